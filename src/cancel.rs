@@ -1,0 +1,48 @@
+//! Asking work to stop: everything on Ctrl-C or SIGTERM, or one run when its cases change.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// From now on a signal only raises a flag, so that the work can end its processes and sum up.
+pub fn catch_interrupts() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?)
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cancel {
+    requested: Arc<AtomicBool>,
+    parent: Option<Arc<Cancel>>,
+}
+
+impl Cancel {
+    /// A flag that follows this one, and can also be raised alone.
+    pub fn child(&self) -> Self {
+        Self { requested: Arc::default(), parent: Some(Arc::new(self.clone())) }
+    }
+
+    pub fn request(&self) {
+        self.requested.store(true, Relaxed);
+    }
+
+    pub fn is_requested(&self) -> bool {
+        self.requested.load(Relaxed) || self.parent.as_ref().map_or_else(is_interrupted, |parent| parent.is_requested())
+    }
+}
+
+/// The error of work that stopped because it was asked to.
+#[derive(Debug)]
+pub struct Cancelled;
+
+impl std::fmt::Display for Cancelled {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Cancelled {}

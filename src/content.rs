@@ -1,0 +1,174 @@
+//! An input, an answer or an output. Small ones are held in memory; large ones stay on disk.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::{NamedTempFile, TempPath};
+
+const LARGEST_IN_MEMORY: usize = 1 << 18;
+const BUFFER: usize = 1 << 16;
+
+pub type Reader<'a> = Box<dyn BufRead + 'a>;
+
+#[derive(Debug)]
+pub enum Content {
+    Memory(Vec<u8>),
+    File(PathBuf),
+    Temporary(TempPath),
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Memory(Vec::new())
+    }
+}
+
+impl Content {
+    /// The caller vouches that `path` is a regular file: opening a pipe would block.
+    pub fn load(path: &Path) -> io::Result<Self> {
+        Self::from_open(File::open(path)?, || path.to_owned())
+    }
+
+    pub fn from_open(file: File, path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(1000);
+        file.take(LARGEST_IN_MEMORY as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(if bytes.len() > LARGEST_IN_MEMORY { Self::File(path()) } else { Self::Memory(bytes) })
+    }
+
+    pub fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Memory(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// The bytes as they are.
+    pub fn raw(&self) -> io::Result<Reader<'_>> {
+        let path: &Path = match self {
+            Self::Memory(bytes) => return Ok(Box::new(bytes.as_slice())),
+            Self::File(path) => path,
+            Self::Temporary(path) => path,
+        };
+        Ok(Box::new(BufReader::with_capacity(BUFFER, File::open(path)?)))
+    }
+
+    /// The bytes without a byte-order mark, and as UTF-8 if the mark says UTF-16.
+    pub fn decoded(&self) -> io::Result<Reader<'_>> {
+        let mut raw = self.raw()?;
+        if Encoding::for_bom(raw.fill_buf()?).is_none() {
+            return Ok(raw);
+        }
+        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
+        Ok(Box::new(BufReader::new(decoder)))
+    }
+
+    /// The first `limit` bytes.
+    pub fn head(&self, limit: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.raw()?.take(limit as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The same, without a copy where the content is in memory.
+    pub fn bytes(&self, limit: usize) -> io::Result<Cow<'_, [u8]>> {
+        self.in_memory().map_or_else(
+            || self.head(limit).map(Cow::Owned),
+            |bytes| Ok(Cow::Borrowed(&bytes[..bytes.len().min(limit)])),
+        )
+    }
+
+    pub fn copy(&self) -> io::Result<Self> {
+        let mut copy = Collector::default();
+        self.write(&mut copy, true)?;
+        Ok(copy.finish())
+    }
+
+    /// Writes the content raw, or else as a judge would send it: no byte-order mark, and LF for CRLF.
+    pub fn write(&self, writer: &mut dyn Write, is_raw: bool) -> io::Result<()> {
+        if is_raw {
+            return io::copy(&mut self.raw()?, writer).map(drop);
+        }
+        let mut reader = self.decoded()?;
+        let mut held_return = false;
+        loop {
+            let chunk = reader.fill_buf()?;
+            if held_return && !chunk.starts_with(b"\n") {
+                writer.write_all(b"\r")?;
+            }
+            if chunk.is_empty() {
+                return Ok(());
+            }
+            held_return = chunk.ends_with(b"\r");
+            let body = &chunk[..chunk.len() - usize::from(held_return)];
+            match memchr::memchr(b'\r', body) {
+                None => writer.write_all(body)?,
+                Some(_) => writer.write_all(&bstr::ByteSlice::replace(body, "\r\n", "\n"))?,
+            }
+            let length = chunk.len();
+            reader.consume(length);
+        }
+    }
+}
+
+/// Collects a stream into a [`Content`], moving it to a temporary file once it is large.
+#[derive(Default)]
+pub struct Collector {
+    bytes: Vec<u8>,
+    file: Option<NamedTempFile>,
+}
+
+impl Collector {
+    pub fn finish(self) -> Content {
+        match self.file {
+            Some(file) => Content::Temporary(file.into_temp_path()),
+            None => Content::Memory(self.bytes),
+        }
+    }
+}
+
+impl Write for Collector {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.file.is_none() && self.bytes.len() + bytes.len() > LARGEST_IN_MEMORY {
+            let file = self.file.insert(NamedTempFile::with_prefix("casecheck-")?);
+            file.write_all(&std::mem::take(&mut self.bytes))?;
+        }
+        match &mut self.file {
+            Some(file) => file.write(bytes),
+            None => self.bytes.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(content: &Content) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        content.write(&mut bytes, false).unwrap();
+        bytes
+    }
+
+    #[test]
+    fn a_plain_copy_keeps_lone_returns_and_invalid_bytes() {
+        assert_eq!(plain(&Content::Memory(b"\xef\xbb\xbf1\r\n\xff\r2\r".to_vec())), b"1\n\xff\r2\r");
+        assert_eq!(plain(&Content::Memory(b"\xfe\xff\x001\0\r\0\n".to_vec())), b"1\n");
+    }
+
+    #[test]
+    fn a_line_end_may_lie_across_two_reads() {
+        let mut collector = Collector::default();
+        collector.write_all(&b"1\r\n".repeat(LARGEST_IN_MEMORY)).unwrap();
+        let content = collector.finish();
+        assert!(content.in_memory().is_none());
+        assert!(plain(&content) == b"1\n".repeat(LARGEST_IN_MEMORY));
+    }
+}

@@ -1,0 +1,97 @@
+//! The ways in which inputs and answers are named.
+
+use std::ops::Range;
+
+/// How surely a file with an input's name is a case, when it has no answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lone {
+    /// Always.
+    Certain,
+    /// If other files are paired in this way, or none are in any.
+    Likely,
+    /// Only if other files are paired in this way.
+    Possible,
+}
+
+/// In patterns, `*` is any text, `#` is a digit and then any letters or digits, and case is ignored.
+pub struct Layout {
+    /// The names of the inputs' folder and of the answers' folder beside it, if they are apart.
+    pub folders: &'static [(&'static str, &'static str)],
+    pub input: &'static str,
+    /// The first that exists is the answer. A missing one is written under the last.
+    pub answers: &'static [&'static str],
+    pub lone: Lone,
+}
+
+const TOGETHER: &[(&str, &str)] = &[];
+const APART: &[(&str, &str)] = &[("in", "out"), ("input", "output"), ("inputs", "outputs")];
+
+pub const LAYOUTS: &[Layout] = &[
+    Layout { folders: TOGETHER, input: "*.in", answers: &["*.ans", "*.out"], lone: Lone::Certain },
+    Layout { folders: TOGETHER, input: "*.inp", answers: &["*.ans", "*.out"], lone: Lone::Certain },
+    Layout { folders: TOGETHER, input: "*.in.#", answers: &["*.out.#"], lone: Lone::Certain },
+    Layout { folders: TOGETHER, input: "*.in.txt", answers: &["*.ans.txt", "*.out.txt"], lone: Lone::Certain },
+    Layout { folders: TOGETHER, input: "*input*.txt", answers: &["*output*.txt"], lone: Lone::Likely },
+    Layout { folders: TOGETHER, input: "in#.txt", answers: &["ans#.txt", "out#.txt"], lone: Lone::Likely },
+    Layout { folders: TOGETHER, input: "i.#", answers: &["o.#"], lone: Lone::Likely },
+    Layout { folders: TOGETHER, input: "#", answers: &["#.a"], lone: Lone::Possible },
+    Layout { folders: APART, input: "*.in", answers: &["*.ans", "*.out"], lone: Lone::Certain },
+    Layout { folders: APART, input: "*input*.txt", answers: &["*output*.txt"], lone: Lone::Likely },
+    Layout { folders: APART, input: "in#.txt", answers: &["out#.txt"], lone: Lone::Likely },
+    Layout { folders: APART, input: "*.txt", answers: &["*.txt"], lone: Lone::Likely },
+    Layout { folders: APART, input: "#", answers: &["#"], lone: Lone::Possible },
+];
+
+/// An example of each layout, for when no case is found.
+pub fn looked_for() -> String {
+    let example = |layout: &Layout| {
+        let (from, to) =
+            layout.folders.first().map_or_else(Default::default, |(from, to)| (format!("{from}/"), format!("{to}/")));
+        format!("{from}{} with {to}{}", layout.input, layout.answers[layout.answers.len() - 1]).replace('#', "1")
+    };
+    LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
+}
+
+/// The parts of a name that a pattern's wildcards stand for. No pattern has more than two.
+pub type Captures = [Range<usize>; 2];
+
+pub fn capture(pattern: &str, name: &[u8]) -> Option<Captures> {
+    let mut captures = Captures::default();
+    matches(pattern.as_bytes(), name, &mut captures[..pattern.matches(['*', '#']).count()]).then_some(captures)
+}
+
+/// Works from the end, where most names are ruled out at once.
+fn matches(pattern: &[u8], name: &[u8], captures: &mut [Range<usize>]) -> bool {
+    match (pattern, name) {
+        ([], _) => name.is_empty(),
+        ([rest @ .., wildcard @ (b'*' | b'#')], _) => {
+            let Some((capture, earlier)) = captures.split_last_mut() else { return false };
+            let fits = |part: &[u8]| {
+                *wildcard == b'*'
+                    || (part.first().is_some_and(u8::is_ascii_digit) && part.iter().all(u8::is_ascii_alphanumeric))
+            };
+            let start = (0..=name.len()).find(|&start| matches(rest, &name[..start], earlier) && fits(&name[start..]));
+            start.map(|start| *capture = start..name.len()).is_some()
+        }
+        ([rest @ .., wanted], [before @ .., last]) => {
+            last.eq_ignore_ascii_case(wanted) && matches(rest, before, captures)
+        }
+        (_, []) => false,
+    }
+}
+
+/// `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern is.
+pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
+    let is_literal = |index: &usize| !captures.iter().any(|capture| capture.contains(index));
+    let shouts = (0..name.len()).rev().filter(is_literal).map(|index| name[index]).find(u8::is_ascii_alphabetic);
+    let shouts = shouts.is_some_and(|letter| letter.is_ascii_uppercase());
+    let mut parts = captures.iter().map(|capture| &name[capture.clone()]);
+    let mut filled = Vec::with_capacity(name.len() + 2);
+    for byte in pattern.bytes() {
+        match byte {
+            b'*' | b'#' => filled.extend_from_slice(parts.next().unwrap_or_default()),
+            _ => filled.push(if shouts { byte.to_ascii_uppercase() } else { byte }),
+        }
+    }
+    filled
+}

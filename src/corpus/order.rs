@@ -1,0 +1,23 @@
+//! Natural order: 2 before 10, and a folder's cases together.
+
+use std::cmp::Ordering;
+
+/// Works on bytes and skips what the names share, since sorting is a large part of a quick run.
+pub fn natural(left: &str, right: &str) -> Ordering {
+    let (left, right) = (left.as_bytes(), right.as_bytes());
+    let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
+    let start = left[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
+    pieces(&left[start..]).cmp(pieces(&right[start..])).then_with(|| left[shared..].cmp(&right[shared..]))
+}
+
+/// Each number and each other byte, as a key to compare.
+fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+    name.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit()).map(|piece| match piece[0] {
+        b'/' => (0, 0, &[][..]),
+        b'0'..=b'9' => {
+            let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        }
+        byte => (byte, 0, &[][..]),
+    })
+}

@@ -1,0 +1,310 @@
+//! One input and one solution to one verdict.
+
+mod bench;
+mod checker;
+mod detail;
+mod hints;
+mod interaction;
+mod precedence;
+mod scratch;
+mod validator;
+mod warmth;
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub use bench::{Bench, Stage};
+pub use checker::Referees;
+use checker::Ruling;
+pub use detail::{Detail, Excerpt, Place};
+pub use validator::Validator;
+use warmth::Warmth;
+
+use crate::content::Content;
+use crate::corpus::Case;
+use crate::model::{Limits, Usage, Verdict};
+use crate::package::CaseRules;
+use crate::plan::{Solution, Suite};
+use crate::problem::BUILTIN;
+use crate::process::{self, Finished, Job};
+use crate::toolchain::{CompileError, Program};
+use crate::{files, text};
+
+/// What a solution is tried on.
+pub struct Trial<'a> {
+    pub input: &'a Content,
+    pub answer: Option<&'a Content>,
+    pub rules: &'a CaseRules,
+}
+
+#[derive(Debug)]
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub message: Option<String>,
+    pub usage: Usage,
+    /// For every verdict but AC.
+    pub detail: Option<Box<Detail>>,
+    /// What the solution printed, if it ended well and within its limits.
+    pub output: Option<Content>,
+    /// Both streams, where they were asked for.
+    pub streams: Option<[Content; 2]>,
+    /// Whether it is so close to a limit that the load on the machine may have decided it.
+    is_near_miss: bool,
+    /// Whether a warm start failed on this input, where a cold one did not.
+    pub failed_only_warm: bool,
+}
+
+impl Judgement {
+    fn new(verdict: Verdict, message: impl Into<Option<String>>) -> Self {
+        Self {
+            verdict,
+            message: message.into(),
+            usage: Usage::default(),
+            detail: (verdict != Verdict::Ac).then(Box::default),
+            output: None,
+            streams: None,
+            is_near_miss: false,
+            failed_only_warm: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub is_cold: bool,
+    pub keeps_streams: bool,
+}
+
+enum Contestant {
+    Builtin,
+    Broken(CompileError),
+    Built(Box<Program>),
+}
+
+/// One solution, built and ready for the cases of one problem.
+pub struct Judge<'a> {
+    suite: &'a Suite,
+    referees: &'a Referees,
+    contestant: Contestant,
+    pub limits: Limits,
+    warmth: Warmth,
+    keeps_streams: bool,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        suite: &'a Suite,
+        referees: &'a Referees,
+        solution: &Solution,
+        options: Options,
+        bench: &mut Bench,
+    ) -> Result<Self> {
+        let contestant = match solution {
+            Solution::Builtin => Contestant::Builtin,
+            Solution::Command(line) => Contestant::Built(Program::shell_line(line, &suite.command_folder).into()),
+            Solution::File(path) => bench
+                .build(&suite.toolchain, path)?
+                .map_or_else(Contestant::Broken, |program| Contestant::Built(program.into())),
+        };
+        let limits = match &contestant {
+            Contestant::Built(program) => suite.limits(program),
+            _ => suite.settings.limits(),
+        };
+        let warmth = Warmth::new(options.is_cold || referees.interactor.is_some());
+        Ok(Self { suite, referees, contestant, limits, warmth, keeps_streams: options.keeps_streams })
+    }
+
+    /// A judge for the reference, whose failure to compile is the job's.
+    pub fn for_reference(
+        suite: &'a Suite,
+        referees: &'a Referees,
+        path: &Path,
+        options: Options,
+        bench: &mut Bench,
+    ) -> Result<Self> {
+        let mut judge = Self::new(suite, referees, &Solution::File(path.to_owned()), options, bench)?;
+        if let Some(error) = judge.compile_error() {
+            return Err(bench::does_not_compile("reference", path, error));
+        }
+        // A reference is often a brute force, so the problem's limits only ever raise its own.
+        let (own, helper) = (judge.limits, Limits::HELPER);
+        judge.limits = Limits {
+            time: own.time.max(helper.time),
+            memory: own.memory.max(helper.memory),
+            output: own.output.max(helper.output),
+        };
+        Ok(judge)
+    }
+
+    pub fn compile_error(&self) -> Option<&CompileError> {
+        match &self.contestant {
+            Contestant::Broken(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        match &self.contestant {
+            Contestant::Built(program) => Some(program),
+            _ => None,
+        }
+    }
+
+    /// What the user should know about how the solution was built and run.
+    pub fn notes(&self) -> Vec<String> {
+        let Some(program) = self.program() else { return Vec::new() };
+        let is_misnamed = program.origin.as_ref().is_some_and(|origin| origin.is_misnamed);
+        let misnamed = is_misnamed.then(|| "it is C++ in a .c file, and was built as C++: submit it as C++".to_owned());
+        let unsanitized = self.suite.toolchain.sanitize && !program.is_sanitized;
+        let unsanitized = unsanitized.then(|| "--sanitize has no effect, since it is no C or C++ source".to_owned());
+        let notes = misnamed.into_iter().chain(unsanitized).chain(self.warmth.note());
+        notes.map(|note| format!("{}: {note}", program.name)).collect()
+    }
+
+    /// Judges the suite's case with this index. An error is the job's, such as a program that cannot start.
+    pub fn judge_case(&self, bench: &mut Bench, index: usize) -> Result<Judgement> {
+        let case = &self.suite.cases[index];
+        let (input, answer) = match load(case) {
+            Ok(files) => files,
+            Err(_) if self.compile_error().is_some() => Default::default(),
+            Err(message) => return Ok(Judgement::new(Verdict::Bad, message)),
+        };
+        let trial = Trial { input: &input, answer: answer.as_ref(), rules: self.suite.rules(index) };
+        let mut judgement = self.judge(bench, &trial)?;
+        if judgement.verdict != Verdict::Ac && judgement.verdict != Verdict::Ce {
+            detail::attribute(&mut judgement, case, &trial, self.suite, self.referees.interactor.is_some())?;
+        }
+        Ok(judgement)
+    }
+
+    pub fn judge(&self, bench: &mut Bench, trial: &Trial) -> Result<Judgement> {
+        match &self.contestant {
+            Contestant::Builtin => self.solve(bench, trial),
+            Contestant::Broken(error) => Ok(hints::compile_failure(error)),
+            Contestant::Built(program) => {
+                let can_fork = program.can_fork() && trial.rules.solution_arguments.is_empty();
+                let mut judgement =
+                    self.warmth.judge(can_fork, self.limits, |is_warm| self.attempt(bench, program, trial, is_warm))?;
+                if judgement.is_near_miss && bench.has_neighbours() {
+                    judgement = bench.alone(|bench| self.attempt(bench, program, trial, false))?;
+                }
+                Ok(judgement)
+            }
+        }
+    }
+
+    fn solve(&self, bench: &mut Bench, trial: &Trial) -> Result<Judgement> {
+        let started = std::time::Instant::now();
+        let mut judgement = match BUILTIN.read(&trial.input.bytes(BUILTIN.largest_input() + 1)?) {
+            Ok(instance) => {
+                let output = Content::Memory(instance.answer());
+                Judgement { streams: self.streams(&output, Content::default)?, ..self.rule_on(bench, trial, output)? }
+            }
+            Err(fault) => detail::refusal(fault),
+        };
+        judgement.usage.wall = started.elapsed();
+        Ok(judgement)
+    }
+
+    /// Runs the program once.
+    fn attempt(&self, bench: &mut Bench, program: &Program, trial: &Trial, is_warm: bool) -> Result<Judgement> {
+        if let Some(interactor) = &self.referees.interactor {
+            return self.interact(bench, program, interactor, trial);
+        }
+        let (mut finished, lacks_output_file) = self.run(bench, program, trial, is_warm)?;
+        let output = std::mem::take(&mut finished.output);
+        let streams = self.streams(&output, || finished.all_errors.take().unwrap_or_default())?;
+        let mut judgement = match (precedence::failure(&finished, self.limits), lacks_output_file) {
+            (Some((verdict, message)), _) => Judgement::new(verdict, message),
+            (None, Some(name)) => Judgement::new(Verdict::Wa, format!("it did not write {name}")),
+            (None, None) => self.rule_on(bench, trial, output)?,
+        };
+        judgement.streams = streams;
+        self.annotate(&mut judgement, program, &finished);
+        Ok(judgement)
+    }
+
+    /// Also gives the name of the output file, if that was not written.
+    fn run(
+        &self,
+        bench: &mut Bench,
+        program: &Program,
+        trial: &Trial,
+        is_warm: bool,
+    ) -> Result<(Finished, Option<&str>)> {
+        let settings = &self.suite.settings;
+        let scratch = bench.solution.scratch.clean()?;
+        if let Some(folder) = &trial.rules.files {
+            scratch::copy_tree(folder, &scratch)?;
+        }
+        if let Some(name) = &settings.input_file {
+            self.send(trial.input, &mut std::fs::File::create(scratch.join(&name.0))?)?;
+        }
+        let uses_files = settings.input_file.is_some() || settings.output_file.is_some() || trial.rules.files.is_some();
+        let mut invocation =
+            program.fork_server(self.limits).filter(|_| is_warm).unwrap_or_else(|| program.invocation(self.limits));
+        invocation.arguments.extend(trial.rules.solution_arguments.iter().map(Into::into));
+        let folder = program.folder.as_deref().filter(|_| !uses_files).unwrap_or(&scratch);
+        let input = process::input_file(|file| self.send(trial.input, file))?;
+        let job = Job {
+            is_fork_server: is_warm,
+            limits_files: settings.output_file.is_some(),
+            keeps_all_errors: self.keeps_streams,
+            ..Job::new(&invocation, folder, self.limits, input)
+        };
+        let mut finished = bench.run_solution(job).with_context(|| format!("cannot run {}", program.name))?;
+        let Some(name) = &settings.output_file else { return Ok((finished, None)) };
+        let written = scratch::take_output(&scratch.join(&name.0), self.limits.output, &mut finished)?;
+        Ok((finished, (!written).then_some(&name.0)))
+    }
+
+    /// Writes an input as the solution is to get it.
+    fn send(&self, input: &Content, writer: &mut dyn io::Write) -> io::Result<()> {
+        input.write(writer, self.suite.settings.raw_input == Some(true))
+    }
+
+    fn streams(&self, output: &Content, errors: impl FnOnce() -> Content) -> io::Result<Option<[Content; 2]>> {
+        self.keeps_streams.then(|| Ok([output.copy()?, errors()])).transpose()
+    }
+
+    /// The verdict on an output, by the checker or else by comparing.
+    fn rule_on(&self, bench: &mut Bench, trial: &Trial, output: Content) -> Result<Judgement> {
+        let mut judgement = match trial.answer {
+            None => Judgement::new(Verdict::Bad, "there is no answer".to_owned()),
+            Some(answer) => self.referees.rule(bench, self.suite, trial, answer, &output)?,
+        };
+        judgement.output = Some(output);
+        Ok(judgement)
+    }
+
+    fn annotate(&self, judgement: &mut Judgement, program: &Program, finished: &Finished) {
+        judgement.usage = finished.usage;
+        judgement.is_near_miss = judgement.verdict == Verdict::Tle && precedence::is_near_miss(finished);
+        if let Some(detail) = &mut judgement.detail {
+            hints::explain(detail, judgement.verdict, &mut judgement.message, program, finished, &self.suite.settings);
+        }
+    }
+}
+
+impl From<Ruling> for Judgement {
+    fn from(Ruling { verdict, message }: Ruling) -> Self {
+        let lines = text::first_lines(message.as_bytes(), 12);
+        let mut judgement = Self::new(verdict, lines.first().filter(|_| verdict != Verdict::Ac).cloned());
+        if let Some(detail) = judgement.detail.as_mut().filter(|_| lines.len() > 1) {
+            detail.add("message", lines[1..].to_vec());
+        }
+        judgement
+    }
+}
+
+/// A case's input and answer, or why it is BAD.
+pub fn load(case: &Case) -> Result<(Content, Option<Content>), String> {
+    if let Some(defect) = &case.defect {
+        return Err(defect.to_string());
+    }
+    let unreadable = |path: &Path, error| format!("cannot read {}: {error}", files::name(path));
+    let input = case.read_input().map_err(|error| unreadable(&case.input_path(), error))?;
+    Ok((input, case.read_answer().map_err(|error| unreadable(&case.answer_path(), error))?))
+}

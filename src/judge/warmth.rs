@@ -1,0 +1,85 @@
+//! When a warm start can be trusted.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Judgement;
+use crate::model::{Limits, MIB, Verdict};
+
+/// The first runs are cold, each with a hash seed and an address layout of its own.
+const COLD_RUNS: usize = 6;
+/// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
+const CONFIRMATIONS: usize = 3;
+/// More than a start can cost that a forked child is not charged for.
+const START_TIME: Duration = Duration::from_millis(40);
+const START_MEMORY: u64 = 8 * MIB;
+
+pub struct Warmth(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    is_cold: bool,
+    runs: usize,
+    confirmed: BTreeMap<Verdict, usize>,
+    /// The warm verdict and the cold one.
+    disagreement: Option<(Verdict, Verdict)>,
+}
+
+impl Warmth {
+    pub fn new(is_cold: bool) -> Self {
+        Self(Mutex::new(State { is_cold, ..State::default() }))
+    }
+
+    /// `attempt` runs the case once, and is told whether to start warm.
+    pub fn judge(
+        &self,
+        can_fork: bool,
+        limits: Limits,
+        mut attempt: impl FnMut(bool) -> Result<Judgement>,
+    ) -> Result<Judgement> {
+        let starts_warm = can_fork && {
+            let mut state = self.state();
+            state.runs += 1;
+            !state.is_cold && state.runs > COLD_RUNS
+        };
+        if !starts_warm {
+            return attempt(false);
+        }
+        // A server that cannot start, or that died, says nothing about the solution.
+        let Some(warm) = attempt(true).ok().filter(|warm| warm.usage.cpu.is_some()) else { return attempt(false) };
+        let is_near_limit = warm.usage.cpu.is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8))
+            || warm.usage.memory.is_some_and(|memory| memory + START_MEMORY > limits.memory / 10 * 9);
+        let is_believed =
+            |state: &State| state.confirmed.get(&warm.verdict).is_some_and(|&count| count >= CONFIRMATIONS);
+        let is_innocent = matches!(warm.verdict, Verdict::Ac | Verdict::Bad);
+        if !is_near_limit && (is_innocent || is_believed(&self.state())) {
+            return Ok(warm);
+        }
+        let mut cold = attempt(false)?;
+        let mut state = self.state();
+        // Near a limit, a warm start saves nothing worth a second run.
+        state.is_cold |= is_near_limit;
+        if cold.verdict == warm.verdict {
+            *state.confirmed.entry(warm.verdict).or_default() += 1;
+        } else if !cold.is_near_miss && !warm.is_near_miss {
+            (state.is_cold, state.disagreement) = (true, Some((warm.verdict, cold.verdict)));
+            cold.failed_only_warm = cold.verdict == Verdict::Ac;
+        }
+        Ok(cold)
+    }
+
+    pub fn note(&self) -> Option<String> {
+        let (warm, cold) = self.state().disagreement?;
+        Some(format!(
+            "a case got {warm} from a warm start and {cold} from a cold one. The cold verdict stands, and later cases \
+             ran cold. If the solution is not deterministic, try --cold or --sanitize"
+        ))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,148 @@
+//! Draws a game.
+
+use std::ops::RangeInclusive;
+
+use serde_json::json;
+
+use super::game::{Cell, Game, Heading, Side};
+use super::simulate::{Course, Moment, Obstacle, history};
+use crate::problem::{Picture, Tone};
+use crate::text::counted;
+
+/// A larger board is cropped to this many rows and columns round the head.
+const VIEW: i32 = 14;
+/// In a longer trace, only the first and the last boards are drawn.
+const MOST_BOARDS: usize = 24;
+
+const LEGEND: &str = "> v < ^ head   o body   @ apple   # wall   X the fatal move";
+
+struct Story<'a> {
+    game: &'a Game,
+    moments: Vec<Moment>,
+    course: Course,
+}
+
+/// The start, each meal and turn, and the end. The straight runs between them are folded.
+pub fn whole_game(game: &Game) -> Picture {
+    let story = Story::of(game);
+    let is_event = |second: &usize| *second == 0 || !story.events(*second).is_empty();
+    let seconds: Vec<_> = (0..story.moments.len()).filter(is_event).chain([story.moments.len()]).collect();
+    let heading = format!(
+        "{0} × {0} board, {1}, {2}",
+        game.size,
+        counted(game.apples.len(), "apple"),
+        counted(game.turns.len(), "turn")
+    );
+    let mut picture = vec![plain(heading), vec![(Tone::Faint, LEGEND.to_owned())], Vec::new()];
+    for (index, &second) in seconds.iter().enumerate() {
+        let folded = index.checked_sub(1).map_or(0, |before| second - seconds[before] - 1);
+        if folded > 0 {
+            picture.push(vec![(Tone::Faint, format!("… straight on for {}", counted(folded, "second")))]);
+        }
+        picture.push(plain(story.caption(second)));
+        if index < MOST_BOARDS / 2 || index + MOST_BOARDS / 2 >= seconds.len() {
+            picture.extend(story.board(second));
+            picture.push(Vec::new());
+        }
+    }
+    picture.push(plain(format!("answer: {}", story.course.seconds)));
+    picture
+}
+
+pub fn one_second(game: &Game, second: u32) -> Picture {
+    let story = Story::of(game);
+    let second = story.moments.len().min(second as usize);
+    [vec![plain(story.caption(second))], story.board(second)].concat()
+}
+
+/// The data that `replay.js` draws.
+pub fn replay(game: &Game) -> serde_json::Value {
+    let story = Story::of(game);
+    let legs = story.moments.chunk_by(|left, right| left.heading == right.heading);
+    json!({
+        "size": game.size,
+        "legs": legs.map(|leg| [leg[0].heading as usize, leg.len()]).collect::<Vec<_>>(),
+        "apples": game.apples.iter().map(|apple| [apple.row, apple.column]).collect::<Vec<_>>(),
+        "ending": story.ending(),
+    })
+}
+
+fn plain(text: String) -> Vec<(Tone, String)> {
+    vec![(Tone::Plain, text)]
+}
+
+impl<'a> Story<'a> {
+    fn of(game: &'a Game) -> Self {
+        let (moments, course) = history(game);
+        Self { game, moments, course }
+    }
+
+    fn events(&self, second: usize) -> Vec<String> {
+        let (before, now) = (self.moments[second.saturating_sub(1)], self.moments[second]);
+        let meal = (now.length > before.length).then(|| format!("eats an apple and grows to {}", now.length));
+        let side = if before.heading.turned(Side::Left) == now.heading { "left" } else { "right" };
+        let facing = ["right", "down", "left", "up"][now.heading as usize];
+        let turn = (now.heading != before.heading).then(|| format!("turns {side} to face {facing}"));
+        meal.into_iter().chain(turn).collect()
+    }
+
+    fn caption(&self, second: usize) -> String {
+        let Some(moment) = self.moments.get(second) else { return format!("second {second}: {}", self.ending()) };
+        let place = format!("{} {}", if second == 0 { "starts at" } else { "moves to" }, moment.head);
+        format!("second {second}: {}", [vec![place], self.events(second)].concat().join(", "))
+    }
+
+    fn ending(&self) -> String {
+        let (cell, heading) = self.course.crash;
+        match self.course.obstacle {
+            Obstacle::Wall => {
+                format!("hits the {} wall at {cell}", ["right", "bottom", "left", "top"][heading as usize])
+            }
+            Obstacle::Body if self.moments[self.moments.len() - self.course.length].head == cell => {
+                format!("hits its own tail at {cell}, which has not moved yet")
+            }
+            Obstacle::Body => format!("hits its own body at {cell}"),
+        }
+    }
+
+    fn board(&self, second: usize) -> Picture {
+        let past = &self.moments[..self.moments.len().min(second + 1)];
+        let now = past[past.len() - 1];
+        let crash = (second == self.moments.len()).then_some(self.course.crash.0);
+        let (rows, columns) = (self.view(now.head.row), self.view(now.head.column));
+        let in_view = |cell: &Cell| rows.contains(&cell.row) && columns.contains(&cell.column);
+        let body: Vec<_> = past[past.len() - now.length..].iter().map(|moment| moment.head).filter(in_view).collect();
+        let eaten: Vec<_> = past.iter().map(|moment| moment.head).filter(in_view).collect();
+        let apples: Vec<_> = self.game.apples.iter().filter(|apple| in_view(apple) && !eaten.contains(apple)).collect();
+        let symbol = |cell: Cell| match cell {
+            _ if Some(cell) == crash => (Tone::Alarm, 'X'),
+            _ if cell == now.head => (Tone::Subject, arrow(now.heading)),
+            _ if body.contains(&cell) => (Tone::Subject, 'o'),
+            _ if apples.contains(&&cell) => (Tone::Target, '@'),
+            _ if cell.is_on_board(self.game.size) => (Tone::Faint, '.'),
+            _ => (Tone::Faint, '#'),
+        };
+        let draw_row = |row: i32| {
+            let label = if (1..=self.game.size).contains(&row) { row.to_string() } else { String::new() };
+            let cells = columns.clone().map(|column| symbol(Cell { row, column }));
+            let cells = cells.map(|(tone, symbol)| (tone, format!(" {symbol}")));
+            std::iter::once((Tone::Faint, format!("{label:>5}"))).chain(cells).collect()
+        };
+        let mut picture: Picture = rows.clone().map(draw_row).collect();
+        if self.game.size + 2 > VIEW {
+            let (first, last) = (columns.start().max(&1), columns.end().min(&self.game.size));
+            picture.push(vec![(Tone::Faint, format!("      columns {first} to {last} of {}", self.game.size))]);
+        }
+        picture
+    }
+
+    /// The rows or columns to draw round `centre`, walls included.
+    fn view(&self, centre: i32) -> RangeInclusive<i32> {
+        let first = (centre - VIEW / 2).min(self.game.size + 2 - VIEW).max(0);
+        first..=(first + VIEW - 1).min(self.game.size + 1)
+    }
+}
+
+fn arrow(heading: Heading) -> char {
+    ['>', 'v', '<', '^'][heading as usize]
+}

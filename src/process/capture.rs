@@ -1,0 +1,63 @@
+//! Keeps what a program prints, in bounded memory.
+
+use std::io::{self, Write};
+
+use crate::content::{Collector, Content};
+
+/// Of standard error, this much of the start is kept, and as much again of the end.
+const KEPT_ERRORS: usize = 1 << 15;
+
+/// Standard output and standard error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Errors,
+}
+
+pub struct Capture {
+    output: Bounded,
+    all_errors: Option<Bounded>,
+    errors: Vec<u8>,
+}
+
+impl Capture {
+    pub fn new(limit: u64, keeps_all_errors: bool) -> Self {
+        let bounded = || Bounded { collector: Collector::default(), room: limit, overflowed: false };
+        Self { output: bounded(), all_errors: keeps_all_errors.then(bounded), errors: Vec::new() }
+    }
+
+    pub fn add(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
+        if stream == Stream::Output {
+            return self.output.add(bytes);
+        }
+        self.errors.extend_from_slice(bytes);
+        if self.errors.len() > 4 * KEPT_ERRORS {
+            self.errors.splice(KEPT_ERRORS..self.errors.len() - KEPT_ERRORS, "\n…\n".bytes());
+        }
+        self.all_errors.as_mut().map_or(Ok(()), |all| all.add(bytes))
+    }
+
+    pub fn overflowed(&self) -> bool {
+        self.output.overflowed
+    }
+
+    /// The output, the two ends of the errors, and all of them if that was asked for.
+    pub fn finish(self) -> (Content, Vec<u8>, Option<Content>) {
+        (self.output.collector.finish(), self.errors, self.all_errors.map(|all| all.collector.finish()))
+    }
+}
+
+struct Bounded {
+    collector: Collector,
+    room: u64,
+    overflowed: bool,
+}
+
+impl Bounded {
+    fn add(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let kept = self.room.min(bytes.len() as u64);
+        self.room -= kept;
+        self.overflowed |= kept < bytes.len() as u64;
+        self.collector.write_all(&bytes[..kept as usize])
+    }
+}

@@ -1,0 +1,82 @@
+//! The launcher: a fresh, small copy of this program that starts whatever it is told to.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use rustix::io::retry_on_intr;
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit, kill_process_group, setrlimit, waitid,
+};
+
+use super::{protocol, tree};
+use crate::process::Launch;
+
+/// Serves requests until the runner goes away.
+pub fn serve_launches() -> io::Result<()> {
+    tree::adopt_orphans();
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let mut command = None;
+    while let Ok((launch, streams)) = protocol::receive_request(&socket) {
+        command = launch.map(|launch| limited_command(&launch, false)).or(command);
+        let reply = run(command.as_mut().ok_or(io::ErrorKind::InvalidData)?, streams);
+        let failure = |error: io::Error| [-i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)), 0, 0, 0];
+        protocol::send_reply(&socket, reply.unwrap_or_else(failure))?;
+    }
+    Ok(())
+}
+
+/// A command that runs in a process group of its own, under the limits that the kernel keeps.
+pub fn limited_command(launch: &Launch, is_server: bool) -> Command {
+    let capped = |resource, wanted: u64| {
+        let maximum = getrlimit(resource).maximum;
+        (resource, Rlimit { current: Some(maximum.map_or(wanted, |maximum| wanted.min(maximum))), maximum })
+    };
+    let mut limits = vec![
+        capped(Resource::Stack, launch.memory.min(tree::LARGEST_STACK)),
+        capped(Resource::Cpu, launch.cpu_seconds),
+        capped(Resource::Core, 0),
+    ];
+    limits.extend(launch.file_size.map(|size| capped(Resource::Fsize, size)));
+    let prepare = move || {
+        for &(resource, limit) in &limits {
+            // macOS may refuse a stack size; the program then has the default.
+            let _ = setrlimit(resource, limit);
+        }
+        if is_server {
+            tree::adopt_orphans();
+        }
+        Ok(())
+    };
+    let mut command = launch.command();
+    command.process_group(0);
+    // SAFETY: `prepare` runs between fork and exec, and only makes system calls. Having it also rules
+    // out vfork, after which the child would report this process's peak memory as its own.
+    unsafe { command.pre_exec(prepare) };
+    command
+}
+
+fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Result<[i64; 4]> {
+    let child = command.stdin(input).stdout(output).stderr(errors).spawn();
+    // The command holds the descriptors until it is given others.
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let pid = Pid::from_child(&child?);
+    // Until it is reaped, its id cannot be reused, so the group is surely its own.
+    retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT))?;
+    let _ = kill_process_group(pid, Signal::KILL);
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid, and both pointers outlive the call.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        if libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        usage
+    };
+    let microseconds = |time: libc::timeval| (i128::from(time.tv_sec) * 1_000_000 + i128::from(time.tv_usec)) as i64;
+    let has_survivors = rustix::process::wait(WaitOptions::NOHANG).is_ok();
+    let cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
+    Ok([status.into(), cpu, usage.ru_maxrss * tree::MAXRSS_UNIT, has_survivors.into()])
+}

@@ -1,0 +1,168 @@
+//! Unix. Programs are children of a small server, never of this process.
+//!
+//! A child's peak memory starts at its parent's size, so the parent must be small. On Linux the
+//! server also adopts orphans, so that a program's whole tree can be found below it.
+
+mod launcher;
+mod protocol;
+mod server;
+mod signals;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod tree;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+pub use launcher::serve_launches;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use server::Server;
+pub use server::detach;
+pub use signals::describe_status;
+pub use tree::LARGEST_STACK;
+
+use super::capture::{Capture, Stream};
+use super::{Exit, Launch, Sample};
+
+/// What runs a shell line, which follows as one more argument.
+pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+
+/// How long a pipe is read after its program ended, in case a survivor keeps writing to it.
+const LAST_READ: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub struct Host {
+    launcher: Option<Server>,
+    fork_server: Option<Server>,
+    uses_fork_server: bool,
+    pipes: Vec<(Stream, File)>,
+    /// Held until the program has ended, so that the pipes' closing wakes nobody.
+    write_ends: Vec<File>,
+    buffer: Vec<u8>,
+}
+
+impl Host {
+    pub fn start(
+        &mut self,
+        launch: &Launch,
+        is_fork_server: bool,
+        input: File,
+        output: Option<File>,
+    ) -> io::Result<()> {
+        self.uses_fork_server = is_fork_server;
+        self.buffer.resize(1 << 16, 0);
+        let mut captured = |stream| pipe().map(|(reader, writer)| (self.pipes.push((stream, reader)), writer).1);
+        let streams = [input, output.map_or_else(|| captured(Stream::Output), Ok)?, captured(Stream::Errors)?];
+        let slot = if is_fork_server { &mut self.fork_server } else { &mut self.launcher };
+        let kept = slot.take().filter(|server| server.is_fit_for(launch));
+        // A server that died while idle shows by refusing the request.
+        *slot = Some(match kept.and_then(|server| server.request(launch, &streams).ok()) {
+            Some(server) => server,
+            None if is_fork_server => Server::forking(launch)?.request(launch, &streams)?,
+            None => Server::launcher()?.request(launch, &streams)?,
+        });
+        self.write_ends.extend(streams.into_iter().skip(1));
+        Ok(())
+    }
+
+    /// Reads the program's output until it ends, or for `timeout` at most.
+    pub fn wait(&mut self, timeout: Duration, capture: &mut Capture) -> io::Result<Option<Exit>> {
+        if !self.pump(Some(timeout), capture)?.has_reply {
+            return Ok(None);
+        }
+        let slot = if self.uses_fork_server { &mut self.fork_server } else { &mut self.launcher };
+        let Some(server) = slot else { return Ok(None) };
+        let reply = server.reply();
+        if reply.has_survivors {
+            *slot = None;
+        }
+        reply.exit.map(Some)
+    }
+
+    pub fn sample(&self) -> Sample {
+        self.server().map(|server| tree::sample(&server.descendants())).unwrap_or_default()
+    }
+
+    pub fn kill(&mut self) {
+        if let Some(server) = self.server() {
+            server.kill_descendants();
+        }
+    }
+
+    /// Takes what is left in the pipes. Everything that the program wrote is there by now.
+    pub fn finish(&mut self, capture: &mut Capture) -> io::Result<()> {
+        let deadline = Instant::now() + LAST_READ;
+        while self.pump(None, capture)?.has_read && Instant::now() < deadline {}
+        self.pipes.clear();
+        self.write_ends.clear();
+        Ok(())
+    }
+
+    fn server(&self) -> Option<&Server> {
+        if self.uses_fork_server { self.fork_server.as_ref() } else { self.launcher.as_ref() }
+    }
+
+    /// Reads once from each pipe that has data. With a timeout, also waits for the server's reply.
+    fn pump(&mut self, timeout: Option<Duration>, capture: &mut Capture) -> io::Result<Pumped> {
+        let server = timeout.and(self.server()).map(Server::as_fd);
+        let descriptors = self.pipes.iter().map(|(_, pipe)| pipe.as_fd()).chain(server);
+        let mut polled: Vec<_> = descriptors.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+        let timeout = Timespec::try_from(timeout.unwrap_or_default()).map_err(io::Error::other)?;
+        rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
+        let ready: Vec<_> = polled.iter().map(|polled| !polled.revents().is_empty()).collect();
+        let mut has_read = false;
+        for ((stream, pipe), _) in self.pipes.iter_mut().zip(&ready).filter(|(_, ready)| **ready) {
+            let length = pipe.read(&mut self.buffer)?;
+            capture.add(*stream, &self.buffer[..length])?;
+            has_read |= length > 0;
+        }
+        Ok(Pumped { has_read, has_reply: ready.get(self.pipes.len()) == Some(&true) })
+    }
+}
+
+struct Pumped {
+    has_read: bool,
+    has_reply: bool,
+}
+
+/// The end to read and the end to write.
+pub fn pipe() -> io::Result<(File, File)> {
+    let (reader, writer) = io::pipe()?;
+    Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// A nameless file for a program's standard input: a copy, so that the program cannot spoil the case.
+pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
+    let mut file = tree::nameless_file()?;
+    write(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
+    command.args(arguments);
+}
+
+/// Whether a file belongs to the user who runs this program.
+pub fn is_own(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
+}
+
+/// Gives the owner full access to a folder and to those below it, so that they can be removed.
+pub fn unlock_tree(folder: &Path) {
+    let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .for_each(|entry| unlock_tree(&entry.path()));
+}

@@ -1,0 +1,62 @@
+//! What is said on a server's standard input, which is a socket. The launcher, and the fork servers
+//! in `toolchain/warm`, all speak it.
+//!
+//! A request is a 32-bit length, sent with the program's three standard descriptors, and then that
+//! many bytes of JSON for a [`Launch`]. A length of 0 means "as before", and is all that a fork
+//! server gets. When the program has ended, the server kills its process group and replies with
+//! four 64-bit numbers: the wait status (or minus the error that kept it from starting), CPU time in
+//! microseconds, peak memory in bytes, and whether the server still has children.
+
+use std::fs::File;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    recvmsg, sendmsg,
+};
+
+use crate::process::Launch;
+
+const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
+
+pub fn send_request(mut socket: &UnixStream, launch: Option<&Launch>, streams: &[File; 3]) -> io::Result<()> {
+    let body = launch.map(serde_json::to_vec).transpose()?.unwrap_or_default();
+    let descriptors = streams.each_ref().map(AsFd::as_fd);
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    control.push(SendAncillaryMessage::ScmRights(&descriptors));
+    let length = (body.len() as u32).to_ne_bytes();
+    retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&length)], &mut control, SendFlags::empty()))?;
+    socket.write_all(&body)
+}
+
+/// Fails when the other side has gone.
+pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Option<Launch>, [OwnedFd; 3])> {
+    let mut length = [0; 4];
+    let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty()))?;
+    let streams: Vec<_> = match control.drain().next() {
+        Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
+        _ => Vec::new(),
+    };
+    let streams: [OwnedFd; 3] = streams.try_into().map_err(|_| io::ErrorKind::UnexpectedEof)?;
+    streams.iter().try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
+    let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok(((!body.is_empty()).then(|| serde_json::from_slice(&body)).transpose()?, streams))
+}
+
+pub fn send_reply(mut socket: &UnixStream, reply: [i64; 4]) -> io::Result<()> {
+    socket.write_all(reply.map(i64::to_ne_bytes).as_flattened())
+}
+
+pub fn receive_reply(mut socket: &UnixStream) -> io::Result<[i64; 4]> {
+    let mut reply = [[0; 8]; 4];
+    socket.read_exact(reply.as_flattened_mut())?;
+    Ok(reply.map(i64::from_ne_bytes))
+}

@@ -1,0 +1,169 @@
+//! Windows. Each run is a job object, which holds the whole tree and does its accounting.
+
+mod job;
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::windows::io::OwnedHandle;
+use std::os::windows::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::Duration;
+
+use job::JobObject;
+
+use super::capture::{Capture, Stream};
+use super::{Exit, Launch, Sample, Status};
+
+/// How long the pipes may stay silent and open after their program ended.
+const LAST_READ: Duration = Duration::from_secs(1);
+
+/// The stack is fixed when a program is linked, and this is all that one built elsewhere can count on.
+pub const LARGEST_STACK: u64 = 1 << 20;
+
+/// What runs a shell line, which follows as one more argument.
+pub const SHELL: [&str; 4] = ["cmd.exe", "/d", "/s", "/c"];
+
+enum Event {
+    Printed(Stream, Vec<u8>),
+    Ended(io::Result<i32>),
+}
+
+#[derive(Default)]
+pub struct Host {
+    run: Option<(JobObject, Receiver<Event>)>,
+}
+
+impl Host {
+    pub fn start(
+        &mut self,
+        launch: &Launch,
+        _is_fork_server: bool,
+        input: File,
+        output: Option<File>,
+    ) -> io::Result<()> {
+        // Anonymous pipes cannot be polled, so each has a thread.
+        let (sender, events) = sync_channel(4);
+        let captured = |stream| {
+            let (reader, writer) = pipe()?;
+            let sender = sender.clone();
+            std::thread::spawn(move || forward(reader, stream, &sender));
+            io::Result::Ok(writer)
+        };
+        let mut command = launch.command();
+        command
+            .stdin(input)
+            .stdout(output.map_or_else(|| captured(Stream::Output), Ok)?)
+            .stderr(captured(Stream::Errors)?);
+        let (job, mut child) = JobObject::spawn(command)?;
+        std::thread::spawn(move || sender.send(Event::Ended(child.wait().map(|status| status.code().unwrap_or(1)))));
+        self.run = Some((job, events));
+        Ok(())
+    }
+
+    /// Takes the program's output until it ends, or for `timeout` at most.
+    pub fn wait(&mut self, timeout: Duration, capture: &mut Capture) -> io::Result<Option<Exit>> {
+        let Some((job, events)) = &self.run else { return Ok(None) };
+        match events.recv_timeout(timeout) {
+            Ok(Event::Printed(stream, bytes)) => capture.add(stream, &bytes).map(|()| None),
+            Ok(Event::Ended(code)) => {
+                job.terminate();
+                let Sample { cpu, memory } = job.sample();
+                Ok(Some(Exit { status: Status::Exited(code?), cpu: Some(cpu), memory: (memory > 0).then_some(memory) }))
+            }
+            Err(_) => Ok(None),
+        }
+    }
+
+    pub fn sample(&self) -> Sample {
+        self.run.as_ref().map(|(job, _)| job.sample()).unwrap_or_default()
+    }
+
+    pub fn kill(&mut self) {
+        if let Some((job, _)) = &self.run {
+            job.terminate();
+        }
+    }
+
+    /// Takes what is left in the pipes.
+    pub fn finish(&mut self, capture: &mut Capture) -> io::Result<()> {
+        let Some((_, events)) = self.run.take() else { return Ok(()) };
+        while let Ok(Event::Printed(stream, bytes)) = events.recv_timeout(LAST_READ) {
+            capture.add(stream, &bytes)?;
+        }
+        Ok(())
+    }
+}
+
+fn forward(mut pipe: File, stream: Stream, sender: &SyncSender<Event>) {
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+        if sender.send(Event::Printed(stream, buffer[..length].to_vec())).is_err() {
+            return;
+        }
+    }
+}
+
+/// The end to read and the end to write.
+pub fn pipe() -> io::Result<(File, File)> {
+    let (reader, writer) = io::pipe()?;
+    Ok((OwnedHandle::from(reader).into(), OwnedHandle::from(writer).into()))
+}
+
+/// A nameless file for a program's standard input: a copy, so that the program cannot spoil the case.
+pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    write(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && ["exe", "com", "bat", "cmd"].contains(&crate::files::extension(path).as_str())
+}
+
+pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
+    match arguments {
+        // The shell takes the line as it is, between one pair of quotes.
+        [switches @ .., line] if command.get_program() == SHELL[0] && switches == &SHELL[1..] => {
+            command.args(switches).raw_arg([OsStr::new("\""), line, OsStr::new("\"")].join(OsStr::new("")))
+        }
+        _ => command.args(arguments),
+    };
+}
+
+pub fn describe_status(status: Status) -> String {
+    let Status::Exited(code) = status else { return format!("{status:?}") };
+    let meaning = match code as u32 {
+        0xc000_0005 => "access violation: a bad pointer or index",
+        0xc000_00fd => "stack overflow",
+        0xc000_0094 => "division by zero",
+        0xc000_001d => "illegal instruction: often a function without its `return`",
+        0xc000_0374 => "a damaged heap",
+        0xc000_0409 => "abort: a failed assertion or an uncaught exception",
+        0xc000_0135 => "a DLL that it needs was not found",
+        _ => return format!("exit code {code}"),
+    };
+    format!("exit code {code:#X} ({meaning})")
+}
+
+/// Starts this program again at the lowest priority, for work that may outlive this run.
+pub fn detach(_arguments: &[&OsStr]) -> io::Result<()> {
+    // A child would inherit this process's own pipes, and keep whoever reads them waiting.
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Windows needs no launcher.
+pub fn serve_launches() -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Owners are not looked up on Windows, where a user's temporary folder is not shared.
+pub fn is_own(_path: &Path) -> bool {
+    true
+}
+
+/// Removing a folder already overrides the read-only mark.
+pub fn unlock_tree(_folder: &Path) {}

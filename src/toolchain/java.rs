@@ -1,0 +1,64 @@
+//! Finds what a Java file must be called, and which of its classes has `main`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+pub struct Outline {
+    pub file_stem: String,
+    /// With its package.
+    pub main_class: String,
+}
+
+pub fn outline(source: &[u8]) -> Outline {
+    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?x)
+            //.* | /\*(?s:.*?)\*/ | """(?s:.*?)""" | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])+'
+            | \bpackage\s+(?<package>[^;/]+);
+            | (?<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?
+              \b(?:class|interface|enum|record)\s+(?<class>[^\s{<(;=/]+)
+            | (?<main>\bvoid\s+main\s*\()
+            | [{}]"#;
+        Regex::new(pattern).expect("the pattern is fixed and valid")
+    });
+    let source = String::from_utf8_lossy(source);
+    let (mut package, mut public_class, mut declared) = (String::new(), None, None);
+    // The class that each open brace belongs to, and the classes that have a `main`.
+    let mut open: Vec<Option<&str>> = Vec::new();
+    let mut runnable = Vec::new();
+    for part in PARTS.captures_iter(&source) {
+        if let Some(name) = part.name("package") {
+            package = name.as_str().split_whitespace().collect::<String>() + ".";
+        } else if let Some(name) = part.name("class") {
+            declared = Some(name.as_str());
+            public_class = public_class.or(declared.filter(|_| open.is_empty() && part.name("public").is_some()));
+        } else if part.name("main").is_some() && !open.is_empty() {
+            runnable.push(open.iter().flatten().copied().collect::<Vec<_>>().join("$"));
+        } else if &part[0] == "{" {
+            open.push(declared.take());
+        } else if &part[0] == "}" {
+            open.pop();
+        }
+    }
+    let file_stem = public_class.unwrap_or("Main").to_owned();
+    let main_class = runnable.iter().find(|class| **class == file_stem).or(runnable.first()).unwrap_or(&file_stem);
+    Outline { main_class: package + main_class, file_stem }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sees_past_comments_strings_and_other_classes() {
+        for (source, file_stem, main_class) in [
+            ("package a.b; public final class 뱀 { public static void main(String[] a) {} }", "뱀", "a.b.뱀"),
+            ("// public class Old {\nclass P { char c = '}'; } class Q { void main() {} }", "Main", "Q"),
+            ("class P { public class In {} String s = \"void main(\"; } public class R { void main() {} }", "R", "R"),
+            ("/* package x; */ public class A<T> { static class B { void main() {} } }", "A", "A$B"),
+        ] {
+            let outline = outline(source.as_bytes());
+            assert_eq!((&*outline.file_stem, &*outline.main_class), (file_stem, main_class));
+        }
+    }
+}

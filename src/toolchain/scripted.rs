@@ -1,0 +1,59 @@
+//! A program that is a folder with its own `build` and `run` scripts, as Kattis packages may have.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use super::cache::Key;
+use super::program::{Program, Template};
+use super::{Built, Workshop};
+use crate::{files, process};
+
+pub fn is_scripted(path: &Path) -> bool {
+    path.join("build").is_file() || path.join("run").is_file()
+}
+
+impl Workshop<'_> {
+    pub(super) fn build_scripted(&mut self, folder: &Path) -> Result<Built> {
+        let mut key = Key::new("scripted");
+        let mut names = Vec::new();
+        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                key = key
+                    .with(entry.relative_path().as_os_str().as_encoded_bytes())
+                    .with(files::read_document(entry.path())?);
+                names.push(entry.relative_path().to_owned());
+            }
+        }
+        let key = key.finish();
+        let entry = match self.cache.find(&key) {
+            Some(entry) => entry,
+            None => {
+                let draft = self.cache.draft()?;
+                for name in names {
+                    fs::create_dir_all(draft.path().join(name.parent().unwrap_or(&name)))?;
+                    fs::copy(folder.join(&name), draft.path().join(name))?;
+                }
+                let build = draft.path().join("build");
+                if build.is_file()
+                    && let Err(error) = self.execute(script(&build).expand(), draft.path())?
+                {
+                    return Ok(Err(error));
+                }
+                self.cache.publish(draft, &key)?
+            }
+        };
+        Ok(Ok(Program { run: script(&entry.join("run")), ..Program::default() }))
+    }
+}
+
+/// Archives lose the executable bit, so a script without it is given to its interpreter.
+fn script(path: &Path) -> Template {
+    let first_line = || Some(files::read_text(path).ok()?.lines().next()?.strip_prefix("#!")?.to_owned());
+    let interpreter =
+        if process::is_executable(path) { String::new() } else { first_line().unwrap_or_else(|| "sh".into()) };
+    Template::new(interpreter.split_whitespace().chain(["{script}"])).with("script", path)
+}

@@ -1,0 +1,114 @@
+"""Forks a fresh `python3 SOURCE` for each run; see process/unix/protocol.rs.
+
+It imports almost nothing itself, so that a solution finds the modules that it would find cold.
+"""
+
+import _ast
+import _socket
+import gc
+import io
+import os
+import sys
+
+# Importing these has no effect that a fork would carry over: `random` reseeds itself in the child.
+PRELOADABLE = """
+    abc array bisect cmath collections copy dataclasses datetime decimal enum fractions functools
+    heapq itertools json math numbers operator queue random re statistics string struct threading
+    time traceback typing
+""".split()
+
+Module = type(sys)
+
+
+def preload(tree: _ast.Module, folder: str) -> None:
+    """Imports what the source surely imports, unless a file beside it hides a standard module."""
+    standard = getattr(sys, "stdlib_module_names", PRELOADABLE)
+    if any(name.removesuffix(".py") in standard for name in os.listdir(folder)):
+        return
+    for statement in tree.body:
+        names = []
+        if isinstance(statement, _ast.Import):
+            names = [alias.name for alias in statement.names]
+        elif isinstance(statement, _ast.ImportFrom) and statement.module and not statement.level:
+            names = [statement.module]
+        for name in names:
+            if name in PRELOADABLE:
+                __import__(name)
+
+
+def serve() -> None:
+    """Returns in each child, with its standard descriptors in place."""
+    runner = _socket.socket(fileno=0)
+    space = _socket.CMSG_SPACE(12)
+    while True:
+        control = runner.recvmsg(4, space)[1]
+        if not control:
+            os._exit(0)
+        streams = memoryview(control[0][2]).cast("i")
+        child = os.fork()
+        for index, stream in enumerate(streams):
+            if child == 0:
+                os.dup2(stream, index)
+            os.close(stream)
+        if child == 0:
+            runner.detach()
+            os.setpgid(0, 0)
+            return
+        runner.sendall(b"".join(number.to_bytes(8, sys.byteorder) for number in wait_for(child)))
+
+
+def wait_for(child: int) -> "tuple[int, int, int, int]":
+    _, status, usage = os.wait4(child, 0)
+    # The runner ends any survivors.
+    try:
+        os.waitpid(-1, os.WNOHANG)
+        has_survivors = 1
+    except ChildProcessError:
+        has_survivors = 0
+    return status, round((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss * 1024, has_survivors
+
+
+def reopen_standard_streams() -> None:
+    """The old objects remember what they learnt of the old descriptors, such as whether they seek."""
+    for index, name in enumerate(["stdin", "stdout", "stderr"]):
+        old = getattr(sys, name)
+        raw = io.FileIO(index, "w" if index else "r", closefd=False)
+        raw.name = f"<{name}>"
+        buffered = io.BufferedWriter(raw) if index else io.BufferedReader(raw)
+        buffer = raw if index and old.write_through else buffered
+        new = io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", old.line_buffering, old.write_through)
+        new.mode = old.mode  # type: ignore[misc]
+        setattr(sys, name, new)
+        setattr(sys, f"__{name}__", new)
+
+
+def main() -> None:
+    del sys.argv[0]
+    path = sys.argv[0]
+    sys.path[0] = os.path.dirname(os.path.realpath(path))
+    with open(path, "rb") as file:
+        source = file.read()
+    code = compile(source, path, "exec", dont_inherit=True)
+    preload(compile(source, path, "exec", _ast.PyCF_ONLY_AST), sys.path[0])  # type: ignore[arg-type]
+    solution = Module("__main__")
+    loader = type(globals()["__loader__"])("__main__", path)
+    vars(solution).update(
+        __file__=path, __builtins__=sys.modules["builtins"], __cached__=None, __loader__=loader, __annotations__={}
+    )
+    sys.modules["__main__"] = solution
+    # A collection in the child would touch, and so copy, every page of the server's objects.
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+    serve()
+    reopen_standard_streams()
+    try:
+        exec(code, vars(solution))
+    except SystemExit:
+        raise
+    except BaseException as error:
+        frames = error.__traceback__.tb_next if error.__traceback__ else None
+        sys.excepthook(type(error), error.with_traceback(frames), frames)
+        sys.exit(1)
+
+
+main()
