@@ -81,9 +81,15 @@ impl Content {
         )
     }
 
-    pub fn copy(&self) -> io::Result<Self> {
+    pub fn collect(mut reader: impl Read) -> io::Result<Self> {
+        let mut collector = Collector::default();
+        io::copy(&mut reader, &mut collector)?;
+        Ok(collector.finish())
+    }
+
+    pub fn copy(&self, is_raw: bool) -> io::Result<Self> {
         let mut copy = Collector::default();
-        self.write(&mut copy, true)?;
+        self.write(&mut copy, is_raw)?;
         Ok(copy.finish())
     }
 

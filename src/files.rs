@@ -78,11 +78,12 @@ pub fn read_document(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads what the user named as FILE: a file, a pipe, or `-` for standard input.
 pub fn read_argument(path: &Path) -> Result<Vec<u8>> {
-    if is_standard_stream(path) {
-        read_bounded(Ok(io::stdin()), || "standard input".to_owned())
-    } else {
-        read_bounded(File::open(path), || name(path))
-    }
+    let name = || argument_name(path);
+    if is_standard_stream(path) { read_bounded(Ok(io::stdin()), name) } else { read_bounded(File::open(path), name) }
+}
+
+pub fn argument_name(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".to_owned() } else { name(path) }
 }
 
 fn read_bounded(reader: io::Result<impl Read>, name: impl Fn() -> String) -> Result<Vec<u8>> {

@@ -1,17 +1,53 @@
+//! A batch test-case runner and checker, with Snake (Baekjoon 3190) built in.
+//!
+//! The command line is the supported interface. This library exists for the `casecheck` binary and
+//! for the project's own benchmarks and tools, and its items may change in any release.
+#![deny(unsafe_code)]
+
+// In layers: a module imports only from the groups before its own.
 mod cancel;
-mod compare;
-mod config;
 mod content;
-mod corpus;
 mod expectation;
 mod files;
-mod judge;
+mod lists;
 mod model;
-mod package;
-mod plan;
-mod problem;
-mod process;
 #[cfg(test)]
 mod testing;
 mod text;
+
+mod compare;
+mod corpus;
+mod problem;
+mod process;
+
+mod config;
+
+mod companion;
+mod package;
 mod toolchain;
+
+mod plan;
+
+mod judge;
+
+mod runner;
+
+mod diagnosis;
+mod report;
+mod stress;
+mod validation;
+
+mod commands;
+
+mod cli;
+
+#[doc(hidden)]
+pub use cli::{definition, main};
+
+/// The `index`th generated input of a seed with its answer, for the benchmarks.
+#[doc(hidden)]
+pub fn generated_case(seed: u64, index: u64) -> (Vec<u8>, Vec<u8>) {
+    let input = problem::BUILTIN.generate(seed, index);
+    let answer = problem::BUILTIN.read(&input).map(|instance| instance.answer()).unwrap_or_default();
+    (input, answer)
+}

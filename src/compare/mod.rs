@@ -12,7 +12,6 @@ use std::io;
 use serde::Deserialize;
 
 pub use diff::{Row, Side};
-pub use explain::Explanation;
 use scanner::{Scanner, Token};
 pub use tolerance::Tolerance;
 

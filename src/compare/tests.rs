@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::explain::Explanation;
 use super::*;
 use crate::testing::seeded;
 

@@ -1,6 +1,7 @@
 //! The ways in which inputs and answers are named.
 
 use std::ops::Range;
+use std::path::Path;
 
 /// How surely a file with an input's name is a case, when it has no answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,6 +51,18 @@ pub fn looked_for() -> String {
         format!("{from}{} with {to}{}", layout.input, layout.answers[layout.answers.len() - 1]).replace('#', "1")
     };
     LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether a file has the name of an input or an answer in some layout.
+pub fn may_be_part_of_case(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_in = |folder: &str| {
+        path.parent().and_then(Path::file_name).is_some_and(|parent| parent.eq_ignore_ascii_case(folder))
+    };
+    LAYOUTS.iter().any(|layout| {
+        (layout.folders.is_empty() || layout.folders.iter().any(|(inputs, answers)| is_in(inputs) || is_in(answers)))
+            && layout.answers.iter().chain([&layout.input]).any(|pattern| capture(pattern, name).is_some())
+    })
 }
 
 /// The parts of a name that a pattern's wildcards stand for. No pattern has more than two.

@@ -11,7 +11,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use layout::looked_for;
+pub use layout::{looked_for, may_be_part_of_case};
 pub use order::natural;
 pub use select::{Filter, Shard};
 

@@ -44,7 +44,7 @@ pub fn explain(
     // A JVM, node and the sanitizers name the cause first, and then list the whole stack.
     let cause = finding.map(|finding| finding.0).or_else(|| errors.find("Exception in thread \""));
     match cause {
-        Some(start) => detail.add("stderr", text::first_lines(errors[start..].as_bytes(), 6)),
+        Some(start) => detail.add("stderr", text::first_lines(&errors.as_bytes()[start..], 6)),
         None => detail.add("stderr", text::last_lines(errors.as_bytes(), ERROR_LINES)),
     }
     if verdict == Verdict::Re {

@@ -115,7 +115,7 @@ impl Judge<'_> {
             Some((verdict, message)) => Judgement::new(verdict, message),
             None if ruling.verdict == Verdict::Ac && self.referees.has_checker() => {
                 let log =
-                    if Path::new(&log).is_file() { Content::File(log.into()).copy()? } else { Content::default() };
+                    if Path::new(&log).is_file() { Content::File(log.into()).copy(true)? } else { Content::default() };
                 self.referees.rule(bench, self.suite, trial, answer, &log)?
             }
             None => ruling.into(),

@@ -18,7 +18,7 @@ use anyhow::{Context, Result};
 pub use bench::{Bench, Stage};
 pub use checker::Referees;
 use checker::Ruling;
-pub use detail::{Detail, Excerpt, Place};
+pub use detail::{Detail, Place};
 pub use validator::Validator;
 use warmth::Warmth;
 
@@ -173,7 +173,7 @@ impl<'a> Judge<'a> {
         };
         let trial = Trial { input: &input, answer: answer.as_ref(), rules: self.suite.rules(index) };
         let mut judgement = self.judge(bench, &trial)?;
-        if judgement.verdict != Verdict::Ac && judgement.verdict != Verdict::Ce {
+        if !matches!(judgement.verdict, Verdict::Ac | Verdict::Ce) {
             detail::attribute(&mut judgement, case, &trial, self.suite, self.referees.interactor.is_some())?;
         }
         Ok(judgement)
@@ -266,7 +266,7 @@ impl<'a> Judge<'a> {
     }
 
     fn streams(&self, output: &Content, errors: impl FnOnce() -> Content) -> io::Result<Option<[Content; 2]>> {
-        self.keeps_streams.then(|| Ok([output.copy()?, errors()])).transpose()
+        self.keeps_streams.then(|| Ok([output.copy(true)?, errors()])).transpose()
     }
 
     /// The verdict on an output, by the checker or else by comparing.

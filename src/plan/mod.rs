@@ -175,6 +175,10 @@ impl Plan {
         }
         found.cases.par_sort_unstable_by(|left, right| corpus::natural(&left.name, &right.name));
         found.cases.dedup_by(|left, right| left.name == right.name);
+        // In a package, some case that is left out may be the one that catches a submission.
+        let data = home.folder.join("data");
+        suite.is_partial = suite.package.is_some()
+            && !found.scopes.iter().any(|scope| data.starts_with(scope) || scope.ends_with("tests"));
         suite.set_cases(found.cases, &request.filter)?;
         self.orphans.extend(found.orphans);
         self.suites.push(suite);

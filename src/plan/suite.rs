@@ -38,6 +38,9 @@ pub struct Suite {
     pub cases: Vec<Case>,
     /// The indices of the cases that pass the filter.
     pub selected: Vec<usize>,
+    /// Whether the user named only a part of the problem's folder.
+    pub is_partial: bool,
+    pub has_derived_limit: bool,
     /// One for each case of a package, and then the one for any other input.
     rules: Vec<CaseRules>,
     /// Which files were used, and the programs that they name.
@@ -82,6 +85,8 @@ impl Suite {
             flags: flags.clone(),
             cases: Vec::new(),
             selected: Vec::new(),
+            is_partial: false,
+            has_derived_limit: false,
             settings,
             package,
             provenance,
@@ -140,6 +145,11 @@ impl Suite {
     pub fn validators(&self) -> Vec<PathBuf> {
         let packaged = || self.package.iter().flat_map(|package| package.validators.clone()).collect();
         self.settings.validator.clone().map_or_else(packaged, |validator| vec![validator])
+    }
+
+    /// Whether wrong answers can be held against the built-in problem's catalogue of mistakes.
+    pub fn can_diagnose(&self) -> bool {
+        self.builtin != BuiltinRole::Aside && self.settings.checker.is_none() && self.settings.interactor.is_none()
     }
 
     /// Fails if the built-in problem was only assumed, and it can read none of the inputs.

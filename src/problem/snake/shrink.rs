@@ -4,14 +4,11 @@
 //! path, and derive the turns and the apples from it together.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use super::game::{Cell, Game, Heading, START, Side, Turn};
 use super::parse::parse;
 use super::simulate::history;
-
-/// A longer list gets fewer steps, so that their number stays linear in its length.
-const SHORT_LIST: usize = 15;
+use crate::lists::{SHORT_LIST, runs};
 
 pub fn smaller(game: &Game) -> Vec<Game> {
     let path = Path::of(game);
@@ -39,15 +36,6 @@ fn weight(game: &Game) -> (usize, i32, u64, i64) {
     let times = game.turns.iter().map(|turn| u64::from(turn.second)).sum();
     let places = game.apples.iter().map(|apple| i64::from(apple.row + apple.column)).sum();
     (game.apples.len() + game.turns.len(), game.size, times, places)
-}
-
-/// Ranges of a list to try removing: its halves, its quarters, and so on down to single items.
-fn runs(length: usize) -> Vec<Range<usize>> {
-    if length <= SHORT_LIST {
-        return (1..=length).rev().flat_map(|width| (0..=length - width).map(move |at| at..at + width)).collect();
-    }
-    let widths = std::iter::successors(Some(length.next_power_of_two()), |width| (*width > 1).then_some(width / 2));
-    widths.flat_map(|width| (0..length).step_by(width).map(move |at| at..length.min(at + width))).collect()
 }
 
 fn without_lines(game: &Game) -> Vec<Game> {

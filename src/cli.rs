@@ -1,0 +1,126 @@
+//! The command line: arguments to a command, and its outcome to an exit code.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::commands::{import, init, merge, run, solve, stress, validate};
+use crate::report::{Console, Stream};
+use crate::{cancel, process, toolchain};
+
+const EXAMPLES: &str = "\
+Examples:
+  casecheck init && casecheck main.cpp   judge main.cpp on the Snake corpus
+  casecheck tests a.py -t 2 -e 1e-6      judge a.py on any problem's tests
+  casecheck stress main.cpp              find the smallest game that breaks it
+
+`casecheck run --help` lists every flag.
+Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
+
+/// Judge solutions on folders of test cases, with Snake (Baekjoon 3190) built in
+#[derive(Debug, Parser)]
+#[command(name = "casecheck", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(disable_help_flag = true, disable_help_subcommand = true, disable_version_flag = true, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Arguments,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    color: ColorChoice,
+    /// Show only what failed, and the totals
+    #[arg(short, long, global = true, conflicts_with = "verbose", hide_short_help = true)]
+    quiet: bool,
+    /// Show more; for one case, all that the solution printed
+    #[arg(short, long, global = true)]
+    verbose: bool,
+    #[arg(short, long, action = ArgAction::HelpShort, hide = true)]
+    help: (),
+    #[arg(short = 'V', long, action = ArgAction::Version, hide = true)]
+    version: (),
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Judge cases (the default)
+    Run(run::Arguments),
+    /// Check the cases themselves: files, answers and strength
+    Validate(validate::Arguments),
+    /// Solve one Snake game
+    Solve(solve::Arguments),
+    /// Search for an input that breaks a solution, and shrink it
+    Stress(stress::Arguments),
+    /// Turn a pasted post or a saved problem into cases
+    Import(import::Arguments),
+    /// Write out the bundled Snake corpus
+    Init(init::Arguments),
+    /// Join the JSON reports of shards
+    Merge(merge::Arguments),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The command line's definition, from which the man page is made.
+pub fn definition() -> clap::Command {
+    // The top level's help is short, to fit a screen. A command's own help shows every flag.
+    let with_whole_help = |command: clap::Command| {
+        let help = clap::Arg::new("help").short('h').long("help").action(ArgAction::HelpShort).hide(true);
+        command.mut_args(|argument| argument.hide_short_help(false)).arg(help)
+    };
+    Cli::command().mut_subcommands(with_whole_help)
+}
+
+pub fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1);
+    match arguments.next() {
+        Some(first) if first == process::LAUNCHER_ARGUMENT => {
+            return ExitCode::from(u8::from(process::serve_launches().is_err()));
+        }
+        Some(first) if first == toolchain::BACKGROUND_ARGUMENT => {
+            return ExitCode::from(u8::from(
+                toolchain::run_in_background(&arguments.next().unwrap_or_default()).is_err(),
+            ));
+        }
+        _ => {}
+    }
+    let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&definition().get_matches())
+        .unwrap_or_else(|error| error.exit());
+    match cli.color {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+    let console = Console { stream: Stream::Output, is_quiet: cli.quiet, is_verbose: cli.verbose };
+    ExitCode::from(dispatch(cli.command.unwrap_or(Command::Run(cli.run)), console).unwrap_or_else(|error| {
+        console.error(&format!("{error:#}"));
+        if cancel::is_interrupted() { 130 } else { 2 }
+    }))
+}
+
+fn dispatch(command: Command, console: Console) -> Result<u8> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments, console),
+        Command::Validate(arguments) => validate::validate(&arguments, console),
+        Command::Solve(arguments) => solve::solve(&arguments, console),
+        Command::Stress(arguments) => stress::stress(&arguments, console),
+        Command::Import(arguments) => import::import(&arguments, console),
+        Command::Init(arguments) => init::init(&arguments, console),
+        Command::Merge(arguments) => merge::merge(&arguments, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut definition(), "casecheck", &mut script);
+            console.print_raw(&String::from_utf8_lossy(&script));
+            Ok(0)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_definition_is_consistent() {
+        super::definition().debug_assert();
+    }
+}

@@ -1,0 +1,104 @@
+//! One module for each command. They wire the parts together, and give the exit code.
+
+pub mod import;
+pub mod init;
+pub mod merge;
+mod publish;
+pub mod run;
+pub mod solve;
+pub mod stress;
+pub mod validate;
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use globset::Glob;
+
+use crate::cancel::Cancel;
+use crate::config::Settings;
+use crate::corpus::Filter;
+use crate::plan::{Plan, Request};
+use crate::report::Console;
+use crate::runner::Pool;
+use crate::{files, text};
+
+/// Which cases, and under which settings.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Selection {
+    /// Folders of cases, case files and solutions
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Only the cases whose name, or its end, matches (repeats)
+    #[arg(long, value_name = "GLOB")]
+    filter: Vec<Glob>,
+    /// Leave out the cases that match (repeats)
+    #[arg(long, value_name = "GLOB", hide_short_help = true)]
+    skip: Vec<Glob>,
+}
+
+impl Selection {
+    fn plan(&self, pool: &Pool, sanitize: bool, console: Console) -> Result<Plan> {
+        let filter = Filter::new(&self.filter, &self.skip)?;
+        let request = Request { paths: self.paths.clone(), flags: self.settings.clone(), filter, sanitize };
+        let mut plan = pool.install(|| Plan::make(&request))?;
+        let mut provenance: Vec<_> = plan.suites.iter().flat_map(|suite| &suite.provenance).collect();
+        provenance.dedup();
+        provenance.iter().for_each(|used| console.aside(&format!("using {used}")));
+        plan.hidden.sort();
+        for path in plan.hidden.iter().filter(|_| console.is_verbose) {
+            console.aside(&format!("skipped, since it is hidden: {}", files::name(path)));
+        }
+        plan.notes.extend(plan.suites.iter().flat_map(|suite| suite.notes.clone()));
+        Ok(plan)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Workers {
+    /// How many cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = at_most_1024, hide_short_help = true)]
+    jobs: Option<NonZeroU16>,
+}
+
+fn at_most_1024(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse().ok().filter(|jobs: &NonZeroU16| jobs.get() <= 1024).ok_or("write a number from 1 to 1024")
+}
+
+impl Workers {
+    fn pool(self, cancel: Cancel) -> Result<Pool> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Pool::new(self.jobs.map_or_else(cores, |jobs| jobs.get().into()), cancel)
+    }
+}
+
+/// How solutions are built and started.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Starts {
+    /// Build C and C++ with the sanitizers, to find the line that crashes
+    #[arg(long)]
+    sanitize: bool,
+    /// Start the program afresh for every case
+    #[arg(long, hide_short_help = true)]
+    cold: bool,
+}
+
+/// Writes a new pair into `folder` under the first free name: `stem-1`, `stem-2`, and so on.
+fn add_case(
+    folder: &std::path::Path,
+    stem: &str,
+    input: &[u8],
+    answer: Option<&crate::content::Content>,
+) -> Result<String> {
+    for number in 1.. {
+        let path = |extension: &str| folder.join(format!("{stem}-{number}.{extension}"));
+        let is_free = ["in", "out", "ans"].iter().all(|extension| path(extension).symlink_metadata().is_err());
+        if is_free && files::create(&path("in"), |file| file.write_all(input))? {
+            answer.map(|answer| files::create(&path("out"), |file| answer.write(file, true))).transpose()?;
+            return Ok(files::name(&path("in")));
+        }
+    }
+    anyhow::bail!("{} has no free name", text::visible(files::name(folder)))
+}

@@ -1,0 +1,78 @@
+//! The time limit of a package that leaves it to be derived.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use crate::config::Time;
+use crate::judge::{Judgement, Options};
+use crate::model::{Limits, Verdict};
+use crate::plan::{Entrant, Solution};
+use crate::runner::{self, Contest, Entry, Pool, Recorder};
+use crate::text;
+
+/// What the accepted submissions run under while they are timed.
+const GENEROUS: Duration = Duration::from_secs(30);
+
+struct Times;
+
+impl Recorder for Times {
+    type Record = Option<Duration>;
+
+    fn record(&self, _: &Entry, _: usize, judgement: Judgement) -> Self::Record {
+        judgement.usage.cpu.filter(|_| judgement.verdict != Verdict::Tle)
+    }
+
+    fn is_last(&self, _: &Self::Record) -> bool {
+        false
+    }
+}
+
+pub fn settle_time_limit(
+    pool: &Pool,
+    contest: &mut Contest,
+    entrants: &[Entrant],
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let suite = &contest.suite;
+    let Some((package, derivation)) = suite.package.as_ref().and_then(|package| Some((package, package.derivation?)))
+    else {
+        return Ok(());
+    };
+    if suite.settings.time_limit.is_some() {
+        return Ok(());
+    }
+    let name = suite.name.clone();
+    let sets_limit = |entrant: &&Entrant| {
+        let setters =
+            package.submissions.iter().filter(|submission| submission.sets_time_limit && suite.judges_submissions());
+        setters.map(|submission| Solution::File(submission.path.clone())).any(|setter| setter == entrant.solution)
+    };
+    let timed: Vec<_> = entrants.iter().filter(sets_limit).cloned().collect();
+    contest.suite.settings.time_limit = Some(Time(GENEROUS));
+    // Over every case, whatever is selected, so that a filter or a shard gets the same limit.
+    let every_case: Vec<_> = (0..contest.suite.cases.len()).collect();
+    let entries: Vec<_> = timed.into_iter().map(|entrant| Entry::new(contest, entrant, every_case.clone())).collect();
+    let mut slowest = None;
+    let errors = runner::run(pool, &entries, Options { is_cold: true, keeps_streams: false }, &Times, |_, time| {
+        slowest = slowest.max(time)
+    });
+    drop(entries);
+    if let Some(error) = errors.into_iter().next() {
+        bail!(error);
+    }
+    let limit = slowest.map_or(Limits::DEFAULT.time, |slowest| derivation.limit(slowest));
+    contest.suite.settings.time_limit = Some(Time(limit));
+    contest.suite.has_derived_limit = true;
+    notes.push(match slowest {
+        Some(_) => format!(
+            "{name}: the time limit of {} is derived from the slowest submission that must be in time",
+            text::duration(limit)
+        ),
+        None => format!(
+            "{name}: the package states no time limit, so the default of {} is used; -t sets one",
+            text::duration(limit)
+        ),
+    });
+    Ok(())
+}

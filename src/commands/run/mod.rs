@@ -1,0 +1,215 @@
+//! `casecheck run`, the main job.
+
+mod bless;
+mod derive;
+mod fingerprint;
+mod judging;
+mod watch;
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use super::publish::{Publisher, Reports};
+use super::{Selection, Starts, Workers};
+use crate::cancel::{self, Cancel};
+use crate::corpus::Shard;
+use crate::plan::{Entrant, Solution};
+use crate::report::{Console, Report, Share, SolutionReport};
+use crate::runner::{Contest, Entry, Pool};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Stop at the first unexpected result
+    #[arg(long, hide_short_help = true)]
+    fail_fast: bool,
+    /// Run again whenever a solution or a case changes
+    #[arg(long)]
+    watch: bool,
+    /// Write missing answers; with =all, replace wrong ones too
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
+    #[arg(conflicts_with_all = ["watch", "shard"], hide_short_help = true, hide_possible_values = true)]
+    bless: Option<bless::Which>,
+    /// Run share I of N; auto reads it from GitLab, CircleCI, Buildkite or Slurm
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse, hide_short_help = true)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    starts: Starts,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+/// What one run leaves for the next, under `--watch`.
+#[derive(Default)]
+struct Memory {
+    failed_cases: HashSet<Arc<str>>,
+}
+
+/// One pass over the cases.
+struct Run<'a> {
+    arguments: &'a Arguments,
+    publisher: &'a Publisher,
+    pool: Pool,
+    report: Report,
+    /// Diagnoses, drawn for the terminal.
+    hints: String,
+}
+
+pub fn run(arguments: &Arguments, console: Console) -> Result<u8> {
+    let publisher = arguments.reports.open(&[], console)?;
+    cancel::catch_interrupts()?;
+    if arguments.watch {
+        return watch::watch(arguments, &publisher);
+    }
+    Ok(once(arguments, &publisher, Cancel::default(), &mut Memory::default(), |_| {})?.unwrap_or(130))
+}
+
+/// Gives the exit code, or nothing if `cancel` cut it short. `on_sources` is told which paths it depends on.
+fn once(
+    arguments: &Arguments,
+    publisher: &Publisher,
+    cancel: Cancel,
+    memory: &mut Memory,
+    on_sources: impl FnOnce(BTreeSet<PathBuf>),
+) -> Result<Option<u8>> {
+    let started = Instant::now();
+    let mut run = Run {
+        arguments,
+        publisher,
+        pool: arguments.workers.pool(cancel.clone())?,
+        report: Report::new(),
+        hints: String::new(),
+    };
+    if let Err(error) = run.perform(memory, on_sources)
+        && !cancel.is_requested()
+    {
+        run.report.errors.push(format!("{error:#}"));
+    }
+    let Run { pool, mut report, hints, .. } = run;
+    drop(pool);
+    if cancel::is_interrupted() {
+        (report.interrupted, report.complete) = (true, false);
+    } else if cancel.is_requested() {
+        return Ok(None);
+    }
+    memory.failed_cases = report.unexpected().map(|result| result.case.clone()).collect();
+    Ok(Some(publisher.publish(&mut report, Some(hints), Some(started.elapsed()))))
+}
+
+impl Run<'_> {
+    fn perform(&mut self, memory: &Memory, on_sources: impl FnOnce(BTreeSet<PathBuf>)) -> Result<()> {
+        let arguments = self.arguments;
+        let mut plan = arguments.selection.plan(&self.pool, arguments.starts.sanitize, self.publisher.console)?;
+        let orphans = std::mem::take(&mut plan.orphans);
+        plan.note("not judged, since it is an answer without an input", &orphans);
+        (self.report.errors, self.report.notes) = (plan.errors, plan.notes);
+        let mut contests = Vec::new();
+        for suite in plan.suites {
+            let mut contest = Contest::new(suite);
+            match self.prepare(&mut contest) {
+                Ok(entrants) => contests.push((contest, entrants)),
+                Err(error) => self.report.errors.push(format!("{error:#}")),
+            }
+        }
+        if arguments.watch {
+            on_sources(
+                contests
+                    .iter()
+                    .flat_map(|(contest, entrants)| programs(contest, entrants))
+                    .chain(plan.sources)
+                    .collect(),
+            );
+        }
+        let mut entries = self.enter(&contests);
+        if let Some(shard) = arguments.shard {
+            self.report.shard = Some(Share {
+                shard,
+                fingerprint: self.pool.install(|| fingerprint::of(&entries, arguments.starts.sanitize)),
+            });
+            let shares = shard.share(&entries.iter().map(|entry| entry.cases.len()).collect::<Vec<_>>());
+            entries
+                .iter_mut()
+                .zip(shares)
+                .for_each(|(entry, share)| entry.cases = share.iter().map(|&at| entry.cases[at]).collect());
+        }
+        for entry in entries.iter_mut().filter(|_| !memory.failed_cases.is_empty()) {
+            entry.cases.sort_by_key(|&case| !memory.failed_cases.contains(&entry.contest.suite.cases[case].name));
+        }
+        self.judge(&entries);
+        if entries.len() > 1 || !memory.failed_cases.is_empty() {
+            self.report.sort();
+        }
+        if let Some(baseline) = &self.publisher.baseline {
+            let present = contests.iter().flat_map(|(contest, _)| &contest.suite.cases).map(|case| &*case.name);
+            let is_known = self.report.errors.is_empty();
+            baseline.compare(&mut self.report, is_known.then(|| present.collect()));
+        }
+        if self.report.solutions.is_empty() && self.report.blessed.is_empty() && self.report.errors.is_empty() {
+            bail!("nothing was judged; name the cases and a solution");
+        }
+        Ok(())
+    }
+
+    /// Does what comes before judging a problem, and gives its solutions.
+    fn prepare(&mut self, contest: &mut Contest) -> Result<Vec<Entrant>> {
+        if contest.suite.selected.is_empty() {
+            return Ok(Vec::new());
+        }
+        if let Some(which) = self.arguments.bless {
+            bless::bless(&self.pool, contest, which, &mut self.report)?;
+        }
+        let entrants = contest.suite.entrants(&mut self.report.notes)?;
+        derive::settle_time_limit(&self.pool, contest, &entrants, &mut self.report.notes)?;
+        Ok(entrants)
+    }
+
+    /// Every solution with its problem's selected cases, listed in the report too.
+    fn enter<'a>(&mut self, contests: &'a [(Contest, Vec<Entrant>)]) -> Vec<Entry<'a>> {
+        let mut entries = Vec::new();
+        for (contest, entrants) in contests.iter().filter(|(contest, _)| !contest.suite.selected.is_empty()) {
+            let suite = &contest.suite;
+            for entrant in entrants {
+                entries.push(Entry::new(contest, entrant.clone(), suite.selected.clone()));
+                self.report.solutions.push(SolutionReport {
+                    problem: suite.name.clone(),
+                    solution: entrant.name.clone(),
+                    cases: suite.selected.len(),
+                    filtered: suite.is_partial || suite.selected.len() < suite.cases.len(),
+                    time_limit_ms: None,
+                    expectation: entrant.expectation.clone(),
+                    requirement: None,
+                });
+            }
+        }
+        entries
+    }
+}
+
+/// The files of every program that a problem runs, and the folders in which new ones may appear.
+fn programs(contest: &Contest, entrants: &[Entrant]) -> Vec<PathBuf> {
+    let suite = &contest.suite;
+    let solutions = entrants.iter().flat_map(|entrant| match &entrant.solution {
+        Solution::File(path) => vec![path.clone()],
+        // A shell line depends on the files that it names.
+        Solution::Command(line) => {
+            let words = shell_words::split(line).unwrap_or_default().into_iter();
+            words
+                .map(|word| crate::files::absolute(&suite.command_folder.join(word)))
+                .filter(|path| path.is_file())
+                .collect()
+        }
+        Solution::Builtin => Vec::new(),
+    });
+    let programs = solutions.chain(suite.settings.roles().map(|(_, path)| path.clone()));
+    programs
+        .flat_map(|path| suite.toolchain.dependencies(&path))
+        .chain(suite.settings.solution.iter().flatten().cloned())
+        .collect()
+}

@@ -1,0 +1,31 @@
+//! `casecheck solve`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::files;
+use crate::problem::BUILTIN;
+use crate::report::{Console, terminal};
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// One game [default: standard input]
+    #[arg(default_value = "-", hide_default_value = true)]
+    file: PathBuf,
+    /// Draw the game
+    #[arg(long)]
+    trace: bool,
+}
+
+pub fn solve(arguments: &Arguments, console: Console) -> Result<u8> {
+    match BUILTIN.read(&files::read_argument(&arguments.file)?) {
+        Ok(instance) if arguments.trace => console.print(&terminal::picture(&instance.trace(), 0)),
+        Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
+        Err(fault) => {
+            console.error(&format!("{}:{fault}", files::argument_name(&arguments.file)));
+            return Ok(1);
+        }
+    }
+    Ok(0)
+}

@@ -1,0 +1,189 @@
+//! `casecheck validate`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Selection, Workers, publish};
+use crate::cancel::{self, Cancel};
+use crate::config::Warning;
+use crate::files;
+use crate::report::github::{self, Annotation};
+use crate::report::terminal::{self, BAD, BOLD, GOOD, WARNING, paint};
+use crate::report::{self, Console, Destination, Format};
+use crate::runner::Contest;
+use crate::text::{self, counted, visible};
+use crate::validation::{self, Finding, Level, Options, Outcome, Strength};
+
+/// Of each rule, this many findings are shown unless `-v` is given.
+const SHOWN: usize = 80;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    workers: Workers,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Silence a warning (repeats)
+    #[arg(long, value_name = "RULE")]
+    allow: Vec<Warning>,
+    /// Mend what the rule `format` finds
+    #[arg(long)]
+    fix: bool,
+    /// Write the findings as JSON (- for standard output)
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    schema: u32,
+    ok: bool,
+    errors: &'a [String],
+    findings: &'a [Finding],
+    notes: &'a [String],
+}
+
+pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
+    let destinations = Destination::check_all(&[(Format::Json, &arguments.json)], &[])?;
+    let console = publish::beside(&destinations, console);
+    let (mut outcome, mut errors) = (Outcome::default(), Vec::new());
+    let cases = examine(arguments, console, &mut outcome, &mut errors).unwrap_or_else(|error| {
+        errors.push(format!("{error:#}"));
+        0
+    });
+    let count = |level| outcome.findings.iter().filter(|finding| finding.level == level).count();
+    let code = match (count(Level::Error), count(Level::Warning)) {
+        _ if cancel::is_interrupted() => 130,
+        _ if !errors.is_empty() => 2,
+        (errors, warnings) => u8::from(errors > 0 || (arguments.strict && warnings > 0)),
+    };
+    let totals = format!(
+        "{}, {}, {}",
+        counted(cases, "case"),
+        counted(count(Level::Error), "error"),
+        counted(count(Level::Warning), "warning")
+    );
+    show(console, &outcome);
+    errors.iter().for_each(|error| console.error(error));
+    if cases > 0 {
+        console.print(&format!(" validated {}\n", paint(if code == 0 { GOOD } else { BAD }, &totals)));
+    }
+    if github::is_active() {
+        annotate(
+            console,
+            &outcome.findings,
+            &errors,
+            &format!("{} validated {totals}", if code == 0 { "✅" } else { "❌" }),
+        );
+    }
+    let json = Json {
+        schema: report::SCHEMA,
+        ok: code == 0,
+        errors: &errors,
+        findings: &outcome.findings,
+        notes: &outcome.notes,
+    };
+    destinations.iter().try_for_each(|destination| destination.write(|writer| report::write_json(writer, &json)))?;
+    Ok(code)
+}
+
+/// Gives the number of cases that were checked.
+fn examine(arguments: &Arguments, console: Console, outcome: &mut Outcome, errors: &mut Vec<String>) -> Result<usize> {
+    cancel::catch_interrupts()?;
+    let pool = arguments.workers.pool(Cancel::default())?;
+    let mut selection = arguments.selection.clone();
+    selection.settings.allow = Some(arguments.allow.clone()).filter(|allow| !allow.is_empty());
+    let mut plan = selection.plan(&pool, false, console)?;
+    errors.append(&mut plan.errors);
+    outcome.notes.append(&mut plan.notes);
+    let orphan = |path| {
+        Finding::error(
+            "missing-input",
+            files::name(path),
+            "this answer has no input; add the input, or remove it".into(),
+        )
+    };
+    plan.orphans.sort();
+    outcome.findings.extend(plan.orphans.iter().map(|path| orphan(path)));
+    let mut cases = 0;
+    for contest in plan.suites.into_iter().filter(|suite| !suite.selected.is_empty()).map(Contest::new) {
+        match validation::validate(
+            &pool,
+            &contest,
+            Options { fixes: arguments.fix, is_thorough: console.is_verbose },
+            outcome,
+        ) {
+            Ok(()) => cases += contest.suite.selected.len(),
+            Err(error) => errors.push(format!("{error:#}")),
+        }
+        if cancel::is_interrupted() {
+            break;
+        }
+    }
+    Ok(cases)
+}
+
+fn place(finding: &Finding) -> String {
+    let numbers = finding.line.into_iter().chain(finding.column).map(|number| format!(":{number}"));
+    visible(&finding.path) + &numbers.collect::<String>()
+}
+
+fn show(console: Console, outcome: &Outcome) {
+    let mut counts = std::collections::BTreeMap::new();
+    for finding in outcome.findings.iter().filter(|finding| !console.is_quiet || finding.level == Level::Error) {
+        let count = counts.entry(&finding.rule).or_insert(0);
+        *count += 1;
+        if *count <= SHOWN || console.is_verbose {
+            let (style, level) = if finding.level == Level::Error { (BAD, "error") } else { (WARNING, "warning") };
+            let (rule, diff) = (
+                paint(style, format!("{level}[{}]", finding.rule)),
+                terminal::diff(&finding.diff, &finding.path, "reference"),
+            );
+            console.print(&format!(" {rule} {}: {}\n{diff}", paint(BOLD, place(finding)), visible(&finding.message)));
+        }
+    }
+    for (rule, count) in counts.into_iter().filter(|&(_, count)| count > SHOWN && !console.is_verbose) {
+        console.say(&format!(" … and {} more of {rule}, which -v and --json list", text::grouped(count - SHOWN)));
+    }
+    outcome.fixed.iter().for_each(|path| console.say(&format!(" fixed {path}")));
+    outcome.strengths.iter().for_each(|strength| show_strength(console, strength));
+    outcome.notes.iter().for_each(|note| console.note(note));
+}
+
+fn show_strength(console: Console, Strength { problem, noun, mistakes, unreached_bounds }: &Strength) {
+    let caught = || mistakes.iter().filter(|mistake| !mistake.caught_by.is_empty());
+    for mistake in caught().filter(|_| console.is_verbose) {
+        console.say(&format!(" {} is caught by {}", mistake.name, text::listed(&mistake.caught_by)));
+    }
+    let verdict = if caught().count() < mistakes.len() { ": it is weak" } else { "" };
+    console.say(&format!(" {problem} catches {} of {}{verdict}", caught().count(), counted(mistakes.len(), noun)));
+    if !unreached_bounds.is_empty() {
+        console.note(&format!("no case in {problem} reaches these bounds: {}", unreached_bounds.join("; ")));
+    }
+}
+
+fn annotate(console: Console, findings: &[Finding], errors: &[String], heading: &str) {
+    let general = |error: &String| Annotation {
+        is_error: true,
+        file: None,
+        line: 1,
+        title: "casecheck".into(),
+        message: error.clone(),
+    };
+    let specific = |finding: &Finding| Annotation {
+        is_error: finding.level == Level::Error,
+        file: Some(finding.path.clone()),
+        line: finding.line.unwrap_or(1),
+        title: finding.rule.clone(),
+        message: finding.message.clone(),
+    };
+    github::annotate(console, errors.iter().map(general).chain(findings.iter().map(specific)));
+    let lines = findings.iter().map(|finding| format!("{} {}: {}", finding.rule, place(finding), finding.message));
+    let items = errors.iter().cloned().chain(lines).take(200).map(|line| format!("- {}\n", github::code(&line)));
+    github::summarise([format!("### {heading}\n\n")].into_iter().chain(items).chain(["\n".to_owned()]));
+}

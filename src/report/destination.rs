@@ -1,0 +1,101 @@
+//! Where a report goes. It is checked before any work, and never takes the place of another kind of file.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
+
+use super::{Report, html, json, junit};
+use crate::files;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Junit,
+    Html,
+}
+
+pub struct Destination {
+    format: Format,
+    path: PathBuf,
+}
+
+impl Destination {
+    /// `inputs` are the reports that this run reads.
+    pub fn check_all(wanted: &[(Format, &Option<PathBuf>)], inputs: &[&Path]) -> Result<Vec<Self>> {
+        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::link_target(path));
+        let mut taken: Vec<_> =
+            inputs.iter().filter(|path| !files::is_standard_stream(path)).map(|path| identity(path)).collect();
+        let mut destinations = Vec::new();
+        for (format, path) in wanted.iter().filter_map(|(format, path)| Some((*format, path.as_ref()?))) {
+            let flag = format!("--{format:?}").to_lowercase();
+            if taken.contains(&identity(path)) {
+                bail!("{flag} {}: this run already reads or writes that; choose another file", path.display());
+            }
+            taken.push(identity(path));
+            let destination = Self { format, path: path.clone() };
+            destination.check().with_context(|| format!("{flag} {}", path.display()))?;
+            destinations.push(destination);
+        }
+        Ok(destinations)
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.is_standard_output() || self.is_stream() {
+            return Ok(());
+        }
+        if self.path.is_dir() || self.path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            bail!("that is a folder; name a file");
+        }
+        if fs::metadata(&self.path).is_ok_and(|file| file.len() > 0) {
+            let head = files::head(&self.path, 512);
+            let is_own = match self.format {
+                Format::Json => json::is_report(&self.path),
+                Format::Junit => head.trim_start().starts_with(b"<") && head.contains_str("<testsuite"),
+                Format::Html => head.contains_str(html::SIGNATURE),
+            };
+            if !is_own {
+                bail!(
+                    "that file is not such a report, so it is left alone; the flag takes the name of the report to write"
+                );
+            }
+            File::options().append(true).open(&self.path).context("cannot write it; choose another file")?;
+        }
+        files::draft_beside(&files::link_target(&self.path))
+            .map(drop)
+            .map_err(|error| io::Error::from(error.kind()))
+            .context("cannot write there; make the folder, or choose another")
+    }
+
+    pub fn is_standard_output(&self) -> bool {
+        files::is_standard_stream(&self.path) || self.path == Path::new("/dev/stdout")
+    }
+
+    /// A pipe or a device, which is written to and not replaced.
+    fn is_stream(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    }
+
+    pub fn write_report(&self, report: &Report) -> Result<()> {
+        self.write(|writer| match self.format {
+            Format::Json => json::write_json(writer, report),
+            Format::Junit => junit::write(writer, report),
+            Format::Html => html::write(writer, report),
+        })
+    }
+
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let stream: Box<dyn Write> = match self {
+            _ if self.is_standard_output() => Box::new(io::stdout().lock()),
+            _ if self.is_stream() => Box::new(File::options().append(true).open(&self.path)?),
+            _ => return files::replace(&self.path, write),
+        };
+        let mut writer = BufWriter::new(stream);
+        match write(&mut writer).and_then(|()| writer.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.with_context(|| format!("cannot write the report to {}", self.path.display())),
+        }
+    }
+}

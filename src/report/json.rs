@@ -1,0 +1,111 @@
+//! Reads and writes JSON reports.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::ser::{Formatter, Serializer};
+
+use super::{Report, SCHEMA};
+use crate::content::{Content, Reader};
+use crate::files;
+
+/// What every report of any version starts from.
+#[derive(Deserialize)]
+struct Header {
+    schema: serde_json::Value,
+}
+
+pub fn is_report(path: &Path) -> bool {
+    #[derive(Deserialize)]
+    #[allow(dead_code, reason = "only their presence matters")]
+    struct Marks {
+        schema: u64,
+        ok: bool,
+    }
+    Content::File(path.into()).decoded().is_ok_and(|reader| parse::<Marks>(reader).is_ok())
+}
+
+fn parse<T: for<'a> Deserialize<'a>>(reader: Reader) -> serde_json::Result<T> {
+    serde_json::from_reader(BufReader::new(reader))
+}
+
+pub fn read(path: &Path) -> Result<Report> {
+    let name = files::name(path);
+    // A pipe can be read only once.
+    let source = match files::is_standard_stream(path) {
+        true => Content::collect(io::stdin()),
+        false if path.is_file() => Ok(Content::File(path.into())),
+        false => File::open(path).and_then(Content::collect),
+    };
+    let source = source.with_context(|| format!("cannot read {name}"))?;
+    let open = || source.decoded().with_context(|| format!("cannot read {name}"));
+    let not_a_report = || format!("{name} is not a report of a run; write one with --json");
+    if open()?.fill_buf()?.is_empty() {
+        bail!("{name} is empty; write a report with --json");
+    }
+    let report = parse::<Report>(open()?);
+    let version = match &report {
+        Ok(report) => report.schema.into(),
+        Err(_) => parse::<Header>(open()?).with_context(not_a_report)?.schema,
+    };
+    if version != SCHEMA {
+        bail!("{name} has schema version {version}, and this casecheck reads version {SCHEMA}; use a newer casecheck");
+    }
+    let mut report = report.with_context(not_a_report)?;
+    // Results repeat their names, and one copy of each is enough.
+    let mut names: HashSet<Arc<str>> = HashSet::new();
+    for name in
+        report.results.iter_mut().flat_map(|result| [&mut result.problem, &mut result.solution, &mut result.case])
+    {
+        match names.get(name) {
+            Some(known) => name.clone_from(known),
+            None => drop(names.insert(name.clone())),
+        }
+    }
+    Ok(report)
+}
+
+pub fn write_json(writer: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut Serializer::with_formatter(&mut *writer, OneItemALine { depth: 0 }))?;
+    writer.write_all(b"\n")
+}
+
+/// Compact JSON in which each result has a line of its own, so that `grep` and `diff` work on it.
+struct OneItemALine {
+    depth: usize,
+}
+
+impl Formatter for OneItemALine {
+    fn begin_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        writer.write_all(b"[")
+    }
+
+    fn end_array<W: ?Sized + Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        writer.write_all(b"]")
+    }
+
+    fn begin_array_value<W: ?Sized + Write>(&mut self, writer: &mut W, is_first: bool) -> io::Result<()> {
+        writer.write_all(if is_first { b"" } else { b"," })?;
+        writer.write_all(if self.depth == 1 { b"\n" } else { b"" })
+    }
+
+    /// Also escapes what would act in a CI log (`##[`), in a terminal, or in a page's script (`<`).
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+        let mut written = 0;
+        for (at, found) in
+            fragment.match_indices(|character: char| matches!(character, '#' | '<') || character.is_control())
+        {
+            writer.write_all(&fragment.as_bytes()[written..at])?;
+            found.chars().try_for_each(|character| write!(writer, "\\u{:04x}", u32::from(character)))?;
+            written = at + found.len();
+        }
+        writer.write_all(&fragment.as_bytes()[written..])
+    }
+}

@@ -1,0 +1,91 @@
+//! The worker threads, each with a bench of its own.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use crate::cancel::{Cancel, Cancelled};
+use crate::judge::{Bench, Stage};
+
+pub struct Pool {
+    threads: rayon::ThreadPool,
+    benches: Vec<Mutex<Bench>>,
+    pub cancel: Cancel,
+}
+
+impl Pool {
+    pub fn new(jobs: usize, cancel: Cancel) -> Result<Self> {
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
+        let threads = threads.with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
+        let stage = Arc::new(Stage::new(jobs));
+        let benches = (0..threads.current_num_threads()).map(|_| Mutex::new(Bench::new(stage.clone()))).collect();
+        Ok(Self { threads, benches, cancel })
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.benches.len()
+    }
+
+    /// Runs `work` with these threads serving any parallel iterator in it.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.threads.install(work)
+    }
+
+    pub fn with_bench<T>(&self, work: impl FnOnce(&mut Bench) -> T) -> T {
+        self.at_bench(&self.cancel, work)
+    }
+
+    fn at_bench<T>(&self, cancel: &Cancel, work: impl FnOnce(&mut Bench) -> T) -> T {
+        let bench = &self.benches[self.threads.current_thread_index().unwrap_or(0)];
+        let mut bench = bench.lock().unwrap_or_else(PoisonError::into_inner);
+        bench.cancel.clone_from(cancel);
+        work(&mut bench)
+    }
+
+    pub fn on_each_worker(&self, cancel: &Cancel, work: impl Fn(&mut Bench) + Sync) {
+        self.threads.broadcast(|_| self.at_bench(cancel, &work));
+    }
+
+    /// The results for each index below `count`, in order, or the first error.
+    pub fn map<T: Send>(&self, count: usize, work: impl Fn(&mut Bench, usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let each = |index| {
+            if self.cancel.is_requested() { Err(Cancelled.into()) } else { self.with_bench(|bench| work(bench, index)) }
+        };
+        self.install(|| (0..count).into_par_iter().map(each).collect())
+    }
+
+    /// The lowest index for which `work` finds something or fails, whatever the number of workers.
+    /// No index is begun once `is_over`. Also gives how many were tried.
+    pub fn find_first<T: Send>(
+        &self,
+        indices: Range<usize>,
+        is_over: impl Fn() -> bool + Sync,
+        work: impl Fn(&mut Bench, usize) -> Result<Option<T>> + Sync,
+    ) -> Result<(Option<(usize, T)>, usize)> {
+        let (next, end, tried) = (AtomicUsize::new(indices.start), AtomicUsize::new(indices.end), AtomicUsize::new(0));
+        let found = Mutex::new(Vec::new());
+        self.on_each_worker(&self.cancel, |bench| {
+            while !is_over() && !self.cancel.is_requested() {
+                let index = next.fetch_add(1, Relaxed);
+                if index >= end.load(Relaxed) {
+                    return;
+                }
+                tried.fetch_add(1, Relaxed);
+                if let Some(result) = work(bench, index).transpose() {
+                    end.fetch_min(index, Relaxed);
+                    found.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+                }
+            }
+        });
+        let first =
+            found.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().min_by_key(|&(index, _)| index);
+        match first {
+            Some((index, Ok(found))) => Ok((Some((index, found)), index + 1 - indices.start)),
+            Some((_, Err(error))) if !error.is::<Cancelled>() => Err(error),
+            _ => Ok((None, tried.into_inner())),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Which mistakes a corpus catches.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use anyhow::{Result, bail};
+
+use super::Finding;
+use super::case::Inspection;
+use crate::config::Warning;
+use crate::judge::{self, Judgement};
+use crate::model::Verdict;
+use crate::plan::{BuiltinRole, Suite};
+use crate::problem::{BUILTIN, Effect, Instance};
+use crate::runner::{self, Contest, Entry, Pool, Recorder};
+
+pub struct Strength {
+    pub problem: Arc<str>,
+    /// Such as "known mistake".
+    pub noun: &'static str,
+    pub mistakes: Vec<Quarry>,
+    pub unreached_bounds: Vec<&'static str>,
+}
+
+pub struct Quarry {
+    pub name: String,
+    /// What to say if no case catches it, and at which path.
+    complaint: (Option<String>, String),
+    pub caught_by: Vec<Arc<str>>,
+}
+
+impl Strength {
+    pub fn findings(&self, suite: &Suite) -> impl Iterator<Item = Finding> {
+        self.mistakes.iter().filter(|mistake| mistake.caught_by.is_empty()).map(
+            |Quarry { complaint: (path, message), .. }| {
+                Finding::warning(
+                    Warning::UncaughtMistake,
+                    path.clone().unwrap_or_else(|| suite.name.to_string()),
+                    message.clone(),
+                )
+            },
+        )
+    }
+}
+
+/// The indices of the mistakes that one case catches, and of the bounds that it reaches.
+pub struct Catches {
+    mistakes: Vec<usize>,
+    bounds: Vec<usize>,
+}
+
+/// Tries cases on the catalogue. Unless it is thorough, it skips what some case has caught already.
+pub struct Witness {
+    mistakes: Vec<AtomicBool>,
+    bounds: Vec<AtomicBool>,
+    is_thorough: bool,
+}
+
+impl Witness {
+    pub fn new(is_thorough: bool) -> Self {
+        let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
+        Self { mistakes: flags(BUILTIN.mistakes().len()), bounds: flags(BUILTIN.bounds().len()), is_thorough }
+    }
+
+    pub fn hear(&self, instance: &dyn Instance) -> Catches {
+        let hits = |flags: &[AtomicBool], is_hit: &dyn Fn(usize) -> bool| {
+            let open = (0..flags.len()).filter(|&index| self.is_thorough || !flags[index].load(Relaxed));
+            open.filter(|&index| is_hit(index)).inspect(|&index| flags[index].store(true, Relaxed)).collect()
+        };
+        Catches {
+            mistakes: hits(&self.mistakes, &|mistake| instance.effect(mistake) != Effect::Harmless),
+            bounds: hits(&self.bounds, &|bound| instance.reaches(bound)),
+        }
+    }
+}
+
+pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strength> {
+    let quarry = |mistake: crate::problem::Mistake| {
+        let message = format!(
+            "no case catches a solver that {} ({}); add one, such as those that `casecheck init` writes",
+            mistake.behaviour, mistake.name
+        );
+        Quarry { name: mistake.name.to_owned(), complaint: (None, message), caught_by: Vec::new() }
+    };
+    let mut mistakes: Vec<_> = BUILTIN.mistakes().into_iter().map(quarry).collect();
+    let mut bounds: Vec<_> = BUILTIN.bounds().into_iter().map(Some).collect();
+    for (&case, catches) in
+        suite.selected.iter().zip(inspections).filter_map(|(case, seen)| Some((case, seen.catches.as_ref()?)))
+    {
+        catches.mistakes.iter().for_each(|&mistake| mistakes[mistake].caught_by.push(suite.cases[case].name.clone()));
+        catches.bounds.iter().for_each(|&bound| bounds[bound] = None);
+    }
+    let unreached_bounds = bounds.into_iter().flatten().collect();
+    (suite.builtin != BuiltinRole::Aside).then(|| Strength {
+        problem: suite.name.clone(),
+        noun: "known mistake",
+        mistakes,
+        unreached_bounds,
+    })
+}
+
+/// Keeps the case and the message of each failure.
+struct Failures;
+
+impl Recorder for Failures {
+    type Record = (usize, Verdict, Option<String>);
+
+    fn record(&self, _: &Entry, case: usize, judgement: Judgement) -> Self::Record {
+        (case, judgement.verdict, judgement.message)
+    }
+
+    fn is_last(&self, _: &Self::Record) -> bool {
+        false
+    }
+}
+
+/// For the solutions on the command line, other than those that are filed as accepted.
+pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Strength>> {
+    let suite = &contest.suite;
+    if suite.flags.solution.is_none() && suite.flags.command.is_none() {
+        return Ok(None);
+    }
+    let mut entrants = suite.named_entrants(&mut Vec::new())?;
+    entrants.retain(|entrant| entrant.expectation.as_ref().is_none_or(|expectation| !expectation.required.is_empty()));
+    let entries: Vec<_> =
+        entrants.into_iter().map(|entrant| Entry::new(contest, entrant, suite.selected.clone())).collect();
+    let quarry = |entry: &Entry| {
+        let name = entry.entrant.name.to_string();
+        let message = format!("no case catches {name}; `casecheck stress` can search for one");
+        Quarry { complaint: (Some(name.clone()), message), name, caught_by: Vec::new() }
+    };
+    let mut mistakes: Vec<_> = entries.iter().map(quarry).collect();
+    let mut void = None;
+    let errors =
+        runner::run(pool, &entries, judge::Options::default(), &Failures, |entry, (case, verdict, message)| {
+            match verdict {
+                Verdict::Ac | Verdict::Bad => {}
+                Verdict::Ce | Verdict::Je => {
+                    _ = void.get_or_insert(format!(
+                        "{} got {verdict}: {}",
+                        mistakes[entry].name,
+                        message.unwrap_or_default()
+                    ))
+                }
+                _ => mistakes[entry].caught_by.push(suite.cases[case].name.clone()),
+            }
+        });
+    if let Some(error) = errors.into_iter().chain(void).next() {
+        bail!("cannot tell which wrong solutions are caught: {error}");
+    }
+    Ok(Some(Strength { problem: suite.name.clone(), noun: "wrong solution", mistakes, unreached_bounds: Vec::new() }))
+}
