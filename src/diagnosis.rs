@@ -51,6 +51,7 @@ impl Conduct {
             Effect::Harmless => self.is(&instance.answer()),
             Effect::Prints(answer) => self.is(answer),
             Effect::Dies => !matches!(self, Self::Printed(_)),
+            Effect::Uncertain => *self == Self::Crashed || self.is(&instance.answer()),
             Effect::Undefined => !self.is(&instance.answer()),
         }
     }
@@ -159,10 +160,10 @@ impl Finding {
     pub fn messages(&self, solution: &str) -> impl Iterator<Item = (&'static str, String)> {
         let doubt = match self.suspects.len() {
             1 => String::new(),
-            count => format!(" (one of {count} mistakes that fit)"),
+            count => format!(", one of {count} mistakes that fit"),
         };
         self.suspects.iter().map(move |Mistake { name, behaviour, fix }| {
-            (*name, format!("{solution} answers every case as a solver would that {behaviour}{doubt}. Fix: {fix}."))
+            (*name, format!("{solution} answers every case as a solver would that {behaviour}{doubt} (fix: {fix})"))
         })
     }
 }

@@ -155,15 +155,15 @@ fn show(console: Console, outcome: &Outcome) {
     outcome.notes.iter().for_each(|note| console.note(note));
 }
 
-fn show_strength(console: Console, Strength { problem, noun, mistakes, unreached_bounds }: &Strength) {
+fn show_strength(console: Console, Strength { scope, noun, mistakes, unreached_bounds }: &Strength) {
     let caught = || mistakes.iter().filter(|mistake| !mistake.caught_by.is_empty());
     for mistake in caught().filter(|_| console.is_verbose) {
         console.say(&format!(" {} is caught by {}", mistake.name, text::listed(&mistake.caught_by)));
     }
     let verdict = if caught().count() < mistakes.len() { ": it is weak" } else { "" };
-    console.say(&format!(" {problem} catches {} of {}{verdict}", caught().count(), counted(mistakes.len(), noun)));
+    console.say(&format!(" {scope} catches {} of {}{verdict}", caught().count(), counted(mistakes.len(), noun)));
     if !unreached_bounds.is_empty() {
-        console.note(&format!("no case in {problem} reaches these bounds: {}", unreached_bounds.join("; ")));
+        console.note(&format!("no case in {scope} reaches these bounds: {}", unreached_bounds.join("; ")));
     }
 }
 

@@ -68,8 +68,8 @@ pub struct Settings {
     #[arg(long, value_name = "E", hide_short_help = true)]
     pub rel_tolerance: Option<Bound>,
 
-    /// Whether Snake fills the roles that are left open
-    #[arg(long, hide_short_help = true)]
+    /// snake or none: whether Snake fills the roles that are left open
+    #[arg(long, value_name = "NAME", hide_short_help = true, hide_possible_values = true)]
     pub problem: Option<ProblemChoice>,
     /// A solution that is known to be right
     #[arg(long, value_name = "PATH", hide_short_help = true)]
@@ -86,8 +86,8 @@ pub struct Settings {
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub interactor: Option<PathBuf>,
-    /// How checkers, interactors and validators answer [default: testlib]
-    #[arg(long, hide_short_help = true)]
+    /// How those programs answer: testlib (the default), kattis or cms
+    #[arg(long, value_name = "NAME", hide_short_help = true, hide_possible_values = true)]
     pub protocol: Option<Protocol>,
 
     #[arg(skip)]

@@ -5,7 +5,7 @@ mod paths;
 mod solutions;
 mod suite;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -60,7 +60,15 @@ impl Plan {
         }
         flags.anchor(Path::new(""));
         let mut found = BTreeMap::new();
-        for (scope, corpus) in searches {
+        // Paths may overlap, and a case belongs to the first that reaches it.
+        let (mut seen, may_overlap) = (HashSet::new(), searches.len() > 1);
+        for (scope, mut corpus) in searches {
+            if may_overlap && !corpus.cases.is_empty() {
+                corpus.cases.retain(|case| seen.insert(case.name.clone()));
+                if corpus.cases.is_empty() {
+                    continue;
+                }
+            }
             plan.gather(&scope, corpus, &mut homes, &mut found)?;
         }
         plan.notes.append(&mut homes.warnings);
@@ -174,7 +182,12 @@ impl Plan {
             bail!("the problem in {} has no case to judge here; add some, or name a folder that has them", suite.name);
         }
         found.cases.par_sort_unstable_by(|left, right| corpus::natural(&left.name, &right.name));
-        found.cases.dedup_by(|left, right| left.name == right.name);
+        found.scopes.dedup();
+        if let [only] = &found.scopes[..]
+            && only.starts_with(&home.folder)
+        {
+            suite.scope = files::name(only);
+        }
         // In a package, some case that is left out may be the one that catches a submission.
         let data = home.folder.join("data");
         suite.is_partial = suite.package.is_some()

@@ -38,6 +38,8 @@ pub struct Suite {
     pub cases: Vec<Case>,
     /// The indices of the cases that pass the filter.
     pub selected: Vec<usize>,
+    /// The part of it that the user named, as in reports.
+    pub scope: String,
     /// Whether the user named only a part of the problem's folder.
     pub is_partial: bool,
     pub has_derived_limit: bool,
@@ -81,6 +83,7 @@ impl Suite {
             },
             command_folder: if flags.command.is_some() { here } else { settings_folder },
             rules: vec![CaseRules { comparison: settings.comparison(Comparison::default()), ..CaseRules::default() }],
+            scope: name.clone(),
             name: name.into(),
             flags: flags.clone(),
             cases: Vec::new(),

@@ -77,6 +77,14 @@ pub enum Effect {
     Dies,
     /// It fails, in a way that depends on the program.
     Undefined,
+    /// It may crash or not, by the order of its steps.
+    Uncertain,
+}
+
+impl Effect {
+    pub fn is_sure_failure(&self) -> bool {
+        !matches!(self, Self::Harmless | Self::Uncertain)
+    }
 }
 
 /// A rule that an input breaks, and where.

@@ -141,6 +141,14 @@ impl Workshop<'_> {
         let printed = Printed { output: finished.output.head(1 << 16)?, errors: finished.errors };
         let reason = match (finished.stop, finished.status) {
             (None, Status::SUCCESS) => return Ok(Ok(printed)),
+            // A shell's codes for a command that it could not start: a wrapper or a shim is broken.
+            (None, Status::Exited(126 | 127)) => {
+                bail!(
+                    "{} does not work; install it again\n{}",
+                    invocation.arguments[0].display(),
+                    printed.text().trim()
+                )
+            }
             (None, Status::Exited(_)) if !printed.text().trim().is_empty() => String::new(),
             (None, status) => format!("error: the compiler failed: {}\n", process::describe_status(status)),
             (Some(Stop::Time | Stop::Wall { .. }), _) => {

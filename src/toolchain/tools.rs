@@ -82,7 +82,7 @@ impl Workshop<'_> {
         }
         for shim in shims {
             let arguments = [shim.as_os_str()].into_iter().chain(question.iter().map(AsRef::as_ref)).map(Into::into);
-            let Ok(answer) = self.execute(arguments.collect(), &std::env::current_dir()?)? else { continue };
+            let Ok(Ok(answer)) = self.execute(arguments.collect(), &std::env::current_dir()?) else { continue };
             let answer = PathBuf::from(String::from_utf8_lossy(&answer.output).trim());
             let path =
                 if answer.is_dir() { answer.join("bin").join(shim.file_name().unwrap_or_default()) } else { answer };

@@ -94,7 +94,7 @@ pub fn validate(pool: &Pool, contest: &Contest, options: Options, outcome: &mut 
     let strengths =
         strength::of_catalogue(suite, &inspections).into_iter().chain(strength::of_wrong_solutions(pool, contest)?);
     for strength in strengths {
-        outcome.findings.extend(strength.findings(suite));
+        outcome.findings.extend(strength.findings());
         outcome.strengths.push(strength);
     }
     let is_allowed =

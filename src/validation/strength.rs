@@ -11,11 +11,11 @@ use crate::config::Warning;
 use crate::judge::{self, Judgement};
 use crate::model::Verdict;
 use crate::plan::{BuiltinRole, Suite};
-use crate::problem::{BUILTIN, Effect, Instance};
+use crate::problem::{BUILTIN, Instance};
 use crate::runner::{self, Contest, Entry, Pool, Recorder};
 
 pub struct Strength {
-    pub problem: Arc<str>,
+    pub scope: String,
     /// Such as "known mistake".
     pub noun: &'static str,
     pub mistakes: Vec<Quarry>,
@@ -30,12 +30,12 @@ pub struct Quarry {
 }
 
 impl Strength {
-    pub fn findings(&self, suite: &Suite) -> impl Iterator<Item = Finding> {
+    pub fn findings(&self) -> impl Iterator<Item = Finding> {
         self.mistakes.iter().filter(|mistake| mistake.caught_by.is_empty()).map(
             |Quarry { complaint: (path, message), .. }| {
                 Finding::warning(
                     Warning::UncaughtMistake,
-                    path.clone().unwrap_or_else(|| suite.name.to_string()),
+                    path.clone().unwrap_or_else(|| self.scope.clone()),
                     message.clone(),
                 )
             },
@@ -68,7 +68,7 @@ impl Witness {
             open.filter(|&index| is_hit(index)).inspect(|&index| flags[index].store(true, Relaxed)).collect()
         };
         Catches {
-            mistakes: hits(&self.mistakes, &|mistake| instance.effect(mistake) != Effect::Harmless),
+            mistakes: hits(&self.mistakes, &|mistake| instance.effect(mistake).is_sure_failure()),
             bounds: hits(&self.bounds, &|bound| instance.reaches(bound)),
         }
     }
@@ -92,7 +92,7 @@ pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strengt
     }
     let unreached_bounds = bounds.into_iter().flatten().collect();
     (suite.builtin != BuiltinRole::Aside).then(|| Strength {
-        problem: suite.name.clone(),
+        scope: suite.scope.clone(),
         noun: "known mistake",
         mistakes,
         unreached_bounds,
@@ -148,5 +148,5 @@ pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Stren
     if let Some(error) = errors.into_iter().chain(void).next() {
         bail!("cannot tell which wrong solutions are caught: {error}");
     }
-    Ok(Some(Strength { problem: suite.name.clone(), noun: "wrong solution", mistakes, unreached_bounds: Vec::new() }))
+    Ok(Some(Strength { scope: suite.scope.clone(), noun: "wrong solution", mistakes, unreached_bounds: Vec::new() }))
 }

@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
     #[arg(conflicts_with_all = ["watch", "shard"], hide_short_help = true, hide_possible_values = true)]
     bless: Option<bless::Which>,
-    /// Run share I of N; auto reads it from GitLab, CircleCI, Buildkite or Slurm
+    /// Run share I of N; auto reads it from the CI system or Slurm
     #[arg(long, value_name = "I/N", value_parser = Shard::parse, hide_short_help = true)]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -155,7 +155,7 @@ fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
 }
 
 fn exposes(input: &[u8], mistake: usize) -> bool {
-    Snake.read(input).ok().unwrap().effect(mistake) != Effect::Harmless
+    Snake.read(input).ok().unwrap().effect(mistake).is_sure_failure()
 }
 
 fn first_exposing(seed: u64, mistake: usize) -> Option<Vec<u8>> {

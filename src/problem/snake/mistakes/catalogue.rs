@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Variation::{Crashes, Derails, EndsWith, Misreads, Plays, Prints};
+use super::Variation::{Crashes, CrashesDuring, Derails, EndsWith, Misreads, Plays, Prints};
 use super::{Entry, Variation};
 use crate::problem::Mistake;
 use crate::problem::snake::game::{Game, Heading, MOST_SIZE, Side, Turn};
@@ -86,7 +86,7 @@ pub const CATALOGUE: &[Entry] = &[
 
     // The body and its tail.
     entry("tail-moves-first", "moves the tail before checking for a collision",
-        "check first: the tail's cell is still taken",
+        "check first, as the tail's cell is still taken",
         Plays(Twist::TailMovesFirst)),
     entry("start-unmarked", "never marks the starting cell as body", "mark (1, 1) before the first move",
         Plays(Twist::StartUnmarked)),
@@ -158,7 +158,7 @@ pub const CATALOGUE: &[Entry] = &[
         "go straight on until the snake hits something",
         Prints(|game, course| course.seconds.min(game.last_turn_second()))),
     entry("reads-past-turns", "reads past the end of the turns", "check that a turn is left before looking at it",
-        Crashes(|game, course| outlives(course, game.last_turn_second() + 1))),
+        CrashesDuring(|game| game.last_turn_second() + 1)),
     entry("last-turn-repeats", "repeats the last turn in every later second", "use each turn once",
         Plays(Twist::LastTurnRepeats)),
     entry("no-growth-after-last-turn", "stops growing after the last turn", "use the same step before and after it",

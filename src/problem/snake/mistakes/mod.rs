@@ -2,6 +2,8 @@
 
 mod catalogue;
 
+use std::cmp::Ordering;
+
 pub use catalogue::CATALOGUE;
 
 use super::game::{Game, printed};
@@ -24,6 +26,8 @@ pub enum Variation {
     Prints(fn(&Game, &Course) -> u32),
     /// Crashes at the second that this gives.
     Crashes(fn(&Game, &Course) -> Option<u32>),
+    /// Crashes during the second that this gives, unless that one is fatal and it sees so first.
+    CrashesDuring(fn(&Game) -> u32),
     /// Does anything at all from the second that this gives.
     Derails(fn(&Game, &Course) -> Option<u32>),
 }
@@ -37,6 +41,13 @@ impl Variation {
             }
             Self::Prints(answer) => Some(answer(game, right)),
             Self::Crashes(when) => return when(game, right).map_or(Effect::Harmless, |_| Effect::Dies),
+            Self::CrashesDuring(second) => {
+                return match right.seconds.cmp(&second(game)) {
+                    Ordering::Less => Effect::Harmless,
+                    Ordering::Equal => Effect::Uncertain,
+                    Ordering::Greater => Effect::Dies,
+                };
+            }
             Self::Derails(when) => return when(game, right).map_or(Effect::Harmless, |_| Effect::Undefined),
         };
         match seconds {
@@ -54,6 +65,7 @@ impl Variation {
             Self::Plays(_) | Self::EndsWith(_) => simulate::moments(game, |is_ending| self.twist(is_ending)),
             Self::Prints(answer) if answer(game, &course) + 1 < course.seconds => return answer(game, &course),
             Self::Prints(_) => return course.seconds,
+            Self::CrashesDuring(second) => return second(game),
             Self::Crashes(when) | Self::Derails(when) => return when(game, &course).unwrap_or(course.seconds),
         };
         right.iter().zip(&wrong).take_while(|(right, wrong)| right == wrong).count() as u32

@@ -1,0 +1,73 @@
+//! Times commands against each other.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::workplace;
+
+pub struct Contender {
+    name: String,
+    command: Command,
+    /// What it must print, where its exit code does not tell.
+    proof: String,
+    before: Box<dyn Fn()>,
+}
+
+impl Contender {
+    pub fn new(name: &str, command: Command) -> Self {
+        Self { name: name.to_owned(), command, proof: String::new(), before: Box::new(|| {}) }
+    }
+
+    pub fn printing(self, proof: String) -> Self {
+        Self { proof, ..self }
+    }
+
+    pub fn after(self, before: impl Fn() + 'static) -> Self {
+        Self { before: Box::new(before), ..self }
+    }
+
+    fn time(&mut self) -> Duration {
+        (self.before)();
+        let started = Instant::now();
+        let output = succeed(&mut self.command);
+        assert!(output.contains(&self.proof), "{} did not print `{}`:\n{output}", self.name, self.proof);
+        started.elapsed()
+    }
+}
+
+pub fn casecheck(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_casecheck"));
+    command.args(arguments);
+    command
+}
+
+/// Gives what it printed on standard output.
+pub fn succeed(command: &mut Command) -> String {
+    command.current_dir(workplace("")).env("CASECHECK_CACHE_DIR", workplace("cache")).stdin(Stdio::null());
+    // Cargo sets this for benchmarks, and it slows every dynamic start.
+    let output = command.env_remove("LD_LIBRARY_PATH").output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(output.status.success(), "{command:?}\n{text}{}", String::from_utf8_lossy(&output.stderr));
+    text
+}
+
+pub fn peak_mebibytes(command: &Command) -> u64 {
+    succeed(Command::new("time").args(["-f", "%M", "-o", "peak"]).arg(command.get_program()).args(command.get_args()));
+    std::fs::read_to_string(workplace("peak")).unwrap().trim().parse::<u64>().unwrap().div_ceil(1024)
+}
+
+/// Runs them in turn, once to warm up and then `rounds` times. Prints and gives the medians.
+pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender>) -> Vec<Duration> {
+    let laps: Vec<Vec<_>> = (0..=rounds).map(|_| contenders.iter_mut().map(Contender::time).collect()).collect();
+    let median = |index: usize| {
+        let mut times: Vec<_> = laps[1..].iter().map(|lap| lap[index]).collect();
+        times.sort();
+        times[rounds / 2]
+    };
+    let medians: Vec<_> = (0..contenders.len()).map(median).collect();
+    println!("\n{title}");
+    for (contender, time) in contenders.iter().zip(&medians) {
+        println!("  {:<36}{:>8.3} s{:>8.2}", contender.name, time.as_secs_f64(), time.div_duration_f64(medians[0]));
+    }
+    medians
+}

@@ -1,0 +1,111 @@
+//! `--baseline`, `--shard` and `casecheck merge`.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::{Value, json};
+
+use crate::harness::{GAME, Project, ROOT, Run};
+
+#[test]
+fn a_baseline_fails_only_on_what_is_new() {
+    let project = Project::new();
+    project.case("t/fixed", GAME, "7").case("t/known", GAME, "7").case("t/gone", GAME, "6").case("t/spoilt", GAME, "6");
+    project.run("t --json old.json").exits(1);
+    project.file("t/fixed.out", "6").remove("t/gone.in").remove("t/gone.out");
+    project.run("t --baseline old.json --fail-fast").exits(0).says("fixed: t/fixed").says("vanished: t/gone");
+    project.run("t --baseline old.json --skip known").exits(0).never_says("t/known");
+    project
+        .file("t/spoilt.out", "7")
+        .case("t/new", GAME, "7")
+        .run("t --baseline old.json")
+        .exits(1)
+        .says("newly failing: t/new  t/spoilt");
+    project.remove("t/known.out").run("t/known.in --json bad.json").exits(1);
+    project.run("t/known.in --baseline bad.json").exits(1);
+}
+
+#[test]
+fn a_version_1_report_opens_whole_and_a_later_version_is_refused() {
+    let project = Project::new();
+    let stored = std::fs::read_to_string(format!("{ROOT}/tests/data/report-v1.json")).unwrap();
+    project.file("old.json", &stored);
+    let mut whole: Value = serde_json::from_str(&stored).unwrap();
+    whole.as_object_mut().unwrap().remove("shard");
+    assert_eq!(project.judge("merge old.json").exits(1).json(), whole);
+    project.case("t/1", GAME, "6").run("t --baseline old.json").exits(0).says("vanished");
+    project
+        .file("new.json", r#"{"schema": 2, "results": "changed"}"#)
+        .run("t --baseline new.json")
+        .exits(2)
+        .says("schema version 2");
+    project.file("cut.json", &stored[..200]).run("t --baseline cut.json").exits(2).says("cut.json is not a report");
+}
+
+#[test]
+fn merge_refuses_an_unsound_set() {
+    let project = Project::new();
+    (0..4).for_each(|number| _ = project.case(&format!("t/{number}"), GAME, "6"));
+    for shard in ["1/2 --json a.json", "2/2 --json b.json", "5/5 --json empty.json"] {
+        project.run(&format!("t --shard {shard}")).exits(0);
+    }
+    project.run("merge b.json a.json").exits(0).says("4 passed");
+    project.run("merge a.json").exits(2).says("2/2 is missing");
+    project.run("merge a.json b.json a.json").exits(2).says("doubled");
+    project.run("merge a.json b.json --json a.json").exits(2);
+    project
+        .file("cut.json", project.read("b.json").replacen('{', "{\"interrupted\":true,", 1))
+        .run("merge a.json cut.json")
+        .exits(2)
+        .says("interrupted");
+    project.run("t --shard 2/2 -t 3 --json other.json").exits(0);
+    project.run("merge a.json other.json").exits(2).says("another job");
+    project.file("t/0.out", "7").run("t --shard 1/2 --fail-fast --json a.json").exits(1);
+    project.run("merge a.json b.json").exits(2).says("another job");
+    project.run("t --shard 2/2 --json b.json").exits(0);
+    assert_eq!(project.judge("merge a.json b.json").exits(1).json()["complete"], false);
+}
+
+#[test]
+fn a_shard_is_read_from_the_environment_and_builds_only_its_share() {
+    let project = Project::new();
+    project.case("t/1", "1", "1").script("a", "cat").file("b.go", "");
+    let shard = |index| {
+        Run::of(
+            project
+                .command("t -s a -s b.go --shard auto")
+                .env("PATH", "/bin/none")
+                .envs([("CI_NODE_TOTAL", "2"), ("CI_NODE_INDEX", index)]),
+        )
+    };
+    shard("1").says("shard 1/2").never_says("install");
+    shard("2").exits(2).says("install Go");
+}
+
+/// A report without what differs from run to run.
+fn settled(mut report: Value) -> Value {
+    for result in report["results"].as_array_mut().unwrap() {
+        ["cpu_ms", "wall_ms", "memory_kib"].iter().for_each(|figure| result[figure] = json!(null));
+    }
+    report
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(3190), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn merged_shards_equal_a_whole_run(problems in prop::collection::vec(prop::collection::vec(0..3_u8, 1..6), 1..5), shards in 1..5_usize) {
+        let project = Project::new();
+        project.script("s/accepted/a", "cat").script("s/wrong_answer/b", "tr 2 0");
+        for (problem, cases) in problems.iter().enumerate() {
+            project.file(&format!("p/{problem}/casecheck.toml"), "solution = '../../s'");
+            for (case, value) in cases.iter().enumerate() {
+                project.case(&format!("p/{problem}/{}", case * 4), value.to_string(), value.max(&u8::from(case == 4)).to_string());
+            }
+        }
+        let files: Vec<_> = (1..=shards).rev().map(|shard| format!("{shard}.json")).collect();
+        (1..=shards).for_each(|shard| _ = project.run(&format!("p --shard {shard}/{shards} --json {shard}.json")));
+        let (whole, merged) = (project.judge("p"), project.judge(&format!("merge {}", files.join(" "))));
+        prop_assert_eq!(whole.code, merged.code);
+        prop_assert_eq!(settled(whole.json()), settled(merged.json()));
+    }
+}

@@ -1,0 +1,233 @@
+//! A folder, a cache and a temporary folder for each test, and a way to run casecheck in them.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_macros))]
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const CASECHECK: &str = env!("CARGO_BIN_EXE_casecheck");
+
+/// A Snake game whose answer is 6.
+pub const GAME: &str = "4\n1\n1 2\n1\n2 D\n";
+
+/// Ends the test if a tool is missing: visibly on a user's machine, and as a failure in CI.
+macro_rules! require {
+    ($($tool:expr),+) => {$(
+        if !crate::harness::is_installed($tool) {
+            return;
+        }
+    )+};
+}
+
+pub fn is_installed(tool: &str) -> bool {
+    let is_found = which::which(tool).is_ok();
+    assert!(is_found || std::env::var_os("CASECHECK_REQUIRE_TOOLS").is_none(), "{tool} is not installed");
+    if !is_found {
+        // Straight to the stream, since the test runner hides what a passing test prints.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed").unwrap();
+    }
+    is_found
+}
+
+/// The program in `tests/programs`, which `cargo test` builds as an example.
+pub fn fixture() -> String {
+    let name = format!("fixture{}", std::env::consts::EXE_SUFFIX);
+    let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name);
+    assert!(path.exists(), "run `cargo build --example fixture` first, or the whole of `cargo test`");
+    path.to_string_lossy().into_owned()
+}
+
+pub fn example(name: &str) -> String {
+    fs::read_to_string(format!("{ROOT}/examples/{name}")).unwrap()
+}
+
+/// Waits for something that must happen, for far longer than it should take.
+pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub struct Project {
+    root: TempDir,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        let root = TempDir::new().unwrap();
+        for folder in ["work/.git", "tmp"] {
+            fs::create_dir_all(root.path().join(folder)).unwrap();
+        }
+        Self { root }
+    }
+
+    /// With the bundled corpus in `cases`.
+    pub fn snake() -> Self {
+        let project = Self::new();
+        project.run("init").exits(0);
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.path().join("work").join(name)
+    }
+
+    pub fn outside(&self, name: &str) -> PathBuf {
+        self.root.path().join(name)
+    }
+
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    #[cfg(unix)]
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        // Another process writes it: a descriptor that a forking test thread inherited would make it busy.
+        self.file(&format!("{name}.draft"), format!("#!/bin/sh\n{body}\n"));
+        assert!(
+            Command::new("cp")
+                .arg(self.path(&format!("{name}.draft")))
+                .arg(self.path(name))
+                .status()
+                .unwrap()
+                .success()
+        );
+        fs::remove_file(self.path(&format!("{name}.draft"))).unwrap();
+        fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+        self
+    }
+
+    pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
+        self.file(&format!("{name}.in"), input).file(&format!("{name}.out"), answer)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap()).into_owned()
+    }
+
+    pub fn remove(&self, name: &str) -> &Self {
+        fs::remove_file(self.path(name)).unwrap();
+        self
+    }
+
+    /// Any program, in this project's folder and with nothing inherited that changes casecheck's ways.
+    pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        for name in ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "NO_COLOR", "CLICOLOR_FORCE", "CI_NODE_INDEX"] {
+            command.env_remove(name);
+        }
+        command.env("CASECHECK_CACHE_DIR", self.outside("cache")).env("TMPDIR", self.outside("tmp"));
+        command.current_dir(self.path("")).stdin(Stdio::null());
+        command
+    }
+
+    /// `line` is split as a shell would split it. `FIXTURE` stands for that program.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = self.program(CASECHECK);
+        command.args(
+            shell_words::split(line).unwrap().into_iter().map(|word| if word == "FIXTURE" { fixture() } else { word }),
+        );
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        Run::of(&mut self.command(line))
+    }
+
+    pub fn run_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
+        fs::write(self.outside("stdin"), input).unwrap();
+        Run::of(self.command(line).stdin(fs::File::open(self.outside("stdin")).unwrap()))
+    }
+
+    /// Runs with a JSON report on standard output.
+    pub fn judge(&self, line: &str) -> Run {
+        self.run(&format!("{line} --json -"))
+    }
+
+    pub fn assert_no_temporary_files(&self) {
+        let left: Vec<_> = fs::read_dir(self.outside("tmp")).unwrap().map(|entry| entry.unwrap().path()).collect();
+        assert_eq!(left, [] as [PathBuf; 0]);
+    }
+}
+
+/// Fails if the process that ran the fixture's `heartbeat` on this file is still running.
+pub fn assert_stopped(heartbeat: &Path) {
+    let size = || fs::metadata(heartbeat).unwrap().len();
+    std::thread::sleep(Duration::from_millis(100));
+    let before = size();
+    std::thread::sleep(Duration::from_millis(300));
+    assert_eq!(size(), before, "{} is still beating", heartbeat.display());
+}
+
+#[derive(Debug)]
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(Output { status, stdout, stderr }: Output) -> Self {
+        Self {
+            code: status.code(),
+            stdout: String::from_utf8(stdout).unwrap(),
+            stderr: String::from_utf8(stderr).unwrap(),
+        }
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    pub fn text(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, phrase: &str) -> Self {
+        assert!(self.text().contains(phrase), "no `{phrase}` in:\n{}", self.text());
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, phrase: &str) -> Self {
+        assert!(!self.text().contains(phrase), "`{phrase}` in:\n{}", self.text());
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
+    }
+
+    /// One field of each item of a list in the JSON, joined by spaces.
+    pub fn column(&self, list: &str, field: &str) -> String {
+        let text = |item: &Value| item[field].as_str().map_or_else(|| item[field].to_string(), String::from);
+        self.json()[list].as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" ")
+    }
+
+    #[track_caller]
+    pub fn verdicts(self, verdicts: &str) -> Self {
+        assert_eq!(self.column("results", "verdict"), verdicts, "{}", self.stderr);
+        self
+    }
+}

@@ -1,0 +1,42 @@
+//! Tests of the real binary, with real compilers and processes.
+
+#[macro_use]
+mod harness;
+
+mod limits;
+mod run;
+
+// These give shell lines to `sh`.
+#[cfg(unix)]
+mod baselines_and_shards;
+#[cfg(unix)]
+mod bless;
+#[cfg(unix)]
+mod building;
+#[cfg(unix)]
+mod checkers;
+#[cfg(unix)]
+mod docs;
+#[cfg(unix)]
+mod expectations;
+#[cfg(unix)]
+mod html;
+mod import;
+#[cfg(unix)]
+mod languages;
+#[cfg(unix)]
+mod packages;
+#[cfg(unix)]
+mod processes;
+#[cfg(unix)]
+mod reports;
+#[cfg(unix)]
+mod settings;
+#[cfg(unix)]
+mod stress;
+#[cfg(unix)]
+mod validate;
+#[cfg(target_os = "linux")]
+mod warm;
+#[cfg(unix)]
+mod watch;

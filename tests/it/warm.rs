@@ -1,0 +1,107 @@
+//! Warm starts must behave as cold ones, or be found out.
+
+use crate::harness::{Project, Run};
+
+fn with_cases(count: usize, input: &str, answer: &str) -> Project {
+    let project = Project::new();
+    (0..count).for_each(|number| _ = project.case(&format!("t/{number}"), input, answer));
+    project
+}
+
+/// Python and C for "my parent is a copy of me".
+const IS_WARM_PYTHON: &str = "import os\nis_warm = 'server.py' in open('/proc/self/cmdline').read()\n";
+const IS_WARM_C: &str = "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>
+    int is_warm(void) { char path[64], mine[4096] = {0}, parents[4096] = {0}; sprintf(path, \"/proc/%d/exe\", getppid());
+    readlink(path, parents, 4095); readlink(\"/proc/self/exe\", mine, 4095); return !strcmp(mine, parents); }\n";
+
+#[test]
+fn a_disagreement_leaves_the_cold_verdict_and_a_note() {
+    require!("gcc", "python3", "pypy3");
+    let project = with_cases(20, "", "0");
+    project.file("a.c", format!("{IS_WARM_C}int main(void) {{ printf(\"%d\", is_warm()); }}"));
+    project.file("a.py", format!("{IS_WARM_PYTHON}print(int(is_warm))"));
+    for solution in ["a.c", "a.py"] {
+        project.run(&format!("t {solution}")).exits(0).says("WA from a warm start and AC from a cold one");
+        project.run(&format!("t {solution} --cold")).exits(0).never_says("warm");
+    }
+    project
+        .file("t/casecheck.toml", "language.python.run = 'pypy3 {source}'")
+        .run("t a.py")
+        .exits(0)
+        .says("warm start");
+}
+
+#[test]
+fn the_stub_survives_any_global_and_carries_nothing_over() {
+    require!("g++");
+    let source = "extern \"C\" int printf(const char *, ...);
+        int read, write, time, fork, close, wait4, kill, syscall, dup2, recvmsg, runs;
+        struct Early { Early() { printf(\"early %d \", ++runs); } } early;
+        int main() { printf(\"%d\", ++read + time + fork); }";
+    with_cases(250, "", "early 1 1").file("a.cpp", source).run("t a.cpp").exits(0).never_says("warm");
+}
+
+#[test]
+fn a_python_child_behaves_as_the_script_would() {
+    require!("python3");
+    let source = "import atexit, io, os, sys, threading
+from sys import stdin
+facts = [__name__, sys.argv == [__file__], sys.path[0] == os.path.dirname(__file__), sys.modules['__main__'].stdin is stdin]
+print(*facts, stdin.seekable(), os.fstat(0).st_size, stdin.readline().strip(), sorted(os.listdir('/proc/self/fd')))
+print(sorted(name for name in globals() if name.startswith('__')), flush=True)
+late = open(1, 'w', closefd=False)
+late.write('never closed')
+atexit.register(print, 'at exit')
+threading.Timer(0.01, print, ['thread']).start()
+exit()";
+    let project = with_cases(12, "뱀\n", "");
+    project.file("a.py", source);
+    let script = project.path("a.py").canonicalize().unwrap();
+    let cold =
+        Run::of(project.program("python3").arg(script).stdin(std::fs::File::open(project.path("t/0.in")).unwrap()))
+            .exits(0);
+    (0..12).for_each(|number| _ = project.file(&format!("t/{number}.out"), &cold.stdout));
+    project.run("t a.py").exits(0).never_says("warm");
+}
+
+#[test]
+fn a_python_traceback_has_only_the_solutions_frames() {
+    require!("python3");
+    let project = with_cases(20, "", "");
+    let run =
+        project.file("a.py", "import math\nprint(collections.deque)\nimport collections").judge("t a.py -j 1").exits(1);
+    let detail = |index: usize| run.json()["results"][index]["detail"]["excerpts"].clone();
+    assert!(detail(0) == detail(19) && detail(0).to_string().contains("NameError"), "{}", detail(19));
+}
+
+#[test]
+fn random_seeds_are_fresh_and_hash_seeds_vary() {
+    require!("python3");
+    let project = with_cases(230, "", "");
+    let log = project.outside("log");
+    project
+        .file("a.py", format!("import random\nprint(random.random(), hash('a'), file=open({log:?}, 'a'))"))
+        .run("t a.py -j 1")
+        .exits(0);
+    let log = std::fs::read_to_string(log).unwrap();
+    let distinct =
+        |column| log.lines().map(|line| line.split(' ').nth(column)).collect::<std::collections::HashSet<_>>().len();
+    assert_eq!((distinct(0), distinct(1)), (230, 6 + 3));
+}
+
+#[test]
+fn a_server_that_dies_is_replaced() {
+    require!("python3");
+    let project = with_cases(20, "", "1");
+    project
+        .file("t/10.in", "kill")
+        .file("a.py", format!("{IS_WARM_PYTHON}if is_warm and open(0).read(): os.kill(os.getppid(), 9)\nprint(1)"));
+    project.run("t a.py -j 1").exits(0).says("20 passed");
+}
+
+#[test]
+fn a_module_beside_the_source_hides_the_standard_one() {
+    require!("python3");
+    let project = with_cases(12, "", "mine");
+    project.file("heapq.py", "print('mine')").file("a.py", "import heapq").run("t a.py").exits(0).never_says("warm");
+}

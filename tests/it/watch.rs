@@ -1,0 +1,58 @@
+//! `--watch`.
+
+use std::fs::{self, File};
+use std::process::Child;
+
+use crate::harness::{Project, Run, assert_stopped, eventually, fixture};
+
+struct Watching<'a>(&'a Project, Child);
+
+impl<'a> Watching<'a> {
+    fn start(project: &'a Project, line: &str) -> Self {
+        Self(project, project.command(line).stdout(File::create(project.outside("log")).unwrap()).spawn().unwrap())
+    }
+
+    /// The output of the run with this number, once it has ended.
+    fn run(&self, number: usize) -> String {
+        let log = || fs::read_to_string(self.0.outside("log")).unwrap();
+        eventually("a run", || log().matches("watching for changes").count() > number);
+        log().split("watching for changes").nth(number).unwrap().to_owned()
+    }
+}
+
+impl Drop for Watching<'_> {
+    fn drop(&mut self) {
+        Run::of(self.0.program("sh").args(["-c", &format!("kill -INT {}", self.1.id())]));
+        let code = self.1.wait().unwrap().code();
+        assert!(code == Some(130) || std::thread::panicking());
+    }
+}
+
+#[test]
+fn runs_again_on_each_change_and_takes_failures_first() {
+    require!("gcc");
+    let project = Project::new();
+    project.case("t/1", "", "1").case("t/2", "", "2").file("lib/value.h", "#define VALUE 1");
+    project.file("a.c", "#include <stdio.h>\n#include \"lib/value.h\"\nint main(void) { printf(\"%d\", VALUE); }");
+    let watching = Watching::start(&project, "t a.c --watch --fail-fast --json t/report.json");
+    assert!(watching.run(0).contains("1 passed, 1 failed"));
+    project.file("lib/value.h~", "#define VALUE 3");
+    fs::rename(project.path("lib/value.h~"), project.path("lib/value.h")).unwrap();
+    assert!(watching.run(1).contains("expected 2, got 3"));
+    project.file("t/2.out", "3");
+    assert!(watching.run(2).contains("expected 1, got 3"));
+    project.file("a.c", "oops");
+    assert!(watching.run(3).contains("CE"));
+}
+
+#[test]
+fn a_change_cancels_the_run_under_way() {
+    let project = Project::new();
+    let heartbeat = project.outside("heartbeat");
+    project.case("t/1", format!("heartbeat {}", heartbeat.display()), "1");
+    let watching = Watching::start(&project, &format!("t -s '{}' --watch -t 100", fixture()));
+    eventually("the first run", || heartbeat.exists());
+    project.file("t/1.in", "print 1");
+    assert!(watching.run(0).contains("1 passed"));
+    assert_stopped(&heartbeat);
+}
