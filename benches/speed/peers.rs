@@ -8,7 +8,7 @@ use crate::workplace;
 pub fn both(folder: &str, program: &str) -> [Contender; 2] {
     let cases = std::fs::read_dir(workplace(folder)).unwrap().count() / 2;
     [
-        toster(folder, program).printing(format!("{cases} successful")),
+        toster(folder, program).printing(format!("{cases} correct")),
         oj(folder, program).printing(format!("{cases} cases")),
     ]
 }
