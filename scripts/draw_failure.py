@@ -49,7 +49,9 @@ def main(casecheck: Path) -> None:
     size = f'width="{round(COLUMNS * LETTER_WIDTH) + 24}" height="{len(rows) * LINE_HEIGHT + 20}"'
     font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14" fill="#e4e8ef"'
     text = "".join(draw(row, 24 + index * LINE_HEIGHT) for index, row in enumerate(rows))
-    svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>\n<rect {size} rx="8" fill="#14171c"/>\n{text}</svg>\n'
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>\n<rect {size} rx="8" fill="#14171c"/>\n{text}</svg>\n'
+    )
     (ROOT / "docs/failure.svg").write_text(svg)
 
 

@@ -69,8 +69,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// The command line's definition, from which the man page is made.
-pub fn definition() -> clap::Command {
+fn definition() -> clap::Command {
     // The top level's help is short, to fit a screen. A command's own help shows every flag.
     let with_whole_help = |command: clap::Command| {
         let help = clap::Arg::new("help").short('h').long("help").action(ArgAction::HelpShort).hide(true);
@@ -129,5 +128,34 @@ mod tests {
     #[test]
     fn the_definition_is_consistent() {
         super::definition().debug_assert();
+    }
+
+    #[test]
+    fn the_man_page_is_current() {
+        let mut definition = super::definition().mut_args(|argument| argument.hide_short_help(false));
+        definition.build();
+        let mut page = Vec::new();
+        let whole = clap_mangen::Man::new(definition.clone());
+        whole.render_title(&mut page).unwrap();
+        whole.render_name_section(&mut page).unwrap();
+        whole.render_synopsis_section(&mut page).unwrap();
+        whole.render_options_section(&mut page).unwrap();
+        for command in definition.get_subcommands().filter(|command| command.get_name() != "run") {
+            let mut options = Vec::new();
+            let own = |argument: clap::Arg| {
+                let is_shared = definition.get_arguments().any(|shared| shared.get_id() == argument.get_id());
+                argument.hide(is_shared)
+            };
+            clap_mangen::Man::new(command.clone().mut_args(own)).render_options_section(&mut options).unwrap();
+            let heading =
+                format!(".SH \"CASECHECK {}\"\n{}.", command.get_name().to_uppercase(), command.get_about().unwrap());
+            page.extend(String::from_utf8(options).unwrap().replace(".SH OPTIONS", &heading).bytes());
+        }
+        whole.render_extra_section(&mut page).unwrap();
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/casecheck.1");
+        if std::env::var_os("UPDATE_MAN_PAGE").is_some() {
+            std::fs::write(path, &page).unwrap();
+        }
+        assert!(std::fs::read(path).unwrap() == page, "run `UPDATE_MAN_PAGE=1 cargo test man_page`");
     }
 }

@@ -33,9 +33,14 @@ impl Content {
         Self::from_open(File::open(path)?, || path.to_owned())
     }
 
-    pub fn from_open(file: File, path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
-        let mut bytes = Vec::with_capacity(1000);
-        file.take(LARGEST_IN_MEMORY as u64 + 1).read_to_end(&mut bytes)?;
+    pub fn from_open(mut file: File, path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
+        // A regular file gives less than is asked for only at its end, so a small one takes one read.
+        let mut start = [0; 2048];
+        let length = file.read(&mut start)?;
+        let mut bytes = start[..length].to_vec();
+        if length == start.len() {
+            file.take(LARGEST_IN_MEMORY as u64).read_to_end(&mut bytes)?;
+        }
         Ok(if bytes.len() > LARGEST_IN_MEMORY { Self::File(path()) } else { Self::Memory(bytes) })
     }
 

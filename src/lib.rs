@@ -42,7 +42,7 @@ mod commands;
 mod cli;
 
 #[doc(hidden)]
-pub use cli::{definition, main};
+pub use cli::main;
 
 /// The `index`th generated input of a seed with its answer, for the benchmarks.
 #[doc(hidden)]
@@ -51,3 +51,7 @@ pub fn generated_case(seed: u64, index: u64) -> (Vec<u8>, Vec<u8>) {
     let answer = problem::BUILTIN.read(&input).map(|instance| instance.answer()).unwrap_or_default();
     (input, answer)
 }
+
+/// Entry points for the fuzz targets.
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;

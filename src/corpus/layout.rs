@@ -68,9 +68,24 @@ pub fn may_be_part_of_case(path: &Path) -> bool {
 /// The parts of a name that a pattern's wildcards stand for. No pattern has more than two.
 pub type Captures = [Range<usize>; 2];
 
-pub fn capture(pattern: &str, name: &[u8]) -> Option<Captures> {
-    let mut captures = Captures::default();
-    matches(pattern.as_bytes(), name, &mut captures[..pattern.matches(['*', '#']).count()]).then_some(captures)
+pub struct Pattern {
+    bytes: &'static [u8],
+    wildcards: usize,
+}
+
+impl Pattern {
+    pub fn new(pattern: &'static str) -> Self {
+        Self { bytes: pattern.as_bytes(), wildcards: pattern.matches(['*', '#']).count() }
+    }
+
+    pub fn capture(&self, name: &[u8]) -> Option<Captures> {
+        let mut captures = Captures::default();
+        matches(self.bytes, name, &mut captures[..self.wildcards]).then_some(captures)
+    }
+}
+
+pub fn capture(pattern: &'static str, name: &[u8]) -> Option<Captures> {
+    Pattern::new(pattern).capture(name)
 }
 
 /// Works from the end, where most names are ruled out at once.

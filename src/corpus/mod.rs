@@ -6,6 +6,7 @@ mod pairing;
 mod select;
 mod walk;
 
+use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ pub use layout::{looked_for, may_be_part_of_case};
 pub use order::natural;
 pub use select::{Filter, Shard};
 
+use walkdir::cursor::Dir;
+
 use crate::content::Content;
 
 #[derive(Clone, Debug)]
@@ -23,9 +26,9 @@ pub struct Case {
     pub name: Arc<str>,
     pub folder: Arc<Path>,
     /// These two are relative to `folder`, or absolute.
-    input: Box<OsStr>,
+    input: Arc<OsStr>,
     /// Where the answer is, or else where it belongs.
-    answer: Box<OsStr>,
+    answer: Arc<OsStr>,
     pub has_answer: bool,
     /// Why it cannot be judged.
     pub defect: Option<Box<str>>,
@@ -53,11 +56,24 @@ impl Case {
     }
 
     pub fn read_input(&self) -> io::Result<Content> {
-        Content::load(&self.input_path())
+        self.read(&self.input)
     }
 
     pub fn read_answer(&self) -> io::Result<Option<Content>> {
-        self.has_answer.then(|| Content::load(&self.answer_path())).transpose()
+        self.has_answer.then(|| self.read(&self.answer)).transpose()
+    }
+
+    /// Looking up a whole path costs more than reading a small file, so each thread keeps its last folder open.
+    fn read(&self, name: &OsStr) -> io::Result<Content> {
+        thread_local! {
+            static LAST: RefCell<Option<(Arc<Path>, Dir)>> = const { RefCell::new(None) };
+        }
+        let path = || self.folder.join(name);
+        let file = LAST.with_borrow_mut(|last| match last {
+            Some((folder, open)) if Arc::ptr_eq(folder, &self.folder) => open.open_file(name),
+            _ => last.insert((self.folder.clone(), Dir::open(&self.folder)?)).1.open_file(name),
+        });
+        Content::from_open(file?, path)
     }
 }
 

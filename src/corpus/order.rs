@@ -7,6 +7,11 @@ pub fn natural(left: &str, right: &str) -> Ordering {
     let (left, right) = (left.as_bytes(), right.as_bytes());
     let shared = left.iter().zip(right).take_while(|(left, right)| left == right).count();
     let start = left[..shared].iter().rposition(|byte| !byte.is_ascii_digit()).map_or(0, |last| last + 1);
+    // The commonest names differ in a number that ends them.
+    let is_plain_number = |name: &[u8]| name.get(start) != Some(&b'0') && name[start..].iter().all(u8::is_ascii_digit);
+    if is_plain_number(left) && is_plain_number(right) {
+        return (left.len(), left.get(shared)).cmp(&(right.len(), right.get(shared)));
+    }
     pieces(&left[start..]).cmp(pieces(&right[start..])).then_with(|| left[shared..].cmp(&right[shared..]))
 }
 

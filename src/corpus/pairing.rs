@@ -1,15 +1,15 @@
 //! Applies the layouts to the files of a walk.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteVec;
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::layout::{self, Captures, LAYOUTS, Layout, Lone};
-use super::walk::{self, BROKEN_LINK, File, Folder};
+use super::walk::{self, File, Folder, Oddity};
 use super::{Case, Corpus};
 use crate::files;
 
@@ -28,7 +28,11 @@ pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
             *is_used |= pairing.apply(layout, &mut taken_apart);
         }
         let Pairing { cases, roles, path, .. } = pairing;
-        corpus.cases.extend(cases);
+        if corpus.cases.is_empty() {
+            corpus.cases = cases;
+        } else {
+            corpus.cases.extend(cases);
+        }
         let free = folder.files.into_iter().zip(roles).filter(|(_, role)| *role == Role::Free);
         leftovers.extend(free.map(|(file, _)| (path.clone(), file)));
     }
@@ -57,7 +61,14 @@ impl<'a> Pairing<'a> {
     fn new(folder: &'a Folder) -> Self {
         let (path, files) = (folder.path.as_path().into(), &folder.files[..]);
         let roles = vec![Role::Free; files.len()];
-        Self { path, prefix: prefix(&folder.path), files, index: Index::of(files), roles, cases: Vec::new() }
+        Self {
+            path,
+            prefix: prefix(&folder.path),
+            files,
+            index: Index::of(files),
+            roles,
+            cases: Vec::with_capacity(files.len() / 2),
+        }
     }
 
     /// Says whether the layout paired anything.
@@ -68,11 +79,11 @@ impl<'a> Pairing<'a> {
             return false;
         }
         let apart_index = apart.as_ref().map(|folder| Index::of(&folder.files));
-        let mut is_used = false;
+        let (pattern, mut is_used) = (layout::Pattern::new(layout.input), false);
         for (position, input) in self.files.iter().enumerate() {
             let name = input.name.as_encoded_bytes();
             let is_open = self.roles[position] == Role::Free || apart.is_some();
-            let Some(captures) = is_open.then(|| layout::capture(layout.input, name)).flatten() else { continue };
+            let Some(captures) = is_open.then(|| pattern.capture(name)).flatten() else { continue };
             let index = apart_index.as_ref().unwrap_or(&self.index);
             let find = |pattern: &&str| index.find(&layout::fill(pattern, name, &captures), self.index.has_twin(name));
             let Some((found, rival)) = layout.answers.iter().find_map(find) else { continue };
@@ -180,7 +191,7 @@ fn new_case(folder: &Arc<Path>, prefix: &str, input: &File, has_twin: bool) -> C
         name: [prefix, stem].concat().into(),
         folder: folder.clone(),
         input: input.name.clone(),
-        answer: Box::default(),
+        answer: input.name.clone(),
         has_answer: false,
         defect: oddity(|| folder.join(&*input.name), input),
     }
@@ -229,8 +240,8 @@ fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Cor
         }
     } else if LAYOUTS.iter().any(|layout| layout.lone == Lone::Likely && as_input(layout).is_some()) {
         corpus.strays.push(path);
-    } else if file.oddity == Some(BROKEN_LINK) && path.extension().is_none() {
-        corpus.unreadable.push((path, format!("it is {BROKEN_LINK}")));
+    } else if file.oddity == Some(Oddity::BrokenLink) && path.extension().is_none() {
+        corpus.unreadable.push((path, format!("it is {}", Oddity::BrokenLink)));
     } else if DESCRIPTIONS.iter().any(|description| *file.name == **description) {
         corpus.descriptions.push(path);
     } else if corpus.others.len() < 100 {

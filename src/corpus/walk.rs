@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
@@ -13,9 +14,25 @@ pub struct Folder {
 }
 
 pub struct File {
-    pub name: Box<OsStr>,
-    /// Completes "it is …", for anything but a regular file.
-    pub oddity: Option<&'static str>,
+    pub name: Arc<OsStr>,
+    pub oddity: Option<Oddity>,
+}
+
+/// Anything but a regular file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Oddity {
+    Special,
+    BrokenLink,
+}
+
+impl std::fmt::Display for Oddity {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(if *self == Self::Special {
+            "a pipe or a device, not a regular file"
+        } else {
+            "a link to nothing"
+        })
+    }
 }
 
 pub fn walk(root: &Path, depth: usize, corpus: &mut Corpus) -> Vec<Folder> {
@@ -39,7 +56,7 @@ pub fn walk(root: &Path, depth: usize, corpus: &mut Corpus) -> Vec<Folder> {
                 continue;
             }
             Ok(entry) => {
-                let oddity = (!entry.file_type().is_file()).then_some("a pipe or a device, not a regular file");
+                let oddity = (!entry.file_type().is_file()).then_some(Oddity::Special);
                 File { name: entry.file_name().into(), oddity }
             }
             Err(error) => match obstacle(&error, root, corpus) {
@@ -70,11 +87,9 @@ fn obstacle(error: &walkdir::Error, root: &Path, corpus: &mut Corpus) -> Option<
     } else if is_hidden(name, path.extension().is_none()) {
         corpus.hidden.push(path);
     } else if path.is_symlink() && !path.exists() {
-        return Some(File { name: name.into(), oddity: Some(BROKEN_LINK) });
+        return Some(File { name: name.into(), oddity: Some(Oddity::BrokenLink) });
     } else {
         corpus.unreadable.push((path, error.io_error().map_or_else(|| error.to_string(), ToString::to_string)));
     }
     None
 }
-
-pub const BROKEN_LINK: &str = "a link to nothing";

@@ -29,7 +29,7 @@ use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::process::{self, Finished, Job};
-use crate::toolchain::{CompileError, Program};
+use crate::toolchain::{CompileError, Program, WarmStart};
 use crate::{files, text};
 
 /// What a solution is tried on.
@@ -184,11 +184,11 @@ impl<'a> Judge<'a> {
             Contestant::Builtin => self.solve(bench, trial),
             Contestant::Broken(error) => Ok(hints::compile_failure(error)),
             Contestant::Built(program) => {
-                let can_fork = program.can_fork() && trial.rules.solution_arguments.is_empty();
+                let warm = program.warm.as_ref().filter(|_| trial.rules.solution_arguments.is_empty());
                 let mut judgement =
-                    self.warmth.judge(can_fork, self.limits, |is_warm| self.attempt(bench, program, trial, is_warm))?;
+                    self.warmth.judge(warm, self.limits, |warm| self.attempt(bench, program, trial, warm))?;
                 if judgement.is_near_miss && bench.has_neighbours() {
-                    judgement = bench.alone(|bench| self.attempt(bench, program, trial, false))?;
+                    judgement = bench.alone(|bench| self.attempt(bench, program, trial, None))?;
                 }
                 Ok(judgement)
             }
@@ -209,11 +209,17 @@ impl<'a> Judge<'a> {
     }
 
     /// Runs the program once.
-    fn attempt(&self, bench: &mut Bench, program: &Program, trial: &Trial, is_warm: bool) -> Result<Judgement> {
+    fn attempt(
+        &self,
+        bench: &mut Bench,
+        program: &Program,
+        trial: &Trial,
+        warm: Option<&WarmStart>,
+    ) -> Result<Judgement> {
         if let Some(interactor) = &self.referees.interactor {
             return self.interact(bench, program, interactor, trial);
         }
-        let (mut finished, lacks_output_file) = self.run(bench, program, trial, is_warm)?;
+        let (mut finished, lacks_output_file) = self.run(bench, program, trial, warm)?;
         let output = std::mem::take(&mut finished.output);
         let streams = self.streams(&output, || finished.all_errors.take().unwrap_or_default())?;
         let mut judgement = match (precedence::failure(&finished, self.limits), lacks_output_file) {
@@ -232,7 +238,7 @@ impl<'a> Judge<'a> {
         bench: &mut Bench,
         program: &Program,
         trial: &Trial,
-        is_warm: bool,
+        warm: Option<&WarmStart>,
     ) -> Result<(Finished, Option<&str>)> {
         let settings = &self.suite.settings;
         let scratch = bench.solution.scratch.clean()?;
@@ -244,12 +250,12 @@ impl<'a> Judge<'a> {
         }
         let uses_files = settings.input_file.is_some() || settings.output_file.is_some() || trial.rules.files.is_some();
         let mut invocation =
-            program.fork_server(self.limits).filter(|_| is_warm).unwrap_or_else(|| program.invocation(self.limits));
+            warm.map_or_else(|| program.invocation(self.limits), |warm| program.warm_invocation(warm, self.limits));
         invocation.arguments.extend(trial.rules.solution_arguments.iter().map(Into::into));
         let folder = program.folder.as_deref().filter(|_| !uses_files).unwrap_or(&scratch);
         let input = process::input_file(|file| self.send(trial.input, file))?;
         let job = Job {
-            is_fork_server: is_warm,
+            is_fork_server: warm.is_some_and(|warm| warm.forks),
             limits_files: settings.output_file.is_some(),
             keeps_all_errors: self.keeps_streams,
             ..Job::new(&invocation, folder, self.limits, input)

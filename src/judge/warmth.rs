@@ -8,8 +8,9 @@ use anyhow::Result;
 
 use super::Judgement;
 use crate::model::{Limits, MIB, Verdict};
+use crate::toolchain::WarmStart;
 
-/// The first runs are cold, each with a hash seed and an address layout of its own.
+/// Before any fork, this many runs are cold, each with a hash seed and an address layout of its own.
 const COLD_RUNS: usize = 6;
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;
@@ -33,24 +34,25 @@ impl Warmth {
         Self(Mutex::new(State { is_cold, ..State::default() }))
     }
 
-    /// `attempt` runs the case once, and is told whether to start warm.
+    /// `attempt` runs the case once, warm if it is given a start.
     pub fn judge(
         &self,
-        can_fork: bool,
+        start: Option<&WarmStart>,
         limits: Limits,
-        mut attempt: impl FnMut(bool) -> Result<Judgement>,
+        mut attempt: impl FnMut(Option<&WarmStart>) -> Result<Judgement>,
     ) -> Result<Judgement> {
-        let starts_warm = can_fork && {
+        let starts_warm = start.is_some_and(|start| {
             let mut state = self.state();
             state.runs += 1;
-            !state.is_cold && state.runs > COLD_RUNS
-        };
+            !state.is_cold && (state.runs > COLD_RUNS || !start.forks)
+        });
         if !starts_warm {
-            return attempt(false);
+            return attempt(None);
         }
         // A server that cannot start, or that died, says nothing about the solution.
-        let Some(warm) = attempt(true).ok().filter(|warm| warm.usage.cpu.is_some()) else { return attempt(false) };
-        let is_near_limit = warm.usage.cpu.is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8))
+        let Some(warm) = attempt(start).ok().filter(|warm| warm.usage.cpu.is_some()) else { return attempt(None) };
+        let is_near_limit = warm.verdict == Verdict::Mle
+            || warm.usage.cpu.is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8))
             || warm.usage.memory.is_some_and(|memory| memory + START_MEMORY > limits.memory / 10 * 9);
         let is_believed =
             |state: &State| state.confirmed.get(&warm.verdict).is_some_and(|&count| count >= CONFIRMATIONS);
@@ -58,13 +60,13 @@ impl Warmth {
         if !is_near_limit && (is_innocent || is_believed(&self.state())) {
             return Ok(warm);
         }
-        let mut cold = attempt(false)?;
+        let mut cold = attempt(None)?;
         let mut state = self.state();
         // Near a limit, a warm start saves nothing worth a second run.
         state.is_cold |= is_near_limit;
         if cold.verdict == warm.verdict {
             *state.confirmed.entry(warm.verdict).or_default() += 1;
-        } else if !cold.is_near_miss && !warm.is_near_miss {
+        } else if !is_near_limit {
             (state.is_cold, state.disagreement) = (true, Some((warm.verdict, cold.verdict)));
             cold.failed_only_warm = cold.verdict == Verdict::Ac;
         }

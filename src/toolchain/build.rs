@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::cache::Key;
 use super::languages::{Family, Recipe};
 use super::native::Extras;
-use super::program::{Origin, Program, Template};
+use super::program::{Origin, Program, Template, WarmStart};
 use super::source::Source;
 use super::tools::Tool;
 use super::{Built, CompileError, Workshop, includes, java};
@@ -85,7 +85,9 @@ impl Workshop<'_> {
         };
         origin.compiler_output = origin.renamed(&fs::read_to_string(entry.join(LOG)).unwrap_or_default());
         let mut program = order.program(&entry, origin);
-        self.warm_up(&mut program, source, recipe, order.interpreter.as_ref())?;
+        if let Some(interpreter) = &order.interpreter {
+            program.warm = self.warm_start(&program, source.family, recipe, interpreter)?;
+        }
         Ok(Ok(program))
     }
 
@@ -181,7 +183,8 @@ impl Order<'_> {
         }
         let run = self.with_values(run, entry);
         let program = Program {
-            warm_run: (self.extras.stub.is_some() && !self.recipe.has_own_run).then(|| run.clone()),
+            warm: (self.extras.stub.is_some() && !self.recipe.has_own_run)
+                .then(|| WarmStart { run: run.clone(), forks: true }),
             run,
             variables,
             allowance: language.allowance.unwrap_or_default(),

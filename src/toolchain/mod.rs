@@ -25,7 +25,7 @@ pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use cache::Cache;
 pub use cache::Key;
 pub use languages::{Family, Languages};
-pub use program::{Origin, Program};
+pub use program::{Origin, Program, WarmStart};
 use source::Source;
 
 use crate::cancel::Cancel;

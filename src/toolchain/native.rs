@@ -21,6 +21,13 @@ const STUB: &str = "casecheck-stub.o";
 const FLAGS: &str = "flags.txt";
 const HEADER: &str = include_str!("assets/stdc++.h");
 
+/// The first that works is used. A static program starts in half the time, and gold links it in half.
+const LINKING: &[&str] = cfg_select! {
+    target_os = "macos" => &[],
+    all(target_os = "linux", target_arch = "x86_64") => &["-static -pipe -fuse-ld=gold", "-static"],
+    _ => &["-static"],
+};
+
 const SANITIZER_FLAGS: [&str; 6] = [
     "-O0",
     "-g",
@@ -118,8 +125,13 @@ impl Workshop<'_> {
 
     /// What a compiler can do, tried once: the stub if it compiles, and the flags that link.
     fn kit(&mut self, compiler: &Tool, family: Family) -> Result<PathBuf> {
-        let key =
-            Key::new("kit").with(&compiler.version).with(format!("{family:?}")).with(warm::STUB).with(HEADER).finish();
+        let key = Key::new("kit")
+            .with(&compiler.version)
+            .with(format!("{family:?}"))
+            .with(warm::STUB)
+            .with(HEADER)
+            .with_all(LINKING)
+            .finish();
         if let Some(kit) = self.cache.find(&key) {
             return Ok(kit);
         }
@@ -137,9 +149,15 @@ impl Workshop<'_> {
         if process::CAN_FORK {
             succeeds(&format!("-x c -c -O2 -fPIC -fno-builtin -fno-stack-protector stub.c -o {STUB}"))?;
         }
-        let links_statically = !cfg!(target_os = "macos") && succeeds(&format!("{probe} -o probe.exe -static -lm"))?;
+        let mut linking = "";
+        for flags in LINKING {
+            if succeeds(&format!("{probe} -o probe.exe -lm {flags}"))? {
+                linking = flags;
+                break;
+            }
+        }
         let _ = fs::remove_file(folder.join("probe.exe"));
-        fs::write(folder.join(FLAGS), if links_statically { "-static" } else { "" })?;
+        fs::write(folder.join(FLAGS), linking)?;
         self.cache.publish(draft, &key)
     }
 

@@ -49,14 +49,21 @@ pub struct Program {
     /// As in reports.
     pub name: String,
     pub(super) run: Template,
-    /// Starts a fork server whose children behave as `run` does.
-    pub(super) warm_run: Option<Template>,
+    pub warm: Option<WarmStart>,
     pub(super) variables: Vec<(String, String)>,
     /// Where a shell line runs. Anything else runs in a clean folder.
     pub folder: Option<PathBuf>,
     pub allowance: Allowance,
     pub is_sanitized: bool,
     pub origin: Option<Origin>,
+}
+
+/// A quicker way to the same behaviour.
+#[derive(Clone, Debug)]
+pub struct WarmStart {
+    pub(super) run: Template,
+    /// Whether `run` starts a fork server, rather than the program itself.
+    pub forks: bool,
 }
 
 /// What explains a failure in terms of the source.
@@ -86,12 +93,8 @@ impl Program {
         self.invoke(&self.run, limits)
     }
 
-    pub fn can_fork(&self) -> bool {
-        self.warm_run.is_some()
-    }
-
-    pub fn fork_server(&self, limits: Limits) -> Option<Invocation> {
-        self.warm_run.as_ref().map(|run| self.invoke(run, limits))
+    pub fn warm_invocation(&self, start: &WarmStart, limits: Limits) -> Invocation {
+        self.invoke(&start.run, limits)
     }
 
     fn invoke(&self, run: &Template, limits: Limits) -> Invocation {

@@ -1,5 +1,6 @@
 //! Finds compilers and interpreters, and tells their versions apart without starting them.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -58,14 +59,15 @@ impl Workshop<'_> {
     pub(super) fn tool(&mut self, names: &str, recipe: &Recipe, family: Family) -> Result<Tool> {
         let found = installed(names, recipe, family)?;
         // A wrapper such as ccache stands before the real compiler on PATH, so all of them count.
-        let version = Key::new("tool").with_all(found.iter().map(|path| stamp(path))).with_all(selections()).finish();
+        let key = Key::new("tool").with_all(found.iter().map(|path| stamp(path)));
+        let is_proxy = family == Family::Rust && found[0].with_file_name(format!("rustup{EXE_SUFFIX}")).exists();
+        let is_shim = is_proxy || is_script(&found[0]) || found[0].iter().any(|part| part == "shims");
+        let version = if is_shim { key.with_all(selections()) } else { key }.finish();
         let question: &[&str] = match family {
-            Family::Python if !recipe.has_own_run && (cfg!(windows) || is_script(&found[0])) => {
+            Family::Python if !recipe.has_own_run && (cfg!(windows) || is_shim) => {
                 &["-c", "import sys; sys.stdout.buffer.write(sys.executable.encode())"]
             }
-            Family::Rust if !recipe.has_own_compile && found[0].with_file_name("rustup").exists() => {
-                &["--print", "sysroot"]
-            }
+            Family::Rust if !recipe.has_own_compile && is_proxy => &["--print", "sysroot"],
             _ => return Ok(Tool { path: found[0].clone(), version }),
         };
         let path = self.behind_shim(&found, question, &version)?.unwrap_or_else(|| found[0].clone());

@@ -91,6 +91,16 @@ fn the_stack_may_grow_to_the_memory_limit() {
 }
 
 #[test]
+fn static_cpp_has_exceptions_threads_and_the_maths_library() {
+    require!("g++");
+    let source = "#include <cmath>\n#include <iostream>\n#include <thread>\nthread_local double value;
+        int main() { std::thread([] { try { std::cin >> value; throw std::exp(value); } catch (double e) { std::cout << e; } }).join(); }";
+    let project = Project::new();
+    (0..9).for_each(|number| _ = project.case(&number.to_string(), "1", "2.71828"));
+    project.file("a.cpp", source).run("a.cpp").exits(0).never_says("warm");
+}
+
+#[test]
 fn cpp_in_a_c_file_is_built_as_cpp_and_said() {
     require!("gcc", "g++");
     let project = Project::new();

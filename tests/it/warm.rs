@@ -1,6 +1,6 @@
 //! Warm starts must behave as cold ones, or be found out.
 
-use crate::harness::{Project, Run};
+use crate::harness::{Project, Run, eventually};
 
 fn with_cases(count: usize, input: &str, answer: &str) -> Project {
     let project = Project::new();
@@ -62,6 +62,34 @@ exit()";
             .exits(0);
     (0..12).for_each(|number| _ = project.file(&format!("t/{number}.out"), &cold.stdout));
     project.run("t a.py").exits(0).never_says("warm");
+}
+
+#[test]
+fn python_still_does_what_only_its_ending_does() {
+    require!("python3");
+    let project = with_cases(10, "", "1");
+    for source in [
+        "import sys\nprint(1)\nsys.exit(0)",
+        "out = open(1, 'w')\nout.write('1')",
+        "import sys\nsys.stdout = open(1, 'w')\nprint(1)",
+        "class Late:\n  def __del__(self): print(1)\nlate = Late()",
+        "def late():\n  try: yield\n  finally: print(1)\nkept = late()\nnext(kept)",
+        "import atexit\natexit.register(print, 1)",
+        "import threading\nthreading.Timer(0.01, print, [1]).start()",
+    ] {
+        project.file("a.py", source).run("t a.py").exits(0).never_says("warm");
+    }
+}
+
+#[test]
+fn java_shares_classes_once_they_are_archived() {
+    require!("javac");
+    let project = with_cases(1, "", "false");
+    let source = "class Main { public static void main(String[] a) { System.out.println(java.lang.management
+        .ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(\"classes.jsa\")); } }";
+    project.file("a.java", source);
+    eventually("the archive", || project.run("t a.java").exits(0).stdout.contains("WA from a warm start"));
+    project.run("t a.java --cold").exits(0).never_says("warm");
 }
 
 #[test]

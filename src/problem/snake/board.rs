@@ -10,7 +10,7 @@ pub const BODY: u64 = 2;
 const MARKS: u64 = APPLE | BODY;
 
 /// Covers the statement's boards. Cells beyond it are hashed, so a huge board costs no memory.
-const NEAR_SIDE: usize = 128;
+const NEAR_SIDE: usize = 103;
 
 pub struct Board {
     /// Marks, added to the stamp of the game that made them. An older stamp means an empty cell.
@@ -33,10 +33,12 @@ impl Board {
         })
     }
 
+    #[inline]
     pub fn has(&self, cell: Cell, mark: u64) -> bool {
         self.marks(cell) & mark != 0
     }
 
+    #[inline]
     pub fn set(&mut self, cell: Cell, mark: u64, present: bool) {
         let marks = if present { self.marks(cell) | mark } else { self.marks(cell) & !mark };
         match near_index(cell) {
@@ -46,6 +48,7 @@ impl Board {
         }
     }
 
+    #[inline]
     fn marks(&self, cell: Cell) -> u64 {
         match near_index(cell) {
             Some(index) => self.near[index].saturating_sub(self.stamp),

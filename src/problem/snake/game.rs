@@ -16,8 +16,12 @@ pub struct Cell {
 
 impl Cell {
     pub fn step(self, heading: Heading) -> Self {
+        self.steps(heading, 1)
+    }
+
+    pub fn steps(self, heading: Heading, count: i32) -> Self {
         let (down, right) = [(0, 1), (1, 0), (0, -1), (-1, 0)][heading as usize];
-        self.shifted(down, right)
+        self.shifted(down * count, right * count)
     }
 
     pub fn shifted(self, down: i32, right: i32) -> Self {

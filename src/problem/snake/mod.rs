@@ -8,6 +8,7 @@ mod parse;
 mod post;
 mod shrink;
 mod simulate;
+mod solve;
 mod trace;
 
 use std::cell::OnceCell;
@@ -82,7 +83,7 @@ struct Parsed {
 
 impl Parsed {
     fn course(&self) -> &Course {
-        self.course.get_or_init(|| simulate::play(&self.game))
+        self.course.get_or_init(|| solve::solve(&self.game))
     }
 }
 

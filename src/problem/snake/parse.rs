@@ -130,6 +130,7 @@ impl Parser<'_> {
         Ok(())
     }
 
+    #[inline]
     fn number(&self, field: Field, name: &str) -> Result<Number, Fault> {
         let mut value = 0_u32;
         for &byte in self.bytes(field) {
@@ -141,6 +142,7 @@ impl Parser<'_> {
         Ok(Number { field, value })
     }
 
+    #[inline]
     fn line(&mut self, fields: usize, wanted: impl Fn() -> String) -> Result<Line, Fault> {
         match self.next_line() {
             Some(line) if line.count == fields => Ok(line),
@@ -149,45 +151,27 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_line(&mut self) -> Option<Line> {
+        let (text, mut at) = (self.text, self.at);
         let mut line = Line { fields: Default::default(), count: 0, whole: Field::default() };
-        while let Some(&byte) = self.text.get(self.at) {
-            if matches!(byte, b'\n' | b'\r') && line.count > 0 {
-                break;
+        while text.get(at).is_some_and(|byte| line.count == 0 || !matches!(byte, b'\n' | b'\r')) {
+            let start = at;
+            while let Some(length) = character(text, at).and_then(|(length, is_blank)| (!is_blank).then_some(length)) {
+                at += length;
             }
-            let start = self.at;
-            self.at += self.blank_length();
-            if self.at > start {
+            if at == start {
+                at += character(text, at).map_or(1, |(length, _)| length);
                 continue;
             }
-            while self.at < self.text.len() && self.blank_length() == 0 {
-                self.at += match self.text[self.at] {
-                    ..0x80 => 1,
-                    _ => bstr::decode_utf8(&self.text[self.at..]).1,
-                };
-            }
             if let Some(field) = line.fields.get_mut(line.count) {
-                *field = Field { start, end: self.at };
+                *field = Field { start, end: at };
             }
             line.count += 1;
-            line.whole = Field { start: line.fields[0].start, end: self.at };
+            line.whole = Field { start: line.fields[0].start, end: at };
         }
+        self.at = at;
         (line.count > 0).then_some(line)
-    }
-
-    /// The bytes taken by the space of any kind at the current place, or 0.
-    #[inline]
-    fn blank_length(&self) -> usize {
-        match self.text[self.at] {
-            byte @ ..0x80 => usize::from(text::is_space(byte)),
-            // A non-breaking space in Latin-1.
-            0xa0 => 1,
-            _ => match bstr::decode_utf8(&self.text[self.at..]) {
-                (Some(character), length) if is_blank(character) => length,
-                _ => 0,
-            },
-        }
     }
 
     fn bytes(&self, field: Field) -> &[u8] {
@@ -213,6 +197,20 @@ impl Parser<'_> {
         let line_start = before.rfind_byteset("\r\n").map_or(0, |end| end + 1);
         Fault { line: breaks + 1, column: before[line_start..].chars().count() + 1, message }
     }
+}
+
+/// The length of the character at `at`, and whether it is a space of any kind.
+#[inline(always)]
+fn character(text: &[u8], at: usize) -> Option<(usize, bool)> {
+    Some(match *text.get(at)? {
+        byte @ ..0x80 => (1, text::is_space(byte)),
+        // A non-breaking space in Latin-1.
+        0xa0 => (1, true),
+        _ => {
+            let (character, length) = bstr::decode_utf8(&text[at..]);
+            (length, character.is_some_and(is_blank))
+        }
+    })
 }
 
 /// Spaces as web pages and editors leave them, those of no width included.

@@ -1,4 +1,4 @@
-//! Plays a game, by the rules or with one twist to them. Each second takes constant time.
+//! Plays a game second by second with a real body, by the rules or with one twist to them.
 
 use std::collections::VecDeque;
 
@@ -55,7 +55,7 @@ pub enum Obstacle {
 }
 
 /// How a game went.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Course {
     /// The answer.
     pub seconds: u32,
@@ -129,7 +129,6 @@ struct Snake<'a> {
 }
 
 impl Snake<'_> {
-    #[inline(always)]
     fn obstacle(&self, head: Cell, twist: Twist) -> Option<Obstacle> {
         let reach = |wall: Heading| match twist {
             Twist::WallMoved(moved, by) if moved.is_none_or(|moved| moved == wall) => by,
@@ -150,7 +149,6 @@ impl Snake<'_> {
     }
 
     /// Moves into `head`, and says whether an apple was there.
-    #[inline(always)]
     fn advance(&mut self, head: Cell, second: u32, twist: Twist) -> bool {
         let ate = self.board.has(head, APPLE);
         if ate && twist != Twist::AppleStays {
@@ -170,7 +168,6 @@ impl Snake<'_> {
         ate
     }
 
-    #[inline(always)]
     fn free_tail(&mut self, second: u32, twist: Twist) {
         let Some(tail) = self.body.pop_back() else { return };
         let freed = match twist {
@@ -198,7 +195,6 @@ impl Snake<'_> {
         std::mem::replace(&mut self.tail, next)
     }
 
-    #[inline(always)]
     fn turn(&mut self, second: u32, ate: bool, twist: Twist) {
         let side = match self.game.turns.get(self.turns_made) {
             Some(turn) if turn.second == second => {

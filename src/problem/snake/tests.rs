@@ -62,6 +62,12 @@ fn the_naive_solver_confirms_every_bundled_answer() {
 }
 
 #[test]
+fn the_solvers_clock_may_wrap() {
+    let game = parse::parse(&lines("2/3/1 2/2 1/2 2/3/1 D/2 D/3 D")).unwrap().0;
+    assert!((0..300_000).all(|_| solve::solve(&game).seconds == 4));
+}
+
+#[test]
 fn reads_games_as_people_save_them() {
     let plain = "6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{plain}").encode_utf16().flat_map(bytes).collect();
@@ -253,7 +259,7 @@ fn a_broken_game_is_placed_in_the_post() {
 
 /// Games of any size, on boards so small or so large that they cross the edge of the dense board.
 fn any_game() -> impl Strategy<Value = Game> {
-    prop_oneof![2..7, 125..132].prop_flat_map(|size: i32| {
+    prop_oneof![2..7, 99..108].prop_flat_map(|size: i32| {
         let near_edge = (size - 4).max(1)..=size;
         let apple = (1..=size.min(5), near_edge).prop_map(|(row, column)| Cell { row, column });
         let legs = prop::collection::vec((1..4_u32, prop::bool::weighted(0.8)), 0..12);
@@ -276,6 +282,8 @@ proptest! {
     fn the_solver_equals_the_naive_one(game in any_game(), seed: u64, index in 0..1000_u64) {
         for input in [game.to_bytes(), Snake.generate(seed, index)] {
             prop_assert_eq!(answer(&input), naive(&input));
+            let game = parse::parse(&input).unwrap().0;
+            prop_assert_eq!(solve::solve(&game), simulate::play(&game));
         }
     }
 

@@ -5,6 +5,7 @@ It imports almost nothing itself, so that a solution finds the modules that it w
 
 import _ast
 import _socket
+import _thread
 import gc
 import io
 import os
@@ -16,6 +17,8 @@ PRELOADABLE = """
     heapq itertools json math numbers operator queue random re statistics string struct threading
     time traceback typing
 """.split()
+# Freeing more objects than this takes time that a judge would count.
+FEW_OBJECTS = 20_000
 
 Module = type(sys)
 
@@ -82,6 +85,31 @@ def reopen_standard_streams() -> None:
         setattr(sys, f"__{name}__", new)
 
 
+def freeze() -> None:
+    """Hides all objects so far from the collector, which would touch, and so copy, their pages."""
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+
+
+def skip_idle_teardown() -> None:
+    """Ends the process, unless the interpreter's own ending, which is slow, could do anything visible."""
+    if not hasattr(gc, "freeze") or _thread._count():
+        return
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+    objects = gc.get_objects()
+    if len(objects) > FEW_OBJECTS:
+        return
+    if any(hasattr(kind, "__del__") or "weakref" in str(kind) for kind in set(map(type, objects))):
+        return
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except (OSError, ValueError):
+        return
+    os._exit(0)
+
+
 def main() -> None:
     del sys.argv[0]
     path = sys.argv[0]
@@ -96,19 +124,22 @@ def main() -> None:
         __file__=path, __builtins__=sys.modules["builtins"], __cached__=None, __loader__=loader, __annotations__={}
     )
     sys.modules["__main__"] = solution
-    # A collection in the child would touch, and so copy, every page of the server's objects.
-    if hasattr(gc, "freeze"):
-        gc.freeze()
+    freeze()
     serve()
     reopen_standard_streams()
+    freeze()
+    modules, streams = len(sys.modules), (sys.stdout, sys.stderr)
     try:
         exec(code, vars(solution))
-    except SystemExit:
-        raise
+    except SystemExit as request:
+        if request.code is not None and (type(request.code), request.code) != (int, 0):
+            raise
     except BaseException as error:
         frames = error.__traceback__.tb_next if error.__traceback__ else None
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         sys.exit(1)
+    if len(sys.modules) == modules and (sys.stdout, sys.stderr) == streams:
+        skip_idle_teardown()
 
 
 main()
