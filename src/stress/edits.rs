@@ -78,9 +78,7 @@ impl Edits {
     /// The cut with each count lowered by each amount, and then alone.
     fn add_cut(&mut self, cut: &Cut, counts: &[(Place, i64)], amounts: &[usize]) {
         for &amount in amounts {
-            let lowered =
-                counts.iter().map(|&(place, count)| (place, count - amount as i64)).filter(|&(_, count)| count >= 0);
-            self.edits.extend(lowered.map(|number| Edit(Some(cut.clone()), vec![number])));
+            self.edits.extend(lowered(counts, amount).map(|number| Edit(Some(cut.clone()), vec![number])));
         }
         self.edits.push(Edit(Some(cut.clone()), Vec::new()));
     }
@@ -105,11 +103,7 @@ impl Edits {
             amounts.dedup();
             self.add_cut(&Cut::Lines(run.clone()), &counts, &amounts);
             // A square grid loses a column with each row, and a tree a node with each edge.
-            let both = counts
-                .iter()
-                .filter(|((line, _), _)| *line == 0)
-                .map(|&(place, count)| (place, count - run.len() as i64));
-            let both: Vec<_> = both.filter(|&(_, count)| count >= 0).collect();
+            let both: Vec<_> = lowered(&counts, run.len()).filter(|((line, _), _)| *line == 0).collect();
             self.edits.extend((both.len() > 1).then_some(Edit(Some(Cut::Lines(run)), both)));
         }
     }
@@ -158,6 +152,14 @@ impl Edits {
             self.edits.extend(lower.into_iter().map(|lower| Edit(None, vec![(place, lower)])));
         }
     }
+}
+
+/// Those of the counts that can be lowered by `amount`, lowered.
+fn lowered(counts: &[(Place, i64)], amount: usize) -> impl Iterator<Item = (Place, i64)> {
+    counts
+        .iter()
+        .filter(move |(_, count)| *count >= amount as i64)
+        .map(move |&(place, count)| (place, count - amount as i64))
 }
 
 #[cfg(test)]

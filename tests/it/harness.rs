@@ -31,7 +31,7 @@ pub fn is_installed(tool: &str) -> bool {
     if !is_found {
         // Straight to the stream, since the test runner hides what a passing test prints.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed");
     }
     is_found
 }

@@ -20,7 +20,7 @@ fn the_bundled_corpus_is_clean_and_the_samples_are_weak() {
     project.run("validate cases/samples").exits(0).says("it is weak").says("(apple-stays)").says("N = 100");
     project.run("validate cases/samples --strict").exits(1);
     project.run("validate cases/samples --strict --allow uncaught-mistake").exits(0);
-    project.run("validate cases/samples -v").says("never-grows is caught by cases/samples/3");
+    project.run("validate cases/samples -v").says("never-hits-itself is caught by cases/samples/3");
 }
 
 #[test]

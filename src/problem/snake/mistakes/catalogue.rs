@@ -73,7 +73,8 @@ pub const CATALOGUE: &[Entry] = &[
     // Eating and growing.
     entry("apple-stays", "leaves eaten apples on the board", "remove an apple when it is eaten",
         Plays(Twist::AppleStays)),
-    entry("never-grows", "does not grow when it eats", "keep the tail in place in that second",
+    entry("never-hits-itself", "never hits itself",
+        "grow on each apple, and end the game when the new head is a body cell",
         Plays(Twist::NeverGrows)),
     entry("tail-never-freed", "never frees the cell that the tail leaves", "clear that cell when no apple is eaten",
         Plays(Twist::AlwaysGrows)),
@@ -92,8 +93,6 @@ pub const CATALOGUE: &[Entry] = &[
         Plays(Twist::StartUnmarked)),
     entry("start-never-freed", "never frees the starting cell", "put (1, 1) into the queue before the first move",
         Plays(Twist::StartNeverFreed)),
-    entry("body-ignored", "passes through its own body", "end the game when the new head is a body cell",
-        Plays(Twist::IgnoresBody)),
     entry("short-body-ignored", "assumes that a snake of 4 cells cannot hit itself",
         "it can hit its tail: check at every length",
         Plays(Twist::IgnoresBodyUpTo(4))),
