@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ARGUMENTS = ["cases/posted", "main.py", "--skip", "long-*"]
 COLOURS = {"31": "#ff7b83", "32": "#55cc7d", "33": "#f0b143", "36": "#5cc8e0", "2": "#8b95a5"}
-COLUMNS, LETTER_WIDTH, LINE_HEIGHT = 104, 8.43, 18
+COLUMNS, LETTER_WIDTH, LINE_HEIGHT = 124, 8.43, 18
 
 
 def record(casecheck: Path) -> str:

@@ -1,5 +1,6 @@
 //! The command line: arguments to a command, and its outcome to an exit code.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -91,8 +92,9 @@ pub fn main() -> ExitCode {
         }
         _ => {}
     }
-    let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&definition().get_matches())
-        .unwrap_or_else(|error| error.exit());
+    let matches = definition().get_matches();
+    refuse_stray_command(&matches);
+    let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -103,6 +105,17 @@ pub fn main() -> ExitCode {
         console.error(&format!("{error:#}"));
         if cancel::is_interrupted() { 130 } else { 2 }
     }))
+}
+
+/// A command that is misspelt, or that follows a flag, would otherwise be taken for a missing path.
+fn refuse_stray_command(matches: &clap::ArgMatches) {
+    let Some(word) = matches.get_one::<PathBuf>("paths").filter(|path| !path.exists()) else { return };
+    let definition = definition();
+    let is_meant = |name: &&str| strsim::damerau_levenshtein(name, &word.to_string_lossy()) <= name.len() / 5;
+    if let Some(name) = definition.get_subcommands().map(clap::Command::get_name).find(is_meant) {
+        let message = format!("no such path; for the command, put it first: `casecheck {name} …`");
+        definition.clone().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
+    }
 }
 
 fn dispatch(command: Command, console: Console) -> Result<u8> {

@@ -99,7 +99,7 @@ fn read_bounded(reader: io::Result<impl Read>, name: impl Fn() -> String) -> Res
 
 /// Reads a text file, whichever way an editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&text::to_utf8(&read_document(path)?)).into_owned())
+    Ok(String::from_utf8_lossy(&text::to_utf8(&read_document(path)?)).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// The first bytes of a regular file, or none.

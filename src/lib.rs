@@ -4,7 +4,7 @@
 //! for the project's own benchmarks and tools, and its items may change in any release.
 #![deny(unsafe_code)]
 
-// In layers: a module imports only from the groups before its own.
+// In layers: no module imports from a later group.
 mod cancel;
 mod content;
 mod expectation;

@@ -9,6 +9,16 @@ use encoding_rs::{EUC_KR, Encoding};
 
 use crate::model::MIB;
 
+/// A regular expression that is written in the source.
+pub fn pattern(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("the pattern is fixed and valid")
+}
+
+/// The same for any bytes, with `^` and `$` at each line.
+pub fn byte_pattern(pattern: &str) -> regex::bytes::Regex {
+    regex::bytes::Regex::new(&format!("(?m-u){pattern}")).expect("the pattern is fixed and valid")
+}
+
 /// The six bytes at which judges split tokens.
 pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')

@@ -63,7 +63,7 @@ impl Shelf<'_> {
             self.skipped += 1;
             return Ok(());
         }
-        let name = super::add_case(self.folder, stem, input, answer.map(Content::Memory).as_ref())?;
+        let name = super::add_case(self.folder, stem, input, answer.map(Content::Memory).as_ref().zip(Some("out")))?;
         self.console.aside(&format!("{origin}: wrote {name}"));
         self.known.insert(identity(input), name);
         self.written += 1;
@@ -94,7 +94,9 @@ impl Shelf<'_> {
                     continue;
                 }
             };
-            self.console.error(&format!("{complaint}; the game at line {line} is not written"));
+            self.console.error(&format!(
+                "{complaint}; the game at line {line} is not written, so correct the post and import it again"
+            ));
             refused += 1;
         }
         Ok(refused)

@@ -10,18 +10,19 @@ pub mod stress;
 pub mod validate;
 
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use globset::Glob;
 
 use crate::cancel::Cancel;
 use crate::config::Settings;
+use crate::content::Content;
 use crate::corpus::Filter;
+use crate::files;
 use crate::plan::{Plan, Request};
 use crate::report::Console;
 use crate::runner::Pool;
-use crate::{files, text};
 
 /// Which cases, and under which settings.
 #[derive(Clone, Debug, clap::Args)]
@@ -44,7 +45,8 @@ impl Selection {
         let filter = Filter::new(&self.filter, &self.skip)?;
         let request = Request { paths: self.paths.clone(), flags: self.settings.clone(), filter, sanitize };
         let mut plan = pool.install(|| Plan::make(&request))?;
-        let mut provenance: Vec<_> = plan.suites.iter().flat_map(|suite| &suite.provenance).collect();
+        let mut provenance: Vec<_> =
+            plan.suites.iter().filter(|suite| !suite.selected.is_empty()).flat_map(|suite| &suite.provenance).collect();
         provenance.dedup();
         provenance.iter().for_each(|used| console.aside(&format!("using {used}")));
         plan.hidden.sort();
@@ -86,19 +88,17 @@ pub struct Starts {
 }
 
 /// Writes a new pair into `folder` under the first free name: `stem-1`, `stem-2`, and so on.
-fn add_case(
-    folder: &std::path::Path,
-    stem: &str,
-    input: &[u8],
-    answer: Option<&crate::content::Content>,
-) -> Result<String> {
+/// The answer comes with its extension.
+fn add_case(folder: &Path, stem: &str, input: &[u8], answer: Option<(&Content, &str)>) -> Result<String> {
     for number in 1.. {
         let path = |extension: &str| folder.join(format!("{stem}-{number}.{extension}"));
         let is_free = ["in", "out", "ans"].iter().all(|extension| path(extension).symlink_metadata().is_err());
         if is_free && files::create(&path("in"), |file| file.write_all(input))? {
-            answer.map(|answer| files::create(&path("out"), |file| answer.write(file, true))).transpose()?;
+            answer
+                .map(|(answer, extension)| files::create(&path(extension), |file| answer.write(file, true)))
+                .transpose()?;
             return Ok(files::name(&path("in")));
         }
     }
-    anyhow::bail!("{} has no free name", text::visible(files::name(folder)))
+    anyhow::bail!("{} has no free name", files::name(folder))
 }

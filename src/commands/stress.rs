@@ -171,11 +171,12 @@ impl Session<'_> {
         if verdict != Verdict::Ac {
             self.show(judgement);
         }
+        let extension = self.suite.package.as_ref().map_or("out", |package| package.case_folder().1);
         let saved = self
             .arguments
             .save
             .as_ref()
-            .map(|folder| super::add_case(folder, "stress", &input, answer.as_ref()))
+            .map(|folder| super::add_case(folder, "stress", &input, answer.as_ref().zip(Some(extension))))
             .transpose()?;
         // Bare, so that it can be copied. Once it is in a file, a large one need not fill the screen.
         let shown =
@@ -211,7 +212,7 @@ impl Session<'_> {
         let seed = (self.arguments.seed.is_none() && self.arguments.from.is_none())
             .then(|| ["--seed".to_owned(), self.seed.to_string()]);
         let folder = match &self.suite.package {
-            Some(package) if package.listed.is_none() => package.manifest.with_file_name("data").join("secret"),
+            Some(package) => package.case_folder().0,
             _ if &*self.suite.name == "." && !Path::new(crate::config::FILE_NAME).exists() => "cases/found".into(),
             _ => Path::new(&*self.suite.name).join("found"),
         };

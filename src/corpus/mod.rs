@@ -20,6 +20,9 @@ use walkdir::cursor::Dir;
 
 use crate::content::Content;
 
+/// The files that describe a problem.
+pub const DESCRIPTIONS: [&str; 3] = ["casecheck.toml", "problem.yaml", "problem.xml"];
+
 #[derive(Clone, Debug)]
 pub struct Case {
     /// As in reports.
@@ -53,6 +56,13 @@ impl Case {
 
     pub fn answer_path(&self) -> PathBuf {
         self.folder.join(&*self.answer)
+    }
+
+    /// Makes this the extension under which a missing answer is written.
+    pub fn expect_answer_in(&mut self, extension: &str) {
+        if !self.has_answer {
+            self.answer = Path::new(&*self.answer).with_extension(extension).into_os_string().into();
+        }
     }
 
     pub fn read_input(&self) -> io::Result<Content> {

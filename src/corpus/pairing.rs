@@ -10,10 +10,8 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::layout::{self, Captures, LAYOUTS, Layout, Lone};
 use super::walk::{self, File, Folder, Oddity};
-use super::{Case, Corpus};
+use super::{Case, Corpus, DESCRIPTIONS};
 use crate::files;
-
-const DESCRIPTIONS: [&str; 3] = ["casecheck.toml", "problem.yaml", "problem.xml"];
 
 /// A folder with a file that no pair took.
 type Leftover = (Arc<Path>, File);

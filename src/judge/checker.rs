@@ -31,6 +31,17 @@ pub struct Ruling {
     pub message: String,
 }
 
+impl From<Ruling> for Judgement {
+    fn from(Ruling { verdict, message }: Ruling) -> Self {
+        let lines = text::first_lines(message.as_bytes(), 12);
+        let mut judgement = Self::new(verdict, lines.first().filter(|_| verdict != Verdict::Ac).cloned());
+        if let Some(detail) = judgement.detail.as_mut().filter(|_| lines.len() > 1) {
+            detail.add("message", lines[1..].to_vec());
+        }
+        judgement
+    }
+}
+
 impl Referees {
     pub fn build(suite: &Suite, bench: &mut Bench) -> Result<Self> {
         let mut build =
@@ -167,7 +178,7 @@ pub fn ruling(role: &str, named: Option<Protocol>, run: &Finished, folder: &Path
     let remark = match (protocol, run.status) {
         (Protocol::Testlib, Status::Exited(42 | 43)) => "; if it is Kattis's, give --protocol kattis",
         (Protocol::Testlib, Status::Exited(7)) => "; that gives points, and scores are not supported",
-        (Protocol::Kattis, Status::SUCCESS) => "; Kattis's protocol wants 42 or 43",
+        (Protocol::Kattis, Status::SUCCESS) => "; Kattis's protocol wants 42 or 43, and --protocol names another",
         _ => "",
     };
     if let Some(reason) = breakdown(run, exits) {
@@ -198,8 +209,8 @@ pub fn ruling(role: &str, named: Option<Protocol>, run: &Finished, folder: &Path
 pub fn breakdown(run: &Finished, exits: &[i32]) -> Option<String> {
     // Python, the JVM and node exit with 1 after an uncaught exception, and Go with 2.
     static TRACE: LazyLock<Regex> = LazyLock::new(|| {
-        let traces = r#"(?m)^(?:Traceback \(most recent call last\)|Exception in thread "|goroutine \d+ \[|\s+at .+:\d+:\d+\)?$|\S+:\d+:in [`'])"#;
-        Regex::new(traces).expect("the pattern is fixed and valid")
+        let traces = r#"^(?:Traceback \(most recent call last\)|Exception in thread "|goroutine \d+ \[|\s+at .+:\d+:\d+\)?$|\S+:\d+:in [`'])"#;
+        text::byte_pattern(traces)
     });
     let reason = match (run.stop, run.status) {
         (None, Status::Exited(1 | 2)) if TRACE.is_match(&run.errors) => "it ended in an uncaught exception".to_owned(),

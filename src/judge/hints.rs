@@ -6,16 +6,13 @@ use regex::Regex;
 
 use super::{Detail, Judgement, Place};
 use crate::config::Settings;
+use crate::files;
 use crate::model::Verdict;
 use crate::process::Finished;
+use crate::text::{self, pattern};
 use crate::toolchain::{CompileError, Origin, Program};
-use crate::{files, text};
 
 const ERROR_LINES: usize = 10;
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is fixed and valid")
-}
 
 pub fn compile_failure(error: &CompileError) -> Judgement {
     let is_error = |line: &&str| line.contains("error") || line.contains("Error");

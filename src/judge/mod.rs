@@ -1,5 +1,6 @@
 //! One input and one solution to one verdict.
 
+mod attempt;
 mod bench;
 mod checker;
 mod detail;
@@ -13,24 +14,22 @@ mod warmth;
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 pub use bench::{Bench, Stage};
 pub use checker::Referees;
-use checker::Ruling;
 pub use detail::{Detail, Place};
 pub use validator::Validator;
 use warmth::Warmth;
 
 use crate::content::Content;
 use crate::corpus::Case;
+use crate::files;
 use crate::model::{Limits, Usage, Verdict};
 use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
-use crate::process::{self, Finished, Job};
-use crate::toolchain::{CompileError, Program, WarmStart};
-use crate::{files, text};
+use crate::toolchain::{CompileError, Program};
 
 /// What a solution is tried on.
 pub struct Trial<'a> {
@@ -208,69 +207,6 @@ impl<'a> Judge<'a> {
         Ok(judgement)
     }
 
-    /// Runs the program once.
-    fn attempt(
-        &self,
-        bench: &mut Bench,
-        program: &Program,
-        trial: &Trial,
-        warm: Option<&WarmStart>,
-    ) -> Result<Judgement> {
-        if let Some(interactor) = &self.referees.interactor {
-            return self.interact(bench, program, interactor, trial);
-        }
-        let (mut finished, lacks_output_file) = self.run(bench, program, trial, warm)?;
-        let output = std::mem::take(&mut finished.output);
-        let streams = self.streams(&output, || finished.all_errors.take().unwrap_or_default())?;
-        let mut judgement = match (precedence::failure(&finished, self.limits), lacks_output_file) {
-            (Some((verdict, message)), _) => Judgement::new(verdict, message),
-            (None, Some(name)) => Judgement::new(Verdict::Wa, format!("it did not write {name}")),
-            (None, None) => self.rule_on(bench, trial, output)?,
-        };
-        judgement.streams = streams;
-        self.annotate(&mut judgement, program, &finished);
-        Ok(judgement)
-    }
-
-    /// Also gives the name of the output file, if that was not written.
-    fn run(
-        &self,
-        bench: &mut Bench,
-        program: &Program,
-        trial: &Trial,
-        warm: Option<&WarmStart>,
-    ) -> Result<(Finished, Option<&str>)> {
-        let settings = &self.suite.settings;
-        let scratch = bench.solution.scratch.clean()?;
-        if let Some(folder) = &trial.rules.files {
-            scratch::copy_tree(folder, &scratch)?;
-        }
-        if let Some(name) = &settings.input_file {
-            self.send(trial.input, &mut std::fs::File::create(scratch.join(&name.0))?)?;
-        }
-        let uses_files = settings.input_file.is_some() || settings.output_file.is_some() || trial.rules.files.is_some();
-        let mut invocation =
-            warm.map_or_else(|| program.invocation(self.limits), |warm| program.warm_invocation(warm, self.limits));
-        invocation.arguments.extend(trial.rules.solution_arguments.iter().map(Into::into));
-        let folder = program.folder.as_deref().filter(|_| !uses_files).unwrap_or(&scratch);
-        let input = process::input_file(|file| self.send(trial.input, file))?;
-        let job = Job {
-            is_fork_server: warm.is_some_and(|warm| warm.forks),
-            limits_files: settings.output_file.is_some(),
-            keeps_all_errors: self.keeps_streams,
-            ..Job::new(&invocation, folder, self.limits, input)
-        };
-        let mut finished = bench.run_solution(job).with_context(|| format!("cannot run {}", program.name))?;
-        let Some(name) = &settings.output_file else { return Ok((finished, None)) };
-        let written = scratch::take_output(&scratch.join(&name.0), self.limits.output, &mut finished)?;
-        Ok((finished, (!written).then_some(&name.0)))
-    }
-
-    /// Writes an input as the solution is to get it.
-    fn send(&self, input: &Content, writer: &mut dyn io::Write) -> io::Result<()> {
-        input.write(writer, self.suite.settings.raw_input == Some(true))
-    }
-
     fn streams(&self, output: &Content, errors: impl FnOnce() -> Content) -> io::Result<Option<[Content; 2]>> {
         self.keeps_streams.then(|| Ok([output.copy(true)?, errors()])).transpose()
     }
@@ -283,25 +219,6 @@ impl<'a> Judge<'a> {
         };
         judgement.output = Some(output);
         Ok(judgement)
-    }
-
-    fn annotate(&self, judgement: &mut Judgement, program: &Program, finished: &Finished) {
-        judgement.usage = finished.usage;
-        judgement.is_near_miss = judgement.verdict == Verdict::Tle && precedence::is_near_miss(finished);
-        if let Some(detail) = &mut judgement.detail {
-            hints::explain(detail, judgement.verdict, &mut judgement.message, program, finished, &self.suite.settings);
-        }
-    }
-}
-
-impl From<Ruling> for Judgement {
-    fn from(Ruling { verdict, message }: Ruling) -> Self {
-        let lines = text::first_lines(message.as_bytes(), 12);
-        let mut judgement = Self::new(verdict, lines.first().filter(|_| verdict != Verdict::Ac).cloned());
-        if let Some(detail) = judgement.detail.as_mut().filter(|_| lines.len() > 1) {
-            detail.add("message", lines[1..].to_vec());
-        }
-        judgement
     }
 }
 

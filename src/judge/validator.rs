@@ -56,6 +56,11 @@ impl Validator {
         if run.status == Status::Exited(42) && self.valid_exit == 0 {
             bail!("the validator {name} exited with 42, as Kattis's do; give --protocol kattis");
         }
+        if run.status == Status::SUCCESS && self.valid_exit == 42 {
+            return Ok(Some(format!(
+                "{name} exited with 0, where Kattis's protocol wants 42 (for testlib's, give --protocol testlib)"
+            )));
+        }
         let said = if run.errors.trim().is_empty() { run.output.head(1 << 12)? } else { run.errors };
         let reason = text::last_lines(&said, 1).pop().unwrap_or_else(|| process::describe_status(run.status));
         Ok((run.status != Status::Exited(self.valid_exit)).then(|| format!("{name} rejects it: {reason}")))

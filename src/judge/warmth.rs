@@ -14,6 +14,7 @@ use crate::toolchain::WarmStart;
 const COLD_RUNS: usize = 6;
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;
+const MOST_LOST_SERVERS: usize = 5;
 /// More than a start can cost that a forked child is not charged for.
 const START_TIME: Duration = Duration::from_millis(40);
 const START_MEMORY: u64 = 8 * MIB;
@@ -24,9 +25,17 @@ pub struct Warmth(Mutex<State>);
 struct State {
     is_cold: bool,
     runs: usize,
+    lost_servers: usize,
     confirmed: BTreeMap<Verdict, usize>,
     /// The warm verdict and the cold one.
     disagreement: Option<(Verdict, Verdict)>,
+}
+
+impl State {
+    fn lose_server(&mut self) {
+        self.lost_servers += 1;
+        self.is_cold |= self.lost_servers > MOST_LOST_SERVERS;
+    }
 }
 
 impl Warmth {
@@ -50,7 +59,10 @@ impl Warmth {
             return attempt(None);
         }
         // A server that cannot start, or that died, says nothing about the solution.
-        let Some(warm) = attempt(start).ok().filter(|warm| warm.usage.cpu.is_some()) else { return attempt(None) };
+        let Some(warm) = attempt(start).ok().filter(|warm| warm.usage.cpu.is_some()) else {
+            self.state().lose_server();
+            return attempt(None);
+        };
         let is_near_limit = warm.verdict == Verdict::Mle
             || warm.usage.cpu.is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8))
             || warm.usage.memory.is_some_and(|memory| memory + START_MEMORY > limits.memory / 10 * 9);

@@ -88,7 +88,15 @@ impl Package {
 
     /// Whether a case that the walk found in the package is one to judge.
     pub fn holds(&self, input: &Path) -> bool {
-        self.groups.as_ref().is_some_and(|groups| groups.holds(input))
+        self.groups.as_ref().map_or_else(|| input.starts_with(self.case_folder().0), |groups| groups.holds(input))
+    }
+
+    /// Where a new case belongs, and the extension of its answer.
+    pub fn case_folder(&self) -> (PathBuf, &'static str) {
+        match self.groups {
+            Some(_) => (self.manifest.with_file_name("data").join("secret"), "ans"),
+            None => (self.manifest.with_file_name("tests"), "out"),
+        }
     }
 
     pub fn rules(&mut self, case: &Case) -> Result<CaseRules> {

@@ -87,12 +87,16 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The problem of the default case folder, for work that needs its settings and not its cases.
-    pub fn settings_only(flags: &Settings, sanitize: bool, near: Option<&Path>) -> Result<Suite> {
+    /// For work that needs a problem's settings and not its cases: those of `case`, of the package that
+    /// holds the solution, or else of the default case folder.
+    pub fn settings_only(flags: &Settings, sanitize: bool, case: Option<&Path>) -> Result<Suite> {
         let mut flags = flags.clone();
         flags.anchor(Path::new(""));
         let mut homes = Homes::default();
-        let described = near.and_then(Path::parent).map(|folder| homes.of(folder, folder)).filter(Home::is_described);
+        let mut beside = |path: Option<&Path>| path.and_then(Path::parent).map(|folder| homes.of(folder, folder));
+        let of_case = beside(case).filter(Home::is_described);
+        let solution = flags.solution.iter().flatten().next().map(PathBuf::as_path);
+        let described = of_case.or_else(|| beside(solution).filter(|home| home.package.is_some()));
         let home = match described {
             Some(home) => home,
             None => paths::settings_folder().map(|folder| homes.of(&folder, &folder))?,
@@ -122,7 +126,11 @@ impl Plan {
         let caseless = described.into_iter().map(|inner| homes.of(inner, folder)).filter(Home::is_described);
         let mut reached: Vec<_> = caseless.map(&mut reach).collect();
         let own = homes.of(folder, folder);
-        if corpus.cases.is_empty() && own.package.is_some() {
+        // A package may list tests that no layout finds.
+        if corpus.cases.is_empty()
+            && own.package.is_some()
+            && (own.folder == scope || scope.starts_with(own.folder.join("tests")))
+        {
             reached.push(reach(own));
         }
         if corpus.cases.is_empty() && reached.iter().all(|home| home.package.is_none()) {
@@ -164,9 +172,13 @@ impl Plan {
         if let Some(package) = &mut suite.package {
             let is_in_scope = |path: &Path| found.scopes.iter().any(|scope| path.starts_with(scope));
             found.cases.retain(|case| package.holds(&case.input_path()));
+            let (_, extension) = package.case_folder();
+            found.cases.iter_mut().for_each(|case| case.expect_answer_in(extension));
             found.orphans.retain(|orphan| package.holds(orphan) && !orphan.with_extension("interaction").exists());
             if let Some((listed, absent)) = package.listed.take() {
-                found.cases = listed.into_iter().filter(|case| is_in_scope(&case.input_path())).collect();
+                let names: HashSet<_> = listed.iter().map(|case| case.input_path()).collect();
+                found.cases.retain(|case| !names.contains(&case.input_path()));
+                found.cases.extend(listed.into_iter().filter(|case| is_in_scope(&case.input_path())));
                 let absent: Vec<_> =
                     absent.iter().filter(|path| is_in_scope(path)).map(|path| files::name(path)).collect();
                 if !absent.is_empty() {

@@ -25,9 +25,12 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
     let mut listings = HashMap::new();
     let mut unknown = Vec::new();
     for typed in paths {
-        let path = files::absolute(typed);
+        let mut path = files::absolute(typed);
         path.symlink_metadata()
             .with_context(|| format!("cannot find {}", text::visible(files::lossless(typed.as_os_str()))))?;
+        if corpus::DESCRIPTIONS.iter().any(|description| path.ends_with(description)) {
+            path.pop();
+        }
         if path.is_dir() {
             let corpus = Corpus::below(&path);
             sorted.searches.push((path, corpus));
@@ -42,7 +45,7 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
         }
     }
     if sorted.searches.is_empty() {
-        let found = default_folder();
+        let found = default_folder(homes);
         // With no cases anywhere, the path that made no sense is the likelier mistake.
         if let Some(path) = unknown.first().filter(|_| found.as_ref().is_ok_and(|(_, corpus)| corpus.cases.is_empty()))
         {
@@ -108,9 +111,13 @@ fn usual_folder(here: &Path) -> Result<Option<(PathBuf, Corpus)>> {
     Ok(found.pop().map(|(corpus, folder)| (folder, corpus)))
 }
 
-fn default_folder() -> Result<(PathBuf, Corpus)> {
+fn default_folder(homes: &mut Homes) -> Result<(PathBuf, Corpus)> {
     let here = std::env::current_dir().context("cannot read the current folder")?;
-    Ok(usual_folder(&here)?.unwrap_or_else(|| (here.clone(), Corpus::below(&here))))
+    let (folder, corpus) = usual_folder(&here)?.unwrap_or_else(|| (here.clone(), Corpus::below(&here)));
+    // From among a package's submissions, its cases are meant.
+    let home = homes.of(&folder, &folder);
+    let is_aside = corpus.cases.is_empty() && home.package.is_some();
+    Ok(if is_aside { (home.folder.clone(), Corpus::below(&home.folder)) } else { (folder, corpus) })
 }
 
 /// The default case folder, which may have settings before it has cases.

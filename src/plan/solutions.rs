@@ -10,6 +10,7 @@ use super::suite::{BuiltinRole, Suite};
 use crate::corpus::natural;
 use crate::expectation::Expectation;
 use crate::files;
+use crate::package::Submission;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Solution {
@@ -44,7 +45,14 @@ impl Suite {
     pub fn named_entrants(&self, notes: &mut Vec<String>) -> Result<Vec<Entrant>> {
         let mut entrants = Vec::new();
         for path in self.settings.solution.iter().flatten() {
-            if path.is_dir() {
+            // In a package, a submission may be a folder of several files.
+            let submissions = self.package.iter().flat_map(|package| &package.submissions);
+            let below: Vec<_> = submissions.filter(|submission| submission.path.starts_with(path)).collect();
+            if below.iter().any(|submission| submission.path.is_dir()) {
+                entrants.extend(below.iter().map(|Submission { path: own, expectation, .. }| {
+                    Entrant::new(Solution::File(own.clone()), (own != path).then(|| expectation.clone()))
+                }));
+            } else if path.is_dir() {
                 entrants.extend(self.entrants_below(path, notes)?);
             } else {
                 entrants.push(Entrant::new(Solution::File(path.clone()), None));

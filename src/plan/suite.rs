@@ -112,7 +112,7 @@ impl Suite {
     /// The rules for an input that is none of the cases: in a package, those of a new secret case.
     pub fn rules_for_new_input(&mut self) -> Result<CaseRules> {
         let Some(package) = &mut self.package else { return Ok(self.rules(0).clone()) };
-        let input = package.manifest.with_file_name("data").join("secret").join("new.in");
+        let input = package.case_folder().0.join("new.in");
         let rules = package.rules(&Case::at(&input, &input))?;
         Ok(CaseRules { comparison: self.settings.comparison(rules.comparison), ..rules })
     }

@@ -12,6 +12,7 @@ mod system;
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use supervise::Slot;
 pub use system::{
-    LARGEST_STACK, SHELL, describe_status, detach, input_file, is_executable, is_own, pipe, serve_launches, unlock_tree,
+    LARGEST_STACK, SHELL, describe_status, detach, is_executable, is_own, pipe, serve_launches, unlock_tree,
 };
 
 use crate::content::Content;
@@ -31,6 +32,14 @@ pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
 
 /// Whether a program can fork a fresh copy of itself for each run here.
 pub const CAN_FORK: bool = cfg!(target_os = "linux");
+
+/// A file for a program's standard input: a copy, so that the program cannot spoil the case.
+pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
+    let mut file = system::nameless_file()?;
+    write(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
 
 /// What to start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -60,10 +60,9 @@ impl Console {
         }
     }
 
+    /// Even `-q` shows it, since it may tell of something that was left out.
     pub fn note(&self, note: &str) {
-        if !self.is_quiet {
-            self.print(&format!(" {}  {}\n", paint(WARNING, "note"), text::visible(note)));
-        }
+        self.print(&format!(" {}  {}\n", paint(WARNING, "note"), text::visible(note)));
     }
 
     pub fn error(&self, message: &str) {

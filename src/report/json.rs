@@ -17,7 +17,7 @@ use crate::files;
 /// What every report of any version starts from.
 #[derive(Deserialize)]
 struct Header {
-    schema: serde_json::Value,
+    schema: u32,
 }
 
 pub fn is_report(path: &Path) -> bool {
@@ -50,7 +50,7 @@ pub fn read(path: &Path) -> Result<Report> {
     }
     let report = parse::<Report>(open()?);
     let version = match &report {
-        Ok(report) => report.schema.into(),
+        Ok(report) => report.schema,
         Err(_) => parse::<Header>(open()?).with_context(not_a_report)?.schema,
     };
     if version != SCHEMA {

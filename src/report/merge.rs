@@ -17,10 +17,11 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let mut seen = BTreeMap::new();
     for path in paths {
         let (name, mut part) = (files::name(path), json::read(path)?);
-        let share = part.shard.take().with_context(|| match part.errors.first() {
-            Some(error) => format!("{name} is from a run that could not start: {error}"),
-            None => format!("{name} is not the report of a shard; run each part with --shard"),
-        })?;
+        let share =
+            part.shard.take().with_context(|| match part.errors.first().filter(|_| part.results.is_empty()) {
+                Some(error) => format!("{name} is from a run that could not start: {error}"),
+                None => format!("{name} is not the report of a shard; run each part with --shard"),
+            })?;
         let (first_name, job) = first.get_or_insert_with(|| (name.clone(), share.clone()));
         if (&job.fingerprint, job.shard.count) != (&share.fingerprint, share.shard.count) {
             bail!(

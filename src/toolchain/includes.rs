@@ -9,8 +9,9 @@ use regex::bytes::Regex;
 
 use super::cache::Key;
 use super::languages::Family;
-use super::source::{Source, pattern};
+use super::source::Source;
 use crate::files;
+use crate::text::byte_pattern;
 
 /// Past this many files, a source is simply built every time.
 const MOST_FILES: usize = 5000;
@@ -67,15 +68,17 @@ pub fn find(source: &Source, arguments: &[String]) -> Includes {
 /// The relative paths that a text may refer to. Nothing if it computes one.
 fn references(family: Family, text: &[u8]) -> Option<Vec<String>> {
     static C: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
+        byte_pattern(
             r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\s*\(\s*["<]([^">\n]+)"#,
         )
     });
     static RUST: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"\bmod\s+(\w+)\s*[;{]|(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*r?#*"([^"]+)|\binclude\w*!"#)
+        byte_pattern(
+            r#"\bmod\s+(\w+)\s*[;{]|(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*r?#*"([^"]+)|\binclude\w*!"#,
+        )
     });
-    static PYTHON: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
-    static JAVASCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'](\.\.?/[^"'\n]+)["']"#));
+    static PYTHON: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
+    static JAVASCRIPT: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r#"["'](\.\.?/[^"'\n]+)["']"#));
     let (references, endings): (&Regex, &[&str]) = match family {
         Family::C | Family::Cpp => (&C, &[""]),
         Family::Rust => (&RUST, &["", ".rs", "/mod.rs"]),
@@ -90,6 +93,6 @@ fn references(family: Family, text: &[u8]) -> Option<Vec<String>> {
         names.extend(endings.iter().map(|ending| format!("{name}{ending}")));
     }
     // The files of modules within an inline Rust module lie in folders that this does not follow.
-    static NESTED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;"));
+    static NESTED: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;"));
     (family != Family::Rust || !NESTED.is_match(text)).then_some(names)
 }

@@ -19,7 +19,7 @@ pub fn outline(source: &[u8]) -> Outline {
               \b(?:class|interface|enum|record)\s+(?<class>[^\s{<(;=/]+)
             | (?<main>\bvoid\s+main\s*\()
             | [{}]"#;
-        Regex::new(pattern).expect("the pattern is fixed and valid")
+        crate::text::pattern(pattern)
     });
     let source = String::from_utf8_lossy(source);
     let (mut package, mut public_class, mut declared) = (String::new(), None, None);

@@ -9,7 +9,8 @@ use regex::bytes::Regex;
 
 use super::java;
 use super::languages::{Family, Languages};
-use crate::{files, text};
+use crate::files;
+use crate::text::{self, byte_pattern};
 
 pub struct Source {
     pub path: PathBuf,
@@ -21,17 +22,13 @@ pub struct Source {
     pub companions: Vec<Source>,
 }
 
-pub fn pattern(pattern: &str) -> Regex {
-    Regex::new(&format!("(?m-u){pattern}")).expect("the pattern is fixed and valid")
-}
-
 impl Source {
     /// Reads a source file, or the sources of a folder that is one program.
     pub fn read(path: &Path, languages: &Languages) -> Result<Self> {
         if !path.is_dir() {
             return Self::read_file(path);
         }
-        static HAS_MAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmain\s*\(|__main__"));
+        static HAS_MAIN: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"\bmain\s*\(|__main__"));
         let paths =
             files::children(path).into_iter().filter(|path| path.is_file() && languages.for_file(path).is_some());
         let mut sources = paths.map(|path| Self::read_file(&path)).collect::<Result<Vec<_>>>()?;
@@ -47,7 +44,7 @@ impl Source {
 
     fn read_file(path: &Path) -> Result<Self> {
         static DECLARES_ENCODING: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp949|euc|latin|iso|ms949)"));
+            LazyLock::new(|| byte_pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp949|euc|latin|iso|ms949)"));
         let (saved, family) = (files::read_document(path)?, Family::of(path));
         let text = match family {
             Family::Other => saved.clone(),
@@ -80,7 +77,7 @@ impl Source {
 
     pub fn is_plainly_cpp(&self) -> bool {
         static CPP: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)")
+            byte_pattern(r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)")
         });
         CPP.is_match(&self.text) && !self.text.contains_str("__cplusplus")
     }
@@ -88,7 +85,7 @@ impl Source {
     /// Whether nothing but comments comes before `#include <bits/stdc++.h>`.
     pub fn starts_with_everything(&self) -> bool {
         static FIRST: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#));
+            LazyLock::new(|| byte_pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#));
         self.text.contains_str("stdc++.h") && FIRST.is_match(&self.text)
     }
 }

@@ -50,7 +50,11 @@ impl<'a> Inspector<'a> {
         let validators = Validator::build_all(suite, bench, notes)?;
         let unmade = [
             (validators.is_empty(), "invalid-input needs --validator"),
-            (reference.is_none(), "wrong-answer needs --reference"),
+            (reference.is_none() && suite.package.is_none(), "wrong-answer needs --reference"),
+            (
+                reference.is_none() && suite.package.is_some(),
+                "wrong-answer needs --reference; or judge the submissions, with `casecheck run`",
+            ),
             (
                 suite.flags.solution.is_none() && suite.flags.command.is_none(),
                 "uncaught-mistake needs wrong solutions, with -s",

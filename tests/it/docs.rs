@@ -33,7 +33,7 @@ fn every_command_does_what_the_page_shows() {
         for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let run = Run::of(project.program("sh").args(["-c", command]).env("PATH", &path));
-            let may_fail = ["failed (", "fails", "error"].iter().any(|word| shown.contains(word));
+            let may_fail = ["failed (", "fails", " WA ", "error"].iter().any(|word| shown.contains(word));
             assert!(run.code == Some(0) || may_fail, "{name}: `{command}`\n{}", run.text());
             let printed: Vec<_> = run.text().lines().map(steady).collect();
             for line in shown.lines().map(steady).filter(|line| !line.is_empty() && line != "...") {

@@ -1,6 +1,6 @@
 //! Kattis and Polygon packages.
 
-use crate::harness::Project;
+use crate::harness::{Project, Run};
 
 /// The answer is the input.
 fn kattis(manifest: &str) -> Project {
@@ -26,6 +26,32 @@ fn a_package_judges_its_own_submissions_or_the_users() {
     project.script("mine", "cat").judge("p mine").verdicts("AC AC").says("the default of 5 s");
     project.run("p/data/sample").exits(0).says("unsettled");
     project.judge("p/data/sample/1.in -c 'echo YES'").verdicts("AC");
+}
+
+#[test]
+fn bless_writes_a_packages_answers_as_its_format_names_them() {
+    let project = kattis("");
+    project.file("p/data/secret/new.in", "7\n").run("p --bless").exits(0);
+    assert_eq!(project.read("p/data/secret/new.ans"), "7\n");
+    project
+        .script("gen", "echo 8")
+        .run("stress p/submissions/wrong_answer/b --generator gen --runs 2 --save p/data/secret")
+        .exits(1);
+    assert_eq!(project.read("p/data/secret/stress-1.ans"), "8\n");
+}
+
+#[test]
+fn a_submission_can_be_named_wherever_it_is_and_whatever_it_is_made_of() {
+    require!("python3");
+    let project = kattis("");
+    project
+        .file("p/submissions/accepted/m/main.py", "import part")
+        .file("p/submissions/accepted/m/part.py", "print(input())");
+    project.judge("p -s p/submissions/accepted/m").verdicts("AC AC");
+    project.judge("p -s p/submissions/accepted").verdicts("AC AC AC AC");
+    project.run("p p/submissions/accepted/m").exits(2).says("-s");
+    Run::of(project.command("./a").current_dir(project.path("p/submissions/accepted"))).exits(0).says("2 passed");
+    project.script("p/output_validators/v", "exit 43").run("p -q").says("output validator is not used");
 }
 
 #[test]
@@ -109,4 +135,5 @@ fn a_polygon_package_brings_its_tests_checker_and_solutions() {
     let run = project.file("p/tests/02", "2\n").file("p/tests/02.a", "2\n").judge("p").exits(0).verdicts("AC AC AC WA");
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0 1500.0");
     assert_eq!(project.judge("validate p --allow format").exits(1).column("findings", "path"), "p/tests/02");
+    project.case("p/tests/added", "3", "4").judge("p -s p/solutions/a").verdicts("AC AC WA");
 }

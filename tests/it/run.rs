@@ -73,6 +73,8 @@ fn nothing_to_judge_is_exit_2() {
     project.run("notes.txt").exits(2).says("-s").says("-c");
     project.run("src").exits(2).says("seen: src/main.cpp").says("-s");
     project.run("main.cpp").exits(2).says("cannot find main.cpp");
+    project.run("-q validate").exits(2).says("`casecheck validate …`");
+    project.run("valdiate").exits(2).says("`casecheck validate …`");
     project.run("--filter nothing").exits(2).says("`cases/1`");
     project
         .case("other/1", "1 2", "3")

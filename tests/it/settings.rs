@@ -23,6 +23,7 @@ fn a_fault_in_the_file_is_placed_and_explained() {
             "\u{feff}# note\r\ntime_limt = 1",
             "casecheck.toml:2:1: unknown key `time_limt`; the nearest known key is `time-limit`",
         ),
+        ("# saved with CR\rtime_limt = 1", "casecheck.toml:2:1: unknown key"),
         ("json = 'out.json'", "unknown key `json`"),
         ("memory-limit = 'lots'", "1:16: write a size"),
         ("[language.cpp]\nflag = []", "2:1: unknown key `flag`; the nearest known key is `flags`"),
@@ -90,6 +91,7 @@ fn a_broken_problem_does_not_stop_the_rest() {
         .says("problems/3/casecheck.toml:1")
         .says("gone.c does not exist");
     assert_eq!(run.says("problems/5 has no case").column("results", "problem"), "problems/2 problems/10");
+    project.run("problems/10/casecheck.toml").exits(0);
     Run::of(project.command("").current_dir(project.path("problems/10"))).exits(0);
 }
 

@@ -17,7 +17,7 @@ use super::publish::{Publisher, Reports};
 use super::{Selection, Starts, Workers};
 use crate::cancel::{self, Cancel};
 use crate::corpus::Shard;
-use crate::plan::{Entrant, Solution};
+use crate::plan::Entrant;
 use crate::report::{Console, Report, Share, SolutionReport};
 use crate::runner::{Contest, Entry, Pool};
 
@@ -122,7 +122,7 @@ impl Run<'_> {
             on_sources(
                 contests
                     .iter()
-                    .flat_map(|(contest, entrants)| programs(contest, entrants))
+                    .flat_map(|(contest, entrants)| watch::programs(contest, entrants))
                     .chain(plan.sources)
                     .collect(),
             );
@@ -190,26 +190,4 @@ impl Run<'_> {
         }
         entries
     }
-}
-
-/// The files of every program that a problem runs, and the folders in which new ones may appear.
-fn programs(contest: &Contest, entrants: &[Entrant]) -> Vec<PathBuf> {
-    let suite = &contest.suite;
-    let solutions = entrants.iter().flat_map(|entrant| match &entrant.solution {
-        Solution::File(path) => vec![path.clone()],
-        // A shell line depends on the files that it names.
-        Solution::Command(line) => {
-            let words = shell_words::split(line).unwrap_or_default().into_iter();
-            words
-                .map(|word| crate::files::absolute(&suite.command_folder.join(word)))
-                .filter(|path| path.is_file())
-                .collect()
-        }
-        Solution::Builtin => Vec::new(),
-    });
-    let programs = solutions.chain(suite.settings.roles().map(|(_, path)| path.clone()));
-    programs
-        .flat_map(|path| suite.toolchain.dependencies(&path))
-        .chain(suite.settings.solution.iter().flatten().cloned())
-        .collect()
 }

@@ -12,6 +12,8 @@ use notify::{Event, EventKind, RecursiveMode, Watcher};
 use super::{Arguments, Memory, once};
 use crate::cancel::{self, Cancel};
 use crate::commands::publish::Publisher;
+use crate::plan::{Entrant, Solution};
+use crate::runner::Contest;
 use crate::{corpus, files};
 
 /// An editor's save is several events. A run starts once they have stopped for this long.
@@ -116,4 +118,23 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
 fn real(path: &Path) -> PathBuf {
     let resolved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     resolved().unwrap_or_else(|| path.to_owned())
+}
+
+/// The files of every program that a problem runs, and the folders in which new ones may appear.
+pub fn programs(contest: &Contest, entrants: &[Entrant]) -> Vec<PathBuf> {
+    let suite = &contest.suite;
+    let solutions = entrants.iter().flat_map(|entrant| match &entrant.solution {
+        Solution::File(path) => vec![path.clone()],
+        // A shell line depends on the files that it names.
+        Solution::Command(line) => {
+            let words = shell_words::split(line).unwrap_or_default().into_iter();
+            words.map(|word| files::absolute(&suite.command_folder.join(word))).filter(|path| path.is_file()).collect()
+        }
+        Solution::Builtin => Vec::new(),
+    });
+    let programs = solutions.chain(suite.settings.roles().map(|(_, path)| path.clone()));
+    programs
+        .flat_map(|path| suite.toolchain.dependencies(&path))
+        .chain(suite.settings.solution.iter().flatten().cloned())
+        .collect()
 }

@@ -89,6 +89,8 @@ fn find_output_validator(
     }
     let is_declared = is_interactive || is_custom || (!is_legacy && single.exists());
     if is_legacy && !is_declared {
+        let unused = "the output validator is not used, since problem.yaml does not say `validation: custom`";
+        package.notes.extend((!programs.is_empty()).then(|| unused.to_owned()));
         return Ok(());
     }
     if programs.len() > 1 {

@@ -24,6 +24,8 @@ struct Style {
     hunger: f64,
     curl: f64,
     caution: f64,
+    /// The chance that a turn towards the tail is the last.
+    daring: f64,
 }
 
 impl Style {
@@ -52,6 +54,7 @@ impl Style {
             hunger: chance(&[0.1, 0.5, 0.9, 1.0]),
             curl: chance(&[0.5, 0.8, 1.0]),
             caution: chance(&[0.7, 0.95, 1.0, 1.0]),
+            daring: chance(&[0.0, 0.5, 1.0, 1.0]),
         }
     }
 
@@ -82,19 +85,21 @@ fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Ce
     let (mut heading, mut side) = (Heading::Right, Side::Right);
     let mut next_turn = random.random_range(style.legs.0..=style.legs.1);
     let is_free = |body: &VecDeque<Cell>, cell: Cell| cell.is_on_board(style.size) && !body.contains(&cell);
-    let mut second = 1;
+    let (mut second, mut is_steered) = (1, true);
     while is_free(&body, body[0].step(heading)) {
         let head = body[0].step(heading);
         body.push_front(head);
+        let (most, hunger) =
+            if is_steered { (style.apples, style.hunger) } else { (MOST_APPLES.min(style.apples + 1), 0.4) };
         // An apple on a cell that was crossed before would have been eaten then.
-        if visited.insert(head) && game.apples.len() < style.apples && random.random_bool(style.hunger) {
+        if visited.insert(head) && game.apples.len() < most && random.random_bool(hunger) {
             game.apples.push(head);
         } else {
             body.pop_back();
         }
         let is_open = |heading| is_free(&body, head.step(heading));
         let must_dodge = !is_open(heading) && random.random_bool(style.caution);
-        if game.turns.len() < style.turns && (second >= next_turn || must_dodge) {
+        if is_steered && game.turns.len() < style.turns && (second >= next_turn || must_dodge) {
             if !random.random_bool(style.curl) {
                 side = side.opposite();
             }
@@ -105,6 +110,11 @@ fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Ce
             }
             heading = heading.turned(side);
             game.turns.push(Turn { second, side });
+            // Code for the time after the last turn is tested only by a last leg that just misses the tail.
+            let aims_at_tail = (2..9).any(|distance| {
+                body.iter().rev().take(distance - 2).any(|&cell| cell == head.steps(heading, distance as i32))
+            });
+            is_steered = !(aims_at_tail && random.random_bool(style.daring));
             next_turn = second + random.random_range(style.legs.0..=style.legs.1);
         }
         second += 1;

@@ -23,6 +23,7 @@ pub enum Twist {
     NeverGrows,
     AlwaysGrows,
     GrowsLate,
+    MealSticks,
     TailFollowsHeading,
     TailFindsNeighbour,
     TailLagsByTime,
@@ -122,7 +123,7 @@ struct Snake<'a> {
     body: VecDeque<Cell>,
     heading: Heading,
     turns_made: usize,
-    /// For [`Twist::GrowsLate`]: whether the last second's growth is still to come.
+    /// For the twists that grow at the wrong time: whether an earlier meal still counts.
     owed: bool,
     /// For the twists that track the tail without a queue: where they believe it is.
     tail: Cell,
@@ -157,6 +158,10 @@ impl Snake<'_> {
         let grows = match twist {
             Twist::NeverGrows => false,
             Twist::AlwaysGrows => true,
+            Twist::MealSticks => {
+                self.owed |= ate;
+                self.owed
+            }
             Twist::GrowsLate => std::mem::replace(&mut self.owed, ate),
             _ => ate,
         };

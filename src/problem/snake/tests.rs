@@ -194,7 +194,7 @@ fn nearly_all_mistakes_shrink_to_12_lines() {
 
 #[test]
 fn a_seed_keeps_its_games() {
-    assert_eq!(str::from_utf8(&Snake.generate(1, 0)).unwrap(), "4\n3\n2 1\n2 2\n1 2\n2\n1 D\n2 D\n");
+    assert_eq!(str::from_utf8(&Snake.generate(1, 0)).unwrap(), "4\n3\n2 2\n2 1\n1 2\n2\n1 D\n2 D\n");
 }
 
 #[test]
@@ -228,6 +228,11 @@ fn finds_the_posted_answer_in_each_form() {
         "/출력: 3, 정답: 7",
         "/my answer: 3/The answer is 7.",
         "/**Answer:** 7",
+        "/답이 4가 아니라 7이 나와야 합니다",
+        "/결과 4, 기댓값 7",
+        "/[출력]/4/[올바른 출력]/7",
+        "/내 답: 4/실제 답: 7",
+        "/My answer is 4, should be 7",
     ] {
         let post = format!("반례 1개 드립니다. 2020년 3월/예제 입력 1/{game}{ending}/감사합니다");
         assert_eq!(imported(&post), [(Ok("6".into()), Some("7".into()))], "{ending}");

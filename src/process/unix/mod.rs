@@ -13,7 +13,7 @@ mod tree;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
@@ -25,7 +25,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use server::Server;
 pub use server::detach;
 pub use signals::describe_status;
-pub use tree::LARGEST_STACK;
+pub use tree::{LARGEST_STACK, nameless_file};
 
 use super::capture::{Capture, Stream};
 use super::{Exit, Launch, Sample};
@@ -135,14 +135,6 @@ struct Pumped {
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
-}
-
-/// A nameless file for a program's standard input: a copy, so that the program cannot spoil the case.
-pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
-    let mut file = tree::nameless_file()?;
-    write(&mut file)?;
-    file.rewind()?;
-    Ok(file)
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -4,7 +4,7 @@ mod job;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read};
 use std::os::windows::io::OwnedHandle;
 use std::os::windows::process::CommandExt;
 use std::path::Path;
@@ -13,6 +13,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::Duration;
 
 use job::JobObject;
+pub use tempfile::tempfile as nameless_file;
 
 use super::capture::{Capture, Stream};
 use super::{Exit, Launch, Sample, Status};
@@ -110,14 +111,6 @@ fn forward(mut pipe: File, stream: Stream, sender: &SyncSender<Event>) {
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedHandle::from(reader).into(), OwnedHandle::from(writer).into()))
-}
-
-/// A nameless file for a program's standard input: a copy, so that the program cannot spoil the case.
-pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    write(&mut file)?;
-    file.rewind()?;
-    Ok(file)
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -118,16 +118,17 @@ def main() -> None:
         source = file.read()
     code = compile(source, path, "exec", dont_inherit=True)
     preload(compile(source, path, "exec", _ast.PyCF_ONLY_AST), sys.path[0])  # type: ignore[arg-type]
+    freeze()
+    serve()
+    reopen_standard_streams()
+    freeze()
+    # Made after the freeze, or its objects would never be finalised.
     solution = Module("__main__")
     loader = type(globals()["__loader__"])("__main__", path)
     vars(solution).update(
         __file__=path, __builtins__=sys.modules["builtins"], __cached__=None, __loader__=loader, __annotations__={}
     )
     sys.modules["__main__"] = solution
-    freeze()
-    serve()
-    reopen_standard_streams()
-    freeze()
     modules, streams = len(sys.modules), (sys.stdout, sys.stderr)
     try:
         exec(code, vars(solution))

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::pattern;
+
 pub struct Claim<'a> {
     /// "Output" may be what a wrong program printed, so "answer" outranks it.
     pub is_output: bool,
@@ -12,30 +14,33 @@ pub struct Claim<'a> {
     pub is_heading: bool,
 }
 
-pub fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is fixed and valid")
-}
-
 pub fn claims(text: &str) -> impl Iterator<Item = Claim<'_>> {
     static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?xi)
-            (?<disowned> 오 | \b(?:틀린|잘못된|내|제|나의|저의|실제|코드의?|wrong|my|your|actual|incorrect)\ ? )?
-            (?: 정답 | 답 | \b(?:answer|ans|expected(?:\ output)?|correct)(?-u:\b) | -+> | =+> | →
+            (?<disowned> 오 | \b(?:틀린|잘못된|내|제|나의|저의|코드의?|wrong|my|your|incorrect)\ ? )?
+            (?: 정답 | 답 | 아니라 | 기[대댓]값 | (?:올바른|기대|예상)\ ?(?:출력|결과)
+              | \b(?:answer|ans|(?:expected|correct)(?:\ output)?|should\ be)(?-u:\b) | -+> | =+> | →
               | (?<output> 출력값? | 결과 | \b(?:output|result)(?-u:\b) ) )
             (?: \ [0-9]+\ ?: )?
             (?<link> [\ *`\])]* (?:은|는|이|is|should\ be)? [\ :：=*`\#]* )
             (?<number> [0-9]+ )?",
         )
     });
-    CLAIM.captures_iter(text).filter(|claim| claim.name("disowned").is_none()).map(move |claim| {
-        let number = claim.name("number").map(|number| number.as_str());
-        let is_output = claim.name("output").is_some();
-        let rest = text[claim.get_match().end()..].trim_matches([' ', ':', ']', ')', '>']);
-        let is_numbered_heading = is_output && claim["link"].trim_matches([' ', '#']).is_empty();
-        let is_heading = (rest.is_empty() || rest == "복사") && (number.is_none() || is_numbered_heading);
-        Claim { is_output, number, is_heading }
-    })
+    CLAIM
+        .captures_iter(text)
+        .filter(move |claim| {
+            let is_denied = text[claim.get_match().end()..].trim_start_matches(['이', '가', ' ']).starts_with("아니");
+            claim.name("disowned").is_none() && !is_denied
+        })
+        .map(move |claim| {
+            let number = claim.name("number").map(|number| number.as_str());
+            let is_output = claim.name("output").is_some();
+            let rest = text[claim.get_match().end()..].trim_matches([' ', ':', ']', ')', '>']);
+            let is_numbered_heading = is_output && claim["link"].trim_matches([' ', '#']).is_empty();
+            let is_heading = (rest.is_empty() || rest == "복사") && (number.is_none() || is_numbered_heading);
+            Claim { is_output, number, is_heading }
+        })
 }
 
 /// The 2 of `예제 입력 2`.

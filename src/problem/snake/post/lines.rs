@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::labels::{claims, pattern};
+use super::labels::claims;
 use crate::problem::snake::parse::is_blank;
+use crate::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
