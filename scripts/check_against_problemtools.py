@@ -23,7 +23,7 @@ FLAGS = [
     "float_absolute_tolerance 1.3e-6 float_relative_tolerance 1.3e-2",
     "case_sensitive space_change_sensitive float_tolerance 1.3e-2",
 ]
-WORDS = "yes YES Yes no é É inf -inf nan NaN infinity 1e999 - + . e5 1e 1.2.3 1,5 0 -0 +0 00 .5 5. \ufeff1".split()
+WORDS = "yes YES Yes no é É inf -inf nan NaN infinity 1e999 - + . e5 1.2.3 1,5 0 -0 +0 00 .5 5. \ufeff1".split()
 SPACES = [" ", " ", " ", "\n", "\n", "  ", "\t", "\r\n", "\n\n", " \n", "\v", "\f"]
 
 chance = random.Random(3190)

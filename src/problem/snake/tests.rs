@@ -258,6 +258,7 @@ fn tells_games_from_numbering_and_from_each_other() {
 #[test]
 fn a_broken_game_is_placed_in_the_post() {
     assert_eq!(imported("look//2/0/2/1 D/1 D"), [(Err(7), None)]);
+    assert_eq!(imported("my board:/1/0/0/0"), []);
     assert_eq!(imported("4/2/1 2/1/2 D"), [(Err(4), None)]);
     assert_eq!(imported("4/1/1 2/0/답: 4"), [(Err(4), Some("4".into()))]);
 }

@@ -42,7 +42,10 @@ fn locate(lines: &[Line]) -> Vec<Range<usize>> {
         // Only agreeing counts tell a game without turns from other numbers.
         let is_turnless_game = || {
             let opens_a_game = shape(count + 1) == Shape::Number && shape(count + 2) == Shape::Turn;
-            header == 2 && lines[start + 1].text == apples.to_string() && !opens_a_game
+            header == 2
+                && lines[start].text.parse().is_ok_and(|size: u32| size > 1)
+                && lines[start + 1].text == apples.to_string()
+                && !opens_a_game
         };
         if turns > 0 || is_turnless_game() {
             games.push(start..count + 1 + turns);
