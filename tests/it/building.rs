@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::harness::{Project, Run, eventually};
+use crate::harness::{Project, Run};
 
 fn prints(value: &str) -> String {
     format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\\n\", {value}); }}\n")
@@ -150,7 +150,7 @@ fn the_standard_header_is_precompiled_for_later_builds() {
     let header = || {
         project.outside("cache/casecheck-builds").read_dir().unwrap().map(|entry| entry.unwrap().path()).find(is_header)
     };
-    eventually("the precompiled header", || header().is_some());
+    crate::harness::eventually("the precompiled header", || header().is_some());
     run(2).exits(1);
     assert!(project.read("log").contains(&format!("-I{}", header().unwrap().display())));
 }

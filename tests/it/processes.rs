@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use crate::harness::{Project, Run, assert_stopped, eventually, fixture};
+use crate::harness::{Project, Run, assert_stopped, eventually};
 
 #[test]
 fn ignoring_sigterm_does_not_help() {
@@ -18,7 +18,10 @@ fn ignoring_sigterm_does_not_help() {
 fn neither_a_new_session_nor_killing_the_parent_leaves_a_descendant() {
     for (ending, verdict) in [("true", "AC"), ("kill -9 $PPID; sleep 50", "RE"), ("kill -STOP $PPID", "TLE")] {
         let project = Project::new();
-        let start = format!("(setsid '{}' 'heartbeat beat' &); until [ -s beat ]; do sleep 0.01; done", fixture());
+        let start = format!(
+            "(setsid '{}' 'heartbeat beat' &); until [ -s beat ]; do sleep 0.01; done",
+            crate::harness::fixture()
+        );
         project.case("1", "", "");
         Run::of(project.command("-t 0.5 --json - -c").arg(format!("{start}; {ending}"))).verdicts(verdict);
         assert_stopped(&project.path("beat"));
@@ -95,7 +98,10 @@ fn the_runner_stays_small_whatever_is_printed() {
     (0..4).for_each(|number| _ = project.case(&format!("t/{number}"), "flood 60\nflood-errors 60", "1"));
     // The last case reports the peak of the runner, which is its launcher's parent.
     let peak = "grep VmHWM /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/status | tr -dc 0-9 >&2; exit 1";
-    project.script("wrapper", &format!("read order || {{ sleep 2; {peak}; }}; exec '{}' \"$order\"", fixture()));
+    project.script(
+        "wrapper",
+        &format!("read order || {{ sleep 2; {peak}; }}; exec '{}' \"$order\"", crate::harness::fixture()),
+    );
     let run = project.case("t/9", "", "").judge("t -s wrapper -j 4").verdicts("WA WA WA WA RE");
     let kibibytes: u64 =
         run.json()["results"][4]["detail"]["excerpts"][0]["lines"][0].as_str().unwrap().parse().unwrap();
