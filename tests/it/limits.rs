@@ -39,8 +39,10 @@ fn a_verdict_does_not_depend_on_the_number_of_jobs() {
 #[test]
 fn large_streams_pass_and_endless_output_does_not() {
     let (large, unread) = ("1234567\n".repeat(7 << 17), format!("print 1; exit 0; {}", "x".repeat(5 << 20)));
-    let cases = [("flood 7", &*large), (&*unread, "1"), ("flood-errors 100; print 1", "1"), ("flood", "1")];
-    judge(&cases, "--output-limit 16", "AC AC AC OLE");
+    // Pipes are slow under Wine.
+    let noisy = format!("flood-errors {}; print 1", if cfg!(windows) { 5 } else { 100 });
+    let cases = [("flood 7", &*large), (&*unread, "1"), (&*noisy, "1"), ("flood", "1")];
+    judge(&cases, "--output-limit 8 -t 60", "AC AC AC OLE");
 }
 
 #[test]
