@@ -11,9 +11,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         let entry = entry?;
         if entry.file_type().is_file() && !entry.is_hidden() {
             let name = entry.relative_path().to_string_lossy().replace('\\', "/");
-            let content = format!(r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/cases/", {name:?}))"#);
+            let content = format!(
+                r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/cases/", {name:?}))"#
+            );
             writeln!(table, "({name:?}, {content}),")?;
         }
     }
-    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("corpus.rs"), table + "]")?)
+    Ok(std::fs::write(
+        Path::new(&std::env::var("OUT_DIR")?).join("corpus.rs"),
+        table + "]",
+    )?)
 }

@@ -23,7 +23,10 @@ pub struct Cancel {
 impl Cancel {
     /// A flag that follows this one, and can also be raised alone.
     pub fn child(&self) -> Self {
-        Self { requested: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Self {
+            requested: Arc::default(),
+            parent: Some(Arc::new(self.clone())),
+        }
     }
 
     pub fn request(&self) {
@@ -31,7 +34,11 @@ impl Cancel {
     }
 
     pub fn is_requested(&self) -> bool {
-        self.requested.load(Relaxed) || self.parent.as_ref().map_or_else(is_interrupted, |parent| parent.is_requested())
+        self.requested.load(Relaxed)
+            || self
+                .parent
+                .as_ref()
+                .map_or_else(is_interrupted, |parent| parent.is_requested())
     }
 }
 

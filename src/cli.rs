@@ -22,7 +22,12 @@ Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 /// Judge solutions on folders of test cases, with Snake (Baekjoon 3190) built in
 #[derive(Debug, Parser)]
 #[command(name = "casecheck", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
-#[command(disable_help_flag = true, disable_help_subcommand = true, disable_version_flag = true, max_term_width = 110)]
+#[command(
+    disable_help_flag = true,
+    disable_help_subcommand = true,
+    disable_version_flag = true,
+    max_term_width = 110
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -73,8 +78,14 @@ enum Command {
 fn definition() -> clap::Command {
     // The top level's help is short, to fit a screen. A command's own help shows every flag.
     let with_whole_help = |command: clap::Command| {
-        let help = clap::Arg::new("help").short('h').long("help").action(ArgAction::HelpShort).hide(true);
-        command.mut_args(|argument| argument.hide_short_help(false)).arg(help)
+        let help = clap::Arg::new("help")
+            .short('h')
+            .long("help")
+            .action(ArgAction::HelpShort)
+            .hide(true);
+        command
+            .mut_args(|argument| argument.hide_short_help(false))
+            .arg(help)
     };
     Cli::command().mut_subcommands(with_whole_help)
 }
@@ -94,27 +105,47 @@ pub fn main() -> ExitCode {
     }
     let matches = definition().get_matches();
     refuse_stray_command(&matches);
-    let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches)
+        .unwrap_or_else(|error| error.exit());
     match cli.color {
         ColorChoice::Auto => {}
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let console = Console { stream: Stream::Output, is_quiet: cli.quiet, is_verbose: cli.verbose };
-    ExitCode::from(dispatch(cli.command.unwrap_or(Command::Run(cli.run)), console).unwrap_or_else(|error| {
-        console.error(&format!("{error:#}"));
-        if cancel::is_interrupted() { 130 } else { 2 }
-    }))
+    let console = Console {
+        stream: Stream::Output,
+        is_quiet: cli.quiet,
+        is_verbose: cli.verbose,
+    };
+    ExitCode::from(
+        dispatch(cli.command.unwrap_or(Command::Run(cli.run)), console).unwrap_or_else(|error| {
+            console.error(&format!("{error:#}"));
+            if cancel::is_interrupted() { 130 } else { 2 }
+        }),
+    )
 }
 
 /// A command that is misspelt, or that follows a flag, would otherwise be taken for a missing path.
 fn refuse_stray_command(matches: &clap::ArgMatches) {
-    let Some(word) = matches.get_one::<PathBuf>("paths").filter(|path| !path.exists()) else { return };
+    let Some(word) = matches
+        .get_one::<PathBuf>("paths")
+        .filter(|path| !path.exists())
+    else {
+        return;
+    };
     let definition = definition();
-    let is_meant = |name: &&str| strsim::damerau_levenshtein(name, &word.to_string_lossy()) <= name.len() / 5;
-    if let Some(name) = definition.get_subcommands().map(clap::Command::get_name).find(is_meant) {
+    let is_meant =
+        |name: &&str| strsim::damerau_levenshtein(name, &word.to_string_lossy()) <= name.len() / 5;
+    if let Some(name) = definition
+        .get_subcommands()
+        .map(clap::Command::get_name)
+        .find(is_meant)
+    {
         let message = format!("no such path; for the command, put it first: `casecheck {name} …`");
-        definition.clone().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
+        definition
+            .clone()
+            .error(clap::error::ErrorKind::InvalidSubcommand, message)
+            .exit();
     }
 }
 
@@ -145,7 +176,8 @@ mod tests {
 
     #[test]
     fn the_man_page_is_current() {
-        let mut definition = super::definition().mut_args(|argument| argument.hide_short_help(false));
+        let mut definition =
+            super::definition().mut_args(|argument| argument.hide_short_help(false));
         definition.build();
         let mut page = Vec::new();
         let whole = clap_mangen::Man::new(definition.clone());
@@ -153,22 +185,40 @@ mod tests {
         whole.render_name_section(&mut page).unwrap();
         whole.render_synopsis_section(&mut page).unwrap();
         whole.render_options_section(&mut page).unwrap();
-        for command in definition.get_subcommands().filter(|command| command.get_name() != "run") {
+        for command in definition
+            .get_subcommands()
+            .filter(|command| command.get_name() != "run")
+        {
             let mut options = Vec::new();
             let own = |argument: clap::Arg| {
-                let is_shared = definition.get_arguments().any(|shared| shared.get_id() == argument.get_id());
+                let is_shared = definition
+                    .get_arguments()
+                    .any(|shared| shared.get_id() == argument.get_id());
                 argument.hide(is_shared)
             };
-            clap_mangen::Man::new(command.clone().mut_args(own)).render_options_section(&mut options).unwrap();
-            let heading =
-                format!(".SH \"CASECHECK {}\"\n{}.", command.get_name().to_uppercase(), command.get_about().unwrap());
-            page.extend(String::from_utf8(options).unwrap().replace(".SH OPTIONS", &heading).bytes());
+            clap_mangen::Man::new(command.clone().mut_args(own))
+                .render_options_section(&mut options)
+                .unwrap();
+            let heading = format!(
+                ".SH \"CASECHECK {}\"\n{}.",
+                command.get_name().to_uppercase(),
+                command.get_about().unwrap()
+            );
+            page.extend(
+                String::from_utf8(options)
+                    .unwrap()
+                    .replace(".SH OPTIONS", &heading)
+                    .bytes(),
+            );
         }
         whole.render_extra_section(&mut page).unwrap();
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/casecheck.1");
         if std::env::var_os("UPDATE_MAN_PAGE").is_some() {
             std::fs::write(path, &page).unwrap();
         }
-        assert!(std::fs::read(path).unwrap() == page, "run `UPDATE_MAN_PAGE=1 cargo test man_page`");
+        assert!(
+            std::fs::read(path).unwrap() == page,
+            "run `UPDATE_MAN_PAGE=1 cargo test man_page`"
+        );
     }
 }

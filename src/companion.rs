@@ -35,7 +35,11 @@ struct Stream {
 impl SavedProblem {
     /// Nothing if the text is no JSON object.
     pub fn parse(text: &str) -> Result<Option<Self>> {
-        if !text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+        if !text
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with('"'))
+        {
             return Ok(None);
         }
         let problem: Self = serde_json::from_str(text)
@@ -48,13 +52,25 @@ impl SavedProblem {
 
     /// Its limits and files, as a settings file.
     pub fn settings(&self) -> Result<String> {
-        fn line<T: std::str::FromStr<Err = &'static str>>(key: &str, value: Option<String>) -> Result<String> {
-            let Some(value) = value else { return Ok(String::new()) };
-            value.parse::<T>().map_err(|remedy| anyhow!("the problem's {key} is `{value}`; {remedy}"))?;
+        fn line<T: std::str::FromStr<Err = &'static str>>(
+            key: &str,
+            value: Option<String>,
+        ) -> Result<String> {
+            let Some(value) = value else {
+                return Ok(String::new());
+            };
+            value
+                .parse::<T>()
+                .map_err(|remedy| anyhow!("the problem's {key} is `{value}`; {remedy}"))?;
             Ok(format!("{key} = {}\n", toml::Value::String(value)))
         }
-        let limit = |limit: Option<f64>, unit| limit.filter(|limit| *limit > 0.0).map(|limit| format!("{limit}{unit}"));
-        let file = |stream: &Option<Stream>| stream.as_ref().and_then(|stream| stream.file_name.clone());
+        let limit = |limit: Option<f64>, unit| {
+            limit
+                .filter(|limit| *limit > 0.0)
+                .map(|limit| format!("{limit}{unit}"))
+        };
+        let file =
+            |stream: &Option<Stream>| stream.as_ref().and_then(|stream| stream.file_name.clone());
         let lines = [
             "problem = \"none\"\n".to_owned(),
             line::<Time>("time-limit", limit(self.time_limit, "ms"))?,

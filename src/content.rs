@@ -39,9 +39,14 @@ impl Content {
         let length = file.read(&mut start)?;
         let mut bytes = start[..length].to_vec();
         if length == start.len() {
-            file.take(LARGEST_IN_MEMORY as u64).read_to_end(&mut bytes)?;
+            file.take(LARGEST_IN_MEMORY as u64)
+                .read_to_end(&mut bytes)?;
         }
-        Ok(if bytes.len() > LARGEST_IN_MEMORY { Self::File(path()) } else { Self::Memory(bytes) })
+        Ok(if bytes.len() > LARGEST_IN_MEMORY {
+            Self::File(path())
+        } else {
+            Self::Memory(bytes)
+        })
     }
 
     pub fn in_memory(&self) -> Option<&[u8]> {
@@ -58,7 +63,10 @@ impl Content {
             Self::File(path) => path,
             Self::Temporary(path) => path,
         };
-        Ok(Box::new(BufReader::with_capacity(BUFFER, File::open(path)?)))
+        Ok(Box::new(BufReader::with_capacity(
+            BUFFER,
+            File::open(path)?,
+        )))
     }
 
     /// The bytes without a byte-order mark, and as UTF-8 if the mark says UTF-16.
@@ -67,7 +75,10 @@ impl Content {
         if Encoding::for_bom(raw.fill_buf()?).is_none() {
             return Ok(raw);
         }
-        let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw);
+        let decoder = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(raw);
         Ok(Box::new(BufReader::new(decoder)))
     }
 
@@ -170,14 +181,22 @@ mod tests {
 
     #[test]
     fn a_plain_copy_keeps_lone_returns_and_invalid_bytes() {
-        assert_eq!(plain(&Content::Memory(b"\xef\xbb\xbf1\r\n\xff\r2\r".to_vec())), b"1\n\xff\r2\r");
-        assert_eq!(plain(&Content::Memory(b"\xfe\xff\x001\0\r\0\n".to_vec())), b"1\n");
+        assert_eq!(
+            plain(&Content::Memory(b"\xef\xbb\xbf1\r\n\xff\r2\r".to_vec())),
+            b"1\n\xff\r2\r"
+        );
+        assert_eq!(
+            plain(&Content::Memory(b"\xfe\xff\x001\0\r\0\n".to_vec())),
+            b"1\n"
+        );
     }
 
     #[test]
     fn a_line_end_may_lie_across_two_reads() {
         let mut collector = Collector::default();
-        collector.write_all(&b"1\r\n".repeat(LARGEST_IN_MEMORY)).unwrap();
+        collector
+            .write_all(&b"1\r\n".repeat(LARGEST_IN_MEMORY))
+            .unwrap();
         let content = collector.finish();
         assert!(content.in_memory().is_none());
         assert!(plain(&content) == b"1\n".repeat(LARGEST_IN_MEMORY));

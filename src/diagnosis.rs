@@ -100,7 +100,11 @@ pub fn diagnose(
     };
     let mut smallest: Option<(String, Vec<u8>, Box<dyn Instance>)> = None;
     for (name, input, conduct) in observations {
-        let Some(instance) = BUILTIN.read(&input).ok().filter(|instance| instance.violation().is_none()) else {
+        let Some(instance) = BUILTIN
+            .read(&input)
+            .ok()
+            .filter(|instance| instance.violation().is_none())
+        else {
             continue;
         };
         inquiry.weigh(&*instance, &conduct);
@@ -111,43 +115,79 @@ pub fn diagnose(
             inquiry.seen.insert(instance.tidy());
         }
         if !conduct.is(&instance.answer())
-            && smallest.as_ref().is_none_or(|(_, shortest, _)| input.len() < shortest.len())
+            && smallest
+                .as_ref()
+                .is_none_or(|(_, shortest, _)| input.len() < shortest.len())
         {
             smallest = Some((name, input, instance));
         }
     }
-    let Some((name, _, instance)) = smallest else { return Ok(None) };
+    let Some((name, _, instance)) = smallest else {
+        return Ok(None);
+    };
     probe(pool, judge, &mut inquiry)?;
-    if inquiry.suspects.iter().any(|suspect| !inquiry.vague.contains(suspect)) {
-        inquiry.suspects.retain(|suspect| !inquiry.vague.contains(suspect));
+    if inquiry
+        .suspects
+        .iter()
+        .any(|suspect| !inquiry.vague.contains(suspect))
+    {
+        inquiry
+            .suspects
+            .retain(|suspect| !inquiry.vague.contains(suspect));
     }
-    Ok((1..=MOST_SUSPECTS).contains(&inquiry.suspects.len()).then(|| Finding {
-        picture: (name, instance.turning_point(inquiry.suspects[0])),
-        suspects: inquiry.suspects.iter().map(|&suspect| mistakes[suspect]).collect(),
-    }))
+    Ok((1..=MOST_SUSPECTS)
+        .contains(&inquiry.suspects.len())
+        .then(|| Finding {
+            picture: (name, instance.turning_point(inquiry.suspects[0])),
+            suspects: inquiry
+                .suspects
+                .iter()
+                .map(|&suspect| mistakes[suspect])
+                .collect(),
+        }))
 }
 
 /// Tries the solution on bundled inputs that it has not seen: first those that part the suspects.
 fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
-    let inputs =
-        BUILTIN.corpus().iter().filter(|(path, input)| path.ends_with(".in") && !inquiry.seen.contains(*input));
-    let mut unseen: Vec<_> = inputs.filter_map(|(_, input)| BUILTIN.read(input).ok()).collect();
+    let inputs = BUILTIN
+        .corpus()
+        .iter()
+        .filter(|(path, input)| path.ends_with(".in") && !inquiry.seen.contains(*input));
+    let mut unseen: Vec<_> = inputs
+        .filter_map(|(_, input)| BUILTIN.read(input).ok())
+        .collect();
     for round in 0..MOST_PROBES {
         if inquiry.suspects.is_empty() || (inquiry.has_hung && round >= MOST_SLOW_PROBES) {
             break;
         }
         let promise = |instance: &dyn Instance| {
-            let effects: HashSet<_> = inquiry.suspects.iter().map(|&suspect| instance.effect(suspect)).collect();
+            let effects: HashSet<_> = inquiry
+                .suspects
+                .iter()
+                .map(|&suspect| instance.effect(suspect))
+                .collect();
             // A suspect is tested both on where it should fail and on where it should not.
-            (effects.len(), effects.contains(&Effect::Harmless) == (round % 2 == 1))
+            (
+                effects.len(),
+                effects.contains(&Effect::Harmless) == (round % 2 == 1),
+            )
         };
-        let Some(best) = (0..unseen.len()).max_by_key(|&index| promise(&*unseen[index])) else { break };
+        let Some(best) = (0..unseen.len()).max_by_key(|&index| promise(&*unseen[index])) else {
+            break;
+        };
         let instance = unseen.remove(best);
         // Neighbours in the corpus are alike, so the next choice starts elsewhere.
         let third = unseen.len() / 3;
         unseen.rotate_left(third);
-        let (input, answer) = (Content::Memory(instance.tidy()), Content::Memory(instance.answer()));
-        let trial = Trial { input: &input, answer: Some(&answer), rules: &CaseRules::default() };
+        let (input, answer) = (
+            Content::Memory(instance.tidy()),
+            Content::Memory(instance.answer()),
+        );
+        let trial = Trial {
+            input: &input,
+            answer: Some(&answer),
+            rules: &CaseRules::default(),
+        };
         if let Some(conduct) = Conduct::of(&pool.with_bench(|bench| judge.judge(bench, &trial))?) {
             inquiry.weigh(&*instance, &conduct);
         }

@@ -53,9 +53,19 @@ mod tests {
 
     #[test]
     fn no_folder_permits_a_fault_of_the_build_the_case_or_the_checker() {
-        for name in ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error", "rejected"] {
+        for name in [
+            "accepted",
+            "wrong_answer",
+            "time_limit_exceeded",
+            "run_time_error",
+            "rejected",
+        ] {
             let permitted = Expectation::of_folder(name).unwrap().permitted;
-            assert!([Verdict::Ce, Verdict::Bad, Verdict::Je].iter().all(|verdict| !permitted.contains(verdict)));
+            assert!(
+                [Verdict::Ce, Verdict::Bad, Verdict::Je]
+                    .iter()
+                    .all(|verdict| !permitted.contains(verdict))
+            );
         }
     }
 }

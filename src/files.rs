@@ -17,7 +17,11 @@ const LARGEST_DOCUMENT: u64 = 16 * MIB;
 /// An absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
-    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
         if component != Component::ParentDir {
             clean.push(component);
             continue;
@@ -36,8 +40,14 @@ pub fn name(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     // The current folder has its links resolved, and a typed path may reach it through one.
     let is_here = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == here);
-    let base = if path.starts_with(&here) { Some(here.as_path()) } else { path.ancestors().find(is_here) };
-    let relative = base.and_then(|base| path.strip_prefix(base).ok()).unwrap_or(&path);
+    let base = if path.starts_with(&here) {
+        Some(here.as_path())
+    } else {
+        path.ancestors().find(is_here)
+    };
+    let relative = base
+        .and_then(|base| path.strip_prefix(base).ok())
+        .unwrap_or(&path);
     match lossless(relative.as_os_str()) {
         name if name.is_empty() => ".".to_owned(),
         name => name.replace(std::path::MAIN_SEPARATOR, "/"),
@@ -47,12 +57,17 @@ pub fn name(path: &Path) -> String {
 /// Text for a file name. Invalid bytes are escaped, so that different names stay different.
 pub fn lossless(name: &OsStr) -> String {
     let chunks = name.as_encoded_bytes().utf8_chunks();
-    chunks.fold(String::new(), |name, chunk| name + chunk.valid() + &text::visible(chunk.invalid()))
+    chunks.fold(String::new(), |name, chunk| {
+        name + chunk.valid() + &text::visible(chunk.invalid())
+    })
 }
 
 /// The lower-case extension, or nothing.
 pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -79,11 +94,19 @@ pub fn read_document(path: &Path) -> Result<Vec<u8>> {
 /// Reads what the user named as FILE: a file, a pipe, or `-` for standard input.
 pub fn read_argument(path: &Path) -> Result<Vec<u8>> {
     let name = || argument_name(path);
-    if is_standard_stream(path) { read_bounded(Ok(io::stdin()), name) } else { read_bounded(File::open(path), name) }
+    if is_standard_stream(path) {
+        read_bounded(Ok(io::stdin()), name)
+    } else {
+        read_bounded(File::open(path), name)
+    }
 }
 
 pub fn argument_name(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".to_owned() } else { name(path) }
+    if is_standard_stream(path) {
+        "standard input".to_owned()
+    } else {
+        name(path)
+    }
 }
 
 fn read_bounded(reader: io::Result<impl Read>, name: impl Fn() -> String) -> Result<Vec<u8>> {
@@ -92,14 +115,22 @@ fn read_bounded(reader: io::Result<impl Read>, name: impl Fn() -> String) -> Res
         .and_then(|reader| reader.take(LARGEST_DOCUMENT + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", name()))?;
     if bytes.len() as u64 > LARGEST_DOCUMENT {
-        bail!("{} is over the limit of {}; is it the right file?", name(), text::mebibytes(LARGEST_DOCUMENT));
+        bail!(
+            "{} is over the limit of {}; is it the right file?",
+            name(),
+            text::mebibytes(LARGEST_DOCUMENT)
+        );
     }
     Ok(bytes)
 }
 
 /// Reads a text file, whichever way an editor saved it.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&text::to_utf8(&read_document(path)?)).replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(
+        String::from_utf8_lossy(&text::to_utf8(&read_document(path)?))
+            .replace("\r\n", "\n")
+            .replace('\r', "\n"),
+    )
 }
 
 /// The first bytes of a regular file, or none.
@@ -112,7 +143,12 @@ pub fn head(path: &Path, length: u64) -> Vec<u8> {
 }
 
 pub fn is_machine_code(path: &Path) -> bool {
-    let magic: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\0"];
+    let magic: [&[u8]; 4] = [
+        b"\x7fELF",
+        b"\xcf\xfa\xed\xfe",
+        b"\xca\xfe\xba\xbe",
+        b"MZ\x90\0",
+    ];
     magic.contains(&head(path, 4).as_slice())
 }
 
@@ -120,16 +156,24 @@ pub fn is_machine_code(path: &Path) -> bool {
 pub fn link_target(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let follow = |path: &PathBuf| Some(absolute(&path.parent()?.join(fs::read_link(path).ok()?)));
-    std::iter::successors(Some(absolute(path)), follow).take(MOST_LINKS).last().unwrap_or_default()
+    std::iter::successors(Some(absolute(path)), follow)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default()
 }
 
 /// A hidden file in the folder of `path`, with the permissions that a new file would get.
 pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().prefix(".casecheck-").make_in(folder, |path| File::create_new(path))
+    tempfile::Builder::new()
+        .prefix(".casecheck-")
+        .make_in(folder, |path| File::create_new(path))
 }
 
-fn draft(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<NamedTempFile> {
+fn draft(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     let mut writer = BufWriter::new(draft_beside(path)?);
     write(&mut writer)?;
     writer.into_inner().map_err(io::IntoInnerError::into_error)
@@ -144,7 +188,10 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
             draft.as_file().set_permissions(old.permissions())?;
             draft.as_file().sync_all()?;
         }
-        draft.persist(&target).map(drop).map_err(|error| error.error)
+        draft
+            .persist(&target)
+            .map(drop)
+            .map_err(|error| error.error)
     };
     attempt().with_context(|| format!("cannot write {}", name(path)))
 }

@@ -5,45 +5,81 @@ use crate::content::Content;
 use crate::problem::BUILTIN;
 
 pub fn game(bytes: &[u8]) {
-    let Ok(instance) = BUILTIN.read(bytes) else { return };
-    let again = BUILTIN.read(&instance.tidy()).expect("a tidy input can be read");
+    let Ok(instance) = BUILTIN.read(bytes) else {
+        return;
+    };
+    let again = BUILTIN
+        .read(&instance.tidy())
+        .expect("a tidy input can be read");
     assert_eq!(instance.answer(), again.answer());
     if instance.violation().is_none() {
         let mistake = bytes.len() % BUILTIN.mistakes().len();
-        assert!(!instance.effect(mistake).is_sure_failure() || !instance.turning_point(mistake).is_empty());
+        assert!(
+            !instance.effect(mistake).is_sure_failure()
+                || !instance.turning_point(mistake).is_empty()
+        );
         assert!(!instance.trace().is_empty());
     }
 }
 
 pub fn post(bytes: &[u8]) {
     for posted in BUILTIN.find_in_post(&String::from_utf8_lossy(&crate::text::to_utf8(bytes))) {
-        assert!(posted.input.iter().all(|input| BUILTIN.read(input).is_ok_and(|read| read.violation().is_none())));
+        assert!(posted.input.iter().all(|input| {
+            BUILTIN
+                .read(input)
+                .is_ok_and(|read| read.violation().is_none())
+        }));
     }
 }
 
 /// The first byte chooses the comparison, and a `|` parts the answer from the output.
 pub fn compare(bytes: &[u8]) {
-    let Some((&choice, texts)) = bytes.split_first() else { return };
+    let Some((&choice, texts)) = bytes.split_first() else {
+        return;
+    };
     let comparison = Comparison {
         mode: [Mode::Lines, Mode::Tokens, Mode::Exact][usize::from(choice % 3)],
         ignore_case: choice & 4 != 0,
-        tolerance: if choice & 8 != 0 { Tolerance::both(1e-3) } else { Tolerance::default() },
+        tolerance: if choice & 8 != 0 {
+            Tolerance::both(1e-3)
+        } else {
+            Tolerance::default()
+        },
         keeps_bom: choice & 16 != 0,
     };
     // A `*` stands for a long run of what came before it, to reach the limits of windows and tokens.
     let stretched = |text: &[u8]| {
         let runs = text.splitn(3, |&byte| byte == b'*').enumerate();
         Content::Memory(
-            runs.flat_map(|(index, run)| run.repeat(if index == 1 { 5000 / (run.len() + 1) } else { 1 })).collect(),
+            runs.flat_map(|(index, run)| {
+                run.repeat(if index == 1 {
+                    5000 / (run.len() + 1)
+                } else {
+                    1
+                })
+            })
+            .collect(),
         )
     };
     let mut sides = texts.splitn(2, |&byte| byte == b'|').map(stretched);
-    let (expected, actual) = (sides.next().unwrap_or_default(), sides.next().unwrap_or_default());
-    if let Some(difference) = comparison.first_difference(&expected, &actual).expect("memory can be read") {
+    let (expected, actual) = (
+        sides.next().unwrap_or_default(),
+        sides.next().unwrap_or_default(),
+    );
+    if let Some(difference) = comparison
+        .first_difference(&expected, &actual)
+        .expect("memory can be read")
+    {
         assert_ne!(expected.in_memory(), actual.in_memory());
-        let explanation = comparison.explain(&difference, &expected, &actual).expect("memory can be read");
-        let shown: String =
-            explanation.diff.iter().flat_map(|row| row.parts.clone()).chain([explanation.message]).collect();
+        let explanation = comparison
+            .explain(&difference, &expected, &actual)
+            .expect("memory can be read");
+        let shown: String = explanation
+            .diff
+            .iter()
+            .flat_map(|row| row.parts.clone())
+            .chain([explanation.message])
+            .collect();
         assert!(shown.len() < 30_000 && !shown.contains(char::is_control));
     }
 }

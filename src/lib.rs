@@ -48,7 +48,10 @@ pub use cli::main;
 #[doc(hidden)]
 pub fn generated_case(seed: u64, index: u64) -> (Vec<u8>, Vec<u8>) {
     let input = problem::BUILTIN.generate(seed, index);
-    let answer = problem::BUILTIN.read(&input).map(|instance| instance.answer()).unwrap_or_default();
+    let answer = problem::BUILTIN
+        .read(&input)
+        .map(|instance| instance.answer())
+        .unwrap_or_default();
     (input, answer)
 }
 

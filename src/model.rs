@@ -47,10 +47,18 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub const DEFAULT: Self = Self { time: Duration::from_secs(5), memory: 1024 * MIB, output: 64 * MIB };
+    pub const DEFAULT: Self = Self {
+        time: Duration::from_secs(5),
+        memory: 1024 * MIB,
+        output: 64 * MIB,
+    };
 
     /// For checkers, interactors, validators and generators.
-    pub const HELPER: Self = Self { time: Duration::from_secs(10), memory: 2048 * MIB, output: 256 * MIB };
+    pub const HELPER: Self = Self {
+        time: Duration::from_secs(10),
+        memory: 2048 * MIB,
+        output: 256 * MIB,
+    };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

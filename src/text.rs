@@ -25,14 +25,18 @@ pub fn is_space(byte: u8) -> bool {
 }
 
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+    bytes
+        .split(|&byte| is_space(byte))
+        .filter(|token| !token.is_empty())
 }
 
 /// Drops a byte-order mark, and converts the UTF-16 that one announces.
 pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     match Encoding::for_bom(bytes) {
         None => Cow::Borrowed(bytes),
-        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => Cow::Borrowed(&bytes[length..]),
+        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => {
+            Cow::Borrowed(&bytes[length..])
+        }
         Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
     }
 }
@@ -78,7 +82,11 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
 
 /// Like [`visible`], for a message whose line breaks and indentation are its layout.
 pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
-    let lines: Vec<_> = bytes.as_ref().lines().map(|line| visible(line.replace("\t", "    "))).collect();
+    let lines: Vec<_> = bytes
+        .as_ref()
+        .lines()
+        .map(|line| visible(line.replace("\t", "    ")))
+        .collect();
     lines.join("\n")
 }
 
@@ -86,13 +94,20 @@ pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
 pub fn boundary(bytes: &[u8], index: usize) -> usize {
     let is_inside = |at: &usize| bytes.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
     let index = index.min(bytes.len());
-    (index.saturating_sub(3)..=index).rev().find(|at| !is_inside(at)).unwrap_or(index)
+    (index.saturating_sub(3)..=index)
+        .rev()
+        .find(|at| !is_inside(at))
+        .unwrap_or(index)
 }
 
 /// At most `limit` bytes, made [`visible`], with an ellipsis where they were cut.
 pub fn shortened(bytes: impl AsRef<[u8]>, limit: usize) -> String {
     let bytes = bytes.as_ref();
-    if bytes.len() <= limit { visible(bytes) } else { visible(&bytes[..boundary(bytes, limit)]) + "…" }
+    if bytes.len() <= limit {
+        visible(bytes)
+    } else {
+        visible(&bytes[..boundary(bytes, limit)]) + "…"
+    }
 }
 
 const LONGEST_LINE: usize = 240;
@@ -113,11 +128,16 @@ pub fn last_lines(bytes: &[u8], count: usize) -> Vec<String> {
     let lines: Vec<_> = bytes.trim_ascii_end().lines().collect();
     let cut = lines.len().saturating_sub(count);
     let mark = (cut > 0).then(|| "…".to_owned());
-    mark.into_iter().chain(lines[cut..].iter().copied().map(shortened_line)).collect()
+    mark.into_iter()
+        .chain(lines[cut..].iter().copied().map(shortened_line))
+        .collect()
 }
 
 fn shortened_line(line: &[u8]) -> String {
-    shortened(line[..line.len().min(LONGEST_LINE + 4)].replace("\t", "    "), LONGEST_LINE)
+    shortened(
+        line[..line.len().min(LONGEST_LINE + 4)].replace("\t", "    "),
+        LONGEST_LINE,
+    )
 }
 
 /// `1234567` as `1,234,567`.
@@ -131,13 +151,21 @@ pub fn grouped(number: impl ToString) -> String {
 
 /// `1 case`, `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 /// The first few of `names`, and how many more there are.
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(6).map(|name| name.as_ref().to_owned()).collect();
+    let shown: Vec<_> = names
+        .by_ref()
+        .take(6)
+        .map(|name| name.as_ref().to_owned())
+        .collect();
     match names.count() {
         0 => shown.join(", "),
         rest => format!("{} and {} more", shown.join(", "), grouped(rest)),
@@ -184,6 +212,9 @@ mod tests {
 
     #[test]
     fn groups_digits() {
-        assert_eq!([0, 999, 1000, 123_456, 1_234_567].map(grouped), ["0", "999", "1,000", "123,456", "1,234,567"]);
+        assert_eq!(
+            [0, 999, 1000, 123_456, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "123,456", "1,234,567"]
+        );
     }
 }

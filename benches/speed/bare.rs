@@ -22,17 +22,27 @@ pub fn starting(name: &str, folder: &str, program: &[&str]) -> Contender {
 
 /// Does the baseline's work if the arguments ask for it.
 pub fn serve(arguments: &[String]) -> bool {
-    let [flag, folder, program @ ..] = arguments else { return false };
+    let [flag, folder, program @ ..] = arguments else {
+        return false;
+    };
     assert_eq!(flag, "--bare");
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let inputs: Vec<PathBuf> =
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == "in")).collect();
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let inputs: Vec<PathBuf> = paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
+        .collect();
     inputs.par_iter().for_each(|input| {
         let answer = fs::read(input.with_extension("out")).unwrap();
         match program {
             [] => assert!(fs::read(input).unwrap().len() > answer.len()),
             [name, rest @ ..] => assert_eq!(
-                Command::new(name).args(rest).stdin(File::open(input).unwrap()).output().unwrap().stdout,
+                Command::new(name)
+                    .args(rest)
+                    .stdin(File::open(input).unwrap())
+                    .output()
+                    .unwrap()
+                    .stdout,
                 answer
             ),
         }

@@ -16,7 +16,10 @@ use rayon::prelude::*;
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/accepted");
 
 fn main() {
-    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     if bare::serve(&arguments) {
         return;
     }
@@ -30,7 +33,10 @@ fn main() {
         ("compare", compare),
         ("merge", merge),
     ];
-    for (_, part) in parts.iter().filter(|(name, _)| arguments.first().is_none_or(|wanted| name.contains(wanted))) {
+    for (_, part) in parts
+        .iter()
+        .filter(|(name, _)| arguments.first().is_none_or(|wanted| name.contains(wanted)))
+    {
         part();
     }
 }
@@ -60,19 +66,38 @@ fn games(count: u64) -> String {
 fn builtin() {
     let per_case = [20_000, 200_000].map(|count| {
         let folder = games(count);
-        let mut contenders = vec![bare::reading(&folder), Contender::new("casecheck", casecheck(&[&folder]))];
-        contenders
-            .extend((count == 20_000).then(|| Contender::new("casecheck validate", casecheck(&["validate", &folder]))));
-        let median =
-            race(&format!("built-in solver, {count} games"), if count == 20_000 { 21 } else { 5 }, contenders)[1];
-        println!("  peak memory {} MiB", peak_mebibytes(&casecheck(&[&folder])));
+        let mut contenders = vec![
+            bare::reading(&folder),
+            Contender::new("casecheck", casecheck(&[&folder])),
+        ];
+        contenders.extend(
+            (count == 20_000)
+                .then(|| Contender::new("casecheck validate", casecheck(&["validate", &folder]))),
+        );
+        let median = race(
+            &format!("built-in solver, {count} games"),
+            if count == 20_000 { 21 } else { 5 },
+            contenders,
+        )[1];
+        println!(
+            "  peak memory {} MiB",
+            peak_mebibytes(&casecheck(&[&folder]))
+        );
         median.as_secs_f64() / count as f64
     });
-    println!("  time per case at 200000 is {:.2} of that at 20000", per_case[1] / per_case[0]);
+    println!(
+        "  time per case at 200000 is {:.2} of that at 20000",
+        per_case[1] / per_case[0]
+    );
 }
 
 fn compile(source: &str, flags: &[&str], name: &str) -> String {
-    succeed(Command::new("g++").args(["-O2", source, "-o"]).arg(workplace(name)).args(flags));
+    succeed(
+        Command::new("g++")
+            .args(["-O2", source, "-o"])
+            .arg(workplace(name))
+            .args(flags),
+    );
     workplace(name).to_string_lossy().into_owned()
 }
 
@@ -85,11 +110,19 @@ fn warm_and_cold(folder: &str, source: &str) -> [Contender; 2] {
 
 fn cpp() {
     let (folder, source) = (games(1000), format!("{EXAMPLES}/list.cpp"));
-    let (plain, fixed) = (compile(&source, &[], "plain"), compile(&source, &["-static"], "static"));
-    let mut contenders =
-        vec![bare::starting("bare loop", &folder, &[&plain]), bare::starting("bare loop, static", &folder, &[&fixed])];
+    let (plain, fixed) = (
+        compile(&source, &[], "plain"),
+        compile(&source, &["-static"], "static"),
+    );
+    let mut contenders = vec![
+        bare::starting("bare loop", &folder, &[&plain]),
+        bare::starting("bare loop, static", &folder, &[&fixed]),
+    ];
     contenders.extend(warm_and_cold(&folder, &source));
-    contenders.push(Contender::new("casecheck, given the plain binary", casecheck(&[&folder, &plain])));
+    contenders.push(Contender::new(
+        "casecheck, given the plain binary",
+        casecheck(&[&folder, &plain]),
+    ));
     contenders.extend(peers::both(&folder, &fixed));
     race("C++, 1000 cases", 7, contenders);
 }
@@ -99,25 +132,46 @@ fn stub(name: &str, command: &[&str]) -> String {
     let words: Vec<_> = command.iter().map(|word| format!("{word:?}, ")).collect();
     let source = workplace(&format!("{name}.cpp"));
     let call = format!("execl({:?}, {}nullptr)", command[0], words.concat());
-    fs::write(&source, format!("#include <unistd.h>\nint main() {{ return {call}; }}\n")).unwrap();
+    fs::write(
+        &source,
+        format!("#include <unistd.h>\nint main() {{ return {call}; }}\n"),
+    )
+    .unwrap();
     compile(&source.to_string_lossy(), &["-static"], name)
 }
 
 fn python() {
     let (folder, source) = (games(200), format!("{EXAMPLES}/snake.py"));
     // Everyone gets the real interpreter, and not a shim.
-    let interpreter = succeed(Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]));
-    let mut contenders = vec![bare::starting("bare loop", &folder, &[&interpreter, &source])];
+    let interpreter =
+        succeed(Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]));
+    let mut contenders = vec![bare::starting(
+        "bare loop",
+        &folder,
+        &[&interpreter, &source],
+    )];
     contenders.extend(warm_and_cold(&folder, &source));
-    contenders.extend(peers::both(&folder, &stub("python", &[&interpreter, &source])));
+    contenders.extend(peers::both(
+        &folder,
+        &stub("python", &[&interpreter, &source]),
+    ));
     race("Python, 200 cases", 5, contenders);
 }
 
 fn java() {
-    let (folder, source, classes) = (games(50), format!("{EXAMPLES}/Snake.java"), workplace("classes"));
+    let (folder, source, classes) = (
+        games(50),
+        format!("{EXAMPLES}/Snake.java"),
+        workplace("classes"),
+    );
     succeed(Command::new("javac").arg("-d").arg(&classes).arg(&source));
     let java = which::which("java").unwrap();
-    let command = [java.to_str().unwrap(), "-cp", classes.to_str().unwrap(), "Snake"];
+    let command = [
+        java.to_str().unwrap(),
+        "-cp",
+        classes.to_str().unwrap(),
+        "Snake",
+    ];
     let mut contenders = vec![bare::starting("bare loop", &folder, &command)];
     contenders.extend(warm_and_cold(&folder, &source));
     contenders.extend(peers::both(&folder, &stub("java", &command)));
@@ -136,8 +190,14 @@ fn edit() {
     let path = source.to_string_lossy().into_owned();
     let edit = move || {
         let solution = fs::read_to_string(format!("{EXAMPLES}/list.cpp")).unwrap();
-        fs::write(&source, format!("#include <bits/stdc++.h>\n{solution}// {:?}\n", std::time::SystemTime::now()))
-            .unwrap();
+        fs::write(
+            &source,
+            format!(
+                "#include <bits/stdc++.h>\n{solution}// {:?}\n",
+                std::time::SystemTime::now()
+            ),
+        )
+        .unwrap();
     };
     let judge = || casecheck(&[concat!(env!("CARGO_MANIFEST_DIR"), "/cases"), &path]);
     let mut compile = Command::new("g++");
@@ -147,7 +207,10 @@ fn edit() {
     race(
         "edit to verdict, with bits/stdc++.h",
         7,
-        vec![Contender::new("g++ -O2", compile), Contender::new("casecheck", judge()).after(edit)],
+        vec![
+            Contender::new("g++ -O2", compile),
+            Contender::new("casecheck", judge()).after(edit),
+        ],
     );
 }
 
@@ -157,7 +220,10 @@ fn stress() {
     race(
         "C++, 20000 games",
         3,
-        vec![Contender::new("casecheck", casecheck(&[&folder, &source])), Contender::new("casecheck stress", search)],
+        vec![
+            Contender::new("casecheck", casecheck(&[&folder, &source])),
+            Contender::new("casecheck stress", search),
+        ],
     );
 }
 
@@ -173,20 +239,37 @@ fn compare() {
         fs::write(folder.join("1.in"), numbers(1)).unwrap();
         fs::write(folder.join("1.out"), numbers(2)).unwrap();
         let command = casecheck(&[&folder.to_string_lossy(), "-c", "cat", "-e", "1e-6"]);
-        Contender::new(&format!("{megabytes} MB, in {} MiB", peak_mebibytes(&command)), command)
+        Contender::new(
+            &format!("{megabytes} MB, in {} MiB", peak_mebibytes(&command)),
+            command,
+        )
     });
-    race("comparing numbers that all need the tolerance", 3, contenders.into());
+    race(
+        "comparing numbers that all need the tolerance",
+        3,
+        contenders.into(),
+    );
 }
 
 fn merge() {
-    let mut arguments =
-        vec!["merge".to_owned(), "--json".into(), "merged.json".into(), "--junit".into(), "merged.xml".into()];
+    let mut arguments = vec![
+        "merge".to_owned(),
+        "--json".into(),
+        "merged.json".into(),
+        "--junit".into(),
+        "merged.xml".into(),
+    ];
     let folder = games(1000);
     let solutions = workplace("solutions/rejected");
     fs::create_dir_all(&solutions).unwrap();
     // They fail every case, which makes the largest reports.
-    (0..200)
-        .for_each(|number| fs::write(solutions.join(format!("{number}.c")), "int main(void) { return 0; }").unwrap());
+    (0..200).for_each(|number| {
+        fs::write(
+            solutions.join(format!("{number}.c")),
+            "int main(void) { return 0; }",
+        )
+        .unwrap()
+    });
     for shard in 1..=4 {
         arguments.push(format!("shard-{shard}.json"));
         succeed(&mut casecheck(&[
@@ -200,5 +283,8 @@ fn merge() {
         ]));
     }
     let command = casecheck(&arguments.iter().map(String::as_str).collect::<Vec<_>>());
-    println!("\nmerging 200 solutions by 1000 cases, all failing\n  peak memory {} MiB", peak_mebibytes(&command));
+    println!(
+        "\nmerging 200 solutions by 1000 cases, all failing\n  peak memory {} MiB",
+        peak_mebibytes(&command)
+    );
 }

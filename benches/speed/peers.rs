@@ -19,7 +19,9 @@ fn toster(folder: &str, program: &str) -> Contender {
         // Its build writes a helper into XDG_BIN_HOME.
         let mut install = Command::new("cargo");
         succeed(
-            install.args(["install", "toster@1.2.2", "--root", "toster"]).env("XDG_BIN_HOME", workplace("toster/bin")),
+            install
+                .args(["install", "toster@1.2.2", "--root", "toster"])
+                .env("XDG_BIN_HOME", workplace("toster/bin")),
         );
     }
     let mut command = Command::new(path);
@@ -30,11 +32,25 @@ fn toster(folder: &str, program: &str) -> Contender {
 fn oj(folder: &str, program: &str) -> Contender {
     if !workplace("oj/bin/oj").exists() {
         succeed(Command::new("python3").args(["-m", "venv", "oj"]));
-        succeed(Command::new(workplace("oj/bin/pip")).args(["install", "online-judge-tools==11.5.1", "setuptools<80"]));
+        succeed(Command::new(workplace("oj/bin/pip")).args([
+            "install",
+            "online-judge-tools==11.5.1",
+            "setuptools<80",
+        ]));
     }
     // It looks for updates at each start, unless it has no network.
     let mut command = Command::new("unshare");
     let jobs = rayon::current_num_threads().to_string();
-    command.args(["-rn", "oj/bin/oj", "test", "-j", &jobs, "-d", folder, "-c", program]);
+    command.args([
+        "-rn",
+        "oj/bin/oj",
+        "test",
+        "-j",
+        &jobs,
+        "-d",
+        folder,
+        "-c",
+        program,
+    ]);
     Contender::new("oj", command)
 }

@@ -15,7 +15,12 @@ pub struct Contender {
 
 impl Contender {
     pub fn new(name: &str, command: Command) -> Self {
-        Self { name: name.to_owned(), command, proof: String::new(), before: Box::new(|| {}) }
+        Self {
+            name: name.to_owned(),
+            command,
+            proof: String::new(),
+            before: Box::new(|| {}),
+        }
     }
 
     pub fn printing(self, proof: String) -> Self {
@@ -23,14 +28,22 @@ impl Contender {
     }
 
     pub fn after(self, before: impl Fn() + 'static) -> Self {
-        Self { before: Box::new(before), ..self }
+        Self {
+            before: Box::new(before),
+            ..self
+        }
     }
 
     fn time(&mut self) -> Duration {
         (self.before)();
         let started = Instant::now();
         let output = succeed(&mut self.command);
-        assert!(output.contains(&self.proof), "{} did not print `{}`:\n{output}", self.name, self.proof);
+        assert!(
+            output.contains(&self.proof),
+            "{} did not print `{}`:\n{output}",
+            self.name,
+            self.proof
+        );
         started.elapsed()
     }
 }
@@ -43,22 +56,44 @@ pub fn casecheck(arguments: &[&str]) -> Command {
 
 /// Gives what it printed on standard output.
 pub fn succeed(command: &mut Command) -> String {
-    command.current_dir(workplace("")).env("CASECHECK_CACHE_DIR", workplace("cache")).stdin(Stdio::null());
+    command
+        .current_dir(workplace(""))
+        .env("CASECHECK_CACHE_DIR", workplace("cache"))
+        .stdin(Stdio::null());
     // Cargo sets this for benchmarks, and it slows every dynamic start.
-    let output = command.env_remove("LD_LIBRARY_PATH").output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let output = command
+        .env_remove("LD_LIBRARY_PATH")
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "{command:?}\n{text}{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{command:?}\n{text}{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     text
 }
 
 pub fn peak_mebibytes(command: &Command) -> u64 {
-    succeed(Command::new("time").args(["-f", "%M", "-o", "peak"]).arg(command.get_program()).args(command.get_args()));
-    std::fs::read_to_string(workplace("peak")).unwrap().trim().parse::<u64>().unwrap().div_ceil(1024)
+    succeed(
+        Command::new("time")
+            .args(["-f", "%M", "-o", "peak"])
+            .arg(command.get_program())
+            .args(command.get_args()),
+    );
+    std::fs::read_to_string(workplace("peak"))
+        .unwrap()
+        .trim()
+        .parse::<u64>()
+        .unwrap()
+        .div_ceil(1024)
 }
 
 /// Runs them in turn, once to warm up and then `rounds` times. Prints and gives the medians.
 pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender>) -> Vec<Duration> {
-    let laps: Vec<Vec<_>> = (0..=rounds).map(|_| contenders.iter_mut().map(Contender::time).collect()).collect();
+    let laps: Vec<Vec<_>> = (0..=rounds)
+        .map(|_| contenders.iter_mut().map(Contender::time).collect())
+        .collect();
     let median = |index: usize| {
         let mut times: Vec<_> = laps[1..].iter().map(|lap| lap[index]).collect();
         times.sort();
@@ -67,7 +102,12 @@ pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender>) -> Vec<D
     let medians: Vec<_> = (0..contenders.len()).map(median).collect();
     println!("\n{title}");
     for (contender, time) in contenders.iter().zip(&medians) {
-        println!("  {:<36}{:>8.3} s{:>8.2}", contender.name, time.as_secs_f64(), time.div_duration_f64(medians[0]));
+        println!(
+            "  {:<36}{:>8.3} s{:>8.2}",
+            contender.name,
+            time.as_secs_f64(),
+            time.div_duration_f64(medians[0])
+        );
     }
     medians
 }

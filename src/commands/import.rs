@@ -34,36 +34,79 @@ struct Shelf<'a> {
 pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<u8> {
     let name = files::argument_name(file);
     let text = String::from_utf8_lossy(&text::to_utf8(&files::read_argument(file)?)).into_owned();
-    let cases = if into.is_dir() { Corpus::below(&files::absolute(into)).cases } else { Vec::new() };
-    let inputs = cases.iter().filter(|case| case.defect.is_none()).filter_map(|case| {
-        Some((identity(&case.read_input().ok()?.head(BUILTIN.largest_input() * 4).ok()?), case.name.to_string()))
-    });
-    let mut shelf = Shelf { folder: into, known: inputs.collect(), console, written: 0, skipped: 0 };
+    let cases = if into.is_dir() {
+        Corpus::below(&files::absolute(into)).cases
+    } else {
+        Vec::new()
+    };
+    let inputs = cases
+        .iter()
+        .filter(|case| case.defect.is_none())
+        .filter_map(|case| {
+            Some((
+                identity(
+                    &case
+                        .read_input()
+                        .ok()?
+                        .head(BUILTIN.largest_input() * 4)
+                        .ok()?,
+                ),
+                case.name.to_string(),
+            ))
+        });
+    let mut shelf = Shelf {
+        folder: into,
+        known: inputs.collect(),
+        console,
+        written: 0,
+        skipped: 0,
+    };
     let refused = match SavedProblem::parse(&text).with_context(|| name.clone())? {
         Some(problem) => shelf.add_problem(&problem).map(|()| 0)?,
         None => {
-            let stem = file.file_stem().filter(|_| !files::is_standard_stream(file)).map(files::lossless);
+            let stem = file
+                .file_stem()
+                .filter(|_| !files::is_standard_stream(file))
+                .map(files::lossless);
             shelf.add_post(&name, stem.as_deref().unwrap_or("post"), &text)?
         }
     };
     let (written, folder) = (text::counted(shelf.written, "case"), files::name(into));
-    console.say(&format!("{written} written to {folder}, {} already there, {refused} refused", shelf.skipped));
+    console.say(&format!(
+        "{written} written to {folder}, {} already there, {refused} refused",
+        shelf.skipped
+    ));
     Ok(u8::from(refused > 0))
 }
 
 /// The same for inputs that mean the same.
 fn identity(input: &[u8]) -> Vec<u8> {
-    BUILTIN.read(input).map_or_else(|_| input.trim_ascii_end().to_vec(), |instance| instance.tidy())
+    BUILTIN.read(input).map_or_else(
+        |_| input.trim_ascii_end().to_vec(),
+        |instance| instance.tidy(),
+    )
 }
 
 impl Shelf<'_> {
-    fn add(&mut self, origin: &str, stem: &str, input: &[u8], answer: Option<Vec<u8>>) -> Result<()> {
+    fn add(
+        &mut self,
+        origin: &str,
+        stem: &str,
+        input: &[u8],
+        answer: Option<Vec<u8>>,
+    ) -> Result<()> {
         if let Some(known) = self.known.get(&identity(input)) {
-            self.console.aside(&format!("{origin}: already there, as {known}"));
+            self.console
+                .aside(&format!("{origin}: already there, as {known}"));
             self.skipped += 1;
             return Ok(());
         }
-        let name = super::add_case(self.folder, stem, input, answer.map(Content::Memory).as_ref().zip(Some("out")))?;
+        let name = super::add_case(
+            self.folder,
+            stem,
+            input,
+            answer.map(Content::Memory).as_ref().zip(Some("out")),
+        )?;
         self.console.aside(&format!("{origin}: wrote {name}"));
         self.known.insert(identity(input), name);
         self.written += 1;
@@ -74,22 +117,39 @@ impl Shelf<'_> {
     fn add_post(&mut self, name: &str, stem: &str, post: &str) -> Result<usize> {
         let games = BUILTIN.find_in_post(post);
         if games.is_empty() {
-            bail!("{name} holds no {} game; paste each with its lines as the statement has them", BUILTIN.name());
+            bail!(
+                "{name} holds no {} game; paste each with its lines as the statement has them",
+                BUILTIN.name()
+            );
         }
         let mut refused = 0;
-        for Posted { line, input, answer: posted } in games {
+        for Posted {
+            line,
+            input,
+            answer: posted,
+        } in games
+        {
             let solved = input.and_then(|input| Ok((BUILTIN.read(&input)?.answer(), input)));
             let complaint = match (solved, posted) {
                 (Err(fault), _) => format!("{name}:{fault}"),
-                (Ok((answer, _)), Some((at, posted))) if posted.as_bytes() != answer.trim_ascii() => {
+                (Ok((answer, _)), Some((at, posted)))
+                    if posted.as_bytes() != answer.trim_ascii() =>
+                {
                     format!(
                         "{name}:{at}: the posted answer is {posted}, but the right one is {}",
                         text::visible(answer.trim_ascii())
                     )
                 }
                 (Ok((answer, input)), posted) => {
-                    let source = if posted.is_some() { "posted" } else { "the solver's" };
-                    let origin = format!("line {line}, answer {} ({source})", text::visible(answer.trim_ascii()));
+                    let source = if posted.is_some() {
+                        "posted"
+                    } else {
+                        "the solver's"
+                    };
+                    let origin = format!(
+                        "line {line}, answer {} ({source})",
+                        text::visible(answer.trim_ascii())
+                    );
                     self.add(&origin, stem, &input, Some(answer))?;
                     continue;
                 }
@@ -106,17 +166,29 @@ impl Shelf<'_> {
         let (settings, path) = (problem.settings()?, self.folder.join(config::FILE_NAME));
         for (test, number) in problem.tests.iter().zip(1..) {
             let with_newline = |text: &str| {
-                if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into_bytes() }
+                if text.is_empty() || text.ends_with('\n') {
+                    text.into()
+                } else {
+                    format!("{text}\n").into_bytes()
+                }
             };
             // cph keeps an empty answer for a test whose answer was never filled in.
             let answer = Some(with_newline(&test.output)).filter(|answer| !answer.is_empty());
             if answer.is_none() {
-                self.console.note(&format!("test {number} has no answer; write one, or let `casecheck --bless` do it"));
+                self.console.note(&format!(
+                    "test {number} has no answer; write one, or let `casecheck --bless` do it"
+                ));
             }
-            self.add(&format!("test {number}"), "sample", &with_newline(&test.input), answer)?;
+            self.add(
+                &format!("test {number}"),
+                "sample",
+                &with_newline(&test.input),
+                answer,
+            )?;
         }
         if files::create(&path, |file| file.write_all(settings.as_bytes()))? {
-            self.console.aside(&format!("limits: wrote {}", files::name(&path)));
+            self.console
+                .aside(&format!("limits: wrote {}", files::name(&path)));
         } else if files::read_text(&path)? != settings {
             self.console.note(&format!(
                 "{} is kept; the problem has: {}",
@@ -125,7 +197,8 @@ impl Shelf<'_> {
             ));
         }
         if problem.interactive {
-            self.console.note("the problem is interactive: judging it needs --interactor");
+            self.console
+                .note("the problem is interactive: judging it needs --interactor");
         }
         Ok(())
     }

@@ -18,24 +18,37 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<u8> {
     let stem = |name: &'static str| name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let (mut written, mut differing) = (0, Vec::new());
     // A case is written whole or not at all: our answer must not end up beside another input.
-    for files in BUILTIN.corpus().chunk_by(|left, right| stem(left.0) == stem(right.0)) {
+    for files in BUILTIN
+        .corpus()
+        .chunk_by(|left, right| stem(left.0) == stem(right.0))
+    {
         let differs = |(name, content): &&(&str, &[u8])| {
             let path = folder.join(name);
-            path.symlink_metadata().is_ok() && files::head(&path, content.len() as u64 + 1) != *content
+            path.symlink_metadata().is_ok()
+                && files::head(&path, content.len() as u64 + 1) != *content
         };
         if let Some((name, _)) = files.iter().find(differs) {
             differing.push(files::name(&folder.join(name)));
             continue;
         }
         for (name, content) in files.iter().filter(|(name, _)| !folder.join(name).exists()) {
-            written += usize::from(files::create(&folder.join(name), |file| file.write_all(content))?);
+            written += usize::from(files::create(&folder.join(name), |file| {
+                file.write_all(content)
+            })?);
         }
     }
     if !differing.is_empty() {
-        console.note(&format!("kept, though they differ from the bundled ones: {}", text::listed(differing)));
+        console.note(&format!(
+            "kept, though they differ from the bundled ones: {}",
+            text::listed(differing)
+        ));
     }
     let folder = files::name(folder);
-    let place = if folder == "cases" { String::new() } else { format!("{} ", shell_words::quote(&folder)) };
+    let place = if folder == "cases" {
+        String::new()
+    } else {
+        format!("{} ", shell_words::quote(&folder))
+    };
     console.say(&format!(
         "wrote {} to {folder}; judge a solution with `casecheck {place}main.cpp`",
         text::counted(written, "file")

@@ -19,13 +19,24 @@ pub struct Arguments {
 
 pub fn merge(arguments: &Arguments, console: Console) -> Result<u8> {
     let publisher = arguments.reports.open(&arguments.shards, console)?;
-    let refusal = |error| Report { errors: vec![format!("{error:#}")], ..Report::new() };
+    let refusal = |error| Report {
+        errors: vec![format!("{error:#}")],
+        ..Report::new()
+    };
     let mut report = report::merge(&arguments.shards).unwrap_or_else(refusal);
     if let Some(baseline) = &publisher.baseline {
-        let is_whole =
-            report.complete && report.errors.is_empty() && report.solutions.iter().all(|solution| !solution.filtered);
-        let cases: Vec<Arc<str>> = report.results.iter().map(|result| result.case.clone()).collect();
-        baseline.compare(&mut report, is_whole.then(|| cases.iter().map(|case| &**case).collect()));
+        let is_whole = report.complete
+            && report.errors.is_empty()
+            && report.solutions.iter().all(|solution| !solution.filtered);
+        let cases: Vec<Arc<str>> = report
+            .results
+            .iter()
+            .map(|result| result.case.clone())
+            .collect();
+        baseline.compare(
+            &mut report,
+            is_whole.then(|| cases.iter().map(|case| &**case).collect()),
+        );
     }
     let mut live = terminal::Live::new(publisher.console, 0, report.solutions.len() > 1);
     report.results.iter().for_each(|result| live.result(result));

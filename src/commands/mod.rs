@@ -43,17 +43,32 @@ pub struct Selection {
 impl Selection {
     fn plan(&self, pool: &Pool, sanitize: bool, console: Console) -> Result<Plan> {
         let filter = Filter::new(&self.filter, &self.skip)?;
-        let request = Request { paths: self.paths.clone(), flags: self.settings.clone(), filter, sanitize };
+        let request = Request {
+            paths: self.paths.clone(),
+            flags: self.settings.clone(),
+            filter,
+            sanitize,
+        };
         let mut plan = pool.install(|| Plan::make(&request))?;
-        let mut provenance: Vec<_> =
-            plan.suites.iter().filter(|suite| !suite.selected.is_empty()).flat_map(|suite| &suite.provenance).collect();
+        let mut provenance: Vec<_> = plan
+            .suites
+            .iter()
+            .filter(|suite| !suite.selected.is_empty())
+            .flat_map(|suite| &suite.provenance)
+            .collect();
         provenance.dedup();
-        provenance.iter().for_each(|used| console.aside(&format!("using {used}")));
+        provenance
+            .iter()
+            .for_each(|used| console.aside(&format!("using {used}")));
         plan.hidden.sort();
         for path in plan.hidden.iter().filter(|_| console.is_verbose) {
-            console.aside(&format!("skipped, since it is hidden: {}", files::name(path)));
+            console.aside(&format!(
+                "skipped, since it is hidden: {}",
+                files::name(path)
+            ));
         }
-        plan.notes.extend(plan.suites.iter().flat_map(|suite| suite.notes.clone()));
+        plan.notes
+            .extend(plan.suites.iter().flat_map(|suite| suite.notes.clone()));
         Ok(plan)
     }
 }
@@ -66,13 +81,19 @@ pub struct Workers {
 }
 
 fn at_most_1024(text: &str) -> Result<NonZeroU16, &'static str> {
-    text.parse().ok().filter(|jobs: &NonZeroU16| jobs.get() <= 1024).ok_or("write a number from 1 to 1024")
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroU16| jobs.get() <= 1024)
+        .ok_or("write a number from 1 to 1024")
 }
 
 impl Workers {
     fn pool(self, cancel: Cancel) -> Result<Pool> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        Pool::new(self.jobs.map_or_else(cores, |jobs| jobs.get().into()), cancel)
+        Pool::new(
+            self.jobs.map_or_else(cores, |jobs| jobs.get().into()),
+            cancel,
+        )
     }
 }
 
@@ -89,13 +110,22 @@ pub struct Starts {
 
 /// Writes a new pair into `folder` under the first free name: `stem-1`, `stem-2`, and so on.
 /// The answer comes with its extension.
-fn add_case(folder: &Path, stem: &str, input: &[u8], answer: Option<(&Content, &str)>) -> Result<String> {
+fn add_case(
+    folder: &Path,
+    stem: &str,
+    input: &[u8],
+    answer: Option<(&Content, &str)>,
+) -> Result<String> {
     for number in 1.. {
         let path = |extension: &str| folder.join(format!("{stem}-{number}.{extension}"));
-        let is_free = ["in", "out", "ans"].iter().all(|extension| path(extension).symlink_metadata().is_err());
+        let is_free = ["in", "out", "ans"]
+            .iter()
+            .all(|extension| path(extension).symlink_metadata().is_err());
         if is_free && files::create(&path("in"), |file| file.write_all(input))? {
             answer
-                .map(|(answer, extension)| files::create(&path(extension), |file| answer.write(file, true)))
+                .map(|(answer, extension)| {
+                    files::create(&path(extension), |file| answer.write(file, true))
+                })
                 .transpose()?;
             return Ok(files::name(&path("in")));
         }

@@ -32,17 +32,36 @@ pub struct Publisher {
 /// The console, moved aside if a report takes standard output.
 pub fn beside(destinations: &[Destination], console: Console) -> Console {
     let is_taken = destinations.iter().any(Destination::is_standard_output);
-    Console { stream: if is_taken { Stream::Errors } else { console.stream }, ..console }
+    Console {
+        stream: if is_taken {
+            Stream::Errors
+        } else {
+            console.stream
+        },
+        ..console
+    }
 }
 
 impl Reports {
     /// Checks every path, before any work. `inputs` are other reports that the command reads.
     pub fn open(&self, inputs: &[PathBuf], console: Console) -> Result<Publisher> {
-        let inputs: Vec<&Path> = inputs.iter().chain(&self.baseline).map(PathBuf::as_path).collect();
-        let wanted = [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)];
+        let inputs: Vec<&Path> = inputs
+            .iter()
+            .chain(&self.baseline)
+            .map(PathBuf::as_path)
+            .collect();
+        let wanted = [
+            (Format::Json, &self.json),
+            (Format::Junit, &self.junit),
+            (Format::Html, &self.html),
+        ];
         let destinations = Destination::check_all(&wanted, &inputs)?;
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
-        Ok(Publisher { console: beside(&destinations, console), destinations, baseline })
+        Ok(Publisher {
+            console: beside(&destinations, console),
+            destinations,
+            baseline,
+        })
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
@@ -52,7 +71,12 @@ impl Reports {
 
 impl Publisher {
     /// Gives the exit code.
-    pub fn publish(&self, report: &mut Report, hints: Option<String>, elapsed: Option<Duration>) -> u8 {
+    pub fn publish(
+        &self,
+        report: &mut Report,
+        hints: Option<String>,
+        elapsed: Option<Duration>,
+    ) -> u8 {
         report.settle();
         // JSON goes last, so that it can tell of the others' failure.
         for destination in self.destinations.iter().rev() {

@@ -23,7 +23,10 @@ pub fn solve(arguments: &Arguments, console: Console) -> Result<u8> {
         Ok(instance) if arguments.trace => console.print(&terminal::picture(&instance.trace(), 0)),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
         Err(fault) => {
-            console.error(&format!("{}:{fault}", files::argument_name(&arguments.file)));
+            console.error(&format!(
+                "{}:{fault}",
+                files::argument_name(&arguments.file)
+            ));
             return Ok(1);
         }
     }

@@ -65,49 +65,94 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<u8> {
     cancel::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let mut flags = arguments.settings.clone();
-    flags.solution = arguments.program.clone().map(|program| vec![program]).or(flags.solution);
+    flags.solution = arguments
+        .program
+        .clone()
+        .map(|program| vec![program])
+        .or(flags.solution);
     let near = arguments.from.as_deref().map(files::absolute);
     let mut suite = Plan::settings_only(&flags, arguments.starts.sanitize, near.as_deref())?;
-    suite.provenance.iter().for_each(|used| console.aside(&format!("using {used}")));
+    suite
+        .provenance
+        .iter()
+        .for_each(|used| console.aside(&format!("using {used}")));
     suite.notes.iter().for_each(|note| console.note(note));
     let Ok([entrant]) = <[_; 1]>::try_from(suite.named_entrants(&mut Vec::new())?) else {
         bail!("stress takes exactly one solution, as in `casecheck stress main.cpp`");
     };
-    if let Some(file) = arguments.save.iter().flat_map(|folder| folder.ancestors()).find(|path| path.is_file()) {
+    if let Some(file) = arguments
+        .save
+        .iter()
+        .flat_map(|folder| folder.ancestors())
+        .find(|path| path.is_file())
+    {
         bail!("--save takes a folder, and {} is a file", files::name(file));
     }
     let rules = suite.rules_for_new_input()?;
     let referees = pool.with_bench(|bench| Referees::build(&suite, bench))?;
-    let options = Options { is_cold: arguments.starts.cold, keeps_streams: false };
+    let options = Options {
+        is_cold: arguments.starts.cold,
+        keeps_streams: false,
+    };
     let stress = Stress::new(&pool, &suite, &referees, rules, &entrant.solution, options)?;
     // Small enough for a generator that reads it into an `int`.
-    let seed = arguments.seed.unwrap_or_else(|| rand::random_range(1..1_000_000_000));
-    let session = Session { arguments, console, pool: &pool, suite: &suite, entrant, stress, seed };
+    let seed = arguments
+        .seed
+        .unwrap_or_else(|| rand::random_range(1..1_000_000_000));
+    let session = Session {
+        arguments,
+        console,
+        pool: &pool,
+        suite: &suite,
+        entrant,
+        stress,
+        seed,
+    };
     let code = session.run()?;
-    session.stress.judge.notes().iter().for_each(|note| console.note(note));
+    session
+        .stress
+        .judge
+        .notes()
+        .iter()
+        .for_each(|note| console.note(note));
     Ok(if cancel::is_interrupted() { 130 } else { code })
 }
 
 impl Session<'_> {
     fn run(&self) -> Result<u8> {
-        let Self { stress, console, .. } = self;
+        let Self {
+            stress, console, ..
+        } = self;
         if stress.judge.compile_error().is_some() {
-            let trial = Trial { input: &Content::default(), answer: None, rules: &stress.rules };
-            self.show(self.pool.with_bench(|bench| stress.judge.judge(bench, &trial))?);
+            let trial = Trial {
+                input: &Content::default(),
+                answer: None,
+                rules: &stress.rules,
+            };
+            self.show(
+                self.pool
+                    .with_bench(|bench| stress.judge.judge(bench, &trial))?,
+            );
             return Ok(1);
         }
         let runs = self.arguments.runs.map_or(usize::MAX, usize::from);
         let found = match &self.arguments.from {
             Some(case) => self.known_failure(case)?.map(|failure| (None, failure)),
-            None => self.search(runs)?.map(|(index, failure)| (Some(index), failure)),
+            None => self
+                .search(runs)?
+                .map(|(index, failure)| (Some(index), failure)),
         };
-        let Some((index, mut failure)) = found else { return Ok(0) };
+        let Some((index, mut failure)) = found else {
+            return Ok(0);
+        };
         let mut is_stable = stress.is_stable(&failure)?;
         if is_stable {
             let shrunk = match index {
                 _ if stress.can_shrink() => stress.shrink(failure)?,
                 Some(index) => stress.smallest_generated(failure, self.seed, index, runs)?,
-                None => bail!("shrinking a case needs --validator, to tell which smaller inputs are valid"),
+                None => bail!(
+                    "shrinking a case needs --validator, to tell which smaller inputs are valid"
+                ),
             };
             if !shrunk.is_minimal {
                 console.note("shrinking was cut short; --from on the saved case goes on with it");
@@ -120,15 +165,19 @@ impl Session<'_> {
 
     fn known_failure(&self, case: &Path) -> Result<Option<Failure>> {
         // Reports name a case without its `.in`.
-        let with_extension = Some(case.with_added_extension("in")).filter(|path| !case.is_file() && path.is_file());
+        let with_extension =
+            Some(case.with_added_extension("in")).filter(|path| !case.is_file() && path.is_file());
         let path = with_extension.as_deref().unwrap_or(case);
         let name = files::argument_name(path);
         let mut input = Vec::new();
-        Content::Memory(files::read_argument(path)?).write(&mut input, self.suite.settings.raw_input == Some(true))?;
-        let failure = self.pool.with_bench(|bench| match self.stress.objection(bench, &input)? {
-            Some(reason) => bail!("it is invalid: {reason}; name a valid case"),
-            None => self.stress.try_input(bench, input),
-        });
+        Content::Memory(files::read_argument(path)?)
+            .write(&mut input, self.suite.settings.raw_input == Some(true))?;
+        let failure = self
+            .pool
+            .with_bench(|bench| match self.stress.objection(bench, &input)? {
+                Some(reason) => bail!("it is invalid: {reason}; name a valid case"),
+                None => self.stress.try_input(bench, input),
+            });
         let failure = failure.with_context(|| name.clone())?;
         self.console.say(&format!(
             " {} {} {name}",
@@ -139,56 +188,120 @@ impl Session<'_> {
     }
 
     fn search(&self, runs: usize) -> Result<Option<(usize, Failure)>> {
-        let Self { arguments, console, seed, .. } = self;
-        let duration = arguments.duration.map(|time| time.0).or(arguments.runs.is_none().then_some(DEFAULT_DURATION));
+        let Self {
+            arguments,
+            console,
+            seed,
+            ..
+        } = self;
+        let duration = arguments
+            .duration
+            .map(|time| time.0)
+            .or(arguments.runs.is_none().then_some(DEFAULT_DURATION));
         console.say(&format!(" seed {seed}"));
-        let (progress, started) = (terminal::progress(*console, arguments.runs.map(usize::from)), Instant::now());
-        let (found, tried) = self.stress.search(*seed, &Budget { runs, duration }, || progress.inc(1))?;
+        let (progress, started) = (
+            terminal::progress(*console, arguments.runs.map(usize::from)),
+            Instant::now(),
+        );
+        let (found, tried) = self
+            .stress
+            .search(*seed, &Budget { runs, duration }, || progress.inc(1))?;
         drop(progress);
         let name = text::visible(&*self.entrant.name);
         match &found {
             Some((index, failure)) => {
                 let size = text::counted(failure.input.lines().count(), "line");
-                console.say(&format!(" {name} fails {}, which has {size}", self.stress.origin(*seed, *index)));
+                console.say(&format!(
+                    " {name} fails {}, which has {size}",
+                    self.stress.origin(*seed, *index)
+                ));
             }
-            None if tried == 0 && !cancel::is_interrupted() => bail!("no input was tried; give a longer --duration"),
+            None if tried == 0 && !cancel::is_interrupted() => {
+                bail!("no input was tried; give a longer --duration")
+            }
             None => {
-                let totals = paint(GOOD, format!("no counterexample in {}", text::counted(tried, "input")));
-                console.print(&format!(" {name}: {totals}, in {:.2} s\n", started.elapsed().as_secs_f64()));
+                let totals = paint(
+                    GOOD,
+                    format!("no counterexample in {}", text::counted(tried, "input")),
+                );
+                console.print(&format!(
+                    " {name}: {totals}, in {:.2} s\n",
+                    started.elapsed().as_secs_f64()
+                ));
             }
         }
         Ok(found)
     }
 
     fn show(&self, judgement: Judgement) {
-        let result = CaseResult::new(&self.suite.name, &self.entrant.name, &"counterexample".into(), judgement);
-        self.console.print(&format!("\n{}", terminal::failure(&result, false)));
+        let result = CaseResult::new(
+            &self.suite.name,
+            &self.entrant.name,
+            &"counterexample".into(),
+            judgement,
+        );
+        self.console
+            .print(&format!("\n{}", terminal::failure(&result, false)));
     }
 
-    fn report(&self, Failure { input, answer, judgement }: Failure, is_stable: bool) -> Result<()> {
-        let Self { console, entrant, .. } = self;
+    fn report(
+        &self,
+        Failure {
+            input,
+            answer,
+            judgement,
+        }: Failure,
+        is_stable: bool,
+    ) -> Result<()> {
+        let Self {
+            console, entrant, ..
+        } = self;
         let (conduct, verdict) = (Conduct::of(&judgement), judgement.verdict);
         if verdict != Verdict::Ac {
             self.show(judgement);
         }
-        let extension = self.suite.package.as_ref().map_or("out", |package| package.case_folder().1);
+        let extension = self
+            .suite
+            .package
+            .as_ref()
+            .map_or("out", |package| package.case_folder().1);
         let saved = self
             .arguments
             .save
             .as_ref()
-            .map(|folder| super::add_case(folder, "stress", &input, answer.as_ref().zip(Some(extension))))
+            .map(|folder| {
+                super::add_case(
+                    folder,
+                    "stress",
+                    &input,
+                    answer.as_ref().zip(Some(extension)),
+                )
+            })
             .transpose()?;
         // Bare, so that it can be copied. Once it is in a file, a large one need not fill the screen.
-        let shown =
-            if saved.is_some() { text::first_lines(&input, 40).join("\n") } else { text::visible_lines(&input) };
+        let shown = if saved.is_some() {
+            text::first_lines(&input, 40).join("\n")
+        } else {
+            text::visible_lines(&input)
+        };
         console.print(&format!(
             " {}\n{shown}\n\n",
-            paint(BOLD, format!("input, {}:", text::counted(input.lines().count(), "line")))
+            paint(
+                BOLD,
+                format!("input, {}:", text::counted(input.lines().count(), "line"))
+            )
         ));
-        if let Some(conduct) = conduct.filter(|_| is_stable && self.suite.can_diagnose() && !cancel::is_interrupted()) {
+        if let Some(conduct) =
+            conduct.filter(|_| is_stable && self.suite.can_diagnose() && !cancel::is_interrupted())
+        {
             let observation = ("this game".to_owned(), input, conduct);
-            if let Some(finding) = diagnosis::diagnose(self.pool, &self.stress.judge, [observation].into_iter())? {
-                let messages: Vec<_> = finding.messages(&entrant.name).map(|(_, message)| message).collect();
+            if let Some(finding) =
+                diagnosis::diagnose(self.pool, &self.stress.judge, [observation].into_iter())?
+            {
+                let messages: Vec<_> = finding
+                    .messages(&entrant.name)
+                    .map(|(_, message)| message)
+                    .collect();
                 console.print(&terminal::hint(&messages, &finding.picture));
             }
         }
@@ -207,16 +320,25 @@ impl Session<'_> {
     }
 
     fn saving_command(&self) -> String {
-        let mut words: Vec<_> = std::env::args_os().map(|word| files::lossless(&word)).collect();
+        let mut words: Vec<_> = std::env::args_os()
+            .map(|word| files::lossless(&word))
+            .collect();
         "casecheck".clone_into(&mut words[0]);
         let seed = (self.arguments.seed.is_none() && self.arguments.from.is_none())
             .then(|| ["--seed".to_owned(), self.seed.to_string()]);
         let folder = match &self.suite.package {
             Some(package) => package.case_folder().0,
-            _ if &*self.suite.name == "." && !Path::new(crate::config::FILE_NAME).exists() => "cases/found".into(),
+            _ if &*self.suite.name == "." && !Path::new(crate::config::FILE_NAME).exists() => {
+                "cases/found".into()
+            }
             _ => Path::new(&*self.suite.name).join("found"),
         };
-        words.splice(2..2, seed.into_iter().flatten().chain(["--save".to_owned(), files::name(&folder)]));
+        words.splice(
+            2..2,
+            seed.into_iter()
+                .flatten()
+                .chain(["--save".to_owned(), files::name(&folder)]),
+        );
         shell_words::join(words)
     }
 }

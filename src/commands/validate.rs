@@ -56,7 +56,13 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
         errors.push(format!("{error:#}"));
         0
     });
-    let count = |level| outcome.findings.iter().filter(|finding| finding.level == level).count();
+    let count = |level| {
+        outcome
+            .findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
+    };
     let code = match (count(Level::Error), count(Level::Warning)) {
         _ if cancel::is_interrupted() => 130,
         _ if !errors.is_empty() => 2,
@@ -71,7 +77,10 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
     show(console, &outcome);
     errors.iter().for_each(|error| console.error(error));
     if cases > 0 {
-        console.print(&format!(" validated {}\n", paint(if code == 0 { GOOD } else { BAD }, &totals)));
+        console.print(&format!(
+            " validated {}\n",
+            paint(if code == 0 { GOOD } else { BAD }, &totals)
+        ));
     }
     if github::is_active() {
         annotate(
@@ -88,12 +97,19 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
         findings: &outcome.findings,
         notes: &outcome.notes,
     };
-    destinations.iter().try_for_each(|destination| destination.write(|writer| report::write_json(writer, &json)))?;
+    destinations.iter().try_for_each(|destination| {
+        destination.write(|writer| report::write_json(writer, &json))
+    })?;
     Ok(code)
 }
 
 /// Gives the number of cases that were checked.
-fn examine(arguments: &Arguments, console: Console, outcome: &mut Outcome, errors: &mut Vec<String>) -> Result<usize> {
+fn examine(
+    arguments: &Arguments,
+    console: Console,
+    outcome: &mut Outcome,
+    errors: &mut Vec<String>,
+) -> Result<usize> {
     cancel::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let mut selection = arguments.selection.clone();
@@ -109,13 +125,23 @@ fn examine(arguments: &Arguments, console: Console, outcome: &mut Outcome, error
         )
     };
     plan.orphans.sort();
-    outcome.findings.extend(plan.orphans.iter().map(|path| orphan(path)));
+    outcome
+        .findings
+        .extend(plan.orphans.iter().map(|path| orphan(path)));
     let mut cases = 0;
-    for contest in plan.suites.into_iter().filter(|suite| !suite.selected.is_empty()).map(Contest::new) {
+    for contest in plan
+        .suites
+        .into_iter()
+        .filter(|suite| !suite.selected.is_empty())
+        .map(Contest::new)
+    {
         match validation::validate(
             &pool,
             &contest,
-            Options { fixes: arguments.fix, is_thorough: console.is_verbose },
+            Options {
+                fixes: arguments.fix,
+                is_thorough: console.is_verbose,
+            },
             outcome,
         ) {
             Ok(()) => cases += contest.suite.selected.len(),
@@ -129,41 +155,96 @@ fn examine(arguments: &Arguments, console: Console, outcome: &mut Outcome, error
 }
 
 fn place(finding: &Finding) -> String {
-    let numbers = finding.line.into_iter().chain(finding.column).map(|number| format!(":{number}"));
+    let numbers = finding
+        .line
+        .into_iter()
+        .chain(finding.column)
+        .map(|number| format!(":{number}"));
     visible(&finding.path) + &numbers.collect::<String>()
 }
 
 fn show(console: Console, outcome: &Outcome) {
     let mut counts = std::collections::BTreeMap::new();
-    for finding in outcome.findings.iter().filter(|finding| !console.is_quiet || finding.level == Level::Error) {
+    for finding in outcome
+        .findings
+        .iter()
+        .filter(|finding| !console.is_quiet || finding.level == Level::Error)
+    {
         let count = counts.entry(&finding.rule).or_insert(0);
         *count += 1;
         if *count <= SHOWN || console.is_verbose {
-            let (style, level) = if finding.level == Level::Error { (BAD, "error") } else { (WARNING, "warning") };
+            let (style, level) = if finding.level == Level::Error {
+                (BAD, "error")
+            } else {
+                (WARNING, "warning")
+            };
             let (rule, diff) = (
                 paint(style, format!("{level}[{}]", finding.rule)),
                 terminal::diff(&finding.diff, &finding.path, "reference"),
             );
-            console.print(&format!(" {rule} {}: {}\n{diff}", paint(BOLD, place(finding)), visible(&finding.message)));
+            console.print(&format!(
+                " {rule} {}: {}\n{diff}",
+                paint(BOLD, place(finding)),
+                visible(&finding.message)
+            ));
         }
     }
-    for (rule, count) in counts.into_iter().filter(|&(_, count)| count > SHOWN && !console.is_verbose) {
-        console.say(&format!(" … and {} more of {rule}, which -v and --json list", text::grouped(count - SHOWN)));
+    for (rule, count) in counts
+        .into_iter()
+        .filter(|&(_, count)| count > SHOWN && !console.is_verbose)
+    {
+        console.say(&format!(
+            " … and {} more of {rule}, which -v and --json list",
+            text::grouped(count - SHOWN)
+        ));
     }
-    outcome.fixed.iter().for_each(|path| console.say(&format!(" fixed {path}")));
-    outcome.strengths.iter().for_each(|strength| show_strength(console, strength));
+    outcome
+        .fixed
+        .iter()
+        .for_each(|path| console.say(&format!(" fixed {path}")));
+    outcome
+        .strengths
+        .iter()
+        .for_each(|strength| show_strength(console, strength));
     outcome.notes.iter().for_each(|note| console.note(note));
 }
 
-fn show_strength(console: Console, Strength { scope, noun, mistakes, unreached_bounds }: &Strength) {
-    let caught = || mistakes.iter().filter(|mistake| !mistake.caught_by.is_empty());
+fn show_strength(
+    console: Console,
+    Strength {
+        scope,
+        noun,
+        mistakes,
+        unreached_bounds,
+    }: &Strength,
+) {
+    let caught = || {
+        mistakes
+            .iter()
+            .filter(|mistake| !mistake.caught_by.is_empty())
+    };
     for mistake in caught().filter(|_| console.is_verbose) {
-        console.say(&format!(" {} is caught by {}", mistake.name, text::listed(&mistake.caught_by)));
+        console.say(&format!(
+            " {} is caught by {}",
+            mistake.name,
+            text::listed(&mistake.caught_by)
+        ));
     }
-    let verdict = if caught().count() < mistakes.len() { ": it is weak" } else { "" };
-    console.say(&format!(" {scope} catches {} of {}{verdict}", caught().count(), counted(mistakes.len(), noun)));
+    let verdict = if caught().count() < mistakes.len() {
+        ": it is weak"
+    } else {
+        ""
+    };
+    console.say(&format!(
+        " {scope} catches {} of {}{verdict}",
+        caught().count(),
+        counted(mistakes.len(), noun)
+    ));
     if !unreached_bounds.is_empty() {
-        console.note(&format!("no case in {scope} reaches these bounds: {}", unreached_bounds.join("; ")));
+        console.note(&format!(
+            "no case in {scope} reaches these bounds: {}",
+            unreached_bounds.join("; ")
+        ));
     }
 }
 
@@ -182,8 +263,26 @@ fn annotate(console: Console, findings: &[Finding], errors: &[String], heading: 
         title: finding.rule.clone(),
         message: finding.message.clone(),
     };
-    github::annotate(console, errors.iter().map(general).chain(findings.iter().map(specific)));
-    let lines = findings.iter().map(|finding| format!("{} {}: {}", finding.rule, place(finding), finding.message));
-    let items = errors.iter().cloned().chain(lines).take(200).map(|line| format!("- {}\n", github::code(&line)));
-    github::summarise([format!("### {heading}\n\n")].into_iter().chain(items).chain(["\n".to_owned()]));
+    github::annotate(
+        console,
+        errors
+            .iter()
+            .map(general)
+            .chain(findings.iter().map(specific)),
+    );
+    let lines = findings
+        .iter()
+        .map(|finding| format!("{} {}: {}", finding.rule, place(finding), finding.message));
+    let items = errors
+        .iter()
+        .cloned()
+        .chain(lines)
+        .take(200)
+        .map(|line| format!("- {}\n", github::code(&line)));
+    github::summarise(
+        [format!("### {heading}\n\n")]
+            .into_iter()
+            .chain(items)
+            .chain(["\n".to_owned()]),
+    );
 }

@@ -43,7 +43,12 @@ pub struct Row {
 impl Row {
     fn omitted(lines: usize, adjective: &str) -> Self {
         let text = format!("… {}", counted(lines, &format!("{adjective} line")));
-        Self { side: Side::Omitted, line: None, parts: vec![text], note: None }
+        Self {
+            side: Side::Omitted,
+            line: None,
+            parts: vec![text],
+            note: None,
+        }
     }
 }
 
@@ -71,15 +76,31 @@ impl Window {
         let mut lines = Vec::new();
         while lines.len() < WINDOW_LINES && !reader.fill_buf()?.is_empty() {
             let number = first + lines.len();
-            let skipped = if number == line { offset.saturating_sub(KEPT_BYTES / 2) } else { 0 };
+            let skipped = if number == line {
+                offset.saturating_sub(KEPT_BYTES / 2)
+            } else {
+                0
+            };
             io::copy(&mut reader.by_ref().take(skipped as u64), &mut io::sink())?;
             let mut text = Vec::new();
-            reader.by_ref().take(KEPT_BYTES as u64).read_until(b'\n', &mut text)?;
+            reader
+                .by_ref()
+                .take(KEPT_BYTES as u64)
+                .read_until(b'\n', &mut text)?;
             let is_cut = !text.ends_with(b"\n") && reader.skip_until(b'\n')? > 0;
             if mode != Mode::Exact {
-                text.truncate(text.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1));
+                text.truncate(
+                    text.iter()
+                        .rposition(|&byte| !is_space(byte))
+                        .map_or(0, |last| last + 1),
+                );
             }
-            lines.push(Line { number, skipped, text, is_cut });
+            lines.push(Line {
+                number,
+                skipped,
+                text,
+                is_cut,
+            });
         }
         let mut lines_after = 0;
         while reader.skip_until(b'\n')? > 0 {
@@ -101,22 +122,41 @@ pub fn rows(
     actual: &Content,
 ) -> io::Result<Vec<Row>> {
     let window = |content, token: &super::Token| {
-        let at_gap = token.is_end() || (difference.in_spacing && token.offset > 0 && token.gap_start.0 == token.line);
-        let at_gap = at_gap || (difference.in_spacing && difference.expected.line != difference.actual.line);
-        let place = if at_gap { token.gap_start } else { (token.line, token.offset) };
+        let at_gap = token.is_end()
+            || (difference.in_spacing && token.offset > 0 && token.gap_start.0 == token.line);
+        let at_gap =
+            at_gap || (difference.in_spacing && difference.expected.line != difference.actual.line);
+        let place = if at_gap {
+            token.gap_start
+        } else {
+            (token.line, token.offset)
+        };
         Window::read(comparison.open(content)?, comparison.mode, place)
     };
-    let (expected, actual) = (window(expected, &difference.expected)?, window(actual, &difference.actual)?);
+    let (expected, actual) = (
+        window(expected, &difference.expected)?,
+        window(actual, &difference.actual)?,
+    );
     let pairs = align(&expected, &actual);
-    let marked: Vec<_> = pairs.iter().map(|&(old, new)| mark(comparison, old, new)).collect();
+    let marked: Vec<_> = pairs
+        .iter()
+        .map(|&(old, new)| mark(comparison, old, new))
+        .collect();
     let near_change = |index: usize| {
         let near = index.saturating_sub(CONTEXT_LINES)..marked.len().min(index + CONTEXT_LINES + 1);
-        marked[near].iter().flatten().any(|row| row.side != Side::Both)
+        marked[near]
+            .iter()
+            .flatten()
+            .any(|row| row.side != Side::Both)
     };
 
     let mut rows = Vec::new();
     let (mut last_expected, mut last_actual) = (0, 0);
-    for (index, &(old, new)) in pairs.iter().enumerate().filter(|(index, _)| near_change(*index)) {
+    for (index, &(old, new)) in pairs
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| near_change(*index))
+    {
         if rows.len() >= MOST_ROWS {
             break;
         }
@@ -136,18 +176,33 @@ pub fn rows(
 }
 
 /// Pairs lines by position, unless one side has more of them: then it finds the extra ones.
-fn align<'a>(expected: &'a Window, actual: &'a Window) -> Vec<(Option<&'a Line>, Option<&'a Line>)> {
+fn align<'a>(
+    expected: &'a Window,
+    actual: &'a Window,
+) -> Vec<(Option<&'a Line>, Option<&'a Line>)> {
     let by_position = |old: &'a [Line], new: &'a [Line]| {
         (0..old.len().max(new.len())).map(move |index| (old.get(index), new.get(index)))
     };
     if expected.last_line() == actual.last_line() {
         return by_position(&expected.lines, &actual.lines).collect();
     }
-    let texts = |window: &'a Window| window.lines.iter().map(|line| &line.text).collect::<Vec<_>>();
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &texts(expected), &texts(actual));
+    let texts = |window: &'a Window| {
+        window
+            .lines
+            .iter()
+            .map(|line| &line.text)
+            .collect::<Vec<_>>()
+    };
+    let operations =
+        similar::capture_diff_slices(Algorithm::Myers, &texts(expected), &texts(actual));
     let mut pairs: Vec<_> = operations
         .iter()
-        .flat_map(|change| by_position(&expected.lines[change.old_range()], &actual.lines[change.new_range()]))
+        .flat_map(|change| {
+            by_position(
+                &expected.lines[change.old_range()],
+                &actual.lines[change.new_range()],
+            )
+        })
         .collect();
     // The partner of a line at the window's edge may lie just outside it.
     if expected.lines_after > 0 && actual.lines_after > 0 {
@@ -159,60 +214,113 @@ fn align<'a>(expected: &'a Window, actual: &'a Window) -> Vec<(Option<&'a Line>,
 fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<Row> {
     let (Some(old), Some(new)) = (old, new) else {
         let alone = [(Side::Expected, old), (Side::Actual, new)].into_iter();
-        return alone.filter_map(|(side, line)| Some(row(side, line?, &[], None))).collect();
+        return alone
+            .filter_map(|(side, line)| Some(row(side, line?, &[], None)))
+            .collect();
     };
     let (old_pieces, new_pieces) = (pieces(old, comparison.mode), pieces(new, comparison.mode));
     let text = |line: &Line, pieces: &[Range<usize>]| -> Vec<Vec<u8>> {
-        pieces.iter().map(|piece| line.text[piece.clone()].to_vec()).collect()
+        pieces
+            .iter()
+            .map(|piece| line.text[piece.clone()].to_vec())
+            .collect()
     };
     let (old_words, new_words) = (text(old, &old_pieces), text(new, &new_pieces));
-    let changes: Vec<(Range<usize>, Range<usize>)> = if old_words.len() == new_words.len() || old.is_cut {
-        let differs = |index: &usize| !comparison.accepts_word(&old_words[*index], &new_words[*index]);
-        let shared = old_words.len().min(new_words.len()).saturating_sub(usize::from(old.is_cut));
-        (0..shared).filter(differs).map(|index| (index..index + 1, index..index + 1)).collect()
-    } else {
-        let operations = similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words);
-        let changed = operations.iter().filter(|change| change.tag() != DiffTag::Equal);
-        changed.map(|change| (change.old_range(), change.new_range())).collect()
-    };
+    let changes: Vec<(Range<usize>, Range<usize>)> =
+        if old_words.len() == new_words.len() || old.is_cut {
+            let differs =
+                |index: &usize| !comparison.accepts_word(&old_words[*index], &new_words[*index]);
+            let shared = old_words
+                .len()
+                .min(new_words.len())
+                .saturating_sub(usize::from(old.is_cut));
+            (0..shared)
+                .filter(differs)
+                .map(|index| (index..index + 1, index..index + 1))
+                .collect()
+        } else {
+            let operations = similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words);
+            let changed = operations
+                .iter()
+                .filter(|change| change.tag() != DiffTag::Equal);
+            changed
+                .map(|change| (change.old_range(), change.new_range()))
+                .collect()
+        };
     let Some((first_old, first_new)) = changes.first() else {
         return vec![row(Side::Both, old, &[], None)];
     };
-    let words = old_words[first_old.clone()].first().zip(new_words[first_new.clone()].first());
+    let words = old_words[first_old.clone()]
+        .first()
+        .zip(new_words[first_new.clone()].first());
     let note = words.and_then(|(old, new)| error_note(comparison, old, new));
     let span = |line: &Line, pieces: &[Range<usize>], range: &Range<usize>| {
-        let start = pieces.get(range.start).map_or(line.text.len(), |piece| piece.start);
-        start..pieces[range.clone()].last().map_or(start, |piece| piece.end)
+        let start = pieces
+            .get(range.start)
+            .map_or(line.text.len(), |piece| piece.start);
+        start
+            ..pieces[range.clone()]
+                .last()
+                .map_or(start, |piece| piece.end)
     };
-    let mut old_marks: Vec<_> = changes.iter().map(|(range, _)| span(old, &old_pieces, range)).collect();
-    let mut new_marks: Vec<_> = changes.iter().map(|(_, range)| span(new, &new_pieces, range)).collect();
+    let mut old_marks: Vec<_> = changes
+        .iter()
+        .map(|(range, _)| span(old, &old_pieces, range))
+        .collect();
+    let mut new_marks: Vec<_> = changes
+        .iter()
+        .map(|(_, range)| span(new, &new_pieces, range))
+        .collect();
     // In a token too long to show, start at the byte that differs.
-    let (old_first, new_first) = (&old.text[old_marks[0].clone()], &new.text[new_marks[0].clone()]);
-    let common = old_first.iter().zip(new_first).take_while(|(old, new)| old == new).count();
+    let (old_first, new_first) = (
+        &old.text[old_marks[0].clone()],
+        &new.text[new_marks[0].clone()],
+    );
+    let common = old_first
+        .iter()
+        .zip(new_first)
+        .take_while(|(old, new)| old == new)
+        .count();
     if common > LEAD_BYTES {
         old_marks[0].start += text::boundary(old_first, common);
         new_marks[0].start += text::boundary(new_first, common);
     }
-    vec![row(Side::Expected, old, &old_marks, None), row(Side::Actual, new, &new_marks, note)]
+    vec![
+        row(Side::Expected, old, &old_marks, None),
+        row(Side::Actual, new, &new_marks, note),
+    ]
 }
 
 /// The tokens of a line, and the runs of spacing too where the mode compares them.
 fn pieces(line: &Line, mode: Mode) -> Vec<Range<usize>> {
     let mut end = 0;
-    let runs = line.text.chunk_by(|&left, &right| is_space(left) == is_space(right)).map(|run| {
-        end += run.len();
-        end - run.len()..end
-    });
-    runs.filter(|run| mode != Mode::Tokens || !is_space(line.text[run.start])).collect()
+    let runs = line
+        .text
+        .chunk_by(|&left, &right| is_space(left) == is_space(right))
+        .map(|run| {
+            end += run.len();
+            end - run.len()..end
+        });
+    runs.filter(|run| mode != Mode::Tokens || !is_space(line.text[run.start]))
+        .collect()
 }
 
 fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) -> Row {
     let focus = marks.first().map_or(0, |mark| mark.start);
     let fits = line.skipped == 0 && (line.text.len() <= SHOWN_BYTES || focus < SHOWN_BYTES / 2);
-    let start = if fits { 0 } else { text::boundary(&line.text, focus.saturating_sub(LEAD_BYTES)) };
+    let start = if fits {
+        0
+    } else {
+        text::boundary(&line.text, focus.saturating_sub(LEAD_BYTES))
+    };
     let end = text::boundary(&line.text, start + SHOWN_BYTES);
     let mut cuts = vec![start];
-    cuts.extend(marks.iter().filter(|mark| mark.start < end).flat_map(|mark| [mark.start, mark.end.min(end)]));
+    cuts.extend(
+        marks
+            .iter()
+            .filter(|mark| mark.start < end)
+            .flat_map(|mark| [mark.start, mark.end.min(end)]),
+    );
     cuts.push(end);
     let part = |(index, cut): (usize, &[usize])| {
         let bytes = &line.text[cut[0]..cut[1]];
@@ -228,18 +336,30 @@ fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) ->
         parts[0].insert(0, '…');
         notes.push(format!("at column {}", grouped(line.skipped + focus + 1)));
     }
-    if let Some(last) = parts.last_mut().filter(|_| line.is_cut || end < line.text.len()) {
+    if let Some(last) = parts
+        .last_mut()
+        .filter(|_| line.is_cut || end < line.text.len())
+    {
         last.push('…');
     }
     if side != Side::Both && line.text.iter().all(|&byte| is_space(byte)) {
         notes.push("blank line".to_owned());
     }
-    Row { side, line: Some(line.number), parts, note: (!notes.is_empty()).then(|| notes.join(", ")) }
+    Row {
+        side,
+        line: Some(line.number),
+        parts,
+        note: (!notes.is_empty()).then(|| notes.join(", ")),
+    }
 }
 
 /// How far apart two numbers are, where a tolerance is in force.
 pub fn error_note(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
-    let (answer, error) = answer_and_error(expected, actual).filter(|_| comparison.tolerance.is_set())?;
+    let (answer, error) =
+        answer_and_error(expected, actual).filter(|_| comparison.tolerance.is_set())?;
     let relative = (answer != 0.0).then(|| format!(", relative {:.2e}", error / answer.abs()));
-    Some(format!("off by {error:.2e}{}", relative.unwrap_or_default()))
+    Some(format!(
+        "off by {error:.2e}{}",
+        relative.unwrap_or_default()
+    ))
 }

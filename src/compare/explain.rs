@@ -17,32 +17,63 @@ pub struct Explanation {
 }
 
 impl Comparison {
-    pub fn explain(&self, difference: &Difference, expected: &Content, actual: &Content) -> io::Result<Explanation> {
+    pub fn explain(
+        &self,
+        difference: &Difference,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<Explanation> {
         let mut message = self.message(difference);
         let mut hint = None;
         if let Some((cause, remedy)) = self.looser_match(difference, expected, actual)? {
             message = format!("{message}; {cause} ({remedy} would accept it)");
         } else if has_extra_text(expected, actual) {
-            hint = Some("the answer is there, among other text: send debug prints to standard error".to_owned());
+            hint = Some(
+                "the answer is there, among other text: send debug prints to standard error"
+                    .to_owned(),
+            );
         }
-        Ok(Explanation { message, hint, diff: diff::rows(self, difference, expected, actual)? })
+        Ok(Explanation {
+            message,
+            hint,
+            diff: diff::rows(self, difference, expected, actual)?,
+        })
     }
 
-    fn message(&self, Difference { expected, actual, in_spacing }: &Difference) -> String {
+    fn message(
+        &self,
+        Difference {
+            expected,
+            actual,
+            in_spacing,
+        }: &Difference,
+    ) -> String {
         let only_spacing = *in_spacing && self.accepts_token(expected, actual);
         let place = match actual.rank.max(expected.rank) {
-            _ if only_spacing => return format!("line {}: the spacing differs", grouped(actual.gap_start.0)),
+            _ if only_spacing => {
+                return format!("line {}: the spacing differs", grouped(actual.gap_start.0));
+            }
             _ if actual.is_end() => format!("line {}", grouped(expected.line)),
             1 => format!("line {}", grouped(actual.line)),
-            _ => format!("line {}, token {}", grouped(actual.line), grouped(actual.rank)),
+            _ => format!(
+                "line {}, token {}",
+                grouped(actual.line),
+                grouped(actual.rank)
+            ),
         };
         let shown = |token: &Token| match &token.text[..] {
             [] if token.gap_start == (1, 0) => "no output".to_owned(),
             [] => "the end of the output".to_owned(),
             text => text::shortened(text, 40),
         };
-        let error = diff::error_note(self, &expected.text, &actual.text).map(|note| format!(" ({note})"));
-        format!("{place}: expected {}, got {}{}", shown(expected), shown(actual), error.unwrap_or_default())
+        let error =
+            diff::error_note(self, &expected.text, &actual.text).map(|note| format!(" ({note})"));
+        format!(
+            "{place}: expected {}, got {}{}",
+            shown(expected),
+            shown(actual),
+            error.unwrap_or_default()
+        )
     }
 
     /// What alone is wrong, and the flag that forgives it.
@@ -55,20 +86,50 @@ impl Comparison {
         let (wanted, got) = (&difference.expected.text, &difference.actual.text);
         let mut looser = Vec::new();
         if self.mode == Mode::Exact {
-            let lines = Self { mode: Mode::Lines, ..*self };
-            looser.push((lines, "only spacing or encoding differs", "--compare lines".to_owned()));
+            let lines = Self {
+                mode: Mode::Lines,
+                ..*self
+            };
+            looser.push((
+                lines,
+                "only spacing or encoding differs",
+                "--compare lines".to_owned(),
+            ));
         }
         if difference.in_spacing {
-            looser.push((Self { mode: Mode::Tokens, ..*self }, "only spacing differs", "--compare tokens".to_owned()));
+            looser.push((
+                Self {
+                    mode: Mode::Tokens,
+                    ..*self
+                },
+                "only spacing differs",
+                "--compare tokens".to_owned(),
+            ));
         }
         if wanted != got && wanted.eq_ignore_ascii_case(got) {
-            looser.push((Self { ignore_case: true, ..*self }, "only letter case differs", "--ignore-case".to_owned()));
+            looser.push((
+                Self {
+                    ignore_case: true,
+                    ..*self
+                },
+                "only letter case differs",
+                "--ignore-case".to_owned(),
+            ));
         }
-        let has_fraction = [wanted, got].iter().any(|token| token.find_byteset(".eE").is_some());
+        let has_fraction = [wanted, got]
+            .iter()
+            .any(|token| token.find_byteset(".eE").is_some());
         if has_fraction && answer_and_error(wanted, got).is_some() && self.mode != Mode::Exact {
             for bound in [1e-9, 1e-6, 1e-4, 1e-2] {
-                let tolerant = Self { tolerance: Tolerance::both(bound), ..*self };
-                looser.push((tolerant, "the numbers are close", format!("--tolerance {bound:e}")));
+                let tolerant = Self {
+                    tolerance: Tolerance::both(bound),
+                    ..*self
+                };
+                looser.push((
+                    tolerant,
+                    "the numbers are close",
+                    format!("--tolerance {bound:e}"),
+                ));
             }
         }
         for (comparison, cause, remedy) in looser {
@@ -82,7 +143,9 @@ impl Comparison {
 
 /// Whether the output holds the whole answer, in order, and more.
 fn has_extra_text(expected: &Content, actual: &Content) -> bool {
-    let (Some(expected), Some(actual)) = (expected.in_memory(), actual.in_memory()) else { return false };
+    let (Some(expected), Some(actual)) = (expected.in_memory(), actual.in_memory()) else {
+        return false;
+    };
     let mut printed = text::tokens(actual);
     (1..text::tokens(actual).count()).contains(&text::tokens(expected).count())
         && text::tokens(expected).all(|token| printed.any(|printed| printed == token))

@@ -48,8 +48,15 @@ pub struct Difference {
 }
 
 impl Comparison {
-    pub fn first_difference(&self, expected: &Content, actual: &Content) -> io::Result<Option<Difference>> {
-        if expected.in_memory().is_some_and(|bytes| actual.in_memory() == Some(bytes)) {
+    pub fn first_difference(
+        &self,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<Option<Difference>> {
+        if expected
+            .in_memory()
+            .is_some_and(|bytes| actual.in_memory() == Some(bytes))
+        {
             return Ok(None);
         }
         let mut expected = Scanner::new(self.open(expected)?, self.mode);
@@ -62,7 +69,11 @@ impl Comparison {
             let forgiven = ended && self.mode != Mode::Exact;
             let in_spacing = !forgiven && expected.gap != actual.gap;
             if in_spacing || !self.accepts_token(wanted, got) {
-                return Ok(Some(Difference { expected: expected.token, actual: actual.token, in_spacing }));
+                return Ok(Some(Difference {
+                    expected: expected.token,
+                    actual: actual.token,
+                    in_spacing,
+                }));
             }
             if ended {
                 return Ok(None);
@@ -75,13 +86,20 @@ impl Comparison {
     }
 
     fn open<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {
-        if self.mode == Mode::Exact || self.keeps_bom { content.raw() } else { content.decoded() }
+        if self.mode == Mode::Exact || self.keeps_bom {
+            content.raw()
+        } else {
+            content.decoded()
+        }
     }
 
     fn accepts_token(&self, expected: &Token, actual: &Token) -> bool {
         match (expected.is_whole(), actual.is_whole()) {
             (true, true) => self.accepts_word(&expected.text, &actual.text),
-            _ => expected.continues == actual.continues && self.accepts_text(&expected.text, &actual.text),
+            _ => {
+                expected.continues == actual.continues
+                    && self.accepts_text(&expected.text, &actual.text)
+            }
         }
     }
 

@@ -51,12 +51,25 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(reader: Reader<'a>, mode: Mode) -> Self {
-        Self { reader, mode, gap: Gap::default(), token: Token { line: 1, ..Token::default() } }
+        Self {
+            reader,
+            mode,
+            gap: Gap::default(),
+            token: Token {
+                line: 1,
+                ..Token::default()
+            },
+        }
     }
 
     /// Moves to the next token, keeping at most `most_spaces` bytes of the gap before it.
     pub fn advance(&mut self, most_spaces: usize) -> io::Result<()> {
-        let Self { reader, mode, gap, token } = self;
+        let Self {
+            reader,
+            mode,
+            gap,
+            token,
+        } = self;
         let follows_token = !token.is_end();
         token.offset += token.text.len();
         token.gap_start = (token.line, token.offset);
@@ -78,12 +91,16 @@ impl<'a> Scanner<'a> {
                             gap.line_breaks += 1;
                             gap.spaces.clear();
                         }
-                        Mode::Lines | Mode::Exact if gap.spaces.len() < most_spaces => gap.spaces.push(byte),
+                        Mode::Lines | Mode::Exact if gap.spaces.len() < most_spaces => {
+                            gap.spaces.push(byte)
+                        }
                         _ => {}
                     }
                 }
             }
-            let rest = buffer[spaces..].iter().take(LONGEST_PIECE - token.text.len());
+            let rest = buffer[spaces..]
+                .iter()
+                .take(LONGEST_PIECE - token.text.len());
             let used = spaces + rest.take_while(|&&byte| !is_space(byte)).count();
             token.text.extend_from_slice(&buffer[spaces..used]);
             let is_done = used < buffer.len() || buffer.is_empty();
@@ -92,7 +109,8 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
-        token.continues = follows_token && !token.is_end() && token.gap_start == (token.line, token.offset);
+        token.continues =
+            follows_token && !token.is_end() && token.gap_start == (token.line, token.offset);
         token.rank += usize::from(!token.continues);
         Ok(())
     }

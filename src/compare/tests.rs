@@ -7,18 +7,37 @@ use crate::testing::seeded;
 const LINES: Comparison = Comparison {
     mode: Mode::Lines,
     ignore_case: false,
-    tolerance: Tolerance { absolute: None, relative: None },
+    tolerance: Tolerance {
+        absolute: None,
+        relative: None,
+    },
     keeps_bom: false,
 };
-const TOKENS: Comparison = Comparison { mode: Mode::Tokens, ..LINES };
-const EXACT: Comparison = Comparison { mode: Mode::Exact, ..LINES };
+const TOKENS: Comparison = Comparison {
+    mode: Mode::Tokens,
+    ..LINES
+};
+const EXACT: Comparison = Comparison {
+    mode: Mode::Exact,
+    ..LINES
+};
 
 fn within(bound: f64) -> Comparison {
-    Comparison { tolerance: Tolerance::both(bound), ..LINES }
+    Comparison {
+        tolerance: Tolerance::both(bound),
+        ..LINES
+    }
 }
 
-fn explained(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> Option<Explanation> {
-    let (expected, actual) = (Content::Memory(expected.as_ref().into()), Content::Memory(actual.as_ref().into()));
+fn explained(
+    comparison: Comparison,
+    expected: impl AsRef<[u8]>,
+    actual: impl AsRef<[u8]>,
+) -> Option<Explanation> {
+    let (expected, actual) = (
+        Content::Memory(expected.as_ref().into()),
+        Content::Memory(actual.as_ref().into()),
+    );
     let difference = comparison.first_difference(&expected, &actual).unwrap()?;
     Some(comparison.explain(&difference, &expected, &actual).unwrap())
 }
@@ -28,12 +47,25 @@ fn passes(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef
 }
 
 /// The diff as text, with emphasis in brackets.
-fn drawn(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> Vec<String> {
+fn drawn(
+    comparison: Comparison,
+    expected: impl AsRef<[u8]>,
+    actual: impl AsRef<[u8]>,
+) -> Vec<String> {
     let draw = |row: &Row| {
-        let bracketed =
-            |(index, part): (usize, &String)| if index % 2 == 1 { format!("[{part}]") } else { part.clone() };
+        let bracketed = |(index, part): (usize, &String)| {
+            if index % 2 == 1 {
+                format!("[{part}]")
+            } else {
+                part.clone()
+            }
+        };
         let text: String = row.parts.iter().enumerate().map(bracketed).collect();
-        let note = row.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+        let note = row
+            .note
+            .as_ref()
+            .map(|note| format!(" ({note})"))
+            .unwrap_or_default();
         match (row.side, row.line) {
             (Side::Expected, Some(line)) => format!("{line}-{text}{note}"),
             (Side::Actual, Some(line)) => format!("{line}+{text}{note}"),
@@ -41,7 +73,12 @@ fn drawn(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef<
             _ => text,
         }
     };
-    explained(comparison, expected, actual).unwrap().diff.iter().map(draw).collect()
+    explained(comparison, expected, actual)
+        .unwrap()
+        .diff
+        .iter()
+        .map(draw)
+        .collect()
 }
 
 #[test]
@@ -61,16 +98,38 @@ fn lines_forgives_line_ends_and_exact_does_not() {
 
 #[test]
 fn other_spacing_fails_and_is_named() {
-    for (expected, actual) in [("1 1 2\n", "1\n1\n2\n"), ("3\n", "\n3\n"), ("1 2\n", "1  2\n"), ("1\n", " 1\n")] {
-        assert!(explained(LINES, expected, actual).unwrap().message.contains("only spacing differs"));
+    for (expected, actual) in [
+        ("1 1 2\n", "1\n1\n2\n"),
+        ("3\n", "\n3\n"),
+        ("1 2\n", "1  2\n"),
+        ("1\n", " 1\n"),
+    ] {
+        assert!(
+            explained(LINES, expected, actual)
+                .unwrap()
+                .message
+                .contains("only spacing differs")
+        );
         assert!(passes(TOKENS, expected, actual));
     }
 }
 
 #[test]
 fn letter_case_counts_unless_ignored() {
-    assert!(explained(LINES, "YES", "Yes").unwrap().message.contains("--ignore-case"));
-    assert!(passes(Comparison { ignore_case: true, ..LINES }, "YES", "Yes"));
+    assert!(
+        explained(LINES, "YES", "Yes")
+            .unwrap()
+            .message
+            .contains("--ignore-case")
+    );
+    assert!(passes(
+        Comparison {
+            ignore_case: true,
+            ..LINES
+        },
+        "YES",
+        "Yes"
+    ));
 }
 
 #[test]
@@ -88,20 +147,40 @@ fn tolerance_takes_finite_numbers_only() {
         (1e-6, "1000000", "1000000.9", true),
         (0.0, "9007199254740993", "9007199254740992", false),
     ] {
-        assert_eq!(passes(within(bound), expected, actual), accepted, "{expected} and {actual}");
+        assert_eq!(
+            passes(within(bound), expected, actual),
+            accepted,
+            "{expected} and {actual}"
+        );
     }
 }
 
 #[test]
 fn a_failure_that_a_tolerance_would_forgive_says_so() {
-    assert!(explained(LINES, "0.3333333", "0.33333333333").unwrap().message.contains("--tolerance 1e-6"));
-    assert!(!explained(LINES, "1000001", "1000000").unwrap().message.contains("--tolerance"));
+    assert!(
+        explained(LINES, "0.3333333", "0.33333333333")
+            .unwrap()
+            .message
+            .contains("--tolerance 1e-6")
+    );
+    assert!(
+        !explained(LINES, "1000001", "1000000")
+            .unwrap()
+            .message
+            .contains("--tolerance")
+    );
 }
 
 #[test]
 fn only_the_tokens_outside_the_tolerance_are_marked() {
     let diff = drawn(within(0.01), "1.0 2.0 3.0", "1.001 2.5 3.001");
-    assert_eq!(diff, ["1-1.0 [2.0] 3.0", "1+1.001 [2.5] 3.001 (off by 5.00e-1, relative 2.50e-1)"]);
+    assert_eq!(
+        diff,
+        [
+            "1-1.0 [2.0] 3.0",
+            "1+1.001 [2.5] 3.001 (off by 5.00e-1, relative 2.50e-1)"
+        ]
+    );
 }
 
 #[test]
@@ -114,7 +193,10 @@ fn a_long_token_is_not_its_two_halves() {
 
 #[test]
 fn invisible_differences_are_drawn() {
-    assert_eq!(drawn(LINES, "1\n", b"1\xff\0\x1b[m\n"), ["1-[1]", r"1+[1\xff\x00\x1b[m]"]);
+    assert_eq!(
+        drawn(LINES, "1\n", b"1\xff\0\x1b[m\n"),
+        ["1-[1]", r"1+[1\xff\x00\x1b[m]"]
+    );
     assert_eq!(drawn(EXACT, "1\n", "1 \r\n"), [r"1-1[\n]", r"1+1[·\r\n]"]);
     assert_eq!(drawn(EXACT, "1\n", "1"), [r"1-1[\n]", "1+1"]);
     assert_eq!(drawn(LINES, "3\n", "\n3\n"), ["1+ (blank line)", "1 3"]);
@@ -131,7 +213,14 @@ fn one_wrong_line_of_many_gives_a_short_diff() {
     let expected: String = (1..=100_000).map(|line| format!("{line}\n")).collect();
     let diff = drawn(LINES, &expected, expected.replace("\n70000\n", "\nx\n"));
     assert_eq!(diff.len(), 8);
-    assert_eq!([&diff[0], &diff[4], &diff[7]], ["… 69,997 matching lines", "70000+[x]", "… 29,998 more lines"]);
+    assert_eq!(
+        [&diff[0], &diff[4], &diff[7]],
+        [
+            "… 69,997 matching lines",
+            "70000+[x]",
+            "… 29,998 more lines"
+        ]
+    );
 }
 
 #[test]
@@ -141,7 +230,10 @@ fn one_wrong_number_of_a_long_line_gives_a_window() {
     let message = explained(LINES, &expected, &actual).unwrap().message;
     assert_eq!(message, "line 1, token 50,000: expected 50000, got 7");
     let diff = drawn(LINES, &expected, &actual);
-    assert!(diff[1].contains("49999 [7] 50001") && diff[1].len() < 160, "{diff:?}");
+    assert!(
+        diff[1].contains("49999 [7] 50001") && diff[1].len() < 160,
+        "{diff:?}"
+    );
 }
 
 fn text() -> impl Strategy<Value = Vec<u8>> {

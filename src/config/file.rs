@@ -16,10 +16,18 @@ pub const FILE_NAME: &str = "casecheck.toml";
 pub fn read(path: &Path) -> Result<Settings> {
     let source = files::read_text(path)?;
     let mut settings: Settings = toml::from_str(&source).map_err(|error| {
-        let before = &source[..source.floor_char_boundary(error.span().map_or(0, |span| span.start))];
-        let (line, column) = (before.split('\n').count(), before.chars().rev().take_while(|&c| c != '\n').count() + 1);
+        let before =
+            &source[..source.floor_char_boundary(error.span().map_or(0, |span| span.start))];
+        let (line, column) = (
+            before.split('\n').count(),
+            before.chars().rev().take_while(|&c| c != '\n').count() + 1,
+        );
         let shown = text::shortened(source.lines().nth(line - 1).unwrap_or_default().trim(), 100);
-        anyhow!("{}:{line}:{column}: {}\n  in the line: {shown}", files::name(path), plain_message(error.message()))
+        anyhow!(
+            "{}:{line}:{column}: {}\n  in the line: {shown}",
+            files::name(path),
+            plain_message(error.message())
+        )
     })?;
     settings.anchor(path.parent().unwrap_or(path));
     Ok(settings)
@@ -28,10 +36,15 @@ pub fn read(path: &Path) -> Result<Settings> {
 /// Turns serde's list of every known key into the nearest one.
 fn plain_message(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = quoted.next().filter(|_| message.starts_with("unknown field"));
-    let likeness = |known: &&str| (strsim::jaro_winkler(unknown.unwrap_or_default(), known) * 1e6) as u32;
+    let unknown = quoted
+        .next()
+        .filter(|_| message.starts_with("unknown field"));
+    let likeness =
+        |known: &&str| (strsim::jaro_winkler(unknown.unwrap_or_default(), known) * 1e6) as u32;
     match unknown.zip(quoted.max_by_key(likeness)) {
-        Some((unknown, nearest)) => format!("unknown key `{unknown}`; the nearest known key is `{nearest}`"),
+        Some((unknown, nearest)) => {
+            format!("unknown key `{unknown}`; the nearest known key is `{nearest}`")
+        }
         None => message.trim().to_owned(),
     }
 }
@@ -58,5 +71,7 @@ pub fn one_or_more<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
         }
     }
 
-    deserializer.deserialize_any(OneOrMore(PhantomData)).map(Some)
+    deserializer
+        .deserialize_any(OneOrMore(PhantomData))
+        .map(Some)
 }

@@ -45,15 +45,20 @@ pub struct Allowance {
 
 impl Default for Allowance {
     fn default() -> Self {
-        Self { time: [1, 0], memory: [1, 0] }
+        Self {
+            time: [1, 0],
+            memory: [1, 0],
+        }
     }
 }
 
 impl Allowance {
     pub fn extend(self, limits: Limits) -> Limits {
         Limits {
-            time: limits.time * self.time[0].max(1).into() + Duration::from_secs(self.time[1].into()),
-            memory: limits.memory * u64::from(self.memory[0].max(1)) + u64::from(self.memory[1]) * MIB,
+            time: limits.time * self.time[0].max(1).into()
+                + Duration::from_secs(self.time[1].into()),
+            memory: limits.memory * u64::from(self.memory[0].max(1))
+                + u64::from(self.memory[1]) * MIB,
             output: limits.output,
         }
     }
@@ -62,9 +67,12 @@ impl Allowance {
 /// A list of arguments, or a string that is split as a shell would split it. No shell runs it.
 fn arguments<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
     match toml::Value::deserialize(deserializer)? {
-        toml::Value::String(line) => shell_words::split(&line).map(Some).map_err(de::Error::custom),
-        list => {
-            list.try_into().map(Some).map_err(|_| de::Error::custom("write a list of strings, one for each argument"))
-        }
+        toml::Value::String(line) => shell_words::split(&line)
+            .map(Some)
+            .map_err(de::Error::custom),
+        list => list
+            .try_into()
+            .map(Some)
+            .map_err(|_| de::Error::custom("write a list of strings, one for each argument")),
     }
 }

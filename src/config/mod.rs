@@ -69,7 +69,12 @@ pub struct Settings {
     pub rel_tolerance: Option<Bound>,
 
     /// snake or none: whether Snake fills the roles that are left open
-    #[arg(long, value_name = "NAME", hide_short_help = true, hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "NAME",
+        hide_short_help = true,
+        hide_possible_values = true
+    )]
     pub problem: Option<ProblemChoice>,
     /// A solution that is known to be right
     #[arg(long, value_name = "PATH", hide_short_help = true)]
@@ -87,7 +92,12 @@ pub struct Settings {
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub interactor: Option<PathBuf>,
     /// How those programs answer: testlib (the default), kattis or cms
-    #[arg(long, value_name = "NAME", hide_short_help = true, hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "NAME",
+        hide_short_help = true,
+        hide_possible_values = true
+    )]
     pub protocol: Option<Protocol>,
 
     #[arg(skip)]
@@ -131,8 +141,16 @@ impl Settings {
             language.insert(name, merged);
         }
         Self {
-            solution: if names_solutions { self.solution } else { lower.solution },
-            command: if names_solutions { self.command } else { lower.command },
+            solution: if names_solutions {
+                self.solution
+            } else {
+                lower.solution
+            },
+            command: if names_solutions {
+                self.command
+            } else {
+                lower.command
+            },
             time_limit: self.time_limit.or(lower.time_limit),
             memory_limit: self.memory_limit.or(lower.memory_limit),
             output_limit: self.output_limit.or(lower.output_limit),
@@ -143,8 +161,16 @@ impl Settings {
             ignore_case: self.ignore_case.or(lower.ignore_case),
             // `tolerance` is short for the other two, so a flag for it replaces a file's.
             tolerance: None,
-            abs_tolerance: self.abs_tolerance.or(self.tolerance).or(lower.abs_tolerance).or(lower.tolerance),
-            rel_tolerance: self.rel_tolerance.or(self.tolerance).or(lower.rel_tolerance).or(lower.tolerance),
+            abs_tolerance: self
+                .abs_tolerance
+                .or(self.tolerance)
+                .or(lower.abs_tolerance)
+                .or(lower.tolerance),
+            rel_tolerance: self
+                .rel_tolerance
+                .or(self.tolerance)
+                .or(lower.rel_tolerance)
+                .or(lower.tolerance),
             problem: self.problem.or(lower.problem),
             reference: self.reference.or(lower.reference),
             validator: self.validator.or(lower.validator),
@@ -167,23 +193,32 @@ impl Settings {
             ("checker", &self.checker),
             ("interactor", &self.interactor),
         ];
-        roles.into_iter().filter_map(|(key, path)| Some((key, path.as_ref()?)))
+        roles
+            .into_iter()
+            .filter_map(|(key, path)| Some((key, path.as_ref()?)))
     }
 
     pub fn limits(&self) -> Limits {
         Limits {
             time: self.time_limit.map_or(Limits::DEFAULT.time, |time| time.0),
-            memory: self.memory_limit.map_or(Limits::DEFAULT.memory, |size| size.0),
-            output: self.output_limit.map_or(Limits::DEFAULT.output, |size| size.0),
+            memory: self
+                .memory_limit
+                .map_or(Limits::DEFAULT.memory, |size| size.0),
+            output: self
+                .output_limit
+                .map_or(Limits::DEFAULT.output, |size| size.0),
         }
     }
 
     /// `lower`, with whatever these settings say about comparing in its place.
     pub fn comparison(&self, lower: Comparison) -> Comparison {
-        let bound = |own: Option<Bound>, lower| own.or(self.tolerance).map(|bound| bound.0).or(lower);
+        let bound =
+            |own: Option<Bound>, lower| own.or(self.tolerance).map(|bound| bound.0).or(lower);
         Comparison {
             mode: self.compare.unwrap_or(lower.mode),
-            ignore_case: self.ignore_case.unwrap_or(lower.ignore_case && self.compare != Some(Mode::Exact)),
+            ignore_case: self
+                .ignore_case
+                .unwrap_or(lower.ignore_case && self.compare != Some(Mode::Exact)),
             tolerance: Tolerance {
                 absolute: bound(self.abs_tolerance, lower.tolerance.absolute),
                 relative: bound(self.rel_tolerance, lower.tolerance.relative),
@@ -194,9 +229,18 @@ impl Settings {
 
     /// Makes every path absolute, taking it as relative to `folder`.
     pub fn anchor(&mut self, folder: &std::path::Path) {
-        let roles =
-            [&mut self.reference, &mut self.validator, &mut self.generator, &mut self.checker, &mut self.interactor];
-        for path in roles.into_iter().flatten().chain(self.solution.iter_mut().flatten()) {
+        let roles = [
+            &mut self.reference,
+            &mut self.validator,
+            &mut self.generator,
+            &mut self.checker,
+            &mut self.interactor,
+        ];
+        for path in roles
+            .into_iter()
+            .flatten()
+            .chain(self.solution.iter_mut().flatten())
+        {
             *path = crate::files::absolute(&folder.join(&path));
         }
     }

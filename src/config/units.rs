@@ -26,7 +26,9 @@ pub struct FileName(pub String);
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);
     let unit = &text.trim()[number.len()..];
-    let (_, factor) = units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
+    let (_, factor) = units
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
     Some(number.trim().parse::<f64>().ok()? * factor)
 }
 
@@ -34,7 +36,17 @@ impl FromStr for Time {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let seconds = quantity(text, &[("", 1.0), ("s", 1.0), ("ms", 1e-3), ("m", 60.0), ("min", 60.0), ("h", 3600.0)]);
+        let seconds = quantity(
+            text,
+            &[
+                ("", 1.0),
+                ("s", 1.0),
+                ("ms", 1e-3),
+                ("m", 60.0),
+                ("min", 60.0),
+                ("h", 3600.0),
+            ],
+        );
         let seconds = seconds.filter(|seconds| (1e-3..=1e6).contains(seconds));
         seconds
             .map(|seconds| Self(Duration::from_secs_f64(seconds)))
@@ -47,12 +59,20 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.to_ascii_lowercase();
-        let prefixed =
-            ["ib", "b"].iter().find_map(|end| text.strip_suffix(end).filter(|rest| rest.ends_with(['k', 'm', 'g'])));
-        let mebibytes =
-            quantity(prefixed.unwrap_or(&text), &[("", 1.0), ("k", 1.0 / 1024.0), ("m", 1.0), ("g", 1024.0)]);
-        let bytes = mebibytes.map(|size| size * MIB as f64).filter(|bytes| (1.0..=(MIB * MIB) as f64).contains(bytes));
-        bytes.map(|bytes| Self(bytes as u64)).ok_or("write a size in MiB, up to 1024G, such as 128, 128M or 1G")
+        let prefixed = ["ib", "b"].iter().find_map(|end| {
+            text.strip_suffix(end)
+                .filter(|rest| rest.ends_with(['k', 'm', 'g']))
+        });
+        let mebibytes = quantity(
+            prefixed.unwrap_or(&text),
+            &[("", 1.0), ("k", 1.0 / 1024.0), ("m", 1.0), ("g", 1024.0)],
+        );
+        let bytes = mebibytes
+            .map(|size| size * MIB as f64)
+            .filter(|bytes| (1.0..=(MIB * MIB) as f64).contains(bytes));
+        bytes
+            .map(|bytes| Self(bytes as u64))
+            .ok_or("write a size in MiB, up to 1024G, such as 128, 128M or 1G")
     }
 }
 
@@ -60,8 +80,13 @@ impl FromStr for Bound {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let bound = text.parse().ok().filter(|bound: &f64| bound.is_finite() && *bound >= 0.0);
-        bound.map(Self).ok_or("write a number from 0 up, such as 1e-6")
+        let bound = text
+            .parse()
+            .ok()
+            .filter(|bound: &f64| bound.is_finite() && *bound >= 0.0);
+        bound
+            .map(Self)
+            .ok_or("write a number from 0 up, such as 1e-6")
     }
 }
 
@@ -70,7 +95,9 @@ impl FromStr for FileName {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let is_plain = !matches!(text, "" | "." | "..") && !text.contains(['/', '\\', ':', '\0']);
-        is_plain.then(|| Self(text.to_owned())).ok_or("write a plain file name without a folder, such as input.txt")
+        is_plain
+            .then(|| Self(text.to_owned()))
+            .ok_or("write a plain file name without a folder, such as input.txt")
     }
 }
 
@@ -107,7 +134,10 @@ mod tests {
     #[test]
     fn refuses_what_is_no_limit() {
         for text in ["", "0", "-1", "nan", "inf", "1e300", "5x", "5b", "초"] {
-            assert!(text.parse::<Time>().is_err() && text.parse::<Size>().is_err(), "{text}");
+            assert!(
+                text.parse::<Time>().is_err() && text.parse::<Size>().is_err(),
+                "{text}"
+            );
         }
     }
 }

@@ -28,27 +28,101 @@ const TOGETHER: &[(&str, &str)] = &[];
 const APART: &[(&str, &str)] = &[("in", "out"), ("input", "output"), ("inputs", "outputs")];
 
 pub const LAYOUTS: &[Layout] = &[
-    Layout { folders: TOGETHER, input: "*.in", answers: &["*.ans", "*.out"], lone: Lone::Certain },
-    Layout { folders: TOGETHER, input: "*.inp", answers: &["*.ans", "*.out"], lone: Lone::Certain },
-    Layout { folders: TOGETHER, input: "*.in.#", answers: &["*.out.#"], lone: Lone::Certain },
-    Layout { folders: TOGETHER, input: "*.in.txt", answers: &["*.ans.txt", "*.out.txt"], lone: Lone::Certain },
-    Layout { folders: TOGETHER, input: "*input*.txt", answers: &["*output*.txt"], lone: Lone::Likely },
-    Layout { folders: TOGETHER, input: "in#.txt", answers: &["ans#.txt", "out#.txt"], lone: Lone::Likely },
-    Layout { folders: TOGETHER, input: "i.#", answers: &["o.#"], lone: Lone::Likely },
-    Layout { folders: TOGETHER, input: "#", answers: &["#.a"], lone: Lone::Possible },
-    Layout { folders: APART, input: "*.in", answers: &["*.ans", "*.out"], lone: Lone::Certain },
-    Layout { folders: APART, input: "*input*.txt", answers: &["*output*.txt"], lone: Lone::Likely },
-    Layout { folders: APART, input: "in#.txt", answers: &["out#.txt"], lone: Lone::Likely },
-    Layout { folders: APART, input: "*.txt", answers: &["*.txt"], lone: Lone::Likely },
-    Layout { folders: APART, input: "#", answers: &["#"], lone: Lone::Possible },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in",
+        answers: &["*.ans", "*.out"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.inp",
+        answers: &["*.ans", "*.out"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in.#",
+        answers: &["*.out.#"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in.txt",
+        answers: &["*.ans.txt", "*.out.txt"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*input*.txt",
+        answers: &["*output*.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "in#.txt",
+        answers: &["ans#.txt", "out#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "i.#",
+        answers: &["o.#"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "#",
+        answers: &["#.a"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: APART,
+        input: "*.in",
+        answers: &["*.ans", "*.out"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: APART,
+        input: "*input*.txt",
+        answers: &["*output*.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "in#.txt",
+        answers: &["out#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "*.txt",
+        answers: &["*.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "#",
+        answers: &["#"],
+        lone: Lone::Possible,
+    },
 ];
 
 /// An example of each layout, for when no case is found.
 pub fn looked_for() -> String {
     let example = |layout: &Layout| {
-        let (from, to) =
-            layout.folders.first().map_or_else(Default::default, |(from, to)| (format!("{from}/"), format!("{to}/")));
-        format!("{from}{} with {to}{}", layout.input, layout.answers[layout.answers.len() - 1]).replace('#', "1")
+        let (from, to) = layout
+            .folders
+            .first()
+            .map_or_else(Default::default, |(from, to)| {
+                (format!("{from}/"), format!("{to}/"))
+            });
+        format!(
+            "{from}{} with {to}{}",
+            layout.input,
+            layout.answers[layout.answers.len() - 1]
+        )
+        .replace('#', "1")
     };
     LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
 }
@@ -57,11 +131,21 @@ pub fn looked_for() -> String {
 pub fn may_be_part_of_case(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_in = |folder: &str| {
-        path.parent().and_then(Path::file_name).is_some_and(|parent| parent.eq_ignore_ascii_case(folder))
+        path.parent()
+            .and_then(Path::file_name)
+            .is_some_and(|parent| parent.eq_ignore_ascii_case(folder))
     };
     LAYOUTS.iter().any(|layout| {
-        (layout.folders.is_empty() || layout.folders.iter().any(|(inputs, answers)| is_in(inputs) || is_in(answers)))
-            && layout.answers.iter().chain([&layout.input]).any(|pattern| capture(pattern, name).is_some())
+        (layout.folders.is_empty()
+            || layout
+                .folders
+                .iter()
+                .any(|(inputs, answers)| is_in(inputs) || is_in(answers)))
+            && layout
+                .answers
+                .iter()
+                .chain([&layout.input])
+                .any(|pattern| capture(pattern, name).is_some())
     })
 }
 
@@ -75,7 +159,10 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn new(pattern: &'static str) -> Self {
-        Self { bytes: pattern.as_bytes(), wildcards: pattern.matches(['*', '#']).count() }
+        Self {
+            bytes: pattern.as_bytes(),
+            wildcards: pattern.matches(['*', '#']).count(),
+        }
     }
 
     pub fn capture(&self, name: &[u8]) -> Option<Captures> {
@@ -93,12 +180,16 @@ fn matches(pattern: &[u8], name: &[u8], captures: &mut [Range<usize>]) -> bool {
     match (pattern, name) {
         ([], _) => name.is_empty(),
         ([rest @ .., wildcard @ (b'*' | b'#')], _) => {
-            let Some((capture, earlier)) = captures.split_last_mut() else { return false };
+            let Some((capture, earlier)) = captures.split_last_mut() else {
+                return false;
+            };
             let fits = |part: &[u8]| {
                 *wildcard == b'*'
-                    || (part.first().is_some_and(u8::is_ascii_digit) && part.iter().all(u8::is_ascii_alphanumeric))
+                    || (part.first().is_some_and(u8::is_ascii_digit)
+                        && part.iter().all(u8::is_ascii_alphanumeric))
             };
-            let start = (0..=name.len()).find(|&start| matches(rest, &name[..start], earlier) && fits(&name[start..]));
+            let start = (0..=name.len())
+                .find(|&start| matches(rest, &name[..start], earlier) && fits(&name[start..]));
             start.map(|start| *capture = start..name.len()).is_some()
         }
         ([rest @ .., wanted], [before @ .., last]) => {
@@ -111,14 +202,22 @@ fn matches(pattern: &[u8], name: &[u8], captures: &mut [Range<usize>]) -> bool {
 /// `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern is.
 pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
     let is_literal = |index: &usize| !captures.iter().any(|capture| capture.contains(index));
-    let shouts = (0..name.len()).rev().filter(is_literal).map(|index| name[index]).find(u8::is_ascii_alphabetic);
+    let shouts = (0..name.len())
+        .rev()
+        .filter(is_literal)
+        .map(|index| name[index])
+        .find(u8::is_ascii_alphabetic);
     let shouts = shouts.is_some_and(|letter| letter.is_ascii_uppercase());
     let mut parts = captures.iter().map(|capture| &name[capture.clone()]);
     let mut filled = Vec::with_capacity(name.len() + 2);
     for byte in pattern.bytes() {
         match byte {
             b'*' | b'#' => filled.extend_from_slice(parts.next().unwrap_or_default()),
-            _ => filled.push(if shouts { byte.to_ascii_uppercase() } else { byte }),
+            _ => filled.push(if shouts {
+                byte.to_ascii_uppercase()
+            } else {
+                byte
+            }),
         }
     }
     filled

@@ -61,7 +61,10 @@ impl Case {
     /// Makes this the extension under which a missing answer is written.
     pub fn expect_answer_in(&mut self, extension: &str) {
         if !self.has_answer {
-            self.answer = Path::new(&*self.answer).with_extension(extension).into_os_string().into();
+            self.answer = Path::new(&*self.answer)
+                .with_extension(extension)
+                .into_os_string()
+                .into();
         }
     }
 
@@ -81,7 +84,10 @@ impl Case {
         let path = || self.folder.join(name);
         let file = LAST.with_borrow_mut(|last| match last {
             Some((folder, open)) if Arc::ptr_eq(folder, &self.folder) => open.open_file(name),
-            _ => last.insert((self.folder.clone(), Dir::open(&self.folder)?)).1.open_file(name),
+            _ => last
+                .insert((self.folder.clone(), Dir::open(&self.folder)?))
+                .1
+                .open_file(name),
         });
         Content::from_open(file?, path)
     }

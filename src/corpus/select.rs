@@ -14,16 +14,29 @@ pub struct Filter {
 
 impl Filter {
     pub fn new(wanted: &[Glob], skipped: &[Glob]) -> Result<Self> {
-        let set =
-            |globs: &[Glob]| globs.iter().fold(&mut GlobSetBuilder::new(), |set, glob| set.add(glob.clone())).build();
-        Ok(Self { wanted: set(wanted)?, skipped: set(skipped)? })
+        let set = |globs: &[Glob]| {
+            globs
+                .iter()
+                .fold(&mut GlobSetBuilder::new(), |set, glob| {
+                    set.add(glob.clone())
+                })
+                .build()
+        };
+        Ok(Self {
+            wanted: set(wanted)?,
+            skipped: set(skipped)?,
+        })
     }
 
     pub fn admits(&self, name: &str) -> bool {
         let matches = |set: &GlobSet| {
-            set.is_match(name) || name.match_indices('/').any(|(slash, _)| set.is_match(&name[slash + 1..]))
+            set.is_match(name)
+                || name
+                    .match_indices('/')
+                    .any(|(slash, _)| set.is_match(&name[slash + 1..]))
         };
-        (self.wanted.is_empty() || matches(&self.wanted)) && (self.skipped.is_empty() || !matches(&self.skipped))
+        (self.wanted.is_empty() || matches(&self.wanted))
+            && (self.skipped.is_empty() || !matches(&self.skipped))
     }
 }
 
@@ -49,7 +62,9 @@ impl Shard {
         if text == "auto" {
             return Self::detect(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
         }
-        let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let (index, count) = numbers.context("write I/N, such as 2/4, or auto")?;
         Self::new(index, count)
     }
@@ -63,22 +78,44 @@ impl Shard {
 
     pub(super) fn detect(variable: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let number = |name: &str| -> Result<usize> {
-            let value = variable(name).with_context(|| format!("{name} is not set; give --shard I/N"))?;
-            value.parse().ok().with_context(|| format!("{name} is `{value}`, not a number; give --shard I/N"))
+            let value =
+                variable(name).with_context(|| format!("{name} is not set; give --shard I/N"))?;
+            value
+                .parse()
+                .ok()
+                .with_context(|| format!("{name} is `{value}`, not a number; give --shard I/N"))
         };
-        if let Some((index, count, first)) = CI_SYSTEMS.into_iter().find(|(index, ..)| variable(index).is_some()) {
+        if let Some((index, count, first)) = CI_SYSTEMS
+            .into_iter()
+            .find(|(index, ..)| variable(index).is_some())
+        {
             return Self::new(number(index)?.saturating_add(1 - first), number(count)?);
         }
         if variable("SLURM_ARRAY_TASK_ID").is_none() {
             return Ok(Self::WHOLE);
         }
         let slurm = |name: &str| number(&format!("SLURM_ARRAY_TASK_{name}"));
-        let (first, count, step) = (slurm("MIN")?, slurm("COUNT")?, slurm("STEP").unwrap_or(1).max(1));
-        let place =
-            |id: usize| id.checked_sub(first).filter(|offset| offset % step == 0).map(|offset| offset / step + 1);
+        let (first, count, step) = (
+            slurm("MIN")?,
+            slurm("COUNT")?,
+            slurm("STEP").unwrap_or(1).max(1),
+        );
+        let place = |id: usize| {
+            id.checked_sub(first)
+                .filter(|offset| offset % step == 0)
+                .map(|offset| offset / step + 1)
+        };
         match place(slurm("ID")?) {
-            Some(index) if slurm("MAX").ok().is_none_or(|last| place(last) == Some(count)) => Self::new(index, count),
-            _ => bail!("the Slurm array has gaps; use a range such as --array=1-{count}, or give --shard I/N"),
+            Some(index)
+                if slurm("MAX")
+                    .ok()
+                    .is_none_or(|last| place(last) == Some(count)) =>
+            {
+                Self::new(index, count)
+            }
+            _ => bail!(
+                "the Slurm array has gaps; use a range such as --array=1-{count}, or give --shard I/N"
+            ),
         }
     }
 
@@ -89,11 +126,19 @@ impl Shard {
         // With many solutions, building is the larger cost, so a shard takes a stretch of them whole.
         // With few, runs are dealt out in turn, which spreads slow solutions and large cases evenly.
         let takes_stretch = cases.len() / 4 >= self.count;
-        let owner = |run: usize| if takes_stretch { run * self.count / total } else { run % self.count };
+        let owner = |run: usize| {
+            if takes_stretch {
+                run * self.count / total
+            } else {
+                run % self.count
+            }
+        };
         let mut first_run = 0;
         let share = |&count: &usize| {
             first_run += count;
-            (0..count).filter(|case| owner(first_run - count + case) + 1 == self.index).collect()
+            (0..count)
+                .filter(|case| owner(first_run - count + case) + 1 == self.index)
+                .collect()
         };
         cases.iter().map(share).collect()
     }

@@ -10,14 +10,29 @@ fn paired(files: &str) -> String {
         crate::files::create(&root.path().join(file), |_| Ok(())).unwrap();
     }
     let corpus = Corpus::below(root.path());
-    let short = |path: &Path| path.strip_prefix(root.path()).unwrap().to_string_lossy().replace('\\', "/");
+    let short = |path: &Path| {
+        path.strip_prefix(root.path())
+            .unwrap()
+            .to_string_lossy()
+            .replace('\\', "/")
+    };
     let describe = |case: &Case| match (short(&case.input_path()), short(&case.answer_path())) {
         (input, _) if case.defect.is_some() => format!("{input}!"),
         (input, answer) => format!("{input}={}{answer}", if case.has_answer { "" } else { "?" }),
     };
     let mut found: Vec<_> = corpus.cases.iter().map(describe).collect();
-    found.extend(corpus.orphans.iter().map(|path| format!("orphan:{}", short(path))));
-    found.extend(corpus.strays.iter().map(|path| format!("stray:{}", short(path))));
+    found.extend(
+        corpus
+            .orphans
+            .iter()
+            .map(|path| format!("orphan:{}", short(path))),
+    );
+    found.extend(
+        corpus
+            .strays
+            .iter()
+            .map(|path| format!("stray:{}", short(path))),
+    );
     found.sort();
     found.join(" ")
 }
@@ -46,7 +61,10 @@ fn pairs_every_layout() {
 
 #[test]
 fn ignores_what_is_no_case() {
-    assert_eq!(paired("1.in 1.out README.md a.out 1.in~ .DS_Store ._1.in .git/2.in 1.in.download 1000"), "1.in=1.out");
+    assert_eq!(
+        paired("1.in 1.out README.md a.out 1.in~ .DS_Store ._1.in .git/2.in 1.in.download 1000"),
+        "1.in=1.out"
+    );
 }
 
 #[test]
@@ -56,10 +74,19 @@ fn ans_wins_over_out() {
 
 #[test]
 fn accounts_for_every_file_without_a_partner() {
-    assert_eq!(paired("1.in 1.out 2.in 3.out input.txt"), "1.in=1.out 2.in=?2.out orphan:3.out stray:input.txt");
+    assert_eq!(
+        paired("1.in 1.out 2.in 3.out input.txt"),
+        "1.in=1.out 2.in=?2.out orphan:3.out stray:input.txt"
+    );
     assert_eq!(paired("01 01.a 02"), "01=01.a 02=?02.a");
-    assert_eq!(paired("a/input.txt a/output.txt b/input.txt"), "a/input.txt=a/output.txt b/input.txt=?b/output.txt");
-    assert_eq!(paired("in/1.in in/2.in out/1.out out/3.out"), "in/1.in=out/1.out in/2.in=?out/2.out orphan:out/3.out");
+    assert_eq!(
+        paired("a/input.txt a/output.txt b/input.txt"),
+        "a/input.txt=a/output.txt b/input.txt=?b/output.txt"
+    );
+    assert_eq!(
+        paired("in/1.in in/2.in out/1.out out/3.out"),
+        "in/1.in=out/1.out in/2.in=?out/2.out orphan:out/3.out"
+    );
 }
 
 #[test]
@@ -86,9 +113,13 @@ fn orders_numbers_by_value() {
 
 #[test]
 fn a_glob_matches_any_trailing_part() {
-    let filter = |wanted: &str| Filter::new(&[wanted.parse().unwrap()], &["*-big".parse().unwrap()]).unwrap();
+    let filter = |wanted: &str| {
+        Filter::new(&[wanted.parse().unwrap()], &["*-big".parse().unwrap()]).unwrap()
+    };
     assert!(
-        ["ring", "posted/*", "*/ring", "cases/posted/ring"].iter().all(|glob| filter(glob).admits("cases/posted/ring"))
+        ["ring", "posted/*", "*/ring", "cases/posted/ring"]
+            .iter()
+            .all(|glob| filter(glob).admits("cases/posted/ring"))
     );
     assert!(!filter("ing").admits("cases/posted/ring") && !filter("*").admits("cases/ring-big"));
 }
@@ -98,7 +129,9 @@ fn reads_the_shard_of_each_ci_system() {
     let detect = |variables: &str| {
         let value = |name: &str| {
             variables.split(' ').find_map(|pair| {
-                pair.replace("~", "SLURM_ARRAY_TASK_").strip_prefix(&format!("{name}=")).map(String::from)
+                pair.replace("~", "SLURM_ARRAY_TASK_")
+                    .strip_prefix(&format!("{name}="))
+                    .map(String::from)
             })
         };
         Shard::detect(value).map(|shard| shard.to_string()).ok()
@@ -107,7 +140,10 @@ fn reads_the_shard_of_each_ci_system() {
         ("CI_NODE_TOTAL=1", Some("1/1")),
         ("CI_NODE_INDEX=2 CI_NODE_TOTAL=3", Some("2/3")),
         ("CIRCLE_NODE_INDEX=0 CIRCLE_NODE_TOTAL=3", Some("1/3")),
-        ("BUILDKITE_PARALLEL_JOB=2 BUILDKITE_PARALLEL_JOB_COUNT=3", Some("3/3")),
+        (
+            "BUILDKITE_PARALLEL_JOB=2 BUILDKITE_PARALLEL_JOB_COUNT=3",
+            Some("3/3"),
+        ),
         ("~ID=7 ~MIN=3 ~MAX=7 ~STEP=2 ~COUNT=3", Some("3/3")),
         ("~ID=1 ~MIN=1 ~MAX=7 ~COUNT=3", None),
         ("CI_NODE_INDEX=2", None),

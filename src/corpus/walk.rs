@@ -38,10 +38,19 @@ impl std::fmt::Display for Oddity {
 pub fn walk(root: &Path, depth: usize, corpus: &mut Corpus) -> Vec<Folder> {
     let mut done = Vec::new();
     // The folder at each depth of the current descent.
-    let mut open = vec![Folder { path: root.to_owned(), files: Vec::new() }];
-    let mut entries = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth).into_iter();
+    let mut open = vec![Folder {
+        path: root.to_owned(),
+        files: Vec::new(),
+    }];
+    let mut entries = WalkDir::new(root)
+        .follow_links(true)
+        .min_depth(1)
+        .max_depth(depth)
+        .into_iter();
     while let Some(entry) = entries.next() {
-        let depth = entry.as_ref().map_or_else(walkdir::Error::depth, walkdir::DirEntry::depth);
+        let depth = entry
+            .as_ref()
+            .map_or_else(walkdir::Error::depth, walkdir::DirEntry::depth);
         done.extend(open.drain(depth.clamp(1, open.len())..));
         let file = match entry {
             Ok(entry) if is_hidden(entry.file_name(), entry.file_type().is_dir()) => {
@@ -52,12 +61,18 @@ pub fn walk(root: &Path, depth: usize, corpus: &mut Corpus) -> Vec<Folder> {
                 continue;
             }
             Ok(entry) if entry.file_type().is_dir() => {
-                open.push(Folder { path: entry.into_path(), files: Vec::new() });
+                open.push(Folder {
+                    path: entry.into_path(),
+                    files: Vec::new(),
+                });
                 continue;
             }
             Ok(entry) => {
                 let oddity = (!entry.file_type().is_file()).then_some(Oddity::Special);
-                File { name: entry.file_name().into(), oddity }
+                File {
+                    name: entry.file_name().into(),
+                    oddity,
+                }
             }
             Err(error) => match obstacle(&error, root, corpus) {
                 Some(file) => file,
@@ -87,9 +102,17 @@ fn obstacle(error: &walkdir::Error, root: &Path, corpus: &mut Corpus) -> Option<
     } else if is_hidden(name, path.extension().is_none()) {
         corpus.hidden.push(path);
     } else if path.is_symlink() && !path.exists() {
-        return Some(File { name: name.into(), oddity: Some(Oddity::BrokenLink) });
+        return Some(File {
+            name: name.into(),
+            oddity: Some(Oddity::BrokenLink),
+        });
     } else {
-        corpus.unreadable.push((path, error.io_error().map_or_else(|| error.to_string(), ToString::to_string)));
+        corpus.unreadable.push((
+            path,
+            error
+                .io_error()
+                .map_or_else(|| error.to_string(), ToString::to_string),
+        ));
     }
     None
 }

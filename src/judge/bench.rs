@@ -25,7 +25,11 @@ pub struct Stage {
 impl Stage {
     pub fn new(jobs: usize) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { gate: RwLock::new(()), jobs, crowding: jobs.div_ceil(cores) as u32 }
+        Self {
+            gate: RwLock::new(()),
+            jobs,
+            crowding: jobs.div_ceil(cores) as u32,
+        }
     }
 }
 
@@ -46,7 +50,13 @@ pub struct Bench {
 
 impl Bench {
     pub fn new(stage: Arc<Stage>) -> Self {
-        Self { solution: Side::default(), helper: Side::default(), cancel: Cancel::default(), stage, is_alone: false }
+        Self {
+            solution: Side::default(),
+            helper: Side::default(),
+            cancel: Cancel::default(),
+            stage,
+            is_alone: false,
+        }
     }
 
     pub(super) fn has_neighbours(&self) -> bool {
@@ -75,7 +85,13 @@ impl Bench {
 
     pub(super) fn run_solution(&mut self, job: Job) -> Result<Finished> {
         self.together(|bench, crowding| {
-            bench.solution.slot.run(Job { wall_limit: job.wall_limit * crowding, ..job }, &bench.cancel)
+            bench.solution.slot.run(
+                Job {
+                    wall_limit: job.wall_limit * crowding,
+                    ..job
+                },
+                &bench.cancel,
+            )
         })
     }
 
@@ -88,10 +104,18 @@ impl Bench {
         input: std::fs::File,
     ) -> Result<Finished> {
         let mut invocation = program.invocation(Limits::HELPER);
-        invocation.arguments.extend(arguments.into_iter().map(Into::into));
+        invocation
+            .arguments
+            .extend(arguments.into_iter().map(Into::into));
         let job = Job::new(&invocation, folder, Limits::HELPER, input);
         self.together(|bench, crowding| {
-            bench.helper.slot.run(Job { wall_limit: Limits::HELPER.time * crowding, ..job }, &bench.cancel)
+            bench.helper.slot.run(
+                Job {
+                    wall_limit: Limits::HELPER.time * crowding,
+                    ..job
+                },
+                &bench.cancel,
+            )
         })
         .with_context(|| format!("cannot run {}", program.name))
     }
@@ -99,9 +123,17 @@ impl Bench {
     /// What a generator prints for a seed. Its failure is the job's.
     pub fn generate(&mut self, generator: &Program, seed: u64) -> Result<Content> {
         let folder = self.helper.scratch.clean()?;
-        let finished = self.run_helper(generator, vec![seed.to_string()], &folder, process::input_file(|_| Ok(()))?)?;
+        let finished = self.run_helper(
+            generator,
+            vec![seed.to_string()],
+            &folder,
+            process::input_file(|_| Ok(()))?,
+        )?;
         match super::checker::breakdown(&finished, &[0]) {
-            Some(reason) => Err(anyhow!("the generator {} failed on seed {seed}: {reason}", generator.name)),
+            Some(reason) => Err(anyhow!(
+                "the generator {} failed on seed {seed}: {reason}",
+                generator.name
+            )),
             None => Ok(finished.output),
         }
     }
@@ -111,8 +143,16 @@ impl Bench {
     }
 
     /// Builds a program that the job needs, so that its failure to compile is the job's.
-    pub fn build_helper(&mut self, toolchain: &Toolchain, role: &str, path: &Path) -> Result<Program> {
-        let plain = Toolchain { sanitize: false, ..toolchain.clone() };
+    pub fn build_helper(
+        &mut self,
+        toolchain: &Toolchain,
+        role: &str,
+        path: &Path,
+    ) -> Result<Program> {
+        let plain = Toolchain {
+            sanitize: false,
+            ..toolchain.clone()
+        };
         self.build(&plain, path)
             .with_context(|| format!("the {role}"))?
             .map_err(|error| does_not_compile(role, path, &error))

@@ -34,7 +34,10 @@ pub struct Ruling {
 impl From<Ruling> for Judgement {
     fn from(Ruling { verdict, message }: Ruling) -> Self {
         let lines = text::first_lines(message.as_bytes(), 12);
-        let mut judgement = Self::new(verdict, lines.first().filter(|_| verdict != Verdict::Ac).cloned());
+        let mut judgement = Self::new(
+            verdict,
+            lines.first().filter(|_| verdict != Verdict::Ac).cloned(),
+        );
         if let Some(detail) = judgement.detail.as_mut().filter(|_| lines.len() > 1) {
             detail.add("message", lines[1..].to_vec());
         }
@@ -44,18 +47,37 @@ impl From<Ruling> for Judgement {
 
 impl Referees {
     pub fn build(suite: &Suite, bench: &mut Bench) -> Result<Self> {
-        let mut build =
-            |role, path: Option<&Path>| path.map(|path| bench.build_helper(&suite.toolchain, role, path)).transpose();
-        let (checker, interactor) = (suite.settings.checker.as_deref(), suite.settings.interactor.as_deref());
-        let referees = Self { checker: build("checker", checker)?, interactor: build("interactor", interactor)? };
-        let mut answered = suite.cases.iter().enumerate().filter(|_| referees.checker.is_some());
-        let first = answered
-            .find_map(|(index, case)| load(case).ok().and_then(|(input, answer)| Some((index, input, answer?))));
+        let mut build = |role, path: Option<&Path>| {
+            path.map(|path| bench.build_helper(&suite.toolchain, role, path))
+                .transpose()
+        };
+        let (checker, interactor) = (
+            suite.settings.checker.as_deref(),
+            suite.settings.interactor.as_deref(),
+        );
+        let referees = Self {
+            checker: build("checker", checker)?,
+            interactor: build("interactor", interactor)?,
+        };
+        let mut answered = suite
+            .cases
+            .iter()
+            .enumerate()
+            .filter(|_| referees.checker.is_some());
+        let first = answered.find_map(|(index, case)| {
+            load(case)
+                .ok()
+                .and_then(|(input, answer)| Some((index, input, answer?)))
+        });
         if let Some((index, input, answer)) = first {
             referees.try_junk(
                 bench,
                 suite,
-                &Trial { input: &input, answer: Some(&answer), rules: suite.rules(index) },
+                &Trial {
+                    input: &input,
+                    answer: Some(&answer),
+                    rules: suite.rules(index),
+                },
             )?;
         }
         Ok(referees)
@@ -63,11 +85,21 @@ impl Referees {
 
     /// Where the protocol is only assumed, fails if the checker accepts junk: a CMS checker always exits with 0.
     pub fn try_junk(&self, bench: &mut Bench, suite: &Suite, trial: &Trial) -> Result<()> {
-        let (Some(checker), None, Some(answer)) = (&self.checker, suite.settings.protocol, trial.answer) else {
+        let (Some(checker), None, Some(answer)) =
+            (&self.checker, suite.settings.protocol, trial.answer)
+        else {
             return Ok(());
         };
         if self.interactor.is_none()
-            && consult(checker, bench, suite, trial, answer, &Content::Memory(JUNK.into()))?.0 == Status::SUCCESS
+            && consult(
+                checker,
+                bench,
+                suite,
+                trial,
+                answer,
+                &Content::Memory(JUNK.into()),
+            )?
+            .0 == Status::SUCCESS
         {
             bail!(
                 "the checker {} accepts junk when it is read as testlib's, so it would pass everything; \
@@ -95,7 +127,8 @@ impl Referees {
         output: &Content,
     ) -> Result<Judgement> {
         if let Some(checker) = &self.checker {
-            let mut judgement = Judgement::from(consult(checker, bench, suite, trial, answer, output)?.1);
+            let mut judgement =
+                Judgement::from(consult(checker, bench, suite, trial, answer, output)?.1);
             if let Some(detail) = &mut judgement.detail {
                 detail.quote("output", output)?;
                 detail.quote("answer", answer)?;
@@ -125,12 +158,19 @@ pub struct Papers {
 impl Papers {
     pub fn write(folder: &Path, suite: &Suite, trial: &Trial, answer: &Content) -> Result<Self> {
         let is_raw = suite.settings.raw_input == Some(true);
-        trial.input.write(&mut File::create(folder.join("input"))?, is_raw)?;
+        trial
+            .input
+            .write(&mut File::create(folder.join("input"))?, is_raw)?;
         answer.write(&mut File::create(folder.join("answer"))?, is_raw)?;
         fs::create_dir(folder.join(FEEDBACK))?;
         let path = |name| folder.join(name).to_string_lossy().into_owned();
         let feedback = format!("{}{MAIN_SEPARATOR}", path(FEEDBACK));
-        Ok(Self { input: path("input"), answer: path("answer"), output: path("output"), feedback })
+        Ok(Self {
+            input: path("input"),
+            answer: path("answer"),
+            output: path("output"),
+            feedback,
+        })
     }
 }
 
@@ -143,32 +183,64 @@ fn consult(
     output: &Content,
 ) -> Result<(Status, Ruling)> {
     let folder = bench.helper.scratch.clean()?;
-    let Papers { input, answer, output: output_path, feedback } = Papers::write(&folder, suite, trial, answer)?;
+    let Papers {
+        input,
+        answer,
+        output: output_path,
+        feedback,
+    } = Papers::write(&folder, suite, trial, answer)?;
     output.write(&mut File::create(&output_path)?, true)?;
     let (arguments, standard_input) = match suite.protocol() {
-        Protocol::Testlib => (vec![input, output_path, answer], process::input_file(|_| Ok(()))?),
-        Protocol::Cms => (vec![input, answer, output_path], process::input_file(|_| Ok(()))?),
-        Protocol::Kattis => {
-            ([vec![input, answer, feedback], trial.rules.checker_arguments.clone()].concat(), File::open(output_path)?)
-        }
+        Protocol::Testlib => (
+            vec![input, output_path, answer],
+            process::input_file(|_| Ok(()))?,
+        ),
+        Protocol::Cms => (
+            vec![input, answer, output_path],
+            process::input_file(|_| Ok(()))?,
+        ),
+        Protocol::Kattis => (
+            [
+                vec![input, answer, feedback],
+                trial.rules.checker_arguments.clone(),
+            ]
+            .concat(),
+            File::open(output_path)?,
+        ),
     };
     let finished = bench.run_helper(checker, arguments, &folder, standard_input)?;
-    Ok((finished.status, ruling("checker", suite.settings.protocol, &finished, &folder)?))
+    Ok((
+        finished.status,
+        ruling("checker", suite.settings.protocol, &finished, &folder)?,
+    ))
 }
 
 /// What a checker or an interactor that ran in `folder` has said.
-pub fn ruling(role: &str, named: Option<Protocol>, run: &Finished, folder: &Path) -> Result<Ruling> {
+pub fn ruling(
+    role: &str,
+    named: Option<Protocol>,
+    run: &Finished,
+    folder: &Path,
+) -> Result<Ruling> {
     let protocol = named.unwrap_or_default();
     let printed = run.output.head(1 << 12)?;
     let feedback = |name| files::head(&folder.join(FEEDBACK).join(name), 1 << 12);
-    let said = [feedback("judgemessage.txt"), feedback("teammessage.txt"), run.errors.clone(), printed.clone()];
+    let said = [
+        feedback("judgemessage.txt"),
+        feedback("teammessage.txt"),
+        run.errors.clone(),
+        printed.clone(),
+    ];
     let said = said
         .iter()
         .map(|text| text.trim().to_str_lossy())
         .find(|text| !text.is_empty())
         .unwrap_or_default()
         .into_owned();
-    let fault = |reason: String| Ruling { verdict: Verdict::Je, message: format!("the {role} failed: {reason}") };
+    let fault = |reason: String| Ruling {
+        verdict: Verdict::Je,
+        message: format!("the {role} failed: {reason}"),
+    };
     let exits: &[i32] = match protocol {
         // 8 is an output that ends too soon.
         Protocol::Testlib => &[0, 1, 2, 8],
@@ -176,16 +248,25 @@ pub fn ruling(role: &str, named: Option<Protocol>, run: &Finished, folder: &Path
         Protocol::Cms => &[0],
     };
     let remark = match (protocol, run.status) {
-        (Protocol::Testlib, Status::Exited(42 | 43)) => "; if it is Kattis's, give --protocol kattis",
-        (Protocol::Testlib, Status::Exited(7)) => "; that gives points, and scores are not supported",
-        (Protocol::Kattis, Status::SUCCESS) => "; Kattis's protocol wants 42 or 43, and --protocol names another",
+        (Protocol::Testlib, Status::Exited(42 | 43)) => {
+            "; if it is Kattis's, give --protocol kattis"
+        }
+        (Protocol::Testlib, Status::Exited(7)) => {
+            "; that gives points, and scores are not supported"
+        }
+        (Protocol::Kattis, Status::SUCCESS) => {
+            "; Kattis's protocol wants 42 or 43, and --protocol names another"
+        }
         _ => "",
     };
     if let Some(reason) = breakdown(run, exits) {
         let (first, rest) = reason.split_once('\n').unwrap_or((&reason, &said));
         return Ok(fault(format!("{first}{remark}\n{rest}")));
     }
-    let score = printed.lines().next().and_then(|line| line.to_str().ok()?.trim().parse::<f64>().ok());
+    let score = printed
+        .lines()
+        .next()
+        .and_then(|line| line.to_str().ok()?.trim().parse::<f64>().ok());
     let is_accepted = match (protocol, score) {
         (Protocol::Cms, Some(score @ 0.0..=1.0)) => score == 1.0,
         (Protocol::Cms, _) => return Ok(fault("it printed no score from 0 to 1".to_owned())),
@@ -198,11 +279,20 @@ pub fn ruling(role: &str, named: Option<Protocol>, run: &Finished, folder: &Path
     };
     let message = match said.strip_prefix("translate:") {
         _ if said.is_empty() => format!("the {role} rejected the output"),
-        _ if protocol == Protocol::Cms && run.errors.trim().is_empty() => format!("the {role} gave the score {said}"),
+        _ if protocol == Protocol::Cms && run.errors.trim().is_empty() => {
+            format!("the {role} gave the score {said}")
+        }
         Some(stock) => format!("the {role} says: {stock}"),
         None => said,
     };
-    Ok(Ruling { verdict: if is_accepted { Verdict::Ac } else { Verdict::Wa }, message })
+    Ok(Ruling {
+        verdict: if is_accepted {
+            Verdict::Ac
+        } else {
+            Verdict::Wa
+        },
+        message,
+    })
 }
 
 /// Why a helper's run means nothing, unless it ended with one of `exits`. Its last words follow.
@@ -213,11 +303,21 @@ pub fn breakdown(run: &Finished, exits: &[i32]) -> Option<String> {
         text::byte_pattern(traces)
     });
     let reason = match (run.stop, run.status) {
-        (None, Status::Exited(1 | 2)) if TRACE.is_match(&run.errors) => "it ended in an uncaught exception".to_owned(),
+        (None, Status::Exited(1 | 2)) if TRACE.is_match(&run.errors) => {
+            "it ended in an uncaught exception".to_owned()
+        }
         (None, Status::Exited(code)) if exits.contains(&code) => return None,
         (None, status) => process::describe_status(status),
-        (Some(process::Stop::Wall { .. }), _) => format!("it did not end within {}", text::duration(run.usage.wall)),
-        _ => super::precedence::failure(run, Limits::HELPER).map(|(_, reason)| reason).unwrap_or_default(),
+        (Some(process::Stop::Wall { .. }), _) => {
+            format!("it did not end within {}", text::duration(run.usage.wall))
+        }
+        _ => super::precedence::failure(run, Limits::HELPER)
+            .map(|(_, reason)| reason)
+            .unwrap_or_default(),
     };
-    Some([vec![reason], text::last_lines(&run.errors, 8)].concat().join("\n"))
+    Some(
+        [vec![reason], text::last_lines(&run.errors, 8)]
+            .concat()
+            .join("\n"),
+    )
 }

@@ -51,13 +51,23 @@ pub struct Place {
 impl Detail {
     pub(super) fn add(&mut self, title: &str, lines: Vec<String>) {
         if !lines.is_empty() {
-            self.excerpts.push(Excerpt { title: title.to_owned(), lines });
+            self.excerpts.push(Excerpt {
+                title: title.to_owned(),
+                lines,
+            });
         }
     }
 
     pub(super) fn quote(&mut self, title: &str, content: &Content) -> io::Result<()> {
         let lines = opening(content)?;
-        self.add(title, if lines.is_empty() { vec!["(nothing)".to_owned()] } else { lines });
+        self.add(
+            title,
+            if lines.is_empty() {
+                vec!["(nothing)".to_owned()]
+            } else {
+                lines
+            },
+        );
         Ok(())
     }
 }
@@ -68,7 +78,10 @@ fn opening(content: &Content) -> io::Result<Vec<String>> {
     let mut lines = Vec::new();
     while lines.len() < QUOTED_LINES && !reader.fill_buf()?.is_empty() {
         let mut line = Vec::new();
-        reader.by_ref().take(QUOTED_LINE_BYTES as u64 + 4).read_until(b'\n', &mut line)?;
+        reader
+            .by_ref()
+            .take(QUOTED_LINE_BYTES as u64 + 4)
+            .read_until(b'\n', &mut line)?;
         if !line.ends_with(b"\n") {
             reader.skip_until(b'\n')?;
         }
@@ -85,7 +98,10 @@ fn opening(content: &Content) -> io::Result<Vec<String>> {
 /// An input that the built-in solver refuses. [`attribute`] adds the file's name.
 pub fn refusal(fault: Fault) -> Judgement {
     let mut judgement = Judgement::new(Verdict::Bad, fault.to_string());
-    judgement.detail.get_or_insert_default().place = Some(Place { file: String::new(), line: fault.line });
+    judgement.detail.get_or_insert_default().place = Some(Place {
+        file: String::new(),
+        line: fault.line,
+    });
     judgement
 }
 
@@ -97,29 +113,47 @@ pub fn attribute(
     suite: &Suite,
     is_interactive: bool,
 ) -> io::Result<()> {
-    let (input, answer) = (files::name(&case.input_path()), files::name(&case.answer_path()));
+    let (input, answer) = (
+        files::name(&case.input_path()),
+        files::name(&case.answer_path()),
+    );
     let detail = judgement.detail.get_or_insert_default();
     if let Some(place) = detail.place.as_mut().filter(|place| place.file.is_empty()) {
         place.file.clone_from(&input);
-        judgement.message = judgement.message.take().map(|fault| format!("{input}:{fault}"));
+        judgement.message = judgement
+            .message
+            .take()
+            .map(|fault| format!("{input}:{fault}"));
     } else if trial.answer.is_none() && !is_interactive {
         if let Some(output) = &judgement.output {
             detail.quote("output", output)?;
         } else {
-            detail.add(&format!("and it got {}", judgement.verdict), judgement.message.take().into_iter().collect());
+            detail.add(
+                &format!("and it got {}", judgement.verdict),
+                judgement.message.take().into_iter().collect(),
+            );
         }
         judgement.verdict = Verdict::Bad;
-        judgement.message = Some(format!("no answer file; write {answer}, or let --bless write it"));
+        judgement.message = Some(format!(
+            "no answer file; write {answer}, or let --bless write it"
+        ));
     } else if files::is_machine_code(&case.answer_path()) {
         (judgement.verdict, **detail) = (Verdict::Bad, Detail::default());
-        judgement.message = Some(format!("{answer} is a compiled program, not an answer; rename the case"));
+        judgement.message = Some(format!(
+            "{answer} is a compiled program, not an answer; rename the case"
+        ));
     }
-    detail.input = Some(Excerpt { title: input, lines: opening(trial.input)? });
+    detail.input = Some(Excerpt {
+        title: input,
+        lines: opening(trial.input)?,
+    });
     let game = trial
         .input
         .in_memory()
         .filter(|_| suite.builtin != BuiltinRole::Aside)
         .and_then(|input| BUILTIN.read(input).ok());
-    detail.replay = game.filter(|game| game.violation().is_none()).and_then(|game| String::from_utf8(game.tidy()).ok());
+    detail.replay = game
+        .filter(|game| game.violation().is_none())
+        .and_then(|game| String::from_utf8(game.tidy()).ok());
     Ok(())
 }

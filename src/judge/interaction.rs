@@ -46,7 +46,10 @@ impl Conversation {
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = from.read(&mut buffer) {
             let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut said = turns.pop_back_if(|(last, _)| *last == speaker).map(|(_, said)| said).unwrap_or_default();
+            let mut said = turns
+                .pop_back_if(|(last, _)| *last == speaker)
+                .map(|(_, said)| said)
+                .unwrap_or_default();
             said.extend_from_slice(&buffer[..length]);
             said.drain(..text::boundary(&said, said.len().saturating_sub(KEPT_BYTES)));
             turns.push_back((speaker, said));
@@ -62,15 +65,26 @@ impl Conversation {
 
     fn mark(&self) -> Instant {
         let now = Instant::now();
-        *self.last_heard.lock().unwrap_or_else(PoisonError::into_inner) = now;
+        *self
+            .last_heard
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = now;
         now
     }
 
     fn ending(self) -> Vec<String> {
-        let turns = self.turns.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let turns = self
+            .turns
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         let lines = turns.iter().flat_map(|(speaker, said)| {
-            let name = if *speaker == Speaker::Solution { "solution   >" } else { "interactor <" };
-            said.lines().map(move |line| format!("{name} {}", text::shortened(line, 120)))
+            let name = if *speaker == Speaker::Solution {
+                "solution   >"
+            } else {
+                "interactor <"
+            };
+            said.lines()
+                .map(move |line| format!("{name} {}", text::shortened(line, 120)))
         });
         text::last_lines(lines.collect::<Vec<_>>().join("\n").as_bytes(), KEPT_TURNS)
     }
@@ -98,30 +112,55 @@ impl Judge<'_> {
         let papers = Papers::write(&folder, self.suite, trial, answer)?;
         let log = papers.output.clone();
         let arguments = match self.suite.protocol() {
-            Protocol::Kattis => {
-                [vec![papers.input, papers.answer, papers.feedback], trial.rules.checker_arguments.clone()].concat()
-            }
-            _ => [papers.input, papers.output].into_iter().chain(trial.answer.map(|_| papers.answer)).collect(),
+            Protocol::Kattis => [
+                vec![papers.input, papers.answer, papers.feedback],
+                trial.rules.checker_arguments.clone(),
+            ]
+            .concat(),
+            _ => [papers.input, papers.output]
+                .into_iter()
+                .chain(trial.answer.map(|_| papers.answer))
+                .collect(),
         };
         let mut encounter = bench.together(|bench, crowding| {
-            self.converse(bench, crowding, (program, trial), (interactor, arguments, &folder))
+            self.converse(
+                bench,
+                crowding,
+                (program, trial),
+                (interactor, arguments, &folder),
+            )
         })?;
 
-        let ruling = checker::ruling("interactor", Some(self.suite.protocol()), &encounter.interactor, &folder)?;
-        let failure = encounter.solution.as_ref().and_then(|run| precedence::failure(run, self.limits));
-        let interactor_decides =
-            ruling.verdict == Verdict::Je || (ruling.verdict == Verdict::Wa && encounter.interactor_ended_first);
+        let ruling = checker::ruling(
+            "interactor",
+            Some(self.suite.protocol()),
+            &encounter.interactor,
+            &folder,
+        )?;
+        let failure = encounter
+            .solution
+            .as_ref()
+            .and_then(|run| precedence::failure(run, self.limits));
+        let interactor_decides = ruling.verdict == Verdict::Je
+            || (ruling.verdict == Verdict::Wa && encounter.interactor_ended_first);
         let mut judgement = match failure.filter(|_| !interactor_decides) {
             Some((verdict, message)) => Judgement::new(verdict, message),
             None if ruling.verdict == Verdict::Ac && self.referees.has_checker() => {
-                let log =
-                    if Path::new(&log).is_file() { Content::File(log.into()).copy(true)? } else { Content::default() };
+                let log = if Path::new(&log).is_file() {
+                    Content::File(log.into()).copy(true)?
+                } else {
+                    Content::default()
+                };
                 self.referees.rule(bench, self.suite, trial, answer, &log)?
             }
             None => ruling.into(),
         };
         if let Some(detail) = &mut judgement.detail {
-            if encounter.solution.as_ref().is_some_and(|run| matches!(run.stop, Some(Stop::Wall { .. }))) {
+            if encounter
+                .solution
+                .as_ref()
+                .is_some_and(|run| matches!(run.stop, Some(Stop::Wall { .. })))
+            {
                 detail
                     .hints
                     .push("both sides were waiting: flush the output after each query, and read each reply".to_owned());
@@ -130,7 +169,8 @@ impl Judge<'_> {
         }
         if let Some(run) = &mut encounter.solution {
             let ending = Content::Memory(encounter.ending.join("\n").into());
-            judgement.streams = self.streams(&ending, || run.all_errors.take().unwrap_or_default())?;
+            judgement.streams =
+                self.streams(&ending, || run.all_errors.take().unwrap_or_default())?;
             self.annotate(&mut judgement, program, run);
         }
         Ok(judgement)
@@ -143,23 +183,46 @@ impl Judge<'_> {
         (program, trial): (&Program, &Trial),
         (interactor, arguments, folder): (&Program, Vec<String>, &Path),
     ) -> Result<Encounter> {
-        let conversation = Conversation { turns: Mutex::default(), last_heard: Mutex::new(Instant::now()) };
-        let [(solution_input, to_solution), (from_solution, solution_output)] = [process::pipe()?, process::pipe()?];
-        let [(interactor_input, to_interactor), (from_interactor, interactor_output)] =
-            [process::pipe()?, process::pipe()?];
-        let (solution_voice, interactor_voice) = (solution_output.try_clone()?, interactor_output.try_clone()?);
+        let conversation = Conversation {
+            turns: Mutex::default(),
+            last_heard: Mutex::new(Instant::now()),
+        };
+        let [
+            (solution_input, to_solution),
+            (from_solution, solution_output),
+        ] = [process::pipe()?, process::pipe()?];
+        let [
+            (interactor_input, to_interactor),
+            (from_interactor, interactor_output),
+        ] = [process::pipe()?, process::pipe()?];
+        let (solution_voice, interactor_voice) =
+            (solution_output.try_clone()?, interactor_output.try_clone()?);
 
         let scratch = bench.solution.scratch.clean()?;
         let mut invocation = program.invocation(self.limits);
-        invocation.arguments.extend(trial.rules.solution_arguments.iter().map(Into::into));
-        let mut solution_job =
-            Job::new(&invocation, program.folder.as_deref().unwrap_or(&scratch), self.limits, solution_input);
-        (solution_job.output, solution_job.keeps_all_errors) = (Some(solution_output), self.keeps_streams);
-        (solution_job.wall_limit, solution_job.last_heard) =
-            (solution_job.wall_limit * crowding, Some(&conversation.last_heard));
-        let limits = Limits { time: Limits::HELPER.time.max(self.limits.time * 2), ..Limits::HELPER };
+        invocation
+            .arguments
+            .extend(trial.rules.solution_arguments.iter().map(Into::into));
+        let mut solution_job = Job::new(
+            &invocation,
+            program.folder.as_deref().unwrap_or(&scratch),
+            self.limits,
+            solution_input,
+        );
+        (solution_job.output, solution_job.keeps_all_errors) =
+            (Some(solution_output), self.keeps_streams);
+        (solution_job.wall_limit, solution_job.last_heard) = (
+            solution_job.wall_limit * crowding,
+            Some(&conversation.last_heard),
+        );
+        let limits = Limits {
+            time: Limits::HELPER.time.max(self.limits.time * 2),
+            ..Limits::HELPER
+        };
         let mut invocation = interactor.invocation(limits);
-        invocation.arguments.extend(arguments.into_iter().map(Into::into));
+        invocation
+            .arguments
+            .extend(arguments.into_iter().map(Into::into));
         let interactor_job = Job {
             output: Some(interactor_output),
             wall_limit: solution_job.wall_limit + INTERACTOR_PATIENCE,
@@ -167,9 +230,18 @@ impl Judge<'_> {
             ..Job::new(&invocation, folder, limits, interactor_input)
         };
 
-        let Bench { solution, helper, cancel, .. } = bench;
+        let Bench {
+            solution,
+            helper,
+            cancel,
+            ..
+        } = bench;
         let dismissal = cancel.child();
-        let accepted = process::Status::Exited(if self.suite.protocol() == Protocol::Kattis { 42 } else { 0 });
+        let accepted = process::Status::Exited(if self.suite.protocol() == Protocol::Kattis {
+            42
+        } else {
+            0
+        });
         let (solution, interactor_run, interactor_ended) = std::thread::scope(|scope| {
             let (conversation, dismissal) = (&conversation, &dismissal);
             scope.spawn(|| conversation.relay(Speaker::Solution, from_solution, to_interactor));
@@ -184,13 +256,22 @@ impl Judge<'_> {
             let run_ended = Instant::now();
             drop(interactor_voice);
             let has_accepted = run.as_ref().is_ok_and(|run| run.status == accepted);
-            let solution = ended.recv_timeout(if has_accepted { Duration::MAX } else { LAST_WORDS }).ok();
+            let solution = ended
+                .recv_timeout(if has_accepted {
+                    Duration::MAX
+                } else {
+                    LAST_WORDS
+                })
+                .ok();
             dismissal.request();
             (solution, run, run_ended)
         });
-        let interactor_ended_first = solution.as_ref().is_none_or(|&(_, ended)| interactor_ended < ended);
+        let interactor_ended_first = solution
+            .as_ref()
+            .is_none_or(|&(_, ended)| interactor_ended < ended);
         Ok(Encounter {
-            interactor: interactor_run.with_context(|| format!("cannot run {}", interactor.name))?,
+            interactor: interactor_run
+                .with_context(|| format!("cannot run {}", interactor.name))?,
             solution: solution
                 .map(|(run, _)| run)
                 .transpose()

@@ -102,17 +102,28 @@ impl<'a> Judge<'a> {
     ) -> Result<Self> {
         let contestant = match solution {
             Solution::Builtin => Contestant::Builtin,
-            Solution::Command(line) => Contestant::Built(Program::shell_line(line, &suite.command_folder).into()),
+            Solution::Command(line) => {
+                Contestant::Built(Program::shell_line(line, &suite.command_folder).into())
+            }
             Solution::File(path) => bench
                 .build(&suite.toolchain, path)?
-                .map_or_else(Contestant::Broken, |program| Contestant::Built(program.into())),
+                .map_or_else(Contestant::Broken, |program| {
+                    Contestant::Built(program.into())
+                }),
         };
         let limits = match &contestant {
             Contestant::Built(program) => suite.limits(program),
             _ => suite.settings.limits(),
         };
         let warmth = Warmth::new(options.is_cold || referees.interactor.is_some());
-        Ok(Self { suite, referees, contestant, limits, warmth, keeps_streams: options.keeps_streams })
+        Ok(Self {
+            suite,
+            referees,
+            contestant,
+            limits,
+            warmth,
+            keeps_streams: options.keeps_streams,
+        })
     }
 
     /// A judge for the reference, whose failure to compile is the job's.
@@ -123,7 +134,13 @@ impl<'a> Judge<'a> {
         options: Options,
         bench: &mut Bench,
     ) -> Result<Self> {
-        let mut judge = Self::new(suite, referees, &Solution::File(path.to_owned()), options, bench)?;
+        let mut judge = Self::new(
+            suite,
+            referees,
+            &Solution::File(path.to_owned()),
+            options,
+            bench,
+        )?;
         if let Some(error) = judge.compile_error() {
             return Err(bench::does_not_compile("reference", path, error));
         }
@@ -153,13 +170,25 @@ impl<'a> Judge<'a> {
 
     /// What the user should know about how the solution was built and run.
     pub fn notes(&self) -> Vec<String> {
-        let Some(program) = self.program() else { return Vec::new() };
-        let is_misnamed = program.origin.as_ref().is_some_and(|origin| origin.is_misnamed);
-        let misnamed = is_misnamed.then(|| "it is C++ in a .c file, and was built as C++: submit it as C++".to_owned());
+        let Some(program) = self.program() else {
+            return Vec::new();
+        };
+        let is_misnamed = program
+            .origin
+            .as_ref()
+            .is_some_and(|origin| origin.is_misnamed);
+        let misnamed = is_misnamed
+            .then(|| "it is C++ in a .c file, and was built as C++: submit it as C++".to_owned());
         let unsanitized = self.suite.toolchain.sanitize && !program.is_sanitized;
-        let unsanitized = unsanitized.then(|| "--sanitize has no effect, since it is no C or C++ source".to_owned());
-        let notes = misnamed.into_iter().chain(unsanitized).chain(self.warmth.note());
-        notes.map(|note| format!("{}: {note}", program.name)).collect()
+        let unsanitized = unsanitized
+            .then(|| "--sanitize has no effect, since it is no C or C++ source".to_owned());
+        let notes = misnamed
+            .into_iter()
+            .chain(unsanitized)
+            .chain(self.warmth.note());
+        notes
+            .map(|note| format!("{}: {note}", program.name))
+            .collect()
     }
 
     /// Judges the suite's case with this index. An error is the job's, such as a program that cannot start.
@@ -170,10 +199,20 @@ impl<'a> Judge<'a> {
             Err(_) if self.compile_error().is_some() => Default::default(),
             Err(message) => return Ok(Judgement::new(Verdict::Bad, message)),
         };
-        let trial = Trial { input: &input, answer: answer.as_ref(), rules: self.suite.rules(index) };
+        let trial = Trial {
+            input: &input,
+            answer: answer.as_ref(),
+            rules: self.suite.rules(index),
+        };
         let mut judgement = self.judge(bench, &trial)?;
         if !matches!(judgement.verdict, Verdict::Ac | Verdict::Ce) {
-            detail::attribute(&mut judgement, case, &trial, self.suite, self.referees.interactor.is_some())?;
+            detail::attribute(
+                &mut judgement,
+                case,
+                &trial,
+                self.suite,
+                self.referees.interactor.is_some(),
+            )?;
         }
         Ok(judgement)
     }
@@ -183,9 +222,13 @@ impl<'a> Judge<'a> {
             Contestant::Builtin => self.solve(bench, trial),
             Contestant::Broken(error) => Ok(hints::compile_failure(error)),
             Contestant::Built(program) => {
-                let warm = program.warm.as_ref().filter(|_| trial.rules.solution_arguments.is_empty());
-                let mut judgement =
-                    self.warmth.judge(warm, self.limits, |warm| self.attempt(bench, program, trial, warm))?;
+                let warm = program
+                    .warm
+                    .as_ref()
+                    .filter(|_| trial.rules.solution_arguments.is_empty());
+                let mut judgement = self.warmth.judge(warm, self.limits, |warm| {
+                    self.attempt(bench, program, trial, warm)
+                })?;
                 if judgement.is_near_miss && bench.has_neighbours() {
                     judgement = bench.alone(|bench| self.attempt(bench, program, trial, None))?;
                 }
@@ -199,7 +242,10 @@ impl<'a> Judge<'a> {
         let mut judgement = match BUILTIN.read(&trial.input.bytes(BUILTIN.largest_input() + 1)?) {
             Ok(instance) => {
                 let output = Content::Memory(instance.answer());
-                Judgement { streams: self.streams(&output, Content::default)?, ..self.rule_on(bench, trial, output)? }
+                Judgement {
+                    streams: self.streams(&output, Content::default)?,
+                    ..self.rule_on(bench, trial, output)?
+                }
             }
             Err(fault) => detail::refusal(fault),
         };
@@ -207,15 +253,23 @@ impl<'a> Judge<'a> {
         Ok(judgement)
     }
 
-    fn streams(&self, output: &Content, errors: impl FnOnce() -> Content) -> io::Result<Option<[Content; 2]>> {
-        self.keeps_streams.then(|| Ok([output.copy(true)?, errors()])).transpose()
+    fn streams(
+        &self,
+        output: &Content,
+        errors: impl FnOnce() -> Content,
+    ) -> io::Result<Option<[Content; 2]>> {
+        self.keeps_streams
+            .then(|| Ok([output.copy(true)?, errors()]))
+            .transpose()
     }
 
     /// The verdict on an output, by the checker or else by comparing.
     fn rule_on(&self, bench: &mut Bench, trial: &Trial, output: Content) -> Result<Judgement> {
         let mut judgement = match trial.answer {
             None => Judgement::new(Verdict::Bad, "there is no answer".to_owned()),
-            Some(answer) => self.referees.rule(bench, self.suite, trial, answer, &output)?,
+            Some(answer) => self
+                .referees
+                .rule(bench, self.suite, trial, answer, &output)?,
         };
         judgement.output = Some(output);
         Ok(judgement)
@@ -228,6 +282,12 @@ pub fn load(case: &Case) -> Result<(Content, Option<Content>), String> {
         return Err(defect.to_string());
     }
     let unreadable = |path: &Path, error| format!("cannot read {}: {error}", files::name(path));
-    let input = case.read_input().map_err(|error| unreadable(&case.input_path(), error))?;
-    Ok((input, case.read_answer().map_err(|error| unreadable(&case.answer_path(), error))?))
+    let input = case
+        .read_input()
+        .map_err(|error| unreadable(&case.input_path(), error))?;
+    Ok((
+        input,
+        case.read_answer()
+            .map_err(|error| unreadable(&case.answer_path(), error))?,
+    ))
 }

@@ -25,18 +25,45 @@ pub fn failure(run: &Finished, limits: Limits) -> Option<(Verdict, String)> {
     // A JVM exits with 0 when the thread that died was not the main one.
     let thread_died = || says(&"Exception in thread \"") && says(&OUT_OF_MEMORY[0]);
     Some(if run.stop == Some(Stop::Output) {
-        (Verdict::Ole, format!("printed more than the limit of {}", mebibytes(limits.output)))
+        (
+            Verdict::Ole,
+            format!(
+                "printed more than the limit of {}",
+                mebibytes(limits.output)
+            ),
+        )
     } else if let Some(used) = run.usage.memory.filter(|&used| used > limits.memory) {
-        (Verdict::Mle, format!("used {}, over the limit of {}", mebibytes(used), memory()))
+        (
+            Verdict::Mle,
+            format!("used {}, over the limit of {}", mebibytes(used), memory()),
+        )
     } else if (has_crashed && OUT_OF_MEMORY.iter().any(says)) || thread_died() {
-        (Verdict::Mle, format!("ran out of memory under the limit of {}", memory()))
+        (
+            Verdict::Mle,
+            format!("ran out of memory under the limit of {}", memory()),
+        )
     } else if let Some(used) = run.usage.cpu.filter(|&used| used > limits.time) {
-        let verb = if run.stop.is_some() { "stopped after" } else { "took" };
-        (Verdict::Tle, format!("{verb} {} of CPU time; the limit is {}", duration(used), time()))
+        let verb = if run.stop.is_some() {
+            "stopped after"
+        } else {
+            "took"
+        };
+        (
+            Verdict::Tle,
+            format!(
+                "{verb} {} of CPU time; the limit is {}",
+                duration(used),
+                time()
+            ),
+        )
     } else if run.stop.is_some() {
         (
             Verdict::Tle,
-            format!("stopped after {} of sleeping or waiting; the limit is {}", duration(run.usage.wall), time()),
+            format!(
+                "stopped after {} of sleeping or waiting; the limit is {}",
+                duration(run.usage.wall),
+                time()
+            ),
         )
     } else if has_crashed {
         (Verdict::Re, describe_status(run.status))
@@ -60,8 +87,16 @@ mod tests {
 
     #[test]
     fn settles_each_combination() {
-        let limits = Limits { time: Duration::from_secs(1), memory: 100, output: 100 };
-        let (fine, killed, idle) = (Status::SUCCESS, Status::Signalled(9), Some(Stop::Wall { was_busy: false }));
+        let limits = Limits {
+            time: Duration::from_secs(1),
+            memory: 100,
+            output: 100,
+        };
+        let (fine, killed, idle) = (
+            Status::SUCCESS,
+            Status::Signalled(9),
+            Some(Stop::Wall { was_busy: false }),
+        );
         for (status, stop, milliseconds, memory, errors, verdict) in [
             (fine, None, 1000, 100, "", None),
             (fine, None, 1, 1, "std::bad_alloc", None),
@@ -69,18 +104,38 @@ mod tests {
             (fine, None, 1, 101, "", Some(Mle)),
             (fine, Some(Stop::Output), 1, 1, "", Some(Ole)),
             (Status::Exited(1), None, 1, 1, "", Some(Re)),
-            (Status::Exited(1), None, 1, 1, "java.lang.OutOfMemoryError", Some(Mle)),
+            (
+                Status::Exited(1),
+                None,
+                1,
+                1,
+                "java.lang.OutOfMemoryError",
+                Some(Mle),
+            ),
             (Status::Exited(1), None, 1001, 1, "", Some(Tle)),
             (Status::Lost, None, 1, 1, "", Some(Re)),
             (killed, idle, 1, 1, "", Some(Tle)),
             (killed, Some(Stop::Time), 1500, 101, "", Some(Mle)),
             (killed, Some(Stop::Output), 1500, 101, "", Some(Ole)),
         ] {
-            let usage =
-                Usage { wall: Duration::ZERO, cpu: Some(Duration::from_millis(milliseconds)), memory: Some(memory) };
-            let run =
-                Finished { status, stop, usage, output: Default::default(), errors: errors.into(), all_errors: None };
-            assert_eq!(failure(&run, limits).map(|(verdict, _)| verdict), verdict, "{run:?}");
+            let usage = Usage {
+                wall: Duration::ZERO,
+                cpu: Some(Duration::from_millis(milliseconds)),
+                memory: Some(memory),
+            };
+            let run = Finished {
+                status,
+                stop,
+                usage,
+                output: Default::default(),
+                errors: errors.into(),
+                all_errors: None,
+            };
+            assert_eq!(
+                failure(&run, limits).map(|(verdict, _)| verdict),
+                verdict,
+                "{run:?}"
+            );
         }
     }
 }

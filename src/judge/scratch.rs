@@ -17,10 +17,15 @@ pub struct Scratch(Option<TempDir>);
 
 impl Scratch {
     pub fn clean(&mut self) -> Result<PathBuf> {
-        if let Some(folder) = self.0.as_ref().filter(|folder| empty(folder.path()).is_ok()) {
+        if let Some(folder) = self
+            .0
+            .as_ref()
+            .filter(|folder| empty(folder.path()).is_ok())
+        {
             return Ok(folder.path().to_owned());
         }
-        let folder = TempDir::with_prefix("casecheck-").context("cannot make a temporary folder; check TMPDIR")?;
+        let folder = TempDir::with_prefix("casecheck-")
+            .context("cannot make a temporary folder; check TMPDIR")?;
         let path = folder.path().to_owned();
         *self = Self(Some(folder));
         Ok(path)
@@ -30,7 +35,11 @@ impl Scratch {
 impl Drop for Scratch {
     /// A solution may have left folders that even their owner cannot enter.
     fn drop(&mut self) {
-        if let Some(folder) = self.0.as_ref().filter(|folder| empty(folder.path()).is_err()) {
+        if let Some(folder) = self
+            .0
+            .as_ref()
+            .filter(|folder| empty(folder.path()).is_err())
+        {
             crate::process::unlock_tree(folder.path());
         }
     }
@@ -39,7 +48,11 @@ impl Drop for Scratch {
 fn empty(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.file_type()?.is_dir() { fs::remove_dir_all(entry.path()) } else { fs::remove_file(entry.path()) }?;
+        if entry.file_type()?.is_dir() {
+            fs::remove_dir_all(entry.path())
+        } else {
+            fs::remove_file(entry.path())
+        }?;
     }
     Ok(())
 }
@@ -59,7 +72,9 @@ pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
 
 /// Makes the file at `path` the run's output, and says whether there is one.
 pub fn take_output(path: &Path, limit: u64, finished: &mut Finished) -> io::Result<bool> {
-    let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else { return Ok(false) };
+    let Some(file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
+        return Ok(false);
+    };
     let mut output = Collector::default();
     if io::copy(&mut file.take(limit + 1), &mut output)? > limit {
         finished.stop = Some(Stop::Output);

@@ -22,19 +22,32 @@ pub struct Validator {
 
 impl Validator {
     /// All of a problem's validators. Those of a package that cannot be built here go into `notes`.
-    pub fn build_all(suite: &Suite, bench: &mut Bench, notes: &mut Vec<String>) -> Result<Vec<Self>> {
+    pub fn build_all(
+        suite: &Suite,
+        bench: &mut Bench,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Self>> {
         let mut validators = Vec::new();
         for path in suite.validators() {
             let is_packaged = suite.settings.validator.is_none() && path.exists();
             if let Some(obstacle) = suite.toolchain.obstacle(&path).filter(|_| is_packaged) {
-                notes.push(format!("{} was not run: {obstacle}", crate::files::name(&path)));
+                notes.push(format!(
+                    "{} was not run: {obstacle}",
+                    crate::files::name(&path)
+                ));
                 continue;
             }
-            let key = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
+            let key = |name: Option<&std::ffi::OsStr>| {
+                name.unwrap_or_default().to_string_lossy().into_owned()
+            };
             validators.push(Self {
                 program: bench.build_helper(&suite.toolchain, "validator", &path)?,
                 keys: [key(path.file_name()), key(path.file_stem()), String::new()],
-                valid_exit: if suite.protocol() == Protocol::Kattis { 42 } else { 0 },
+                valid_exit: if suite.protocol() == Protocol::Kattis {
+                    42
+                } else {
+                    0
+                },
                 sends_raw: suite.settings.raw_input == Some(true),
             });
         }
@@ -43,15 +56,27 @@ impl Validator {
 
     /// Why the input is invalid, if it is. Validators often reject by a failed assertion, so any end
     /// but the valid exit is a rejection, and only a hang is the validator's fault.
-    pub fn objection(&self, bench: &mut Bench, input: &Content, rules: &CaseRules) -> Result<Option<String>> {
-        let arguments =
-            self.keys.iter().find_map(|key| rules.validator_arguments.get(key)).cloned().unwrap_or_default();
+    pub fn objection(
+        &self,
+        bench: &mut Bench,
+        input: &Content,
+        rules: &CaseRules,
+    ) -> Result<Option<String>> {
+        let arguments = self
+            .keys
+            .iter()
+            .find_map(|key| rules.validator_arguments.get(key))
+            .cloned()
+            .unwrap_or_default();
         let folder = bench.helper.scratch.clean()?;
         let input = process::input_file(|file| input.write(file, self.sends_raw))?;
         let run = bench.run_helper(&self.program, arguments, &folder, input)?;
         let name = &self.program.name;
         if run.stop.is_some() {
-            bail!("the validator {name} failed: {}", checker::breakdown(&run, &[]).unwrap_or_default());
+            bail!(
+                "the validator {name} failed: {}",
+                checker::breakdown(&run, &[]).unwrap_or_default()
+            );
         }
         if run.status == Status::Exited(42) && self.valid_exit == 0 {
             bail!("the validator {name} exited with 42, as Kattis's do; give --protocol kattis");
@@ -61,8 +86,15 @@ impl Validator {
                 "{name} exited with 0, where Kattis's protocol wants 42 (for testlib's, give --protocol testlib)"
             )));
         }
-        let said = if run.errors.trim().is_empty() { run.output.head(1 << 12)? } else { run.errors };
-        let reason = text::last_lines(&said, 1).pop().unwrap_or_else(|| process::describe_status(run.status));
-        Ok((run.status != Status::Exited(self.valid_exit)).then(|| format!("{name} rejects it: {reason}")))
+        let said = if run.errors.trim().is_empty() {
+            run.output.head(1 << 12)?
+        } else {
+            run.errors
+        };
+        let reason = text::last_lines(&said, 1)
+            .pop()
+            .unwrap_or_else(|| process::describe_status(run.status));
+        Ok((run.status != Status::Exited(self.valid_exit))
+            .then(|| format!("{name} rejects it: {reason}")))
     }
 }

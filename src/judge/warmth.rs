@@ -40,7 +40,10 @@ impl State {
 
 impl Warmth {
     pub fn new(is_cold: bool) -> Self {
-        Self(Mutex::new(State { is_cold, ..State::default() }))
+        Self(Mutex::new(State {
+            is_cold,
+            ..State::default()
+        }))
     }
 
     /// `attempt` runs the case once, warm if it is given a start.
@@ -64,10 +67,20 @@ impl Warmth {
             return attempt(None);
         };
         let is_near_limit = warm.verdict == Verdict::Mle
-            || warm.usage.cpu.is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8))
-            || warm.usage.memory.is_some_and(|memory| memory + START_MEMORY > limits.memory / 10 * 9);
-        let is_believed =
-            |state: &State| state.confirmed.get(&warm.verdict).is_some_and(|&count| count >= CONFIRMATIONS);
+            || warm
+                .usage
+                .cpu
+                .is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8))
+            || warm
+                .usage
+                .memory
+                .is_some_and(|memory| memory + START_MEMORY > limits.memory / 10 * 9);
+        let is_believed = |state: &State| {
+            state
+                .confirmed
+                .get(&warm.verdict)
+                .is_some_and(|&count| count >= CONFIRMATIONS)
+        };
         let is_innocent = matches!(warm.verdict, Verdict::Ac | Verdict::Bad);
         if !is_near_limit && (is_innocent || is_believed(&self.state())) {
             return Ok(warm);

@@ -51,7 +51,9 @@ pub struct Derivation {
 
 impl Derivation {
     pub fn limit(self, slowest: Duration) -> Duration {
-        let steps = (slowest.as_secs_f64() * self.factor / self.resolution).ceil().max(1.0);
+        let steps = (slowest.as_secs_f64() * self.factor / self.resolution)
+            .ceil()
+            .max(1.0);
         Duration::from_secs_f64((steps * self.resolution).min(1e6))
     }
 }
@@ -75,20 +77,32 @@ impl Package {
         if kattis.is_file() && folder.join("data").is_dir() {
             return Some(kattis);
         }
-        (polygon.is_file() && files::read_text(&polygon).is_ok_and(|text| text.contains("<judging"))).then_some(polygon)
+        (polygon.is_file()
+            && files::read_text(&polygon).is_ok_and(|text| text.contains("<judging")))
+        .then_some(polygon)
     }
 
     pub fn read(manifest: &Path) -> Result<Self> {
         let root = manifest.parent().unwrap_or(manifest);
-        let mut package = Self { manifest: manifest.to_owned(), ..Self::default() };
-        let read = if files::extension(manifest) == "xml" { polygon::read } else { kattis::read };
+        let mut package = Self {
+            manifest: manifest.to_owned(),
+            ..Self::default()
+        };
+        let read = if files::extension(manifest) == "xml" {
+            polygon::read
+        } else {
+            kattis::read
+        };
         read(root, &mut package).with_context(|| format!("in {}", files::name(manifest)))?;
         Ok(package)
     }
 
     /// Whether a case that the walk found in the package is one to judge.
     pub fn holds(&self, input: &Path) -> bool {
-        self.groups.as_ref().map_or_else(|| input.starts_with(self.case_folder().0), |groups| groups.holds(input))
+        self.groups.as_ref().map_or_else(
+            || input.starts_with(self.case_folder().0),
+            |groups| groups.holds(input),
+        )
     }
 
     /// Where a new case belongs, and the extension of its answer.
@@ -100,17 +114,32 @@ impl Package {
     }
 
     pub fn rules(&mut self, case: &Case) -> Result<CaseRules> {
-        let has_own_checker =
-            self.settings.checker.is_some() || self.settings.interactor.is_some() || !self.missing.is_empty();
-        self.groups.as_mut().map_or_else(|| Ok(CaseRules::default()), |groups| groups.rules(case, has_own_checker))
+        let has_own_checker = self.settings.checker.is_some()
+            || self.settings.interactor.is_some()
+            || !self.missing.is_empty();
+        self.groups.as_mut().map_or_else(
+            || Ok(CaseRules::default()),
+            |groups| groups.rules(case, has_own_checker),
+        )
     }
 
     fn add_flags(&mut self, language: &str, flags: impl IntoIterator<Item = String>) {
         let flags = Some(flags.into_iter().collect());
-        self.settings.language.insert(language.to_owned(), Language { flags, ..Language::default() });
+        self.settings.language.insert(
+            language.to_owned(),
+            Language {
+                flags,
+                ..Language::default()
+            },
+        );
     }
 }
 
 fn missing(key: &'static str, what: &str) -> (&'static str, String) {
-    (key, format!("the package needs its {key}, but {what}; get the whole package, or name one with --{key}"))
+    (
+        key,
+        format!(
+            "the package needs its {key}, but {what}; get the whole package, or name one with --{key}"
+        ),
+    )
 }

@@ -35,10 +35,17 @@ pub struct Homes {
 impl Homes {
     /// `searched` is the folder that the user named, at or above `folder`.
     pub fn of(&mut self, folder: &Path, searched: &Path) -> Home {
-        let mut home = Home { folder: searched.to_owned(), settings: None, package: None };
+        let mut home = Home {
+            folder: searched.to_owned(),
+            settings: None,
+            package: None,
+        };
         for ancestor in folder.ancestors() {
-            let (settings, package, is_root) =
-                self.seen.entry(ancestor.to_owned()).or_insert_with(|| look_in(ancestor)).clone();
+            let (settings, package, is_root) = self
+                .seen
+                .entry(ancestor.to_owned())
+                .or_insert_with(|| look_in(ancestor))
+                .clone();
             let mut trusted = |file: &PathBuf| ancestor.starts_with(searched) || self.is_own(file);
             let was_described = home.is_described();
             home.settings = home.settings.or_else(|| settings.filter(&mut trusted));
@@ -55,8 +62,10 @@ impl Homes {
 
     /// Such a file can name programs to run, and anyone can put one in a shared folder such as `/tmp`.
     fn is_own(&mut self, file: &Path) -> bool {
-        let warning =
-            format!("{} was skipped, since another user owns it; name its folder to use it", files::name(file));
+        let warning = format!(
+            "{} was skipped, since another user owns it; name its folder to use it",
+            files::name(file)
+        );
         let is_own = process::is_own(file);
         if !is_own && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
@@ -66,6 +75,13 @@ impl Homes {
 }
 
 fn look_in(folder: &Path) -> (Option<PathBuf>, Option<PathBuf>, bool) {
-    let settings = Some(folder.join(config::FILE_NAME)).filter(|file| file.symlink_metadata().is_ok());
-    (settings, Package::manifest_in(folder), [".git", ".hg", ".jj"].iter().any(|name| folder.join(name).exists()))
+    let settings =
+        Some(folder.join(config::FILE_NAME)).filter(|file| file.symlink_metadata().is_ok());
+    (
+        settings,
+        Package::manifest_in(folder),
+        [".git", ".hg", ".jj"]
+            .iter()
+            .any(|name| folder.join(name).exists()),
+    )
 }

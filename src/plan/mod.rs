@@ -53,7 +53,10 @@ impl Plan {
     pub fn make(request: &Request) -> Result<Self> {
         let mut plan = Self::default();
         let mut homes = Homes::default();
-        let paths::Sorted { searches, solutions } = paths::sort(&request.paths, &mut homes)?;
+        let paths::Sorted {
+            searches,
+            solutions,
+        } = paths::sort(&request.paths, &mut homes)?;
         let mut flags = request.flags.clone();
         if !solutions.is_empty() {
             flags.solution.get_or_insert_default().extend(solutions);
@@ -78,11 +81,19 @@ impl Plan {
                 plan.errors.push(format!("{error:#}"));
             }
         }
-        plan.suites.sort_by(|left, right| corpus::natural(&left.name, &right.name));
+        plan.suites
+            .sort_by(|left, right| corpus::natural(&left.name, &right.name));
         if !plan.suites.is_empty() && plan.suites.iter().all(|suite| suite.selected.is_empty()) {
-            let example = plan.suites.iter().flat_map(|suite| &suite.cases).map(|case| &*case.name).next();
+            let example = plan
+                .suites
+                .iter()
+                .flat_map(|suite| &suite.cases)
+                .map(|case| &*case.name)
+                .next();
             let example = example.unwrap_or_default();
-            bail!("--filter and --skip leave no case; they match a name such as `{example}`, or a trailing part of it");
+            bail!(
+                "--filter and --skip leave no case; they match a name such as `{example}`, or a trailing part of it"
+            );
         }
         Ok(plan)
     }
@@ -93,7 +104,10 @@ impl Plan {
         let mut flags = flags.clone();
         flags.anchor(Path::new(""));
         let mut homes = Homes::default();
-        let mut beside = |path: Option<&Path>| path.and_then(Path::parent).map(|folder| homes.of(folder, folder));
+        let mut beside = |path: Option<&Path>| {
+            path.and_then(Path::parent)
+                .map(|folder| homes.of(folder, folder))
+        };
         let of_case = beside(case).filter(Home::is_described);
         let solution = flags.solution.iter().flatten().next().map(PathBuf::as_path);
         let described = of_case.or_else(|| beside(solution).filter(|home| home.package.is_some()));
@@ -114,16 +128,32 @@ impl Plan {
         homes: &mut Homes,
         found: &mut BTreeMap<Home, Found>,
     ) -> Result<()> {
-        let folder = if scope.is_dir() { scope } else { scope.parent().unwrap_or(scope) };
+        let folder = if scope.is_dir() {
+            scope
+        } else {
+            scope.parent().unwrap_or(scope)
+        };
         let mut reach = |home: Home| {
             let entry: &mut Found = found.entry(home.clone()).or_default();
             entry.scopes.push(scope.to_owned());
             home
         };
-        let mut described: Vec<_> = corpus.descriptions.iter().filter_map(|file| file.parent()).collect();
+        let mut described: Vec<_> = corpus
+            .descriptions
+            .iter()
+            .filter_map(|file| file.parent())
+            .collect();
         // Settings above other problems may serve only those, and so need no cases of their own.
-        described.retain(|folder| !corpus.cases.iter().any(|case| case.folder.starts_with(folder)));
-        let caseless = described.into_iter().map(|inner| homes.of(inner, folder)).filter(Home::is_described);
+        described.retain(|folder| {
+            !corpus
+                .cases
+                .iter()
+                .any(|case| case.folder.starts_with(folder))
+        });
+        let caseless = described
+            .into_iter()
+            .map(|inner| homes.of(inner, folder))
+            .filter(Home::is_described);
         let mut reached: Vec<_> = caseless.map(&mut reach).collect();
         let own = homes.of(folder, folder);
         // A package may list tests that no layout finds.
@@ -157,30 +187,60 @@ impl Plan {
             }
         }
         let unreadable = corpus.unreadable.iter();
-        self.errors.extend(
-            unreadable.map(|(path, reason)| format!("cannot list {}: {reason}; mend or remove it", files::name(path))),
+        self.errors.extend(unreadable.map(|(path, reason)| {
+            format!(
+                "cannot list {}: {reason}; mend or remove it",
+                files::name(path)
+            )
+        }));
+        self.note(
+            "not followed, since it leads back to its own folder",
+            &corpus.loops,
         );
-        self.note("not followed, since it leads back to its own folder", &corpus.loops);
-        self.note("not judged, since it has no answer and is not named like the cases", &corpus.strays);
+        self.note(
+            "not judged, since it has no answer and is not named like the cases",
+            &corpus.strays,
+        );
         self.hidden.extend(corpus.hidden);
         self.sources.push(scope.to_owned());
         Ok(())
     }
 
-    fn add_suite(&mut self, home: &Home, mut found: Found, flags: &Settings, request: &Request) -> Result<()> {
+    fn add_suite(
+        &mut self,
+        home: &Home,
+        mut found: Found,
+        flags: &Settings,
+        request: &Request,
+    ) -> Result<()> {
         let mut suite = Suite::read(home, flags, request.sanitize)?;
         if let Some(package) = &mut suite.package {
-            let is_in_scope = |path: &Path| found.scopes.iter().any(|scope| path.starts_with(scope));
+            let is_in_scope =
+                |path: &Path| found.scopes.iter().any(|scope| path.starts_with(scope));
             found.cases.retain(|case| package.holds(&case.input_path()));
             let (_, extension) = package.case_folder();
-            found.cases.iter_mut().for_each(|case| case.expect_answer_in(extension));
-            found.orphans.retain(|orphan| package.holds(orphan) && !orphan.with_extension("interaction").exists());
+            found
+                .cases
+                .iter_mut()
+                .for_each(|case| case.expect_answer_in(extension));
+            found.orphans.retain(|orphan| {
+                package.holds(orphan) && !orphan.with_extension("interaction").exists()
+            });
             if let Some((listed, absent)) = package.listed.take() {
                 let names: HashSet<_> = listed.iter().map(|case| case.input_path()).collect();
-                found.cases.retain(|case| !names.contains(&case.input_path()));
-                found.cases.extend(listed.into_iter().filter(|case| is_in_scope(&case.input_path())));
-                let absent: Vec<_> =
-                    absent.iter().filter(|path| is_in_scope(path)).map(|path| files::name(path)).collect();
+                found
+                    .cases
+                    .retain(|case| !names.contains(&case.input_path()));
+                found.cases.extend(
+                    listed
+                        .into_iter()
+                        .filter(|case| is_in_scope(&case.input_path())),
+                );
+                let absent: Vec<_> = absent
+                    .iter()
+                    .filter(|path| is_in_scope(path))
+                    .map(|path| files::name(path))
+                    .collect();
                 if !absent.is_empty() {
                     self.errors.push(format!(
                         "{} lists tests that are missing: {}; get the full package, or correct <test-count>",
@@ -191,9 +251,14 @@ impl Plan {
             }
         }
         if found.cases.is_empty() {
-            bail!("the problem in {} has no case to judge here; add some, or name a folder that has them", suite.name);
+            bail!(
+                "the problem in {} has no case to judge here; add some, or name a folder that has them",
+                suite.name
+            );
         }
-        found.cases.par_sort_unstable_by(|left, right| corpus::natural(&left.name, &right.name));
+        found
+            .cases
+            .par_sort_unstable_by(|left, right| corpus::natural(&left.name, &right.name));
         found.scopes.dedup();
         if let [only] = &found.scopes[..]
             && only.starts_with(&home.folder)
@@ -203,7 +268,10 @@ impl Plan {
         // In a package, some case that is left out may be the one that catches a submission.
         let data = home.folder.join("data");
         suite.is_partial = suite.package.is_some()
-            && !found.scopes.iter().any(|scope| data.starts_with(scope) || scope.ends_with("tests"));
+            && !found
+                .scopes
+                .iter()
+                .any(|scope| data.starts_with(scope) || scope.ends_with("tests"));
         suite.set_cases(found.cases, &request.filter)?;
         self.orphans.extend(found.orphans);
         self.suites.push(suite);

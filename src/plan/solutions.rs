@@ -36,7 +36,11 @@ impl Entrant {
             Solution::File(path) => files::name(path).into(),
             Solution::Command(line) => line.as_str().into(),
         };
-        Self { name, solution, expectation }
+        Self {
+            name,
+            solution,
+            expectation,
+        }
     }
 }
 
@@ -47,11 +51,22 @@ impl Suite {
         for path in self.settings.solution.iter().flatten() {
             // In a package, a submission may be a folder of several files.
             let submissions = self.package.iter().flat_map(|package| &package.submissions);
-            let below: Vec<_> = submissions.filter(|submission| submission.path.starts_with(path)).collect();
+            let below: Vec<_> = submissions
+                .filter(|submission| submission.path.starts_with(path))
+                .collect();
             if below.iter().any(|submission| submission.path.is_dir()) {
-                entrants.extend(below.iter().map(|Submission { path: own, expectation, .. }| {
-                    Entrant::new(Solution::File(own.clone()), (own != path).then(|| expectation.clone()))
-                }));
+                entrants.extend(below.iter().map(
+                    |Submission {
+                         path: own,
+                         expectation,
+                         ..
+                     }| {
+                        Entrant::new(
+                            Solution::File(own.clone()),
+                            (own != path).then(|| expectation.clone()),
+                        )
+                    },
+                ));
             } else if path.is_dir() {
                 entrants.extend(self.entrants_below(path, notes)?);
             } else {
@@ -70,7 +85,9 @@ impl Suite {
     }
 
     pub fn judges_submissions(&self) -> bool {
-        self.package.is_some() && self.settings.solution.is_none() && self.settings.command.is_none()
+        self.package.is_some()
+            && self.settings.solution.is_none()
+            && self.settings.command.is_none()
     }
 
     /// The named solutions; or else a package's own, the built-in one, or the reference.
@@ -79,8 +96,15 @@ impl Suite {
         if let Some(package) = self.package.as_ref().filter(|_| self.judges_submissions()) {
             notes.extend(package.submission_notes.iter().cloned());
             for submission in &package.submissions {
-                match self.toolchain.obstacle(&submission.path).filter(|_| submission.path.exists()) {
-                    Some(obstacle) => notes.push(format!("skipped {}: {obstacle}", files::name(&submission.path))),
+                match self
+                    .toolchain
+                    .obstacle(&submission.path)
+                    .filter(|_| submission.path.exists())
+                {
+                    Some(obstacle) => notes.push(format!(
+                        "skipped {}: {obstacle}",
+                        files::name(&submission.path)
+                    )),
                     None => entrants.push(Entrant::new(
                         Solution::File(submission.path.clone()),
                         Some(submission.expectation.clone()),
@@ -92,12 +116,18 @@ impl Suite {
             return Ok(entrants);
         }
         if self.settings.solution.is_some() || self.settings.command.is_some() {
-            bail!("the settings of {} list no solution; name one, or remove the empty list", self.name);
+            bail!(
+                "the settings of {} list no solution; name one, or remove the empty list",
+                self.name
+            );
         }
         let solution = match (self.builtin, &self.settings.reference) {
             (BuiltinRole::Aside, Some(reference)) => Solution::File(reference.clone()),
             (BuiltinRole::Aside, None) => {
-                bail!("{} has no solution to judge; name a source, or use -s or -c", self.name)
+                bail!(
+                    "{} has no solution to judge; name a source, or use -s or -c",
+                    self.name
+                )
             }
             _ => {
                 self.check_assumption(
@@ -121,18 +151,24 @@ impl Suite {
             let entry = entry?;
             let path = entry.path();
             let mut folders = path.ancestors().skip(1).take(entry.depth());
-            let expectation = folders.find_map(|folder| Expectation::of_folder(folder.file_name()?.to_str()?));
+            let expectation =
+                folders.find_map(|folder| Expectation::of_folder(folder.file_name()?.to_str()?));
             if self.toolchain.is_solution(path) {
                 entrants.push(Entrant::new(Solution::File(path.to_owned()), expectation));
             } else if path.is_file()
-                && !["md", "txt", "h", "hpp", "toml", "yaml", "in", "out", "ans", "pyc"]
-                    .contains(&&*files::extension(path))
+                && ![
+                    "md", "txt", "h", "hpp", "toml", "yaml", "in", "out", "ans", "pyc",
+                ]
+                .contains(&&*files::extension(path))
             {
                 skipped.push(files::name(path));
             }
         }
         if entrants.is_empty() {
-            bail!("{} holds no source in a known language; name a solution's file", files::name(folder));
+            bail!(
+                "{} holds no source in a known language; name a solution's file",
+                files::name(folder)
+            );
         }
         if !skipped.is_empty() {
             skipped.sort();

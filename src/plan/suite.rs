@@ -54,35 +54,69 @@ impl Suite {
     pub(super) fn read(home: &Home, flags: &Settings, sanitize: bool) -> Result<Self> {
         let name = files::name(&home.folder);
         let here = std::env::current_dir()?;
-        let file = home.settings.as_deref().map(config::read).transpose()?.unwrap_or_default();
+        let file = home
+            .settings
+            .as_deref()
+            .map(config::read)
+            .transpose()?
+            .unwrap_or_default();
         let package = home.package.as_deref().map(Package::read).transpose()?;
-        let packaged = package.as_ref().map(|package| package.settings.clone()).unwrap_or_default();
+        let packaged = package
+            .as_ref()
+            .map(|package| package.settings.clone())
+            .unwrap_or_default();
         let described = home.settings.iter().map(|path| provenance(path, &file));
-        let provenance = described.chain(home.package.iter().map(|path| provenance(path, &packaged))).collect();
+        let provenance = described
+            .chain(home.package.iter().map(|path| provenance(path, &packaged)))
+            .collect();
         let settings = flags.clone().over(file).over(packaged);
         let is_supplied = |key: &str| settings.roles().any(|(role, _)| role == key);
-        if let Some((_, complaint)) =
-            package.iter().flat_map(|package| &package.missing).find(|(key, _)| !is_supplied(key))
+        if let Some((_, complaint)) = package
+            .iter()
+            .flat_map(|package| &package.missing)
+            .find(|(key, _)| !is_supplied(key))
         {
             bail!("{name}: {complaint}");
         }
         check_agreement(&settings).with_context(|| format!("the settings for {name} disagree"))?;
-        let settings_folder = home.settings.as_ref().and_then(|file| file.parent()).unwrap_or(&here).to_owned();
+        let settings_folder = home
+            .settings
+            .as_ref()
+            .and_then(|file| file.parent())
+            .unwrap_or(&here)
+            .to_owned();
         let languages = Languages::new(settings.language.clone(), settings_folder.clone());
-        let notes = package.iter().flat_map(|package| &package.notes).map(|note| format!("{name}: {note}")).collect();
+        let notes = package
+            .iter()
+            .flat_map(|package| &package.notes)
+            .map(|note| format!("{name}: {note}"))
+            .collect();
         Ok(Self {
             builtin: match settings.problem {
                 Some(ProblemChoice::Builtin) => BuiltinRole::Chosen,
-                None if package.is_none() && settings.roles().next().is_none() => BuiltinRole::Assumed,
+                None if package.is_none() && settings.roles().next().is_none() => {
+                    BuiltinRole::Assumed
+                }
                 _ => BuiltinRole::Aside,
             },
             toolchain: Toolchain {
-                languages: languages
-                    .with_context(|| format!("in {}", files::name(&settings_folder.join(config::FILE_NAME))))?,
+                languages: languages.with_context(|| {
+                    format!(
+                        "in {}",
+                        files::name(&settings_folder.join(config::FILE_NAME))
+                    )
+                })?,
                 sanitize,
             },
-            command_folder: if flags.command.is_some() { here } else { settings_folder },
-            rules: vec![CaseRules { comparison: settings.comparison(Comparison::default()), ..CaseRules::default() }],
+            command_folder: if flags.command.is_some() {
+                here
+            } else {
+                settings_folder
+            },
+            rules: vec![CaseRules {
+                comparison: settings.comparison(Comparison::default()),
+                ..CaseRules::default()
+            }],
             scope: name.clone(),
             name: name.into(),
             flags: flags.clone(),
@@ -99,22 +133,34 @@ impl Suite {
 
     pub(super) fn set_cases(&mut self, cases: Vec<Case>, filter: &Filter) -> Result<()> {
         if let Some(package) = &mut self.package {
-            let mut rules = cases.iter().map(|case| package.rules(case)).collect::<Result<Vec<_>>>()?;
-            rules.iter_mut().for_each(|rules| rules.comparison = self.settings.comparison(rules.comparison));
+            let mut rules = cases
+                .iter()
+                .map(|case| package.rules(case))
+                .collect::<Result<Vec<_>>>()?;
+            rules
+                .iter_mut()
+                .for_each(|rules| rules.comparison = self.settings.comparison(rules.comparison));
             rules.append(&mut self.rules);
             self.rules = rules;
         }
-        self.selected = (0..cases.len()).filter(|&index| filter.admits(&cases[index].name)).collect();
+        self.selected = (0..cases.len())
+            .filter(|&index| filter.admits(&cases[index].name))
+            .collect();
         self.cases = cases;
         Ok(())
     }
 
     /// The rules for an input that is none of the cases: in a package, those of a new secret case.
     pub fn rules_for_new_input(&mut self) -> Result<CaseRules> {
-        let Some(package) = &mut self.package else { return Ok(self.rules(0).clone()) };
+        let Some(package) = &mut self.package else {
+            return Ok(self.rules(0).clone());
+        };
         let input = package.case_folder().0.join("new.in");
         let rules = package.rules(&Case::at(&input, &input))?;
-        Ok(CaseRules { comparison: self.settings.comparison(rules.comparison), ..rules })
+        Ok(CaseRules {
+            comparison: self.settings.comparison(rules.comparison),
+            ..rules
+        })
     }
 
     pub fn rules(&self, case: usize) -> &CaseRules {
@@ -129,10 +175,22 @@ impl Suite {
     pub fn limits(&self, program: &Program) -> Limits {
         let plain = self.settings.limits();
         let is_allowed = self.settings.allowances == Some(true) || program.is_sanitized;
-        let allowed = if is_allowed { program.allowance.extend(plain) } else { plain };
+        let allowed = if is_allowed {
+            program.allowance.extend(plain)
+        } else {
+            plain
+        };
         Limits {
-            time: if self.flags.time_limit.is_some() { plain.time } else { allowed.time },
-            memory: if self.flags.memory_limit.is_some() { plain.memory } else { allowed.memory },
+            time: if self.flags.time_limit.is_some() {
+                plain.time
+            } else {
+                allowed.time
+            },
+            memory: if self.flags.memory_limit.is_some() {
+                plain.memory
+            } else {
+                allowed.memory
+            },
             output: plain.output,
         }
     }
@@ -140,19 +198,33 @@ impl Suite {
     /// The program whose answers are right: the one that is named, or a package's first accepted one.
     pub fn reference(&self) -> Option<&PathBuf> {
         let submissions = self.package.iter().flat_map(|package| &package.submissions);
-        let mut accepted =
-            submissions.filter(|submission| submission.expectation.must_pass()).map(|submission| &submission.path);
-        self.settings.reference.as_ref().or_else(|| accepted.find(|path| self.toolchain.obstacle(path).is_none()))
+        let mut accepted = submissions
+            .filter(|submission| submission.expectation.must_pass())
+            .map(|submission| &submission.path);
+        self.settings
+            .reference
+            .as_ref()
+            .or_else(|| accepted.find(|path| self.toolchain.obstacle(path).is_none()))
     }
 
     pub fn validators(&self) -> Vec<PathBuf> {
-        let packaged = || self.package.iter().flat_map(|package| package.validators.clone()).collect();
-        self.settings.validator.clone().map_or_else(packaged, |validator| vec![validator])
+        let packaged = || {
+            self.package
+                .iter()
+                .flat_map(|package| package.validators.clone())
+                .collect()
+        };
+        self.settings
+            .validator
+            .clone()
+            .map_or_else(packaged, |validator| vec![validator])
     }
 
     /// Whether wrong answers can be held against the built-in problem's catalogue of mistakes.
     pub fn can_diagnose(&self) -> bool {
-        self.builtin != BuiltinRole::Aside && self.settings.checker.is_none() && self.settings.interactor.is_none()
+        self.builtin != BuiltinRole::Aside
+            && self.settings.checker.is_none()
+            && self.settings.interactor.is_none()
     }
 
     /// Fails if the built-in problem was only assumed, and it can read none of the inputs.
@@ -169,27 +241,47 @@ impl Suite {
             {
                 Ok(Ok(_)) => return Ok(()),
                 Ok(Err(fault)) => {
-                    _ = first_refusal.get_or_insert_with(|| format!("{}:{fault}", files::name(&case.input_path())))
+                    _ = first_refusal.get_or_insert_with(|| {
+                        format!("{}:{fault}", files::name(&case.input_path()))
+                    })
                 }
                 Err(_) => {}
             }
         }
-        let Some(refusal) = first_refusal else { return Ok(()) };
-        bail!("no input in {} is a {} game; {remedy}\n  the first: {refusal}", self.name, BUILTIN.name())
+        let Some(refusal) = first_refusal else {
+            return Ok(());
+        };
+        bail!(
+            "no input in {} is a {} game; {remedy}\n  the first: {refusal}",
+            self.name,
+            BUILTIN.name()
+        )
     }
 }
 
 fn check_agreement(settings: &Settings) -> Result<()> {
-    if settings.compare == Some(Mode::Exact) && settings.comparison(Comparison::default()).tolerance.is_set() {
+    if settings.compare == Some(Mode::Exact)
+        && settings
+            .comparison(Comparison::default())
+            .tolerance
+            .is_set()
+    {
         bail!("`compare = exact` allows no tolerance; use lines or tokens");
     }
-    if settings.interactor.is_some() && (settings.input_file.is_some() || settings.output_file.is_some()) {
-        bail!("an interactor talks through standard input and output; drop --input-file and --output-file");
+    if settings.interactor.is_some()
+        && (settings.input_file.is_some() || settings.output_file.is_some())
+    {
+        bail!(
+            "an interactor talks through standard input and output; drop --input-file and --output-file"
+        );
     }
     if settings.interactor.is_some() && settings.protocol == Some(Protocol::Cms) {
         bail!("CMS's interactors are not supported; use --protocol testlib or kattis");
     }
-    if settings.interactor.is_some() && settings.checker.is_some() && settings.protocol == Some(Protocol::Kattis) {
+    if settings.interactor.is_some()
+        && settings.checker.is_some()
+        && settings.protocol == Some(Protocol::Kattis)
+    {
         bail!("a Kattis interactor gives the verdict itself; drop the checker");
     }
     if settings.input_file.is_some() && settings.input_file == settings.output_file {
@@ -199,14 +291,28 @@ fn check_agreement(settings: &Settings) -> Result<()> {
 }
 
 fn provenance(file: &std::path::Path, settings: &Settings) -> String {
-    let solutions = settings.solution.iter().flatten().map(|path| ("solution", path));
-    let programs = solutions.chain(settings.roles()).map(|(key, path)| format!("{key} {}", files::name(path)));
-    let commands = settings.command.iter().flatten().map(|line| format!("command `{line}`"));
+    let solutions = settings
+        .solution
+        .iter()
+        .flatten()
+        .map(|path| ("solution", path));
+    let programs = solutions
+        .chain(settings.roles())
+        .map(|(key, path)| format!("{key} {}", files::name(path)));
+    let commands = settings
+        .command
+        .iter()
+        .flatten()
+        .map(|line| format!("command `{line}`"));
     let languages = settings.language.iter().flat_map(|(name, language)| {
         let commands = [&language.compile, &language.run].into_iter().flatten();
         commands.filter_map(move |command| Some(format!("{} for {name}", command.first()?)))
     });
-    match programs.chain(commands).chain(languages).collect::<Vec<_>>() {
+    match programs
+        .chain(commands)
+        .chain(languages)
+        .collect::<Vec<_>>()
+    {
         named if named.is_empty() => files::name(file),
         named => format!("{}, which names {}", files::name(file), text::listed(named)),
     }

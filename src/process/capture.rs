@@ -22,8 +22,16 @@ pub struct Capture {
 
 impl Capture {
     pub fn new(limit: u64, keeps_all_errors: bool) -> Self {
-        let bounded = || Bounded { collector: Collector::default(), room: limit, overflowed: false };
-        Self { output: bounded(), all_errors: keeps_all_errors.then(bounded), errors: Vec::new() }
+        let bounded = || Bounded {
+            collector: Collector::default(),
+            room: limit,
+            overflowed: false,
+        };
+        Self {
+            output: bounded(),
+            all_errors: keeps_all_errors.then(bounded),
+            errors: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
@@ -32,9 +40,14 @@ impl Capture {
         }
         self.errors.extend_from_slice(bytes);
         if self.errors.len() > 4 * KEPT_ERRORS {
-            self.errors.splice(KEPT_ERRORS..self.errors.len() - KEPT_ERRORS, "\n…\n".bytes());
+            self.errors.splice(
+                KEPT_ERRORS..self.errors.len() - KEPT_ERRORS,
+                "\n…\n".bytes(),
+            );
         }
-        self.all_errors.as_mut().map_or(Ok(()), |all| all.add(bytes))
+        self.all_errors
+            .as_mut()
+            .map_or(Ok(()), |all| all.add(bytes))
     }
 
     pub fn overflowed(&self) -> bool {
@@ -43,7 +56,11 @@ impl Capture {
 
     /// The output, the two ends of the errors, and all of them if that was asked for.
     pub fn finish(self) -> (Content, Vec<u8>, Option<Content>) {
-        (self.output.collector.finish(), self.errors, self.all_errors.map(|all| all.collector.finish()))
+        (
+            self.output.collector.finish(),
+            self.errors,
+            self.all_errors.map(|all| all.collector.finish()),
+        )
     }
 }
 

@@ -21,7 +21,8 @@ use serde::{Deserialize, Serialize};
 
 pub use supervise::Slot;
 pub use system::{
-    LARGEST_STACK, SHELL, describe_status, detach, is_executable, is_own, pipe, serve_launches, unlock_tree,
+    LARGEST_STACK, SHELL, describe_status, detach, is_executable, is_own, pipe, serve_launches,
+    unlock_tree,
 };
 
 use crate::content::Content;
@@ -101,7 +102,9 @@ impl Launch {
     fn command(&self) -> std::process::Command {
         let mut arguments = self.invocation.arguments.iter();
         let mut command = std::process::Command::new(arguments.next().cloned().unwrap_or_default());
-        command.envs(self.invocation.variables.iter().cloned()).current_dir(&self.folder);
+        command
+            .envs(self.invocation.variables.iter().cloned())
+            .current_dir(&self.folder);
         system::add_arguments(&mut command, arguments.as_slice());
         command
     }

@@ -38,7 +38,9 @@ impl Slot {
     }
 
     fn supervise(&mut self, job: Job, cancel: &Cancel) -> Result<Finished> {
-        let Job { limits, wall_limit, .. } = job;
+        let Job {
+            limits, wall_limit, ..
+        } = job;
         let cpu_limit = limits.time.mul_f64(GRACE);
         let launch = Launch {
             invocation: job.invocation.clone(),
@@ -50,15 +52,25 @@ impl Slot {
         };
         let mut capture = Capture::new(limits.output, job.keeps_all_errors);
         let started = Instant::now();
-        self.host.start(&launch, job.is_fork_server, job.input, job.output)?;
+        self.host
+            .start(&launch, job.is_fork_server, job.input, job.output)?;
 
-        let mut meter = Meter { peak: Sample::default(), last_memory: 0, last_progress: started };
+        let mut meter = Meter {
+            peak: Sample::default(),
+            last_memory: 0,
+            last_progress: started,
+        };
         let mut next_look = started + TICK;
         let mut stop = None;
-        let is_talking =
-            || job.last_heard.is_some_and(|heard| heard.lock().is_ok_and(|at| at.elapsed() < wall_limit / 3));
+        let is_talking = || {
+            job.last_heard
+                .is_some_and(|heard| heard.lock().is_ok_and(|at| at.elapsed() < wall_limit / 3))
+        };
         let exit = loop {
-            if let Some(exit) = self.host.wait(next_look.saturating_duration_since(Instant::now()), &mut capture)? {
+            if let Some(exit) = self.host.wait(
+                next_look.saturating_duration_since(Instant::now()),
+                &mut capture,
+            )? {
                 break exit;
             }
             if Instant::now() < next_look {
@@ -72,8 +84,12 @@ impl Slot {
                 _ if capture.overflowed() => Some(Stop::Output),
                 Sample { memory, .. } if memory > limits.memory => Some(Stop::Memory),
                 Sample { cpu, .. } if cpu > cpu_limit => Some(Stop::Time),
-                _ if started.elapsed() > wall_limit * if is_talking() { TALKING_FACTOR } else { 1 } => {
-                    Some(Stop::Wall { was_busy: meter.last_progress.elapsed() < wall_limit / 3 })
+                _ if started.elapsed()
+                    > wall_limit * if is_talking() { TALKING_FACTOR } else { 1 } =>
+                {
+                    Some(Stop::Wall {
+                        was_busy: meter.last_progress.elapsed() < wall_limit / 3,
+                    })
                 }
                 _ => None,
             });
@@ -92,7 +108,14 @@ impl Slot {
         };
         let stop = stop.or(capture.overflowed().then_some(Stop::Output));
         let (output, errors, all_errors) = capture.finish();
-        Ok(Finished { status: exit.status, stop, usage, output, errors, all_errors })
+        Ok(Finished {
+            status: exit.status,
+            stop,
+            usage,
+            output,
+            errors,
+            all_errors,
+        })
     }
 }
 

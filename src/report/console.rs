@@ -62,11 +62,19 @@ impl Console {
 
     /// Even `-q` shows it, since it may tell of something that was left out.
     pub fn note(&self, note: &str) {
-        self.print(&format!(" {}  {}\n", paint(WARNING, "note"), text::visible(note)));
+        self.print(&format!(
+            " {}  {}\n",
+            paint(WARNING, "note"),
+            text::visible(note)
+        ));
     }
 
     pub fn error(&self, message: &str) {
-        Self { stream: Stream::Errors, ..*self }.print(&format!(
+        Self {
+            stream: Stream::Errors,
+            ..*self
+        }
+        .print(&format!(
             "{} {}\n",
             paint(BAD, "error:"),
             text::visible_lines(message)

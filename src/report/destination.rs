@@ -25,18 +25,35 @@ pub struct Destination {
 impl Destination {
     /// `inputs` are the reports that this run reads.
     pub fn check_all(wanted: &[(Format, &Option<PathBuf>)], inputs: &[&Path]) -> Result<Vec<Self>> {
-        let identity = |path: &Path| path.canonicalize().unwrap_or_else(|_| files::link_target(path));
-        let mut taken: Vec<_> =
-            inputs.iter().filter(|path| !files::is_standard_stream(path)).map(|path| identity(path)).collect();
+        let identity = |path: &Path| {
+            path.canonicalize()
+                .unwrap_or_else(|_| files::link_target(path))
+        };
+        let mut taken: Vec<_> = inputs
+            .iter()
+            .filter(|path| !files::is_standard_stream(path))
+            .map(|path| identity(path))
+            .collect();
         let mut destinations = Vec::new();
-        for (format, path) in wanted.iter().filter_map(|(format, path)| Some((*format, path.as_ref()?))) {
+        for (format, path) in wanted
+            .iter()
+            .filter_map(|(format, path)| Some((*format, path.as_ref()?)))
+        {
             let flag = format!("--{format:?}").to_lowercase();
             if taken.contains(&identity(path)) {
-                bail!("{flag} {}: this run already reads or writes that; choose another file", path.display());
+                bail!(
+                    "{flag} {}: this run already reads or writes that; choose another file",
+                    path.display()
+                );
             }
             taken.push(identity(path));
-            let destination = Self { format, path: path.clone() };
-            destination.check().with_context(|| format!("{flag} {}", path.display()))?;
+            let destination = Self {
+                format,
+                path: path.clone(),
+            };
+            destination
+                .check()
+                .with_context(|| format!("{flag} {}", path.display()))?;
             destinations.push(destination);
         }
         Ok(destinations)
@@ -53,7 +70,9 @@ impl Destination {
             let head = files::head(&self.path, 512);
             let is_own = match self.format {
                 Format::Json => json::is_report(&self.path),
-                Format::Junit => head.trim_start().starts_with(b"<") && head.contains_str("<testsuite"),
+                Format::Junit => {
+                    head.trim_start().starts_with(b"<") && head.contains_str("<testsuite")
+                }
                 Format::Html => head.contains_str(html::SIGNATURE),
             };
             if !is_own {
@@ -61,7 +80,10 @@ impl Destination {
                     "that file is not such a report, so it is left alone; the flag takes the name of the report to write"
                 );
             }
-            File::options().append(true).open(&self.path).context("cannot write it; choose another file")?;
+            File::options()
+                .append(true)
+                .open(&self.path)
+                .context("cannot write it; choose another file")?;
         }
         files::draft_beside(&files::link_target(&self.path))
             .map(drop)
@@ -95,7 +117,8 @@ impl Destination {
         let mut writer = BufWriter::new(stream);
         match write(&mut writer).and_then(|()| writer.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            result => result.with_context(|| format!("cannot write the report to {}", self.path.display())),
+            result => result
+                .with_context(|| format!("cannot write the report to {}", self.path.display())),
         }
     }
 }

@@ -40,16 +40,33 @@ pub struct Annotation {
 }
 
 pub fn annotate(console: Console, annotations: impl Iterator<Item = Annotation>) {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [");
-    let property = |text: &str| data(&text::shortened(text, 400)).replace(':', "%3A").replace(',', "%2C");
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+            .replace("##[", "## [")
+    };
+    let property = |text: &str| {
+        data(&text::shortened(text, 400))
+            .replace(':', "%3A")
+            .replace(',', "%2C")
+    };
     let mut counts = [0, 0];
-    for Annotation { is_error, file, line, title, message } in annotations {
+    for Annotation {
+        is_error,
+        file,
+        line,
+        title,
+        message,
+    } in annotations
+    {
         counts[usize::from(is_error)] += 1;
         if counts[usize::from(is_error)] > MOST_ANNOTATIONS {
             continue;
         }
-        let place =
-            file.map(|file| format!("file={},line={line},", property(&from_workspace(&file)))).unwrap_or_default();
+        let place = file
+            .map(|file| format!("file={},line={line},", property(&from_workspace(&file))))
+            .unwrap_or_default();
         let message = visible_lines(message);
         let message = data(&message[..message.floor_char_boundary(LONGEST_ANNOTATION)]);
         console.print_raw(&format!(
@@ -62,9 +79,16 @@ pub fn annotate(console: Console, annotations: impl Iterator<Item = Annotation>)
 
 /// GitHub wants paths from the repository's root, and a step may run below it.
 fn from_workspace(file: &str) -> String {
-    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|folder| std::fs::canonicalize(folder).ok());
+    let workspace =
+        std::env::var_os("GITHUB_WORKSPACE").and_then(|folder| std::fs::canonicalize(folder).ok());
     let inside = || {
-        Some(crate::files::absolute(file.as_ref()).strip_prefix(workspace?).ok()?.to_string_lossy().replace('\\', "/"))
+        Some(
+            crate::files::absolute(file.as_ref())
+                .strip_prefix(workspace?)
+                .ok()?
+                .to_string_lossy()
+                .replace('\\', "/"),
+        )
     };
     inside().unwrap_or_else(|| file.to_owned())
 }
@@ -72,9 +96,14 @@ fn from_workspace(file: &str) -> String {
 /// Adds as many of `blocks` to the step summary as there is room for.
 pub fn summarise(blocks: impl Iterator<Item = String>) {
     let path = std::env::var_os("GITHUB_STEP_SUMMARY").unwrap_or_default();
-    let Ok(mut file) = File::options().create(true).append(true).open(path) else { return };
+    let Ok(mut file) = File::options().create(true).append(true).open(path) else {
+        return;
+    };
     let used = file.metadata().map_or(0, |file| file.len() as usize);
-    let (room, cut) = (LARGEST_SUMMARY.saturating_sub(used).min(OWN_SHARE), "\nThe rest is in the log.\n");
+    let (room, cut) = (
+        LARGEST_SUMMARY.saturating_sub(used).min(OWN_SHARE),
+        "\nThe rest is in the log.\n",
+    );
     let mut text = String::new();
     for block in blocks {
         if text.len() + block.len() + cut.len() > room {
@@ -88,16 +117,23 @@ pub fn summarise(blocks: impl Iterator<Item = String>) {
 
 /// Text that Markdown leaves alone, even in a table: every mark is an entity, and `<code>` stops links.
 pub fn code(text: &str) -> String {
-    let escape = |character: char| match character.is_ascii_punctuation() && !"/.,-()".contains(character) {
-        true => format!("&#{};", u32::from(character)),
-        false => character.to_string(),
-    };
-    format!("<code>{}</code>", visible(text).chars().map(escape).collect::<String>())
+    let escape =
+        |character: char| match character.is_ascii_punctuation() && !"/.,-()".contains(character) {
+            true => format!("&#{};", u32::from(character)),
+            false => character.to_string(),
+        };
+    format!(
+        "<code>{}</code>",
+        visible(text).chars().map(escape).collect::<String>()
+    )
 }
 
 fn preformatted(text: &str) -> String {
     let lines: Vec<_> = text.lines().map(code).collect();
-    format!("<pre>{}</pre>", lines.join("&#10;").replace("</code>&#10;<code>", "&#10;"))
+    format!(
+        "<pre>{}</pre>",
+        lines.join("&#10;").replace("</code>&#10;<code>", "&#10;")
+    )
 }
 
 pub fn publish(console: Console, report: &Report) {
@@ -108,46 +144,99 @@ pub fn publish(console: Console, report: &Report) {
         title: title.into(),
         message: message.into(),
     };
-    let errors = report.errors.iter().map(|error| general("casecheck", None, error));
-    let unmet =
-        report.unmet().map(|(entry, complaint)| general("not caught", Some(entry.solution.to_string()), &complaint));
+    let errors = report
+        .errors
+        .iter()
+        .map(|error| general("casecheck", None, error));
+    let unmet = report.unmet().map(|(entry, complaint)| {
+        general("not caught", Some(entry.solution.to_string()), &complaint)
+    });
     // Few are shown, so each solution's first failure goes before any solution's second.
     let mut failures: Vec<_> = plain::distinct_failures(report).collect();
     let mut seen = std::collections::HashSet::new();
-    let (first, later): (Vec<_>, Vec<_>) =
-        failures.drain(..).partition(|result| seen.insert((&result.problem, &result.solution)));
+    let (first, later): (Vec<_>, Vec<_>) = failures
+        .drain(..)
+        .partition(|result| seen.insert((&result.problem, &result.solution)));
     let failures = [first, later].concat();
     annotate(
         console,
-        errors.chain(unmet).chain(failures.iter().take(MOST_ANNOTATIONS).map(|result| annotation(result))),
+        errors.chain(unmet).chain(
+            failures
+                .iter()
+                .take(MOST_ANNOTATIONS)
+                .map(|result| annotation(result)),
+        ),
     );
 
     let mark = if report.ok { "✅" } else { "❌" };
-    let mut blocks = vec![format!("### {mark} {}: {}\n\n", code(&plain::subject(report)), plain::totals(report))];
-    blocks.extend(report.errors.iter().map(|error| format!("{}\n\n", preformatted(error))));
-    let unmet = report.unmet().map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
-    let remarks = unmet.chain(report.diagnoses.iter().map(|diagnosis| diagnosis.message.clone()));
+    let mut blocks = vec![format!(
+        "### {mark} {}: {}\n\n",
+        code(&plain::subject(report)),
+        plain::totals(report)
+    )];
+    blocks.extend(
+        report
+            .errors
+            .iter()
+            .map(|error| format!("{}\n\n", preformatted(error))),
+    );
+    let unmet = report
+        .unmet()
+        .map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
+    let remarks = unmet.chain(
+        report
+            .diagnoses
+            .iter()
+            .map(|diagnosis| diagnosis.message.clone()),
+    );
     blocks.extend(remarks.map(|remark| format!("{}\n\n", code(&remark))));
     let changes = plain::changes(report).into_iter();
-    blocks.extend(
-        changes
-            .map(|(heading, names)| format!("{} {heading}: {}\n\n", grouped(names.len()), code(&text::listed(names)))),
-    );
-    blocks.extend(failures.iter().take(50).map(|result| {
-        let title = code(&format!("{} {} ({}): {}", result.verdict, result.case, result.solution, result.message()));
-        format!("<details><summary>{title}</summary>{}</details>\n\n", preformatted(&plain::detail(result)))
+    blocks.extend(changes.map(|(heading, names)| {
+        format!(
+            "{} {heading}: {}\n\n",
+            grouped(names.len()),
+            code(&text::listed(names))
+        )
     }));
-    blocks.push(format!("| | {} |\n|{}\n", plain::TABLE_HEADINGS.join(" | "), "---|".repeat(7)));
+    blocks.extend(failures.iter().take(50).map(|result| {
+        let title = code(&format!(
+            "{} {} ({}): {}",
+            result.verdict,
+            result.case,
+            result.solution,
+            result.message()
+        ));
+        format!(
+            "<details><summary>{title}</summary>{}</details>\n\n",
+            preformatted(&plain::detail(result))
+        )
+    }));
+    blocks.push(format!(
+        "| | {} |\n|{}\n",
+        plain::TABLE_HEADINGS.join(" | "),
+        "---|".repeat(7)
+    ));
     let row = |(is_fine, cells): (bool, [String; 6])| {
-        format!("| {} | {} |\n", if is_fine { "✅" } else { "❌" }, cells.map(|cell| code(&cell)).join(" | "))
+        format!(
+            "| {} | {} |\n",
+            if is_fine { "✅" } else { "❌" },
+            cells.map(|cell| code(&cell)).join(" | ")
+        )
     };
-    summarise(blocks.into_iter().chain(plain::table(report).into_iter().map(row)).chain(["\n".to_owned()]));
+    summarise(
+        blocks
+            .into_iter()
+            .chain(plain::table(report).into_iter().map(row))
+            .chain(["\n".to_owned()]),
+    );
 }
 
 fn annotation(result: &CaseResult) -> Annotation {
     let detail = result.detail.as_deref();
     let place = detail.and_then(|detail| detail.place.as_ref());
-    let input = detail.and_then(|detail| detail.input.as_ref()).map(|input| input.title.clone());
+    let input = detail
+        .and_then(|detail| detail.input.as_ref())
+        .map(|input| input.title.clone());
     let source = (result.verdict == crate::model::Verdict::Ce).then(|| result.solution.to_string());
     Annotation {
         is_error: true,

@@ -27,7 +27,9 @@ pub fn is_report(path: &Path) -> bool {
         schema: u64,
         ok: bool,
     }
-    Content::File(path.into()).decoded().is_ok_and(|reader| parse::<Marks>(reader).is_ok())
+    Content::File(path.into())
+        .decoded()
+        .is_ok_and(|reader| parse::<Marks>(reader).is_ok())
 }
 
 fn parse<T: for<'a> Deserialize<'a>>(reader: Reader) -> serde_json::Result<T> {
@@ -43,7 +45,11 @@ pub fn read(path: &Path) -> Result<Report> {
         false => File::open(path).and_then(Content::collect),
     };
     let source = source.with_context(|| format!("cannot read {name}"))?;
-    let open = || source.decoded().with_context(|| format!("cannot read {name}"));
+    let open = || {
+        source
+            .decoded()
+            .with_context(|| format!("cannot read {name}"))
+    };
     let not_a_report = || format!("{name} is not a report of a run; write one with --json");
     if open()?.fill_buf()?.is_empty() {
         bail!("{name} is empty; write a report with --json");
@@ -54,13 +60,17 @@ pub fn read(path: &Path) -> Result<Report> {
         Err(_) => parse::<Header>(open()?).with_context(not_a_report)?.schema,
     };
     if version != SCHEMA {
-        bail!("{name} has schema version {version}, and this casecheck reads version {SCHEMA}; use a newer casecheck");
+        bail!(
+            "{name} has schema version {version}, and this casecheck reads version {SCHEMA}; use a newer casecheck"
+        );
     }
     let mut report = report.with_context(not_a_report)?;
     // Results repeat their names, and one copy of each is enough.
     let mut names: HashSet<Arc<str>> = HashSet::new();
-    for name in
-        report.results.iter_mut().flat_map(|result| [&mut result.problem, &mut result.solution, &mut result.case])
+    for name in report
+        .results
+        .iter_mut()
+        .flat_map(|result| [&mut result.problem, &mut result.solution, &mut result.case])
     {
         match names.get(name) {
             Some(known) => name.clone_from(known),
@@ -71,7 +81,10 @@ pub fn read(path: &Path) -> Result<Report> {
 }
 
 pub fn write_json(writer: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut Serializer::with_formatter(&mut *writer, OneItemALine { depth: 0 }))?;
+    value.serialize(&mut Serializer::with_formatter(
+        &mut *writer,
+        OneItemALine { depth: 0 },
+    ))?;
     writer.write_all(b"\n")
 }
 
@@ -91,19 +104,29 @@ impl Formatter for OneItemALine {
         writer.write_all(b"]")
     }
 
-    fn begin_array_value<W: ?Sized + Write>(&mut self, writer: &mut W, is_first: bool) -> io::Result<()> {
+    fn begin_array_value<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        is_first: bool,
+    ) -> io::Result<()> {
         writer.write_all(if is_first { b"" } else { b"," })?;
         writer.write_all(if self.depth == 1 { b"\n" } else { b"" })
     }
 
     /// Also escapes what would act in a CI log (`##[`), in a terminal, or in a page's script (`<`).
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         let mut written = 0;
-        for (at, found) in
-            fragment.match_indices(|character: char| matches!(character, '#' | '<') || character.is_control())
-        {
+        for (at, found) in fragment.match_indices(|character: char| {
+            matches!(character, '#' | '<') || character.is_control()
+        }) {
             writer.write_all(&fragment.as_bytes()[written..at])?;
-            found.chars().try_for_each(|character| write!(writer, "\\u{:04x}", u32::from(character)))?;
+            found
+                .chars()
+                .try_for_each(|character| write!(writer, "\\u{:04x}", u32::from(character)))?;
             written = at + found.len();
         }
         writer.write_all(&fragment.as_bytes()[written..])

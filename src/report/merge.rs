@@ -17,11 +17,12 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let mut seen = BTreeMap::new();
     for path in paths {
         let (name, mut part) = (files::name(path), json::read(path)?);
-        let share =
-            part.shard.take().with_context(|| match part.errors.first().filter(|_| part.results.is_empty()) {
+        let share = part.shard.take().with_context(|| {
+            match part.errors.first().filter(|_| part.results.is_empty()) {
                 Some(error) => format!("{name} is from a run that could not start: {error}"),
                 None => format!("{name} is not the report of a shard; run each part with --shard"),
-            })?;
+            }
+        })?;
         let (first_name, job) = first.get_or_insert_with(|| (name.clone(), share.clone()));
         if (&job.fingerprint, job.shard.count) != (&share.fingerprint, share.shard.count) {
             bail!(
@@ -29,15 +30,24 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             );
         }
         if let Some(earlier) = seen.insert(share.shard.index, name.clone()) {
-            bail!("shard {} is doubled, in {earlier} and {name}; give each once", share.shard);
+            bail!(
+                "shard {} is doubled, in {earlier} and {name}; give each once",
+                share.shard
+            );
         }
         if part.interrupted {
-            bail!("shard {} in {name} was interrupted; run it again", share.shard);
+            bail!(
+                "shard {} in {name} was interrupted; run it again",
+                share.shard
+            );
         }
         whole.absorb(part);
     }
     let count = first.map_or(0, |(_, job)| job.shard.count);
-    let mut missing = (1..=count).filter(|index| !seen.contains_key(index)).take(1000).peekable();
+    let mut missing = (1..=count)
+        .filter(|index| !seen.contains_key(index))
+        .take(1000)
+        .peekable();
     if missing.peek().is_some() {
         bail!(
             "shard {} is missing; give the reports of all {count}",
@@ -46,7 +56,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     }
     let wanted: usize = whole.solutions.iter().map(|solution| solution.cases).sum();
     if whole.complete && whole.errors.is_empty() && whole.results.len() != wanted {
-        bail!("the shards hold {} results, and the job has {wanted}; run them again", whole.results.len());
+        bail!(
+            "the shards hold {} results, and the job has {wanted}; run them again",
+            whole.results.len()
+        );
     }
     whole.order_changes();
     Ok(whole)
@@ -72,39 +85,59 @@ impl Report {
                 .collect()
         };
         let (failing_before, failing_here) = (failing(self), failing(&part));
-        self.diagnoses.retain(|known| !failing_here.contains(&known.solution) || part.diagnoses.contains(known));
-        self.diagnoses.extend(part.diagnoses.into_iter().filter(|new| !failing_before.contains(&new.solution)));
+        self.diagnoses.retain(|known| {
+            !failing_here.contains(&known.solution) || part.diagnoses.contains(known)
+        });
+        self.diagnoses.extend(
+            part.diagnoses
+                .into_iter()
+                .filter(|new| !failing_before.contains(&new.solution)),
+        );
 
         if self.solutions.is_empty() {
             self.solutions.clone_from(&part.solutions);
         }
         for (known, new) in self.solutions.iter_mut().zip(part.solutions) {
             known.time_limit_ms = known.time_limit_ms.or(new.time_limit_ms);
-            known.requirement = new.requirement.filter(|&new| new == Requirement::Foreseen).or(known.requirement);
+            known.requirement = new
+                .requirement
+                .filter(|&new| new == Requirement::Foreseen)
+                .or(known.requirement);
         }
         self.complete &= part.complete;
         add_new(&mut self.errors, part.errors);
         add_new(&mut self.notes, part.notes);
         if let Some(changes) = part.baseline {
-            let known =
-                self.baseline.get_or_insert_with(|| Changes { vanished: changes.vanished, ..Changes::default() });
+            let known = self.baseline.get_or_insert_with(|| Changes {
+                vanished: changes.vanished,
+                ..Changes::default()
+            });
             known.fixed.extend(changes.fixed);
         }
         self.results.append(&mut part.results);
         self.sort();
         let mut budget = DetailBudget::default();
-        self.results.iter_mut().for_each(|result| budget.apply(result));
+        self.results
+            .iter_mut()
+            .for_each(|result| budget.apply(result));
     }
 
     /// Puts what the shards listed in the order of the whole.
     fn order_changes(&mut self) {
         self.diagnoses.sort_by_cached_key(|diagnosis| {
-            self.solutions.iter().position(|known| known.solution == diagnosis.solution)
+            self.solutions
+                .iter()
+                .position(|known| known.solution == diagnosis.solution)
         });
-        let Some(changes) = &mut self.baseline else { return };
+        let Some(changes) = &mut self.baseline else {
+            return;
+        };
         let fixed: HashSet<_> = changes.fixed.drain(..).collect();
         for result in &self.results {
-            let change = Change { solution: result.solution.clone(), case: result.case.clone() };
+            let change = Change {
+                solution: result.solution.clone(),
+                case: result.case.clone(),
+            };
             if !result.expected {
                 changes.newly_failing.push(change);
             } else if fixed.contains(&change) {

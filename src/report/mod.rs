@@ -125,12 +125,18 @@ pub struct Share {
 
 impl Report {
     pub fn new() -> Self {
-        Self { schema: SCHEMA, complete: true, ..Self::default() }
+        Self {
+            schema: SCHEMA,
+            complete: true,
+            ..Self::default()
+        }
     }
 
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self { interrupted: true, .. } => 130,
+            Self {
+                interrupted: true, ..
+            } => 130,
             Self { errors, .. } if !errors.is_empty() => 2,
             Self { ok, .. } => u8::from(!ok),
         }
@@ -142,15 +148,28 @@ impl Report {
 
     /// What is wrong with each solution that had to fail and did not.
     pub fn unmet(&self) -> impl Iterator<Item = (&SolutionReport, String)> {
-        let unmet = self.solutions.iter().filter(|solution| solution.requirement == Some(Requirement::Unmet));
-        unmet.map(|solution| (solution, format!("{}, and none does; add a case that catches it", solution.demand())))
+        let unmet = self
+            .solutions
+            .iter()
+            .filter(|solution| solution.requirement == Some(Requirement::Unmet));
+        unmet.map(|solution| {
+            (
+                solution,
+                format!(
+                    "{}, and none does; add a case that catches it",
+                    solution.demand()
+                ),
+            )
+        })
     }
 }
 
 impl SolutionReport {
     /// Such as "as wrong_answer, some case must get WA".
     pub fn demand(&self) -> String {
-        let Some(Expectation { name, required, .. }) = &self.expectation else { return String::new() };
+        let Some(Expectation { name, required, .. }) = &self.expectation else {
+            return String::new();
+        };
         let verdicts: Vec<_> = required.iter().map(ToString::to_string).collect();
         format!("as {name}, some case must get {}", verdicts.join(" or "))
     }
@@ -158,8 +177,19 @@ impl SolutionReport {
 
 impl CaseResult {
     /// It is expected if it is AC.
-    pub fn new(problem: &Arc<str>, solution: &Arc<str>, case: &Arc<str>, judgement: Judgement) -> Self {
-        let Judgement { verdict, message, usage, detail, .. } = judgement;
+    pub fn new(
+        problem: &Arc<str>,
+        solution: &Arc<str>,
+        case: &Arc<str>,
+        judgement: Judgement,
+    ) -> Self {
+        let Judgement {
+            verdict,
+            message,
+            usage,
+            detail,
+            ..
+        } = judgement;
         Self {
             problem: problem.clone(),
             solution: solution.clone(),
@@ -184,7 +214,13 @@ impl CaseResult {
     }
 
     pub fn message(&self) -> &str {
-        self.message.as_deref().unwrap_or(if self.verdict == Verdict::Ac { "it was to fail" } else { "" })
+        self.message
+            .as_deref()
+            .unwrap_or(if self.verdict == Verdict::Ac {
+                "it was to fail"
+            } else {
+                ""
+            })
     }
 }
 

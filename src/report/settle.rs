@@ -20,10 +20,19 @@ impl DetailBudget {
     pub fn apply(&mut self, result: &mut CaseResult) {
         if result.detail.is_some() {
             let kind = usize::from(result.expected);
-            let spent = &mut self.spent.entry((result.problem.clone(), result.solution.clone())).or_default()[kind];
+            let spent = &mut self
+                .spent
+                .entry((result.problem.clone(), result.solution.clone()))
+                .or_default()[kind];
             *spent += 1;
             // Every case of a source that does not compile has the same to say.
-            if *spent > if result.verdict == Verdict::Ce { 1 } else { DETAILED[kind] } {
+            if *spent
+                > if result.verdict == Verdict::Ce {
+                    1
+                } else {
+                    DETAILED[kind]
+                }
+            {
                 result.detail = None;
             }
         }
@@ -66,8 +75,10 @@ impl<'a> Tally<'a> {
 
     /// Such as "57 AC, 5 WA", of the verdicts from `first` on.
     pub fn counts_from(&self, first: Verdict) -> String {
-        let counts =
-            self.verdicts.range(first..).map(|(verdict, count)| format!("{} {verdict}", crate::text::grouped(count)));
+        let counts = self
+            .verdicts
+            .range(first..)
+            .map(|(verdict, count)| format!("{} {verdict}", crate::text::grouped(count)));
         counts.collect::<Vec<_>>().join(", ")
     }
 }
@@ -75,11 +86,16 @@ impl<'a> Tally<'a> {
 impl Report {
     /// The results of each of `solutions`.
     pub fn by_solution(&self) -> Vec<Vec<&CaseResult>> {
-        let places: HashMap<_, _> =
-            self.solutions.iter().zip(0..).map(|(entry, place)| ((&entry.problem, &entry.solution), place)).collect();
+        let places: HashMap<_, _> = self
+            .solutions
+            .iter()
+            .zip(0..)
+            .map(|(entry, place)| ((&entry.problem, &entry.solution), place))
+            .collect();
         let mut groups = vec![Vec::new(); self.solutions.len()];
-        let is_alike =
-            |left: &CaseResult, right: &CaseResult| left.solution == right.solution && left.problem == right.problem;
+        let is_alike = |left: &CaseResult, right: &CaseResult| {
+            left.solution == right.solution && left.problem == right.problem
+        };
         for run in self.results.chunk_by(is_alike) {
             if let Some(&place) = places.get(&(&run[0].problem, &run[0].solution)) {
                 Vec::extend(&mut groups[place], run);
@@ -101,29 +117,53 @@ impl Report {
             .rev()
             .map(|(entry, rank)| (&entry.solution, rank))
             .collect();
-        self.results.sort_unstable_by(|left, right| match left.solution == right.solution {
-            true => natural(&left.case, &right.case),
-            false => ranks.get(&left.solution).cmp(&ranks.get(&right.solution)),
-        });
+        self.results
+            .sort_unstable_by(|left, right| match left.solution == right.solution {
+                true => natural(&left.case, &right.case),
+                false => ranks.get(&left.solution).cmp(&ranks.get(&right.solution)),
+            });
     }
 
     /// Works out the summary, the requirements and `ok`.
     pub fn settle(&mut self) {
-        let passed = self.results.iter().filter(|result| result.verdict == Verdict::Ac).count();
-        self.summary = Summary { total: self.results.len(), passed, failed: self.results.len() - passed };
-        let has_requirements = self.solutions.iter().any(|solution| solution.expectation.is_some());
+        let passed = self
+            .results
+            .iter()
+            .filter(|result| result.verdict == Verdict::Ac)
+            .count();
+        self.summary = Summary {
+            total: self.results.len(),
+            passed,
+            failed: self.results.len() - passed,
+        };
+        let has_requirements = self
+            .solutions
+            .iter()
+            .any(|solution| solution.expectation.is_some());
         let seen: Vec<_> = if has_requirements {
-            self.tallies().into_iter().map(|tally| (tally.total(), tally.verdicts)).collect()
+            self.tallies()
+                .into_iter()
+                .map(|tally| (tally.total(), tally.verdicts))
+                .collect()
         } else {
             Vec::new()
         };
         for (solution, (total, verdicts)) in self.solutions.iter_mut().zip(seen) {
-            let Some(required) = solution.expectation.as_ref().map(|expectation| &expectation.required) else {
+            let Some(required) = solution
+                .expectation
+                .as_ref()
+                .map(|expectation| &expectation.required)
+            else {
                 continue;
             };
             let is_excused = solution.requirement == Some(Requirement::Foreseen);
             solution.requirement = (!required.is_empty()).then(|| match () {
-                () if required.iter().any(|verdict| verdicts.contains_key(verdict)) => Requirement::Met,
+                () if required
+                    .iter()
+                    .any(|verdict| verdicts.contains_key(verdict)) =>
+                {
+                    Requirement::Met
+                }
                 () if is_excused => Requirement::Foreseen,
                 () if solution.filtered || total < solution.cases => Requirement::Unsettled,
                 () => Requirement::Unmet,

@@ -27,12 +27,18 @@ pub struct Contest {
 
 impl Contest {
     pub fn new(suite: Suite) -> Self {
-        Self { suite, referees: OnceLock::new() }
+        Self {
+            suite,
+            referees: OnceLock::new(),
+        }
     }
 
     pub fn referees(&self, bench: &mut Bench) -> Result<&Referees> {
         let build = || Referees::build(&self.suite, bench).map_err(|error| format!("{error:#}"));
-        self.referees.get_or_init(build).as_ref().map_err(|error| anyhow!("{error}"))
+        self.referees
+            .get_or_init(build)
+            .as_ref()
+            .map_err(|error| anyhow!("{error}"))
     }
 }
 
@@ -48,12 +54,22 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     pub fn new(contest: &'a Contest, entrant: Entrant, cases: Vec<usize>) -> Self {
-        Self { contest, entrant, cases, judge: OnceLock::new() }
+        Self {
+            contest,
+            entrant,
+            cases,
+            judge: OnceLock::new(),
+        }
     }
 
     fn prepare(&self, options: Options, bench: &mut Bench) -> Result<()> {
-        let judge =
-            Judge::new(&self.contest.suite, self.contest.referees(bench)?, &self.entrant.solution, options, bench)?;
+        let judge = Judge::new(
+            &self.contest.suite,
+            self.contest.referees(bench)?,
+            &self.entrant.solution,
+            options,
+            bench,
+        )?;
         self.judge.get_or_init(|| judge);
         Ok(())
     }
@@ -83,7 +99,11 @@ pub fn run<R: Recorder>(
         true => (entry.cases.len() / (4 * pool.jobs())).clamp(1, BUILTIN_BATCH),
         false => 1,
     };
-    let schedule = Schedule::new(entries.iter().map(|entry| (entry.cases.len(), batch(entry))));
+    let schedule = Schedule::new(
+        entries
+            .iter()
+            .map(|entry| (entry.cases.len(), batch(entry))),
+    );
     let cancel = pool.cancel.child();
     let dispatcher = Mutex::new(Dispatcher {
         recorder,
@@ -96,15 +116,18 @@ pub fn run<R: Recorder>(
     let errors = Mutex::new(BTreeMap::new());
     let submit = |entry, span: Range<usize>, records| {
         let first = schedule.first_position(entry);
-        dispatcher.lock().unwrap_or_else(PoisonError::into_inner).submit(
-            entry,
-            first + span.start..first + span.end,
-            records,
-        );
+        dispatcher
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .submit(entry, first + span.start..first + span.end, records);
     };
     let abandon = |entry: usize, error: anyhow::Error| {
         if !error.is::<Cancelled>() && !cancel.is_requested() {
-            errors.lock().unwrap_or_else(PoisonError::into_inner).entry(entry).or_insert(format!("{error:#}"));
+            errors
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(entry)
+                .or_insert(format!("{error:#}"));
         }
         submit(entry, schedule.abandon(entry), Vec::new());
     };
@@ -131,8 +154,15 @@ pub fn run<R: Recorder>(
             judged.unwrap_or_else(|error| abandon(index, error));
         }
     });
-    dispatcher.into_inner().unwrap_or_else(PoisonError::into_inner).flush();
-    let mut errors: Vec<_> = errors.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect();
+    dispatcher
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .flush();
+    let mut errors: Vec<_> = errors
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .into_values()
+        .collect();
     errors.dedup();
     errors
 }

@@ -19,10 +19,17 @@ pub struct Pool {
 impl Pool {
     pub fn new(jobs: usize, cancel: Cancel) -> Result<Self> {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
-        let threads = threads.with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
+        let threads =
+            threads.with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
         let stage = Arc::new(Stage::new(jobs));
-        let benches = (0..threads.current_num_threads()).map(|_| Mutex::new(Bench::new(stage.clone()))).collect();
-        Ok(Self { threads, benches, cancel })
+        let benches = (0..threads.current_num_threads())
+            .map(|_| Mutex::new(Bench::new(stage.clone())))
+            .collect();
+        Ok(Self {
+            threads,
+            benches,
+            cancel,
+        })
     }
 
     pub fn jobs(&self) -> usize {
@@ -50,9 +57,17 @@ impl Pool {
     }
 
     /// The results for each index below `count`, in order, or the first error.
-    pub fn map<T: Send>(&self, count: usize, work: impl Fn(&mut Bench, usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    pub fn map<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(&mut Bench, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let each = |index| {
-            if self.cancel.is_requested() { Err(Cancelled.into()) } else { self.with_bench(|bench| work(bench, index)) }
+            if self.cancel.is_requested() {
+                Err(Cancelled.into())
+            } else {
+                self.with_bench(|bench| work(bench, index))
+            }
         };
         self.install(|| (0..count).into_par_iter().map(each).collect())
     }
@@ -65,7 +80,11 @@ impl Pool {
         is_over: impl Fn() -> bool + Sync,
         work: impl Fn(&mut Bench, usize) -> Result<Option<T>> + Sync,
     ) -> Result<(Option<(usize, T)>, usize)> {
-        let (next, end, tried) = (AtomicUsize::new(indices.start), AtomicUsize::new(indices.end), AtomicUsize::new(0));
+        let (next, end, tried) = (
+            AtomicUsize::new(indices.start),
+            AtomicUsize::new(indices.end),
+            AtomicUsize::new(0),
+        );
         let found = Mutex::new(Vec::new());
         self.on_each_worker(&self.cancel, |bench| {
             while !is_over() && !self.cancel.is_requested() {
@@ -76,12 +95,18 @@ impl Pool {
                 tried.fetch_add(1, Relaxed);
                 if let Some(result) = work(bench, index).transpose() {
                     end.fetch_min(index, Relaxed);
-                    found.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+                    found
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push((index, result));
                 }
             }
         });
-        let first =
-            found.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().min_by_key(|&(index, _)| index);
+        let first = found
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .into_iter()
+            .min_by_key(|&(index, _)| index);
         match first {
             Some((index, Ok(found))) => Ok((Some((index, found)), index + 1 - indices.start)),
             Some((_, Err(error))) if !error.is::<Cancelled>() => Err(error),

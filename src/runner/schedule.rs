@@ -40,13 +40,22 @@ pub struct Schedule {
 impl Schedule {
     /// Takes each entry's number of cases, and how many of them a worker claims at once.
     pub fn new(entries: impl Iterator<Item = (usize, usize)>) -> Self {
-        let entries: Vec<_> =
-            entries.map(|(cases, batch)| Progress { phase: Phase::Unbuilt, unclaimed: 0..cases, batch }).collect();
-        let starts =
-            entries.iter().scan(0, |total, entry| Some(std::mem::replace(total, *total + entry.unclaimed.len())));
+        let entries: Vec<_> = entries
+            .map(|(cases, batch)| Progress {
+                phase: Phase::Unbuilt,
+                unclaimed: 0..cases,
+                batch,
+            })
+            .collect();
+        let starts = entries.iter().scan(0, |total, entry| {
+            Some(std::mem::replace(total, *total + entry.unclaimed.len()))
+        });
         Self {
             first_positions: starts.collect(),
-            state: Mutex::new(State { open: 0..entries.len(), entries }),
+            state: Mutex::new(State {
+                open: 0..entries.len(),
+                entries,
+            }),
             changed: Condvar::new(),
         }
     }
@@ -61,14 +70,21 @@ impl Schedule {
         let mut guard = self.state();
         loop {
             let State { entries, open } = &mut *guard;
-            open.start += entries[open.clone()].iter().take_while(|entry| entry.unclaimed.is_empty()).count();
+            open.start += entries[open.clone()]
+                .iter()
+                .take_while(|entry| entry.unclaimed.is_empty())
+                .count();
             if Range::is_empty(open) || cancel.is_requested() {
                 return None;
             }
-            let has_work =
-                |index: &usize| entries[*index].phase != Phase::Building && !entries[*index].unclaimed.is_empty();
+            let has_work = |index: &usize| {
+                entries[*index].phase != Phase::Building && !entries[*index].unclaimed.is_empty()
+            };
             let Some(index) = open.clone().find(has_work) else {
-                guard = self.changed.wait(guard).unwrap_or_else(PoisonError::into_inner);
+                guard = self
+                    .changed
+                    .wait(guard)
+                    .unwrap_or_else(PoisonError::into_inner);
                 continue;
             };
             let entry = &mut entries[index];
@@ -76,7 +92,8 @@ impl Schedule {
                 entry.phase = Phase::Building;
                 return Some((index, Step::Build));
             }
-            let claimed = entry.unclaimed.start..entry.unclaimed.end.min(entry.unclaimed.start + entry.batch);
+            let claimed =
+                entry.unclaimed.start..entry.unclaimed.end.min(entry.unclaimed.start + entry.batch);
             entry.unclaimed.start = claimed.end;
             return Some((index, Step::Judge(claimed)));
         }

@@ -54,8 +54,13 @@ impl<'a> Stress<'a> {
         solution: &Solution,
         options: Options,
     ) -> Result<Self> {
-        if suite.builtin == BuiltinRole::Aside && suite.reference().is_none() && !referees.is_interactive() {
-            bail!("stress needs the right answers: name a solution that is known to be right with --reference");
+        if suite.builtin == BuiltinRole::Aside
+            && suite.reference().is_none()
+            && !referees.is_interactive()
+        {
+            bail!(
+                "stress needs the right answers: name a solution that is known to be right with --reference"
+            );
         }
         pool.with_bench(|bench| {
             let reference = suite.reference().filter(|_| !referees.is_interactive());
@@ -65,7 +70,9 @@ impl<'a> Stress<'a> {
                 reference: reference
                     .map(|path| Judge::for_reference(suite, referees, path, options, bench))
                     .transpose()?,
-                generator: generator.map(|path| bench.build_helper(&suite.toolchain, "generator", path)).transpose()?,
+                generator: generator
+                    .map(|path| bench.build_helper(&suite.toolchain, "generator", path))
+                    .transpose()?,
                 validators: Validator::build_all(suite, bench, &mut Vec::new())?,
                 pool,
                 suite,
@@ -94,30 +101,48 @@ impl<'a> Stress<'a> {
                 self.referees.try_junk(
                     bench,
                     self.suite,
-                    &Trial { input: &input, answer: answer.as_ref(), rules: &self.rules },
+                    &Trial {
+                        input: &input,
+                        answer: answer.as_ref(),
+                        rules: &self.rules,
+                    },
                 )
             })?;
         }
         let started = Instant::now();
-        let is_over = || budget.duration.is_some_and(|duration| started.elapsed() > duration);
-        self.pool.find_first(0..budget.runs, is_over, |bench, index| {
-            on_try();
-            let input = self.generate(bench, seed, index)?;
-            self.try_input(bench, input).with_context(|| self.origin(seed, index))
-        })
+        let is_over = || {
+            budget
+                .duration
+                .is_some_and(|duration| started.elapsed() > duration)
+        };
+        self.pool
+            .find_first(0..budget.runs, is_over, |bench, index| {
+                on_try();
+                let input = self.generate(bench, seed, index)?;
+                self.try_input(bench, input)
+                    .with_context(|| self.origin(seed, index))
+            })
     }
 
     /// Where an input came from.
     pub fn origin(&self, seed: u64, index: usize) -> String {
         match &self.generator {
-            Some(generator) => format!("the input of {} for seed {}", generator.name, seed.wrapping_add(index as u64)),
+            Some(generator) => format!(
+                "the input of {} for seed {}",
+                generator.name,
+                seed.wrapping_add(index as u64)
+            ),
             None => format!("game {} of seed {seed}", text::grouped(index + 1)),
         }
     }
 
     fn generate(&self, bench: &mut Bench, seed: u64, index: usize) -> Result<Vec<u8>> {
-        let Some(generator) = &self.generator else { return Ok(BUILTIN.generate(seed, index as u64)) };
-        let input = bench.generate(generator, seed.wrapping_add(index as u64))?.head(LARGEST_INPUT + 1)?;
+        let Some(generator) = &self.generator else {
+            return Ok(BUILTIN.generate(seed, index as u64));
+        };
+        let input = bench
+            .generate(generator, seed.wrapping_add(index as u64))?
+            .head(LARGEST_INPUT + 1)?;
         if input.len() > LARGEST_INPUT {
             bail!(
                 "{} is over the limit of {}; generate less",
@@ -126,14 +151,19 @@ impl<'a> Stress<'a> {
             );
         }
         match self.objection(bench, &input)? {
-            Some(reason) => bail!("{} is invalid: {reason}; mend the generator", self.origin(seed, index)),
+            Some(reason) => bail!(
+                "{} is invalid: {reason}; mend the generator",
+                self.origin(seed, index)
+            ),
             None => Ok(input),
         }
     }
 
     pub fn objection(&self, bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
         if self.validators.is_empty() && self.suite.builtin != BuiltinRole::Aside {
-            let fault = BUILTIN.read(input).map_or_else(Some, |instance| instance.violation().cloned());
+            let fault = BUILTIN
+                .read(input)
+                .map_or_else(Some, |instance| instance.violation().cloned());
             return Ok(fault.map(|fault| format!("as a {} game, at {fault}", BUILTIN.name())));
         }
         let input = Content::Memory(input.to_vec());
@@ -146,16 +176,36 @@ impl<'a> Stress<'a> {
     /// Nothing where an interactor rules.
     fn answer(&self, bench: &mut Bench, input: &Content) -> Result<Option<Content>> {
         let Some(reference) = &self.reference else {
-            let instance =
-                BUILTIN.read(&input.bytes(LARGEST_INPUT)?).ok().filter(|_| self.suite.builtin != BuiltinRole::Aside);
+            let instance = BUILTIN
+                .read(&input.bytes(LARGEST_INPUT)?)
+                .ok()
+                .filter(|_| self.suite.builtin != BuiltinRole::Aside);
             return Ok(instance.map(|instance| Content::Memory(instance.answer())));
         };
-        let Judgement { verdict, message, output, detail, .. } =
-            reference.judge(bench, &Trial { input, answer: None, rules: &self.rules })?;
-        let said = detail.iter().flat_map(|detail| &detail.excerpts).flat_map(|excerpt| &excerpt.lines);
+        let Judgement {
+            verdict,
+            message,
+            output,
+            detail,
+            ..
+        } = reference.judge(
+            bench,
+            &Trial {
+                input,
+                answer: None,
+                rules: &self.rules,
+            },
+        )?;
+        let said = detail
+            .iter()
+            .flat_map(|detail| &detail.excerpts)
+            .flat_map(|excerpt| &excerpt.lines);
         let said: String = said.map(|line| format!("\n{line}")).collect();
         output.map(Some).with_context(|| {
-            format!("the reference got {verdict}, so mend it first: {}{said}", message.unwrap_or_default())
+            format!(
+                "the reference got {verdict}, so mend it first: {}{said}",
+                message.unwrap_or_default()
+            )
         })
     }
 
@@ -163,19 +213,42 @@ impl<'a> Stress<'a> {
     pub fn try_input(&self, bench: &mut Bench, input: Vec<u8>) -> Result<Option<Failure>> {
         let content = Content::Memory(input);
         let answer = self.answer(bench, &content)?;
-        let judgement =
-            self.judge.judge(bench, &Trial { input: &content, answer: answer.as_ref(), rules: &self.rules })?;
+        let judgement = self.judge.judge(
+            bench,
+            &Trial {
+                input: &content,
+                answer: answer.as_ref(),
+                rules: &self.rules,
+            },
+        )?;
         if judgement.verdict.is_void() {
             bail!("{}", judgement.message.unwrap_or_default());
         }
         let has_failed = judgement.verdict != Verdict::Ac || judgement.failed_only_warm;
-        has_failed.then(|| Ok(Failure { input: content.head(LARGEST_INPUT)?, answer, judgement })).transpose()
+        has_failed
+            .then(|| {
+                Ok(Failure {
+                    input: content.head(LARGEST_INPUT)?,
+                    answer,
+                    judgement,
+                })
+            })
+            .transpose()
     }
 
     pub fn is_stable(&self, failure: &Failure) -> Result<bool> {
-        let repeats = if failure.judgement.verdict == Verdict::Tle { 1 } else { REPEATS };
-        let again = self.pool.map(repeats, |bench, _| self.try_input(bench, failure.input.clone()))?;
+        let repeats = if failure.judgement.verdict == Verdict::Tle {
+            1
+        } else {
+            REPEATS
+        };
+        let again = self.pool.map(repeats, |bench, _| {
+            self.try_input(bench, failure.input.clone())
+        })?;
         let has_failed = |failure: &Failure| !failure.judgement.failed_only_warm;
-        Ok(has_failed(failure) && again.iter().all(|again| again.as_ref().is_some_and(has_failed)))
+        Ok(has_failed(failure)
+            && again
+                .iter()
+                .all(|again| again.as_ref().is_some_and(has_failed)))
     }
 }

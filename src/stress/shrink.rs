@@ -56,7 +56,11 @@ impl Stress<'_> {
         // After a success the search goes on from the same place, as what came before has just failed.
         let mut resume = 0;
         loop {
-            let steps = match BUILTIN.read(&failure.input).ok().filter(|_| self.suite.builtin != BuiltinRole::Aside) {
+            let steps = match BUILTIN
+                .read(&failure.input)
+                .ok()
+                .filter(|_| self.suite.builtin != BuiltinRole::Aside)
+            {
                 Some(instance) => Steps::Builtin(instance.smaller()),
                 None => Steps::Generic(Edits::of(&failure.input)),
             };
@@ -65,31 +69,57 @@ impl Stress<'_> {
                 let input = steps.get(index % count);
                 // An edit may make an input that the validator lets through and the reference cannot take.
                 let is_valid = matches!(self.objection(bench, &input), Ok(None));
-                let smaller = is_valid.then(|| self.try_input(bench, input).ok().flatten()).flatten();
+                let smaller = is_valid
+                    .then(|| self.try_input(bench, input).ok().flatten())
+                    .flatten();
                 Ok(smaller.filter(|smaller| is_like(smaller, verdict)))
             };
-            match self.pool.find_first(resume..resume + count, is_over, attempt)?.0 {
+            match self
+                .pool
+                .find_first(resume..resume + count, is_over, attempt)?
+                .0
+            {
                 Some((index, smaller)) => (failure, resume) = (smaller, index % count),
-                None => return Ok(Shrunk { failure, is_minimal: !is_over() }),
+                None => {
+                    return Ok(Shrunk {
+                        failure,
+                        is_minimal: !is_over(),
+                    });
+                }
             }
         }
     }
 
     /// The smallest failure among the inputs that the generator makes next, up to index `end`.
-    pub fn smallest_generated(&self, mut failure: Failure, seed: u64, found_at: usize, end: usize) -> Result<Shrunk> {
+    pub fn smallest_generated(
+        &self,
+        mut failure: Failure,
+        seed: u64,
+        found_at: usize,
+        end: usize,
+    ) -> Result<Shrunk> {
         let started = Instant::now();
         let is_over = || started.elapsed() > SHRINKING_TIME / 2;
         let mut rest = found_at + 1..end.min(found_at + 1 + FURTHER_INPUTS);
         loop {
             let (size, verdict) = (failure.input.len(), failure.judgement.verdict);
             let attempt = |bench: &mut Bench, index| {
-                let input = Some(self.generate(bench, seed, index)?).filter(|input| input.len() < size);
-                let smaller = input.map(|input| self.try_input(bench, input)).transpose()?.flatten();
+                let input =
+                    Some(self.generate(bench, seed, index)?).filter(|input| input.len() < size);
+                let smaller = input
+                    .map(|input| self.try_input(bench, input))
+                    .transpose()?
+                    .flatten();
                 Ok(smaller.filter(|smaller| is_like(smaller, verdict)))
             };
             match self.pool.find_first(rest.clone(), is_over, attempt)?.0 {
                 Some((index, smaller)) => (failure, rest.start) = (smaller, index + 1),
-                None => return Ok(Shrunk { failure, is_minimal: true }),
+                None => {
+                    return Ok(Shrunk {
+                        failure,
+                        is_minimal: true,
+                    });
+                }
             }
         }
     }
@@ -97,5 +127,6 @@ impl Stress<'_> {
 
 /// A quick failure is never traded for a time-out, or for one that may not repeat.
 fn is_like(smaller: &Failure, verdict: Verdict) -> bool {
-    !smaller.judgement.failed_only_warm && (smaller.judgement.verdict != Verdict::Tle || verdict == Verdict::Tle)
+    !smaller.judgement.failed_only_warm
+        && (smaller.judgement.verdict != Verdict::Tle || verdict == Verdict::Tle)
 }

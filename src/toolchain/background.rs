@@ -25,8 +25,15 @@ pub struct Errand {
 
 impl Errand {
     pub fn new(key: Key, files: &[(&str, &str)], commands: Vec<Vec<OsString>>) -> Self {
-        let files = files.iter().map(|&(name, content)| (name.to_owned(), content.to_owned())).collect();
-        Self { key: key.finish(), files, commands }
+        let files = files
+            .iter()
+            .map(|&(name, content)| (name.to_owned(), content.to_owned()))
+            .collect();
+        Self {
+            key: key.finish(),
+            files,
+            commands,
+        }
     }
 
     /// Does nothing if it is done or under way. A failure costs only speed, so none is reported.
@@ -44,8 +51,12 @@ pub fn run_in_background(errand: &OsStr) -> Result<()> {
     cancel::catch_interrupts()?;
     let errand: Errand = serde_json::from_slice(errand.as_encoded_bytes())?;
     let (toolchain, cancel) = (Toolchain::default(), Cancel::default());
-    let mut workshop =
-        Workshop { toolchain: &toolchain, cache: Cache::open()?, slot: &mut Slot::default(), cancel: &cancel };
+    let mut workshop = Workshop {
+        toolchain: &toolchain,
+        cache: Cache::open()?,
+        slot: &mut Slot::default(),
+        cancel: &cancel,
+    };
     let draft = workshop.cache.draft()?;
     for (name, content) in &errand.files {
         let path = draft.path().join(name);
@@ -53,7 +64,9 @@ pub fn run_in_background(errand: &OsStr) -> Result<()> {
         fs::write(path, content)?;
     }
     for command in errand.commands {
-        workshop.execute(command, draft.path())?.map_err(|error| anyhow!(error.output))?;
+        workshop
+            .execute(command, draft.path())?
+            .map_err(|error| anyhow!(error.output))?;
     }
     workshop.cache.publish(draft, &errand.key).map(drop)
 }

@@ -34,14 +34,24 @@ struct Order<'a> {
 impl Workshop<'_> {
     pub(super) fn build(&mut self, path: &Path) -> Result<Built> {
         let mut source = Source::read(path, &self.toolchain.languages)?;
-        let recipe = self.toolchain.languages.for_file(&source.path).context("its language is not known")?;
+        let recipe = self
+            .toolchain
+            .languages
+            .for_file(&source.path)
+            .context("its language is not known")?;
         let as_cpp = self
             .toolchain
             .languages
             .for_extension("cpp")
             .filter(|_| source.family == Family::C && !recipe.has_own_compile);
-        let Some(cpp_recipe) = as_cpp else { return self.build_as(&source, &recipe) };
-        let as_c = if source.is_plainly_cpp() { None } else { Some(self.build_as(&source, &recipe)?) };
+        let Some(cpp_recipe) = as_cpp else {
+            return self.build_as(&source, &recipe);
+        };
+        let as_c = if source.is_plainly_cpp() {
+            None
+        } else {
+            Some(self.build_as(&source, &recipe)?)
+        };
         if let Some(Ok(program)) = as_c {
             return Ok(Ok(program));
         }
@@ -54,15 +64,30 @@ impl Workshop<'_> {
 
     fn build_as(&mut self, source: &Source, recipe: &Recipe) -> Result<Built> {
         let mut tool = |command: &Option<Vec<String>>| {
-            let name = command.iter().flatten().next().filter(|name| !name.contains('{'));
-            name.map(|name| self.tool(name, recipe, source.family)).transpose()
+            let name = command
+                .iter()
+                .flatten()
+                .next()
+                .filter(|name| !name.contains('{'));
+            name.map(|name| self.tool(name, recipe, source.family))
+                .transpose()
         };
-        let (compiler, interpreter) = (tool(&recipe.language.compile)?, tool(&recipe.language.run)?);
+        let (compiler, interpreter) =
+            (tool(&recipe.language.compile)?, tool(&recipe.language.run)?);
         let extras = self.extras(source, recipe, compiler.as_ref())?;
-        let mut order = Order { source, recipe, compiler, interpreter, extras };
+        let mut order = Order {
+            source,
+            recipe,
+            compiler,
+            interpreter,
+            extras,
+        };
         let mut built = self.find_or_compile(&order)?;
         // The stub is no part of the source, so it must never be the reason for a failure.
-        if built.as_ref().is_err_and(|error| order.extras.is_blamed_by(&error.output)) {
+        if built
+            .as_ref()
+            .is_err_and(|error| order.extras.is_blamed_by(&error.output))
+        {
             order.extras.stub = None;
             built = self.find_or_compile(&order)?;
         }
@@ -83,7 +108,8 @@ impl Workshop<'_> {
                 }));
             }
         };
-        origin.compiler_output = origin.renamed(&fs::read_to_string(entry.join(LOG)).unwrap_or_default());
+        origin.compiler_output =
+            origin.renamed(&fs::read_to_string(entry.join(LOG)).unwrap_or_default());
         let mut program = order.program(&entry, origin);
         if let Some(interpreter) = &order.interpreter {
             program.warm = self.warm_start(&program, source.family, recipe, interpreter)?;
@@ -95,8 +121,14 @@ impl Workshop<'_> {
         for _ in 0..ATTEMPTS {
             let key = order.key();
             // Two problems may share a source. The second waits, and then finds it in the cache.
-            static BUILDING: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
-            let turn = BUILDING.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default().clone();
+            static BUILDING: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> =
+                Mutex::new(BTreeMap::new());
+            let turn = BUILDING
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .entry(key.clone())
+                .or_default()
+                .clone();
             let _turn = turn.lock();
             if let Some(entry) = key.as_ref().and_then(|key| self.cache.find(key)) {
                 return Ok(Ok(entry));
@@ -107,28 +139,55 @@ impl Workshop<'_> {
             }
             // Includes are read where they are, so one may have been saved during the build.
             if order.key() == key {
-                let unique = || Key::new("once").with(rand::random::<u128>().to_le_bytes()).finish();
-                return self.cache.publish(draft, &key.unwrap_or_else(unique)).map(Ok);
+                let unique = || {
+                    Key::new("once")
+                        .with(rand::random::<u128>().to_le_bytes())
+                        .finish()
+                };
+                return self
+                    .cache
+                    .publish(draft, &key.unwrap_or_else(unique))
+                    .map(Ok);
             }
         }
         bail!("its files keep changing; try again when they are saved")
     }
 
     fn compile(&mut self, order: &Order, folder: &Path) -> Result<Result<(), CompileError>> {
-        let Order { source, recipe, compiler, extras, .. } = order;
+        let Order {
+            source,
+            recipe,
+            compiler,
+            extras,
+            ..
+        } = order;
         let mut template = Template::new(compile_arguments(recipe));
         if let Some(name) = source.staged_name() {
             fs::write(folder.join(name), &source.text)?;
         }
-        let Some(program) = template.arguments.first_mut() else { return Ok(Ok(())) };
+        let Some(program) = template.arguments.first_mut() else {
+            return Ok(Ok(()));
+        };
         if compiler.is_some() {
             *program = "{compiler}".to_owned();
         }
         let template = order.with_values(template, folder);
-        let mut arguments =
-            extras.apply(&template, source, self.precompiled_header(source, compiler, &template, extras));
-        for (index, companion) in source.companions.iter().enumerate().filter(|_| source.family.links_sources()) {
-            let name = companion.staged_name().unwrap_or_default().replacen("Main.", &format!("Part{index}."), 1);
+        let mut arguments = extras.apply(
+            &template,
+            source,
+            self.precompiled_header(source, compiler, &template, extras),
+        );
+        for (index, companion) in source
+            .companions
+            .iter()
+            .enumerate()
+            .filter(|_| source.family.links_sources())
+        {
+            let name = companion.staged_name().unwrap_or_default().replacen(
+                "Main.",
+                &format!("Part{index}."),
+                1,
+            );
             fs::write(folder.join(&name), &companion.text)?;
             arguments.push(folder.join(name).into());
         }
@@ -146,20 +205,45 @@ impl Order<'_> {
     fn key(&self) -> Option<String> {
         let Self { source, recipe, .. } = self;
         let arguments = compile_arguments(recipe);
-        let texts = source.companions.iter().chain([*source]).map(|source| &source.text);
-        let key = Key::new("build").with_all(texts).with_all(&arguments).with(self.extras.digest());
-        let key = key.with_all(self.compiler.iter().chain(&self.interpreter).map(|tool| &tool.version));
+        let texts = source
+            .companions
+            .iter()
+            .chain([*source])
+            .map(|source| &source.text);
+        let key = Key::new("build")
+            .with_all(texts)
+            .with_all(&arguments)
+            .with(self.extras.digest());
+        let key = key.with_all(
+            self.compiler
+                .iter()
+                .chain(&self.interpreter)
+                .map(|tool| &tool.version),
+        );
         let key = match source.staged_name() {
             Some(name) => key.with(name),
-            None => key.with(source.path.as_os_str().as_encoded_bytes()).with(fs::read(&source.path).ok()?),
+            None => key
+                .with(source.path.as_os_str().as_encoded_bytes())
+                .with(fs::read(&source.path).ok()?),
         };
-        Some(key.with(includes::find(source, &arguments).digest?).finish())
+        Some(
+            key.with(includes::find(source, &arguments).digest?)
+                .finish(),
+        )
     }
 
     fn with_values(&self, template: Template, folder: &Path) -> Template {
-        let source = self.source.staged_name().map_or_else(|| self.source.path.clone(), |name| folder.join(name));
-        let path = |tool: &Option<Tool>| tool.as_ref().map(|tool| tool.path.clone()).unwrap_or_default();
-        let class = (self.source.family == Family::Java).then(|| java::outline(&self.source.text).main_class);
+        let source = self
+            .source
+            .staged_name()
+            .map_or_else(|| self.source.path.clone(), |name| folder.join(name));
+        let path = |tool: &Option<Tool>| {
+            tool.as_ref()
+                .map(|tool| tool.path.clone())
+                .unwrap_or_default()
+        };
+        let class = (self.source.family == Family::Java)
+            .then(|| java::outline(&self.source.text).main_class);
         template
             .with("compiler", path(&self.compiler))
             .with("interpreter", path(&self.interpreter))
@@ -183,8 +267,10 @@ impl Order<'_> {
         }
         let run = self.with_values(run, entry);
         let program = Program {
-            warm: (self.extras.stub.is_some() && !self.recipe.has_own_run)
-                .then(|| WarmStart { run: run.clone(), forks: true }),
+            warm: (self.extras.stub.is_some() && !self.recipe.has_own_run).then(|| WarmStart {
+                run: run.clone(),
+                forks: true,
+            }),
             run,
             variables,
             allowance: language.allowance.unwrap_or_default(),
@@ -197,16 +283,29 @@ impl Order<'_> {
 
 /// The compile command with its flags. The compiler runs in the cache, so paths are made absolute.
 pub fn compile_arguments(recipe: &Recipe) -> Vec<String> {
-    let Some(compile) = recipe.language.compile.as_ref().filter(|compile| !compile.is_empty()) else {
+    let Some(compile) = recipe
+        .language
+        .compile
+        .as_ref()
+        .filter(|compile| !compile.is_empty())
+    else {
         return Vec::new();
     };
     let anchored = |argument: &String| {
-        let flag =
-            includes::SEARCH_FLAGS.into_iter().chain(["-L"]).find(|flag| argument.starts_with(flag)).unwrap_or("");
+        let flag = includes::SEARCH_FLAGS
+            .into_iter()
+            .chain(["-L"])
+            .find(|flag| argument.starts_with(flag))
+            .unwrap_or("");
         let path = recipe.folder.join(&argument[flag.len()..]);
-        let is_path =
-            argument.len() > flag.len() && (!flag.is_empty() || argument.contains(['/', '.'])) && path.exists();
-        if is_path { format!("{flag}{}", path.display()) } else { argument.clone() }
+        let is_path = argument.len() > flag.len()
+            && (!flag.is_empty() || argument.contains(['/', '.']))
+            && path.exists();
+        if is_path {
+            format!("{flag}{}", path.display())
+        } else {
+            argument.clone()
+        }
     };
     let given = compile.iter().chain(recipe.language.flags.iter().flatten());
     let mut arguments: Vec<String> = Vec::new();

@@ -43,7 +43,10 @@ impl Key {
     }
 
     pub fn finish(self) -> String {
-        self.0.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        self.0.finalize()[..16]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect()
     }
 }
 
@@ -54,10 +57,24 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self> {
-        let chosen = std::env::var_os("CASECHECK_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("casecheck"));
-        let folder = chosen.or_else(usual).context("there is no home folder for the cache; set CASECHECK_CACHE_DIR")?;
-        Ok(Self { root: files::absolute(&folder.join("casecheck-builds")), capacity: CAPACITY })
+        let chosen = std::env::var_os("CASECHECK_CACHE_DIR")
+            .filter(|folder| !folder.is_empty())
+            .map(PathBuf::from);
+        let usual = || {
+            Some(
+                etcetera::choose_base_strategy()
+                    .ok()?
+                    .cache_dir()
+                    .join("casecheck"),
+            )
+        };
+        let folder = chosen
+            .or_else(usual)
+            .context("there is no home folder for the cache; set CASECHECK_CACHE_DIR")?;
+        Ok(Self {
+            root: files::absolute(&folder.join("casecheck-builds")),
+            capacity: CAPACITY,
+        })
     }
 
     /// The entry, unless it is absent or has been damaged.
@@ -74,26 +91,40 @@ impl Cache {
     }
 
     pub fn draft(&self) -> Result<TempDir> {
-        fs::create_dir_all(&self.root).and_then(|()| TempDir::with_prefix_in("draft-", &self.root)).with_context(|| {
-            format!("cannot write the cache in {}; point CASECHECK_CACHE_DIR at a writable folder", self.root.display())
-        })
+        fs::create_dir_all(&self.root)
+            .and_then(|()| TempDir::with_prefix_in("draft-", &self.root))
+            .with_context(|| {
+                format!(
+                    "cannot write the cache in {}; point CASECHECK_CACHE_DIR at a writable folder",
+                    self.root.display()
+                )
+            })
     }
 
     pub fn publish(&self, draft: TempDir, key: &str) -> Result<PathBuf> {
         let entry = self.root.join(key);
-        fs::write(draft.path().join(RECEIPT), measure(draft.path()).to_string())?;
+        fs::write(
+            draft.path().join(RECEIPT),
+            measure(draft.path()).to_string(),
+        )?;
         // The rename fails if another run got there first, or if a damaged entry is in the way.
         if fs::rename(draft.path(), &entry).is_err() && self.find(key).is_none() {
             self.remove(&entry);
             let renamed = fs::rename(draft.path(), &entry);
-            renamed.or_else(|error| self.find(key).map(drop).ok_or(error)).context("cannot add to the cache")?;
+            renamed
+                .or_else(|error| self.find(key).map(drop).ok_or(error))
+                .context("cannot add to the cache")?;
         }
         self.trim();
         Ok(entry)
     }
 
     /// Finds an entry, or has `fill` make it.
-    pub fn find_or_make(&self, key: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    pub fn find_or_make(
+        &self,
+        key: &str,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
@@ -110,10 +141,23 @@ impl Cache {
 
     /// Removes what killed runs left, and the least recently used entries beyond the capacity.
     fn trim(&self) {
-        let age = |path: &Path| fs::metadata(path).and_then(|file| file.modified()).ok()?.elapsed().ok();
+        let age = |path: &Path| {
+            fs::metadata(path)
+                .and_then(|file| file.modified())
+                .ok()?
+                .elapsed()
+                .ok()
+        };
         let mut entries: Vec<_> = files::children(&self.root)
             .into_iter()
-            .map(|entry| (age(&entry.join(RECEIPT)).or_else(|| age(&entry)).unwrap_or_default(), entry))
+            .map(|entry| {
+                (
+                    age(&entry.join(RECEIPT))
+                        .or_else(|| age(&entry))
+                        .unwrap_or_default(),
+                    entry,
+                )
+            })
             .collect();
         entries.sort();
         let mut total = 0;
@@ -139,9 +183,14 @@ fn recorded_size(entry: &Path) -> Option<u64> {
 }
 
 fn measure(entry: &Path) -> u64 {
-    let files =
-        WalkDir::new(entry).into_iter().flatten().filter(|file| file.file_type().is_file() && !file.is_hidden());
-    files.flat_map(|file| fs::metadata(file.path())).map(|file| file.len() + 1).sum()
+    let files = WalkDir::new(entry)
+        .into_iter()
+        .flatten()
+        .filter(|file| file.file_type().is_file() && !file.is_hidden());
+    files
+        .flat_map(|file| fs::metadata(file.path()))
+        .map(|file| file.len() + 1)
+        .sum()
 }
 
 #[cfg(test)]
@@ -149,26 +198,46 @@ mod tests {
     use super::*;
 
     fn add(cache: &Cache, key: &str, hours_ago: u32) -> PathBuf {
-        let entry = cache.find_or_make(key, |draft| Ok(fs::write(draft.join("program"), key)?)).unwrap();
-        let receipt = File::options().append(true).open(entry.join(RECEIPT)).unwrap();
-        receipt.set_modified(SystemTime::now() - IN_USE * hours_ago).unwrap();
+        let entry = cache
+            .find_or_make(key, |draft| Ok(fs::write(draft.join("program"), key)?))
+            .unwrap();
+        let receipt = File::options()
+            .append(true)
+            .open(entry.join(RECEIPT))
+            .unwrap();
+        receipt
+            .set_modified(SystemTime::now() - IN_USE * hours_ago)
+            .unwrap();
         entry
     }
 
     #[test]
     fn drops_the_least_recently_used_beyond_its_capacity() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { root: folder.path().into(), capacity: OVERHEAD * 5 / 2 };
-        let entries = [add(&cache, "old", 3), add(&cache, "oldest", 4), add(&cache, "new", 0)];
+        let cache = Cache {
+            root: folder.path().into(),
+            capacity: OVERHEAD * 5 / 2,
+        };
+        let entries = [
+            add(&cache, "old", 3),
+            add(&cache, "oldest", 4),
+            add(&cache, "new", 0),
+        ];
         assert_eq!(entries.map(|entry| entry.exists()), [true, false, true]);
     }
 
     #[test]
     fn replaces_a_damaged_entry() {
         let folder = tempfile::tempdir().unwrap();
-        let cache = Cache { root: folder.path().into(), capacity: CAPACITY };
+        let cache = Cache {
+            root: folder.path().into(),
+            capacity: CAPACITY,
+        };
         fs::write(add(&cache, "key", 0).join("program"), "").unwrap();
         assert_eq!(cache.find("key"), None);
-        assert_eq!(fs::read(add(&cache, "key", 0).join("program")).unwrap(), b"key");
+        assert_eq!(
+            fs::read(add(&cache, "key", 0).join("program")).unwrap(),
+            b"key"
+        );
     }
 }

@@ -29,20 +29,38 @@ pub struct Includes {
 /// `arguments` are the compiler's: they may name more folders to search, and files to compile or link.
 pub fn find(source: &Source, arguments: &[String]) -> Includes {
     let named = arguments.iter().skip(1).map(|argument| {
-        Path::new(SEARCH_FLAGS.iter().find_map(|flag| argument.strip_prefix(flag)).unwrap_or(argument)).to_owned()
+        Path::new(
+            SEARCH_FLAGS
+                .iter()
+                .find_map(|flag| argument.strip_prefix(flag))
+                .unwrap_or(argument),
+        )
+        .to_owned()
     });
     let inherited = SEARCH_VARIABLES.iter().filter_map(std::env::var_os);
     let inherited = inherited.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
-    let (folders, mut pending): (Vec<_>, Vec<_>) =
-        named.chain(inherited).filter(|path| path.is_absolute()).partition(|path| path.is_dir());
+    let (folders, mut pending): (Vec<_>, Vec<_>) = named
+        .chain(inherited)
+        .filter(|path| path.is_absolute())
+        .partition(|path| path.is_dir());
 
     let mut is_known = true;
     let mut follow = |file: &Path, text: &[u8], pending: &mut Vec<PathBuf>| {
-        let beside = [file.parent().unwrap_or(file), source.folder(), &file.with_extension("")].map(Path::to_owned);
+        let beside = [
+            file.parent().unwrap_or(file),
+            source.folder(),
+            &file.with_extension(""),
+        ]
+        .map(Path::to_owned);
         let names = references(source.family, text);
         is_known &= names.is_some();
         for name in names.into_iter().flatten() {
-            pending.extend(beside.iter().chain(&folders).map(|folder| files::absolute(&folder.join(&name))));
+            pending.extend(
+                beside
+                    .iter()
+                    .chain(&folders)
+                    .map(|folder| files::absolute(&folder.join(&name))),
+            );
         }
     };
     for file in source.companions.iter().chain([source]) {
@@ -62,7 +80,10 @@ pub fn find(source: &Source, arguments: &[String]) -> Includes {
             Err(_) => count = MOST_FILES + 1,
         }
     }
-    Includes { paths, digest: (is_known && count <= MOST_FILES).then(|| key.finish()) }
+    Includes {
+        paths,
+        digest: (is_known && count <= MOST_FILES).then(|| key.finish()),
+    }
 }
 
 /// The relative paths that a text may refer to. Nothing if it computes one.
@@ -77,8 +98,10 @@ fn references(family: Family, text: &[u8]) -> Option<Vec<String>> {
             r#"\bmod\s+(\w+)\s*[;{]|(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*r?#*"([^"]+)|\binclude\w*!"#,
         )
     });
-    static PYTHON: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
-    static JAVASCRIPT: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r#"["'](\.\.?/[^"'\n]+)["']"#));
+    static PYTHON: LazyLock<Regex> =
+        LazyLock::new(|| byte_pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
+    static JAVASCRIPT: LazyLock<Regex> =
+        LazyLock::new(|| byte_pattern(r#"["'](\.\.?/[^"'\n]+)["']"#));
     let (references, endings): (&Regex, &[&str]) = match family {
         Family::C | Family::Cpp => (&C, &[""]),
         Family::Rust => (&RUST, &["", ".rs", "/mod.rs"]),
@@ -88,11 +111,22 @@ fn references(family: Family, text: &[u8]) -> Option<Vec<String>> {
     };
     let mut names = Vec::new();
     for reference in references.captures_iter(text) {
-        let name = reference.iter().skip(1).flatten().next()?.as_bytes().to_str_lossy();
-        let name = if family == Family::Python { name.trim_start_matches('.').replace('.', "/") } else { name.into() };
+        let name = reference
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()?
+            .as_bytes()
+            .to_str_lossy();
+        let name = if family == Family::Python {
+            name.trim_start_matches('.').replace('.', "/")
+        } else {
+            name.into()
+        };
         names.extend(endings.iter().map(|ending| format!("{name}{ending}")));
     }
     // The files of modules within an inline Rust module lie in folders that this does not follow.
-    static NESTED: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;"));
+    static NESTED: LazyLock<Regex> =
+        LazyLock::new(|| byte_pattern(r"\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;"));
     (family != Family::Rust || !NESTED.is_match(text)).then_some(names)
 }

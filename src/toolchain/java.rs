@@ -31,7 +31,8 @@ pub fn outline(source: &[u8]) -> Outline {
             package = name.as_str().split_whitespace().collect::<String>() + ".";
         } else if let Some(name) = part.name("class") {
             declared = Some(name.as_str());
-            public_class = public_class.or(declared.filter(|_| open.is_empty() && part.name("public").is_some()));
+            public_class = public_class
+                .or(declared.filter(|_| open.is_empty() && part.name("public").is_some()));
         } else if part.name("main").is_some() && !open.is_empty() {
             runnable.push(open.iter().flatten().copied().collect::<Vec<_>>().join("$"));
         } else if &part[0] == "{" {
@@ -41,8 +42,15 @@ pub fn outline(source: &[u8]) -> Outline {
         }
     }
     let file_stem = public_class.unwrap_or("Main").to_owned();
-    let main_class = runnable.iter().find(|class| **class == file_stem).or(runnable.first()).unwrap_or(&file_stem);
-    Outline { main_class: package + main_class, file_stem }
+    let main_class = runnable
+        .iter()
+        .find(|class| **class == file_stem)
+        .or(runnable.first())
+        .unwrap_or(&file_stem);
+    Outline {
+        main_class: package + main_class,
+        file_stem,
+    }
 }
 
 #[cfg(test)]
@@ -52,13 +60,32 @@ mod tests {
     #[test]
     fn sees_past_comments_strings_and_other_classes() {
         for (source, file_stem, main_class) in [
-            ("package a.b; public final class 뱀 { public static void main(String[] a) {} }", "뱀", "a.b.뱀"),
-            ("// public class Old {\nclass P { char c = '}'; } class Q { void main() {} }", "Main", "Q"),
-            ("class P { public class In {} String s = \"void main(\"; } public class R { void main() {} }", "R", "R"),
-            ("/* package x; */ public class A<T> { static class B { void main() {} } }", "A", "A$B"),
+            (
+                "package a.b; public final class 뱀 { public static void main(String[] a) {} }",
+                "뱀",
+                "a.b.뱀",
+            ),
+            (
+                "// public class Old {\nclass P { char c = '}'; } class Q { void main() {} }",
+                "Main",
+                "Q",
+            ),
+            (
+                "class P { public class In {} String s = \"void main(\"; } public class R { void main() {} }",
+                "R",
+                "R",
+            ),
+            (
+                "/* package x; */ public class A<T> { static class B { void main() {} } }",
+                "A",
+                "A$B",
+            ),
         ] {
             let outline = outline(source.as_bytes());
-            assert_eq!((&*outline.file_stem, &*outline.main_class), (file_stem, main_class));
+            assert_eq!(
+                (&*outline.file_stem, &*outline.main_class),
+                (file_stem, main_class)
+            );
         }
     }
 }

@@ -33,7 +33,11 @@ use crate::model::{Limits, MIB};
 use crate::process::{self, Invocation, Job, Slot, Status, Stop};
 use crate::{files, text};
 
-const COMPILER_LIMITS: Limits = Limits { time: Duration::from_secs(60), memory: 4096 * MIB, output: 16 * MIB };
+const COMPILER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    memory: 4096 * MIB,
+    output: 16 * MIB,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
@@ -67,8 +71,17 @@ impl Toolchain {
             }
             return Ok(Ok(Program::executable(path, name)));
         }
-        let mut workshop = Workshop { toolchain: self, cache: Cache::open()?, slot, cancel };
-        let built = if scripted::is_scripted(path) { workshop.build_scripted(path) } else { workshop.build(path) };
+        let mut workshop = Workshop {
+            toolchain: self,
+            cache: Cache::open()?,
+            slot,
+            cancel,
+        };
+        let built = if scripted::is_scripted(path) {
+            workshop.build_scripted(path)
+        } else {
+            workshop.build(path)
+        };
         let built = built.with_context(|| format!("cannot build {name}"))?;
         Ok(built.map(|program| Program { name, ..program }))
     }
@@ -76,7 +89,8 @@ impl Toolchain {
     /// Whether a file is a source or an executable script. A compiled program beside them is a leftover.
     pub fn is_solution(&self, path: &Path) -> bool {
         path.is_file()
-            && (self.languages.for_file(path).is_some() || (process::is_executable(path) && tools::is_script(path)))
+            && (self.languages.for_file(path).is_some()
+                || (process::is_executable(path) && tools::is_script(path)))
     }
 
     /// Why a program cannot be built on this machine, if its language is unknown or not installed.
@@ -85,16 +99,28 @@ impl Toolchain {
             return None;
         }
         let source = Source::read(path, &self.languages).ok();
-        let Some((recipe, source)) = source.and_then(|source| Some((self.languages.for_file(&source.path)?, source)))
+        let Some((recipe, source)) =
+            source.and_then(|source| Some((self.languages.for_file(&source.path)?, source)))
         else {
             return (!process::is_executable(path)).then(|| "its language is not known".to_owned());
         };
-        if source.text.lines().next().is_some_and(|line| line.starts_with(b"#!") && line.contains_str("python2")) {
+        if source
+            .text
+            .lines()
+            .next()
+            .is_some_and(|line| line.starts_with(b"#!") && line.contains_str("python2"))
+        {
             return Some("it is Python 2".to_owned());
         }
-        let commands = [&recipe.language.compile, &recipe.language.run].into_iter().flatten();
-        let mut names = commands.filter_map(|command| command.first()).filter(|name| !name.contains('{'));
-        names.find_map(|name| tools::installed(name, &recipe, source.family).err()).map(|missing| missing.to_string())
+        let commands = [&recipe.language.compile, &recipe.language.run]
+            .into_iter()
+            .flatten();
+        let mut names = commands
+            .filter_map(|command| command.first())
+            .filter(|name| !name.contains('{'));
+        names
+            .find_map(|name| tools::installed(name, &recipe, source.family).err())
+            .map(|missing| missing.to_string())
     }
 
     /// The files whose change may change the program, some of which may not exist yet.
@@ -104,7 +130,12 @@ impl Toolchain {
             let recipe = self.languages.for_file(&source.path)?;
             Some(includes::find(&source, &build::compile_arguments(&recipe)).paths)
         });
-        included.into_iter().flatten().chain([path.to_owned()]).chain(files::children(path)).collect()
+        included
+            .into_iter()
+            .flatten()
+            .chain([path.to_owned()])
+            .chain(files::children(path))
+            .collect()
     }
 }
 
@@ -129,16 +160,36 @@ impl Printed {
 
 impl Workshop<'_> {
     /// Runs a build tool. The inner error is the tool's own failure.
-    fn execute(&mut self, arguments: Vec<OsString>, folder: &Path) -> Result<Result<Printed, CompileError>> {
+    fn execute(
+        &mut self,
+        arguments: Vec<OsString>,
+        folder: &Path,
+    ) -> Result<Result<Printed, CompileError>> {
         // Messages are read for hints, so they must be in English. A compiler that is killed leaves its
         // temporary files, so they go where they are removed.
         let temporary = tempfile::TempDir::with_prefix("casecheck-")?;
-        let variables = [("LC_ALL", "C.UTF-8"), ("TMPDIR", &temporary.path().to_string_lossy())];
-        let variables = variables.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
-        let invocation = Invocation { arguments, variables };
-        let job = Job::new(&invocation, folder, COMPILER_LIMITS, process::input_file(|_| Ok(()))?);
+        let variables = [
+            ("LC_ALL", "C.UTF-8"),
+            ("TMPDIR", &temporary.path().to_string_lossy()),
+        ];
+        let variables = variables
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .into();
+        let invocation = Invocation {
+            arguments,
+            variables,
+        };
+        let job = Job::new(
+            &invocation,
+            folder,
+            COMPILER_LIMITS,
+            process::input_file(|_| Ok(()))?,
+        );
         let finished = self.slot.run(job, self.cancel)?;
-        let printed = Printed { output: finished.output.head(1 << 16)?, errors: finished.errors };
+        let printed = Printed {
+            output: finished.output.head(1 << 16)?,
+            errors: finished.errors,
+        };
         let reason = match (finished.stop, finished.status) {
             (None, Status::SUCCESS) => return Ok(Ok(printed)),
             // A shell's codes for a command that it could not start: a wrapper or a shim is broken.
@@ -150,15 +201,27 @@ impl Workshop<'_> {
                 )
             }
             (None, Status::Exited(_)) if !printed.text().trim().is_empty() => String::new(),
-            (None, status) => format!("error: the compiler failed: {}\n", process::describe_status(status)),
+            (None, status) => format!(
+                "error: the compiler failed: {}\n",
+                process::describe_status(status)
+            ),
             (Some(Stop::Time | Stop::Wall { .. }), _) => {
-                format!("error: compiling took over the limit of {}\n", text::duration(COMPILER_LIMITS.time))
+                format!(
+                    "error: compiling took over the limit of {}\n",
+                    text::duration(COMPILER_LIMITS.time)
+                )
             }
             (Some(Stop::Memory), _) => {
-                format!("error: compiling needed over {}\n", text::mebibytes(COMPILER_LIMITS.memory))
+                format!(
+                    "error: compiling needed over {}\n",
+                    text::mebibytes(COMPILER_LIMITS.memory)
+                )
             }
             (Some(Stop::Output), _) => "error: the compiler printed without end\n".to_owned(),
         };
-        Ok(Err(CompileError { output: reason + &printed.text(), source: None }))
+        Ok(Err(CompileError {
+            output: reason + &printed.text(),
+            source: None,
+        }))
     }
 }

@@ -37,9 +37,17 @@ const SANITIZER_FLAGS: [&str; 6] = [
     "-D_GLIBCXX_ASSERTIONS",
 ];
 /// Leaks at exit are no failure, and the default quarantine alone is over a usual memory limit.
-const SANITIZER_VARIABLES: [(&str, &str); 2] =
-    [("ASAN_OPTIONS", "detect_leaks=0:quarantine_size_mb=16:handle_abort=1"), ("UBSAN_OPTIONS", "print_stacktrace=1")];
-const SANITIZER_ALLOWANCE: Allowance = Allowance { time: [5, 1], memory: [2, 64] };
+const SANITIZER_VARIABLES: [(&str, &str); 2] = [
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:quarantine_size_mb=16:handle_abort=1",
+    ),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+];
+const SANITIZER_ALLOWANCE: Allowance = Allowance {
+    time: [5, 1],
+    memory: [2, 64],
+};
 
 /// Windows and macOS fix the main thread's stack when a program is linked.
 const STACK_FLAG: Option<&str> = cfg_select! {
@@ -61,14 +69,22 @@ pub struct Extras {
 
 impl Extras {
     pub fn digest(&self) -> String {
-        Key::new("extras").with_all(&self.flags).with(if self.stub.is_some() { warm::STUB } else { "" }).finish()
+        Key::new("extras")
+            .with_all(&self.flags)
+            .with(if self.stub.is_some() { warm::STUB } else { "" })
+            .finish()
     }
 
     pub fn is_blamed_by(&self, compiler_output: &str) -> bool {
         self.stub.is_some() && compiler_output.contains(STUB)
     }
 
-    pub fn apply(&self, compile: &Template, source: &Source, precompiled: Option<PathBuf>) -> Vec<OsString> {
+    pub fn apply(
+        &self,
+        compile: &Template,
+        source: &Source,
+        precompiled: Option<PathBuf>,
+    ) -> Vec<OsString> {
         let joined = |flag: &str, path: &Path| [flag.as_ref(), path.as_os_str()].join("".as_ref());
         let mut arguments = compile.expand();
         arguments.extend(self.flags.iter().map(OsString::from));
@@ -76,16 +92,26 @@ impl Extras {
             arguments.extend(self.stub.iter().map(|stub| joined("-Clink-arg=", stub)));
         } else if let Some(kit) = &self.kit {
             // The stub comes first, so that it runs before anything of the source's.
-            arguments
-                .splice(1..1, self.stub.iter().map(Into::into).chain(precompiled.map(|folder| joined("-I", &folder))));
-            arguments.extend([joined("-iquote", source.folder()), joined("-idirafter", kit)]);
+            arguments.splice(
+                1..1,
+                self.stub
+                    .iter()
+                    .map(Into::into)
+                    .chain(precompiled.map(|folder| joined("-I", &folder))),
+            );
+            arguments.extend([
+                joined("-iquote", source.folder()),
+                joined("-idirafter", kit),
+            ]);
         }
         arguments
     }
 
     pub fn adjust(&self, mut program: Program) -> Program {
         if self.is_sanitized {
-            program.variables.extend(SANITIZER_VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())));
+            program.variables.extend(
+                SANITIZER_VARIABLES.map(|(name, value)| (name.to_owned(), value.to_owned())),
+            );
             (program.allowance, program.is_sanitized) = (SANITIZER_ALLOWANCE, true);
         }
         program
@@ -93,10 +119,21 @@ impl Extras {
 }
 
 impl Workshop<'_> {
-    pub(super) fn extras(&mut self, source: &Source, recipe: &Recipe, compiler: Option<&Tool>) -> Result<Extras> {
-        let mut extras = Extras { family: Some(source.family), ..Extras::default() };
-        let is_microsoft = |compiler: &&Tool| ["cl", "clang-cl"].contains(&compiler.name().as_str());
-        let Some(compiler) = compiler.filter(|compiler| !is_microsoft(compiler)) else { return Ok(extras) };
+    pub(super) fn extras(
+        &mut self,
+        source: &Source,
+        recipe: &Recipe,
+        compiler: Option<&Tool>,
+    ) -> Result<Extras> {
+        let mut extras = Extras {
+            family: Some(source.family),
+            ..Extras::default()
+        };
+        let is_microsoft =
+            |compiler: &&Tool| ["cl", "clang-cl"].contains(&compiler.name().as_str());
+        let Some(compiler) = compiler.filter(|compiler| !is_microsoft(compiler)) else {
+            return Ok(extras);
+        };
         if source.family.is_c_like() {
             let kit = self.kit(compiler, source.family)?;
             extras.is_sanitized = self.toolchain.sanitize;
@@ -106,18 +143,34 @@ impl Workshop<'_> {
             let arguments = super::build::compile_arguments(recipe);
             if extras.is_sanitized {
                 extras.flags.extend(SANITIZER_FLAGS.map(String::from));
-            } else if !arguments.iter().any(|argument| argument.starts_with("-fsanitize")) {
+            } else if !arguments
+                .iter()
+                .any(|argument| argument.starts_with("-fsanitize"))
+            {
                 let linking = fs::read_to_string(kit.join(FLAGS))?;
-                extras.flags.extend(linking.split_whitespace().filter(|_| !recipe.has_own_compile).map(String::from));
-                extras.stub = Some(kit.join(STUB)).filter(|stub| stub.exists() && takes_objects(compiler));
+                extras.flags.extend(
+                    linking
+                        .split_whitespace()
+                        .filter(|_| !recipe.has_own_compile)
+                        .map(String::from),
+                );
+                extras.stub =
+                    Some(kit.join(STUB)).filter(|stub| stub.exists() && takes_objects(compiler));
             }
             extras.kit = Some(kit).filter(|_| takes_objects(compiler));
         } else if source.family == Family::Rust && !recipe.has_own_compile {
             let is_microsoft = cfg!(target_env = "msvc");
-            let stack = if is_microsoft { Some("/STACK:536870912") } else { STACK_FLAG };
-            extras.flags.extend(stack.map(|flag| format!("-Clink-arg={flag}")));
+            let stack = if is_microsoft {
+                Some("/STACK:536870912")
+            } else {
+                STACK_FLAG
+            };
+            extras
+                .flags
+                .extend(stack.map(|flag| format!("-Clink-arg={flag}")));
             if let Ok(linker) = self.tool("cc", recipe, Family::C) {
-                extras.stub = Some(self.kit(&linker, Family::C)?.join(STUB)).filter(|stub| stub.exists());
+                extras.stub =
+                    Some(self.kit(&linker, Family::C)?.join(STUB)).filter(|stub| stub.exists());
             }
         }
         Ok(extras)
@@ -137,17 +190,28 @@ impl Workshop<'_> {
         }
         let draft = self.cache.draft()?;
         let folder = draft.path();
-        let probe = if family == Family::C { "probe.c" } else { "probe.cpp" };
+        let probe = if family == Family::C {
+            "probe.c"
+        } else {
+            "probe.cpp"
+        };
         fs::create_dir(folder.join("bits"))?;
         fs::write(folder.join("bits/stdc++.h"), HEADER)?;
         fs::write(folder.join("stub.c"), warm::STUB)?;
         fs::write(folder.join(probe), "int main(void) { return 0; }\n")?;
         let mut succeeds = |arguments: &str| -> Result<bool> {
-            let arguments = [compiler.path.as_os_str()].into_iter().chain(arguments.split(' ').map(AsRef::as_ref));
-            Ok(takes_objects(compiler) && self.execute(arguments.map(Into::into).collect(), folder)?.is_ok())
+            let arguments = [compiler.path.as_os_str()]
+                .into_iter()
+                .chain(arguments.split(' ').map(AsRef::as_ref));
+            Ok(takes_objects(compiler)
+                && self
+                    .execute(arguments.map(Into::into).collect(), folder)?
+                    .is_ok())
         };
         if process::CAN_FORK {
-            succeeds(&format!("-x c -c -O2 -fPIC -fno-builtin -fno-stack-protector stub.c -o {STUB}"))?;
+            succeeds(&format!(
+                "-x c -c -O2 -fPIC -fno-builtin -fno-stack-protector stub.c -o {STUB}"
+            ))?;
         }
         let mut linking = "";
         for flags in LINKING {
@@ -169,7 +233,8 @@ impl Workshop<'_> {
         compile: &Template,
         extras: &Extras,
     ) -> Option<PathBuf> {
-        self.cache.find(&header_errand(source, compiler.as_ref()?, compile, extras)?.key)
+        self.cache
+            .find(&header_errand(source, compiler.as_ref()?, compile, extras)?.key)
     }
 
     pub(super) fn precompile_header_later(
@@ -179,7 +244,10 @@ impl Workshop<'_> {
         compile: &Template,
         extras: &Extras,
     ) {
-        if let Some(errand) = compiler.as_ref().and_then(|compiler| header_errand(source, compiler, compile, extras)) {
+        if let Some(errand) = compiler
+            .as_ref()
+            .and_then(|compiler| header_errand(source, compiler, compile, extras))
+        {
             errand.start(&self.cache);
         }
     }
@@ -188,17 +256,32 @@ impl Workshop<'_> {
 /// Whether it has the command line of GCC, rather than being a build script, say.
 fn takes_objects(compiler: &Tool) -> bool {
     let name = compiler.name();
-    name.split('-').any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part))
+    name.split('-')
+        .any(|part| ["gcc", "g++", "cc", "c++", "clang", "clang++"].contains(&part))
 }
 
-fn header_errand(source: &Source, compiler: &Tool, compile: &Template, extras: &Extras) -> Option<Errand> {
+fn header_errand(
+    source: &Source,
+    compiler: &Tool,
+    compile: &Template,
+    extras: &Extras,
+) -> Option<Errand> {
     let is_gcc = cfg!(target_os = "linux") && compiler.name().split('-').any(|part| part == "g++");
     if !is_gcc || !source.starts_with_everything() {
         return None;
     }
-    let mut command = compile.clone().with("source", "all.hpp").with("program", "bits/stdc++.h.gch").expand();
+    let mut command = compile
+        .clone()
+        .with("source", "all.hpp")
+        .with("program", "bits/stdc++.h.gch")
+        .expand();
     command.extend(extras.flags.iter().map(OsString::from).chain(["-c".into()]));
-    let key = Key::new("header").with(&compiler.version).with_all(command.iter().map(|part| part.as_encoded_bytes()));
-    let files = [("all.hpp", "#include <bits/stdc++.h>\n"), ("bits/.keep", "")];
+    let key = Key::new("header")
+        .with(&compiler.version)
+        .with_all(command.iter().map(|part| part.as_encoded_bytes()));
+    let files = [
+        ("all.hpp", "#include <bits/stdc++.h>\n"),
+        ("bits/.keep", ""),
+    ];
     Some(Errand::new(key, &files, vec![command]))
 }

@@ -17,7 +17,13 @@ pub struct Template {
 
 impl Template {
     pub fn new<T: ToString>(arguments: impl IntoIterator<Item = T>) -> Self {
-        Self { arguments: arguments.into_iter().map(|argument| argument.to_string()).collect(), values: Vec::new() }
+        Self {
+            arguments: arguments
+                .into_iter()
+                .map(|argument| argument.to_string())
+                .collect(),
+            values: Vec::new(),
+        }
     }
 
     pub fn with(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
@@ -26,7 +32,10 @@ impl Template {
     }
 
     pub fn expand(&self) -> Vec<OsString> {
-        self.arguments.iter().map(|argument| self.fill(argument)).collect()
+        self.arguments
+            .iter()
+            .map(|argument| self.fill(argument))
+            .collect()
     }
 
     /// One pass, so that braces in a file's name are never taken for a placeholder.
@@ -34,7 +43,12 @@ impl Template {
         let mut pieces = text.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());
         for piece in pieces {
-            let value = |(name, rest)| Some((&self.values.iter().rfind(|(known, _)| *known == name)?.1, rest));
+            let value = |(name, rest)| {
+                Some((
+                    &self.values.iter().rfind(|(known, _)| *known == name)?.1,
+                    rest,
+                ))
+            };
             match piece.split_once('}').and_then(value) {
                 Some((value, rest)) => filled.extend([value.as_os_str(), OsStr::new(rest)]),
                 None => filled.push(format!("{{{piece}")),
@@ -81,12 +95,21 @@ pub struct Origin {
 
 impl Program {
     pub fn executable(path: &Path, name: String) -> Self {
-        Self { name, run: Template::new(["{program}"]).with("program", path), ..Self::default() }
+        Self {
+            name,
+            run: Template::new(["{program}"]).with("program", path),
+            ..Self::default()
+        }
     }
 
     pub fn shell_line(line: &str, folder: &Path) -> Self {
         let run = Template::new(process::SHELL.iter().chain(&["{line}"])).with("line", line);
-        Self { name: line.to_owned(), run, folder: Some(folder.to_owned()), ..Self::default() }
+        Self {
+            name: line.to_owned(),
+            run,
+            folder: Some(folder.to_owned()),
+            ..Self::default()
+        }
     }
 
     pub fn invocation(&self, limits: Limits) -> Invocation {
@@ -111,9 +134,16 @@ impl Program {
             // node must reach its own limit before the system's, to report it as an error.
             ("node-stack-kib", stack * 7 / 8),
         ];
-        let run = sizes.into_iter().fold(run.clone(), |run, (name, size)| run.with(name, size.to_string()));
-        let fill = |(name, value): &(String, String)| (name.clone(), run.fill(value).to_string_lossy().into_owned());
-        Invocation { arguments: run.expand(), variables: self.variables.iter().map(fill).collect() }
+        let run = sizes.into_iter().fold(run.clone(), |run, (name, size)| {
+            run.with(name, size.to_string())
+        });
+        let fill = |(name, value): &(String, String)| {
+            (name.clone(), run.fill(value).to_string_lossy().into_owned())
+        };
+        Invocation {
+            arguments: run.expand(),
+            variables: self.variables.iter().map(fill).collect(),
+        }
     }
 }
 
@@ -124,8 +154,10 @@ impl Origin {
         match &self.staged_name {
             Some(staged) if text.contains(staged) => {
                 let pattern = format!(r#"(?:[^\s"'(]*[/\\]|\b){}\b"#, regex::escape(staged));
-                regex::Regex::new(&pattern)
-                    .map_or_else(|_| text.into(), |copy| copy.replace_all(text, regex::NoExpand(&name)).into())
+                regex::Regex::new(&pattern).map_or_else(
+                    |_| text.into(),
+                    |copy| copy.replace_all(text, regex::NoExpand(&name)).into(),
+                )
             }
             _ => text.replace(&*self.path.to_string_lossy(), &name),
         }

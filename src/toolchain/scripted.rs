@@ -46,14 +46,29 @@ impl Workshop<'_> {
                 self.cache.publish(draft, &key)?
             }
         };
-        Ok(Ok(Program { run: script(&entry.join("run")), ..Program::default() }))
+        Ok(Ok(Program {
+            run: script(&entry.join("run")),
+            ..Program::default()
+        }))
     }
 }
 
 /// Archives lose the executable bit, so a script without it is given to its interpreter.
 fn script(path: &Path) -> Template {
-    let first_line = || Some(files::read_text(path).ok()?.lines().next()?.strip_prefix("#!")?.to_owned());
-    let interpreter =
-        if process::is_executable(path) { String::new() } else { first_line().unwrap_or_else(|| "sh".into()) };
+    let first_line = || {
+        Some(
+            files::read_text(path)
+                .ok()?
+                .lines()
+                .next()?
+                .strip_prefix("#!")?
+                .to_owned(),
+        )
+    };
+    let interpreter = if process::is_executable(path) {
+        String::new()
+    } else {
+        first_line().unwrap_or_else(|| "sh".into())
+    };
     Template::new(interpreter.split_whitespace().chain(["{script}"])).with("script", path)
 }

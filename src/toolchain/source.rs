@@ -29,32 +29,54 @@ impl Source {
             return Self::read_file(path);
         }
         static HAS_MAIN: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"\bmain\s*\(|__main__"));
-        let paths =
-            files::children(path).into_iter().filter(|path| path.is_file() && languages.for_file(path).is_some());
-        let mut sources = paths.map(|path| Self::read_file(&path)).collect::<Result<Vec<_>>>()?;
-        let is_named_main =
-            |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__");
-        sources.sort_by_key(|source| (is_named_main(&source.path), HAS_MAIN.is_match(&source.text)));
-        let Some(mut main) = sources.pop() else {
-            bail!("{} holds no source in a known language; name the program's file", files::name(path));
+        let paths = files::children(path)
+            .into_iter()
+            .filter(|path| path.is_file() && languages.for_file(path).is_some());
+        let mut sources = paths
+            .map(|path| Self::read_file(&path))
+            .collect::<Result<Vec<_>>>()?;
+        let is_named_main = |path: &Path| {
+            path.file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
         };
-        main.companions = sources.into_iter().filter(|source| source.family == main.family).collect();
+        sources
+            .sort_by_key(|source| (is_named_main(&source.path), HAS_MAIN.is_match(&source.text)));
+        let Some(mut main) = sources.pop() else {
+            bail!(
+                "{} holds no source in a known language; name the program's file",
+                files::name(path)
+            );
+        };
+        main.companions = sources
+            .into_iter()
+            .filter(|source| source.family == main.family)
+            .collect();
         Ok(main)
     }
 
     fn read_file(path: &Path) -> Result<Self> {
-        static DECLARES_ENCODING: LazyLock<Regex> =
-            LazyLock::new(|| byte_pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp949|euc|latin|iso|ms949)"));
+        static DECLARES_ENCODING: LazyLock<Regex> = LazyLock::new(|| {
+            byte_pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp949|euc|latin|iso|ms949)")
+        });
         let (saved, family) = (files::read_document(path)?, Family::of(path));
         let text = match family {
             Family::Other => saved.clone(),
             Family::Python if DECLARES_ENCODING.is_match(&saved) => saved.clone(),
             Family::C | Family::Cpp => text::to_utf8(&saved).into_owned(),
             // These refuse even a comment in an unknown encoding.
-            _ => text::to_utf8(&saved).to_str_lossy().into_owned().into_bytes(),
+            _ => text::to_utf8(&saved)
+                .to_str_lossy()
+                .into_owned()
+                .into_bytes(),
         };
         let is_converted = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&saved) != text;
-        Ok(Self { path: path.to_owned(), family, text, is_converted, companions: Vec::new() })
+        Ok(Self {
+            path: path.to_owned(),
+            family,
+            text,
+            is_converted,
+            companions: Vec::new(),
+        })
     }
 
     pub fn folder(&self) -> &Path {
@@ -77,15 +99,18 @@ impl Source {
 
     pub fn is_plainly_cpp(&self) -> bool {
         static CPP: LazyLock<Regex> = LazyLock::new(|| {
-            byte_pattern(r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)")
+            byte_pattern(
+                r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)",
+            )
         });
         CPP.is_match(&self.text) && !self.text.contains_str("__cplusplus")
     }
 
     /// Whether nothing but comments comes before `#include <bits/stdc++.h>`.
     pub fn starts_with_everything(&self) -> bool {
-        static FIRST: LazyLock<Regex> =
-            LazyLock::new(|| byte_pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#));
+        static FIRST: LazyLock<Regex> = LazyLock::new(|| {
+            byte_pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#)
+        });
         self.text.contains_str("stdc++.h") && FIRST.is_match(&self.text)
     }
 }

@@ -40,17 +40,32 @@ pub struct Inspector<'a> {
 
 impl<'a> Inspector<'a> {
     /// The checks that cannot be made go into `notes`.
-    pub fn new(contest: &'a Contest, options: Options, bench: &mut Bench, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn new(
+        contest: &'a Contest,
+        options: Options,
+        bench: &mut Bench,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let (suite, referees) = (&contest.suite, contest.referees(bench)?);
-        notes.extend(suite.package.iter().flat_map(|package| package.validation_notes.clone()));
+        notes.extend(
+            suite
+                .package
+                .iter()
+                .flat_map(|package| package.validation_notes.clone()),
+        );
         let reference = suite.settings.reference.as_ref();
         let reference = reference
-            .map(|path| Judge::for_reference(suite, referees, path, judge::Options::default(), bench))
+            .map(|path| {
+                Judge::for_reference(suite, referees, path, judge::Options::default(), bench)
+            })
             .transpose()?;
         let validators = Validator::build_all(suite, bench, notes)?;
         let unmade = [
             (validators.is_empty(), "invalid-input needs --validator"),
-            (reference.is_none() && suite.package.is_none(), "wrong-answer needs --reference"),
+            (
+                reference.is_none() && suite.package.is_none(),
+                "wrong-answer needs --reference",
+            ),
             (
                 reference.is_none() && suite.package.is_some(),
                 "wrong-answer needs --reference; or judge the submissions, with `casecheck run`",
@@ -60,7 +75,9 @@ impl<'a> Inspector<'a> {
                 "uncaught-mistake needs wrong solutions, with -s",
             ),
         ];
-        let unmade = unmade.iter().filter(|(is_unmade, _)| *is_unmade && suite.builtin == BuiltinRole::Aside);
+        let unmade = unmade
+            .iter()
+            .filter(|(is_unmade, _)| *is_unmade && suite.builtin == BuiltinRole::Aside);
         notes.extend(unmade.map(|(_, check)| format!("not checked in {}: {check}", suite.name)));
         Ok(Self {
             suite,
@@ -87,34 +104,72 @@ impl<'a> Inspector<'a> {
         };
         let uses_builtin = self.suite.builtin != BuiltinRole::Aside;
         let instance = uses_builtin
-            .then(|| input.bytes(BUILTIN.largest_input() + 1).map(|input| BUILTIN.read(&input)))
+            .then(|| {
+                input
+                    .bytes(BUILTIN.largest_input() + 1)
+                    .map(|input| BUILTIN.read(&input))
+            })
             .transpose()?;
-        let tidy = instance.iter().flatten().next().map(|instance| instance.tidy());
+        let tidy = instance
+            .iter()
+            .flatten()
+            .next()
+            .map(|instance| instance.tidy());
 
-        let may_fix = self.fixes && rules.comparison.mode != Mode::Exact && self.suite.settings.raw_input != Some(true);
-        check_format(|| case.input_path(), &mut input, tidy.as_deref(), may_fix, &mut inspection)?;
+        let may_fix = self.fixes
+            && rules.comparison.mode != Mode::Exact
+            && self.suite.settings.raw_input != Some(true);
+        check_format(
+            || case.input_path(),
+            &mut input,
+            tidy.as_deref(),
+            may_fix,
+            &mut inspection,
+        )?;
         if let Some(answer) = &mut answer {
             let tidy = tidy.as_ref().and_then(|_| format::lone_token(answer));
-            check_format(|| case.answer_path(), answer, tidy.as_deref(), may_fix, &mut inspection)?;
+            check_format(
+                || case.answer_path(),
+                answer,
+                tidy.as_deref(),
+                may_fix,
+                &mut inspection,
+            )?;
         }
         let is_raw = self.suite.settings.raw_input == Some(true);
-        inspection.digest =
-            Some(digest(tidy.map(Content::Memory).as_ref().unwrap_or(&input), is_raw, &rules.solution_arguments)?);
+        inspection.digest = Some(digest(
+            tidy.map(Content::Memory).as_ref().unwrap_or(&input),
+            is_raw,
+            &rules.solution_arguments,
+        )?);
 
         let mut errors = Vec::new();
-        let fault = instance.as_ref().and_then(|read| read.as_ref().map_or_else(Some, |instance| instance.violation()));
+        let fault = instance.as_ref().and_then(|read| {
+            read.as_ref()
+                .map_or_else(Some, |instance| instance.violation())
+        });
         if let Some(fault) = fault.filter(|_| self.validators.is_empty()) {
             let message = format!("{}; correct the input, or remove the case", fault.message);
-            errors.push(Finding::error("invalid-input", name(), message).at(fault.line, fault.column));
+            errors.push(
+                Finding::error("invalid-input", name(), message).at(fault.line, fault.column),
+            );
         }
         for validator in &self.validators {
             let objection = validator.objection(bench, &input, rules)?;
             errors.extend(objection.map(|reason| {
-                Finding::error("invalid-input", name(), format!("{reason}; correct the input, or remove the case"))
+                Finding::error(
+                    "invalid-input",
+                    name(),
+                    format!("{reason}; correct the input, or remove the case"),
+                )
             }));
         }
         let instance = instance.and_then(Result::ok);
-        let trial = Trial { input: &input, answer: answer.as_ref(), rules };
+        let trial = Trial {
+            input: &input,
+            answer: answer.as_ref(),
+            rules,
+        };
         if answer.is_none() && !self.referees.is_interactive() {
             let message = format!(
                 "it has no answer; write {}, or let `casecheck --bless` write it",
@@ -123,7 +178,9 @@ impl<'a> Inspector<'a> {
             errors.push(Finding::error("missing-answer", name(), message));
         } else if errors.is_empty() || self.reference.is_none() {
             errors.extend(self.check_answer(bench, case, &trial, instance.as_deref())?);
-            inspection.findings.extend(self.check_checker(bench, case, &trial)?);
+            inspection
+                .findings
+                .extend(self.check_checker(bench, case, &trial)?);
         }
         inspection.catches = instance
             .filter(|instance| errors.is_empty() && instance.violation().is_none())
@@ -141,45 +198,83 @@ impl<'a> Inspector<'a> {
     ) -> Result<Option<Finding>> {
         let judgement = match (&self.reference, instance.zip(trial.answer)) {
             (Some(reference), _) => reference.judge(bench, trial)?,
-            (None, Some((instance, answer))) => {
-                self.referees.rule(bench, self.suite, trial, answer, &Content::Memory(instance.answer()))?
-            }
+            (None, Some((instance, answer))) => self.referees.rule(
+                bench,
+                self.suite,
+                trial,
+                answer,
+                &Content::Memory(instance.answer()),
+            )?,
             (None, None) => return Ok(None),
         };
-        let Judgement { verdict, message, detail, .. } = judgement;
+        let Judgement {
+            verdict,
+            message,
+            detail,
+            ..
+        } = judgement;
         let message = message.unwrap_or_default();
         match verdict {
             Verdict::Ac => Ok(None),
             Verdict::Wa => {
                 let diff = detail.map(|detail| detail.diff).unwrap_or_default();
-                let line = diff.iter().find(|row| row.side == crate::compare::Side::Expected).and_then(|row| row.line);
-                let path = files::name(&if case.has_answer { case.answer_path() } else { case.input_path() });
+                let line = diff
+                    .iter()
+                    .find(|row| row.side == crate::compare::Side::Expected)
+                    .and_then(|row| row.line);
+                let path = files::name(&if case.has_answer {
+                    case.answer_path()
+                } else {
+                    case.input_path()
+                });
                 let message = format!(
                     "the reference disagrees ({message}); correct the answer, or let `casecheck --bless=all` replace it"
                 );
-                Ok(Some(Finding { diff, line, ..Finding::error("wrong-answer", path, message) }))
+                Ok(Some(Finding {
+                    diff,
+                    line,
+                    ..Finding::error("wrong-answer", path, message)
+                }))
             }
-            _ => anyhow::bail!("the reference got {verdict} on {}: {message}; mend it, or raise the limits", case.name),
+            _ => anyhow::bail!(
+                "the reference got {verdict} on {}: {message}; mend it, or raise the limits",
+                case.name
+            ),
         }
     }
 
     fn check_checker(&self, bench: &mut Bench, case: &Case, trial: &Trial) -> Result<Vec<Finding>> {
         let has_plain_checker = self.referees.has_checker() && !self.referees.is_interactive();
-        let Some(answer) = trial.answer.filter(|_| has_plain_checker) else { return Ok(Vec::new()) };
+        let Some(answer) = trial.answer.filter(|_| has_plain_checker) else {
+            return Ok(Vec::new());
+        };
         let mut findings = Vec::new();
-        let mut warn =
-            |warning, message| findings.push(Finding::warning(warning, files::name(&case.answer_path()), message));
-        let own = self.referees.rule(bench, self.suite, trial, answer, &answer.copy(false)?)?;
+        let mut warn = |warning, message| {
+            findings.push(Finding::warning(
+                warning,
+                files::name(&case.answer_path()),
+                message,
+            ))
+        };
+        let own = self
+            .referees
+            .rule(bench, self.suite, trial, answer, &answer.copy(false)?)?;
         if own.verdict != Verdict::Ac {
             let message = own.message.unwrap_or_default();
             warn(
                 Warning::CheckerRejectsAnswer,
-                format!("the checker does not accept this answer itself ({message}); mend one of them"),
+                format!(
+                    "the checker does not accept this answer itself ({message}); mend one of them"
+                ),
             );
         }
         let is_blank = text::tokens(&answer.head(1 << 12)?).next().is_none();
         if !is_blank
-            && self.referees.rule(bench, self.suite, trial, answer, &Content::default())?.verdict == Verdict::Ac
+            && self
+                .referees
+                .rule(bench, self.suite, trial, answer, &Content::default())?
+                .verdict
+                == Verdict::Ac
         {
             warn(
                 Warning::CheckerAcceptsEmpty,
@@ -213,10 +308,14 @@ fn check_format(
         } else {
             "edit the file, or give --allow format"
         };
-        let message = format!("it has {}; {remedy}", text::listed(flaws.iter().map(|flaw| flaw.name)));
-        inspection
-            .findings
-            .push(Finding::warning(Warning::Format, files::name(&path()), message).at(first.line, first.column));
+        let message = format!(
+            "it has {}; {remedy}",
+            text::listed(flaws.iter().map(|flaw| flaw.name))
+        );
+        inspection.findings.push(
+            Finding::warning(Warning::Format, files::name(&path()), message)
+                .at(first.line, first.column),
+        );
     }
     Ok(())
 }
@@ -241,7 +340,9 @@ fn digest(input: &Content, is_raw: bool, arguments: &[String]) -> io::Result<[u8
     }
 
     let mut hasher = Hasher(Sha256::new(), false);
-    arguments.iter().for_each(|argument| hasher.0.update(format!("{argument:?}")));
+    arguments
+        .iter()
+        .for_each(|argument| hasher.0.update(format!("{argument:?}")));
     input.write(&mut hasher, is_raw)?;
     Ok(hasher.0.finalize().into())
 }

@@ -23,11 +23,24 @@ pub fn flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Flaw>> {
     let mut flaws: Vec<Flaw> = Vec::new();
     let mut add = |name, (line, column), is_harmless_to_mend| {
         if flaws.iter().all(|flaw| flaw.name != name) {
-            flaws.push(Flaw { name, line, column, is_harmless_to_mend });
+            flaws.push(Flaw {
+                name,
+                line,
+                column,
+                is_harmless_to_mend,
+            });
         }
     };
     if let Some((encoding, _)) = Encoding::for_bom(&content.head(3)?) {
-        add(if encoding == encoding_rs::UTF_8 { "a byte-order mark" } else { "the encoding UTF-16" }, (1, 1), true);
+        add(
+            if encoding == encoding_rs::UTF_8 {
+                "a byte-order mark"
+            } else {
+                "the encoding UTF-16"
+            },
+            (1, 1),
+            true,
+        );
     }
     let mut reader = content.decoded()?;
     // The two bytes before the current one, the later one last.
@@ -37,7 +50,9 @@ pub fn flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Flaw>> {
             column += usize::from(byte & 0xc0 != 0x80);
             match (before, byte) {
                 ([_, 0xc2], 0xa0) => add("non-breaking spaces", (line, column), false),
-                ([_, b' ' | b'\t'], b'\r' | b'\n') => add("trailing spaces", (line, column - 1), false),
+                ([_, b' ' | b'\t'], b'\r' | b'\n') => {
+                    add("trailing spaces", (line, column - 1), false)
+                }
                 ([_, b'\r'], b'\n') => add("CRLF line ends", (line, column - 1), true),
                 (_, b'a'..=b'z') if tidy.is_some_and(|tidy| !tidy.contains(&byte)) => {
                     add("lower-case letters", (line, column), false)
@@ -60,11 +75,22 @@ pub fn flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Flaw>> {
     }
     if let Some(tidy) = tidy.filter(|_| flaws.is_empty()) {
         let bytes = content.head(tidy.len() + 1)?;
-        let same = &tidy[..bytes.iter().zip(tidy).take_while(|(left, right)| left == right).count()];
-        let (line, column) =
-            (same.find_iter("\n").count() + 1, same.len() - same.rfind_byte(b'\n').map_or(0, |end| end + 1) + 1);
+        let same = &tidy[..bytes
+            .iter()
+            .zip(tidy)
+            .take_while(|(left, right)| left == right)
+            .count()];
+        let (line, column) = (
+            same.find_iter("\n").count() + 1,
+            same.len() - same.rfind_byte(b'\n').map_or(0, |end| end + 1) + 1,
+        );
         let name = "blank lines, odd spacing or leading zeros";
-        flaws.extend((bytes != tidy).then_some(Flaw { name, line, column, is_harmless_to_mend: false }));
+        flaws.extend((bytes != tidy).then_some(Flaw {
+            name,
+            line,
+            column,
+            is_harmless_to_mend: false,
+        }));
     }
     Ok(flaws)
 }
@@ -87,7 +113,9 @@ pub fn mend(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool>
     }
     let lacks_newline = flaws.iter().any(|flaw| flaw.name == "no final newline");
     let write = |file: &mut dyn Write| {
-        content.write(file, false).and_then(|()| file.write_all(if lacks_newline { b"\n" } else { b"" }))
+        content
+            .write(file, false)
+            .and_then(|()| file.write_all(if lacks_newline { b"\n" } else { b"" }))
     };
     files::replace(path, write).map(|()| true)
 }

@@ -54,12 +54,23 @@ impl Finding {
     }
 
     fn warning(warning: Warning, path: String, message: String) -> Self {
-        let rule = warning.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-        Self { level: Level::Warning, warning: Some(warning), ..Self::error(&rule, path, message) }
+        let rule = warning
+            .to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default();
+        Self {
+            level: Level::Warning,
+            warning: Some(warning),
+            ..Self::error(&rule, path, message)
+        }
     }
 
     fn at(self, line: usize, column: usize) -> Self {
-        Self { line: Some(line), column: Some(column), ..self }
+        Self {
+            line: Some(line),
+            column: Some(column),
+            ..self
+        }
     }
 }
 
@@ -78,28 +89,50 @@ pub struct Outcome {
     pub notes: Vec<String>,
 }
 
-pub fn validate(pool: &Pool, contest: &Contest, options: Options, outcome: &mut Outcome) -> Result<()> {
+pub fn validate(
+    pool: &Pool,
+    contest: &Contest,
+    options: Options,
+    outcome: &mut Outcome,
+) -> Result<()> {
     let suite = &contest.suite;
-    suite.check_assumption("describe the problem with --reference and --validator, or give --problem none")?;
-    let inspector = pool.with_bench(|bench| Inspector::new(contest, options, bench, &mut outcome.notes))?;
-    let mut inspections =
-        pool.map(suite.selected.len(), |bench, index| inspector.inspect(bench, suite.selected[index]))?;
+    suite.check_assumption(
+        "describe the problem with --reference and --validator, or give --problem none",
+    )?;
+    let inspector =
+        pool.with_bench(|bench| Inspector::new(contest, options, bench, &mut outcome.notes))?;
+    let mut inspections = pool.map(suite.selected.len(), |bench, index| {
+        inspector.inspect(bench, suite.selected[index])
+    })?;
     let first = outcome.findings.len();
     for inspection in &mut inspections {
         outcome.findings.append(&mut inspection.findings);
         outcome.fixed.append(&mut inspection.fixed);
     }
-    outcome.findings.extend(relations::duplicates(suite, &inspections)?);
+    outcome
+        .findings
+        .extend(relations::duplicates(suite, &inspections)?);
     outcome.findings.extend(relations::name_clashes(suite));
-    let strengths =
-        strength::of_catalogue(suite, &inspections).into_iter().chain(strength::of_wrong_solutions(pool, contest)?);
+    let strengths = strength::of_catalogue(suite, &inspections)
+        .into_iter()
+        .chain(strength::of_wrong_solutions(pool, contest)?);
     for strength in strengths {
         outcome.findings.extend(strength.findings());
         outcome.strengths.push(strength);
     }
-    let is_allowed =
-        |finding: &Finding| suite.settings.allow.iter().flatten().any(|allowed| Some(*allowed) == finding.warning);
-    let kept: Vec<_> = outcome.findings.drain(first..).filter(|finding| !is_allowed(finding)).collect();
+    let is_allowed = |finding: &Finding| {
+        suite
+            .settings
+            .allow
+            .iter()
+            .flatten()
+            .any(|allowed| Some(*allowed) == finding.warning)
+    };
+    let kept: Vec<_> = outcome
+        .findings
+        .drain(first..)
+        .filter(|finding| !is_allowed(finding))
+        .collect();
     outcome.findings.extend(kept);
     Ok(())
 }

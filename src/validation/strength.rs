@@ -31,15 +31,21 @@ pub struct Quarry {
 
 impl Strength {
     pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.mistakes.iter().filter(|mistake| mistake.caught_by.is_empty()).map(
-            |Quarry { complaint: (path, message), .. }| {
-                Finding::warning(
-                    Warning::UncaughtMistake,
-                    path.clone().unwrap_or_else(|| self.scope.clone()),
-                    message.clone(),
-                )
-            },
-        )
+        self.mistakes
+            .iter()
+            .filter(|mistake| mistake.caught_by.is_empty())
+            .map(
+                |Quarry {
+                     complaint: (path, message),
+                     ..
+                 }| {
+                    Finding::warning(
+                        Warning::UncaughtMistake,
+                        path.clone().unwrap_or_else(|| self.scope.clone()),
+                        message.clone(),
+                    )
+                },
+            )
     }
 }
 
@@ -59,16 +65,25 @@ pub struct Witness {
 impl Witness {
     pub fn new(is_thorough: bool) -> Self {
         let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
-        Self { mistakes: flags(BUILTIN.mistakes().len()), bounds: flags(BUILTIN.bounds().len()), is_thorough }
+        Self {
+            mistakes: flags(BUILTIN.mistakes().len()),
+            bounds: flags(BUILTIN.bounds().len()),
+            is_thorough,
+        }
     }
 
     pub fn hear(&self, instance: &dyn Instance) -> Catches {
         let hits = |flags: &[AtomicBool], is_hit: &dyn Fn(usize) -> bool| {
-            let open = (0..flags.len()).filter(|&index| self.is_thorough || !flags[index].load(Relaxed));
-            open.filter(|&index| is_hit(index)).inspect(|&index| flags[index].store(true, Relaxed)).collect()
+            let open =
+                (0..flags.len()).filter(|&index| self.is_thorough || !flags[index].load(Relaxed));
+            open.filter(|&index| is_hit(index))
+                .inspect(|&index| flags[index].store(true, Relaxed))
+                .collect()
         };
         Catches {
-            mistakes: hits(&self.mistakes, &|mistake| instance.effect(mistake).is_sure_failure()),
+            mistakes: hits(&self.mistakes, &|mistake| {
+                instance.effect(mistake).is_sure_failure()
+            }),
             bounds: hits(&self.bounds, &|bound| instance.reaches(bound)),
         }
     }
@@ -80,15 +95,29 @@ pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strengt
             "no case catches a solver that {} ({}); add one, such as those that `casecheck init` writes",
             mistake.behaviour, mistake.name
         );
-        Quarry { name: mistake.name.to_owned(), complaint: (None, message), caught_by: Vec::new() }
+        Quarry {
+            name: mistake.name.to_owned(),
+            complaint: (None, message),
+            caught_by: Vec::new(),
+        }
     };
     let mut mistakes: Vec<_> = BUILTIN.mistakes().into_iter().map(quarry).collect();
     let mut bounds: Vec<_> = BUILTIN.bounds().into_iter().map(Some).collect();
-    for (&case, catches) in
-        suite.selected.iter().zip(inspections).filter_map(|(case, seen)| Some((case, seen.catches.as_ref()?)))
+    for (&case, catches) in suite
+        .selected
+        .iter()
+        .zip(inspections)
+        .filter_map(|(case, seen)| Some((case, seen.catches.as_ref()?)))
     {
-        catches.mistakes.iter().for_each(|&mistake| mistakes[mistake].caught_by.push(suite.cases[case].name.clone()));
-        catches.bounds.iter().for_each(|&bound| bounds[bound] = None);
+        catches.mistakes.iter().for_each(|&mistake| {
+            mistakes[mistake]
+                .caught_by
+                .push(suite.cases[case].name.clone())
+        });
+        catches
+            .bounds
+            .iter()
+            .for_each(|&bound| bounds[bound] = None);
     }
     let unreached_bounds = bounds.into_iter().flatten().collect();
     (suite.builtin != BuiltinRole::Aside).then(|| Strength {
@@ -121,32 +150,53 @@ pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Stren
         return Ok(None);
     }
     let mut entrants = suite.named_entrants(&mut Vec::new())?;
-    entrants.retain(|entrant| entrant.expectation.as_ref().is_none_or(|expectation| !expectation.required.is_empty()));
-    let entries: Vec<_> =
-        entrants.into_iter().map(|entrant| Entry::new(contest, entrant, suite.selected.clone())).collect();
+    entrants.retain(|entrant| {
+        entrant
+            .expectation
+            .as_ref()
+            .is_none_or(|expectation| !expectation.required.is_empty())
+    });
+    let entries: Vec<_> = entrants
+        .into_iter()
+        .map(|entrant| Entry::new(contest, entrant, suite.selected.clone()))
+        .collect();
     let quarry = |entry: &Entry| {
         let name = entry.entrant.name.to_string();
         let message = format!("no case catches {name}; `casecheck stress` can search for one");
-        Quarry { complaint: (Some(name.clone()), message), name, caught_by: Vec::new() }
+        Quarry {
+            complaint: (Some(name.clone()), message),
+            name,
+            caught_by: Vec::new(),
+        }
     };
     let mut mistakes: Vec<_> = entries.iter().map(quarry).collect();
     let mut void = None;
-    let errors =
-        runner::run(pool, &entries, judge::Options::default(), &Failures, |entry, (case, verdict, message)| {
-            match verdict {
-                Verdict::Ac | Verdict::Bad => {}
-                Verdict::Ce | Verdict::Je => {
-                    _ = void.get_or_insert(format!(
-                        "{} got {verdict}: {}",
-                        mistakes[entry].name,
-                        message.unwrap_or_default()
-                    ))
-                }
-                _ => mistakes[entry].caught_by.push(suite.cases[case].name.clone()),
+    let errors = runner::run(
+        pool,
+        &entries,
+        judge::Options::default(),
+        &Failures,
+        |entry, (case, verdict, message)| match verdict {
+            Verdict::Ac | Verdict::Bad => {}
+            Verdict::Ce | Verdict::Je => {
+                _ = void.get_or_insert(format!(
+                    "{} got {verdict}: {}",
+                    mistakes[entry].name,
+                    message.unwrap_or_default()
+                ))
             }
-        });
+            _ => mistakes[entry]
+                .caught_by
+                .push(suite.cases[case].name.clone()),
+        },
+    );
     if let Some(error) = errors.into_iter().chain(void).next() {
         bail!("cannot tell which wrong solutions are caught: {error}");
     }
-    Ok(Some(Strength { scope: suite.scope.clone(), noun: "wrong solution", mistakes, unreached_bounds: Vec::new() }))
+    Ok(Some(Strength {
+        scope: suite.scope.clone(),
+        noun: "wrong solution",
+        mistakes,
+        unreached_bounds: Vec::new(),
+    }))
 }

@@ -9,18 +9,35 @@ use crate::harness::{GAME, Project, ROOT, Run};
 #[test]
 fn a_baseline_fails_only_on_what_is_new() {
     let project = Project::new();
-    project.case("t/fixed", GAME, "7").case("t/known", GAME, "7").case("t/gone", GAME, "6").case("t/spoilt", GAME, "6");
+    project
+        .case("t/fixed", GAME, "7")
+        .case("t/known", GAME, "7")
+        .case("t/gone", GAME, "6")
+        .case("t/spoilt", GAME, "6");
     project.run("t --json old.json").exits(1);
-    project.file("t/fixed.out", "6").remove("t/gone.in").remove("t/gone.out");
-    project.run("t --baseline old.json --fail-fast").exits(0).says("fixed: t/fixed").says("vanished: t/gone");
-    project.run("t --baseline old.json --skip known").exits(0).never_says("t/known");
+    project
+        .file("t/fixed.out", "6")
+        .remove("t/gone.in")
+        .remove("t/gone.out");
+    project
+        .run("t --baseline old.json --fail-fast")
+        .exits(0)
+        .says("fixed: t/fixed")
+        .says("vanished: t/gone");
+    project
+        .run("t --baseline old.json --skip known")
+        .exits(0)
+        .never_says("t/known");
     project
         .file("t/spoilt.out", "7")
         .case("t/new", GAME, "7")
         .run("t --baseline old.json")
         .exits(1)
         .says("newly failing: t/new  t/spoilt");
-    project.remove("t/known.out").run("t/known.in --json bad.json").exits(1);
+    project
+        .remove("t/known.out")
+        .run("t/known.in --json bad.json")
+        .exits(1);
     project.run("t/known.in --baseline bad.json").exits(1);
 }
 
@@ -32,43 +49,78 @@ fn a_version_1_report_opens_whole_and_a_later_version_is_refused() {
     let mut whole: Value = serde_json::from_str(&stored).unwrap();
     whole.as_object_mut().unwrap().remove("shard");
     assert_eq!(project.judge("merge old.json").exits(1).json(), whole);
-    project.case("t/1", GAME, "6").run("t --baseline old.json").exits(0).says("vanished");
+    project
+        .case("t/1", GAME, "6")
+        .run("t --baseline old.json")
+        .exits(0)
+        .says("vanished");
     project
         .file("new.json", r#"{"schema": 2, "results": "changed"}"#)
         .run("t --baseline new.json")
         .exits(2)
         .says("schema version 2");
-    project.file("cut.json", &stored[..200]).run("t --baseline cut.json").exits(2).says("cut.json is not a report");
+    project
+        .file("cut.json", &stored[..200])
+        .run("t --baseline cut.json")
+        .exits(2)
+        .says("cut.json is not a report");
 }
 
 #[test]
 fn merge_refuses_an_unsound_set() {
     let project = Project::new();
     (0..4).for_each(|number| _ = project.case(&format!("t/{number}"), GAME, "6"));
-    for shard in ["1/2 --json a.json", "2/2 --json b.json", "5/5 --json empty.json"] {
+    for shard in [
+        "1/2 --json a.json",
+        "2/2 --json b.json",
+        "5/5 --json empty.json",
+    ] {
         project.run(&format!("t --shard {shard}")).exits(0);
     }
     project.run("merge b.json a.json").exits(0).says("4 passed");
     project.run("merge a.json").exits(2).says("2/2 is missing");
-    project.run("merge a.json b.json a.json").exits(2).says("doubled");
+    project
+        .run("merge a.json b.json a.json")
+        .exits(2)
+        .says("doubled");
     project.run("merge a.json b.json --json a.json").exits(2);
     project
-        .file("cut.json", project.read("b.json").replacen('{', "{\"interrupted\":true,", 1))
+        .file(
+            "cut.json",
+            project
+                .read("b.json")
+                .replacen('{', "{\"interrupted\":true,", 1),
+        )
         .run("merge a.json cut.json")
         .exits(2)
         .says("interrupted");
     project.run("t --shard 2/2 -t 3 --json other.json").exits(0);
-    project.run("merge a.json other.json").exits(2).says("another job");
-    project.file("t/0.out", "7").run("t --shard 1/2 --fail-fast --json a.json").exits(1);
-    project.run("merge a.json b.json").exits(2).says("another job");
+    project
+        .run("merge a.json other.json")
+        .exits(2)
+        .says("another job");
+    project
+        .file("t/0.out", "7")
+        .run("t --shard 1/2 --fail-fast --json a.json")
+        .exits(1);
+    project
+        .run("merge a.json b.json")
+        .exits(2)
+        .says("another job");
     project.run("t --shard 2/2 --json b.json").exits(0);
-    assert_eq!(project.judge("merge a.json b.json").exits(1).json()["complete"], false);
+    assert_eq!(
+        project.judge("merge a.json b.json").exits(1).json()["complete"],
+        false
+    );
 }
 
 #[test]
 fn a_shard_is_read_from_the_environment_and_builds_only_its_share() {
     let project = Project::new();
-    project.case("t/1", "1", "1").script("a", "cat").file("b.go", "");
+    project
+        .case("t/1", "1", "1")
+        .script("a", "cat")
+        .file("b.go", "");
     let shard = |index| {
         Run::of(
             project
@@ -84,7 +136,9 @@ fn a_shard_is_read_from_the_environment_and_builds_only_its_share() {
 /// A report without what differs from run to run.
 fn settled(mut report: Value) -> Value {
     for result in report["results"].as_array_mut().unwrap() {
-        ["cpu_ms", "wall_ms", "memory_kib"].iter().for_each(|figure| result[figure] = json!(null));
+        ["cpu_ms", "wall_ms", "memory_kib"]
+            .iter()
+            .for_each(|figure| result[figure] = json!(null));
     }
     report
 }

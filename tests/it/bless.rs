@@ -5,18 +5,34 @@ use crate::harness::{GAME, Project, fixture};
 #[test]
 fn snake_writes_the_answers_to_games_whatever_solution_is_named() {
     let project = Project::new();
-    project.file("1.in", GAME).case("2", GAME, "7").case("3", GAME, "6 ");
-    let run = project.judge("--bless -c 'echo 7'").exits(1).verdicts("AC WA").says("wrote: 1.out");
+    project
+        .file("1.in", GAME)
+        .case("2", GAME, "7")
+        .case("3", GAME, "6 ");
+    let run = project
+        .judge("--bless -c 'echo 7'")
+        .exits(1)
+        .verdicts("AC WA")
+        .says("wrote: 1.out");
     assert_eq!(run.json()["blessed"], serde_json::json!(["1.out"]));
     project.judge("--bless=all").exits(0).verdicts("AC AC");
-    assert_eq!(["1.out", "2.out", "3.out"].map(|name| project.read(name)), ["6\n", "6\n", "6 "]);
+    assert_eq!(
+        ["1.out", "2.out", "3.out"].map(|name| project.read(name)),
+        ["6\n", "6\n", "6 "]
+    );
 }
 
 #[test]
 fn one_solution_writes_other_answers_but_never_from_a_failed_run() {
     let project = Project::new();
-    project.file("1.in", "print 1").file("2.in", "print 2\nexit 1").file("3.in", "print 3\nspin");
-    project.run("--bless -s FIXTURE -c cat").exits(2).says("exactly one solution");
+    project
+        .file("1.in", "print 1")
+        .file("2.in", "print 2\nexit 1")
+        .file("3.in", "print 3\nspin");
+    project
+        .run("--bless -s FIXTURE -c cat")
+        .exits(2)
+        .says("exactly one solution");
     project
         .judge("--bless -s FIXTURE -t 0.2")
         .exits(1)
@@ -30,8 +46,14 @@ fn one_solution_writes_other_answers_but_never_from_a_failed_run() {
 #[test]
 fn the_reference_outranks_the_solution() {
     let project = Project::new();
-    project.file("in/1.txt", "").script("reference", "echo right");
-    project.run("--bless --reference reference -c 'echo wrong'").exits(0).says("0 passed").says("1 answer written");
+    project
+        .file("in/1.txt", "")
+        .script("reference", "echo right");
+    project
+        .run("--bless --reference reference -c 'echo wrong'")
+        .exits(0)
+        .says("0 passed")
+        .says("1 answer written");
     assert_eq!(project.read("out/1.txt"), "right\n");
 }
 
@@ -39,8 +61,16 @@ fn the_reference_outranks_the_solution() {
 fn refuses_what_would_do_harm() {
     let project = Project::new();
     let program = std::fs::read(fixture()).unwrap();
-    project.case("a", GAME, &program).judge("--bless=all").exits(1).verdicts("BAD").says("a.out is a compiled program");
+    project
+        .case("a", GAME, &program)
+        .judge("--bless=all")
+        .exits(1)
+        .verdicts("BAD")
+        .says("a.out is a compiled program");
     assert!(std::fs::read(project.path("a.out")).unwrap() == program);
     project.run("--bless --watch").exits(2);
-    project.run("--bless --interactor FIXTURE -c cat").exits(2).says("interactor");
+    project
+        .run("--bless --interactor FIXTURE -c cat")
+        .exits(2)
+        .says("interactor");
 }

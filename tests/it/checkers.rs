@@ -5,11 +5,21 @@ use crate::harness::Project;
 /// Any output as long as the answer is right.
 fn project() -> Project {
     let project = Project::new();
-    project.case("t/1", "yes\n", "abc\n").case("t/2", "no\n", "abc\n");
-    project.script("testlib", "[ $(wc -c < $2) = $(wc -c < $3) ] || { echo wrong length >&2; exit 1; }");
     project
-        .script("kattis", "[ $(wc -c) = $(wc -c < $2) ] && exit 42; echo wrong length > $3judgemessage.txt; exit 43");
-    project.script("cms", "[ $(wc -c < $3) = $(wc -c < $2) ] && echo 1.0 || { echo 0.5; echo wrong length >&2; }");
+        .case("t/1", "yes\n", "abc\n")
+        .case("t/2", "no\n", "abc\n");
+    project.script(
+        "testlib",
+        "[ $(wc -c < $2) = $(wc -c < $3) ] || { echo wrong length >&2; exit 1; }",
+    );
+    project.script(
+        "kattis",
+        "[ $(wc -c) = $(wc -c < $2) ] && exit 42; echo wrong length > $3judgemessage.txt; exit 43",
+    );
+    project.script(
+        "cms",
+        "[ $(wc -c < $3) = $(wc -c < $2) ] && echo 1.0 || { echo 0.5; echo wrong length >&2; }",
+    );
     project
 }
 
@@ -18,7 +28,9 @@ fn each_protocol_gives_its_verdict_and_message() {
     let project = project();
     for protocol in ["testlib", "kattis", "cms"] {
         project
-            .judge(&format!("t -c cat --checker {protocol} --protocol {protocol}"))
+            .judge(&format!(
+                "t -c cat --checker {protocol} --protocol {protocol}"
+            ))
             .verdicts("AC WA")
             .says("wrong length");
     }
@@ -27,9 +39,17 @@ fn each_protocol_gives_its_verdict_and_message() {
 #[test]
 fn a_checker_in_another_protocol_passes_nothing() {
     let project = project();
-    project.run("t -c cat --checker cms").exits(2).says("accepts junk");
-    project.judge("t -c cat --checker kattis").verdicts("JE JE").says("--protocol kattis");
-    project.judge("t -c cat --checker testlib --protocol kattis").verdicts("JE JE");
+    project
+        .run("t -c cat --checker cms")
+        .exits(2)
+        .says("accepts junk");
+    project
+        .judge("t -c cat --checker kattis")
+        .verdicts("JE JE")
+        .says("--protocol kattis");
+    project
+        .judge("t -c cat --checker testlib --protocol kattis")
+        .verdicts("JE JE");
     // This one takes the junk for the answer, and fails on it.
     project
         .script("strict", "grep -q junk $2 && exit 3; echo 0")
@@ -48,7 +68,10 @@ fn a_checker_that_breaks_is_je() {
         .script("fail", "exit 3")
         .script("points", "exit 7");
     for checker in ["trace.py", "killed", "fail", "points"] {
-        project.judge(&format!("t/1.in -c cat --checker {checker}")).exits(1).verdicts("JE");
+        project
+            .judge(&format!("t/1.in -c cat --checker {checker}"))
+            .exits(1)
+            .verdicts("JE");
     }
     project
         .script("hang", "sleep 100")
@@ -66,7 +89,10 @@ fn a_checker_that_breaks_is_je() {
 fn validate_warns_of_a_careless_checker() {
     let project = project();
     project.script("empty", "[ ! -s $2 ]");
-    let rules = project.judge("validate t/1.in --checker empty").exits(0).column("findings", "rule");
+    let rules = project
+        .judge("validate t/1.in --checker empty")
+        .exits(0)
+        .column("findings", "rule");
     assert_eq!(rules, "checker-rejects-answer checker-accepts-empty");
 }
 
@@ -78,7 +104,10 @@ fn interactive() -> Project {
             "read n < $1; echo $n; read reply; [ \"$reply\" = $((2 * n)) ] && exit {yes}; echo not twice >&2; exit {no}"
         )
     };
-    project.file("t/1.in", "4\n").script("testlib", &talk(0, 1)).script("kattis", &talk(42, 43));
+    project
+        .file("t/1.in", "4\n")
+        .script("testlib", &talk(0, 1))
+        .script("kattis", &talk(42, 43));
     project
 }
 
@@ -96,8 +125,13 @@ fn an_interactor_rules_in_the_right_order() {
             "while :; do :; done",
         ];
         let commands = solutions.map(|line| format!("-c '{line}'")).join(" ");
-        let run = project.judge(&format!("t --interactor {protocol} --protocol {protocol} -t 0.3 -j 1 {commands}"));
-        run.verdicts("AC WA WA RE WA RE TLE").says("not twice").says("interactor < 4").says("solution   > 7");
+        let run = project.judge(&format!(
+            "t --interactor {protocol} --protocol {protocol} -t 0.3 -j 1 {commands}"
+        ));
+        run.verdicts("AC WA WA RE WA RE TLE")
+            .says("not twice")
+            .says("interactor < 4")
+            .says("solution   > 7");
     }
 }
 
@@ -105,16 +139,35 @@ fn an_interactor_rules_in_the_right_order() {
 fn neither_side_can_hang_the_run() {
     require!("python3");
     let project = interactive();
-    project.file("unflushed.py", "import sys\nprint(2 * int(sys.stdin.readline()))\nsys.stdin.readline()");
-    project.judge("t --interactor testlib -t 0.3 unflushed.py").verdicts("TLE").says("flush");
-    project.script("echo", "cat; exit 1").judge("t --interactor echo -t 0.3 -c 'seq 1000000'").verdicts("TLE");
-    project.script("stuck", "sleep 100").judge("t --interactor stuck -t 0.1 -c true").verdicts("JE");
-    project.script("crash", "exit 9").judge("t --interactor crash -c cat").verdicts("JE");
+    project.file(
+        "unflushed.py",
+        "import sys\nprint(2 * int(sys.stdin.readline()))\nsys.stdin.readline()",
+    );
+    project
+        .judge("t --interactor testlib -t 0.3 unflushed.py")
+        .verdicts("TLE")
+        .says("flush");
+    project
+        .script("echo", "cat; exit 1")
+        .judge("t --interactor echo -t 0.3 -c 'seq 1000000'")
+        .verdicts("TLE");
+    project
+        .script("stuck", "sleep 100")
+        .judge("t --interactor stuck -t 0.1 -c true")
+        .verdicts("JE");
+    project
+        .script("crash", "exit 9")
+        .judge("t --interactor crash -c cat")
+        .verdicts("JE");
 }
 
 #[test]
 fn a_checker_reads_the_log_of_a_testlib_interactor() {
     let project = interactive();
-    project.script("logger", "read reply; echo $reply > $2").script("checker", "grep -q 8 $2");
-    project.judge("t --interactor logger --checker checker -c 'echo 8' -c 'echo 9'").verdicts("AC WA");
+    project
+        .script("logger", "read reply; echo $reply > $2")
+        .script("checker", "grep -q 8 $2");
+    project
+        .judge("t --interactor logger --checker checker -c 'echo 8' -c 'echo 9'")
+        .verdicts("AC WA");
 }

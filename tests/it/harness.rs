@@ -27,7 +27,10 @@ macro_rules! require {
 
 pub fn is_installed(tool: &str) -> bool {
     let is_found = which::which(tool).is_ok();
-    assert!(is_found || std::env::var_os("CASECHECK_REQUIRE_TOOLS").is_none(), "{tool} is not installed");
+    assert!(
+        is_found || std::env::var_os("CASECHECK_REQUIRE_TOOLS").is_none(),
+        "{tool} is not installed"
+    );
     if !is_found {
         // Straight to the stream, since the test runner hides what a passing test prints.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
@@ -39,8 +42,16 @@ pub fn is_installed(tool: &str) -> bool {
 /// The program in `tests/programs`, which `cargo test` builds as an example.
 pub fn fixture() -> String {
     let name = format!("fixture{}", std::env::consts::EXE_SUFFIX);
-    let path = std::env::current_exe().unwrap().parent().unwrap().with_file_name("examples").join(name);
-    assert!(path.exists(), "run `cargo build --example fixture` first, or the whole of `cargo test`");
+    let path = std::env::current_exe()
+        .unwrap()
+        .parent()
+        .unwrap()
+        .with_file_name("examples")
+        .join(name);
+    assert!(
+        path.exists(),
+        "run `cargo build --example fixture` first, or the whole of `cargo test`"
+    );
     path.to_string_lossy().into_owned()
 }
 
@@ -52,7 +63,10 @@ pub fn example(name: &str) -> String {
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
     while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(90),
+            "gave up waiting for {what}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -110,7 +124,8 @@ impl Project {
     }
 
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
-        self.file(&format!("{name}.in"), input).file(&format!("{name}.out"), answer)
+        self.file(&format!("{name}.in"), input)
+            .file(&format!("{name}.out"), answer)
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -125,10 +140,18 @@ impl Project {
     /// Any program, in this project's folder and with nothing inherited that changes casecheck's ways.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        for name in ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "NO_COLOR", "CLICOLOR_FORCE", "CI_NODE_INDEX"] {
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_WORKSPACE",
+            "NO_COLOR",
+            "CLICOLOR_FORCE",
+            "CI_NODE_INDEX",
+        ] {
             command.env_remove(name);
         }
-        command.env("CASECHECK_CACHE_DIR", self.outside("cache")).env("TMPDIR", self.outside("tmp"));
+        command
+            .env("CASECHECK_CACHE_DIR", self.outside("cache"))
+            .env("TMPDIR", self.outside("tmp"));
         command.current_dir(self.path("")).stdin(Stdio::null());
         command
     }
@@ -137,7 +160,10 @@ impl Project {
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(CASECHECK);
         command.args(
-            shell_words::split(line).unwrap().into_iter().map(|word| if word == "FIXTURE" { fixture() } else { word }),
+            shell_words::split(line)
+                .unwrap()
+                .into_iter()
+                .map(|word| if word == "FIXTURE" { fixture() } else { word }),
         );
         command
     }
@@ -148,7 +174,10 @@ impl Project {
 
     pub fn run_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
         fs::write(self.outside("stdin"), input).unwrap();
-        Run::of(self.command(line).stdin(fs::File::open(self.outside("stdin")).unwrap()))
+        Run::of(
+            self.command(line)
+                .stdin(fs::File::open(self.outside("stdin")).unwrap()),
+        )
     }
 
     /// Runs with a JSON report on standard output.
@@ -157,7 +186,10 @@ impl Project {
     }
 
     pub fn assert_no_temporary_files(&self) {
-        let left: Vec<_> = fs::read_dir(self.outside("tmp")).unwrap().map(|entry| entry.unwrap().path()).collect();
+        let left: Vec<_> = fs::read_dir(self.outside("tmp"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect();
         assert_eq!(left, [] as [PathBuf; 0]);
     }
 }
@@ -179,7 +211,13 @@ pub struct Run {
 }
 
 impl From<Output> for Run {
-    fn from(Output { status, stdout, stderr }: Output) -> Self {
+    fn from(
+        Output {
+            status,
+            stdout,
+            stderr,
+        }: Output,
+    ) -> Self {
         Self {
             code: status.code(),
             stdout: String::from_utf8(stdout).unwrap(),
@@ -205,29 +243,53 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, phrase: &str) -> Self {
-        assert!(self.text().contains(phrase), "no `{phrase}` in:\n{}", self.text());
+        assert!(
+            self.text().contains(phrase),
+            "no `{phrase}` in:\n{}",
+            self.text()
+        );
         self
     }
 
     #[track_caller]
     pub fn never_says(self, phrase: &str) -> Self {
-        assert!(!self.text().contains(phrase), "`{phrase}` in:\n{}", self.text());
+        assert!(
+            !self.text().contains(phrase),
+            "`{phrase}` in:\n{}",
+            self.text()
+        );
         self
     }
 
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))
     }
 
     /// One field of each item of a list in the JSON, joined by spaces.
     pub fn column(&self, list: &str, field: &str) -> String {
-        let text = |item: &Value| item[field].as_str().map_or_else(|| item[field].to_string(), String::from);
-        self.json()[list].as_array().unwrap().iter().map(text).collect::<Vec<_>>().join(" ")
+        let text = |item: &Value| {
+            item[field]
+                .as_str()
+                .map_or_else(|| item[field].to_string(), String::from)
+        };
+        self.json()[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(text)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     #[track_caller]
     pub fn verdicts(self, verdicts: &str) -> Self {
-        assert_eq!(self.column("results", "verdict"), verdicts, "{}", self.stderr);
+        assert_eq!(
+            self.column("results", "verdict"),
+            verdicts,
+            "{}",
+            self.stderr
+        );
         self
     }
 }

@@ -7,9 +7,16 @@ fn rendered(project: &Project) -> String {
     let mut chromium = project.program("chromium");
     chromium.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split(' '));
     // Chromium refuses to start its sandbox as root.
-    chromium.args((Run::of(project.program("id").arg("-u")).stdout.trim() == "0").then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", project.outside("browser").display()));
-    let page = Run::of(chromium.arg(format!("file://{}", project.path("report.html").display()))).exits(0).stdout;
+    chromium.args(
+        (Run::of(project.program("id").arg("-u")).stdout.trim() == "0").then_some("--no-sandbox"),
+    );
+    chromium.arg(format!(
+        "--user-data-dir={}",
+        project.outside("browser").display()
+    ));
+    let page = Run::of(chromium.arg(format!("file://{}", project.path("report.html").display())))
+        .exits(0)
+        .stdout;
     page.split_once("<script").unwrap().0.to_owned()
 }
 
@@ -17,11 +24,17 @@ fn rendered(project: &Project) -> String {
 fn shows_the_table_the_diff_and_a_replay() {
     require!("chromium");
     let project = Project::snake();
-    project.run("cases/samples -c 'echo 9' --html report.html").exits(1);
+    project
+        .run("cases/samples -c 'echo 9' --html report.html")
+        .exits(1);
     let page = rendered(&project);
-    for part in
-        ["1 passed, 2 failed", ">21</mark>", "type=\"range\"", "second 21: hits the left wall", ">cases/samples/3</td>"]
-    {
+    for part in [
+        "1 passed, 2 failed",
+        ">21</mark>",
+        "type=\"range\"",
+        "second 21: hits the left wall",
+        ">cases/samples/3</td>",
+    ] {
         assert!(page.contains(part), "no {part} in {page}");
     }
     assert!(!project.read("report.html").contains("://"));
@@ -34,7 +47,9 @@ fn names_and_output_stay_text() {
     project.run("t -s s --html report.html").exits(1);
     let page = rendered(&project);
     assert!(
-        page.contains("&lt;img src=x") && page.contains("&lt;/script&gt;&lt;b&gt;") && !page.contains("<img"),
+        page.contains("&lt;img src=x")
+            && page.contains("&lt;/script&gt;&lt;b&gt;")
+            && !page.contains("<img"),
         "{page}"
     );
 }

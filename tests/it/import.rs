@@ -4,10 +4,16 @@ use crate::harness::{GAME, Project};
 
 #[test]
 fn a_post_becomes_cases_in_any_encoding() {
-    let post =
-        "반례 모음입니다\r\n\r\n1)\r\n4\r\n1\r\n1 2\r\n1\r\n2 D\r\n답: 6\r\n\r\n2)\r\n5\r\n0\r\n2\r\n5 D\r\n8 L\r\n";
-    let utf16: Vec<u8> = format!("\u{feff}{post}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for saved in [post.into(), utf16, encoding_rs::EUC_KR.encode(post).0.into_owned()] {
+    let post = "반례 모음입니다\r\n\r\n1)\r\n4\r\n1\r\n1 2\r\n1\r\n2 D\r\n답: 6\r\n\r\n2)\r\n5\r\n0\r\n2\r\n5 D\r\n8 L\r\n";
+    let utf16: Vec<u8> = format!("\u{feff}{post}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    for saved in [
+        post.into(),
+        utf16,
+        encoding_rs::EUC_KR.encode(post).0.into_owned(),
+    ] {
         let project = Project::new();
         project
             .file("post.txt", saved)
@@ -15,32 +21,46 @@ fn a_post_becomes_cases_in_any_encoding() {
             .exits(0)
             .says("answer 6 (posted)")
             .says("2 cases written");
-        assert_eq!(["mine/post-1.in", "mine/post-2.out"].map(|name| project.read(name)), [GAME, "5\n"]);
+        assert_eq!(
+            ["mine/post-1.in", "mine/post-2.out"].map(|name| project.read(name)),
+            [GAME, "5\n"]
+        );
     }
 }
 
 #[test]
 fn skips_what_is_there_and_overwrites_nothing() {
     let project = Project::new();
-    project.case("mine/old", GAME.replace('\n', "\r\n"), "6").file("mine/post-1.out", "kept");
+    project
+        .case("mine/old", GAME.replace('\n', "\r\n"), "6")
+        .file("mine/post-1.out", "kept");
     project
         .run_with_input("import - --into mine", format!("{GAME}\n2\n0\n1\n1 L\n"))
         .exits(0)
         .says("1 case written to mine, 1 already there");
-    assert_eq!(["mine/post-1.out", "mine/post-2.out"].map(|name| project.read(name)), ["kept", "2\n"]);
+    assert_eq!(
+        ["mine/post-1.out", "mine/post-2.out"].map(|name| project.read(name)),
+        ["kept", "2\n"]
+    );
 }
 
 #[test]
 fn a_broken_game_or_a_wrong_answer_is_reported_and_not_written() {
     let project = Project::new();
-    project.file("post.txt", format!("try\n{GAME}-> 7\nand\n2\n0\n1\n0 D\nand\n2\n0\n1\n1 L\n"));
+    project.file(
+        "post.txt",
+        format!("try\n{GAME}-> 7\nand\n2\n0\n1\n0 D\nand\n2\n0\n1\n1 L\n"),
+    );
     let run = project
         .run("import post.txt --into mine")
         .exits(1)
         .says("post.txt:7: the posted answer is 7, but the right one is 6");
     run.says("post.txt:12:1: `0`: X must be at least 1");
     assert_eq!(project.path("mine").read_dir().unwrap().count(), 2);
-    project.file("prose.txt", "no games here").run("import prose.txt").exits(2);
+    project
+        .file("prose.txt", "no games here")
+        .run("import prose.txt")
+        .exits(2);
 }
 
 #[test]
@@ -48,7 +68,20 @@ fn a_saved_problem_brings_its_limits() {
     let project = Project::new();
     let saved = r#"{"name": "A", "timeLimit": 1500, "memoryLimit": 256, "input": {"type": "stdin"},
         "tests": [{"id": 1, "input": "print 3", "output": "3\n"}, {"input": "print 4\n", "output": "5"}]}"#;
-    project.file(".cph/.a.cpp_0.prob", saved).run("import .cph/.a.cpp_0.prob --into t").exits(0);
-    assert_eq!(project.judge("t -s FIXTURE").verdicts("AC WA").column("solutions", "time_limit_ms"), "1500.0");
-    project.file("cut.json", &saved[..80]).run("import cut.json").exits(2).says("line 1");
+    project
+        .file(".cph/.a.cpp_0.prob", saved)
+        .run("import .cph/.a.cpp_0.prob --into t")
+        .exits(0);
+    assert_eq!(
+        project
+            .judge("t -s FIXTURE")
+            .verdicts("AC WA")
+            .column("solutions", "time_limit_ms"),
+        "1500.0"
+    );
+    project
+        .file("cut.json", &saved[..80])
+        .run("import cut.json")
+        .exits(2)
+        .says("line 1");
 }

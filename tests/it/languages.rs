@@ -4,7 +4,10 @@ use crate::harness::{Project, example};
 
 fn judges_the_example(name: &str) {
     let project = Project::snake();
-    project.file(name, example(&format!("accepted/{name}"))).run(&format!("cases/posted {name} -m 128")).exits(0);
+    project
+        .file(name, example(&format!("accepted/{name}")))
+        .run(&format!("cases/posted {name} -m 128"))
+        .exits(0);
 }
 
 #[test]
@@ -41,7 +44,11 @@ fn java_has_the_limit_for_its_heap_and_its_stack() {
         for (int i = 0; i < 5000; i++) garbage = new byte[100_000];
         System.out.println(depth(in.nextInt()) + kept[0]); } }";
     let project = Project::new();
-    project.case("1", "60 1", "1").case("2", "1 500000", "500000").case("3", "200 1", "1").file("a.java", source);
+    project
+        .case("1", "60 1", "1")
+        .case("2", "1 500000", "500000")
+        .case("3", "200 1", "1")
+        .file("a.java", source);
     project.judge("a.java -m 128").verdicts("AC AC MLE");
 }
 
@@ -59,7 +66,10 @@ fn node_reads_dev_stdin_recurses_and_runs_out_of_heap() {
         .file("a.js", source)
         .judge("a.js -m 128")
         .verdicts("AC MLE");
-    project.file("a.js", "let let;").judge("a.js").verdicts("CE CE");
+    project
+        .file("a.js", "let let;")
+        .judge("a.js")
+        .verdicts("CE CE");
 }
 
 #[test]
@@ -67,15 +77,24 @@ fn python_works_in_any_encoding_with_its_modules() {
     require!("python3");
     let project = Project::new();
     let source = "import sys, helper  # 뱀\r\nprint(helper.twice(sys.stdin.buffer.readline()))";
-    let utf16: Vec<u8> = format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    project.case("1", "2\n", "4").file("s/helper.py", "def twice(text): return 2 * int(text)");
+    let utf16: Vec<u8> = format!("\u{feff}{source}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    project
+        .case("1", "2\n", "4")
+        .file("s/helper.py", "def twice(text): return 2 * int(text)");
     project
         .file("s/a.py", encoding_rs::EUC_KR.encode(source).0)
         .file("s/b.py", utf16)
         .file("s/c.py", "print(2 * int(open(0).read()))");
     project.judge("s/a.py s/b.py s/c.py").verdicts("AC AC AC");
     assert!(!project.path("s/__pycache__").exists());
-    project.file("s/a.py", "print(1)\nprint(").judge("s/a.py").verdicts("CE").says("\"s/a.py\", line 2");
+    project
+        .file("s/a.py", "print(1)\nprint(")
+        .judge("s/a.py")
+        .verdicts("CE")
+        .says("\"s/a.py\", line 2");
 }
 
 #[test]
@@ -86,8 +105,16 @@ fn the_stack_may_grow_to_the_memory_limit() {
         int main(void) { volatile char big[20 << 20]; int n; scanf(\"%d\", &n);
         for (int i = 0; i < sizeof big; i += 4096) big[i] = 0; printf(\"%d\", depth(n) + big[0]); }";
     let project = Project::new();
-    let run = project.case("1", "1000000", "1000000").case("2", "-1", "").file("a.c", source).judge("a.c -m 128");
-    assert!(["AC RE", "AC MLE"].contains(&&*run.column("results", "verdict")), "{}", run.text());
+    let run = project
+        .case("1", "1000000", "1000000")
+        .case("2", "-1", "")
+        .file("a.c", source)
+        .judge("a.c -m 128");
+    assert!(
+        ["AC RE", "AC MLE"].contains(&&*run.column("results", "verdict")),
+        "{}",
+        run.text()
+    );
 }
 
 #[test]
@@ -97,19 +124,29 @@ fn static_cpp_has_exceptions_threads_and_the_maths_library() {
         int main() { std::thread([] { try { std::cin >> value; throw std::exp(value); } catch (double e) { std::cout << e; } }).join(); }";
     let project = Project::new();
     (0..9).for_each(|number| _ = project.case(&number.to_string(), "1", "2.71828"));
-    project.file("a.cpp", source).run("a.cpp").exits(0).never_says("warm");
+    project
+        .file("a.cpp", source)
+        .run("a.cpp")
+        .exits(0)
+        .never_says("warm");
 }
 
 #[test]
 fn cpp_in_a_c_file_is_built_as_cpp_and_said() {
     require!("gcc", "g++");
     let project = Project::new();
-    project.case("1", "", "1").file("a.c", "#include <cstdio>\nint main() { std::puts(\"1\"); }");
+    project
+        .case("1", "", "1")
+        .file("a.c", "#include <cstdio>\nint main() { std::puts(\"1\"); }");
     project.file(
         "b.c",
         "#include <stdio.h>\nvoid set(int &x) { x = 1; }\nint main() { int x; set(x); printf(\"%d\", x); }",
     );
-    project.judge("a.c b.c").verdicts("AC AC").says("a.c: it is C++").says("b.c: it is C++");
+    project
+        .judge("a.c b.c")
+        .verdicts("AC AC")
+        .says("a.c: it is C++")
+        .says("b.c: it is C++");
 }
 
 #[test]
@@ -117,14 +154,23 @@ fn common_slips_get_a_hint_that_names_the_cause() {
     require!("g++", "python3");
     let project = Project::new();
     project.case("t/1", "7\n", "7\n").file("input.txt", "7\n");
-    let forgetful = "#include <cstdio>\nint show(int n) { printf(\"%d\\n\", n); }\nint main() { show(7); }";
+    let forgetful =
+        "#include <cstdio>\nint show(int n) { printf(\"%d\\n\", n); }\nint main() { show(7); }";
     project
         .file("a.cpp", forgetful)
         .run("t a.cpp -t 0.3 --output-limit 1")
         .exits(1)
         .says("a.cpp:2: a function can end without its `return`");
-    project.file("b.py", "print('n =', 3)\nprint(7)").run("t b.py").exits(1).says("debug prints");
-    project.file("c.py", "print(open('input.txt').read())").run("t c.py").exits(1).says("--input-file input.txt");
+    project
+        .file("b.py", "print('n =', 3)\nprint(7)")
+        .run("t b.py")
+        .exits(1)
+        .says("debug prints");
+    project
+        .file("c.py", "print(open('input.txt').read())")
+        .run("t c.py")
+        .exits(1)
+        .says("--input-file input.txt");
     project.run("t c.py --input-file input.txt").exits(0);
 }
 
@@ -134,7 +180,13 @@ fn the_sanitizers_point_at_the_line_and_ignore_leaks() {
     let source = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { int n, *cells = calloc(4, sizeof n); scanf(\"%d\", &n);\n\
         int twice = n * 2;\nprintf(\"%d\", cells[n] + twice);\n}";
     let project = Project::new();
-    project.case("1", "3", "6").case("2", "4", "8").case("3", "2000000000", "0").file("a.c", source);
+    project
+        .case("1", "3", "6")
+        .case("2", "4", "8")
+        .case("3", "2000000000", "0")
+        .file("a.c", source);
     let run = project.judge("a.c --sanitize -m 128").verdicts("AC RE RE");
-    run.says("heap-buffer-overflow at a.c:5").says("signed integer overflow").says("4: int twice = n * 2;");
+    run.says("heap-buffer-overflow at a.c:5")
+        .says("signed integer overflow")
+        .says("4: int twice = n * 2;");
 }

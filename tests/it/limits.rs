@@ -8,12 +8,15 @@ fn judge(cases: &[(&str, &str)], flags: &str, verdicts: &str) -> Run {
     for (number, (orders, answer)) in cases.iter().enumerate() {
         project.case(&format!("t/{number}"), orders.replace("; ", "\n"), answer);
     }
-    let cold = project.judge(&format!("t -s FIXTURE {flags}")).verdicts(verdicts);
+    let cold = project
+        .judge(&format!("t -s FIXTURE {flags}"))
+        .verdicts(verdicts);
     if cfg!(target_os = "linux") {
         // The first runs of a solution are always cold.
         (0..6).for_each(|number| _ = project.case(&format!("t/-{number}"), "", ""));
         let warm = project.judge(&format!("t -s '{ROOT}/tests/programs/fixture.rs' {flags}"));
-        warm.verdicts(&format!("AC AC AC AC AC AC {verdicts}")).never_says("warm start");
+        warm.verdicts(&format!("AC AC AC AC AC AC {verdicts}"))
+            .never_says("warm start");
     }
     project.assert_no_temporary_files();
     cold
@@ -21,33 +24,64 @@ fn judge(cases: &[(&str, &str)], flags: &str, verdicts: &str) -> Run {
 
 #[test]
 fn gives_each_plain_verdict() {
-    let cases = [("print 1", "1\r\n"), ("print 1", "2"), ("print 1; warn oh no; exit 3", "1"), ("print 1; abort", "1")];
-    judge(&cases, "", "AC WA RE RE").exits(1).says("exit code 3").says("│ oh no");
+    let cases = [
+        ("print 1", "1\r\n"),
+        ("print 1", "2"),
+        ("print 1; warn oh no; exit 3", "1"),
+        ("print 1; abort", "1"),
+    ];
+    judge(&cases, "", "AC WA RE RE")
+        .exits(1)
+        .says("exit code 3")
+        .says("│ oh no");
 }
 
 #[test]
 fn time_is_cpu_time_with_a_backstop() {
-    let cases = [("sleep 1500; print 1", "1"), ("print 1; sleep", "1"), ("print 1; spin", "1")];
+    let cases = [
+        ("sleep 1500; print 1", "1"),
+        ("print 1; sleep", "1"),
+        ("print 1; spin", "1"),
+    ];
     judge(&cases, "-t 1 -j 2", "AC TLE TLE").says("sleeping or waiting");
 }
 
 #[test]
 fn a_verdict_does_not_depend_on_the_number_of_jobs() {
-    judge(&[("spin 380; print 1", "1"); 8], "-t 0.5 -j 8", "AC AC AC AC AC AC AC AC");
+    judge(
+        &[("spin 380; print 1", "1"); 8],
+        "-t 0.5 -j 8",
+        "AC AC AC AC AC AC AC AC",
+    );
 }
 
 #[test]
 fn large_streams_pass_and_endless_output_does_not() {
-    let (large, unread) = ("1234567\n".repeat(7 << 17), format!("print 1; exit 0; {}", "x".repeat(5 << 20)));
+    let (large, unread) = (
+        "1234567\n".repeat(7 << 17),
+        format!("print 1; exit 0; {}", "x".repeat(5 << 20)),
+    );
     // Pipes are slow under Wine.
-    let noisy = format!("flood-errors {}; print 1", if cfg!(windows) { 5 } else { 100 });
-    let cases = [("flood 7", &*large), (&*unread, "1"), (&*noisy, "1"), ("flood", "1")];
+    let noisy = format!(
+        "flood-errors {}; print 1",
+        if cfg!(windows) { 5 } else { 100 }
+    );
+    let cases = [
+        ("flood 7", &*large),
+        (&*unread, "1"),
+        (&*noisy, "1"),
+        ("flood", "1"),
+    ];
     judge(&cases, "--output-limit 8 -t 60", "AC AC AC OLE");
 }
 
 #[test]
 fn each_run_has_a_clean_folder() {
-    judge(&[("count-files; touch litter", "0"); 4], "-j 1", "AC AC AC AC");
+    judge(
+        &[("count-files; touch litter", "0"); 4],
+        "-j 1",
+        "AC AC AC AC",
+    );
 }
 
 #[test]
@@ -55,8 +89,14 @@ fn no_child_outlives_any_verdict() {
     for (ending, verdict) in [("print 1", "AC"), ("exit 1", "RE"), ("sleep", "TLE")] {
         let project = Project::new();
         let heartbeat = project.outside("heartbeat");
-        let orders = format!("child heartbeat {0}\nwait-for {0}\n{ending}\n", heartbeat.display());
-        project.case("1", orders, "1").judge("-s FIXTURE -t 1").verdicts(verdict);
+        let orders = format!(
+            "child heartbeat {0}\nwait-for {0}\n{ending}\n",
+            heartbeat.display()
+        );
+        project
+            .case("1", orders, "1")
+            .judge("-s FIXTURE -t 1")
+            .verdicts(verdict);
         assert_stopped(&heartbeat);
     }
 }
@@ -64,7 +104,11 @@ fn no_child_outlives_any_verdict() {
 #[test]
 fn a_shell_line_runs_where_it_was_typed() {
     let project = Project::new();
-    let line = if cfg!(windows) { "type \"an answer.txt\"" } else { "cat 'an answer.txt'" };
+    let line = if cfg!(windows) {
+        "type \"an answer.txt\""
+    } else {
+        "cat 'an answer.txt'"
+    };
     project.case("t/1", "", "7").file("an answer.txt", "7");
     Run::of(project.command("t -c").arg(line)).exits(0);
 }
@@ -73,10 +117,18 @@ fn a_shell_line_runs_where_it_was_typed() {
 #[test]
 fn memory_is_the_solutions_own_peak() {
     let streamed = format!("print 1; drain; {}", "x".repeat(100 << 20));
-    let cases = [("allocate 40; print 1", "1"), (&*streamed, "1"), ("allocate 70; print 1", "1"), ("allocate", "1")];
+    let cases = [
+        ("allocate 40; print 1", "1"),
+        (&*streamed, "1"),
+        ("allocate 70; print 1", "1"),
+        ("allocate", "1"),
+    ];
     let json = judge(&cases, "-m 64", "AC AC MLE MLE").json();
     let mebibytes = |index: usize| json["results"][index]["memory_kib"].as_u64().unwrap() >> 10;
-    assert!((40..46).contains(&mebibytes(0)) && mebibytes(1) < 5 && mebibytes(3) < 1024, "{json}");
+    assert!(
+        (40..46).contains(&mebibytes(0)) && mebibytes(1) < 5 && mebibytes(3) < 1024,
+        "{json}"
+    );
 }
 
 #[cfg(unix)]

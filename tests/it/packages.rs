@@ -10,28 +10,51 @@ fn kattis(manifest: &str) -> Project {
         .script("p/submissions/accepted/a", "cat")
         .script("p/submissions/wrong_answer/b", "echo yes");
     for (case, text) in [("sample/1", "Yes\n"), ("secret/group/1", "1.5\n")] {
-        project.file(&format!("p/data/{case}.in"), text).file(&format!("p/data/{case}.ans"), text);
+        project
+            .file(&format!("p/data/{case}.in"), text)
+            .file(&format!("p/data/{case}.ans"), text);
     }
-    project.file("p/data/invalid_input/1.in", "").file("p/attachments/1.in", "").file("p/data/sample/1.out", "shown");
+    project
+        .file("p/data/invalid_input/1.in", "")
+        .file("p/attachments/1.in", "")
+        .file("p/data/sample/1.out", "shown");
     project
 }
 
 #[test]
 fn a_package_judges_its_own_submissions_or_the_users() {
     let project = kattis("name: Echo\n");
-    project.file("p/submissions/accepted/c.hs", "").script("p/submissions/slow/d", "cat");
-    let run =
-        project.judge("p").exits(0).verdicts("AC AC AC WA").says("skipped p/submissions/accepted/c.hs").says("slow/d");
-    assert_eq!(run.says("derived").column("solutions", "time_limit_ms"), "1000.0 1000.0");
-    project.script("mine", "cat").judge("p mine").verdicts("AC AC").says("the default of 5 s");
+    project
+        .file("p/submissions/accepted/c.hs", "")
+        .script("p/submissions/slow/d", "cat");
+    let run = project
+        .judge("p")
+        .exits(0)
+        .verdicts("AC AC AC WA")
+        .says("skipped p/submissions/accepted/c.hs")
+        .says("slow/d");
+    assert_eq!(
+        run.says("derived").column("solutions", "time_limit_ms"),
+        "1000.0 1000.0"
+    );
+    project
+        .script("mine", "cat")
+        .judge("p mine")
+        .verdicts("AC AC")
+        .says("the default of 5 s");
     project.run("p/data/sample").exits(0).says("unsettled");
-    project.judge("p/data/sample/1.in -c 'echo YES'").verdicts("AC");
+    project
+        .judge("p/data/sample/1.in -c 'echo YES'")
+        .verdicts("AC");
 }
 
 #[test]
 fn bless_writes_a_packages_answers_as_its_format_names_them() {
     let project = kattis("");
-    project.file("p/data/secret/new.in", "7\n").run("p --bless").exits(0);
+    project
+        .file("p/data/secret/new.in", "7\n")
+        .run("p --bless")
+        .exits(0);
     assert_eq!(project.read("p/data/secret/new.ans"), "7\n");
     project
         .script("gen", "echo 8")
@@ -47,23 +70,56 @@ fn a_submission_can_be_named_wherever_it_is_and_whatever_it_is_made_of() {
     project
         .file("p/submissions/accepted/m/main.py", "import part")
         .file("p/submissions/accepted/m/part.py", "print(input())");
-    project.judge("p -s p/submissions/accepted/m").verdicts("AC AC");
-    project.judge("p -s p/submissions/accepted").verdicts("AC AC AC AC");
-    project.run("p p/submissions/accepted/m").exits(2).says("-s");
-    Run::of(project.command("./a").current_dir(project.path("p/submissions/accepted"))).exits(0).says("2 passed");
-    project.script("p/output_validators/v", "exit 43").run("p -q").says("output validator is not used");
+    project
+        .judge("p -s p/submissions/accepted/m")
+        .verdicts("AC AC");
+    project
+        .judge("p -s p/submissions/accepted")
+        .verdicts("AC AC AC AC");
+    project
+        .run("p p/submissions/accepted/m")
+        .exits(2)
+        .says("-s");
+    Run::of(
+        project
+            .command("./a")
+            .current_dir(project.path("p/submissions/accepted")),
+    )
+    .exits(0)
+    .says("2 passed");
+    project
+        .script("p/output_validators/v", "exit 43")
+        .run("p -q")
+        .says("output validator is not used");
 }
 
 #[test]
 fn comparison_flags_come_from_the_nearest_group_and_yield_to_the_users() {
     let project = kattis("validator_flags: case_sensitive\n");
     let close = "-c 'sed s/1.5/1.52/'";
-    project.file("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 0.1");
-    project.judge(&format!("p {close} -c 'echo yes'")).verdicts("AC AC WA WA");
-    project.judge(&format!("p {close} -e 0.001")).verdicts("AC WA");
-    project.file("p/data/secret/group/1.yaml", "output_validator_args: [float_absolute_tolerance, '1e-3']");
+    project.file(
+        "p/data/secret/testdata.yaml",
+        "output_validator_flags: float_tolerance 0.1",
+    );
+    project
+        .judge(&format!("p {close} -c 'echo yes'"))
+        .verdicts("AC AC WA WA");
+    project
+        .judge(&format!("p {close} -e 0.001"))
+        .verdicts("AC WA");
+    project.file(
+        "p/data/secret/group/1.yaml",
+        "output_validator_args: [float_absolute_tolerance, '1e-3']",
+    );
     project.judge(&format!("p {close}")).verdicts("AC WA");
-    project.file("p/data/sample/testdata.yaml", "output_validator_flags: fuzzy").run("p").exits(2).says("`fuzzy`");
+    project
+        .file(
+            "p/data/sample/testdata.yaml",
+            "output_validator_flags: fuzzy",
+        )
+        .run("p")
+        .exits(2)
+        .says("`fuzzy`");
 }
 
 #[test]
@@ -72,11 +128,25 @@ fn the_new_format_brings_limits_arguments_files_and_expectations() {
     project
         .file("p/data/secret/group/1.yaml", "args: [extra.txt]")
         .file("p/data/secret/group/1.files/extra.txt", "1.5");
-    let run = project.judge("p -s p/submissions/accepted/a").verdicts("AC AC");
+    let run = project
+        .judge("p -s p/submissions/accepted/a")
+        .verdicts("AC AC");
     assert_eq!(run.column("solutions", "time_limit_ms"), "500.0");
-    project.script("reader", "cat $1 < /dev/null").judge("p reader").verdicts("WA AC");
-    project.script("p/submissions/wrong_answer/mixed", "grep -q Yes && echo no").run("p").exits(1);
-    project.file("p/submissions/submissions.yaml", "wrong_answer/mix*:\n  permitted: [WA, RTE]").run("p").exits(0);
+    project
+        .script("reader", "cat $1 < /dev/null")
+        .judge("p reader")
+        .verdicts("WA AC");
+    project
+        .script("p/submissions/wrong_answer/mixed", "grep -q Yes && echo no")
+        .run("p")
+        .exits(1);
+    project
+        .file(
+            "p/submissions/submissions.yaml",
+            "wrong_answer/mix*:\n  permitted: [WA, RTE]",
+        )
+        .run("p")
+        .exits(0);
 }
 
 #[test]
@@ -90,25 +160,50 @@ fn a_packages_programs_are_built_and_given_their_arguments() {
     );
     project
         .file("p/output_validators/v/part.h", "int verdict(int);")
-        .file("p/output_validators/v/part.cpp", "int verdict(int n) { return n == 5 ? 42 : 43; }");
+        .file(
+            "p/output_validators/v/part.cpp",
+            "int verdict(int n) { return n == 5 ? 42 : 43; }",
+        );
     project.judge("p -c 'echo anything'").verdicts("AC AC");
 
     project
         .file("p/input_validators/v/build", "cp template run")
-        .file("p/input_validators/v/template", "#!/bin/sh\ngrep -q $1 && exit 42; exit 43");
-    project.file("p/input_validators/grammar.ctd", "").file("p/data/testdata.yaml", "input_validator_flags: es");
-    let run =
-        project.judge("validate p --allow checker-accepts-empty").exits(1).says(".ctd validators are not supported");
+        .file(
+            "p/input_validators/v/template",
+            "#!/bin/sh\ngrep -q $1 && exit 42; exit 43",
+        );
+    project
+        .file("p/input_validators/grammar.ctd", "")
+        .file("p/data/testdata.yaml", "input_validator_flags: es");
+    let run = project
+        .judge("validate p --allow checker-accepts-empty")
+        .exits(1)
+        .says(".ctd validators are not supported");
     assert_eq!(run.column("findings", "path"), "p/data/secret/group/1.in");
 }
 
 #[test]
 fn what_is_not_supported_is_said_by_name() {
-    kattis("problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]").run("p").exits(2).says("multi-pass");
-    kattis("problem_format_version: 2023-07-draft\ntype: interactive").run("p").exits(2).says("needs its interactor");
-    kattis("problem_format_version: 2099-01").run("p").exits(2).says("2099-01");
-    kattis("type: scoring").run("p").exits(0).says("scores are not supported");
-    kattis("name: [").run("p").exits(2).says("problem.yaml is not valid YAML");
+    kattis("problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]")
+        .run("p")
+        .exits(2)
+        .says("multi-pass");
+    kattis("problem_format_version: 2023-07-draft\ntype: interactive")
+        .run("p")
+        .exits(2)
+        .says("needs its interactor");
+    kattis("problem_format_version: 2099-01")
+        .run("p")
+        .exits(2)
+        .says("2099-01");
+    kattis("type: scoring")
+        .run("p")
+        .exits(0)
+        .says("scores are not supported");
+    kattis("name: [")
+        .run("p")
+        .exits(2)
+        .says("problem.yaml is not valid YAML");
 }
 
 #[test]
@@ -131,9 +226,27 @@ fn a_polygon_package_brings_its_tests_checker_and_solutions() {
         .script("p/solutions/b", "echo 1")
         .script("p/files/valid", "grep -q 1");
     project.run("p").exits(2).says("p/files/check is missing");
-    project.script("p/files/check", "cmp $2 $3").run("p").exits(2).says("tests that are missing: p/tests/02");
-    let run = project.file("p/tests/02", "2\n").file("p/tests/02.a", "2\n").judge("p").exits(0).verdicts("AC AC AC WA");
+    project
+        .script("p/files/check", "cmp $2 $3")
+        .run("p")
+        .exits(2)
+        .says("tests that are missing: p/tests/02");
+    let run = project
+        .file("p/tests/02", "2\n")
+        .file("p/tests/02.a", "2\n")
+        .judge("p")
+        .exits(0)
+        .verdicts("AC AC AC WA");
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0 1500.0");
-    assert_eq!(project.judge("validate p --allow format").exits(1).column("findings", "path"), "p/tests/02");
-    project.case("p/tests/added", "3", "4").judge("p -s p/solutions/a").verdicts("AC AC WA");
+    assert_eq!(
+        project
+            .judge("validate p --allow format")
+            .exits(1)
+            .column("findings", "path"),
+        "p/tests/02"
+    );
+    project
+        .case("p/tests/added", "3", "4")
+        .judge("p -s p/solutions/a")
+        .verdicts("AC AC WA");
 }

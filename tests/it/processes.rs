@@ -16,14 +16,23 @@ fn ignoring_sigterm_does_not_help() {
 #[cfg(target_os = "linux")]
 #[test]
 fn neither_a_new_session_nor_killing_the_parent_leaves_a_descendant() {
-    for (ending, verdict) in [("true", "AC"), ("kill -9 $PPID; sleep 50", "RE"), ("kill -STOP $PPID", "TLE")] {
+    for (ending, verdict) in [
+        ("true", "AC"),
+        ("kill -9 $PPID; sleep 50", "RE"),
+        ("kill -STOP $PPID", "TLE"),
+    ] {
         let project = Project::new();
         let start = format!(
             "(setsid '{}' 'heartbeat beat' &); until [ -s beat ]; do sleep 0.01; done",
             crate::harness::fixture()
         );
         project.case("1", "", "");
-        Run::of(project.command("-t 0.5 --json - -c").arg(format!("{start}; {ending}"))).verdicts(verdict);
+        Run::of(
+            project
+                .command("-t 0.5 --json - -c")
+                .arg(format!("{start}; {ending}")),
+        )
+        .verdicts(verdict);
         assert_stopped(&project.path("beat"));
     }
 }
@@ -35,14 +44,33 @@ fn an_interrupt_sums_up_and_leaves_nothing() {
         let heartbeat = project.outside("heartbeat");
         project.case("t/0", "print 1", "1");
         (1..50).for_each(|number| {
-            _ = project.case(&format!("t/{number}"), format!("flood 1\nheartbeat {}", heartbeat.display()), "")
+            _ = project.case(
+                &format!("t/{number}"),
+                format!("flood 1\nheartbeat {}", heartbeat.display()),
+                "",
+            )
         });
         let mut command = project.command("t -s FIXTURE -j 1 -t 60 --json - --junit report.xml");
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         eventually("the second case", || heartbeat.exists());
-        Run::of(project.program("sh").args(["-c", &format!("kill {signal} {}", child.id())])).exits(0);
-        let run = Run::from(child.wait_with_output().unwrap()).exits(130).verdicts("AC").says("interrupted");
-        assert_eq!((&run.json()["complete"], &run.json()["ok"]), (&false.into(), &false.into()));
+        Run::of(
+            project
+                .program("sh")
+                .args(["-c", &format!("kill {signal} {}", child.id())]),
+        )
+        .exits(0);
+        let run = Run::from(child.wait_with_output().unwrap())
+            .exits(130)
+            .verdicts("AC")
+            .says("interrupted");
+        assert_eq!(
+            (&run.json()["complete"], &run.json()["ok"]),
+            (&false.into(), &false.into())
+        );
         assert!(project.read("report.xml").contains("incomplete"));
         assert_stopped(&heartbeat);
         project.assert_no_temporary_files();
@@ -52,16 +80,25 @@ fn an_interrupt_sums_up_and_leaves_nothing() {
 #[test]
 fn a_solution_cannot_spoil_its_case() {
     let project = Project::new();
-    project.case("1", "1\n", "1\n").run("-c 'cat; echo spoilt > /dev/stdin; echo spoilt >&0; true'").exits(0);
+    project
+        .case("1", "1\n", "1\n")
+        .run("-c 'cat; echo spoilt > /dev/stdin; echo spoilt >&0; true'")
+        .exits(0);
     assert_eq!(project.read("1.in"), "1\n");
 }
 
 #[test]
 fn input_arrives_as_a_judge_would_send_it() {
     let project = Project::new();
-    project.case("1", "\u{feff}a\r\n", "2").case("2", b"\xff\xfea\0\r\0\n\0", "2");
-    project.judge("-c 'wc -c' --compare tokens").verdicts("AC AC");
-    project.judge("-c 'wc -c' --compare tokens --raw-input").verdicts("WA WA");
+    project
+        .case("1", "\u{feff}a\r\n", "2")
+        .case("2", b"\xff\xfea\0\r\0\n\0", "2");
+    project
+        .judge("-c 'wc -c' --compare tokens")
+        .verdicts("AC AC");
+    project
+        .judge("-c 'wc -c' --compare tokens --raw-input")
+        .verdicts("WA WA");
 }
 
 #[test]
@@ -72,38 +109,70 @@ fn files_stand_in_for_the_streams_in_a_folder_of_the_runs_own() {
         .judge("t --input-file in.txt --output-file out.txt -c 'cp in.txt out.txt' -c cat")
         .verdicts("AC WA")
         .says("did not write out.txt");
-    project.judge("t --output-file out.txt --output-limit 1 -c 'yes > out.txt'").verdicts("OLE");
-    project.run("t --input-file ../in.txt -c cat").exits(2).says("plain file name");
+    project
+        .judge("t --output-file out.txt --output-limit 1 -c 'yes > out.txt'")
+        .verdicts("OLE");
+    project
+        .run("t --input-file ../in.txt -c cat")
+        .exits(2)
+        .says("plain file name");
     assert!(!project.path("in.txt").exists());
 }
 
 #[test]
 fn one_case_shows_both_streams_uncut() {
     let project = Project::new();
-    project.file("1.in", "").run("-c 'echo shown'").exits(1).says("BAD").says("│ shown");
-    project.run("-v -c 'seq 5000; seq 100000 130000 >&2'").says("\n2500\n").says("\n115000\n");
+    project
+        .file("1.in", "")
+        .run("-c 'echo shown'")
+        .exits(1)
+        .says("BAD")
+        .says("│ shown");
+    project
+        .run("-v -c 'seq 5000; seq 100000 130000 >&2'")
+        .says("\n2500\n")
+        .says("\n115000\n");
 }
 
 #[test]
 fn a_program_that_cannot_start_is_the_jobs_error() {
     let project = Project::new();
-    project.case("1", "", "").script("good", "true").script("bad", "").file("bad", "#!/no/such/interpreter\n");
-    project.judge("-s bad -s good").exits(2).verdicts("AC").says("cannot run bad");
+    project
+        .case("1", "", "")
+        .script("good", "true")
+        .script("bad", "")
+        .file("bad", "#!/no/such/interpreter\n");
+    project
+        .judge("-s bad -s good")
+        .exits(2)
+        .verdicts("AC")
+        .says("cannot run bad");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn the_runner_stays_small_whatever_is_printed() {
     let project = Project::new();
-    (0..4).for_each(|number| _ = project.case(&format!("t/{number}"), "flood 60\nflood-errors 60", "1"));
+    (0..4).for_each(|number| {
+        _ = project.case(&format!("t/{number}"), "flood 60\nflood-errors 60", "1")
+    });
     // The last case reports the peak of the runner, which is its launcher's parent.
     let peak = "grep VmHWM /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/status | tr -dc 0-9 >&2; exit 1";
     project.script(
         "wrapper",
-        &format!("read order || {{ sleep 2; {peak}; }}; exec '{}' \"$order\"", crate::harness::fixture()),
+        &format!(
+            "read order || {{ sleep 2; {peak}; }}; exec '{}' \"$order\"",
+            crate::harness::fixture()
+        ),
     );
-    let run = project.case("t/9", "", "").judge("t -s wrapper -j 4").verdicts("WA WA WA WA RE");
-    let kibibytes: u64 =
-        run.json()["results"][4]["detail"]["excerpts"][0]["lines"][0].as_str().unwrap().parse().unwrap();
+    let run = project
+        .case("t/9", "", "")
+        .judge("t -s wrapper -j 4")
+        .verdicts("WA WA WA WA RE");
+    let kibibytes: u64 = run.json()["results"][4]["detail"]["excerpts"][0]["lines"][0]
+        .as_str()
+        .unwrap()
+        .parse()
+        .unwrap();
     assert!(kibibytes < 50 << 10, "{kibibytes} KiB");
 }

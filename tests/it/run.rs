@@ -5,15 +5,30 @@ use crate::harness::{GAME, Project, Run};
 #[test]
 fn the_bundled_corpus_passes_and_a_spoilt_answer_does_not() {
     let project = Project::snake();
-    project.run("").exits(0).says("builtin: 1").says(" 0 failed").never_says("cases/samples");
+    project
+        .run("")
+        .exits(0)
+        .says("builtin: 1")
+        .says(" 0 failed")
+        .never_says("cases/samples");
     project.file("cases/samples/2.out", "22\n");
-    project.run("").exits(1).says("WA  cases/samples/2").says("1 │-22").says("1 │+21").says("1 failed (1 WA)");
+    project
+        .run("")
+        .exits(1)
+        .says("WA  cases/samples/2")
+        .says("1 │-22")
+        .says("1 │+21")
+        .says("1 failed (1 WA)");
 }
 
 #[test]
 fn init_never_overwrites_or_mispairs() {
     let project = Project::new();
-    project.file("cases/samples/1.in", GAME).run("init").exits(0).says("kept");
+    project
+        .file("cases/samples/1.in", GAME)
+        .run("init")
+        .exits(0)
+        .says("kept");
     assert_eq!(project.read("cases/samples/1.in"), GAME);
     assert!(!project.path("cases/samples/1.out").exists());
     project.run("init").exits(0).says("wrote 0 files");
@@ -24,7 +39,14 @@ fn colour_follows_the_flag_and_the_environment() {
     let project = Project::new();
     project.case("1", GAME, "7\n");
     let is_coloured = |line, variables: &[&str]| {
-        Run::of(project.command(line).envs(variables.iter().map(|name| (name, "1")))).exits(1).text().contains('\x1b')
+        Run::of(
+            project
+                .command(line)
+                .envs(variables.iter().map(|name| (name, "1"))),
+        )
+        .exits(1)
+        .text()
+        .contains('\x1b')
     };
     assert!(!is_coloured("", &[]) && !is_coloured("--color never", &["CLICOLOR_FORCE"]));
     assert!(is_coloured("", &["CLICOLOR_FORCE"]) && is_coloured("--color always", &["NO_COLOR"]));
@@ -35,10 +57,21 @@ fn colour_follows_the_flag_and_the_environment() {
 fn the_order_is_natural_at_any_number_of_jobs() {
     let project = Project::new();
     let names: Vec<_> = (1..=300).map(|number| format!("t/{number}")).collect();
-    names.iter().for_each(|name| _ = project.case(name, GAME, if name.ends_with('7') { "0" } else { "6" }));
+    names
+        .iter()
+        .for_each(|name| _ = project.case(name, GAME, if name.ends_with('7') { "0" } else { "6" }));
     for jobs in [1, 7] {
-        assert_eq!(project.judge(&format!("t -j {jobs}")).exits(1).column("results", "case"), names.join(" "));
-        let stopped = project.judge(&format!("t -j {jobs} --fail-fast")).exits(1).verdicts("AC AC AC AC AC AC WA");
+        assert_eq!(
+            project
+                .judge(&format!("t -j {jobs}"))
+                .exits(1)
+                .column("results", "case"),
+            names.join(" ")
+        );
+        let stopped = project
+            .judge(&format!("t -j {jobs} --fail-fast"))
+            .exits(1)
+            .verdicts("AC AC AC AC AC AC WA");
         assert_eq!(stopped.json()["complete"], false);
     }
     let shown = project.run("t").says("t/297").stdout;
@@ -48,33 +81,72 @@ fn the_order_is_natural_at_any_number_of_jobs() {
 #[test]
 fn the_json_has_the_documented_shape() {
     let project = Project::new();
-    let json = project.case("t/a", GAME, "6").case("t/b", GAME, "7").judge("./t/../t").exits(1).json();
-    assert_eq!((&json["schema"], &json["ok"], &json["complete"]), (&1.into(), &false.into(), &true.into()));
-    assert_eq!(json["summary"], serde_json::json!({ "total": 2, "passed": 1, "failed": 1 }));
+    let json = project
+        .case("t/a", GAME, "6")
+        .case("t/b", GAME, "7")
+        .judge("./t/../t")
+        .exits(1)
+        .json();
+    assert_eq!(
+        (&json["schema"], &json["ok"], &json["complete"]),
+        (&1.into(), &false.into(), &true.into())
+    );
+    assert_eq!(
+        json["summary"],
+        serde_json::json!({ "total": 2, "passed": 1, "failed": 1 })
+    );
     let result = &json["results"][1];
-    let fields = ["problem", "solution", "case", "verdict", "message"].map(|field| result[field].as_str().unwrap());
-    assert_eq!(fields, ["t", "builtin", "t/b", "WA", "line 1: expected 7, got 6"]);
-    assert!(result["expected"] == false && result["cpu_ms"].is_null() && result["memory_kib"].is_null());
+    let fields = ["problem", "solution", "case", "verdict", "message"]
+        .map(|field| result[field].as_str().unwrap());
+    assert_eq!(
+        fields,
+        ["t", "builtin", "t/b", "WA", "line 1: expected 7, got 6"]
+    );
+    assert!(
+        result["expected"] == false && result["cpu_ms"].is_null() && result["memory_kib"].is_null()
+    );
 }
 
 #[test]
 fn a_faulty_case_is_bad_and_the_run_goes_on() {
     let project = Project::new();
-    project.case("1", GAME, "6").file("2.in", GAME).case("3", "4\n0\n1\n0 D\n", "4").file("4.out", "1");
+    project
+        .case("1", GAME, "6")
+        .file("2.in", GAME)
+        .case("3", "4\n0\n1\n0 D\n", "4")
+        .file("4.out", "1");
     let run = project.judge("").exits(1).verdicts("AC BAD BAD");
-    run.says("write 2.out").says("3.in:4:1: `0`: X must be at least 1").says("answer without an input: 4.out");
+    run.says("write 2.out")
+        .says("3.in:4:1: `0`: X must be at least 1")
+        .says("answer without an input: 4.out");
 }
 
 #[test]
 fn nothing_to_judge_is_exit_2() {
     let project = Project::new();
     project.run("").exits(2).says("looked for: *.in with *.out");
-    project.case("cases/1", GAME, "6").file("notes.txt", "").file("src/main.cpp", "");
+    project
+        .case("cases/1", GAME, "6")
+        .file("notes.txt", "")
+        .file("src/main.cpp", "");
     project.run("notes.txt").exits(2).says("-s").says("-c");
-    project.run("src").exits(2).says("seen: src/main.cpp").says("-s");
-    project.run("main.cpp").exits(2).says("cannot find main.cpp");
-    project.run("-q validate").exits(2).says("`casecheck validate …`");
-    project.run("valdiate").exits(2).says("`casecheck validate …`");
+    project
+        .run("src")
+        .exits(2)
+        .says("seen: src/main.cpp")
+        .says("-s");
+    project
+        .run("main.cpp")
+        .exits(2)
+        .says("cannot find main.cpp");
+    project
+        .run("-q validate")
+        .exits(2)
+        .says("`casecheck validate …`");
+    project
+        .run("valdiate")
+        .exits(2)
+        .says("`casecheck validate …`");
     project.run("--filter nothing").exits(2).says("`cases/1`");
     project
         .case("other/1", "1 2", "3")
@@ -87,15 +159,29 @@ fn nothing_to_judge_is_exit_2() {
 #[test]
 fn picks_the_usual_folder_or_asks() {
     let project = Project::new();
-    project.case("tests/1", GAME, "6").case("elsewhere/1", GAME, "7").judge("").verdicts("AC");
-    project.case("data/1", GAME, "7").run("").exits(2).says("tests, data");
-    project.file("data/casecheck.toml", "").judge("").verdicts("WA");
+    project
+        .case("tests/1", GAME, "6")
+        .case("elsewhere/1", GAME, "7")
+        .judge("")
+        .verdicts("AC");
+    project
+        .case("data/1", GAME, "7")
+        .run("")
+        .exits(2)
+        .says("tests, data");
+    project
+        .file("data/casecheck.toml", "")
+        .judge("")
+        .verdicts("WA");
 }
 
 #[test]
 fn selects_by_file_and_by_name() {
     let project = Project::new();
-    project.case("t/a/1", GAME, "6").case("t/a/2", GAME, "6").case("t/b/1", GAME, "6");
+    project
+        .case("t/a/1", GAME, "6")
+        .case("t/a/2", GAME, "6")
+        .case("t/b/1", GAME, "6");
     let cases = |line| project.judge(line).exits(0).column("results", "case");
     assert_eq!(cases("t/a/2.in t/a/2.out"), "t/a/2");
     assert_eq!(cases("t t/a"), "t/a/1 t/a/2 t/b/1");
@@ -105,7 +191,12 @@ fn selects_by_file_and_by_name() {
 #[test]
 fn hidden_folders_are_skipped_and_listed() {
     let project = Project::new();
-    project.case("t/1", GAME, "6").case("t/.old/1", GAME, "7").run("t").exits(0).never_says(".old");
+    project
+        .case("t/1", GAME, "6")
+        .case("t/.old/1", GAME, "7")
+        .run("t")
+        .exits(0)
+        .never_says(".old");
     project.run("t -v").exits(0).says("hidden: t/.old");
 }
 
@@ -114,12 +205,25 @@ fn hidden_folders_are_skipped_and_listed() {
 fn links_loops_and_pipes_neither_hang_nor_hide() {
     use std::os::unix::fs::symlink;
     let project = Project::new();
-    project.case("real/1", GAME, "7").file("t/broken.out", "6").file("t/pipe.out", "6");
-    for (target, link) in [("../real", "t/linked"), (".", "t/loop"), ("gone", "t/broken.in")] {
+    project
+        .case("real/1", GAME, "7")
+        .file("t/broken.out", "6")
+        .file("t/pipe.out", "6");
+    for (target, link) in [
+        ("../real", "t/linked"),
+        (".", "t/loop"),
+        ("gone", "t/broken.in"),
+    ] {
         symlink(target, project.path(link)).unwrap();
     }
     Run::of(project.program("mkfifo").arg("t/pipe.in")).exits(0);
-    project.judge("t").exits(1).verdicts("BAD WA BAD").says("a link to nothing").says("a pipe").says("t/loop");
+    project
+        .judge("t")
+        .exits(1)
+        .verdicts("BAD WA BAD")
+        .says("a link to nothing")
+        .says("a pipe")
+        .says("t/loop");
     symlink("gone", project.path("t/secret")).unwrap();
     project.run("t").exits(2).says("cannot list t/secret");
 }
@@ -128,9 +232,18 @@ fn links_loops_and_pipes_neither_hang_nor_hide() {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let project = Project::new();
-    project.case("a\x1b[2Jb", format!("{GAME}\x07"), "6").case("c", GAME, b"\x1b]0;x\x07\xff\0");
-    let run = project.run("-v --json -").exits(1).says(r"a\x1b[2Jb").says(r"\xff\x00");
-    assert!(!run.text().contains(|character: char| character.is_control() && character != '\n'));
+    project
+        .case("a\x1b[2Jb", format!("{GAME}\x07"), "6")
+        .case("c", GAME, b"\x1b]0;x\x07\xff\0");
+    let run = project
+        .run("-v --json -")
+        .exits(1)
+        .says(r"a\x1b[2Jb")
+        .says(r"\xff\x00");
+    assert!(
+        !run.text()
+            .contains(|character: char| character.is_control() && character != '\n')
+    );
 }
 
 #[test]
@@ -139,7 +252,9 @@ fn a_closed_pipe_keeps_the_failure() {
     project.case("1", GAME, "7");
     for line in ["", "--json -"] {
         let (_, closed) = std::io::pipe().unwrap();
-        Run::of(project.command(line).stdout(closed)).exits(1).never_says("panicked");
+        Run::of(project.command(line).stdout(closed))
+            .exits(1)
+            .never_says("panicked");
     }
 }
 
@@ -147,24 +262,53 @@ fn a_closed_pipe_keeps_the_failure() {
 fn solve_prints_the_answer_or_the_place_of_the_fault() {
     let project = Project::new();
     assert_eq!(project.run_with_input("solve", GAME).exits(0).stdout, "6\n");
-    project.file("bad.txt", "4\n1\n1 1\n1\n2 D\n").run("solve bad.txt").exits(1).says("bad.txt:3:1: `1 1`");
+    project
+        .file("bad.txt", "4\n1\n1 1\n1\n2 D\n")
+        .run("solve bad.txt")
+        .exits(1)
+        .says("bad.txt:3:1: `1 1`");
     project.run("solve missing.txt").exits(2);
 }
 
 #[test]
 fn the_trace_folds_and_crops() {
     let project = Project::new();
-    let run = project.run_with_input("solve --trace", "100\n1\n1 50\n1\n99 D\n").exits(0).never_says("\x1b");
-    let run = run.says("second 49: moves to (1, 50), eats an apple and grows to 2").says("straight on for 49 seconds");
-    let run =
-        run.says("turns right to face down").says("second 199: hits the bottom wall at (101, 100)").says("answer: 199");
+    let run = project
+        .run_with_input("solve --trace", "100\n1\n1 50\n1\n99 D\n")
+        .exits(0)
+        .never_says("\x1b");
+    let run = run
+        .says("second 49: moves to (1, 50), eats an apple and grows to 2")
+        .says("straight on for 49 seconds");
+    let run = run
+        .says("turns right to face down")
+        .says("second 199: hits the bottom wall at (101, 100)")
+        .says("answer: 199");
     assert!(run.stdout.lines().count() < 90 && run.stdout.lines().all(|line| line.len() < 80));
 }
 
 #[test]
 fn the_help_fits_a_screen_and_leads_to_every_flag() {
     let project = Project::new();
-    assert!(project.run("--help").exits(0).says("Examples:").stdout.lines().count() <= 40);
-    project.run("run --help").exits(0).says("--shard").says("--junit").says("--color").says("--quiet");
-    project.run("completions bash").exits(0).says("--time-limit");
+    assert!(
+        project
+            .run("--help")
+            .exits(0)
+            .says("Examples:")
+            .stdout
+            .lines()
+            .count()
+            <= 40
+    );
+    project
+        .run("run --help")
+        .exits(0)
+        .says("--shard")
+        .says("--junit")
+        .says("--color")
+        .says("--quiet");
+    project
+        .run("completions bash")
+        .exits(0)
+        .says("--time-limit");
 }

@@ -5,11 +5,17 @@ use crate::harness::{GAME, Project, Run};
 #[test]
 fn a_flag_outranks_the_nearest_file_key_by_key() {
     let project = Project::new();
+    project.file("casecheck.toml", "command = 'false'").file(
+        "p/casecheck.toml",
+        "command = 'cat said'\nignore-case = true\ncompare = 'tokens'",
+    );
     project
-        .file("casecheck.toml", "command = 'false'")
-        .file("p/casecheck.toml", "command = 'cat said'\nignore-case = true\ncompare = 'tokens'");
-    project.case("p/deep/1", "", "YES NO").file("p/said", "yes\nno");
-    project.judge("p/deep").verdicts("AC").says("using p/casecheck.toml, which names command `cat said`");
+        .case("p/deep/1", "", "YES NO")
+        .file("p/said", "yes\nno");
+    project
+        .judge("p/deep")
+        .verdicts("AC")
+        .says("using p/casecheck.toml, which names command `cat said`");
     project.judge("p --ignore-case=false").verdicts("WA");
     project.judge("p -c 'cat p/said'").verdicts("AC");
 }
@@ -23,16 +29,26 @@ fn a_fault_in_the_file_is_placed_and_explained() {
             "\u{feff}# note\r\ntime_limt = 1",
             "casecheck.toml:2:1: unknown key `time_limt`; the nearest known key is `time-limit`",
         ),
-        ("# saved with CR\rtime_limt = 1", "casecheck.toml:2:1: unknown key"),
+        (
+            "# saved with CR\rtime_limt = 1",
+            "casecheck.toml:2:1: unknown key",
+        ),
         ("json = 'out.json'", "unknown key `json`"),
         ("memory-limit = 'lots'", "1:16: write a size"),
-        ("[language.cpp]\nflag = []", "2:1: unknown key `flag`; the nearest known key is `flags`"),
+        (
+            "[language.cpp]\nflag = []",
+            "2:1: unknown key `flag`; the nearest known key is `flags`",
+        ),
         ("[language.cxx]\nflags = []", "needs `extensions` and `run`"),
         ("allow = ['wrong-answer']", "`duplicate-input`"),
         ("solution = []", "list no solution"),
         ("tolerance = 1e-6\ncompare = 'exact'", "allows no tolerance"),
     ] {
-        project.file("casecheck.toml", settings).run("").exits(2).says(message);
+        project
+            .file("casecheck.toml", settings)
+            .run("")
+            .exits(2)
+            .says(message);
     }
 }
 
@@ -48,7 +64,10 @@ fn the_search_stops_at_a_repository_and_at_a_strangers_file() {
     project.judge("repo/t").verdicts("AC");
     // Only root can give a file away.
     if std::os::unix::fs::chown(project.path("casecheck.toml"), Some(54321), None).is_ok() {
-        project.judge("t").verdicts("AC").says("another user owns it");
+        project
+            .judge("t")
+            .verdicts("AC")
+            .says("another user owns it");
     }
 }
 
@@ -56,41 +75,77 @@ fn the_search_stops_at_a_repository_and_at_a_strangers_file() {
 fn allowances_extend_the_files_limits_and_not_a_flags() {
     require!("python3");
     let project = Project::new();
-    project.case("1", "", "").file("a.py", "").file("casecheck.toml", "time-limit = 1\nallowances = true");
-    assert_eq!(project.judge("a.py -c true").column("solutions", "time_limit_ms"), "5000.0 1000.0");
-    assert_eq!(project.judge("a.py -t 2").column("solutions", "time_limit_ms"), "2000.0");
+    project
+        .case("1", "", "")
+        .file("a.py", "")
+        .file("casecheck.toml", "time-limit = 1\nallowances = true");
+    assert_eq!(
+        project
+            .judge("a.py -c true")
+            .column("solutions", "time_limit_ms"),
+        "5000.0 1000.0"
+    );
+    assert_eq!(
+        project
+            .judge("a.py -t 2")
+            .column("solutions", "time_limit_ms"),
+        "2000.0"
+    );
 }
 
 #[test]
 fn snake_steps_aside_for_another_problem() {
     let project = Project::new();
-    project.case("1", GAME, "other").script("reference", "echo other");
-    assert_eq!(project.judge("--reference reference").exits(0).column("results", "solution"), "reference");
+    project
+        .case("1", GAME, "other")
+        .script("reference", "echo other");
     assert_eq!(
-        project.judge("--reference reference --problem snake").exits(1).column("results", "solution"),
+        project
+            .judge("--reference reference")
+            .exits(0)
+            .column("results", "solution"),
+        "reference"
+    );
+    assert_eq!(
+        project
+            .judge("--reference reference --problem snake")
+            .exits(1)
+            .column("results", "solution"),
         "builtin"
     );
-    project.run("--problem none").exits(2).says("no solution to judge");
+    project
+        .run("--problem none")
+        .exits(2)
+        .says("no solution to judge");
 }
 
 #[test]
 fn a_broken_problem_does_not_stop_the_rest() {
     let project = Project::new();
-    for (name, settings) in
-        [("10", "command = 'cat'"), ("2", "solution = 'a.sh'"), ("3", "oops"), ("4", "solution = 'gone.c'")]
-    {
+    for (name, settings) in [
+        ("10", "command = 'cat'"),
+        ("2", "solution = 'a.sh'"),
+        ("3", "oops"),
+        ("4", "solution = 'gone.c'"),
+    ] {
         project
             .case(&format!("problems/{name}/tests/1"), "5", "5")
             .file(&format!("problems/{name}/casecheck.toml"), settings);
     }
-    project.script("problems/2/a.sh", "echo 6").file("problems/5/casecheck.toml", "command = 'cat'");
+    project
+        .script("problems/2/a.sh", "echo 6")
+        .file("problems/5/casecheck.toml", "command = 'cat'");
     let run = project
         .judge("problems")
         .exits(2)
         .verdicts("WA AC")
         .says("problems/3/casecheck.toml:1")
         .says("gone.c does not exist");
-    assert_eq!(run.says("problems/5 has no case").column("results", "problem"), "problems/2 problems/10");
+    assert_eq!(
+        run.says("problems/5 has no case")
+            .column("results", "problem"),
+        "problems/2 problems/10"
+    );
     project.run("problems/10/casecheck.toml").exits(0);
     Run::of(project.command("").current_dir(project.path("problems/10"))).exits(0);
 }
@@ -99,9 +154,14 @@ fn a_broken_problem_does_not_stop_the_rest() {
 fn tolerances_come_from_flags() {
     let project = Project::new();
     project.case("1", "", "1000 0.001");
-    for (flags, verdict) in
-        [("", "WA"), ("-e 1e-3", "AC"), ("--abs-tolerance 1e-3", "WA"), ("--rel-tolerance 1e-3", "WA")]
-    {
-        project.judge(&format!("-c 'echo 1000.5 0.0015' {flags}")).verdicts(verdict);
+    for (flags, verdict) in [
+        ("", "WA"),
+        ("-e 1e-3", "AC"),
+        ("--abs-tolerance 1e-3", "WA"),
+        ("--rel-tolerance 1e-3", "WA"),
+    ] {
+        project
+            .judge(&format!("-c 'echo 1000.5 0.0015' {flags}"))
+            .verdicts(verdict);
     }
 }

@@ -3,8 +3,18 @@
 use crate::harness::{Project, Run, example};
 
 fn shown_input(run: &Run) -> String {
-    let (_, rest) = run.stdout.split_once(" input, ").unwrap_or_else(|| panic!("{}", run.text()));
-    rest.split_once(":\n").unwrap().1.split_once("\n\n").unwrap().0.to_owned() + "\n"
+    let (_, rest) = run
+        .stdout
+        .split_once(" input, ")
+        .unwrap_or_else(|| panic!("{}", run.text()));
+    rest.split_once(":\n")
+        .unwrap()
+        .1
+        .split_once("\n\n")
+        .unwrap()
+        .0
+        .to_owned()
+        + "\n"
 }
 
 #[test]
@@ -25,7 +35,12 @@ fn finds_shrinks_names_and_saves_the_same_game_at_any_jobs() {
         .exits(1)
         .says("found/stress-2.in");
     assert_eq!(
-        ["found/stress-1.in", "found/stress-2.in", "found/stress-2.out"].map(|name| project.read(name)),
+        [
+            "found/stress-1.in",
+            "found/stress-2.in",
+            "found/stress-2.out"
+        ]
+        .map(|name| project.read(name)),
         ["kept", &game, "4\n"]
     );
 }
@@ -48,15 +63,33 @@ fn shrinks_a_known_failure_a_crash_and_a_time_out() {
     project
         .file("a.py", example("wrong_answer/apple_stays.py"))
         .file("b.py", example("run_time_error/reads_past_turns.py"));
-    let run = project.run("stress a.py --from cases/posted/long-walk-on-35").exits(1).says("leaves eaten apples");
+    let run = project
+        .run("stress a.py --from cases/posted/long-walk-on-35")
+        .exits(1)
+        .says("leaves eaten apples");
     assert!(shown_input(&run).lines().count() <= 12, "{}", run.text());
-    project.run("stress a.py --from cases/samples/1.in").exits(0).says("passes");
+    project
+        .run("stress a.py --from cases/samples/1.in")
+        .exits(0)
+        .says("passes");
     assert_eq!(
-        shown_input(&project.run("stress b.py --seed 1").says("RE").says("reads past the end")).lines().count(),
+        shown_input(
+            &project
+                .run("stress b.py --seed 1")
+                .says("RE")
+                .says("reads past the end")
+        )
+        .lines()
+        .count(),
         4
     );
     assert_eq!(
-        shown_input(&project.run("stress -c 'while :; do :; done' -t 0.05 --seed 1").exits(1).says("TLE")),
+        shown_input(
+            &project
+                .run("stress -c 'while :; do :; done' -t 0.05 --seed 1")
+                .exits(1)
+                .says("TLE")
+        ),
         "2\n0\n1\n1 D\n"
     );
 }
@@ -64,17 +97,29 @@ fn shrinks_a_known_failure_a_crash_and_a_time_out() {
 #[test]
 fn a_failure_that_does_not_repeat_is_unstable() {
     let project = Project::new();
-    let line = format!("if mkdir once 2>/dev/null; then echo 0; else '{}' solve; fi", crate::harness::CASECHECK);
-    Run::of(project.command("stress -j 1 -c").arg(line)).exits(1).says("unstable").says("--sanitize");
+    let line = format!(
+        "if mkdir once 2>/dev/null; then echo 0; else '{}' solve; fi",
+        crate::harness::CASECHECK
+    );
+    Run::of(project.command("stress -j 1 -c").arg(line))
+        .exits(1)
+        .says("unstable")
+        .says("--sanitize");
 }
 
 /// The sum of a list, and a solution that leaves out any 7.
 fn summing() -> Project {
     let project = Project::new();
     project.file("gen.py", "import random, sys\nrandom.seed(sys.argv[1])\nn = random.randint(3, 30)\nprint(n)\nprint(*random.choices(range(20), k=n))");
-    project.file("valid.py", "n = int(input())\nassert 0 < n == len(input().split())");
+    project.file(
+        "valid.py",
+        "n = int(input())\nassert 0 < n == len(input().split())",
+    );
     project.file("right.py", "input()\nprint(sum(map(int, input().split())))");
-    project.file("wrong.py", "input()\nprint(sum(int(word) for word in input().split() if word != '7'))");
+    project.file(
+        "wrong.py",
+        "input()\nprint(sum(int(word) for word in input().split() if word != '7'))",
+    );
     project
 }
 
@@ -83,26 +128,56 @@ fn any_problem_shrinks_through_its_validator() {
     require!("python3");
     let project = summing();
     let line = "stress wrong.py --generator gen.py --reference right.py --seed 1";
-    assert_eq!(shown_input(&project.run(&format!("{line} --validator valid.py")).exits(1)), "1\n7\n");
-    let sizes = ["3", "40"].map(|runs| shown_input(&project.run(&format!("{line} --runs {runs}")).exits(1)).len());
+    assert_eq!(
+        shown_input(
+            &project
+                .run(&format!("{line} --validator valid.py"))
+                .exits(1)
+        ),
+        "1\n7\n"
+    );
+    let sizes = ["3", "40"]
+        .map(|runs| shown_input(&project.run(&format!("{line} --runs {runs}")).exits(1)).len());
     assert!(sizes[1] < sizes[0], "{sizes:?}");
-    project.script("lenient", "exit 0").run(&format!("{line} --runs 9 --checker lenient --protocol testlib")).exits(0);
-    project.run(&format!("{line} --runs 9 --checker lenient")).exits(2).says("accepts junk");
+    project
+        .script("lenient", "exit 0")
+        .run(&format!(
+            "{line} --runs 9 --checker lenient --protocol testlib"
+        ))
+        .exits(0);
+    project
+        .run(&format!("{line} --runs 9 --checker lenient"))
+        .exits(2)
+        .says("accepts junk");
 }
 
 #[test]
 fn a_failing_generator_or_reference_is_not_the_solutions_fault() {
     require!("python3");
     let project = summing();
-    project.script("crash", "exit 4").script("junk", "echo 2; echo 1");
-    project.run("stress wrong.py --generator crash --reference right.py").exits(2).says("the generator crash failed");
-    project.run("stress wrong.py --generator gen.py --reference crash").exits(2).says("the reference got RE");
+    project
+        .script("crash", "exit 4")
+        .script("junk", "echo 2; echo 1");
+    project
+        .run("stress wrong.py --generator crash --reference right.py")
+        .exits(2)
+        .says("the generator crash failed");
+    project
+        .run("stress wrong.py --generator gen.py --reference crash")
+        .exits(2)
+        .says("the reference got RE");
     project
         .run("stress wrong.py --generator junk --reference right.py --validator valid.py")
         .exits(2)
         .says("is invalid");
-    project.run("stress wrong.py --reference right.py").exits(2).says("--generator");
-    project.run("stress wrong.py --generator gen.py").exits(2).says("--reference");
+    project
+        .run("stress wrong.py --reference right.py")
+        .exits(2)
+        .says("--generator");
+    project
+        .run("stress wrong.py --generator gen.py")
+        .exits(2)
+        .says("--reference");
 }
 
 #[test]
@@ -111,19 +186,41 @@ fn a_diagnosis_names_one_mistake_or_none() {
     let project = Project::snake();
     let right = example("accepted/snake.py");
     let mistakes = |cases: &str, source: String| {
-        project.file("a.py", source).judge(&format!("{cases} a.py")).exits(1).column("diagnoses", "mistake")
+        project
+            .file("a.py", source)
+            .judge(&format!("{cases} a.py"))
+            .exits(1)
+            .column("diagnoses", "mistake")
     };
-    assert_eq!(mistakes("cases", example("wrong_answer/apple_stays.py")), "apple-stays");
+    assert_eq!(
+        mistakes("cases", example("wrong_answer/apple_stays.py")),
+        "apple-stays"
+    );
     // This one case fits several mistakes, so further games must tell them apart.
     assert_eq!(
-        mistakes("cases/posted/tail-on-a-square.in", right.replace("head in body", "head in list(body)[:-1]")),
+        mistakes(
+            "cases/posted/tail-on-a-square.in",
+            right.replace("head in body", "head in list(body)[:-1]")
+        ),
         "tail-moves-first"
     );
     assert_eq!(
-        mistakes("cases/samples", right.replace("return second", "return second - 1")),
+        mistakes(
+            "cases/samples",
+            right.replace("return second", "return second - 1")
+        ),
         "fatal-second-uncounted"
     );
     assert_eq!(mistakes("cases/samples/1.in", "print(8)".into()), "");
-    assert_eq!(mistakes("cases/samples/1.in", "raise ValueError".into()), "");
-    assert_eq!(mistakes("cases", right.replace("return second", "return second + (size == 10)")), "");
+    assert_eq!(
+        mistakes("cases/samples/1.in", "raise ValueError".into()),
+        ""
+    );
+    assert_eq!(
+        mistakes(
+            "cases",
+            right.replace("return second", "return second + (size == 10)")
+        ),
+        ""
+    );
 }

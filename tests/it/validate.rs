@@ -6,21 +6,45 @@ use crate::harness::{GAME, Project, Run};
 
 fn findings(run: &Run) -> Vec<String> {
     let describe = |finding: &serde_json::Value| {
-        let place: String =
-            ["line", "column"].iter().filter_map(|key| Some(format!(":{}", finding[key].as_u64()?))).collect();
-        format!("{} {}{place}", finding["rule"].as_str().unwrap(), finding["path"].as_str().unwrap())
+        let place: String = ["line", "column"]
+            .iter()
+            .filter_map(|key| Some(format!(":{}", finding[key].as_u64()?)))
+            .collect();
+        format!(
+            "{} {}{place}",
+            finding["rule"].as_str().unwrap(),
+            finding["path"].as_str().unwrap()
+        )
     };
-    run.json()["findings"].as_array().unwrap().iter().map(describe).collect()
+    run.json()["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
 }
 
 #[test]
 fn the_bundled_corpus_is_clean_and_the_samples_are_weak() {
     let project = Project::snake();
-    project.run("validate --strict").exits(0).says("0 warnings").never_says("reaches");
-    project.run("validate cases/samples").exits(0).says("it is weak").says("(apple-stays)").says("N = 100");
+    project
+        .run("validate --strict")
+        .exits(0)
+        .says("0 warnings")
+        .never_says("reaches");
+    project
+        .run("validate cases/samples")
+        .exits(0)
+        .says("it is weak")
+        .says("(apple-stays)")
+        .says("N = 100");
     project.run("validate cases/samples --strict").exits(1);
-    project.run("validate cases/samples --strict --allow uncaught-mistake").exits(0);
-    project.run("validate cases/samples -v").says("never-hits-itself is caught by cases/samples/3");
+    project
+        .run("validate cases/samples --strict --allow uncaught-mistake")
+        .exits(0);
+    project
+        .run("validate cases/samples -v")
+        .says("never-hits-itself is caught by cases/samples/3");
 }
 
 #[test]
@@ -32,9 +56,14 @@ fn finds_broken_files_and_wrong_answers() {
         .case("c", GAME, "7\n")
         .file("d.in", "2\n0\n1\n1 L\n")
         .file("e.out", "1\n");
-    project.case("f", "101\n0\n1\n1 L\n", "2\n").case("g", "3\n0\n1\n1 l\r\n", "2");
-    let run =
-        project.judge("validate --allow uncaught-mistake").exits(1).says("1 │-7").says("lower-case letters, CRLF");
+    project
+        .case("f", "101\n0\n1\n1 L\n", "2\n")
+        .case("g", "3\n0\n1\n1 l\r\n", "2");
+    let run = project
+        .judge("validate --allow uncaught-mistake")
+        .exits(1)
+        .says("1 │-7")
+        .says("lower-case letters, CRLF");
     let expected = [
         "missing-input e.out",
         "wrong-answer c.out:1",
@@ -53,19 +82,39 @@ fn finds_broken_files_and_wrong_answers() {
 fn finds_names_that_clash() {
     let project = Project::new();
     project.case("A", "1\n", "1\n").case("a", "2\n", "2\n");
-    assert_eq!(findings(&project.judge("validate --problem none").exits(0)), ["name-clash a.in"]);
+    assert_eq!(
+        findings(&project.judge("validate --problem none").exits(0)),
+        ["name-clash a.in"]
+    );
 }
 
 #[test]
 fn fix_tidies_a_game_and_keeps_links_and_permissions() {
     let project = Project::new();
-    project.file("real.txt", "\u{feff}4 \r\n\r\n1\r\n1\u{a0}2\r\n1\r\n2\td").file("t/1.out", " 6\r\n\r\n");
+    project
+        .file("real.txt", "\u{feff}4 \r\n\r\n1\r\n1\u{a0}2\r\n1\r\n2\td")
+        .file("t/1.out", " 6\r\n\r\n");
     symlink("../real.txt", project.path("t/1.in")).unwrap();
     std::fs::set_permissions(project.path("real.txt"), PermissionsExt::from_mode(0o640)).unwrap();
-    project.run("validate t --fix --strict --allow uncaught-mistake").exits(0).says("fixed t/1.in");
-    assert_eq!([project.read("real.txt"), project.read("t/1.out")], [GAME, "6\n"]);
+    project
+        .run("validate t --fix --strict --allow uncaught-mistake")
+        .exits(0)
+        .says("fixed t/1.in");
+    assert_eq!(
+        [project.read("real.txt"), project.read("t/1.out")],
+        [GAME, "6\n"]
+    );
     assert!(project.path("t/1.in").is_symlink());
-    assert_eq!(project.path("real.txt").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        project
+            .path("real.txt")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o640
+    );
 }
 
 #[test]
@@ -74,14 +123,20 @@ fn fix_changes_no_meaning_outside_snake() {
     let (saved, binary) = ("\u{feff}a\u{a0}l \r\n\r\nb", "\0\r\n");
     project.case("1", saved, "x\r\n").case("2", binary, "\n");
     for flags in ["--compare exact", "--raw-input"] {
-        project.run(&format!("validate --problem none --fix {flags}")).never_says("fixed");
+        project
+            .run(&format!("validate --problem none --fix {flags}"))
+            .never_says("fixed");
     }
     project
         .run("validate --problem none --fix")
         .says("non-breaking spaces, trailing spaces")
         .says("wrong-answer needs --reference");
     assert_eq!(
-        [project.read("1.in"), project.read("1.out"), project.read("2.in")],
+        [
+            project.read("1.in"),
+            project.read("1.out"),
+            project.read("2.in")
+        ],
         ["a\u{a0}l \n\nb\n", "x\n", binary]
     );
 }
@@ -89,18 +144,41 @@ fn fix_changes_no_meaning_outside_snake() {
 #[test]
 fn another_problem_brings_its_reference_validator_and_wrong_solutions() {
     let project = Project::new();
-    project.case("t/1", "1\n", "2\n").case("t/2", "2\n", "5\n").case("t/3", "-1\n", "-2\n");
-    project.run("validate t").exits(2).says("--reference");
     project
-        .script("twice", "read n; echo $((2 * n))")
-        .script("positive", "read n; [ $n -gt 0 ] || { echo too low >&2; exit 3; }");
-    let run = project.judge("validate t --reference twice --validator positive").exits(1).says("too low");
-    assert_eq!(findings(&run), ["wrong-answer t/2.out:1", "invalid-input t/3.in"]);
-    project.script("kattis", "exit 42").run("validate t --validator kattis").exits(2).says("--protocol kattis");
-    project.run("validate t --validator kattis --protocol kattis").exits(0);
-    project.script("crash", "exit 1").run("validate t --reference crash").exits(2).says("the reference got RE");
+        .case("t/1", "1\n", "2\n")
+        .case("t/2", "2\n", "5\n")
+        .case("t/3", "-1\n", "-2\n");
+    project.run("validate t").exits(2).says("--reference");
+    project.script("twice", "read n; echo $((2 * n))").script(
+        "positive",
+        "read n; [ $n -gt 0 ] || { echo too low >&2; exit 3; }",
+    );
+    let run = project
+        .judge("validate t --reference twice --validator positive")
+        .exits(1)
+        .says("too low");
+    assert_eq!(
+        findings(&run),
+        ["wrong-answer t/2.out:1", "invalid-input t/3.in"]
+    );
+    project
+        .script("kattis", "exit 42")
+        .run("validate t --validator kattis")
+        .exits(2)
+        .says("--protocol kattis");
+    project
+        .run("validate t --validator kattis --protocol kattis")
+        .exits(0);
+    project
+        .script("crash", "exit 1")
+        .run("validate t --reference crash")
+        .exits(2)
+        .says("the reference got RE");
 
-    project.script("wrong/two", "echo 2").script("wrong/zero", "echo 0").script("wrong/accepted/fine", "echo 2");
+    project
+        .script("wrong/two", "echo 2")
+        .script("wrong/zero", "echo 0")
+        .script("wrong/accepted/fine", "echo 2");
     let run = project
         .judge("validate t/1.in --problem none -s wrong -v")
         .says("catches 1 of 2")

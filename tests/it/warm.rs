@@ -9,7 +9,8 @@ fn with_cases(count: usize, input: &str, answer: &str) -> Project {
 }
 
 /// Python and C for "my parent is a copy of me".
-const IS_WARM_PYTHON: &str = "import os\nis_warm = 'server.py' in open('/proc/self/cmdline').read()\n";
+const IS_WARM_PYTHON: &str =
+    "import os\nis_warm = 'server.py' in open('/proc/self/cmdline').read()\n";
 const IS_WARM_C: &str = "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>
     int is_warm(void) { char path[64], mine[4096] = {0}, parents[4096] = {0}; sprintf(path, \"/proc/%d/exe\", getppid());
     readlink(path, parents, 4095); readlink(\"/proc/self/exe\", mine, 4095); return !strcmp(mine, parents); }\n";
@@ -18,11 +19,20 @@ const IS_WARM_C: &str = "#include <stdio.h>\n#include <string.h>\n#include <unis
 fn a_disagreement_leaves_the_cold_verdict_and_a_note() {
     require!("gcc", "python3", "pypy3");
     let project = with_cases(20, "", "0");
-    project.file("a.c", format!("{IS_WARM_C}int main(void) {{ printf(\"%d\", is_warm()); }}"));
+    project.file(
+        "a.c",
+        format!("{IS_WARM_C}int main(void) {{ printf(\"%d\", is_warm()); }}"),
+    );
     project.file("a.py", format!("{IS_WARM_PYTHON}print(int(is_warm))"));
     for solution in ["a.c", "a.py"] {
-        project.run(&format!("t {solution}")).exits(0).says("WA from a warm start and AC from a cold one");
-        project.run(&format!("t {solution} --cold")).exits(0).never_says("warm");
+        project
+            .run(&format!("t {solution}"))
+            .exits(0)
+            .says("WA from a warm start and AC from a cold one");
+        project
+            .run(&format!("t {solution} --cold"))
+            .exits(0)
+            .never_says("warm");
     }
     project
         .file("t/casecheck.toml", "language.python.run = 'pypy3 {source}'")
@@ -38,7 +48,11 @@ fn the_stub_survives_any_global_and_carries_nothing_over() {
         int read, write, time, fork, close, wait4, kill, syscall, dup2, recvmsg, runs;
         struct Early { Early() { printf(\"early %d \", ++runs); } } early;
         int main() { printf(\"%d\", ++read + time + fork); }";
-    with_cases(250, "", "early 1 1").file("a.cpp", source).run("t a.cpp").exits(0).never_says("warm");
+    with_cases(250, "", "early 1 1")
+        .file("a.cpp", source)
+        .run("t a.cpp")
+        .exits(0)
+        .never_says("warm");
 }
 
 #[test]
@@ -57,9 +71,13 @@ exit()";
     let project = with_cases(12, "뱀\n", "");
     project.file("a.py", source);
     let script = project.path("a.py").canonicalize().unwrap();
-    let cold =
-        Run::of(project.program("python3").arg(script).stdin(std::fs::File::open(project.path("t/0.in")).unwrap()))
-            .exits(0);
+    let cold = Run::of(
+        project
+            .program("python3")
+            .arg(script)
+            .stdin(std::fs::File::open(project.path("t/0.in")).unwrap()),
+    )
+    .exits(0);
     (0..12).for_each(|number| _ = project.file(&format!("t/{number}.out"), &cold.stdout));
     project.run("t a.py").exits(0).never_says("warm");
 }
@@ -77,7 +95,11 @@ fn python_still_does_what_only_its_ending_does() {
         "import atexit\natexit.register(print, 1)",
         "import threading\nthreading.Timer(0.01, print, [1]).start()",
     ] {
-        project.file("a.py", source).run("t a.py").exits(0).never_says("warm");
+        project
+            .file("a.py", source)
+            .run("t a.py")
+            .exits(0)
+            .never_says("warm");
     }
 }
 
@@ -88,7 +110,13 @@ fn java_shares_classes_once_they_are_archived() {
     let source = "class Main { public static void main(String[] a) { System.out.println(java.lang.management
         .ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(\"classes.jsa\")); } }";
     project.file("a.java", source);
-    eventually("the archive", || project.run("t a.java").exits(0).stdout.contains("WA from a warm start"));
+    eventually("the archive", || {
+        project
+            .run("t a.java")
+            .exits(0)
+            .stdout
+            .contains("WA from a warm start")
+    });
     project.run("t a.java --cold").exits(0).never_says("warm");
 }
 
@@ -96,10 +124,19 @@ fn java_shares_classes_once_they_are_archived() {
 fn a_python_traceback_has_only_the_solutions_frames() {
     require!("python3");
     let project = with_cases(20, "", "");
-    let run =
-        project.file("a.py", "import math\nprint(collections.deque)\nimport collections").judge("t a.py -j 1").exits(1);
+    let run = project
+        .file(
+            "a.py",
+            "import math\nprint(collections.deque)\nimport collections",
+        )
+        .judge("t a.py -j 1")
+        .exits(1);
     let detail = |index: usize| run.json()["results"][index]["detail"]["excerpts"].clone();
-    assert!(detail(0) == detail(19) && detail(0).to_string().contains("NameError"), "{}", detail(19));
+    assert!(
+        detail(0) == detail(19) && detail(0).to_string().contains("NameError"),
+        "{}",
+        detail(19)
+    );
 }
 
 #[test]
@@ -108,12 +145,19 @@ fn random_seeds_are_fresh_and_hash_seeds_vary() {
     let project = with_cases(230, "", "");
     let log = project.outside("log");
     project
-        .file("a.py", format!("import random\nprint(random.random(), hash('a'), file=open({log:?}, 'a'))"))
+        .file(
+            "a.py",
+            format!("import random\nprint(random.random(), hash('a'), file=open({log:?}, 'a'))"),
+        )
         .run("t a.py -j 1")
         .exits(0);
     let log = std::fs::read_to_string(log).unwrap();
-    let distinct =
-        |column| log.lines().map(|line| line.split(' ').nth(column)).collect::<std::collections::HashSet<_>>().len();
+    let distinct = |column| {
+        log.lines()
+            .map(|line| line.split(' ').nth(column))
+            .collect::<std::collections::HashSet<_>>()
+            .len()
+    };
     assert_eq!((distinct(0), distinct(1)), (230, 6 + 3));
 }
 
@@ -121,9 +165,12 @@ fn random_seeds_are_fresh_and_hash_seeds_vary() {
 fn a_server_that_dies_is_replaced() {
     require!("python3");
     let project = with_cases(20, "", "1");
-    project
-        .file("t/10.in", "kill")
-        .file("a.py", format!("{IS_WARM_PYTHON}if is_warm and open(0).read(): os.kill(os.getppid(), 9)\nprint(1)"));
+    project.file("t/10.in", "kill").file(
+        "a.py",
+        format!(
+            "{IS_WARM_PYTHON}if is_warm and open(0).read(): os.kill(os.getppid(), 9)\nprint(1)"
+        ),
+    );
     project.run("t a.py -j 1").exits(0).says("20 passed");
 }
 
@@ -131,5 +178,10 @@ fn a_server_that_dies_is_replaced() {
 fn a_module_beside_the_source_hides_the_standard_one() {
     require!("python3");
     let project = with_cases(12, "", "mine");
-    project.file("heapq.py", "print('mine')").file("a.py", "import heapq").run("t a.py").exits(0).never_says("warm");
+    project
+        .file("heapq.py", "print('mine')")
+        .file("a.py", "import heapq")
+        .run("t a.py")
+        .exits(0)
+        .never_says("warm");
 }

@@ -9,20 +9,37 @@ struct Watching<'a>(&'a Project, Child);
 
 impl<'a> Watching<'a> {
     fn start(project: &'a Project, line: &str) -> Self {
-        Self(project, project.command(line).stdout(File::create(project.outside("log")).unwrap()).spawn().unwrap())
+        Self(
+            project,
+            project
+                .command(line)
+                .stdout(File::create(project.outside("log")).unwrap())
+                .spawn()
+                .unwrap(),
+        )
     }
 
     /// The output of the run with this number, once it has ended.
     fn run(&self, number: usize) -> String {
         let log = || fs::read_to_string(self.0.outside("log")).unwrap();
-        eventually("a run", || log().matches("watching for changes").count() > number);
-        log().split("watching for changes").nth(number).unwrap().to_owned()
+        eventually("a run", || {
+            log().matches("watching for changes").count() > number
+        });
+        log()
+            .split("watching for changes")
+            .nth(number)
+            .unwrap()
+            .to_owned()
     }
 }
 
 impl Drop for Watching<'_> {
     fn drop(&mut self) {
-        Run::of(self.0.program("sh").args(["-c", &format!("kill -INT {}", self.1.id())]));
+        Run::of(
+            self.0
+                .program("sh")
+                .args(["-c", &format!("kill -INT {}", self.1.id())]),
+        );
         let code = self.1.wait().unwrap().code();
         assert!(code == Some(130) || std::thread::panicking());
     }
@@ -32,8 +49,14 @@ impl Drop for Watching<'_> {
 fn runs_again_on_each_change_and_takes_failures_first() {
     require!("gcc");
     let project = Project::new();
-    project.case("t/1", "", "1").case("t/2", "", "2").file("lib/value.h", "#define VALUE 1");
-    project.file("a.c", "#include <stdio.h>\n#include \"lib/value.h\"\nint main(void) { printf(\"%d\", VALUE); }");
+    project
+        .case("t/1", "", "1")
+        .case("t/2", "", "2")
+        .file("lib/value.h", "#define VALUE 1");
+    project.file(
+        "a.c",
+        "#include <stdio.h>\n#include \"lib/value.h\"\nint main(void) { printf(\"%d\", VALUE); }",
+    );
     let watching = Watching::start(&project, "t a.c --watch --fail-fast --json t/report.json");
     assert!(watching.run(0).contains("1 passed, 1 failed"));
     project.file("lib/value.h~", "#define VALUE 3");

@@ -28,14 +28,21 @@ fn obey(order: &str, input: &mut dyn BufRead) -> io::Result<()> {
         "abort" => std::process::abort(),
         "sleep" => std::thread::sleep(Duration::from_millis(number)),
         "spin" => spin(Duration::from_millis(number)),
-        "allocate" => (0..number.min(2048)).for_each(|_| std::mem::forget(black_box(vec![1_u8; 1 << 20]))),
+        "allocate" => {
+            (0..number.min(2048)).for_each(|_| std::mem::forget(black_box(vec![1_u8; 1 << 20])))
+        }
         "flood" => flood(&mut io::stdout(), number)?,
         "flood-errors" => flood(&mut io::stderr(), number)?,
         "drain" => drop(io::copy(input, &mut io::sink())?),
         "touch" => std::fs::write(rest, "")?,
         "count-files" => println!("{}", std::fs::read_dir(".")?.count()),
         "heartbeat" => heartbeat(rest)?,
-        "child" => drop(Command::new(std::env::current_exe()?).arg(rest).stdin(Stdio::null()).spawn()?),
+        "child" => drop(
+            Command::new(std::env::current_exe()?)
+                .arg(rest)
+                .stdin(Stdio::null())
+                .spawn()?,
+        ),
         "wait-for" => {
             while !std::path::Path::new(rest).exists() {
                 std::thread::sleep(Duration::from_millis(5));
@@ -52,7 +59,11 @@ fn spin(wanted: Duration) {
     while used < wanted {
         let now = Instant::now();
         let step = now - std::mem::replace(&mut last, now);
-        used += if step < Duration::from_micros(500) { step } else { Duration::ZERO };
+        used += if step < Duration::from_micros(500) {
+            step
+        } else {
+            Duration::ZERO
+        };
     }
 }
 

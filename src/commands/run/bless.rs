@@ -27,11 +27,19 @@ enum Outcome {
 pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Report) -> Result<()> {
     let suite = &contest.suite;
     if suite.settings.interactor.is_some() {
-        bail!("--bless cannot work with an interactor, since a conversation is no answer; drop one of them");
+        bail!(
+            "--bless cannot work with an interactor, since a conversation is no answer; drop one of them"
+        );
     }
     let author = pool.with_bench(|bench| author(contest, bench))?;
     let outcomes = pool.map(suite.selected.len(), |bench, at| {
-        Ok(bless_case(contest, author.as_ref(), which, suite.selected[at], bench))
+        Ok(bless_case(
+            contest,
+            author.as_ref(),
+            which,
+            suite.selected[at],
+            bench,
+        ))
     })?;
     drop(author);
     let mut outcomes = outcomes.into_iter();
@@ -40,9 +48,9 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Repo
         let case = &suite.cases[index];
         match outcomes.next().transpose() {
             Ok(Some(Outcome::Written)) => report.blessed.push(files::name(&case.answer_path())),
-            Ok(Some(Outcome::Refused(reason))) => {
-                report.notes.push(format!("no answer was written for {}: {reason}", case.name))
-            }
+            Ok(Some(Outcome::Refused(reason))) => report
+                .notes
+                .push(format!("no answer was written for {}: {reason}", case.name)),
             Ok(_) => {}
             Err(error) => report.errors.push(format!("{error:#}")),
         }
@@ -55,7 +63,10 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Repo
 fn author<'a>(contest: &'a Contest, bench: &mut Bench) -> Result<Option<Judge<'a>>> {
     let (suite, referees) = (&contest.suite, contest.referees(bench)?);
     // Nothing confirms an answer once it is written, so no start is warm.
-    let options = Options { is_cold: true, keeps_streams: false };
+    let options = Options {
+        is_cold: true,
+        keeps_streams: false,
+    };
     if let Some(reference) = suite.reference() {
         return Judge::for_reference(suite, referees, reference, options, bench).map(Some);
     }
@@ -63,7 +74,9 @@ fn author<'a>(contest: &'a Contest, bench: &mut Bench) -> Result<Option<Judge<'a
     match (suite.builtin, &suite.named_entrants(&mut Vec::new())?[..]) {
         (BuiltinRole::Chosen, _) => Ok(None),
         (_, [only]) => Judge::new(suite, referees, &only.solution, options, bench).map(Some),
-        (BuiltinRole::Assumed, _) => suite.check_assumption(&format!("for --bless, {remedy}")).map(|()| None),
+        (BuiltinRole::Assumed, _) => suite
+            .check_assumption(&format!("for --bless, {remedy}"))
+            .map(|()| None),
         (BuiltinRole::Aside, _) => bail!("--bless needs to know whose answers to write; {remedy}"),
     }
 }
@@ -77,33 +90,68 @@ fn bless_case(
 ) -> Result<Outcome> {
     let (suite, case) = (&contest.suite, &contest.suite.cases[index]);
     let is_wanted = which == Which::All || !case.has_answer;
-    let Some((input, answer)) = is_wanted.then(|| judge::load(case).ok()).flatten() else { return Ok(Outcome::Kept) };
+    let Some((input, answer)) = is_wanted.then(|| judge::load(case).ok()).flatten() else {
+        return Ok(Outcome::Kept);
+    };
     let path = case.answer_path();
-    if files::is_machine_code(&path) || files::head(&path, 2) == b"#!" && crate::process::is_executable(&path) {
-        return Ok(Outcome::Refused(format!("{} is a program; rename the case", files::name(&path))));
+    if files::is_machine_code(&path)
+        || files::head(&path, 2) == b"#!" && crate::process::is_executable(&path)
+    {
+        return Ok(Outcome::Refused(format!(
+            "{} is a program; rename the case",
+            files::name(&path)
+        )));
     }
-    let trial = Trial { input: &input, answer: None, rules: suite.rules(index) };
+    let trial = Trial {
+        input: &input,
+        answer: None,
+        rules: suite.rules(index),
+    };
     let uses_builtin = suite.builtin != BuiltinRole::Aside && suite.settings.reference.is_none();
-    let solved = BUILTIN.read(&input.bytes(BUILTIN.largest_input() + 1)?).ok().filter(|_| uses_builtin);
+    let solved = BUILTIN
+        .read(&input.bytes(BUILTIN.largest_input() + 1)?)
+        .ok()
+        .filter(|_| uses_builtin);
     let output = match (solved, author) {
         (Some(instance), _) => Content::Memory(instance.answer()),
         (None, Some(author)) => {
             let judgement = author.judge(bench, &trial)?;
-            let reason = || format!("the run got {} ({})", judgement.verdict, judgement.message.unwrap_or_default());
-            let Some(output) = judgement.output else { return Ok(Outcome::Refused(reason())) };
+            let reason = || {
+                format!(
+                    "the run got {} ({})",
+                    judgement.verdict,
+                    judgement.message.unwrap_or_default()
+                )
+            };
+            let Some(output) = judgement.output else {
+                return Ok(Outcome::Refused(reason()));
+            };
             output
         }
-        (None, None) => return Ok(Outcome::Refused(format!("it is no valid {} game", BUILTIN.name()))),
+        (None, None) => {
+            return Ok(Outcome::Refused(format!(
+                "it is no valid {} game",
+                BUILTIN.name()
+            )));
+        }
     };
     let write = |file: &mut dyn std::io::Write| output.write(file, true);
     let is_written = match &answer {
         None => files::create(&path, write)?,
         Some(answer)
-            if contest.referees(bench)?.rule(bench, suite, &trial, answer, &output)?.verdict == Verdict::Wa =>
+            if contest
+                .referees(bench)?
+                .rule(bench, suite, &trial, answer, &output)?
+                .verdict
+                == Verdict::Wa =>
         {
             files::replace(&path, write).map(|()| true)?
         }
         Some(_) => false,
     };
-    Ok(if is_written { Outcome::Written } else { Outcome::Kept })
+    Ok(if is_written {
+        Outcome::Written
+    } else {
+        Outcome::Kept
+    })
 }

@@ -20,7 +20,10 @@ impl Recorder for Times {
     type Record = Option<Duration>;
 
     fn record(&self, _: &Entry, _: usize, judgement: Judgement) -> Self::Record {
-        judgement.usage.cpu.filter(|_| judgement.verdict != Verdict::Tle)
+        judgement
+            .usage
+            .cpu
+            .filter(|_| judgement.verdict != Verdict::Tle)
     }
 
     fn is_last(&self, _: &Self::Record) -> bool {
@@ -35,7 +38,10 @@ pub fn settle_time_limit(
     notes: &mut Vec<String>,
 ) -> Result<()> {
     let suite = &contest.suite;
-    let Some((package, derivation)) = suite.package.as_ref().and_then(|package| Some((package, package.derivation?)))
+    let Some((package, derivation)) = suite
+        .package
+        .as_ref()
+        .and_then(|package| Some((package, package.derivation?)))
     else {
         return Ok(());
     };
@@ -44,19 +50,33 @@ pub fn settle_time_limit(
     }
     let name = suite.name.clone();
     let sets_limit = |entrant: &&Entrant| {
-        let setters =
-            package.submissions.iter().filter(|submission| submission.sets_time_limit && suite.judges_submissions());
-        setters.map(|submission| Solution::File(submission.path.clone())).any(|setter| setter == entrant.solution)
+        let setters = package
+            .submissions
+            .iter()
+            .filter(|submission| submission.sets_time_limit && suite.judges_submissions());
+        setters
+            .map(|submission| Solution::File(submission.path.clone()))
+            .any(|setter| setter == entrant.solution)
     };
     let timed: Vec<_> = entrants.iter().filter(sets_limit).cloned().collect();
     contest.suite.settings.time_limit = Some(Time(GENEROUS));
     // Over every case, whatever is selected, so that a filter or a shard gets the same limit.
     let every_case: Vec<_> = (0..contest.suite.cases.len()).collect();
-    let entries: Vec<_> = timed.into_iter().map(|entrant| Entry::new(contest, entrant, every_case.clone())).collect();
+    let entries: Vec<_> = timed
+        .into_iter()
+        .map(|entrant| Entry::new(contest, entrant, every_case.clone()))
+        .collect();
     let mut slowest = None;
-    let errors = runner::run(pool, &entries, Options { is_cold: true, keeps_streams: false }, &Times, |_, time| {
-        slowest = slowest.max(time)
-    });
+    let errors = runner::run(
+        pool,
+        &entries,
+        Options {
+            is_cold: true,
+            keeps_streams: false,
+        },
+        &Times,
+        |_, time| slowest = slowest.max(time),
+    );
     drop(entries);
     if let Some(error) = errors.into_iter().next() {
         bail!(error);

@@ -17,10 +17,16 @@ pub fn of(entries: &[Entry], is_sanitized: bool) -> String {
     let mut key = Key::new("job").with([u8::from(is_sanitized)]);
     for group in entries.chunk_by(|left, right| std::ptr::eq(left.contest, right.contest)) {
         let suite = &group[0].contest.suite;
-        let cases: Vec<_> = group[0].cases.par_iter().map(|&index| case(suite, index)).collect();
+        let cases: Vec<_> = group[0]
+            .cases
+            .par_iter()
+            .map(|&index| case(suite, index))
+            .collect();
         key = key.with(settings(suite)).with_all(cases);
         for entry in group {
-            key = key.with(&*entry.entrant.name).with(format!("{:?}", entry.entrant.expectation));
+            key = key
+                .with(&*entry.entrant.name)
+                .with(format!("{:?}", entry.entrant.expectation));
             if let Solution::File(path) = &entry.entrant.solution {
                 key = key.with(program(suite, path));
             }
@@ -31,17 +37,45 @@ pub fn of(entries: &[Entry], is_sanitized: bool) -> String {
 
 fn case(suite: &Suite, index: usize) -> String {
     let (case, rules) = (&suite.cases[index], suite.rules(index));
-    let rules = format!("{:?}", (rules.comparison, &rules.checker_arguments, &rules.solution_arguments));
-    Key::new(&case.name).with(rules).with(file(&case.input_path())).with(file(&case.answer_path())).finish()
+    let rules = format!(
+        "{:?}",
+        (
+            rules.comparison,
+            &rules.checker_arguments,
+            &rules.solution_arguments
+        )
+    );
+    Key::new(&case.name)
+        .with(rules)
+        .with(file(&case.input_path()))
+        .with(file(&case.answer_path()))
+        .finish()
 }
 
 fn settings(suite: &Suite) -> String {
     let (settings, limits) = (&suite.settings, suite.settings.limits());
     // A derived limit depends on the machine.
     let time = (!suite.has_derived_limit).then_some(limits.time);
-    let streams = (settings.raw_input, &settings.input_file, &settings.output_file);
-    let rest = format!("{:?}", (time, limits.memory, limits.output, streams, settings.protocol, settings.allowances));
-    let languages = suite.package.is_none().then(|| format!("{:?}", settings.language));
+    let streams = (
+        settings.raw_input,
+        &settings.input_file,
+        &settings.output_file,
+    );
+    let rest = format!(
+        "{:?}",
+        (
+            time,
+            limits.memory,
+            limits.output,
+            streams,
+            settings.protocol,
+            settings.allowances
+        )
+    );
+    let languages = suite
+        .package
+        .is_none()
+        .then(|| format!("{:?}", settings.language));
     Key::new(&suite.name)
         .with(rest)
         .with_all(languages)
@@ -51,8 +85,11 @@ fn settings(suite: &Suite) -> String {
 
 /// Machine code is left out, since each machine may have built its own.
 fn program(suite: &Suite, path: &Path) -> String {
-    let sources =
-        suite.toolchain.dependencies(path).into_iter().filter(|path| path.is_file() && !files::is_machine_code(path));
+    let sources = suite
+        .toolchain
+        .dependencies(path)
+        .into_iter()
+        .filter(|path| path.is_file() && !files::is_machine_code(path));
     let mut digests: Vec<_> = sources.map(|path| file(&path)).collect();
     digests.sort();
     Key::new("program").with_all(digests).finish()
@@ -60,5 +97,8 @@ fn program(suite: &Suite, path: &Path) -> String {
 
 fn file(path: &Path) -> String {
     let size = fs::metadata(path).map_or(0, |file| file.len());
-    Key::new("file").with(size.to_le_bytes()).with(files::head(path, SAMPLED)).finish()
+    Key::new("file")
+        .with(size.to_le_bytes())
+        .with(files::head(path, SAMPLED))
+        .finish()
 }

@@ -31,13 +31,23 @@ impl Recorder for Expectations<'_> {
             .flatten()
             .map(|conduct| Box::new((case, conduct)));
         let streams = judgement.streams.take().map(Box::new);
-        let mut result = CaseResult::new(&suite.name, &entry.entrant.name, &suite.cases[case].name, judgement);
+        let mut result = CaseResult::new(
+            &suite.name,
+            &entry.entrant.name,
+            &suite.cases[case].name,
+            judgement,
+        );
         if let Some(expectation) = &entry.entrant.expectation {
             result.expected = expectation.permitted.contains(&verdict);
         }
-        result.expected |=
-            self.baseline.is_some_and(|baseline| baseline.foresees(&result.solution, &result.case, verdict));
-        Record { result, conduct, streams }
+        result.expected |= self
+            .baseline
+            .is_some_and(|baseline| baseline.foresees(&result.solution, &result.case, verdict));
+        Record {
+            result,
+            conduct,
+            streams,
+        }
     }
 
     fn is_last(&self, record: &Record) -> bool {
@@ -62,20 +72,34 @@ impl Run<'_> {
             .solutions
             .iter()
             .all(|solution| solution.cases == 1 && solution.problem == report.solutions[0].problem);
-        let options =
-            Options { is_cold: self.arguments.starts.cold, keeps_streams: console.is_verbose && has_one_case };
-        let expectations =
-            Expectations { baseline: self.publisher.baseline.as_ref(), fails_fast: self.arguments.fail_fast };
-        let names_solutions = entries.iter().any(|entry| entry.entrant.name != entries[0].entrant.name);
+        let options = Options {
+            is_cold: self.arguments.starts.cold,
+            keeps_streams: console.is_verbose && has_one_case,
+        };
+        let expectations = Expectations {
+            baseline: self.publisher.baseline.as_ref(),
+            fails_fast: self.arguments.fail_fast,
+        };
+        let names_solutions = entries
+            .iter()
+            .any(|entry| entry.entrant.name != entries[0].entrant.name);
         let mut live = terminal::Live::new(console, total, names_solutions);
-        let (mut budget, mut trails) = (DetailBudget::default(), vec![Trail::default(); entries.len()]);
+        let (mut budget, mut trails) = (
+            DetailBudget::default(),
+            vec![Trail::default(); entries.len()],
+        );
         report.results.reserve_exact(total);
         let errors = runner::run(
             &self.pool,
             entries,
             options,
             &expectations,
-            |entry, Record { mut result, conduct, streams }| {
+            |entry,
+             Record {
+                 mut result,
+                 conduct,
+                 streams,
+             }| {
                 budget.apply(&mut result);
                 live.result(&result);
                 streams.inspect(|streams| live.streams(streams));
@@ -89,39 +113,75 @@ impl Run<'_> {
         drop(live);
         report.errors.extend(errors);
         report.complete = report.results.len() == total
-            || !report.results.last().is_some_and(|last| expectations.fails_fast && !last.expected);
+            || !report
+                .results
+                .last()
+                .is_some_and(|last| expectations.fails_fast && !last.expected);
         for (entry, solution) in entries.iter().zip(&mut report.solutions) {
-            let Some(judge) = entry.judge.get() else { continue };
+            let Some(judge) = entry.judge.get() else {
+                continue;
+            };
             solution.time_limit_ms = Some(report::milliseconds(judge.limits.time));
-            let notes: Vec<_> = judge.notes().into_iter().filter(|note| !report.notes.contains(note)).collect();
+            let notes: Vec<_> = judge
+                .notes()
+                .into_iter()
+                .filter(|note| !report.notes.contains(note))
+                .collect();
             report.notes.extend(notes);
         }
-        entries.iter().zip(trails).for_each(|(entry, trail)| self.diagnose(entry, trail));
+        entries
+            .iter()
+            .zip(trails)
+            .for_each(|(entry, trail)| self.diagnose(entry, trail));
     }
 
     fn diagnose(&mut self, entry: &Entry, trail: Trail) {
         let (suite, name) = (&entry.contest.suite, &entry.entrant.name);
-        let is_suspect =
-            !trail.failures.is_empty() && entry.entrant.solution != Solution::Builtin && suite.can_diagnose();
-        let Some(judge) = entry.judge.get().filter(|_| is_suspect && !self.pool.cancel.is_requested()) else { return };
-        let failed: std::collections::HashSet<_> = trail.failures.iter().map(|&(case, _)| case).collect();
-        let passes =
-            entry.cases[..trail.results].iter().filter(|case| !failed.contains(case)).map(|&case| (case, None));
-        let observations = trail.failures.into_iter().map(|(case, conduct)| (case, Some(conduct))).chain(passes);
+        let is_suspect = !trail.failures.is_empty()
+            && entry.entrant.solution != Solution::Builtin
+            && suite.can_diagnose();
+        let Some(judge) = entry
+            .judge
+            .get()
+            .filter(|_| is_suspect && !self.pool.cancel.is_requested())
+        else {
+            return;
+        };
+        let failed: std::collections::HashSet<_> =
+            trail.failures.iter().map(|&(case, _)| case).collect();
+        let passes = entry.cases[..trail.results]
+            .iter()
+            .filter(|case| !failed.contains(case))
+            .map(|&case| (case, None));
+        let observations = trail
+            .failures
+            .into_iter()
+            .map(|(case, conduct)| (case, Some(conduct)))
+            .chain(passes);
         let observations = observations.filter_map(|(case, conduct)| {
             let (input, answer) = judge::load(&suite.cases[case]).ok()?;
             // Where it passed, it printed the answer.
             let conduct = conduct.or_else(|| Conduct::printed(&answer?))?;
-            Some((suite.cases[case].name.to_string(), input.in_memory()?.to_vec(), conduct))
+            Some((
+                suite.cases[case].name.to_string(),
+                input.in_memory()?.to_vec(),
+                conduct,
+            ))
         });
         // A diagnosis is a courtesy, so its own failure is no error of the run.
-        let Ok(Some(finding)) = diagnosis::diagnose(&self.pool, judge, observations) else { return };
+        let Ok(Some(finding)) = diagnosis::diagnose(&self.pool, judge, observations) else {
+            return;
+        };
         let (mistakes, messages): (Vec<_>, Vec<_>) = finding.messages(name).unzip();
         if trail.is_unexpected || self.publisher.console.is_verbose {
             self.hints += &terminal::hint(&messages, &finding.picture);
         }
         for (mistake, message) in mistakes.into_iter().zip(messages) {
-            let diagnosis = Diagnosis { solution: name.clone(), mistake: mistake.to_owned(), message };
+            let diagnosis = Diagnosis {
+                solution: name.clone(),
+                mistake: mistake.to_owned(),
+                message,
+            };
             if !self.report.diagnoses.contains(&diagnosis) {
                 self.report.diagnoses.push(diagnosis);
             }

@@ -68,7 +68,14 @@ pub fn run(arguments: &Arguments, console: Console) -> Result<u8> {
     if arguments.watch {
         return watch::watch(arguments, &publisher);
     }
-    Ok(once(arguments, &publisher, Cancel::default(), &mut Memory::default(), |_| {})?.unwrap_or(130))
+    Ok(once(
+        arguments,
+        &publisher,
+        Cancel::default(),
+        &mut Memory::default(),
+        |_| {},
+    )?
+    .unwrap_or(130))
 }
 
 /// Gives the exit code, or nothing if `cancel` cut it short. `on_sources` is told which paths it depends on.
@@ -92,23 +99,46 @@ fn once(
     {
         run.report.errors.push(format!("{error:#}"));
     }
-    let Run { pool, mut report, hints, .. } = run;
+    let Run {
+        pool,
+        mut report,
+        hints,
+        ..
+    } = run;
     drop(pool);
     if cancel::is_interrupted() {
         (report.interrupted, report.complete) = (true, false);
     } else if cancel.is_requested() {
         return Ok(None);
     }
-    memory.failed_cases = report.unexpected().map(|result| result.case.clone()).collect();
-    Ok(Some(publisher.publish(&mut report, Some(hints), Some(started.elapsed()))))
+    memory.failed_cases = report
+        .unexpected()
+        .map(|result| result.case.clone())
+        .collect();
+    Ok(Some(publisher.publish(
+        &mut report,
+        Some(hints),
+        Some(started.elapsed()),
+    )))
 }
 
 impl Run<'_> {
-    fn perform(&mut self, memory: &Memory, on_sources: impl FnOnce(BTreeSet<PathBuf>)) -> Result<()> {
+    fn perform(
+        &mut self,
+        memory: &Memory,
+        on_sources: impl FnOnce(BTreeSet<PathBuf>),
+    ) -> Result<()> {
         let arguments = self.arguments;
-        let mut plan = arguments.selection.plan(&self.pool, arguments.starts.sanitize, self.publisher.console)?;
+        let mut plan = arguments.selection.plan(
+            &self.pool,
+            arguments.starts.sanitize,
+            self.publisher.console,
+        )?;
         let orphans = std::mem::take(&mut plan.orphans);
-        plan.note("not judged, since it is an answer without an input", &orphans);
+        plan.note(
+            "not judged, since it is an answer without an input",
+            &orphans,
+        );
         (self.report.errors, self.report.notes) = (plan.errors, plan.notes);
         let mut contests = Vec::new();
         for suite in plan.suites {
@@ -131,27 +161,46 @@ impl Run<'_> {
         if let Some(shard) = arguments.shard {
             self.report.shard = Some(Share {
                 shard,
-                fingerprint: self.pool.install(|| fingerprint::of(&entries, arguments.starts.sanitize)),
+                fingerprint: self
+                    .pool
+                    .install(|| fingerprint::of(&entries, arguments.starts.sanitize)),
             });
-            let shares = shard.share(&entries.iter().map(|entry| entry.cases.len()).collect::<Vec<_>>());
-            entries
-                .iter_mut()
-                .zip(shares)
-                .for_each(|(entry, share)| entry.cases = share.iter().map(|&at| entry.cases[at]).collect());
+            let shares = shard.share(
+                &entries
+                    .iter()
+                    .map(|entry| entry.cases.len())
+                    .collect::<Vec<_>>(),
+            );
+            entries.iter_mut().zip(shares).for_each(|(entry, share)| {
+                entry.cases = share.iter().map(|&at| entry.cases[at]).collect()
+            });
         }
-        for entry in entries.iter_mut().filter(|_| !memory.failed_cases.is_empty()) {
-            entry.cases.sort_by_key(|&case| !memory.failed_cases.contains(&entry.contest.suite.cases[case].name));
+        for entry in entries
+            .iter_mut()
+            .filter(|_| !memory.failed_cases.is_empty())
+        {
+            entry.cases.sort_by_key(|&case| {
+                !memory
+                    .failed_cases
+                    .contains(&entry.contest.suite.cases[case].name)
+            });
         }
         self.judge(&entries);
         if entries.len() > 1 || !memory.failed_cases.is_empty() {
             self.report.sort();
         }
         if let Some(baseline) = &self.publisher.baseline {
-            let present = contests.iter().flat_map(|(contest, _)| &contest.suite.cases).map(|case| &*case.name);
+            let present = contests
+                .iter()
+                .flat_map(|(contest, _)| &contest.suite.cases)
+                .map(|case| &*case.name);
             let is_known = self.report.errors.is_empty();
             baseline.compare(&mut self.report, is_known.then(|| present.collect()));
         }
-        if self.report.solutions.is_empty() && self.report.blessed.is_empty() && self.report.errors.is_empty() {
+        if self.report.solutions.is_empty()
+            && self.report.blessed.is_empty()
+            && self.report.errors.is_empty()
+        {
             bail!("nothing was judged; name the cases and a solution");
         }
         Ok(())
@@ -173,7 +222,10 @@ impl Run<'_> {
     /// Every solution with its problem's selected cases, listed in the report too.
     fn enter<'a>(&mut self, contests: &'a [(Contest, Vec<Entrant>)]) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
-        for (contest, entrants) in contests.iter().filter(|(contest, _)| !contest.suite.selected.is_empty()) {
+        for (contest, entrants) in contests
+            .iter()
+            .filter(|(contest, _)| !contest.suite.selected.is_empty())
+        {
             let suite = &contest.suite;
             for entrant in entrants {
                 entries.push(Entry::new(contest, entrant.clone(), suite.selected.clone()));

@@ -31,15 +31,25 @@ struct State {
 
 impl State {
     fn is_concerned(&self, path: &Path) -> bool {
-        let Some(source) = path.ancestors().find(|source| self.sources.contains(*source)) else { return false };
+        let Some(source) = path
+            .ancestors()
+            .find(|source| self.sources.contains(*source))
+        else {
+            return false;
+        };
         let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".");
         // A solution may write anything into a watched folder, and must not set off the next run.
         let may_matter = || {
-            corpus::may_be_part_of_case(path) || crate::toolchain::Family::of(path) != crate::toolchain::Family::Other
+            corpus::may_be_part_of_case(path)
+                || crate::toolchain::Family::of(path) != crate::toolchain::Family::Other
         };
         !self.own_files.iter().any(|own| own == path)
             && (source == path
-                || (!path.strip_prefix(source).unwrap_or(path).iter().any(is_hidden)
+                || (!path
+                    .strip_prefix(source)
+                    .unwrap_or(path)
+                    .iter()
+                    .any(is_hidden)
                     && (may_matter() || path.is_dir())))
     }
 }
@@ -49,15 +59,27 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 }
 
 pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
-    let own_files = arguments.reports.paths().map(|path| real(&files::absolute(path))).collect();
-    let state = Arc::new(Mutex::new(State { own_files, ..State::default() }));
+    let own_files = arguments
+        .reports
+        .paths()
+        .map(|path| real(&files::absolute(path)))
+        .collect();
+    let state = Arc::new(Mutex::new(State {
+        own_files,
+        ..State::default()
+    }));
     let shared = state.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
         let mut state = lock(&shared);
-        let is_change =
-            |event: &Event| !matches!(event.kind, EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_)));
+        let is_change = |event: &Event| {
+            !matches!(
+                event.kind,
+                EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
+            )
+        };
         if event.is_ok_and(|event| {
-            event.need_rescan() || (is_change(&event) && event.paths.iter().any(|path| state.is_concerned(path)))
+            event.need_rescan()
+                || (is_change(&event) && event.paths.iter().any(|path| state.is_concerned(path)))
         }) {
             state.last_change = Some(Instant::now());
             state.cancel.request();
@@ -73,22 +95,35 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
             (state.cancel, state.last_change) = (cancel.clone(), None);
         }
         let on_sources = |sources: BTreeSet<PathBuf>| {
-            let sources: BTreeSet<_> =
-                sources.iter().flat_map(|path| [real(path), real(&files::link_target(path))]).collect();
+            let sources: BTreeSet<_> = sources
+                .iter()
+                .flat_map(|path| [real(path), real(&files::link_target(path))])
+                .collect();
             lock(&state).sources.extend(sources.iter().cloned());
             // An editor may save by renaming, so it is a file's folder that is watched.
-            let parents =
-                sources.iter().filter_map(|path| Some((path.parent().filter(|folder| folder.is_dir())?, false)));
-            let folders = sources.iter().filter(|path| path.is_dir()).map(|path| (path.as_path(), true));
-            let is_covered = |folder: &Path| folder.ancestors().any(|above| sources.contains(above));
-            for (folder, is_deep) in
-                parents.filter(|(folder, _)| !is_covered(folder)).chain(folders).collect::<BTreeSet<_>>()
+            let parents = sources
+                .iter()
+                .filter_map(|path| Some((path.parent().filter(|folder| folder.is_dir())?, false)));
+            let folders = sources
+                .iter()
+                .filter(|path| path.is_dir())
+                .map(|path| (path.as_path(), true));
+            let is_covered =
+                |folder: &Path| folder.ancestors().any(|above| sources.contains(above));
+            for (folder, is_deep) in parents
+                .filter(|(folder, _)| !is_covered(folder))
+                .chain(folders)
+                .collect::<BTreeSet<_>>()
             {
-                let mode = if is_deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+                let mode = if is_deep {
+                    RecursiveMode::Recursive
+                } else {
+                    RecursiveMode::NonRecursive
+                };
                 match watcher.watch(folder, mode) {
-                    Err(error) if watched.insert(folder.to_owned()) => {
-                        publisher.console.note(&format!("cannot watch {}: {error}", files::name(folder)))
-                    }
+                    Err(error) if watched.insert(folder.to_owned()) => publisher
+                        .console
+                        .note(&format!("cannot watch {}: {error}", files::name(folder))),
                     _ => {}
                 }
             }
@@ -104,7 +139,11 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
                 "changed: starting again"
             });
         }
-        while !cancel::is_interrupted() && lock(&state).last_change.is_none_or(|change| change.elapsed() < QUIET) {
+        while !cancel::is_interrupted()
+            && lock(&state)
+                .last_change
+                .is_none_or(|change| change.elapsed() < QUIET)
+        {
             std::thread::sleep(QUIET / 4);
         }
         if cancel::is_interrupted() {
@@ -128,7 +167,10 @@ pub fn programs(contest: &Contest, entrants: &[Entrant]) -> Vec<PathBuf> {
         // A shell line depends on the files that it names.
         Solution::Command(line) => {
             let words = shell_words::split(line).unwrap_or_default().into_iter();
-            words.map(|word| files::absolute(&suite.command_folder.join(word))).filter(|path| path.is_file()).collect()
+            words
+                .map(|word| files::absolute(&suite.command_folder.join(word)))
+                .filter(|path| path.is_file())
+                .collect()
         }
         Solution::Builtin => Vec::new(),
     });

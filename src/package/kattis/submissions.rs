@@ -13,46 +13,83 @@ use crate::files;
 use crate::model::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::package::{Package, Submission};
 
-const KNOWN_KEYS: [&str; 7] =
-    ["permitted", "required", "use_for_time_limit", "authors", "model_solution", "language", "score"];
+const KNOWN_KEYS: [&str; 7] = [
+    "permitted",
+    "required",
+    "use_for_time_limit",
+    "authors",
+    "model_solution",
+    "language",
+    "score",
+];
 
 pub fn read(root: &Path, is_legacy: bool, is_scored: bool, package: &mut Package) -> Result<()> {
     let folder = root.join("submissions");
     let overrides = folder.join("submissions.yaml");
-    let overrides = if overrides.is_file() { read_yaml(&overrides)? } else { Value::Null };
+    let overrides = if overrides.is_file() {
+        read_yaml(&overrides)?
+    } else {
+        Value::Null
+    };
     let mut rules = Vec::new();
     for (pattern, rule) in overrides.as_object().into_iter().flatten() {
-        let glob = GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
-        rules.push((glob.context("submissions.yaml has a bad pattern")?.compile_matcher(), rule));
-        for key in
-            rule.as_object().into_iter().flat_map(|rule| rule.keys()).filter(|key| !KNOWN_KEYS.contains(&key.as_str()))
+        let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
+            .literal_separator(true)
+            .build();
+        rules.push((
+            glob.context("submissions.yaml has a bad pattern")?
+                .compile_matcher(),
+            rule,
+        ));
+        for key in rule
+            .as_object()
+            .into_iter()
+            .flat_map(|rule| rule.keys())
+            .filter(|key| !KNOWN_KEYS.contains(&key.as_str()))
         {
-            package
-                .submission_notes
-                .push(format!("submissions.yaml: `{key}` under `{pattern}` is not supported and is not checked"));
+            package.submission_notes.push(format!(
+                "submissions.yaml: `{key}` under `{pattern}` is not supported and is not checked"
+            ));
         }
     }
-    for kind in files::children(&folder).into_iter().filter(|path| path.is_dir()) {
+    for kind in files::children(&folder)
+        .into_iter()
+        .filter(|path| path.is_dir())
+    {
         let name = files::lossless(kind.file_name().unwrap_or_default());
         for path in programs_in(&kind) {
             let mut expectation = of_folder(&name, is_legacy, is_scored);
             let mut sets_time_limit = None;
             let inside = path.strip_prefix(&folder).unwrap_or(&path);
             // Sorted by pattern, so a folder's rule comes before those of its files.
-            for (_, rule) in rules.iter().filter(|(glob, _)| glob.is_match(&name) || glob.is_match(inside)) {
-                let expectation = expectation.get_or_insert_with(|| Expectation::new(&name, &[], ANY));
+            for (_, rule) in rules
+                .iter()
+                .filter(|(glob, _)| glob.is_match(&name) || glob.is_match(inside))
+            {
+                let expectation =
+                    expectation.get_or_insert_with(|| Expectation::new(&name, &[], ANY));
                 if let Some(permitted) = verdicts(&rule["permitted"])? {
-                    expectation.required.retain(|verdict| permitted.contains(verdict));
+                    expectation
+                        .required
+                        .retain(|verdict| permitted.contains(verdict));
                     expectation.permitted = permitted;
                 }
-                expectation.required = verdicts(&rule["required"])?.unwrap_or_else(|| expectation.required.clone());
+                expectation.required =
+                    verdicts(&rule["required"])?.unwrap_or_else(|| expectation.required.clone());
                 sets_time_limit = rule["use_for_time_limit"].as_bool().or(sets_time_limit);
             }
             let Some(expectation) = expectation else {
-                package.submission_notes.push(format!("skipped {}: {name}/ demands no verdict", files::name(&path)));
+                package.submission_notes.push(format!(
+                    "skipped {}: {name}/ demands no verdict",
+                    files::name(&path)
+                ));
                 continue;
             };
-            let by_default = if is_legacy { name == "accepted" } else { !expectation.permitted.contains(&Tle) };
+            let by_default = if is_legacy {
+                name == "accepted"
+            } else {
+                !expectation.permitted.contains(&Tle)
+            };
             package.submissions.push(Submission {
                 path,
                 expectation,
@@ -82,10 +119,22 @@ fn of_folder(name: &str, is_legacy: bool, is_scored: bool) -> Option<Expectation
 
 fn verdicts(names: &Value) -> Result<Option<BTreeSet<Verdict>>> {
     let meaning = |name: String| -> Result<&[Verdict]> {
-        let known: [(&str, &[Verdict]); 4] = [("AC", &[Ac]), ("WA", &[Wa]), ("TLE", &[Tle]), ("RTE", &[Re, Mle])];
+        let known: [(&str, &[Verdict]); 4] = [
+            ("AC", &[Ac]),
+            ("WA", &[Wa]),
+            ("TLE", &[Tle]),
+            ("RTE", &[Re, Mle]),
+        ];
         let found = known.into_iter().find(|(known, _)| *known == name);
-        Ok(found.with_context(|| format!("submissions.yaml names the verdict `{name}`; use AC, WA, TLE or RTE"))?.1)
+        Ok(found
+            .with_context(|| {
+                format!("submissions.yaml names the verdict `{name}`; use AC, WA, TLE or RTE")
+            })?
+            .1)
     };
-    let verdicts = words(names).into_iter().map(meaning).collect::<Result<Vec<_>>>()?;
+    let verdicts = words(names)
+        .into_iter()
+        .map(meaning)
+        .collect::<Result<Vec<_>>>()?;
     Ok((!names.is_null()).then(|| verdicts.concat().into_iter().collect()))
 }

@@ -40,7 +40,11 @@ impl Board {
 
     #[inline]
     pub fn set(&mut self, cell: Cell, mark: u64, present: bool) {
-        let marks = if present { self.marks(cell) | mark } else { self.marks(cell) & !mark };
+        let marks = if present {
+            self.marks(cell) | mark
+        } else {
+            self.marks(cell) & !mark
+        };
         match near_index(cell) {
             Some(index) => self.near[index] = self.stamp + marks,
             None if marks == 0 => drop(self.far.remove(&cell)),

@@ -25,11 +25,17 @@ impl Cell {
     }
 
     pub fn shifted(self, down: i32, right: i32) -> Self {
-        Self { row: self.row + down, column: self.column + right }
+        Self {
+            row: self.row + down,
+            column: self.column + right,
+        }
     }
 
     pub fn transposed(self) -> Self {
-        Self { row: self.column, column: self.row }
+        Self {
+            row: self.column,
+            column: self.row,
+        }
     }
 
     pub fn is_on_board(self, size: i32) -> bool {
@@ -68,7 +74,11 @@ pub enum Side {
 
 impl Side {
     pub fn opposite(self) -> Self {
-        if self == Self::Left { Self::Right } else { Self::Left }
+        if self == Self::Left {
+            Self::Right
+        } else {
+            Self::Left
+        }
     }
 }
 
@@ -106,7 +116,15 @@ impl Game {
         }
         push_number(&mut text, self.turns.len() as u32, b"\n");
         for turn in &self.turns {
-            push_number(&mut text, turn.second, if turn.side == Side::Left { b" L\n" } else { b" D\n" });
+            push_number(
+                &mut text,
+                turn.second,
+                if turn.side == Side::Left {
+                    b" L\n"
+                } else {
+                    b" D\n"
+                },
+            );
         }
         text
     }

@@ -8,7 +8,9 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::game::{Cell, Game, Heading, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn};
+use super::game::{
+    Cell, Game, Heading, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn,
+};
 
 /// A series opens with this many tiny games, so that a common mistake starts out small.
 const TINY_GAMES: u64 = 120;
@@ -35,7 +37,11 @@ impl Style {
             random.random_range(least..=most)
         };
         let (size, apples, turns) = if is_tiny {
-            (draw(&[(2, 3), (3, 5)]), draw(&[(0, 2), (3, 4)]), draw(&[(1, 3), (3, 6)]))
+            (
+                draw(&[(2, 3), (3, 5)]),
+                draw(&[(0, 2), (3, 4)]),
+                draw(&[(1, 3), (3, 6)]),
+            )
         } else {
             (
                 draw(&[(2, 4), (4, 6), (5, 12), (11, 30), (2, 100), (100, 100)]),
@@ -44,7 +50,11 @@ impl Style {
             )
         };
         let leg = draw(&[(1, 2), (1, 4), (1, size), (size, size)]);
-        let legs = if draw(&[(0, 1)]) == 0 { (leg, leg) } else { (1, leg) };
+        let legs = if draw(&[(0, 1)]) == 0 {
+            (leg, leg)
+        } else {
+            (1, leg)
+        };
         let mut chance = |chances: &[f64]| chances.choose(random).copied().unwrap_or(1.0);
         Self {
             size: size as i32,
@@ -60,7 +70,14 @@ impl Style {
 
     /// The longest game there is: laps of the largest board, with every turn used.
     fn marathon(self) -> Self {
-        Self { size: MOST_SIZE, turns: MOST_TURNS, legs: (99, 99), curl: 1.0, caution: 1.0, ..self }
+        Self {
+            size: MOST_SIZE,
+            turns: MOST_TURNS,
+            legs: (99, 99),
+            curl: 1.0,
+            caution: 1.0,
+            ..self
+        }
     }
 }
 
@@ -71,7 +88,11 @@ pub fn generate(seed: u64, index: u64) -> Game {
     if index >= TINY_GAMES && random.random_bool(0.015) {
         style = style.marathon();
     }
-    let mut game = Game { size: style.size, apples: Vec::new(), turns: Vec::new() };
+    let mut game = Game {
+        size: style.size,
+        apples: Vec::new(),
+        turns: Vec::new(),
+    };
     let (visited, seconds) = steer(&mut game, &style, &mut random);
     add_decoys(&mut game, &style, visited, seconds, &mut random);
     game.apples.shuffle(&mut random);
@@ -84,13 +105,17 @@ fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Ce
     let mut body = VecDeque::from([START]);
     let (mut heading, mut side) = (Heading::Right, Side::Right);
     let mut next_turn = random.random_range(style.legs.0..=style.legs.1);
-    let is_free = |body: &VecDeque<Cell>, cell: Cell| cell.is_on_board(style.size) && !body.contains(&cell);
+    let is_free =
+        |body: &VecDeque<Cell>, cell: Cell| cell.is_on_board(style.size) && !body.contains(&cell);
     let (mut second, mut is_steered) = (1, true);
     while is_free(&body, body[0].step(heading)) {
         let head = body[0].step(heading);
         body.push_front(head);
-        let (most, hunger) =
-            if is_steered { (style.apples, style.hunger) } else { (MOST_APPLES.min(style.apples + 1), 0.4) };
+        let (most, hunger) = if is_steered {
+            (style.apples, style.hunger)
+        } else {
+            (MOST_APPLES.min(style.apples + 1), 0.4)
+        };
         // An apple on a cell that was crossed before would have been eaten then.
         if visited.insert(head) && game.apples.len() < most && random.random_bool(hunger) {
             game.apples.push(head);
@@ -105,14 +130,19 @@ fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Ce
             }
             // Walls are dodged more keenly than the body, since few games end at the body.
             let hits_wall = !head.step(heading.turned(side)).is_on_board(style.size);
-            if !is_open(heading.turned(side)) && random.random_bool(style.caution * if hits_wall { 1.0 } else { 0.8 }) {
+            if !is_open(heading.turned(side))
+                && random.random_bool(style.caution * if hits_wall { 1.0 } else { 0.8 })
+            {
                 side = side.opposite();
             }
             heading = heading.turned(side);
             game.turns.push(Turn { second, side });
             // Code for the time after the last turn is tested only by a last leg that just misses the tail.
             let aims_at_tail = (2..9).any(|distance| {
-                body.iter().rev().take(distance - 2).any(|&cell| cell == head.steps(heading, distance as i32))
+                body.iter()
+                    .rev()
+                    .take(distance - 2)
+                    .any(|&cell| cell == head.steps(heading, distance as i32))
             });
             is_steered = !(aims_at_tail && random.random_bool(style.daring));
             next_turn = second + random.random_range(style.legs.0..=style.legs.1);
@@ -123,10 +153,19 @@ fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Ce
 }
 
 /// Adds apples that are never eaten and turns that come too late: a wrong solver may meet them.
-fn add_decoys(game: &mut Game, style: &Style, mut taken: HashSet<Cell>, seconds: u32, random: &mut ChaCha8Rng) {
+fn add_decoys(
+    game: &mut Game,
+    style: &Style,
+    mut taken: HashSet<Cell>,
+    seconds: u32,
+    random: &mut ChaCha8Rng,
+) {
     if random.random_bool(0.5) {
         for _ in 0..2 * style.apples {
-            let cell = Cell { row: random.random_range(1..=game.size), column: random.random_range(1..=game.size) };
+            let cell = Cell {
+                row: random.random_range(1..=game.size),
+                column: random.random_range(1..=game.size),
+            };
             if game.apples.len() < style.apples.min(MOST_APPLES) && taken.insert(cell) {
                 game.apples.push(cell);
             }
@@ -135,9 +174,20 @@ fn add_decoys(game: &mut Game, style: &Style, mut taken: HashSet<Cell>, seconds:
     if game.turns.is_empty() || random.random_bool(0.3) {
         let mut second = seconds - 1;
         while game.turns.len() < style.turns && second < MOST_SECONDS {
-            let wait = if random.random_bool(0.03) { MOST_SECONDS } else { random.random_range(1..=3) };
+            let wait = if random.random_bool(0.03) {
+                MOST_SECONDS
+            } else {
+                random.random_range(1..=3)
+            };
             second = MOST_SECONDS.min(second + wait);
-            game.turns.push(Turn { second, side: if random.random_bool(0.5) { Side::Left } else { Side::Right } });
+            game.turns.push(Turn {
+                second,
+                side: if random.random_bool(0.5) {
+                    Side::Left
+                } else {
+                    Side::Right
+                },
+            });
         }
     }
 }

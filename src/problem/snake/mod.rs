@@ -28,8 +28,12 @@ const BOUNDS: &[(&str, Reaches)] = &[
     ("K = 100", |game, _| game.apples.len() == MOST_APPLES),
     ("L = 1", |game, _| game.turns.len() == 1),
     ("L = 100", |game, _| game.turns.len() == MOST_TURNS),
-    ("X = 1", |game, _| game.turns.first().is_some_and(|turn| turn.second == 1)),
-    ("X = 10,000", |game, _| game.last_turn_second() == MOST_SECONDS),
+    ("X = 1", |game, _| {
+        game.turns.first().is_some_and(|turn| turn.second == 1)
+    }),
+    ("X = 10,000", |game, _| {
+        game.last_turn_second() == MOST_SECONDS
+    }),
     ("answer 2", |_, course| course.seconds == 2),
     ("answer 10,000", |_, course| course.seconds == MOST_SECONDS),
 ];
@@ -47,7 +51,11 @@ impl Problem for Snake {
 
     fn read(&self, input: &[u8]) -> Result<Box<dyn Instance>, Fault> {
         let (game, violation) = parse::parse(input)?;
-        Ok(Box::new(Parsed { game, violation, course: OnceCell::new() }))
+        Ok(Box::new(Parsed {
+            game,
+            violation,
+            course: OnceCell::new(),
+        }))
     }
 
     fn generate(&self, seed: u64, index: u64) -> Vec<u8> {
@@ -105,11 +113,16 @@ impl Instance for Parsed {
     }
 
     fn effect(&self, mistake: usize) -> Effect {
-        CATALOGUE[mistake].variation.effect(&self.game, self.course())
+        CATALOGUE[mistake]
+            .variation
+            .effect(&self.game, self.course())
     }
 
     fn smaller(&self) -> Vec<Vec<u8>> {
-        shrink::smaller(&self.game).iter().map(Game::to_bytes).collect()
+        shrink::smaller(&self.game)
+            .iter()
+            .map(Game::to_bytes)
+            .collect()
     }
 
     fn trace(&self) -> Picture {
@@ -117,7 +130,10 @@ impl Instance for Parsed {
     }
 
     fn turning_point(&self, mistake: usize) -> Picture {
-        trace::one_second(&self.game, CATALOGUE[mistake].variation.first_matters(&self.game))
+        trace::one_second(
+            &self.game,
+            CATALOGUE[mistake].variation.first_matters(&self.game),
+        )
     }
 
     fn replay(&self) -> serde_json::Value {

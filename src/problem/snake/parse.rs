@@ -3,7 +3,9 @@
 use bstr::ByteSlice;
 
 use super::board::{APPLE, Board};
-use super::game::{Cell, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn};
+use super::game::{
+    Cell, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn,
+};
 use crate::problem::Fault;
 use crate::text::{self, grouped};
 
@@ -15,18 +17,36 @@ const LEEWAY: u32 = 100;
 /// The game, and the first of the statement's bounds that it breaks without becoming ambiguous.
 pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
     if input.len() > LARGEST_INPUT {
-        let message = format!("the file is over the solver's limit of {}", text::mebibytes(LARGEST_INPUT as u64));
-        return Err(Fault { line: 1, column: 1, message });
+        let message = format!(
+            "the file is over the solver's limit of {}",
+            text::mebibytes(LARGEST_INPUT as u64)
+        );
+        return Err(Fault {
+            line: 1,
+            column: 1,
+            message,
+        });
     }
     let text = text::without_bom(input);
-    let mut parser = Parser { text: &text, at: 0, violation: None };
+    let mut parser = Parser {
+        text: &text,
+        at: 0,
+        violation: None,
+    };
     let size = parser.count("the board's size N", "", 2, MOST_SIZE as u32)?;
     if size.value == 0 {
         return Err(parser.fault(size.field, "N must be at least 2"));
     }
     let apples = parser.apples(size.value as i32)?;
     let turns = parser.turns(apples.len())?;
-    Ok((Game { size: size.value as i32, apples, turns }, parser.violation))
+    Ok((
+        Game {
+            size: size.value as i32,
+            apples,
+            turns,
+        },
+        parser.violation,
+    ))
 }
 
 /// A range of the text.
@@ -57,22 +77,48 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn apples(&mut self, size: i32) -> Result<Vec<Cell>, Fault> {
-        let count = self.count("the number of apples K", "", 0, MOST_APPLES as u32)?.value;
+        let count = self
+            .count("the number of apples K", "", 0, MOST_APPLES as u32)?
+            .value;
         let mut apples = Vec::with_capacity(MOST_APPLES.min(count as usize));
         Board::with_empty(|board| {
             for index in 1..=count {
-                let line = self.line(2, || format!("apple {index} of K = {count}, as `row column`"))?;
-                let (row, column) = (self.number(line.fields[0], "a row")?, self.number(line.fields[1], "a column")?);
-                if let Some(off) = [row, column].iter().find(|number| !(1..=size as u32).contains(&number.value)) {
-                    let rule = format!("the apple is off the board; rows and columns count from 1 to N = {size}");
-                    return Err(self.fault(Field { start: off.field.start, end: line.whole.end }, &rule));
+                let line = self.line(2, || {
+                    format!("apple {index} of K = {count}, as `row column`")
+                })?;
+                let (row, column) = (
+                    self.number(line.fields[0], "a row")?,
+                    self.number(line.fields[1], "a column")?,
+                );
+                if let Some(off) = [row, column]
+                    .iter()
+                    .find(|number| !(1..=size as u32).contains(&number.value))
+                {
+                    let rule = format!(
+                        "the apple is off the board; rows and columns count from 1 to N = {size}"
+                    );
+                    return Err(self.fault(
+                        Field {
+                            start: off.field.start,
+                            end: line.whole.end,
+                        },
+                        &rule,
+                    ));
                 }
-                let apple = Cell { row: row.value as i32, column: column.value as i32 };
+                let apple = Cell {
+                    row: row.value as i32,
+                    column: column.value as i32,
+                };
                 if apple == START {
-                    return Err(self.fault(line.whole, "no apple may be at (1, 1), where the snake starts"));
+                    return Err(self.fault(
+                        line.whole,
+                        "no apple may be at (1, 1), where the snake starts",
+                    ));
                 }
                 if board.has(apple, APPLE) {
-                    self.violate(line.whole, || "apples must be distinct, and this one is listed twice".to_owned());
+                    self.violate(line.whole, || {
+                        "apples must be distinct, and this one is listed twice".to_owned()
+                    });
                 }
                 board.set(apple, APPLE, true);
                 apples.push(apple);
@@ -82,8 +128,14 @@ impl Parser<'_> {
     }
 
     fn turns(&mut self, apples: usize) -> Result<Vec<Turn>, Fault> {
-        let context = if apples == 0 { ", since K = 0" } else { ", after the K apples" };
-        let count = self.count("the number of turns L", context, 1, MOST_TURNS as u32)?.value;
+        let context = if apples == 0 {
+            ", since K = 0"
+        } else {
+            ", after the K apples"
+        };
+        let count = self
+            .count("the number of turns L", context, 1, MOST_TURNS as u32)?
+            .value;
         let mut turns: Vec<Turn> = Vec::with_capacity(MOST_TURNS.min(count as usize));
         for index in 1..=count {
             let line = self.line(2, || format!("turn {index} of L = {count}, as `X C`"))?;
@@ -91,8 +143,14 @@ impl Parser<'_> {
             if second.value == 0 {
                 return Err(self.fault(second.field, "X must be at least 1"));
             }
-            if let Some(previous) = turns.last().filter(|previous| previous.second >= second.value) {
-                let rule = format!("X must be increasing, and the turn before is at {}", previous.second);
+            if let Some(previous) = turns
+                .last()
+                .filter(|previous| previous.second >= second.value)
+            {
+                let rule = format!(
+                    "X must be increasing, and the turn before is at {}",
+                    previous.second
+                );
                 return Err(self.fault(second.field, &rule));
             }
             self.bound(second, "X", 1, MOST_SECONDS)?;
@@ -101,10 +159,16 @@ impl Parser<'_> {
                 b"D" | b"d" => Side::Right,
                 _ => return Err(self.fault(line.fields[1], "C must be L (left) or D (right)")),
             };
-            turns.push(Turn { second: second.value, side });
+            turns.push(Turn {
+                second: second.value,
+                side,
+            });
         }
         match self.next_line() {
-            Some(line) => Err(self.fault(line.whole, &format!("text is left over after the L = {count} turns"))),
+            Some(line) => Err(self.fault(
+                line.whole,
+                &format!("text is left over after the L = {count} turns"),
+            )),
             None => Ok(turns),
         }
     }
@@ -123,7 +187,11 @@ impl Parser<'_> {
         }
         let rule = || format!("{symbol} must be from {least} to {}", grouped(most));
         if number.value > most * LEEWAY {
-            let rule = format!("{}, and the solver's own limit is {}", rule(), grouped(most * LEEWAY));
+            let rule = format!(
+                "{}, and the solver's own limit is {}",
+                rule(),
+                grouped(most * LEEWAY)
+            );
             return Err(self.fault(number.field, &rule));
         }
         self.violate(number.field, rule);
@@ -137,7 +205,9 @@ impl Parser<'_> {
             if !byte.is_ascii_digit() {
                 return Err(self.fault(field, &format!("expected {name}, in digits alone")));
             }
-            value = value.saturating_mul(10).saturating_add(u32::from(byte - b'0'));
+            value = value
+                .saturating_mul(10)
+                .saturating_add(u32::from(byte - b'0'));
         }
         Ok(Number { field, value })
     }
@@ -147,17 +217,29 @@ impl Parser<'_> {
         match self.next_line() {
             Some(line) if line.count == fields => Ok(line),
             Some(line) => Err(self.fault(line.whole, &format!("expected {}", wanted()))),
-            None => Err(self.fault_at(self.text.len(), format!("the input ends too soon; expected {}", wanted()))),
+            None => Err(self.fault_at(
+                self.text.len(),
+                format!("the input ends too soon; expected {}", wanted()),
+            )),
         }
     }
 
     #[inline(always)]
     fn next_line(&mut self) -> Option<Line> {
         let (text, mut at) = (self.text, self.at);
-        let mut line = Line { fields: Default::default(), count: 0, whole: Field::default() };
-        while text.get(at).is_some_and(|byte| line.count == 0 || !matches!(byte, b'\n' | b'\r')) {
+        let mut line = Line {
+            fields: Default::default(),
+            count: 0,
+            whole: Field::default(),
+        };
+        while text
+            .get(at)
+            .is_some_and(|byte| line.count == 0 || !matches!(byte, b'\n' | b'\r'))
+        {
             let start = at;
-            while let Some(length) = character(text, at).and_then(|(length, is_blank)| (!is_blank).then_some(length)) {
+            while let Some(length) =
+                character(text, at).and_then(|(length, is_blank)| (!is_blank).then_some(length))
+            {
                 at += length;
             }
             if at == start {
@@ -168,7 +250,10 @@ impl Parser<'_> {
                 *field = Field { start, end: at };
             }
             line.count += 1;
-            line.whole = Field { start: line.fields[0].start, end: at };
+            line.whole = Field {
+                start: line.fields[0].start,
+                end: at,
+            };
         }
         self.at = at;
         (line.count > 0).then_some(line)
@@ -187,15 +272,29 @@ impl Parser<'_> {
     #[cold]
     fn fault(&self, field: Field, rule: &str) -> Fault {
         let found = self.bytes(field);
-        let cause = if found.contains(&0) { " (if the file is UTF-16, save it as UTF-8)" } else { "" };
-        self.fault_at(field.start, format!("`{}`: {rule}{cause}", text::shortened(found, 40)))
+        let cause = if found.contains(&0) {
+            " (if the file is UTF-16, save it as UTF-8)"
+        } else {
+            ""
+        };
+        self.fault_at(
+            field.start,
+            format!("`{}`: {rule}{cause}", text::shortened(found, 40)),
+        )
     }
 
     fn fault_at(&self, offset: usize, message: String) -> Fault {
         let before = &self.text[..offset];
-        let breaks = before.find_iter("\n").count().max(before.find_iter("\r").count());
+        let breaks = before
+            .find_iter("\n")
+            .count()
+            .max(before.find_iter("\r").count());
         let line_start = before.rfind_byteset("\r\n").map_or(0, |end| end + 1);
-        Fault { line: breaks + 1, column: before[line_start..].chars().count() + 1, message }
+        Fault {
+            line: breaks + 1,
+            column: before[line_start..].chars().count() + 1,
+            message,
+        }
     }
 }
 

@@ -44,7 +44,11 @@ pub enum Key {
 
 impl Key {
     fn of(self, cell: Cell) -> i32 {
-        let width = if self == Self::DigitsJoined { cell.column.max(1).ilog10() + 1 } else { 1 };
+        let width = if self == Self::DigitsJoined {
+            cell.column.max(1).ilog10() + 1
+        } else {
+            1
+        };
         cell.row * 10_i32.pow(width) + cell.column
     }
 }
@@ -86,31 +90,59 @@ pub fn history(game: &Game) -> (Vec<Moment>, Course) {
 }
 
 pub fn moments(game: &Game, twist: impl Fn(bool) -> Twist) -> Vec<Moment> {
-    let mut moments = vec![Moment { head: START, heading: Heading::Right, length: 1 }];
+    let mut moments = vec![Moment {
+        head: START,
+        heading: Heading::Right,
+        length: 1,
+    }];
     watch(game, twist, |moment| moments.push(moment));
     moments
 }
 
 /// Plays with the twist that `twist` gives when told whether all turns are made.
 /// Gives nothing if the game would never end.
-pub fn watch(game: &Game, twist: impl Fn(bool) -> Twist, mut observe: impl FnMut(Moment)) -> Option<Course> {
+pub fn watch(
+    game: &Game,
+    twist: impl Fn(bool) -> Twist,
+    mut observe: impl FnMut(Moment),
+) -> Option<Course> {
     Board::with_empty(|board| {
-        game.apples.iter().for_each(|&apple| board.set(apple, APPLE, true));
+        game.apples
+            .iter()
+            .for_each(|&apple| board.set(apple, APPLE, true));
         board.set(START, BODY, twist(false) != Twist::StartUnmarked);
         let mut body = VecDeque::with_capacity(game.apples.len() + 2);
         body.push_back(START);
-        let mut snake = Snake { game, board, body, heading: Heading::Right, turns_made: 0, owed: false, tail: START };
+        let mut snake = Snake {
+            game,
+            board,
+            body,
+            heading: Heading::Right,
+            turns_made: 0,
+            owed: false,
+            tail: START,
+        };
         let latest_turn = game.turns.iter().map(|turn| turn.second).max().unwrap_or(0);
         for second in 1..=latest_turn + game.size as u32 + 4 {
             let twist = twist(snake.turns_made == game.turns.len());
             let head = snake.body[0].step(snake.heading);
             if let Some(obstacle) = snake.obstacle(head, twist) {
                 let (crash, length) = ((head, snake.heading), snake.body.len());
-                return Some(Course { seconds: second, obstacle, crash, length, turns_made: snake.turns_made });
+                return Some(Course {
+                    seconds: second,
+                    obstacle,
+                    crash,
+                    length,
+                    turns_made: snake.turns_made,
+                });
             }
             let ate = snake.advance(head, second, twist);
             snake.turn(second, ate, twist);
-            observe(Moment { head, heading: snake.heading, length: snake.body.len() });
+            observe(Moment {
+                head,
+                heading: snake.heading,
+                length: snake.body.len(),
+            });
         }
         None
     })
@@ -135,8 +167,10 @@ impl Snake<'_> {
             Twist::WallMoved(moved, by) if moved.is_none_or(|moved| moved == wall) => by,
             _ => 0,
         };
-        let inside = (1 - reach(Heading::Up)..=self.game.size + reach(Heading::Down)).contains(&head.row)
-            && (1 - reach(Heading::Left)..=self.game.size + reach(Heading::Right)).contains(&head.column);
+        let inside = (1 - reach(Heading::Up)..=self.game.size + reach(Heading::Down))
+            .contains(&head.row)
+            && (1 - reach(Heading::Left)..=self.game.size + reach(Heading::Right))
+                .contains(&head.column);
         let is_tail = || self.body.back() == Some(&head);
         let hits_body = match twist {
             Twist::IgnoresBody => false,
@@ -146,7 +180,11 @@ impl Snake<'_> {
             Twist::CellKey(key) => self.body.iter().any(|&cell| key.of(cell) == key.of(head)),
             _ => self.board.has(head, BODY),
         };
-        if inside { hits_body.then_some(Obstacle::Body) } else { Some(Obstacle::Wall) }
+        if inside {
+            hits_body.then_some(Obstacle::Body)
+        } else {
+            Some(Obstacle::Wall)
+        }
     }
 
     /// Moves into `head`, and says whether an apple was there.
@@ -169,25 +207,39 @@ impl Snake<'_> {
         if !grows {
             self.free_tail(second, twist);
         }
-        self.board.set(head, BODY, !(ate && twist == Twist::AppleCellUnmarked));
+        self.board
+            .set(head, BODY, !(ate && twist == Twist::AppleCellUnmarked));
         ate
     }
 
     fn free_tail(&mut self, second: u32, twist: Twist) {
-        let Some(tail) = self.body.pop_back() else { return };
+        let Some(tail) = self.body.pop_back() else {
+            return;
+        };
         let freed = match twist {
             Twist::StartNeverFreed if tail == START => return,
             Twist::AppleCellNeverFreed if self.game.apples.contains(&tail) => return,
             Twist::TailFollowsHeading => self.move_tail(self.heading),
             Twist::TailFindsNeighbour => {
                 let leads_on = |heading: &Heading| self.board.has(self.tail.step(*heading), BODY);
-                self.move_tail(Heading::ALL.into_iter().find(leads_on).unwrap_or(self.heading))
+                self.move_tail(
+                    Heading::ALL
+                        .into_iter()
+                        .find(leads_on)
+                        .unwrap_or(self.heading),
+                )
             }
             Twist::TailLagsByTime => {
                 // The tail has made `second - length` moves; this replays one turn too soon.
                 let moves = second + 1 - self.body.len() as u32;
-                let passed = self.game.turns.iter().take_while(|turn| turn.second <= moves.min(second - 1));
-                self.move_tail(passed.fold(Heading::Right, |heading, turn| heading.turned(turn.side)))
+                let passed = self
+                    .game
+                    .turns
+                    .iter()
+                    .take_while(|turn| turn.second <= moves.min(second - 1));
+                self.move_tail(
+                    passed.fold(Heading::Right, |heading, turn| heading.turned(turn.side)),
+                )
             }
             _ => tail,
         };
@@ -206,14 +258,18 @@ impl Snake<'_> {
                 self.turns_made += 1;
                 turn.side
             }
-            None if twist == Twist::LastTurnRepeats => self.game.turns.last().map_or(Side::Right, |turn| turn.side),
+            None if twist == Twist::LastTurnRepeats => {
+                self.game.turns.last().map_or(Side::Right, |turn| turn.side)
+            }
             _ => return,
         };
         self.heading = match twist {
             Twist::MealSkipsTurn if ate => self.heading,
             Twist::AbsoluteDirections if side == Side::Left => Heading::Left,
             Twist::AbsoluteDirections => Heading::Down,
-            Twist::LeftAndRightSwapped(heading) if heading == self.heading => self.heading.turned(side.opposite()),
+            Twist::LeftAndRightSwapped(heading) if heading == self.heading => {
+                self.heading.turned(side.opposite())
+            }
             _ => self.heading.turned(side),
         };
     }

@@ -30,11 +30,18 @@ pub fn solve(game: &Game) -> Course {
     }
     GRID.with_borrow_mut(|grid| {
         if grid.clock > APPLE - LONGEST_GAME {
-            *grid = Grid { entered: vec![0; (WIDTH * WIDTH) as usize], clock: GAP };
+            *grid = Grid {
+                entered: vec![0; (WIDTH * WIDTH) as usize],
+                clock: GAP,
+            };
         }
-        game.apples.iter().for_each(|&apple| grid.entered[index(apple)] = APPLE);
+        game.apples
+            .iter()
+            .for_each(|&apple| grid.entered[index(apple)] = APPLE);
         let course = play(game, &mut grid.entered, grid.clock);
-        game.apples.iter().for_each(|&apple| grid.entered[index(apple)] = 0);
+        game.apples
+            .iter()
+            .for_each(|&apple| grid.entered[index(apple)] = 0);
         grid.clock += course.seconds + GAP;
         course
     })
@@ -50,11 +57,19 @@ fn play(game: &Game, entered: &mut [u32], start: u32) -> Course {
     let mut turns_made = 0;
     loop {
         let turn = game.turns.get(turns_made);
-        let room =
-            [game.size - head.column, game.size - head.row, head.column - 1, head.row - 1][heading as usize] as u32;
+        let room = [
+            game.size - head.column,
+            game.size - head.row,
+            head.column - 1,
+            head.row - 1,
+        ][heading as usize] as u32;
         let leg = turn.map_or(u32::MAX, |turn| start + turn.second - now);
         let mut obstacle = (leg > room).then_some(Obstacle::Wall);
-        let (mut at, stride, leg_start) = (index(head), [1, WIDTH, -1, -WIDTH][heading as usize] as isize, now);
+        let (mut at, stride, leg_start) = (
+            index(head),
+            [1, WIDTH, -1, -WIDTH][heading as usize] as isize,
+            now,
+        );
         for _ in 0..leg.min(room) {
             at = at.wrapping_add_signed(stride);
             if entered[at] == APPLE {
@@ -69,7 +84,13 @@ fn play(game: &Game, entered: &mut [u32], start: u32) -> Course {
         head = head.steps(heading, (now - leg_start) as i32);
         if let Some(obstacle) = obstacle {
             let crash = (head.step(heading), heading);
-            return Course { seconds: now + 1 - start, obstacle, crash, length: length as usize, turns_made };
+            return Course {
+                seconds: now + 1 - start,
+                obstacle,
+                crash,
+                length: length as usize,
+                turns_made,
+            };
         }
         heading = turn.map_or(heading, |turn| heading.turned(turn.side));
         turns_made += 1;

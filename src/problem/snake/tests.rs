@@ -9,15 +9,30 @@ fn lines(slashed: &str) -> Vec<u8> {
 }
 
 fn answer(input: &[u8]) -> String {
-    String::from_utf8(Snake.read(input).unwrap_or_else(|fault| panic!("{fault}")).answer()).unwrap().trim().to_owned()
+    String::from_utf8(
+        Snake
+            .read(input)
+            .unwrap_or_else(|fault| panic!("{fault}"))
+            .answer(),
+    )
+    .unwrap()
+    .trim()
+    .to_owned()
 }
 
 fn refusal(slashed: &str) -> String {
-    Snake.read(&lines(slashed)).err().expect("it is refused").to_string()
+    Snake
+        .read(&lines(slashed))
+        .err()
+        .expect("it is refused")
+        .to_string()
 }
 
 fn mistake(name: &str) -> usize {
-    CATALOGUE.iter().position(|entry| entry.mistake.name == name).unwrap()
+    CATALOGUE
+        .iter()
+        .position(|entry| entry.mistake.name == name)
+        .unwrap()
 }
 
 /// The statement, word for word, sharing no code with the solver.
@@ -26,8 +41,12 @@ fn naive(input: &[u8]) -> String {
     let mut word = || words.next().unwrap();
     let number = |word: &str| word.parse::<i64>().unwrap();
     let size = number(word());
-    let mut apples: Vec<_> = (0..number(word())).map(|_| (number(word()), number(word()))).collect();
-    let turns: Vec<_> = (0..number(word())).map(|_| (number(word()), word())).collect();
+    let mut apples: Vec<_> = (0..number(word()))
+        .map(|_| (number(word()), number(word())))
+        .collect();
+    let turns: Vec<_> = (0..number(word()))
+        .map(|_| (number(word()), word()))
+        .collect();
     let (mut body, mut direction) = (vec![(1, 1)], (0, 1));
     for second in 1.. {
         let head = (body[0].0 + direction.0, body[0].1 + direction.1);
@@ -49,28 +68,46 @@ fn naive(input: &[u8]) -> String {
 }
 
 fn corpus_inputs() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    Snake.corpus().iter().filter_map(|&(path, input)| Some((path.strip_suffix(".in")?, input)))
+    Snake
+        .corpus()
+        .iter()
+        .filter_map(|&(path, input)| Some((path.strip_suffix(".in")?, input)))
 }
 
 #[test]
 fn the_naive_solver_confirms_every_bundled_answer() {
     assert!((100..=150).contains(&corpus_inputs().count()));
     for (name, input) in corpus_inputs() {
-        let (_, stored) = Snake.corpus().iter().find(|(path, _)| *path == format!("{name}.out")).unwrap();
-        assert_eq!(naive(input) + "\n", str::from_utf8(stored).unwrap(), "{name}");
+        let (_, stored) = Snake
+            .corpus()
+            .iter()
+            .find(|(path, _)| *path == format!("{name}.out"))
+            .unwrap();
+        assert_eq!(
+            naive(input) + "\n",
+            str::from_utf8(stored).unwrap(),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn the_solvers_clock_may_wrap() {
-    let game = parse::parse(&lines("2/3/1 2/2 1/2 2/3/1 D/2 D/3 D")).unwrap().0;
+    let game = parse::parse(&lines("2/3/1 2/2 1/2 2/3/1 D/2 D/3 D"))
+        .unwrap()
+        .0;
     assert!((0..300_000).all(|_| solve::solve(&game).seconds == 4));
 }
 
 #[test]
 fn reads_games_as_people_save_them() {
     let plain = "6\n3\n3 4\n2 5\n5 3\n3\n3 D\n15 L\n17 D\n";
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{plain}").encode_utf16().flat_map(bytes).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{plain}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
     let saved: [Vec<u8>; 10] = [
         plain.replace('\n', "\r\n").into(),
         plain.replace('\n', "\r").into(),
@@ -94,29 +131,62 @@ fn solves_past_the_statement_and_names_the_bound() {
     for (game, seconds, violation) in [
         ("3/0/0", "3", "3:1: `0`: L must be from 1 to 100"),
         ("1/0/1/1 D", "1", "1:1: `1`: N must be from 2 to 100"),
-        ("3/2/1 2/1 2/1/5 D", "3", "4:1: `1 2`: apples must be distinct, and this one is listed twice"),
-        ("10000/1/9000 10000/1/9999 D", "19999", "1:1: `10000`: N must be from 2 to 100"),
-        ("3/0/1/1000000 D", "3", "4:1: `1000000`: X must be from 1 to 10,000"),
+        (
+            "3/2/1 2/1 2/1/5 D",
+            "3",
+            "4:1: `1 2`: apples must be distinct, and this one is listed twice",
+        ),
+        (
+            "10000/1/9000 10000/1/9999 D",
+            "19999",
+            "1:1: `10000`: N must be from 2 to 100",
+        ),
+        (
+            "3/0/1/1000000 D",
+            "3",
+            "4:1: `1000000`: X must be from 1 to 10,000",
+        ),
     ] {
         assert_eq!(answer(&lines(game)), seconds);
-        assert_eq!(Snake.read(&lines(game)).ok().unwrap().violation().unwrap().to_string(), violation);
+        assert_eq!(
+            Snake
+                .read(&lines(game))
+                .ok()
+                .unwrap()
+                .violation()
+                .unwrap()
+                .to_string(),
+            violation
+        );
     }
 }
 
 #[test]
 fn refuses_what_is_ambiguous_with_its_place_and_rule() {
     for (game, message) in [
-        ("2/0/5/0 D/1 D/2 D/3 D/4 D", "4:1: `0`: X must be at least 1"),
+        (
+            "2/0/5/0 D/1 D/2 D/3 D/4 D",
+            "4:1: `0`: X must be at least 1",
+        ),
         ("2/0/2/1 D/ 1 D", "5:2: `1`: X must be increasing"),
         ("2/1/1 1/1/1 D", "3:1: `1 1`: no apple may be at (1, 1)"),
         ("4/1/0 0/1/1 D", "3:1: `0 0`: the apple is off the board"),
         ("4/1/2 5/1/1 D", "3:3: `5`: the apple is off the board"),
         ("4/2/2 2/1/1 D", "4:1: `1`: expected apple 2 of K = 2"),
-        ("4/1/2 2/2 3/1/1 D", "4:1: `2 3`: expected the number of turns L"),
-        ("4/0/2/1 D", "5:1: the input ends too soon; expected turn 2 of L = 2"),
+        (
+            "4/1/2 2/2 3/1/1 D",
+            "4:1: `2 3`: expected the number of turns L",
+        ),
+        (
+            "4/0/2/1 D",
+            "5:1: the input ends too soon; expected turn 2 of L = 2",
+        ),
         ("4/0/1/1 D/2 D", "5:1: `2 D`: text is left over"),
         ("4/0/1/1 R", "4:3: `R`: C must be L (left) or D (right)"),
-        ("4/99999999999999999999", "2:1: `99999999999999999999`: K must be from 0 to 100, and the solver's own"),
+        (
+            "4/99999999999999999999",
+            "2:1: `99999999999999999999`: K must be from 0 to 100, and the solver's own",
+        ),
         ("-4", "1:1: `-4`: expected the board's size N"),
         ("", "2:1: the input ends too soon"),
     ] {
@@ -129,14 +199,34 @@ fn the_catalogue_gives_the_answers_that_real_programs_gave() {
     let prints = |seconds| Effect::Prints(game::printed(seconds));
     for (name, game, effect) in [
         ("apple-stays", "3/2/1 2/1 3/4/2 D/3 D/4 D/5 D", prints(6)),
-        ("tail-moves-first", "2/3/1 2/2 1/2 2/3/1 D/2 D/3 D", prints(5)),
+        (
+            "tail-moves-first",
+            "2/3/1 2/2 1/2 2/3/1 D/2 D/3 D",
+            prints(5),
+        ),
         ("start-unmarked", "2/3/1 2/2 1/2 2/3/1 D/2 D/3 D", prints(5)),
-        ("apple-cell-unmarked", "3/3/1 2/1 3/2 3/3/2 D/3 D/4 D", prints(6)),
+        (
+            "apple-cell-unmarked",
+            "3/3/1 2/1 3/2 3/3/2 D/3 D/4 D",
+            prints(6),
+        ),
         ("stops-after-last-turn", "2/0/1/1 D", prints(2)),
         ("reads-past-turns", "2/0/1/1 D", Effect::Dies),
-        ("no-growth-after-last-turn", "3/5/2 1/3 1/1 2/2 2/3 2/3/1 D/3 D/4 D", prints(7)),
-        ("game-within-board-area", "2/0/4/1 D/2 D/3 D/4 D", Effect::Undefined),
-        ("row-column-swapped", "3/3/1 2/1 3/2 2/3/2 D/3 D/4 D", prints(6)),
+        (
+            "no-growth-after-last-turn",
+            "3/5/2 1/3 1/1 2/2 2/3 2/3/1 D/3 D/4 D",
+            prints(7),
+        ),
+        (
+            "game-within-board-area",
+            "2/0/4/1 D/2 D/3 D/4 D",
+            Effect::Undefined,
+        ),
+        (
+            "row-column-swapped",
+            "3/3/1 2/1 3/2 2/3/2 D/3 D/4 D",
+            prints(6),
+        ),
         ("time-as-duration", "2/0/2/1 D/2 D", prints(3)),
         ("turns-early", "2/0/1/1 D", prints(2)),
         ("fatal-second-uncounted", "2/0/1/1 D", prints(2)),
@@ -144,32 +234,60 @@ fn the_catalogue_gives_the_answers_that_real_programs_gave() {
         ("walls-too-near", "2/0/1/1 D", prints(1)),
         ("board-too-small", "100/0/1/99 D", Effect::Dies),
         ("frees-unset-pointer", "4/1/2 4/1/1 D", Effect::Dies),
-        ("new-cell-unset", "2/3/2 2/1 2/2 1/3/1 D/2 D/3 D", Effect::Undefined),
+        (
+            "new-cell-unset",
+            "2/3/2 2/1 2/2 1/3/1 D/2 D/3 D",
+            Effect::Undefined,
+        ),
     ] {
-        assert_eq!(Snake.read(&lines(game)).ok().unwrap().effect(mistake(name)), effect, "{name}");
+        assert_eq!(
+            Snake.read(&lines(game)).ok().unwrap().effect(mistake(name)),
+            effect,
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
-    let games: Vec<_> = corpus_inputs().map(|(_, input)| Snake.read(input).ok().unwrap()).collect();
-    let mut seen = std::collections::HashMap::from([(vec![Effect::Harmless; games.len()], "no mistake")]);
+    let games: Vec<_> = corpus_inputs()
+        .map(|(_, input)| Snake.read(input).ok().unwrap())
+        .collect();
+    let mut seen =
+        std::collections::HashMap::from([(vec![Effect::Harmless; games.len()], "no mistake")]);
     for (index, entry) in CATALOGUE.iter().enumerate() {
-        let twin = seen.insert(games.iter().map(|game| game.effect(index)).collect(), entry.mistake.name);
+        let twin = seen.insert(
+            games.iter().map(|game| game.effect(index)).collect(),
+            entry.mistake.name,
+        );
         assert_eq!(twin, None, "{}", entry.mistake.name);
     }
 }
 
 fn exposes(input: &[u8], mistake: usize) -> bool {
-    Snake.read(input).ok().unwrap().effect(mistake).is_sure_failure()
+    Snake
+        .read(input)
+        .ok()
+        .unwrap()
+        .effect(mistake)
+        .is_sure_failure()
 }
 
 fn first_exposing(seed: u64, mistake: usize) -> Option<Vec<u8>> {
-    (0..2000).map(|index| Snake.generate(seed, index)).find(|input| exposes(input, mistake))
+    (0..2000)
+        .map(|index| Snake.generate(seed, index))
+        .find(|input| exposes(input, mistake))
 }
 
 fn shrunk(mut input: Vec<u8>, mistake: usize) -> Vec<u8> {
-    while let Some(step) = Snake.read(&input).ok().unwrap().smaller().into_iter().find(|step| exposes(step, mistake)) {
+    while let Some(step) = Snake
+        .read(&input)
+        .ok()
+        .unwrap()
+        .smaller()
+        .into_iter()
+        .find(|step| exposes(step, mistake))
+    {
         input = step;
     }
     input
@@ -179,36 +297,64 @@ fn shrunk(mut input: Vec<u8>, mistake: usize) -> Vec<u8> {
 fn the_generator_exposes_each_mistake_within_2000_games_of_any_seed() {
     for seed in 1..=6 {
         for (index, entry) in CATALOGUE.iter().enumerate() {
-            assert!(first_exposing(seed, index).is_some(), "{} with seed {seed}", entry.mistake.name);
+            assert!(
+                first_exposing(seed, index).is_some(),
+                "{} with seed {seed}",
+                entry.mistake.name
+            );
         }
     }
 }
 
 #[test]
 fn nearly_all_mistakes_shrink_to_12_lines() {
-    let is_long =
-        |index: &usize| shrunk(first_exposing(1, *index).unwrap(), *index).split(|&b| b == b'\n').count() > 13;
-    let long: Vec<_> = (0..CATALOGUE.len()).filter(is_long).map(|index| CATALOGUE[index].mistake.name).collect();
+    let is_long = |index: &usize| {
+        shrunk(first_exposing(1, *index).unwrap(), *index)
+            .split(|&b| b == b'\n')
+            .count()
+            > 13
+    };
+    let long: Vec<_> = (0..CATALOGUE.len())
+        .filter(is_long)
+        .map(|index| CATALOGUE[index].mistake.name)
+        .collect();
     assert!(long.len() * 8 <= CATALOGUE.len(), "{long:?}");
 }
 
 #[test]
 fn a_seed_keeps_its_games() {
-    assert_eq!(str::from_utf8(&Snake.generate(1, 0)).unwrap(), "4\n3\n2 2\n2 1\n1 2\n2\n1 D\n2 D\n");
+    assert_eq!(
+        str::from_utf8(&Snake.generate(1, 0)).unwrap(),
+        "4\n3\n2 2\n2 1\n1 2\n2\n1 D\n2 D\n"
+    );
 }
 
 #[test]
 fn a_diagnosis_points_at_the_second_that_goes_wrong() {
-    let game = Snake.read(&lines("3/2/1 2/1 3/4/2 D/3 D/4 D/5 D")).ok().unwrap();
-    assert!(game.turning_point(mistake("apple-stays"))[0][0].1.starts_with("second 5: moves to (1, 2)"));
+    let game = Snake
+        .read(&lines("3/2/1 2/1 3/4/2 D/3 D/4 D/5 D"))
+        .ok()
+        .unwrap();
+    assert!(
+        game.turning_point(mistake("apple-stays"))[0][0]
+            .1
+            .starts_with("second 5: moves to (1, 2)")
+    );
 }
 
 fn imported(post: &str) -> Vec<(Result<String, usize>, Option<String>)> {
     let summary = |posted: Posted| {
-        let input = posted.input.map(|input| answer(&input)).map_err(|fault| fault.line);
+        let input = posted
+            .input
+            .map(|input| answer(&input))
+            .map_err(|fault| fault.line);
         (input, posted.answer.map(|(_, answer)| answer))
     };
-    Snake.find_in_post(&post.replace('/', "\n")).into_iter().map(summary).collect()
+    Snake
+        .find_in_post(&post.replace('/', "\n"))
+        .into_iter()
+        .map(summary)
+        .collect()
 }
 
 #[test]
@@ -235,24 +381,49 @@ fn finds_the_posted_answer_in_each_form() {
         "/My answer is 4, should be 7",
     ] {
         let post = format!("반례 1개 드립니다. 2020년 3월/예제 입력 1/{game}{ending}/감사합니다");
-        assert_eq!(imported(&post), [(Ok("6".into()), Some("7".into()))], "{ending}");
+        assert_eq!(
+            imported(&post),
+            [(Ok("6".into()), Some("7".into()))],
+            "{ending}"
+        );
     }
-    assert_eq!(imported(&format!("{game}/3 days later it passed")), [(Ok("6".into()), None)]);
+    assert_eq!(
+        imported(&format!("{game}/3 days later it passed")),
+        [(Ok("6".into()), None)]
+    );
 }
 
 #[test]
 fn tells_games_from_numbering_and_from_each_other() {
     let (six, five) = ("4/1/1\u{a0}2//1/2 D", "5/0/2/5 d/8 L");
     let both = |first: Option<&str>, second: Option<&str>| {
-        vec![(Ok("6".to_owned()), first.map(String::from)), (Ok("5".to_owned()), second.map(String::from))]
+        vec![
+            (Ok("6".to_owned()), first.map(String::from)),
+            (Ok("5".to_owned()), second.map(String::from)),
+        ]
     };
     assert_eq!(imported(&format!("{six}/{five}")), both(None, None));
-    assert_eq!(imported(&format!("{six}/6/{five}/5")), both(Some("6"), Some("5")));
+    assert_eq!(
+        imported(&format!("{six}/6/{five}/5")),
+        both(Some("6"), Some("5"))
+    );
     assert_eq!(imported(&format!("1/{six}/2/{five}")), both(None, None));
-    assert_eq!(imported(&format!("1) {six}/2) {five}/5")), both(None, Some("5")));
-    assert_eq!(imported(&format!("답 6/{six}/답 5/{five}")), both(Some("6"), Some("5")));
-    assert_eq!(imported(&format!("입력 1/{six}/입력 2/{five}/출력 1/6/출력 2/5")), both(Some("6"), Some("5")));
-    assert_eq!(imported("try 4 1 1 2 1 2 D => 6 or 5 0 2 5 D 8 L"), both(Some("6"), None));
+    assert_eq!(
+        imported(&format!("1) {six}/2) {five}/5")),
+        both(None, Some("5"))
+    );
+    assert_eq!(
+        imported(&format!("답 6/{six}/답 5/{five}")),
+        both(Some("6"), Some("5"))
+    );
+    assert_eq!(
+        imported(&format!("입력 1/{six}/입력 2/{five}/출력 1/6/출력 2/5")),
+        both(Some("6"), Some("5"))
+    );
+    assert_eq!(
+        imported("try 4 1 1 2 1 2 D => 6 or 5 0 2 5 D 8 L"),
+        both(Some("6"), None)
+    );
 }
 
 #[test]
@@ -274,9 +445,16 @@ fn any_game() -> impl Strategy<Value = Game> {
             let mut second = (size - 4).max(0) as u32;
             let turn = |(leg, is_right)| {
                 second += leg;
-                Turn { second, side: if is_right { Side::Right } else { Side::Left } }
+                Turn {
+                    second,
+                    side: if is_right { Side::Right } else { Side::Left },
+                }
             };
-            Game { size, apples, turns: legs.into_iter().map(turn).collect() }
+            Game {
+                size,
+                apples,
+                turns: legs.into_iter().map(turn).collect(),
+            }
         })
     })
 }

@@ -26,18 +26,30 @@ struct Story<'a> {
 pub fn whole_game(game: &Game) -> Picture {
     let story = Story::of(game);
     let is_event = |second: &usize| *second == 0 || !story.events(*second).is_empty();
-    let seconds: Vec<_> = (0..story.moments.len()).filter(is_event).chain([story.moments.len()]).collect();
+    let seconds: Vec<_> = (0..story.moments.len())
+        .filter(is_event)
+        .chain([story.moments.len()])
+        .collect();
     let heading = format!(
         "{0} × {0} board, {1}, {2}",
         game.size,
         counted(game.apples.len(), "apple"),
         counted(game.turns.len(), "turn")
     );
-    let mut picture = vec![plain(heading), vec![(Tone::Faint, LEGEND.to_owned())], Vec::new()];
+    let mut picture = vec![
+        plain(heading),
+        vec![(Tone::Faint, LEGEND.to_owned())],
+        Vec::new(),
+    ];
     for (index, &second) in seconds.iter().enumerate() {
-        let folded = index.checked_sub(1).map_or(0, |before| second - seconds[before] - 1);
+        let folded = index
+            .checked_sub(1)
+            .map_or(0, |before| second - seconds[before] - 1);
         if folded > 0 {
-            picture.push(vec![(Tone::Faint, format!("… straight on for {}", counted(folded, "second")))]);
+            picture.push(vec![(
+                Tone::Faint,
+                format!("… straight on for {}", counted(folded, "second")),
+            )]);
         }
         picture.push(plain(story.caption(second)));
         if index < MOST_BOARDS / 2 || index + MOST_BOARDS / 2 >= seconds.len() {
@@ -58,7 +70,9 @@ pub fn one_second(game: &Game, second: u32) -> Picture {
 /// The data that `replay.js` draws.
 pub fn replay(game: &Game) -> serde_json::Value {
     let story = Story::of(game);
-    let legs = story.moments.chunk_by(|left, right| left.heading == right.heading);
+    let legs = story
+        .moments
+        .chunk_by(|left, right| left.heading == right.heading);
     json!({
         "size": game.size,
         "legs": legs.map(|leg| [leg[0].heading as usize, leg.len()]).collect::<Vec<_>>(),
@@ -74,31 +88,55 @@ fn plain(text: String) -> Vec<(Tone, String)> {
 impl<'a> Story<'a> {
     fn of(game: &'a Game) -> Self {
         let (moments, course) = history(game);
-        Self { game, moments, course }
+        Self {
+            game,
+            moments,
+            course,
+        }
     }
 
     fn events(&self, second: usize) -> Vec<String> {
         let (before, now) = (self.moments[second.saturating_sub(1)], self.moments[second]);
-        let meal = (now.length > before.length).then(|| format!("eats an apple and grows to {}", now.length));
-        let side = if before.heading.turned(Side::Left) == now.heading { "left" } else { "right" };
+        let meal = (now.length > before.length)
+            .then(|| format!("eats an apple and grows to {}", now.length));
+        let side = if before.heading.turned(Side::Left) == now.heading {
+            "left"
+        } else {
+            "right"
+        };
         let facing = ["right", "down", "left", "up"][now.heading as usize];
-        let turn = (now.heading != before.heading).then(|| format!("turns {side} to face {facing}"));
+        let turn =
+            (now.heading != before.heading).then(|| format!("turns {side} to face {facing}"));
         meal.into_iter().chain(turn).collect()
     }
 
     fn caption(&self, second: usize) -> String {
-        let Some(moment) = self.moments.get(second) else { return format!("second {second}: {}", self.ending()) };
-        let place = format!("{} {}", if second == 0 { "starts at" } else { "moves to" }, moment.head);
-        format!("second {second}: {}", [vec![place], self.events(second)].concat().join(", "))
+        let Some(moment) = self.moments.get(second) else {
+            return format!("second {second}: {}", self.ending());
+        };
+        let place = format!(
+            "{} {}",
+            if second == 0 { "starts at" } else { "moves to" },
+            moment.head
+        );
+        format!(
+            "second {second}: {}",
+            [vec![place], self.events(second)].concat().join(", ")
+        )
     }
 
     fn ending(&self) -> String {
         let (cell, heading) = self.course.crash;
         match self.course.obstacle {
             Obstacle::Wall => {
-                format!("hits the {} wall at {cell}", ["right", "bottom", "left", "top"][heading as usize])
+                format!(
+                    "hits the {} wall at {cell}",
+                    ["right", "bottom", "left", "top"][heading as usize]
+                )
             }
-            Obstacle::Body if self.moments[self.moments.len() - self.course.length].head == cell => {
+            Obstacle::Body
+                if self.moments[self.moments.len() - self.course.length].head == cell =>
+            {
                 format!("hits its own tail at {cell}, which has not moved yet")
             }
             Obstacle::Body => format!("hits its own body at {cell}"),
@@ -111,9 +149,22 @@ impl<'a> Story<'a> {
         let crash = (second == self.moments.len()).then_some(self.course.crash.0);
         let (rows, columns) = (self.view(now.head.row), self.view(now.head.column));
         let in_view = |cell: &Cell| rows.contains(&cell.row) && columns.contains(&cell.column);
-        let body: Vec<_> = past[past.len() - now.length..].iter().map(|moment| moment.head).filter(in_view).collect();
-        let eaten: Vec<_> = past.iter().map(|moment| moment.head).filter(in_view).collect();
-        let apples: Vec<_> = self.game.apples.iter().filter(|apple| in_view(apple) && !eaten.contains(apple)).collect();
+        let body: Vec<_> = past[past.len() - now.length..]
+            .iter()
+            .map(|moment| moment.head)
+            .filter(in_view)
+            .collect();
+        let eaten: Vec<_> = past
+            .iter()
+            .map(|moment| moment.head)
+            .filter(in_view)
+            .collect();
+        let apples: Vec<_> = self
+            .game
+            .apples
+            .iter()
+            .filter(|apple| in_view(apple) && !eaten.contains(apple))
+            .collect();
         let symbol = |cell: Cell| match cell {
             _ if Some(cell) == crash => (Tone::Alarm, 'X'),
             _ if cell == now.head => (Tone::Subject, arrow(now.heading)),
@@ -123,15 +174,24 @@ impl<'a> Story<'a> {
             _ => (Tone::Faint, '#'),
         };
         let draw_row = |row: i32| {
-            let label = if (1..=self.game.size).contains(&row) { row.to_string() } else { String::new() };
+            let label = if (1..=self.game.size).contains(&row) {
+                row.to_string()
+            } else {
+                String::new()
+            };
             let cells = columns.clone().map(|column| symbol(Cell { row, column }));
             let cells = cells.map(|(tone, symbol)| (tone, format!(" {symbol}")));
-            std::iter::once((Tone::Faint, format!("{label:>5}"))).chain(cells).collect()
+            std::iter::once((Tone::Faint, format!("{label:>5}")))
+                .chain(cells)
+                .collect()
         };
         let mut picture: Picture = rows.clone().map(draw_row).collect();
         if self.game.size + 2 > VIEW {
             let (first, last) = (columns.start().max(&1), columns.end().min(&self.game.size));
-            picture.push(vec![(Tone::Faint, format!("      columns {first} to {last} of {}", self.game.size))]);
+            picture.push(vec![(
+                Tone::Faint,
+                format!("      columns {first} to {last} of {}", self.game.size),
+            )]);
         }
         picture
     }

@@ -8,7 +8,8 @@ use std::process::{Command, Stdio};
 
 use rustix::io::retry_on_intr;
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit, kill_process_group, setrlimit, waitid,
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit,
+    kill_process_group, setrlimit, waitid,
 };
 
 use super::{protocol, tree};
@@ -20,9 +21,18 @@ pub fn serve_launches() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut command = None;
     while let Ok((launch, streams)) = protocol::receive_request(&socket) {
-        command = launch.map(|launch| limited_command(&launch, false)).or(command);
+        command = launch
+            .map(|launch| limited_command(&launch, false))
+            .or(command);
         let reply = run(command.as_mut().ok_or(io::ErrorKind::InvalidData)?, streams);
-        let failure = |error: io::Error| [-i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)), 0, 0, 0];
+        let failure = |error: io::Error| {
+            [
+                -i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)),
+                0,
+                0,
+                0,
+            ]
+        };
         protocol::send_reply(&socket, reply.unwrap_or_else(failure))?;
     }
     Ok(())
@@ -32,7 +42,13 @@ pub fn serve_launches() -> io::Result<()> {
 pub fn limited_command(launch: &Launch, is_server: bool) -> Command {
     let capped = |resource, wanted: u64| {
         let maximum = getrlimit(resource).maximum;
-        (resource, Rlimit { current: Some(maximum.map_or(wanted, |maximum| wanted.min(maximum))), maximum })
+        (
+            resource,
+            Rlimit {
+                current: Some(maximum.map_or(wanted, |maximum| wanted.min(maximum))),
+                maximum,
+            },
+        )
     };
     let mut limits = vec![
         capped(Resource::Stack, launch.memory.min(tree::LARGEST_STACK)),
@@ -61,10 +77,18 @@ pub fn limited_command(launch: &Launch, is_server: bool) -> Command {
 fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Result<[i64; 4]> {
     let child = command.stdin(input).stdout(output).stderr(errors).spawn();
     // The command holds the descriptors until it is given others.
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let pid = Pid::from_child(&child?);
     // Until it is reaped, its id cannot be reused, so the group is surely its own.
-    retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT))?;
+    retry_on_intr(|| {
+        waitid(
+            WaitId::Pid(pid),
+            WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
+        )
+    })?;
     let _ = kill_process_group(pid, Signal::KILL);
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, for which zero is valid, and both pointers outlive the call.
@@ -75,8 +99,15 @@ fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Resu
         }
         usage
     };
-    let microseconds = |time: libc::timeval| (i128::from(time.tv_sec) * 1_000_000 + i128::from(time.tv_usec)) as i64;
+    let microseconds = |time: libc::timeval| {
+        (i128::from(time.tv_sec) * 1_000_000 + i128::from(time.tv_usec)) as i64
+    };
     let has_survivors = rustix::process::wait(WaitOptions::NOHANG).is_ok();
     let cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
-    Ok([status.into(), cpu, usage.ru_maxrss * tree::MAXRSS_UNIT, has_survivors.into()])
+    Ok([
+        status.into(),
+        cpu,
+        usage.ru_maxrss * tree::MAXRSS_UNIT,
+        has_survivors.into(),
+    ])
 }

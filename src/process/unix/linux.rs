@@ -27,22 +27,29 @@ pub fn own_executable() -> io::Result<PathBuf> {
 }
 
 pub fn nameless_file() -> io::Result<File> {
-    memfd_create("input", MemfdFlags::CLOEXEC).map(File::from).or_else(|_| tempfile::tempfile())
+    memfd_create("input", MemfdFlags::CLOEXEC)
+        .map(File::from)
+        .or_else(|_| tempfile::tempfile())
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
-    static KERNEL_LISTS_THEM: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    static KERNEL_LISTS_THEM: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     let entries = |path: String| fs::read_dir(path).into_iter().flatten().flatten();
     let pid = |text: &str| Pid::from_raw(text.parse().ok()?);
     if !*KERNEL_LISTS_THEM {
         let all = entries("/proc".into()).filter_map(|entry| pid(entry.file_name().to_str()?));
         return all
-            .filter(|&child| Stat::of(child).is_some_and(|stat| stat.parent == parent.as_raw_pid() as u64))
+            .filter(|&child| {
+                Stat::of(child).is_some_and(|stat| stat.parent == parent.as_raw_pid() as u64)
+            })
             .collect();
     }
-    let lists =
-        entries(format!("/proc/{parent}/task")).flat_map(|task| fs::read_to_string(task.path().join("children")));
-    lists.flat_map(|list| list.split_whitespace().filter_map(pid).collect::<Vec<_>>()).collect()
+    let lists = entries(format!("/proc/{parent}/task"))
+        .flat_map(|task| fs::read_to_string(task.path().join("children")));
+    lists
+        .flat_map(|list| list.split_whitespace().filter_map(pid).collect::<Vec<_>>())
+        .collect()
 }
 
 pub fn sample(processes: &[Pid]) -> Sample {
@@ -53,14 +60,25 @@ pub fn sample(processes: &[Pid]) -> Sample {
     // Forked processes share pages. Dividing those out is slow, so it is done only where it matters.
     let memory = match resident().sum::<u64>() {
         total if total - largest < 8 << 20 => largest,
-        _ => processes.iter().filter_map(|&pid| proportional_size(pid)).sum::<u64>().max(largest),
+        _ => processes
+            .iter()
+            .filter_map(|&pid| proportional_size(pid))
+            .sum::<u64>()
+            .max(largest),
     };
-    Sample { cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()), memory }
+    Sample {
+        cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+        memory,
+    }
 }
 
 fn proportional_size(pid: Pid) -> Option<u64> {
     let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
-    let kibibytes = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
+    let kibibytes = rollup
+        .lines()
+        .find_map(|line| line.strip_prefix("Pss:"))?
+        .split_whitespace()
+        .next()?;
     Some(kibibytes.parse::<u64>().ok()? * 1024)
 }
 
@@ -78,6 +96,10 @@ impl Stat {
         // The fields of proc_pid_stat(5), from the third: the second is a name that may hold anything.
         let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
-        Some(Self { parent: field(4)?, ticks: (14..=17).map(field).sum::<Option<u64>>()?, pages: field(24)? })
+        Some(Self {
+            parent: field(4)?,
+            ticks: (14..=17).map(field).sum::<Option<u64>>()?,
+            pages: field(24)?,
+        })
     }
 }

@@ -26,21 +26,42 @@ pub fn nameless_file() -> io::Result<File> {
 pub fn children(parent: Pid) -> Vec<Pid> {
     let mut pids = [0; 1024];
     // SAFETY: the buffer is as many bytes long as the call is told.
-    unsafe { libc::proc_listchildpids(parent.as_raw_pid(), pids.as_mut_ptr().cast(), size_of_val(&pids) as i32) };
+    unsafe {
+        libc::proc_listchildpids(
+            parent.as_raw_pid(),
+            pids.as_mut_ptr().cast(),
+            size_of_val(&pids) as i32,
+        )
+    };
     pids.into_iter().map_while(Pid::from_raw).collect()
 }
 
 pub fn sample(processes: &[Pid]) -> Sample {
     let usages: Vec<_> = processes.iter().filter_map(|&pid| usage(pid)).collect();
-    let ticks = usages.iter().map(|usage| usage.ri_user_time + usage.ri_system_time).sum();
-    Sample { cpu: duration(ticks), memory: usages.iter().map(|usage| usage.ri_resident_size).max().unwrap_or(0) }
+    let ticks = usages
+        .iter()
+        .map(|usage| usage.ri_user_time + usage.ri_system_time)
+        .sum();
+    Sample {
+        cpu: duration(ticks),
+        memory: usages
+            .iter()
+            .map(|usage| usage.ri_resident_size)
+            .max()
+            .unwrap_or(0),
+    }
 }
 
 fn usage(pid: Pid) -> Option<libc::rusage_info_v2> {
     // SAFETY: the structure is plain integers, for which zero is valid, and is the one that V2 fills.
     unsafe {
         let mut usage: libc::rusage_info_v2 = std::mem::zeroed();
-        (libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V2, (&raw mut usage).cast()) == 0).then_some(usage)
+        (libc::proc_pid_rusage(
+            pid.as_raw_pid(),
+            libc::RUSAGE_INFO_V2,
+            (&raw mut usage).cast(),
+        ) == 0)
+            .then_some(usage)
     }
 }
 

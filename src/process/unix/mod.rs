@@ -57,16 +57,27 @@ impl Host {
     ) -> io::Result<()> {
         self.uses_fork_server = is_fork_server;
         self.buffer.resize(1 << 16, 0);
-        let mut captured = |stream| pipe().map(|(reader, writer)| (self.pipes.push((stream, reader)), writer).1);
-        let streams = [input, output.map_or_else(|| captured(Stream::Output), Ok)?, captured(Stream::Errors)?];
-        let slot = if is_fork_server { &mut self.fork_server } else { &mut self.launcher };
+        let mut captured =
+            |stream| pipe().map(|(reader, writer)| (self.pipes.push((stream, reader)), writer).1);
+        let streams = [
+            input,
+            output.map_or_else(|| captured(Stream::Output), Ok)?,
+            captured(Stream::Errors)?,
+        ];
+        let slot = if is_fork_server {
+            &mut self.fork_server
+        } else {
+            &mut self.launcher
+        };
         let kept = slot.take().filter(|server| server.is_fit_for(launch));
         // A server that died while idle shows by refusing the request.
-        *slot = Some(match kept.and_then(|server| server.request(launch, &streams).ok()) {
-            Some(server) => server,
-            None if is_fork_server => Server::forking(launch)?.request(launch, &streams)?,
-            None => Server::launcher()?.request(launch, &streams)?,
-        });
+        *slot = Some(
+            match kept.and_then(|server| server.request(launch, &streams).ok()) {
+                Some(server) => server,
+                None if is_fork_server => Server::forking(launch)?.request(launch, &streams)?,
+                None => Server::launcher()?.request(launch, &streams)?,
+            },
+        );
         self.write_ends.extend(streams.into_iter().skip(1));
         Ok(())
     }
@@ -76,7 +87,11 @@ impl Host {
         if !self.pump(Some(timeout), capture)?.has_reply {
             return Ok(None);
         }
-        let slot = if self.uses_fork_server { &mut self.fork_server } else { &mut self.launcher };
+        let slot = if self.uses_fork_server {
+            &mut self.fork_server
+        } else {
+            &mut self.launcher
+        };
         let Some(server) = slot else { return Ok(None) };
         let reply = server.reply();
         if reply.has_survivors {
@@ -86,7 +101,9 @@ impl Host {
     }
 
     pub fn sample(&self) -> Sample {
-        self.server().map(|server| tree::sample(&server.descendants())).unwrap_or_default()
+        self.server()
+            .map(|server| tree::sample(&server.descendants()))
+            .unwrap_or_default()
     }
 
     pub fn kill(&mut self) {
@@ -105,24 +122,45 @@ impl Host {
     }
 
     fn server(&self) -> Option<&Server> {
-        if self.uses_fork_server { self.fork_server.as_ref() } else { self.launcher.as_ref() }
+        if self.uses_fork_server {
+            self.fork_server.as_ref()
+        } else {
+            self.launcher.as_ref()
+        }
     }
 
     /// Reads once from each pipe that has data. With a timeout, also waits for the server's reply.
     fn pump(&mut self, timeout: Option<Duration>, capture: &mut Capture) -> io::Result<Pumped> {
         let server = timeout.and(self.server()).map(Server::as_fd);
-        let descriptors = self.pipes.iter().map(|(_, pipe)| pipe.as_fd()).chain(server);
-        let mut polled: Vec<_> = descriptors.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)).collect();
+        let descriptors = self
+            .pipes
+            .iter()
+            .map(|(_, pipe)| pipe.as_fd())
+            .chain(server);
+        let mut polled: Vec<_> = descriptors
+            .map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN))
+            .collect();
         let timeout = Timespec::try_from(timeout.unwrap_or_default()).map_err(io::Error::other)?;
         rustix::io::retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
-        let ready: Vec<_> = polled.iter().map(|polled| !polled.revents().is_empty()).collect();
+        let ready: Vec<_> = polled
+            .iter()
+            .map(|polled| !polled.revents().is_empty())
+            .collect();
         let mut has_read = false;
-        for ((stream, pipe), _) in self.pipes.iter_mut().zip(&ready).filter(|(_, ready)| **ready) {
+        for ((stream, pipe), _) in self
+            .pipes
+            .iter_mut()
+            .zip(&ready)
+            .filter(|(_, ready)| **ready)
+        {
             let length = pipe.read(&mut self.buffer)?;
             capture.add(*stream, &self.buffer[..length])?;
             has_read |= length > 0;
         }
-        Ok(Pumped { has_read, has_reply: ready.get(self.pipes.len()) == Some(&true) })
+        Ok(Pumped {
+            has_read,
+            has_reply: ready.get(self.pipes.len()) == Some(&true),
+        })
     }
 }
 
@@ -138,7 +176,8 @@ pub fn pipe() -> io::Result<(File, File)> {
 }
 
 pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    path.metadata()
+        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
 pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
@@ -147,7 +186,8 @@ pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
 
 /// Whether a file belongs to the user who runs this program.
 pub fn is_own(path: &Path) -> bool {
-    path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
+    path.symlink_metadata()
+        .is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
 }
 
 /// Gives the owner full access to a folder and to those below it, so that they can be removed.

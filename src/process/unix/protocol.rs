@@ -15,22 +15,36 @@ use std::os::unix::net::UnixStream;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
-    recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
 use crate::process::Launch;
 
 const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub fn send_request(mut socket: &UnixStream, launch: Option<&Launch>, streams: &[File; 3]) -> io::Result<()> {
-    let body = launch.map(serde_json::to_vec).transpose()?.unwrap_or_default();
+pub fn send_request(
+    mut socket: &UnixStream,
+    launch: Option<&Launch>,
+    streams: &[File; 3],
+) -> io::Result<()> {
+    let body = launch
+        .map(serde_json::to_vec)
+        .transpose()?
+        .unwrap_or_default();
     let descriptors = streams.each_ref().map(AsFd::as_fd);
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = SendAncillaryBuffer::new(&mut space);
     control.push(SendAncillaryMessage::ScmRights(&descriptors));
     let length = (body.len() as u32).to_ne_bytes();
-    retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&length)], &mut control, SendFlags::empty()))?;
+    retry_on_intr(|| {
+        sendmsg(
+            socket,
+            &[IoSlice::new(&length)],
+            &mut control,
+            SendFlags::empty(),
+        )
+    })?;
     socket.write_all(&body)
 }
 
@@ -39,16 +53,32 @@ pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Option<Launch>, [
     let mut length = [0; 4];
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::empty()))?;
+    retry_on_intr(|| {
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut length)],
+            &mut control,
+            RecvFlags::empty(),
+        )
+    })?;
     let streams: Vec<_> = match control.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
         _ => Vec::new(),
     };
-    let streams: [OwnedFd; 3] = streams.try_into().map_err(|_| io::ErrorKind::UnexpectedEof)?;
-    streams.iter().try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
+    let streams: [OwnedFd; 3] = streams
+        .try_into()
+        .map_err(|_| io::ErrorKind::UnexpectedEof)?;
+    streams
+        .iter()
+        .try_for_each(|stream| fcntl_setfd(stream, FdFlags::CLOEXEC))?;
     let mut body = vec![0; u32::from_ne_bytes(length) as usize];
     socket.read_exact(&mut body)?;
-    Ok(((!body.is_empty()).then(|| serde_json::from_slice(&body)).transpose()?, streams))
+    Ok((
+        (!body.is_empty())
+            .then(|| serde_json::from_slice(&body))
+            .transpose()?,
+        streams,
+    ))
 }
 
 pub fn send_reply(mut socket: &UnixStream, reply: [i64; 4]) -> io::Result<()> {

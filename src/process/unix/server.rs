@@ -11,7 +11,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, waitpid,
+};
 
 use super::launcher::limited_command;
 use super::{protocol, tree};
@@ -53,11 +55,17 @@ impl Server {
         tree::adopt_orphans();
         let (socket, theirs) = UnixStream::pair()?;
         let child = spawn_own(command.stdin(OwnedFd::from(theirs)))?;
-        Ok(Self { child, socket, launch: launch.cloned(), forks_left: launch.map(|_| FORKS_PER_SERVER) })
+        Ok(Self {
+            child,
+            socket,
+            launch: launch.cloned(),
+            forks_left: launch.map(|_| FORKS_PER_SERVER),
+        })
     }
 
     pub fn is_fit_for(&self, launch: &Launch) -> bool {
-        self.forks_left.is_none_or(|left| left > 0 && self.launch.as_ref() == Some(launch))
+        self.forks_left
+            .is_none_or(|left| left > 0 && self.launch.as_ref() == Some(launch))
     }
 
     pub fn request(mut self, launch: &Launch, streams: &[File; 3]) -> io::Result<Self> {
@@ -72,16 +80,36 @@ impl Server {
 
     pub fn reply(&mut self) -> Reply {
         let Ok([status, cpu, memory, survivors]) = protocol::receive_reply(&self.socket) else {
-            return Reply { exit: Ok(Exit { status: Status::Lost, cpu: None, memory: None }), has_survivors: true };
+            return Reply {
+                exit: Ok(Exit {
+                    status: Status::Lost,
+                    cpu: None,
+                    memory: None,
+                }),
+                has_survivors: true,
+            };
         };
         if status < 0 {
-            return Reply { exit: Err(io::Error::from_raw_os_error(-status as i32)), has_survivors: false };
+            return Reply {
+                exit: Err(io::Error::from_raw_os_error(-status as i32)),
+                has_survivors: false,
+            };
         }
         let status = ExitStatus::from_raw(status as i32);
-        let status =
-            status.code().map(Status::Exited).or(status.signal().map(Status::Signalled)).unwrap_or(Status::Lost);
-        let exit = Exit { status, cpu: Some(Duration::from_micros(cpu as u64)), memory: Some(memory as u64) };
-        Reply { exit: Ok(exit), has_survivors: survivors != 0 }
+        let status = status
+            .code()
+            .map(Status::Exited)
+            .or(status.signal().map(Status::Signalled))
+            .unwrap_or(Status::Lost);
+        let exit = Exit {
+            status,
+            cpu: Some(Duration::from_micros(cpu as u64)),
+            memory: Some(memory as u64),
+        };
+        Reply {
+            exit: Ok(exit),
+            has_survivors: survivors != 0,
+        }
     }
 
     pub fn as_fd(&self) -> BorrowedFd<'_> {
@@ -105,7 +133,13 @@ impl Server {
 
     fn is_unresponsive(&self) -> bool {
         let mut polled = [PollFd::new(&self.socket, PollFlags::IN)];
-        poll(&mut polled, Some(&Timespec { tv_sec: 1, tv_nsec: 0 })) == Ok(0)
+        poll(
+            &mut polled,
+            Some(&Timespec {
+                tv_sec: 1,
+                tv_nsec: 0,
+            }),
+        ) == Ok(0)
     }
 }
 
@@ -125,7 +159,9 @@ impl Drop for Server {
                 return;
             }
             orphans.iter().for_each(|&pid| kill(pid));
-            orphans.iter().for_each(|&pid| _ = waitpid(Some(pid), WaitOptions::empty()));
+            orphans
+                .iter()
+                .for_each(|&pid| _ = waitpid(Some(pid), WaitOptions::empty()));
         }
     }
 }
@@ -133,8 +169,16 @@ impl Drop for Server {
 /// Starts this program again at the lowest priority, for work that may outlive this run.
 pub fn detach(arguments: &[&std::ffi::OsStr]) -> io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
-    let child = spawn_own(command.args(arguments).stdin(Stdio::null()).process_group(0))?;
-    Ok(rustix::process::setpriority_pgrp(Some(Pid::from_child(&child)), 19)?)
+    let child = spawn_own(
+        command
+            .args(arguments)
+            .stdin(Stdio::null())
+            .process_group(0),
+    )?;
+    Ok(rustix::process::setpriority_pgrp(
+        Some(Pid::from_child(&child)),
+        19,
+    )?)
 }
 
 fn own_children() -> MutexGuard<'static, BTreeSet<i32>> {
@@ -143,7 +187,10 @@ fn own_children() -> MutexGuard<'static, BTreeSet<i32>> {
 
 fn spawn_own(command: &mut Command) -> io::Result<Child> {
     let mut own = own_children();
-    let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    let child = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()?;
     own.insert(child.id() as i32);
     Ok(child)
 }

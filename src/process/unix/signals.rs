@@ -3,31 +3,62 @@
 use crate::process::Status;
 
 const SIGNALS: [(i32, &str); 13] = [
-    (libc::SIGSEGV, "SIGSEGV (segmentation fault): a bad pointer or index, or a stack overflow"),
-    (libc::SIGABRT, "SIGABRT (abort): a failed assertion, an uncaught exception or a damaged heap"),
-    (libc::SIGFPE, "SIGFPE (arithmetic error): usually a division by zero"),
-    (libc::SIGILL, "SIGILL (illegal instruction): often a function without its `return`"),
-    (libc::SIGTRAP, "SIGTRAP (trap): often a function without its `return`"),
+    (
+        libc::SIGSEGV,
+        "SIGSEGV (segmentation fault): a bad pointer or index, or a stack overflow",
+    ),
+    (
+        libc::SIGABRT,
+        "SIGABRT (abort): a failed assertion, an uncaught exception or a damaged heap",
+    ),
+    (
+        libc::SIGFPE,
+        "SIGFPE (arithmetic error): usually a division by zero",
+    ),
+    (
+        libc::SIGILL,
+        "SIGILL (illegal instruction): often a function without its `return`",
+    ),
+    (
+        libc::SIGTRAP,
+        "SIGTRAP (trap): often a function without its `return`",
+    ),
     (libc::SIGBUS, "SIGBUS (bus error): a bad pointer"),
-    (libc::SIGKILL, "SIGKILL (killed): the system may have run out of memory"),
+    (
+        libc::SIGKILL,
+        "SIGKILL (killed): the system may have run out of memory",
+    ),
     (libc::SIGTERM, "SIGTERM (terminated)"),
     (libc::SIGINT, "SIGINT (interrupted)"),
-    (libc::SIGPIPE, "SIGPIPE (broken pipe): it wrote where nobody reads"),
+    (
+        libc::SIGPIPE,
+        "SIGPIPE (broken pipe): it wrote where nobody reads",
+    ),
     (libc::SIGALRM, "SIGALRM (alarm clock)"),
     (libc::SIGXCPU, "SIGXCPU (CPU time used up)"),
     (libc::SIGXFSZ, "SIGXFSZ (file too large)"),
 ];
 
 pub fn describe_status(status: Status) -> String {
-    let meaning = |signal| SIGNALS.iter().find(|(number, _)| *number == signal).map(|(_, meaning)| *meaning);
+    let meaning = |signal| {
+        SIGNALS
+            .iter()
+            .find(|(number, _)| *number == signal)
+            .map(|(_, meaning)| *meaning)
+    };
     match status {
         Status::Exited(code) => match meaning(code - 128) {
             Some(meaning) => format!("exit code {code}, which from a shell means {meaning}"),
-            None if code == 127 => "exit code 127, which from a shell means that a command was not found".to_owned(),
+            None if code == 127 => {
+                "exit code 127, which from a shell means that a command was not found".to_owned()
+            }
             None => format!("exit code {code}"),
         },
         Status::Signalled(signal) => {
-            format!("killed by {}", meaning(signal).map_or_else(|| format!("signal {signal}"), String::from))
+            format!(
+                "killed by {}",
+                meaning(signal).map_or_else(|| format!("signal {signal}"), String::from)
+            )
         }
         Status::Lost => "the process that started it was killed".to_owned(),
     }

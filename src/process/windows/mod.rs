@@ -59,27 +59,40 @@ impl Host {
             .stdout(output.map_or_else(|| captured(Stream::Output), Ok)?)
             .stderr(captured(Stream::Errors)?);
         let (job, mut child) = JobObject::spawn(command)?;
-        std::thread::spawn(move || sender.send(Event::Ended(child.wait().map(|status| status.code().unwrap_or(1)))));
+        std::thread::spawn(move || {
+            sender.send(Event::Ended(
+                child.wait().map(|status| status.code().unwrap_or(1)),
+            ))
+        });
         self.run = Some((job, events));
         Ok(())
     }
 
     /// Takes the program's output until it ends, or for `timeout` at most.
     pub fn wait(&mut self, timeout: Duration, capture: &mut Capture) -> io::Result<Option<Exit>> {
-        let Some((job, events)) = &self.run else { return Ok(None) };
+        let Some((job, events)) = &self.run else {
+            return Ok(None);
+        };
         match events.recv_timeout(timeout) {
             Ok(Event::Printed(stream, bytes)) => capture.add(stream, &bytes).map(|()| None),
             Ok(Event::Ended(code)) => {
                 job.terminate();
                 let Sample { cpu, memory } = job.sample();
-                Ok(Some(Exit { status: Status::Exited(code?), cpu: Some(cpu), memory: (memory > 0).then_some(memory) }))
+                Ok(Some(Exit {
+                    status: Status::Exited(code?),
+                    cpu: Some(cpu),
+                    memory: (memory > 0).then_some(memory),
+                }))
             }
             Err(_) => Ok(None),
         }
     }
 
     pub fn sample(&self) -> Sample {
-        self.run.as_ref().map(|(job, _)| job.sample()).unwrap_or_default()
+        self.run
+            .as_ref()
+            .map(|(job, _)| job.sample())
+            .unwrap_or_default()
     }
 
     pub fn kill(&mut self) {
@@ -90,7 +103,9 @@ impl Host {
 
     /// Takes what is left in the pipes.
     pub fn finish(&mut self, capture: &mut Capture) -> io::Result<()> {
-        let Some((_, events)) = self.run.take() else { return Ok(()) };
+        let Some((_, events)) = self.run.take() else {
+            return Ok(());
+        };
         while let Ok(Event::Printed(stream, bytes)) = events.recv_timeout(LAST_READ) {
             capture.add(stream, &bytes)?;
         }
@@ -101,7 +116,10 @@ impl Host {
 fn forward(mut pipe: File, stream: Stream, sender: &SyncSender<Event>) {
     let mut buffer = vec![0; 1 << 16];
     while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-        if sender.send(Event::Printed(stream, buffer[..length].to_vec())).is_err() {
+        if sender
+            .send(Event::Printed(stream, buffer[..length].to_vec()))
+            .is_err()
+        {
             return;
         }
     }
@@ -110,7 +128,10 @@ fn forward(mut pipe: File, stream: Stream, sender: &SyncSender<Event>) {
 /// The end to read and the end to write.
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
-    Ok((OwnedHandle::from(reader).into(), OwnedHandle::from(writer).into()))
+    Ok((
+        OwnedHandle::from(reader).into(),
+        OwnedHandle::from(writer).into(),
+    ))
 }
 
 pub fn is_executable(path: &Path) -> bool {
@@ -121,14 +142,18 @@ pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
     match arguments {
         // The shell takes the line as it is, between one pair of quotes.
         [switches @ .., line] if command.get_program() == SHELL[0] && switches == &SHELL[1..] => {
-            command.args(switches).raw_arg([OsStr::new("\""), line, OsStr::new("\"")].join(OsStr::new("")))
+            command
+                .args(switches)
+                .raw_arg([OsStr::new("\""), line, OsStr::new("\"")].join(OsStr::new("")))
         }
         _ => command.args(arguments),
     };
 }
 
 pub fn describe_status(status: Status) -> String {
-    let Status::Exited(code) = status else { return format!("{status:?}") };
+    let Status::Exited(code) = status else {
+        return format!("{status:?}");
+    };
     let meaning = match code as u32 {
         0xc000_0005 => "access violation: a bad pointer or index",
         0xc000_00fd => "stack overflow",

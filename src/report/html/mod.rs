@@ -11,18 +11,27 @@ use crate::problem::BUILTIN;
 use crate::text::{visible, visible_lines};
 
 pub const SIGNATURE: &str = r#"<meta name="generator" content="casecheck">"#;
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
+const POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
 pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
     let (style, body) = (include_str!("page.css"), include_str!("page.html"));
-    write!(writer, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{SIGNATURE}\n")?;
+    write!(
+        writer,
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{SIGNATURE}\n"
+    )?;
     write!(
         writer,
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n<style>\n{style}</style>\n{body}"
     )?;
     write!(writer, "<script type=\"application/json\" id=\"data\">")?;
     write_json(writer, &data(report))?;
-    write!(writer, "</script>\n<script>\n{}\n{}</script>\n</html>\n", BUILTIN.replay_script(), include_str!("page.js"))
+    write!(
+        writer,
+        "</script>\n<script>\n{}\n{}</script>\n</html>\n",
+        BUILTIN.replay_script(),
+        include_str!("page.js")
+    )
 }
 
 fn data(report: &Report) -> serde_json::Value {
@@ -32,7 +41,11 @@ fn data(report: &Report) -> serde_json::Value {
     let numbers: HashMap<_, _> = cases.iter().copied().zip(0_usize..).collect();
     let mut replays = serde_json::Map::new();
     let mut solutions = Vec::new();
-    for (entry, results) in report.solutions.iter().zip(report.by_solution()).filter(|(_, results)| !results.is_empty())
+    for (entry, results) in report
+        .solutions
+        .iter()
+        .zip(report.by_solution())
+        .filter(|(_, results)| !results.is_empty())
     {
         let mut rows = Vec::new();
         for result in results {
@@ -43,23 +56,44 @@ fn data(report: &Report) -> serde_json::Value {
                 .and_then(|detail| detail.replay.take())
                 .and_then(|input| BUILTIN.read(input.as_bytes()).ok())
             {
-                replays.entry(number.to_string()).or_insert_with(|| game.replay());
+                replays
+                    .entry(number.to_string())
+                    .or_insert_with(|| game.replay());
             }
             let time = result.time().map(|time| time.as_micros() as f64 / 1e3);
             rows.push(match result.message.as_deref() {
                 None => json!([number, result.verdict, time, result.expected]),
-                Some(message) => json!([number, result.verdict, time, result.expected, visible(message), detail]),
+                Some(message) => json!([
+                    number,
+                    result.verdict,
+                    time,
+                    result.expected,
+                    visible(message),
+                    detail
+                ]),
             });
         }
         let (name, problem) = (visible(&*entry.solution), visible(&*entry.problem));
         solutions.push(json!({ "name": name, "problem": problem, "limit": entry.time_limit_ms, "results": rows }));
     }
-    let unmet = report.unmet().map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
-    let changes =
-        plain::changes(report).into_iter().map(|(heading, names)| format!("{heading}: {}", crate::text::listed(names)));
-    let diagnoses = report.diagnoses.iter().map(|diagnosis| diagnosis.message.clone());
-    let remarks =
-        report.errors.iter().cloned().chain(unmet).chain(diagnoses).chain(changes).chain(report.notes.iter().cloned());
+    let unmet = report
+        .unmet()
+        .map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
+    let changes = plain::changes(report)
+        .into_iter()
+        .map(|(heading, names)| format!("{heading}: {}", crate::text::listed(names)));
+    let diagnoses = report
+        .diagnoses
+        .iter()
+        .map(|diagnosis| diagnosis.message.clone());
+    let remarks = report
+        .errors
+        .iter()
+        .cloned()
+        .chain(unmet)
+        .chain(diagnoses)
+        .chain(changes)
+        .chain(report.notes.iter().cloned());
     json!({
         "ok": report.ok,
         "subject": plain::subject(report),

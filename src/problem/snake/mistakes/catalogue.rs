@@ -8,8 +8,20 @@ use crate::problem::Mistake;
 use crate::problem::snake::game::{Game, Heading, MOST_SIZE, Side, Turn};
 use crate::problem::snake::simulate::{self, Course, Key, Obstacle, Twist};
 
-const fn entry(name: &'static str, behaviour: &'static str, fix: &'static str, variation: Variation) -> Entry {
-    Entry { mistake: Mistake { name, behaviour, fix }, variation }
+const fn entry(
+    name: &'static str,
+    behaviour: &'static str,
+    fix: &'static str,
+    variation: Variation,
+) -> Entry {
+    Entry {
+        mistake: Mistake {
+            name,
+            behaviour,
+            fix,
+        },
+        variation,
+    }
 }
 
 #[rustfmt::skip]
@@ -217,7 +229,9 @@ pub const CATALOGUE: &[Entry] = &[
 ];
 
 fn shift_apples(game: &mut Game, by: i32) {
-    game.apples.iter_mut().for_each(|apple| *apple = apple.shifted(by, by));
+    game.apples
+        .iter_mut()
+        .for_each(|apple| *apple = apple.shifted(by, by));
 }
 
 fn keep_last_apple_of_each_row(game: &mut Game) {
@@ -227,7 +241,9 @@ fn keep_last_apple_of_each_row(game: &mut Game) {
 }
 
 fn retime(game: &mut Game, time: fn(u32) -> u32) {
-    game.turns.iter_mut().for_each(|turn| turn.second = time(turn.second));
+    game.turns
+        .iter_mut()
+        .for_each(|turn| turn.second = time(turn.second));
 }
 
 fn accumulate_times(game: &mut Game) {
@@ -240,11 +256,21 @@ fn turn_a_second_early(game: &mut Game) {
     retime(game, |second| second - 1);
     // The simulation cannot turn before its first move, but these games go the same way.
     match game.turns.first() {
-        Some(Turn { second: 0, side: Side::Left }) => game.size = 0,
-        Some(Turn { second: 0, side: Side::Right }) => {
+        Some(Turn {
+            second: 0,
+            side: Side::Left,
+        }) => game.size = 0,
+        Some(Turn {
+            second: 0,
+            side: Side::Right,
+        }) => {
             game.turns.remove(0);
-            game.turns.iter_mut().for_each(|turn| turn.side = turn.side.opposite());
-            game.apples.iter_mut().for_each(|apple| *apple = apple.transposed());
+            game.turns
+                .iter_mut()
+                .for_each(|turn| turn.side = turn.side.opposite());
+            game.apples
+                .iter_mut()
+                .for_each(|apple| *apple = apple.transposed());
         }
         _ => {}
     }
@@ -261,22 +287,32 @@ fn winds_to(game: &Game, course: &Course, total: i32) -> Option<u32> {
     let reaches_total = |turn: &&Turn| {
         winding += if turn.side == Side::Right { 1 } else { -1 };
         // The other end of the range is wrapped as it should be.
-        winding = if winding == total { winding } else { winding.rem_euclid(4) };
+        winding = if winding == total {
+            winding
+        } else {
+            winding.rem_euclid(4)
+        };
         winding == total
     };
-    game.turns[..course.turns_made].iter().find(reaches_total).map(|turn| turn.second)
+    game.turns[..course.turns_made]
+        .iter()
+        .find(reaches_total)
+        .map(|turn| turn.second)
 }
 
 /// Whether the snake hits its tail right after a meal, when that cell is the newest of its array.
 fn hits_cell_just_grown(game: &Game, course: &Course) -> Option<u32> {
     let moments = (course.obstacle == Obstacle::Body).then(|| simulate::history(game).0)?;
     let has_just_grown = moments[moments.len() - 2].length < course.length;
-    (has_just_grown && moments[moments.len() - course.length].head == course.crash.0).then_some(course.seconds)
+    (has_just_grown && moments[moments.len() - course.length].head == course.crash.0)
+        .then_some(course.seconds)
 }
 
 fn touches_line_100(game: &Game, _: &Course) -> Option<u32> {
     let moments = (game.size == MOST_SIZE).then(|| simulate::history(game).0)?;
     let apples = game.apples.iter().map(|&apple| (0, apple));
     let mut cells = apples.chain((0..).zip(moments.iter().map(|moment| moment.head)));
-    cells.find(|(_, cell)| cell.row.max(cell.column) == MOST_SIZE).map(|(second, _)| second)
+    cells
+        .find(|(_, cell)| cell.row.max(cell.column) == MOST_SIZE)
+        .map(|(second, _)| second)
 }

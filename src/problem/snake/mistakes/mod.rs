@@ -37,10 +37,13 @@ impl Variation {
         let seconds = match self {
             Self::Misreads(misread) => Some(simulate::play(&game.edited(misread)).seconds),
             Self::Plays(_) | Self::EndsWith(_) => {
-                simulate::watch(game, |is_ending| self.twist(is_ending), |_| {}).map(|course| course.seconds)
+                simulate::watch(game, |is_ending| self.twist(is_ending), |_| {})
+                    .map(|course| course.seconds)
             }
             Self::Prints(answer) => Some(answer(game, right)),
-            Self::Crashes(when) => return when(game, right).map_or(Effect::Harmless, |_| Effect::Dies),
+            Self::Crashes(when) => {
+                return when(game, right).map_or(Effect::Harmless, |_| Effect::Dies);
+            }
             Self::CrashesDuring(second) => {
                 return match right.seconds.cmp(&second(game)) {
                     Ordering::Less => Effect::Harmless,
@@ -48,7 +51,9 @@ impl Variation {
                     Ordering::Greater => Effect::Dies,
                 };
             }
-            Self::Derails(when) => return when(game, right).map_or(Effect::Harmless, |_| Effect::Undefined),
+            Self::Derails(when) => {
+                return when(game, right).map_or(Effect::Harmless, |_| Effect::Undefined);
+            }
         };
         match seconds {
             Some(seconds) if seconds == right.seconds => Effect::Harmless,
@@ -62,13 +67,23 @@ impl Variation {
         let (right, course) = simulate::history(game);
         let wrong = match self {
             Self::Misreads(misread) => simulate::history(&game.edited(misread)).0,
-            Self::Plays(_) | Self::EndsWith(_) => simulate::moments(game, |is_ending| self.twist(is_ending)),
-            Self::Prints(answer) if answer(game, &course) + 1 < course.seconds => return answer(game, &course),
+            Self::Plays(_) | Self::EndsWith(_) => {
+                simulate::moments(game, |is_ending| self.twist(is_ending))
+            }
+            Self::Prints(answer) if answer(game, &course) + 1 < course.seconds => {
+                return answer(game, &course);
+            }
             Self::Prints(_) => return course.seconds,
             Self::CrashesDuring(second) => return second(game),
-            Self::Crashes(when) | Self::Derails(when) => return when(game, &course).unwrap_or(course.seconds),
+            Self::Crashes(when) | Self::Derails(when) => {
+                return when(game, &course).unwrap_or(course.seconds);
+            }
         };
-        right.iter().zip(&wrong).take_while(|(right, wrong)| right == wrong).count() as u32
+        right
+            .iter()
+            .zip(&wrong)
+            .take_while(|(right, wrong)| right == wrong)
+            .count() as u32
     }
 
     fn twist(self, is_ending: bool) -> Twist {

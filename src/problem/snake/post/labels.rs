@@ -30,16 +30,24 @@ pub fn claims(text: &str) -> impl Iterator<Item = Claim<'_>> {
     CLAIM
         .captures_iter(text)
         .filter(move |claim| {
-            let is_denied = text[claim.get_match().end()..].trim_start_matches(['이', '가', ' ']).starts_with("아니");
+            let is_denied = text[claim.get_match().end()..]
+                .trim_start_matches(['이', '가', ' '])
+                .starts_with("아니");
             claim.name("disowned").is_none() && !is_denied
         })
         .map(move |claim| {
             let number = claim.name("number").map(|number| number.as_str());
             let is_output = claim.name("output").is_some();
             let rest = text[claim.get_match().end()..].trim_matches([' ', ':', ']', ')', '>']);
-            let is_numbered_heading = is_output && claim["link"].trim_matches([' ', '#']).is_empty();
-            let is_heading = (rest.is_empty() || rest == "복사") && (number.is_none() || is_numbered_heading);
-            Claim { is_output, number, is_heading }
+            let is_numbered_heading =
+                is_output && claim["link"].trim_matches([' ', '#']).is_empty();
+            let is_heading =
+                (rest.is_empty() || rest == "복사") && (number.is_none() || is_numbered_heading);
+            Claim {
+                is_output,
+                number,
+                is_heading,
+            }
         })
 }
 

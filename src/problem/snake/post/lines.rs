@@ -37,13 +37,18 @@ pub fn split(post: &str) -> Vec<Line> {
         LazyLock::new(|| pattern(r"((?:[0-9]+[ /]+){3,})((?:[0-9]+ [LDld](?-u:\b)[ /]*)+)"));
     let mut lines = Vec::new();
     for (number, line) in (1..).zip(post.replace("\r\n", "\n").split(['\n', '\r'])) {
-        let words: Vec<_> = line.split(is_blank).filter(|word| !word.is_empty()).collect();
+        let words: Vec<_> = line
+            .split(is_blank)
+            .filter(|word| !word.is_empty())
+            .collect();
         let line = words.join(" ");
         let mut rest = 0;
         for game in GAME_ON_ONE_LINE.captures_iter(&line) {
             let whole = game.get_match();
             push(&mut lines, number, &line[rest..whole.start()]);
-            unfold(&game[1], &game[2]).iter().for_each(|text| push(&mut lines, number, text));
+            unfold(&game[1], &game[2])
+                .iter()
+                .for_each(|text| push(&mut lines, number, text));
             rest = whole.end();
         }
         push(&mut lines, number, &line[rest..]);
@@ -53,24 +58,48 @@ pub fn split(post: &str) -> Vec<Line> {
 
 /// The lines of a game whose line breaks were lost, from its three or more counts and its turns.
 fn unfold(numbers: &str, turns: &str) -> Vec<String> {
-    let words = |text| str::split(text, [' ', '/']).filter(|word| !word.is_empty()).collect::<Vec<_>>();
+    let words = |text| {
+        str::split(text, [' ', '/'])
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+    };
     let (numbers, turns) = (words(numbers), words(turns));
     let last = numbers.len() - 1;
-    let header = numbers[..2].chunks(1).chain(numbers[2..last].chunks(2)).chain([&numbers[last..]]);
-    header.chain(turns.chunks(2)).map(|words| words.join(" ")).collect()
+    let header = numbers[..2]
+        .chunks(1)
+        .chain(numbers[2..last].chunks(2))
+        .chain([&numbers[last..]]);
+    header
+        .chain(turns.chunks(2))
+        .map(|words| words.join(" "))
+        .collect()
 }
 
 fn push(lines: &mut Vec<Line>, number: usize, text: &str) {
     // Data, then perhaps a remark that is set off from it.
     static DATA: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:(-?[0-9]+ [A-Za-z])(?: |$)|(-?[0-9]+ -?[0-9]+)|(-?[0-9]+)) ?((?://|#|<-|←).*)?")
+        pattern(
+            r"^(?:(-?[0-9]+ [A-Za-z])(?: |$)|(-?[0-9]+ -?[0-9]+)|(-?[0-9]+)) ?((?://|#|<-|←).*)?",
+        )
     });
     let text = text.trim_start_matches(['>', ' ']);
-    let text = if text.starts_with("```") { "" } else { text.trim_matches(['`', '*', ' ']) };
-    let mut add = |text: &str, shape| lines.push(Line { number, text: text.to_owned(), shape });
+    let text = if text.starts_with("```") {
+        ""
+    } else {
+        text.trim_matches(['`', '*', ' '])
+    };
+    let mut add = |text: &str, shape| {
+        lines.push(Line {
+            number,
+            text: text.to_owned(),
+            shape,
+        })
+    };
     let data = DATA.captures(text).and_then(|data| {
         let shapes = [Shape::Turn, Shape::Pair, Shape::Number];
-        let (shape, found) = (1..).zip(shapes).find_map(|(group, shape)| Some((shape, data.get(group)?)))?;
+        let (shape, found) = (1..)
+            .zip(shapes)
+            .find_map(|(group, shape)| Some((shape, data.get(group)?)))?;
         let is_alone = data.get_match().end() == text.len();
         let is_real_turn = shape == Shape::Turn && found.as_str().ends_with(['L', 'D']);
         (is_alone || is_real_turn).then_some((shape, found))

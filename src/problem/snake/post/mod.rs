@@ -29,12 +29,21 @@ fn locate(lines: &[Line]) -> Vec<Range<usize>> {
     let mut games: Vec<Range<usize>> = Vec::new();
     for count in (0..lines.len()).filter(|&index| shape(index) == Shape::Number) {
         let floor = games.last().map_or(0, |game| game.end);
-        let turns = (count + 1..).take_while(|&index| shape(index) == Shape::Turn).count();
+        let turns = (count + 1..)
+            .take_while(|&index| shape(index) == Shape::Turn)
+            .count();
         if turns == 0 && (lines[count].text != "0" || count < floor) {
             continue;
         }
-        let apples = (floor..count).rev().take_while(|&index| shape(index) == Shape::Pair).count();
-        let header = (floor..count - apples).rev().take(2).take_while(|&index| shape(index) == Shape::Number).count();
+        let apples = (floor..count)
+            .rev()
+            .take_while(|&index| shape(index) == Shape::Pair)
+            .count();
+        let header = (floor..count - apples)
+            .rev()
+            .take(2)
+            .take_while(|&index| shape(index) == Shape::Number)
+            .count();
         let mut start = count - apples - header;
         if header == 1 && start > floor && lines[start - 1].labelled_number().is_some() {
             start -= 1;
@@ -55,9 +64,15 @@ fn locate(lines: &[Line]) -> Vec<Range<usize>> {
 }
 
 fn read(lines: &[Line]) -> Result<Vec<u8>, Fault> {
-    let texts: Vec<_> = lines.iter().map(|line| line.labelled_number().unwrap_or(&line.text)).collect();
+    let texts: Vec<_> = lines
+        .iter()
+        .map(|line| line.labelled_number().unwrap_or(&line.text))
+        .collect();
     match parse(texts.join("\n").as_bytes()) {
         Ok((game, None)) => Ok(game.to_bytes()),
-        Ok((_, Some(fault))) | Err(fault) => Err(Fault { line: lines[fault.line - 1].number, ..fault }),
+        Ok((_, Some(fault))) | Err(fault) => Err(Fault {
+            line: lines[fault.line - 1].number,
+            ..fault
+        }),
     }
 }
