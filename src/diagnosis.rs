@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use crate::content::Content;
 use crate::judge::{Judge, Judgement, Trial};
-use crate::model::Verdict;
 use crate::package::CaseRules;
 use crate::problem::{BUILTIN, Effect, Instance, Mistake, Picture};
 use crate::runner::Pool;
-use crate::text;
+use crate::text::{decode, tokens};
+use crate::verdict::Verdict;
 
 /// A longer list of suspects is no help.
 const MOST_SUSPECTS: usize = 4;
@@ -43,7 +43,7 @@ impl Conduct {
     }
 
     fn is(&self, answer: &[u8]) -> bool {
-        matches!(self, Self::Printed(output) if text::tokens(&text::without_bom(output)).eq(text::tokens(answer)))
+        matches!(self, Self::Printed(output) if tokens::split(&decode::without_bom(output)).eq(tokens::split(answer)))
     }
 
     fn fits(&self, effect: &Effect, instance: &dyn Instance) -> bool {

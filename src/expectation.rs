@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
+use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
 /// Every verdict that a solution which ran can earn.
 pub const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];

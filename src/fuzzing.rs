@@ -3,6 +3,7 @@
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::content::Content;
 use crate::problem::BUILTIN;
+use crate::text::decode;
 
 pub fn game(bytes: &[u8]) {
     let Ok(instance) = BUILTIN.read(bytes) else {
@@ -23,7 +24,7 @@ pub fn game(bytes: &[u8]) {
 }
 
 pub fn post(bytes: &[u8]) {
-    for posted in BUILTIN.find_in_post(&String::from_utf8_lossy(&crate::text::to_utf8(bytes))) {
+    for posted in BUILTIN.find_in_post(&String::from_utf8_lossy(&decode::to_utf8(bytes))) {
         assert!(posted.input.iter().all(|input| {
             BUILTIN
                 .read(input)

@@ -9,11 +9,12 @@ mod cancel;
 mod content;
 mod expectation;
 mod files;
+mod limits;
 mod lists;
-mod model;
 #[cfg(test)]
 mod testing;
 mod text;
+mod verdict;
 
 mod compare;
 mod corpus;

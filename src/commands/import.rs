@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::companion::SavedProblem;
+use crate::config;
 use crate::content::Content;
 use crate::corpus::Corpus;
+use crate::files::{atomic, paths, read};
 use crate::problem::{BUILTIN, Posted};
 use crate::report::Console;
-use crate::{config, files, text};
+use crate::text::{decode, escape, phrase};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -32,10 +34,10 @@ struct Shelf<'a> {
 }
 
 pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<u8> {
-    let name = files::argument_name(file);
-    let text = String::from_utf8_lossy(&text::to_utf8(&files::read_argument(file)?)).into_owned();
+    let name = paths::argument_name(file);
+    let text = String::from_utf8_lossy(&decode::to_utf8(&read::argument(file)?)).into_owned();
     let cases = if into.is_dir() {
-        Corpus::below(&files::absolute(into)).cases
+        Corpus::below(&paths::absolute(into)).cases
     } else {
         Vec::new()
     };
@@ -66,12 +68,12 @@ pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<
         None => {
             let stem = file
                 .file_stem()
-                .filter(|_| !files::is_standard_stream(file))
-                .map(files::lossless);
+                .filter(|_| !paths::is_standard_stream(file))
+                .map(paths::lossless);
             shelf.add_post(&name, stem.as_deref().unwrap_or("post"), &text)?
         }
     };
-    let (written, folder) = (text::counted(shelf.written, "case"), files::name(into));
+    let (written, folder) = (phrase::counted(shelf.written, "case"), paths::name(into));
     console.say(&format!(
         "{written} written to {folder}, {} already there, {refused} refused",
         shelf.skipped
@@ -137,7 +139,7 @@ impl Shelf<'_> {
                 {
                     format!(
                         "{name}:{at}: the posted answer is {posted}, but the right one is {}",
-                        text::visible(answer.trim_ascii())
+                        escape::visible(answer.trim_ascii())
                     )
                 }
                 (Ok((answer, input)), posted) => {
@@ -148,7 +150,7 @@ impl Shelf<'_> {
                     };
                     let origin = format!(
                         "line {line}, answer {} ({source})",
-                        text::visible(answer.trim_ascii())
+                        escape::visible(answer.trim_ascii())
                     );
                     self.add(&origin, stem, &input, Some(answer))?;
                     continue;
@@ -186,14 +188,14 @@ impl Shelf<'_> {
                 answer,
             )?;
         }
-        if files::create(&path, |file| file.write_all(settings.as_bytes()))? {
+        if atomic::create(&path, |file| file.write_all(settings.as_bytes()))? {
             self.console
-                .aside(&format!("limits: wrote {}", files::name(&path)));
-        } else if files::read_text(&path)? != settings {
+                .aside(&format!("limits: wrote {}", paths::name(&path)));
+        } else if read::text(&path)? != settings {
             self.console.note(&format!(
                 "{} is kept; the problem has: {}",
-                files::name(&path),
-                text::listed(settings.lines())
+                paths::name(&path),
+                phrase::listed(settings.lines())
             ));
         }
         if problem.interactive {

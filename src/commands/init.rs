@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::files::{atomic, paths, read};
 use crate::problem::BUILTIN;
 use crate::report::Console;
-use crate::{files, text};
+use crate::text::phrase;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -25,14 +26,14 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<u8> {
         let differs = |(name, content): &&(&str, &[u8])| {
             let path = folder.join(name);
             path.symlink_metadata().is_ok()
-                && files::head(&path, content.len() as u64 + 1) != *content
+                && read::head(&path, content.len() as u64 + 1) != *content
         };
         if let Some((name, _)) = files.iter().find(differs) {
-            differing.push(files::name(&folder.join(name)));
+            differing.push(paths::name(&folder.join(name)));
             continue;
         }
         for (name, content) in files.iter().filter(|(name, _)| !folder.join(name).exists()) {
-            written += usize::from(files::create(&folder.join(name), |file| {
+            written += usize::from(atomic::create(&folder.join(name), |file| {
                 file.write_all(content)
             })?);
         }
@@ -40,10 +41,10 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<u8> {
     if !differing.is_empty() {
         console.note(&format!(
             "kept, though they differ from the bundled ones: {}",
-            text::listed(differing)
+            phrase::listed(differing)
         ));
     }
-    let folder = files::name(folder);
+    let folder = paths::name(folder);
     let place = if folder == "cases" {
         String::new()
     } else {
@@ -51,7 +52,7 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<u8> {
     };
     console.say(&format!(
         "wrote {} to {folder}; judge a solution with `casecheck {place}main.cpp`",
-        text::counted(written, "file")
+        phrase::counted(written, "file")
     ));
     Ok(0)
 }

@@ -19,7 +19,7 @@ use crate::cancel::Cancel;
 use crate::config::Settings;
 use crate::content::Content;
 use crate::corpus::Filter;
-use crate::files;
+use crate::files::{atomic, paths};
 use crate::plan::{Plan, Request};
 use crate::report::Console;
 use crate::runner::Pool;
@@ -64,7 +64,7 @@ impl Selection {
         for path in plan.hidden.iter().filter(|_| console.is_verbose) {
             console.aside(&format!(
                 "skipped, since it is hidden: {}",
-                files::name(path)
+                paths::name(path)
             ));
         }
         plan.notes
@@ -121,14 +121,14 @@ fn add_case(
         let is_free = ["in", "out", "ans"]
             .iter()
             .all(|extension| path(extension).symlink_metadata().is_err());
-        if is_free && files::create(&path("in"), |file| file.write_all(input))? {
+        if is_free && atomic::create(&path("in"), |file| file.write_all(input))? {
             answer
                 .map(|(answer, extension)| {
-                    files::create(&path(extension), |file| answer.write(file, true))
+                    atomic::create(&path(extension), |file| answer.write(file, true))
                 })
                 .transpose()?;
-            return Ok(files::name(&path("in")));
+            return Ok(paths::name(&path("in")));
         }
     }
-    anyhow::bail!("{} has no free name", files::name(folder))
+    anyhow::bail!("{} has no free name", paths::name(folder))
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::files;
+use crate::files::{paths, read};
 use crate::problem::BUILTIN;
 use crate::report::{Console, terminal};
 
@@ -19,13 +19,13 @@ pub struct Arguments {
 }
 
 pub fn solve(arguments: &Arguments, console: Console) -> Result<u8> {
-    match BUILTIN.read(&files::read_argument(&arguments.file)?) {
+    match BUILTIN.read(&read::argument(&arguments.file)?) {
         Ok(instance) if arguments.trace => console.print(&terminal::picture(&instance.trace(), 0)),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
         Err(fault) => {
             console.error(&format!(
                 "{}:{fault}",
-                files::argument_name(&arguments.file)
+                paths::argument_name(&arguments.file)
             ));
             return Ok(1);
         }

@@ -12,14 +12,14 @@ use crate::cancel::{self, Cancel};
 use crate::config::{Settings, Time};
 use crate::content::Content;
 use crate::diagnosis::{self, Conduct};
+use crate::files::{paths, read};
 use crate::judge::{Judgement, Options, Referees, Trial};
-use crate::model::Verdict;
 use crate::plan::{Entrant, Plan, Suite};
-use crate::report::terminal::{self, BAD, BOLD, GOOD, paint};
-use crate::report::{CaseResult, Console};
+use crate::report::{BAD, BOLD, CaseResult, Console, GOOD, paint, terminal};
 use crate::runner::Pool;
 use crate::stress::{Budget, Failure, Stress};
-use crate::{files, text};
+use crate::text::{escape, phrase};
+use crate::verdict::Verdict;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
@@ -70,7 +70,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<u8> {
         .clone()
         .map(|program| vec![program])
         .or(flags.solution);
-    let near = arguments.from.as_deref().map(files::absolute);
+    let near = arguments.from.as_deref().map(paths::absolute);
     let mut suite = Plan::settings_only(&flags, arguments.starts.sanitize, near.as_deref())?;
     suite
         .provenance
@@ -86,7 +86,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<u8> {
         .flat_map(|folder| folder.ancestors())
         .find(|path| path.is_file())
     {
-        bail!("--save takes a folder, and {} is a file", files::name(file));
+        bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
     let rules = suite.rules_for_new_input()?;
     let referees = pool.with_bench(|bench| Referees::build(&suite, bench))?;
@@ -168,9 +168,9 @@ impl Session<'_> {
         let with_extension =
             Some(case.with_added_extension("in")).filter(|path| !case.is_file() && path.is_file());
         let path = with_extension.as_deref().unwrap_or(case);
-        let name = files::argument_name(path);
+        let name = paths::argument_name(path);
         let mut input = Vec::new();
-        Content::Memory(files::read_argument(path)?)
+        Content::Memory(read::argument(path)?)
             .write(&mut input, self.suite.settings.raw_input == Some(true))?;
         let failure = self
             .pool
@@ -207,10 +207,10 @@ impl Session<'_> {
             .stress
             .search(*seed, &Budget { runs, duration }, || progress.inc(1))?;
         drop(progress);
-        let name = text::visible(&*self.entrant.name);
+        let name = escape::visible(&*self.entrant.name);
         match &found {
             Some((index, failure)) => {
-                let size = text::counted(failure.input.lines().count(), "line");
+                let size = phrase::counted(failure.input.lines().count(), "line");
                 console.say(&format!(
                     " {name} fails {}, which has {size}",
                     self.stress.origin(*seed, *index)
@@ -222,7 +222,7 @@ impl Session<'_> {
             None => {
                 let totals = paint(
                     GOOD,
-                    format!("no counterexample in {}", text::counted(tried, "input")),
+                    format!("no counterexample in {}", phrase::counted(tried, "input")),
                 );
                 console.print(&format!(
                     " {name}: {totals}, in {:.2} s\n",
@@ -280,15 +280,15 @@ impl Session<'_> {
             .transpose()?;
         // Bare, so that it can be copied. Once it is in a file, a large one need not fill the screen.
         let shown = if saved.is_some() {
-            text::first_lines(&input, 40).join("\n")
+            escape::first_lines(&input, 40).join("\n")
         } else {
-            text::visible_lines(&input)
+            escape::visible_lines(&input)
         };
         console.print(&format!(
             " {}\n{shown}\n\n",
             paint(
                 BOLD,
-                format!("input, {}:", text::counted(input.lines().count(), "line"))
+                format!("input, {}:", phrase::counted(input.lines().count(), "line"))
             )
         ));
         if let Some(conduct) =
@@ -321,7 +321,7 @@ impl Session<'_> {
 
     fn saving_command(&self) -> String {
         let mut words: Vec<_> = std::env::args_os()
-            .map(|word| files::lossless(&word))
+            .map(|word| paths::lossless(&word))
             .collect();
         "casecheck".clone_into(&mut words[0]);
         let seed = (self.arguments.seed.is_none() && self.arguments.from.is_none())
@@ -337,7 +337,7 @@ impl Session<'_> {
             2..2,
             seed.into_iter()
                 .flatten()
-                .chain(["--save".to_owned(), files::name(&folder)]),
+                .chain(["--save".to_owned(), paths::name(&folder)]),
         );
         shell_words::join(words)
     }

@@ -8,12 +8,14 @@ use serde::Serialize;
 use super::{Selection, Workers, publish};
 use crate::cancel::{self, Cancel};
 use crate::config::Warning;
-use crate::files;
+use crate::files::paths;
 use crate::report::github::{self, Annotation};
-use crate::report::terminal::{self, BAD, BOLD, GOOD, WARNING, paint};
-use crate::report::{self, Console, Destination, Format};
+use crate::report::{
+    self, BAD, BOLD, Console, Destination, Format, GOOD, WARNING, paint, terminal,
+};
 use crate::runner::Contest;
-use crate::text::{self, counted, visible};
+use crate::text::escape::visible;
+use crate::text::phrase::{self, counted};
 use crate::validation::{self, Finding, Level, Options, Outcome, Strength};
 
 /// Of each rule, this many findings are shown unless `-v` is given.
@@ -120,7 +122,7 @@ fn examine(
     let orphan = |path| {
         Finding::error(
             "missing-input",
-            files::name(path),
+            paths::name(path),
             "this answer has no input; add the input, or remove it".into(),
         )
     };
@@ -195,7 +197,7 @@ fn show(console: Console, outcome: &Outcome) {
     {
         console.say(&format!(
             " … and {} more of {rule}, which -v and --json list",
-            text::grouped(count - SHOWN)
+            phrase::grouped(count - SHOWN)
         ));
     }
     outcome
@@ -227,7 +229,7 @@ fn show_strength(
         console.say(&format!(
             " {} is caught by {}",
             mistake.name,
-            text::listed(&mistake.caught_by)
+            phrase::listed(&mistake.caught_by)
         ));
     }
     let verdict = if caught().count() < mistakes.len() {

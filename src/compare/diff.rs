@@ -9,7 +9,9 @@ use similar::{Algorithm, DiffTag};
 use super::tolerance::answer_and_error;
 use super::{Comparison, Difference, Mode};
 use crate::content::{Content, Reader};
-use crate::text::{self, counted, grouped, is_space};
+use crate::text::escape;
+use crate::text::phrase::{counted, grouped};
+use crate::text::tokens::is_space;
 
 const CONTEXT_LINES: usize = 2;
 const WINDOW_LINES: usize = 40;
@@ -282,8 +284,8 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
         .take_while(|(old, new)| old == new)
         .count();
     if common > LEAD_BYTES {
-        old_marks[0].start += text::boundary(old_first, common);
-        new_marks[0].start += text::boundary(new_first, common);
+        old_marks[0].start += escape::boundary(old_first, common);
+        new_marks[0].start += escape::boundary(new_first, common);
     }
     vec![
         row(Side::Expected, old, &old_marks, None),
@@ -311,9 +313,9 @@ fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) ->
     let start = if fits {
         0
     } else {
-        text::boundary(&line.text, focus.saturating_sub(LEAD_BYTES))
+        escape::boundary(&line.text, focus.saturating_sub(LEAD_BYTES))
     };
-    let end = text::boundary(&line.text, start + SHOWN_BYTES);
+    let end = escape::boundary(&line.text, start + SHOWN_BYTES);
     let mut cuts = vec![start];
     cuts.extend(
         marks
@@ -325,9 +327,11 @@ fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) ->
     let part = |(index, cut): (usize, &[usize])| {
         let bytes = &line.text[cut[0]..cut[1]];
         match index % 2 {
-            0 => text::visible(bytes.strip_suffix(b"\n").unwrap_or(bytes)),
-            _ if bytes.iter().all(|&byte| is_space(byte)) => text::visible(bytes).replace(' ', "·"),
-            _ => text::visible(bytes),
+            0 => escape::visible(bytes.strip_suffix(b"\n").unwrap_or(bytes)),
+            _ if bytes.iter().all(|&byte| is_space(byte)) => {
+                escape::visible(bytes).replace(' ', "·")
+            }
+            _ => escape::visible(bytes),
         }
     };
     let mut parts: Vec<_> = cuts.windows(2).enumerate().map(part).collect();

@@ -4,11 +4,13 @@ use std::io;
 
 use bstr::ByteSlice;
 
+use super::diff::{self, Row};
 use super::scanner::Token;
-use super::tolerance::answer_and_error;
-use super::{Comparison, Difference, Mode, Row, Tolerance, diff};
+use super::tolerance::{Tolerance, answer_and_error};
+use super::{Comparison, Difference, Mode};
 use crate::content::Content;
-use crate::text::{self, grouped};
+use crate::text::phrase::grouped;
+use crate::text::{escape, tokens};
 
 pub struct Explanation {
     pub message: String,
@@ -64,7 +66,7 @@ impl Comparison {
         let shown = |token: &Token| match &token.text[..] {
             [] if token.gap_start == (1, 0) => "no output".to_owned(),
             [] => "the end of the output".to_owned(),
-            text => text::shortened(text, 40),
+            text => escape::shortened(text, 40),
         };
         let error =
             diff::error_note(self, &expected.text, &actual.text).map(|note| format!(" ({note})"));
@@ -146,7 +148,7 @@ fn has_extra_text(expected: &Content, actual: &Content) -> bool {
     let (Some(expected), Some(actual)) = (expected.in_memory(), actual.in_memory()) else {
         return false;
     };
-    let mut printed = text::tokens(actual);
-    (1..text::tokens(actual).count()).contains(&text::tokens(expected).count())
-        && text::tokens(expected).all(|token| printed.any(|printed| printed == token))
+    let mut printed = tokens::split(actual);
+    (1..tokens::split(actual).count()).contains(&tokens::split(expected).count())
+        && tokens::split(expected).all(|token| printed.any(|printed| printed == token))
 }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use super::Mode;
 use crate::content::Reader;
-use crate::text::is_space;
+use crate::text::tokens::is_space;
 
 /// A longer token is handed over in pieces, and is never a number.
 const LONGEST_PIECE: usize = 1 << 16;

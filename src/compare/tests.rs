@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::explain::Explanation;
 use super::*;
 use crate::testing::seeded;
+use crate::text::tokens;
 
 const LINES: Comparison = Comparison {
     mode: Mode::Lines,
@@ -250,7 +251,7 @@ proptest! {
         };
         prop_assert_eq!(passes(EXACT, &expected, &actual), expected == actual);
         prop_assert_eq!(passes(LINES, &expected, &actual), lines(&expected) == lines(&actual));
-        let same_tokens = crate::text::tokens(&expected).eq(crate::text::tokens(&actual));
+        let same_tokens = tokens::split(&expected).eq(tokens::split(&actual));
         prop_assert_eq!(passes(TOKENS, &expected, &actual), same_tokens);
     }
 

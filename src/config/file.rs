@@ -9,12 +9,13 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 
 use super::Settings;
-use crate::{files, text};
+use crate::files::{paths, read};
+use crate::text::escape;
 
 pub const FILE_NAME: &str = "casecheck.toml";
 
 pub fn read(path: &Path) -> Result<Settings> {
-    let source = files::read_text(path)?;
+    let source = read::text(path)?;
     let mut settings: Settings = toml::from_str(&source).map_err(|error| {
         let before =
             &source[..source.floor_char_boundary(error.span().map_or(0, |span| span.start))];
@@ -22,10 +23,10 @@ pub fn read(path: &Path) -> Result<Settings> {
             before.split('\n').count(),
             before.chars().rev().take_while(|&c| c != '\n').count() + 1,
         );
-        let shown = text::shortened(source.lines().nth(line - 1).unwrap_or_default().trim(), 100);
+        let shown = escape::shortened(source.lines().nth(line - 1).unwrap_or_default().trim(), 100);
         anyhow!(
             "{}:{line}:{column}: {}\n  in the line: {shown}",
-            files::name(path),
+            paths::name(path),
             plain_message(error.message())
         )
     })?;

@@ -15,7 +15,8 @@ pub use language::{Allowance, Language};
 pub use units::{Bound, FileName, Size, Time};
 
 use crate::compare::{Comparison, Mode, Tolerance};
-use crate::model::{Limits, Protocol};
+use crate::files::paths;
+use crate::limits::Limits;
 
 /// Unset keys are `None`, so that sources of settings can be laid over each other.
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
@@ -117,6 +118,16 @@ pub enum ProblemChoice {
     #[value(name = "snake")]
     Builtin,
     None,
+}
+
+/// How a checker, an interactor or a validator is called and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
 }
 
 /// The rules of `validate` that can be allowed.
@@ -241,7 +252,7 @@ impl Settings {
             .flatten()
             .chain(self.solution.iter_mut().flatten())
         {
-            *path = crate::files::absolute(&folder.join(&path));
+            *path = paths::absolute(&folder.join(&path));
         }
     }
 }

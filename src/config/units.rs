@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::model::MIB;
+use crate::limits::MIB;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Time(pub Duration);

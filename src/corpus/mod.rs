@@ -12,13 +12,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::cursor::Dir;
+
 pub use layout::{looked_for, may_be_part_of_case};
 pub use order::natural;
 pub use select::{Filter, Shard};
 
-use walkdir::cursor::Dir;
-
 use crate::content::Content;
+use crate::files::paths;
 
 /// The files that describe a problem.
 pub const DESCRIPTIONS: [&str; 3] = ["casecheck.toml", "problem.yaml", "problem.xml"];
@@ -41,7 +42,7 @@ impl Case {
     /// A case that a package names, and no layout need find.
     pub fn at(input: &Path, answer: &Path) -> Self {
         Self {
-            name: crate::files::name(input).into(),
+            name: paths::name(input).into(),
             folder: input.parent().unwrap_or(input).into(),
             input: input.as_os_str().into(),
             answer: answer.as_os_str().into(),

@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use super::layout::{self, Captures, LAYOUTS, Layout, Lone};
 use super::walk::{self, File, Folder, Oddity};
 use super::{Case, Corpus, DESCRIPTIONS};
-use crate::files;
+use crate::files::{paths, read};
 
 /// A folder with a file that no pair took.
 type Leftover = (Arc<Path>, File);
@@ -223,7 +223,7 @@ fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
             .is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     };
     Some(
-        files::children(folder.parent()?)
+        paths::children(folder.parent()?)
             .into_iter()
             .find(is_wanted)
             .unwrap_or_else(|| folder.with_file_name(wanted)),
@@ -232,7 +232,7 @@ fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
 
 /// What the names of a folder's cases start with.
 fn prefix(folder: &Path) -> String {
-    match files::name(folder) {
+    match paths::name(folder) {
         name if name == "." => String::new(),
         name => name.trim_end_matches('/').to_owned() + "/",
     }
@@ -242,7 +242,7 @@ fn new_case(folder: &Arc<Path>, prefix: &str, input: &File, has_twin: bool) -> C
     let name = input
         .name
         .to_str()
-        .map_or_else(|| files::lossless(&input.name).into(), Cow::Borrowed);
+        .map_or_else(|| paths::lossless(&input.name).into(), Cow::Borrowed);
     let stem = match name.rsplit_once('.') {
         // `1.in` and `1.IN` need different names.
         Some((stem, end))
@@ -265,15 +265,15 @@ fn new_case(folder: &Arc<Path>, prefix: &str, input: &File, has_twin: bool) -> C
 
 fn oddity(path: impl FnOnce() -> PathBuf, file: &File) -> Option<Box<str>> {
     file.oddity
-        .map(|oddity| format!("{} is {oddity}; replace or remove it", files::name(&path())).into())
+        .map(|oddity| format!("{} is {oddity}; replace or remove it", paths::name(&path())).into())
 }
 
 fn ambiguity(file: &Path, one: &Path, other: &Path) -> Box<str> {
-    let mut rivals = [files::name(one), files::name(other)];
+    let mut rivals = [paths::name(one), paths::name(other)];
     rivals.sort();
     format!(
         "{} can be paired in two ways, with {}; rename or remove one",
-        files::name(file),
+        paths::name(file),
         rivals.join(" or ")
     )
     .into()
@@ -343,7 +343,7 @@ fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Cor
     {
         corpus.descriptions.push(path);
     } else if corpus.others.len() < 100 {
-        corpus.others.push(files::name(&path));
+        corpus.others.push(paths::name(&path));
     }
 }
 
@@ -353,5 +353,5 @@ fn is_spare(path: &Path, name: &OsStr) -> bool {
         || ["in", "IN", "inp", "INP"]
             .iter()
             .any(|extension| path.with_extension(extension).exists())
-        || files::is_machine_code(path)
+        || read::is_machine_code(path)
 }

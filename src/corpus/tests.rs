@@ -1,13 +1,14 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::files::atomic;
 use crate::testing::seeded;
 
 /// Each case as `input=answer`, `input=?answer` if that is missing, or `input!` if it is defective.
 fn paired(files: &str) -> String {
     let root = tempfile::tempdir().unwrap();
     for file in files.split(' ') {
-        crate::files::create(&root.path().join(file), |_| Ok(())).unwrap();
+        atomic::create(&root.path().join(file), |_| Ok(())).unwrap();
     }
     let corpus = Corpus::below(root.path());
     let short = |path: &Path| {

@@ -4,11 +4,12 @@ use std::io;
 
 use anyhow::{Context, Result};
 
-use super::{Bench, Judge, Judgement, Trial, hints, precedence, scratch};
+use super::bench::Bench;
+use super::{Judge, Judgement, Trial, hints, precedence, scratch};
 use crate::content::Content;
-use crate::model::Verdict;
 use crate::process::{self, Finished, Job};
 use crate::toolchain::{Program, WarmStart};
+use crate::verdict::Verdict;
 
 impl Judge<'_> {
     pub(super) fn attempt(

@@ -8,10 +8,11 @@ use anyhow::{Context, Result, anyhow};
 use super::scratch::Scratch;
 use crate::cancel::Cancel;
 use crate::content::Content;
-use crate::model::Limits;
+use crate::files::paths;
+use crate::limits::Limits;
 use crate::process::{self, Finished, Job, Slot};
+use crate::text::escape;
 use crate::toolchain::{Built, CompileError, Program, Toolchain};
-use crate::{files, text};
 
 /// The machine that the workers share.
 pub struct Stage {
@@ -162,7 +163,7 @@ impl Bench {
 pub fn does_not_compile(role: &str, path: &Path, error: &CompileError) -> anyhow::Error {
     anyhow!(
         "the {role} {} does not compile:\n{}",
-        files::name(path),
-        text::first_lines(error.output.as_bytes(), 20).join("\n")
+        paths::name(path),
+        escape::first_lines(error.output.as_bytes(), 20).join("\n")
     )
 }

@@ -8,13 +8,17 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::{Bench, Judgement, Trial, load};
+use super::bench::Bench;
+use super::{Judgement, Trial, load};
+use crate::config::Protocol;
 use crate::content::Content;
-use crate::model::{Limits, Protocol, Verdict};
+use crate::files::read;
+use crate::limits::Limits;
 use crate::plan::Suite;
 use crate::process::{self, Finished, Status};
+use crate::text::{escape, patterns, phrase};
 use crate::toolchain::Program;
-use crate::{files, text};
+use crate::verdict::Verdict;
 
 const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
 const FEEDBACK: &str = "feedback";
@@ -33,7 +37,7 @@ pub struct Ruling {
 
 impl From<Ruling> for Judgement {
     fn from(Ruling { verdict, message }: Ruling) -> Self {
-        let lines = text::first_lines(message.as_bytes(), 12);
+        let lines = escape::first_lines(message.as_bytes(), 12);
         let mut judgement = Self::new(
             verdict,
             lines.first().filter(|_| verdict != Verdict::Ac).cloned(),
@@ -224,7 +228,7 @@ pub fn ruling(
 ) -> Result<Ruling> {
     let protocol = named.unwrap_or_default();
     let printed = run.output.head(1 << 12)?;
-    let feedback = |name| files::head(&folder.join(FEEDBACK).join(name), 1 << 12);
+    let feedback = |name| read::head(&folder.join(FEEDBACK).join(name), 1 << 12);
     let said = [
         feedback("judgemessage.txt"),
         feedback("teammessage.txt"),
@@ -300,7 +304,7 @@ pub fn breakdown(run: &Finished, exits: &[i32]) -> Option<String> {
     // Python, the JVM and node exit with 1 after an uncaught exception, and Go with 2.
     static TRACE: LazyLock<Regex> = LazyLock::new(|| {
         let traces = r#"^(?:Traceback \(most recent call last\)|Exception in thread "|goroutine \d+ \[|\s+at .+:\d+:\d+\)?$|\S+:\d+:in [`'])"#;
-        text::byte_pattern(traces)
+        patterns::byte_pattern(traces)
     });
     let reason = match (run.stop, run.status) {
         (None, Status::Exited(1 | 2)) if TRACE.is_match(&run.errors) => {
@@ -309,14 +313,14 @@ pub fn breakdown(run: &Finished, exits: &[i32]) -> Option<String> {
         (None, Status::Exited(code)) if exits.contains(&code) => return None,
         (None, status) => process::describe_status(status),
         (Some(process::Stop::Wall { .. }), _) => {
-            format!("it did not end within {}", text::duration(run.usage.wall))
+            format!("it did not end within {}", phrase::duration(run.usage.wall))
         }
         _ => super::precedence::failure(run, Limits::HELPER)
             .map(|(_, reason)| reason)
             .unwrap_or_default(),
     };
     Some(
-        [vec![reason], text::last_lines(&run.errors, 8)]
+        [vec![reason], escape::last_lines(&run.errors, 8)]
             .concat()
             .join("\n"),
     )

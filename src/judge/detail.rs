@@ -8,10 +8,11 @@ use super::{Judgement, Trial};
 use crate::compare::Row;
 use crate::content::Content;
 use crate::corpus::Case;
-use crate::model::Verdict;
+use crate::files::{paths, read};
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Fault};
-use crate::{files, text};
+use crate::text::{escape, phrase};
+use crate::verdict::Verdict;
 
 const QUOTED_LINES: usize = 8;
 const QUOTED_LINE_BYTES: usize = 100;
@@ -85,13 +86,13 @@ fn opening(content: &Content) -> io::Result<Vec<String>> {
         if !line.ends_with(b"\n") {
             reader.skip_until(b'\n')?;
         }
-        lines.push(text::shortened(line.trim_ascii_end(), QUOTED_LINE_BYTES));
+        lines.push(escape::shortened(line.trim_ascii_end(), QUOTED_LINE_BYTES));
     }
     let mut rest = 0;
     while reader.skip_until(b'\n')? > 0 {
         rest += 1;
     }
-    lines.extend((rest > 0).then(|| format!("… {}", text::counted(rest, "more line"))));
+    lines.extend((rest > 0).then(|| format!("… {}", phrase::counted(rest, "more line"))));
     Ok(lines)
 }
 
@@ -114,8 +115,8 @@ pub fn attribute(
     is_interactive: bool,
 ) -> io::Result<()> {
     let (input, answer) = (
-        files::name(&case.input_path()),
-        files::name(&case.answer_path()),
+        paths::name(&case.input_path()),
+        paths::name(&case.answer_path()),
     );
     let detail = judgement.detail.get_or_insert_default();
     if let Some(place) = detail.place.as_mut().filter(|place| place.file.is_empty()) {
@@ -137,7 +138,7 @@ pub fn attribute(
         judgement.message = Some(format!(
             "no answer file; write {answer}, or let --bless write it"
         ));
-    } else if files::is_machine_code(&case.answer_path()) {
+    } else if read::is_machine_code(&case.answer_path()) {
         (judgement.verdict, **detail) = (Verdict::Bad, Detail::default());
         judgement.message = Some(format!(
             "{answer} is a compiled program, not an answer; rename the case"

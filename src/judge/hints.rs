@@ -4,13 +4,15 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Detail, Judgement, Place};
+use super::Judgement;
+use super::detail::{Detail, Place};
 use crate::config::Settings;
-use crate::files;
-use crate::model::Verdict;
+use crate::files::paths;
 use crate::process::Finished;
-use crate::text::{self, pattern};
+use crate::text::escape;
+use crate::text::patterns::pattern;
 use crate::toolchain::{CompileError, Origin, Program};
+use crate::verdict::Verdict;
 
 const ERROR_LINES: usize = 10;
 
@@ -22,9 +24,9 @@ pub fn compile_failure(error: &CompileError) -> Judgement {
         .find(is_error)
         .or_else(|| error.output.lines().rfind(|line| !line.trim().is_empty()));
     let headline = headline.unwrap_or("it does not compile");
-    let mut judgement = Judgement::new(Verdict::Ce, text::shortened(headline.trim(), 200));
+    let mut judgement = Judgement::new(Verdict::Ce, escape::shortened(headline.trim(), 200));
     let detail = judgement.detail.get_or_insert_default();
-    detail.add("compiler", text::first_lines(error.output.as_bytes(), 30));
+    detail.add("compiler", escape::first_lines(error.output.as_bytes(), 30));
     detail.place = error
         .source
         .as_ref()
@@ -42,17 +44,20 @@ pub fn explain(
 ) {
     let errors = String::from_utf8_lossy(&run.errors);
     let Some(origin) = &program.origin else {
-        return detail.add("stderr", text::last_lines(&run.errors, ERROR_LINES));
+        return detail.add("stderr", escape::last_lines(&run.errors, ERROR_LINES));
     };
-    let (errors, name) = (origin.renamed(&errors), files::name(&origin.path));
+    let (errors, name) = (origin.renamed(&errors), paths::name(&origin.path));
     let finding = sanitizer_finding(&errors).filter(|_| program.is_sanitized);
     // A JVM, node and the sanitizers name the cause first, and then list the whole stack.
     let cause = finding
         .map(|finding| finding.0)
         .or_else(|| errors.find("Exception in thread \""));
     match cause {
-        Some(start) => detail.add("stderr", text::first_lines(&errors.as_bytes()[start..], 6)),
-        None => detail.add("stderr", text::last_lines(errors.as_bytes(), ERROR_LINES)),
+        Some(start) => detail.add(
+            "stderr",
+            escape::first_lines(&errors.as_bytes()[start..], 6),
+        ),
+        None => detail.add("stderr", escape::last_lines(errors.as_bytes(), ERROR_LINES)),
     }
     if verdict == Verdict::Re {
         detail.place = place(&name, &errors[cause.unwrap_or(0)..]);
@@ -63,7 +68,10 @@ pub fn explain(
             .as_ref()
             .map(|place| format!(" at {}:{}", place.file, place.line))
             .unwrap_or_default();
-        *message = Some(format!("sanitizer: {}{at}", text::shortened(finding, 160)));
+        *message = Some(format!(
+            "sanitizer: {}{at}",
+            escape::shortened(finding, 160)
+        ));
         let line = detail.place.as_ref().and_then(|place| {
             Some((
                 place.line,
@@ -72,7 +80,7 @@ pub fn explain(
         });
         detail.add(
             "source",
-            line.map(|(number, line)| format!("{number}: {}", text::shortened(line.trim(), 160)))
+            line.map(|(number, line)| format!("{number}: {}", escape::shortened(line.trim(), 160)))
                 .into_iter()
                 .collect(),
         );

@@ -14,13 +14,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
+use super::bench::Bench;
 use super::checker::{self, Papers};
-use super::{Bench, Judge, Judgement, Trial, precedence};
+use super::{Judge, Judgement, Trial, precedence};
+use crate::config::Protocol;
 use crate::content::Content;
-use crate::model::{Limits, Protocol, Verdict};
+use crate::limits::Limits;
 use crate::process::{self, Finished, Job, Stop};
-use crate::text;
+use crate::text::escape;
 use crate::toolchain::Program;
+use crate::verdict::Verdict;
 
 /// How long a solution may go on after the interactor has turned it down.
 const LAST_WORDS: Duration = Duration::from_millis(200);
@@ -51,7 +54,7 @@ impl Conversation {
                 .map(|(_, said)| said)
                 .unwrap_or_default();
             said.extend_from_slice(&buffer[..length]);
-            said.drain(..text::boundary(&said, said.len().saturating_sub(KEPT_BYTES)));
+            said.drain(..escape::boundary(&said, said.len().saturating_sub(KEPT_BYTES)));
             turns.push_back((speaker, said));
             if turns.len() > KEPT_TURNS {
                 turns.pop_front();
@@ -84,9 +87,9 @@ impl Conversation {
                 "interactor <"
             };
             said.lines()
-                .map(move |line| format!("{name} {}", text::shortened(line, 120)))
+                .map(move |line| format!("{name} {}", escape::shortened(line, 120)))
         });
-        text::last_lines(lines.collect::<Vec<_>>().join("\n").as_bytes(), KEPT_TURNS)
+        escape::last_lines(lines.collect::<Vec<_>>().join("\n").as_bytes(), KEPT_TURNS)
     }
 }
 

@@ -18,18 +18,19 @@ use anyhow::Result;
 
 pub use bench::{Bench, Stage};
 pub use checker::Referees;
-pub use detail::{Detail, Place};
+pub use detail::Detail;
 pub use validator::Validator;
 use warmth::Warmth;
 
 use crate::content::Content;
 use crate::corpus::Case;
-use crate::files;
-use crate::model::{Limits, Usage, Verdict};
+use crate::files::paths;
+use crate::limits::{Limits, Usage};
 use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::toolchain::{CompileError, Program};
+use crate::verdict::Verdict;
 
 /// What a solution is tried on.
 pub struct Trial<'a> {
@@ -281,7 +282,7 @@ pub fn load(case: &Case) -> Result<(Content, Option<Content>), String> {
     if let Some(defect) = &case.defect {
         return Err(defect.to_string());
     }
-    let unreadable = |path: &Path, error| format!("cannot read {}: {error}", files::name(path));
+    let unreadable = |path: &Path, error| format!("cannot read {}: {error}", paths::name(path));
     let input = case
         .read_input()
         .map_err(|error| unreadable(&case.input_path(), error))?;

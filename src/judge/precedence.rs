@@ -2,9 +2,10 @@
 
 use bstr::ByteSlice;
 
-use crate::model::{Limits, Verdict};
+use crate::limits::Limits;
 use crate::process::{Finished, Status, Stop, describe_status};
-use crate::text::{duration, mebibytes};
+use crate::text::phrase::{duration, mebibytes};
+use crate::verdict::Verdict;
 
 /// How runtimes say that their heap, which is sized from the limit, is used up.
 const OUT_OF_MEMORY: [&str; 7] = [
@@ -82,7 +83,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::model::Usage;
+    use crate::limits::Usage;
     use Verdict::*;
 
     #[test]

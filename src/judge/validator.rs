@@ -3,13 +3,15 @@
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
-use super::{Bench, checker};
+use super::bench::Bench;
+use super::checker;
+use crate::config::Protocol;
 use crate::content::Content;
-use crate::model::Protocol;
+use crate::files::paths;
 use crate::package::CaseRules;
 use crate::plan::Suite;
 use crate::process::{self, Status};
-use crate::text;
+use crate::text::escape;
 use crate::toolchain::Program;
 
 pub struct Validator {
@@ -31,10 +33,7 @@ impl Validator {
         for path in suite.validators() {
             let is_packaged = suite.settings.validator.is_none() && path.exists();
             if let Some(obstacle) = suite.toolchain.obstacle(&path).filter(|_| is_packaged) {
-                notes.push(format!(
-                    "{} was not run: {obstacle}",
-                    crate::files::name(&path)
-                ));
+                notes.push(format!("{} was not run: {obstacle}", paths::name(&path)));
                 continue;
             }
             let key = |name: Option<&std::ffi::OsStr>| {
@@ -91,7 +90,7 @@ impl Validator {
         } else {
             run.errors
         };
-        let reason = text::last_lines(&said, 1)
+        let reason = escape::last_lines(&said, 1)
             .pop()
             .unwrap_or_else(|| process::describe_status(run.status));
         Ok((run.status != Status::Exited(self.valid_exit))

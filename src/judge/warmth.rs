@@ -7,8 +7,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Judgement;
-use crate::model::{Limits, MIB, Verdict};
+use crate::limits::{Limits, MIB};
 use crate::toolchain::WarmStart;
+use crate::verdict::Verdict;
 
 /// Before any fork, this many runs are cold, each with a hash seed and an address layout of its own.
 const COLD_RUNS: usize = 6;

@@ -13,7 +13,7 @@ use crate::compare::Comparison;
 use crate::config::{Language, Settings};
 use crate::corpus::Case;
 use crate::expectation::Expectation;
-use crate::files;
+use crate::files::{paths, read};
 
 #[derive(Debug, Default)]
 pub struct Package {
@@ -77,9 +77,8 @@ impl Package {
         if kattis.is_file() && folder.join("data").is_dir() {
             return Some(kattis);
         }
-        (polygon.is_file()
-            && files::read_text(&polygon).is_ok_and(|text| text.contains("<judging")))
-        .then_some(polygon)
+        (polygon.is_file() && read::text(&polygon).is_ok_and(|text| text.contains("<judging")))
+            .then_some(polygon)
     }
 
     pub fn read(manifest: &Path) -> Result<Self> {
@@ -88,12 +87,12 @@ impl Package {
             manifest: manifest.to_owned(),
             ..Self::default()
         };
-        let read = if files::extension(manifest) == "xml" {
+        let read = if paths::extension(manifest) == "xml" {
             polygon::read
         } else {
             kattis::read
         };
-        read(root, &mut package).with_context(|| format!("in {}", files::name(manifest)))?;
+        read(root, &mut package).with_context(|| format!("in {}", paths::name(manifest)))?;
         Ok(package)
     }
 

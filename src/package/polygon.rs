@@ -6,17 +6,16 @@ use anyhow::{Context, Result, anyhow, bail};
 use roxmltree::{Document, Node};
 
 use super::{Package, Submission, missing};
-use crate::config::{FileName, Size};
+use crate::config::{FileName, Protocol, Size};
 use crate::corpus::Case;
 use crate::expectation::{Expectation, FAILURE};
-use crate::files;
-use crate::model::Protocol;
-use crate::model::Verdict::{Mle, Re, Tle, Wa};
+use crate::files::{paths, read};
+use crate::verdict::Verdict::{Mle, Re, Tle, Wa};
 
 const MOST_TESTS: u64 = 100_000;
 
 pub fn read(root: &Path, package: &mut Package) -> Result<()> {
-    let text = files::read_text(&package.manifest)?;
+    let text = read::text(&package.manifest)?;
     let document = Document::parse(&text).context("it is not valid XML")?;
     let named = |name: &'static str| {
         document
@@ -75,7 +74,7 @@ pub fn read(root: &Path, package: &mut Package) -> Result<()> {
     }
 
     let source = |node: Node| Some(root.join(child(node, "source")?.attribute("path")?));
-    let lack = |path: &Path| format!("{} is missing", files::name(path));
+    let lack = |path: &Path| format!("{} is missing", paths::name(path));
     for (key, setting) in [
         ("checker", &mut package.settings.checker),
         ("interactor", &mut package.settings.interactor),
@@ -104,7 +103,7 @@ pub fn read(root: &Path, package: &mut Package) -> Result<()> {
         let Some(expectation) = of_tag(tag) else {
             package.submission_notes.push(format!(
                 "skipped {}: its tag `{tag}` demands no verdict",
-                files::name(&path)
+                paths::name(&path)
             ));
             continue;
         };
@@ -180,7 +179,7 @@ fn numbered(root: &Path, pattern: &str, test: u64) -> Result<PathBuf> {
         } else {
             width.parse::<u8>().ok()?
         });
-        Some(files::absolute(
+        Some(paths::absolute(
             &root.join(format!("{before}{test:0width$}{after}")),
         ))
     };

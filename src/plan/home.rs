@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::files::paths;
 use crate::package::Package;
-use crate::{config, files, process};
+use crate::{config, process};
 
 /// The cases that share one are one problem.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +65,7 @@ impl Homes {
     fn is_own(&mut self, file: &Path) -> bool {
         let warning = format!(
             "{} was skipped, since another user owns it; name its folder to use it",
-            files::name(file)
+            paths::name(file)
         );
         let is_own = process::is_own(file);
         if !is_own && !self.warnings.contains(&warning) {

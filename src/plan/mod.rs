@@ -1,7 +1,7 @@
 //! Works out what the user's paths mean: which cases, under which settings, for which solutions.
 
+mod arguments;
 mod home;
-mod paths;
 mod solutions;
 mod suite;
 
@@ -17,7 +17,8 @@ pub use suite::{BuiltinRole, Suite};
 
 use crate::config::Settings;
 use crate::corpus::{self, Corpus, Filter};
-use crate::{files, text};
+use crate::files::paths;
+use crate::text::phrase;
 
 /// What was asked for on the command line.
 pub struct Request {
@@ -53,10 +54,10 @@ impl Plan {
     pub fn make(request: &Request) -> Result<Self> {
         let mut plan = Self::default();
         let mut homes = Homes::default();
-        let paths::Sorted {
+        let arguments::Sorted {
             searches,
             solutions,
-        } = paths::sort(&request.paths, &mut homes)?;
+        } = arguments::sort(&request.paths, &mut homes)?;
         let mut flags = request.flags.clone();
         if !solutions.is_empty() {
             flags.solution.get_or_insert_default().extend(solutions);
@@ -113,7 +114,7 @@ impl Plan {
         let described = of_case.or_else(|| beside(solution).filter(|home| home.package.is_some()));
         let home = match described {
             Some(home) => home,
-            None => paths::settings_folder().map(|folder| homes.of(&folder, &folder))?,
+            None => arguments::settings_folder().map(|folder| homes.of(&folder, &folder))?,
         };
         let mut suite = Suite::read(&home, &flags, sanitize)?;
         suite.notes.append(&mut homes.warnings);
@@ -164,7 +165,7 @@ impl Plan {
             reached.push(reach(own));
         }
         if corpus.cases.is_empty() && reached.iter().all(|home| home.package.is_none()) {
-            bail!(paths::nothing_found(scope, &corpus));
+            bail!(arguments::nothing_found(scope, &corpus));
         }
         let mut cases = corpus.cases;
         while let Some(last) = cases.last() {
@@ -190,7 +191,7 @@ impl Plan {
         self.errors.extend(unreadable.map(|(path, reason)| {
             format!(
                 "cannot list {}: {reason}; mend or remove it",
-                files::name(path)
+                paths::name(path)
             )
         }));
         self.note(
@@ -239,13 +240,13 @@ impl Plan {
                 let absent: Vec<_> = absent
                     .iter()
                     .filter(|path| is_in_scope(path))
-                    .map(|path| files::name(path))
+                    .map(|path| paths::name(path))
                     .collect();
                 if !absent.is_empty() {
                     self.errors.push(format!(
                         "{} lists tests that are missing: {}; get the full package, or correct <test-count>",
-                        files::name(&package.manifest),
-                        text::listed(absent)
+                        paths::name(&package.manifest),
+                        phrase::listed(absent)
                     ));
                 }
             }
@@ -263,7 +264,7 @@ impl Plan {
         if let [only] = &found.scopes[..]
             && only.starts_with(&home.folder)
         {
-            suite.scope = files::name(only);
+            suite.scope = paths::name(only);
         }
         // In a package, some case that is left out may be the one that catches a submission.
         let data = home.folder.join("data");
@@ -279,10 +280,11 @@ impl Plan {
     }
 
     pub fn note(&mut self, what: &str, paths: &[PathBuf]) {
-        let mut names: Vec<_> = paths.iter().map(|path| files::name(path)).collect();
+        let mut names: Vec<_> = paths.iter().map(|path| paths::name(path)).collect();
         names.sort_by(|left, right| corpus::natural(left, right));
         if !names.is_empty() {
-            self.notes.push(format!("{what}: {}", text::listed(names)));
+            self.notes
+                .push(format!("{what}: {}", phrase::listed(names)));
         }
     }
 }

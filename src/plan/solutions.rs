@@ -9,8 +9,9 @@ use walkdir::WalkDir;
 use super::suite::{BuiltinRole, Suite};
 use crate::corpus::natural;
 use crate::expectation::Expectation;
-use crate::files;
+use crate::files::paths;
 use crate::package::Submission;
+use crate::text::phrase;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Solution {
@@ -33,7 +34,7 @@ impl Entrant {
     pub fn new(solution: Solution, expectation: Option<Expectation>) -> Self {
         let name = match &solution {
             Solution::Builtin => "builtin".into(),
-            Solution::File(path) => files::name(path).into(),
+            Solution::File(path) => paths::name(path).into(),
             Solution::Command(line) => line.as_str().into(),
         };
         Self {
@@ -103,7 +104,7 @@ impl Suite {
                 {
                     Some(obstacle) => notes.push(format!(
                         "skipped {}: {obstacle}",
-                        files::name(&submission.path)
+                        paths::name(&submission.path)
                     )),
                     None => entrants.push(Entrant::new(
                         Solution::File(submission.path.clone()),
@@ -159,22 +160,22 @@ impl Suite {
                 && ![
                     "md", "txt", "h", "hpp", "toml", "yaml", "in", "out", "ans", "pyc",
                 ]
-                .contains(&&*files::extension(path))
+                .contains(&&*paths::extension(path))
             {
-                skipped.push(files::name(path));
+                skipped.push(paths::name(path));
             }
         }
         if entrants.is_empty() {
             bail!(
                 "{} holds no source in a known language; name a solution's file",
-                files::name(folder)
+                paths::name(folder)
             );
         }
         if !skipped.is_empty() {
             skipped.sort();
             notes.push(format!(
                 "not judged, since it is no source in a known language: {}",
-                crate::text::listed(skipped)
+                phrase::listed(skipped)
             ));
         }
         entrants.sort_by(|left, right| natural(&left.name, &right.name));

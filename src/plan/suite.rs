@@ -7,13 +7,14 @@ use anyhow::{Context, Result, bail};
 
 use super::home::Home;
 use crate::compare::{Comparison, Mode};
-use crate::config::{self, ProblemChoice, Settings};
+use crate::config::{self, ProblemChoice, Protocol, Settings};
 use crate::corpus::{Case, Filter};
-use crate::model::{Limits, Protocol};
+use crate::files::paths;
+use crate::limits::Limits;
 use crate::package::{CaseRules, Package};
 use crate::problem::BUILTIN;
+use crate::text::phrase;
 use crate::toolchain::{Languages, Program, Toolchain};
-use crate::{files, text};
 
 /// Whether the built-in problem fills the roles that are left open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +53,7 @@ pub struct Suite {
 
 impl Suite {
     pub(super) fn read(home: &Home, flags: &Settings, sanitize: bool) -> Result<Self> {
-        let name = files::name(&home.folder);
+        let name = paths::name(&home.folder);
         let here = std::env::current_dir()?;
         let file = home
             .settings
@@ -103,7 +104,7 @@ impl Suite {
                 languages: languages.with_context(|| {
                     format!(
                         "in {}",
-                        files::name(&settings_folder.join(config::FILE_NAME))
+                        paths::name(&settings_folder.join(config::FILE_NAME))
                     )
                 })?,
                 sanitize,
@@ -242,7 +243,7 @@ impl Suite {
                 Ok(Ok(_)) => return Ok(()),
                 Ok(Err(fault)) => {
                     _ = first_refusal.get_or_insert_with(|| {
-                        format!("{}:{fault}", files::name(&case.input_path()))
+                        format!("{}:{fault}", paths::name(&case.input_path()))
                     })
                 }
                 Err(_) => {}
@@ -298,7 +299,7 @@ fn provenance(file: &std::path::Path, settings: &Settings) -> String {
         .map(|path| ("solution", path));
     let programs = solutions
         .chain(settings.roles())
-        .map(|(key, path)| format!("{key} {}", files::name(path)));
+        .map(|(key, path)| format!("{key} {}", paths::name(path)));
     let commands = settings
         .command
         .iter()
@@ -313,7 +314,11 @@ fn provenance(file: &std::path::Path, settings: &Settings) -> String {
         .chain(languages)
         .collect::<Vec<_>>()
     {
-        named if named.is_empty() => files::name(file),
-        named => format!("{}, which names {}", files::name(file), text::listed(named)),
+        named if named.is_empty() => paths::name(file),
+        named => format!(
+            "{}, which names {}",
+            paths::name(file),
+            phrase::listed(named)
+        ),
     }
 }

@@ -26,7 +26,7 @@ pub use system::{
 };
 
 use crate::content::Content;
-use crate::model::{Limits, Usage};
+use crate::limits::{Limits, Usage};
 
 /// The hidden first argument that makes this program a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";

@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::capture::Capture;
-use super::{Finished, Job, Launch, Sample, Stop, system};
+use super::{Finished, Job, Stop};
+use super::{Launch, Sample, system};
 use crate::cancel::{Cancel, Cancelled};
-use crate::model::Usage;
+use crate::limits::Usage;
 
 /// How often time and memory are looked at. A fast allocator gains some tens of MiB in this time.
 const TICK: Duration = Duration::from_millis(10);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Report, Requirement, json};
 use crate::corpus::natural;
-use crate::model::Verdict;
+use crate::verdict::Verdict;
 
 pub struct Baseline {
     /// By solution and case.

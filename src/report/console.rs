@@ -5,7 +5,7 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 
 use super::github;
-use crate::text;
+use crate::text::escape;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -50,13 +50,13 @@ impl Console {
 
     /// One line of plain text.
     pub fn say(&self, line: &str) {
-        self.print(&(text::visible(line) + "\n"));
+        self.print(&(escape::visible(line) + "\n"));
     }
 
     /// One line of what goes on, which `-q` leaves out.
     pub fn aside(&self, line: &str) {
         if !self.is_quiet {
-            self.print(&format!(" {}\n", paint(FAINT, text::visible(line))));
+            self.print(&format!(" {}\n", paint(FAINT, escape::visible(line))));
         }
     }
 
@@ -65,7 +65,7 @@ impl Console {
         self.print(&format!(
             " {}  {}\n",
             paint(WARNING, "note"),
-            text::visible(note)
+            escape::visible(note)
         ));
     }
 
@@ -77,7 +77,7 @@ impl Console {
         .print(&format!(
             "{} {}\n",
             paint(BAD, "error:"),
-            text::visible_lines(message)
+            escape::visible_lines(message)
         ));
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::{Report, html, json, junit};
-use crate::files;
+use crate::files::{atomic, paths, read};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -27,11 +27,11 @@ impl Destination {
     pub fn check_all(wanted: &[(Format, &Option<PathBuf>)], inputs: &[&Path]) -> Result<Vec<Self>> {
         let identity = |path: &Path| {
             path.canonicalize()
-                .unwrap_or_else(|_| files::link_target(path))
+                .unwrap_or_else(|_| paths::link_target(path))
         };
         let mut taken: Vec<_> = inputs
             .iter()
-            .filter(|path| !files::is_standard_stream(path))
+            .filter(|path| !paths::is_standard_stream(path))
             .map(|path| identity(path))
             .collect();
         let mut destinations = Vec::new();
@@ -67,7 +67,7 @@ impl Destination {
             bail!("that is a folder; name a file");
         }
         if fs::metadata(&self.path).is_ok_and(|file| file.len() > 0) {
-            let head = files::head(&self.path, 512);
+            let head = read::head(&self.path, 512);
             let is_own = match self.format {
                 Format::Json => json::is_report(&self.path),
                 Format::Junit => {
@@ -85,14 +85,14 @@ impl Destination {
                 .open(&self.path)
                 .context("cannot write it; choose another file")?;
         }
-        files::draft_beside(&files::link_target(&self.path))
+        atomic::draft_beside(&paths::link_target(&self.path))
             .map(drop)
             .map_err(|error| io::Error::from(error.kind()))
             .context("cannot write there; make the folder, or choose another")
     }
 
     pub fn is_standard_output(&self) -> bool {
-        files::is_standard_stream(&self.path) || self.path == Path::new("/dev/stdout")
+        paths::is_standard_stream(&self.path) || self.path == Path::new("/dev/stdout")
     }
 
     /// A pipe or a device, which is written to and not replaced.
@@ -112,7 +112,7 @@ impl Destination {
         let stream: Box<dyn Write> = match self {
             _ if self.is_standard_output() => Box::new(io::stdout().lock()),
             _ if self.is_stream() => Box::new(File::options().append(true).open(&self.path)?),
-            _ => return files::replace(&self.path, write),
+            _ => return atomic::replace(&self.path, write),
         };
         let mut writer = BufWriter::new(stream);
         match write(&mut writer).and_then(|()| writer.flush()) {

@@ -5,8 +5,11 @@ use std::fs::File;
 use std::io::Write;
 use std::sync::LazyLock;
 
-use super::{CaseResult, Console, Report, plain};
-use crate::text::{self, grouped, visible, visible_lines};
+use super::console::Console;
+use super::{CaseResult, Report, plain};
+use crate::files::paths;
+use crate::text::escape::{self, visible, visible_lines};
+use crate::text::phrase::{self, grouped};
 
 /// GitHub shows this many annotations of each level from a step, and this much of each.
 const MOST_ANNOTATIONS: usize = 10;
@@ -47,7 +50,7 @@ pub fn annotate(console: Console, annotations: impl Iterator<Item = Annotation>)
             .replace("##[", "## [")
     };
     let property = |text: &str| {
-        data(&text::shortened(text, 400))
+        data(&escape::shortened(text, 400))
             .replace(':', "%3A")
             .replace(',', "%2C")
     };
@@ -83,7 +86,7 @@ fn from_workspace(file: &str) -> String {
         std::env::var_os("GITHUB_WORKSPACE").and_then(|folder| std::fs::canonicalize(folder).ok());
     let inside = || {
         Some(
-            crate::files::absolute(file.as_ref())
+            paths::absolute(file.as_ref())
                 .strip_prefix(workspace?)
                 .ok()?
                 .to_string_lossy()
@@ -195,7 +198,7 @@ pub fn publish(console: Console, report: &Report) {
         format!(
             "{} {heading}: {}\n\n",
             grouped(names.len()),
-            code(&text::listed(names))
+            code(&phrase::listed(names))
         )
     }));
     blocks.extend(failures.iter().take(50).map(|result| {
@@ -237,7 +240,8 @@ fn annotation(result: &CaseResult) -> Annotation {
     let input = detail
         .and_then(|detail| detail.input.as_ref())
         .map(|input| input.title.clone());
-    let source = (result.verdict == crate::model::Verdict::Ce).then(|| result.solution.to_string());
+    let source =
+        (result.verdict == crate::verdict::Verdict::Ce).then(|| result.solution.to_string());
     Annotation {
         is_error: true,
         file: place.map(|place| place.file.clone()).or(input).or(source),

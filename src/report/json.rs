@@ -12,7 +12,7 @@ use serde_json::ser::{Formatter, Serializer};
 
 use super::{Report, SCHEMA};
 use crate::content::{Content, Reader};
-use crate::files;
+use crate::files::paths;
 
 /// What every report of any version starts from.
 #[derive(Deserialize)]
@@ -37,9 +37,9 @@ fn parse<T: for<'a> Deserialize<'a>>(reader: Reader) -> serde_json::Result<T> {
 }
 
 pub fn read(path: &Path) -> Result<Report> {
-    let name = files::name(path);
+    let name = paths::name(path);
     // A pipe can be read only once.
-    let source = match files::is_standard_stream(path) {
+    let source = match paths::is_standard_stream(path) {
         true => Content::collect(io::stdin()),
         false if path.is_file() => Ok(Content::File(path.into())),
         false => File::open(path).and_then(Content::collect),

@@ -6,7 +6,8 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::{CaseResult, Report, plain};
-use crate::text::{self, counted, visible, visible_lines};
+use crate::text::escape::{self, visible, visible_lines};
+use crate::text::phrase::counted;
 
 /// Bytes for the failures' diffs, for the failing cases, and for the passing ones.
 const ROOM: [usize; 3] = [4_000_000, 8_000_000, 14_000_000];
@@ -30,7 +31,7 @@ impl Test {
             (
                 kind,
                 "casecheck".to_owned(),
-                text::shortened(message, 200),
+                escape::shortened(message, 200),
                 visible_lines(message),
             )
         });

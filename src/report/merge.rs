@@ -5,18 +5,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::baseline::Change;
-use super::{Changes, DetailBudget, Report, Requirement, Share, json};
+use super::baseline::{Change, Changes};
+use super::settle::DetailBudget;
+use super::{Report, Requirement, Share, json};
 use crate::corpus::Shard;
-use crate::model::Verdict;
-use crate::{files, text};
+use crate::files::paths;
+use crate::text::phrase;
+use crate::verdict::Verdict;
 
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let mut whole = Report::new();
     let mut first: Option<(String, Share)> = None;
     let mut seen = BTreeMap::new();
     for path in paths {
-        let (name, mut part) = (files::name(path), json::read(path)?);
+        let (name, mut part) = (paths::name(path), json::read(path)?);
         let share = part.shard.take().with_context(|| {
             match part.errors.first().filter(|_| part.results.is_empty()) {
                 Some(error) => format!("{name} is from a run that could not start: {error}"),
@@ -51,7 +53,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     if missing.peek().is_some() {
         bail!(
             "shard {} is missing; give the reports of all {count}",
-            text::listed(missing.map(|index| Shard { index, count }.to_string()))
+            phrase::listed(missing.map(|index| Shard { index, count }.to_string()))
         );
     }
     let wanted: usize = whole.solutions.iter().map(|solution| solution.cases).sum();

@@ -20,16 +20,16 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use baseline::{Baseline, Changes};
-pub use console::{Console, Stream};
+pub use console::{BAD, BOLD, Console, GOOD, Stream, WARNING, paint};
 pub use destination::{Destination, Format};
 pub use json::write_json;
 pub use merge::merge;
-pub use settle::{DetailBudget, Tally};
+pub use settle::DetailBudget;
 
 use crate::corpus::Shard;
 use crate::expectation::Expectation;
 use crate::judge::{Detail, Judgement};
-use crate::model::Verdict;
+use crate::verdict::Verdict;
 
 pub const SCHEMA: u32 = 1;
 

@@ -1,8 +1,10 @@
 //! The words that every format shares.
 
-use super::{CaseResult, Report, Tally};
-use crate::model::Verdict;
-use crate::text::{self, counted, grouped};
+use super::settle::Tally;
+use super::{CaseResult, Report};
+use crate::text::escape;
+use crate::text::phrase::{self, counted, grouped};
+use crate::verdict::Verdict;
 
 /// A failure as the terminal shows it, without its first line or colour.
 pub fn detail(result: &CaseResult) -> String {
@@ -20,7 +22,7 @@ pub fn subject(report: &Report) -> String {
             .len()
     };
     let solutions = match (count(|entry| &entry.solution), report.solutions.first()) {
-        (1, Some(only)) => text::visible(&*only.solution),
+        (1, Some(only)) => escape::visible(&*only.solution),
         (count, _) => counted(count, "solution"),
     };
     let problems = Some(count(|entry| &entry.problem))
@@ -120,8 +122,8 @@ pub fn table(report: &Report) -> Vec<(bool, [String; 6])> {
                 .unwrap_or(&result.case);
             Some(format!(
                 "{} {}",
-                text::duration(result.time()?),
-                text::visible(case)
+                phrase::duration(result.time()?),
+                escape::visible(case)
             ))
         });
         let outcome = match (entry.requirement, &entry.expectation) {
@@ -130,15 +132,15 @@ pub fn table(report: &Report) -> Vec<(bool, [String; 6])> {
             (Some(Unsettled), _) => "unsettled".to_owned(),
             (Some(Foreseen), _) => "not caught, as before".to_owned(),
             (_, Some(expectation)) if !expectation.must_pass() => {
-                format!("ok, as {}", text::visible(&expectation.name))
+                format!("ok, as {}", escape::visible(&expectation.name))
             }
             _ if tally.passed() < tally.total() => "ok, as before".to_owned(),
             _ => "ok".to_owned(),
         };
-        let memory = tally.peak_memory.map(text::mebibytes).unwrap_or_default();
+        let memory = tally.peak_memory.map(phrase::mebibytes).unwrap_or_default();
         let (problem, solution) = (
-            text::visible(&*entry.problem),
-            text::visible(&*entry.solution),
+            escape::visible(&*entry.problem),
+            escape::visible(&*entry.solution),
         );
         let cells = [
             problem,
@@ -171,15 +173,15 @@ pub fn changes(report: &Report) -> Vec<(&'static str, Vec<String>)> {
     };
     let names = |list: &[super::baseline::Change]| {
         let name = |change: &super::baseline::Change| match report.solutions.len() {
-            1 => text::visible(&*change.case),
-            _ => text::visible(format!("{} ({})", change.case, change.solution)),
+            1 => escape::visible(&*change.case),
+            _ => escape::visible(format!("{} ({})", change.case, change.solution)),
         };
         list.iter().map(name).collect()
     };
     let vanished = changes
         .vanished
         .iter()
-        .map(|case| text::visible(&**case))
+        .map(|case| escape::visible(&**case))
         .collect();
     let lists = [
         ("newly failing", names(&changes.newly_failing)),

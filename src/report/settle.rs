@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{CaseResult, Report, Requirement, Summary};
 use crate::corpus::natural;
-use crate::model::Verdict;
+use crate::text::phrase;
+use crate::verdict::Verdict;
 
 /// Of each solution's failures, this many unexpected ones keep their detail, and this many expected.
 const DETAILED: [usize; 2] = [200, 20];
@@ -78,7 +79,7 @@ impl<'a> Tally<'a> {
         let counts = self
             .verdicts
             .range(first..)
-            .map(|(verdict, count)| format!("{} {verdict}", crate::text::grouped(count)));
+            .map(|(verdict, count)| format!("{} {verdict}", phrase::grouped(count)));
         counts.collect::<Vec<_>>().join(", ")
     }
 }

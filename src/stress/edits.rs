@@ -6,7 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::lists::runs;
-use crate::text;
+use crate::text::tokens;
 
 /// The line and the place in it.
 type Place = (usize, usize);
@@ -36,7 +36,7 @@ impl Edits {
     pub fn of(input: &[u8]) -> Self {
         let lines = input
             .lines()
-            .map(|line| text::tokens(line).map(<[u8]>::to_vec).collect())
+            .map(|line| tokens::split(line).map(<[u8]>::to_vec).collect())
             .collect();
         let mut edits = Self {
             lines,

@@ -9,13 +9,13 @@ use anyhow::{Context, Result, bail};
 
 use crate::content::Content;
 use crate::judge::{Bench, Judge, Judgement, Options, Referees, Trial, Validator};
-use crate::model::Verdict;
 use crate::package::CaseRules;
 use crate::plan::{BuiltinRole, Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::runner::Pool;
-use crate::text;
+use crate::text::phrase;
 use crate::toolchain::Program;
+use crate::verdict::Verdict;
 
 /// Inputs are held in memory.
 pub const LARGEST_INPUT: usize = 64 << 20;
@@ -132,7 +132,7 @@ impl<'a> Stress<'a> {
                 generator.name,
                 seed.wrapping_add(index as u64)
             ),
-            None => format!("game {} of seed {seed}", text::grouped(index + 1)),
+            None => format!("game {} of seed {seed}", phrase::grouped(index + 1)),
         }
     }
 
@@ -147,7 +147,7 @@ impl<'a> Stress<'a> {
             bail!(
                 "{} is over the limit of {}; generate less",
                 self.origin(seed, index),
-                text::mebibytes(LARGEST_INPUT as u64)
+                phrase::mebibytes(LARGEST_INPUT as u64)
             );
         }
         match self.objection(bench, &input)? {

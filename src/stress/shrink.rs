@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::edits::Edits;
 use super::{Failure, Stress};
 use crate::judge::Bench;
-use crate::model::Verdict;
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
+use crate::verdict::Verdict;
 
 /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
 pub const SHRINKING_TIME: Duration = Duration::from_secs(20);

@@ -7,8 +7,9 @@ use std::fs;
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
+use super::Toolchain;
+use super::Workshop;
 use super::cache::{Cache, Key};
-use super::{Toolchain, Workshop};
 use crate::cancel::{self, Cancel};
 use crate::process::{self, Slot};
 

@@ -8,14 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
+use super::Workshop;
 use super::cache::Key;
 use super::languages::{Family, Recipe};
 use super::native::Extras;
 use super::program::{Origin, Program, Template, WarmStart};
 use super::source::Source;
 use super::tools::Tool;
-use super::{Built, CompileError, Workshop, includes, java};
-use crate::files;
+use super::{Built, CompileError, includes, java};
+use crate::files::paths;
 
 const LOG: &str = "compiler-output.txt";
 
@@ -104,7 +105,7 @@ impl Workshop<'_> {
             Err(error) => {
                 return Ok(Err(CompileError {
                     output: origin.renamed(&error.output),
-                    source: Some(files::name(&source.path)),
+                    source: Some(paths::name(&source.path)),
                 }));
             }
         };

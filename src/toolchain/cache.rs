@@ -13,8 +13,8 @@ use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::files;
-use crate::model::MIB;
+use crate::files::paths;
+use crate::limits::MIB;
 
 const CAPACITY: u64 = 1024 * MIB;
 /// What an entry is taken to cost beyond its files, so that their number is bounded too.
@@ -72,7 +72,7 @@ impl Cache {
             .or_else(usual)
             .context("there is no home folder for the cache; set CASECHECK_CACHE_DIR")?;
         Ok(Self {
-            root: files::absolute(&folder.join("casecheck-builds")),
+            root: paths::absolute(&folder.join("casecheck-builds")),
             capacity: CAPACITY,
         })
     }
@@ -148,7 +148,7 @@ impl Cache {
                 .elapsed()
                 .ok()
         };
-        let mut entries: Vec<_> = files::children(&self.root)
+        let mut entries: Vec<_> = paths::children(&self.root)
             .into_iter()
             .map(|entry| {
                 (

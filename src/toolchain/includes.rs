@@ -10,8 +10,8 @@ use regex::bytes::Regex;
 use super::cache::Key;
 use super::languages::Family;
 use super::source::Source;
-use crate::files;
-use crate::text::byte_pattern;
+use crate::files::{paths, read};
+use crate::text::patterns::byte_pattern;
 
 /// Past this many files, a source is simply built every time.
 const MOST_FILES: usize = 5000;
@@ -59,7 +59,7 @@ pub fn find(source: &Source, arguments: &[String]) -> Includes {
                 beside
                     .iter()
                     .chain(&folders)
-                    .map(|folder| files::absolute(&folder.join(&name))),
+                    .map(|folder| paths::absolute(&folder.join(&name))),
             );
         }
     };
@@ -72,7 +72,7 @@ pub fn find(source: &Source, arguments: &[String]) -> Includes {
             continue;
         }
         count += 1;
-        match files::read_document(&path) {
+        match read::document(&path) {
             Ok(text) => {
                 follow(&path, &text, &mut pending);
                 key = key.with(path.as_os_str().as_encoded_bytes()).with(text);

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::text::patterns;
+
 pub struct Outline {
     pub file_stem: String,
     /// With its package.
@@ -19,7 +21,7 @@ pub fn outline(source: &[u8]) -> Outline {
               \b(?:class|interface|enum|record)\s+(?<class>[^\s{<(;=/]+)
             | (?<main>\bvoid\s+main\s*\()
             | [{}]"#;
-        crate::text::pattern(pattern)
+        patterns::pattern(pattern)
     });
     let source = String::from_utf8_lossy(source);
     let (mut package, mut public_class, mut declared) = (String::new(), None, None);

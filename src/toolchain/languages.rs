@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 
 use crate::config::Language;
-use crate::files;
+use crate::files::paths;
 
 static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
@@ -65,7 +65,7 @@ const FAMILIES: [(&str, Family, &str); 8] = [
 
 impl Family {
     pub fn of(path: &Path) -> Self {
-        let extension = files::extension(path);
+        let extension = paths::extension(path);
         FAMILIES
             .iter()
             .find(|(name, ..)| claims(&BUILTIN[*name], &extension))
@@ -126,7 +126,7 @@ impl Languages {
     }
 
     pub fn for_file(&self, path: &Path) -> Option<Recipe> {
-        self.for_extension(&files::extension(path))
+        self.for_extension(&paths::extension(path))
     }
 
     /// Settings outrank the built-in table, so that a new language can take over an extension.

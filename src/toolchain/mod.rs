@@ -29,9 +29,10 @@ pub use program::{Origin, Program, WarmStart};
 use source::Source;
 
 use crate::cancel::Cancel;
-use crate::model::{Limits, MIB};
+use crate::files::{paths, read};
+use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation, Job, Slot, Status, Stop};
-use crate::{files, text};
+use crate::text::phrase;
 
 const COMPILER_LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
@@ -58,7 +59,7 @@ pub type Built = Result<Program, CompileError>;
 impl Toolchain {
     /// Builds a source or a folder that is one program, or takes an executable as it is.
     pub fn build(&self, path: &Path, slot: &mut Slot, cancel: &Cancel) -> Result<Built> {
-        let name = files::name(path);
+        let name = paths::name(path);
         if !path.exists() {
             bail!("{name} does not exist; check the path");
         }
@@ -90,7 +91,7 @@ impl Toolchain {
     pub fn is_solution(&self, path: &Path) -> bool {
         path.is_file()
             && (self.languages.for_file(path).is_some()
-                || (process::is_executable(path) && tools::is_script(path)))
+                || (process::is_executable(path) && read::is_script(path)))
     }
 
     /// Why a program cannot be built on this machine, if its language is unknown or not installed.
@@ -134,7 +135,7 @@ impl Toolchain {
             .into_iter()
             .flatten()
             .chain([path.to_owned()])
-            .chain(files::children(path))
+            .chain(paths::children(path))
             .collect()
     }
 }
@@ -208,13 +209,13 @@ impl Workshop<'_> {
             (Some(Stop::Time | Stop::Wall { .. }), _) => {
                 format!(
                     "error: compiling took over the limit of {}\n",
-                    text::duration(COMPILER_LIMITS.time)
+                    phrase::duration(COMPILER_LIMITS.time)
                 )
             }
             (Some(Stop::Memory), _) => {
                 format!(
                     "error: compiling needed over {}\n",
-                    text::mebibytes(COMPILER_LIMITS.memory)
+                    phrase::mebibytes(COMPILER_LIMITS.memory)
                 )
             }
             (Some(Stop::Output), _) => "error: the compiler printed without end\n".to_owned(),

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::Workshop;
 use super::background::Errand;
 use super::cache::Key;
 use super::languages::{Family, Recipe};
 use super::program::{Program, Template};
 use super::source::Source;
 use super::tools::Tool;
-use super::{Workshop, warm};
+use super::warm;
 use crate::config::Allowance;
 use crate::process;
 

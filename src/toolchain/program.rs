@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::languages::Family;
 use crate::config::Allowance;
-use crate::model::{Limits, MIB};
+use crate::files::paths;
+use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation};
 
 /// Arguments with `{name}` placeholders, and what those stand for.
@@ -150,7 +151,7 @@ impl Program {
 impl Origin {
     /// `text` with the user's name for the source in place of its copy's or its full path.
     pub fn renamed(&self, text: &str) -> String {
-        let name = crate::files::name(&self.path);
+        let name = paths::name(&self.path);
         match &self.staged_name {
             Some(staged) if text.contains(staged) => {
                 let pattern = format!(r#"(?:[^\s"'(]*[/\\]|\b){}\b"#, regex::escape(staged));

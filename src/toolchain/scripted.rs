@@ -6,10 +6,12 @@ use std::path::Path;
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::Built;
+use super::Workshop;
 use super::cache::Key;
 use super::program::{Program, Template};
-use super::{Built, Workshop};
-use crate::{files, process};
+use crate::files::read;
+use crate::process;
 
 pub fn is_scripted(path: &Path) -> bool {
     path.join("build").is_file() || path.join("run").is_file()
@@ -24,7 +26,7 @@ impl Workshop<'_> {
             if entry.file_type().is_file() {
                 key = key
                     .with(entry.relative_path().as_os_str().as_encoded_bytes())
-                    .with(files::read_document(entry.path())?);
+                    .with(read::document(entry.path())?);
                 names.push(entry.relative_path().to_owned());
             }
         }
@@ -57,7 +59,7 @@ impl Workshop<'_> {
 fn script(path: &Path) -> Template {
     let first_line = || {
         Some(
-            files::read_text(path)
+            read::text(path)
                 .ok()?
                 .lines()
                 .next()?

@@ -9,8 +9,9 @@ use regex::bytes::Regex;
 
 use super::java;
 use super::languages::{Family, Languages};
-use crate::files;
-use crate::text::{self, byte_pattern};
+use crate::files::{paths, read};
+use crate::text::decode;
+use crate::text::patterns::byte_pattern;
 
 pub struct Source {
     pub path: PathBuf,
@@ -29,7 +30,7 @@ impl Source {
             return Self::read_file(path);
         }
         static HAS_MAIN: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r"\bmain\s*\(|__main__"));
-        let paths = files::children(path)
+        let paths = paths::children(path)
             .into_iter()
             .filter(|path| path.is_file() && languages.for_file(path).is_some());
         let mut sources = paths
@@ -44,7 +45,7 @@ impl Source {
         let Some(mut main) = sources.pop() else {
             bail!(
                 "{} holds no source in a known language; name the program's file",
-                files::name(path)
+                paths::name(path)
             );
         };
         main.companions = sources
@@ -58,13 +59,13 @@ impl Source {
         static DECLARES_ENCODING: LazyLock<Regex> = LazyLock::new(|| {
             byte_pattern(r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp949|euc|latin|iso|ms949)")
         });
-        let (saved, family) = (files::read_document(path)?, Family::of(path));
+        let (saved, family) = (read::document(path)?, Family::of(path));
         let text = match family {
             Family::Other => saved.clone(),
             Family::Python if DECLARES_ENCODING.is_match(&saved) => saved.clone(),
-            Family::C | Family::Cpp => text::to_utf8(&saved).into_owned(),
+            Family::C | Family::Cpp => decode::to_utf8(&saved).into_owned(),
             // These refuse even a comment in an unknown encoding.
-            _ => text::to_utf8(&saved)
+            _ => decode::to_utf8(&saved)
                 .to_str_lossy()
                 .into_owned()
                 .into_bytes(),
@@ -92,7 +93,7 @@ impl Source {
             Family::Go => "Main.go".to_owned(),
             Family::Kotlin => "Main.kt".to_owned(),
             Family::Java => java::outline(&self.text).file_stem + ".java",
-            _ if self.is_converted => format!("Main.{}", files::extension(&self.path)),
+            _ if self.is_converted => format!("Main.{}", paths::extension(&self.path)),
             _ => return None,
         })
     }

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::Workshop;
 use super::cache::Key;
 use super::languages::{Family, Recipe};
-use crate::files;
+use crate::files::read;
 
 /// What version managers go by when they choose the program behind a shim.
 const SELECTING_VARIABLES: [&str; 7] = [
@@ -83,7 +83,7 @@ impl Workshop<'_> {
                 .with_file_name(format!("rustup{EXE_SUFFIX}"))
                 .exists();
         let is_shim =
-            is_proxy || is_script(&found[0]) || found[0].iter().any(|part| part == "shims");
+            is_proxy || read::is_script(&found[0]) || found[0].iter().any(|part| part == "shims");
         let version = if is_shim {
             key.with_all(selections())
         } else {
@@ -157,10 +157,6 @@ impl Workshop<'_> {
     }
 }
 
-pub fn is_script(path: &Path) -> bool {
-    files::head(path, 2) == b"#!"
-}
-
 /// Where a file really is, its size and its age: installing another version changes one of them.
 fn stamp(path: &Path) -> String {
     let facts = fs::metadata(path)
@@ -189,7 +185,7 @@ fn selections() -> Vec<Vec<u8>> {
     let contents = in_folders
         .chain(moved)
         .filter(|path| path.is_file())
-        .flat_map(|path| files::read_document(&path));
+        .flat_map(|path| read::document(&path));
     let mut all: Vec<_> = variables
         .map(|pair| format!("{pair:?}").into_bytes())
         .chain(contents)

@@ -12,12 +12,13 @@ use crate::compare::Mode;
 use crate::config::Warning;
 use crate::content::Content;
 use crate::corpus::Case;
+use crate::files::paths;
 use crate::judge::{self, Bench, Judge, Judgement, Referees, Trial, Validator};
-use crate::model::Verdict;
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Instance};
 use crate::runner::Contest;
-use crate::{files, text};
+use crate::text::{phrase, tokens};
+use crate::verdict::Verdict;
 
 #[derive(Default)]
 pub struct Inspection {
@@ -92,7 +93,7 @@ impl<'a> Inspector<'a> {
     pub fn inspect(&self, bench: &mut Bench, index: usize) -> Result<Inspection> {
         let (case, rules) = (&self.suite.cases[index], self.suite.rules(index));
         let mut inspection = Inspection::default();
-        let name = || files::name(&case.input_path());
+        let name = || paths::name(&case.input_path());
         let (mut input, mut answer) = match judge::load(case) {
             Ok(files) => files,
             Err(message) => {
@@ -173,7 +174,7 @@ impl<'a> Inspector<'a> {
         if answer.is_none() && !self.referees.is_interactive() {
             let message = format!(
                 "it has no answer; write {}, or let `casecheck --bless` write it",
-                files::name(&case.answer_path())
+                paths::name(&case.answer_path())
             );
             errors.push(Finding::error("missing-answer", name(), message));
         } else if errors.is_empty() || self.reference.is_none() {
@@ -222,7 +223,7 @@ impl<'a> Inspector<'a> {
                     .iter()
                     .find(|row| row.side == crate::compare::Side::Expected)
                     .and_then(|row| row.line);
-                let path = files::name(&if case.has_answer {
+                let path = paths::name(&if case.has_answer {
                     case.answer_path()
                 } else {
                     case.input_path()
@@ -252,7 +253,7 @@ impl<'a> Inspector<'a> {
         let mut warn = |warning, message| {
             findings.push(Finding::warning(
                 warning,
-                files::name(&case.answer_path()),
+                paths::name(&case.answer_path()),
                 message,
             ))
         };
@@ -268,7 +269,7 @@ impl<'a> Inspector<'a> {
                 ),
             );
         }
-        let is_blank = text::tokens(&answer.head(1 << 12)?).next().is_none();
+        let is_blank = tokens::split(&answer.head(1 << 12)?).next().is_none();
         if !is_blank
             && self
                 .referees
@@ -298,7 +299,7 @@ fn check_format(
     }
     let mut flaws = format::flaws(content, tidy)?;
     if may_fix && !flaws.is_empty() && format::mend(&path(), content, tidy)? {
-        inspection.fixed.push(files::name(&path()));
+        inspection.fixed.push(paths::name(&path()));
         *content = Content::load(Path::new(&path()))?;
         flaws = format::flaws(content, tidy)?;
     }
@@ -310,10 +311,10 @@ fn check_format(
         };
         let message = format!(
             "it has {}; {remedy}",
-            text::listed(flaws.iter().map(|flaw| flaw.name))
+            phrase::listed(flaws.iter().map(|flaw| flaw.name))
         );
         inspection.findings.push(
-            Finding::warning(Warning::Format, files::name(&path()), message)
+            Finding::warning(Warning::Format, paths::name(&path()), message)
                 .at(first.line, first.column),
         );
     }

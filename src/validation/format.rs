@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
 use crate::content::Content;
-use crate::{files, text};
+use crate::files::atomic;
+use crate::text::decode;
 
 pub struct Flaw {
     pub name: &'static str,
@@ -97,7 +98,7 @@ pub fn flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Flaw>> {
 
 /// The tidy form of an answer that is one token.
 pub fn lone_token(answer: &Content) -> Option<Vec<u8>> {
-    let bytes = text::without_bom(answer.in_memory()?);
+    let bytes = decode::without_bom(answer.in_memory()?);
     let token = bytes.trim();
     (!token.is_empty() && token.iter().all(u8::is_ascii_graphic)).then(|| [token, b"\n"].concat())
 }
@@ -105,7 +106,7 @@ pub fn lone_token(answer: &Content) -> Option<Vec<u8>> {
 /// Rewrites the file as `tidy`, or else with its encoding and line ends alone mended. Says whether it changed.
 pub fn mend(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool> {
     if let Some(tidy) = tidy {
-        return files::replace(path, |file| file.write_all(tidy)).map(|()| true);
+        return atomic::replace(path, |file| file.write_all(tidy)).map(|()| true);
     }
     let flaws = flaws(content, None)?;
     if !flaws.iter().any(|flaw| flaw.is_harmless_to_mend) || !is_text(content)? {
@@ -117,7 +118,7 @@ pub fn mend(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool>
             .write(file, false)
             .and_then(|()| file.write_all(if lacks_newline { b"\n" } else { b"" }))
     };
-    files::replace(path, write).map(|()| true)
+    atomic::replace(path, write).map(|()| true)
 }
 
 /// Binary data and broken UTF-16 would not survive being rewritten as text.

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::Finding;
 use super::case::Inspection;
 use crate::config::Warning;
-use crate::files;
+use crate::files::paths;
 use crate::plan::Suite;
 
 pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Finding>> {
@@ -27,8 +27,8 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
             continue;
         }
         let (input, earlier) = (
-            files::name(&case.input_path()),
-            files::name(&first.input_path()),
+            paths::name(&case.input_path()),
+            paths::name(&first.input_path()),
         );
         let comparison = &suite.rules(index).comparison;
         let conflicts = match first
@@ -47,11 +47,11 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
         if conflicts {
             let message = format!(
                 "{input} equals {earlier}, but this answer differs from {}; correct one",
-                files::name(&first.answer_path())
+                paths::name(&first.answer_path())
             );
             findings.push(Finding::error(
                 "conflicting-answers",
-                files::name(&case.answer_path()),
+                paths::name(&case.answer_path()),
                 message,
             ));
         } else if !is_deliberate {
@@ -77,11 +77,11 @@ pub fn name_clashes(suite: &Suite) -> Vec<Finding> {
             .entry(name.strip_suffix(".in").map(String::from).unwrap_or(name))
             .or_insert(case);
         (!std::ptr::eq(first, case)).then(|| {
-            let other = files::name(&first.input_path());
+            let other = paths::name(&first.input_path());
             let message = format!(
                 "its name differs from {other} only in letter case, so Windows and macOS keep just one; rename it"
             );
-            Finding::warning(Warning::NameClash, files::name(&case.input_path()), message)
+            Finding::warning(Warning::NameClash, paths::name(&case.input_path()), message)
         })
     };
     suite.selected.iter().filter_map(clash).collect()

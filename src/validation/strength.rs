@@ -9,10 +9,10 @@ use super::Finding;
 use super::case::Inspection;
 use crate::config::Warning;
 use crate::judge::{self, Judgement};
-use crate::model::Verdict;
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Instance};
 use crate::runner::{self, Contest, Entry, Pool, Recorder};
+use crate::verdict::Verdict;
 
 pub struct Strength {
     pub scope: String,

@@ -3,13 +3,13 @@
 use anyhow::{Result, bail};
 
 use crate::content::Content;
-use crate::files;
+use crate::files::{atomic, paths, read};
 use crate::judge::{self, Bench, Judge, Options, Trial};
-use crate::model::Verdict;
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
 use crate::report::Report;
 use crate::runner::{Contest, Pool};
+use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Which {
@@ -47,14 +47,14 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Repo
     suite.selected.retain(|&index| {
         let case = &suite.cases[index];
         match outcomes.next().transpose() {
-            Ok(Some(Outcome::Written)) => report.blessed.push(files::name(&case.answer_path())),
+            Ok(Some(Outcome::Written)) => report.blessed.push(paths::name(&case.answer_path())),
             Ok(Some(Outcome::Refused(reason))) => report
                 .notes
                 .push(format!("no answer was written for {}: {reason}", case.name)),
             Ok(_) => {}
             Err(error) => report.errors.push(format!("{error:#}")),
         }
-        report.blessed.last() != Some(&files::name(&case.answer_path()))
+        report.blessed.last() != Some(&paths::name(&case.answer_path()))
     });
     Ok(())
 }
@@ -94,12 +94,12 @@ fn bless_case(
         return Ok(Outcome::Kept);
     };
     let path = case.answer_path();
-    if files::is_machine_code(&path)
-        || files::head(&path, 2) == b"#!" && crate::process::is_executable(&path)
+    if read::is_machine_code(&path)
+        || read::is_script(&path) && crate::process::is_executable(&path)
     {
         return Ok(Outcome::Refused(format!(
             "{} is a program; rename the case",
-            files::name(&path)
+            paths::name(&path)
         )));
     }
     let trial = Trial {
@@ -137,7 +137,7 @@ fn bless_case(
     };
     let write = |file: &mut dyn std::io::Write| output.write(file, true);
     let is_written = match &answer {
-        None => files::create(&path, write)?,
+        None => atomic::create(&path, write)?,
         Some(answer)
             if contest
                 .referees(bench)?
@@ -145,7 +145,7 @@ fn bless_case(
                 .verdict
                 == Verdict::Wa =>
         {
-            files::replace(&path, write).map(|()| true)?
+            atomic::replace(&path, write).map(|()| true)?
         }
         Some(_) => false,
     };

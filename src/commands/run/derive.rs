@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 
 use crate::config::Time;
 use crate::judge::{Judgement, Options};
-use crate::model::{Limits, Verdict};
+use crate::limits::Limits;
 use crate::plan::{Entrant, Solution};
 use crate::runner::{self, Contest, Entry, Pool, Recorder};
-use crate::text;
+use crate::text::phrase;
+use crate::verdict::Verdict;
 
 /// What the accepted submissions run under while they are timed.
 const GENEROUS: Duration = Duration::from_secs(30);
@@ -87,11 +88,11 @@ pub fn settle_time_limit(
     notes.push(match slowest {
         Some(_) => format!(
             "{name}: the time limit of {} is derived from the slowest submission that must be in time",
-            text::duration(limit)
+            phrase::duration(limit)
         ),
         None => format!(
             "{name}: the package states no time limit, so the default of {} is used; -t sets one",
-            text::duration(limit)
+            phrase::duration(limit)
         ),
     });
     Ok(())

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::files;
+use crate::files::read;
 use crate::plan::{Solution, Suite};
 use crate::runner::Entry;
 use crate::toolchain::Key;
@@ -89,7 +89,7 @@ fn program(suite: &Suite, path: &Path) -> String {
         .toolchain
         .dependencies(path)
         .into_iter()
-        .filter(|path| path.is_file() && !files::is_machine_code(path));
+        .filter(|path| path.is_file() && !read::is_machine_code(path));
     let mut digests: Vec<_> = sources.map(|path| file(&path)).collect();
     digests.sort();
     Key::new("program").with_all(digests).finish()
@@ -99,6 +99,6 @@ fn file(path: &Path) -> String {
     let size = fs::metadata(path).map_or(0, |file| file.len());
     Key::new("file")
         .with(size.to_le_bytes())
-        .with(files::head(path, SAMPLED))
+        .with(read::head(path, SAMPLED))
         .finish()
 }

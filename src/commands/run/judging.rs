@@ -4,10 +4,10 @@ use super::Run;
 use crate::content::Content;
 use crate::diagnosis::{self, Conduct};
 use crate::judge::{self, Judgement, Options};
-use crate::model::Verdict;
 use crate::plan::Solution;
 use crate::report::{self, Baseline, CaseResult, DetailBudget, Diagnosis, terminal};
 use crate::runner::{self, Entry, Recorder};
+use crate::verdict::Verdict;
 
 struct Record {
     result: CaseResult,

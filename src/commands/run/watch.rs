@@ -9,12 +9,14 @@ use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
-use super::{Arguments, Memory, once};
+use super::Arguments;
+use super::{Memory, once};
 use crate::cancel::{self, Cancel};
 use crate::commands::publish::Publisher;
+use crate::corpus;
+use crate::files::paths;
 use crate::plan::{Entrant, Solution};
 use crate::runner::Contest;
-use crate::{corpus, files};
 
 /// An editor's save is several events. A run starts once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(80);
@@ -62,7 +64,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
     let own_files = arguments
         .reports
         .paths()
-        .map(|path| real(&files::absolute(path)))
+        .map(|path| real(&paths::absolute(path)))
         .collect();
     let state = Arc::new(Mutex::new(State {
         own_files,
@@ -97,7 +99,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
         let on_sources = |sources: BTreeSet<PathBuf>| {
             let sources: BTreeSet<_> = sources
                 .iter()
-                .flat_map(|path| [real(path), real(&files::link_target(path))])
+                .flat_map(|path| [real(path), real(&paths::link_target(path))])
                 .collect();
             lock(&state).sources.extend(sources.iter().cloned());
             // An editor may save by renaming, so it is a file's folder that is watched.
@@ -123,7 +125,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
                 match watcher.watch(folder, mode) {
                     Err(error) if watched.insert(folder.to_owned()) => publisher
                         .console
-                        .note(&format!("cannot watch {}: {error}", files::name(folder))),
+                        .note(&format!("cannot watch {}: {error}", paths::name(folder))),
                     _ => {}
                 }
             }
@@ -168,7 +170,7 @@ pub fn programs(contest: &Contest, entrants: &[Entrant]) -> Vec<PathBuf> {
         Solution::Command(line) => {
             let words = shell_words::split(line).unwrap_or_default().into_iter();
             words
-                .map(|word| files::absolute(&suite.command_folder.join(word)))
+                .map(|word| paths::absolute(&suite.command_folder.join(word)))
                 .filter(|path| path.is_file())
                 .collect()
         }

@@ -10,7 +10,7 @@ use super::{read_yaml, words};
 use crate::compare::{Comparison, Mode};
 use crate::config::Bound;
 use crate::corpus::Case;
-use crate::files;
+use crate::files::paths;
 use crate::package::CaseRules;
 
 #[derive(Debug)]
@@ -38,7 +38,7 @@ impl Groups {
         (inside.starts_with("sample") || inside.starts_with("secret"))
             && !inside
                 .ancestors()
-                .any(|folder| files::extension(folder) == "files")
+                .any(|folder| paths::extension(folder) == "files")
     }
 
     pub fn rules(&mut self, case: &Case, has_own_checker: bool) -> Result<CaseRules> {

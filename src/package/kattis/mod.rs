@@ -6,13 +6,14 @@ mod submissions;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-pub use groups::Groups;
 use serde_json::Value;
 
+pub use groups::Groups;
+
 use super::{Derivation, Package, missing};
-use crate::config::Size;
-use crate::files;
-use crate::model::{MIB, Protocol};
+use crate::config::{Protocol, Size};
+use crate::files::{paths, read};
+use crate::limits::MIB;
 
 pub fn read(root: &Path, package: &mut Package) -> Result<()> {
     let problem = read_yaml(&package.manifest)?;
@@ -77,7 +78,7 @@ fn read_limits(root: &Path, limits: &Value, is_legacy: bool, package: &mut Packa
         .transpose()
     }
     let limit = |name: &str| words(&limits[name]).pop();
-    let beside = |name: &str| files::read_text(&root.join(name)).ok();
+    let beside = |name: &str| read::text(&root.join(name)).ok();
     let from_domjudge = || {
         let settings = beside("domjudge-problem.ini")?;
         let value = settings
@@ -160,16 +161,16 @@ fn find_input_validators(root: &Path, package: &mut Package) {
         .flat_map(|folder| programs_in(&root.join(folder)))
     {
         let is_grammar =
-            |path: &PathBuf| ["ctd", "viva"].contains(&files::extension(path).as_str());
-        match files::children(&path)
+            |path: &PathBuf| ["ctd", "viva"].contains(&paths::extension(path).as_str());
+        match paths::children(&path)
             .into_iter()
             .chain([path.clone()])
             .find(is_grammar)
         {
             Some(grammar) => package.validation_notes.push(format!(
                 "{} was not run: .{} validators are not supported",
-                files::name(&grammar),
-                files::extension(&grammar)
+                paths::name(&grammar),
+                paths::extension(&grammar)
             )),
             None => package.validators.push(path),
         }
@@ -179,19 +180,19 @@ fn find_input_validators(root: &Path, package: &mut Package) {
 /// The files and folders of `folder`, but for headers and notes.
 fn programs_in(folder: &Path) -> Vec<PathBuf> {
     let is_aside = |path: &PathBuf| {
-        ["h", "hpp", "md", "txt", "yaml"].contains(&files::extension(path).as_str())
+        ["h", "hpp", "md", "txt", "yaml"].contains(&paths::extension(path).as_str())
             || ["README", "__pycache__"]
                 .iter()
                 .any(|name| path.ends_with(name))
     };
-    files::children(folder)
+    paths::children(folder)
         .into_iter()
         .filter(|path| !is_aside(path))
         .collect()
 }
 
 fn read_yaml(path: &Path) -> Result<Value> {
-    let text = files::read_text(path)?;
+    let text = read::text(path)?;
     if text
         .lines()
         .all(|line| line.trim().is_empty() || line.trim_start().starts_with('#'))
@@ -199,7 +200,7 @@ fn read_yaml(path: &Path) -> Result<Value> {
         return Ok(Value::Null);
     }
     serde_saphyr::from_str(&text)
-        .with_context(|| format!("{} is not valid YAML", files::name(path)))
+        .with_context(|| format!("{} is not valid YAML", paths::name(path)))
 }
 
 /// The items of a list, or the words of a string.

@@ -9,9 +9,9 @@ use serde_json::Value;
 
 use super::{programs_in, read_yaml, words};
 use crate::expectation::{ANY, Expectation};
-use crate::files;
-use crate::model::Verdict::{self, Ac, Mle, Re, Tle, Wa};
+use crate::files::paths;
 use crate::package::{Package, Submission};
+use crate::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 
 const KNOWN_KEYS: [&str; 7] = [
     "permitted",
@@ -52,11 +52,11 @@ pub fn read(root: &Path, is_legacy: bool, is_scored: bool, package: &mut Package
             ));
         }
     }
-    for kind in files::children(&folder)
+    for kind in paths::children(&folder)
         .into_iter()
         .filter(|path| path.is_dir())
     {
-        let name = files::lossless(kind.file_name().unwrap_or_default());
+        let name = paths::lossless(kind.file_name().unwrap_or_default());
         for path in programs_in(&kind) {
             let mut expectation = of_folder(&name, is_legacy, is_scored);
             let mut sets_time_limit = None;
@@ -81,7 +81,7 @@ pub fn read(root: &Path, is_legacy: bool, is_scored: bool, package: &mut Package
             let Some(expectation) = expectation else {
                 package.submission_notes.push(format!(
                     "skipped {}: {name}/ demands no verdict",
-                    files::name(&path)
+                    paths::name(&path)
                 ));
                 continue;
             };

@@ -7,7 +7,8 @@ use super::game::{
     Cell, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn,
 };
 use crate::problem::Fault;
-use crate::text::{self, grouped};
+use crate::text::phrase::{self, grouped};
+use crate::text::{decode, escape, tokens};
 
 pub const LARGEST_INPUT: usize = 4 << 20;
 
@@ -19,7 +20,7 @@ pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
     if input.len() > LARGEST_INPUT {
         let message = format!(
             "the file is over the solver's limit of {}",
-            text::mebibytes(LARGEST_INPUT as u64)
+            phrase::mebibytes(LARGEST_INPUT as u64)
         );
         return Err(Fault {
             line: 1,
@@ -27,7 +28,7 @@ pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
             message,
         });
     }
-    let text = text::without_bom(input);
+    let text = decode::without_bom(input);
     let mut parser = Parser {
         text: &text,
         at: 0,
@@ -279,7 +280,7 @@ impl Parser<'_> {
         };
         self.fault_at(
             field.start,
-            format!("`{}`: {rule}{cause}", text::shortened(found, 40)),
+            format!("`{}`: {rule}{cause}", escape::shortened(found, 40)),
         )
     }
 
@@ -302,7 +303,7 @@ impl Parser<'_> {
 #[inline(always)]
 fn character(text: &[u8], at: usize) -> Option<(usize, bool)> {
     Some(match *text.get(at)? {
-        byte @ ..0x80 => (1, text::is_space(byte)),
+        byte @ ..0x80 => (1, tokens::is_space(byte)),
         // A non-breaking space in Latin-1.
         0xa0 => (1, true),
         _ => {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::game::{Cell, Game, Heading, Side};
 use super::simulate::{Course, Moment, Obstacle, history};
 use crate::problem::{Picture, Tone};
-use crate::text::counted;
+use crate::text::phrase::counted;
 
 /// A larger board is cropped to this many rows and columns round the head.
 const VIEW: i32 = 14;

@@ -135,7 +135,8 @@ pub fn pipe() -> io::Result<(File, File)> {
 }
 
 pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && ["exe", "com", "bat", "cmd"].contains(&crate::files::extension(path).as_str())
+    path.is_file()
+        && ["exe", "com", "bat", "cmd"].contains(&crate::files::paths::extension(path).as_str())
 }
 
 pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {

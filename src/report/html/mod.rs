@@ -5,10 +5,12 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::{Report, plain, write_json};
+use super::json::write_json;
+use super::{Report, plain};
 use crate::corpus::natural;
 use crate::problem::BUILTIN;
-use crate::text::{visible, visible_lines};
+use crate::text::escape::{visible, visible_lines};
+use crate::text::phrase;
 
 pub const SIGNATURE: &str = r#"<meta name="generator" content="casecheck">"#;
 const POLICY: &str =
@@ -81,7 +83,7 @@ fn data(report: &Report) -> serde_json::Value {
         .map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
     let changes = plain::changes(report)
         .into_iter()
-        .map(|(heading, names)| format!("{heading}: {}", crate::text::listed(names)));
+        .map(|(heading, names)| format!("{heading}: {}", phrase::listed(names)));
     let diagnoses = report
         .diagnoses
         .iter()

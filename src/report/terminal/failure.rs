@@ -3,11 +3,12 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{BAD, BOLD, FAINT, GOOD, HINT, WARNING, paint};
 use crate::compare::{Row, Side};
-use crate::model::Verdict;
 use crate::report::CaseResult;
-use crate::text::{self, visible};
+use crate::report::console::{BAD, BOLD, FAINT, GOOD, HINT, WARNING, paint};
+use crate::text::escape::{self, visible};
+use crate::text::phrase;
+use crate::verdict::Verdict;
 
 const EXPECTED: Style = AnsiColor::Red.on_default();
 const ACTUAL: Style = AnsiColor::Green.on_default();
@@ -35,9 +36,9 @@ pub fn headline(result: &CaseResult, names_solution: bool) -> String {
     let label = label(result, names_solution);
     let figures: Vec<_> = result
         .time()
-        .map(text::duration)
+        .map(phrase::duration)
         .into_iter()
-        .chain(result.memory().map(text::mebibytes))
+        .chain(result.memory().map(phrase::mebibytes))
         .collect();
     let gap = if figures.is_empty() {
         0
@@ -136,7 +137,7 @@ pub fn diff(rows: &[Row], expected: &str, actual: &str) -> String {
     };
     let legend = [
         paint(EXPECTED, format!("- {}", visible(expected))),
-        paint(ACTUAL, format!("+ {}", text::shortened(actual, 80))),
+        paint(ACTUAL, format!("+ {}", escape::shortened(actual, 80))),
     ];
     if rows.is_empty() {
         String::new()

@@ -14,12 +14,13 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 pub use failure::{diff, explanation, failure};
 pub use summary::summary;
 
-pub use super::console::{BAD, BOLD, FAINT, GOOD, HINT, WARNING, paint};
-use super::{CaseResult, Console};
+use super::CaseResult;
+use super::console::Console;
+pub use super::console::{BAD, BOLD, FAINT, GOOD, HINT, paint};
 use crate::content::Content;
-use crate::model::Verdict;
 use crate::problem::{Picture, Tone};
-use crate::text;
+use crate::text::escape;
+use crate::verdict::Verdict;
 
 /// How many failures are shown in full: for each solution, and in all. `-v` shows ten times as many.
 const IN_FULL: (usize, usize) = (5, 20);
@@ -88,7 +89,7 @@ impl Live {
                 .is_ok_and(|length| length > 0)
             {
                 let _ = (&mut reader).take(1 << 20).read_until(b'\n', &mut chunk);
-                self.console.print(&(text::visible_lines(&chunk) + "\n"));
+                self.console.print(&(escape::visible_lines(&chunk) + "\n"));
                 chunk.clear();
             }
         }
@@ -152,11 +153,11 @@ pub fn picture(picture: &Picture, indent: usize) -> String {
 pub fn hint(messages: &[String], (case, board): &(String, Picture)) -> String {
     let lines: String = messages
         .iter()
-        .map(|message| format!(" {}  {}\n", paint(HINT, "hint"), text::visible(message)))
+        .map(|message| format!(" {}  {}\n", paint(HINT, "hint"), escape::visible(message)))
         .collect();
     format!(
         "{lines}       It first matters in {} at\n{}\n",
-        text::visible(case),
+        escape::visible(case),
         picture(board, 7)
     )
 }

@@ -5,9 +5,10 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use super::failure::{badge, label};
-use super::{BAD, BOLD, FAINT, GOOD, HINT, paint};
-use crate::report::{CaseResult, Console, Report, Requirement, plain};
-use crate::text::{self, grouped, visible};
+use crate::report::console::{BAD, BOLD, Console, FAINT, GOOD, HINT, paint};
+use crate::report::{CaseResult, Report, Requirement, plain};
+use crate::text::escape::{self, visible};
+use crate::text::phrase::{self, grouped};
 
 /// Up to this many failures get a line each, and up to that many are named.
 const ONE_A_LINE: usize = 20;
@@ -64,7 +65,7 @@ pub fn summary(
         .solutions
         .iter()
         .filter(|solution| solution.requirement == Some(Requirement::Unsettled));
-    let unsettled = text::listed(unsettled.map(|solution| &*solution.solution));
+    let unsettled = phrase::listed(unsettled.map(|solution| &*solution.solution));
     if !unsettled.is_empty() {
         console.note(&format!(
             "unsettled, since some case must fail and not every case ran: {unsettled}"
@@ -89,7 +90,7 @@ fn failures(report: &Report, is_verbose: bool) -> String {
         .any(|entry| entry.solution != report.solutions[0].solution);
     if failures.len() <= ONE_A_LINE {
         let line = |result: &&CaseResult| {
-            let message = paint(FAINT, text::shortened(result.message(), 120));
+            let message = paint(FAINT, escape::shortened(result.message(), 120));
             format!(
                 "{}{}  {message}\n",
                 badge(result.verdict),

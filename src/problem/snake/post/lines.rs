@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::labels::claims;
 use crate::problem::snake::parse::is_blank;
-use crate::text::pattern;
+use crate::text::patterns::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

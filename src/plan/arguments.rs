@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail};
 
 use super::home::Homes;
 use crate::corpus::{self, Case, Corpus};
+use crate::files::{paths, read};
 use crate::package::Package;
+use crate::text::{escape, phrase};
 use crate::toolchain::{Family, Languages};
-use crate::{config, files, process, text};
+use crate::{config, process};
 
 const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
 
@@ -25,11 +27,11 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
     let mut listings = HashMap::new();
     let mut unknown = Vec::new();
     for typed in paths {
-        let mut path = files::absolute(typed);
+        let mut path = paths::absolute(typed);
         path.symlink_metadata().with_context(|| {
             format!(
                 "cannot find {}",
-                text::visible(files::lossless(typed.as_os_str()))
+                escape::visible(paths::lossless(typed.as_os_str()))
             )
         })?;
         if corpus::DESCRIPTIONS
@@ -41,7 +43,7 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
         if path.is_dir() {
             let corpus = Corpus::below(&path);
             sorted.searches.push((path, corpus));
-        } else if Family::of(&path) != Family::Other || files::is_machine_code(&path) {
+        } else if Family::of(&path) != Family::Other || read::is_machine_code(&path) {
             sorted.solutions.push(path);
         } else if let Some(case) = case_of(&path, &mut listings) {
             sorted.searches.push((
@@ -81,7 +83,7 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
 fn neither(path: &Path) -> String {
     format!(
         "{} is neither a case nor a solution in a known language; name an executable with -s, or a shell line with -c",
-        files::name(path)
+        paths::name(path)
     )
 }
 
@@ -149,7 +151,7 @@ fn usual_folder(here: &Path) -> Result<Option<(PathBuf, Corpus)>> {
     if found.len() > 1 {
         bail!(
             "several folders hold cases: {}; name the one to use",
-            text::listed(found.iter().map(|(_, folder)| files::name(folder)))
+            phrase::listed(found.iter().map(|(_, folder)| paths::name(folder)))
         );
     }
     Ok(found.pop().map(|(corpus, folder)| (folder, corpus)))
@@ -189,11 +191,11 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
         .orphans
         .iter()
         .chain(&corpus.hidden)
-        .map(|path| files::name(path));
+        .map(|path| paths::name(path));
     let unreadable = corpus
         .unreadable
         .iter()
-        .map(|(path, reason)| format!("{} ({reason})", files::name(path)));
+        .map(|(path, reason)| format!("{} ({reason})", paths::name(path)));
     let mut seen: Vec<_> = orphans
         .chain(unreadable)
         .chain(corpus.others.iter().cloned())
@@ -202,11 +204,11 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
     format!(
         "no case in {}\n  seen: {}\n  looked for: {}\n  \
          Name solutions with -s or -c, and cases by their folder. `casecheck init` writes the Snake corpus.",
-        files::name(folder),
+        paths::name(folder),
         if seen.is_empty() {
             "no files".to_owned()
         } else {
-            text::listed(seen)
+            phrase::listed(seen)
         },
         corpus::looked_for(),
     )

@@ -1,0 +1,5 @@
+//! Users' files: naming them, reading them within bounds, and writing them atomically.
+
+pub mod atomic;
+pub mod paths;
+pub mod read;

@@ -1,0 +1,108 @@
+//! Resolves paths, and gives each the name that it has in reports.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::text::escape;
+
+/// An absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
+        if component != Component::ParentDir {
+            clean.push(component);
+            continue;
+        }
+        if clean.is_symlink() {
+            clean = clean.canonicalize().unwrap_or(clean);
+        }
+        clean.pop();
+    }
+    clean
+}
+
+/// The name of `path` in reports: with `/`, and relative to the current folder if it lies below it.
+pub fn name(path: &Path) -> String {
+    let path = absolute(path);
+    let here = std::env::current_dir().unwrap_or_default();
+    // The current folder has its links resolved, and a typed path may reach it through one.
+    let is_here = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == here);
+    let base = if path.starts_with(&here) {
+        Some(here.as_path())
+    } else {
+        path.ancestors().find(is_here)
+    };
+    let relative = base
+        .and_then(|base| path.strip_prefix(base).ok())
+        .unwrap_or(&path);
+    match lossless(relative.as_os_str()) {
+        name if name.is_empty() => ".".to_owned(),
+        name => name.replace(std::path::MAIN_SEPARATOR, "/"),
+    }
+}
+
+/// Text for a file name. Invalid bytes are escaped, so that different names stay different.
+pub fn lossless(name: &OsStr) -> String {
+    let chunks = name.as_encoded_bytes().utf8_chunks();
+    chunks.fold(String::new(), |name, chunk| {
+        name + chunk.valid() + &escape::visible(chunk.invalid())
+    })
+}
+
+/// The lower-case extension, or nothing.
+pub fn extension(path: &Path) -> String {
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
+}
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The visible entries of a folder, sorted; nothing if it cannot be listed.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn argument_name(path: &Path) -> String {
+    if is_standard_stream(path) {
+        "standard input".to_owned()
+    } else {
+        name(path)
+    }
+}
+
+/// The file that a write to `path` should change: links are followed, even to a missing file.
+pub fn link_target(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let follow = |path: &PathBuf| Some(absolute(&path.parent()?.join(fs::read_link(path).ok()?)));
+    std::iter::successors(Some(absolute(path)), follow)
+        .take(MOST_LINKS)
+        .last()
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_has_one_name_however_it_is_typed() {
+        let typed = ["src/lib.rs", "./src//lib.rs", "src/../src/lib.rs"].map(PathBuf::from);
+        for path in typed.iter().chain([&absolute(&typed[0])]) {
+            assert_eq!(name(path), "src/lib.rs");
+        }
+        assert_eq!(name(Path::new("src/..")), ".");
+    }
+}

@@ -1,0 +1,38 @@
+//! How much a run may use, and how much it did use.
+
+use std::time::Duration;
+
+pub const MIB: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// Resident bytes.
+    pub memory: u64,
+    /// Bytes of standard output.
+    pub output: u64,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self {
+        time: Duration::from_secs(5),
+        memory: 1024 * MIB,
+        output: 64 * MIB,
+    };
+
+    /// These hold for checkers, interactors, validators and generators.
+    pub const HELPER: Self = Self {
+        time: Duration::from_secs(10),
+        memory: 2048 * MIB,
+        output: 256 * MIB,
+    };
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Usage {
+    pub wall: Duration,
+    pub cpu: Option<Duration>,
+    /// Peak resident bytes.
+    pub memory: Option<u64>,
+}

@@ -1,0 +1,7 @@
+//! Working with text: reading it from bytes, showing it safely, and putting figures into words.
+
+pub mod decode;
+pub mod escape;
+pub mod patterns;
+pub mod phrase;
+pub mod tokens;

@@ -1,0 +1,65 @@
+//! Puts counts, lists, times and sizes into words.
+
+use std::time::Duration;
+
+use crate::limits::MIB;
+
+/// Writes `1234567` as `1,234,567`.
+pub fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
+/// Gives a count with its noun, such as `1 case` or `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+/// Lists the first few of `names`, and says how many more there are.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names
+        .by_ref()
+        .take(6)
+        .map(|name| name.as_ref().to_owned())
+        .collect();
+    match names.count() {
+        0 => shown.join(", "),
+        rest => format!("{} and {} more", shown.join(", "), grouped(rest)),
+    }
+}
+
+pub fn duration(duration: Duration) -> String {
+    match duration.as_secs_f64() {
+        seconds if seconds < 0.01 => format!("{:.1} ms", seconds * 1e3),
+        seconds if seconds < 1.0 => format!("{:.0} ms", seconds * 1e3),
+        seconds => format!("{} s", (seconds * 100.0).round() / 100.0),
+    }
+}
+
+pub fn mebibytes(bytes: u64) -> String {
+    match bytes {
+        ..52_429 => format!("{} KiB", bytes.div_ceil(1024)),
+        _ => format!("{} MiB", (bytes as f64 / MIB as f64 * 10.0).round() / 10.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_digits() {
+        assert_eq!(
+            [0, 999, 1000, 123_456, 1_234_567].map(grouped),
+            ["0", "999", "1,000", "123,456", "1,234,567"]
+        );
+    }
+}

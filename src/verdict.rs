@@ -1,0 +1,34 @@
+//! What a solution can get on a case.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    /// The case is at fault.
+    Bad,
+    /// The checker or the interactor is at fault.
+    Je,
+}
+
+impl Verdict {
+    /// Whether the solution got no fair trial, so that nothing may excuse the result.
+    pub fn is_void(self) -> bool {
+        matches!(self, Self::Bad | Self::Je)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_uppercase())
+    }
+}
