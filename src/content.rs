@@ -136,6 +136,17 @@ impl Content {
     }
 }
 
+/// Does for bytes in memory what [`Content::decoded`] does. Cases are bytes, so nothing is guessed.
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        None => Cow::Borrowed(bytes),
+        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => {
+            Cow::Borrowed(&bytes[length..])
+        }
+        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+    }
+}
+
 /// Collects a stream into a [`Content`], moving it to a temporary file once it is large.
 #[derive(Default)]
 pub struct Collector {

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use crate::content::Content;
+use crate::content::{self, Content};
 use crate::judge::{Judge, Judgement, Trial};
 use crate::package::CaseRules;
 use crate::problem::{BUILTIN, Effect, Instance, Mistake, Picture};
 use crate::runner::Pool;
-use crate::text::{decode, tokens};
+use crate::text::tokens;
 use crate::verdict::Verdict;
 
 /// A longer list of suspects is no help.
@@ -43,7 +43,7 @@ impl Conduct {
     }
 
     fn is(&self, answer: &[u8]) -> bool {
-        matches!(self, Self::Printed(output) if tokens::split(&decode::without_bom(output)).eq(tokens::split(answer)))
+        matches!(self, Self::Printed(output) if tokens::split(&content::without_bom(output)).eq(tokens::split(answer)))
     }
 
     fn fits(&self, effect: &Effect, instance: &dyn Instance) -> bool {

@@ -24,7 +24,7 @@ pub fn game(bytes: &[u8]) {
 }
 
 pub fn post(bytes: &[u8]) {
-    for posted in BUILTIN.find_in_post(&String::from_utf8_lossy(&decode::to_utf8(bytes))) {
+    for posted in BUILTIN.find_in_post(&decode::text(bytes)) {
         assert!(posted.input.iter().all(|input| {
             BUILTIN
                 .read(input)

@@ -35,7 +35,7 @@ struct Shelf<'a> {
 
 pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<u8> {
     let name = paths::argument_name(file);
-    let text = String::from_utf8_lossy(&decode::to_utf8(&read::argument(file)?)).into_owned();
+    let text = decode::text(&read::argument(file)?);
     let cases = if into.is_dir() {
         Corpus::below(&paths::absolute(into)).cases
     } else {

@@ -48,7 +48,7 @@ fn read_bounded(reader: io::Result<impl Read>, name: impl Fn() -> String) -> Res
 
 /// Reads a text file, whichever way an editor saved it.
 pub fn text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&decode::to_utf8(&document(path)?))
+    Ok(decode::text(&document(path)?)
         .replace("\r\n", "\n")
         .replace('\r', "\n"))
 }

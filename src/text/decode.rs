@@ -1,31 +1,14 @@
-//! Turns the bytes that editors save into UTF-8.
+//! Turns the bytes that editors save into text.
 
-use std::borrow::Cow;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use bstr::ByteSlice;
-use encoding_rs::{EUC_KR, Encoding};
-
-/// Drops a byte-order mark, and converts the UTF-16 that one announces.
-pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
-    match Encoding::for_bom(bytes) {
-        None => Cow::Borrowed(bytes),
-        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => {
-            Cow::Borrowed(&bytes[length..])
-        }
-        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
-    }
-}
-
-/// UTF-8 from a file saved as UTF-8, UTF-16 or CP949. Any other encoding is left as it is.
-pub fn to_utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let bytes = without_bom(bytes);
-    if bytes.is_utf8() {
-        return bytes;
-    }
-    match EUC_KR.decode_without_bom_handling_and_without_replacement(&bytes) {
-        Some(text) => Cow::Owned(text.into_owned().into_bytes()),
-        None => bytes,
-    }
+/// Decodes a document in whatever encoding it was saved, and drops its byte-order mark.
+pub fn text(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A short comment fits many encodings, and Baekjoon's users most often save in Korea's.
+    let encoding = detector.guess(Some(b"kr"), Utf8Detection::Allow);
+    encoding.decode(bytes).0.into_owned()
 }
 
 #[cfg(test)]
@@ -34,8 +17,28 @@ mod tests {
 
     #[test]
     fn decodes_what_editors_save() {
-        assert_eq!(*to_utf8(b"\xef\xbb\xbf1"), *b"1");
-        assert_eq!(*to_utf8(b"\xff\xfe1\0\n\0"), *b"1\n");
-        assert_eq!(*to_utf8(b"\xb9\xec"), *"뱀".as_bytes());
+        assert_eq!(text(b"\xef\xbb\xbf1"), "1");
+        assert_eq!(text(b"\xff\xfe1\0\n\0"), "1\n");
+        assert_eq!(text(b"\xfe\xff\x001\0\n"), "1\n");
+        for korean in ["뱀", "답: 6", "// 똠방각하", "print('정답')"] {
+            assert_eq!(text(korean.as_bytes()), korean);
+            assert_eq!(text(&encoding_rs::EUC_KR.encode(korean).0), korean);
+        }
+    }
+
+    #[test]
+    fn the_code_round_a_comment_survives_any_encoding() {
+        for (encoding, comment) in [
+            (encoding_rs::WINDOWS_1251, "Считаем длину змеи"),
+            (encoding_rs::SHIFT_JIS, "ヘビの長さを数える"),
+            (encoding_rs::WINDOWS_1252, "La pomme a été mangée"),
+        ] {
+            let decoded = text(
+                &encoding
+                    .encode(&format!("a = 1; /* {comment} */\nb = 2;"))
+                    .0,
+            );
+            assert!(decoded.starts_with("a = 1; /* ") && decoded.ends_with(" */\nb = 2;"));
+        }
     }
 }

@@ -63,12 +63,7 @@ impl Source {
         let text = match family {
             Family::Other => saved.clone(),
             Family::Python if DECLARES_ENCODING.is_match(&saved) => saved.clone(),
-            Family::C | Family::Cpp => decode::to_utf8(&saved).into_owned(),
-            // These refuse even a comment in an unknown encoding.
-            _ => decode::to_utf8(&saved)
-                .to_str_lossy()
-                .into_owned()
-                .into_bytes(),
+            _ => decode::text(&saved).into_bytes(),
         };
         let is_converted = saved.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&saved) != text;
         Ok(Self {

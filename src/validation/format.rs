@@ -7,9 +7,8 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
-use crate::content::Content;
+use crate::content::{self, Content};
 use crate::files::atomic;
-use crate::text::decode;
 
 pub struct Flaw {
     pub name: &'static str,
@@ -98,7 +97,7 @@ pub fn flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Flaw>> {
 
 /// The tidy form of an answer that is one token.
 pub fn lone_token(answer: &Content) -> Option<Vec<u8>> {
-    let bytes = decode::without_bom(answer.in_memory()?);
+    let bytes = content::without_bom(answer.in_memory()?);
     let token = bytes.trim();
     (!token.is_empty() && token.iter().all(u8::is_ascii_graphic)).then(|| [token, b"\n"].concat())
 }

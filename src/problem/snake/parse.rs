@@ -6,9 +6,10 @@ use super::board::{APPLE, Board};
 use super::game::{
     Cell, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn,
 };
+use crate::content;
 use crate::problem::Fault;
 use crate::text::phrase::{self, grouped};
-use crate::text::{decode, escape, tokens};
+use crate::text::{escape, tokens};
 
 pub const LARGEST_INPUT: usize = 4 << 20;
 
@@ -28,7 +29,7 @@ pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
             message,
         });
     }
-    let text = decode::without_bom(input);
+    let text = content::without_bom(input);
     let mut parser = Parser {
         text: &text,
         at: 0,
