@@ -1,9 +1,10 @@
 //! What one worker needs to run programs, kept from case to case.
 
 use std::path::Path;
-use std::sync::{Arc, RwLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use parking_lot::RwLock;
 
 use super::scratch::Scratch;
 use crate::cancel::Cancel;

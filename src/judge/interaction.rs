@@ -8,11 +8,12 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
+use parking_lot::Mutex;
 
 use super::bench::Bench;
 use super::checker::{self, Papers};
@@ -48,7 +49,7 @@ impl Conversation {
         let mut to = Some(to);
         let mut buffer = vec![0; 1 << 16];
         while let Ok(length @ 1..) = from.read(&mut buffer) {
-            let mut turns = self.turns.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut turns = self.turns.lock();
             let mut said = turns
                 .pop_back_if(|(last, _)| *last == speaker)
                 .map(|(_, said)| said)
@@ -68,18 +69,12 @@ impl Conversation {
 
     fn mark(&self) -> Instant {
         let now = Instant::now();
-        *self
-            .last_heard
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = now;
+        *self.last_heard.lock() = now;
         now
     }
 
     fn ending(self) -> Vec<String> {
-        let turns = self
-            .turns
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner);
+        let turns = self.turns.into_inner();
         let lines = turns.iter().flat_map(|(speaker, said)| {
             let name = if *speaker == Speaker::Solution {
                 "solution   >"

@@ -1,10 +1,10 @@
 //! When a warm start can be trusted.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::Judgement;
 use crate::limits::{Limits, MIB};
@@ -55,7 +55,7 @@ impl Warmth {
         mut attempt: impl FnMut(Option<&WarmStart>) -> Result<Judgement>,
     ) -> Result<Judgement> {
         let starts_warm = start.is_some_and(|start| {
-            let mut state = self.state();
+            let mut state = self.0.lock();
             state.runs += 1;
             !state.is_cold && (state.runs > COLD_RUNS || !start.forks)
         });
@@ -64,7 +64,7 @@ impl Warmth {
         }
         // A server that cannot start, or that died, says nothing about the solution.
         let Some(warm) = attempt(start).ok().filter(|warm| warm.usage.cpu.is_some()) else {
-            self.state().lose_server();
+            self.0.lock().lose_server();
             return attempt(None);
         };
         let is_near_limit = warm.verdict == Verdict::Mle
@@ -83,11 +83,11 @@ impl Warmth {
                 .is_some_and(|&count| count >= CONFIRMATIONS)
         };
         let is_innocent = matches!(warm.verdict, Verdict::Ac | Verdict::Bad);
-        if !is_near_limit && (is_innocent || is_believed(&self.state())) {
+        if !is_near_limit && (is_innocent || is_believed(&self.0.lock())) {
             return Ok(warm);
         }
         let mut cold = attempt(None)?;
-        let mut state = self.state();
+        let mut state = self.0.lock();
         // Near a limit, a warm start saves nothing worth a second run.
         state.is_cold |= is_near_limit;
         if cold.verdict == warm.verdict {
@@ -100,14 +100,10 @@ impl Warmth {
     }
 
     pub fn note(&self) -> Option<String> {
-        let (warm, cold) = self.state().disagreement?;
+        let (warm, cold) = self.0.lock().disagreement?;
         Some(format!(
             "a case got {warm} from a warm start and {cold} from a cold one. The cold verdict stands, and later cases \
              ran cold. If the solution is not deterministic, try --cold or --sanitize"
         ))
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

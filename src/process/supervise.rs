@@ -65,7 +65,7 @@ impl Slot {
         let mut stop = None;
         let is_talking = || {
             job.last_heard
-                .is_some_and(|heard| heard.lock().is_ok_and(|at| at.elapsed() < wall_limit / 3))
+                .is_some_and(|heard| heard.lock().elapsed() < wall_limit / 3)
         };
         let exit = loop {
             if let Some(exit) = self.host.wait(

@@ -5,9 +5,10 @@ mod schedule;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
+use parking_lot::Mutex;
 
 pub use pool::Pool;
 use schedule::{Schedule, Step};
@@ -118,16 +119,11 @@ pub fn run<R: Recorder>(
         let first = schedule.first_position(entry);
         dispatcher
             .lock()
-            .unwrap_or_else(PoisonError::into_inner)
             .submit(entry, first + span.start..first + span.end, records);
     };
     let abandon = |entry: usize, error: anyhow::Error| {
         if !error.is::<Cancelled>() && !cancel.is_requested() {
-            errors
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(entry)
-                .or_insert(format!("{error:#}"));
+            errors.lock().entry(entry).or_insert(format!("{error:#}"));
         }
         submit(entry, schedule.abandon(entry), Vec::new());
     };
@@ -154,15 +150,8 @@ pub fn run<R: Recorder>(
             judged.unwrap_or_else(|error| abandon(index, error));
         }
     });
-    dispatcher
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .flush();
-    let mut errors: Vec<_> = errors
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .into_values()
-        .collect();
+    dispatcher.into_inner().flush();
+    let mut errors: Vec<_> = errors.into_inner().into_values().collect();
     errors.dedup();
     errors
 }

@@ -1,10 +1,12 @@
 //! The worker threads, each with a bench of its own.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::cancel::{Cancel, Cancelled};
@@ -47,7 +49,7 @@ impl Pool {
 
     fn at_bench<T>(&self, cancel: &Cancel, work: impl FnOnce(&mut Bench) -> T) -> T {
         let bench = &self.benches[self.threads.current_thread_index().unwrap_or(0)];
-        let mut bench = bench.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bench = bench.lock();
         bench.cancel.clone_from(cancel);
         work(&mut bench)
     }
@@ -95,16 +97,12 @@ impl Pool {
                 tried.fetch_add(1, Relaxed);
                 if let Some(result) = work(bench, index).transpose() {
                     end.fetch_min(index, Relaxed);
-                    found
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push((index, result));
+                    found.lock().push((index, result));
                 }
             }
         });
         let first = found
             .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
             .into_iter()
             .min_by_key(|&(index, _)| index);
         match first {

@@ -2,7 +2,8 @@
 //! built, other workers build or run the later ones.
 
 use std::ops::Range;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use parking_lot::{Condvar, Mutex};
 
 use crate::cancel::Cancel;
 
@@ -67,7 +68,7 @@ impl Schedule {
 
     /// Waits for a build if there is nothing else to do.
     pub fn next(&self, cancel: &Cancel) -> Option<(usize, Step)> {
-        let mut guard = self.state();
+        let mut guard = self.state.lock();
         loop {
             let State { entries, open } = &mut *guard;
             open.start += entries[open.clone()]
@@ -81,10 +82,7 @@ impl Schedule {
                 entries[*index].phase != Phase::Building && !entries[*index].unclaimed.is_empty()
             };
             let Some(index) = open.clone().find(has_work) else {
-                guard = self
-                    .changed
-                    .wait(guard)
-                    .unwrap_or_else(PoisonError::into_inner);
+                self.changed.wait(&mut guard);
                 continue;
             };
             let entry = &mut entries[index];
@@ -100,25 +98,21 @@ impl Schedule {
     }
 
     pub fn mark_built(&self, entry: usize) {
-        self.state().entries[entry].phase = Phase::Built;
+        self.state.lock().entries[entry].phase = Phase::Built;
         self.changed.notify_all();
     }
 
     /// Gives up an entry, and gives the positions that nobody had claimed.
     pub fn abandon(&self, entry: usize) -> Range<usize> {
-        let unclaimed = std::mem::take(&mut self.state().entries[entry].unclaimed);
+        let unclaimed = std::mem::take(&mut self.state.lock().entries[entry].unclaimed);
         self.changed.notify_all();
         unclaimed
     }
 
     /// Deals out no more of this entry or of later ones.
     pub fn close_from(&self, entry: usize) {
-        let open = &mut self.state().open;
+        let open = &mut self.state.lock().open;
         open.end = open.end.min(entry).max(open.start);
         self.changed.notify_all();
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

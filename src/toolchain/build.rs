@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
 
-use super::Workshop;
 use super::cache::Key;
 use super::languages::{Family, Recipe};
 use super::native::Extras;
 use super::program::{Origin, Program, Template, WarmStart};
 use super::source::Source;
 use super::tools::Tool;
-use super::{Built, CompileError, includes, java};
+use super::{Built, CompileError, Workshop, includes, java};
 use crate::files::paths;
 
 const LOG: &str = "compiler-output.txt";
@@ -124,12 +124,7 @@ impl Workshop<'_> {
             // Two problems may share a source. The second waits, and then finds it in the cache.
             static BUILDING: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> =
                 Mutex::new(BTreeMap::new());
-            let turn = BUILDING
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(key.clone())
-                .or_default()
-                .clone();
+            let turn = BUILDING.lock().entry(key.clone()).or_default().clone();
             let _turn = turn.lock();
             if let Some(entry) = key.as_ref().and_then(|key| self.cache.find(key)) {
                 return Ok(Ok(entry));

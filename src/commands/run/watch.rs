@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
+use parking_lot::Mutex;
 
-use super::Arguments;
-use super::{Memory, once};
+use super::{Arguments, Memory, once};
 use crate::cancel::{self, Cancel};
 use crate::commands::publish::Publisher;
 use crate::corpus;
@@ -56,10 +56,6 @@ impl State {
     }
 }
 
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
     let own_files = arguments
         .reports
@@ -72,7 +68,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
     }));
     let shared = state.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let mut state = lock(&shared);
+        let mut state = shared.lock();
         let is_change = |event: &Event| {
             !matches!(
                 event.kind,
@@ -93,7 +89,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
     loop {
         let cancel = Cancel::default();
         {
-            let mut state = lock(&state);
+            let mut state = state.lock();
             (state.cancel, state.last_change) = (cancel.clone(), None);
         }
         let on_sources = |sources: BTreeSet<PathBuf>| {
@@ -101,7 +97,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
                 .iter()
                 .flat_map(|path| [real(path), real(&paths::link_target(path))])
                 .collect();
-            lock(&state).sources.extend(sources.iter().cloned());
+            state.lock().sources.extend(sources.iter().cloned());
             // An editor may save by renaming, so it is a file's folder that is watched.
             let parents = sources
                 .iter()
@@ -131,7 +127,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
             }
         };
         let code = once(arguments, publisher, cancel, &mut memory, on_sources)?;
-        if let Some(code) = code.filter(|_| lock(&state).sources.is_empty()) {
+        if let Some(code) = code.filter(|_| state.lock().sources.is_empty()) {
             return Ok(code);
         }
         if !cancel::is_interrupted() {
@@ -142,7 +138,8 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
             });
         }
         while !cancel::is_interrupted()
-            && lock(&state)
+            && state
+                .lock()
                 .last_change
                 .is_none_or(|change| change.elapsed() < QUIET)
         {

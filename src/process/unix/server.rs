@@ -7,9 +7,9 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, waitpid,
@@ -147,7 +147,7 @@ impl Drop for Server {
     fn drop(&mut self) {
         self.descendants().into_iter().for_each(kill);
         let _ = self.child.kill();
-        let mut own = own_children();
+        let mut own = OWN_CHILDREN.lock();
         let _ = self.child.wait();
         own.remove(&(self.child.id() as i32));
         // Its orphans are this process's children now, as each one's own children become in turn.
@@ -181,12 +181,8 @@ pub fn detach(arguments: &[&std::ffi::OsStr]) -> io::Result<()> {
     )?)
 }
 
-fn own_children() -> MutexGuard<'static, BTreeSet<i32>> {
-    OWN_CHILDREN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 fn spawn_own(command: &mut Command) -> io::Result<Child> {
-    let mut own = own_children();
+    let mut own = OWN_CHILDREN.lock();
     let child = command
         .stdout(Stdio::null())
         .stderr(Stdio::null())
