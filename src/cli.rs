@@ -8,7 +8,7 @@ use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{import, init, merge, run, solve, stress, validate};
 use crate::report::{Console, Stream};
-use crate::{cancel, process, toolchain};
+use crate::{cancel, log, process, toolchain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -117,6 +117,7 @@ pub fn main() -> ExitCode {
         is_quiet: cli.quiet,
         is_verbose: cli.verbose,
     };
+    log::start_if_asked(console);
     ExitCode::from(
         dispatch(cli.command.unwrap_or(Command::Run(cli.run)), console).unwrap_or_else(|error| {
             console.error(&format!("{error:#}"));

@@ -188,7 +188,8 @@ fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
             answer: Some(&answer),
             rules: &CaseRules::default(),
         };
-        if let Some(conduct) = Conduct::of(&pool.with_bench(|bench| judge.judge(bench, &trial))?) {
+        if let Some(conduct) = Conduct::of(&pool.with_worker(|worker| judge.judge(worker, &trial))?)
+        {
             inquiry.weigh(&*instance, &conduct);
         }
     }

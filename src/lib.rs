@@ -39,6 +39,7 @@ mod stress;
 mod validation;
 
 mod commands;
+mod log;
 
 mod cli;
 

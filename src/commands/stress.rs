@@ -89,7 +89,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<u8> {
         bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
     let rules = suite.rules_for_new_input()?;
-    let referees = pool.with_bench(|bench| Referees::build(&suite, bench))?;
+    let referees = pool.with_worker(|worker| Referees::build(&suite, worker))?;
     let options = Options {
         is_cold: arguments.starts.cold,
         keeps_streams: false,
@@ -131,7 +131,7 @@ impl Session<'_> {
             };
             self.show(
                 self.pool
-                    .with_bench(|bench| stress.judge.judge(bench, &trial))?,
+                    .with_worker(|worker| stress.judge.judge(worker, &trial))?,
             );
             return Ok(1);
         }
@@ -172,12 +172,12 @@ impl Session<'_> {
         let mut input = Vec::new();
         Content::Memory(read::argument(path)?)
             .write(&mut input, self.suite.settings.raw_input == Some(true))?;
-        let failure = self
-            .pool
-            .with_bench(|bench| match self.stress.objection(bench, &input)? {
-                Some(reason) => bail!("it is invalid: {reason}; name a valid case"),
-                None => self.stress.try_input(bench, input),
-            });
+        let failure =
+            self.pool
+                .with_worker(|worker| match self.stress.objection(worker, &input)? {
+                    Some(reason) => bail!("it is invalid: {reason}; name a valid case"),
+                    None => self.stress.try_input(worker, input),
+                });
         let failure = failure.with_context(|| name.clone())?;
         self.console.say(&format!(
             " {} {} {name}",

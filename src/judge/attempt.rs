@@ -2,52 +2,51 @@
 
 use std::io;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::bench::Bench;
 use super::{Judge, Judgement, Trial, hints, precedence, scratch};
 use crate::content::Content;
-use crate::process::{self, Finished, Job};
+use crate::process::{self, Execution, KeptErrors, Lane, RunSpec, Worker};
 use crate::toolchain::{Program, WarmStart};
 use crate::verdict::Verdict;
 
 impl Judge<'_> {
     pub(super) fn attempt(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         program: &Program,
         trial: &Trial,
         warm: Option<&WarmStart>,
     ) -> Result<Judgement> {
         if let Some(interactor) = &self.referees.interactor {
-            return self.interact(bench, program, interactor, trial);
+            return self.interact(worker, program, interactor, trial);
         }
-        let (mut finished, lacks_output_file) = self.run(bench, program, trial, warm)?;
-        let output = std::mem::take(&mut finished.output);
-        let streams = self.streams(&output, || finished.all_errors.take().unwrap_or_default())?;
+        let (mut execution, lacks_output_file) = self.run(worker, program, trial, warm)?;
+        let output = std::mem::take(&mut execution.output);
+        let streams = self.streams(&output, || execution.all_errors.take().unwrap_or_default())?;
         let mut judgement = match (
-            precedence::failure(&finished, self.limits),
+            precedence::failure(&execution, self.limits),
             lacks_output_file,
         ) {
             (Some((verdict, message)), _) => Judgement::new(verdict, message),
             (None, Some(name)) => Judgement::new(Verdict::Wa, format!("it did not write {name}")),
-            (None, None) => self.rule_on(bench, trial, output)?,
+            (None, None) => self.rule_on(worker, trial, output)?,
         };
         judgement.streams = streams;
-        self.annotate(&mut judgement, program, &finished);
+        self.annotate(&mut judgement, program, &execution);
         Ok(judgement)
     }
 
     /// Also gives the name of the output file, if that was not written.
     fn run(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         program: &Program,
         trial: &Trial,
         warm: Option<&WarmStart>,
-    ) -> Result<(Finished, Option<&str>)> {
+    ) -> Result<(Execution, Option<&str>)> {
         let settings = &self.suite.settings;
-        let scratch = bench.solution.scratch.clean()?;
+        let scratch = worker.clean_folder(Lane::Solution)?;
         if let Some(folder) = &trial.rules.files {
             scratch::copy_tree(folder, &scratch)?;
         }
@@ -73,21 +72,26 @@ impl Judge<'_> {
             .filter(|_| !uses_files)
             .unwrap_or(&scratch);
         let input = process::input_file(|file| self.send(trial.input, file))?;
-        let job = Job {
-            is_fork_server: warm.is_some_and(|warm| warm.forks),
+        let spec = RunSpec {
             limits_files: settings.output_file.is_some(),
-            keeps_all_errors: self.keeps_streams,
-            ..Job::new(&invocation, folder, self.limits, input)
+            kept_errors: self.kept_errors(),
+            ..RunSpec::new(&program.name, invocation, folder, self.limits, input)
         };
-        let mut finished = bench
-            .run_solution(job)
-            .with_context(|| format!("cannot run {}", program.name))?;
+        let mut execution = worker.run(Lane::Solution, spec)?;
         let Some(name) = &settings.output_file else {
-            return Ok((finished, None));
+            return Ok((execution, None));
         };
         let written =
-            scratch::take_output(&scratch.join(&name.0), self.limits.output, &mut finished)?;
-        Ok((finished, (!written).then_some(&name.0)))
+            scratch::take_output(&scratch.join(&name.0), self.limits.output, &mut execution)?;
+        Ok((execution, (!written).then_some(&name.0)))
+    }
+
+    pub(super) fn kept_errors(&self) -> KeptErrors {
+        if self.keeps_streams {
+            KeptErrors::All
+        } else {
+            KeptErrors::Ends
+        }
     }
 
     /// Writes an input as the solution is to get it.
@@ -99,18 +103,18 @@ impl Judge<'_> {
         &self,
         judgement: &mut Judgement,
         program: &Program,
-        finished: &Finished,
+        execution: &Execution,
     ) {
-        judgement.usage = finished.usage;
+        judgement.usage = execution.usage;
         judgement.is_near_miss =
-            judgement.verdict == Verdict::Tle && precedence::is_near_miss(finished);
+            judgement.verdict == Verdict::Tle && precedence::is_near_miss(execution);
         if let Some(detail) = &mut judgement.detail {
             hints::explain(
                 detail,
                 judgement.verdict,
                 &mut judgement.message,
                 program,
-                finished,
+                execution,
                 &self.suite.settings,
             );
         }

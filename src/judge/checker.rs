@@ -8,14 +8,13 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::bench::Bench;
-use super::{Judgement, Trial, load};
+use super::{Judgement, Trial, helper, load};
 use crate::config::Protocol;
 use crate::content::Content;
 use crate::files::read;
 use crate::limits::Limits;
 use crate::plan::Suite;
-use crate::process::{self, Finished, Status};
+use crate::process::{self, Execution, Lane, Status, Worker};
 use crate::text::{escape, patterns, phrase};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -50,9 +49,9 @@ impl From<Ruling> for Judgement {
 }
 
 impl Referees {
-    pub fn build(suite: &Suite, bench: &mut Bench) -> Result<Self> {
+    pub fn build(suite: &Suite, worker: &mut Worker) -> Result<Self> {
         let mut build = |role, path: Option<&Path>| {
-            path.map(|path| bench.build_helper(&suite.toolchain, role, path))
+            path.map(|path| helper::build(worker, &suite.toolchain, role, path))
                 .transpose()
         };
         let (checker, interactor) = (
@@ -75,7 +74,7 @@ impl Referees {
         });
         if let Some((index, input, answer)) = first {
             referees.try_junk(
-                bench,
+                worker,
                 suite,
                 &Trial {
                     input: &input,
@@ -88,7 +87,7 @@ impl Referees {
     }
 
     /// Where the protocol is only assumed, fails if the checker accepts junk: a CMS checker always exits with 0.
-    pub fn try_junk(&self, bench: &mut Bench, suite: &Suite, trial: &Trial) -> Result<()> {
+    pub fn try_junk(&self, worker: &mut Worker, suite: &Suite, trial: &Trial) -> Result<()> {
         let (Some(checker), None, Some(answer)) =
             (&self.checker, suite.settings.protocol, trial.answer)
         else {
@@ -97,7 +96,7 @@ impl Referees {
         if self.interactor.is_none()
             && consult(
                 checker,
-                bench,
+                worker,
                 suite,
                 trial,
                 answer,
@@ -124,7 +123,7 @@ impl Referees {
 
     pub fn rule(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         suite: &Suite,
         trial: &Trial,
         answer: &Content,
@@ -132,7 +131,7 @@ impl Referees {
     ) -> Result<Judgement> {
         if let Some(checker) = &self.checker {
             let mut judgement =
-                Judgement::from(consult(checker, bench, suite, trial, answer, output)?.1);
+                Judgement::from(consult(checker, worker, suite, trial, answer, output)?.1);
             if let Some(detail) = &mut judgement.detail {
                 detail.quote("output", output)?;
                 detail.quote("answer", answer)?;
@@ -180,13 +179,13 @@ impl Papers {
 
 fn consult(
     checker: &Program,
-    bench: &mut Bench,
+    worker: &mut Worker,
     suite: &Suite,
     trial: &Trial,
     answer: &Content,
     output: &Content,
 ) -> Result<(Status, Ruling)> {
-    let folder = bench.helper.scratch.clean()?;
+    let folder = worker.clean_folder(Lane::Helper)?;
     let Papers {
         input,
         answer,
@@ -195,14 +194,8 @@ fn consult(
     } = Papers::write(&folder, suite, trial, answer)?;
     output.write(&mut File::create(&output_path)?, true)?;
     let (arguments, standard_input) = match suite.protocol() {
-        Protocol::Testlib => (
-            vec![input, output_path, answer],
-            process::input_file(|_| Ok(()))?,
-        ),
-        Protocol::Cms => (
-            vec![input, answer, output_path],
-            process::input_file(|_| Ok(()))?,
-        ),
+        Protocol::Testlib => (vec![input, output_path, answer], process::no_input()?),
+        Protocol::Cms => (vec![input, answer, output_path], process::no_input()?),
         Protocol::Kattis => (
             [
                 vec![input, answer, feedback],
@@ -212,10 +205,10 @@ fn consult(
             File::open(output_path)?,
         ),
     };
-    let finished = bench.run_helper(checker, arguments, &folder, standard_input)?;
+    let execution = helper::run(worker, checker, arguments, &folder, standard_input)?;
     Ok((
-        finished.status,
-        ruling("checker", suite.settings.protocol, &finished, &folder)?,
+        execution.status,
+        ruling("checker", suite.settings.protocol, &execution, &folder)?,
     ))
 }
 
@@ -223,7 +216,7 @@ fn consult(
 pub fn ruling(
     role: &str,
     named: Option<Protocol>,
-    run: &Finished,
+    run: &Execution,
     folder: &Path,
 ) -> Result<Ruling> {
     let protocol = named.unwrap_or_default();
@@ -300,7 +293,7 @@ pub fn ruling(
 }
 
 /// Why a helper's run means nothing, unless it ended with one of `exits`. Its last words follow.
-pub fn breakdown(run: &Finished, exits: &[i32]) -> Option<String> {
+pub fn breakdown(run: &Execution, exits: &[i32]) -> Option<String> {
     // Python, the JVM and node exit with 1 after an uncaught exception, and Go with 2.
     static TRACE: LazyLock<Regex> = LazyLock::new(|| {
         let traces = r#"^(?:Traceback \(most recent call last\)|Exception in thread "|goroutine \d+ \[|\s+at .+:\d+:\d+\)?$|\S+:\d+:in [`'])"#;

@@ -8,7 +8,7 @@ use super::Judgement;
 use super::detail::{Detail, Place};
 use crate::config::Settings;
 use crate::files::paths;
-use crate::process::Finished;
+use crate::process::Execution;
 use crate::text::escape;
 use crate::text::patterns::pattern;
 use crate::toolchain::{CompileError, Origin, Program};
@@ -39,7 +39,7 @@ pub fn explain(
     verdict: Verdict,
     message: &mut Option<String>,
     program: &Program,
-    run: &Finished,
+    run: &Execution,
     settings: &Settings,
 ) {
     let errors = String::from_utf8_lossy(&run.errors);

@@ -11,17 +11,16 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use super::bench::Bench;
 use super::checker::{self, Papers};
 use super::{Judge, Judgement, Trial, precedence};
 use crate::config::Protocol;
 use crate::content::Content;
 use crate::limits::Limits;
-use crate::process::{self, Finished, Job, Stop};
+use crate::process::{self, Execution, Lane, RunSpec, Stop, Turn, Worker};
 use crate::text::escape;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -90,8 +89,8 @@ impl Conversation {
 
 struct Encounter {
     /// Nothing if it was stopped because the interactor had ruled.
-    solution: Option<Finished>,
-    interactor: Finished,
+    solution: Option<Execution>,
+    interactor: Execution,
     interactor_ended_first: bool,
     ending: Vec<String>,
 }
@@ -99,12 +98,12 @@ struct Encounter {
 impl Judge<'_> {
     pub(super) fn interact(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         program: &Program,
         interactor: &Program,
         trial: &Trial,
     ) -> Result<Judgement> {
-        let folder = bench.helper.scratch.clean()?;
+        let folder = worker.clean_folder(Lane::Helper)?;
         let no_answer = Content::default();
         let answer = trial.answer.unwrap_or(&no_answer);
         let papers = Papers::write(&folder, self.suite, trial, answer)?;
@@ -120,14 +119,17 @@ impl Judge<'_> {
                 .chain(trial.answer.map(|_| papers.answer))
                 .collect(),
         };
-        let mut encounter = bench.together(|bench, crowding| {
-            self.converse(
-                bench,
-                crowding,
-                (program, trial),
-                (interactor, arguments, &folder),
-            )
-        })?;
+        let mut encounter = {
+            let scratch = worker.clean_folder(Lane::Solution)?;
+            worker.take_turn(|turn| {
+                self.converse(
+                    turn,
+                    &scratch,
+                    (program, trial),
+                    (interactor, arguments, &folder),
+                )
+            })?
+        };
 
         let ruling = checker::ruling(
             "interactor",
@@ -149,7 +151,8 @@ impl Judge<'_> {
                 } else {
                     Content::default()
                 };
-                self.referees.rule(bench, self.suite, trial, answer, &log)?
+                self.referees
+                    .rule(worker, self.suite, trial, answer, &log)?
             }
             None => ruling.into(),
         };
@@ -176,8 +179,13 @@ impl Judge<'_> {
 
     fn converse(
         &self,
-        bench: &mut Bench,
-        crowding: u32,
+        Turn {
+            solution,
+            helper,
+            cancel,
+            crowding,
+        }: Turn,
+        scratch: &Path,
         (program, trial): (&Program, &Trial),
         (interactor, arguments, folder): (&Program, Vec<String>, &Path),
     ) -> Result<Encounter> {
@@ -196,19 +204,19 @@ impl Judge<'_> {
         let (solution_voice, interactor_voice) =
             (solution_output.try_clone()?, interactor_output.try_clone()?);
 
-        let scratch = bench.solution.scratch.clean()?;
         let mut invocation = program.invocation(self.limits);
         invocation
             .arguments
             .extend(trial.rules.solution_arguments.iter().map(Into::into));
-        let mut solution_job = Job::new(
-            &invocation,
-            program.folder.as_deref().unwrap_or(&scratch),
+        let mut solution_job = RunSpec::new(
+            &program.name,
+            invocation,
+            program.folder.as_deref().unwrap_or(scratch),
             self.limits,
             solution_input,
         );
-        (solution_job.output, solution_job.keeps_all_errors) =
-            (Some(solution_output), self.keeps_streams);
+        (solution_job.output, solution_job.kept_errors) =
+            (Some(solution_output), self.kept_errors());
         (solution_job.wall_limit, solution_job.last_heard) = (
             solution_job.wall_limit * crowding,
             Some(&conversation.last_heard),
@@ -221,19 +229,19 @@ impl Judge<'_> {
         invocation
             .arguments
             .extend(arguments.into_iter().map(Into::into));
-        let interactor_job = Job {
+        let interactor_job = RunSpec {
             output: Some(interactor_output),
             wall_limit: solution_job.wall_limit + INTERACTOR_PATIENCE,
             last_heard: Some(&conversation.last_heard),
-            ..Job::new(&invocation, folder, limits, interactor_input)
+            ..RunSpec::new(
+                &interactor.name,
+                invocation,
+                folder,
+                limits,
+                interactor_input,
+            )
         };
 
-        let Bench {
-            solution,
-            helper,
-            cancel,
-            ..
-        } = bench;
         let dismissal = cancel.child();
         let accepted = process::Status::Exited(if self.suite.protocol() == Protocol::Kattis {
             42
@@ -246,11 +254,11 @@ impl Judge<'_> {
             scope.spawn(|| conversation.relay(Speaker::Interactor, from_interactor, to_solution));
             let (sender, ended) = mpsc::channel();
             scope.spawn(move || {
-                let run = solution.slot.run(solution_job, dismissal);
+                let run = solution.run(solution_job, dismissal);
                 let _ = sender.send((run, conversation.mark()));
                 drop(solution_voice);
             });
-            let run = helper.slot.run(interactor_job, cancel);
+            let run = helper.run(interactor_job, cancel);
             let run_ended = Instant::now();
             drop(interactor_voice);
             let has_accepted = run.as_ref().is_ok_and(|run| run.status == accepted);
@@ -268,12 +276,8 @@ impl Judge<'_> {
             .as_ref()
             .is_none_or(|&(_, ended)| interactor_ended < ended);
         Ok(Encounter {
-            interactor: interactor_run
-                .with_context(|| format!("cannot run {}", interactor.name))?,
-            solution: solution
-                .map(|(run, _)| run)
-                .transpose()
-                .with_context(|| format!("cannot run {}", program.name))?,
+            interactor: interactor_run?,
+            solution: solution.map(|(run, _)| run).transpose()?,
             interactor_ended_first,
             ending: conversation.ending(),
         })

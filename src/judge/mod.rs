@@ -1,9 +1,9 @@
 //! One input and one solution to one verdict.
 
 mod attempt;
-mod bench;
 mod checker;
 mod detail;
+pub mod helper;
 mod hints;
 mod interaction;
 mod precedence;
@@ -16,7 +16,6 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use bench::{Bench, Stage};
 pub use checker::Referees;
 pub use detail::Detail;
 pub use validator::Validator;
@@ -29,6 +28,7 @@ use crate::limits::{Limits, Usage};
 use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
+use crate::process::Worker;
 use crate::toolchain::{CompileError, Program};
 use crate::verdict::Verdict;
 
@@ -99,15 +99,16 @@ impl<'a> Judge<'a> {
         referees: &'a Referees,
         solution: &Solution,
         options: Options,
-        bench: &mut Bench,
+        worker: &mut Worker,
     ) -> Result<Self> {
         let contestant = match solution {
             Solution::Builtin => Contestant::Builtin,
             Solution::Command(line) => {
                 Contestant::Built(Program::shell_line(line, &suite.command_folder).into())
             }
-            Solution::File(path) => bench
-                .build(&suite.toolchain, path)?
+            Solution::File(path) => suite
+                .toolchain
+                .build(path, worker)?
                 .map_or_else(Contestant::Broken, |program| {
                     Contestant::Built(program.into())
                 }),
@@ -133,17 +134,17 @@ impl<'a> Judge<'a> {
         referees: &'a Referees,
         path: &Path,
         options: Options,
-        bench: &mut Bench,
+        worker: &mut Worker,
     ) -> Result<Self> {
         let mut judge = Self::new(
             suite,
             referees,
             &Solution::File(path.to_owned()),
             options,
-            bench,
+            worker,
         )?;
         if let Some(error) = judge.compile_error() {
-            return Err(bench::does_not_compile("reference", path, error));
+            return Err(helper::does_not_compile("reference", path, error));
         }
         // A reference is often a brute force, so the problem's limits only ever raise its own.
         let (own, helper) = (judge.limits, Limits::HELPER);
@@ -193,7 +194,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges the suite's case with this index. An error is the job's, such as a program that cannot start.
-    pub fn judge_case(&self, bench: &mut Bench, index: usize) -> Result<Judgement> {
+    pub fn judge_case(&self, worker: &mut Worker, index: usize) -> Result<Judgement> {
         let case = &self.suite.cases[index];
         let (input, answer) = match load(case) {
             Ok(files) => files,
@@ -205,7 +206,7 @@ impl<'a> Judge<'a> {
             answer: answer.as_ref(),
             rules: self.suite.rules(index),
         };
-        let mut judgement = self.judge(bench, &trial)?;
+        let mut judgement = self.judge(worker, &trial)?;
         if !matches!(judgement.verdict, Verdict::Ac | Verdict::Ce) {
             detail::attribute(
                 &mut judgement,
@@ -218,9 +219,9 @@ impl<'a> Judge<'a> {
         Ok(judgement)
     }
 
-    pub fn judge(&self, bench: &mut Bench, trial: &Trial) -> Result<Judgement> {
+    pub fn judge(&self, worker: &mut Worker, trial: &Trial) -> Result<Judgement> {
         match &self.contestant {
-            Contestant::Builtin => self.solve(bench, trial),
+            Contestant::Builtin => self.solve(worker, trial),
             Contestant::Broken(error) => Ok(hints::compile_failure(error)),
             Contestant::Built(program) => {
                 let warm = program
@@ -228,24 +229,25 @@ impl<'a> Judge<'a> {
                     .as_ref()
                     .filter(|_| trial.rules.solution_arguments.is_empty());
                 let mut judgement = self.warmth.judge(warm, self.limits, |warm| {
-                    self.attempt(bench, program, trial, warm)
+                    self.attempt(worker, program, trial, warm)
                 })?;
-                if judgement.is_near_miss && bench.has_neighbours() {
-                    judgement = bench.alone(|bench| self.attempt(bench, program, trial, None))?;
+                if judgement.is_near_miss && worker.has_neighbours() {
+                    judgement =
+                        worker.alone(|worker| self.attempt(worker, program, trial, None))?;
                 }
                 Ok(judgement)
             }
         }
     }
 
-    fn solve(&self, bench: &mut Bench, trial: &Trial) -> Result<Judgement> {
+    fn solve(&self, worker: &mut Worker, trial: &Trial) -> Result<Judgement> {
         let started = std::time::Instant::now();
         let mut judgement = match BUILTIN.read(&trial.input.bytes(BUILTIN.largest_input() + 1)?) {
             Ok(instance) => {
                 let output = Content::Memory(instance.answer());
                 Judgement {
                     streams: self.streams(&output, Content::default)?,
-                    ..self.rule_on(bench, trial, output)?
+                    ..self.rule_on(worker, trial, output)?
                 }
             }
             Err(fault) => detail::refusal(fault),
@@ -265,12 +267,12 @@ impl<'a> Judge<'a> {
     }
 
     /// The verdict on an output, by the checker or else by comparing.
-    fn rule_on(&self, bench: &mut Bench, trial: &Trial, output: Content) -> Result<Judgement> {
+    fn rule_on(&self, worker: &mut Worker, trial: &Trial, output: Content) -> Result<Judgement> {
         let mut judgement = match trial.answer {
             None => Judgement::new(Verdict::Bad, "there is no answer".to_owned()),
             Some(answer) => self
                 .referees
-                .rule(bench, self.suite, trial, answer, &output)?,
+                .rule(worker, self.suite, trial, answer, &output)?,
         };
         judgement.output = Some(output);
         Ok(judgement)

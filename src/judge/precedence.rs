@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::limits::Limits;
-use crate::process::{Finished, Status, Stop, describe_status};
+use crate::process::{Execution, Status, Stop, describe_status};
 use crate::text::phrase::{duration, mebibytes};
 use crate::verdict::Verdict;
 
@@ -19,7 +19,7 @@ const OUT_OF_MEMORY: [&str; 7] = [
 ];
 
 /// The verdict and its reason, unless the run ended well and within its limits.
-pub fn failure(run: &Finished, limits: Limits) -> Option<(Verdict, String)> {
+pub fn failure(run: &Execution, limits: Limits) -> Option<(Verdict, String)> {
     let has_crashed = run.status != Status::SUCCESS;
     let says = |phrase: &&str| run.errors.contains_str(phrase);
     let (time, memory) = (|| duration(limits.time), || mebibytes(limits.memory));
@@ -74,7 +74,7 @@ pub fn failure(run: &Finished, limits: Limits) -> Option<(Verdict, String)> {
 }
 
 /// For a run that was over its time: whether it ended by itself, or was stopped while starved of CPU.
-pub fn is_near_miss(run: &Finished) -> bool {
+pub fn is_near_miss(run: &Execution) -> bool {
     matches!(run.stop, None | Some(Stop::Wall { was_busy: true }))
 }
 
@@ -124,7 +124,7 @@ mod tests {
                 cpu: Some(Duration::from_millis(milliseconds)),
                 memory: Some(memory),
             };
-            let run = Finished {
+            let run = Execution {
                 status,
                 stop,
                 usage,

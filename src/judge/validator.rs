@@ -3,14 +3,13 @@
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
-use super::bench::Bench;
-use super::checker;
+use super::{checker, helper};
 use crate::config::Protocol;
 use crate::content::Content;
 use crate::files::paths;
 use crate::package::CaseRules;
 use crate::plan::Suite;
-use crate::process::{self, Status};
+use crate::process::{self, Lane, Status, Worker};
 use crate::text::escape;
 use crate::toolchain::Program;
 
@@ -26,7 +25,7 @@ impl Validator {
     /// All of a problem's validators. Those of a package that cannot be built here go into `notes`.
     pub fn build_all(
         suite: &Suite,
-        bench: &mut Bench,
+        worker: &mut Worker,
         notes: &mut Vec<String>,
     ) -> Result<Vec<Self>> {
         let mut validators = Vec::new();
@@ -40,7 +39,7 @@ impl Validator {
                 name.unwrap_or_default().to_string_lossy().into_owned()
             };
             validators.push(Self {
-                program: bench.build_helper(&suite.toolchain, "validator", &path)?,
+                program: helper::build(worker, &suite.toolchain, "validator", &path)?,
                 keys: [key(path.file_name()), key(path.file_stem()), String::new()],
                 valid_exit: if suite.protocol() == Protocol::Kattis {
                     42
@@ -57,7 +56,7 @@ impl Validator {
     /// but the valid exit is a rejection, and only a hang is the validator's fault.
     pub fn objection(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Option<String>> {
@@ -67,9 +66,9 @@ impl Validator {
             .find_map(|key| rules.validator_arguments.get(key))
             .cloned()
             .unwrap_or_default();
-        let folder = bench.helper.scratch.clean()?;
+        let folder = worker.clean_folder(Lane::Helper)?;
         let input = process::input_file(|file| input.write(file, self.sends_raw))?;
-        let run = bench.run_helper(&self.program, arguments, &folder, input)?;
+        let run = helper::run(worker, &self.program, arguments, &folder, input)?;
         let name = &self.program.name;
         if run.stop.is_some() {
             bail!(

@@ -2,12 +2,23 @@
 
 use std::io::{self, Write};
 
-use crate::content::{Collector, Content};
+use super::execution::{Execution, Status, Stop};
+use crate::content::Collector;
+use crate::limits::Usage;
 
 /// Of standard error, this much of the start is kept, and as much again of the end.
 const KEPT_ERRORS: usize = 1 << 15;
 
-/// Standard output and standard error.
+/// How much of standard error is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeptErrors {
+    /// The start and the end are enough to explain a failure.
+    #[default]
+    Ends,
+    /// All of it is kept as well, up to the output limit.
+    All,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
     Output,
@@ -21,7 +32,7 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn new(limit: u64, keeps_all_errors: bool) -> Self {
+    pub fn new(limit: u64, kept_errors: KeptErrors) -> Self {
         let bounded = || Bounded {
             collector: Collector::default(),
             room: limit,
@@ -29,7 +40,7 @@ impl Capture {
         };
         Self {
             output: bounded(),
-            all_errors: keeps_all_errors.then(bounded),
+            all_errors: (kept_errors == KeptErrors::All).then(bounded),
             errors: Vec::new(),
         }
     }
@@ -54,13 +65,16 @@ impl Capture {
         self.output.overflowed
     }
 
-    /// The output, the two ends of the errors, and all of them if that was asked for.
-    pub fn finish(self) -> (Content, Vec<u8>, Option<Content>) {
-        (
-            self.output.collector.finish(),
-            self.errors,
-            self.all_errors.map(|all| all.collector.finish()),
-        )
+    /// Joins what the program printed with how it ended.
+    pub fn finish(self, status: Status, stop: Option<Stop>, usage: Usage) -> Execution {
+        Execution {
+            status,
+            stop: stop.or(self.overflowed().then_some(Stop::Output)),
+            usage,
+            output: self.output.collector.finish(),
+            errors: self.errors,
+            all_errors: self.all_errors.map(|all| all.collector.finish()),
+        }
     }
 }
 

@@ -14,8 +14,9 @@ pub use pool::Pool;
 use schedule::{Schedule, Step};
 
 use crate::cancel::{Cancel, Cancelled};
-use crate::judge::{Bench, Judge, Judgement, Options, Referees};
+use crate::judge::{Judge, Judgement, Options, Referees};
 use crate::plan::{Entrant, Solution, Suite};
+use crate::process::Worker;
 
 /// The built-in solver takes microseconds, so its cases are claimed many at a time.
 const BUILTIN_BATCH: usize = 128;
@@ -34,8 +35,8 @@ impl Contest {
         }
     }
 
-    pub fn referees(&self, bench: &mut Bench) -> Result<&Referees> {
-        let build = || Referees::build(&self.suite, bench).map_err(|error| format!("{error:#}"));
+    pub fn referees(&self, worker: &mut Worker) -> Result<&Referees> {
+        let build = || Referees::build(&self.suite, worker).map_err(|error| format!("{error:#}"));
         self.referees
             .get_or_init(build)
             .as_ref()
@@ -63,13 +64,13 @@ impl<'a> Entry<'a> {
         }
     }
 
-    fn prepare(&self, options: Options, bench: &mut Bench) -> Result<()> {
+    fn prepare(&self, options: Options, worker: &mut Worker) -> Result<()> {
         let judge = Judge::new(
             &self.contest.suite,
-            self.contest.referees(bench)?,
+            self.contest.referees(worker)?,
             &self.entrant.solution,
             options,
-            bench,
+            worker,
         )?;
         self.judge.get_or_init(|| judge);
         Ok(())
@@ -127,11 +128,11 @@ pub fn run<R: Recorder>(
         }
         submit(entry, schedule.abandon(entry), Vec::new());
     };
-    pool.on_each_worker(&cancel, |bench| {
+    pool.on_each_worker(&cancel, |worker| {
         while let Some((index, step)) = schedule.next(&cancel) {
             let entry = &entries[index];
             let Step::Judge(span) = step else {
-                match entry.prepare(options, bench) {
+                match entry.prepare(options, worker) {
                     Ok(()) => schedule.mark_built(index),
                     Err(error) => abandon(index, error),
                 }
@@ -140,7 +141,7 @@ pub fn run<R: Recorder>(
             let mut records = Vec::with_capacity(span.len());
             let judged = entry.cases[span.clone()].iter().try_for_each(|&case| {
                 let judge = entry.judge.get().ok_or(Cancelled)?;
-                records.push(recorder.record(entry, case, judge.judge_case(bench, case)?));
+                records.push(recorder.record(entry, case, judge.judge_case(worker, case)?));
                 Ok(())
             });
             if records.iter().any(|record| recorder.is_last(record)) {

@@ -1,7 +1,6 @@
-//! The worker threads, each with a bench of its own.
+//! The worker threads, each with a worker of its own.
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -10,11 +9,11 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::cancel::{Cancel, Cancelled};
-use crate::judge::{Bench, Stage};
+use crate::process::{Machine, Worker};
 
 pub struct Pool {
     threads: rayon::ThreadPool,
-    benches: Vec<Mutex<Bench>>,
+    workers: Vec<Mutex<Worker>>,
     pub cancel: Cancel,
 }
 
@@ -23,19 +22,19 @@ impl Pool {
         let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).build();
         let threads =
             threads.with_context(|| format!("cannot start {jobs} threads; lower --jobs"))?;
-        let stage = Arc::new(Stage::new(jobs));
-        let benches = (0..threads.current_num_threads())
-            .map(|_| Mutex::new(Bench::new(stage.clone())))
+        let machine = Machine::new(jobs);
+        let workers = (0..threads.current_num_threads())
+            .map(|_| Mutex::new(Worker::new(machine.clone())))
             .collect();
         Ok(Self {
             threads,
-            benches,
+            workers,
             cancel,
         })
     }
 
     pub fn jobs(&self) -> usize {
-        self.benches.len()
+        self.workers.len()
     }
 
     /// Runs `work` with these threads serving any parallel iterator in it.
@@ -43,32 +42,32 @@ impl Pool {
         self.threads.install(work)
     }
 
-    pub fn with_bench<T>(&self, work: impl FnOnce(&mut Bench) -> T) -> T {
-        self.at_bench(&self.cancel, work)
+    pub fn with_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
+        self.at_worker(&self.cancel, work)
     }
 
-    fn at_bench<T>(&self, cancel: &Cancel, work: impl FnOnce(&mut Bench) -> T) -> T {
-        let bench = &self.benches[self.threads.current_thread_index().unwrap_or(0)];
-        let mut bench = bench.lock();
-        bench.cancel.clone_from(cancel);
-        work(&mut bench)
+    fn at_worker<T>(&self, cancel: &Cancel, work: impl FnOnce(&mut Worker) -> T) -> T {
+        let worker = &self.workers[self.threads.current_thread_index().unwrap_or(0)];
+        let mut worker = worker.lock();
+        worker.cancel.clone_from(cancel);
+        work(&mut worker)
     }
 
-    pub fn on_each_worker(&self, cancel: &Cancel, work: impl Fn(&mut Bench) + Sync) {
-        self.threads.broadcast(|_| self.at_bench(cancel, &work));
+    pub fn on_each_worker(&self, cancel: &Cancel, work: impl Fn(&mut Worker) + Sync) {
+        self.threads.broadcast(|_| self.at_worker(cancel, &work));
     }
 
     /// The results for each index below `count`, in order, or the first error.
     pub fn map<T: Send>(
         &self,
         count: usize,
-        work: impl Fn(&mut Bench, usize) -> Result<T> + Sync,
+        work: impl Fn(&mut Worker, usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let each = |index| {
             if self.cancel.is_requested() {
                 Err(Cancelled.into())
             } else {
-                self.with_bench(|bench| work(bench, index))
+                self.with_worker(|worker| work(worker, index))
             }
         };
         self.install(|| (0..count).into_par_iter().map(each).collect())
@@ -80,7 +79,7 @@ impl Pool {
         &self,
         indices: Range<usize>,
         is_over: impl Fn() -> bool + Sync,
-        work: impl Fn(&mut Bench, usize) -> Result<Option<T>> + Sync,
+        work: impl Fn(&mut Worker, usize) -> Result<Option<T>> + Sync,
     ) -> Result<(Option<(usize, T)>, usize)> {
         let (next, end, tried) = (
             AtomicUsize::new(indices.start),
@@ -88,14 +87,14 @@ impl Pool {
             AtomicUsize::new(0),
         );
         let found = Mutex::new(Vec::new());
-        self.on_each_worker(&self.cancel, |bench| {
+        self.on_each_worker(&self.cancel, |worker| {
             while !is_over() && !self.cancel.is_requested() {
                 let index = next.fetch_add(1, Relaxed);
                 if index >= end.load(Relaxed) {
                     return;
                 }
                 tried.fetch_add(1, Relaxed);
-                if let Some(result) = work(bench, index).transpose() {
+                if let Some(result) = work(worker, index).transpose() {
                     end.fetch_min(index, Relaxed);
                     found.lock().push((index, result));
                 }

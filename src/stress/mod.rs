@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use crate::content::Content;
-use crate::judge::{Bench, Judge, Judgement, Options, Referees, Trial, Validator};
+use crate::judge::{Judge, Judgement, Options, Referees, Trial, Validator, helper};
 use crate::package::CaseRules;
 use crate::plan::{BuiltinRole, Solution, Suite};
 use crate::problem::BUILTIN;
+use crate::process::Worker;
 use crate::runner::Pool;
 use crate::text::phrase;
 use crate::toolchain::Program;
@@ -62,18 +63,18 @@ impl<'a> Stress<'a> {
                 "stress needs the right answers: name a solution that is known to be right with --reference"
             );
         }
-        pool.with_bench(|bench| {
+        pool.with_worker(|worker| {
             let reference = suite.reference().filter(|_| !referees.is_interactive());
             let generator = suite.settings.generator.as_ref();
             Ok(Self {
-                judge: Judge::new(suite, referees, solution, options, bench)?,
+                judge: Judge::new(suite, referees, solution, options, worker)?,
                 reference: reference
-                    .map(|path| Judge::for_reference(suite, referees, path, options, bench))
+                    .map(|path| Judge::for_reference(suite, referees, path, options, worker))
                     .transpose()?,
                 generator: generator
-                    .map(|path| bench.build_helper(&suite.toolchain, "generator", path))
+                    .map(|path| helper::build(worker, &suite.toolchain, "generator", path))
                     .transpose()?,
-                validators: Validator::build_all(suite, bench, &mut Vec::new())?,
+                validators: Validator::build_all(suite, worker, &mut Vec::new())?,
                 pool,
                 suite,
                 referees,
@@ -95,11 +96,11 @@ impl<'a> Stress<'a> {
             );
         }
         if self.referees.has_checker() {
-            self.pool.with_bench(|bench| {
-                let input = Content::Memory(self.generate(bench, seed, 0)?);
-                let answer = self.answer(bench, &input)?;
+            self.pool.with_worker(|worker| {
+                let input = Content::Memory(self.generate(worker, seed, 0)?);
+                let answer = self.answer(worker, &input)?;
                 self.referees.try_junk(
-                    bench,
+                    worker,
                     self.suite,
                     &Trial {
                         input: &input,
@@ -116,10 +117,10 @@ impl<'a> Stress<'a> {
                 .is_some_and(|duration| started.elapsed() > duration)
         };
         self.pool
-            .find_first(0..budget.runs, is_over, |bench, index| {
+            .find_first(0..budget.runs, is_over, |worker, index| {
                 on_try();
-                let input = self.generate(bench, seed, index)?;
-                self.try_input(bench, input)
+                let input = self.generate(worker, seed, index)?;
+                self.try_input(worker, input)
                     .with_context(|| self.origin(seed, index))
             })
     }
@@ -136,12 +137,11 @@ impl<'a> Stress<'a> {
         }
     }
 
-    fn generate(&self, bench: &mut Bench, seed: u64, index: usize) -> Result<Vec<u8>> {
+    fn generate(&self, worker: &mut Worker, seed: u64, index: usize) -> Result<Vec<u8>> {
         let Some(generator) = &self.generator else {
             return Ok(BUILTIN.generate(seed, index as u64));
         };
-        let input = bench
-            .generate(generator, seed.wrapping_add(index as u64))?
+        let input = helper::generate(worker, generator, seed.wrapping_add(index as u64))?
             .head(LARGEST_INPUT + 1)?;
         if input.len() > LARGEST_INPUT {
             bail!(
@@ -150,7 +150,7 @@ impl<'a> Stress<'a> {
                 phrase::mebibytes(LARGEST_INPUT as u64)
             );
         }
-        match self.objection(bench, &input)? {
+        match self.objection(worker, &input)? {
             Some(reason) => bail!(
                 "{} is invalid: {reason}; mend the generator",
                 self.origin(seed, index)
@@ -159,7 +159,7 @@ impl<'a> Stress<'a> {
         }
     }
 
-    pub fn objection(&self, bench: &mut Bench, input: &[u8]) -> Result<Option<String>> {
+    pub fn objection(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
         if self.validators.is_empty() && self.suite.builtin != BuiltinRole::Aside {
             let fault = BUILTIN
                 .read(input)
@@ -169,12 +169,12 @@ impl<'a> Stress<'a> {
         let input = Content::Memory(input.to_vec());
         self.validators
             .iter()
-            .find_map(|validator| validator.objection(bench, &input, &self.rules).transpose())
+            .find_map(|validator| validator.objection(worker, &input, &self.rules).transpose())
             .transpose()
     }
 
     /// Nothing where an interactor rules.
-    fn answer(&self, bench: &mut Bench, input: &Content) -> Result<Option<Content>> {
+    fn answer(&self, worker: &mut Worker, input: &Content) -> Result<Option<Content>> {
         let Some(reference) = &self.reference else {
             let instance = BUILTIN
                 .read(&input.bytes(LARGEST_INPUT)?)
@@ -189,7 +189,7 @@ impl<'a> Stress<'a> {
             detail,
             ..
         } = reference.judge(
-            bench,
+            worker,
             &Trial {
                 input,
                 answer: None,
@@ -210,11 +210,11 @@ impl<'a> Stress<'a> {
     }
 
     /// Runs the solution on one valid input.
-    pub fn try_input(&self, bench: &mut Bench, input: Vec<u8>) -> Result<Option<Failure>> {
+    pub fn try_input(&self, worker: &mut Worker, input: Vec<u8>) -> Result<Option<Failure>> {
         let content = Content::Memory(input);
-        let answer = self.answer(bench, &content)?;
+        let answer = self.answer(worker, &content)?;
         let judgement = self.judge.judge(
-            bench,
+            worker,
             &Trial {
                 input: &content,
                 answer: answer.as_ref(),
@@ -242,8 +242,8 @@ impl<'a> Stress<'a> {
         } else {
             REPEATS
         };
-        let again = self.pool.map(repeats, |bench, _| {
-            self.try_input(bench, failure.input.clone())
+        let again = self.pool.map(repeats, |worker, _| {
+            self.try_input(worker, failure.input.clone())
         })?;
         let has_failed = |failure: &Failure| !failure.judgement.failed_only_warm;
         Ok(has_failed(failure)

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::edits::Edits;
 use super::{Failure, Stress};
-use crate::judge::Bench;
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
+use crate::process::Worker;
 use crate::verdict::Verdict;
 
 /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
@@ -65,12 +65,12 @@ impl Stress<'_> {
                 None => Steps::Generic(Edits::of(&failure.input)),
             };
             let (count, verdict) = (steps.len(), failure.judgement.verdict);
-            let attempt = |bench: &mut Bench, index: usize| {
+            let attempt = |worker: &mut Worker, index: usize| {
                 let input = steps.get(index % count);
                 // An edit may make an input that the validator lets through and the reference cannot take.
-                let is_valid = matches!(self.objection(bench, &input), Ok(None));
+                let is_valid = matches!(self.objection(worker, &input), Ok(None));
                 let smaller = is_valid
-                    .then(|| self.try_input(bench, input).ok().flatten())
+                    .then(|| self.try_input(worker, input).ok().flatten())
                     .flatten();
                 Ok(smaller.filter(|smaller| is_like(smaller, verdict)))
             };
@@ -103,11 +103,11 @@ impl Stress<'_> {
         let mut rest = found_at + 1..end.min(found_at + 1 + FURTHER_INPUTS);
         loop {
             let (size, verdict) = (failure.input.len(), failure.judgement.verdict);
-            let attempt = |bench: &mut Bench, index| {
+            let attempt = |worker: &mut Worker, index| {
                 let input =
-                    Some(self.generate(bench, seed, index)?).filter(|input| input.len() < size);
+                    Some(self.generate(worker, seed, index)?).filter(|input| input.len() < size);
                 let smaller = input
-                    .map(|input| self.try_input(bench, input))
+                    .map(|input| self.try_input(worker, input))
                     .transpose()?
                     .flatten();
                 Ok(smaller.filter(|smaller| is_like(smaller, verdict)))

@@ -7,11 +7,10 @@ use std::fs;
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use super::Toolchain;
-use super::Workshop;
 use super::cache::{Cache, Key};
-use crate::cancel::{self, Cancel};
-use crate::process::{self, Slot};
+use super::{Toolchain, Workshop};
+use crate::cancel;
+use crate::process::{self, Machine, Worker};
 
 /// The hidden first argument that makes this program run an errand.
 pub const BACKGROUND_ARGUMENT: &str = "--internal-errand";
@@ -51,12 +50,11 @@ impl Errand {
 pub fn run_in_background(errand: &OsStr) -> Result<()> {
     cancel::catch_interrupts()?;
     let errand: Errand = serde_json::from_slice(errand.as_encoded_bytes())?;
-    let (toolchain, cancel) = (Toolchain::default(), Cancel::default());
+    let toolchain = Toolchain::default();
     let mut workshop = Workshop {
         toolchain: &toolchain,
         cache: Cache::open()?,
-        slot: &mut Slot::default(),
-        cancel: &cancel,
+        worker: &mut Worker::new(Machine::new(1)),
     };
     let draft = workshop.cache.draft()?;
     for (name, content) in &errand.files {

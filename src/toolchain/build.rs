@@ -58,7 +58,7 @@ impl Workshop<'_> {
         }
         source.family = Family::Cpp;
         match (self.build_as(&source, &cpp_recipe), as_c) {
-            (Ok(Err(_)) | Err(_), Some(error)) if !self.cancel.is_requested() => Ok(error),
+            (Ok(Err(_)) | Err(_), Some(error)) if !self.worker.cancel.is_requested() => Ok(error),
             (built, _) => built,
         }
     }

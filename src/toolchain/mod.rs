@@ -28,10 +28,9 @@ pub use languages::{Family, Languages};
 pub use program::{Origin, Program, WarmStart};
 use source::Source;
 
-use crate::cancel::Cancel;
 use crate::files::{paths, read};
 use crate::limits::{Limits, MIB};
-use crate::process::{self, Invocation, Job, Slot, Status, Stop};
+use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
 use crate::text::phrase;
 
 const COMPILER_LIMITS: Limits = Limits {
@@ -58,7 +57,7 @@ pub type Built = Result<Program, CompileError>;
 
 impl Toolchain {
     /// Builds a source or a folder that is one program, or takes an executable as it is.
-    pub fn build(&self, path: &Path, slot: &mut Slot, cancel: &Cancel) -> Result<Built> {
+    pub fn build(&self, path: &Path, worker: &mut Worker) -> Result<Built> {
         let name = paths::name(path);
         if !path.exists() {
             bail!("{name} does not exist; check the path");
@@ -75,8 +74,7 @@ impl Toolchain {
         let mut workshop = Workshop {
             toolchain: self,
             cache: Cache::open()?,
-            slot,
-            cancel,
+            worker,
         };
         let built = if scripted::is_scripted(path) {
             workshop.build_scripted(path)
@@ -144,8 +142,7 @@ impl Toolchain {
 struct Workshop<'a> {
     toolchain: &'a Toolchain,
     cache: Cache,
-    slot: &'a mut Slot,
-    cancel: &'a Cancel,
+    worker: &'a mut Worker,
 }
 
 struct Printed {
@@ -176,28 +173,31 @@ impl Workshop<'_> {
         let variables = variables
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .into();
+        let name = arguments[0].to_string_lossy().into_owned();
         let invocation = Invocation {
             arguments,
             variables,
+            is_fork_server: false,
         };
-        let job = Job::new(
-            &invocation,
+        let spec = RunSpec::new(
+            &name,
+            invocation,
             folder,
             COMPILER_LIMITS,
-            process::input_file(|_| Ok(()))?,
+            process::no_input()?,
         );
-        let finished = self.slot.run(job, self.cancel)?;
+        let execution = self.worker.run(Lane::Helper, spec)?;
         let printed = Printed {
-            output: finished.output.head(1 << 16)?,
-            errors: finished.errors,
+            output: execution.output.head(1 << 16)?,
+            errors: execution.errors,
         };
-        let reason = match (finished.stop, finished.status) {
+        let reason = match (execution.stop, execution.status) {
             (None, Status::SUCCESS) => return Ok(Ok(printed)),
             // A shell's codes for a command that it could not start: a wrapper or a shim is broken.
             (None, Status::Exited(126 | 127)) => {
                 bail!(
                     "{} does not work; install it again\n{}",
-                    invocation.arguments[0].display(),
+                    name,
                     printed.text().trim()
                 )
             }

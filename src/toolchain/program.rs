@@ -118,7 +118,10 @@ impl Program {
     }
 
     pub fn warm_invocation(&self, start: &WarmStart, limits: Limits) -> Invocation {
-        self.invoke(&start.run, limits)
+        Invocation {
+            is_fork_server: start.forks,
+            ..self.invoke(&start.run, limits)
+        }
     }
 
     fn invoke(&self, run: &Template, limits: Limits) -> Invocation {
@@ -144,6 +147,7 @@ impl Program {
         Invocation {
             arguments: run.expand(),
             variables: self.variables.iter().map(fill).collect(),
+            is_fork_server: false,
         }
     }
 }

@@ -13,9 +13,10 @@ use crate::config::Warning;
 use crate::content::Content;
 use crate::corpus::Case;
 use crate::files::paths;
-use crate::judge::{self, Bench, Judge, Judgement, Referees, Trial, Validator};
+use crate::judge::{self, Judge, Judgement, Referees, Trial, Validator};
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Instance};
+use crate::process::Worker;
 use crate::runner::Contest;
 use crate::text::{phrase, tokens};
 use crate::verdict::Verdict;
@@ -44,10 +45,10 @@ impl<'a> Inspector<'a> {
     pub fn new(
         contest: &'a Contest,
         options: Options,
-        bench: &mut Bench,
+        worker: &mut Worker,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let (suite, referees) = (&contest.suite, contest.referees(bench)?);
+        let (suite, referees) = (&contest.suite, contest.referees(worker)?);
         notes.extend(
             suite
                 .package
@@ -57,10 +58,10 @@ impl<'a> Inspector<'a> {
         let reference = suite.settings.reference.as_ref();
         let reference = reference
             .map(|path| {
-                Judge::for_reference(suite, referees, path, judge::Options::default(), bench)
+                Judge::for_reference(suite, referees, path, judge::Options::default(), worker)
             })
             .transpose()?;
-        let validators = Validator::build_all(suite, bench, notes)?;
+        let validators = Validator::build_all(suite, worker, notes)?;
         let unmade = [
             (validators.is_empty(), "invalid-input needs --validator"),
             (
@@ -90,7 +91,7 @@ impl<'a> Inspector<'a> {
         })
     }
 
-    pub fn inspect(&self, bench: &mut Bench, index: usize) -> Result<Inspection> {
+    pub fn inspect(&self, worker: &mut Worker, index: usize) -> Result<Inspection> {
         let (case, rules) = (&self.suite.cases[index], self.suite.rules(index));
         let mut inspection = Inspection::default();
         let name = || paths::name(&case.input_path());
@@ -156,7 +157,7 @@ impl<'a> Inspector<'a> {
             );
         }
         for validator in &self.validators {
-            let objection = validator.objection(bench, &input, rules)?;
+            let objection = validator.objection(worker, &input, rules)?;
             errors.extend(objection.map(|reason| {
                 Finding::error(
                     "invalid-input",
@@ -178,10 +179,10 @@ impl<'a> Inspector<'a> {
             );
             errors.push(Finding::error("missing-answer", name(), message));
         } else if errors.is_empty() || self.reference.is_none() {
-            errors.extend(self.check_answer(bench, case, &trial, instance.as_deref())?);
+            errors.extend(self.check_answer(worker, case, &trial, instance.as_deref())?);
             inspection
                 .findings
-                .extend(self.check_checker(bench, case, &trial)?);
+                .extend(self.check_checker(worker, case, &trial)?);
         }
         inspection.catches = instance
             .filter(|instance| errors.is_empty() && instance.violation().is_none())
@@ -192,15 +193,15 @@ impl<'a> Inspector<'a> {
 
     fn check_answer(
         &self,
-        bench: &mut Bench,
+        worker: &mut Worker,
         case: &Case,
         trial: &Trial,
         instance: Option<&dyn Instance>,
     ) -> Result<Option<Finding>> {
         let judgement = match (&self.reference, instance.zip(trial.answer)) {
-            (Some(reference), _) => reference.judge(bench, trial)?,
+            (Some(reference), _) => reference.judge(worker, trial)?,
             (None, Some((instance, answer))) => self.referees.rule(
-                bench,
+                worker,
                 self.suite,
                 trial,
                 answer,
@@ -244,7 +245,12 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    fn check_checker(&self, bench: &mut Bench, case: &Case, trial: &Trial) -> Result<Vec<Finding>> {
+    fn check_checker(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        trial: &Trial,
+    ) -> Result<Vec<Finding>> {
         let has_plain_checker = self.referees.has_checker() && !self.referees.is_interactive();
         let Some(answer) = trial.answer.filter(|_| has_plain_checker) else {
             return Ok(Vec::new());
@@ -259,7 +265,7 @@ impl<'a> Inspector<'a> {
         };
         let own = self
             .referees
-            .rule(bench, self.suite, trial, answer, &answer.copy(false)?)?;
+            .rule(worker, self.suite, trial, answer, &answer.copy(false)?)?;
         if own.verdict != Verdict::Ac {
             let message = own.message.unwrap_or_default();
             warn(
@@ -273,7 +279,7 @@ impl<'a> Inspector<'a> {
         if !is_blank
             && self
                 .referees
-                .rule(bench, self.suite, trial, answer, &Content::default())?
+                .rule(worker, self.suite, trial, answer, &Content::default())?
                 .verdict
                 == Verdict::Ac
         {

@@ -100,9 +100,9 @@ pub fn validate(
         "describe the problem with --reference and --validator, or give --problem none",
     )?;
     let inspector =
-        pool.with_bench(|bench| Inspector::new(contest, options, bench, &mut outcome.notes))?;
-    let mut inspections = pool.map(suite.selected.len(), |bench, index| {
-        inspector.inspect(bench, suite.selected[index])
+        pool.with_worker(|worker| Inspector::new(contest, options, worker, &mut outcome.notes))?;
+    let mut inspections = pool.map(suite.selected.len(), |worker, index| {
+        inspector.inspect(worker, suite.selected[index])
     })?;
     let first = outcome.findings.len();
     for inspection in &mut inspections {

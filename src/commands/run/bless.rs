@@ -4,9 +4,10 @@ use anyhow::{Result, bail};
 
 use crate::content::Content;
 use crate::files::{atomic, paths, read};
-use crate::judge::{self, Bench, Judge, Options, Trial};
+use crate::judge::{self, Judge, Options, Trial};
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
+use crate::process::Worker;
 use crate::report::Report;
 use crate::runner::{Contest, Pool};
 use crate::verdict::Verdict;
@@ -31,14 +32,14 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Repo
             "--bless cannot work with an interactor, since a conversation is no answer; drop one of them"
         );
     }
-    let author = pool.with_bench(|bench| author(contest, bench))?;
-    let outcomes = pool.map(suite.selected.len(), |bench, at| {
+    let author = pool.with_worker(|worker| author(contest, worker))?;
+    let outcomes = pool.map(suite.selected.len(), |worker, at| {
         Ok(bless_case(
             contest,
             author.as_ref(),
             which,
             suite.selected[at],
-            bench,
+            worker,
         ))
     })?;
     drop(author);
@@ -60,20 +61,20 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Repo
 }
 
 /// The program that gives answers where the built-in solver does not.
-fn author<'a>(contest: &'a Contest, bench: &mut Bench) -> Result<Option<Judge<'a>>> {
-    let (suite, referees) = (&contest.suite, contest.referees(bench)?);
+fn author<'a>(contest: &'a Contest, worker: &mut Worker) -> Result<Option<Judge<'a>>> {
+    let (suite, referees) = (&contest.suite, contest.referees(worker)?);
     // Nothing confirms an answer once it is written, so no start is warm.
     let options = Options {
         is_cold: true,
         keeps_streams: false,
     };
     if let Some(reference) = suite.reference() {
-        return Judge::for_reference(suite, referees, reference, options, bench).map(Some);
+        return Judge::for_reference(suite, referees, reference, options, worker).map(Some);
     }
     let remedy = "name exactly one solution, or a --reference";
     match (suite.builtin, &suite.named_entrants(&mut Vec::new())?[..]) {
         (BuiltinRole::Chosen, _) => Ok(None),
-        (_, [only]) => Judge::new(suite, referees, &only.solution, options, bench).map(Some),
+        (_, [only]) => Judge::new(suite, referees, &only.solution, options, worker).map(Some),
         (BuiltinRole::Assumed, _) => suite
             .check_assumption(&format!("for --bless, {remedy}"))
             .map(|()| None),
@@ -86,7 +87,7 @@ fn bless_case(
     author: Option<&Judge>,
     which: Which,
     index: usize,
-    bench: &mut Bench,
+    worker: &mut Worker,
 ) -> Result<Outcome> {
     let (suite, case) = (&contest.suite, &contest.suite.cases[index]);
     let is_wanted = which == Which::All || !case.has_answer;
@@ -115,7 +116,7 @@ fn bless_case(
     let output = match (solved, author) {
         (Some(instance), _) => Content::Memory(instance.answer()),
         (None, Some(author)) => {
-            let judgement = author.judge(bench, &trial)?;
+            let judgement = author.judge(worker, &trial)?;
             let reason = || {
                 format!(
                     "the run got {} ({})",
@@ -140,8 +141,8 @@ fn bless_case(
         None => atomic::create(&path, write)?,
         Some(answer)
             if contest
-                .referees(bench)?
-                .rule(bench, suite, &trial, answer, &output)?
+                .referees(worker)?
+                .rule(worker, suite, &trial, answer, &output)?
                 .verdict
                 == Verdict::Wa =>
         {

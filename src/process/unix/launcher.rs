@@ -12,8 +12,9 @@ use rustix::process::{
     kill_process_group, setrlimit, waitid,
 };
 
-use super::{protocol, tree};
-use crate::process::Launch;
+use super::protocol::{self, Reply};
+use super::tree;
+use crate::process::launch::Launch;
 
 /// Serves requests until the runner goes away.
 pub fn serve_launches() -> io::Result<()> {
@@ -21,25 +22,19 @@ pub fn serve_launches() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut command = None;
     while let Ok((launch, streams)) = protocol::receive_request(&socket) {
-        command = launch
-            .map(|launch| limited_command(&launch, false))
-            .or(command);
+        command = launch.map(|launch| limited_command(&launch)).or(command);
         let reply = run(command.as_mut().ok_or(io::ErrorKind::InvalidData)?, streams);
-        let failure = |error: io::Error| {
-            [
-                -i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)),
-                0,
-                0,
-                0,
-            ]
+        let failure = |error: io::Error| Reply {
+            status: -i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)),
+            ..Reply::default()
         };
-        protocol::send_reply(&socket, reply.unwrap_or_else(failure))?;
+        protocol::send_reply(&socket, &reply.unwrap_or_else(failure))?;
     }
     Ok(())
 }
 
 /// A command that runs in a process group of its own, under the limits that the kernel keeps.
-pub fn limited_command(launch: &Launch, is_server: bool) -> Command {
+pub fn limited_command(launch: &Launch) -> Command {
     let capped = |resource, wanted: u64| {
         let maximum = getrlimit(resource).maximum;
         (
@@ -56,6 +51,7 @@ pub fn limited_command(launch: &Launch, is_server: bool) -> Command {
         capped(Resource::Core, 0),
     ];
     limits.extend(launch.file_size.map(|size| capped(Resource::Fsize, size)));
+    let is_server = launch.invocation.is_fork_server;
     let prepare = move || {
         for &(resource, limit) in &limits {
             // macOS may refuse a stack size; the program then has the default.
@@ -66,15 +62,15 @@ pub fn limited_command(launch: &Launch, is_server: bool) -> Command {
         }
         Ok(())
     };
-    let mut command = launch.command();
-    command.process_group(0);
+    let mut command = launch.bare_command();
+    command.args(launch.arguments()).process_group(0);
     // SAFETY: `prepare` runs between fork and exec, and only makes system calls. Having it also rules
     // out vfork, after which the child would report this process's peak memory as its own.
     unsafe { command.pre_exec(prepare) };
     command
 }
 
-fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Result<[i64; 4]> {
+fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Result<Reply> {
     let child = command.stdin(input).stdout(output).stderr(errors).spawn();
     // The command holds the descriptors until it is given others.
     command
@@ -103,11 +99,10 @@ fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Resu
         (i128::from(time.tv_sec) * 1_000_000 + i128::from(time.tv_usec)) as i64
     };
     let has_survivors = rustix::process::wait(WaitOptions::NOHANG).is_ok();
-    let cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
-    Ok([
-        status.into(),
-        cpu,
-        usage.ru_maxrss * tree::MAXRSS_UNIT,
-        has_survivors.into(),
-    ])
+    Ok(Reply {
+        status: status.into(),
+        cpu_microseconds: microseconds(usage.ru_utime) + microseconds(usage.ru_stime),
+        peak_memory: usage.ru_maxrss * tree::MAXRSS_UNIT,
+        has_survivors,
+    })
 }

@@ -10,7 +10,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use crate::process::Sample;
+use crate::process::execution::Sample;
 
 pub const MAXRSS_UNIT: i64 = 1024;
 /// Each new thread reserves this much too, and the kernel refuses a reservation beyond all memory.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::process::Sample;
+use crate::process::execution::Sample;
 
 pub const MAXRSS_UNIT: i64 = 1;
 pub const LARGEST_STACK: u64 = 65_520 << 10;

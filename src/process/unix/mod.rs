@@ -11,13 +11,11 @@ mod signals;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod tree;
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 pub use launcher::serve_launches;
@@ -28,7 +26,11 @@ pub use signals::describe_status;
 pub use tree::{LARGEST_STACK, nameless_file};
 
 use super::capture::{Capture, Stream};
-use super::{Exit, Launch, Sample};
+use super::execution::{Exit, Sample};
+use super::launch::Launch;
+
+/// Whether a program can fork a fresh copy of itself for each run.
+pub const CAN_FORK: bool = cfg!(target_os = "linux");
 
 /// What runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
@@ -48,22 +50,15 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn start(
-        &mut self,
-        launch: &Launch,
-        is_fork_server: bool,
-        input: File,
-        output: Option<File>,
-    ) -> io::Result<()> {
+    pub fn start(&mut self, launch: &Launch, input: File, output: Option<File>) -> io::Result<()> {
+        let is_fork_server = launch.invocation.is_fork_server;
         self.uses_fork_server = is_fork_server;
         self.buffer.resize(1 << 16, 0);
-        let mut captured =
-            |stream| pipe().map(|(reader, writer)| (self.pipes.push((stream, reader)), writer).1);
-        let streams = [
-            input,
-            output.map_or_else(|| captured(Stream::Output), Ok)?,
-            captured(Stream::Errors)?,
-        ];
+        let output = match output {
+            Some(output) => output,
+            None => self.capturing_pipe(Stream::Output)?,
+        };
+        let streams = [input, output, self.capturing_pipe(Stream::Errors)?];
         let slot = if is_fork_server {
             &mut self.fork_server
         } else {
@@ -119,6 +114,13 @@ impl Host {
         self.pipes.clear();
         self.write_ends.clear();
         Ok(())
+    }
+
+    /// Gives the end to write of a pipe whose other end is read into the capture.
+    fn capturing_pipe(&mut self, stream: Stream) -> io::Result<File> {
+        let (reader, writer) = pipe()?;
+        self.pipes.push((stream, reader));
+        Ok(writer)
     }
 
     fn server(&self) -> Option<&Server> {
@@ -178,10 +180,6 @@ pub fn pipe() -> io::Result<(File, File)> {
 pub fn is_executable(path: &Path) -> bool {
     path.metadata()
         .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
-    command.args(arguments);
 }
 
 /// Whether a file belongs to the user who runs this program.

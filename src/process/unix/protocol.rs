@@ -19,7 +19,7 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
-use crate::process::Launch;
+use crate::process::launch::Launch;
 
 const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 
@@ -81,12 +81,33 @@ pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Option<Launch>, [
     ))
 }
 
-pub fn send_reply(mut socket: &UnixStream, reply: [i64; 4]) -> io::Result<()> {
-    socket.write_all(reply.map(i64::to_ne_bytes).as_flattened())
+#[derive(Default)]
+pub struct Reply {
+    /// This is the wait status, or minus the error that kept the program from starting.
+    pub status: i64,
+    pub cpu_microseconds: i64,
+    pub peak_memory: i64,
+    pub has_survivors: bool,
 }
 
-pub fn receive_reply(mut socket: &UnixStream) -> io::Result<[i64; 4]> {
-    let mut reply = [[0; 8]; 4];
-    socket.read_exact(reply.as_flattened_mut())?;
-    Ok(reply.map(i64::from_ne_bytes))
+pub fn send_reply(mut socket: &UnixStream, reply: &Reply) -> io::Result<()> {
+    let numbers = [
+        reply.status,
+        reply.cpu_microseconds,
+        reply.peak_memory,
+        reply.has_survivors.into(),
+    ];
+    socket.write_all(numbers.map(i64::to_ne_bytes).as_flattened())
+}
+
+pub fn receive_reply(mut socket: &UnixStream) -> io::Result<Reply> {
+    let mut numbers = [[0; 8]; 4];
+    socket.read_exact(numbers.as_flattened_mut())?;
+    let [status, cpu_microseconds, peak_memory, survivors] = numbers.map(i64::from_ne_bytes);
+    Ok(Reply {
+        status,
+        cpu_microseconds,
+        peak_memory,
+        has_survivors: survivors != 0,
+    })
 }

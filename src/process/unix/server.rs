@@ -17,7 +17,8 @@ use rustix::process::{
 
 use super::launcher::limited_command;
 use super::{protocol, tree};
-use crate::process::{Exit, LAUNCHER_ARGUMENT, Launch, Status};
+use crate::process::execution::{Exit, Status};
+use crate::process::launch::{LAUNCHER_ARGUMENT, Launch};
 
 /// The children that this process started on purpose. Any other child is an adopted orphan.
 static OWN_CHILDREN: Mutex<BTreeSet<i32>> = Mutex::new(BTreeSet::new());
@@ -35,7 +36,7 @@ pub struct Server {
     forks_left: Option<usize>,
 }
 
-pub struct Reply {
+pub struct Ending {
     pub exit: io::Result<Exit>,
     pub has_survivors: bool,
 }
@@ -48,7 +49,7 @@ impl Server {
     }
 
     pub fn forking(launch: &Launch) -> io::Result<Self> {
-        Self::start(limited_command(launch, true), Some(launch))
+        Self::start(limited_command(launch), Some(launch))
     }
 
     fn start(mut command: Command, launch: Option<&Launch>) -> io::Result<Self> {
@@ -78,9 +79,9 @@ impl Server {
         Ok(self)
     }
 
-    pub fn reply(&mut self) -> Reply {
-        let Ok([status, cpu, memory, survivors]) = protocol::receive_reply(&self.socket) else {
-            return Reply {
+    pub fn reply(&mut self) -> Ending {
+        let Ok(reply) = protocol::receive_reply(&self.socket) else {
+            return Ending {
                 exit: Ok(Exit {
                     status: Status::Lost,
                     cpu: None,
@@ -89,13 +90,13 @@ impl Server {
                 has_survivors: true,
             };
         };
-        if status < 0 {
-            return Reply {
-                exit: Err(io::Error::from_raw_os_error(-status as i32)),
+        if reply.status < 0 {
+            return Ending {
+                exit: Err(io::Error::from_raw_os_error(-reply.status as i32)),
                 has_survivors: false,
             };
         }
-        let status = ExitStatus::from_raw(status as i32);
+        let status = ExitStatus::from_raw(reply.status as i32);
         let status = status
             .code()
             .map(Status::Exited)
@@ -103,12 +104,12 @@ impl Server {
             .unwrap_or(Status::Lost);
         let exit = Exit {
             status,
-            cpu: Some(Duration::from_micros(cpu as u64)),
-            memory: Some(memory as u64),
+            cpu: Some(Duration::from_micros(reply.cpu_microseconds as u64)),
+            memory: Some(reply.peak_memory as u64),
         };
-        Reply {
+        Ending {
             exit: Ok(exit),
-            has_survivors: survivors != 0,
+            has_survivors: reply.has_survivors,
         }
     }
 

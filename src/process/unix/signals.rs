@@ -1,6 +1,6 @@
 //! How a program ended, in plain words.
 
-use crate::process::Status;
+use crate::process::execution::Status;
 
 const SIGNALS: [(i32, &str); 13] = [
     (

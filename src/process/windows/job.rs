@@ -20,7 +20,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes,
 };
 
-use crate::process::Sample;
+use crate::process::execution::Sample;
 
 // The documented way to resume needs the thread's handle, which `Child` does not give.
 #[link(name = "ntdll", kind = "raw-dylib")]

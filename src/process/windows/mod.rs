@@ -16,13 +16,17 @@ use job::JobObject;
 pub use tempfile::tempfile as nameless_file;
 
 use super::capture::{Capture, Stream};
-use super::{Exit, Launch, Sample, Status};
+use super::execution::{Exit, Sample, Status};
+use super::launch::Launch;
 
 /// How long the pipes may stay silent and open after their program ended.
 const LAST_READ: Duration = Duration::from_secs(1);
 
 /// The stack is fixed when a program is linked, and this is all that one built elsewhere can count on.
 pub const LARGEST_STACK: u64 = 1 << 20;
+
+/// Whether a program can fork a fresh copy of itself for each run.
+pub const CAN_FORK: bool = false;
 
 /// What runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 4] = ["cmd.exe", "/d", "/s", "/c"];
@@ -38,13 +42,7 @@ pub struct Host {
 }
 
 impl Host {
-    pub fn start(
-        &mut self,
-        launch: &Launch,
-        _is_fork_server: bool,
-        input: File,
-        output: Option<File>,
-    ) -> io::Result<()> {
+    pub fn start(&mut self, launch: &Launch, input: File, output: Option<File>) -> io::Result<()> {
         // Anonymous pipes cannot be polled, so each has a thread.
         let (sender, events) = sync_channel(4);
         let captured = |stream| {
@@ -53,7 +51,8 @@ impl Host {
             std::thread::spawn(move || forward(reader, stream, &sender));
             io::Result::Ok(writer)
         };
-        let mut command = launch.command();
+        let mut command = launch.bare_command();
+        add_arguments(&mut command, launch.arguments());
         command
             .stdin(input)
             .stdout(output.map_or_else(|| captured(Stream::Output), Ok)?)
@@ -139,7 +138,7 @@ pub fn is_executable(path: &Path) -> bool {
         && ["exe", "com", "bat", "cmd"].contains(&crate::files::paths::extension(path).as_str())
 }
 
-pub fn add_arguments(command: &mut Command, arguments: &[OsString]) {
+fn add_arguments(command: &mut Command, arguments: &[OsString]) {
     match arguments {
         // The shell takes the line as it is, between one pair of quotes.
         [switches @ .., line] if command.get_program() == SHELL[0] && switches == &SHELL[1..] => {

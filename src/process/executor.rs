@@ -1,12 +1,15 @@
-//! Watches a running program, and stops it at a limit.
+//! Starts a program, watches it, and stops it at a limit.
 
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use tracing::debug;
 
 use super::capture::Capture;
-use super::{Finished, Job, Stop};
-use super::{Launch, Sample, system};
+use super::execution::{Execution, Sample, Stop};
+use super::launch::Launch;
+use super::spec::RunSpec;
+use super::system;
 use crate::cancel::{Cancel, Cancelled};
 use crate::limits::Usage;
 
@@ -21,41 +24,59 @@ const TALKING_FACTOR: u32 = 5;
 
 /// Runs one program at a time, and keeps its helper processes between runs.
 #[derive(Default)]
-pub struct Slot {
+pub struct Executor {
     host: system::Host,
 }
 
-impl Slot {
+impl Executor {
+    /// Every program that casecheck runs goes through here, whatever it is for.
     /// The error is [`Cancelled`], or the reason why the program could not be started.
-    pub fn run(&mut self, job: Job, cancel: &Cancel) -> Result<Finished> {
+    pub fn run(&mut self, spec: RunSpec, cancel: &Cancel) -> Result<Execution> {
         if cancel.is_requested() {
             return Err(Cancelled.into());
         }
-        let result = self.supervise(job, cancel);
-        if result.is_err() {
-            self.host = system::Host::default();
+        let name = spec.name;
+        debug!(
+            command = ?spec.invocation.arguments,
+            variables = ?spec.invocation.variables,
+            folder = ?spec.folder,
+            forked = spec.invocation.is_fork_server,
+            "running {name}"
+        );
+        let result = self.supervise(spec, cancel);
+        match &result {
+            Ok(Execution {
+                status,
+                stop,
+                usage,
+                ..
+            }) => debug!(?status, ?stop, ?usage, "{name} ended"),
+            // Dropping the host ends whatever it was running.
+            Err(_) => self.host = system::Host::default(),
         }
-        result
+        result.with_context(|| format!("cannot run {name}"))
     }
 
-    fn supervise(&mut self, job: Job, cancel: &Cancel) -> Result<Finished> {
-        let Job {
-            limits, wall_limit, ..
-        } = job;
+    fn supervise(&mut self, spec: RunSpec, cancel: &Cancel) -> Result<Execution> {
+        let limits = spec.limits;
         let cpu_limit = limits.time.mul_f64(GRACE);
         let launch = Launch {
-            invocation: job.invocation.clone(),
-            folder: job.folder.into(),
+            invocation: spec.invocation,
+            folder: spec.folder.into(),
             memory: limits.memory,
             // The kernel's own limit ends a busy program even if this one is killed.
             cpu_seconds: cpu_limit.as_secs() + 3,
-            file_size: job.limits_files.then_some(limits.output + 1),
+            file_size: spec.limits_files.then_some(limits.output + 1),
         };
-        let mut capture = Capture::new(limits.output, job.keeps_all_errors);
+        let mut capture = Capture::new(limits.output, spec.kept_errors);
         let started = Instant::now();
-        self.host
-            .start(&launch, job.is_fork_server, job.input, job.output)?;
+        self.host.start(&launch, spec.input, spec.output)?;
 
+        let is_recent = |moment: Instant| moment.elapsed() < spec.wall_limit / 3;
+        let wall_limit = || match spec.last_heard {
+            Some(heard) if is_recent(*heard.lock()) => spec.wall_limit * TALKING_FACTOR,
+            _ => spec.wall_limit,
+        };
         let mut meter = Meter {
             peak: Sample::default(),
             last_memory: 0,
@@ -63,15 +84,9 @@ impl Slot {
         };
         let mut next_look = started + TICK;
         let mut stop = None;
-        let is_talking = || {
-            job.last_heard
-                .is_some_and(|heard| heard.lock().elapsed() < wall_limit / 3)
-        };
         let exit = loop {
-            if let Some(exit) = self.host.wait(
-                next_look.saturating_duration_since(Instant::now()),
-                &mut capture,
-            )? {
+            let timeout = next_look.saturating_duration_since(Instant::now());
+            if let Some(exit) = self.host.wait(timeout, &mut capture)? {
                 break exit;
             }
             if Instant::now() < next_look {
@@ -85,13 +100,9 @@ impl Slot {
                 _ if capture.overflowed() => Some(Stop::Output),
                 Sample { memory, .. } if memory > limits.memory => Some(Stop::Memory),
                 Sample { cpu, .. } if cpu > cpu_limit => Some(Stop::Time),
-                _ if started.elapsed()
-                    > wall_limit * if is_talking() { TALKING_FACTOR } else { 1 } =>
-                {
-                    Some(Stop::Wall {
-                        was_busy: meter.last_progress.elapsed() < wall_limit / 3,
-                    })
-                }
+                _ if started.elapsed() > wall_limit() => Some(Stop::Wall {
+                    was_busy: is_recent(meter.last_progress),
+                }),
                 _ => None,
             });
             if stop.is_some() {
@@ -107,16 +118,7 @@ impl Slot {
             cpu: exit.cpu.map(|cpu| cpu.max(meter.peak.cpu)),
             memory: exit.memory.map(|memory| memory.max(meter.peak.memory)),
         };
-        let stop = stop.or(capture.overflowed().then_some(Stop::Output));
-        let (output, errors, all_errors) = capture.finish();
-        Ok(Finished {
-            status: exit.status,
-            stop,
-            usage,
-            output,
-            errors,
-            all_errors,
-        })
+        Ok(capture.finish(exit.status, stop, usage))
     }
 }
 

@@ -1,0 +1,58 @@
+//! What came of running a program.
+
+use std::time::Duration;
+
+use crate::content::Content;
+use crate::limits::Usage;
+
+#[derive(Debug)]
+pub struct Execution {
+    pub status: Status,
+    pub stop: Option<Stop>,
+    pub usage: Usage,
+    pub output: Content,
+    /// This holds the start and the end of standard error.
+    pub errors: Vec<u8>,
+    /// This holds all of standard error, where that was asked for.
+    pub all_errors: Option<Content>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Exited(i32),
+    #[cfg_attr(windows, allow(dead_code))]
+    Signalled(i32),
+    /// It took its parent with it, so its own end is unknown.
+    #[cfg_attr(windows, allow(dead_code))]
+    Lost,
+}
+
+impl Status {
+    pub const SUCCESS: Self = Self::Exited(0);
+}
+
+/// Why a program was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Time,
+    /// It reached the wall limit. It was busy if it was still getting CPU time then.
+    Wall {
+        was_busy: bool,
+    },
+    Memory,
+    Output,
+}
+
+/// What a process tree has used so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+}
+
+/// What the system reports when a program has ended.
+pub struct Exit {
+    pub status: Status,
+    pub cpu: Option<Duration>,
+    pub memory: Option<u64>,
+}

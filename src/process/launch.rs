@@ -1,0 +1,43 @@
+//! Everything that decides how a process starts.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use serde::{Deserialize, Serialize};
+
+/// This hidden first argument makes casecheck a launcher.
+pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invocation {
+    /// The program comes first, and then its arguments.
+    pub arguments: Vec<OsString>,
+    /// These are added to the environment.
+    pub variables: Vec<(String, String)>,
+    /// Whether this starts a server that forks for each run; see `unix/protocol.rs`.
+    pub is_fork_server: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Launch {
+    pub invocation: Invocation,
+    pub folder: OsString,
+    pub memory: u64,
+    pub cpu_seconds: u64,
+    pub file_size: Option<u64>,
+}
+
+impl Launch {
+    /// Gives the command without its arguments, since each system has its own way to pass those.
+    pub fn bare_command(&self) -> Command {
+        let program = self.invocation.arguments.first().cloned();
+        let mut command = Command::new(program.unwrap_or_default());
+        command.envs(self.invocation.variables.iter().cloned());
+        command.current_dir(&self.folder);
+        command
+    }
+
+    pub fn arguments(&self) -> &[OsString] {
+        self.invocation.arguments.get(1..).unwrap_or_default()
+    }
+}

@@ -1,0 +1,67 @@
+//! Says what to run, and under which limits.
+
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::capture::KeptErrors;
+use super::launch::Invocation;
+use super::system;
+use crate::limits::Limits;
+
+pub struct RunSpec<'a> {
+    /// Errors and the log call the program by this name.
+    pub name: &'a str,
+    pub invocation: Invocation,
+    pub folder: &'a Path,
+    pub limits: Limits,
+    /// A program that sleeps or waits is stopped after this long.
+    pub wall_limit: Duration,
+    /// When the program last took part in a conversation. While that goes on, it may wait longer.
+    pub last_heard: Option<&'a Mutex<Instant>>,
+    /// Whether the output limit also holds for the files that it writes.
+    pub limits_files: bool,
+    pub input: File,
+    /// Standard output goes here if it is not to be captured.
+    pub output: Option<File>,
+    pub kept_errors: KeptErrors,
+}
+
+impl<'a> RunSpec<'a> {
+    /// Describes a run whose output is captured.
+    pub fn new(
+        name: &'a str,
+        invocation: Invocation,
+        folder: &'a Path,
+        limits: Limits,
+        input: File,
+    ) -> Self {
+        Self {
+            name,
+            invocation,
+            folder,
+            limits,
+            wall_limit: limits.time * 2 + Duration::from_secs(1),
+            last_heard: None,
+            limits_files: false,
+            input,
+            output: None,
+            kept_errors: KeptErrors::Ends,
+        }
+    }
+}
+
+/// Makes a file for a program's standard input. It is a copy, so the program cannot spoil the case.
+pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
+    let mut file = system::nameless_file()?;
+    write(&mut file)?;
+    file.rewind()?;
+    Ok(file)
+}
+
+pub fn no_input() -> io::Result<File> {
+    system::nameless_file()
+}
