@@ -175,12 +175,12 @@ fn java() {
     let mut contenders = vec![bare::starting("bare loop", &folder, &command)];
     contenders.extend(warm_and_cold(&folder, &source));
     contenders.extend(peers::both(&folder, &stub("java", &command)));
-    let_errands_end(&mut casecheck(&[&folder, &source]));
+    let_background_tasks_end(&mut casecheck(&[&folder, &source]));
     race("Java, 50 cases", 5, contenders);
 }
 
 /// The first build starts work in the background that later ones gain from.
-fn let_errands_end(first_run: &mut Command) {
+fn let_background_tasks_end(first_run: &mut Command) {
     succeed(first_run);
     std::thread::sleep(Duration::from_secs(15));
 }
@@ -203,7 +203,7 @@ fn edit() {
     let mut compile = Command::new("g++");
     compile.args(["-O2", &path, "-o", "edited"]);
     edit();
-    let_errands_end(&mut judge());
+    let_background_tasks_end(&mut judge());
     race(
         "edit to verdict, with bits/stdc++.h",
         7,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
 
-use crate::limits::{Limits, MIB};
+use crate::limits::MIB;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -35,32 +35,48 @@ impl Language {
     }
 }
 
-/// A judge's extra for a slow language: a factor and an addition, in seconds and in MiB.
-#[derive(Clone, Copy, Debug, Deserialize)]
+/// What a judge allows a slow language beyond the problem's limits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Allowance {
-    pub time: [u16; 2],
-    pub memory: [u16; 2],
+    pub time: Extra,
+    pub memory: Extra,
 }
 
-impl Default for Allowance {
+/// Settings write this as a list of two numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(from = "[u16; 2]")]
+pub struct Extra {
+    pub factor: u16,
+    /// This is in seconds or in MiB.
+    pub addition: u16,
+}
+
+impl From<[u16; 2]> for Extra {
+    fn from([factor, addition]: [u16; 2]) -> Self {
+        Self {
+            factor: factor.max(1),
+            addition,
+        }
+    }
+}
+
+impl Default for Extra {
     fn default() -> Self {
         Self {
-            time: [1, 0],
-            memory: [1, 0],
+            factor: 1,
+            addition: 0,
         }
     }
 }
 
 impl Allowance {
-    pub fn extend(self, limits: Limits) -> Limits {
-        Limits {
-            time: limits.time * self.time[0].max(1).into()
-                + Duration::from_secs(self.time[1].into()),
-            memory: limits.memory * u64::from(self.memory[0].max(1))
-                + u64::from(self.memory[1]) * MIB,
-            output: limits.output,
-        }
+    pub fn extend_time(self, time: Duration) -> Duration {
+        time * self.time.factor.into() + Duration::from_secs(self.time.addition.into())
+    }
+
+    pub fn extend_memory(self, memory: u64) -> u64 {
+        memory * u64::from(self.memory.factor) + u64::from(self.memory.addition) * MIB
     }
 }
 

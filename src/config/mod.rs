@@ -11,7 +11,7 @@ use clap::ValueEnum;
 use serde::Deserialize;
 
 pub use file::{FILE_NAME, read};
-pub use language::{Allowance, Language};
+pub use language::{Allowance, Extra, Language};
 pub use units::{Bound, FileName, Size, Time};
 
 use crate::compare::{Comparison, Mode, Tolerance};

@@ -10,7 +10,7 @@ use crate::files::paths;
 use crate::limits::Limits;
 use crate::process::{self, Execution, Lane, RunSpec, Worker};
 use crate::text::escape;
-use crate::toolchain::{CompileError, Program, Toolchain};
+use crate::toolchain::{CompileError, Profile, Program, Toolchain};
 
 pub fn run(
     worker: &mut Worker,
@@ -54,12 +54,8 @@ pub fn build(
     role: &str,
     path: &Path,
 ) -> Result<Program> {
-    let plain = Toolchain {
-        sanitize: false,
-        ..toolchain.clone()
-    };
-    plain
-        .build(path, worker)
+    toolchain
+        .build(path, Profile::Judge, worker)
         .with_context(|| format!("the {role}"))?
         .map_err(|error| does_not_compile(role, path, &error))
 }

@@ -122,7 +122,7 @@ fn causes(
         );
     }
     if verdict == Verdict::Re
-        && origin.family.is_c_like()
+        && origin.can_be_sanitized
         && !is_sanitized
         && !hints.iter().any(|hint| hint.contains("-file"))
     {

@@ -29,7 +29,7 @@ use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::process::Worker;
-use crate::toolchain::{CompileError, Program};
+use crate::toolchain::{CompileError, Profile, Program};
 use crate::verdict::Verdict;
 
 /// What a solution is tried on.
@@ -108,7 +108,7 @@ impl<'a> Judge<'a> {
             }
             Solution::File(path) => suite
                 .toolchain
-                .build(path, worker)?
+                .build(path, suite.profile, worker)?
                 .map_or_else(Contestant::Broken, |program| {
                     Contestant::Built(program.into())
                 }),
@@ -181,7 +181,7 @@ impl<'a> Judge<'a> {
             .is_some_and(|origin| origin.is_misnamed);
         let misnamed = is_misnamed
             .then(|| "it is C++ in a .c file, and was built as C++: submit it as C++".to_owned());
-        let unsanitized = self.suite.toolchain.sanitize && !program.is_sanitized;
+        let unsanitized = self.suite.profile == Profile::Sanitized && !program.is_sanitized;
         let unsanitized = unsanitized
             .then(|| "--sanitize has no effect, since it is no C or C++ source".to_owned());
         let notes = misnamed

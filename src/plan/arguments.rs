@@ -10,7 +10,7 @@ use crate::corpus::{self, Case, Corpus};
 use crate::files::{paths, read};
 use crate::package::Package;
 use crate::text::{escape, phrase};
-use crate::toolchain::{Family, Languages};
+use crate::toolchain::{self, Languages};
 use crate::{config, process};
 
 const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
@@ -43,7 +43,7 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
         if path.is_dir() {
             let corpus = Corpus::below(&path);
             sorted.searches.push((path, corpus));
-        } else if Family::of(&path) != Family::Other || read::is_machine_code(&path) {
+        } else if toolchain::is_in_builtin_language(&path) || read::is_machine_code(&path) {
             sorted.solutions.push(path);
         } else if let Some(case) = case_of(&path, &mut listings) {
             sorted.searches.push((

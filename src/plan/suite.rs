@@ -14,7 +14,7 @@ use crate::limits::Limits;
 use crate::package::{CaseRules, Package};
 use crate::problem::BUILTIN;
 use crate::text::phrase;
-use crate::toolchain::{Languages, Program, Toolchain};
+use crate::toolchain::{Languages, Profile, Program, Toolchain};
 
 /// Whether the built-in problem fills the roles that are left open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ pub struct Suite {
     pub command_folder: PathBuf,
     pub package: Option<Package>,
     pub toolchain: Toolchain,
+    pub profile: Profile,
     pub builtin: BuiltinRole,
     /// In natural order.
     pub cases: Vec<Case>,
@@ -107,7 +108,11 @@ impl Suite {
                         paths::name(&settings_folder.join(config::FILE_NAME))
                     )
                 })?,
-                sanitize,
+            },
+            profile: if sanitize {
+                Profile::Sanitized
+            } else {
+                Profile::Judge
             },
             command_folder: if flags.command.is_some() {
                 here
@@ -177,7 +182,11 @@ impl Suite {
         let plain = self.settings.limits();
         let is_allowed = self.settings.allowances == Some(true) || program.is_sanitized;
         let allowed = if is_allowed {
-            program.allowance.extend(plain)
+            Limits {
+                time: program.allowance.extend_time(plain.time),
+                memory: program.allowance.extend_memory(plain.memory),
+                ..plain
+            }
         } else {
             plain
         };

@@ -6,24 +6,25 @@ use std::fs;
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
+use tracing::debug;
 
+use super::builder::Builder;
 use super::cache::{Cache, Key};
-use super::{Toolchain, Workshop};
 use crate::cancel;
 use crate::process::{self, Machine, Worker};
 
-/// The hidden first argument that makes this program run an errand.
-pub const BACKGROUND_ARGUMENT: &str = "--internal-errand";
+/// This hidden first argument makes casecheck do one background task.
+pub const BACKGROUND_ARGUMENT: &str = "--internal-task";
 
 #[derive(Serialize, Deserialize)]
-pub struct Errand {
+pub struct BackgroundTask {
     pub key: String,
-    /// Names and contents, written before the commands run.
+    /// These names and contents are written before the commands run.
     files: Vec<(String, String)>,
     commands: Vec<Vec<OsString>>,
 }
 
-impl Errand {
+impl BackgroundTask {
     pub fn new(key: Key, files: &[(&str, &str)], commands: Vec<Vec<OsString>>) -> Self {
         let files = files
             .iter()
@@ -40,32 +41,29 @@ impl Errand {
     pub fn start(&self, cache: &Cache) {
         if cache.find(&self.key).is_none()
             && cache.claim(&self.key)
-            && let Ok(errand) = serde_json::to_string(self)
+            && let Ok(task) = serde_json::to_string(self)
         {
-            let _ = process::detach(&[BACKGROUND_ARGUMENT.as_ref(), errand.as_ref()]);
+            debug!(commands = ?self.commands, "making {} in the background", self.key);
+            let _ = process::detach(&[BACKGROUND_ARGUMENT.as_ref(), task.as_ref()]);
         }
     }
 }
 
-pub fn run_in_background(errand: &OsStr) -> Result<()> {
+pub fn run_in_background(task: &OsStr) -> Result<()> {
     cancel::catch_interrupts()?;
-    let errand: Errand = serde_json::from_slice(errand.as_encoded_bytes())?;
-    let toolchain = Toolchain::default();
-    let mut workshop = Workshop {
-        toolchain: &toolchain,
-        cache: Cache::open()?,
-        worker: &mut Worker::new(Machine::new(1)),
-    };
-    let draft = workshop.cache.draft()?;
-    for (name, content) in &errand.files {
+    let task: BackgroundTask = serde_json::from_slice(task.as_encoded_bytes())?;
+    let mut worker = Worker::new(Machine::new(1));
+    let mut builder = Builder::new(&mut worker)?;
+    let draft = builder.cache.draft()?;
+    for (name, content) in &task.files {
         let path = draft.path().join(name);
         fs::create_dir_all(path.parent().unwrap_or(&path))?;
         fs::write(path, content)?;
     }
-    for command in errand.commands {
-        workshop
-            .execute(command, draft.path())?
+    for command in task.commands {
+        builder
+            .run(command, draft.path())?
             .map_err(|error| anyhow!(error.output))?;
     }
-    workshop.cache.publish(draft, &errand.key).map(drop)
+    builder.cache.publish(draft, &task.key).map(drop)
 }

@@ -1,315 +1,284 @@
 //! Builds one source by its language's recipe, or finds it in the cache.
 
 use std::collections::BTreeMap;
-use std::env::consts::EXE_SUFFIX;
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
+use tracing::debug;
 
-use super::cache::Key;
-use super::languages::{Family, Recipe};
-use super::native::Extras;
-use super::program::{Origin, Program, Template, WarmStart};
+use super::builder::{Builder, CompileError};
+use super::cache::{Cache, Key};
+use super::driver::{self, Additions, Driver};
+use super::languages::{Languages, Recipe};
+use super::order::{Order, Profile};
+use super::program::{Built, Origin, Program, WarmStart};
 use super::source::Source;
-use super::tools::Tool;
-use super::{Built, CompileError, Workshop, includes, java};
+use super::{drivers, includes, lookup, staging};
 use crate::files::paths;
 
-const LOG: &str = "compiler-output.txt";
+const COMPILER_OUTPUT: &str = "compiler-output.txt";
 
 /// A source that is saved again during each of this many builds is given up on.
 const ATTEMPTS: usize = 3;
 
-/// Everything about one build that is known before it starts.
-struct Order<'a> {
-    source: &'a Source,
-    recipe: &'a Recipe,
-    compiler: Option<Tool>,
-    interpreter: Option<Tool>,
-    extras: Extras,
+pub fn build(
+    builder: &mut Builder,
+    languages: &Languages,
+    path: &Path,
+    profile: Profile,
+) -> Result<Built> {
+    let mut source = staging::read(path, languages)?;
+    let recipe = languages
+        .for_file(&source.path)
+        .context("its language is not known")?;
+    let driver = drivers::for_file(&source.path);
+    let alternative = driver
+        .alternative(&source)
+        .filter(|_| !recipe.has_own_compile);
+    let other_recipe = alternative
+        .as_ref()
+        .and_then(|other| languages.for_extension(other.extension));
+    let Some((alternative, other_recipe)) = alternative.zip(other_recipe) else {
+        return build_as(builder, &source, &recipe, driver, profile);
+    };
+
+    let mut own_error = None;
+    if !alternative.is_certain {
+        match build_as(builder, &source, &recipe, driver, profile)? {
+            Ok(program) => return Ok(Ok(program)),
+            Err(error) => own_error = Some(error),
+        }
+    }
+    let other_driver = drivers::for_file(&source.path.with_extension(alternative.extension));
+    source.staged_name = other_driver.staged_name(&source.text);
+    match (
+        build_as(builder, &source, &other_recipe, other_driver, profile),
+        own_error,
+    ) {
+        (Ok(Ok(mut program)), _) => {
+            if let Some(origin) = &mut program.origin {
+                origin.is_misnamed = true;
+            }
+            Ok(Ok(program))
+        }
+        // It is in neither language, so the error in the one that its name claims is the useful one.
+        (_, Some(error)) if !builder.worker.cancel.is_requested() => Ok(Err(error)),
+        (failure, _) => failure,
+    }
 }
 
-impl Workshop<'_> {
-    pub(super) fn build(&mut self, path: &Path) -> Result<Built> {
-        let mut source = Source::read(path, &self.toolchain.languages)?;
-        let recipe = self
-            .toolchain
-            .languages
-            .for_file(&source.path)
-            .context("its language is not known")?;
-        let as_cpp = self
-            .toolchain
-            .languages
-            .for_extension("cpp")
-            .filter(|_| source.family == Family::C && !recipe.has_own_compile);
-        let Some(cpp_recipe) = as_cpp else {
-            return self.build_as(&source, &recipe);
-        };
-        let as_c = if source.is_plainly_cpp() {
-            None
-        } else {
-            Some(self.build_as(&source, &recipe)?)
-        };
-        if let Some(Ok(program)) = as_c {
-            return Ok(Ok(program));
-        }
-        source.family = Family::Cpp;
-        match (self.build_as(&source, &cpp_recipe), as_c) {
-            (Ok(Err(_)) | Err(_), Some(error)) if !self.worker.cancel.is_requested() => Ok(error),
-            (built, _) => built,
-        }
+fn build_as(
+    builder: &mut Builder,
+    source: &Source,
+    recipe: &Recipe,
+    driver: &dyn Driver,
+    profile: Profile,
+) -> Result<Built> {
+    let mut find = |names: Option<&str>| {
+        names
+            .map(|names| lookup::find(builder, names, recipe, driver))
+            .transpose()
+    };
+    let order = Order {
+        source,
+        recipe,
+        profile,
+        compiler: find(recipe.compiler())?,
+        interpreter: find(recipe.interpreter())?,
+        main_class: driver.main_class(&source.text).unwrap_or_default(),
+    };
+    let additions = driver.additions(builder, &order)?;
+    let mut build = Build {
+        order,
+        driver,
+        additions,
+    };
+    let mut built = build.find_or_compile(builder)?;
+    // The stub is no part of the source, so it must never be the reason for a failure.
+    if let (Err(error), Some(stub)) = (&built, &build.additions.stub)
+        && error.output.contains(stub.file_name)
+    {
+        debug!(
+            "building {:?} again without the fork stub, so it will start cold",
+            source.path
+        );
+        build.additions.stub = None;
+        built = build.find_or_compile(builder)?;
     }
-
-    fn build_as(&mut self, source: &Source, recipe: &Recipe) -> Result<Built> {
-        let mut tool = |command: &Option<Vec<String>>| {
-            let name = command
-                .iter()
-                .flatten()
-                .next()
-                .filter(|name| !name.contains('{'));
-            name.map(|name| self.tool(name, recipe, source.family))
-                .transpose()
-        };
-        let (compiler, interpreter) =
-            (tool(&recipe.language.compile)?, tool(&recipe.language.run)?);
-        let extras = self.extras(source, recipe, compiler.as_ref())?;
-        let mut order = Order {
-            source,
-            recipe,
-            compiler,
-            interpreter,
-            extras,
-        };
-        let mut built = self.find_or_compile(&order)?;
-        // The stub is no part of the source, so it must never be the reason for a failure.
-        if built
-            .as_ref()
-            .is_err_and(|error| order.extras.is_blamed_by(&error.output))
-        {
-            order.extras.stub = None;
-            built = self.find_or_compile(&order)?;
-        }
-        let mut origin = Origin {
-            path: source.path.clone(),
-            family: source.family,
-            staged_name: source.staged_name(),
-            text: String::from_utf8_lossy(&source.text).into_owned(),
-            compiler_output: String::new(),
-            is_misnamed: source.family != Family::of(&source.path),
-        };
-        let entry = match built {
-            Ok(entry) => entry,
-            Err(error) => {
-                return Ok(Err(CompileError {
-                    output: origin.renamed(&error.output),
-                    source: Some(paths::name(&source.path)),
-                }));
-            }
-        };
-        origin.compiler_output =
-            origin.renamed(&fs::read_to_string(entry.join(LOG)).unwrap_or_default());
-        let mut program = order.program(&entry, origin);
-        if let Some(interpreter) = &order.interpreter {
-            program.warm = self.warm_start(&program, source.family, recipe, interpreter)?;
-        }
-        Ok(Ok(program))
+    match built {
+        Ok(entry) => build.program(&builder.cache, &entry).map(Ok),
+        Err(error) => Ok(Err(CompileError {
+            output: build.origin().renamed(&error.output),
+            source: Some(paths::name(&source.path)),
+        })),
     }
+}
 
-    fn find_or_compile(&mut self, order: &Order) -> Result<Result<PathBuf, CompileError>> {
+struct Build<'a> {
+    order: Order<'a>,
+    driver: &'a dyn Driver,
+    additions: Additions,
+}
+
+impl Build<'_> {
+    /// Gives the build's entry in the cache.
+    fn find_or_compile(&self, builder: &mut Builder) -> Result<Result<PathBuf, CompileError>> {
+        static UNDER_WAY: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> =
+            Mutex::new(BTreeMap::new());
+        let path = &self.order.source.path;
         for _ in 0..ATTEMPTS {
-            let key = order.key();
+            let key = self.key();
             // Two problems may share a source. The second waits, and then finds it in the cache.
-            static BUILDING: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> =
-                Mutex::new(BTreeMap::new());
-            let turn = BUILDING.lock().entry(key.clone()).or_default().clone();
-            let _turn = turn.lock();
-            if let Some(entry) = key.as_ref().and_then(|key| self.cache.find(key)) {
+            let lock = UNDER_WAY.lock().entry(key.clone()).or_default().clone();
+            let _turn = lock.lock();
+            if let Some(entry) = key.as_ref().and_then(|key| builder.cache.find(key)) {
+                debug!("reusing the build of {path:?}");
                 return Ok(Ok(entry));
             }
-            let draft = self.cache.draft()?;
-            if let Err(error) = self.compile(order, draft.path())? {
+            match key {
+                Some(_) => debug!("building {path:?}, since it is not in the cache"),
+                None => debug!("building {path:?}, since its dependencies cannot be known"),
+            }
+            let draft = builder.cache.draft()?;
+            if let Err(error) = self.compile(builder, draft.path())? {
                 return Ok(Err(error));
             }
             // Includes are read where they are, so one may have been saved during the build.
-            if order.key() == key {
+            if self.key() == key {
                 let unique = || {
                     Key::new("once")
                         .with(rand::random::<u128>().to_le_bytes())
                         .finish()
                 };
-                return self
+                return builder
                     .cache
                     .publish(draft, &key.unwrap_or_else(unique))
                     .map(Ok);
             }
+            debug!("dropping the build of {path:?}, since its files changed meanwhile");
         }
         bail!("its files keep changing; try again when they are saved")
     }
 
-    fn compile(&mut self, order: &Order, folder: &Path) -> Result<Result<(), CompileError>> {
+    /// Gives nothing if the source's dependencies cannot all be known.
+    fn key(&self) -> Option<String> {
         let Order {
             source,
             recipe,
             compiler,
-            extras,
+            interpreter,
             ..
-        } = order;
-        let mut template = Template::new(compile_arguments(recipe));
-        if let Some(name) = source.staged_name() {
-            fs::write(folder.join(name), &source.text)?;
-        }
-        let Some(program) = template.arguments.first_mut() else {
-            return Ok(Ok(()));
-        };
-        if compiler.is_some() {
-            *program = "{compiler}".to_owned();
-        }
-        let template = order.with_values(template, folder);
-        let mut arguments = extras.apply(
-            &template,
-            source,
-            self.precompiled_header(source, compiler, &template, extras),
-        );
-        for (index, companion) in source
-            .companions
-            .iter()
-            .enumerate()
-            .filter(|_| source.family.links_sources())
-        {
-            let name = companion.staged_name().unwrap_or_default().replacen(
-                "Main.",
-                &format!("Part{index}."),
-                1,
-            );
-            fs::write(folder.join(&name), &companion.text)?;
-            arguments.push(folder.join(name).into());
-        }
-        let printed = match self.execute(arguments, folder)? {
-            Ok(printed) => printed,
-            Err(error) => return Ok(Err(error)),
-        };
-        self.precompile_header_later(source, compiler, &template, extras);
-        Ok(Ok(fs::write(folder.join(LOG), printed.text())?))
-    }
-}
-
-impl Order<'_> {
-    /// Nothing if the source's dependencies cannot all be known.
-    fn key(&self) -> Option<String> {
-        let Self { source, recipe, .. } = self;
-        let arguments = compile_arguments(recipe);
+        } = &self.order;
+        let arguments = recipe.compile_arguments();
         let texts = source
             .companions
             .iter()
             .chain([*source])
             .map(|source| &source.text);
+        let versions = compiler.iter().chain(interpreter).map(|tool| &tool.version);
         let key = Key::new("build")
             .with_all(texts)
             .with_all(&arguments)
-            .with(self.extras.digest());
-        let key = key.with_all(
-            self.compiler
-                .iter()
-                .chain(&self.interpreter)
-                .map(|tool| &tool.version),
-        );
-        let key = match source.staged_name() {
+            .with_all(&self.additions.flags)
+            .with_all(self.additions.stub.iter().map(|stub| stub.text))
+            .with_all(versions)
+            .with(includes::find(source, self.driver, &arguments).digest?);
+        let key = match &source.staged_name {
             Some(name) => key.with(name),
             None => key
                 .with(source.path.as_os_str().as_encoded_bytes())
                 .with(fs::read(&source.path).ok()?),
         };
-        Some(
-            key.with(includes::find(source, &arguments).digest?)
-                .finish(),
-        )
+        Some(key.finish())
     }
 
-    fn with_values(&self, template: Template, folder: &Path) -> Template {
-        let source = self
-            .source
-            .staged_name()
-            .map_or_else(|| self.source.path.clone(), |name| folder.join(name));
-        let path = |tool: &Option<Tool>| {
-            tool.as_ref()
-                .map(|tool| tool.path.clone())
-                .unwrap_or_default()
+    fn compile(&self, builder: &mut Builder, folder: &Path) -> Result<Result<(), CompileError>> {
+        let Self {
+            order,
+            driver,
+            additions,
+        } = self;
+        if let Some(name) = &order.source.staged_name {
+            fs::write(folder.join(name), &order.source.text)?;
+        }
+        let mut command = order.compile_command(folder).expand();
+        if command.is_empty() {
+            return Ok(Ok(()));
+        }
+        let header = driver.precompiled_header(order, additions);
+        if let Some(entry) = header
+            .as_ref()
+            .and_then(|task| builder.cache.find(&task.key))
+        {
+            command.insert(1, driver::flag_with_path("-I", &entry));
+        }
+        // The stub comes first, so that it runs before anything of the source's.
+        if let Some(stub) = &additions.stub {
+            command.insert(1, stub.argument.clone());
+        }
+        command.extend(additions.flags.iter().map(OsString::from));
+        command.extend_from_slice(&additions.search_flags);
+        if driver.compiles_companions() {
+            command.extend(stage_companions(order.source, folder)?);
+        }
+        let printed = match builder.run(command, folder)? {
+            Ok(printed) => printed,
+            Err(error) => return Ok(Err(error)),
         };
-        let class = (self.source.family == Family::Java)
-            .then(|| java::outline(&self.source.text).main_class);
-        template
-            .with("compiler", path(&self.compiler))
-            .with("interpreter", path(&self.interpreter))
-            .with("source", source)
-            .with("source-folder", self.source.folder())
-            .with("build", folder)
-            .with("program", folder.join(format!("Main{EXE_SUFFIX}")))
-            .with("class", class.unwrap_or_default())
+        if let Some(task) = header {
+            task.start(&builder.cache);
+        }
+        fs::write(folder.join(COMPILER_OUTPUT), printed.text())?;
+        Ok(Ok(()))
     }
 
-    fn program(&self, entry: &Path, origin: Origin) -> Program {
-        let language = &self.recipe.language;
-        let mut run = Template::new(language.run.iter().flatten());
-        if self.interpreter.is_some() {
-            run.arguments[0] = "{interpreter}".to_owned();
+    fn origin(&self) -> Origin {
+        let source = self.order.source;
+        Origin {
+            path: source.path.clone(),
+            can_be_sanitized: false,
+            staged_name: source.staged_name.clone(),
+            text: String::from_utf8_lossy(&source.text).into_owned(),
+            compiler_output: String::new(),
+            is_misnamed: false,
         }
-        let mut variables: Vec<_> = language.env.clone().into_iter().flatten().collect();
-        // A copy that was converted to UTF-8 must still find the modules beside the original.
-        if origin.family == Family::Python && origin.staged_name.is_some() {
-            variables.push(("PYTHONPATH".to_owned(), "{source-folder}".to_owned()));
-        }
-        let run = self.with_values(run, entry);
-        let program = Program {
-            warm: (self.extras.stub.is_some() && !self.recipe.has_own_run).then(|| WarmStart {
+    }
+
+    fn program(&self, cache: &Cache, entry: &Path) -> Result<Program> {
+        let recipe = self.order.recipe;
+        let mut origin = self.origin();
+        let compiler_output = fs::read_to_string(entry.join(COMPILER_OUTPUT)).unwrap_or_default();
+        origin.compiler_output = origin.renamed(&compiler_output);
+        let run = self.order.run_command(entry);
+        let can_fork = self.additions.stub.is_some() && !recipe.has_own_run;
+        let mut program = Program {
+            warm: can_fork.then(|| WarmStart {
                 run: run.clone(),
                 forks: true,
             }),
             run,
-            variables,
-            allowance: language.allowance.unwrap_or_default(),
+            variables: recipe.language.env.clone().into_iter().flatten().collect(),
+            allowance: recipe.language.allowance.unwrap_or_default(),
             origin: Some(origin),
             ..Program::default()
         };
-        self.extras.adjust(program)
+        self.driver.finish(cache, &self.order, &mut program)?;
+        Ok(program)
     }
 }
 
-/// The compile command with its flags. The compiler runs in the cache, so paths are made absolute.
-pub fn compile_arguments(recipe: &Recipe) -> Vec<String> {
-    let Some(compile) = recipe
-        .language
-        .compile
-        .as_ref()
-        .filter(|compile| !compile.is_empty())
-    else {
-        return Vec::new();
-    };
-    let anchored = |argument: &String| {
-        let flag = includes::SEARCH_FLAGS
-            .into_iter()
-            .chain(["-L"])
-            .find(|flag| argument.starts_with(flag))
-            .unwrap_or("");
-        let path = recipe.folder.join(&argument[flag.len()..]);
-        let is_path = argument.len() > flag.len()
-            && (!flag.is_empty() || argument.contains(['/', '.']))
-            && path.exists();
-        if is_path {
-            format!("{flag}{}", path.display())
-        } else {
-            argument.clone()
-        }
-    };
-    let given = compile.iter().chain(recipe.language.flags.iter().flatten());
-    let mut arguments: Vec<String> = Vec::new();
-    for argument in given {
-        match arguments.pop_if(|last| includes::SEARCH_FLAGS.contains(&last.as_str())) {
-            Some(flag) => arguments.push(anchored(&(flag + argument))),
-            None => arguments.push(anchored(argument)),
-        }
+/// Writes a copy of each of the program's other sources into `folder`, and gives their paths.
+fn stage_companions(source: &Source, folder: &Path) -> io::Result<Vec<OsString>> {
+    let mut copies = Vec::new();
+    for (index, companion) in source.companions.iter().enumerate() {
+        let name = companion.staged_name.as_deref().unwrap_or_default();
+        let copy = folder.join(name.replacen("Main.", &format!("Part{index}."), 1));
+        fs::write(&copy, &companion.text)?;
+        copies.push(copy.into());
     }
-    arguments
+    Ok(copies)
 }

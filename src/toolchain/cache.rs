@@ -11,17 +11,18 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
+use tracing::debug;
 use walkdir::WalkDir;
 
 use crate::files::paths;
 use crate::limits::MIB;
 
 const CAPACITY: u64 = 1024 * MIB;
-/// What an entry is taken to cost beyond its files, so that their number is bounded too.
+/// An entry is taken to cost this much beyond its files, so that their number is bounded too.
 const OVERHEAD: u64 = 64 << 10;
 /// Anything used more recently than this may belong to a run that is still going.
 const IN_USE: Duration = Duration::from_secs(60 * 60);
-/// Holds the entry's size, and was last modified when the entry was last used.
+/// This file holds the entry's size, and was last modified when the entry was last used.
 const RECEIPT: &str = ".size";
 
 #[derive(Clone, Default)]
@@ -77,16 +78,21 @@ impl Cache {
         })
     }
 
-    /// The entry, unless it is absent or has been damaged.
+    /// Gives the entry, unless it is absent or has been damaged.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let entry = self.root.join(key);
-        if recorded_size(&entry)? != measure(&entry) {
+        let Some(size) = recorded_size(&entry) else {
+            debug!("cache miss for {key}");
+            return None;
+        };
+        if size != measure(&entry) {
+            debug!("cache miss for {key}, since its entry is damaged");
             return None;
         }
-        let _ = File::options()
-            .append(true)
-            .open(entry.join(RECEIPT))
-            .and_then(|file| file.set_modified(SystemTime::now()));
+        debug!("cache hit for {key}");
+        if let Ok(receipt) = File::options().append(true).open(entry.join(RECEIPT)) {
+            let _ = receipt.set_modified(SystemTime::now());
+        }
         Some(entry)
     }
 
@@ -133,7 +139,7 @@ impl Cache {
         self.publish(draft, key)
     }
 
-    /// True for the first caller with this key in an hour or so.
+    /// Gives true to the first caller with this key in an hour or so.
     pub fn claim(&self, key: &str) -> bool {
         let claim = self.root.join(format!("claim-{key}"));
         fs::create_dir(claim).is_ok()
@@ -172,6 +178,7 @@ impl Cache {
 
     /// Renames first, so that nobody finds half an entry.
     fn remove(&self, entry: &Path) {
+        debug!("removing {entry:?} from the cache");
         if let Ok(bin) = self.draft() {
             let _ = fs::rename(entry, bin.path().join("old"));
         }

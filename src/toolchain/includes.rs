@@ -2,131 +2,118 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::cache::Key;
-use super::languages::Family;
+use super::driver::Driver;
+use super::languages::SEARCH_FLAGS;
 use super::source::Source;
 use crate::files::{paths, read};
-use crate::text::patterns::byte_pattern;
 
 /// Past this many files, a source is simply built every time.
 const MOST_FILES: usize = 5000;
 
 const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
-pub const SEARCH_FLAGS: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "-include"];
 
 pub struct Includes {
-    /// Every place where one may be, whether or not a file is there now.
+    /// These are all the places where one may be, whether or not a file is there now.
     pub paths: BTreeSet<PathBuf>,
-    /// A hash of those that exist, unless they cannot all be known, as after `#include MACRO`.
+    /// This is a hash of those that exist, unless they cannot all be known, as after `#include MACRO`.
     pub digest: Option<String>,
 }
 
-/// `arguments` are the compiler's: they may name more folders to search, and files to compile or link.
-pub fn find(source: &Source, arguments: &[String]) -> Includes {
-    let named = arguments.iter().skip(1).map(|argument| {
-        Path::new(
-            SEARCH_FLAGS
-                .iter()
-                .find_map(|flag| argument.strip_prefix(flag))
-                .unwrap_or(argument),
-        )
-        .to_owned()
-    });
-    let inherited = SEARCH_VARIABLES.iter().filter_map(std::env::var_os);
-    let inherited = inherited.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>());
-    let (folders, mut pending): (Vec<_>, Vec<_>) = named
-        .chain(inherited)
-        .filter(|path| path.is_absolute())
+/// The compiler's `arguments` may name more folders to search, and files to compile or link.
+pub fn find(source: &Source, driver: &dyn Driver, arguments: &[String]) -> Includes {
+    let (folders, pending) = given_paths(arguments)
+        .into_iter()
         .partition(|path| path.is_dir());
-
-    let mut is_known = true;
-    let mut follow = |file: &Path, text: &[u8], pending: &mut Vec<PathBuf>| {
-        let beside = [
-            file.parent().unwrap_or(file),
-            source.folder(),
-            &file.with_extension(""),
-        ]
-        .map(Path::to_owned);
-        let names = references(source.family, text);
-        is_known &= names.is_some();
-        for name in names.into_iter().flatten() {
-            pending.extend(
-                beside
-                    .iter()
-                    .chain(&folders)
-                    .map(|folder| paths::absolute(&folder.join(&name))),
-            );
-        }
+    let mut search = Search {
+        source,
+        driver,
+        folders,
+        pending,
+        is_complete: true,
     };
     for file in source.companions.iter().chain([source]) {
-        follow(&file.path, &file.text, &mut pending);
+        search.follow(&file.path, &file.text);
     }
-    let (mut paths, mut key, mut count) = (BTreeSet::new(), Key::new("includes"), 0);
-    while let Some(path) = pending.pop().filter(|_| count <= MOST_FILES) {
+    let mut paths = BTreeSet::new();
+    let mut key = Key::new("includes");
+    let mut count = 0;
+    while let Some(path) = search.pending.pop() {
         if !paths.insert(path.clone()) || !path.is_file() {
             continue;
         }
         count += 1;
-        match read::document(&path) {
-            Ok(text) => {
-                follow(&path, &text, &mut pending);
-                key = key.with(path.as_os_str().as_encoded_bytes()).with(text);
-            }
-            Err(_) => count = MOST_FILES + 1,
-        }
+        let Some(text) = read::document(&path).ok().filter(|_| count <= MOST_FILES) else {
+            return Includes {
+                paths,
+                digest: None,
+            };
+        };
+        search.follow(&path, &text);
+        key = key.with(path.as_os_str().as_encoded_bytes()).with(text);
     }
     Includes {
         paths,
-        digest: (is_known && count <= MOST_FILES).then(|| key.finish()),
+        digest: search.is_complete.then(|| key.finish()),
     }
 }
 
-/// The relative paths that a text may refer to. Nothing if it computes one.
-fn references(family: Family, text: &[u8]) -> Option<Vec<String>> {
-    static C: LazyLock<Regex> = LazyLock::new(|| {
-        byte_pattern(
-            r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\s*\(\s*["<]([^">\n]+)"#,
-        )
-    });
-    static RUST: LazyLock<Regex> = LazyLock::new(|| {
-        byte_pattern(
-            r#"\bmod\s+(\w+)\s*[;{]|(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*r?#*"([^"]+)|\binclude\w*!"#,
-        )
-    });
-    static PYTHON: LazyLock<Regex> =
-        LazyLock::new(|| byte_pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
-    static JAVASCRIPT: LazyLock<Regex> =
-        LazyLock::new(|| byte_pattern(r#"["'](\.\.?/[^"'\n]+)["']"#));
-    let (references, endings): (&Regex, &[&str]) = match family {
-        Family::C | Family::Cpp => (&C, &[""]),
-        Family::Rust => (&RUST, &["", ".rs", "/mod.rs"]),
-        Family::Python => (&PYTHON, &[".py", "/__init__.py"]),
-        Family::JavaScript => (&JAVASCRIPT, &["", ".js"]),
-        _ => return Some(Vec::new()),
-    };
-    let mut names = Vec::new();
-    for reference in references.captures_iter(text) {
-        let name = reference
+/// Lists the absolute paths in the compiler's arguments and in its variables.
+fn given_paths(arguments: &[String]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for argument in arguments.iter().skip(1) {
+        let after_flag = SEARCH_FLAGS
             .iter()
-            .skip(1)
-            .flatten()
-            .next()?
-            .as_bytes()
-            .to_str_lossy();
-        let name = if family == Family::Python {
-            name.trim_start_matches('.').replace('.', "/")
-        } else {
-            name.into()
+            .find_map(|flag| argument.strip_prefix(flag));
+        paths.push(PathBuf::from(after_flag.unwrap_or(argument)));
+    }
+    for list in SEARCH_VARIABLES.iter().filter_map(std::env::var_os) {
+        paths.extend(std::env::split_paths(&list));
+    }
+    paths.retain(|path| path.is_absolute());
+    paths
+}
+
+struct Search<'a> {
+    source: &'a Source,
+    driver: &'a dyn Driver,
+    folders: Vec<PathBuf>,
+    /// These places have not been looked at yet.
+    pending: Vec<PathBuf>,
+    is_complete: bool,
+}
+
+impl Search<'_> {
+    fn follow(&mut self, file: &Path, text: &[u8]) {
+        let Some(names) = self.driver.references(text) else {
+            self.is_complete = false;
+            return;
         };
+        let beside = [
+            file.parent().unwrap_or(file),
+            self.source.folder(),
+            &file.with_extension(""),
+        ]
+        .map(Path::to_owned);
+        for name in names {
+            for folder in beside.iter().chain(&self.folders) {
+                self.pending.push(paths::absolute(&folder.join(&name)));
+            }
+        }
+    }
+}
+
+/// Gives what each match of `pattern` captures, with each of the `endings`. A match that captures
+/// nothing is a name that the program computes, so then the names cannot be known.
+pub fn captured_names(pattern: &Regex, text: &[u8], endings: &[&str]) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    for found in pattern.captures_iter(text) {
+        let name = found.iter().skip(1).flatten().next()?;
+        let name = String::from_utf8_lossy(name.as_bytes());
         names.extend(endings.iter().map(|ending| format!("{name}{ending}")));
     }
-    // The files of modules within an inline Rust module lie in folders that this does not follow.
-    static NESTED: LazyLock<Regex> =
-        LazyLock::new(|| byte_pattern(r"\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;"));
-    (family != Family::Rust || !NESTED.is_match(text)).then_some(names)
+    Some(names)
 }

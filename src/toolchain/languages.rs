@@ -13,86 +13,26 @@ static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
 });
 
-/// What kind of text a source is, whichever commands build and run it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    C,
-    Cpp,
-    Python,
-    Java,
-    Kotlin,
-    JavaScript,
-    Rust,
-    Go,
-    Other,
+/// These compiler flags are followed by a folder to search or a file to read.
+pub const SEARCH_FLAGS: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "-include"];
+
+/// Names the built-in language that a file's extension belongs to, whatever the settings say.
+pub fn builtin_name(path: &Path) -> Option<&'static str> {
+    let extension = paths::extension(path);
+    let (name, _) = BUILTIN
+        .iter()
+        .find(|(_, language)| claims(language, &extension))?;
+    Some(name)
 }
 
-/// Each built-in language, its family, and what to install for it.
-const FAMILIES: [(&str, Family, &str); 8] = [
-    (
-        "c",
-        Family::C,
-        "GCC or Clang (Debian: apt install gcc; Windows: MinGW-w64)",
-    ),
-    (
-        "cpp",
-        Family::Cpp,
-        "GCC or Clang (Debian: apt install g++; Windows: MinGW-w64)",
-    ),
-    (
-        "python",
-        Family::Python,
-        "Python 3 (Debian: apt install python3)",
-    ),
-    (
-        "java",
-        Family::Java,
-        "a JDK (Debian: apt install default-jdk)",
-    ),
-    (
-        "kotlin",
-        Family::Kotlin,
-        "Kotlin's command-line compiler and a JDK (conda-forge: kotlin)",
-    ),
-    (
-        "javascript",
-        Family::JavaScript,
-        "Node.js (Debian: apt install nodejs)",
-    ),
-    ("rust", Family::Rust, "Rust (with rustup)"),
-    ("go", Family::Go, "Go (Debian: apt install golang-go)"),
-];
-
-impl Family {
-    pub fn of(path: &Path) -> Self {
-        let extension = paths::extension(path);
-        FAMILIES
-            .iter()
-            .find(|(name, ..)| claims(&BUILTIN[*name], &extension))
-            .map_or(Self::Other, |row| row.1)
-    }
-
-    pub fn is_c_like(self) -> bool {
-        matches!(self, Self::C | Self::Cpp)
-    }
-
-    /// Whether the compiler must be given all the sources of a program, not just the first.
-    pub fn links_sources(self) -> bool {
-        matches!(
-            self,
-            Self::C | Self::Cpp | Self::Java | Self::Kotlin | Self::Go
-        )
-    }
-
-    pub fn package_to_install(self) -> Option<&'static str> {
-        FAMILIES.iter().find(|row| row.1 == self).map(|row| row.2)
-    }
+pub fn is_in_builtin_language(path: &Path) -> bool {
+    builtin_name(path).is_some()
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Languages {
     custom: BTreeMap<String, Language>,
-    /// What the relative paths in `custom` start from.
+    /// The relative paths in `custom` start from here.
     folder: PathBuf,
 }
 
@@ -150,6 +90,56 @@ impl Languages {
             folder: self.folder.clone(),
         })
     }
+}
+
+impl Recipe {
+    /// Gives the names that the compiler may have, joined by `|`.
+    pub fn compiler(&self) -> Option<&str> {
+        tool_names(self.language.compile.as_deref()?)
+    }
+
+    /// Gives the names that the interpreter may have, joined by `|`.
+    pub fn interpreter(&self) -> Option<&str> {
+        tool_names(self.language.run.as_deref()?)
+    }
+
+    /// Gives the compile command with its flags, or no words if the language is not compiled.
+    pub fn compile_arguments(&self) -> Vec<String> {
+        let compile = self.language.compile.as_deref().unwrap_or_default();
+        let mut arguments: Vec<String> = Vec::new();
+        if compile.is_empty() {
+            return arguments;
+        }
+        for argument in compile.iter().chain(self.language.flags.iter().flatten()) {
+            let flag = arguments.pop_if(|last| SEARCH_FLAGS.contains(&last.as_str()));
+            arguments.push(self.anchored(flag.unwrap_or_default() + argument));
+        }
+        arguments
+    }
+
+    /// The compiler runs in the cache, so a path in an argument must be absolute.
+    fn anchored(&self, argument: String) -> String {
+        let mut flags = SEARCH_FLAGS.into_iter().chain(["-L"]);
+        let flag = flags
+            .find(|flag| argument.starts_with(flag))
+            .unwrap_or_default();
+        let value = &argument[flag.len()..];
+        let may_be_path = !value.is_empty() && (!flag.is_empty() || value.contains(['/', '.']));
+        let path = self.folder.join(value);
+        if may_be_path && path.exists() {
+            format!("{flag}{}", path.display())
+        } else {
+            argument
+        }
+    }
+}
+
+/// A command that starts with a placeholder needs nothing from PATH.
+fn tool_names(command: &[String]) -> Option<&str> {
+    command
+        .first()
+        .map(String::as_str)
+        .filter(|name| !name.contains('{'))
 }
 
 fn claims(language: &Language, extension: &str) -> bool {

@@ -2,62 +2,49 @@
 
 mod background;
 mod build;
+mod builder;
 mod cache;
+mod driver;
+mod drivers;
 mod includes;
-mod java;
 mod languages;
-mod native;
+mod lookup;
+mod order;
+mod platform;
 mod program;
 mod scripted;
 mod source;
-mod tools;
-mod warm;
+mod staging;
+mod template;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use bstr::ByteSlice;
 
 pub use background::{BACKGROUND_ARGUMENT, run_in_background};
-use cache::Cache;
+use builder::Builder;
+pub use builder::CompileError;
 pub use cache::Key;
-pub use languages::{Family, Languages};
+use languages::Recipe;
+pub use languages::{Languages, is_in_builtin_language};
+pub use order::Profile;
+use program::Built;
 pub use program::{Origin, Program, WarmStart};
 use source::Source;
 
 use crate::files::{paths, read};
-use crate::limits::{Limits, MIB};
-use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
-use crate::text::phrase;
+use crate::process::{self, Worker};
 
-const COMPILER_LIMITS: Limits = Limits {
-    time: Duration::from_secs(60),
-    memory: 4096 * MIB,
-    output: 16 * MIB,
-};
-
+/// The languages that one problem's programs may be written in.
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
     pub languages: Languages,
-    pub sanitize: bool,
 }
-
-/// A source that the compiler refused. It is the source's fault, where other errors are the job's.
-#[derive(Clone, Debug)]
-pub struct CompileError {
-    pub output: String,
-    /// The name by which the output calls the source.
-    pub source: Option<String>,
-}
-
-pub type Built = Result<Program, CompileError>;
 
 impl Toolchain {
     /// Builds a source or a folder that is one program, or takes an executable as it is.
-    pub fn build(&self, path: &Path, worker: &mut Worker) -> Result<Built> {
+    pub fn build(&self, path: &Path, profile: Profile, worker: &mut Worker) -> Result<Built> {
         let name = paths::name(path);
         if !path.exists() {
             bail!("{name} does not exist; check the path");
@@ -71,15 +58,11 @@ impl Toolchain {
             }
             return Ok(Ok(Program::executable(path, name)));
         }
-        let mut workshop = Workshop {
-            toolchain: self,
-            cache: Cache::open()?,
-            worker,
-        };
+        let mut builder = Builder::new(worker)?;
         let built = if scripted::is_scripted(path) {
-            workshop.build_scripted(path)
+            scripted::build(&mut builder, path)
         } else {
-            workshop.build(path)
+            build::build(&mut builder, &self.languages, path, profile)
         };
         let built = built.with_context(|| format!("cannot build {name}"))?;
         Ok(built.map(|program| Program { name, ..program }))
@@ -87,142 +70,41 @@ impl Toolchain {
 
     /// Whether a file is a source or an executable script. A compiled program beside them is a leftover.
     pub fn is_solution(&self, path: &Path) -> bool {
-        path.is_file()
-            && (self.languages.for_file(path).is_some()
-                || (process::is_executable(path) && read::is_script(path)))
+        let is_script = || process::is_executable(path) && read::is_script(path);
+        path.is_file() && (self.languages.for_file(path).is_some() || is_script())
     }
 
-    /// Why a program cannot be built on this machine, if its language is unknown or not installed.
+    /// Says why a program cannot be built on this machine, if its language is unknown or not installed.
     pub fn obstacle(&self, path: &Path) -> Option<String> {
         if scripted::is_scripted(path) {
             return None;
         }
-        let source = Source::read(path, &self.languages).ok();
-        let Some((recipe, source)) =
-            source.and_then(|source| Some((self.languages.for_file(&source.path)?, source)))
-        else {
+        let Some((source, recipe)) = self.source_and_recipe(path) else {
             return (!process::is_executable(path)).then(|| "its language is not known".to_owned());
         };
-        if source
-            .text
-            .lines()
-            .next()
-            .is_some_and(|line| line.starts_with(b"#!") && line.contains_str("python2"))
-        {
-            return Some("it is Python 2".to_owned());
+        let driver = drivers::for_file(&source.path);
+        if let Some(obstacle) = driver.obstacle(&source) {
+            return Some(obstacle.to_owned());
         }
-        let commands = [&recipe.language.compile, &recipe.language.run]
-            .into_iter()
-            .flatten();
-        let mut names = commands
-            .filter_map(|command| command.first())
-            .filter(|name| !name.contains('{'));
-        names
-            .find_map(|name| tools::installed(name, &recipe, source.family).err())
-            .map(|missing| missing.to_string())
+        let mut tools = recipe.compiler().into_iter().chain(recipe.interpreter());
+        let missing = tools.find_map(|names| lookup::installed(names, &recipe, driver).err());
+        missing.map(|error| error.to_string())
     }
 
-    /// The files whose change may change the program, some of which may not exist yet.
+    /// Lists the files whose change may change the program. Some of them may not exist yet.
     pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
-        let source = Source::read(path, &self.languages).ok();
-        let included = source.and_then(|source| {
-            let recipe = self.languages.for_file(&source.path)?;
-            Some(includes::find(&source, &build::compile_arguments(&recipe)).paths)
-        });
-        included
-            .into_iter()
-            .flatten()
-            .chain([path.to_owned()])
-            .chain(paths::children(path))
-            .collect()
+        let mut files = BTreeSet::from([path.to_owned()]);
+        files.extend(paths::children(path));
+        if let Some((source, recipe)) = self.source_and_recipe(path) {
+            let driver = drivers::for_file(&source.path);
+            files.extend(includes::find(&source, driver, &recipe.compile_arguments()).paths);
+        }
+        files
     }
-}
 
-/// The means of one build.
-struct Workshop<'a> {
-    toolchain: &'a Toolchain,
-    cache: Cache,
-    worker: &'a mut Worker,
-}
-
-struct Printed {
-    output: Vec<u8>,
-    errors: Vec<u8>,
-}
-
-impl Printed {
-    fn text(&self) -> String {
-        String::from_utf8_lossy(&[&self.errors[..], &self.output].concat()).into_owned()
-    }
-}
-
-impl Workshop<'_> {
-    /// Runs a build tool. The inner error is the tool's own failure.
-    fn execute(
-        &mut self,
-        arguments: Vec<OsString>,
-        folder: &Path,
-    ) -> Result<Result<Printed, CompileError>> {
-        // Messages are read for hints, so they must be in English. A compiler that is killed leaves its
-        // temporary files, so they go where they are removed.
-        let temporary = tempfile::TempDir::with_prefix("casecheck-")?;
-        let variables = [
-            ("LC_ALL", "C.UTF-8"),
-            ("TMPDIR", &temporary.path().to_string_lossy()),
-        ];
-        let variables = variables
-            .map(|(name, value)| (name.to_owned(), value.to_owned()))
-            .into();
-        let name = arguments[0].to_string_lossy().into_owned();
-        let invocation = Invocation {
-            arguments,
-            variables,
-            is_fork_server: false,
-        };
-        let spec = RunSpec::new(
-            &name,
-            invocation,
-            folder,
-            COMPILER_LIMITS,
-            process::no_input()?,
-        );
-        let execution = self.worker.run(Lane::Helper, spec)?;
-        let printed = Printed {
-            output: execution.output.head(1 << 16)?,
-            errors: execution.errors,
-        };
-        let reason = match (execution.stop, execution.status) {
-            (None, Status::SUCCESS) => return Ok(Ok(printed)),
-            // A shell's codes for a command that it could not start: a wrapper or a shim is broken.
-            (None, Status::Exited(126 | 127)) => {
-                bail!(
-                    "{} does not work; install it again\n{}",
-                    name,
-                    printed.text().trim()
-                )
-            }
-            (None, Status::Exited(_)) if !printed.text().trim().is_empty() => String::new(),
-            (None, status) => format!(
-                "error: the compiler failed: {}\n",
-                process::describe_status(status)
-            ),
-            (Some(Stop::Time | Stop::Wall { .. }), _) => {
-                format!(
-                    "error: compiling took over the limit of {}\n",
-                    phrase::duration(COMPILER_LIMITS.time)
-                )
-            }
-            (Some(Stop::Memory), _) => {
-                format!(
-                    "error: compiling needed over {}\n",
-                    phrase::mebibytes(COMPILER_LIMITS.memory)
-                )
-            }
-            (Some(Stop::Output), _) => "error: the compiler printed without end\n".to_owned(),
-        };
-        Ok(Err(CompileError {
-            output: reason + &printed.text(),
-            source: None,
-        }))
+    fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {
+        let source = staging::read(path, &self.languages).ok()?;
+        let recipe = self.languages.for_file(&source.path)?;
+        Some((source, recipe))
     }
 }

@@ -1,79 +1,31 @@
 //! Something that can be run.
 
-use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::languages::Family;
+use super::builder::CompileError;
+use super::template::Template;
 use crate::config::Allowance;
 use crate::files::paths;
 use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation};
 
-/// Arguments with `{name}` placeholders, and what those stand for.
-#[derive(Clone, Debug, Default)]
-pub struct Template {
-    pub arguments: Vec<String>,
-    pub values: Vec<(&'static str, OsString)>,
-}
-
-impl Template {
-    pub fn new<T: ToString>(arguments: impl IntoIterator<Item = T>) -> Self {
-        Self {
-            arguments: arguments
-                .into_iter()
-                .map(|argument| argument.to_string())
-                .collect(),
-            values: Vec::new(),
-        }
-    }
-
-    pub fn with(mut self, name: &'static str, value: impl AsRef<OsStr>) -> Self {
-        self.values.push((name, value.as_ref().to_owned()));
-        self
-    }
-
-    pub fn expand(&self) -> Vec<OsString> {
-        self.arguments
-            .iter()
-            .map(|argument| self.fill(argument))
-            .collect()
-    }
-
-    /// One pass, so that braces in a file's name are never taken for a placeholder.
-    fn fill(&self, text: &str) -> OsString {
-        let mut pieces = text.split('{');
-        let mut filled = OsString::from(pieces.next().unwrap_or_default());
-        for piece in pieces {
-            let value = |(name, rest)| {
-                Some((
-                    &self.values.iter().rfind(|(known, _)| *known == name)?.1,
-                    rest,
-                ))
-            };
-            match piece.split_once('}').and_then(value) {
-                Some((value, rest)) => filled.extend([value.as_os_str(), OsStr::new(rest)]),
-                None => filled.push(format!("{{{piece}")),
-            }
-        }
-        filled
-    }
-}
+pub type Built = Result<Program, CompileError>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Program {
-    /// As in reports.
+    /// Reports call the program by this name.
     pub name: String,
     pub(super) run: Template,
     pub warm: Option<WarmStart>,
     pub(super) variables: Vec<(String, String)>,
-    /// Where a shell line runs. Anything else runs in a clean folder.
+    /// A shell line runs in this folder. Anything else runs in a clean folder.
     pub folder: Option<PathBuf>,
     pub allowance: Allowance,
     pub is_sanitized: bool,
     pub origin: Option<Origin>,
 }
 
-/// A quicker way to the same behaviour.
+/// A quicker way to start a program, with the same behaviour.
 #[derive(Clone, Debug)]
 pub struct WarmStart {
     pub(super) run: Template,
@@ -81,12 +33,13 @@ pub struct WarmStart {
     pub forks: bool,
 }
 
-/// What explains a failure in terms of the source.
+/// The source of a program, which is kept to explain its failures.
 #[derive(Clone, Debug)]
 pub struct Origin {
     pub path: PathBuf,
-    pub family: Family,
-    /// The name that the compiler knew it by, if that was a copy's.
+    /// Whether `--sanitize` works for its language.
+    pub can_be_sanitized: bool,
+    /// If the compiler was given a copy, this is the name of that copy.
     pub staged_name: Option<String>,
     pub text: String,
     pub compiler_output: String,
@@ -153,7 +106,7 @@ impl Program {
 }
 
 impl Origin {
-    /// `text` with the user's name for the source in place of its copy's or its full path.
+    /// Gives `text` with the user's name for the source in place of its copy's or its full path.
     pub fn renamed(&self, text: &str) -> String {
         let name = paths::name(&self.path);
         match &self.staged_name {

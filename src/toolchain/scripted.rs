@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::Built;
-use super::Workshop;
+use super::builder::Builder;
 use super::cache::Key;
-use super::program::{Program, Template};
+use super::program::{Built, Program};
+use super::template::Template;
 use crate::files::read;
 use crate::process;
 
@@ -17,42 +17,40 @@ pub fn is_scripted(path: &Path) -> bool {
     path.join("build").is_file() || path.join("run").is_file()
 }
 
-impl Workshop<'_> {
-    pub(super) fn build_scripted(&mut self, folder: &Path) -> Result<Built> {
-        let mut key = Key::new("scripted");
-        let mut names = Vec::new();
-        for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
-            let entry = entry?;
-            if entry.file_type().is_file() {
-                key = key
-                    .with(entry.relative_path().as_os_str().as_encoded_bytes())
-                    .with(read::document(entry.path())?);
-                names.push(entry.relative_path().to_owned());
-            }
+pub fn build(builder: &mut Builder, folder: &Path) -> Result<Built> {
+    let mut key = Key::new("scripted");
+    let mut names = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            key = key
+                .with(entry.relative_path().as_os_str().as_encoded_bytes())
+                .with(read::document(entry.path())?);
+            names.push(entry.relative_path().to_owned());
         }
-        let key = key.finish();
-        let entry = match self.cache.find(&key) {
-            Some(entry) => entry,
-            None => {
-                let draft = self.cache.draft()?;
-                for name in names {
-                    fs::create_dir_all(draft.path().join(name.parent().unwrap_or(&name)))?;
-                    fs::copy(folder.join(&name), draft.path().join(name))?;
-                }
-                let build = draft.path().join("build");
-                if build.is_file()
-                    && let Err(error) = self.execute(script(&build).expand(), draft.path())?
-                {
-                    return Ok(Err(error));
-                }
-                self.cache.publish(draft, &key)?
-            }
-        };
-        Ok(Ok(Program {
-            run: script(&entry.join("run")),
-            ..Program::default()
-        }))
     }
+    let key = key.finish();
+    let entry = match builder.cache.find(&key) {
+        Some(entry) => entry,
+        None => {
+            let draft = builder.cache.draft()?;
+            for name in names {
+                fs::create_dir_all(draft.path().join(name.parent().unwrap_or(&name)))?;
+                fs::copy(folder.join(&name), draft.path().join(name))?;
+            }
+            let build = draft.path().join("build");
+            if build.is_file()
+                && let Err(error) = builder.run(script(&build).expand(), draft.path())?
+            {
+                return Ok(Err(error));
+            }
+            builder.cache.publish(draft, &key)?
+        }
+    };
+    Ok(Ok(Program {
+        run: script(&entry.join("run")),
+        ..Program::default()
+    }))
 }
 
 /// Archives lose the executable bit, so a script without it is given to its interpreter.

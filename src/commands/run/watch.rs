@@ -13,10 +13,10 @@ use parking_lot::Mutex;
 use super::{Arguments, Memory, once};
 use crate::cancel::{self, Cancel};
 use crate::commands::publish::Publisher;
-use crate::corpus;
 use crate::files::paths;
 use crate::plan::{Entrant, Solution};
 use crate::runner::Contest;
+use crate::{corpus, toolchain};
 
 /// An editor's save is several events. A run starts once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(80);
@@ -41,10 +41,8 @@ impl State {
         };
         let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".");
         // A solution may write anything into a watched folder, and must not set off the next run.
-        let may_matter = || {
-            corpus::may_be_part_of_case(path)
-                || crate::toolchain::Family::of(path) != crate::toolchain::Family::Other
-        };
+        let may_matter =
+            || corpus::may_be_part_of_case(path) || toolchain::is_in_builtin_language(path);
         !self.own_files.iter().any(|own| own == path)
             && (source == path
                 || (!path

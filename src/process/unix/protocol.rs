@@ -1,5 +1,5 @@
 //! What is said on a server's standard input, which is a socket. The launcher, and the fork servers
-//! in `toolchain/warm`, all speak it.
+//! in `toolchain/drivers/assets`, all speak it.
 //!
 //! A request is a 32-bit length, sent with the program's three standard descriptors, and then that
 //! many bytes of JSON for a [`Launch`]. A length of 0 means "as before", and is all that a fork

@@ -1,18 +1,50 @@
-//! Finds what a Java file must be called, and which of its classes has `main`.
+//! Java, whose files must be named after their public class.
 
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use regex::Regex;
 
+use super::jvm;
 use crate::text::patterns;
+use crate::toolchain::cache::Cache;
+use crate::toolchain::driver::Driver;
+use crate::toolchain::order::Order;
+use crate::toolchain::program::Program;
 
-pub struct Outline {
-    pub file_stem: String,
-    /// With its package.
-    pub main_class: String,
+pub struct Java;
+
+impl Driver for Java {
+    fn package_to_install(&self) -> Option<&'static str> {
+        Some("a JDK (Debian: apt install default-jdk)")
+    }
+
+    fn staged_name(&self, text: &[u8]) -> Option<String> {
+        Some(outline(text).file_stem + ".java")
+    }
+
+    fn main_class(&self, text: &[u8]) -> Option<String> {
+        Some(outline(text).main_class)
+    }
+
+    fn compiles_companions(&self) -> bool {
+        true
+    }
+
+    fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+        program.warm = jvm::warm_start(cache, order, &program.run);
+        Ok(())
+    }
 }
 
-pub fn outline(source: &[u8]) -> Outline {
+struct Outline {
+    file_stem: String,
+    /// This includes its package.
+    main_class: String,
+}
+
+/// Finds what a file must be called, and which of its classes has `main`.
+fn outline(source: &[u8]) -> Outline {
     static PARTS: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?x)
             //.* | /\*(?s:.*?)\*/ | """(?s:.*?)""" | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])+'

@@ -1,0 +1,128 @@
+//! Runs build tools, and tells their failures from the machine's.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::cache::Cache;
+use crate::limits::{Limits, MIB};
+use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
+use crate::text::phrase;
+
+const COMPILER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(60),
+    memory: 4096 * MIB,
+    output: 16 * MIB,
+};
+
+/// The means that every build needs.
+pub struct Builder<'a> {
+    pub cache: Cache,
+    pub worker: &'a mut Worker,
+}
+
+/// A source that the compiler refused. This is the source's fault, where other errors are the job's.
+#[derive(Clone, Debug)]
+pub struct CompileError {
+    pub output: String,
+    /// The output calls the source by this name.
+    pub source: Option<String>,
+}
+
+pub struct Printed {
+    pub output: Vec<u8>,
+    errors: Vec<u8>,
+}
+
+impl Printed {
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&[&self.errors[..], &self.output].concat()).into_owned()
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(worker: &'a mut Worker) -> Result<Self> {
+        Ok(Self {
+            cache: Cache::open()?,
+            worker,
+        })
+    }
+
+    /// Runs a build tool. The inner error is the tool's own failure.
+    pub fn run(
+        &mut self,
+        arguments: Vec<OsString>,
+        folder: &Path,
+    ) -> Result<Result<Printed, CompileError>> {
+        // A compiler that is killed leaves its temporary files, so they go where they are removed.
+        let temporary = tempfile::TempDir::with_prefix("casecheck-")?;
+        let variables = vec![
+            // Messages are read for hints, so they must be in English.
+            ("LC_ALL".to_owned(), "C.UTF-8".to_owned()),
+            (
+                "TMPDIR".to_owned(),
+                temporary.path().to_string_lossy().into_owned(),
+            ),
+        ];
+        let name = arguments[0].to_string_lossy().into_owned();
+        let invocation = Invocation {
+            arguments,
+            variables,
+            is_fork_server: false,
+        };
+        let spec = RunSpec::new(
+            &name,
+            invocation,
+            folder,
+            COMPILER_LIMITS,
+            process::no_input()?,
+        );
+        let execution = self.worker.run(Lane::Helper, spec)?;
+        let printed = Printed {
+            output: execution.output.head(1 << 16)?,
+            errors: execution.errors,
+        };
+        let reason = match (execution.stop, execution.status) {
+            (None, Status::SUCCESS) => return Ok(Ok(printed)),
+            // A shell gives these for a command that it cannot start, so a wrapper is broken.
+            (None, Status::Exited(126 | 127)) => {
+                bail!(
+                    "{} does not work; install it again\n{}",
+                    name,
+                    printed.text().trim()
+                )
+            }
+            (None, Status::Exited(_)) if !printed.text().trim().is_empty() => String::new(),
+            (None, status) => format!(
+                "error: the compiler failed: {}\n",
+                process::describe_status(status)
+            ),
+            (Some(Stop::Time | Stop::Wall { .. }), _) => {
+                format!(
+                    "error: compiling took over the limit of {}\n",
+                    phrase::duration(COMPILER_LIMITS.time)
+                )
+            }
+            (Some(Stop::Memory), _) => {
+                format!(
+                    "error: compiling needed over {}\n",
+                    phrase::mebibytes(COMPILER_LIMITS.memory)
+                )
+            }
+            (Some(Stop::Output), _) => "error: the compiler printed without end\n".to_owned(),
+        };
+        Ok(Err(CompileError {
+            output: reason + &printed.text(),
+            source: None,
+        }))
+    }
+}
+
+/// Makes a command from a program and its arguments, which are parted by spaces.
+pub fn command(program: &Path, arguments: &str) -> Vec<OsString> {
+    let mut command = vec![program.into()];
+    command.extend(arguments.split_whitespace().map(OsString::from));
+    command
+}

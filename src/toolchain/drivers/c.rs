@@ -1,0 +1,188 @@
+//! C and C++: static linking, a large stack, sanitizers, the fork stub and `bits/stdc++.h`.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use super::kit::{self, Kit};
+use crate::config::{Allowance, Extra};
+use crate::text::patterns;
+use crate::toolchain::background::BackgroundTask;
+use crate::toolchain::builder::Builder;
+use crate::toolchain::cache::{Cache, Key};
+use crate::toolchain::driver::{self, Additions, Alternative, Driver};
+use crate::toolchain::order::{Order, Profile, Tool};
+use crate::toolchain::program::Program;
+use crate::toolchain::source::Source;
+use crate::toolchain::{includes, platform};
+
+const SANITIZER_FLAGS: [&str; 6] = [
+    "-O0",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_ASSERTIONS",
+];
+/// Leaks at exit are no failure, and the default quarantine alone is over a usual memory limit.
+const SANITIZER_VARIABLES: [(&str, &str); 2] = [
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:quarantine_size_mb=16:handle_abort=1",
+    ),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+];
+const SANITIZER_ALLOWANCE: Allowance = Allowance {
+    time: Extra {
+        factor: 5,
+        addition: 1,
+    },
+    memory: Extra {
+        factor: 2,
+        addition: 64,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    C,
+    Cpp,
+}
+
+impl Dialect {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Cpp => "cpp",
+        }
+    }
+}
+
+impl Driver for Dialect {
+    fn package_to_install(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::C => "GCC or Clang (Debian: apt install gcc; Windows: MinGW-w64)",
+            Self::Cpp => "GCC or Clang (Debian: apt install g++; Windows: MinGW-w64)",
+        })
+    }
+
+    fn staged_name(&self, _text: &[u8]) -> Option<String> {
+        Some(format!("Main.{}", self.extension()))
+    }
+
+    fn compiles_companions(&self) -> bool {
+        true
+    }
+
+    fn alternative(&self, source: &Source) -> Option<Alternative> {
+        static ONLY_CPP: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)",
+            )
+        });
+        (*self == Self::C).then(|| Alternative {
+            extension: "cpp",
+            is_certain: ONLY_CPP.is_match(&source.text) && !source.text.contains_str("__cplusplus"),
+        })
+    }
+
+    fn references(&self, text: &[u8]) -> Option<Vec<String>> {
+        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\s*\(\s*["<]([^">\n]+)"#,
+            )
+        });
+        includes::captured_names(&INCLUDE, text, &[""])
+    }
+
+    fn additions(&self, builder: &mut Builder, order: &Order) -> Result<Additions> {
+        let mut additions = Additions::default();
+        let Some(compiler) = known_compiler(order) else {
+            return Ok(additions);
+        };
+        let kit = Kit::of(builder, compiler, self.extension())?;
+        let is_usual_command = !order.recipe.has_own_compile;
+        if is_usual_command {
+            additions
+                .flags
+                .extend(platform::STACK_FLAG.map(String::from));
+        }
+        // The sanitizers work neither in a static program nor behind the stub.
+        let arguments = order.recipe.compile_arguments();
+        if order.profile == Profile::Sanitized {
+            additions.flags.extend(SANITIZER_FLAGS.map(String::from));
+        } else if !arguments
+            .iter()
+            .any(|argument| argument.starts_with("-fsanitize"))
+        {
+            if is_usual_command {
+                additions.flags.extend(kit.linking_flags()?);
+            }
+            additions.stub = kit.stub("");
+        }
+        if kit::is_like_gcc(compiler) {
+            additions.search_flags = vec![
+                driver::flag_with_path("-iquote", order.source.folder()),
+                driver::flag_with_path("-idirafter", &kit.folder),
+            ];
+        }
+        Ok(additions)
+    }
+
+    fn precompiled_header(&self, order: &Order, additions: &Additions) -> Option<BackgroundTask> {
+        let compiler = order.compiler.as_ref()?;
+        let is_gcc = compiler.name().split('-').any(|part| part == "g++");
+        if !platform::PRECOMPILES_HEADERS
+            || !is_gcc
+            || !starts_with_standard_header(&order.source.text)
+        {
+            return None;
+        }
+        let compile = order.compile_command(Path::new("."));
+        let mut command = compile
+            .with("source", "all.hpp")
+            .with("program", "bits/stdc++.h.gch")
+            .expand();
+        command.extend(additions.flags.iter().map(OsString::from));
+        command.push("-c".into());
+        let words = command.iter().map(|word| word.as_encoded_bytes());
+        let key = Key::new("header").with(&compiler.version).with_all(words);
+        let files = [
+            ("all.hpp", "#include <bits/stdc++.h>\n"),
+            ("bits/.keep", ""),
+        ];
+        Some(BackgroundTask::new(key, &files, vec![command]))
+    }
+
+    fn finish(&self, _cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+        if let Some(origin) = &mut program.origin {
+            origin.can_be_sanitized = true;
+        }
+        if order.profile == Profile::Sanitized && known_compiler(order).is_some() {
+            for (name, value) in SANITIZER_VARIABLES {
+                program.variables.push((name.to_owned(), value.to_owned()));
+            }
+            program.allowance = SANITIZER_ALLOWANCE;
+            program.is_sanitized = true;
+        }
+        Ok(())
+    }
+}
+
+/// Microsoft's compiler takes none of the flags that would be added.
+fn known_compiler<'a>(order: &'a Order) -> Option<&'a Tool> {
+    let compiler = order.compiler.as_ref()?;
+    (!["cl", "clang-cl"].contains(&compiler.name().as_str())).then_some(compiler)
+}
+
+/// Whether nothing but comments comes before `#include <bits/stdc++.h>`.
+fn starts_with_standard_header(text: &[u8]) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::byte_pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#)
+    });
+    text.contains_str("stdc++.h") && OPENING.is_match(text)
+}

@@ -1,0 +1,101 @@
+//! Python, whose warm start is a fork server that is written in it.
+
+use std::fs;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use crate::process;
+use crate::text::{decode, patterns};
+use crate::toolchain::cache::{Cache, Key};
+use crate::toolchain::driver::Driver;
+use crate::toolchain::languages::Recipe;
+use crate::toolchain::order::{Order, Tool};
+use crate::toolchain::program::{Program, WarmStart};
+use crate::toolchain::source::Source;
+use crate::toolchain::template::Template;
+use crate::toolchain::{includes, lookup, platform};
+
+const SERVER: &str = include_str!("assets/server.py");
+
+pub struct Python;
+
+impl Driver for Python {
+    fn package_to_install(&self) -> Option<&'static str> {
+        Some("Python 3 (Debian: apt install python3)")
+    }
+
+    fn obstacle(&self, source: &Source) -> Option<&'static str> {
+        let shebang = source.text.lines().next()?.strip_prefix(b"#!")?;
+        shebang.contains_str("python2").then_some("it is Python 2")
+    }
+
+    /// Python obeys a source's own declaration of its encoding, which would be untrue of a copy.
+    fn decode(&self, saved: &[u8]) -> Vec<u8> {
+        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp9|cp1|euc|latin|iso|ms949|gb|big5|koi|shift|sjis|windows)",
+            )
+        });
+        if DECLARATION.is_match(saved) {
+            saved.to_vec()
+        } else {
+            decode::text(saved).into_bytes()
+        }
+    }
+
+    fn references(&self, text: &[u8]) -> Option<Vec<String>> {
+        static IMPORT: LazyLock<Regex> =
+            LazyLock::new(|| patterns::byte_pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
+        let mut files = Vec::new();
+        for module in includes::captured_names(&IMPORT, text, &[""])? {
+            let path = module.trim_start_matches('.').replace('.', "/");
+            files.extend([format!("{path}.py"), format!("{path}/__init__.py")]);
+        }
+        Some(files)
+    }
+
+    fn shim_question(&self, recipe: &Recipe, tool: &Path) -> Option<&'static [&'static str]> {
+        let may_be_shim = platform::HIDES_PYTHON || lookup::is_shim(tool);
+        let question = &[
+            "-c",
+            "import sys; sys.stdout.buffer.write(sys.executable.encode())",
+        ];
+        (may_be_shim && !recipe.has_own_run).then_some(question)
+    }
+
+    fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+        // A copy that was converted to UTF-8 must still find the modules beside the original.
+        if order.source.staged_name.is_some() {
+            program
+                .variables
+                .push(("PYTHONPATH".to_owned(), "{source-folder}".to_owned()));
+        }
+        if can_fork(order, &program.run) {
+            let key = Key::new("python-server").with(SERVER).finish();
+            let folder = cache.find_or_make(&key, |draft| {
+                Ok(fs::write(draft.join("server.py"), SERVER)?)
+            })?;
+            let mut run = program.run.clone().with("server", folder.join("server.py"));
+            run.arguments
+                .insert(run.arguments.len() - 1, "{server}".to_owned());
+            program.warm = Some(WarmStart { run, forks: true });
+        }
+        Ok(())
+    }
+}
+
+/// The server takes the source's place in the command, so that must be of the usual form.
+fn can_fork(order: &Order, run: &Template) -> bool {
+    let name = order
+        .interpreter
+        .as_ref()
+        .map(Tool::name)
+        .unwrap_or_default();
+    let is_python = name.starts_with("python") || name.starts_with("pypy");
+    let ends_with_source = run.arguments.last().is_some_and(|last| last == "{source}");
+    process::CAN_FORK && is_python && ends_with_source
+}
