@@ -14,6 +14,15 @@ const BUFFER: usize = 1 << 16;
 
 pub type Reader<'a> = Box<dyn BufRead + 'a>;
 
+/// The form in which content is handed to a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The bytes stay as they are.
+    Raw,
+    /// It is as a judge would send it, with no byte-order mark and with LF for CRLF.
+    Plain,
+}
+
 #[derive(Debug)]
 pub enum Content {
     Memory(Vec<u8>),
@@ -56,7 +65,7 @@ impl Content {
         }
     }
 
-    /// The bytes as they are.
+    /// Reads the bytes as they are.
     pub fn raw(&self) -> io::Result<Reader<'_>> {
         let path: &Path = match self {
             Self::Memory(bytes) => return Ok(Box::new(bytes.as_slice())),
@@ -69,7 +78,7 @@ impl Content {
         )))
     }
 
-    /// The bytes without a byte-order mark, and as UTF-8 if the mark says UTF-16.
+    /// Reads the bytes without a byte-order mark, and as UTF-8 if the mark says UTF-16.
     pub fn decoded(&self) -> io::Result<Reader<'_>> {
         let mut raw = self.raw()?;
         if Encoding::for_bom(raw.fill_buf()?).is_none() {
@@ -82,14 +91,14 @@ impl Content {
         Ok(Box::new(BufReader::new(decoder)))
     }
 
-    /// The first `limit` bytes.
+    /// Gives the first `limit` bytes.
     pub fn head(&self, limit: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.raw()?.take(limit as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// The same, without a copy where the content is in memory.
+    /// Gives the first `limit` bytes, without a copy where the content is in memory.
     pub fn bytes(&self, limit: usize) -> io::Result<Cow<'_, [u8]>> {
         self.in_memory().map_or_else(
             || self.head(limit).map(Cow::Owned),
@@ -103,15 +112,14 @@ impl Content {
         Ok(collector.finish())
     }
 
-    pub fn copy(&self, is_raw: bool) -> io::Result<Self> {
+    pub fn copy(&self, form: Form) -> io::Result<Self> {
         let mut copy = Collector::default();
-        self.write(&mut copy, is_raw)?;
+        self.write(&mut copy, form)?;
         Ok(copy.finish())
     }
 
-    /// Writes the content raw, or else as a judge would send it: no byte-order mark, and LF for CRLF.
-    pub fn write(&self, writer: &mut dyn Write, is_raw: bool) -> io::Result<()> {
-        if is_raw {
+    pub fn write(&self, writer: &mut dyn Write, form: Form) -> io::Result<()> {
+        if form == Form::Raw {
             return io::copy(&mut self.raw()?, writer).map(drop);
         }
         let mut reader = self.decoded()?;
@@ -186,7 +194,7 @@ mod tests {
 
     fn plain(content: &Content) -> Vec<u8> {
         let mut bytes = Vec::new();
-        content.write(&mut bytes, false).unwrap();
+        content.write(&mut bytes, Form::Plain).unwrap();
         bytes
     }
 

@@ -41,21 +41,19 @@ pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<
     } else {
         Vec::new()
     };
-    let inputs = cases
-        .iter()
-        .filter(|case| case.defect.is_none())
-        .filter_map(|case| {
-            Some((
-                identity(
-                    &case
-                        .read_input()
-                        .ok()?
-                        .head(BUILTIN.largest_input() * 4)
-                        .ok()?,
-                ),
-                case.name.to_string(),
-            ))
-        });
+    let inputs = cases.iter().filter_map(|case| {
+        Some((
+            identity(
+                &case
+                    .open()
+                    .ok()?
+                    .input
+                    .head(BUILTIN.largest_input() * 4)
+                    .ok()?,
+            ),
+            case.id.to_string(),
+        ))
+    });
     let mut shelf = Shelf {
         folder: into,
         known: inputs.collect(),

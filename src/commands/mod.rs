@@ -17,7 +17,7 @@ use globset::Glob;
 
 use crate::cancel::Cancel;
 use crate::config::Settings;
-use crate::content::Content;
+use crate::content::{Content, Form};
 use crate::corpus::Filter;
 use crate::files::{atomic, paths};
 use crate::plan::{Plan, Request};
@@ -124,7 +124,7 @@ fn add_case(
         if is_free && atomic::create(&path("in"), |file| file.write_all(input))? {
             answer
                 .map(|(answer, extension)| {
-                    atomic::create(&path(extension), |file| answer.write(file, true))
+                    atomic::create(&path(extension), |file| answer.write(file, Form::Raw))
                 })
                 .transpose()?;
             return Ok(paths::name(&path("in")));

@@ -170,8 +170,7 @@ impl Session<'_> {
         let path = with_extension.as_deref().unwrap_or(case);
         let name = paths::argument_name(path);
         let mut input = Vec::new();
-        Content::Memory(read::argument(path)?)
-            .write(&mut input, self.suite.settings.raw_input == Some(true))?;
+        Content::Memory(read::argument(path)?).write(&mut input, self.suite.settings.form())?;
         let failure =
             self.pool
                 .with_worker(|worker| match self.stress.objection(worker, &input)? {

@@ -6,8 +6,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
+use super::comparison::{Comparison, Difference};
+use super::mode::Mode;
+use super::scanner::Token;
 use super::tolerance::answer_and_error;
-use super::{Comparison, Difference, Mode};
 use crate::content::{Content, Reader};
 use crate::text::escape;
 use crate::text::phrase::{counted, grouped};
@@ -123,7 +125,7 @@ pub fn rows(
     expected: &Content,
     actual: &Content,
 ) -> io::Result<Vec<Row>> {
-    let window = |content, token: &super::Token| {
+    let window = |content, token: &Token| {
         let at_gap = token.is_end()
             || (difference.in_spacing && token.offset > 0 && token.gap_start.0 == token.line);
         let at_gap =

@@ -4,10 +4,11 @@ use std::io;
 
 use bstr::ByteSlice;
 
+use super::comparison::{Comparison, Difference};
 use super::diff::{self, Row};
+use super::mode::Mode;
 use super::scanner::Token;
 use super::tolerance::{Tolerance, answer_and_error};
-use super::{Comparison, Difference, Mode};
 use crate::content::Content;
 use crate::text::phrase::grouped;
 use crate::text::{escape, tokens};

@@ -2,115 +2,17 @@
 //!
 //! Both sides are streamed, so memory does not grow with their size.
 
+mod comparison;
 mod diff;
 mod explain;
+mod mode;
 mod scanner;
 mod tolerance;
 
-use std::io;
-
-use serde::Deserialize;
-
+pub use comparison::Comparison;
 pub use diff::{Row, Side};
-use scanner::{Scanner, Token};
+pub use mode::Mode;
 pub use tolerance::Tolerance;
-
-use crate::content::{Content, Reader};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    // Forgives blanks at line ends, CRLF, and blank lines at the end.
-    #[default]
-    Lines,
-    // Forgives all spacing.
-    Tokens,
-    // Forgives no spacing.
-    Exact,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub mode: Mode,
-    pub ignore_case: bool,
-    pub tolerance: Tolerance,
-    /// Whether a byte-order mark is content in every mode, as it is to Kattis.
-    pub keeps_bom: bool,
-}
-
-/// The first place where two texts part.
-#[derive(Debug)]
-pub struct Difference {
-    expected: Token,
-    actual: Token,
-    /// The tokens may agree, but the spacing before them does not.
-    in_spacing: bool,
-}
-
-impl Comparison {
-    pub fn first_difference(
-        &self,
-        expected: &Content,
-        actual: &Content,
-    ) -> io::Result<Option<Difference>> {
-        if expected
-            .in_memory()
-            .is_some_and(|bytes| actual.in_memory() == Some(bytes))
-        {
-            return Ok(None);
-        }
-        let mut expected = Scanner::new(self.open(expected)?, self.mode);
-        let mut actual = Scanner::new(self.open(actual)?, self.mode);
-        loop {
-            expected.advance(usize::MAX)?;
-            actual.advance(expected.gap.spaces.len() + 1)?;
-            let (wanted, got) = (&expected.token, &actual.token);
-            let ended = wanted.is_end() && got.is_end();
-            let forgiven = ended && self.mode != Mode::Exact;
-            let in_spacing = !forgiven && expected.gap != actual.gap;
-            if in_spacing || !self.accepts_token(wanted, got) {
-                return Ok(Some(Difference {
-                    expected: expected.token,
-                    actual: actual.token,
-                    in_spacing,
-                }));
-            }
-            if ended {
-                return Ok(None);
-            }
-        }
-    }
-
-    pub fn accepts(&self, expected: &Content, actual: &Content) -> io::Result<bool> {
-        Ok(self.first_difference(expected, actual)?.is_none())
-    }
-
-    fn open<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {
-        if self.mode == Mode::Exact || self.keeps_bom {
-            content.raw()
-        } else {
-            content.decoded()
-        }
-    }
-
-    fn accepts_token(&self, expected: &Token, actual: &Token) -> bool {
-        match (expected.is_whole(), actual.is_whole()) {
-            (true, true) => self.accepts_word(&expected.text, &actual.text),
-            _ => {
-                expected.continues == actual.continues
-                    && self.accepts_text(&expected.text, &actual.text)
-            }
-        }
-    }
-
-    fn accepts_word(&self, expected: &[u8], actual: &[u8]) -> bool {
-        self.accepts_text(expected, actual) || self.tolerance.accepts(expected, actual)
-    }
-
-    fn accepts_text(&self, expected: &[u8], actual: &[u8]) -> bool {
-        expected == actual || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
-    }
-}
 
 #[cfg(test)]
 mod tests;

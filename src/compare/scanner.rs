@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead};
 
-use super::Mode;
+use super::mode::Mode;
 use crate::content::Reader;
 use crate::text::tokens::is_space;
 

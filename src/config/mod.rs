@@ -15,6 +15,7 @@ pub use language::{Allowance, Extra, Language};
 pub use units::{Bound, FileName, Size, Time};
 
 use crate::compare::{Comparison, Mode, Tolerance};
+use crate::content::Form;
 use crate::files::paths;
 use crate::limits::Limits;
 
@@ -207,6 +208,14 @@ impl Settings {
         roles
             .into_iter()
             .filter_map(|(key, path)| Some((key, path.as_ref()?)))
+    }
+
+    pub fn form(&self) -> Form {
+        if self.raw_input == Some(true) {
+            Form::Raw
+        } else {
+            Form::Plain
+        }
     }
 
     pub fn limits(&self) -> Limits {

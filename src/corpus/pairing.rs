@@ -8,13 +8,61 @@ use std::sync::Arc;
 use bstr::ByteVec;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
+use super::blob::Blob;
+use super::case::Case;
+use super::found::{Corpus, DESCRIPTIONS, Unreadable};
 use super::layout::{self, Captures, LAYOUTS, Layout, Lone};
 use super::walk::{self, File, Folder, Oddity};
-use super::{Case, Corpus, DESCRIPTIONS};
 use crate::files::{paths, read};
 
-/// A folder with a file that no pair took.
-type Leftover = (Arc<Path>, File);
+/// A folder that holds inputs, with what the ids of its cases are made from.
+#[derive(Clone)]
+struct Group {
+    folder: Arc<PathBuf>,
+    name: Arc<str>,
+}
+
+impl Group {
+    fn of(folder: &Path) -> Self {
+        Self {
+            folder: Arc::new(folder.to_owned()),
+            name: paths::name(folder).into(),
+        }
+    }
+
+    /// Makes a case that has no answer yet.
+    fn case(&self, input: &File, has_twin: bool) -> Case {
+        let name = input
+            .name
+            .to_str()
+            .map_or_else(|| paths::lossless(&input.name).into(), Cow::Borrowed);
+        // `1.in` and `1.IN` need different ids.
+        let is_dropped = |end: &str| end == "in" || (end.eq_ignore_ascii_case("in") && !has_twin);
+        let stem = match name.rsplit_once('.') {
+            Some((stem, end)) if !stem.is_empty() && is_dropped(end) => stem,
+            _ => &name,
+        };
+        let id = match &*self.name {
+            "." => stem.into(),
+            folder => [folder.trim_end_matches('/'), "/", stem].concat().into(),
+        };
+        let blob = Blob::new(&self.folder, input.name.clone());
+        Case {
+            id,
+            group: self.name.clone(),
+            defect: oddity(&blob, input),
+            answer: blob.clone(),
+            input: blob,
+            has_answer: false,
+        }
+    }
+}
+
+/// A file that no pair took.
+struct Leftover {
+    group: Group,
+    file: File,
+}
 
 pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
     let mut used_layouts = [false; LAYOUTS.len()];
@@ -26,7 +74,10 @@ pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
             *is_used |= pairing.apply(layout, &mut taken_apart);
         }
         let Pairing {
-            cases, roles, path, ..
+            cases,
+            roles,
+            group,
+            ..
         } = pairing;
         if corpus.cases.is_empty() {
             corpus.cases = cases;
@@ -38,27 +89,28 @@ pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
             .into_iter()
             .zip(roles)
             .filter(|(_, role)| *role == Role::Free);
-        leftovers.extend(free.map(|(file, _)| (path.clone(), file)));
+        leftovers.extend(free.map(|(file, _)| Leftover {
+            group: group.clone(),
+            file,
+        }));
     }
-    leftovers.retain(|(folder, file)| {
-        taken_apart.is_empty() || !taken_apart.contains(&folder.join(&*file.name))
-    });
-    leftovers
-        .into_iter()
-        .for_each(|leftover| account_for(leftover, &used_layouts, corpus));
+    for leftover in leftovers {
+        if !taken_apart.contains(&leftover.group.folder.join(&*leftover.file.name)) {
+            account_for(leftover, &used_layouts, corpus);
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     Free,
-    /// Of the case with this index.
+    /// The file belongs to the case with this index.
     Input(u32),
     Answer(u32),
 }
 
 struct Pairing<'a> {
-    path: Arc<Path>,
-    prefix: String,
+    group: Group,
     files: &'a [File],
     index: Index<'a>,
     roles: Vec<Role>,
@@ -67,27 +119,30 @@ struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     fn new(folder: &'a Folder) -> Self {
-        let (path, files) = (folder.path.as_path().into(), &folder.files[..]);
-        let roles = vec![Role::Free; files.len()];
+        let files = &folder.files;
         Self {
-            path,
-            prefix: prefix(&folder.path),
+            group: Group::of(&folder.path),
             files,
             index: Index::of(files),
-            roles,
+            roles: vec![Role::Free; files.len()],
             cases: Vec::with_capacity(files.len() / 2),
         }
     }
 
     /// Says whether the layout paired anything.
     fn apply(&mut self, layout: &Layout, taken_apart: &mut HashSet<PathBuf>) -> bool {
-        let apart = answer_folder(layout, &self.path)
+        let apart = answer_folder(layout, &self.group.folder)
             .and_then(|path| walk::walk(&path, 1, &mut Corpus::default()).pop());
         if apart.is_none() && !layout.folders.is_empty() {
             return false;
         }
         let apart_index = apart.as_ref().map(|folder| Index::of(&folder.files));
-        let (pattern, mut is_used) = (layout::Pattern::new(layout.input), false);
+        let answers_in = match &apart {
+            Some(folder) => Arc::new(folder.path.clone()),
+            None => self.group.folder.clone(),
+        };
+        let pattern = layout::Pattern::new(layout.input);
+        let mut is_used = false;
         for (position, input) in self.files.iter().enumerate() {
             let name = input.name.as_encoded_bytes();
             let is_open = self.roles[position] == Role::Free || apart.is_some();
@@ -106,19 +161,16 @@ impl<'a> Pairing<'a> {
             };
             is_used = true;
             let answer = &index.files[found];
-            let mut case = new_case(&self.path, &self.prefix, input, self.index.has_twin(name));
-            (case.answer, case.has_answer) = (answer.name.clone(), true);
-            if let Some(folder) = &apart {
-                case.answer = folder.path.join(&*answer.name).into_os_string().into();
-                taken_apart.insert(case.answer_path());
+            let mut case = self.group.case(input, self.index.has_twin(name));
+            case.answer = Blob::new(&answers_in, answer.name.clone());
+            case.has_answer = true;
+            if apart.is_some() {
+                taken_apart.insert(case.answer.path());
             }
-            case.defect = case
-                .defect
-                .take()
-                .or_else(|| oddity(|| case.answer_path(), answer));
+            case.defect = case.defect.take().or_else(|| oddity(&case.answer, answer));
             if let Some(rival) = rival {
-                let rival = case.answer_path().with_file_name(&*index.files[rival].name);
-                case.defect = Some(ambiguity(&case.input_path(), &case.answer_path(), &rival));
+                let rival = Blob::new(&answers_in, index.files[rival].name.clone());
+                case.defect = Some(ambiguity(&case.input, &case.answer, &rival));
             }
             self.add(case, position, apart.is_none().then_some(found));
         }
@@ -128,21 +180,13 @@ impl<'a> Pairing<'a> {
     fn add(&mut self, mut case: Case, input: usize, answer: Option<usize>) {
         if let Role::Input(earlier) = self.roles[input] {
             let earlier = &mut self.cases[earlier as usize];
-            earlier.defect = Some(ambiguity(
-                &case.input_path(),
-                &earlier.answer_path(),
-                &case.answer_path(),
-            ));
+            earlier.defect = Some(ambiguity(&case.input, &earlier.answer, &case.answer));
             return;
         }
         if let Some(answer) = answer {
             if let Role::Answer(earlier) = self.roles[answer] {
                 let earlier = &mut self.cases[earlier as usize];
-                case.defect = Some(ambiguity(
-                    &case.answer_path(),
-                    &earlier.input_path(),
-                    &case.input_path(),
-                ));
+                case.defect = Some(ambiguity(&case.answer, &earlier.input, &case.input));
                 earlier.defect.clone_from(&case.defect);
             }
             self.roles[answer] = Role::Answer(self.cases.len() as u32);
@@ -156,7 +200,7 @@ impl<'a> Pairing<'a> {
 struct Index<'a> {
     files: &'a [File],
     first: HashMap<Cow<'a, [u8]>, u32>,
-    /// All the files of each name that several share.
+    /// This lists all the files of each name that several share.
     twins: HashMap<Vec<u8>, Vec<usize>>,
 }
 
@@ -185,7 +229,7 @@ impl<'a> Index<'a> {
         !self.twins.is_empty() && self.twins.contains_key(&*folded(name))
     }
 
-    /// The file of this name, and another that fits as well. With `exactly`, letter case counts.
+    /// Finds the file of this name, and another that fits as well. With `exactly`, letter case counts.
     fn find(&self, name: &[u8], exactly: bool) -> Option<(usize, Option<usize>)> {
         let only = [*self.first.get(&*folded(name))? as usize];
         let all = if self.has_twin(name) {
@@ -211,7 +255,7 @@ fn folded(name: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Where a layout that keeps them apart has the answers to the inputs in `folder`.
+/// Finds where a layout that keeps them apart has the answers to the inputs in `folder`.
 fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
     let name = folder.file_name()?;
     let (_, wanted) = layout
@@ -230,57 +274,25 @@ fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
     )
 }
 
-/// What the names of a folder's cases start with.
-fn prefix(folder: &Path) -> String {
-    match paths::name(folder) {
-        name if name == "." => String::new(),
-        name => name.trim_end_matches('/').to_owned() + "/",
-    }
+fn oddity(blob: &Blob, file: &File) -> Option<Box<str>> {
+    let oddity = file.oddity?;
+    Some(format!("{} is {oddity}; replace or remove it", blob.name()).into())
 }
 
-fn new_case(folder: &Arc<Path>, prefix: &str, input: &File, has_twin: bool) -> Case {
-    let name = input
-        .name
-        .to_str()
-        .map_or_else(|| paths::lossless(&input.name).into(), Cow::Borrowed);
-    let stem = match name.rsplit_once('.') {
-        // `1.in` and `1.IN` need different names.
-        Some((stem, end))
-            if !stem.is_empty()
-                && (end == "in" || (end.eq_ignore_ascii_case("in") && !has_twin)) =>
-        {
-            stem
-        }
-        _ => &name,
-    };
-    Case {
-        name: [prefix, stem].concat().into(),
-        folder: folder.clone(),
-        input: input.name.clone(),
-        answer: input.name.clone(),
-        has_answer: false,
-        defect: oddity(|| folder.join(&*input.name), input),
-    }
-}
-
-fn oddity(path: impl FnOnce() -> PathBuf, file: &File) -> Option<Box<str>> {
-    file.oddity
-        .map(|oddity| format!("{} is {oddity}; replace or remove it", paths::name(&path())).into())
-}
-
-fn ambiguity(file: &Path, one: &Path, other: &Path) -> Box<str> {
-    let mut rivals = [paths::name(one), paths::name(other)];
+fn ambiguity(file: &Blob, one: &Blob, other: &Blob) -> Box<str> {
+    let mut rivals = [one.name(), other.name()];
     rivals.sort();
     format!(
         "{} can be paired in two ways, with {}; rename or remove one",
-        paths::name(file),
+        file.name(),
         rivals.join(" or ")
     )
     .into()
 }
 
 /// Makes a file without a partner a case with no answer, an orphan, a stray or nothing.
-fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Corpus) {
+fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus: &mut Corpus) {
+    let folder = group.folder.as_path();
     let name = file.name.as_encoded_bytes();
     let path = folder.join(&*file.name);
     let is_convincing = |&(layout, &is_used): &(&Layout, &bool)| {
@@ -289,7 +301,7 @@ fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Cor
             || (layout.lone == Lone::Likely && !used_layouts.contains(&true))
     };
     let as_input = |layout: &Layout| -> Option<(Option<PathBuf>, Captures)> {
-        let apart = answer_folder(layout, &folder);
+        let apart = answer_folder(layout, folder);
         (apart.is_some() || layout.folders.is_empty())
             .then_some((apart, layout::capture(layout.input, name)?))
     };
@@ -315,14 +327,10 @@ fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Cor
         .iter()
         .find_map(|(layout, _)| Some((layout, as_input(layout)?)))
     {
-        let mut case = new_case(&folder, &prefix(&folder), &file, false);
+        let mut case = group.case(&file, false);
         let answer = layout::fill(layout.answers[layout.answers.len() - 1], name, &captures)
             .into_path_buf_lossy();
-        case.answer = apart
-            .unwrap_or_default()
-            .join(answer)
-            .into_os_string()
-            .into();
+        case.answer = Blob::at(&apart.as_deref().unwrap_or(folder).join(answer));
         corpus.cases.push(case);
     } else if convincing.iter().any(|(layout, _)| is_answer(layout)) {
         if !is_spare(&path, &file.name) {
@@ -334,9 +342,10 @@ fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Cor
     {
         corpus.strays.push(path);
     } else if file.oddity == Some(Oddity::BrokenLink) && path.extension().is_none() {
-        corpus
-            .unreadable
-            .push((path, format!("it is {}", Oddity::BrokenLink)));
+        corpus.unreadable.push(Unreadable {
+            path,
+            reason: format!("it is {}", Oddity::BrokenLink),
+        });
     } else if DESCRIPTIONS
         .iter()
         .any(|description| *file.name == **description)
@@ -347,7 +356,7 @@ fn account_for((folder, file): Leftover, used_layouts: &[bool], corpus: &mut Cor
     }
 }
 
-/// A compiled program, or an `.out` that lost to an `.ans`.
+/// Whether a file is a compiled program, or an `.out` that lost to an `.ans`.
 fn is_spare(path: &Path, name: &OsStr) -> bool {
     name == "a.out"
         || ["in", "IN", "inp", "INP"]

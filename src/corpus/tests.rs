@@ -1,6 +1,11 @@
+use std::path::Path;
+
 use proptest::prelude::*;
 
-use super::*;
+use super::case::Case;
+use super::found::Corpus;
+use super::order::natural;
+use super::select::{Filter, Shard};
 use crate::files::atomic;
 use crate::testing::seeded;
 
@@ -17,7 +22,7 @@ fn paired(files: &str) -> String {
             .to_string_lossy()
             .replace('\\', "/")
     };
-    let describe = |case: &Case| match (short(&case.input_path()), short(&case.answer_path())) {
+    let describe = |case: &Case| match (short(&case.input.path()), short(&case.answer.path())) {
         (input, _) if case.defect.is_some() => format!("{input}!"),
         (input, answer) => format!("{input}={}{answer}", if case.has_answer { "" } else { "?" }),
     };
@@ -101,6 +106,21 @@ fn two_ways_to_pair_are_a_defect() {
 fn names_that_differ_in_case_keep_their_own_answers() {
     assert_eq!(paired("a.in A.in a.out"), "A.in=?A.out a.in=a.out");
     assert_eq!(paired("a.in A.in a.out A.out"), "A.in=A.out a.in=a.out");
+}
+
+#[test]
+fn no_two_cases_share_an_id() {
+    let root = tempfile::tempdir().unwrap();
+    for file in ["1", "1.a", "1.in", "1.in.in", "2.in", "a", "a.in"] {
+        atomic::create(&root.path().join(file), |_| Ok(())).unwrap();
+    }
+    let cases = Corpus::below(root.path()).cases;
+    let mut ids: Vec<_> = cases
+        .iter()
+        .filter_map(|case| case.id.rsplit('/').next())
+        .collect();
+    ids.sort_unstable();
+    assert_eq!(ids, ["1", "1.in", "1.in.in", "2", "a"]);
 }
 
 #[test]

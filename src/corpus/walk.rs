@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::Corpus;
+use super::found::{Corpus, Unreadable};
 
 pub struct Folder {
     pub path: PathBuf,
@@ -107,12 +107,10 @@ fn obstacle(error: &walkdir::Error, root: &Path, corpus: &mut Corpus) -> Option<
             oddity: Some(Oddity::BrokenLink),
         });
     } else {
-        corpus.unreadable.push((
-            path,
-            error
-                .io_error()
-                .map_or_else(|| error.to_string(), ToString::to_string),
-        ));
+        let reason = error
+            .io_error()
+            .map_or_else(|| error.to_string(), ToString::to_string);
+        corpus.unreadable.push(Unreadable { path, reason });
     }
     None
 }

@@ -96,7 +96,7 @@ impl Judge<'_> {
 
     /// Writes an input as the solution is to get it.
     fn send(&self, input: &Content, writer: &mut dyn io::Write) -> io::Result<()> {
-        input.write(writer, self.suite.settings.raw_input == Some(true))
+        input.write(writer, self.suite.settings.form())
     }
 
     pub(super) fn annotate(

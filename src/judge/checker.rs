@@ -8,9 +8,10 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::{Judgement, Trial, helper, load};
+use super::{Judgement, Trial, helper};
 use crate::config::Protocol;
-use crate::content::Content;
+use crate::content::{Content, Form};
+use crate::corpus::Contents;
 use crate::files::read;
 use crate::limits::Limits;
 use crate::plan::Suite;
@@ -68,9 +69,9 @@ impl Referees {
             .enumerate()
             .filter(|_| referees.checker.is_some());
         let first = answered.find_map(|(index, case)| {
-            load(case)
+            case.open()
                 .ok()
-                .and_then(|(input, answer)| Some((index, input, answer?)))
+                .and_then(|Contents { input, answer }| Some((index, input, answer?)))
         });
         if let Some((index, input, answer)) = first {
             referees.try_junk(
@@ -160,11 +161,11 @@ pub struct Papers {
 
 impl Papers {
     pub fn write(folder: &Path, suite: &Suite, trial: &Trial, answer: &Content) -> Result<Self> {
-        let is_raw = suite.settings.raw_input == Some(true);
+        let form = suite.settings.form();
         trial
             .input
-            .write(&mut File::create(folder.join("input"))?, is_raw)?;
-        answer.write(&mut File::create(folder.join("answer"))?, is_raw)?;
+            .write(&mut File::create(folder.join("input"))?, form)?;
+        answer.write(&mut File::create(folder.join("answer"))?, form)?;
         fs::create_dir(folder.join(FEEDBACK))?;
         let path = |name| folder.join(name).to_string_lossy().into_owned();
         let feedback = format!("{}{MAIN_SEPARATOR}", path(FEEDBACK));
@@ -192,7 +193,7 @@ fn consult(
         output: output_path,
         feedback,
     } = Papers::write(&folder, suite, trial, answer)?;
-    output.write(&mut File::create(&output_path)?, true)?;
+    output.write(&mut File::create(&output_path)?, Form::Raw)?;
     let (arguments, standard_input) = match suite.protocol() {
         Protocol::Testlib => (vec![input, output_path, answer], process::no_input()?),
         Protocol::Cms => (vec![input, answer, output_path], process::no_input()?),

@@ -8,7 +8,7 @@ use super::{Judgement, Trial};
 use crate::compare::Row;
 use crate::content::Content;
 use crate::corpus::Case;
-use crate::files::{paths, read};
+use crate::files::read;
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Fault};
 use crate::text::{escape, phrase};
@@ -114,10 +114,7 @@ pub fn attribute(
     suite: &Suite,
     is_interactive: bool,
 ) -> io::Result<()> {
-    let (input, answer) = (
-        paths::name(&case.input_path()),
-        paths::name(&case.answer_path()),
-    );
+    let (input, answer) = (case.input.name(), case.answer.name());
     let detail = judgement.detail.get_or_insert_default();
     if let Some(place) = detail.place.as_mut().filter(|place| place.file.is_empty()) {
         place.file.clone_from(&input);
@@ -138,7 +135,7 @@ pub fn attribute(
         judgement.message = Some(format!(
             "no answer file; write {answer}, or let --bless write it"
         ));
-    } else if read::is_machine_code(&case.answer_path()) {
+    } else if read::is_machine_code(&case.answer.path()) {
         (judgement.verdict, **detail) = (Verdict::Bad, Detail::default());
         judgement.message = Some(format!(
             "{answer} is a compiled program, not an answer; rename the case"

@@ -18,7 +18,7 @@ use parking_lot::Mutex;
 use super::checker::{self, Papers};
 use super::{Judge, Judgement, Trial, precedence};
 use crate::config::Protocol;
-use crate::content::Content;
+use crate::content::{Content, Form};
 use crate::limits::Limits;
 use crate::process::{self, Execution, Lane, RunSpec, Stop, Turn, Worker};
 use crate::text::escape;
@@ -147,7 +147,7 @@ impl Judge<'_> {
             Some((verdict, message)) => Judgement::new(verdict, message),
             None if ruling.verdict == Verdict::Ac && self.referees.has_checker() => {
                 let log = if Path::new(&log).is_file() {
-                    Content::File(log.into()).copy(true)?
+                    Content::File(log.into()).copy(Form::Raw)?
                 } else {
                     Content::default()
                 };

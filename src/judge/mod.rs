@@ -21,9 +21,8 @@ pub use detail::Detail;
 pub use validator::Validator;
 use warmth::Warmth;
 
-use crate::content::Content;
-use crate::corpus::Case;
-use crate::files::paths;
+use crate::content::{Content, Form};
+use crate::corpus::Contents;
 use crate::limits::{Limits, Usage};
 use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
@@ -196,7 +195,7 @@ impl<'a> Judge<'a> {
     /// Judges the suite's case with this index. An error is the job's, such as a program that cannot start.
     pub fn judge_case(&self, worker: &mut Worker, index: usize) -> Result<Judgement> {
         let case = &self.suite.cases[index];
-        let (input, answer) = match load(case) {
+        let Contents { input, answer } = match case.open() {
             Ok(files) => files,
             Err(_) if self.compile_error().is_some() => Default::default(),
             Err(message) => return Ok(Judgement::new(Verdict::Bad, message)),
@@ -262,7 +261,7 @@ impl<'a> Judge<'a> {
         errors: impl FnOnce() -> Content,
     ) -> io::Result<Option<[Content; 2]>> {
         self.keeps_streams
-            .then(|| Ok([output.copy(true)?, errors()]))
+            .then(|| Ok([output.copy(Form::Raw)?, errors()]))
             .transpose()
     }
 
@@ -277,20 +276,4 @@ impl<'a> Judge<'a> {
         judgement.output = Some(output);
         Ok(judgement)
     }
-}
-
-/// A case's input and answer, or why it is BAD.
-pub fn load(case: &Case) -> Result<(Content, Option<Content>), String> {
-    if let Some(defect) = &case.defect {
-        return Err(defect.to_string());
-    }
-    let unreadable = |path: &Path, error| format!("cannot read {}: {error}", paths::name(path));
-    let input = case
-        .read_input()
-        .map_err(|error| unreadable(&case.input_path(), error))?;
-    Ok((
-        input,
-        case.read_answer()
-            .map_err(|error| unreadable(&case.answer_path(), error))?,
-    ))
 }

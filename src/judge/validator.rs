@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 
 use super::{checker, helper};
 use crate::config::Protocol;
-use crate::content::Content;
+use crate::content::{Content, Form};
 use crate::files::paths;
 use crate::package::CaseRules;
 use crate::plan::Suite;
@@ -18,7 +18,7 @@ pub struct Validator {
     /// What a package's settings may call it.
     keys: [String; 3],
     valid_exit: i32,
-    sends_raw: bool,
+    form: Form,
 }
 
 impl Validator {
@@ -46,7 +46,7 @@ impl Validator {
                 } else {
                     0
                 },
-                sends_raw: suite.settings.raw_input == Some(true),
+                form: suite.settings.form(),
             });
         }
         Ok(validators)
@@ -67,7 +67,7 @@ impl Validator {
             .cloned()
             .unwrap_or_default();
         let folder = worker.clean_folder(Lane::Helper)?;
-        let input = process::input_file(|file| input.write(file, self.sends_raw))?;
+        let input = process::input_file(|file| input.write(file, self.form))?;
         let run = helper::run(worker, &self.program, arguments, &folder, input)?;
         let name = &self.program.name;
         if run.stop.is_some() {

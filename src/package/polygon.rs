@@ -155,9 +155,10 @@ fn read_tests(root: &Path, testset: Node, package: &mut Package) -> Result<()> {
     for test in 1..=MOST_TESTS {
         let input = path("input-path-pattern", "tests/%02d", test)?;
         if input.is_file() {
-            cases.push(Case::at(
+            cases.push(Case::listed(
                 &input,
                 &path("answer-path-pattern", "tests/%02d.a", test)?,
+                None,
             ));
         } else if test <= count {
             absent.push(input);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::home::Homes;
-use crate::corpus::{self, Case, Corpus};
+use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::{paths, read};
 use crate::package::Package;
 use crate::text::{escape, phrase};
@@ -47,7 +47,7 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
             sorted.solutions.push(path);
         } else if let Some(case) = case_of(&path, &mut listings) {
             sorted.searches.push((
-                case.input_path(),
+                case.input.path(),
                 Corpus {
                     cases: vec![case],
                     ..Corpus::default()
@@ -94,8 +94,8 @@ fn case_of(path: &Path, listings: &mut HashMap<PathBuf, HashMap<PathBuf, Case>>)
         cases
             .flat_map(|case| {
                 [
-                    (case.input_path(), case.clone()),
-                    (case.answer_path(), case),
+                    (case.input.path(), case.clone()),
+                    (case.answer.path(), case),
                 ]
             })
             .collect()
@@ -117,7 +117,7 @@ fn is_in_own_language(
         let Some(file) = corpus
             .cases
             .first()
-            .and_then(|case| homes.of(&case.folder, scope).settings)
+            .and_then(|case| homes.of(case.input.folder(), scope).settings)
         else {
             continue;
         };
@@ -195,7 +195,7 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
     let unreadable = corpus
         .unreadable
         .iter()
-        .map(|(path, reason)| format!("{} ({reason})", paths::name(path)));
+        .map(|Unreadable { path, reason }| format!("{} ({reason})", paths::name(path)));
     let mut seen: Vec<_> = orphans
         .chain(unreadable)
         .chain(corpus.others.iter().cloned())

@@ -7,6 +7,7 @@ mod suite;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use rayon::slice::ParallelSliceMut;
@@ -16,7 +17,7 @@ pub use solutions::{Entrant, Solution};
 pub use suite::{BuiltinRole, Suite};
 
 use crate::config::Settings;
-use crate::corpus::{self, Corpus, Filter};
+use crate::corpus::{self, Corpus, Filter, Unreadable};
 use crate::files::paths;
 use crate::text::phrase;
 
@@ -68,7 +69,7 @@ impl Plan {
         let (mut seen, may_overlap) = (HashSet::new(), searches.len() > 1);
         for (scope, mut corpus) in searches {
             if may_overlap && !corpus.cases.is_empty() {
-                corpus.cases.retain(|case| seen.insert(case.name.clone()));
+                corpus.cases.retain(|case| seen.insert(case.id.clone()));
                 if corpus.cases.is_empty() {
                     continue;
                 }
@@ -89,7 +90,7 @@ impl Plan {
                 .suites
                 .iter()
                 .flat_map(|suite| &suite.cases)
-                .map(|case| &*case.name)
+                .map(|case| &*case.id)
                 .next();
             let example = example.unwrap_or_default();
             bail!(
@@ -149,7 +150,7 @@ impl Plan {
             !corpus
                 .cases
                 .iter()
-                .any(|case| case.folder.starts_with(folder))
+                .any(|case| case.input.folder().starts_with(folder))
         });
         let caseless = described
             .into_iter()
@@ -171,9 +172,11 @@ impl Plan {
         while let Some(last) = cases.last() {
             let start = cases
                 .iter()
-                .rposition(|case| !std::sync::Arc::ptr_eq(&case.folder, &last.folder))
+                .rposition(|case| !Arc::ptr_eq(&case.group, &last.group))
                 .map_or(0, |at| at + 1);
-            let entry = found.entry(homes.of(&last.folder, folder)).or_default();
+            let entry = found
+                .entry(homes.of(last.input.folder(), folder))
+                .or_default();
             entry.scopes.push(scope.to_owned());
             if start == 0 && entry.cases.is_empty() {
                 entry.cases = std::mem::take(&mut cases);
@@ -188,12 +191,13 @@ impl Plan {
             }
         }
         let unreadable = corpus.unreadable.iter();
-        self.errors.extend(unreadable.map(|(path, reason)| {
-            format!(
-                "cannot list {}: {reason}; mend or remove it",
-                paths::name(path)
-            )
-        }));
+        self.errors
+            .extend(unreadable.map(|Unreadable { path, reason }| {
+                format!(
+                    "cannot list {}: {reason}; mend or remove it",
+                    paths::name(path)
+                )
+            }));
         self.note(
             "not followed, since it leads back to its own folder",
             &corpus.loops,
@@ -218,7 +222,7 @@ impl Plan {
         if let Some(package) = &mut suite.package {
             let is_in_scope =
                 |path: &Path| found.scopes.iter().any(|scope| path.starts_with(scope));
-            found.cases.retain(|case| package.holds(&case.input_path()));
+            found.cases.retain(|case| package.holds(&case.input.path()));
             let (_, extension) = package.case_folder();
             found
                 .cases
@@ -228,14 +232,14 @@ impl Plan {
                 package.holds(orphan) && !orphan.with_extension("interaction").exists()
             });
             if let Some((listed, absent)) = package.listed.take() {
-                let names: HashSet<_> = listed.iter().map(|case| case.input_path()).collect();
+                let names: HashSet<_> = listed.iter().map(|case| case.input.path()).collect();
                 found
                     .cases
-                    .retain(|case| !names.contains(&case.input_path()));
+                    .retain(|case| !names.contains(&case.input.path()));
                 found.cases.extend(
                     listed
                         .into_iter()
-                        .filter(|case| is_in_scope(&case.input_path())),
+                        .filter(|case| is_in_scope(&case.input.path())),
                 );
                 let absent: Vec<_> = absent
                     .iter()
@@ -259,7 +263,7 @@ impl Plan {
         }
         found
             .cases
-            .par_sort_unstable_by(|left, right| corpus::natural(&left.name, &right.name));
+            .par_sort_unstable_by(|left, right| corpus::natural(&left.id, &right.id));
         found.scopes.dedup();
         if let [only] = &found.scopes[..]
             && only.starts_with(&home.folder)

@@ -150,7 +150,7 @@ impl Suite {
             self.rules = rules;
         }
         self.selected = (0..cases.len())
-            .filter(|&index| filter.admits(&cases[index].name))
+            .filter(|&index| filter.admits(&cases[index].id))
             .collect();
         self.cases = cases;
         Ok(())
@@ -162,7 +162,7 @@ impl Suite {
             return Ok(self.rules(0).clone());
         };
         let input = package.case_folder().0.join("new.in");
-        let rules = package.rules(&Case::at(&input, &input))?;
+        let rules = package.rules(&Case::listed(&input, &input, None))?;
         Ok(CaseRules {
             comparison: self.settings.comparison(rules.comparison),
             ..rules
@@ -245,15 +245,15 @@ impl Suite {
         let mut first_refusal = None;
         for case in self.cases.iter().filter(|case| case.defect.is_none()) {
             match case
-                .read_input()
-                .and_then(|input| input.head(BUILTIN.largest_input() + 1))
+                .open()
+                .map_err(std::io::Error::other)
+                .and_then(|contents| contents.input.head(BUILTIN.largest_input() + 1))
                 .map(|input| BUILTIN.read(&input))
             {
                 Ok(Ok(_)) => return Ok(()),
                 Ok(Err(fault)) => {
-                    _ = first_refusal.get_or_insert_with(|| {
-                        format!("{}:{fault}", paths::name(&case.input_path()))
-                    })
+                    _ = first_refusal
+                        .get_or_insert_with(|| format!("{}:{fault}", case.input.name()))
                 }
                 Err(_) => {}
             }

@@ -10,8 +10,8 @@ use super::strength::{Catches, Witness};
 use super::{Finding, Options, format};
 use crate::compare::Mode;
 use crate::config::Warning;
-use crate::content::Content;
-use crate::corpus::Case;
+use crate::content::{Content, Form};
+use crate::corpus::{Case, Contents};
 use crate::files::paths;
 use crate::judge::{self, Judge, Judgement, Referees, Trial, Validator};
 use crate::plan::{BuiltinRole, Suite};
@@ -94,8 +94,11 @@ impl<'a> Inspector<'a> {
     pub fn inspect(&self, worker: &mut Worker, index: usize) -> Result<Inspection> {
         let (case, rules) = (&self.suite.cases[index], self.suite.rules(index));
         let mut inspection = Inspection::default();
-        let name = || paths::name(&case.input_path());
-        let (mut input, mut answer) = match judge::load(case) {
+        let name = || case.input.name();
+        let Contents {
+            mut input,
+            mut answer,
+        } = match case.open() {
             Ok(files) => files,
             Err(message) => {
                 return Ok(Inspection {
@@ -120,9 +123,9 @@ impl<'a> Inspector<'a> {
 
         let may_fix = self.fixes
             && rules.comparison.mode != Mode::Exact
-            && self.suite.settings.raw_input != Some(true);
+            && self.suite.settings.form() == Form::Plain;
         check_format(
-            || case.input_path(),
+            || case.input.path(),
             &mut input,
             tidy.as_deref(),
             may_fix,
@@ -131,17 +134,17 @@ impl<'a> Inspector<'a> {
         if let Some(answer) = &mut answer {
             let tidy = tidy.as_ref().and_then(|_| format::lone_token(answer));
             check_format(
-                || case.answer_path(),
+                || case.answer.path(),
                 answer,
                 tidy.as_deref(),
                 may_fix,
                 &mut inspection,
             )?;
         }
-        let is_raw = self.suite.settings.raw_input == Some(true);
+        let form = self.suite.settings.form();
         inspection.digest = Some(digest(
             tidy.map(Content::Memory).as_ref().unwrap_or(&input),
-            is_raw,
+            form,
             &rules.solution_arguments,
         )?);
 
@@ -175,7 +178,7 @@ impl<'a> Inspector<'a> {
         if answer.is_none() && !self.referees.is_interactive() {
             let message = format!(
                 "it has no answer; write {}, or let `casecheck --bless` write it",
-                paths::name(&case.answer_path())
+                case.answer.name()
             );
             errors.push(Finding::error("missing-answer", name(), message));
         } else if errors.is_empty() || self.reference.is_none() {
@@ -225,9 +228,9 @@ impl<'a> Inspector<'a> {
                     .find(|row| row.side == crate::compare::Side::Expected)
                     .and_then(|row| row.line);
                 let path = paths::name(&if case.has_answer {
-                    case.answer_path()
+                    case.answer.path()
                 } else {
-                    case.input_path()
+                    case.input.path()
                 });
                 let message = format!(
                     "the reference disagrees ({message}); correct the answer, or let `casecheck --bless=all` replace it"
@@ -240,7 +243,7 @@ impl<'a> Inspector<'a> {
             }
             _ => anyhow::bail!(
                 "the reference got {verdict} on {}: {message}; mend it, or raise the limits",
-                case.name
+                case.id
             ),
         }
     }
@@ -257,15 +260,15 @@ impl<'a> Inspector<'a> {
         };
         let mut findings = Vec::new();
         let mut warn = |warning, message| {
-            findings.push(Finding::warning(
-                warning,
-                paths::name(&case.answer_path()),
-                message,
-            ))
+            findings.push(Finding::warning(warning, case.answer.name(), message))
         };
-        let own = self
-            .referees
-            .rule(worker, self.suite, trial, answer, &answer.copy(false)?)?;
+        let own = self.referees.rule(
+            worker,
+            self.suite,
+            trial,
+            answer,
+            &answer.copy(Form::Plain)?,
+        )?;
         if own.verdict != Verdict::Ac {
             let message = own.message.unwrap_or_default();
             warn(
@@ -327,7 +330,7 @@ fn check_format(
     Ok(())
 }
 
-fn digest(input: &Content, is_raw: bool, arguments: &[String]) -> io::Result<[u8; 32]> {
+fn digest(input: &Content, form: Form, arguments: &[String]) -> io::Result<[u8; 32]> {
     /// Hashes all but the last line break, so that a missing one makes no difference.
     struct Hasher(Sha256, bool);
 
@@ -350,6 +353,6 @@ fn digest(input: &Content, is_raw: bool, arguments: &[String]) -> io::Result<[u8
     arguments
         .iter()
         .for_each(|argument| hasher.0.update(format!("{argument:?}")));
-    input.write(&mut hasher, is_raw)?;
+    input.write(&mut hasher, form)?;
     Ok(hasher.0.finalize().into())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
-use crate::content::{self, Content};
+use crate::content::{self, Content, Form};
 use crate::files::atomic;
 
 pub struct Flaw {
@@ -114,7 +114,7 @@ pub fn mend(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool>
     let lacks_newline = flaws.iter().any(|flaw| flaw.name == "no final newline");
     let write = |file: &mut dyn Write| {
         content
-            .write(file, false)
+            .write(file, Form::Plain)
             .and_then(|()| file.write_all(if lacks_newline { b"\n" } else { b"" }))
     };
     atomic::replace(path, write).map(|()| true)

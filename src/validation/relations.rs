@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::Finding;
 use super::case::Inspection;
 use crate::config::Warning;
-use crate::files::paths;
+use crate::content::Content;
+use crate::corpus::Case;
 use crate::plan::Suite;
 
 pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Finding>> {
@@ -26,14 +27,10 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
         if std::ptr::eq(*first, case) {
             continue;
         }
-        let (input, earlier) = (
-            paths::name(&case.input_path()),
-            paths::name(&first.input_path()),
-        );
+        let (input, earlier) = (case.input.name(), first.input.name());
         let comparison = &suite.rules(index).comparison;
-        let conflicts = match first
-            .read_answer()?
-            .zip(case.read_answer()?)
+        let conflicts = match answer_of(first)?
+            .zip(answer_of(case)?)
             .filter(|_| has_one_answer)
         {
             Some((one, other)) => {
@@ -43,15 +40,15 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
         };
         // A package links a case into each group that uses it.
         let is_deliberate = suite.package.is_some()
-            && case.input_path().canonicalize().ok() == first.input_path().canonicalize().ok();
+            && case.input.path().canonicalize().ok() == first.input.path().canonicalize().ok();
         if conflicts {
             let message = format!(
                 "{input} equals {earlier}, but this answer differs from {}; correct one",
-                paths::name(&first.answer_path())
+                first.answer.name()
             );
             findings.push(Finding::error(
                 "conflicting-answers",
-                paths::name(&case.answer_path()),
+                case.answer.name(),
                 message,
             ));
         } else if !is_deliberate {
@@ -72,17 +69,21 @@ pub fn name_clashes(suite: &Suite) -> Vec<Finding> {
     let mut firsts = HashMap::with_capacity(suite.selected.len());
     let clash = |&index: &usize| {
         let case = &suite.cases[index];
-        let name = case.name.to_lowercase();
+        let name = case.id.to_lowercase();
         let first = *firsts
             .entry(name.strip_suffix(".in").map(String::from).unwrap_or(name))
             .or_insert(case);
         (!std::ptr::eq(first, case)).then(|| {
-            let other = paths::name(&first.input_path());
+            let other = first.input.name();
             let message = format!(
                 "its name differs from {other} only in letter case, so Windows and macOS keep just one; rename it"
             );
-            Finding::warning(Warning::NameClash, paths::name(&case.input_path()), message)
+            Finding::warning(Warning::NameClash, case.input.name(), message)
         })
     };
     suite.selected.iter().filter_map(clash).collect()
+}
+
+fn answer_of(case: &Case) -> Result<Option<Content>> {
+    Ok(case.open().map_err(anyhow::Error::msg)?.answer)
 }

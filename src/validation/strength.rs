@@ -112,7 +112,7 @@ pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strengt
         catches.mistakes.iter().for_each(|&mistake| {
             mistakes[mistake]
                 .caught_by
-                .push(suite.cases[case].name.clone())
+                .push(suite.cases[case].id.clone())
         });
         catches
             .bounds
@@ -185,9 +185,7 @@ pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Stren
                     message.unwrap_or_default()
                 ))
             }
-            _ => mistakes[entry]
-                .caught_by
-                .push(suite.cases[case].name.clone()),
+            _ => mistakes[entry].caught_by.push(suite.cases[case].id.clone()),
         },
     );
     if let Some(error) = errors.into_iter().chain(void).next() {

@@ -189,6 +189,15 @@ fn selects_by_file_and_by_name() {
 }
 
 #[test]
+fn inputs_that_differ_only_by_their_extension_are_both_judged() {
+    let project = Project::new();
+    project.case("t/1", GAME, "6").case("u/1", GAME, "6");
+    project.file("t/1", GAME).file("t/1.a", "7");
+    let run = project.judge("t u").exits(1).verdicts("WA AC AC");
+    assert_eq!(run.column("results", "case"), "t/1 t/1.in u/1");
+}
+
+#[test]
 fn hidden_folders_are_skipped_and_listed() {
     let project = Project::new();
     project

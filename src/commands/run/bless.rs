@@ -2,9 +2,10 @@
 
 use anyhow::{Result, bail};
 
-use crate::content::Content;
+use crate::content::{Content, Form};
+use crate::corpus::Contents;
 use crate::files::{atomic, paths, read};
-use crate::judge::{self, Judge, Options, Trial};
+use crate::judge::{Judge, Options, Trial};
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
 use crate::process::Worker;
@@ -48,14 +49,14 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Repo
     suite.selected.retain(|&index| {
         let case = &suite.cases[index];
         match outcomes.next().transpose() {
-            Ok(Some(Outcome::Written)) => report.blessed.push(paths::name(&case.answer_path())),
+            Ok(Some(Outcome::Written)) => report.blessed.push(case.answer.name()),
             Ok(Some(Outcome::Refused(reason))) => report
                 .notes
-                .push(format!("no answer was written for {}: {reason}", case.name)),
+                .push(format!("no answer was written for {}: {reason}", case.id)),
             Ok(_) => {}
             Err(error) => report.errors.push(format!("{error:#}")),
         }
-        report.blessed.last() != Some(&paths::name(&case.answer_path()))
+        report.blessed.last() != Some(&case.answer.name())
     });
     Ok(())
 }
@@ -91,10 +92,10 @@ fn bless_case(
 ) -> Result<Outcome> {
     let (suite, case) = (&contest.suite, &contest.suite.cases[index]);
     let is_wanted = which == Which::All || !case.has_answer;
-    let Some((input, answer)) = is_wanted.then(|| judge::load(case).ok()).flatten() else {
+    let Some(Contents { input, answer }) = is_wanted.then(|| case.open().ok()).flatten() else {
         return Ok(Outcome::Kept);
     };
-    let path = case.answer_path();
+    let path = case.answer.path();
     if read::is_machine_code(&path)
         || read::is_script(&path) && crate::process::is_executable(&path)
     {
@@ -136,7 +137,7 @@ fn bless_case(
             )));
         }
     };
-    let write = |file: &mut dyn std::io::Write| output.write(file, true);
+    let write = |file: &mut dyn std::io::Write| output.write(file, Form::Raw);
     let is_written = match &answer {
         None => atomic::create(&path, write)?,
         Some(answer)

@@ -45,10 +45,11 @@ fn case(suite: &Suite, index: usize) -> String {
             &rules.solution_arguments
         )
     );
-    Key::new(&case.name)
+    Key::new(&case.id)
+        .with(&*case.group)
         .with(rules)
-        .with(file(&case.input_path()))
-        .with(file(&case.answer_path()))
+        .with(file(&case.input.path()))
+        .with(file(&case.answer.path()))
         .finish()
 }
 

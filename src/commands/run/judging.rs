@@ -2,8 +2,9 @@
 
 use super::Run;
 use crate::content::Content;
+use crate::corpus::Contents;
 use crate::diagnosis::{self, Conduct};
-use crate::judge::{self, Judgement, Options};
+use crate::judge::{Judgement, Options};
 use crate::plan::Solution;
 use crate::report::{self, Baseline, CaseResult, DetailBudget, Diagnosis, terminal};
 use crate::runner::{self, Entry, Recorder};
@@ -34,7 +35,7 @@ impl Recorder for Expectations<'_> {
         let mut result = CaseResult::new(
             &suite.name,
             &entry.entrant.name,
-            &suite.cases[case].name,
+            &suite.cases[case].id,
             judgement,
         );
         if let Some(expectation) = &entry.entrant.expectation {
@@ -159,11 +160,11 @@ impl Run<'_> {
             .map(|(case, conduct)| (case, Some(conduct)))
             .chain(passes);
         let observations = observations.filter_map(|(case, conduct)| {
-            let (input, answer) = judge::load(&suite.cases[case]).ok()?;
+            let Contents { input, answer } = suite.cases[case].open().ok()?;
             // Where it passed, it printed the answer.
             let conduct = conduct.or_else(|| Conduct::printed(&answer?))?;
             Some((
-                suite.cases[case].name.to_string(),
+                suite.cases[case].id.to_string(),
                 input.in_memory()?.to_vec(),
                 conduct,
             ))

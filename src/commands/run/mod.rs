@@ -182,7 +182,7 @@ impl Run<'_> {
             entry.cases.sort_by_key(|&case| {
                 !memory
                     .failed_cases
-                    .contains(&entry.contest.suite.cases[case].name)
+                    .contains(&entry.contest.suite.cases[case].id)
             });
         }
         self.judge(&entries);
@@ -193,7 +193,7 @@ impl Run<'_> {
             let present = contests
                 .iter()
                 .flat_map(|(contest, _)| &contest.suite.cases)
-                .map(|case| &*case.name);
+                .map(|case| &*case.id);
             let is_known = self.report.errors.is_empty();
             baseline.compare(&mut self.report, is_known.then(|| present.collect()));
         }

@@ -42,9 +42,10 @@ impl Groups {
     }
 
     pub fn rules(&mut self, case: &Case, has_own_checker: bool) -> Result<CaseRules> {
-        let input = case.input_path();
+        let input = case.input.path();
         let groups = case
-            .folder
+            .input
+            .folder()
             .ancestors()
             .take_while(|folder| folder.starts_with(&self.data));
         let group_files = groups
@@ -85,7 +86,7 @@ impl Groups {
         };
         Ok(CaseRules {
             comparison: default_validator(flags)
-                .with_context(|| format!("in the output validator's flags for {}", case.name))?,
+                .with_context(|| format!("in the output validator's flags for {}", case.id))?,
             validator_arguments: match setting(&["input_validator_args", "input_validator_flags"]) {
                 Value::Object(named) => named
                     .iter()
