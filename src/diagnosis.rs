@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use crate::content::{self, Content};
+use crate::corpus::CaseRules;
 use crate::judge::{Judge, Judgement, Trial};
-use crate::package::CaseRules;
 use crate::problem::{BUILTIN, Effect, Instance, Mistake, Picture};
 use crate::runner::Pool;
 use crate::text::tokens;

@@ -11,6 +11,7 @@ mod expectation;
 mod files;
 mod limits;
 mod lists;
+mod note;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -263,7 +263,7 @@ impl Session<'_> {
             .suite
             .package
             .as_ref()
-            .map_or("out", |package| package.case_folder().1);
+            .map_or("out", |package| package.tests.new_cases.answer_extension);
         let saved = self
             .arguments
             .save
@@ -326,7 +326,7 @@ impl Session<'_> {
         let seed = (self.arguments.seed.is_none() && self.arguments.from.is_none())
             .then(|| ["--seed".to_owned(), self.seed.to_string()]);
         let folder = match &self.suite.package {
-            Some(package) => package.case_folder().0,
+            Some(package) => package.tests.new_cases.folder.clone(),
             _ if &*self.suite.name == "." && !Path::new(crate::config::FILE_NAME).exists() => {
                 "cases/found".into()
             }

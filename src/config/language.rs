@@ -23,6 +23,13 @@ pub struct Language {
 }
 
 impl Language {
+    pub fn with_flags(flags: &[&str]) -> Self {
+        Self {
+            flags: Some(flags.iter().map(ToString::to_string).collect()),
+            ..Self::default()
+        }
+    }
+
     pub fn over(self, lower: Self) -> Self {
         Self {
             extensions: self.extensions.or(lower.extensions),

@@ -100,7 +100,7 @@ pub struct Settings {
         hide_short_help = true,
         hide_possible_values = true
     )]
-    pub protocol: Option<Protocol>,
+    pub protocol: Option<ProtocolName>,
 
     #[arg(skip)]
     #[serde(default, deserialize_with = "file::one_or_more")]
@@ -124,7 +124,7 @@ pub enum ProblemChoice {
 /// How a checker, an interactor or a validator is called and how it answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Protocol {
+pub enum ProtocolName {
     #[default]
     Testlib,
     Kattis,

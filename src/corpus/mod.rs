@@ -6,6 +6,7 @@ mod found;
 mod layout;
 mod order;
 mod pairing;
+mod rules;
 mod search;
 mod select;
 mod walk;
@@ -14,6 +15,7 @@ pub use case::{Case, Contents};
 pub use found::{Corpus, DESCRIPTIONS, Unreadable};
 pub use layout::{looked_for, may_be_part_of_case};
 pub use order::natural;
+pub use rules::{CaseRules, ValidatorArguments};
 pub use select::{Filter, Shard};
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::{Judgement, Trial, helper};
-use crate::config::Protocol;
+use crate::config::ProtocolName;
 use crate::content::{Content, Form};
 use crate::corpus::Contents;
 use crate::files::read;
@@ -195,9 +195,9 @@ fn consult(
     } = Papers::write(&folder, suite, trial, answer)?;
     output.write(&mut File::create(&output_path)?, Form::Raw)?;
     let (arguments, standard_input) = match suite.protocol() {
-        Protocol::Testlib => (vec![input, output_path, answer], process::no_input()?),
-        Protocol::Cms => (vec![input, answer, output_path], process::no_input()?),
-        Protocol::Kattis => (
+        ProtocolName::Testlib => (vec![input, output_path, answer], process::no_input()?),
+        ProtocolName::Cms => (vec![input, answer, output_path], process::no_input()?),
+        ProtocolName::Kattis => (
             [
                 vec![input, answer, feedback],
                 trial.rules.checker_arguments.clone(),
@@ -216,7 +216,7 @@ fn consult(
 /// What a checker or an interactor that ran in `folder` has said.
 pub fn ruling(
     role: &str,
-    named: Option<Protocol>,
+    named: Option<ProtocolName>,
     run: &Execution,
     folder: &Path,
 ) -> Result<Ruling> {
@@ -241,18 +241,18 @@ pub fn ruling(
     };
     let exits: &[i32] = match protocol {
         // 8 is an output that ends too soon.
-        Protocol::Testlib => &[0, 1, 2, 8],
-        Protocol::Kattis => &[42, 43],
-        Protocol::Cms => &[0],
+        ProtocolName::Testlib => &[0, 1, 2, 8],
+        ProtocolName::Kattis => &[42, 43],
+        ProtocolName::Cms => &[0],
     };
     let remark = match (protocol, run.status) {
-        (Protocol::Testlib, Status::Exited(42 | 43)) => {
+        (ProtocolName::Testlib, Status::Exited(42 | 43)) => {
             "; if it is Kattis's, give --protocol kattis"
         }
-        (Protocol::Testlib, Status::Exited(7)) => {
+        (ProtocolName::Testlib, Status::Exited(7)) => {
             "; that gives points, and scores are not supported"
         }
-        (Protocol::Kattis, Status::SUCCESS) => {
+        (ProtocolName::Kattis, Status::SUCCESS) => {
             "; Kattis's protocol wants 42 or 43, and --protocol names another"
         }
         _ => "",
@@ -266,8 +266,8 @@ pub fn ruling(
         .next()
         .and_then(|line| line.to_str().ok()?.trim().parse::<f64>().ok());
     let is_accepted = match (protocol, score) {
-        (Protocol::Cms, Some(score @ 0.0..=1.0)) => score == 1.0,
-        (Protocol::Cms, _) => return Ok(fault("it printed no score from 0 to 1".to_owned())),
+        (ProtocolName::Cms, Some(score @ 0.0..=1.0)) => score == 1.0,
+        (ProtocolName::Cms, _) => return Ok(fault("it printed no score from 0 to 1".to_owned())),
         (_, Some(0.0..1.0)) if named.is_none() && run.status == Status::SUCCESS => {
             return Ok(fault(
                 "it exited with 0 but printed a low score; name its protocol, such as --protocol cms".to_owned(),
@@ -277,7 +277,7 @@ pub fn ruling(
     };
     let message = match said.strip_prefix("translate:") {
         _ if said.is_empty() => format!("the {role} rejected the output"),
-        _ if protocol == Protocol::Cms && run.errors.trim().is_empty() => {
+        _ if protocol == ProtocolName::Cms && run.errors.trim().is_empty() => {
             format!("the {role} gave the score {said}")
         }
         Some(stock) => format!("the {role} says: {stock}"),

@@ -17,7 +17,7 @@ use parking_lot::Mutex;
 
 use super::checker::{self, Papers};
 use super::{Judge, Judgement, Trial, precedence};
-use crate::config::Protocol;
+use crate::config::ProtocolName;
 use crate::content::{Content, Form};
 use crate::limits::Limits;
 use crate::process::{self, Execution, Lane, RunSpec, Stop, Turn, Worker};
@@ -109,7 +109,7 @@ impl Judge<'_> {
         let papers = Papers::write(&folder, self.suite, trial, answer)?;
         let log = papers.output.clone();
         let arguments = match self.suite.protocol() {
-            Protocol::Kattis => [
+            ProtocolName::Kattis => [
                 vec![papers.input, papers.answer, papers.feedback],
                 trial.rules.checker_arguments.clone(),
             ]
@@ -243,7 +243,7 @@ impl Judge<'_> {
         };
 
         let dismissal = cancel.child();
-        let accepted = process::Status::Exited(if self.suite.protocol() == Protocol::Kattis {
+        let accepted = process::Status::Exited(if self.suite.protocol() == ProtocolName::Kattis {
             42
         } else {
             0

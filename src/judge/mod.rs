@@ -22,9 +22,8 @@ pub use validator::Validator;
 use warmth::Warmth;
 
 use crate::content::{Content, Form};
-use crate::corpus::Contents;
+use crate::corpus::{CaseRules, Contents};
 use crate::limits::{Limits, Usage};
-use crate::package::CaseRules;
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::process::Worker;

@@ -1,13 +1,15 @@
 //! Asks a problem's own program whether an input is valid.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use super::{checker, helper};
-use crate::config::Protocol;
+use crate::config::ProtocolName;
 use crate::content::{Content, Form};
+use crate::corpus::CaseRules;
 use crate::files::paths;
-use crate::package::CaseRules;
 use crate::plan::Suite;
 use crate::process::{self, Lane, Status, Worker};
 use crate::text::escape;
@@ -15,8 +17,7 @@ use crate::toolchain::Program;
 
 pub struct Validator {
     program: Program,
-    /// What a package's settings may call it.
-    keys: [String; 3],
+    path: PathBuf,
     valid_exit: i32,
     form: Form,
 }
@@ -35,13 +36,10 @@ impl Validator {
                 notes.push(format!("{} was not run: {obstacle}", paths::name(&path)));
                 continue;
             }
-            let key = |name: Option<&std::ffi::OsStr>| {
-                name.unwrap_or_default().to_string_lossy().into_owned()
-            };
             validators.push(Self {
                 program: helper::build(worker, &suite.toolchain, "validator", &path)?,
-                keys: [key(path.file_name()), key(path.file_stem()), String::new()],
-                valid_exit: if suite.protocol() == Protocol::Kattis {
+                path: path.clone(),
+                valid_exit: if suite.protocol() == ProtocolName::Kattis {
                     42
                 } else {
                     0
@@ -60,12 +58,7 @@ impl Validator {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Option<String>> {
-        let arguments = self
-            .keys
-            .iter()
-            .find_map(|key| rules.validator_arguments.get(key))
-            .cloned()
-            .unwrap_or_default();
+        let arguments = rules.validator_arguments.of(&self.path).to_vec();
         let folder = worker.clean_folder(Lane::Helper)?;
         let input = process::input_file(|file| input.write(file, self.form))?;
         let run = helper::run(worker, &self.program, arguments, &folder, input)?;

@@ -8,10 +8,9 @@ use anyhow::{Context, Result, bail};
 use super::home::Homes;
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::{paths, read};
-use crate::package::Package;
 use crate::text::{escape, phrase};
 use crate::toolchain::{self, Languages};
-use crate::{config, process};
+use crate::{config, package, process};
 
 const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
 
@@ -132,7 +131,7 @@ fn is_in_own_language(
 }
 
 fn is_described(folder: &Path) -> bool {
-    folder.join(config::FILE_NAME).exists() || Package::manifest_in(folder).is_some()
+    folder.join(config::FILE_NAME).exists() || package::manifest_in(folder).is_some()
 }
 
 /// The usual folder that holds cases, if the current one is not itself a problem.

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::files::paths;
-use crate::package::Package;
-use crate::{config, process};
+use crate::{config, package, process};
 
 /// The cases that share one are one problem.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +79,7 @@ fn look_in(folder: &Path) -> (Option<PathBuf>, Option<PathBuf>, bool) {
         Some(folder.join(config::FILE_NAME)).filter(|file| file.symlink_metadata().is_ok());
     (
         settings,
-        Package::manifest_in(folder),
+        package::manifest_in(folder),
         [".git", ".hg", ".jj"]
             .iter()
             .any(|name| folder.join(name).exists()),

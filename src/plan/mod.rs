@@ -222,16 +222,20 @@ impl Plan {
         if let Some(package) = &mut suite.package {
             let is_in_scope =
                 |path: &Path| found.scopes.iter().any(|scope| path.starts_with(scope));
-            found.cases.retain(|case| package.holds(&case.input.path()));
-            let (_, extension) = package.case_folder();
+            found
+                .cases
+                .retain(|case| package.tests.conventions.holds(&case.input.path()));
+            let extension = package.tests.new_cases.answer_extension;
             found
                 .cases
                 .iter_mut()
                 .for_each(|case| case.expect_answer_in(extension));
             found.orphans.retain(|orphan| {
-                package.holds(orphan) && !orphan.with_extension("interaction").exists()
+                package.tests.conventions.holds(orphan)
+                    && !orphan.with_extension("interaction").exists()
             });
-            if let Some((listed, absent)) = package.listed.take() {
+            if !package.tests.listed.is_empty() || !package.tests.absent.is_empty() {
+                let (listed, absent) = (package.tests.listed.clone(), &package.tests.absent);
                 let names: HashSet<_> = listed.iter().map(|case| case.input.path()).collect();
                 found
                     .cases

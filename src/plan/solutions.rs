@@ -10,6 +10,7 @@ use super::suite::{BuiltinRole, Suite};
 use crate::corpus::natural;
 use crate::expectation::Expectation;
 use crate::files::paths;
+use crate::note::Note;
 use crate::package::Submission;
 use crate::text::phrase;
 
@@ -95,7 +96,7 @@ impl Suite {
     pub fn entrants(&self, notes: &mut Vec<String>) -> Result<Vec<Entrant>> {
         let mut entrants = self.named_entrants(notes)?;
         if let Some(package) = self.package.as_ref().filter(|_| self.judges_submissions()) {
-            notes.extend(package.submission_notes.iter().cloned());
+            notes.extend(package.omissions.of_submissions.iter().map(Note::to_string));
             for submission in &package.submissions {
                 match self
                     .toolchain

@@ -7,11 +7,12 @@ use anyhow::{Context, Result, bail};
 
 use super::home::Home;
 use crate::compare::{Comparison, Mode};
-use crate::config::{self, ProblemChoice, Protocol, Settings};
-use crate::corpus::{Case, Filter};
+use crate::config::{self, ProblemChoice, ProtocolName, Settings};
+use crate::corpus::{Case, CaseRules, Filter};
 use crate::files::paths;
 use crate::limits::Limits;
-use crate::package::{CaseRules, Package};
+use crate::note::Note;
+use crate::package::{self, MissingProgram, Package};
 use crate::problem::BUILTIN;
 use crate::text::phrase;
 use crate::toolchain::{Languages, Profile, Program, Toolchain};
@@ -62,7 +63,7 @@ impl Suite {
             .map(config::read)
             .transpose()?
             .unwrap_or_default();
-        let package = home.package.as_deref().map(Package::read).transpose()?;
+        let package = home.package.as_deref().map(package::read).transpose()?;
         let packaged = package
             .as_ref()
             .map(|package| package.settings.clone())
@@ -73,12 +74,14 @@ impl Suite {
             .collect();
         let settings = flags.clone().over(file).over(packaged);
         let is_supplied = |key: &str| settings.roles().any(|(role, _)| role == key);
-        if let Some((_, complaint)) = package
+        if let Some(MissingProgram { key, reason }) = package
             .iter()
             .flat_map(|package| &package.missing)
-            .find(|(key, _)| !is_supplied(key))
+            .find(|missing| !is_supplied(missing.key))
         {
-            bail!("{name}: {complaint}");
+            bail!(
+                "{name}: the package needs its {key}, but {reason}; get the whole package, or name one with --{key}"
+            );
         }
         check_agreement(&settings).with_context(|| format!("the settings for {name} disagree"))?;
         let settings_folder = home
@@ -90,8 +93,8 @@ impl Suite {
         let languages = Languages::new(settings.language.clone(), settings_folder.clone());
         let notes = package
             .iter()
-            .flat_map(|package| &package.notes)
-            .map(|note| format!("{name}: {note}"))
+            .flat_map(|package| &package.omissions.always)
+            .map(Note::to_string)
             .collect();
         Ok(Self {
             builtin: match settings.problem {
@@ -141,7 +144,7 @@ impl Suite {
         if let Some(package) = &mut self.package {
             let mut rules = cases
                 .iter()
-                .map(|case| package.rules(case))
+                .map(|case| package.tests.conventions.rules(&case.input.path()))
                 .collect::<Result<Vec<_>>>()?;
             rules
                 .iter_mut()
@@ -161,8 +164,8 @@ impl Suite {
         let Some(package) = &mut self.package else {
             return Ok(self.rules(0).clone());
         };
-        let input = package.case_folder().0.join("new.in");
-        let rules = package.rules(&Case::listed(&input, &input, None))?;
+        let input = package.tests.new_cases.folder.join("new.in");
+        let rules = package.tests.conventions.rules(&input)?;
         Ok(CaseRules {
             comparison: self.settings.comparison(rules.comparison),
             ..rules
@@ -173,7 +176,7 @@ impl Suite {
         &self.rules[case.min(self.rules.len() - 1)]
     }
 
-    pub fn protocol(&self) -> Protocol {
+    pub fn protocol(&self) -> ProtocolName {
         self.settings.protocol.unwrap_or_default()
     }
 
@@ -285,12 +288,12 @@ fn check_agreement(settings: &Settings) -> Result<()> {
             "an interactor talks through standard input and output; drop --input-file and --output-file"
         );
     }
-    if settings.interactor.is_some() && settings.protocol == Some(Protocol::Cms) {
+    if settings.interactor.is_some() && settings.protocol == Some(ProtocolName::Cms) {
         bail!("CMS's interactors are not supported; use --protocol testlib or kattis");
     }
     if settings.interactor.is_some()
         && settings.checker.is_some()
-        && settings.protocol == Some(Protocol::Kattis)
+        && settings.protocol == Some(ProtocolName::Kattis)
     {
         bail!("a Kattis interactor gives the verdict itself; drop the checker");
     }

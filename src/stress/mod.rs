@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 
 use crate::content::Content;
+use crate::corpus::CaseRules;
 use crate::judge::{Judge, Judgement, Options, Referees, Trial, Validator, helper};
-use crate::package::CaseRules;
 use crate::plan::{BuiltinRole, Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::process::Worker;

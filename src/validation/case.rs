@@ -14,6 +14,7 @@ use crate::content::{Content, Form};
 use crate::corpus::{Case, Contents};
 use crate::files::paths;
 use crate::judge::{self, Judge, Judgement, Referees, Trial, Validator};
+use crate::note::Note;
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Instance};
 use crate::process::Worker;
@@ -53,7 +54,7 @@ impl<'a> Inspector<'a> {
             suite
                 .package
                 .iter()
-                .flat_map(|package| package.validation_notes.clone()),
+                .flat_map(|package| package.omissions.of_validators.iter().map(Note::to_string)),
         );
         let reference = suite.settings.reference.as_ref();
         let reference = reference

@@ -4,104 +4,105 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use serde_json::Value;
 
-use super::{read_yaml, words};
+use super::yaml::{self, GroupSettings, InputValidatorWords};
 use crate::compare::{Comparison, Mode};
 use crate::config::Bound;
-use crate::corpus::Case;
+use crate::corpus::{CaseRules, ValidatorArguments};
 use crate::files::paths;
-use crate::package::CaseRules;
+use crate::package::description::Conventions;
 
-#[derive(Debug)]
 pub struct Groups {
-    data: PathBuf,
-    /// The problem's own, which come before a group's.
-    checker_arguments: Vec<String>,
-    files: HashMap<PathBuf, Value>,
+    pub data: PathBuf,
+    /// These are the problem's own, and come before those of a group.
+    pub checker_arguments: Vec<String>,
+    pub has_own_checker: bool,
+    /// This holds each settings file that has been read.
+    pub settings: HashMap<PathBuf, GroupSettings>,
 }
 
-impl Groups {
-    pub fn new(data: PathBuf, checker_arguments: Vec<String>) -> Self {
-        Self {
-            data,
-            checker_arguments,
-            files: HashMap::new(),
-        }
-    }
-
+impl Conventions for Groups {
     /// The other folders of `data` hold inputs that are invalid on purpose.
-    pub fn holds(&self, input: &Path) -> bool {
-        let Ok(inside) = input.strip_prefix(&self.data) else {
+    fn holds(&self, file: &Path) -> bool {
+        let Ok(inside) = file.strip_prefix(&self.data) else {
             return false;
         };
-        (inside.starts_with("sample") || inside.starts_with("secret"))
-            && !inside
-                .ancestors()
-                .any(|folder| paths::extension(folder) == "files")
+        let is_in_group = inside.starts_with("sample") || inside.starts_with("secret");
+        let is_attachment = inside
+            .ancestors()
+            .any(|folder| paths::extension(folder) == "files");
+        is_in_group && !is_attachment
     }
 
-    pub fn rules(&mut self, case: &Case, has_own_checker: bool) -> Result<CaseRules> {
-        let input = case.input.path();
-        let groups = case
-            .input
-            .folder()
-            .ancestors()
-            .take_while(|folder| folder.starts_with(&self.data));
-        let group_files = groups
-            .flat_map(|folder| ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name)));
-        let nearest_first: Vec<_> = [input.with_extension("yaml")]
-            .into_iter()
-            .chain(group_files)
-            .collect();
-        for path in &nearest_first {
-            if !self.files.contains_key(path) {
-                self.files.insert(
-                    path.clone(),
-                    if path.is_file() {
-                        read_yaml(path)?
-                    } else {
-                        Value::Null
-                    },
-                );
-            }
-        }
-        let setting = |keys: &[&str]| {
-            let mut values = nearest_first
-                .iter()
-                .flat_map(|path| keys.iter().map(|key| &self.files[path][key]));
-            values
-                .find(|value| !value.is_null())
-                .unwrap_or(&Value::Null)
-        };
-        let own_arguments = words(setting(&[
-            "output_validator_args",
-            "output_validator_flags",
-        ]));
-        let checker_arguments = [self.checker_arguments.clone(), own_arguments].concat();
-        let flags = if has_own_checker {
+    fn rules(&mut self, input: &Path) -> Result<CaseRules> {
+        let files = self.read_settings(input)?;
+        let nearest_first = || files.iter().map(|file| &self.settings[file]);
+
+        let own_arguments = nearest_first().find_map(|settings| {
+            settings
+                .output_validator_args
+                .as_ref()
+                .or(settings.output_validator_flags.as_ref())
+        });
+        let mut checker_arguments = self.checker_arguments.clone();
+        checker_arguments.extend(own_arguments.cloned().unwrap_or_default().0);
+        let flags = if self.has_own_checker {
             &[]
         } else {
             &checker_arguments[..]
         };
+        let comparison = default_validator(flags).with_context(|| {
+            format!("in the output validator's flags for {}", paths::name(input))
+        })?;
+
+        let for_validators = nearest_first().find_map(|settings| {
+            settings
+                .input_validator_args
+                .as_ref()
+                .or(settings.input_validator_flags.as_ref())
+        });
+        let for_solution = nearest_first().find_map(|settings| settings.args.clone());
         Ok(CaseRules {
-            comparison: default_validator(flags)
-                .with_context(|| format!("in the output validator's flags for {}", case.id))?,
-            validator_arguments: match setting(&["input_validator_args", "input_validator_flags"]) {
-                Value::Object(named) => named
-                    .iter()
-                    .map(|(name, arguments)| (name.clone(), words(arguments)))
-                    .collect(),
-                for_all => [(String::new(), words(for_all))].into(),
-            },
-            solution_arguments: words(setting(&["args"])),
-            files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
+            comparison,
             checker_arguments,
+            validator_arguments: for_validators.map(validator_arguments).unwrap_or_default(),
+            solution_arguments: for_solution.unwrap_or_default().0,
+            files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
         })
     }
 }
 
-/// The comparison that Kattis's default output validator makes with these flags.
+impl Groups {
+    /// Reads the files that may hold settings for an input, and lists them with the nearest first.
+    fn read_settings(&mut self, input: &Path) -> Result<Vec<PathBuf>> {
+        let mut files = vec![input.with_extension("yaml")];
+        let folders = input.ancestors().skip(1);
+        for folder in folders.take_while(|folder| folder.starts_with(&self.data)) {
+            files.extend([folder.join("test_group.yaml"), folder.join("testdata.yaml")]);
+        }
+        for file in &files {
+            if !self.settings.contains_key(file) {
+                self.settings.insert(file.clone(), yaml::load(file)?);
+            }
+        }
+        Ok(files)
+    }
+}
+
+fn validator_arguments(words: &InputValidatorWords) -> ValidatorArguments {
+    let mut arguments = ValidatorArguments::default();
+    match words {
+        InputValidatorWords::ForAll(words) => arguments.for_all = words.0.clone(),
+        InputValidatorWords::ByName(named) => {
+            for (name, words) in named {
+                arguments.by_name.insert(name.clone(), words.0.clone());
+            }
+        }
+    }
+    arguments
+}
+
+/// Gives the comparison that Kattis's default output validator makes with these flags.
 fn default_validator(flags: &[String]) -> Result<Comparison> {
     let mut comparison = Comparison {
         mode: Mode::Tokens,
@@ -129,7 +130,8 @@ fn default_validator(flags: &[String]) -> Result<Comparison> {
                 comparison.tolerance.relative = comparison.tolerance.absolute;
             }
             _ => bail!(
-                "the default validator has no flag `{flag}`; remove it, or add the package's own validator"
+                "the default validator has no flag `{flag}`; remove it, \
+                 or add the package's own validator"
             ),
         }
     }

@@ -1,222 +1,196 @@
 //! Kattis packages, in the legacy format and in 2025-09 with its drafts.
 
 mod groups;
+mod programs;
 mod submissions;
+mod yaml;
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail};
-use serde_json::Value;
+use anyhow::{Result, anyhow, bail};
 
-pub use groups::Groups;
+use groups::Groups;
+use submissions::Dialect;
+use yaml::{Manifest, StatedLimits};
 
-use super::{Derivation, Package, missing};
-use crate::config::{Protocol, Size};
-use crate::files::{paths, read};
+use super::description::{Derivation, MissingProgram, NewCases, Omissions, Package, Tests};
+use crate::config::{Language, ProtocolName, Settings, Size};
+use crate::files::read;
 use crate::limits::MIB;
+use crate::note::Feature;
 
-pub fn read(root: &Path, package: &mut Package) -> Result<()> {
-    let problem = read_yaml(&package.manifest)?;
-    let version = words(&problem["problem_format_version"])
-        .pop()
-        .unwrap_or_else(|| "legacy".to_owned());
-    let is_legacy = version.starts_with("legacy");
-    if !is_legacy && !["2023-07-draft", "2023-07", "2025-09", "draft"].contains(&version.as_str()) {
-        bail!("problem_format_version {version} is not supported; legacy and 2025-09 are");
-    }
-    let traits = [words(&problem["type"]), words(&problem["validation"])].concat();
-    let has = |name: &str| traits.iter().any(|known| known == name);
-    if let Some(kind) = ["multi-pass", "submit-answer"]
-        .into_iter()
-        .find(|kind| has(kind))
-    {
-        bail!("{kind} problems are not supported, so nothing is judged; use the judge's own tools");
-    }
-    let is_scored = has("scoring") || has("score");
-    if is_scored {
-        package
-            .notes
-            .push("scores are not supported: each case is judged as pass or fail".to_owned());
+const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
+
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    let manifest = folder.join("problem.yaml");
+    (manifest.is_file() && folder.join("data").is_dir()).then_some(manifest)
+}
+
+pub fn read(root: &Path, path: &Path) -> Result<Package> {
+    let manifest: Manifest = yaml::load(path)?;
+    let dialect = dialect(&manifest)?;
+    let mut omissions = Omissions::default();
+    if dialect.is_scored {
+        omissions.lack(root, Feature::Scores);
     }
     if root.join("include").is_dir() {
-        package
-            .notes
-            .push("include/ is not supported: solutions are built without its files".to_owned());
+        omissions.lack(root, Feature::IncludedFiles);
     }
-    if problem["constants"]
-        .as_object()
+    if manifest
+        .constants
+        .as_ref()
         .is_some_and(|constants| !constants.is_empty())
     {
-        package.notes.push(
-            "constants are not supported: {{name}} stays as it is in programs and arguments"
-                .to_owned(),
-        );
+        omissions.lack(root, Feature::Constants);
     }
-    read_limits(root, &problem["limits"], is_legacy, package)?;
-    find_output_validator(root, has("interactive"), has("custom"), is_legacy, package)?;
-    find_input_validators(root, package);
-    submissions::read(root, is_legacy, is_scored, package)?;
-    package.settings.protocol = Some(Protocol::Kattis);
-    package.add_flags("c", ["-std=gnu17".to_owned()]);
-    package.add_flags("cpp", ["-std=gnu++20".to_owned()]);
-    package.groups = Some(Groups::new(
-        root.join("data"),
-        words(&problem["validator_flags"]),
-    ));
-    Ok(())
-}
+    let no_limits = StatedLimits::default();
+    let limits = manifest.limits.as_ref().unwrap_or(&no_limits);
+    let mut settings = settings(root, limits)?;
 
-fn read_limits(root: &Path, limits: &Value, is_legacy: bool, package: &mut Package) -> Result<()> {
-    fn parsed<T: std::str::FromStr<Err = &'static str>>(
-        name: &str,
-        text: Option<String>,
-    ) -> Result<Option<T>> {
-        text.map(|text| {
-            text.parse()
-                .map_err(|remedy| anyhow!("{name} is `{text}`; {remedy}"))
-        })
-        .transpose()
+    let is_interactive = declares(&manifest, "interactive");
+    let is_declared = is_interactive
+        || declares(&manifest, "custom")
+        || (!dialect.is_legacy && root.join("output_validator").exists());
+    let mut output_validators = programs::output_validators(root);
+    if dialect.is_legacy && !is_declared && !output_validators.is_empty() {
+        omissions.lack(root, Feature::UndeclaredOutputValidator);
+        output_validators.clear();
     }
-    let limit = |name: &str| words(&limits[name]).pop();
-    let beside = |name: &str| read::text(&root.join(name)).ok();
-    let from_domjudge = || {
-        let settings = beside("domjudge-problem.ini")?;
-        let value = settings
-            .lines()
-            .find_map(|line| line.trim().strip_prefix("timelimit"))?;
-        Some(value.trim_matches([' ', '=', '\'', '"']).to_owned())
-    };
-    let time = limit("time_limit")
-        .or_else(|| beside(".timelimit"))
-        .or_else(from_domjudge);
-    package.settings.time_limit =
-        parsed("the time limit", time.map(|time| time.trim().to_owned()))?;
-    package.settings.memory_limit =
-        parsed("limits.memory", limit("memory"))?.or(Some(Size(2048 * MIB)));
-    package.settings.output_limit = parsed("limits.output", limit("output"))?;
-    let positive = |value: &Value| value.as_f64().filter(|number| *number > 0.0);
-    package.derivation = package
-        .settings
-        .time_limit
-        .is_none()
-        .then(|| match is_legacy {
-            true => Derivation {
-                factor: positive(&limits["time_multiplier"]).unwrap_or(5.0),
-                resolution: 1.0,
-            },
-            false => Derivation {
-                factor: positive(&limits["time_multipliers"]["ac_to_time_limit"]).unwrap_or(2.0),
-                resolution: positive(&limits["time_resolution"]).unwrap_or(1.0),
-            },
-        });
-    Ok(())
-}
-
-fn find_output_validator(
-    root: &Path,
-    is_interactive: bool,
-    is_custom: bool,
-    is_legacy: bool,
-    package: &mut Package,
-) -> Result<()> {
-    let mut programs = programs_in(&root.join("output_validators"));
-    let single = root.join("output_validator");
-    match &programs_in(&single)[..] {
-        [] => {}
-        [only] if only.is_dir() => programs = vec![only.clone()],
-        _ => programs = vec![single.clone()],
-    }
-    let is_declared = is_interactive || is_custom || (!is_legacy && single.exists());
-    if is_legacy && !is_declared {
-        let unused = "the output validator is not used, since problem.yaml does not say `validation: custom`";
-        package
-            .notes
-            .extend((!programs.is_empty()).then(|| unused.to_owned()));
-        return Ok(());
-    }
-    if programs.len() > 1 {
+    if output_validators.len() > 1 {
         bail!("several programs in output_validators/ are not supported; keep one");
     }
-    let (key, setting) = match is_interactive {
-        true => ("interactor", &mut package.settings.interactor),
-        false => ("checker", &mut package.settings.checker),
+    let has_own_checker = is_declared || !output_validators.is_empty();
+    let (key, setting) = if is_interactive {
+        ("interactor", &mut settings.interactor)
+    } else {
+        ("checker", &mut settings.checker)
     };
-    *setting = programs.pop();
-    if setting.is_none() && is_declared {
-        let folder = if is_legacy {
+    *setting = output_validators.pop();
+    let mut missing = Vec::new();
+    if is_declared && setting.is_none() {
+        let folder = if dialect.is_legacy {
             "output_validators/"
         } else {
             "output_validator/"
         };
-        package
-            .missing
-            .push(missing(key, &format!("{folder} is missing or empty")));
+        missing.push(MissingProgram {
+            key,
+            reason: format!("{folder} is missing or empty"),
+        });
     }
-    Ok(())
+
+    let data = root.join("data");
+    let groups = Groups {
+        data: data.clone(),
+        checker_arguments: manifest.validator_flags.0.clone(),
+        has_own_checker,
+        settings: HashMap::new(),
+    };
+    Ok(Package {
+        manifest: path.to_owned(),
+        derivation: settings
+            .time_limit
+            .is_none()
+            .then(|| derivation(limits, dialect)),
+        settings,
+        tests: Tests {
+            new_cases: NewCases {
+                folder: data.join("secret"),
+                answer_extension: "ans",
+            },
+            folder: data,
+            listed: Vec::new(),
+            absent: Vec::new(),
+            conventions: Box::new(groups),
+        },
+        missing,
+        validators: programs::input_validators(root, &mut omissions),
+        submissions: submissions::read(root, dialect, &mut omissions)?,
+        omissions,
+    })
 }
 
-fn find_input_validators(root: &Path, package: &mut Package) {
-    for path in ["input_validators", "input_format_validators"]
-        .iter()
-        .flat_map(|folder| programs_in(&root.join(folder)))
-    {
-        let is_grammar =
-            |path: &PathBuf| ["ctd", "viva"].contains(&paths::extension(path).as_str());
-        match paths::children(&path)
-            .into_iter()
-            .chain([path.clone()])
-            .find(is_grammar)
-        {
-            Some(grammar) => package.validation_notes.push(format!(
-                "{} was not run: .{} validators are not supported",
-                paths::name(&grammar),
-                paths::extension(&grammar)
-            )),
-            None => package.validators.push(path),
+/// The legacy format says under `validation` some of what the newer one says under `type`.
+fn declares(manifest: &Manifest, word: &str) -> bool {
+    manifest.kind.has(word) || manifest.validation.has(word)
+}
+
+fn dialect(manifest: &Manifest) -> Result<Dialect> {
+    let version = manifest.problem_format_version.last().unwrap_or("legacy");
+    let is_legacy = version.starts_with("legacy");
+    if !is_legacy && !NEWER_VERSIONS.contains(&version) {
+        bail!("problem_format_version {version} is not supported; legacy and 2025-09 are");
+    }
+    for kind in ["multi-pass", "submit-answer"] {
+        if declares(manifest, kind) {
+            bail!(
+                "{kind} problems are not supported, so nothing is judged; \
+                 use the judge's own tools"
+            );
         }
     }
+    Ok(Dialect {
+        is_legacy,
+        is_scored: declares(manifest, "scoring") || declares(manifest, "score"),
+    })
 }
 
-/// The files and folders of `folder`, but for headers and notes.
-fn programs_in(folder: &Path) -> Vec<PathBuf> {
-    let is_aside = |path: &PathBuf| {
-        ["h", "hpp", "md", "txt", "yaml"].contains(&paths::extension(path).as_str())
-            || ["README", "__pycache__"]
-                .iter()
-                .any(|name| path.ends_with(name))
-    };
-    paths::children(folder)
-        .into_iter()
-        .filter(|path| !is_aside(path))
-        .collect()
+fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
+    let time = limits
+        .time_limit
+        .last()
+        .map(String::from)
+        .or_else(|| time_limit_beside(root));
+    let memory = parsed("limits.memory", limits.memory.last())?;
+    Ok(Settings {
+        time_limit: parsed("the time limit", time.as_deref().map(str::trim))?,
+        memory_limit: memory.or(Some(Size(2048 * MIB))),
+        output_limit: parsed("limits.output", limits.output.last())?,
+        protocol: Some(ProtocolName::Kattis),
+        language: BTreeMap::from([
+            ("c".to_owned(), Language::with_flags(&["-std=gnu17"])),
+            ("cpp".to_owned(), Language::with_flags(&["-std=gnu++20"])),
+        ]),
+        ..Settings::default()
+    })
 }
 
-fn read_yaml(path: &Path) -> Result<Value> {
-    let text = read::text(path)?;
-    if text
-        .lines()
-        .all(|line| line.trim().is_empty() || line.trim_start().starts_with('#'))
-    {
-        return Ok(Value::Null);
+/// DOMjudge and BAPCtools keep the time limit in files of their own.
+fn time_limit_beside(root: &Path) -> Option<String> {
+    if let Ok(limit) = read::text(&root.join(".timelimit")) {
+        return Some(limit);
     }
-    serde_saphyr::from_str(&text)
-        .with_context(|| format!("{} is not valid YAML", paths::name(path)))
+    let settings = read::text(&root.join("domjudge-problem.ini")).ok()?;
+    let value = settings
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("timelimit"))?;
+    Some(value.trim_matches([' ', '=', '\'', '"']).to_owned())
 }
 
-/// The items of a list, or the words of a string.
-fn words(value: &Value) -> Vec<String> {
-    match value {
-        Value::String(text) => text.split_whitespace().map(String::from).collect(),
-        Value::Array(items) => items
-            .iter()
-            .map(|item| item.as_str().map_or_else(|| item.to_string(), String::from))
-            .collect(),
-        Value::Number(number) => vec![number.to_string()],
-        Value::Object(switches) => switches
-            .iter()
-            .filter(|(_, on)| **on == true)
-            .map(|(name, _)| name.clone())
-            .collect(),
-        _ => Vec::new(),
+fn parsed<T: FromStr<Err = &'static str>>(name: &str, text: Option<&str>) -> Result<Option<T>> {
+    let parse = |text: &str| {
+        text.parse()
+            .map_err(|remedy| anyhow!("{name} is `{text}`; {remedy}"))
+    };
+    text.map(parse).transpose()
+}
+
+fn derivation(limits: &StatedLimits, dialect: Dialect) -> Derivation {
+    let positive = |number: Option<f64>| number.filter(|number| *number > 0.0);
+    if dialect.is_legacy {
+        return Derivation {
+            factor: positive(limits.time_multiplier).unwrap_or(5.0),
+            resolution: 1.0,
+        };
+    }
+    let factor = limits
+        .time_multipliers
+        .as_ref()
+        .and_then(|given| given.ac_to_time_limit);
+    Derivation {
+        factor: positive(factor).unwrap_or(2.0),
+        resolution: positive(limits.time_resolution).unwrap_or(1.0),
     }
 }

@@ -1,0 +1,312 @@
+//! What the user should know although nothing failed.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use crate::text::phrase;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Note {
+    StrangersFile {
+        file: String,
+    },
+    LinkLoops(Vec<String>),
+    StrayInputs(Vec<String>),
+    OrphanAnswers(Vec<String>),
+    Unsupported {
+        package: String,
+        feature: Feature,
+    },
+    UncheckedSubmissionKey {
+        key: String,
+        pattern: String,
+    },
+    SkippedSubmission {
+        name: String,
+        reason: String,
+    },
+    NotSolutions(Vec<String>),
+    SkippedValidator {
+        name: String,
+        reason: String,
+    },
+    NotChecked {
+        problem: String,
+        check: Check,
+    },
+    AnswerNotWritten {
+        case: String,
+        reason: String,
+    },
+    DerivedTimeLimit {
+        problem: String,
+        limit: Duration,
+    },
+    DefaultTimeLimit {
+        problem: String,
+        limit: Duration,
+    },
+    CppInCFile {
+        program: String,
+    },
+    NotSanitized {
+        program: String,
+    },
+    WarmDisagreed {
+        program: String,
+        warm: Verdict,
+        cold: Verdict,
+    },
+    Unsettled(Vec<String>),
+    UnreachedBounds {
+        scope: String,
+        bounds: Vec<&'static str>,
+    },
+    ShrinkingCutShort,
+    CannotWatch {
+        folder: String,
+        reason: String,
+    },
+    KeptCases(Vec<String>),
+    KeptSettings {
+        file: String,
+        wanted: Vec<String>,
+    },
+    ImportedWithoutAnswer {
+        test: usize,
+    },
+    ImportedInteractive,
+    /// A report holds its notes as words.
+    Stored(String),
+}
+
+/// Something that a package asks for and does not get.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    Scores,
+    IncludedFiles,
+    Constants,
+    UndeclaredOutputValidator,
+    Testset(String),
+}
+
+/// A check of `validate` that needs a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Check {
+    Inputs,
+    Answers,
+    PackagedAnswers,
+    Strength,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::StrangersFile { file } => write!(
+                f,
+                "{file} was skipped, since another user owns it; name its folder to use it"
+            ),
+            Self::LinkLoops(links) => write!(
+                f,
+                "not followed, since it leads back to its own folder: {}",
+                phrase::listed(links)
+            ),
+            Self::StrayInputs(files) => write!(
+                f,
+                "not judged, since it has no answer and is not named like the cases: {}",
+                phrase::listed(files)
+            ),
+            Self::OrphanAnswers(files) => write!(
+                f,
+                "not judged, since it is an answer without an input: {}",
+                phrase::listed(files)
+            ),
+            Self::Unsupported { package, feature } => write!(f, "{package}: {feature}"),
+            Self::UncheckedSubmissionKey { key, pattern } => write!(
+                f,
+                "submissions.yaml: `{key}` under `{pattern}` is not supported and is not checked"
+            ),
+            Self::SkippedSubmission { name, reason } => write!(f, "skipped {name}: {reason}"),
+            Self::NotSolutions(files) => write!(
+                f,
+                "not judged, since it is no source in a known language: {}",
+                phrase::listed(files)
+            ),
+            Self::SkippedValidator { name, reason } => write!(f, "{name} was not run: {reason}"),
+            Self::NotChecked { problem, check } => write!(f, "not checked in {problem}: {check}"),
+            Self::AnswerNotWritten { case, reason } => {
+                write!(f, "no answer was written for {case}: {reason}")
+            }
+            Self::DerivedTimeLimit { problem, limit } => write!(
+                f,
+                "{problem}: the time limit of {} is derived from the slowest submission that \
+                 must be in time",
+                phrase::duration(*limit)
+            ),
+            Self::DefaultTimeLimit { problem, limit } => write!(
+                f,
+                "{problem}: the package states no time limit, so the default of {} is used; \
+                 -t sets one",
+                phrase::duration(*limit)
+            ),
+            Self::CppInCFile { program } => write!(
+                f,
+                "{program}: it is C++ in a .c file, and was built as C++: submit it as C++"
+            ),
+            Self::NotSanitized { program } => write!(
+                f,
+                "{program}: --sanitize has no effect, since it is no C or C++ source"
+            ),
+            Self::WarmDisagreed {
+                program,
+                warm,
+                cold,
+            } => write!(
+                f,
+                "{program}: a case got {warm} from a warm start and {cold} from a cold one. The \
+                 cold verdict stands, and later cases ran cold. If the solution is not \
+                 deterministic, try --cold or --sanitize"
+            ),
+            Self::Unsettled(solutions) => write!(
+                f,
+                "unsettled, since some case must fail and not every case ran: {}",
+                phrase::listed(solutions)
+            ),
+            Self::UnreachedBounds { scope, bounds } => write!(
+                f,
+                "no case in {scope} reaches these bounds: {}",
+                bounds.join("; ")
+            ),
+            Self::ShrinkingCutShort => {
+                f.write_str("shrinking was cut short; --from on the saved case goes on with it")
+            }
+            Self::CannotWatch { folder, reason } => write!(f, "cannot watch {folder}: {reason}"),
+            Self::KeptCases(files) => write!(
+                f,
+                "kept, though they differ from the bundled ones: {}",
+                phrase::listed(files)
+            ),
+            Self::KeptSettings { file, wanted } => write!(
+                f,
+                "{file} is kept; the problem has: {}",
+                phrase::listed(wanted)
+            ),
+            Self::ImportedWithoutAnswer { test } => write!(
+                f,
+                "test {test} has no answer; write one, or let `casecheck --bless` do it"
+            ),
+            Self::ImportedInteractive => {
+                f.write_str("the problem is interactive: judging it needs --interactor")
+            }
+            Self::Stored(words) => f.write_str(words),
+        }
+    }
+}
+
+impl fmt::Display for Feature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Scores => {
+                f.write_str("scores are not supported: each case is judged as pass or fail")
+            }
+            Self::IncludedFiles => {
+                f.write_str("include/ is not supported: solutions are built without its files")
+            }
+            Self::Constants => f.write_str(
+                "constants are not supported: {{name}} stays as it is in programs and arguments",
+            ),
+            Self::UndeclaredOutputValidator => f.write_str(
+                "the output validator is not used, since problem.yaml does not say \
+                 `validation: custom`",
+            ),
+            Self::Testset(name) => write!(f, "the testset `{name}` is not judged, only `tests`"),
+        }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Inputs => "invalid-input needs --validator",
+            Self::Answers => "wrong-answer needs --reference",
+            Self::PackagedAnswers => {
+                "wrong-answer needs --reference; or judge the submissions, with `casecheck run`"
+            }
+            Self::Strength => "uncaught-mistake needs wrong solutions, with -s",
+        })
+    }
+}
+
+/// Collects the notes of one command, each once and in the same order at any `--jobs`.
+///
+/// No note can be lost: those that nobody has taken are shown when this is dropped.
+pub struct Notes {
+    pending: Mutex<BTreeSet<Note>>,
+    show: Box<dyn Fn(&Note) + Send + Sync>,
+}
+
+impl Notes {
+    pub fn shown_by(show: impl Fn(&Note) + Send + Sync + 'static) -> Self {
+        Self {
+            pending: Mutex::default(),
+            show: Box::new(show),
+        }
+    }
+
+    pub fn add(&self, note: Note) {
+        self.pending.lock().insert(note);
+    }
+
+    pub fn add_all(&self, notes: &[Note]) {
+        self.pending.lock().extend(notes.iter().cloned());
+    }
+
+    /// Adds a note that lists some files, unless there are none.
+    pub fn add_files(&self, note: fn(Vec<String>) -> Note, files: Vec<String>) {
+        if !files.is_empty() {
+            self.add(note(files));
+        }
+    }
+
+    /// Hands over the notes so far, in words, for a report.
+    #[must_use = "the caller must now show them"]
+    pub fn take(&self) -> Vec<String> {
+        let notes = std::mem::take(&mut *self.pending.lock());
+        notes.iter().map(Note::to_string).collect()
+    }
+
+    pub fn show_now(&self) {
+        let notes = std::mem::take(&mut *self.pending.lock());
+        notes.iter().for_each(&self.show);
+    }
+}
+
+impl Drop for Notes {
+    fn drop(&mut self) {
+        self.show_now();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn each_note_is_either_taken_or_shown_and_only_once() {
+        let shown = Arc::new(Mutex::new(Vec::new()));
+        let screen = shown.clone();
+        let notes = Notes::shown_by(move |note| screen.lock().push(note.clone()));
+        notes.add(Note::ImportedInteractive);
+        assert_eq!(notes.take(), [Note::ImportedInteractive.to_string()]);
+        notes.add(Note::ShrinkingCutShort);
+        notes.add(Note::ShrinkingCutShort);
+        drop(notes);
+        assert_eq!(*shown.lock(), [Note::ShrinkingCutShort]);
+    }
+}

@@ -1,0 +1,122 @@
+//! The YAML files of a package, as far as casecheck reads them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
+
+use crate::files::{paths, read};
+
+/// `problem.yaml`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    pub problem_format_version: Words,
+    #[serde(rename = "type")]
+    pub kind: Words,
+    pub validation: Words,
+    pub validator_flags: Words,
+    pub constants: Option<BTreeMap<String, IgnoredAny>>,
+    pub limits: Option<StatedLimits>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct StatedLimits {
+    pub time_limit: Words,
+    pub memory: Words,
+    pub output: Words,
+    pub time_multiplier: Option<f64>,
+    pub time_multipliers: Option<Multipliers>,
+    pub time_resolution: Option<f64>,
+}
+
+#[derive(Deserialize)]
+pub struct Multipliers {
+    pub ac_to_time_limit: Option<f64>,
+}
+
+/// `test_group.yaml`, the older `testdata.yaml`, or the file of a single case.
+#[derive(Default, Deserialize)]
+pub struct GroupSettings {
+    pub output_validator_args: Option<Words>,
+    pub output_validator_flags: Option<Words>,
+    pub input_validator_args: Option<InputValidatorWords>,
+    pub input_validator_flags: Option<InputValidatorWords>,
+    pub args: Option<Words>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum InputValidatorWords {
+    ByName(BTreeMap<String, Words>),
+    ForAll(Words),
+}
+
+/// `submissions.yaml`, which has a rule for each pattern.
+pub type SubmissionRules = BTreeMap<String, Option<SubmissionRule>>;
+
+#[derive(Default, Deserialize)]
+pub struct SubmissionRule {
+    pub permitted: Option<Words>,
+    pub required: Option<Words>,
+    pub use_for_time_limit: Option<TimeLimitUse>,
+    #[serde(flatten)]
+    pub others: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum TimeLimitUse {
+    Switch(bool),
+    /// `lower` and `upper` are read, and leave the folder's default as it is.
+    Other(IgnoredAny),
+}
+
+/// Packages write a list of words as a string, a number, a list, or a map of switches.
+#[derive(Clone, Default, Deserialize)]
+#[serde(from = "Value")]
+pub struct Words(pub Vec<String>);
+
+impl From<Value> for Words {
+    fn from(value: Value) -> Self {
+        let word = |item: Value| match item {
+            Value::String(word) => word,
+            other => other.to_string(),
+        };
+        Self(match value {
+            Value::String(text) => text.split_whitespace().map(String::from).collect(),
+            Value::Array(items) => items.into_iter().map(word).collect(),
+            Value::Number(number) => vec![number.to_string()],
+            Value::Object(mut switches) => {
+                switches.retain(|_, is_on| *is_on == true);
+                switches.into_iter().map(|(name, _)| name).collect()
+            }
+            Value::Null | Value::Bool(_) => Vec::new(),
+        })
+    }
+}
+
+impl Words {
+    pub fn has(&self, word: &str) -> bool {
+        self.0.iter().any(|known| known == word)
+    }
+
+    pub fn last(&self) -> Option<&str> {
+        self.0.last().map(String::as_str)
+    }
+}
+
+/// A file that is absent or empty says nothing, so it gives the defaults.
+pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    if !path.is_file() {
+        return Ok(T::default());
+    }
+    let text = read::text(path)?;
+    let content: Option<T> = serde_saphyr::from_str(&text)
+        .with_context(|| format!("{} is not valid YAML for a package", paths::name(path)))?;
+    Ok(content.unwrap_or_default())
+}

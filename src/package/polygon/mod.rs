@@ -1,0 +1,246 @@
+//! Polygon packages.
+
+mod xml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use xml::{Asset, Judging, Manifest, Testset};
+
+use super::description::{
+    Conventions, MissingProgram, NewCases, Omissions, Package, Submission, Tests,
+};
+use crate::config::{FileName, Language, ProtocolName, Settings, Size};
+use crate::corpus::Case;
+use crate::expectation::{Expectation, FAILURE};
+use crate::files::{paths, read};
+use crate::note::Feature;
+use crate::verdict::Verdict::{Mle, Re, Tle, Wa};
+
+const MOST_TESTS: u64 = 100_000;
+
+/// Other tools have a `problem.xml` too.
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    let manifest = folder.join("problem.xml");
+    let is_polygons = || read::text(&manifest).is_ok_and(|text| text.contains("<judging"));
+    (manifest.is_file() && is_polygons()).then_some(manifest)
+}
+
+pub fn read(root: &Path, path: &Path) -> Result<Package> {
+    let Manifest { judging, assets } = quick_xml::de::from_str(&read::text(path)?)
+        .context("it is not valid XML for a Polygon package; get the package again")?;
+    if judging.run_count.as_ref().is_some_and(|count| count != "1") {
+        bail!(
+            "multi-pass (run-twice) problems are not supported, so nothing is judged; \
+             use the judge's own tools"
+        );
+    }
+    let mut omissions = Omissions::default();
+    let testset = main_testset(root, &judging, &mut omissions)?;
+
+    let mut missing = Vec::new();
+    let mut find = |key, asset: &Option<Asset>| match program(root, asset.as_ref()?) {
+        Ok(path) => Some(path),
+        Err(reason) => {
+            missing.push(MissingProgram { key, reason });
+            None
+        }
+    };
+    let settings = Settings {
+        checker: find("checker", &assets.checker),
+        interactor: find("interactor", &assets.interactor),
+        ..settings(root, &judging, testset)?
+    };
+    let validators = assets.validator.iter().chain(&assets.validators.all);
+    Ok(Package {
+        manifest: path.to_owned(),
+        settings,
+        tests: tests(root, testset)?,
+        missing,
+        validators: validators.filter_map(|asset| source(root, asset)).collect(),
+        submissions: submissions(root, &assets.solutions.all, &mut omissions),
+        derivation: None,
+        omissions,
+    })
+}
+
+fn main_testset<'a>(
+    root: &Path,
+    judging: &'a Judging,
+    omissions: &mut Omissions,
+) -> Result<&'a Testset> {
+    let mut main = None;
+    for testset in &judging.testsets {
+        match testset.name.as_deref() {
+            None | Some("tests") => main = main.or(Some(testset)),
+            Some(name) => omissions.lack(root, Feature::Testset(name.to_owned())),
+        }
+        if testset.tests.all.iter().any(|test| test.points.is_some()) {
+            omissions.lack(root, Feature::Scores);
+        }
+    }
+    main.context("it has no testset named `tests`")
+}
+
+fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Settings> {
+    let time = number("time-limit", &testset.time_limit)?
+        .map(|milliseconds| format!("{milliseconds}ms").parse());
+    let memory = number("memory-limit", &testset.memory_limit)?;
+    let headers = format!("-I{}", root.join("files").display());
+    let cpp = Language::with_flags(&["-std=gnu++20", &headers]);
+    Ok(Settings {
+        input_file: file_name("input-file", &judging.input_file, "stdin")?,
+        output_file: file_name("output-file", &judging.output_file, "stdout")?,
+        time_limit: time
+            .transpose()
+            .map_err(|remedy| anyhow!("<time-limit>: {remedy}"))?,
+        memory_limit: memory.map(|bytes| Size(bytes.min(1 << 40))),
+        protocol: Some(ProtocolName::Testlib),
+        language: BTreeMap::from([("cpp".to_owned(), cpp)]),
+        ..Settings::default()
+    })
+}
+
+/// Gives nothing where the standard stream is meant.
+fn file_name(key: &str, name: &str, stream: &str) -> Result<Option<FileName>> {
+    if name.is_empty() || name == stream {
+        return Ok(None);
+    }
+    name.parse()
+        .map(Some)
+        .map_err(|remedy| anyhow!("{key} is `{name}`; {remedy}"))
+}
+
+fn number(key: &str, text: &str) -> Result<Option<u64>> {
+    match text.trim() {
+        "" => Ok(None),
+        text => text
+            .parse()
+            .map(Some)
+            .with_context(|| format!("<{key}> is `{text}`; write a whole number")),
+    }
+}
+
+fn source(root: &Path, asset: &Asset) -> Option<PathBuf> {
+    Some(root.join(&asset.source.as_ref()?.path))
+}
+
+/// The error says why the program is not there.
+fn program(root: &Path, asset: &Asset) -> Result<PathBuf, String> {
+    let places = asset.source.iter().chain(&asset.copy);
+    let found = places
+        .map(|place| root.join(&place.path))
+        .find(|path| path.is_file());
+    found.ok_or_else(|| match source(root, asset) {
+        Some(path) => format!("{} is missing", paths::name(&path)),
+        None => "names no source for it".to_owned(),
+    })
+}
+
+/// The main solution comes first, so that it is the reference.
+fn submissions(root: &Path, solutions: &[Asset], omissions: &mut Omissions) -> Vec<Submission> {
+    let mut submissions = Vec::new();
+    for solution in solutions {
+        let Some(path) = source(root, solution) else {
+            continue;
+        };
+        let tag = &solution.tag;
+        match of_tag(tag) {
+            Some(expectation) => {
+                let place = if tag == "main" { 0 } else { submissions.len() };
+                submissions.insert(
+                    place,
+                    Submission {
+                        path,
+                        expectation,
+                        sets_time_limit: false,
+                    },
+                );
+            }
+            None => omissions.skip(&path, format!("its tag `{tag}` demands no verdict")),
+        }
+    }
+    submissions
+}
+
+struct TestFolder(PathBuf);
+
+impl Conventions for TestFolder {
+    fn holds(&self, file: &Path) -> bool {
+        file.starts_with(&self.0)
+    }
+}
+
+fn tests(root: &Path, testset: &Testset) -> Result<Tests> {
+    let count = number("test-count", &testset.test_count)?
+        .filter(|count| *count <= MOST_TESTS)
+        .context("<test-count> is missing, or over 100,000")?;
+    let path = |pattern: &str, usual, test| match pattern.trim() {
+        "" => numbered(root, usual, test),
+        pattern => numbered(root, pattern, test),
+    };
+    let mut listed = Vec::new();
+    let mut absent = Vec::new();
+    // Tests beyond the count are judged too, rather than left out unseen.
+    for (index, test) in (1..=MOST_TESTS).enumerate() {
+        let input = path(&testset.input_path_pattern, "tests/%02d", test)?;
+        if input.is_file() {
+            let answer = path(&testset.answer_path_pattern, "tests/%02d.a", test)?;
+            let group = testset
+                .tests
+                .all
+                .get(index)
+                .and_then(|test| test.group.as_deref());
+            listed.push(Case::listed(&input, &answer, group));
+        } else if test <= count {
+            absent.push(input);
+        } else {
+            break;
+        }
+    }
+    let folder = root.join("tests");
+    Ok(Tests {
+        new_cases: NewCases {
+            folder: folder.clone(),
+            answer_extension: "out",
+        },
+        conventions: Box::new(TestFolder(folder.clone())),
+        folder,
+        listed,
+        absent,
+    })
+}
+
+/// Fills a pattern such as `tests/%02d`.
+fn numbered(root: &Path, pattern: &str, test: u64) -> Result<PathBuf> {
+    let filled = || {
+        let (before, rest) = pattern.split_once('%')?;
+        let (width, after) = rest.split_once('d')?;
+        let width = usize::from(if width.is_empty() {
+            0
+        } else {
+            width.parse::<u8>().ok()?
+        });
+        Some(paths::absolute(
+            &root.join(format!("{before}{test:0width$}{after}")),
+        ))
+    };
+    filled().with_context(|| format!("the pattern `{pattern}` is not like tests/%02d"))
+}
+
+fn of_tag(tag: &str) -> Option<Expectation> {
+    let (required, also): (&[_], &[_]) = match tag {
+        "main" | "accepted" => (&[], &[]),
+        "wrong-answer" | "presentation-error" => (&[Wa], &[]),
+        "time-limit-exceeded" => (&[Tle], &[]),
+        // A judge that refuses an allocation sees a crash.
+        "memory-limit-exceeded" => (&[Mle, Re], &[]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => (&[Tle, Mle], &[]),
+        "time-limit-exceeded-or-accepted" => (&[], &[Tle]),
+        "rejected" => (FAILURE, &[]),
+        _ => return None,
+    };
+    Some(Expectation::new(tag, required, also))
+}
