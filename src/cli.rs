@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{import, init, merge, run, solve, stress, validate};
-use crate::report::{Console, Stream};
-use crate::{cancel, log, process, toolchain};
+use crate::ui::{Console, Stream, log};
+use crate::{cancel, process, toolchain};
 
 const EXAMPLES: &str = "\
 Examples:

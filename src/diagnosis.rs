@@ -1,14 +1,17 @@
 //! Names the known mistake that explains all of a solution's answers, or says nothing.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::content::{self, Content};
 use crate::corpus::CaseRules;
 use crate::judge::{Judge, Judgement, Trial};
-use crate::problem::{BUILTIN, Effect, Instance, Mistake, Picture};
+use crate::picture::Picture;
+use crate::problem::{BUILTIN, Effect, Instance, Mistake};
 use crate::runner::Pool;
+use crate::schema::Diagnosis;
 use crate::text::tokens;
 use crate::verdict::Verdict;
 
@@ -198,13 +201,13 @@ fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
 
 impl Finding {
     /// One sentence for each suspect, with its fix.
-    pub fn messages(&self, solution: &str) -> impl Iterator<Item = (&'static str, String)> {
+    pub fn diagnoses(&self, solution: &Arc<str>) -> Vec<Diagnosis> {
         let doubt = match self.suspects.len() {
             1 => String::new(),
             count => format!(", one of {count} mistakes that fit"),
         };
         self.suspects.iter().map(move |Mistake { name, behaviour, fix }| {
-            (*name, format!("{solution} answers every case as a solver would that {behaviour}{doubt} (fix: {fix})"))
-        })
+            Diagnosis { solution: solution.clone(), mistake: name.to_string(), message: format!("{solution} answers every case as a solver would that {behaviour}{doubt} (fix: {fix})") }
+        }).collect()
     }
 }

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
+use crate::schema::StoredExpectation;
 use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
 /// Every verdict that a solution which ran can earn.
 pub const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
 pub const FAILURE: &[Verdict] = &[Wa, Tle, Mle, Ole, Re];
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expectation {
     pub name: String,
     /// Every case must get one of these.
@@ -44,6 +43,21 @@ impl Expectation {
 
     pub fn must_pass(&self) -> bool {
         self.permitted.iter().eq([&Ac])
+    }
+}
+
+impl From<&Expectation> for StoredExpectation {
+    fn from(expectation: &Expectation) -> Self {
+        let Expectation {
+            name,
+            permitted,
+            required,
+        } = expectation.clone();
+        Self {
+            name,
+            permitted,
+            required,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ mod files;
 mod limits;
 mod lists;
 mod note;
+mod picture;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -21,6 +22,7 @@ mod compare;
 mod corpus;
 mod problem;
 mod process;
+mod schema;
 
 mod config;
 
@@ -39,8 +41,9 @@ mod report;
 mod stress;
 mod validation;
 
+mod ui;
+
 mod commands;
-mod log;
 
 mod cli;
 

@@ -11,8 +11,8 @@ use crate::content::Content;
 use crate::corpus::Corpus;
 use crate::files::{atomic, paths, read};
 use crate::problem::{BUILTIN, Posted};
-use crate::report::Console;
 use crate::text::{decode, escape, phrase};
+use crate::ui::Console;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use crate::files::{atomic, paths, read};
 use crate::problem::BUILTIN;
-use crate::report::Console;
 use crate::text::phrase;
+use crate::ui::Console;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::publish::Reports;
-use crate::report::{self, Console, Report, terminal};
+use crate::report;
+use crate::schema::Report;
+use crate::ui::draw::Naming;
+use crate::ui::{Console, Live};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -38,7 +41,7 @@ pub fn merge(arguments: &Arguments, console: Console) -> Result<u8> {
             is_whole.then(|| cases.iter().map(|case| &**case).collect()),
         );
     }
-    let mut live = terminal::Live::new(publisher.console, 0, report.solutions.len() > 1);
+    let mut live = Live::new(publisher.console, 0, Naming::among(&report.solutions));
     report.results.iter().for_each(|result| live.result(result));
     drop(live);
     Ok(publisher.publish(&mut report, None, None))

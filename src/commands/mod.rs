@@ -21,8 +21,8 @@ use crate::content::{Content, Form};
 use crate::corpus::Filter;
 use crate::files::{atomic, paths};
 use crate::plan::{Plan, Request};
-use crate::report::Console;
 use crate::runner::Pool;
+use crate::ui::Console;
 
 /// Which cases, and under which settings.
 #[derive(Clone, Debug, clap::Args)]

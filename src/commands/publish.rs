@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::report::{Baseline, Console, Destination, Format, Report, Stream, github, terminal};
+use crate::report::{Baseline, Destination, Format, github};
+use crate::schema::Report;
+use crate::ui::{Console, Stream, draw, summary};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Reports {
@@ -86,9 +88,15 @@ impl Publisher {
             }
         }
         if github::is_active() {
-            github::publish(self.console, report);
+            self.console.print_raw(&github::annotate_run(report));
+            github::summarise_run(report);
         }
-        terminal::summary(self.console, report, hints, elapsed);
+        summary::print(
+            self.console,
+            report,
+            &hints.unwrap_or_else(|| draw::hints(&report.diagnoses)),
+            elapsed,
+        );
         report.exit_code()
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::files::{paths, read};
 use crate::problem::BUILTIN;
-use crate::report::{Console, terminal};
+use crate::ui::{Console, draw};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -20,7 +20,7 @@ pub struct Arguments {
 
 pub fn solve(arguments: &Arguments, console: Console) -> Result<u8> {
     match BUILTIN.read(&read::argument(&arguments.file)?) {
-        Ok(instance) if arguments.trace => console.print(&terminal::picture(&instance.trace(), 0)),
+        Ok(instance) if arguments.trace => console.print(&draw::picture(&instance.trace(), 0)),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
         Err(fault) => {
             console.error(&format!(

@@ -15,10 +15,13 @@ use crate::diagnosis::{self, Conduct};
 use crate::files::{paths, read};
 use crate::judge::{Judgement, Options, Referees, Trial};
 use crate::plan::{Entrant, Plan, Suite};
-use crate::report::{BAD, BOLD, CaseResult, Console, GOOD, paint, terminal};
 use crate::runner::Pool;
+use crate::schema::CaseResult;
 use crate::stress::{Budget, Failure, Stress};
 use crate::text::{escape, phrase};
+use crate::ui::draw::{self, Naming};
+use crate::ui::style::{BAD, BOLD, GOOD, paint};
+use crate::ui::{self, Console};
 use crate::verdict::Verdict;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -199,7 +202,7 @@ impl Session<'_> {
             .or(arguments.runs.is_none().then_some(DEFAULT_DURATION));
         console.say(&format!(" seed {seed}"));
         let (progress, started) = (
-            terminal::progress(*console, arguments.runs.map(usize::from)),
+            ui::progress(*console, arguments.runs.map(usize::from)),
             Instant::now(),
         );
         let (found, tried) = self
@@ -240,7 +243,7 @@ impl Session<'_> {
             judgement,
         );
         self.console
-            .print(&format!("\n{}", terminal::failure(&result, false)));
+            .print(&format!("\n{}", draw::failure(&result, Naming::Case)));
     }
 
     fn report(
@@ -297,11 +300,8 @@ impl Session<'_> {
             if let Some(finding) =
                 diagnosis::diagnose(self.pool, &self.stress.judge, [observation].into_iter())?
             {
-                let messages: Vec<_> = finding
-                    .messages(&entrant.name)
-                    .map(|(_, message)| message)
-                    .collect();
-                console.print(&terminal::hint(&messages, &finding.picture));
+                console.print(&draw::hints(&finding.diagnoses(&entrant.name)));
+                console.print(&draw::turning_point(&finding.picture.0, &finding.picture.1));
             }
         }
         if !is_stable {

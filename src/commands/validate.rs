@@ -10,13 +10,15 @@ use crate::cancel::{self, Cancel};
 use crate::config::Warning;
 use crate::files::paths;
 use crate::report::github::{self, Annotation};
-use crate::report::{
-    self, BAD, BOLD, Console, Destination, Format, GOOD, WARNING, paint, terminal,
-};
+use crate::report::{Destination, Format, failure, json};
 use crate::runner::Contest;
+use crate::schema;
 use crate::text::escape::visible;
 use crate::text::phrase::{self, counted};
-use crate::validation::{self, Finding, Level, Options, Outcome, Strength};
+use crate::ui::style::{BAD, BOLD, GOOD, WARNING, paint};
+use crate::ui::{Console, draw};
+use crate::validation::{self, Finding, Options, Outcome, Strength};
+use crate::verdict::Level;
 
 /// Of each rule, this many findings are shown unless `-v` is given.
 const SHOWN: usize = 80;
@@ -93,15 +95,15 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
         );
     }
     let json = Json {
-        schema: report::SCHEMA,
+        schema: schema::VERSION,
         ok: code == 0,
         errors: &errors,
         findings: &outcome.findings,
         notes: &outcome.notes,
     };
-    destinations.iter().try_for_each(|destination| {
-        destination.write(|writer| report::write_json(writer, &json))
-    })?;
+    destinations
+        .iter()
+        .try_for_each(|destination| destination.write(|writer| json::write(writer, &json)))?;
     Ok(code)
 }
 
@@ -182,7 +184,10 @@ fn show(console: Console, outcome: &Outcome) {
             };
             let (rule, diff) = (
                 paint(style, format!("{level}[{}]", finding.rule)),
-                terminal::diff(&finding.diff, &finding.path, "reference"),
+                draw::picture(
+                    &failure::draw_diff(&finding.diff, &finding.path, "reference"),
+                    0,
+                ),
             );
             console.print(&format!(
                 " {rule} {}: {}\n{diff}",
@@ -251,27 +256,19 @@ fn show_strength(
 }
 
 fn annotate(console: Console, findings: &[Finding], errors: &[String], heading: &str) {
-    let general = |error: &String| Annotation {
-        is_error: true,
-        file: None,
-        line: 1,
-        title: "casecheck".into(),
-        message: error.clone(),
-    };
     let specific = |finding: &Finding| Annotation {
-        is_error: finding.level == Level::Error,
+        level: finding.level,
         file: Some(finding.path.clone()),
         line: finding.line.unwrap_or(1),
         title: finding.rule.clone(),
         message: finding.message.clone(),
     };
-    github::annotate(
-        console,
+    console.print_raw(&github::commands(
         errors
             .iter()
-            .map(general)
+            .map(|error| Annotation::of_error(error))
             .chain(findings.iter().map(specific)),
-    );
+    ));
     let lines = findings
         .iter()
         .map(|finding| format!("{} {}: {}", finding.rule, place(finding), finding.message));

@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
 use super::comparison::{Comparison, Difference};
@@ -11,6 +10,7 @@ use super::mode::Mode;
 use super::scanner::Token;
 use super::tolerance::answer_and_error;
 use crate::content::{Content, Reader};
+use crate::schema::{Row, Side};
 use crate::text::escape;
 use crate::text::phrase::{counted, grouped};
 use crate::text::tokens::is_space;
@@ -23,36 +23,13 @@ const KEPT_BYTES: usize = 4096;
 const SHOWN_BYTES: usize = 96;
 const LEAD_BYTES: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    Both,
-    Expected,
-    Actual,
-    /// Stands for lines that are left out.
-    Omitted,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Row {
-    pub side: Side,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-    /// Plain and emphasised text by turns, starting with plain.
-    pub parts: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-}
-
-impl Row {
-    fn omitted(lines: usize, adjective: &str) -> Self {
-        let text = format!("… {}", counted(lines, &format!("{adjective} line")));
-        Self {
-            side: Side::Omitted,
-            line: None,
-            parts: vec![text],
-            note: None,
-        }
+fn omitted(lines: usize, adjective: &str) -> Row {
+    let text = format!("… {}", counted(lines, &format!("{adjective} line")));
+    Row {
+        side: Side::Omitted,
+        line: None,
+        parts: vec![text],
+        note: None,
     }
 }
 
@@ -166,7 +143,7 @@ pub fn rows(
         }
         let left_out = old.map_or(0, |line| line.number - last_expected - 1);
         if left_out > 0 {
-            rows.push(Row::omitted(left_out, "matching"));
+            rows.push(omitted(left_out, "matching"));
         }
         rows.extend(marked[index].iter().cloned());
         last_expected = old.map_or(last_expected, |line| line.number);
@@ -174,7 +151,7 @@ pub fn rows(
     }
     match (expected.last_line() - last_expected).max(actual.last_line() - last_actual) {
         0 => {}
-        left_out => rows.push(Row::omitted(left_out, "more")),
+        left_out => rows.push(omitted(left_out, "more")),
     }
     Ok(rows)
 }

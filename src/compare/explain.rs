@@ -5,11 +5,12 @@ use std::io;
 use bstr::ByteSlice;
 
 use super::comparison::{Comparison, Difference};
-use super::diff::{self, Row};
+use super::diff;
 use super::mode::Mode;
 use super::scanner::Token;
 use super::tolerance::{Tolerance, answer_and_error};
 use crate::content::Content;
+use crate::schema::Row;
 use crate::text::phrase::grouped;
 use crate::text::{escape, tokens};
 

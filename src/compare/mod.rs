@@ -10,7 +10,6 @@ mod scanner;
 mod tolerance;
 
 pub use comparison::Comparison;
-pub use diff::{Row, Side};
 pub use mode::Mode;
 pub use tolerance::Tolerance;
 

@@ -1,11 +1,11 @@
 use proptest::prelude::*;
 
 use super::comparison::Comparison;
-use super::diff::{Row, Side};
 use super::explain::Explanation;
 use super::mode::Mode;
 use super::tolerance::Tolerance;
 use crate::content::Content;
+use crate::schema::{Row, Side};
 use crate::testing::seeded;
 use crate::text::tokens;
 

@@ -2,52 +2,18 @@
 
 use std::io::{self, BufRead, Read};
 
-use serde::{Deserialize, Serialize};
-
 use super::{Judgement, Trial};
-use crate::compare::Row;
 use crate::content::Content;
 use crate::corpus::Case;
 use crate::files::read;
 use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Fault};
+use crate::schema::{Detail, Excerpt, Place};
 use crate::text::{escape, phrase};
 use crate::verdict::Verdict;
 
 const QUOTED_LINES: usize = 8;
 const QUOTED_LINE_BYTES: usize = 100;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Detail {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<Excerpt>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub diff: Vec<Row>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub excerpts: Vec<Excerpt>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hints: Vec<String>,
-    /// The line of a source or a case that is to blame.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub place: Option<Place>,
-    /// The whole input, if the built-in problem can replay it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub replay: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Excerpt {
-    /// For the input, its file.
-    pub title: String,
-    pub lines: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
-    pub file: String,
-    pub line: usize,
-}
 
 impl Detail {
     pub(super) fn add(&mut self, title: &str, lines: Vec<String>) {

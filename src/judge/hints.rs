@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Judgement;
-use super::detail::{Detail, Place};
 use crate::config::Settings;
 use crate::files::paths;
 use crate::process::Execution;
+use crate::schema::{Detail, Place};
 use crate::text::escape;
 use crate::text::patterns::pattern;
 use crate::toolchain::{CompileError, Origin, Program};

@@ -17,7 +17,6 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use checker::Referees;
-pub use detail::Detail;
 pub use validator::Validator;
 use warmth::Warmth;
 
@@ -27,6 +26,7 @@ use crate::limits::{Limits, Usage};
 use crate::plan::{Solution, Suite};
 use crate::problem::BUILTIN;
 use crate::process::Worker;
+use crate::schema::Detail;
 use crate::toolchain::{CompileError, Profile, Program};
 use crate::verdict::Verdict;
 

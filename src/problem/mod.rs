@@ -4,6 +4,8 @@ mod snake;
 
 use std::fmt;
 
+use crate::picture::Picture;
+
 pub const BUILTIN: &dyn Problem = &snake::Snake;
 
 pub trait Problem: Sync {
@@ -109,16 +111,4 @@ pub struct Posted {
     pub input: Result<Vec<u8>, Fault>,
     /// The posted answer, with its line.
     pub answer: Option<(usize, String)>,
-}
-
-/// Lines of coloured text.
-pub type Picture = Vec<Vec<(Tone, String)>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tone {
-    Plain,
-    Faint,
-    Subject,
-    Target,
-    Alarm,
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
 
-use super::{Report, Requirement, json};
+use super::json;
 use crate::corpus::natural;
+use crate::schema::{Change, Changes, Report, Requirement};
 use crate::verdict::Verdict;
 
 pub struct Baseline {
@@ -17,20 +17,6 @@ pub struct Baseline {
     cases: BTreeSet<Arc<str>>,
     /// By problem and solution.
     unmet: HashSet<(Arc<str>, Arc<str>)>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Changes {
-    pub newly_failing: Vec<Change>,
-    pub fixed: Vec<Change>,
-    /// The baseline's cases that are no longer there.
-    pub vanished: Vec<Arc<str>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Change {
-    pub solution: Arc<str>,
-    pub case: Arc<str>,
 }
 
 impl Baseline {

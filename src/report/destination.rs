@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
-use super::{Report, html, json, junit};
+use super::{html, json, junit};
 use crate::files::{atomic, paths, read};
+use crate::schema::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -102,7 +103,7 @@ impl Destination {
 
     pub fn write_report(&self, report: &Report) -> Result<()> {
         self.write(|writer| match self.format {
-            Format::Json => json::write_json(writer, report),
+            Format::Json => json::write(writer, report),
             Format::Junit => junit::write(writer, report),
             Format::Html => html::write(writer, report),
         })

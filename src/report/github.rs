@@ -1,15 +1,18 @@
 //! GitHub Actions: annotations, a step summary, and a log in which users' text cannot give commands.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Write;
 use std::sync::LazyLock;
 
-use super::console::Console;
-use super::{CaseResult, Report, plain};
+use super::failure;
+use super::overview::{self, ChangeList};
 use crate::files::paths;
+use crate::schema::{CaseResult, Report};
 use crate::text::escape::{self, visible, visible_lines};
 use crate::text::phrase::{self, grouped};
+use crate::verdict::{Level, Verdict};
 
 /// GitHub shows this many annotations of each level from a step, and this much of each.
 const MOST_ANNOTATIONS: usize = 10;
@@ -24,8 +27,8 @@ pub fn is_active() -> bool {
     *ACTIVE
 }
 
-/// `lines`, with commands turned off round them if they hold anything that could be one.
-pub(super) fn defused(lines: &str) -> Cow<'_, str> {
+/// Turns commands off round `lines`, if they hold anything that could be one.
+pub fn defused(lines: &str) -> Cow<'_, str> {
     let bare = anstream::adapter::strip_str(lines).to_string();
     if !bare.contains("::") && !bare.contains("##[") {
         return lines.into();
@@ -35,49 +38,68 @@ pub(super) fn defused(lines: &str) -> Cow<'_, str> {
 }
 
 pub struct Annotation {
-    pub is_error: bool,
+    pub level: Level,
     pub file: Option<String>,
     pub line: usize,
     pub title: String,
     pub message: String,
 }
 
-pub fn annotate(console: Console, annotations: impl Iterator<Item = Annotation>) {
-    let data = |text: &str| {
-        text.replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A")
-            .replace("##[", "## [")
-    };
-    let property = |text: &str| {
-        data(&escape::shortened(text, 400))
-            .replace(':', "%3A")
-            .replace(',', "%2C")
-    };
-    let mut counts = [0, 0];
-    for Annotation {
-        is_error,
-        file,
-        line,
-        title,
-        message,
-    } in annotations
-    {
-        counts[usize::from(is_error)] += 1;
-        if counts[usize::from(is_error)] > MOST_ANNOTATIONS {
-            continue;
+impl Annotation {
+    /// Makes an annotation for an error that belongs to no file.
+    pub fn of_error(message: &str) -> Self {
+        Self {
+            level: Level::Error,
+            file: None,
+            line: 1,
+            title: "casecheck".to_owned(),
+            message: message.to_owned(),
         }
-        let place = file
-            .map(|file| format!("file={},line={line},", property(&from_workspace(&file))))
-            .unwrap_or_default();
-        let message = visible_lines(message);
-        let message = data(&message[..message.floor_char_boundary(LONGEST_ANNOTATION)]);
-        console.print_raw(&format!(
-            "::{} {place}title={}::{message}\n",
-            if is_error { "error" } else { "warning" },
-            property(&title)
-        ));
     }
+
+    fn command(&self) -> String {
+        let property = |text: &str| {
+            escaped_data(&escape::shortened(text, 400))
+                .replace(':', "%3A")
+                .replace(',', "%2C")
+        };
+        let place = match &self.file {
+            Some(file) => format!(
+                "file={},line={},",
+                property(&from_workspace(file)),
+                self.line
+            ),
+            None => String::new(),
+        };
+        let message = visible_lines(&self.message);
+        let message = escaped_data(&message[..message.floor_char_boundary(LONGEST_ANNOTATION)]);
+        format!(
+            "::{} {place}title={}::{message}\n",
+            self.level,
+            property(&self.title)
+        )
+    }
+}
+
+fn escaped_data(text: &str) -> String {
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+        .replace("##[", "## [")
+}
+
+/// Gives the workflow commands for as many of `annotations` as GitHub shows.
+pub fn commands(annotations: impl IntoIterator<Item = Annotation>) -> String {
+    let mut counts = HashMap::new();
+    let mut commands = String::new();
+    for annotation in annotations {
+        let count = counts.entry(annotation.level).or_insert(0);
+        *count += 1;
+        if *count <= MOST_ANNOTATIONS {
+            commands += &annotation.command();
+        }
+    }
+    commands
 }
 
 /// GitHub wants paths from the repository's root, and a step may run below it.
@@ -97,7 +119,7 @@ fn from_workspace(file: &str) -> String {
 }
 
 /// Adds as many of `blocks` to the step summary as there is room for.
-pub fn summarise(blocks: impl Iterator<Item = String>) {
+pub fn summarise(blocks: impl IntoIterator<Item = String>) {
     let path = std::env::var_os("GITHUB_STEP_SUMMARY").unwrap_or_default();
     let Ok(mut file) = File::options().create(true).append(true).open(path) else {
         return;
@@ -118,7 +140,7 @@ pub fn summarise(blocks: impl Iterator<Item = String>) {
     let _ = file.write_all(text.as_bytes());
 }
 
-/// Text that Markdown leaves alone, even in a table: every mark is an entity, and `<code>` stops links.
+/// Gives text that Markdown leaves alone, even in a table. Every mark is an entity, and `<code>` stops links.
 pub fn code(text: &str) -> String {
     let escape =
         |character: char| match character.is_ascii_punctuation() && !"/.,-()".contains(character) {
@@ -139,99 +161,80 @@ fn preformatted(text: &str) -> String {
     )
 }
 
-pub fn publish(console: Console, report: &Report) {
-    let general = |title: &str, file, message: &str| Annotation {
-        is_error: true,
-        file,
-        line: 1,
-        title: title.into(),
-        message: message.into(),
-    };
+pub fn mark(is_fine: bool) -> &'static str {
+    if is_fine { "✅" } else { "❌" }
+}
+
+/// Few are shown, so each solution's first failure goes before any solution's second.
+fn failures_to_show(report: &Report) -> Vec<&CaseResult> {
+    let mut seen = HashSet::new();
+    let (first, later): (Vec<_>, Vec<_>) = overview::distinct_failures(report)
+        .into_iter()
+        .partition(|result| seen.insert((&result.problem, &result.solution)));
+    [first, later].concat()
+}
+
+/// Gives the workflow commands that annotate a run.
+pub fn annotate_run(report: &Report) -> String {
     let errors = report
         .errors
         .iter()
-        .map(|error| general("casecheck", None, error));
-    let unmet = report.unmet().map(|(entry, complaint)| {
-        general("not caught", Some(entry.solution.to_string()), &complaint)
+        .map(|error| Annotation::of_error(error));
+    let uncaught = overview::uncaught(report).map(|uncaught| Annotation {
+        file: Some(uncaught.entry.solution.to_string()),
+        title: "not caught".to_owned(),
+        ..Annotation::of_error(&uncaught.complaint)
     });
-    // Few are shown, so each solution's first failure goes before any solution's second.
-    let mut failures: Vec<_> = plain::distinct_failures(report).collect();
-    let mut seen = std::collections::HashSet::new();
-    let (first, later): (Vec<_>, Vec<_>) = failures
-        .drain(..)
-        .partition(|result| seen.insert((&result.problem, &result.solution)));
-    let failures = [first, later].concat();
-    annotate(
-        console,
-        errors.chain(unmet).chain(
-            failures
-                .iter()
-                .take(MOST_ANNOTATIONS)
-                .map(|result| annotation(result)),
-        ),
-    );
+    let failures = failures_to_show(report).into_iter().take(MOST_ANNOTATIONS);
+    commands(errors.chain(uncaught).chain(failures.map(annotation)))
+}
 
-    let mark = if report.ok { "✅" } else { "❌" };
+pub fn summarise_run(report: &Report) {
+    let subject = code(&overview::subject(report));
     let mut blocks = vec![format!(
-        "### {mark} {}: {}\n\n",
-        code(&plain::subject(report)),
-        plain::totals(report)
+        "### {} {subject}: {}\n\n",
+        mark(report.ok),
+        overview::totals(report)
     )];
-    blocks.extend(
-        report
-            .errors
-            .iter()
-            .map(|error| format!("{}\n\n", preformatted(error))),
-    );
-    let unmet = report
-        .unmet()
-        .map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
-    let remarks = unmet.chain(
-        report
-            .diagnoses
-            .iter()
-            .map(|diagnosis| diagnosis.message.clone()),
-    );
-    blocks.extend(remarks.map(|remark| format!("{}\n\n", code(&remark))));
-    let changes = plain::changes(report).into_iter();
-    blocks.extend(changes.map(|(heading, names)| {
-        format!(
+    for error in &report.errors {
+        blocks.push(format!("{}\n\n", preformatted(error)));
+    }
+    for uncaught in overview::uncaught(report) {
+        blocks.push(format!("{}\n\n", code(&uncaught.sentence())));
+    }
+    for diagnosis in &report.diagnoses {
+        blocks.push(format!("{}\n\n", code(&diagnosis.message)));
+    }
+    for ChangeList { heading, names } in overview::changes(report) {
+        blocks.push(format!(
             "{} {heading}: {}\n\n",
             grouped(names.len()),
-            code(&phrase::listed(names))
-        )
-    }));
-    blocks.extend(failures.iter().take(50).map(|result| {
-        let title = code(&format!(
-            "{} {} ({}): {}",
-            result.verdict,
-            result.case,
-            result.solution,
-            result.message()
+            code(&phrase::listed(&names))
         ));
-        format!(
-            "<details><summary>{title}</summary>{}</details>\n\n",
-            preformatted(&plain::detail(result))
-        )
-    }));
+    }
+    for result in failures_to_show(report).into_iter().take(50) {
+        let title = code(&format!("{}: {}", title(result), failure::message(result)));
+        let text = preformatted(&failure::as_text(result));
+        blocks.push(format!(
+            "<details><summary>{title}</summary>{text}</details>\n\n"
+        ));
+    }
+    let headings = overview::TABLE_HEADINGS;
     blocks.push(format!(
         "| | {} |\n|{}\n",
-        plain::TABLE_HEADINGS.join(" | "),
-        "---|".repeat(7)
+        headings.join(" | "),
+        "---|".repeat(headings.len() + 1)
     ));
-    let row = |(is_fine, cells): (bool, [String; 6])| {
-        format!(
-            "| {} | {} |\n",
-            if is_fine { "✅" } else { "❌" },
-            cells.map(|cell| code(&cell)).join(" | ")
-        )
-    };
-    summarise(
-        blocks
-            .into_iter()
-            .chain(plain::table(report).into_iter().map(row))
-            .chain(["\n".to_owned()]),
-    );
+    for row in overview::table(report) {
+        let cells = row.cells.map(|cell| code(&cell)).join(" | ");
+        blocks.push(format!("| {} | {cells} |\n", mark(row.is_fine)));
+    }
+    blocks.push("\n".to_owned());
+    summarise(blocks);
+}
+
+fn title(result: &CaseResult) -> String {
+    format!("{} {} ({})", result.verdict, result.case, result.solution)
 }
 
 fn annotation(result: &CaseResult) -> Annotation {
@@ -240,13 +243,12 @@ fn annotation(result: &CaseResult) -> Annotation {
     let input = detail
         .and_then(|detail| detail.input.as_ref())
         .map(|input| input.title.clone());
-    let source =
-        (result.verdict == crate::verdict::Verdict::Ce).then(|| result.solution.to_string());
+    let source = (result.verdict == Verdict::Ce).then(|| result.solution.to_string());
     Annotation {
-        is_error: true,
+        level: Level::Error,
         file: place.map(|place| place.file.clone()).or(input).or(source),
         line: place.map_or(1, |place| place.line),
-        title: format!("{} {} ({})", result.verdict, result.case, result.solution),
-        message: plain::detail(result),
+        title: title(result),
+        message: failure::as_text(result),
     }
 }

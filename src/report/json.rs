@@ -10,9 +10,9 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};
 
-use super::{Report, SCHEMA};
 use crate::content::{Content, Reader};
 use crate::files::paths;
+use crate::schema::{self, Report};
 
 /// What every report of any version starts from.
 #[derive(Deserialize)]
@@ -59,9 +59,11 @@ pub fn read(path: &Path) -> Result<Report> {
         Ok(report) => report.schema,
         Err(_) => parse::<Header>(open()?).with_context(not_a_report)?.schema,
     };
-    if version != SCHEMA {
+    if version != schema::VERSION {
         bail!(
-            "{name} has schema version {version}, and this casecheck reads version {SCHEMA}; use a newer casecheck"
+            "{name} has schema version {version}, and this casecheck reads version {}; \
+             use a newer casecheck",
+            schema::VERSION
         );
     }
     let mut report = report.with_context(not_a_report)?;
@@ -80,7 +82,7 @@ pub fn read(path: &Path) -> Result<Report> {
     Ok(report)
 }
 
-pub fn write_json(writer: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+pub fn write(writer: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     value.serialize(&mut Serializer::with_formatter(
         &mut *writer,
         OneItemALine { depth: 0 },

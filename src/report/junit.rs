@@ -5,12 +5,18 @@ use std::io::{self, Write};
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{CaseResult, Report, plain};
+use super::failure;
+use super::overview::{self, Uncaught};
+use crate::schema::{CaseResult, Report};
 use crate::text::escape::{self, visible, visible_lines};
 use crate::text::phrase::counted;
 
-/// Bytes for the failures' diffs, for the failing cases, and for the passing ones.
-const ROOM: [usize; 3] = [4_000_000, 8_000_000, 14_000_000];
+/// These many bytes are left for each part of the report.
+struct Room {
+    diffs: usize,
+    failing: usize,
+    passing: usize,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -21,24 +27,29 @@ enum Kind {
 struct Test {
     name: String,
     seconds: f64,
-    /// The kind, its type, the message and the text.
-    problem: Option<(Kind, String, String, String)>,
+    trouble: Option<Trouble>,
+}
+
+struct Trouble {
+    kind: Kind,
+    type_name: String,
+    message: String,
+    text: String,
 }
 
 impl Test {
+    /// Makes a test that stands for something other than a case. Without a kind, it passes.
     fn remark(name: &str, kind: Option<Kind>, message: &str) -> Self {
-        let problem = kind.map(|kind| {
-            (
-                kind,
-                "casecheck".to_owned(),
-                escape::shortened(message, 200),
-                visible_lines(message),
-            )
+        let trouble = kind.map(|kind| Trouble {
+            kind,
+            type_name: "casecheck".to_owned(),
+            message: escape::shortened(message, 200),
+            text: visible_lines(message),
         });
         Self {
             name: name.to_owned(),
             seconds: 0.0,
-            problem,
+            trouble,
         }
     }
 }
@@ -63,22 +74,28 @@ pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 fn suites(report: &Report) -> Vec<Suite> {
-    let mut room = ROOM;
+    let mut room = Room {
+        diffs: 4_000_000,
+        failing: 8_000_000,
+        passing: 14_000_000,
+    };
     let mut suites = Vec::new();
-    for (entry, results) in report.solutions.iter().zip(report.by_solution()) {
+    for (entry, results) in report.solutions.iter().zip(overview::by_solution(report)) {
         let class = visible(&*entry.solution);
-        let mut left_out = [0, 0];
+        let mut failing_left_out = 0;
+        let mut passing_left_out = 0;
         let mut tests = Vec::new();
         for result in results {
             match test(result, &class, &mut room) {
                 Some(test) => tests.push(test),
-                None => left_out[usize::from(result.expected)] += 1,
+                None if result.expected => passing_left_out += 1,
+                None => failing_left_out += 1,
             }
         }
         let problem = visible(&*entry.problem);
         for (count, adjective, kind) in [
-            (left_out[0], "failing", Some(Kind::Failure)),
-            (left_out[1], "passing", None),
+            (failing_left_out, "failing", Some(Kind::Failure)),
+            (passing_left_out, "passing", None),
         ] {
             let name = format!(
                 "{problem}: {}, left out for size",
@@ -86,16 +103,14 @@ fn suites(report: &Report) -> Vec<Suite> {
             );
             tests.extend((count > 0).then(|| Test::remark(&name, kind, &name)));
         }
-        let unmet = report
-            .unmet()
-            .filter(|(unmet, _)| std::ptr::eq(*unmet, entry));
-        tests.extend(unmet.map(|(_, complaint)| {
-            Test::remark(
-                &format!("{problem}: expected verdict"),
+        if let Some(uncaught) = Uncaught::of(entry) {
+            let name = format!("{problem}: expected verdict");
+            tests.push(Test::remark(
+                &name,
                 Some(Kind::Failure),
-                &complaint,
-            )
-        }));
+                &uncaught.complaint,
+            ));
+        }
         suites.push(Suite {
             name: format!("{problem}: {class}"),
             class,
@@ -110,7 +125,7 @@ fn suites(report: &Report) -> Vec<Suite> {
         Test::remark(
             "incomplete",
             Some(Kind::Error),
-            plain::incompleteness(report),
+            overview::incompleteness(report),
         )
     });
     suites.push(Suite {
@@ -122,42 +137,51 @@ fn suites(report: &Report) -> Vec<Suite> {
     suites
 }
 
-/// Nothing if there is no room left for it.
-fn test(result: &CaseResult, class: &str, room: &mut [usize; 3]) -> Option<Test> {
-    let mut spend = |pot: usize, texts: &[&str]| {
-        let size = 64
-            + texts
-                .iter()
-                .map(|text| quick_xml::escape::escape(*text).len())
-                .sum::<usize>();
-        room[pot].checked_sub(size).map(|left| room[pot] = left)
-    };
-    let (name, seconds) = (
-        visible(&*result.case),
-        result.time().unwrap_or_default().as_secs_f64(),
-    );
+/// Gives nothing if there is no room left for it.
+fn test(result: &CaseResult, class: &str, room: &mut Room) -> Option<Test> {
+    let name = visible(&*result.case);
+    let seconds = result.time().unwrap_or_default().as_secs_f64();
     if result.expected {
-        return spend(2, &[&name, class]).map(|()| Test {
+        spend(&mut room.passing, &[&name, class])?;
+        return Some(Test {
             name,
             seconds,
-            problem: None,
+            trouble: None,
         });
     }
-    let message = format!("{}: {}", result.verdict, visible(result.message()));
-    spend(1, &[&name, class, &message, &message, &" ".repeat(64)])?;
-    let text = Some(plain::detail(result))
-        .filter(|text| spend(0, &[text]).is_some())
-        .unwrap_or_else(|| message.clone());
-    let kind = if result.verdict.is_void() {
-        Kind::Error
-    } else {
-        Kind::Failure
+    let message = format!("{}: {}", result.verdict, visible(failure::message(result)));
+    spend(
+        &mut room.failing,
+        &[&name, class, &message, &message, &" ".repeat(64)],
+    )?;
+    let mut text = failure::as_text(result);
+    if spend(&mut room.diffs, &[&text]).is_none() {
+        text.clone_from(&message);
+    }
+    let trouble = Trouble {
+        kind: if result.verdict.is_void() {
+            Kind::Error
+        } else {
+            Kind::Failure
+        },
+        type_name: result.verdict.to_string(),
+        message,
+        text,
     };
     Some(Test {
         name,
         seconds,
-        problem: Some((kind, result.verdict.to_string(), message, text)),
+        trouble: Some(trouble),
     })
+}
+
+/// Takes the size of an element with these texts out of `room`, or gives nothing if it does not fit.
+fn spend(room: &mut usize, texts: &[&str]) -> Option<()> {
+    let sizes = texts
+        .iter()
+        .map(|text| quick_xml::escape::escape(*text).len());
+    *room = room.checked_sub(64 + sizes.sum::<usize>())?;
+    Some(())
 }
 
 fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> [(&'static str, String); 4] {
@@ -165,9 +189,9 @@ fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> [(&'static str, 
         tests
             .clone()
             .filter(|test| {
-                test.problem
+                test.trouble
                     .as_ref()
-                    .is_some_and(|problem| problem.0 == kind)
+                    .is_some_and(|trouble| trouble.kind == kind)
             })
             .count()
             .to_string()
@@ -212,7 +236,13 @@ fn write_test(xml: &mut Writer<&mut dyn Write>, class: &str, test: &Test) -> io:
         ("name", &test.name),
         ("time", &seconds),
     ]);
-    let Some((kind, name, message, text)) = &test.problem else {
+    let Some(Trouble {
+        kind,
+        type_name,
+        message,
+        text,
+    }) = &test.trouble
+    else {
         return element.write_empty().map(drop);
     };
     let inner = |xml: &mut Writer<_>| {
@@ -222,7 +252,7 @@ fn write_test(xml: &mut Writer<&mut dyn Write>, class: &str, test: &Test) -> io:
             "failure"
         });
         element
-            .with_attributes([("type", name.as_str()), ("message", message)])
+            .with_attributes([("type", type_name.as_str()), ("message", message)])
             .write_text_content(BytesText::new(text))
             .map(drop)
     };

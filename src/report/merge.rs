@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::baseline::{Change, Changes};
+use super::json;
 use super::settle::DetailBudget;
-use super::{Report, Requirement, Share, json};
 use crate::corpus::Shard;
 use crate::files::paths;
+use crate::schema::{Change, Changes, Report, Requirement, Share};
 use crate::text::phrase;
 use crate::verdict::Verdict;
 
@@ -26,26 +26,32 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
             }
         })?;
         let (first_name, job) = first.get_or_insert_with(|| (name.clone(), share.clone()));
-        if (&job.fingerprint, job.shard.count) != (&share.fingerprint, share.shard.count) {
+        if (&job.fingerprint, job.count) != (&share.fingerprint, share.count) {
             bail!(
                 "{name} is from another job than {first_name}; all shards need the same cases, solutions, settings and count"
             );
         }
-        if let Some(earlier) = seen.insert(share.shard.index, name.clone()) {
+        if let Some(earlier) = seen.insert(share.index, name.clone()) {
             bail!(
                 "shard {} is doubled, in {earlier} and {name}; give each once",
-                share.shard
+                Shard {
+                    index: share.index,
+                    count: share.count
+                }
             );
         }
         if part.interrupted {
             bail!(
                 "shard {} in {name} was interrupted; run it again",
-                share.shard
+                Shard {
+                    index: share.index,
+                    count: share.count
+                }
             );
         }
         whole.absorb(part);
     }
-    let count = first.map_or(0, |(_, job)| job.shard.count);
+    let count = first.map_or(0, |(_, job)| job.count);
     let mut missing = (1..=count)
         .filter(|index| !seen.contains_key(index))
         .take(1000)

@@ -1,11 +1,13 @@
 //! Turns results into a run's outcome. A run and a merge of its shards both end here.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{CaseResult, Report, Requirement, Summary};
+use super::overview;
+use super::tally::Tally;
 use crate::corpus::natural;
-use crate::text::phrase;
+use crate::judge::Judgement;
+use crate::schema::{self, CaseResult, Report, Requirement, Summary};
 use crate::verdict::Verdict;
 
 /// Of each solution's failures, this many unexpected ones keep their detail, and this many expected.
@@ -40,73 +42,63 @@ impl DetailBudget {
     }
 }
 
-/// The sums over some results.
-#[derive(Default)]
-pub struct Tally<'a> {
-    pub verdicts: BTreeMap<Verdict, usize>,
-    pub unexpected: usize,
-    pub slowest: Option<&'a CaseResult>,
-    pub peak_memory: Option<u64>,
-}
-
-impl<'a> Tally<'a> {
-    pub fn of(results: impl IntoIterator<Item = &'a CaseResult>) -> Self {
-        let mut tally = Self::default();
-        results.into_iter().for_each(|result| tally.add(result));
-        tally
-    }
-
-    fn add(&mut self, result: &'a CaseResult) {
-        *self.verdicts.entry(result.verdict).or_default() += 1;
-        self.unexpected += usize::from(!result.expected);
-        self.peak_memory = self.peak_memory.max(result.memory());
-        let time = |result: &CaseResult| result.cpu_ms.or(result.wall_ms);
-        if time(result) > self.slowest.and_then(time) {
-            self.slowest = Some(result);
+impl CaseResult {
+    /// It is expected if it is AC.
+    pub fn new(
+        problem: &Arc<str>,
+        solution: &Arc<str>,
+        case: &Arc<str>,
+        judgement: Judgement,
+    ) -> Self {
+        let Judgement {
+            verdict,
+            message,
+            usage,
+            detail,
+            ..
+        } = judgement;
+        Self {
+            problem: problem.clone(),
+            solution: solution.clone(),
+            case: case.clone(),
+            verdict,
+            expected: verdict == Verdict::Ac,
+            message: message.map(Into::into),
+            cpu_ms: usage.cpu.map(schema::milliseconds),
+            wall_ms: (!usage.wall.is_zero()).then(|| schema::milliseconds(usage.wall)),
+            memory_kib: usage.memory.map(|bytes| (bytes >> 10) as u32),
+            detail,
         }
-    }
-
-    pub fn total(&self) -> usize {
-        self.verdicts.values().sum()
-    }
-
-    pub fn passed(&self) -> usize {
-        self.verdicts.get(&Verdict::Ac).copied().unwrap_or(0)
-    }
-
-    /// Such as "57 AC, 5 WA", of the verdicts from `first` on.
-    pub fn counts_from(&self, first: Verdict) -> String {
-        let counts = self
-            .verdicts
-            .range(first..)
-            .map(|(verdict, count)| format!("{} {verdict}", phrase::grouped(count)));
-        counts.collect::<Vec<_>>().join(", ")
     }
 }
 
 impl Report {
-    /// The results of each of `solutions`.
-    pub fn by_solution(&self) -> Vec<Vec<&CaseResult>> {
-        let places: HashMap<_, _> = self
-            .solutions
-            .iter()
-            .zip(0..)
-            .map(|(entry, place)| ((&entry.problem, &entry.solution), place))
-            .collect();
-        let mut groups = vec![Vec::new(); self.solutions.len()];
-        let is_alike = |left: &CaseResult, right: &CaseResult| {
-            left.solution == right.solution && left.problem == right.problem
-        };
-        for run in self.results.chunk_by(is_alike) {
-            if let Some(&place) = places.get(&(&run[0].problem, &run[0].solution)) {
-                Vec::extend(&mut groups[place], run);
-            }
+    pub fn new() -> Self {
+        Self {
+            schema: schema::VERSION,
+            ok: false,
+            complete: true,
+            errors: Vec::new(),
+            summary: Summary::default(),
+            results: Vec::new(),
+            diagnoses: Vec::new(),
+            solutions: Vec::new(),
+            notes: Vec::new(),
+            interrupted: false,
+            blessed: Vec::new(),
+            baseline: None,
+            shard: None,
         }
-        groups
     }
 
-    pub fn tallies(&self) -> Vec<Tally<'_>> {
-        self.by_solution().into_iter().map(Tally::of).collect()
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self {
+                interrupted: true, ..
+            } => 130,
+            Self { errors, .. } if !errors.is_empty() => 2,
+            Self { ok, .. } => u8::from(!ok),
+        }
     }
 
     /// Puts the results in solution order, then in natural case order.
@@ -142,8 +134,9 @@ impl Report {
             .iter()
             .any(|solution| solution.expectation.is_some());
         let seen: Vec<_> = if has_requirements {
-            self.tallies()
+            overview::by_solution(self)
                 .into_iter()
+                .map(Tally::of)
                 .map(|tally| (tally.total(), tally.verdicts))
                 .collect()
         } else {
@@ -172,7 +165,7 @@ impl Report {
         }
         self.ok = self.errors.is_empty()
             && !self.interrupted
-            && self.unexpected().next().is_none()
-            && self.unmet().next().is_none();
+            && self.results.iter().all(|result| result.expected)
+            && overview::uncaught(self).next().is_none();
     }
 }

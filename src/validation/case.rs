@@ -19,6 +19,7 @@ use crate::plan::{BuiltinRole, Suite};
 use crate::problem::{BUILTIN, Instance};
 use crate::process::Worker;
 use crate::runner::Contest;
+use crate::schema::Side;
 use crate::text::{phrase, tokens};
 use crate::verdict::Verdict;
 
@@ -226,7 +227,7 @@ impl<'a> Inspector<'a> {
                 let diff = detail.map(|detail| detail.diff).unwrap_or_default();
                 let line = diff
                     .iter()
-                    .find(|row| row.side == crate::compare::Side::Expected)
+                    .find(|row| row.side == Side::Expected)
                     .and_then(|row| row.line);
                 let path = paths::name(&if case.has_answer {
                     case.answer.path()

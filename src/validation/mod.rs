@@ -12,16 +12,10 @@ use serde::Serialize;
 use case::Inspector;
 pub use strength::Strength;
 
-use crate::compare::Row;
 use crate::config::Warning;
 use crate::runner::{Contest, Pool};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Error,
-    Warning,
-}
+use crate::schema::Row;
+use crate::verdict::Level;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {

@@ -9,8 +9,8 @@ use crate::judge::{Judge, Options, Trial};
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
 use crate::process::Worker;
-use crate::report::Report;
 use crate::runner::{Contest, Pool};
+use crate::schema::Report;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

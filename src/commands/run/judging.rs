@@ -6,8 +6,11 @@ use crate::corpus::Contents;
 use crate::diagnosis::{self, Conduct};
 use crate::judge::{Judgement, Options};
 use crate::plan::Solution;
-use crate::report::{self, Baseline, CaseResult, DetailBudget, Diagnosis, terminal};
+use crate::report::{Baseline, DetailBudget};
 use crate::runner::{self, Entry, Recorder};
+use crate::schema::{self, CaseResult};
+use crate::ui::Live;
+use crate::ui::draw::{self, Naming};
 use crate::verdict::Verdict;
 
 struct Record {
@@ -81,10 +84,7 @@ impl Run<'_> {
             baseline: self.publisher.baseline.as_ref(),
             fails_fast: self.arguments.fail_fast,
         };
-        let names_solutions = entries
-            .iter()
-            .any(|entry| entry.entrant.name != entries[0].entrant.name);
-        let mut live = terminal::Live::new(console, total, names_solutions);
+        let mut live = Live::new(console, total, Naming::among(&report.solutions));
         let (mut budget, mut trails) = (
             DetailBudget::default(),
             vec![Trail::default(); entries.len()],
@@ -103,7 +103,7 @@ impl Run<'_> {
              }| {
                 budget.apply(&mut result);
                 live.result(&result);
-                streams.inspect(|streams| live.streams(streams));
+                streams.inspect(|streams| live.streams(&streams[0], &streams[1]));
                 let trail = &mut trails[entry];
                 trail.results += 1;
                 trail.failures.extend(conduct.map(|conduct| *conduct));
@@ -122,7 +122,7 @@ impl Run<'_> {
             let Some(judge) = entry.judge.get() else {
                 continue;
             };
-            solution.time_limit_ms = Some(report::milliseconds(judge.limits.time));
+            solution.time_limit_ms = Some(schema::milliseconds(judge.limits.time));
             let notes: Vec<_> = judge
                 .notes()
                 .into_iter()
@@ -173,16 +173,12 @@ impl Run<'_> {
         let Ok(Some(finding)) = diagnosis::diagnose(&self.pool, judge, observations) else {
             return;
         };
-        let (mistakes, messages): (Vec<_>, Vec<_>) = finding.messages(name).unzip();
+        let diagnoses = finding.diagnoses(name);
         if trail.is_unexpected || self.publisher.console.is_verbose {
-            self.hints += &terminal::hint(&messages, &finding.picture);
+            self.hints += &draw::hints(&diagnoses);
+            self.hints += &draw::turning_point(&finding.picture.0, &finding.picture.1);
         }
-        for (mistake, message) in mistakes.into_iter().zip(messages) {
-            let diagnosis = Diagnosis {
-                solution: name.clone(),
-                mistake: mistake.to_owned(),
-                message,
-            };
+        for diagnosis in diagnoses {
             if !self.report.diagnoses.contains(&diagnosis) {
                 self.report.diagnoses.push(diagnosis);
             }

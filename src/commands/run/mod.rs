@@ -18,8 +18,9 @@ use super::{Selection, Starts, Workers};
 use crate::cancel::{self, Cancel};
 use crate::corpus::Shard;
 use crate::plan::Entrant;
-use crate::report::{Console, Report, Share, SolutionReport};
 use crate::runner::{Contest, Entry, Pool};
+use crate::schema::{Report, Share, SolutionEntry};
+use crate::ui::Console;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -112,7 +113,9 @@ fn once(
         return Ok(None);
     }
     memory.failed_cases = report
-        .unexpected()
+        .results
+        .iter()
+        .filter(|result| !result.expected)
         .map(|result| result.case.clone())
         .collect();
     Ok(Some(publisher.publish(
@@ -160,7 +163,8 @@ impl Run<'_> {
         let mut entries = self.enter(&contests);
         if let Some(shard) = arguments.shard {
             self.report.shard = Some(Share {
-                shard,
+                index: shard.index,
+                count: shard.count,
                 fingerprint: self
                     .pool
                     .install(|| fingerprint::of(&entries, arguments.starts.sanitize)),
@@ -229,13 +233,13 @@ impl Run<'_> {
             let suite = &contest.suite;
             for entrant in entrants {
                 entries.push(Entry::new(contest, entrant.clone(), suite.selected.clone()));
-                self.report.solutions.push(SolutionReport {
+                self.report.solutions.push(SolutionEntry {
                     problem: suite.name.clone(),
                     solution: entrant.name.clone(),
                     cases: suite.selected.len(),
                     filtered: suite.is_partial || suite.selected.len() < suite.cases.len(),
                     time_limit_ms: None,
-                    expectation: entrant.expectation.clone(),
+                    expectation: entrant.expectation.as_ref().map(Into::into),
                     requirement: None,
                 });
             }

@@ -17,7 +17,8 @@ use game::{Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS};
 use mistakes::CATALOGUE;
 use simulate::Course;
 
-use super::{Effect, Fault, Instance, Mistake, Picture, Posted, Problem};
+use super::{Effect, Fault, Instance, Mistake, Posted, Problem};
+use crate::picture::Picture;
 
 type Reaches = fn(&Game, &Course) -> bool;
 

@@ -337,7 +337,7 @@ fn a_diagnosis_points_at_the_second_that_goes_wrong() {
         .unwrap();
     assert!(
         game.turning_point(mistake("apple-stays"))[0][0]
-            .1
+            .text
             .starts_with("second 5: moves to (1, 2)")
     );
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::game::{Cell, Game, Heading, Side};
 use super::simulate::{Course, Moment, Obstacle, history};
-use crate::problem::{Picture, Tone};
+use crate::picture::{Picture, Span, Tone};
 use crate::text::phrase::counted;
 
 /// A larger board is cropped to this many rows and columns round the head.
@@ -38,7 +38,7 @@ pub fn whole_game(game: &Game) -> Picture {
     );
     let mut picture = vec![
         plain(heading),
-        vec![(Tone::Faint, LEGEND.to_owned())],
+        vec![Tone::Faint.span(LEGEND.to_owned())],
         Vec::new(),
     ];
     for (index, &second) in seconds.iter().enumerate() {
@@ -46,10 +46,9 @@ pub fn whole_game(game: &Game) -> Picture {
             .checked_sub(1)
             .map_or(0, |before| second - seconds[before] - 1);
         if folded > 0 {
-            picture.push(vec![(
-                Tone::Faint,
-                format!("… straight on for {}", counted(folded, "second")),
-            )]);
+            picture.push(vec![
+                Tone::Faint.span(format!("… straight on for {}", counted(folded, "second"))),
+            ]);
         }
         picture.push(plain(story.caption(second)));
         if index < MOST_BOARDS / 2 || index + MOST_BOARDS / 2 >= seconds.len() {
@@ -81,8 +80,8 @@ pub fn replay(game: &Game) -> serde_json::Value {
     })
 }
 
-fn plain(text: String) -> Vec<(Tone, String)> {
-    vec![(Tone::Plain, text)]
+fn plain(text: String) -> Vec<Span> {
+    vec![Tone::Plain.span(text)]
 }
 
 impl<'a> Story<'a> {
@@ -180,18 +179,18 @@ impl<'a> Story<'a> {
                 String::new()
             };
             let cells = columns.clone().map(|column| symbol(Cell { row, column }));
-            let cells = cells.map(|(tone, symbol)| (tone, format!(" {symbol}")));
-            std::iter::once((Tone::Faint, format!("{label:>5}")))
+            let cells = cells.map(|(tone, symbol)| tone.span(format!(" {symbol}")));
+            std::iter::once(Tone::Faint.span(format!("{label:>5}")))
                 .chain(cells)
                 .collect()
         };
         let mut picture: Picture = rows.clone().map(draw_row).collect();
         if self.game.size + 2 > VIEW {
             let (first, last) = (columns.start().max(&1), columns.end().min(&self.game.size));
-            picture.push(vec![(
-                Tone::Faint,
-                format!("      columns {first} to {last} of {}", self.game.size),
-            )]);
+            picture.push(vec![Tone::Faint.span(format!(
+                "      columns {first} to {last} of {}",
+                self.game.size
+            ))]);
         }
         picture
     }

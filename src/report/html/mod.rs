@@ -5,10 +5,11 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::json::write_json;
-use super::{Report, plain};
+use super::overview::{self, ChangeList};
 use crate::corpus::natural;
 use crate::problem::BUILTIN;
+use crate::report;
+use crate::schema::Report;
 use crate::text::escape::{visible, visible_lines};
 use crate::text::phrase;
 
@@ -27,7 +28,7 @@ pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n<style>\n{style}</style>\n{body}"
     )?;
     write!(writer, "<script type=\"application/json\" id=\"data\">")?;
-    write_json(writer, &data(report))?;
+    report::json::write(writer, &data(report))?;
     write!(
         writer,
         "</script>\n<script>\n{}\n{}</script>\n</html>\n",
@@ -46,7 +47,7 @@ fn data(report: &Report) -> serde_json::Value {
     for (entry, results) in report
         .solutions
         .iter()
-        .zip(report.by_solution())
+        .zip(overview::by_solution(report))
         .filter(|(_, results)| !results.is_empty())
     {
         let mut rows = Vec::new();
@@ -78,12 +79,10 @@ fn data(report: &Report) -> serde_json::Value {
         let (name, problem) = (visible(&*entry.solution), visible(&*entry.problem));
         solutions.push(json!({ "name": name, "problem": problem, "limit": entry.time_limit_ms, "results": rows }));
     }
-    let unmet = report
-        .unmet()
-        .map(|(entry, complaint)| format!("{}: {complaint}", entry.solution));
-    let changes = plain::changes(report)
+    let unmet = overview::uncaught(report).map(|uncaught| uncaught.sentence());
+    let changes = overview::changes(report)
         .into_iter()
-        .map(|(heading, names)| format!("{heading}: {}", phrase::listed(names)));
+        .map(|ChangeList { heading, names }| format!("{heading}: {}", phrase::listed(names)));
     let diagnoses = report
         .diagnoses
         .iter()
@@ -96,13 +95,17 @@ fn data(report: &Report) -> serde_json::Value {
         .chain(diagnoses)
         .chain(changes)
         .chain(report.notes.iter().cloned());
+    let table: Vec<_> = overview::table(report)
+        .into_iter()
+        .map(|row| json!([row.is_fine, row.cells]))
+        .collect();
     json!({
         "ok": report.ok,
-        "subject": plain::subject(report),
-        "totals": plain::totals(report),
+        "subject": overview::subject(report),
+        "totals": overview::totals(report),
         "remarks": remarks.map(visible_lines).collect::<Vec<_>>(),
-        "headings": plain::TABLE_HEADINGS,
-        "table": plain::table(report),
+        "headings": overview::TABLE_HEADINGS,
+        "table": table,
         "cases": cases.iter().map(visible).collect::<Vec<_>>(),
         "solutions": solutions,
         "replays": replays,

@@ -2,21 +2,9 @@
 
 use std::io::Write;
 
-use anstyle::{AnsiColor, Style};
-
-use super::github;
+use super::style::{BAD, FAINT, WARNING, paint};
+use crate::report::github;
 use crate::text::escape;
-
-pub const BAD: Style = AnsiColor::Red.on_default().bold();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-pub const HINT: Style = AnsiColor::Cyan.on_default().bold();
-pub const BOLD: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
-
-pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
-    format!("{style}{text}{style:#}")
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -34,13 +22,14 @@ pub struct Console {
 impl Console {
     /// Prints whole lines. A closed pipe is ignored, so that the exit code still tells the outcome.
     pub fn print(&self, lines: &str) {
-        match github::is_active() {
-            true => self.print_raw(&github::defused(lines)),
-            false => self.print_raw(lines),
+        if github::is_active() {
+            self.print_raw(&github::defused(lines));
+        } else {
+            self.print_raw(lines);
         }
     }
 
-    /// For text that is the program's own.
+    /// Prints text that is casecheck's own, and so may hold workflow commands.
     pub fn print_raw(&self, text: &str) {
         let _ = match self.stream {
             Stream::Output => anstream::stdout().lock().write_all(text.as_bytes()),
@@ -48,24 +37,24 @@ impl Console {
         };
     }
 
-    /// One line of plain text.
+    /// Prints one line of plain text.
     pub fn say(&self, line: &str) {
         self.print(&(escape::visible(line) + "\n"));
     }
 
-    /// One line of what goes on, which `-q` leaves out.
+    /// Prints one line of what goes on, which `-q` leaves out.
     pub fn aside(&self, line: &str) {
         if !self.is_quiet {
             self.print(&format!(" {}\n", paint(FAINT, escape::visible(line))));
         }
     }
 
-    /// Even `-q` shows it, since it may tell of something that was left out.
-    pub fn note(&self, note: &str) {
+    /// Even `-q` shows a note, since it may tell of something that was left out.
+    pub fn note(&self, note: &(impl ToString + ?Sized)) {
         self.print(&format!(
             " {}  {}\n",
             paint(WARNING, "note"),
-            escape::visible(note)
+            escape::visible(note.to_string())
         ));
     }
 

@@ -5,7 +5,7 @@ use std::io;
 use tracing::Level;
 use tracing_subscriber::fmt::time::Uptime;
 
-use crate::report::{Console, Stream};
+use super::console::{Console, Stream};
 
 pub fn start_if_asked(console: Console) {
     let setting = std::env::var_os("CASECHECK_LOG").unwrap_or_default();

@@ -1,44 +1,37 @@
-//! The report for a person at a terminal.
-
-mod failure;
-mod summary;
+//! Shows results as they come.
 
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-pub use failure::{diff, explanation, failure};
-pub use summary::summary;
-
-use super::CaseResult;
 use super::console::Console;
-pub use super::console::{BAD, BOLD, FAINT, GOOD, HINT, paint};
+use super::draw::{self, Naming};
+use super::style::{BOLD, paint};
 use crate::content::Content;
-use crate::problem::{Picture, Tone};
+use crate::schema::CaseResult;
 use crate::text::escape;
 use crate::verdict::Verdict;
 
-/// How many failures are shown in full: for each solution, and in all. `-v` shows ten times as many.
-const IN_FULL: (usize, usize) = (5, 20);
+/// This many failures are shown in full, for each solution and in all. `-v` shows ten times as many.
+const IN_FULL_FOR_EACH: usize = 5;
+const IN_FULL: usize = 20;
 
-/// Shows results as they come.
 pub struct Live {
     console: Console,
     progress: ProgressBar,
-    names_solutions: bool,
+    naming: Naming,
     shown: HashMap<Arc<str>, usize>,
 }
 
 impl Live {
-    pub fn new(console: Console, total: usize, names_solutions: bool) -> Self {
+    pub fn new(console: Console, total: usize, naming: Naming) -> Self {
         Self {
             console,
             progress: progress(console, Some(total)),
-            names_solutions,
+            naming,
             shown: HashMap::new(),
         }
     }
@@ -56,26 +49,26 @@ impl Live {
             return;
         }
         let factor = if is_verbose { 10 } else { 1 };
-        let has_room = self.shown.values().sum::<usize>() < IN_FULL.1 * factor
+        let has_room = self.shown.values().sum::<usize>() < IN_FULL * factor
             && self
                 .shown
                 .get(&result.solution)
-                .is_none_or(|&shown| shown < IN_FULL.0 * factor);
+                .is_none_or(|&shown| shown < IN_FULL_FOR_EACH * factor);
         let text = if has_room && result.detail.is_some() {
             *self.shown.entry(result.solution.clone()).or_default() += 1;
-            failure(result, self.names_solutions)
+            draw::failure(result, self.naming)
         } else if is_verbose && result.verdict != Verdict::Ce {
-            failure::headline(result, self.names_solutions)
+            draw::headline(result, self.naming)
         } else {
             return;
         };
         self.progress.suspend(|| self.console.print(&text));
     }
 
-    /// Both of a solution's streams, uncut.
-    pub fn streams(&self, streams: &[Content; 2]) {
+    /// Shows both of a solution's streams, uncut.
+    pub fn streams(&self, output: &Content, errors: &Content) {
         self.progress.finish_and_clear();
-        for (title, content) in ["stdout", "stderr"].iter().zip(streams) {
+        for (title, content) in [("stdout", output), ("stderr", errors)] {
             let Ok(mut reader) = content.raw() else {
                 continue;
             };
@@ -103,7 +96,7 @@ impl Drop for Live {
     }
 }
 
-/// A bar on standard error, if that is a terminal.
+/// Starts a bar on standard error, if that is a terminal.
 pub fn progress(console: Console, total: Option<usize>) -> ProgressBar {
     let target = if console.is_quiet {
         ProgressDrawTarget::hidden()
@@ -124,40 +117,4 @@ pub fn progress(console: Console, total: Option<usize>) -> ProgressBar {
         bar.enable_steady_tick(Duration::from_millis(200));
     }
     bar
-}
-
-pub fn picture(picture: &Picture, indent: usize) -> String {
-    let style = |tone| match tone {
-        Tone::Plain => Style::new(),
-        Tone::Faint => FAINT,
-        Tone::Subject => GOOD,
-        Tone::Target => AnsiColor::Yellow.on_default(),
-        Tone::Alarm => BAD,
-    };
-    let line = |line: &Vec<(Tone, String)>| {
-        let runs = line.chunk_by(|left, right| left.0 == right.0);
-        let runs = runs.map(|run| {
-            paint(
-                style(run[0].0),
-                run.iter()
-                    .map(|(_, text)| text.as_str())
-                    .collect::<String>(),
-            )
-        });
-        format!("{:indent$}{}\n", "", runs.collect::<String>())
-    };
-    picture.iter().map(line).collect()
-}
-
-/// A diagnosis, with the moment at which the mistake first matters.
-pub fn hint(messages: &[String], (case, board): &(String, Picture)) -> String {
-    let lines: String = messages
-        .iter()
-        .map(|message| format!(" {}  {}\n", paint(HINT, "hint"), escape::visible(message)))
-        .collect();
-    format!(
-        "{lines}       It first matters in {} at\n{}\n",
-        escape::visible(case),
-        picture(board, 7)
-    )
 }

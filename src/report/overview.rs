@@ -1,0 +1,216 @@
+//! What every format says about a run as a whole.
+
+use std::collections::HashSet;
+
+use super::tally::Tally;
+use crate::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
+use crate::text::escape::visible;
+use crate::text::phrase::{self, counted, grouped};
+use crate::verdict::Verdict;
+
+pub const TABLE_HEADINGS: [&str; 6] = [
+    "problem",
+    "solution",
+    "verdicts",
+    "slowest case",
+    "memory",
+    "outcome",
+];
+
+/// One solution's row in the closing table.
+pub struct TableRow {
+    pub is_fine: bool,
+    /// There is a cell for each of the headings.
+    pub cells: [String; 6],
+}
+
+/// A solution that had to fail and did not.
+pub struct Uncaught<'a> {
+    pub entry: &'a SolutionEntry,
+    pub complaint: String,
+}
+
+/// One kind of difference from the baseline.
+pub struct ChangeList {
+    pub heading: &'static str,
+    pub names: Vec<String>,
+}
+
+/// Says what was judged: one solution by its name, or else how many.
+pub fn subject(report: &Report) -> String {
+    let solutions: HashSet<_> = report
+        .solutions
+        .iter()
+        .map(|entry| &entry.solution)
+        .collect();
+    let problems: HashSet<_> = report
+        .solutions
+        .iter()
+        .map(|entry| &entry.problem)
+        .collect();
+    let mut subject = match solutions.len() {
+        1 => visible(&*report.solutions[0].solution),
+        count => counted(count, "solution"),
+    };
+    if problems.len() > 1 {
+        subject += &format!(" in {} problems", problems.len());
+    }
+    if let Some(share) = report.shard.as_ref().filter(|share| share.count > 1) {
+        subject += &format!(", shard {}/{}", share.index, share.count);
+    }
+    subject
+}
+
+/// Sums up the run, as in "57 passed, 5 failed (5 WA)".
+pub fn totals(report: &Report) -> String {
+    let tally = Tally::of(&report.results);
+    let mut parts = vec![format!("{} passed", grouped(report.summary.passed))];
+    parts.push(match report.summary.failed {
+        0 => "0 failed".to_owned(),
+        failed => format!(
+            "{} failed ({})",
+            grouped(failed),
+            tally.counts_from(Verdict::Wa)
+        ),
+    });
+    let is_excused = |result: &CaseResult| result.expected && result.verdict != Verdict::Ac;
+    if report.results.iter().any(is_excused) {
+        parts.push(format!("{} unexpected", grouped(tally.unexpected)));
+    }
+    if !report.blessed.is_empty() {
+        parts.push(format!(
+            "{} written",
+            counted(report.blessed.len(), "answer")
+        ));
+    }
+    if let count @ 1.. = uncaught(report).count() {
+        parts.push(format!("{} not caught", counted(count, "wrong solution")));
+    }
+    if !report.errors.is_empty() {
+        parts.push(counted(report.errors.len(), "error"));
+    }
+    if !report.complete {
+        parts.push(incompleteness(report).to_owned());
+    }
+    parts.join(", ")
+}
+
+pub fn incompleteness(report: &Report) -> &'static str {
+    if report.interrupted {
+        "incomplete: interrupted"
+    } else {
+        "incomplete: stopped by --fail-fast"
+    }
+}
+
+/// Gives the results of each of the report's solutions.
+pub fn by_solution(report: &Report) -> Vec<Vec<&CaseResult>> {
+    schema::group_results(&report.solutions, &report.results)
+}
+
+/// Gives a row for each solution that ran.
+pub fn table(report: &Report) -> Vec<TableRow> {
+    let groups = report.solutions.iter().zip(by_solution(report));
+    groups
+        .filter(|(_, results)| !results.is_empty())
+        .map(|(entry, results)| table_row(entry, &Tally::of(results)))
+        .collect()
+}
+
+fn table_row(entry: &SolutionEntry, tally: &Tally) -> TableRow {
+    let slowest = tally.slowest.and_then(|result| {
+        let inside = result.case.strip_prefix(&format!("{}/", entry.problem));
+        let time = phrase::duration(result.time()?);
+        Some(format!(
+            "{time} {}",
+            visible(inside.unwrap_or(&result.case))
+        ))
+    });
+    let outcome = match (entry.requirement, &entry.expectation) {
+        _ if tally.unexpected > 0 => "failed".to_owned(),
+        (Some(Requirement::Unmet), _) => "not caught".to_owned(),
+        (Some(Requirement::Unsettled), _) => "unsettled".to_owned(),
+        (Some(Requirement::Foreseen), _) => "not caught, as before".to_owned(),
+        (_, Some(expectation)) if expectation.permitted.iter().ne([&Verdict::Ac]) => {
+            format!("ok, as {}", visible(&expectation.name))
+        }
+        _ if tally.passed() < tally.total() => "ok, as before".to_owned(),
+        _ => "ok".to_owned(),
+    };
+    TableRow {
+        is_fine: tally.unexpected == 0 && entry.requirement != Some(Requirement::Unmet),
+        cells: [
+            visible(&*entry.problem),
+            visible(&*entry.solution),
+            tally.counts_from(Verdict::Ac),
+            slowest.unwrap_or_default(),
+            tally.peak_memory.map(phrase::mebibytes).unwrap_or_default(),
+            outcome,
+        ],
+    }
+}
+
+/// Lists the unexpected results, but only one for a source that does not compile.
+pub fn distinct_failures(report: &Report) -> Vec<&CaseResult> {
+    let mut broken = HashSet::new();
+    let unexpected = report.results.iter().filter(|result| !result.expected);
+    unexpected
+        .filter(|result| result.verdict != Verdict::Ce || broken.insert(&result.solution))
+        .collect()
+}
+
+pub fn uncaught(report: &Report) -> impl Iterator<Item = Uncaught<'_>> {
+    report.solutions.iter().filter_map(Uncaught::of)
+}
+
+impl<'a> Uncaught<'a> {
+    pub fn of(entry: &'a SolutionEntry) -> Option<Self> {
+        let is_unmet = entry.requirement == Some(Requirement::Unmet);
+        let expectation = entry.expectation.as_ref().filter(|_| is_unmet)?;
+        let verdicts: Vec<_> = expectation
+            .required
+            .iter()
+            .map(Verdict::to_string)
+            .collect();
+        let complaint = format!(
+            "as {}, some case must get {}, and none does; add a case that catches it",
+            expectation.name,
+            verdicts.join(" or ")
+        );
+        Some(Self { entry, complaint })
+    }
+
+    pub fn sentence(&self) -> String {
+        format!("{}: {}", self.entry.solution, self.complaint)
+    }
+}
+
+pub fn changes(report: &Report) -> Vec<ChangeList> {
+    let Some(changes) = &report.baseline else {
+        return Vec::new();
+    };
+    let name = |change: &Change| match report.solutions.len() {
+        1 => visible(&*change.case),
+        _ => visible(format!("{} ({})", change.case, change.solution)),
+    };
+    let mut lists = vec![
+        ChangeList {
+            heading: "newly failing",
+            names: changes.newly_failing.iter().map(name).collect(),
+        },
+        ChangeList {
+            heading: "fixed",
+            names: changes.fixed.iter().map(name).collect(),
+        },
+        ChangeList {
+            heading: "vanished",
+            names: changes
+                .vanished
+                .iter()
+                .map(|case| visible(&**case))
+                .collect(),
+        },
+    ];
+    lists.retain(|list| !list.names.is_empty());
+    lists
+}

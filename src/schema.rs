@@ -1,0 +1,216 @@
+//! Version 1 of the JSON report, as plain data.
+//!
+//! Users store these reports. `docs/report.schema.json` describes them, and fields may only be added.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Not;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::verdict::Verdict;
+
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub schema: u32,
+    pub ok: bool,
+    pub complete: bool,
+    pub errors: Vec<String>,
+    pub summary: Summary,
+    pub results: Vec<CaseResult>,
+    #[serde(default)]
+    pub diagnoses: Vec<Diagnosis>,
+    /// This lists every solution of every problem of the job, even in the report of a shard.
+    #[serde(default)]
+    pub solutions: Vec<SolutionEntry>,
+    #[serde(default)]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub interrupted: bool,
+    /// `--bless` wrote these answer files.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blessed: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Changes>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Share>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub problem: Arc<str>,
+    pub solution: Arc<str>,
+    pub case: Arc<str>,
+    pub verdict: Verdict,
+    pub expected: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<Box<str>>,
+    pub cpu_ms: Option<f32>,
+    pub wall_ms: Option<f32>,
+    pub memory_kib: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagnosis {
+    pub solution: Arc<str>,
+    pub mistake: String,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SolutionEntry {
+    pub problem: Arc<str>,
+    pub solution: Arc<str>,
+    /// The whole job has this many cases for it.
+    pub cases: usize,
+    /// Whether some of the problem's cases were left out.
+    pub filtered: bool,
+    pub time_limit_ms: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expectation: Option<StoredExpectation>,
+    /// Whether some case failed as it must, where one must.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub requirement: Option<Requirement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StoredExpectation {
+    pub name: String,
+    pub permitted: BTreeSet<Verdict>,
+    pub required: BTreeSet<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Requirement {
+    Met,
+    Unmet,
+    /// It is not met so far, but not every case ran.
+    Unsettled,
+    /// It is unmet, as it already was in the baseline.
+    Foreseen,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub index: usize,
+    pub count: usize,
+    /// All the shards of one job have the same.
+    pub fingerprint: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Changes {
+    pub newly_failing: Vec<Change>,
+    pub fixed: Vec<Change>,
+    /// These cases of the baseline are no longer there.
+    pub vanished: Vec<Arc<str>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Change {
+    pub solution: Arc<str>,
+    pub case: Arc<str>,
+}
+
+/// What a failure carries besides its verdict: enough to draw it again, and bounded in size.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<Excerpt>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub diff: Vec<Row>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub excerpts: Vec<Excerpt>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hints: Vec<String>,
+    /// This line of a source or a case is to blame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// This is the whole input, if the built-in problem can replay it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// For the input, this is its file.
+    pub title: String,
+    pub lines: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Both,
+    Expected,
+    Actual,
+    /// The row stands for lines that are left out.
+    Omitted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Row {
+    pub side: Side,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    /// These are plain and emphasised text by turns, starting with plain.
+    pub parts: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+impl CaseResult {
+    /// Gives the CPU time, or the wall time where that is all there is.
+    pub fn time(&self) -> Option<Duration> {
+        Duration::try_from_secs_f32(self.cpu_ms.or(self.wall_ms)? / 1e3).ok()
+    }
+
+    pub fn memory(&self) -> Option<u64> {
+        Some(u64::from(self.memory_kib?) << 10)
+    }
+}
+
+pub fn milliseconds(duration: Duration) -> f32 {
+    duration.as_micros() as f32 / 1e3
+}
+
+/// Gives the results of each of `solutions`. A result that belongs to none of them is left out.
+pub fn group_results<'a>(
+    solutions: &[SolutionEntry],
+    results: &'a [CaseResult],
+) -> Vec<Vec<&'a CaseResult>> {
+    let names = solutions
+        .iter()
+        .map(|entry| (&entry.problem, &entry.solution));
+    let places: HashMap<_, usize> = names.zip(0..).collect();
+    let mut groups = vec![Vec::new(); solutions.len()];
+    let is_alike = |left: &CaseResult, right: &CaseResult| {
+        left.solution == right.solution && left.problem == right.problem
+    };
+    for run in results.chunk_by(is_alike) {
+        if let Some(&place) = places.get(&(&run[0].problem, &run[0].solution)) {
+            groups[place].extend(run);
+        }
+    }
+    groups
+}

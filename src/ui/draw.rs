@@ -1,0 +1,112 @@
+//! Turns results and pictures into coloured text.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{self, BAD, BOLD, FAINT, GOOD, HINT, WARNING, paint};
+use crate::picture::Picture;
+use crate::report::failure;
+use crate::schema::{CaseResult, Diagnosis, SolutionEntry};
+use crate::text::escape::visible;
+use crate::text::phrase;
+use crate::verdict::Verdict;
+
+/// A result's time and memory start at this column.
+const FIGURES_COLUMN: usize = 56;
+
+/// How a result is named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    Case,
+    CaseAndSolution,
+}
+
+impl Naming {
+    /// The solution is named only where there are several.
+    pub fn among(solutions: &[SolutionEntry]) -> Self {
+        let is_alone = solutions
+            .iter()
+            .all(|entry| entry.solution == solutions[0].solution);
+        if is_alone {
+            Self::Case
+        } else {
+            Self::CaseAndSolution
+        }
+    }
+}
+
+pub fn badge(verdict: Verdict) -> String {
+    let style = match verdict {
+        Verdict::Ac => GOOD,
+        Verdict::Bad | Verdict::Je => WARNING,
+        _ => BAD,
+    };
+    format!(" {} ", paint(style, format!("{verdict:<3}")))
+}
+
+pub fn label(result: &CaseResult, naming: Naming) -> String {
+    match naming {
+        _ if result.verdict == Verdict::Ce => visible(&*result.solution),
+        Naming::CaseAndSolution => visible(format!("{}  ({})", result.case, result.solution)),
+        Naming::Case => visible(&*result.case),
+    }
+}
+
+pub fn headline(result: &CaseResult, naming: Naming) -> String {
+    let label = label(result, naming);
+    let mut figures = Vec::new();
+    figures.extend(result.time().map(phrase::duration));
+    figures.extend(result.memory().map(phrase::mebibytes));
+    let gap = if figures.is_empty() {
+        0
+    } else {
+        FIGURES_COLUMN.saturating_sub(label.width()).max(2)
+    };
+    format!(
+        "{}{}{:gap$}{}\n",
+        badge(result.verdict),
+        paint(BOLD, &label),
+        "",
+        paint(FAINT, figures.join("  "))
+    )
+}
+
+pub fn failure(result: &CaseResult, naming: Naming) -> String {
+    format!(
+        "{}{}\n",
+        headline(result, naming),
+        picture(&failure::draw(result), 0)
+    )
+}
+
+pub fn picture(picture: &Picture, indent: usize) -> String {
+    let mut text = String::new();
+    for line in picture {
+        text += &" ".repeat(indent);
+        for run in line.chunk_by(|left, right| left.tone == right.tone) {
+            let words: String = run.iter().map(|span| span.text.as_str()).collect();
+            text += &paint(style::of_tone(run[0].tone), words);
+        }
+        text.push('\n');
+    }
+    text
+}
+
+pub fn hints(diagnoses: &[Diagnosis]) -> String {
+    let line = |diagnosis: &Diagnosis| {
+        format!(
+            " {}  {}\n",
+            paint(HINT, "hint"),
+            visible(&diagnosis.message)
+        )
+    };
+    diagnoses.iter().map(line).collect()
+}
+
+/// Draws the moment of `case` at which a diagnosed mistake first matters.
+pub fn turning_point(case: &str, board: &Picture) -> String {
+    format!(
+        "       It first matters in {} at\n{}\n",
+        visible(case),
+        picture(board, 7)
+    )
+}

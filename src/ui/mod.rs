@@ -1,0 +1,11 @@
+//! What a person sees at a terminal.
+
+mod console;
+pub mod draw;
+mod live;
+pub mod log;
+pub mod style;
+pub mod summary;
+
+pub use console::{Console, Stream};
+pub use live::{Live, progress};
