@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{import, init, merge, run, solve, stress, validate};
+use crate::exit::ExitStatus;
 use crate::ui::{Console, Stream, log};
 use crate::{cancel, process, toolchain};
 
@@ -91,17 +92,8 @@ fn definition() -> clap::Command {
 }
 
 pub fn main() -> ExitCode {
-    let mut arguments = std::env::args_os().skip(1);
-    match arguments.next() {
-        Some(first) if first == process::LAUNCHER_ARGUMENT => {
-            return ExitCode::from(u8::from(process::serve_launches().is_err()));
-        }
-        Some(first) if first == toolchain::BACKGROUND_ARGUMENT => {
-            return ExitCode::from(u8::from(
-                toolchain::run_in_background(&arguments.next().unwrap_or_default()).is_err(),
-            ));
-        }
-        _ => {}
+    if let Some(result) = do_internal_job() {
+        return ExitCode::from(u8::from(result.is_err()));
     }
     let matches = definition().get_matches();
     refuse_stray_command(&matches);
@@ -118,12 +110,26 @@ pub fn main() -> ExitCode {
         is_verbose: cli.verbose,
     };
     log::start_if_asked(console);
-    ExitCode::from(
-        dispatch(cli.command.unwrap_or(Command::Run(cli.run)), console).unwrap_or_else(|error| {
-            console.error(&format!("{error:#}"));
-            if cancel::is_interrupted() { 130 } else { 2 }
-        }),
-    )
+    let command = cli.command.unwrap_or(Command::Run(cli.run));
+    let status = dispatch(command, console).unwrap_or_else(|error| {
+        console.error(&format!("{error:#}"));
+        if cancel::is_interrupted() {
+            ExitStatus::Interrupted
+        } else {
+            ExitStatus::Broken
+        }
+    });
+    ExitCode::from(status as u8)
+}
+
+/// casecheck starts copies of itself, with a hidden first argument that says what for.
+fn do_internal_job() -> Option<Result<()>> {
+    let mut arguments = std::env::args_os().skip(1);
+    match arguments.next()?.to_str()? {
+        process::LAUNCHER_ARGUMENT => Some(process::serve_launches().map_err(Into::into)),
+        toolchain::BACKGROUND_ARGUMENT => Some(toolchain::run_in_background(&arguments.next()?)),
+        _ => None,
+    }
 }
 
 /// A command that is misspelt, or that follows a flag, would otherwise be taken for a missing path.
@@ -150,7 +156,7 @@ fn refuse_stray_command(matches: &clap::ArgMatches) {
     }
 }
 
-fn dispatch(command: Command, console: Console) -> Result<u8> {
+fn dispatch(command: Command, console: Console) -> Result<ExitStatus> {
     match command {
         Command::Run(arguments) => run::run(&arguments, console),
         Command::Validate(arguments) => validate::validate(&arguments, console),
@@ -163,7 +169,7 @@ fn dispatch(command: Command, console: Console) -> Result<u8> {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut definition(), "casecheck", &mut script);
             console.print_raw(&String::from_utf8_lossy(&script));
-            Ok(0)
+            Ok(ExitStatus::Passed)
         }
     }
 }

@@ -7,6 +7,7 @@
 // In layers: no module imports from a later group.
 mod cancel;
 mod content;
+mod exit;
 mod expectation;
 mod files;
 mod limits;
@@ -34,6 +35,7 @@ mod plan;
 
 mod judge;
 
+mod outcome;
 mod runner;
 
 mod diagnosis;

@@ -179,7 +179,34 @@ pub struct Row {
     pub note: Option<String>,
 }
 
+/// A solution may be judged in several problems, so it takes both names to tell its entry.
+#[derive(PartialEq, Eq, Hash)]
+pub struct EntryNames {
+    problem: Arc<str>,
+    solution: Arc<str>,
+}
+
+impl SolutionEntry {
+    pub fn names(&self) -> EntryNames {
+        EntryNames {
+            problem: self.problem.clone(),
+            solution: self.solution.clone(),
+        }
+    }
+}
+
 impl CaseResult {
+    pub fn entry_names(&self) -> EntryNames {
+        EntryNames {
+            problem: self.problem.clone(),
+            solution: self.solution.clone(),
+        }
+    }
+
+    pub fn is_of_same_entry(&self, other: &Self) -> bool {
+        self.solution == other.solution && self.problem == other.problem
+    }
+
     /// Gives the CPU time, or the wall time where that is all there is.
     pub fn time(&self) -> Option<Duration> {
         Duration::try_from_secs_f32(self.cpu_ms.or(self.wall_ms)? / 1e3).ok()
@@ -194,21 +221,24 @@ pub fn milliseconds(duration: Duration) -> f32 {
     duration.as_micros() as f32 / 1e3
 }
 
+/// Gives the index of each of `solutions`, by its names.
+pub fn places(solutions: &[SolutionEntry]) -> HashMap<EntryNames, usize> {
+    solutions
+        .iter()
+        .map(SolutionEntry::names)
+        .zip(0..)
+        .collect()
+}
+
 /// Gives the results of each of `solutions`. A result that belongs to none of them is left out.
 pub fn group_results<'a>(
     solutions: &[SolutionEntry],
     results: &'a [CaseResult],
 ) -> Vec<Vec<&'a CaseResult>> {
-    let names = solutions
-        .iter()
-        .map(|entry| (&entry.problem, &entry.solution));
-    let places: HashMap<_, usize> = names.zip(0..).collect();
+    let places = places(solutions);
     let mut groups = vec![Vec::new(); solutions.len()];
-    let is_alike = |left: &CaseResult, right: &CaseResult| {
-        left.solution == right.solution && left.problem == right.problem
-    };
-    for run in results.chunk_by(is_alike) {
-        if let Some(&place) = places.get(&(&run[0].problem, &run[0].solution)) {
+    for run in results.chunk_by(CaseResult::is_of_same_entry) {
+        if let Some(&place) = places.get(&run[0].entry_names()) {
             groups[place].extend(run);
         }
     }

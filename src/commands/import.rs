@@ -9,6 +9,7 @@ use crate::companion::SavedProblem;
 use crate::config;
 use crate::content::Content;
 use crate::corpus::Corpus;
+use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
 use crate::problem::{BUILTIN, Posted};
 use crate::text::{decode, escape, phrase};
@@ -33,7 +34,7 @@ struct Shelf<'a> {
     skipped: usize,
 }
 
-pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<u8> {
+pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<ExitStatus> {
     let name = paths::argument_name(file);
     let text = decode::text(&read::argument(file)?);
     let cases = if into.is_dir() {
@@ -76,7 +77,7 @@ pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<
         "{written} written to {folder}, {} already there, {refused} refused",
         shelf.skipped
     ));
-    Ok(u8::from(refused > 0))
+    Ok(ExitStatus::failed_if(refused > 0))
 }
 
 /// The same for inputs that mean the same.

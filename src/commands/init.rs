@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
 use crate::problem::BUILTIN;
 use crate::text::phrase;
@@ -15,7 +16,7 @@ pub struct Arguments {
     folder: PathBuf,
 }
 
-pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<u8> {
+pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<ExitStatus> {
     let stem = |name: &'static str| name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let (mut written, mut differing) = (0, Vec::new());
     // A case is written whole or not at all: our answer must not end up beside another input.
@@ -54,5 +55,5 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<u8> {
         "wrote {} to {folder}; judge a solution with `casecheck {place}main.cpp`",
         phrase::counted(written, "file")
     ));
-    Ok(0)
+    Ok(ExitStatus::Passed)
 }

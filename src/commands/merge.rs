@@ -1,14 +1,15 @@
 //! `casecheck merge`.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::publish::Reports;
-use crate::report;
-use crate::schema::Report;
-use crate::ui::draw::Naming;
+use crate::exit::ExitStatus;
+use crate::files::paths;
+use crate::outcome::{self, Baseline, Joined, Record, Shards};
+use crate::report::json;
+use crate::ui::draw::{self, Naming};
 use crate::ui::{Console, Live};
 
 #[derive(Debug, clap::Args)]
@@ -20,29 +21,27 @@ pub struct Arguments {
     reports: Reports,
 }
 
-pub fn merge(arguments: &Arguments, console: Console) -> Result<u8> {
+pub fn merge(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let publisher = arguments.reports.open(&arguments.shards, console)?;
-    let refusal = |error| Report {
-        errors: vec![format!("{error:#}")],
-        ..Report::new()
+    let baseline = arguments.reports.read_baseline()?;
+    let outcome = match join(&arguments.shards, baseline) {
+        Ok(Joined { record, baseline }) => outcome::decide(record, baseline.as_ref()),
+        Err(error) => outcome::decide(Record::of_error(&error), None),
     };
-    let mut report = report::merge(&arguments.shards).unwrap_or_else(refusal);
-    if let Some(baseline) = &publisher.baseline {
-        let is_whole = report.complete
-            && report.errors.is_empty()
-            && report.solutions.iter().all(|solution| !solution.filtered);
-        let cases: Vec<Arc<str>> = report
-            .results
-            .iter()
-            .map(|result| result.case.clone())
-            .collect();
-        baseline.compare(
-            &mut report,
-            is_whole.then(|| cases.iter().map(|case| &**case).collect()),
-        );
-    }
+    let report = outcome.report();
     let mut live = Live::new(publisher.console, 0, Naming::among(&report.solutions));
-    report.results.iter().for_each(|result| live.result(result));
+    for result in &report.results {
+        live.result(result);
+    }
     drop(live);
-    Ok(publisher.publish(&mut report, None, None))
+    let hints = draw::hints(&report.diagnoses);
+    Ok(publisher.publish(outcome, &hints, None))
+}
+
+fn join(files: &[PathBuf], baseline: Option<Baseline>) -> Result<Joined> {
+    let mut shards = Shards::new(baseline);
+    for file in files {
+        shards.add(paths::name(file), json::read(file)?)?;
+    }
+    shards.finish()
 }

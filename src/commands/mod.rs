@@ -11,6 +11,7 @@ pub mod validate;
 
 use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use globset::Glob;
@@ -20,9 +21,12 @@ use crate::config::Settings;
 use crate::content::{Content, Form};
 use crate::corpus::Filter;
 use crate::files::{atomic, paths};
+use crate::judge::Judgement;
 use crate::plan::{Plan, Request};
 use crate::runner::Pool;
+use crate::schema::{self, CaseResult};
 use crate::ui::Console;
+use crate::verdict::Verdict;
 
 /// Which cases, and under which settings.
 #[derive(Clone, Debug, clap::Args)]
@@ -131,4 +135,34 @@ fn add_case(
         }
     }
     anyhow::bail!("{} has no free name", paths::name(folder))
+}
+
+impl CaseResult {
+    /// It is expected if it is AC.
+    pub fn new(
+        problem: &Arc<str>,
+        solution: &Arc<str>,
+        case: &Arc<str>,
+        judgement: Judgement,
+    ) -> Self {
+        let Judgement {
+            verdict,
+            message,
+            usage,
+            detail,
+            ..
+        } = judgement;
+        Self {
+            problem: problem.clone(),
+            solution: solution.clone(),
+            case: case.clone(),
+            verdict,
+            expected: verdict == Verdict::Ac,
+            message: message.map(Into::into),
+            cpu_ms: usage.cpu.map(schema::milliseconds),
+            wall_ms: (!usage.wall.is_zero()).then(|| schema::milliseconds(usage.wall)),
+            memory_kib: usage.memory.map(|bytes| (bytes >> 10) as u32),
+            detail,
+        }
+    }
 }

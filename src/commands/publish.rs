@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::report::{Baseline, Destination, Format, github};
-use crate::schema::Report;
-use crate::ui::{Console, Stream, draw, summary};
+use crate::exit::ExitStatus;
+use crate::outcome::{Baseline, Outcome};
+use crate::report::{Destination, Format, github, json};
+use crate::ui::{Console, Stream, summary};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Reports {
@@ -27,11 +28,10 @@ pub struct Reports {
 
 pub struct Publisher {
     destinations: Vec<Destination>,
-    pub baseline: Option<Baseline>,
     pub console: Console,
 }
 
-/// The console, moved aside if a report takes standard output.
+/// Moves the console to standard error if a report takes standard output.
 pub fn beside(destinations: &[Destination], console: Console) -> Console {
     let is_taken = destinations.iter().any(Destination::is_standard_output);
     Console {
@@ -58,12 +58,18 @@ impl Reports {
             (Format::Html, &self.html),
         ];
         let destinations = Destination::check_all(&wanted, &inputs)?;
-        let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         Ok(Publisher {
             console: beside(&destinations, console),
             destinations,
-            baseline,
         })
+    }
+
+    pub fn read_baseline(&self) -> Result<Option<Baseline>> {
+        let Some(path) = &self.baseline else {
+            return Ok(None);
+        };
+        let report = json::read(path).context("the baseline")?;
+        Ok(Some(Baseline::of(&report)))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
@@ -72,31 +78,25 @@ impl Reports {
 }
 
 impl Publisher {
-    /// Gives the exit code.
+    /// `hints` are the diagnoses for the terminal, drawn already.
     pub fn publish(
         &self,
-        report: &mut Report,
-        hints: Option<String>,
+        mut outcome: Outcome,
+        hints: &str,
         elapsed: Option<Duration>,
-    ) -> u8 {
-        report.settle();
+    ) -> ExitStatus {
         // JSON goes last, so that it can tell of the others' failure.
         for destination in self.destinations.iter().rev() {
-            if let Err(error) = destination.write_report(report) {
-                report.errors.push(format!("{error:#}"));
-                report.ok = false;
+            if let Err(error) = destination.write_report(outcome.report()) {
+                outcome.add_error(format!("{error:#}"));
             }
         }
+        let report = outcome.report();
         if github::is_active() {
             self.console.print_raw(&github::annotate_run(report));
             github::summarise_run(report);
         }
-        summary::print(
-            self.console,
-            report,
-            &hints.unwrap_or_else(|| draw::hints(&report.diagnoses)),
-            elapsed,
-        );
-        report.exit_code()
+        summary::print(self.console, report, hints, elapsed);
+        outcome.status()
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::exit::ExitStatus;
 use crate::files::{paths, read};
 use crate::problem::BUILTIN;
 use crate::ui::{Console, draw};
@@ -18,7 +19,7 @@ pub struct Arguments {
     trace: bool,
 }
 
-pub fn solve(arguments: &Arguments, console: Console) -> Result<u8> {
+pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     match BUILTIN.read(&read::argument(&arguments.file)?) {
         Ok(instance) if arguments.trace => console.print(&draw::picture(&instance.trace(), 0)),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
@@ -27,8 +28,8 @@ pub fn solve(arguments: &Arguments, console: Console) -> Result<u8> {
                 "{}:{fault}",
                 paths::argument_name(&arguments.file)
             ));
-            return Ok(1);
+            return Ok(ExitStatus::Failed);
         }
     }
-    Ok(0)
+    Ok(ExitStatus::Passed)
 }

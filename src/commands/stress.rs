@@ -12,6 +12,7 @@ use crate::cancel::{self, Cancel};
 use crate::config::{Settings, Time};
 use crate::content::Content;
 use crate::diagnosis::{self, Conduct};
+use crate::exit::ExitStatus;
 use crate::files::{paths, read};
 use crate::judge::{Judgement, Options, Referees, Trial};
 use crate::plan::{Entrant, Plan, Suite};
@@ -64,7 +65,7 @@ struct Session<'a> {
     seed: u64,
 }
 
-pub fn stress(arguments: &Arguments, console: Console) -> Result<u8> {
+pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     cancel::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let mut flags = arguments.settings.clone();
@@ -118,11 +119,15 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<u8> {
         .notes()
         .iter()
         .for_each(|note| console.note(note));
-    Ok(if cancel::is_interrupted() { 130 } else { code })
+    Ok(if cancel::is_interrupted() {
+        ExitStatus::Interrupted
+    } else {
+        code
+    })
 }
 
 impl Session<'_> {
-    fn run(&self) -> Result<u8> {
+    fn run(&self) -> Result<ExitStatus> {
         let Self {
             stress, console, ..
         } = self;
@@ -136,7 +141,7 @@ impl Session<'_> {
                 self.pool
                     .with_worker(|worker| stress.judge.judge(worker, &trial))?,
             );
-            return Ok(1);
+            return Ok(ExitStatus::Failed);
         }
         let runs = self.arguments.runs.map_or(usize::MAX, usize::from);
         let found = match &self.arguments.from {
@@ -146,7 +151,7 @@ impl Session<'_> {
                 .map(|(index, failure)| (Some(index), failure)),
         };
         let Some((index, mut failure)) = found else {
-            return Ok(0);
+            return Ok(ExitStatus::Passed);
         };
         let mut is_stable = stress.is_stable(&failure)?;
         if is_stable {
@@ -163,7 +168,7 @@ impl Session<'_> {
             failure = shrunk.failure;
             is_stable = cancel::is_interrupted() || stress.is_stable(&failure)?;
         }
-        self.report(failure, is_stable).map(|()| 1)
+        self.report(failure, is_stable).map(|()| ExitStatus::Failed)
     }
 
     fn known_failure(&self, case: &Path) -> Result<Option<Failure>> {

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Selection, Workers, publish};
 use crate::cancel::{self, Cancel};
 use crate::config::Warning;
+use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::report::github::{self, Annotation};
 use crate::report::{Destination, Format, failure, json};
@@ -52,7 +53,7 @@ struct Json<'a> {
     notes: &'a [String],
 }
 
-pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
+pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let destinations = Destination::check_all(&[(Format::Json, &arguments.json)], &[])?;
     let console = publish::beside(&destinations, console);
     let (mut outcome, mut errors) = (Outcome::default(), Vec::new());
@@ -68,9 +69,11 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
             .count()
     };
     let code = match (count(Level::Error), count(Level::Warning)) {
-        _ if cancel::is_interrupted() => 130,
-        _ if !errors.is_empty() => 2,
-        (errors, warnings) => u8::from(errors > 0 || (arguments.strict && warnings > 0)),
+        _ if cancel::is_interrupted() => ExitStatus::Interrupted,
+        _ if !errors.is_empty() => ExitStatus::Broken,
+        (errors, warnings) => {
+            ExitStatus::failed_if(errors > 0 || (arguments.strict && warnings > 0))
+        }
     };
     let totals = format!(
         "{}, {}, {}",
@@ -83,7 +86,14 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
     if cases > 0 {
         console.print(&format!(
             " validated {}\n",
-            paint(if code == 0 { GOOD } else { BAD }, &totals)
+            paint(
+                if code == ExitStatus::Passed {
+                    GOOD
+                } else {
+                    BAD
+                },
+                &totals
+            )
         ));
     }
     if github::is_active() {
@@ -91,12 +101,19 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<u8> {
             console,
             &outcome.findings,
             &errors,
-            &format!("{} validated {totals}", if code == 0 { "✅" } else { "❌" }),
+            &format!(
+                "{} validated {totals}",
+                if code == ExitStatus::Passed {
+                    "✅"
+                } else {
+                    "❌"
+                }
+            ),
         );
     }
     let json = Json {
         schema: schema::VERSION,
-        ok: code == 0,
+        ok: code == ExitStatus::Passed,
         errors: &errors,
         findings: &outcome.findings,
         notes: &outcome.notes,

@@ -115,6 +115,51 @@ fn merge_refuses_an_unsound_set() {
 }
 
 #[test]
+fn a_baseline_cannot_excuse_the_cases_that_fail_fast_left_out() {
+    let project = Project::new();
+    project.case("t/1", GAME, "7").case("t/2", GAME, "6");
+    project.run("t --json old.json").exits(1);
+    project.file("t/2.out", "7");
+    project
+        .run("t --shard 1/1 --fail-fast --json a.json")
+        .exits(1);
+    project
+        .run("merge a.json --baseline old.json")
+        .exits(2)
+        .says("give the shards that --baseline");
+}
+
+#[test]
+fn shards_that_ran_against_a_baseline_merge_as_a_whole_run_does() {
+    let project = Project::new();
+    for name in ["fixed", "gone", "known"] {
+        project.case(&format!("t/{name}"), "1", "2");
+    }
+    project
+        .script("s/a", "cat")
+        .script("s/run_time_error/b", "cat");
+    project.run("t -s s --json old.json").exits(1);
+    project
+        .file("t/fixed.out", "1")
+        .remove("t/gone.in")
+        .remove("t/gone.out");
+    for shard in [1, 2] {
+        project
+            .run(&format!(
+                "t -s s --baseline old.json --shard {shard}/2 --json {shard}.json"
+            ))
+            .exits(0);
+    }
+    let whole = settled(project.judge("t -s s --baseline old.json").exits(0).json());
+    for merge in [
+        "merge 1.json 2.json",
+        "merge 2.json 1.json --baseline old.json",
+    ] {
+        assert_eq!(settled(project.judge(merge).exits(0).json()), whole);
+    }
+}
+
+#[test]
 fn a_shard_is_read_from_the_environment_and_builds_only_its_share() {
     let project = Project::new();
     project

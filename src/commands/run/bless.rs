@@ -6,11 +6,11 @@ use crate::content::{Content, Form};
 use crate::corpus::Contents;
 use crate::files::{atomic, paths, read};
 use crate::judge::{Judge, Options, Trial};
+use crate::outcome::Record;
 use crate::plan::BuiltinRole;
 use crate::problem::BUILTIN;
 use crate::process::Worker;
 use crate::runner::{Contest, Pool};
-use crate::schema::Report;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -26,7 +26,7 @@ enum Outcome {
 }
 
 /// Writes the answers, and takes their cases out of the selection: they would pass by construction.
-pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Report) -> Result<()> {
+pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Record) -> Result<()> {
     let suite = &contest.suite;
     if suite.settings.interactor.is_some() {
         bail!(

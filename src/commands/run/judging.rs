@@ -5,15 +5,15 @@ use crate::content::Content;
 use crate::corpus::Contents;
 use crate::diagnosis::{self, Conduct};
 use crate::judge::{Judgement, Options};
+use crate::outcome::{self, Baseline, DetailBudget, Ending};
 use crate::plan::Solution;
-use crate::report::{Baseline, DetailBudget};
 use crate::runner::{self, Entry, Recorder};
-use crate::schema::{self, CaseResult};
+use crate::schema::{self, CaseResult, SolutionEntry};
 use crate::ui::Live;
 use crate::ui::draw::{self, Naming};
 use crate::verdict::Verdict;
 
-struct Record {
+struct Judged {
     result: CaseResult,
     /// Kept aside for a failure: its case, and what the solution did there.
     conduct: Option<Box<(usize, Conduct)>>,
@@ -22,13 +22,14 @@ struct Record {
 
 struct Expectations<'a> {
     baseline: Option<&'a Baseline>,
+    entries: Vec<SolutionEntry>,
     fails_fast: bool,
 }
 
 impl Recorder for Expectations<'_> {
-    type Record = Record;
+    type Record = Judged;
 
-    fn record(&self, entry: &Entry, case: usize, mut judgement: Judgement) -> Record {
+    fn record(&self, entry: &Entry, case: usize, mut judgement: Judgement) -> Judged {
         let (suite, verdict) = (&entry.contest.suite, judgement.verdict);
         let conduct = (verdict != Verdict::Ac)
             .then(|| Conduct::of(&judgement))
@@ -41,20 +42,19 @@ impl Recorder for Expectations<'_> {
             &suite.cases[case].id,
             judgement,
         );
-        if let Some(expectation) = &entry.entrant.expectation {
-            result.expected = expectation.permitted.contains(&verdict);
-        }
-        result.expected |= self
-            .baseline
-            .is_some_and(|baseline| baseline.foresees(&result.solution, &result.case, verdict));
-        Record {
+        let planned = self.entries.iter().find(|planned| {
+            planned.solution == result.solution && planned.problem == result.problem
+        });
+        result.expected =
+            planned.is_some_and(|planned| outcome::is_expected(&result, planned, self.baseline));
+        Judged {
             result,
             conduct,
             streams,
         }
     }
 
-    fn is_last(&self, record: &Record) -> bool {
+    fn is_last(&self, record: &Judged) -> bool {
         self.fails_fast && !record.result.expected
     }
 }
@@ -81,7 +81,8 @@ impl Run<'_> {
             keeps_streams: console.is_verbose && has_one_case,
         };
         let expectations = Expectations {
-            baseline: self.publisher.baseline.as_ref(),
+            baseline: self.baseline,
+            entries: report.solutions.clone(),
             fails_fast: self.arguments.fail_fast,
         };
         let mut live = Live::new(console, total, Naming::among(&report.solutions));
@@ -96,7 +97,7 @@ impl Run<'_> {
             options,
             &expectations,
             |entry,
-             Record {
+             Judged {
                  mut result,
                  conduct,
                  streams,
@@ -113,11 +114,12 @@ impl Run<'_> {
         );
         drop(live);
         report.errors.extend(errors);
-        report.complete = report.results.len() == total
-            || !report
-                .results
-                .last()
-                .is_some_and(|last| expectations.fails_fast && !last.expected);
+        if report.results.len() < total
+            && expectations.fails_fast
+            && report.results.last().is_some_and(|last| !last.expected)
+        {
+            report.ending = Ending::FailedFast;
+        }
         for (entry, solution) in entries.iter().zip(&mut report.solutions) {
             let Some(judge) = entry.judge.get() else {
                 continue;

@@ -11,15 +11,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::publish::{Publisher, Reports};
 use super::{Selection, Starts, Workers};
 use crate::cancel::{self, Cancel};
 use crate::corpus::Shard;
+use crate::exit::ExitStatus;
+use crate::outcome::{self, Baseline, Ending, Record};
 use crate::plan::Entrant;
 use crate::runner::{Contest, Entry, Pool};
-use crate::schema::{Report, Share, SolutionEntry};
+use crate::schema::{Share, SolutionEntry};
 use crate::ui::Console;
 
 #[derive(Debug, clap::Args)]
@@ -58,41 +60,47 @@ struct Run<'a> {
     arguments: &'a Arguments,
     publisher: &'a Publisher,
     pool: Pool,
-    report: Report,
+    report: Record,
+    baseline: Option<&'a Baseline>,
     /// Diagnoses, drawn for the terminal.
     hints: String,
 }
 
-pub fn run(arguments: &Arguments, console: Console) -> Result<u8> {
+pub fn run(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let publisher = arguments.reports.open(&[], console)?;
+    let baseline = arguments.reports.read_baseline()?;
+    let baseline = baseline.as_ref();
     cancel::catch_interrupts()?;
     if arguments.watch {
-        return watch::watch(arguments, &publisher);
+        return watch::watch(arguments, &publisher, baseline);
     }
     Ok(once(
         arguments,
         &publisher,
+        baseline,
         Cancel::default(),
         &mut Memory::default(),
         |_| {},
     )?
-    .unwrap_or(130))
+    .unwrap_or(ExitStatus::Interrupted))
 }
 
 /// Gives the exit code, or nothing if `cancel` cut it short. `on_sources` is told which paths it depends on.
 fn once(
     arguments: &Arguments,
     publisher: &Publisher,
+    baseline: Option<&Baseline>,
     cancel: Cancel,
     memory: &mut Memory,
     on_sources: impl FnOnce(BTreeSet<PathBuf>),
-) -> Result<Option<u8>> {
+) -> Result<Option<ExitStatus>> {
     let started = Instant::now();
     let mut run = Run {
         arguments,
         publisher,
         pool: arguments.workers.pool(cancel.clone())?,
-        report: Report::new(),
+        report: Record::default(),
+        baseline,
         hints: String::new(),
     };
     if let Err(error) = run.perform(memory, on_sources)
@@ -108,7 +116,7 @@ fn once(
     } = run;
     drop(pool);
     if cancel::is_interrupted() {
-        (report.interrupted, report.complete) = (true, false);
+        report.ending = Ending::Interrupted;
     } else if cancel.is_requested() {
         return Ok(None);
     }
@@ -119,8 +127,8 @@ fn once(
         .map(|result| result.case.clone())
         .collect();
     Ok(Some(publisher.publish(
-        &mut report,
-        Some(hints),
+        outcome::decide(report, baseline),
+        &hints,
         Some(started.elapsed()),
     )))
 }
@@ -190,22 +198,14 @@ impl Run<'_> {
             });
         }
         self.judge(&entries);
-        if entries.len() > 1 || !memory.failed_cases.is_empty() {
-            self.report.sort();
-        }
-        if let Some(baseline) = &self.publisher.baseline {
-            let present = contests
-                .iter()
-                .flat_map(|(contest, _)| &contest.suite.cases)
-                .map(|case| &*case.id);
-            let is_known = self.report.errors.is_empty();
-            baseline.compare(&mut self.report, is_known.then(|| present.collect()));
-        }
-        if self.report.solutions.is_empty()
-            && self.report.blessed.is_empty()
-            && self.report.errors.is_empty()
-        {
-            bail!("nothing was judged; name the cases and a solution");
+        if self.baseline.is_some() {
+            self.report.existing_cases = Some(
+                contests
+                    .iter()
+                    .flat_map(|(contest, _)| &contest.suite.cases)
+                    .map(|case| case.id.clone())
+                    .collect(),
+            );
         }
         Ok(())
     }

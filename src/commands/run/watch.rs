@@ -13,7 +13,9 @@ use parking_lot::Mutex;
 use super::{Arguments, Memory, once};
 use crate::cancel::{self, Cancel};
 use crate::commands::publish::Publisher;
+use crate::exit::ExitStatus;
 use crate::files::paths;
+use crate::outcome::Baseline;
 use crate::plan::{Entrant, Solution};
 use crate::runner::Contest;
 use crate::{corpus, toolchain};
@@ -54,7 +56,11 @@ impl State {
     }
 }
 
-pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
+pub fn watch(
+    arguments: &Arguments,
+    publisher: &Publisher,
+    baseline: Option<&Baseline>,
+) -> Result<ExitStatus> {
     let own_files = arguments
         .reports
         .paths()
@@ -124,7 +130,14 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
                 }
             }
         };
-        let code = once(arguments, publisher, cancel, &mut memory, on_sources)?;
+        let code = once(
+            arguments,
+            publisher,
+            baseline,
+            cancel,
+            &mut memory,
+            on_sources,
+        )?;
         if let Some(code) = code.filter(|_| state.lock().sources.is_empty()) {
             return Ok(code);
         }
@@ -144,7 +157,7 @@ pub fn watch(arguments: &Arguments, publisher: &Publisher) -> Result<u8> {
             std::thread::sleep(QUIET / 4);
         }
         if cancel::is_interrupted() {
-            return Ok(130);
+            return Ok(ExitStatus::Interrupted);
         }
         publisher.console.print("\n");
     }

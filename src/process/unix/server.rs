@@ -36,7 +36,7 @@ pub struct Server {
     forks_left: Option<usize>,
 }
 
-pub struct Ending {
+pub struct Response {
     pub exit: io::Result<Exit>,
     pub has_survivors: bool,
 }
@@ -79,9 +79,9 @@ impl Server {
         Ok(self)
     }
 
-    pub fn reply(&mut self) -> Ending {
+    pub fn reply(&mut self) -> Response {
         let Ok(reply) = protocol::receive_reply(&self.socket) else {
-            return Ending {
+            return Response {
                 exit: Ok(Exit {
                     status: Status::Lost,
                     cpu: None,
@@ -91,7 +91,7 @@ impl Server {
             };
         };
         if reply.status < 0 {
-            return Ending {
+            return Response {
                 exit: Err(io::Error::from_raw_os_error(-reply.status as i32)),
                 has_survivors: false,
             };
@@ -107,7 +107,7 @@ impl Server {
             cpu: Some(Duration::from_micros(reply.cpu_microseconds as u64)),
             memory: Some(reply.peak_memory as u64),
         };
-        Ending {
+        Response {
             exit: Ok(exit),
             has_survivors: reply.has_survivors,
         }

@@ -1,0 +1,198 @@
+//! The one place that decides whether a run has passed.
+
+use super::baseline::Baseline;
+use super::record::{Ending, Record};
+use crate::exit::ExitStatus;
+use crate::schema::{self, CaseResult, Report, Requirement, SolutionEntry, Summary};
+use crate::text::phrase;
+use crate::verdict::Verdict;
+
+/// A report whose every judgement has been made. Only [`decide`] makes one.
+pub struct Outcome {
+    report: Report,
+}
+
+pub fn decide(mut record: Record, baseline: Option<&Baseline>) -> Outcome {
+    record.sort();
+    mark_expected(&mut record, baseline);
+    let groups = schema::group_results(&record.solutions, &record.results);
+    let planned = record.solutions.iter().zip(&groups);
+    let requirements: Vec<_> = planned
+        .map(|(entry, results)| requirement(entry, results, baseline))
+        .collect();
+    let discrepancy = discrepancy(&record, &groups);
+    for (entry, requirement) in record.solutions.iter_mut().zip(requirements) {
+        entry.requirement = requirement;
+    }
+
+    let mut outcome = Outcome {
+        report: report(record, baseline),
+    };
+    outcome.report.ok = outcome.status() == ExitStatus::Passed;
+    if let Some(discrepancy) = discrepancy {
+        outcome.add_error(discrepancy);
+    }
+    outcome
+}
+
+impl Outcome {
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn status(&self) -> ExitStatus {
+        let Report {
+            interrupted,
+            errors,
+            results,
+            solutions,
+            ..
+        } = &self.report;
+        let is_unmet = |entry: &SolutionEntry| entry.requirement == Some(Requirement::Unmet);
+        if *interrupted {
+            ExitStatus::Interrupted
+        } else if !errors.is_empty() {
+            ExitStatus::Broken
+        } else {
+            ExitStatus::failed_if(has_unexpected(results) || solutions.iter().any(is_unmet))
+        }
+    }
+
+    /// A run can still break after it is decided, as when a report cannot be written.
+    pub fn add_error(&mut self, error: String) {
+        self.report.errors.push(error);
+        self.report.ok = false;
+    }
+}
+
+/// `--fail-fast` and the terminal need to know this of each result as it comes.
+pub fn is_expected(
+    result: &CaseResult,
+    entry: &SolutionEntry,
+    baseline: Option<&Baseline>,
+) -> bool {
+    let is_permitted = match &entry.expectation {
+        Some(expectation) => expectation.permitted.contains(&result.verdict),
+        None => result.verdict == Verdict::Ac,
+    };
+    is_permitted || baseline.is_some_and(|baseline| baseline.foresees(result))
+}
+
+/// Whatever a result says of itself is not believed, and one that was not planned is unexpected.
+fn mark_expected(record: &mut Record, baseline: Option<&Baseline>) {
+    let places = schema::places(&record.solutions);
+    for run in record.results.chunk_by_mut(CaseResult::is_of_same_entry) {
+        let entry = places
+            .get(&run[0].entry_names())
+            .map(|&place| &record.solutions[place]);
+        for result in run {
+            result.expected = entry.is_some_and(|entry| is_expected(result, entry, baseline));
+        }
+    }
+}
+
+fn has_unexpected(results: &[CaseResult]) -> bool {
+    results.iter().any(|result| !result.expected)
+}
+
+fn requirement(
+    entry: &SolutionEntry,
+    results: &[&CaseResult],
+    baseline: Option<&Baseline>,
+) -> Option<Requirement> {
+    let required = &entry.expectation.as_ref()?.required;
+    if required.is_empty() {
+        None
+    } else if results
+        .iter()
+        .any(|result| required.contains(&result.verdict))
+    {
+        Some(Requirement::Met)
+    } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
+        Some(Requirement::Foreseen)
+    } else if entry.filtered || results.len() < entry.cases {
+        Some(Requirement::Unsettled)
+    } else {
+        Some(Requirement::Unmet)
+    }
+}
+
+/// Says how the results differ from the plan, unless the record already shows why they must.
+fn discrepancy(record: &Record, groups: &[Vec<&CaseResult>]) -> Option<String> {
+    let is_explained = match record.ending {
+        Ending::Finished => false,
+        Ending::FailedFast => has_unexpected(&record.results),
+        Ending::Interrupted => true,
+    };
+    if is_explained || !record.errors.is_empty() {
+        return None;
+    }
+    if record.ending == Ending::FailedFast {
+        return Some(
+            "--fail-fast stopped a shard at a failure that the baseline excuses, so the rest \
+             of its cases did not run; give the shards that --baseline too"
+                .to_owned(),
+        );
+    }
+    if record.solutions.is_empty() && record.blessed.is_empty() {
+        return Some("nothing was judged; name the cases and a solution".to_owned());
+    }
+    for ((entry, results), planned) in record
+        .solutions
+        .iter()
+        .zip(groups)
+        .zip(record.planned_counts())
+    {
+        let SolutionEntry {
+            solution, problem, ..
+        } = entry;
+        if let Some(twice) = results.windows(2).find(|pair| pair[0].case == pair[1].case) {
+            return Some(format!(
+                "{solution} has two results for {}; rename one of the cases, or run the job again",
+                twice[0].case
+            ));
+        }
+        if results.len() != planned {
+            return Some(format!(
+                "{solution} has {} in {problem}, where {planned} were planned; run the job again",
+                phrase::counted(results.len(), "result")
+            ));
+        }
+    }
+    let accounted: usize = groups.iter().map(Vec::len).sum();
+    (accounted != record.results.len())
+        .then(|| "some results are of no solution that was planned; run the job again".to_owned())
+}
+
+fn report(record: Record, baseline: Option<&Baseline>) -> Report {
+    let total = record.results.len();
+    let passed = record
+        .results
+        .iter()
+        .filter(|result| result.verdict == Verdict::Ac)
+        .count();
+    // A problem that could not be read may still hold the cases that seem to be gone.
+    let existing = record
+        .existing_cases
+        .as_ref()
+        .filter(|_| record.errors.is_empty());
+    Report {
+        schema: schema::VERSION,
+        ok: false,
+        complete: record.ending == Ending::Finished,
+        interrupted: record.ending == Ending::Interrupted,
+        summary: Summary {
+            total,
+            passed,
+            failed: total - passed,
+        },
+        baseline: baseline.map(|baseline| baseline.changes(&record.results, existing)),
+        errors: record.errors,
+        results: record.results,
+        diagnoses: record.diagnoses,
+        solutions: record.solutions,
+        notes: record.notes,
+        blessed: record.blessed,
+        shard: record.shard,
+    }
+}
