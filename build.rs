@@ -14,7 +14,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             let content = format!(
                 r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/cases/", {name:?}))"#
             );
-            writeln!(table, "({name:?}, {content}),")?;
+            writeln!(
+                table,
+                "BundledFile {{ path: {name:?}, content: {content} }},"
+            )?;
         }
     }
     Ok(std::fs::write(

@@ -9,9 +9,10 @@ use crate::content::{self, Content};
 use crate::corpus::CaseRules;
 use crate::judge::{Judge, Judgement, Trial};
 use crate::picture::Picture;
-use crate::problem::{BUILTIN, Effect, Instance, Mistake};
+use crate::roles::{Effect, Mistake, Mistakes, Study};
 use crate::runner::Pool;
 use crate::schema::Diagnosis;
+use crate::snake::{self, Instance, Snake};
 use crate::text::tokens;
 use crate::verdict::Verdict;
 
@@ -49,7 +50,7 @@ impl Conduct {
         matches!(self, Self::Printed(output) if tokens::split(&content::without_bom(output)).eq(tokens::split(answer)))
     }
 
-    fn fits(&self, effect: &Effect, instance: &dyn Instance) -> bool {
+    fn fits(&self, effect: &Effect, instance: &Instance) -> bool {
         match effect {
             Effect::Harmless => self.is(&instance.answer()),
             Effect::Prints(answer) => self.is(answer),
@@ -76,7 +77,7 @@ struct Inquiry {
 }
 
 impl Inquiry {
-    fn weigh(&mut self, instance: &dyn Instance, conduct: &Conduct) {
+    fn weigh(&mut self, instance: &Instance, conduct: &Conduct) {
         self.has_hung |= *conduct == Conduct::Hung;
         self.suspects.retain(|&suspect| {
             let effect = instance.effect(suspect);
@@ -94,28 +95,27 @@ pub fn diagnose(
     judge: &Judge,
     observations: impl Iterator<Item = (String, Vec<u8>, Conduct)>,
 ) -> Result<Option<Finding>> {
-    let mistakes = BUILTIN.mistakes();
+    let mistakes = Snake.catalogue();
     let mut inquiry = Inquiry {
         suspects: (0..mistakes.len()).collect(),
         vague: HashSet::new(),
         seen: HashSet::new(),
         has_hung: false,
     };
-    let mut smallest: Option<(String, Vec<u8>, Box<dyn Instance>)> = None;
+    let mut smallest: Option<(String, Vec<u8>, Instance)> = None;
     for (name, input, conduct) in observations {
-        let Some(instance) = BUILTIN
-            .read(&input)
+        let Some(instance) = snake::read(&input)
             .ok()
             .filter(|instance| instance.violation().is_none())
         else {
             continue;
         };
-        inquiry.weigh(&*instance, &conduct);
+        inquiry.weigh(&instance, &conduct);
         if inquiry.suspects.is_empty() {
             return Ok(None);
         }
         if inquiry.seen.len() < 10_000 {
-            inquiry.seen.insert(instance.tidy());
+            inquiry.seen.insert(instance.input());
         }
         if !conduct.is(&instance.answer())
             && smallest
@@ -152,18 +152,17 @@ pub fn diagnose(
 
 /// Tries the solution on bundled inputs that it has not seen: first those that part the suspects.
 fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
-    let inputs = BUILTIN
-        .corpus()
+    let inputs = snake::corpus()
         .iter()
-        .filter(|(path, input)| path.ends_with(".in") && !inquiry.seen.contains(*input));
+        .filter(|file| file.path.ends_with(".in") && !inquiry.seen.contains(file.content));
     let mut unseen: Vec<_> = inputs
-        .filter_map(|(_, input)| BUILTIN.read(input).ok())
+        .filter_map(|file| snake::read(file.content).ok())
         .collect();
     for round in 0..MOST_PROBES {
         if inquiry.suspects.is_empty() || (inquiry.has_hung && round >= MOST_SLOW_PROBES) {
             break;
         }
-        let promise = |instance: &dyn Instance| {
+        let promise = |instance: &Instance| {
             let effects: HashSet<_> = inquiry
                 .suspects
                 .iter()
@@ -175,7 +174,7 @@ fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
                 effects.contains(&Effect::Harmless) == (round % 2 == 1),
             )
         };
-        let Some(best) = (0..unseen.len()).max_by_key(|&index| promise(&*unseen[index])) else {
+        let Some(best) = (0..unseen.len()).max_by_key(|&index| promise(&unseen[index])) else {
             break;
         };
         let instance = unseen.remove(best);
@@ -183,7 +182,7 @@ fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
         let third = unseen.len() / 3;
         unseen.rotate_left(third);
         let (input, answer) = (
-            Content::Memory(instance.tidy()),
+            Content::Memory(instance.input()),
             Content::Memory(instance.answer()),
         );
         let trial = Trial {
@@ -193,7 +192,7 @@ fn probe(pool: &Pool, judge: &Judge, inquiry: &mut Inquiry) -> Result<()> {
         };
         if let Some(conduct) = Conduct::of(&pool.with_worker(|worker| judge.judge(worker, &trial))?)
         {
-            inquiry.weigh(&*instance, &conduct);
+            inquiry.weigh(&instance, &conduct);
         }
     }
     Ok(())

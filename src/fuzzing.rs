@@ -2,19 +2,20 @@
 
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::content::Content;
-use crate::problem::BUILTIN;
+use crate::roles::Mistakes;
+use crate::roles::Study;
+use crate::snake;
+use crate::snake::Snake;
 use crate::text::decode;
 
 pub fn game(bytes: &[u8]) {
-    let Ok(instance) = BUILTIN.read(bytes) else {
+    let Ok(instance) = snake::read(bytes) else {
         return;
     };
-    let again = BUILTIN
-        .read(&instance.tidy())
-        .expect("a tidy input can be read");
+    let again = snake::read(&instance.input()).expect("a tidy input can be read");
     assert_eq!(instance.answer(), again.answer());
     if instance.violation().is_none() {
-        let mistake = bytes.len() % BUILTIN.mistakes().len();
+        let mistake = bytes.len() % Snake.catalogue().len();
         assert!(
             !instance.effect(mistake).is_sure_failure()
                 || !instance.turning_point(mistake).is_empty()
@@ -24,12 +25,13 @@ pub fn game(bytes: &[u8]) {
 }
 
 pub fn post(bytes: &[u8]) {
-    for posted in BUILTIN.find_in_post(&decode::text(bytes)) {
-        assert!(posted.input.iter().all(|input| {
-            BUILTIN
-                .read(input)
-                .is_ok_and(|read| read.violation().is_none())
-        }));
+    for posted in snake::find_games(&decode::text(bytes)) {
+        assert!(
+            posted
+                .input
+                .iter()
+                .all(|input| snake::read(input).is_ok_and(|read| read.violation().is_none()))
+        );
     }
 }
 

@@ -21,11 +21,12 @@ mod verdict;
 
 mod compare;
 mod corpus;
-mod problem;
 mod process;
 mod schema;
 
 mod config;
+mod roles;
+mod snake;
 
 mod companion;
 mod package;
@@ -55,9 +56,10 @@ pub use cli::main;
 /// The `index`th generated input of a seed with its answer, for the benchmarks.
 #[doc(hidden)]
 pub fn generated_case(seed: u64, index: u64) -> (Vec<u8>, Vec<u8>) {
-    let input = problem::BUILTIN.generate(seed, index);
-    let answer = problem::BUILTIN
-        .read(&input)
+    use roles::Study;
+
+    let input = snake::generate(seed, index).to_bytes();
+    let answer = snake::read(&input)
         .map(|instance| instance.answer())
         .unwrap_or_default();
     (input, answer)

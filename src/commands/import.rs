@@ -8,10 +8,12 @@ use anyhow::{Context, Result, bail};
 use crate::companion::SavedProblem;
 use crate::config;
 use crate::content::Content;
-use crate::corpus::Corpus;
+use crate::corpus::{self, Case, Contents, Corpus};
 use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
-use crate::problem::{BUILTIN, Posted};
+use crate::note::Note;
+use crate::roles::Study;
+use crate::snake::{self, Posted};
 use crate::text::{decode, escape, phrase};
 use crate::ui::Console;
 
@@ -24,71 +26,89 @@ pub struct Arguments {
     into: PathBuf,
 }
 
-/// The folder that is imported into.
-struct Shelf<'a> {
+/// The folder that is imported into, and what has come of it so far.
+struct Import<'a> {
     folder: &'a Path,
-    /// The name of each case, by its input.
+    /// This gives the name of each case that the folder holds, by its input.
     known: HashMap<Vec<u8>, String>,
     console: Console,
     written: usize,
     skipped: usize,
+    refused: usize,
 }
 
 pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<ExitStatus> {
     let name = paths::argument_name(file);
     let text = decode::text(&read::argument(file)?);
-    let cases = if into.is_dir() {
-        Corpus::below(&paths::absolute(into)).cases
-    } else {
-        Vec::new()
-    };
-    let inputs = cases.iter().filter_map(|case| {
-        Some((
-            identity(
-                &case
-                    .open()
-                    .ok()?
-                    .input
-                    .head(BUILTIN.largest_input() * 4)
-                    .ok()?,
-            ),
-            case.id.to_string(),
-        ))
-    });
-    let mut shelf = Shelf {
+    let mut import = Import {
         folder: into,
-        known: inputs.collect(),
+        known: known_inputs(into),
         console,
         written: 0,
         skipped: 0,
+        refused: 0,
     };
-    let refused = match SavedProblem::parse(&text).with_context(|| name.clone())? {
-        Some(problem) => shelf.add_problem(&problem).map(|()| 0)?,
+    match SavedProblem::parse(&text).with_context(|| name.clone())? {
+        Some(problem) => import.add_problem(&problem)?,
         None => {
             let stem = file
                 .file_stem()
-                .filter(|_| !paths::is_standard_stream(file))
-                .map(paths::lossless);
-            shelf.add_post(&name, stem.as_deref().unwrap_or("post"), &text)?
+                .filter(|_| !paths::is_standard_stream(file));
+            let stem = stem.map_or_else(|| "post".to_owned(), paths::lossless);
+            import.add_post(&name, &stem, &text)?;
         }
-    };
-    let (written, folder) = (phrase::counted(shelf.written, "case"), paths::name(into));
+    }
+    let Import {
+        written,
+        skipped,
+        refused,
+        ..
+    } = import;
     console.say(&format!(
-        "{written} written to {folder}, {} already there, {refused} refused",
-        shelf.skipped
+        "{} written to {}, {skipped} already there, {refused} refused",
+        phrase::counted(written, "case"),
+        paths::name(into)
     ));
     Ok(ExitStatus::failed_if(refused > 0))
 }
 
-/// The same for inputs that mean the same.
-fn identity(input: &[u8]) -> Vec<u8> {
-    BUILTIN.read(input).map_or_else(
-        |_| input.trim_ascii_end().to_vec(),
-        |instance| instance.tidy(),
-    )
+fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, String> {
+    if !folder.is_dir() {
+        return HashMap::new();
+    }
+    let entry = |case: &Case| {
+        let input = case
+            .open()
+            .ok()?
+            .input
+            .head(read::LARGEST_DOCUMENT as usize)
+            .ok()?;
+        Some((identity(&input), case.id.to_string()))
+    };
+    Corpus::below(&paths::absolute(folder))
+        .cases
+        .iter()
+        .filter_map(entry)
+        .collect()
 }
 
-impl Shelf<'_> {
+/// Gives the same bytes for inputs that mean the same.
+fn identity(input: &[u8]) -> Vec<u8> {
+    match snake::read(input) {
+        Ok(game) => game.input(),
+        Err(_) => input.trim_ascii_end().to_vec(),
+    }
+}
+
+fn with_last_line_ended(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    if !text.is_empty() && !text.ends_with('\n') {
+        bytes.push(b'\n');
+    }
+    bytes
+}
+
+impl Import<'_> {
     fn add(
         &mut self,
         origin: &str,
@@ -102,104 +122,93 @@ impl Shelf<'_> {
             self.skipped += 1;
             return Ok(());
         }
-        let name = super::add_case(
-            self.folder,
-            stem,
-            input,
-            answer.map(Content::Memory).as_ref().zip(Some("out")),
-        )?;
+        let contents = Contents {
+            input: Content::Memory(input.to_vec()),
+            answer: answer.map(Content::Memory),
+        };
+        let name = corpus::add_case(self.folder, stem, &contents, "out")?;
         self.console.aside(&format!("{origin}: wrote {name}"));
         self.known.insert(identity(input), name);
         self.written += 1;
         Ok(())
     }
 
-    /// Gives the number of games that were refused.
-    fn add_post(&mut self, name: &str, stem: &str, post: &str) -> Result<usize> {
-        let games = BUILTIN.find_in_post(post);
+    fn add_post(&mut self, name: &str, stem: &str, post: &str) -> Result<()> {
+        let games = snake::find_games(post);
         if games.is_empty() {
             bail!(
-                "{name} holds no {} game; paste each with its lines as the statement has them",
-                BUILTIN.name()
+                "{name} holds no Snake game; paste each with its lines as the statement has them"
             );
         }
-        let mut refused = 0;
         for Posted {
             line,
             input,
             answer: posted,
         } in games
         {
-            let solved = input.and_then(|input| Ok((BUILTIN.read(&input)?.answer(), input)));
-            let complaint = match (solved, posted) {
-                (Err(fault), _) => format!("{name}:{fault}"),
-                (Ok((answer, _)), Some((at, posted)))
-                    if posted.as_bytes() != answer.trim_ascii() =>
-                {
-                    format!(
-                        "{name}:{at}: the posted answer is {posted}, but the right one is {}",
-                        escape::visible(answer.trim_ascii())
-                    )
-                }
-                (Ok((answer, input)), posted) => {
-                    let source = if posted.is_some() {
-                        "posted"
-                    } else {
-                        "the solver's"
-                    };
-                    let origin = format!(
-                        "line {line}, answer {} ({source})",
-                        escape::visible(answer.trim_ascii())
-                    );
-                    self.add(&origin, stem, &input, Some(answer))?;
+            let game = match input.and_then(|input| snake::read(&input)) {
+                Ok(game) => game,
+                Err(fault) => {
+                    self.refuse(line, &format!("{name}:{fault}"));
                     continue;
                 }
             };
-            self.console.error(&format!(
-                "{complaint}; the game at line {line} is not written, so correct the post and import it again"
-            ));
-            refused += 1;
+            let right = escape::visible(game.answer().trim_ascii());
+            if let Some(wrong) = posted.as_ref().filter(|posted| posted.text != right) {
+                let complaint = format!(
+                    "{name}:{}: the posted answer is {}, but the right one is {right}",
+                    wrong.line, wrong.text
+                );
+                self.refuse(line, &complaint);
+                continue;
+            }
+            let source = if posted.is_some() {
+                "posted"
+            } else {
+                "the solver's"
+            };
+            let origin = format!("line {line}, answer {right} ({source})");
+            self.add(&origin, stem, &game.input(), Some(game.answer()))?;
         }
-        Ok(refused)
+        Ok(())
+    }
+
+    fn refuse(&mut self, line: usize, complaint: &str) {
+        self.console.error(&format!(
+            "{complaint}; the game at line {line} is not written, so correct the post and \
+             import it again"
+        ));
+        self.refused += 1;
     }
 
     fn add_problem(&mut self, problem: &SavedProblem) -> Result<()> {
-        let (settings, path) = (problem.settings()?, self.folder.join(config::FILE_NAME));
+        let settings = problem.settings()?;
         for (test, number) in problem.tests.iter().zip(1..) {
-            let with_newline = |text: &str| {
-                if text.is_empty() || text.ends_with('\n') {
-                    text.into()
-                } else {
-                    format!("{text}\n").into_bytes()
-                }
-            };
             // cph keeps an empty answer for a test whose answer was never filled in.
-            let answer = Some(with_newline(&test.output)).filter(|answer| !answer.is_empty());
+            let answer = (!test.output.is_empty()).then(|| with_last_line_ended(&test.output));
             if answer.is_none() {
-                self.console.note(&format!(
-                    "test {number} has no answer; write one, or let `casecheck --bless` do it"
-                ));
+                self.console
+                    .note(&Note::ImportedWithoutAnswer { test: number });
             }
             self.add(
                 &format!("test {number}"),
                 "sample",
-                &with_newline(&test.input),
+                &with_last_line_ended(&test.input),
                 answer,
             )?;
         }
+        let path = self.folder.join(config::FILE_NAME);
         if atomic::create(&path, |file| file.write_all(settings.as_bytes()))? {
             self.console
                 .aside(&format!("limits: wrote {}", paths::name(&path)));
         } else if read::text(&path)? != settings {
-            self.console.note(&format!(
-                "{} is kept; the problem has: {}",
-                paths::name(&path),
-                phrase::listed(settings.lines())
-            ));
+            self.console.note(&Note::KeptSettings {
+                file: paths::name(&path),
+                wanted: settings.lines().map(String::from).collect(),
+            });
         }
         if problem.interactive {
-            self.console
-                .note("the problem is interactive: judging it needs --interactor");
+            self.console.note(&Note::ImportedInteractive);
         }
         Ok(())
     }

@@ -1,12 +1,13 @@
 //! `casecheck init`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
-use crate::problem::BUILTIN;
+use crate::note::Note;
+use crate::snake::{self, BundledFile};
 use crate::text::phrase;
 use crate::ui::Console;
 
@@ -17,43 +18,40 @@ pub struct Arguments {
 }
 
 pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<ExitStatus> {
-    let stem = |name: &'static str| name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let (mut written, mut differing) = (0, Vec::new());
-    // A case is written whole or not at all: our answer must not end up beside another input.
-    for files in BUILTIN
-        .corpus()
-        .chunk_by(|left, right| stem(left.0) == stem(right.0))
-    {
-        let differs = |(name, content): &&(&str, &[u8])| {
-            let path = folder.join(name);
-            path.symlink_metadata().is_ok()
-                && read::head(&path, content.len() as u64 + 1) != *content
-        };
-        if let Some((name, _)) = files.iter().find(differs) {
-            differing.push(paths::name(&folder.join(name)));
+    let stem = |file: &BundledFile| Path::new(file.path).with_extension("");
+    let mut written = 0;
+    let mut differing = Vec::new();
+    // A case is written whole or not at all, since our answer must not end up beside another input.
+    for case in snake::corpus().chunk_by(|left, right| stem(left) == stem(right)) {
+        if let Some(file) = case.iter().find(|file| differs(folder, file)) {
+            differing.push(paths::name(&folder.join(file.path)));
             continue;
         }
-        for (name, content) in files.iter().filter(|(name, _)| !folder.join(name).exists()) {
-            written += usize::from(atomic::create(&folder.join(name), |file| {
-                file.write_all(content)
-            })?);
+        for file in case {
+            let path = folder.join(file.path);
+            if !path.exists() && atomic::create(&path, |new| new.write_all(file.content))? {
+                written += 1;
+            }
         }
     }
     if !differing.is_empty() {
-        console.note(&format!(
-            "kept, though they differ from the bundled ones: {}",
-            phrase::listed(differing)
-        ));
+        console.note(&Note::KeptCases(differing));
     }
     let folder = paths::name(folder);
-    let place = if folder == "cases" {
-        String::new()
-    } else {
-        format!("{} ", shell_words::quote(&folder))
+    let command = match folder.as_str() {
+        "cases" => "casecheck main.cpp".to_owned(),
+        other => shell_words::join(["casecheck", other, "main.cpp"]),
     };
+    let written = phrase::counted(written, "file");
     console.say(&format!(
-        "wrote {} to {folder}; judge a solution with `casecheck {place}main.cpp`",
-        phrase::counted(written, "file")
+        "wrote {written} to {folder}; judge a solution with `{command}`"
     ));
     Ok(ExitStatus::Passed)
+}
+
+/// Whether something else already has the name of a bundled file.
+fn differs(folder: &Path, file: &BundledFile) -> bool {
+    let path = folder.join(file.path);
+    let length = file.content.len() as u64;
+    path.symlink_metadata().is_ok() && read::head(&path, length + 1) != file.content
 }

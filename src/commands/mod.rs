@@ -10,7 +10,7 @@ pub mod stress;
 pub mod validate;
 
 use std::num::NonZeroU16;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -18,9 +18,8 @@ use globset::Glob;
 
 use crate::cancel::Cancel;
 use crate::config::Settings;
-use crate::content::{Content, Form};
 use crate::corpus::Filter;
-use crate::files::{atomic, paths};
+use crate::files::paths;
 use crate::judge::Judgement;
 use crate::plan::{Plan, Request};
 use crate::runner::Pool;
@@ -110,31 +109,6 @@ pub struct Starts {
     /// Start the program afresh for every case
     #[arg(long, hide_short_help = true)]
     cold: bool,
-}
-
-/// Writes a new pair into `folder` under the first free name: `stem-1`, `stem-2`, and so on.
-/// The answer comes with its extension.
-fn add_case(
-    folder: &Path,
-    stem: &str,
-    input: &[u8],
-    answer: Option<(&Content, &str)>,
-) -> Result<String> {
-    for number in 1.. {
-        let path = |extension: &str| folder.join(format!("{stem}-{number}.{extension}"));
-        let is_free = ["in", "out", "ans"]
-            .iter()
-            .all(|extension| path(extension).symlink_metadata().is_err());
-        if is_free && atomic::create(&path("in"), |file| file.write_all(input))? {
-            answer
-                .map(|(answer, extension)| {
-                    atomic::create(&path(extension), |file| answer.write(file, Form::Raw))
-                })
-                .transpose()?;
-            return Ok(paths::name(&path("in")));
-        }
-    }
-    anyhow::bail!("{} has no free name", paths::name(folder))
 }
 
 impl CaseResult {

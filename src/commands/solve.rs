@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::exit::ExitStatus;
 use crate::files::{paths, read};
-use crate::problem::BUILTIN;
+use crate::roles::Study;
+use crate::snake;
 use crate::ui::{Console, draw};
 
 #[derive(Debug, clap::Args)]
@@ -20,7 +21,7 @@ pub struct Arguments {
 }
 
 pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    match BUILTIN.read(&read::argument(&arguments.file)?) {
+    match snake::read(&read::argument(&arguments.file)?) {
         Ok(instance) if arguments.trace => console.print(&draw::picture(&instance.trace(), 0)),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
         Err(fault) => {

@@ -11,6 +11,7 @@ use super::{Starts, Workers};
 use crate::cancel::{self, Cancel};
 use crate::config::{Settings, Time};
 use crate::content::Content;
+use crate::corpus::{self, Contents};
 use crate::diagnosis::{self, Conduct};
 use crate::exit::ExitStatus;
 use crate::files::{paths, read};
@@ -272,18 +273,15 @@ impl Session<'_> {
             .package
             .as_ref()
             .map_or("out", |package| package.tests.new_cases.answer_extension);
+        let contents = Contents {
+            input: Content::Memory(input.clone()),
+            answer,
+        };
         let saved = self
             .arguments
             .save
             .as_ref()
-            .map(|folder| {
-                super::add_case(
-                    folder,
-                    "stress",
-                    &input,
-                    answer.as_ref().zip(Some(extension)),
-                )
-            })
+            .map(|folder| corpus::add_case(folder, "stress", &contents, extension))
             .transpose()?;
         // Bare, so that it can be copied. Once it is in a file, a large one need not fill the screen.
         let shown = if saved.is_some() {

@@ -1,5 +1,6 @@
 //! Finds cases: walks folders, pairs inputs with answers, and orders and selects them.
 
+mod adding;
 mod blob;
 mod case;
 mod found;
@@ -11,6 +12,7 @@ mod search;
 mod select;
 mod walk;
 
+pub use adding::add_case;
 pub use case::{Case, Contents};
 pub use found::{Corpus, DESCRIPTIONS, Unreadable};
 pub use layout::{looked_for, may_be_part_of_case};

@@ -11,7 +11,7 @@ use crate::limits::MIB;
 use crate::text::{decode, phrase};
 
 /// No source, settings file or post is read if it is larger than this.
-const LARGEST_DOCUMENT: u64 = 16 * MIB;
+pub const LARGEST_DOCUMENT: u64 = 16 * MIB;
 
 /// Reads a regular file of bounded size.
 pub fn document(path: &Path) -> Result<Vec<u8>> {

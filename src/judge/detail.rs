@@ -7,8 +7,9 @@ use crate::content::Content;
 use crate::corpus::Case;
 use crate::files::read;
 use crate::plan::{BuiltinRole, Suite};
-use crate::problem::{BUILTIN, Fault};
+use crate::roles::{Fault, Study};
 use crate::schema::{Detail, Excerpt, Place};
+use crate::snake;
 use crate::text::{escape, phrase};
 use crate::verdict::Verdict;
 
@@ -115,9 +116,9 @@ pub fn attribute(
         .input
         .in_memory()
         .filter(|_| suite.builtin != BuiltinRole::Aside)
-        .and_then(|input| BUILTIN.read(input).ok());
+        .and_then(|input| snake::read(input).ok());
     detail.replay = game
         .filter(|game| game.violation().is_none())
-        .and_then(|game| String::from_utf8(game.tidy()).ok());
+        .and_then(|game| String::from_utf8(game.input()).ok());
     Ok(())
 }

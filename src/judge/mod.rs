@@ -24,9 +24,10 @@ use crate::content::{Content, Form};
 use crate::corpus::{CaseRules, Contents};
 use crate::limits::{Limits, Usage};
 use crate::plan::{Solution, Suite};
-use crate::problem::BUILTIN;
 use crate::process::Worker;
+use crate::roles::Study;
 use crate::schema::Detail;
+use crate::snake;
 use crate::toolchain::{CompileError, Profile, Program};
 use crate::verdict::Verdict;
 
@@ -240,7 +241,7 @@ impl<'a> Judge<'a> {
 
     fn solve(&self, worker: &mut Worker, trial: &Trial) -> Result<Judgement> {
         let started = std::time::Instant::now();
-        let mut judgement = match BUILTIN.read(&trial.input.bytes(BUILTIN.largest_input() + 1)?) {
+        let mut judgement = match snake::read(&trial.input.bytes(snake::LARGEST_INPUT + 1)?) {
             Ok(instance) => {
                 let output = Content::Memory(instance.answer());
                 Judgement {

@@ -13,7 +13,7 @@ use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::Note;
 use crate::package::{self, MissingProgram, Package};
-use crate::problem::BUILTIN;
+use crate::snake;
 use crate::text::phrase;
 use crate::toolchain::{Languages, Profile, Program, Toolchain};
 
@@ -250,8 +250,8 @@ impl Suite {
             match case
                 .open()
                 .map_err(std::io::Error::other)
-                .and_then(|contents| contents.input.head(BUILTIN.largest_input() + 1))
-                .map(|input| BUILTIN.read(&input))
+                .and_then(|contents| contents.input.head(snake::LARGEST_INPUT + 1))
+                .map(|input| snake::read(&input))
             {
                 Ok(Ok(_)) => return Ok(()),
                 Ok(Err(fault)) => {
@@ -267,7 +267,7 @@ impl Suite {
         bail!(
             "no input in {} is a {} game; {remedy}\n  the first: {refusal}",
             self.name,
-            BUILTIN.name()
+            "Snake"
         )
     }
 }

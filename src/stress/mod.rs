@@ -11,9 +11,10 @@ use crate::content::Content;
 use crate::corpus::CaseRules;
 use crate::judge::{Judge, Judgement, Options, Referees, Trial, Validator, helper};
 use crate::plan::{BuiltinRole, Solution, Suite};
-use crate::problem::BUILTIN;
 use crate::process::Worker;
+use crate::roles::Study;
 use crate::runner::Pool;
+use crate::snake;
 use crate::text::phrase;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -139,7 +140,7 @@ impl<'a> Stress<'a> {
 
     fn generate(&self, worker: &mut Worker, seed: u64, index: usize) -> Result<Vec<u8>> {
         let Some(generator) = &self.generator else {
-            return Ok(BUILTIN.generate(seed, index as u64));
+            return Ok(snake::generate(seed, index as u64).to_bytes());
         };
         let input = helper::generate(worker, generator, seed.wrapping_add(index as u64))?
             .head(LARGEST_INPUT + 1)?;
@@ -161,10 +162,9 @@ impl<'a> Stress<'a> {
 
     pub fn objection(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
         if self.validators.is_empty() && self.suite.builtin != BuiltinRole::Aside {
-            let fault = BUILTIN
-                .read(input)
-                .map_or_else(Some, |instance| instance.violation().cloned());
-            return Ok(fault.map(|fault| format!("as a {} game, at {fault}", BUILTIN.name())));
+            let fault =
+                snake::read(input).map_or_else(Some, |instance| instance.violation().cloned());
+            return Ok(fault.map(|fault| format!("as a {} game, at {fault}", "Snake")));
         }
         let input = Content::Memory(input.to_vec());
         self.validators
@@ -176,8 +176,7 @@ impl<'a> Stress<'a> {
     /// Nothing where an interactor rules.
     fn answer(&self, worker: &mut Worker, input: &Content) -> Result<Option<Content>> {
         let Some(reference) = &self.reference else {
-            let instance = BUILTIN
-                .read(&input.bytes(LARGEST_INPUT)?)
+            let instance = snake::read(&input.bytes(LARGEST_INPUT)?)
                 .ok()
                 .filter(|_| self.suite.builtin != BuiltinRole::Aside);
             return Ok(instance.map(|instance| Content::Memory(instance.answer())));

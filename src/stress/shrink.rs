@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::edits::Edits;
 use super::{Failure, Stress};
 use crate::plan::BuiltinRole;
-use crate::problem::BUILTIN;
 use crate::process::Worker;
+use crate::snake;
 use crate::verdict::Verdict;
 
 /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
@@ -56,8 +56,7 @@ impl Stress<'_> {
         // After a success the search goes on from the same place, as what came before has just failed.
         let mut resume = 0;
         loop {
-            let steps = match BUILTIN
-                .read(&failure.input)
+            let steps = match snake::read(&failure.input)
                 .ok()
                 .filter(|_| self.suite.builtin != BuiltinRole::Aside)
             {

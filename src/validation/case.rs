@@ -16,10 +16,11 @@ use crate::files::paths;
 use crate::judge::{self, Judge, Judgement, Referees, Trial, Validator};
 use crate::note::Note;
 use crate::plan::{BuiltinRole, Suite};
-use crate::problem::{BUILTIN, Instance};
 use crate::process::Worker;
+use crate::roles::Study;
 use crate::runner::Contest;
 use crate::schema::Side;
+use crate::snake::{self, Instance};
 use crate::text::{phrase, tokens};
 use crate::verdict::Verdict;
 
@@ -113,15 +114,15 @@ impl<'a> Inspector<'a> {
         let instance = uses_builtin
             .then(|| {
                 input
-                    .bytes(BUILTIN.largest_input() + 1)
-                    .map(|input| BUILTIN.read(&input))
+                    .bytes(snake::LARGEST_INPUT + 1)
+                    .map(|input| snake::read(&input))
             })
             .transpose()?;
         let tidy = instance
             .iter()
             .flatten()
             .next()
-            .map(|instance| instance.tidy());
+            .map(|instance| instance.input());
 
         let may_fix = self.fixes
             && rules.comparison.mode != Mode::Exact
@@ -184,14 +185,14 @@ impl<'a> Inspector<'a> {
             );
             errors.push(Finding::error("missing-answer", name(), message));
         } else if errors.is_empty() || self.reference.is_none() {
-            errors.extend(self.check_answer(worker, case, &trial, instance.as_deref())?);
+            errors.extend(self.check_answer(worker, case, &trial, instance.as_ref())?);
             inspection
                 .findings
                 .extend(self.check_checker(worker, case, &trial)?);
         }
         inspection.catches = instance
             .filter(|instance| errors.is_empty() && instance.violation().is_none())
-            .map(|instance| self.witness.hear(&*instance));
+            .map(|instance| self.witness.hear(&instance));
         inspection.findings.splice(..0, errors);
         Ok(inspection)
     }
@@ -201,7 +202,7 @@ impl<'a> Inspector<'a> {
         worker: &mut Worker,
         case: &Case,
         trial: &Trial,
-        instance: Option<&dyn Instance>,
+        instance: Option<&Instance>,
     ) -> Result<Option<Finding>> {
         let judgement = match (&self.reference, instance.zip(trial.answer)) {
             (Some(reference), _) => reference.judge(worker, trial)?,

@@ -1,7 +1,8 @@
 //! Which mistakes a corpus catches.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
 
@@ -10,8 +11,9 @@ use super::case::Inspection;
 use crate::config::Warning;
 use crate::judge::{self, Judgement};
 use crate::plan::{BuiltinRole, Suite};
-use crate::problem::{BUILTIN, Instance};
+use crate::roles::{Mistakes, Study};
 use crate::runner::{self, Contest, Entry, Pool, Recorder};
+use crate::snake::{Instance, Snake};
 use crate::verdict::Verdict;
 
 pub struct Strength {
@@ -66,13 +68,13 @@ impl Witness {
     pub fn new(is_thorough: bool) -> Self {
         let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
         Self {
-            mistakes: flags(BUILTIN.mistakes().len()),
-            bounds: flags(BUILTIN.bounds().len()),
+            mistakes: flags(Snake.catalogue().len()),
+            bounds: flags(Snake.bounds().len()),
             is_thorough,
         }
     }
 
-    pub fn hear(&self, instance: &dyn Instance) -> Catches {
+    pub fn hear(&self, instance: &Instance) -> Catches {
         let hits = |flags: &[AtomicBool], is_hit: &dyn Fn(usize) -> bool| {
             let open =
                 (0..flags.len()).filter(|&index| self.is_thorough || !flags[index].load(Relaxed));
@@ -90,7 +92,7 @@ impl Witness {
 }
 
 pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strength> {
-    let quarry = |mistake: crate::problem::Mistake| {
+    let quarry = |mistake: crate::roles::Mistake| {
         let message = format!(
             "no case catches a solver that {} ({}); add one, such as those that `casecheck init` writes",
             mistake.behaviour, mistake.name
@@ -101,8 +103,8 @@ pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strengt
             caught_by: Vec::new(),
         }
     };
-    let mut mistakes: Vec<_> = BUILTIN.mistakes().into_iter().map(quarry).collect();
-    let mut bounds: Vec<_> = BUILTIN.bounds().into_iter().map(Some).collect();
+    let mut mistakes: Vec<_> = Snake.catalogue().into_iter().map(quarry).collect();
+    let mut bounds: Vec<_> = Snake.bounds().into_iter().map(Some).collect();
     for (&case, catches) in suite
         .selected
         .iter()

@@ -8,9 +8,10 @@ use crate::files::{atomic, paths, read};
 use crate::judge::{Judge, Options, Trial};
 use crate::outcome::Record;
 use crate::plan::BuiltinRole;
-use crate::problem::BUILTIN;
 use crate::process::Worker;
+use crate::roles::Study;
 use crate::runner::{Contest, Pool};
+use crate::snake;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -110,10 +111,7 @@ fn bless_case(
         rules: suite.rules(index),
     };
     let uses_builtin = suite.builtin != BuiltinRole::Aside && suite.settings.reference.is_none();
-    let solved = BUILTIN
-        .read(&input.bytes(BUILTIN.largest_input() + 1)?)
-        .ok()
-        .filter(|_| uses_builtin);
+    let solved = snake::read_content(&input)?.ok().filter(|_| uses_builtin);
     let output = match (solved, author) {
         (Some(instance), _) => Content::Memory(instance.answer()),
         (None, Some(author)) => {
@@ -130,12 +128,7 @@ fn bless_case(
             };
             output
         }
-        (None, None) => {
-            return Ok(Outcome::Refused(format!(
-                "it is no valid {} game",
-                BUILTIN.name()
-            )));
-        }
+        (None, None) => return Ok(Outcome::Refused(format!("it is no valid {} game", "Snake"))),
     };
     let write = |file: &mut dyn std::io::Write| output.write(file, Form::Raw);
     let is_written = match &answer {

@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::overview::{self, ChangeList};
 use crate::corpus::natural;
-use crate::problem::BUILTIN;
 use crate::report;
 use crate::schema::Report;
+use crate::snake;
 use crate::text::escape::{visible, visible_lines};
 use crate::text::phrase;
 
@@ -32,7 +32,7 @@ pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
     write!(
         writer,
         "</script>\n<script>\n{}\n{}</script>\n</html>\n",
-        BUILTIN.replay_script(),
+        snake::REPLAY_SCRIPT,
         include_str!("page.js")
     )
 }
@@ -57,7 +57,7 @@ fn data(report: &Report) -> serde_json::Value {
             if let Some(game) = detail
                 .as_mut()
                 .and_then(|detail| detail.replay.take())
-                .and_then(|input| BUILTIN.read(input.as_bytes()).ok())
+                .and_then(|input| snake::read(input.as_bytes()).ok())
             {
                 replays
                     .entry(number.to_string())

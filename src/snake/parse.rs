@@ -7,7 +7,7 @@ use super::game::{
     Cell, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn,
 };
 use crate::content;
-use crate::problem::Fault;
+use crate::roles::Fault;
 use crate::text::phrase::{self, grouped};
 use crate::text::{escape, tokens};
 

@@ -6,10 +6,20 @@ mod lines;
 
 use std::ops::Range;
 
+use answers::PostedAnswer;
 use lines::{Line, Shape};
 
 use super::parse::parse;
-use crate::problem::{Fault, Posted};
+use crate::roles::Fault;
+
+#[derive(Debug)]
+pub struct Posted {
+    /// The game starts at this line of the post.
+    pub line: usize,
+    /// This is the valid input in its tidy form, or a fault that is placed in the post.
+    pub input: Result<Vec<u8>, Fault>,
+    pub answer: Option<PostedAnswer>,
+}
 
 pub fn find_games(post: &str) -> Vec<Posted> {
     let lines = lines::split(post);

@@ -1,19 +1,10 @@
-//! Known mistakes, each a small variation of the one simulation.
-
-mod catalogue;
+//! The ways in which a mistaken solver can depart from the right one.
 
 use std::cmp::Ordering;
 
-pub use catalogue::CATALOGUE;
-
-use super::game::{Game, printed};
-use super::simulate::{self, Course, Twist};
-use crate::problem::{Effect, Mistake};
-
-pub struct Entry {
-    pub mistake: Mistake,
-    pub variation: Variation,
-}
+use crate::roles::Effect;
+use crate::snake::game::{Game, printed};
+use crate::snake::simulate::{self, Course, Twist};
 
 #[derive(Clone, Copy)]
 pub enum Variation {

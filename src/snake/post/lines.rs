@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels::claims;
-use crate::problem::snake::parse::is_blank;
+use crate::snake::parse::is_blank;
 use crate::text::patterns::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

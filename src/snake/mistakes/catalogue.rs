@@ -2,11 +2,18 @@
 
 use std::collections::HashSet;
 
-use super::Variation::{Crashes, CrashesDuring, Derails, EndsWith, Misreads, Plays, Prints};
-use super::{Entry, Variation};
-use crate::problem::Mistake;
-use crate::problem::snake::game::{Game, Heading, MOST_SIZE, Side, Turn};
-use crate::problem::snake::simulate::{self, Course, Key, Obstacle, Twist};
+use super::variation::Variation;
+use super::variation::Variation::{
+    Crashes, CrashesDuring, Derails, EndsWith, Misreads, Plays, Prints,
+};
+use crate::roles::Mistake;
+use crate::snake::game::{Game, Heading, MOST_SIZE, Side, Turn};
+use crate::snake::simulate::{self, Course, Key, Obstacle, Twist};
+
+pub struct Entry {
+    pub mistake: Mistake,
+    pub variation: Variation,
+}
 
 const fn entry(
     name: &'static str,

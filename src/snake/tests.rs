@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
-use super::game::{Cell, Side, Turn};
-use super::*;
+use super::game::{self, Cell, Game, Side, Turn};
+use super::mistakes::CATALOGUE;
+use super::post::{self, Posted};
+use super::{bundle, generate, instance, parse, simulate, solve};
+use crate::roles::{Effect, Study};
 use crate::testing::seeded;
 
 fn lines(slashed: &str) -> Vec<u8> {
@@ -10,8 +13,7 @@ fn lines(slashed: &str) -> Vec<u8> {
 
 fn answer(input: &[u8]) -> String {
     String::from_utf8(
-        Snake
-            .read(input)
+        instance::read(input)
             .unwrap_or_else(|fault| panic!("{fault}"))
             .answer(),
     )
@@ -21,8 +23,7 @@ fn answer(input: &[u8]) -> String {
 }
 
 fn refusal(slashed: &str) -> String {
-    Snake
-        .read(&lines(slashed))
+    instance::read(&lines(slashed))
         .err()
         .expect("it is refused")
         .to_string()
@@ -68,21 +69,20 @@ fn naive(input: &[u8]) -> String {
 }
 
 fn corpus_inputs() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    Snake
-        .corpus()
+    bundle::corpus()
         .iter()
-        .filter_map(|&(path, input)| Some((path.strip_suffix(".in")?, input)))
+        .filter_map(|file| Some((file.path.strip_suffix(".in")?, file.content)))
 }
 
 #[test]
 fn the_naive_solver_confirms_every_bundled_answer() {
     assert!((100..=150).contains(&corpus_inputs().count()));
     for (name, input) in corpus_inputs() {
-        let (_, stored) = Snake
-            .corpus()
+        let stored = bundle::corpus()
             .iter()
-            .find(|(path, _)| *path == format!("{name}.out"))
-            .unwrap();
+            .find(|file| file.path == format!("{name}.out"))
+            .unwrap()
+            .content;
         assert_eq!(
             naive(input) + "\n",
             str::from_utf8(stored).unwrap(),
@@ -121,8 +121,8 @@ fn reads_games_as_people_save_them() {
         utf16(u16::to_be_bytes),
     ];
     for input in saved {
-        let game = Snake.read(&input).unwrap_or_else(|fault| panic!("{fault}"));
-        assert_eq!((game.tidy(), game.violation()), (plain.into(), None));
+        let game = instance::read(&input).unwrap_or_else(|fault| panic!("{fault}"));
+        assert_eq!((game.input(), game.violation()), (plain.into(), None));
     }
 }
 
@@ -149,8 +149,7 @@ fn solves_past_the_statement_and_names_the_bound() {
     ] {
         assert_eq!(answer(&lines(game)), seconds);
         assert_eq!(
-            Snake
-                .read(&lines(game))
+            instance::read(&lines(game))
                 .ok()
                 .unwrap()
                 .violation()
@@ -241,7 +240,10 @@ fn the_catalogue_gives_the_answers_that_real_programs_gave() {
         ),
     ] {
         assert_eq!(
-            Snake.read(&lines(game)).ok().unwrap().effect(mistake(name)),
+            instance::read(&lines(game))
+                .ok()
+                .unwrap()
+                .effect(mistake(name)),
             effect,
             "{name}"
         );
@@ -251,7 +253,7 @@ fn the_catalogue_gives_the_answers_that_real_programs_gave() {
 #[test]
 fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
     let games: Vec<_> = corpus_inputs()
-        .map(|(_, input)| Snake.read(input).ok().unwrap())
+        .map(|(_, input)| instance::read(input).ok().unwrap())
         .collect();
     let mut seen =
         std::collections::HashMap::from([(vec![Effect::Harmless; games.len()], "no mistake")]);
@@ -265,8 +267,7 @@ fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
 }
 
 fn exposes(input: &[u8], mistake: usize) -> bool {
-    Snake
-        .read(input)
+    instance::read(input)
         .ok()
         .unwrap()
         .effect(mistake)
@@ -275,13 +276,12 @@ fn exposes(input: &[u8], mistake: usize) -> bool {
 
 fn first_exposing(seed: u64, mistake: usize) -> Option<Vec<u8>> {
     (0..2000)
-        .map(|index| Snake.generate(seed, index))
+        .map(|index| generate::generate(seed, index).to_bytes())
         .find(|input| exposes(input, mistake))
 }
 
 fn shrunk(mut input: Vec<u8>, mistake: usize) -> Vec<u8> {
-    while let Some(step) = Snake
-        .read(&input)
+    while let Some(step) = instance::read(&input)
         .ok()
         .unwrap()
         .smaller()
@@ -324,15 +324,14 @@ fn nearly_all_mistakes_shrink_to_12_lines() {
 #[test]
 fn a_seed_keeps_its_games() {
     assert_eq!(
-        str::from_utf8(&Snake.generate(1, 0)).unwrap(),
+        str::from_utf8(&generate::generate(1, 0).to_bytes()).unwrap(),
         "4\n3\n2 2\n2 1\n1 2\n2\n1 D\n2 D\n"
     );
 }
 
 #[test]
 fn a_diagnosis_points_at_the_second_that_goes_wrong() {
-    let game = Snake
-        .read(&lines("3/2/1 2/1 3/4/2 D/3 D/4 D/5 D"))
+    let game = instance::read(&lines("3/2/1 2/1 3/4/2 D/3 D/4 D/5 D"))
         .ok()
         .unwrap();
     assert!(
@@ -348,10 +347,9 @@ fn imported(post: &str) -> Vec<(Result<String, usize>, Option<String>)> {
             .input
             .map(|input| answer(&input))
             .map_err(|fault| fault.line);
-        (input, posted.answer.map(|(_, answer)| answer))
+        (input, posted.answer.map(|answer| answer.text))
     };
-    Snake
-        .find_in_post(&post.replace('/', "\n"))
+    post::find_games(&post.replace('/', "\n"))
         .into_iter()
         .map(summary)
         .collect()
@@ -464,7 +462,7 @@ proptest! {
 
     #[test]
     fn the_solver_equals_the_naive_one(game in any_game(), seed: u64, index in 0..1000_u64) {
-        for input in [game.to_bytes(), Snake.generate(seed, index)] {
+        for input in [game.to_bytes(), generate::generate(seed, index).to_bytes()] {
             prop_assert_eq!(answer(&input), naive(&input));
             let game = parse::parse(&input).unwrap().0;
             prop_assert_eq!(solve::solve(&game), simulate::play(&game));
@@ -473,20 +471,20 @@ proptest! {
 
     #[test]
     fn every_generated_game_is_valid(seed: u64, index in 0..1000_u64) {
-        prop_assert_eq!(parse::parse(&Snake.generate(seed, index)).unwrap().1, None);
+        prop_assert_eq!(parse::parse(&generate::generate(seed, index).to_bytes()).unwrap().1, None);
     }
 
     #[test]
     fn any_bytes_are_read_or_refused(noise: Vec<u8>, seed: u64, at: prop::sample::Index) {
-        let mut input = Snake.generate(seed, 0);
+        let mut input = generate::generate(seed, 0).to_bytes();
         let at = at.index(input.len());
         input.splice(at..at, noise.iter().copied().take(3));
         for input in [input, noise] {
-            match Snake.read(&input) {
-                Ok(game) => prop_assert_eq!(naive(&game.tidy()), answer(&input)),
+            match instance::read(&input) {
+                Ok(game) => prop_assert_eq!(naive(&game.input()), answer(&input)),
                 Err(fault) => prop_assert!(!fault.message.contains(char::is_control)),
             }
-            Snake.find_in_post(&String::from_utf8_lossy(&input));
+            post::find_games(&String::from_utf8_lossy(&input));
         }
     }
 }

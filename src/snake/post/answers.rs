@@ -5,8 +5,13 @@ use std::ops::Range;
 use super::labels::{self, Claim};
 use super::lines::{Line, Shape};
 
-/// An answer, with its line in the post.
-type Answer = Option<(usize, String)>;
+#[derive(Debug)]
+pub struct PostedAnswer {
+    pub line: usize,
+    pub text: String,
+}
+
+type Answer = Option<PostedAnswer>;
 
 /// An answer further from its game than this many lines is about something else.
 const REACH: usize = 8;
@@ -45,7 +50,10 @@ pub fn find(lines: &[Line], games: &[Range<usize>]) -> Vec<Answer> {
 
 fn bare(line: Option<&Line>) -> Answer {
     line.filter(|line| line.shape == Shape::Number)
-        .map(|line| (line.number, line.text.clone()))
+        .map(|line| PostedAnswer {
+            line: line.number,
+            text: line.text.clone(),
+        })
 }
 
 /// The answer under the heading `예제 출력 2`, which may come after further games.
@@ -69,7 +77,12 @@ fn stated(gap: &[Line]) -> Answer {
                 let below = bare(gap.get(index + 1)).filter(|_| is_heading);
                 Some((
                     is_output,
-                    below.or_else(|| Some((line.number, number?.to_owned())))?,
+                    below.or_else(|| {
+                        Some(PostedAnswer {
+                            line: line.number,
+                            text: number?.to_owned(),
+                        })
+                    })?,
                 ))
             },
         )

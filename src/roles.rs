@@ -1,0 +1,157 @@
+//! The parts that a problem may have beside its cases.
+//!
+//! Snake fills each role with code, and a user fills them with programs. `plan` decides who fills
+//! which, and everything after it sees only these traits.
+
+use std::{fmt, io};
+
+use anyhow::Result;
+
+use crate::content::Content;
+use crate::corpus::CaseRules;
+use crate::picture::Picture;
+use crate::process::Worker;
+use crate::verdict::Verdict;
+
+pub trait Reference: Send + Sync {
+    /// Gives the right answer, or the reason why it has none for this input.
+    fn answer(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        rules: &CaseRules,
+    ) -> Result<Result<Content, Objection>>;
+}
+
+pub trait Validator: Send + Sync {
+    /// Says why the input is invalid, if it is.
+    fn objection(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        rules: &CaseRules,
+    ) -> Result<Option<Objection>>;
+}
+
+pub trait Generator: Send + Sync {
+    /// Makes the input with this index in the series of a seed.
+    fn generate(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<Content>;
+
+    /// Says where that input came from, so that the user can make it again.
+    fn origin(&self, seed: u64, index: u64) -> String;
+}
+
+pub trait Shrinker: Send + Sync {
+    fn steps(&self, input: &[u8]) -> Box<dyn Steps>;
+}
+
+/// The inputs that are one step smaller than some input, with the boldest steps first. They need
+/// not all be valid.
+pub trait Steps: Sync {
+    fn count(&self) -> usize;
+
+    fn input(&self, index: usize) -> Vec<u8>;
+}
+
+pub trait Formatter: Send + Sync {
+    /// Writes an input as the judge would, unless it cannot be read.
+    fn tidy(&self, input: &Content) -> io::Result<Option<Vec<u8>>>;
+}
+
+/// What is known of how solutions go wrong, and so of what a strong corpus holds.
+pub trait Mistakes: Send + Sync {
+    /// [`Study`] names a mistake by its index here.
+    fn catalogue(&self) -> Vec<Mistake>;
+
+    /// Lists the statement's bounds. [`Study::reaches`] names one by its index here.
+    fn bounds(&self) -> Vec<&'static str>;
+
+    /// Gives nothing unless the input is valid.
+    fn study(&self, input: &[u8]) -> Option<Box<dyn Study>>;
+
+    /// Gives inputs that tell the mistakes apart.
+    fn probes(&self) -> Vec<&'static [u8]>;
+}
+
+/// One input that has been read, and on which mistakes can be tried.
+pub trait Study {
+    /// Gives the input as the judge would write it.
+    fn input(&self) -> Vec<u8>;
+
+    fn answer(&self) -> Vec<u8>;
+
+    fn reaches(&self, bound: usize) -> bool;
+
+    /// Says what a solution with this mistake does.
+    fn effect(&self, mistake: usize) -> Effect;
+
+    /// Draws the moment at which this mistake first matters.
+    fn turning_point(&self, mistake: usize) -> Picture;
+}
+
+/// Why a validator or a reference does not take an input.
+#[derive(Debug)]
+pub enum Objection {
+    /// The input cannot be what it was read as, such as "a Snake game".
+    Fault { read_as: &'static str, fault: Fault },
+    /// A program rejected the input, in these words.
+    Rejection(String),
+    /// A program crashed on the input, or went over a limit.
+    Failure {
+        verdict: Verdict,
+        reason: String,
+        last_words: Vec<String>,
+    },
+}
+
+impl fmt::Display for Objection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Fault { read_as, fault } => write!(formatter, "as {read_as}, at {fault}"),
+            Self::Rejection(words) => formatter.write_str(words),
+            Self::Failure {
+                verdict, reason, ..
+            } => write!(formatter, "the run got {verdict} ({reason})"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mistake {
+    pub name: &'static str,
+    /// This completes "a solver that …".
+    pub behaviour: &'static str,
+    pub fix: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Effect {
+    Harmless,
+    Prints(Vec<u8>),
+    /// It crashes or hangs.
+    Dies,
+    /// It fails, in a way that depends on the program.
+    Undefined,
+    /// It may crash or not, by the order of its steps.
+    Uncertain,
+}
+
+impl Effect {
+    pub fn is_sure_failure(&self) -> bool {
+        !matches!(self, Self::Harmless | Self::Uncertain)
+    }
+}
+
+/// A rule that an input breaks, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}:{}: {}", self.line, self.column, self.message)
+    }
+}

@@ -1,0 +1,25 @@
+//! Snake, problem 3190 of Baekjoon Online Judge. `docs/snake.md` has the rules.
+
+mod board;
+mod bundle;
+mod game;
+mod generate;
+mod instance;
+mod mistakes;
+mod parse;
+mod post;
+mod roles;
+mod shrink;
+mod simulate;
+mod solve;
+mod trace;
+
+pub use bundle::{BundledFile, REPLAY_SCRIPT, corpus};
+pub use generate::generate;
+pub use instance::{Instance, read, read_content};
+pub use parse::LARGEST_INPUT;
+pub use post::{Posted, find_games};
+pub use roles::Snake;
+
+#[cfg(test)]
+mod tests;

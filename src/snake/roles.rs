@@ -1,0 +1,112 @@
+//! Snake in each of the roles.
+
+use std::io;
+
+use anyhow::Result;
+
+use super::instance::{self, BOUNDS};
+use super::mistakes::CATALOGUE;
+use super::{bundle, generate};
+use crate::content::Content;
+use crate::corpus::CaseRules;
+use crate::process::Worker;
+use crate::roles::{
+    Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker, Steps, Study,
+    Validator,
+};
+use crate::text::phrase;
+
+pub struct Snake;
+
+fn objection(fault: Fault) -> Objection {
+    Objection::Fault {
+        read_as: "a Snake game",
+        fault,
+    }
+}
+
+impl Reference for Snake {
+    fn answer(
+        &self,
+        _: &mut Worker,
+        input: &Content,
+        _: &CaseRules,
+    ) -> Result<Result<Content, Objection>> {
+        let game = instance::read_content(input)?;
+        Ok(game
+            .map(|game| Content::Memory(game.answer()))
+            .map_err(objection))
+    }
+}
+
+impl Validator for Snake {
+    fn objection(
+        &self,
+        _: &mut Worker,
+        input: &Content,
+        _: &CaseRules,
+    ) -> Result<Option<Objection>> {
+        let fault = match instance::read_content(input)? {
+            Ok(game) => game.violation().cloned(),
+            Err(fault) => Some(fault),
+        };
+        Ok(fault.map(objection))
+    }
+}
+
+impl Generator for Snake {
+    fn generate(&self, _: &mut Worker, seed: u64, index: u64) -> Result<Content> {
+        Ok(Content::Memory(generate::generate(seed, index).to_bytes()))
+    }
+
+    fn origin(&self, seed: u64, index: u64) -> String {
+        format!("game {} of seed {seed}", phrase::grouped(index + 1))
+    }
+}
+
+impl Shrinker for Snake {
+    fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
+        let smaller = instance::read(input).map(|game| game.smaller());
+        Box::new(SmallerGames(smaller.unwrap_or_default()))
+    }
+}
+
+struct SmallerGames(Vec<Vec<u8>>);
+
+impl Steps for SmallerGames {
+    fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    fn input(&self, index: usize) -> Vec<u8> {
+        self.0[index].clone()
+    }
+}
+
+impl Formatter for Snake {
+    fn tidy(&self, input: &Content) -> io::Result<Option<Vec<u8>>> {
+        Ok(instance::read_content(input)?.ok().map(|game| game.input()))
+    }
+}
+
+impl Mistakes for Snake {
+    fn catalogue(&self) -> Vec<Mistake> {
+        CATALOGUE.iter().map(|entry| entry.mistake).collect()
+    }
+
+    fn bounds(&self) -> Vec<&'static str> {
+        BOUNDS.iter().map(|&(name, _)| name).collect()
+    }
+
+    fn study(&self, input: &[u8]) -> Option<Box<dyn Study>> {
+        let game = instance::read(input).ok()?;
+        game.violation().is_none().then(|| Box::new(game) as _)
+    }
+
+    fn probes(&self) -> Vec<&'static [u8]> {
+        let inputs = bundle::corpus()
+            .iter()
+            .filter(|file| file.path.ends_with(".in"));
+        inputs.map(|file| file.content).collect()
+    }
+}
