@@ -25,6 +25,7 @@ mod process;
 mod schema;
 
 mod config;
+mod edits;
 mod roles;
 mod snake;
 

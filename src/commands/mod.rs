@@ -21,9 +21,11 @@ use crate::config::Settings;
 use crate::corpus::Filter;
 use crate::files::paths;
 use crate::judge::Judgement;
-use crate::plan::{Plan, Request};
+use crate::note::Notes;
+use crate::plan::{Plan, Problem, Purpose, Request};
 use crate::runner::Pool;
 use crate::schema::{self, CaseResult};
+use crate::toolchain::Profile;
 use crate::ui::Console;
 use crate::verdict::Verdict;
 
@@ -44,35 +46,50 @@ pub struct Selection {
 }
 
 impl Selection {
-    fn plan(&self, pool: &Pool, sanitize: bool, console: Console) -> Result<Plan> {
-        let filter = Filter::new(&self.filter, &self.skip)?;
-        let request = Request {
+    fn request(&self, purpose: Purpose, profile: Profile) -> Result<Request> {
+        Ok(Request {
+            purpose,
             paths: self.paths.clone(),
             flags: self.settings.clone(),
-            filter,
-            sanitize,
-        };
-        let mut plan = pool.install(|| Plan::make(&request))?;
-        let mut provenance: Vec<_> = plan
-            .suites
-            .iter()
-            .filter(|suite| !suite.selected.is_empty())
-            .flat_map(|suite| &suite.provenance)
-            .collect();
-        provenance.dedup();
-        provenance
-            .iter()
-            .for_each(|used| console.aside(&format!("using {used}")));
-        plan.hidden.sort();
-        for path in plan.hidden.iter().filter(|_| console.is_verbose) {
+            filter: Filter::new(&self.filter, &self.skip)?,
+            profile,
+        })
+    }
+}
+
+/// Makes the plan, and says which files it follows, since they may name programs to run.
+fn plan(request: &Request, pool: &Pool, notes: &Notes, console: Console) -> Result<Plan> {
+    let plan = pool.install(|| Plan::make(request, notes))?;
+    announce(plan.selected_problems(), console);
+    if console.is_verbose {
+        for path in &plan.hidden {
             console.aside(&format!(
                 "skipped, since it is hidden: {}",
                 paths::name(path)
             ));
         }
-        plan.notes
-            .extend(plan.suites.iter().flat_map(|suite| suite.notes.clone()));
-        Ok(plan)
+    }
+    Ok(plan)
+}
+
+fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Console) {
+    let mut files: Vec<_> = problems
+        .into_iter()
+        .flat_map(|problem| &problem.provenance)
+        .collect();
+    files.dedup();
+    for file in files {
+        console.aside(&format!("using {file}"));
+    }
+}
+
+impl Starts {
+    fn profile(self) -> Profile {
+        if self.sanitize {
+            Profile::Sanitized
+        } else {
+            Profile::Judge
+        }
     }
 }
 

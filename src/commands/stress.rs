@@ -11,12 +11,12 @@ use super::{Starts, Workers};
 use crate::cancel::{self, Cancel};
 use crate::config::{Settings, Time};
 use crate::content::Content;
-use crate::corpus::{self, Contents};
+use crate::corpus::{self, Contents, Filter};
 use crate::diagnosis::{self, Conduct};
 use crate::exit::ExitStatus;
 use crate::files::{paths, read};
 use crate::judge::{Judgement, Options, Referees, Trial};
-use crate::plan::{Entrant, Plan, Suite};
+use crate::plan::{self, Problem, Purpose, Request, Solution};
 use crate::runner::Pool;
 use crate::schema::CaseResult;
 use crate::stress::{Budget, Failure, Stress};
@@ -60,8 +60,8 @@ struct Session<'a> {
     arguments: &'a Arguments,
     console: Console,
     pool: &'a Pool,
-    suite: &'a Suite,
-    entrant: Entrant,
+    suite: &'a Problem,
+    entrant: Solution,
     stress: Stress<'a>,
     seed: u64,
 }
@@ -76,13 +76,18 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         .map(|program| vec![program])
         .or(flags.solution);
     let near = arguments.from.as_deref().map(paths::absolute);
-    let mut suite = Plan::settings_only(&flags, arguments.starts.sanitize, near.as_deref())?;
-    suite
-        .provenance
-        .iter()
-        .for_each(|used| console.aside(&format!("using {used}")));
-    suite.notes.iter().for_each(|note| console.note(note));
-    let Ok([entrant]) = <[_; 1]>::try_from(suite.named_entrants(&mut Vec::new())?) else {
+    let request = Request {
+        purpose: Purpose::Stress,
+        paths: Vec::new(),
+        flags,
+        filter: Filter::default(),
+        profile: arguments.starts.profile(),
+    };
+    let notes = console.notes();
+    let suite = plan::problem_near(near.as_deref(), &request, &notes)?;
+    super::announce([&suite], console);
+    notes.show_now();
+    let Ok([entrant]) = <[_; 1]>::try_from(suite.solutions.clone()) else {
         bail!("stress takes exactly one solution, as in `casecheck stress main.cpp`");
     };
     if let Some(file) = arguments
@@ -93,13 +98,13 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     {
         bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
-    let rules = suite.rules_for_new_input()?;
+    let rules = suite.rules.general.clone();
     let referees = pool.with_worker(|worker| Referees::build(&suite, worker))?;
     let options = Options {
         is_cold: arguments.starts.cold,
         keeps_streams: false,
     };
-    let stress = Stress::new(&pool, &suite, &referees, rules, &entrant.solution, options)?;
+    let stress = Stress::new(&pool, &suite, &referees, rules, &entrant.solver, options)?;
     // Small enough for a generator that reads it into an `int`.
     let seed = arguments
         .seed
@@ -179,7 +184,7 @@ impl Session<'_> {
         let path = with_extension.as_deref().unwrap_or(case);
         let name = paths::argument_name(path);
         let mut input = Vec::new();
-        Content::Memory(read::argument(path)?).write(&mut input, self.suite.settings.form())?;
+        Content::Memory(read::argument(path)?).write(&mut input, self.suite.streams.form)?;
         let failure =
             self.pool
                 .with_worker(|worker| match self.stress.objection(worker, &input)? {
@@ -268,11 +273,7 @@ impl Session<'_> {
         if verdict != Verdict::Ac {
             self.show(judgement);
         }
-        let extension = self
-            .suite
-            .package
-            .as_ref()
-            .map_or("out", |package| package.tests.new_cases.answer_extension);
+        let extension = self.suite.new_cases.answer_extension;
         let contents = Contents {
             input: Content::Memory(input.clone()),
             answer,
@@ -296,9 +297,12 @@ impl Session<'_> {
                 format!("input, {}:", phrase::counted(input.lines().count(), "line"))
             )
         ));
-        if let Some(conduct) =
-            conduct.filter(|_| is_stable && self.suite.can_diagnose() && !cancel::is_interrupted())
-        {
+        if let Some(conduct) = conduct.filter(|_| {
+            is_stable
+                && self.suite.roles.mistakes.is_some()
+                && self.suite.has_one_answer()
+                && !cancel::is_interrupted()
+        }) {
             let observation = ("this game".to_owned(), input, conduct);
             if let Some(finding) =
                 diagnosis::diagnose(self.pool, &self.stress.judge, [observation].into_iter())?
@@ -328,18 +332,12 @@ impl Session<'_> {
         "casecheck".clone_into(&mut words[0]);
         let seed = (self.arguments.seed.is_none() && self.arguments.from.is_none())
             .then(|| ["--seed".to_owned(), self.seed.to_string()]);
-        let folder = match &self.suite.package {
-            Some(package) => package.tests.new_cases.folder.clone(),
-            _ if &*self.suite.name == "." && !Path::new(crate::config::FILE_NAME).exists() => {
-                "cases/found".into()
-            }
-            _ => Path::new(&*self.suite.name).join("found"),
-        };
+        let folder = &self.suite.new_cases.folder;
         words.splice(
             2..2,
             seed.into_iter()
                 .flatten()
-                .chain(["--save".to_owned(), paths::name(&folder)]),
+                .chain(["--save".to_owned(), paths::name(folder)]),
         );
         shell_words::join(words)
     }

@@ -10,12 +10,14 @@ use crate::cancel::{self, Cancel};
 use crate::config::Warning;
 use crate::exit::ExitStatus;
 use crate::files::paths;
+use crate::plan::Purpose;
 use crate::report::github::{self, Annotation};
 use crate::report::{Destination, Format, failure, json};
 use crate::runner::Contest;
 use crate::schema;
 use crate::text::escape::visible;
 use crate::text::phrase::{self, counted};
+use crate::toolchain::Profile;
 use crate::ui::style::{BAD, BOLD, GOOD, WARNING, paint};
 use crate::ui::{Console, draw};
 use crate::validation::{self, Finding, Options, Outcome, Strength};
@@ -133,11 +135,14 @@ fn examine(
 ) -> Result<usize> {
     cancel::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
-    let mut selection = arguments.selection.clone();
-    selection.settings.allow = Some(arguments.allow.clone()).filter(|allow| !allow.is_empty());
-    let mut plan = selection.plan(&pool, false, console)?;
+    let mut request = arguments
+        .selection
+        .request(Purpose::Validate, Profile::Judge)?;
+    request.flags.allow = Some(arguments.allow.clone()).filter(|allow| !allow.is_empty());
+    let notes = console.notes();
+    let mut plan = super::plan(&request, &pool, &notes, console)?;
     errors.append(&mut plan.errors);
-    outcome.notes.append(&mut plan.notes);
+    outcome.notes = notes.take();
     let orphan = |path| {
         Finding::error(
             "missing-input",
@@ -145,17 +150,12 @@ fn examine(
             "this answer has no input; add the input, or remove it".into(),
         )
     };
-    plan.orphans.sort();
+
     outcome
         .findings
         .extend(plan.orphans.iter().map(|path| orphan(path)));
     let mut cases = 0;
-    for contest in plan
-        .suites
-        .into_iter()
-        .filter(|suite| !suite.selected.is_empty())
-        .map(Contest::new)
-    {
+    for contest in plan.selected_problems().map(Contest::new) {
         match validation::validate(
             &pool,
             &contest,

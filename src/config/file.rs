@@ -1,14 +1,10 @@
 //! Reads `casecheck.toml`.
 
-use std::fmt;
-use std::marker::PhantomData;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{self, Deserialize, Deserializer, IntoDeserializer, SeqAccess, Visitor};
 
-use super::Settings;
+use super::settings::Settings;
 use crate::files::{paths, read};
 use crate::text::escape;
 
@@ -48,31 +44,4 @@ fn plain_message(message: &str) -> String {
         }
         None => message.trim().to_owned(),
     }
-}
-
-/// A list of strings, or one string that stands for a list of one.
-pub fn one_or_more<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<Option<Vec<T>>, D::Error> {
-    struct OneOrMore<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMore<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("a string or a list of strings")
-        }
-
-        fn visit_str<E: de::Error>(self, one: &str) -> Result<Vec<T>, E> {
-            T::deserialize(one.into_deserializer()).map(|one| vec![one])
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, more: A) -> Result<Vec<T>, A::Error> {
-            Vec::deserialize(SeqAccessDeserializer::new(more))
-        }
-    }
-
-    deserializer
-        .deserialize_any(OneOrMore(PhantomData))
-        .map(Some)
 }

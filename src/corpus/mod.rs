@@ -13,10 +13,10 @@ mod select;
 mod walk;
 
 pub use adding::add_case;
-pub use case::{Case, Contents};
+pub use case::{Case, Contents, make_ids_unique};
 pub use found::{Corpus, DESCRIPTIONS, Unreadable};
 pub use layout::{looked_for, may_be_part_of_case};
-pub use order::natural;
+pub use order::{natural, sorted_names};
 pub use rules::{CaseRules, ValidatorArguments};
 pub use select::{Filter, Shard};
 

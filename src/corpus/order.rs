@@ -1,6 +1,9 @@
 //! Natural order: 2 before 10, and a folder's cases together.
 
 use std::cmp::Ordering;
+use std::path::PathBuf;
+
+use crate::files::paths;
 
 /// Works on bytes and skips what the names share, since sorting is a large part of a quick run.
 pub fn natural(left: &str, right: &str) -> Ordering {
@@ -37,4 +40,11 @@ fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
             }
             byte => (byte, 0, &[][..]),
         })
+}
+
+/// Gives the names that some files have in reports, in natural order.
+pub fn sorted_names(files: &[PathBuf]) -> Vec<String> {
+    let mut names: Vec<_> = files.iter().map(|path| paths::name(path)).collect();
+    names.sort_by(|left, right| natural(left, right));
+    names
 }

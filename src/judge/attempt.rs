@@ -45,16 +45,13 @@ impl Judge<'_> {
         trial: &Trial,
         warm: Option<&WarmStart>,
     ) -> Result<(Execution, Option<&str>)> {
-        let settings = &self.suite.settings;
+        let settings = &self.suite.streams;
         let scratch = worker.clean_folder(Lane::Solution)?;
         if let Some(folder) = &trial.rules.files {
             scratch::copy_tree(folder, &scratch)?;
         }
         if let Some(name) = &settings.input_file {
-            self.send(
-                trial.input,
-                &mut std::fs::File::create(scratch.join(&name.0))?,
-            )?;
+            self.send(trial.input, &mut std::fs::File::create(scratch.join(name))?)?;
         }
         let uses_files = settings.input_file.is_some()
             || settings.output_file.is_some()
@@ -82,8 +79,8 @@ impl Judge<'_> {
             return Ok((execution, None));
         };
         let written =
-            scratch::take_output(&scratch.join(&name.0), self.limits.output, &mut execution)?;
-        Ok((execution, (!written).then_some(&name.0)))
+            scratch::take_output(&scratch.join(name), self.limits.output, &mut execution)?;
+        Ok((execution, (!written).then_some(name)))
     }
 
     pub(super) fn kept_errors(&self) -> KeptErrors {
@@ -96,7 +93,7 @@ impl Judge<'_> {
 
     /// Writes an input as the solution is to get it.
     fn send(&self, input: &Content, writer: &mut dyn io::Write) -> io::Result<()> {
-        input.write(writer, self.suite.settings.form())
+        input.write(writer, self.suite.streams.form)
     }
 
     pub(super) fn annotate(
@@ -115,7 +112,7 @@ impl Judge<'_> {
                 &mut judgement.message,
                 program,
                 execution,
-                &self.suite.settings,
+                &self.suite.streams,
             );
         }
     }

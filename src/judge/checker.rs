@@ -14,7 +14,7 @@ use crate::content::{Content, Form};
 use crate::corpus::Contents;
 use crate::files::read;
 use crate::limits::Limits;
-use crate::plan::Suite;
+use crate::plan::Problem;
 use crate::process::{self, Execution, Lane, Status, Worker};
 use crate::text::{escape, patterns, phrase};
 use crate::toolchain::Program;
@@ -50,15 +50,12 @@ impl From<Ruling> for Judgement {
 }
 
 impl Referees {
-    pub fn build(suite: &Suite, worker: &mut Worker) -> Result<Self> {
+    pub fn build(suite: &Problem, worker: &mut Worker) -> Result<Self> {
         let mut build = |role, path: Option<&Path>| {
             path.map(|path| helper::build(worker, &suite.toolchain, role, path))
                 .transpose()
         };
-        let (checker, interactor) = (
-            suite.settings.checker.as_deref(),
-            suite.settings.interactor.as_deref(),
-        );
+        let (checker, interactor) = (suite.checker.as_deref(), suite.interactor.as_deref());
         let referees = Self {
             checker: build("checker", checker)?,
             interactor: build("interactor", interactor)?,
@@ -80,7 +77,7 @@ impl Referees {
                 &Trial {
                     input: &input,
                     answer: Some(&answer),
-                    rules: suite.rules(index),
+                    rules: suite.rules.of(&suite.cases[index]),
                 },
             )?;
         }
@@ -88,9 +85,8 @@ impl Referees {
     }
 
     /// Where the protocol is only assumed, fails if the checker accepts junk: a CMS checker always exits with 0.
-    pub fn try_junk(&self, worker: &mut Worker, suite: &Suite, trial: &Trial) -> Result<()> {
-        let (Some(checker), None, Some(answer)) =
-            (&self.checker, suite.settings.protocol, trial.answer)
+    pub fn try_junk(&self, worker: &mut Worker, suite: &Problem, trial: &Trial) -> Result<()> {
+        let (Some(checker), None, Some(answer)) = (&self.checker, suite.protocol, trial.answer)
         else {
             return Ok(());
         };
@@ -125,7 +121,7 @@ impl Referees {
     pub fn rule(
         &self,
         worker: &mut Worker,
-        suite: &Suite,
+        suite: &Problem,
         trial: &Trial,
         answer: &Content,
         output: &Content,
@@ -160,8 +156,8 @@ pub struct Papers {
 }
 
 impl Papers {
-    pub fn write(folder: &Path, suite: &Suite, trial: &Trial, answer: &Content) -> Result<Self> {
-        let form = suite.settings.form();
+    pub fn write(folder: &Path, suite: &Problem, trial: &Trial, answer: &Content) -> Result<Self> {
+        let form = suite.streams.form;
         trial
             .input
             .write(&mut File::create(folder.join("input"))?, form)?;
@@ -181,7 +177,7 @@ impl Papers {
 fn consult(
     checker: &Program,
     worker: &mut Worker,
-    suite: &Suite,
+    suite: &Problem,
     trial: &Trial,
     answer: &Content,
     output: &Content,
@@ -194,7 +190,7 @@ fn consult(
         feedback,
     } = Papers::write(&folder, suite, trial, answer)?;
     output.write(&mut File::create(&output_path)?, Form::Raw)?;
-    let (arguments, standard_input) = match suite.protocol() {
+    let (arguments, standard_input) = match suite.protocol.unwrap_or_default() {
         ProtocolName::Testlib => (vec![input, output_path, answer], process::no_input()?),
         ProtocolName::Cms => (vec![input, answer, output_path], process::no_input()?),
         ProtocolName::Kattis => (
@@ -209,7 +205,7 @@ fn consult(
     let execution = helper::run(worker, checker, arguments, &folder, standard_input)?;
     Ok((
         execution.status,
-        ruling("checker", suite.settings.protocol, &execution, &folder)?,
+        ruling("checker", suite.protocol, &execution, &folder)?,
     ))
 }
 

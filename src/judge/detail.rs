@@ -6,7 +6,7 @@ use super::{Judgement, Trial};
 use crate::content::Content;
 use crate::corpus::Case;
 use crate::files::read;
-use crate::plan::{BuiltinRole, Suite};
+use crate::plan::Problem;
 use crate::roles::{Fault, Study};
 use crate::schema::{Detail, Excerpt, Place};
 use crate::snake;
@@ -78,7 +78,7 @@ pub fn attribute(
     judgement: &mut Judgement,
     case: &Case,
     trial: &Trial,
-    suite: &Suite,
+    suite: &Problem,
     is_interactive: bool,
 ) -> io::Result<()> {
     let (input, answer) = (case.input.name(), case.answer.name());
@@ -115,7 +115,7 @@ pub fn attribute(
     let game = trial
         .input
         .in_memory()
-        .filter(|_| suite.builtin != BuiltinRole::Aside)
+        .filter(|_| suite.roles.mistakes.is_some())
         .and_then(|input| snake::read(input).ok());
     detail.replay = game
         .filter(|game| game.violation().is_none())

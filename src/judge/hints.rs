@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Judgement;
-use crate::config::Settings;
 use crate::files::paths;
+use crate::plan::Streams;
 use crate::process::Execution;
 use crate::schema::{Detail, Place};
 use crate::text::escape;
@@ -40,7 +40,7 @@ pub fn explain(
     message: &mut Option<String>,
     program: &Program,
     run: &Execution,
-    settings: &Settings,
+    settings: &Streams,
 ) {
     let errors = String::from_utf8_lossy(&run.errors);
     let Some(origin) = &program.origin else {
@@ -99,7 +99,7 @@ fn causes(
     errors: &str,
     origin: &Origin,
     is_sanitized: bool,
-    settings: &Settings,
+    settings: &Streams,
 ) -> Vec<String> {
     static NO_RETURN: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?m)^(.*:\d+):\d+: warning: .*\[-Wreturn-type\]"));

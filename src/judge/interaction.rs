@@ -108,7 +108,7 @@ impl Judge<'_> {
         let answer = trial.answer.unwrap_or(&no_answer);
         let papers = Papers::write(&folder, self.suite, trial, answer)?;
         let log = papers.output.clone();
-        let arguments = match self.suite.protocol() {
+        let arguments = match self.suite.protocol.unwrap_or_default() {
             ProtocolName::Kattis => [
                 vec![papers.input, papers.answer, papers.feedback],
                 trial.rules.checker_arguments.clone(),
@@ -133,7 +133,7 @@ impl Judge<'_> {
 
         let ruling = checker::ruling(
             "interactor",
-            Some(self.suite.protocol()),
+            Some(self.suite.protocol.unwrap_or_default()),
             &encounter.interactor,
             &folder,
         )?;
@@ -243,11 +243,13 @@ impl Judge<'_> {
         };
 
         let dismissal = cancel.child();
-        let accepted = process::Status::Exited(if self.suite.protocol() == ProtocolName::Kattis {
-            42
-        } else {
-            0
-        });
+        let accepted = process::Status::Exited(
+            if self.suite.protocol.unwrap_or_default() == ProtocolName::Kattis {
+                42
+            } else {
+                0
+            },
+        );
         let (solution, interactor_run, interactor_ended) = std::thread::scope(|scope| {
             let (conversation, dismissal) = (&conversation, &dismissal);
             scope.spawn(|| conversation.relay(Speaker::Solution, from_solution, to_interactor));

@@ -23,7 +23,7 @@ use warmth::Warmth;
 use crate::content::{Content, Form};
 use crate::corpus::{CaseRules, Contents};
 use crate::limits::{Limits, Usage};
-use crate::plan::{Solution, Suite};
+use crate::plan::{Problem, Solver};
 use crate::process::Worker;
 use crate::roles::Study;
 use crate::schema::Detail;
@@ -84,7 +84,7 @@ enum Contestant {
 
 /// One solution, built and ready for the cases of one problem.
 pub struct Judge<'a> {
-    suite: &'a Suite,
+    suite: &'a Problem,
     referees: &'a Referees,
     contestant: Contestant,
     pub limits: Limits,
@@ -94,18 +94,19 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(
-        suite: &'a Suite,
+        suite: &'a Problem,
         referees: &'a Referees,
-        solution: &Solution,
+        solution: &Solver,
+        limits: Limits,
         options: Options,
         worker: &mut Worker,
     ) -> Result<Self> {
         let contestant = match solution {
-            Solution::Builtin => Contestant::Builtin,
-            Solution::Command(line) => {
-                Contestant::Built(Program::shell_line(line, &suite.command_folder).into())
+            Solver::Builtin(_) => Contestant::Builtin,
+            Solver::Command { line, folder } => {
+                Contestant::Built(Program::shell_line(line, folder).into())
             }
-            Solution::File(path) => suite
+            Solver::File(path) => suite
                 .toolchain
                 .build(path, suite.profile, worker)?
                 .map_or_else(Contestant::Broken, |program| {
@@ -113,8 +114,8 @@ impl<'a> Judge<'a> {
                 }),
         };
         let limits = match &contestant {
-            Contestant::Built(program) => suite.limits(program),
-            _ => suite.settings.limits(),
+            Contestant::Built(program) => suite.allowances.apply(limits, program),
+            _ => limits,
         };
         let warmth = Warmth::new(options.is_cold || referees.interactor.is_some());
         Ok(Self {
@@ -129,7 +130,7 @@ impl<'a> Judge<'a> {
 
     /// A judge for the reference, whose failure to compile is the job's.
     pub fn for_reference(
-        suite: &'a Suite,
+        suite: &'a Problem,
         referees: &'a Referees,
         path: &Path,
         options: Options,
@@ -138,7 +139,8 @@ impl<'a> Judge<'a> {
         let mut judge = Self::new(
             suite,
             referees,
-            &Solution::File(path.to_owned()),
+            &Solver::File(path.to_owned()),
+            suite.limits,
             options,
             worker,
         )?;
@@ -203,7 +205,7 @@ impl<'a> Judge<'a> {
         let trial = Trial {
             input: &input,
             answer: answer.as_ref(),
-            rules: self.suite.rules(index),
+            rules: self.suite.rules.of(&self.suite.cases[index]),
         };
         let mut judgement = self.judge(worker, &trial)?;
         if !matches!(judgement.verdict, Verdict::Ac | Verdict::Ce) {

@@ -9,8 +9,7 @@ use super::{checker, helper};
 use crate::config::ProtocolName;
 use crate::content::{Content, Form};
 use crate::corpus::CaseRules;
-use crate::files::paths;
-use crate::plan::Suite;
+use crate::plan::{Problem, Provider};
 use crate::process::{self, Lane, Status, Worker};
 use crate::text::escape;
 use crate::toolchain::Program;
@@ -23,28 +22,22 @@ pub struct Validator {
 }
 
 impl Validator {
-    /// All of a problem's validators. Those of a package that cannot be built here go into `notes`.
-    pub fn build_all(
-        suite: &Suite,
-        worker: &mut Worker,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Self>> {
+    /// All of a problem's validators.
+    pub fn build_all(suite: &Problem, worker: &mut Worker) -> Result<Vec<Self>> {
         let mut validators = Vec::new();
-        for path in suite.validators() {
-            let is_packaged = suite.settings.validator.is_none() && path.exists();
-            if let Some(obstacle) = suite.toolchain.obstacle(&path).filter(|_| is_packaged) {
-                notes.push(format!("{} was not run: {obstacle}", paths::name(&path)));
+        for provider in &suite.roles.validators {
+            let Provider::Program(path) = provider else {
                 continue;
-            }
+            };
             validators.push(Self {
-                program: helper::build(worker, &suite.toolchain, "validator", &path)?,
+                program: helper::build(worker, &suite.toolchain, "validator", path)?,
                 path: path.clone(),
-                valid_exit: if suite.protocol() == ProtocolName::Kattis {
+                valid_exit: if suite.protocol.unwrap_or_default() == ProtocolName::Kattis {
                     42
                 } else {
                     0
                 },
-                form: suite.settings.form(),
+                form: suite.streams.form,
             });
         }
         Ok(validators)

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use description::{MissingProgram, Package, Submission};
+pub use description::{Derivation, MissingProgram, NewCases, Package, Submission, Tests};
 
 use crate::files::paths;
 

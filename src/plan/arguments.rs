@@ -5,23 +5,41 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::home::Homes;
+use super::locator::{self, Locator};
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::{paths, read};
 use crate::text::{escape, phrase};
 use crate::toolchain::{self, Languages};
-use crate::{config, package, process};
+use crate::{config, process};
 
 const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
 
 #[derive(Default)]
 pub struct Sorted {
-    /// Each path that names cases, with those cases.
-    pub searches: Vec<(PathBuf, Corpus)>,
+    pub searches: Vec<Search>,
     pub solutions: Vec<PathBuf>,
 }
 
-pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
+/// A path that names cases, with those cases.
+pub struct Search {
+    pub scope: PathBuf,
+    pub corpus: Corpus,
+}
+
+impl Search {
+    fn below(scope: PathBuf) -> Self {
+        Self {
+            corpus: Corpus::below(&scope),
+            scope,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.corpus.cases.is_empty()
+    }
+}
+
+pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
     let mut sorted = Sorted::default();
     let mut listings = HashMap::new();
     let mut unknown = Vec::new();
@@ -40,18 +58,17 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
             path.pop();
         }
         if path.is_dir() {
-            let corpus = Corpus::below(&path);
-            sorted.searches.push((path, corpus));
+            sorted.searches.push(Search::below(path));
         } else if toolchain::is_in_builtin_language(&path) || read::is_machine_code(&path) {
             sorted.solutions.push(path);
         } else if let Some(case) = case_of(&path, &mut listings) {
-            sorted.searches.push((
-                case.input.path(),
-                Corpus {
+            sorted.searches.push(Search {
+                scope: case.input.path(),
+                corpus: Corpus {
                     cases: vec![case],
                     ..Corpus::default()
                 },
-            ));
+            });
         } else if process::is_executable(&path) {
             sorted.solutions.push(path);
         } else {
@@ -59,19 +76,18 @@ pub fn sort(paths: &[PathBuf], homes: &mut Homes) -> Result<Sorted> {
         }
     }
     if sorted.searches.is_empty() {
-        let found = default_folder(homes);
+        let found = default_folder(locator);
         // With no cases anywhere, the path that made no sense is the likelier mistake.
-        if let Some(path) = unknown.first().filter(|_| {
-            found
-                .as_ref()
-                .is_ok_and(|(_, corpus)| corpus.cases.is_empty())
-        }) {
+        if let Some(path) = unknown
+            .first()
+            .filter(|_| found.as_ref().is_ok_and(Search::is_empty))
+        {
             bail!(neither(path));
         }
         sorted.searches.push(found?);
     }
     for path in unknown {
-        if !is_in_own_language(&path, &sorted.searches, homes)? {
+        if !is_in_own_language(&path, &sorted.searches, locator)? {
             bail!(neither(&path));
         }
         sorted.solutions.push(path);
@@ -86,7 +102,7 @@ fn neither(path: &Path) -> String {
     )
 }
 
-/// The case whose input or answer is at `path`.
+/// Finds the case whose input or answer is at `path`.
 fn case_of(path: &Path, listings: &mut HashMap<PathBuf, HashMap<PathBuf, Case>>) -> Option<Case> {
     let by_file = |folder: &PathBuf| {
         let cases = Corpus::within(folder).cases.into_iter();
@@ -107,16 +123,12 @@ fn case_of(path: &Path, listings: &mut HashMap<PathBuf, HashMap<PathBuf, Case>>)
 }
 
 /// Whether the settings of some case add a language for this file.
-fn is_in_own_language(
-    path: &Path,
-    searches: &[(PathBuf, Corpus)],
-    homes: &mut Homes,
-) -> Result<bool> {
-    for (scope, corpus) in searches {
+fn is_in_own_language(path: &Path, searches: &[Search], locator: &mut Locator) -> Result<bool> {
+    for Search { scope, corpus } in searches {
         let Some(file) = corpus
             .cases
             .first()
-            .and_then(|case| homes.of(case.input.folder(), scope).settings)
+            .and_then(|case| locator.files_for(case.input.folder(), scope).settings)
         else {
             continue;
         };
@@ -130,59 +142,55 @@ fn is_in_own_language(
     Ok(false)
 }
 
-fn is_described(folder: &Path) -> bool {
-    folder.join(config::FILE_NAME).exists() || package::manifest_in(folder).is_some()
+fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot read the current folder")
 }
 
-/// The usual folder that holds cases, if the current one is not itself a problem.
-fn usual_folder(here: &Path) -> Result<Option<(PathBuf, Corpus)>> {
-    let folders = USUAL_FOLDERS
-        .iter()
-        .map(|name| here.join(name))
-        .filter(|folder| !is_described(here) && folder.is_dir());
-    let mut found: Vec<_> = folders
-        .map(|folder| (Corpus::below(&folder), folder))
-        .collect();
-    found.retain(|(corpus, _)| !corpus.cases.is_empty());
-    if found.iter().any(|(_, folder)| is_described(folder)) {
-        found.retain(|(_, folder)| is_described(folder));
+/// Lists the usual folders for cases, unless `here` is itself a problem.
+fn usual_folders(here: &Path) -> Vec<PathBuf> {
+    if locator::is_described(here) {
+        return Vec::new();
+    }
+    let folders = USUAL_FOLDERS.iter().map(|name| here.join(name));
+    folders.filter(|folder| folder.is_dir()).collect()
+}
+
+/// Finds the one usual folder that holds cases.
+fn usual_search(here: &Path) -> Result<Option<Search>> {
+    let mut found: Vec<_> = usual_folders(here).into_iter().map(Search::below).collect();
+    found.retain(|search| !search.is_empty());
+    let is_described = |search: &Search| locator::is_described(&search.scope);
+    if found.iter().any(is_described) {
+        found.retain(is_described);
     }
     if found.len() > 1 {
-        bail!(
-            "several folders hold cases: {}; name the one to use",
-            phrase::listed(found.iter().map(|(_, folder)| paths::name(folder)))
-        );
+        let names = phrase::listed(found.iter().map(|search| paths::name(&search.scope)));
+        bail!("several folders hold cases: {names}; name the one to use");
     }
-    Ok(found.pop().map(|(corpus, folder)| (folder, corpus)))
+    Ok(found.pop())
 }
 
-fn default_folder(homes: &mut Homes) -> Result<(PathBuf, Corpus)> {
-    let here = std::env::current_dir().context("cannot read the current folder")?;
-    let (folder, corpus) =
-        usual_folder(&here)?.unwrap_or_else(|| (here.clone(), Corpus::below(&here)));
+fn default_folder(locator: &mut Locator) -> Result<Search> {
+    let here = current_folder()?;
+    let search = usual_search(&here)?.unwrap_or_else(|| Search::below(here));
     // From among a package's submissions, its cases are meant.
-    let home = homes.of(&folder, &folder);
-    let is_aside = corpus.cases.is_empty() && home.package.is_some();
-    Ok(if is_aside {
-        (home.folder.clone(), Corpus::below(&home.folder))
-    } else {
-        (folder, corpus)
-    })
+    let files = locator.files_for(&search.scope, &search.scope);
+    if search.is_empty() && files.manifest.is_some() {
+        return Ok(Search::below(files.folder));
+    }
+    Ok(search)
 }
 
-/// The default case folder, which may have settings before it has cases.
+/// Finds the default case folder, which may have settings before it has cases.
 pub fn settings_folder() -> Result<PathBuf> {
-    let here = std::env::current_dir().context("cannot read the current folder")?;
-    let described = || {
-        USUAL_FOLDERS
-            .iter()
-            .map(|name| here.join(name))
-            .find(|folder| !is_described(&here) && is_described(folder))
-    };
-    Ok(usual_folder(&here)?
-        .map(|(folder, _)| folder)
-        .or_else(described)
-        .unwrap_or(here))
+    let here = current_folder()?;
+    if let Some(search) = usual_search(&here)? {
+        return Ok(search.scope);
+    }
+    let described = usual_folders(&here)
+        .into_iter()
+        .find(|folder| locator::is_described(folder));
+    Ok(described.unwrap_or(here))
 }
 
 pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {

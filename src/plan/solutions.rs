@@ -1,185 +1,127 @@
-//! Which solutions a problem's cases are run on, and what is expected of each.
+//! Lists the solutions that settings or a package name, and what is expected of each.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::suite::{BuiltinRole, Suite};
-use crate::corpus::natural;
+use super::layers::Layers;
+use super::problem::{Solution, Solver};
+use crate::corpus;
 use crate::expectation::Expectation;
 use crate::files::paths;
-use crate::note::Note;
+use crate::note::{Note, Notes};
 use crate::package::Submission;
-use crate::text::phrase;
+use crate::toolchain::Toolchain;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Solution {
-    Builtin,
-    /// A source or an executable, or a package's folder that is one program.
-    File(PathBuf),
-    Command(String),
-}
+/// Files with these extensions lie among solutions as a matter of course.
+const BYSTANDERS: [&str; 10] = [
+    "md", "txt", "h", "hpp", "toml", "yaml", "in", "out", "ans", "pyc",
+];
 
-#[derive(Clone, Debug)]
-pub struct Entrant {
-    /// As in reports.
-    pub name: Arc<str>,
-    pub solution: Solution,
-    /// Without one, every case must pass.
-    pub expectation: Option<Expectation>,
-}
-
-impl Entrant {
-    pub fn new(solution: Solution, expectation: Option<Expectation>) -> Self {
-        let name = match &solution {
-            Solution::Builtin => "builtin".into(),
-            Solution::File(path) => paths::name(path).into(),
-            Solution::Command(line) => line.as_str().into(),
-        };
-        Self {
-            name,
-            solution,
-            expectation,
-        }
-    }
-}
-
-impl Suite {
-    /// The solutions that the flags or the settings name. What is skipped goes into `notes`.
-    pub fn named_entrants(&self, notes: &mut Vec<String>) -> Result<Vec<Entrant>> {
-        let mut entrants = Vec::new();
-        for path in self.settings.solution.iter().flatten() {
-            // In a package, a submission may be a folder of several files.
-            let submissions = self.package.iter().flat_map(|package| &package.submissions);
-            let below: Vec<_> = submissions
-                .filter(|submission| submission.path.starts_with(path))
-                .collect();
-            if below.iter().any(|submission| submission.path.is_dir()) {
-                entrants.extend(below.iter().map(
-                    |Submission {
-                         path: own,
-                         expectation,
-                         ..
-                     }| {
-                        Entrant::new(
-                            Solution::File(own.clone()),
-                            (own != path).then(|| expectation.clone()),
-                        )
-                    },
-                ));
-            } else if path.is_dir() {
-                entrants.extend(self.entrants_below(path, notes)?);
-            } else {
-                entrants.push(Entrant::new(Solution::File(path.clone()), None));
-            }
-        }
-        for line in self.settings.command.iter().flatten() {
-            if line.trim().is_empty() {
-                bail!("a command is empty; give the shell line that runs the solution");
-            }
-            entrants.push(Entrant::new(Solution::Command(line.clone()), None));
-        }
-        let mut seen = std::collections::HashSet::new();
-        entrants.retain(|entrant| seen.insert(entrant.name.clone()));
-        Ok(entrants)
-    }
-
-    pub fn judges_submissions(&self) -> bool {
-        self.package.is_some()
-            && self.settings.solution.is_none()
-            && self.settings.command.is_none()
-    }
-
-    /// The named solutions; or else a package's own, the built-in one, or the reference.
-    pub fn entrants(&self, notes: &mut Vec<String>) -> Result<Vec<Entrant>> {
-        let mut entrants = self.named_entrants(notes)?;
-        if let Some(package) = self.package.as_ref().filter(|_| self.judges_submissions()) {
-            notes.extend(package.omissions.of_submissions.iter().map(Note::to_string));
-            for submission in &package.submissions {
-                match self
-                    .toolchain
-                    .obstacle(&submission.path)
-                    .filter(|_| submission.path.exists())
-                {
-                    Some(obstacle) => notes.push(format!(
-                        "skipped {}: {obstacle}",
-                        paths::name(&submission.path)
-                    )),
-                    None => entrants.push(Entrant::new(
-                        Solution::File(submission.path.clone()),
-                        Some(submission.expectation.clone()),
-                    )),
-                }
-            }
-        }
-        if !entrants.is_empty() {
-            return Ok(entrants);
-        }
-        if self.settings.solution.is_some() || self.settings.command.is_some() {
-            bail!(
-                "the settings of {} list no solution; name one, or remove the empty list",
-                self.name
-            );
-        }
-        let solution = match (self.builtin, &self.settings.reference) {
-            (BuiltinRole::Aside, Some(reference)) => Solution::File(reference.clone()),
-            (BuiltinRole::Aside, None) => {
-                bail!(
-                    "{} has no solution to judge; name a source, or use -s or -c",
-                    self.name
-                )
-            }
-            _ => {
-                self.check_assumption(
-                    "name your own solution with -s or -c, or give --problem snake to see each refusal",
-                )?;
-                Solution::Builtin
-            }
-        };
-        Ok(vec![Entrant::new(solution, None)])
-    }
-
-    /// Each source below `folder` is one solution, and the nearest verdict folder says what it must get.
-    fn entrants_below(&self, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Entrant>> {
-        let mut entrants = Vec::new();
-        let mut skipped = Vec::new();
-        for entry in WalkDir::new(folder)
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden())
+/// Lists the solutions that the flags or the settings file name.
+pub fn named(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Result<Vec<Solution>> {
+    let mut solutions = Vec::new();
+    for path in layers.merged.solution.iter().flatten() {
+        let submissions: Vec<_> = layers
+            .submissions()
+            .iter()
+            .filter(|submission| submission.path.starts_with(path))
+            .collect();
+        // In a package, a submission may be a folder of several files.
+        if submissions
+            .iter()
+            .any(|submission| submission.path.is_dir())
         {
-            let entry = entry?;
-            let path = entry.path();
+            for submission in submissions {
+                // Named alone, a submission is simply a solution.
+                let expectation =
+                    (submission.path != *path).then(|| submission.expectation.clone());
+                solutions.push(Solution::new(
+                    Solver::File(submission.path.clone()),
+                    expectation,
+                ));
+            }
+        } else if path.is_dir() {
+            solutions.extend(below(path, toolchain, notes)?);
+        } else {
+            solutions.push(Solution::new(Solver::File(path.clone()), None));
+        }
+    }
+    for line in layers.merged.command.iter().flatten() {
+        if line.trim().is_empty() {
+            bail!("a command is empty; give the shell line that runs the solution");
+        }
+        let folder = match layers.flags.command {
+            Some(_) => std::env::current_dir()?,
+            None => layers.settings_folder.clone(),
+        };
+        solutions.push(Solution::new(
+            Solver::Command {
+                line: line.clone(),
+                folder,
+            },
+            None,
+        ));
+    }
+    let mut seen = HashSet::new();
+    solutions.retain(|solution| seen.insert(solution.name.clone()));
+    Ok(solutions)
+}
+
+/// Lists a package's own submissions, but for those that cannot be built here.
+pub fn submissions(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Vec<Solution> {
+    let Some(package) = &layers.package else {
+        return Vec::new();
+    };
+    notes.add_all(&package.omissions.of_submissions);
+    let mut solutions = Vec::new();
+    for Submission {
+        path,
+        expectation,
+        sets_time_limit,
+    } in package.submissions.iter().cloned()
+    {
+        // One that is missing is kept, so that building it fails.
+        match toolchain.obstacle(&path).filter(|_| path.exists()) {
+            Some(reason) => notes.add(Note::SkippedSubmission {
+                name: paths::name(&path),
+                reason,
+            }),
+            None => solutions.push(Solution {
+                sets_time_limit,
+                ..Solution::new(Solver::File(path), Some(expectation))
+            }),
+        }
+    }
+    solutions
+}
+
+/// Each source below `folder` is one solution, and the nearest verdict folder says what it must get.
+fn below(folder: &Path, toolchain: &Toolchain, notes: &Notes) -> Result<Vec<Solution>> {
+    let mut solutions = Vec::new();
+    let mut skipped = Vec::new();
+    let entries = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()) {
+        let entry = entry?;
+        let path = entry.path();
+        if toolchain.is_solution(path) {
             let mut folders = path.ancestors().skip(1).take(entry.depth());
             let expectation =
                 folders.find_map(|folder| Expectation::of_folder(folder.file_name()?.to_str()?));
-            if self.toolchain.is_solution(path) {
-                entrants.push(Entrant::new(Solution::File(path.to_owned()), expectation));
-            } else if path.is_file()
-                && ![
-                    "md", "txt", "h", "hpp", "toml", "yaml", "in", "out", "ans", "pyc",
-                ]
-                .contains(&&*paths::extension(path))
-            {
-                skipped.push(paths::name(path));
-            }
+            solutions.push(Solution::new(Solver::File(path.to_owned()), expectation));
+        } else if path.is_file() && !BYSTANDERS.contains(&paths::extension(path).as_str()) {
+            skipped.push(path.to_owned());
         }
-        if entrants.is_empty() {
-            bail!(
-                "{} holds no source in a known language; name a solution's file",
-                paths::name(folder)
-            );
-        }
-        if !skipped.is_empty() {
-            skipped.sort();
-            notes.push(format!(
-                "not judged, since it is no source in a known language: {}",
-                phrase::listed(skipped)
-            ));
-        }
-        entrants.sort_by(|left, right| natural(&left.name, &right.name));
-        Ok(entrants)
     }
+    if solutions.is_empty() {
+        bail!(
+            "{} holds no source in a known language; name a solution's file",
+            paths::name(folder)
+        );
+    }
+    notes.add_files(Note::NotSolutions, corpus::sorted_names(&skipped));
+    solutions.sort_by(|left, right| corpus::natural(&left.name, &right.name));
+    Ok(solutions)
 }

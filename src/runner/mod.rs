@@ -15,28 +15,31 @@ use schedule::{Schedule, Step};
 
 use crate::cancel::{Cancel, Cancelled};
 use crate::judge::{Judge, Judgement, Options, Referees};
-use crate::plan::{Entrant, Solution, Suite};
+use crate::limits::Limits;
+use crate::plan::{Problem, Solution, Solver};
 use crate::process::Worker;
 
 /// The built-in solver takes microseconds, so its cases are claimed many at a time.
 const BUILTIN_BATCH: usize = 128;
 
 /// A problem with its checker and interactor, which the first solution to need them builds.
-pub struct Contest {
-    pub suite: Suite,
+pub struct Contest<'a> {
+    pub suite: &'a Problem,
+    pub limits: Limits,
     referees: OnceLock<Result<Referees, String>>,
 }
 
-impl Contest {
-    pub fn new(suite: Suite) -> Self {
+impl<'a> Contest<'a> {
+    pub fn new(suite: &'a Problem) -> Self {
         Self {
             suite,
+            limits: suite.limits,
             referees: OnceLock::new(),
         }
     }
 
     pub fn referees(&self, worker: &mut Worker) -> Result<&Referees> {
-        let build = || Referees::build(&self.suite, worker).map_err(|error| format!("{error:#}"));
+        let build = || Referees::build(self.suite, worker).map_err(|error| format!("{error:#}"));
         self.referees
             .get_or_init(build)
             .as_ref()
@@ -46,8 +49,8 @@ impl Contest {
 
 /// One solution on some cases of one problem.
 pub struct Entry<'a> {
-    pub contest: &'a Contest,
-    pub entrant: Entrant,
+    pub contest: &'a Contest<'a>,
+    pub entrant: Solution,
     /// Indices into the suite's cases, in the order in which they run.
     pub cases: Vec<usize>,
     /// Set once the solution is built.
@@ -55,7 +58,7 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub fn new(contest: &'a Contest, entrant: Entrant, cases: Vec<usize>) -> Self {
+    pub fn new(contest: &'a Contest<'a>, entrant: Solution, cases: Vec<usize>) -> Self {
         Self {
             contest,
             entrant,
@@ -66,9 +69,10 @@ impl<'a> Entry<'a> {
 
     fn prepare(&self, options: Options, worker: &mut Worker) -> Result<()> {
         let judge = Judge::new(
-            &self.contest.suite,
+            self.contest.suite,
             self.contest.referees(worker)?,
-            &self.entrant.solution,
+            &self.entrant.solver,
+            self.contest.limits,
             options,
             worker,
         )?;
@@ -95,8 +99,8 @@ pub fn run<R: Recorder>(
     recorder: &R,
     deliver: impl FnMut(usize, R::Record) + Send,
 ) -> Vec<String> {
-    let batch = |entry: &Entry| match entry.entrant.solution == Solution::Builtin
-        && entry.contest.suite.settings.checker.is_none()
+    let batch = |entry: &Entry| match matches!(entry.entrant.solver, Solver::Builtin(_))
+        && entry.contest.suite.checker.is_none()
     {
         true => (entry.cases.len() / (4 * pool.jobs())).clamp(1, BUILTIN_BATCH),
         false => 1,

@@ -1,8 +1,8 @@
 //! Searches for an input that breaks a solution, and shrinks it.
 
-mod edits;
 mod shrink;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use crate::content::Content;
 use crate::corpus::CaseRules;
 use crate::judge::{Judge, Judgement, Options, Referees, Trial, Validator, helper};
-use crate::plan::{BuiltinRole, Solution, Suite};
+use crate::plan::{Problem, Provider, Solver};
 use crate::process::Worker;
 use crate::roles::Study;
 use crate::runner::Pool;
@@ -38,7 +38,7 @@ pub struct Failure {
 /// A problem's programs, built, with the solution under test.
 pub struct Stress<'a> {
     pool: &'a Pool,
-    suite: &'a Suite,
+    suite: &'a Problem,
     referees: &'a Referees,
     pub rules: CaseRules,
     pub judge: Judge<'a>,
@@ -47,17 +47,24 @@ pub struct Stress<'a> {
     validators: Vec<Validator>,
 }
 
+pub fn program_reference(problem: &Problem) -> Option<&PathBuf> {
+    match problem.roles.references.first() {
+        Some(Solver::File(path)) => Some(path),
+        _ => None,
+    }
+}
+
 impl<'a> Stress<'a> {
     pub fn new(
         pool: &'a Pool,
-        suite: &'a Suite,
+        suite: &'a Problem,
         referees: &'a Referees,
         rules: CaseRules,
-        solution: &Solution,
+        solution: &Solver,
         options: Options,
     ) -> Result<Self> {
-        if suite.builtin == BuiltinRole::Aside
-            && suite.reference().is_none()
+        if suite.roles.mistakes.is_none()
+            && program_reference(suite).is_none()
             && !referees.is_interactive()
         {
             bail!(
@@ -65,17 +72,20 @@ impl<'a> Stress<'a> {
             );
         }
         pool.with_worker(|worker| {
-            let reference = suite.reference().filter(|_| !referees.is_interactive());
-            let generator = suite.settings.generator.as_ref();
+            let reference = program_reference(suite).filter(|_| !referees.is_interactive());
+            let generator = match &suite.roles.generator {
+                Some(Provider::Program(path)) => Some(path),
+                _ => None,
+            };
             Ok(Self {
-                judge: Judge::new(suite, referees, solution, options, worker)?,
+                judge: Judge::new(suite, referees, solution, suite.limits, options, worker)?,
                 reference: reference
                     .map(|path| Judge::for_reference(suite, referees, path, options, worker))
                     .transpose()?,
                 generator: generator
                     .map(|path| helper::build(worker, &suite.toolchain, "generator", path))
                     .transpose()?,
-                validators: Validator::build_all(suite, worker, &mut Vec::new())?,
+                validators: Validator::build_all(suite, worker)?,
                 pool,
                 suite,
                 referees,
@@ -91,7 +101,7 @@ impl<'a> Stress<'a> {
         budget: &Budget,
         on_try: impl Fn() + Sync,
     ) -> Result<(Option<(usize, Failure)>, usize)> {
-        if self.generator.is_none() && self.suite.builtin == BuiltinRole::Aside {
+        if self.generator.is_none() && self.suite.roles.mistakes.is_none() {
             bail!(
                 "stress needs inputs: name a program that prints one for a seed with --generator, or a case with --from"
             );
@@ -161,7 +171,7 @@ impl<'a> Stress<'a> {
     }
 
     pub fn objection(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
-        if self.validators.is_empty() && self.suite.builtin != BuiltinRole::Aside {
+        if self.validators.is_empty() && self.suite.roles.mistakes.is_some() {
             let fault =
                 snake::read(input).map_or_else(Some, |instance| instance.violation().cloned());
             return Ok(fault.map(|fault| format!("as a {} game, at {fault}", "Snake")));
@@ -178,7 +188,7 @@ impl<'a> Stress<'a> {
         let Some(reference) = &self.reference else {
             let instance = snake::read(&input.bytes(LARGEST_INPUT)?)
                 .ok()
-                .filter(|_| self.suite.builtin != BuiltinRole::Aside);
+                .filter(|_| self.suite.roles.mistakes.is_some());
             return Ok(instance.map(|instance| Content::Memory(instance.answer())));
         };
         let Judgement {

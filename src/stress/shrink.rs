@@ -4,9 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::edits::Edits;
 use super::{Failure, Stress};
-use crate::plan::BuiltinRole;
+use crate::edits::Edits;
 use crate::process::Worker;
 use crate::snake;
 use crate::verdict::Verdict;
@@ -23,12 +22,12 @@ pub struct Shrunk {
 }
 
 /// The inputs that are one step smaller than some input.
-enum Steps {
+enum Candidates {
     Builtin(Vec<Vec<u8>>),
     Generic(Edits),
 }
 
-impl Steps {
+impl Candidates {
     fn len(&self) -> usize {
         match self {
             Self::Builtin(inputs) => inputs.len(),
@@ -47,7 +46,7 @@ impl Steps {
 impl Stress<'_> {
     /// Whether anything can tell that an edited input is still valid.
     pub fn can_shrink(&self) -> bool {
-        !self.validators.is_empty() || self.suite.builtin != BuiltinRole::Aside
+        !self.validators.is_empty() || self.suite.roles.mistakes.is_some()
     }
 
     pub fn shrink(&self, mut failure: Failure) -> Result<Shrunk> {
@@ -58,10 +57,10 @@ impl Stress<'_> {
         loop {
             let steps = match snake::read(&failure.input)
                 .ok()
-                .filter(|_| self.suite.builtin != BuiltinRole::Aside)
+                .filter(|_| self.suite.roles.mistakes.is_some())
             {
-                Some(instance) => Steps::Builtin(instance.smaller()),
-                None => Steps::Generic(Edits::of(&failure.input)),
+                Some(instance) => Candidates::Builtin(instance.smaller()),
+                None => Candidates::Generic(Edits::of(&failure.input)),
             };
             let (count, verdict) = (steps.len(), failure.judgement.verdict);
             let attempt = |worker: &mut Worker, index: usize| {

@@ -65,6 +65,11 @@ impl Languages {
         Ok(Self { custom, folder })
     }
 
+    /// Gives what the settings say, without the built-in table.
+    pub fn custom(&self) -> &BTreeMap<String, Language> {
+        &self.custom
+    }
+
     pub fn for_file(&self, path: &Path) -> Option<Recipe> {
         self.for_extension(&paths::extension(path))
     }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use super::style::{BAD, FAINT, WARNING, paint};
+use crate::note::Notes;
 use crate::report::github;
 use crate::text::escape;
 
@@ -56,6 +57,11 @@ impl Console {
             paint(WARNING, "note"),
             escape::visible(note.to_string())
         ));
+    }
+
+    /// Starts a collection of notes, of which this console shows any that no report takes.
+    pub fn notes(self) -> Notes {
+        Notes::shown_by(move |note| self.note(note))
     }
 
     pub fn error(&self, message: &str) {

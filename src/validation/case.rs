@@ -14,8 +14,7 @@ use crate::content::{Content, Form};
 use crate::corpus::{Case, Contents};
 use crate::files::paths;
 use crate::judge::{self, Judge, Judgement, Referees, Trial, Validator};
-use crate::note::Note;
-use crate::plan::{BuiltinRole, Suite};
+use crate::plan::Problem;
 use crate::process::Worker;
 use crate::roles::Study;
 use crate::runner::Contest;
@@ -35,7 +34,7 @@ pub struct Inspection {
 }
 
 pub struct Inspector<'a> {
-    suite: &'a Suite,
+    suite: &'a Problem,
     referees: &'a Referees,
     reference: Option<Judge<'a>>,
     validators: Vec<Validator>,
@@ -51,38 +50,32 @@ impl<'a> Inspector<'a> {
         worker: &mut Worker,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let (suite, referees) = (&contest.suite, contest.referees(worker)?);
-        notes.extend(
-            suite
-                .package
-                .iter()
-                .flat_map(|package| package.omissions.of_validators.iter().map(Note::to_string)),
-        );
-        let reference = suite.settings.reference.as_ref();
+        let (suite, referees) = (contest.suite, contest.referees(worker)?);
+        let reference = crate::stress::program_reference(suite);
         let reference = reference
             .map(|path| {
                 Judge::for_reference(suite, referees, path, judge::Options::default(), worker)
             })
             .transpose()?;
-        let validators = Validator::build_all(suite, worker, notes)?;
+        let validators = Validator::build_all(suite, worker)?;
         let unmade = [
             (validators.is_empty(), "invalid-input needs --validator"),
             (
-                reference.is_none() && suite.package.is_none(),
+                reference.is_none() && !suite.is_package,
                 "wrong-answer needs --reference",
             ),
             (
-                reference.is_none() && suite.package.is_some(),
+                reference.is_none() && suite.is_package,
                 "wrong-answer needs --reference; or judge the submissions, with `casecheck run`",
             ),
             (
-                suite.flags.solution.is_none() && suite.flags.command.is_none(),
+                suite.solutions.is_empty(),
                 "uncaught-mistake needs wrong solutions, with -s",
             ),
         ];
         let unmade = unmade
             .iter()
-            .filter(|(is_unmade, _)| *is_unmade && suite.builtin == BuiltinRole::Aside);
+            .filter(|(is_unmade, _)| *is_unmade && suite.roles.mistakes.is_none());
         notes.extend(unmade.map(|(_, check)| format!("not checked in {}: {check}", suite.name)));
         Ok(Self {
             suite,
@@ -95,7 +88,10 @@ impl<'a> Inspector<'a> {
     }
 
     pub fn inspect(&self, worker: &mut Worker, index: usize) -> Result<Inspection> {
-        let (case, rules) = (&self.suite.cases[index], self.suite.rules(index));
+        let (case, rules) = (
+            &self.suite.cases[index],
+            self.suite.rules.of(&self.suite.cases[index]),
+        );
         let mut inspection = Inspection::default();
         let name = || case.input.name();
         let Contents {
@@ -110,7 +106,7 @@ impl<'a> Inspector<'a> {
                 });
             }
         };
-        let uses_builtin = self.suite.builtin != BuiltinRole::Aside;
+        let uses_builtin = self.suite.roles.mistakes.is_some();
         let instance = uses_builtin
             .then(|| {
                 input
@@ -126,7 +122,7 @@ impl<'a> Inspector<'a> {
 
         let may_fix = self.fixes
             && rules.comparison.mode != Mode::Exact
-            && self.suite.settings.form() == Form::Plain;
+            && self.suite.streams.form == Form::Plain;
         check_format(
             || case.input.path(),
             &mut input,
@@ -144,7 +140,7 @@ impl<'a> Inspector<'a> {
                 &mut inspection,
             )?;
         }
-        let form = self.suite.settings.form();
+        let form = self.suite.streams.form;
         inspection.digest = Some(digest(
             tidy.map(Content::Memory).as_ref().unwrap_or(&input),
             form,

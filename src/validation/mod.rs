@@ -89,10 +89,7 @@ pub fn validate(
     options: Options,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let suite = &contest.suite;
-    suite.check_assumption(
-        "describe the problem with --reference and --validator, or give --problem none",
-    )?;
+    let suite = contest.suite;
     let inspector =
         pool.with_worker(|worker| Inspector::new(contest, options, worker, &mut outcome.notes))?;
     let mut inspections = pool.map(suite.selected.len(), |worker, index| {
@@ -116,10 +113,8 @@ pub fn validate(
     }
     let is_allowed = |finding: &Finding| {
         suite
-            .settings
-            .allow
+            .allowed_warnings
             .iter()
-            .flatten()
             .any(|allowed| Some(*allowed) == finding.warning)
     };
     let kept: Vec<_> = outcome

@@ -9,11 +9,11 @@ use super::case::Inspection;
 use crate::config::Warning;
 use crate::content::Content;
 use crate::corpus::Case;
-use crate::plan::Suite;
+use crate::plan::Problem;
 
-pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Finding>> {
+pub fn duplicates(suite: &Problem, inspections: &[Inspection]) -> Result<Vec<Finding>> {
     // A checker may accept several answers.
-    let has_one_answer = suite.settings.checker.is_none() && suite.settings.interactor.is_none();
+    let has_one_answer = suite.checker.is_none() && suite.interactor.is_none();
     let mut firsts = HashMap::with_capacity(inspections.len());
     let mut findings = Vec::new();
     for (&index, digest) in suite
@@ -28,7 +28,7 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
             continue;
         }
         let (input, earlier) = (case.input.name(), first.input.name());
-        let comparison = &suite.rules(index).comparison;
+        let comparison = &suite.rules.of(&suite.cases[index]).comparison;
         let conflicts = match answer_of(first)?
             .zip(answer_of(case)?)
             .filter(|_| has_one_answer)
@@ -39,7 +39,7 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
             None => false,
         };
         // A package links a case into each group that uses it.
-        let is_deliberate = suite.package.is_some()
+        let is_deliberate = suite.is_package
             && case.input.path().canonicalize().ok() == first.input.path().canonicalize().ok();
         if conflicts {
             let message = format!(
@@ -65,7 +65,7 @@ pub fn duplicates(suite: &Suite, inspections: &[Inspection]) -> Result<Vec<Findi
     Ok(findings)
 }
 
-pub fn name_clashes(suite: &Suite) -> Vec<Finding> {
+pub fn name_clashes(suite: &Problem) -> Vec<Finding> {
     let mut firsts = HashMap::with_capacity(suite.selected.len());
     let clash = |&index: &usize| {
         let case = &suite.cases[index];

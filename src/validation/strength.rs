@@ -10,7 +10,7 @@ use super::Finding;
 use super::case::Inspection;
 use crate::config::Warning;
 use crate::judge::{self, Judgement};
-use crate::plan::{BuiltinRole, Suite};
+use crate::plan::Problem;
 use crate::roles::{Mistakes, Study};
 use crate::runner::{self, Contest, Entry, Pool, Recorder};
 use crate::snake::{Instance, Snake};
@@ -91,7 +91,7 @@ impl Witness {
     }
 }
 
-pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strength> {
+pub fn of_catalogue(suite: &Problem, inspections: &[Inspection]) -> Option<Strength> {
     let quarry = |mistake: crate::roles::Mistake| {
         let message = format!(
             "no case catches a solver that {} ({}); add one, such as those that `casecheck init` writes",
@@ -122,7 +122,7 @@ pub fn of_catalogue(suite: &Suite, inspections: &[Inspection]) -> Option<Strengt
             .for_each(|&bound| bounds[bound] = None);
     }
     let unreached_bounds = bounds.into_iter().flatten().collect();
-    (suite.builtin != BuiltinRole::Aside).then(|| Strength {
+    (suite.roles.mistakes.is_some()).then(|| Strength {
         scope: suite.scope.clone(),
         noun: "known mistake",
         mistakes,
@@ -147,11 +147,11 @@ impl Recorder for Failures {
 
 /// For the solutions on the command line, other than those that are filed as accepted.
 pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Strength>> {
-    let suite = &contest.suite;
-    if suite.flags.solution.is_none() && suite.flags.command.is_none() {
+    let suite = contest.suite;
+    if suite.solutions.is_empty() {
         return Ok(None);
     }
-    let mut entrants = suite.named_entrants(&mut Vec::new())?;
+    let mut entrants = suite.solutions.clone();
     entrants.retain(|entrant| {
         entrant
             .expectation

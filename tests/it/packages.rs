@@ -105,6 +105,9 @@ fn comparison_flags_come_from_the_nearest_group_and_yield_to_the_users() {
         .judge(&format!("p {close} -c 'echo yes'"))
         .verdicts("AC AC WA WA");
     project
+        .judge(&format!("p {close} --compare exact"))
+        .verdicts("AC WA");
+    project
         .judge(&format!("p {close} -e 0.001"))
         .verdicts("AC WA");
     project.file(

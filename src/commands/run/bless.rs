@@ -1,13 +1,13 @@
 //! `--bless`: writes answers.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::content::{Content, Form};
 use crate::corpus::Contents;
 use crate::files::{atomic, paths, read};
 use crate::judge::{Judge, Options, Trial};
 use crate::outcome::Record;
-use crate::plan::BuiltinRole;
+use crate::plan::Solver;
 use crate::process::Worker;
 use crate::roles::Study;
 use crate::runner::{Contest, Pool};
@@ -27,13 +27,13 @@ enum Outcome {
 }
 
 /// Writes the answers, and takes their cases out of the selection: they would pass by construction.
-pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Record) -> Result<()> {
-    let suite = &contest.suite;
-    if suite.settings.interactor.is_some() {
-        bail!(
-            "--bless cannot work with an interactor, since a conversation is no answer; drop one of them"
-        );
-    }
+pub fn bless(
+    pool: &Pool,
+    contest: &Contest,
+    which: Which,
+    report: &mut Record,
+) -> Result<Vec<usize>> {
+    let suite = contest.suite;
     let author = pool.with_worker(|worker| author(contest, worker))?;
     let outcomes = pool.map(suite.selected.len(), |worker, at| {
         Ok(bless_case(
@@ -46,8 +46,8 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Reco
     })?;
     drop(author);
     let mut outcomes = outcomes.into_iter();
-    let suite = &mut contest.suite;
-    suite.selected.retain(|&index| {
+    let mut left = suite.selected.clone();
+    left.retain(|&index| {
         let case = &suite.cases[index];
         match outcomes.next().transpose() {
             Ok(Some(Outcome::Written)) => report.blessed.push(case.answer.name()),
@@ -59,28 +59,29 @@ pub fn bless(pool: &Pool, contest: &mut Contest, which: Which, report: &mut Reco
         }
         report.blessed.last() != Some(&case.answer.name())
     });
-    Ok(())
+    Ok(left)
 }
 
 /// The program that gives answers where the built-in solver does not.
 fn author<'a>(contest: &'a Contest, worker: &mut Worker) -> Result<Option<Judge<'a>>> {
-    let (suite, referees) = (&contest.suite, contest.referees(worker)?);
+    let (suite, referees) = (contest.suite, contest.referees(worker)?);
     // Nothing confirms an answer once it is written, so no start is warm.
     let options = Options {
         is_cold: true,
         keeps_streams: false,
     };
-    if let Some(reference) = suite.reference() {
-        return Judge::for_reference(suite, referees, reference, options, worker).map(Some);
-    }
-    let remedy = "name exactly one solution, or a --reference";
-    match (suite.builtin, &suite.named_entrants(&mut Vec::new())?[..]) {
-        (BuiltinRole::Chosen, _) => Ok(None),
-        (_, [only]) => Judge::new(suite, referees, &only.solution, options, worker).map(Some),
-        (BuiltinRole::Assumed, _) => suite
-            .check_assumption(&format!("for --bless, {remedy}"))
-            .map(|()| None),
-        (BuiltinRole::Aside, _) => bail!("--bless needs to know whose answers to write; {remedy}"),
+    match suite.roles.references.last() {
+        Some(Solver::File(path))
+            if !suite.solutions.iter().any(|solution| {
+                solution.expectation.is_none() && solution.solver.files() == [path.clone()]
+            }) =>
+        {
+            Judge::for_reference(suite, referees, path, options, worker).map(Some)
+        }
+        Some(Solver::Builtin(_)) | None => Ok(None),
+        Some(solver) => {
+            Judge::new(suite, referees, solver, suite.limits, options, worker).map(Some)
+        }
     }
 }
 
@@ -91,7 +92,7 @@ fn bless_case(
     index: usize,
     worker: &mut Worker,
 ) -> Result<Outcome> {
-    let (suite, case) = (&contest.suite, &contest.suite.cases[index]);
+    let (suite, case) = (contest.suite, &contest.suite.cases[index]);
     let is_wanted = which == Which::All || !case.has_answer;
     let Some(Contents { input, answer }) = is_wanted.then(|| case.open().ok()).flatten() else {
         return Ok(Outcome::Kept);
@@ -108,9 +109,9 @@ fn bless_case(
     let trial = Trial {
         input: &input,
         answer: None,
-        rules: suite.rules(index),
+        rules: suite.rules.of(&suite.cases[index]),
     };
-    let uses_builtin = suite.builtin != BuiltinRole::Aside && suite.settings.reference.is_none();
+    let uses_builtin = matches!(suite.roles.references.first(), Some(Solver::Builtin(_)));
     let solved = snake::read_content(&input)?.ok().filter(|_| uses_builtin);
     let output = match (solved, author) {
         (Some(instance), _) => Content::Memory(instance.answer()),

@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::config::Time;
 use crate::judge::{Judgement, Options};
 use crate::limits::Limits;
-use crate::plan::{Entrant, Solution};
 use crate::runner::{self, Contest, Entry, Pool, Recorder};
 use crate::text::phrase;
 use crate::verdict::Verdict;
@@ -35,32 +33,21 @@ impl Recorder for Times {
 pub fn settle_time_limit(
     pool: &Pool,
     contest: &mut Contest,
-    entrants: &[Entrant],
+
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    let suite = &contest.suite;
-    let Some((package, derivation)) = suite
-        .package
-        .as_ref()
-        .and_then(|package| Some((package, package.derivation?)))
-    else {
+    let suite = contest.suite;
+    let Some(derivation) = suite.derivation else {
         return Ok(());
     };
-    if suite.settings.time_limit.is_some() {
-        return Ok(());
-    }
     let name = suite.name.clone();
-    let sets_limit = |entrant: &&Entrant| {
-        let setters = package
-            .submissions
-            .iter()
-            .filter(|submission| submission.sets_time_limit && suite.judges_submissions());
-        setters
-            .map(|submission| Solution::File(submission.path.clone()))
-            .any(|setter| setter == entrant.solution)
-    };
-    let timed: Vec<_> = entrants.iter().filter(sets_limit).cloned().collect();
-    contest.suite.settings.time_limit = Some(Time(GENEROUS));
+    let timed: Vec<_> = suite
+        .solutions
+        .iter()
+        .filter(|solution| solution.sets_time_limit)
+        .cloned()
+        .collect();
+    contest.limits.time = GENEROUS;
     // Over every case, whatever is selected, so that a filter or a shard gets the same limit.
     let every_case: Vec<_> = (0..contest.suite.cases.len()).collect();
     let entries: Vec<_> = timed
@@ -83,8 +70,7 @@ pub fn settle_time_limit(
         bail!(error);
     }
     let limit = slowest.map_or(Limits::DEFAULT.time, |slowest| derivation.limit(slowest));
-    contest.suite.settings.time_limit = Some(Time(limit));
-    contest.suite.has_derived_limit = true;
+    contest.limits.time = limit;
     notes.push(match slowest {
         Some(_) => format!(
             "{name}: the time limit of {} is derived from the slowest submission that must be in time",

@@ -6,7 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use crate::files::read;
-use crate::plan::{Solution, Suite};
+use crate::plan::{Problem, Solver};
 use crate::runner::Entry;
 use crate::toolchain::Key;
 
@@ -16,7 +16,7 @@ const SAMPLED: u64 = 1 << 20;
 pub fn of(entries: &[Entry], is_sanitized: bool) -> String {
     let mut key = Key::new("job").with([u8::from(is_sanitized)]);
     for group in entries.chunk_by(|left, right| std::ptr::eq(left.contest, right.contest)) {
-        let suite = &group[0].contest.suite;
+        let suite = group[0].contest.suite;
         let cases: Vec<_> = group[0]
             .cases
             .par_iter()
@@ -27,7 +27,7 @@ pub fn of(entries: &[Entry], is_sanitized: bool) -> String {
             key = key
                 .with(&*entry.entrant.name)
                 .with(format!("{:?}", entry.entrant.expectation));
-            if let Solution::File(path) = &entry.entrant.solution {
+            if let Solver::File(path) = &entry.entrant.solver {
                 key = key.with(program(suite, path));
             }
         }
@@ -35,8 +35,8 @@ pub fn of(entries: &[Entry], is_sanitized: bool) -> String {
     key.finish()
 }
 
-fn case(suite: &Suite, index: usize) -> String {
-    let (case, rules) = (&suite.cases[index], suite.rules(index));
+fn case(suite: &Problem, index: usize) -> String {
+    let (case, rules) = (&suite.cases[index], suite.rules.of(&suite.cases[index]));
     let rules = format!(
         "{:?}",
         (
@@ -53,39 +53,29 @@ fn case(suite: &Suite, index: usize) -> String {
         .finish()
 }
 
-fn settings(suite: &Suite) -> String {
-    let (settings, limits) = (&suite.settings, suite.settings.limits());
-    // A derived limit depends on the machine.
-    let time = (!suite.has_derived_limit).then_some(limits.time);
-    let streams = (
-        settings.raw_input,
-        &settings.input_file,
-        &settings.output_file,
-    );
+fn settings(suite: &Problem) -> String {
+    // A derived time limit depends on the machine, so it is the way of deriving it that counts.
     let rest = format!(
         "{:?}",
         (
-            time,
-            limits.memory,
-            limits.output,
-            streams,
-            settings.protocol,
-            settings.allowances
+            suite.limits,
+            suite.derivation,
+            suite.allowances,
+            &suite.streams,
+            suite.protocol
         )
     );
-    let languages = suite
-        .package
-        .is_none()
-        .then(|| format!("{:?}", settings.language));
+    let languages =
+        (!suite.is_package).then(|| format!("{:?}", suite.toolchain.languages.custom()));
     Key::new(&suite.name)
         .with(rest)
         .with_all(languages)
-        .with_all(settings.roles().map(|(_, path)| program(suite, path)))
+        .with_all(suite.helpers.iter().map(|path| program(suite, path)))
         .finish()
 }
 
 /// Machine code is left out, since each machine may have built its own.
-fn program(suite: &Suite, path: &Path) -> String {
+fn program(suite: &Problem, path: &Path) -> String {
     let sources = suite
         .toolchain
         .dependencies(path)

@@ -6,7 +6,7 @@ use crate::corpus::Contents;
 use crate::diagnosis::{self, Conduct};
 use crate::judge::{Judgement, Options};
 use crate::outcome::{self, Baseline, DetailBudget, Ending};
-use crate::plan::Solution;
+use crate::plan::Solver;
 use crate::runner::{self, Entry, Recorder};
 use crate::schema::{self, CaseResult, SolutionEntry};
 use crate::ui::Live;
@@ -30,7 +30,7 @@ impl Recorder for Expectations<'_> {
     type Record = Judged;
 
     fn record(&self, entry: &Entry, case: usize, mut judgement: Judgement) -> Judged {
-        let (suite, verdict) = (&entry.contest.suite, judgement.verdict);
+        let (suite, verdict) = (entry.contest.suite, judgement.verdict);
         let conduct = (verdict != Verdict::Ac)
             .then(|| Conduct::of(&judgement))
             .flatten()
@@ -139,10 +139,11 @@ impl Run<'_> {
     }
 
     fn diagnose(&mut self, entry: &Entry, trail: Trail) {
-        let (suite, name) = (&entry.contest.suite, &entry.entrant.name);
+        let (suite, name) = (entry.contest.suite, &entry.entrant.name);
         let is_suspect = !trail.failures.is_empty()
-            && entry.entrant.solution != Solution::Builtin
-            && suite.can_diagnose();
+            && !matches!(entry.entrant.solver, Solver::Builtin(_))
+            && suite.roles.mistakes.is_some()
+            && suite.has_one_answer();
         let Some(judge) = entry
             .judge
             .get()

@@ -16,10 +16,11 @@ use anyhow::Result;
 use super::publish::{Publisher, Reports};
 use super::{Selection, Starts, Workers};
 use crate::cancel::{self, Cancel};
-use crate::corpus::Shard;
+use crate::corpus::{self, Shard};
 use crate::exit::ExitStatus;
+use crate::note::Note;
 use crate::outcome::{self, Baseline, Ending, Record};
-use crate::plan::Entrant;
+use crate::plan::Purpose;
 use crate::runner::{Contest, Entry, Pool};
 use crate::schema::{Share, SolutionEntry};
 use crate::ui::Console;
@@ -140,31 +141,32 @@ impl Run<'_> {
         on_sources: impl FnOnce(BTreeSet<PathBuf>),
     ) -> Result<()> {
         let arguments = self.arguments;
-        let mut plan = arguments.selection.plan(
-            &self.pool,
-            arguments.starts.sanitize,
-            self.publisher.console,
-        )?;
-        let orphans = std::mem::take(&mut plan.orphans);
-        plan.note(
-            "not judged, since it is an answer without an input",
-            &orphans,
-        );
-        (self.report.errors, self.report.notes) = (plan.errors, plan.notes);
+        let purpose = if arguments.bless.is_some() {
+            Purpose::Bless
+        } else {
+            Purpose::Judge
+        };
+        let request = arguments
+            .selection
+            .request(purpose, arguments.starts.profile())?;
+        let notes = self.publisher.console.notes();
+        let plan = super::plan(&request, &self.pool, &notes, self.publisher.console)?;
+        notes.add_files(Note::OrphanAnswers, corpus::sorted_names(&plan.orphans));
+        (self.report.errors, self.report.notes) = (plan.errors.clone(), notes.take());
         let mut contests = Vec::new();
-        for suite in plan.suites {
+        for suite in plan.selected_problems() {
             let mut contest = Contest::new(suite);
             match self.prepare(&mut contest) {
-                Ok(entrants) => contests.push((contest, entrants)),
+                Ok(cases) => contests.push((contest, cases)),
                 Err(error) => self.report.errors.push(format!("{error:#}")),
             }
         }
         if arguments.watch {
             on_sources(
-                contests
+                plan.problems
                     .iter()
-                    .flat_map(|(contest, entrants)| watch::programs(contest, entrants))
-                    .chain(plan.sources)
+                    .flat_map(watch::programs)
+                    .chain(plan.sources.clone())
                     .collect(),
             );
         }
@@ -200,9 +202,9 @@ impl Run<'_> {
         self.judge(&entries);
         if self.baseline.is_some() {
             self.report.existing_cases = Some(
-                contests
+                plan.problems
                     .iter()
-                    .flat_map(|(contest, _)| &contest.suite.cases)
+                    .flat_map(|problem| &problem.cases)
                     .map(|case| case.id.clone())
                     .collect(),
             );
@@ -210,34 +212,28 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// Does what comes before judging a problem, and gives its solutions.
-    fn prepare(&mut self, contest: &mut Contest) -> Result<Vec<Entrant>> {
-        if contest.suite.selected.is_empty() {
-            return Ok(Vec::new());
-        }
-        if let Some(which) = self.arguments.bless {
-            bless::bless(&self.pool, contest, which, &mut self.report)?;
-        }
-        let entrants = contest.suite.entrants(&mut self.report.notes)?;
-        derive::settle_time_limit(&self.pool, contest, &entrants, &mut self.report.notes)?;
-        Ok(entrants)
+    /// Does what comes before judging a problem, and gives the cases that are left to judge.
+    fn prepare(&mut self, contest: &mut Contest) -> Result<Vec<usize>> {
+        let cases = match self.arguments.bless {
+            Some(which) => bless::bless(&self.pool, contest, which, &mut self.report)?,
+            None => contest.suite.selected.clone(),
+        };
+        derive::settle_time_limit(&self.pool, contest, &mut self.report.notes)?;
+        Ok(cases)
     }
 
     /// Every solution with its problem's selected cases, listed in the report too.
-    fn enter<'a>(&mut self, contests: &'a [(Contest, Vec<Entrant>)]) -> Vec<Entry<'a>> {
+    fn enter<'a>(&mut self, contests: &'a [(Contest, Vec<usize>)]) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
-        for (contest, entrants) in contests
-            .iter()
-            .filter(|(contest, _)| !contest.suite.selected.is_empty())
-        {
-            let suite = &contest.suite;
-            for entrant in entrants {
-                entries.push(Entry::new(contest, entrant.clone(), suite.selected.clone()));
+        for (contest, cases) in contests.iter().filter(|(_, cases)| !cases.is_empty()) {
+            let suite = contest.suite;
+            for entrant in &suite.solutions {
+                entries.push(Entry::new(contest, entrant.clone(), cases.clone()));
                 self.report.solutions.push(SolutionEntry {
                     problem: suite.name.clone(),
                     solution: entrant.name.clone(),
-                    cases: suite.selected.len(),
-                    filtered: suite.is_partial || suite.selected.len() < suite.cases.len(),
+                    cases: cases.len(),
+                    filtered: suite.is_partial || cases.len() < suite.cases.len(),
                     time_limit_ms: None,
                     expectation: entrant.expectation.as_ref().map(Into::into),
                     requirement: None,

@@ -16,8 +16,7 @@ use crate::commands::publish::Publisher;
 use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::outcome::Baseline;
-use crate::plan::{Entrant, Solution};
-use crate::runner::Contest;
+use crate::plan::Problem;
 use crate::{corpus, toolchain};
 
 /// An editor's save is several events. A run starts once they have stopped for this long.
@@ -169,24 +168,14 @@ fn real(path: &Path) -> PathBuf {
     resolved().unwrap_or_else(|| path.to_owned())
 }
 
-/// The files of every program that a problem runs, and the folders in which new ones may appear.
-pub fn programs(contest: &Contest, entrants: &[Entrant]) -> Vec<PathBuf> {
-    let suite = &contest.suite;
-    let solutions = entrants.iter().flat_map(|entrant| match &entrant.solution {
-        Solution::File(path) => vec![path.clone()],
-        // A shell line depends on the files that it names.
-        Solution::Command(line) => {
-            let words = shell_words::split(line).unwrap_or_default().into_iter();
-            words
-                .map(|word| paths::absolute(&suite.command_folder.join(word)))
-                .filter(|path| path.is_file())
-                .collect()
-        }
-        Solution::Builtin => Vec::new(),
-    });
-    let programs = solutions.chain(suite.settings.roles().map(|(_, path)| path.clone()));
+/// Lists the files of every program that a problem runs.
+pub fn programs(problem: &Problem) -> Vec<PathBuf> {
+    let mut programs = problem.helpers.clone();
+    for solution in &problem.solutions {
+        programs.extend(solution.solver.files());
+    }
     programs
-        .flat_map(|path| suite.toolchain.dependencies(&path))
-        .chain(suite.settings.solution.iter().flatten().cloned())
+        .iter()
+        .flat_map(|path| problem.toolchain.dependencies(path))
         .collect()
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 
 use crate::lists::runs;
+use crate::roles::{Shrinker, Steps};
 use crate::text::tokens;
 
 /// The line and the place in it.
@@ -30,6 +31,25 @@ struct Edit(Option<Cut>, Vec<(Place, i64)>);
 pub struct Edits {
     lines: Vec<Vec<Vec<u8>>>,
     edits: Vec<Edit>,
+}
+
+/// This shrinks the input of any problem that has a validator.
+pub struct TextShrinker;
+
+impl Shrinker for TextShrinker {
+    fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
+        Box::new(Edits::of(input))
+    }
+}
+
+impl Steps for Edits {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn input(&self, index: usize) -> Vec<u8> {
+        self.apply(index)
+    }
 }
 
 impl Edits {

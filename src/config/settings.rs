@@ -1,0 +1,245 @@
+//! A problem's settings, as flags and as `casecheck.toml`. One declaration serves both.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::Deserialize;
+
+use super::language::Language;
+use super::one_or_more;
+use super::units::{Bound, FileName, Size, Time};
+use crate::compare::{Comparison, Mode, Tolerance};
+use crate::files::paths;
+
+/// Unset keys are `None`, so that sources of settings can be laid over each other.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// A source, an executable, or a folder of solutions (repeats)
+    #[arg(short, long, value_name = "PATH")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub solution: Option<Vec<PathBuf>>,
+    /// A shell line to judge (repeats)
+    #[arg(short, long, value_name = "LINE")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub command: Option<Vec<String>>,
+
+    /// CPU time: 2, 1.5s, 500ms [default: 5s]
+    #[arg(short, long, value_name = "TIME")]
+    pub time_limit: Option<Time>,
+    /// Resident memory: 128, 128M, 1G [default: 1G]
+    #[arg(short, long, value_name = "SIZE")]
+    pub memory_limit: Option<Size>,
+    /// Standard output [default: 64M]
+    #[arg(long, value_name = "SIZE", hide_short_help = true)]
+    pub output_limit: Option<Size>,
+
+    /// Send inputs as they are, with any byte-order mark and CRLF
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(hide_short_help = true, hide_possible_values = true)]
+    pub raw_input: Option<bool>,
+    /// The solution reads this file
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub input_file: Option<FileName>,
+    /// The solution writes this file
+    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    pub output_file: Option<FileName>,
+
+    /// lines (the default), tokens or exact
+    #[arg(long, value_name = "MODE", hide_possible_values = true)]
+    pub compare: Option<Mode>,
+    /// Take YES for Yes
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(hide_short_help = true, hide_possible_values = true)]
+    pub ignore_case: Option<bool>,
+    /// Accept this absolute or relative error
+    #[arg(short = 'e', long, value_name = "E")]
+    pub tolerance: Option<Bound>,
+    /// Accept this absolute error
+    #[arg(long, value_name = "E", hide_short_help = true)]
+    pub abs_tolerance: Option<Bound>,
+    /// Accept this error relative to the answer
+    #[arg(long, value_name = "E", hide_short_help = true)]
+    pub rel_tolerance: Option<Bound>,
+
+    /// snake or none: whether Snake fills the roles that are left open
+    #[arg(
+        long,
+        value_name = "NAME",
+        hide_short_help = true,
+        hide_possible_values = true
+    )]
+    pub problem: Option<ProblemChoice>,
+    /// A solution that is known to be right
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    pub reference: Option<PathBuf>,
+    /// A program that checks an input
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    pub validator: Option<PathBuf>,
+    /// A program that prints an input, given a seed
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    pub generator: Option<PathBuf>,
+    /// A program that judges an output
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    pub checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    pub interactor: Option<PathBuf>,
+    /// How those programs answer: testlib (the default), kattis or cms
+    #[arg(
+        long,
+        value_name = "NAME",
+        hide_short_help = true,
+        hide_possible_values = true
+    )]
+    pub protocol: Option<ProtocolName>,
+
+    #[arg(skip)]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub allow: Option<Vec<Warning>>,
+    #[arg(skip)]
+    pub allowances: Option<bool>,
+    #[arg(skip)]
+    #[serde(default)]
+    pub language: BTreeMap<String, Language>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ProblemChoice {
+    #[serde(rename = "snake")]
+    #[value(name = "snake")]
+    Builtin,
+    None,
+}
+
+/// How a checker, an interactor or a validator is called and how it answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ProtocolName {
+    #[default]
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+/// The rules of `validate` that can be allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Warning {
+    DuplicateInput,
+    Format,
+    NameClash,
+    UncaughtMistake,
+    CheckerRejectsAnswer,
+    CheckerAcceptsEmpty,
+}
+
+impl Settings {
+    pub fn names_solutions(&self) -> bool {
+        self.solution.is_some() || self.command.is_some()
+    }
+
+    /// Gives these settings, with whatever they leave unset taken from `lower`.
+    pub fn over(self, lower: Self) -> Self {
+        let names_solutions = self.names_solutions();
+        let mut language = lower.language;
+        for (name, upper) in self.language {
+            let merged = upper.over(language.remove(&name).unwrap_or_default());
+            language.insert(name, merged);
+        }
+        Self {
+            solution: if names_solutions {
+                self.solution
+            } else {
+                lower.solution
+            },
+            command: if names_solutions {
+                self.command
+            } else {
+                lower.command
+            },
+            time_limit: self.time_limit.or(lower.time_limit),
+            memory_limit: self.memory_limit.or(lower.memory_limit),
+            output_limit: self.output_limit.or(lower.output_limit),
+            raw_input: self.raw_input.or(lower.raw_input),
+            input_file: self.input_file.or(lower.input_file),
+            output_file: self.output_file.or(lower.output_file),
+            compare: self.compare.or(lower.compare),
+            ignore_case: self.ignore_case.or(lower.ignore_case),
+            // `tolerance` is short for the other two, so a flag for it replaces a file's.
+            tolerance: None,
+            abs_tolerance: self
+                .abs_tolerance
+                .or(self.tolerance)
+                .or(lower.abs_tolerance)
+                .or(lower.tolerance),
+            rel_tolerance: self
+                .rel_tolerance
+                .or(self.tolerance)
+                .or(lower.rel_tolerance)
+                .or(lower.tolerance),
+            problem: self.problem.or(lower.problem),
+            reference: self.reference.or(lower.reference),
+            validator: self.validator.or(lower.validator),
+            generator: self.generator.or(lower.generator),
+            checker: self.checker.or(lower.checker),
+            interactor: self.interactor.or(lower.interactor),
+            protocol: self.protocol.or(lower.protocol),
+            allow: self.allow.or(lower.allow),
+            allowances: self.allowances.or(lower.allowances),
+            language,
+        }
+    }
+
+    /// Lists the programs that describe the problem, each with its key.
+    pub fn helpers(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let roles = [
+            ("reference", &self.reference),
+            ("validator", &self.validator),
+            ("generator", &self.generator),
+            ("checker", &self.checker),
+            ("interactor", &self.interactor),
+        ];
+        roles
+            .into_iter()
+            .filter_map(|(key, path)| Some((key, path.as_ref()?)))
+    }
+
+    /// Gives `lower`, with whatever these settings say about comparing in its place.
+    pub fn comparison(&self, mut lower: Comparison) -> Comparison {
+        // To compare exactly is to forgive nothing that a lower layer would.
+        if self.compare == Some(Mode::Exact) {
+            lower = Comparison::default();
+        }
+        let bound = |own: Option<Bound>| own.or(self.tolerance).map(|bound| bound.0);
+        Comparison {
+            mode: self.compare.unwrap_or(lower.mode),
+            ignore_case: self.ignore_case.unwrap_or(lower.ignore_case),
+            tolerance: Tolerance {
+                absolute: bound(self.abs_tolerance).or(lower.tolerance.absolute),
+                relative: bound(self.rel_tolerance).or(lower.tolerance.relative),
+            },
+            keeps_bom: lower.keeps_bom && self.compare.is_none(),
+        }
+    }
+
+    /// Makes every path absolute, taking it as relative to `folder`.
+    pub fn anchor(&mut self, folder: &std::path::Path) {
+        let roles = [
+            &mut self.reference,
+            &mut self.validator,
+            &mut self.generator,
+            &mut self.checker,
+            &mut self.interactor,
+        ];
+        for path in roles
+            .into_iter()
+            .flatten()
+            .chain(self.solution.iter_mut().flatten())
+        {
+            *path = paths::absolute(&folder.join(&path));
+        }
+    }
+}

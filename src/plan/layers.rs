@@ -1,0 +1,139 @@
+//! Lays a problem's sources of settings over each other: the flags, the nearest file, the package.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::locator::ProblemFiles;
+use crate::compare::{Comparison, Mode};
+use crate::config::{self, ProtocolName, Settings};
+use crate::files::paths;
+use crate::package::{self, MissingProgram, Package, Submission};
+use crate::text::phrase;
+
+pub struct Layers<'a> {
+    /// This is the name of the problem.
+    pub name: String,
+    pub folder: PathBuf,
+    pub flags: &'a Settings,
+    pub merged: Settings,
+    /// The settings file lies here. Without one, this is the current folder.
+    pub settings_folder: PathBuf,
+    pub package: Option<Package>,
+    pub provenance: Vec<String>,
+}
+
+impl<'a> Layers<'a> {
+    pub fn read(files: &ProblemFiles, flags: &'a Settings) -> Result<Self> {
+        let mut provenance = Vec::new();
+        let mut from_file = Settings::default();
+        let mut settings_folder = std::env::current_dir()?;
+        if let Some(path) = &files.settings {
+            from_file = config::read(path)?;
+            settings_folder = path.parent().unwrap_or(path).to_owned();
+            provenance.push(describe(path, &from_file));
+        }
+        let package = files.manifest.as_deref().map(package::read).transpose()?;
+        let mut from_package = Settings::default();
+        if let Some(package) = &package {
+            from_package = package.settings.clone();
+            provenance.push(describe(&package.manifest, &from_package));
+        }
+        let merged = flags.clone().over(from_file).over(from_package);
+        let layers = Self {
+            name: paths::name(&files.folder),
+            folder: files.folder.clone(),
+            flags,
+            merged,
+            settings_folder,
+            package,
+            provenance,
+        };
+        layers.check_missing_programs()?;
+        check_agreement(&layers.merged)
+            .with_context(|| format!("the settings for {} disagree", layers.name))?;
+        Ok(layers)
+    }
+
+    pub fn submissions(&self) -> &[Submission] {
+        self.package
+            .as_ref()
+            .map_or(&[], |package| &package.submissions)
+    }
+
+    fn check_missing_programs(&self) -> Result<()> {
+        for MissingProgram { key, reason } in
+            self.package.iter().flat_map(|package| &package.missing)
+        {
+            if !self.merged.helpers().any(|(supplied, _)| supplied == *key) {
+                bail!(
+                    "{}: the package needs its {key}, but {reason}; get the whole package, \
+                     or name one with --{key}",
+                    self.name
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Two keys may come from different layers, so only the merged settings can be checked.
+fn check_agreement(settings: &Settings) -> Result<()> {
+    let has_tolerance = settings
+        .comparison(Comparison::default())
+        .tolerance
+        .is_set();
+    if settings.compare == Some(Mode::Exact) && has_tolerance {
+        bail!("`compare = exact` allows no tolerance; use lines or tokens");
+    }
+    if settings.input_file.is_some() && settings.input_file == settings.output_file {
+        bail!("--input-file and --output-file are the same; give each its own name");
+    }
+    if settings.interactor.is_none() {
+        return Ok(());
+    }
+    if settings.input_file.is_some() || settings.output_file.is_some() {
+        bail!(
+            "an interactor talks through standard input and output; \
+             drop --input-file and --output-file"
+        );
+    }
+    if settings.protocol == Some(ProtocolName::Cms) {
+        bail!("CMS's interactors are not supported; use --protocol testlib or kattis");
+    }
+    if settings.protocol == Some(ProtocolName::Kattis) && settings.checker.is_some() {
+        bail!("a Kattis interactor gives the verdict itself; drop the checker");
+    }
+    Ok(())
+}
+
+/// Names a file and every program that it would have casecheck run.
+fn describe(file: &Path, settings: &Settings) -> String {
+    let mut programs = Vec::new();
+    for path in settings.solution.iter().flatten() {
+        programs.push(format!("solution {}", paths::name(path)));
+    }
+    for (key, path) in settings.helpers() {
+        programs.push(format!("{key} {}", paths::name(path)));
+    }
+    for line in settings.command.iter().flatten() {
+        programs.push(format!("command `{line}`"));
+    }
+    for (name, language) in &settings.language {
+        for command in [&language.compile, &language.run].into_iter().flatten() {
+            programs.extend(
+                command
+                    .first()
+                    .map(|program| format!("{program} for {name}")),
+            );
+        }
+    }
+    if programs.is_empty() {
+        return paths::name(file);
+    }
+    format!(
+        "{}, which names {}",
+        paths::name(file),
+        phrase::listed(programs)
+    )
+}

@@ -1,0 +1,109 @@
+//! Finds the settings file and the package that a folder's cases belong to.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::files::paths;
+use crate::note::{Note, Notes};
+use crate::{config, package, process};
+
+/// The files that describe a problem. The cases that share them are one problem.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProblemFiles {
+    /// This is the folder of the nearer of the two files, or else the one that was searched.
+    pub folder: PathBuf,
+    pub settings: Option<PathBuf>,
+    pub manifest: Option<PathBuf>,
+}
+
+impl ProblemFiles {
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.settings.iter().chain(&self.manifest)
+    }
+
+    pub fn exist(&self) -> bool {
+        self.settings.is_some() || self.manifest.is_some()
+    }
+}
+
+/// What one folder itself holds.
+#[derive(Clone)]
+struct Listing {
+    settings: Option<PathBuf>,
+    manifest: Option<PathBuf>,
+    is_repository_root: bool,
+}
+
+impl Listing {
+    fn of(folder: &Path) -> Self {
+        let settings = folder.join(config::FILE_NAME);
+        Self {
+            settings: settings.symlink_metadata().is_ok().then_some(settings),
+            manifest: package::manifest_in(folder),
+            is_repository_root: [".git", ".hg", ".jj"]
+                .iter()
+                .any(|name| folder.join(name).exists()),
+        }
+    }
+}
+
+pub struct Locator<'a> {
+    seen: HashMap<PathBuf, Listing>,
+    notes: &'a Notes,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(notes: &'a Notes) -> Self {
+        Self {
+            seen: HashMap::new(),
+            notes,
+        }
+    }
+
+    /// `searched` is the folder that the user named, at or above `folder`.
+    pub fn files_for(&mut self, folder: &Path, searched: &Path) -> ProblemFiles {
+        let mut files = ProblemFiles {
+            folder: searched.to_owned(),
+            settings: None,
+            manifest: None,
+        };
+        for ancestor in folder.ancestors() {
+            let listing = self
+                .seen
+                .entry(ancestor.to_owned())
+                .or_insert_with(|| Listing::of(ancestor))
+                .clone();
+            let is_trusted = |file: &PathBuf| ancestor.starts_with(searched) || self.is_own(file);
+            let were_found = files.exist();
+            files.settings = files
+                .settings
+                .or_else(|| listing.settings.filter(is_trusted));
+            files.manifest = files
+                .manifest
+                .or_else(|| listing.manifest.filter(is_trusted));
+            if files.exist() && !were_found {
+                files.folder = ancestor.to_owned();
+            }
+            if listing.is_repository_root {
+                break;
+            }
+        }
+        files
+    }
+
+    /// Such a file can name programs to run, and anyone can put one in a shared folder such as `/tmp`.
+    fn is_own(&self, file: &Path) -> bool {
+        let is_own = process::is_own(file);
+        if !is_own {
+            self.notes.add(Note::StrangersFile {
+                file: paths::name(file),
+            });
+        }
+        is_own
+    }
+}
+
+/// Whether the folder itself has a settings file or is a package.
+pub fn is_described(folder: &Path) -> bool {
+    folder.join(config::FILE_NAME).exists() || package::manifest_in(folder).is_some()
+}

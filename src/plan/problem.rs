@@ -1,0 +1,182 @@
+//! One problem, with everything about it decided. Nothing changes it afterwards.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::config::{ProtocolName, Warning};
+use crate::content::Form;
+use crate::corpus::{Case, CaseRules};
+use crate::expectation::Expectation;
+use crate::files::paths;
+use crate::limits::Limits;
+use crate::package::{Derivation, NewCases};
+use crate::roles::{Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
+use crate::toolchain::{Profile, Program, Toolchain};
+
+pub struct Problem {
+    /// Reports call it by this name.
+    pub name: Arc<str>,
+    pub is_package: bool,
+    /// This says which files were used, and which programs they name.
+    pub provenance: Vec<String>,
+
+    /// These are in natural order.
+    pub cases: Vec<Case>,
+    /// These are the indices of the cases that pass the filter.
+    pub selected: Vec<usize>,
+    /// The user named this part of it.
+    pub scope: String,
+    /// Whether the problem has cases that the user's paths did not reach.
+    pub is_partial: bool,
+    pub new_cases: NewCases,
+    pub rules: Rules,
+
+    pub limits: Limits,
+    /// If this is set, the time limit is only a default, and the real one is to be derived.
+    pub derivation: Option<Derivation>,
+    pub allowances: Allowances,
+    pub streams: Streams,
+
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    /// Without one, testlib's is assumed.
+    pub protocol: Option<ProtocolName>,
+    pub roles: Roles,
+    /// The command is to run these.
+    pub solutions: Vec<Solution>,
+    /// These are all the programs that the settings name beside the solutions.
+    pub helpers: Vec<PathBuf>,
+    pub toolchain: Toolchain,
+    /// Solutions are built with this profile.
+    pub profile: Profile,
+    pub allowed_warnings: Vec<Warning>,
+}
+
+impl Problem {
+    /// Whether an output is right exactly if it matches the answer.
+    pub fn has_one_answer(&self) -> bool {
+        self.checker.is_none() && self.interactor.is_none()
+    }
+}
+
+pub struct Rules {
+    /// A package may give each case rules of its own.
+    pub(super) by_case: HashMap<Arc<str>, CaseRules>,
+    /// These hold for every other case, and for an input that is made on the spot.
+    pub general: CaseRules,
+}
+
+impl Rules {
+    pub fn of(&self, case: &Case) -> &CaseRules {
+        self.by_case.get(&case.id).unwrap_or(&self.general)
+    }
+}
+
+/// When a program gets more than the problem's limits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Allowances {
+    pub for_slow_languages: bool,
+    /// A limit that a flag gave is never extended.
+    pub is_time_exact: bool,
+    pub is_memory_exact: bool,
+}
+
+impl Allowances {
+    pub fn apply(self, mut limits: Limits, program: &Program) -> Limits {
+        let is_allowed = self.for_slow_languages || program.is_sanitized;
+        if is_allowed && !self.is_time_exact {
+            limits.time = program.allowance.extend_time(limits.time);
+        }
+        if is_allowed && !self.is_memory_exact {
+            limits.memory = program.allowance.extend_memory(limits.memory);
+        }
+        limits
+    }
+}
+
+/// How a solution gets its input and gives its output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Streams {
+    pub form: Form,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+}
+
+impl Streams {
+    pub fn uses_files(&self) -> bool {
+        self.input_file.is_some() || self.output_file.is_some()
+    }
+}
+
+/// Who fills each role.
+#[derive(Default)]
+pub struct Roles {
+    /// Where the first has no answer to an input, `--bless` asks the next.
+    pub references: Vec<Solver>,
+    pub validators: Vec<Provider<dyn Validator>>,
+    pub generator: Option<Provider<dyn Generator>>,
+    pub shrinker: Option<Arc<dyn Shrinker>>,
+    pub formatter: Option<Arc<dyn Formatter>>,
+    pub mistakes: Option<Arc<dyn Mistakes>>,
+}
+
+pub enum Provider<Role: ?Sized> {
+    Builtin(Arc<Role>),
+    /// This program has yet to be built.
+    Program(PathBuf),
+}
+
+/// Something that turns an input into an output.
+#[derive(Clone)]
+pub enum Solver {
+    Builtin(Arc<dyn Reference>),
+    /// This is a source, an executable, or a package's folder that is one program.
+    File(PathBuf),
+    Command {
+        line: String,
+        folder: PathBuf,
+    },
+}
+
+impl Solver {
+    /// Lists the files that it is made of, as far as they are known. A shell line names them.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Builtin(_) => Vec::new(),
+            Self::File(path) => vec![path.clone()],
+            Self::Command { line, folder } => {
+                let words = shell_words::split(line).unwrap_or_default();
+                let named = words.iter().map(|word| paths::absolute(&folder.join(word)));
+                named.filter(|path| path.is_file()).collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Solution {
+    /// Reports call it by this name.
+    pub name: Arc<str>,
+    pub solver: Solver,
+    /// Without one, every case must pass.
+    pub expectation: Option<Expectation>,
+    /// Whether a derived time limit must leave it enough time.
+    pub sets_time_limit: bool,
+}
+
+impl Solution {
+    pub(super) fn new(solver: Solver, expectation: Option<Expectation>) -> Self {
+        let name = match &solver {
+            Solver::Builtin(_) => "builtin".into(),
+            Solver::File(path) => paths::name(path).into(),
+            Solver::Command { line, .. } => line.as_str().into(),
+        };
+        Self {
+            name,
+            solver,
+            expectation,
+            sets_time_limit: false,
+        }
+    }
+}

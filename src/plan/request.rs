@@ -1,0 +1,25 @@
+//! What was asked for on the command line.
+
+use std::path::PathBuf;
+
+use crate::config::Settings;
+use crate::corpus::Filter;
+use crate::toolchain::Profile;
+
+pub struct Request {
+    pub purpose: Purpose,
+    pub paths: Vec<PathBuf>,
+    pub flags: Settings,
+    pub filter: Filter,
+    pub profile: Profile,
+}
+
+/// The purpose decides which solutions and roles a problem needs, and so what it is an error to lack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Judge,
+    /// Answers are written first, and then the other cases are judged.
+    Bless,
+    Validate,
+    Stress,
+}

@@ -1,0 +1,160 @@
+//! Turns a problem's layers of settings and its cases into a `Problem`.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use rayon::slice::ParallelSliceMut;
+
+use super::casting::{Cast, Casting};
+use super::gather::Found;
+use super::layers::Layers;
+use super::locator;
+use super::problem::{Allowances, Problem, Rules, Streams};
+use super::request::Request;
+use crate::config::{self, FileName};
+use crate::content::Form;
+use crate::corpus::{self, Case, CaseRules};
+use crate::files::paths;
+use crate::limits::Limits;
+use crate::note::Notes;
+use crate::package::{NewCases, Package};
+use crate::toolchain::{Languages, Toolchain};
+
+pub fn resolve(
+    mut layers: Layers,
+    found: Found,
+    request: &Request,
+    notes: &Notes,
+) -> Result<Problem> {
+    let Found {
+        mut cases, scopes, ..
+    } = found;
+    cases.par_sort_unstable_by(|left, right| corpus::natural(&left.id, &right.id));
+    let selected: Vec<_> = (0..cases.len())
+        .filter(|&index| request.filter.admits(&cases[index].id))
+        .collect();
+    let rules = rules(&mut layers, &cases)?;
+    let toolchain = toolchain(&layers)?;
+    let package = layers.package.as_ref();
+    if let Some(package) = package {
+        notes.add_all(&package.omissions.always);
+    }
+
+    // A problem whose cases are all filtered out needs nobody, so it is no error that it lacks them.
+    let casting = Casting {
+        layers: &layers,
+        toolchain: &toolchain,
+        cases: &cases,
+        purpose: request.purpose,
+        notes,
+    };
+    let is_filtered_out = selected.is_empty() && !cases.is_empty();
+    let Cast { roles, solutions } = if is_filtered_out {
+        Cast::default()
+    } else {
+        casting.cast()?
+    };
+
+    let settings = &layers.merged;
+    let file_name = |name: &Option<FileName>| name.as_ref().map(|name| name.0.clone());
+    Ok(Problem {
+        name: layers.name.as_str().into(),
+        is_package: package.is_some(),
+        provenance: layers.provenance.clone(),
+        cases,
+        selected,
+        scope: match &scopes[..] {
+            [only] if only.starts_with(&layers.folder) => paths::name(only),
+            _ => layers.name.clone(),
+        },
+        // In a package, some case that is left out may be the one that catches a submission.
+        is_partial: package.is_some_and(|package| {
+            !scopes
+                .iter()
+                .any(|scope| package.tests.folder.starts_with(scope))
+        }),
+        new_cases: new_cases(&layers),
+        rules,
+        limits: Limits {
+            time: settings
+                .time_limit
+                .map_or(Limits::DEFAULT.time, |time| time.0),
+            memory: settings
+                .memory_limit
+                .map_or(Limits::DEFAULT.memory, |size| size.0),
+            output: settings
+                .output_limit
+                .map_or(Limits::DEFAULT.output, |size| size.0),
+        },
+        derivation: package
+            .and_then(|package| package.derivation)
+            .filter(|_| settings.time_limit.is_none()),
+        allowances: Allowances {
+            for_slow_languages: settings.allowances.unwrap_or(false),
+            is_time_exact: layers.flags.time_limit.is_some(),
+            is_memory_exact: layers.flags.memory_limit.is_some(),
+        },
+        streams: Streams {
+            form: if settings.raw_input == Some(true) {
+                Form::Raw
+            } else {
+                Form::Plain
+            },
+            input_file: file_name(&settings.input_file),
+            output_file: file_name(&settings.output_file),
+        },
+        checker: settings.checker.clone(),
+        interactor: settings.interactor.clone(),
+        protocol: settings.protocol,
+        roles,
+        solutions,
+        helpers: settings.helpers().map(|(_, path)| path.clone()).collect(),
+        toolchain,
+        profile: request.profile,
+        allowed_warnings: settings.allow.clone().unwrap_or_default(),
+    })
+}
+
+fn toolchain(layers: &Layers) -> Result<Toolchain> {
+    let folder = &layers.settings_folder;
+    let languages = Languages::new(layers.merged.language.clone(), folder.clone())
+        .with_context(|| format!("in {}", paths::name(&folder.join(config::FILE_NAME))))?;
+    Ok(Toolchain { languages })
+}
+
+/// A package's own way of comparing lies below what the user says about comparing.
+fn rules(layers: &mut Layers, cases: &[Case]) -> Result<Rules> {
+    let with_settings = |rules: CaseRules| CaseRules {
+        comparison: layers.merged.comparison(rules.comparison),
+        ..rules
+    };
+    let mut by_case = HashMap::new();
+    let mut general = CaseRules::default();
+    if let Some(Package { tests, .. }) = &mut layers.package {
+        for case in cases {
+            let rules = tests.conventions.rules(&case.input.path())?;
+            by_case.insert(case.id.clone(), with_settings(rules));
+        }
+        general = tests
+            .conventions
+            .rules(&tests.new_cases.folder.join("new.in"))?;
+    }
+    Ok(Rules {
+        by_case,
+        general: with_settings(general),
+    })
+}
+
+fn new_cases(layers: &Layers) -> NewCases {
+    if let Some(package) = &layers.package {
+        return package.tests.new_cases.clone();
+    }
+    // In a bare folder, the next run looks for its cases in `cases`.
+    let is_bare = layers.name == "." && !locator::is_described(&layers.folder);
+    NewCases {
+        folder: layers
+            .folder
+            .join(if is_bare { "cases/found" } else { "found" }),
+        answer_extension: "out",
+    }
+}
