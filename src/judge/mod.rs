@@ -7,6 +7,7 @@ pub mod helper;
 mod hints;
 mod interaction;
 mod precedence;
+mod protocol;
 mod scratch;
 mod validator;
 mod warmth;
