@@ -10,6 +10,7 @@ mod precedence;
 mod protocol;
 mod scratch;
 mod validator;
+mod warm;
 mod warmth;
 
 use std::io;
