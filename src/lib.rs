@@ -41,6 +41,7 @@ mod outcome;
 mod runner;
 
 mod diagnosis;
+mod explain;
 mod report;
 mod stress;
 mod validation;

@@ -27,6 +27,14 @@ impl Limits {
         memory: 2048 * MIB,
         output: 256 * MIB,
     };
+
+    pub fn at_least(self, floor: Self) -> Self {
+        Self {
+            time: self.time.max(floor.time),
+            memory: self.memory.max(floor.memory),
+            output: self.output.max(floor.output),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

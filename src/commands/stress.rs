@@ -7,18 +7,18 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
-use super::{Starts, Workers};
+use super::common::{self, Starts, Workers};
 use crate::cancel::{self, Cancel};
 use crate::config::{Settings, Time};
 use crate::content::Content;
 use crate::corpus::{self, Contents, Filter};
-use crate::diagnosis::{self, Conduct};
+use crate::diagnosis::{self, Behaviour, Observation};
 use crate::exit::ExitStatus;
+use crate::explain::Evidence;
 use crate::files::{paths, read};
-use crate::judge::{Judgement, Options, Referees, Trial};
+use crate::judge::{Judgement, Task, Trial};
 use crate::plan::{self, Problem, Purpose, Request, Solution};
-use crate::runner::Pool;
-use crate::schema::CaseResult;
+use crate::runner::{Pool, SearchEnd};
 use crate::stress::{Budget, Failure, Stress};
 use crate::text::{escape, phrase};
 use crate::ui::draw::{self, Naming};
@@ -85,7 +85,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     };
     let notes = console.notes();
     let suite = plan::problem_near(near.as_deref(), &request, &notes)?;
-    super::announce([&suite], console);
+    common::announce([&suite], console);
     notes.show_now();
     let Ok([entrant]) = <[_; 1]>::try_from(suite.solutions.clone()) else {
         bail!("stress takes exactly one solution, as in `casecheck stress main.cpp`");
@@ -99,12 +99,16 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
     let rules = suite.rules.general.clone();
-    let referees = pool.with_worker(|worker| Referees::build(&suite, worker))?;
-    let options = Options {
-        is_cold: arguments.starts.cold,
-        keeps_streams: false,
-    };
-    let stress = Stress::new(&pool, &suite, &referees, rules, &entrant.solver, options)?;
+    let task = Task::new(&suite, &notes);
+    let referees = pool.with_worker(|worker| task.referees(worker))?;
+    let stress = Stress::new(
+        &pool,
+        &task,
+        referees,
+        rules,
+        &entrant.solver,
+        arguments.starts.options(),
+    )?;
     // Small enough for a generator that reads it into an `int`.
     let seed = arguments
         .seed
@@ -119,12 +123,6 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         seed,
     };
     let code = session.run()?;
-    session
-        .stress
-        .judge
-        .notes()
-        .iter()
-        .for_each(|note| console.note(note));
     Ok(if cancel::is_interrupted() {
         ExitStatus::Interrupted
     } else {
@@ -137,7 +135,7 @@ impl Session<'_> {
         let Self {
             stress, console, ..
         } = self;
-        if stress.judge.compile_error().is_some() {
+        if !stress.judge.compiles() {
             let trial = Trial {
                 input: &Content::default(),
                 answer: None,
@@ -145,8 +143,9 @@ impl Session<'_> {
             };
             self.show(
                 self.pool
-                    .with_worker(|worker| stress.judge.judge(worker, &trial))?,
-            );
+                    .with_worker(|worker| stress.judge.judge(worker, trial))?,
+                &Contents::default(),
+            )?;
             return Ok(ExitStatus::Failed);
         }
         let runs = self.arguments.runs.map_or(usize::MAX, usize::from);
@@ -216,9 +215,13 @@ impl Session<'_> {
             ui::progress(*console, arguments.runs.map(usize::from)),
             Instant::now(),
         );
-        let (found, tried) = self
+        let (found, tried) = match self
             .stress
-            .search(*seed, &Budget { runs, duration }, || progress.inc(1))?;
+            .search(*seed, &Budget { runs, duration }, || progress.inc(1))?
+        {
+            SearchEnd::Found { index, found } => (Some((index, found)), 0),
+            SearchEnd::Nothing { tried } => (None, tried),
+        };
         drop(progress);
         let name = escape::visible(&*self.entrant.name);
         match &found {
@@ -246,15 +249,17 @@ impl Session<'_> {
         Ok(found)
     }
 
-    fn show(&self, judgement: Judgement) {
-        let result = CaseResult::new(
-            &self.suite.name,
-            &self.entrant.name,
-            &"counterexample".into(),
-            judgement,
-        );
+    fn show(&self, judgement: Judgement, contents: &Contents) -> Result<()> {
+        let evidence = Evidence {
+            judge: &self.stress.judge,
+            case: None,
+            contents: Some(contents),
+            judgement: &judgement,
+        };
+        let result = evidence.result(&self.entrant.name, &"counterexample".into())?;
         self.console
             .print(&format!("\n{}", draw::failure(&result, Naming::Case)));
+        Ok(())
     }
 
     fn report(
@@ -269,15 +274,15 @@ impl Session<'_> {
         let Self {
             console, entrant, ..
         } = self;
-        let (conduct, verdict) = (Conduct::of(&judgement), judgement.verdict);
-        if verdict != Verdict::Ac {
-            self.show(judgement);
-        }
-        let extension = self.suite.new_cases.answer_extension;
+        let (conduct, verdict) = (Behaviour::of(&judgement), judgement.verdict());
         let contents = Contents {
             input: Content::Memory(input.clone()),
             answer,
         };
+        if verdict != Verdict::Ac {
+            self.show(judgement, &contents)?;
+        }
+        let extension = self.suite.new_cases.answer_extension;
         let saved = self
             .arguments
             .save
@@ -303,12 +308,16 @@ impl Session<'_> {
                 && self.suite.has_one_answer()
                 && !cancel::is_interrupted()
         }) {
-            let observation = ("this game".to_owned(), input, conduct);
+            let observation = Observation {
+                name: "this game".to_owned(),
+                input,
+                behaviour: conduct,
+            };
             if let Some(finding) =
                 diagnosis::diagnose(self.pool, &self.stress.judge, [observation].into_iter())?
             {
                 console.print(&draw::hints(&finding.diagnoses(&entrant.name)));
-                console.print(&draw::turning_point(&finding.picture.0, &finding.picture.1));
+                console.print(&draw::turning_point(&finding.case, &finding.picture));
             }
         }
         if !is_stable {

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Selection, Workers, publish};
+use super::common::{self, Selection, Workers};
+use super::publish;
 use crate::cancel::{self, Cancel};
 use crate::config::Warning;
 use crate::exit::ExitStatus;
 use crate::files::paths;
+use crate::judge::Task;
 use crate::plan::Purpose;
 use crate::report::github::{self, Annotation};
 use crate::report::{Destination, Format, failure, json};
-use crate::runner::Contest;
 use crate::schema;
 use crate::text::escape::visible;
 use crate::text::phrase::{self, counted};
@@ -140,7 +141,7 @@ fn examine(
         .request(Purpose::Validate, Profile::Judge)?;
     request.flags.allow = Some(arguments.allow.clone()).filter(|allow| !allow.is_empty());
     let notes = console.notes();
-    let mut plan = super::plan(&request, &pool, &notes, console)?;
+    let mut plan = common::make_plan(&request, &pool, &notes, console)?;
     errors.append(&mut plan.errors);
     outcome.notes = notes.take();
     let orphan = |path| {
@@ -155,7 +156,10 @@ fn examine(
         .findings
         .extend(plan.orphans.iter().map(|path| orphan(path)));
     let mut cases = 0;
-    for contest in plan.selected_problems().map(Contest::new) {
+    for contest in plan
+        .selected_problems()
+        .map(|problem| Task::new(problem, &notes))
+    {
         match validation::validate(
             &pool,
             &contest,
@@ -165,13 +169,14 @@ fn examine(
             },
             outcome,
         ) {
-            Ok(()) => cases += contest.suite.selected.len(),
+            Ok(()) => cases += contest.problem.selected.len(),
             Err(error) => errors.push(format!("{error:#}")),
         }
         if cancel::is_interrupted() {
             break;
         }
     }
+    outcome.notes.extend(notes.take());
     Ok(cases)
 }
 

@@ -14,10 +14,18 @@ use crate::schema::Row;
 use crate::text::phrase::grouped;
 use crate::text::{escape, tokens};
 
-pub struct Explanation {
+pub struct Account {
     pub message: String,
-    pub hint: Option<String>,
+    /// Whether the output holds the whole answer among other text.
+    pub has_extra_text: bool,
     pub diff: Vec<Row>,
+}
+
+/// A comparison that forgives one thing more.
+struct Looser {
+    comparison: Comparison,
+    cause: &'static str,
+    flag: String,
 }
 
 impl Comparison {
@@ -26,20 +34,15 @@ impl Comparison {
         difference: &Difference,
         expected: &Content,
         actual: &Content,
-    ) -> io::Result<Explanation> {
+    ) -> io::Result<Account> {
         let mut message = self.message(difference);
-        let mut hint = None;
-        if let Some((cause, remedy)) = self.looser_match(difference, expected, actual)? {
-            message = format!("{message}; {cause} ({remedy} would accept it)");
-        } else if has_extra_text(expected, actual) {
-            hint = Some(
-                "the answer is there, among other text: send debug prints to standard error"
-                    .to_owned(),
-            );
+        let looser = self.looser_match(difference, expected, actual)?;
+        if let Some(Looser { cause, flag, .. }) = &looser {
+            message = format!("{message}; {cause} ({flag} would accept it)");
         }
-        Ok(Explanation {
+        Ok(Account {
             message,
-            hint,
+            has_extra_text: looser.is_none() && has_extra_text(expected, actual),
             diff: diff::rows(self, difference, expected, actual)?,
         })
     }
@@ -80,45 +83,48 @@ impl Comparison {
         )
     }
 
-    /// What alone is wrong, and the flag that forgives it.
+    /// Finds what alone is wrong, and the flag that forgives it.
     fn looser_match(
         &self,
         difference: &Difference,
         expected: &Content,
         actual: &Content,
-    ) -> io::Result<Option<(&'static str, String)>> {
+    ) -> io::Result<Option<Looser>> {
         let (wanted, got) = (&difference.expected.text, &difference.actual.text);
-        let mut looser = Vec::new();
+        let mut candidates = Vec::new();
+        let mut add = |comparison, cause, flag: &str| {
+            candidates.push(Looser {
+                comparison,
+                cause,
+                flag: flag.to_owned(),
+            })
+        };
         if self.mode == Mode::Exact {
             let lines = Self {
                 mode: Mode::Lines,
                 ..*self
             };
-            looser.push((
-                lines,
-                "only spacing or encoding differs",
-                "--compare lines".to_owned(),
-            ));
+            add(lines, "only spacing or encoding differs", "--compare lines");
         }
         if difference.in_spacing {
-            looser.push((
+            add(
                 Self {
                     mode: Mode::Tokens,
                     ..*self
                 },
                 "only spacing differs",
-                "--compare tokens".to_owned(),
-            ));
+                "--compare tokens",
+            );
         }
         if wanted != got && wanted.eq_ignore_ascii_case(got) {
-            looser.push((
+            add(
                 Self {
                     ignore_case: true,
                     ..*self
                 },
                 "only letter case differs",
-                "--ignore-case".to_owned(),
-            ));
+                "--ignore-case",
+            );
         }
         let has_fraction = [wanted, got]
             .iter()
@@ -129,16 +135,16 @@ impl Comparison {
                     tolerance: Tolerance::both(bound),
                     ..*self
                 };
-                looser.push((
+                add(
                     tolerant,
                     "the numbers are close",
-                    format!("--tolerance {bound:e}"),
-                ));
+                    &format!("--tolerance {bound:e}"),
+                );
             }
         }
-        for (comparison, cause, remedy) in looser {
-            if comparison.accepts(expected, actual)? {
-                return Ok(Some((cause, remedy)));
+        for looser in candidates {
+            if looser.comparison.accepts(expected, actual)? {
+                return Ok(Some(looser));
             }
         }
         Ok(None)

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::comparison::Comparison;
-use super::explain::Explanation;
+use super::explain::Account;
 use super::mode::Mode;
 use super::tolerance::Tolerance;
 use crate::content::Content;
@@ -38,7 +38,7 @@ fn explained(
     comparison: Comparison,
     expected: impl AsRef<[u8]>,
     actual: impl AsRef<[u8]>,
-) -> Option<Explanation> {
+) -> Option<Account> {
     let (expected, actual) = (
         Content::Memory(expected.as_ref().into()),
         Content::Memory(actual.as_ref().into()),

@@ -63,13 +63,17 @@ pub fn head(path: &Path, length: u64) -> Vec<u8> {
 }
 
 pub fn is_machine_code(path: &Path) -> bool {
-    let magic: [&[u8]; 4] = [
+    starts_as_machine_code(&head(path, 4))
+}
+
+pub fn starts_as_machine_code(bytes: &[u8]) -> bool {
+    let magic_numbers = [
         b"\x7fELF",
         b"\xcf\xfa\xed\xfe",
         b"\xca\xfe\xba\xbe",
         b"MZ\x90\0",
     ];
-    magic.contains(&head(path, 4).as_slice())
+    magic_numbers.iter().any(|magic| bytes.starts_with(*magic))
 }
 
 pub fn is_script(path: &Path) -> bool {

@@ -1,51 +1,19 @@
-//! Builds and runs the programs that a problem brings.
+//! Builds and runs the programs that a problem brings beside its solutions.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow};
+use regex::bytes::Regex;
 
-use crate::content::Content;
+use super::precedence;
 use crate::files::paths;
 use crate::limits::Limits;
-use crate::process::{self, Execution, Lane, RunSpec, Worker};
-use crate::text::escape;
+use crate::process::{self, Execution, Lane, RunSpec, Status, Stop, Worker};
+use crate::text::{escape, patterns, phrase};
 use crate::toolchain::{CompileError, Profile, Program, Toolchain};
-
-pub fn run(
-    worker: &mut Worker,
-    program: &Program,
-    arguments: Vec<String>,
-    folder: &Path,
-    input: File,
-) -> Result<Execution> {
-    let mut invocation = program.invocation(Limits::HELPER);
-    invocation
-        .arguments
-        .extend(arguments.into_iter().map(Into::into));
-    let mut spec = RunSpec::new(&program.name, invocation, folder, Limits::HELPER, input);
-    spec.wall_limit = Limits::HELPER.time;
-    worker.run(Lane::Helper, spec)
-}
-
-/// What a generator prints for a seed. Its failure is the job's.
-pub fn generate(worker: &mut Worker, generator: &Program, seed: u64) -> Result<Content> {
-    let folder = worker.clean_folder(Lane::Helper)?;
-    let execution = run(
-        worker,
-        generator,
-        vec![seed.to_string()],
-        &folder,
-        process::no_input()?,
-    )?;
-    match super::checker::breakdown(&execution, &[0]) {
-        Some(reason) => Err(anyhow!(
-            "the generator {} failed on seed {seed}: {reason}",
-            generator.name
-        )),
-        None => Ok(execution.output),
-    }
-}
 
 /// Builds a program that the job needs, so that its failure to compile is the job's.
 pub fn build(
@@ -54,16 +22,78 @@ pub fn build(
     role: &str,
     path: &Path,
 ) -> Result<Program> {
-    toolchain
+    let built = toolchain
         .build(path, Profile::Judge, worker)
-        .with_context(|| format!("the {role}"))?
-        .map_err(|error| does_not_compile(role, path, &error))
+        .with_context(|| format!("the {role}"))?;
+    built.map_err(|error| does_not_compile(role, path, &error))
 }
 
 pub fn does_not_compile(role: &str, path: &Path, error: &CompileError) -> anyhow::Error {
+    let output = escape::first_lines(error.output.as_bytes(), 20).join("\n");
     anyhow!(
-        "the {role} {} does not compile:\n{}",
-        paths::name(path),
-        escape::first_lines(error.output.as_bytes(), 20).join("\n")
+        "the {role} {} does not compile:\n{output}",
+        paths::name(path)
     )
+}
+
+pub fn spec<'a>(
+    program: &'a Program,
+    arguments: &[String],
+    folder: &'a Path,
+    limits: Limits,
+    input: File,
+) -> RunSpec<'a> {
+    let mut invocation = program.invocation(limits);
+    invocation
+        .arguments
+        .extend(arguments.iter().map(OsString::from));
+    RunSpec {
+        wall_limit: limits.time,
+        ..RunSpec::new(&program.name, invocation, folder, limits, input)
+    }
+}
+
+pub fn run(
+    worker: &mut Worker,
+    program: &Program,
+    arguments: &[String],
+    folder: &Path,
+    input: File,
+) -> Result<Execution> {
+    worker.run(
+        Lane::Helper,
+        spec(program, arguments, folder, Limits::HELPER, input),
+    )
+}
+
+/// Says why a helper's run means nothing, unless it ended with one of `exits`.
+pub fn breakdown(run: &Execution, exits: &[i32]) -> Option<String> {
+    static TRACE: LazyLock<Regex> = LazyLock::new(|| {
+        let python = r"Traceback \(most recent call last\)";
+        let java = r#"Exception in thread ""#;
+        let go = r"goroutine \d+ \[";
+        let node = r"\s+at .+:\d+:\d+\)?$";
+        let ruby = r"\S+:\d+:in [`']";
+        patterns::byte_pattern(&format!("^(?:{python}|{java}|{go}|{node}|{ruby})"))
+    });
+    match (run.stop, run.status) {
+        // After an uncaught exception, Go exits with 2 and the others with 1.
+        (None, Status::Exited(1 | 2)) if TRACE.is_match(&run.errors) => {
+            Some("it ended in an uncaught exception".to_owned())
+        }
+        (None, Status::Exited(code)) if exits.contains(&code) => None,
+        (None, status) => Some(process::describe_status(status)),
+        (Some(Stop::Wall { .. }), _) => Some(format!(
+            "it did not end within {}",
+            phrase::duration(run.usage.wall)
+        )),
+        (Some(_), _) => precedence::failure(run, Limits::HELPER).map(|failure| failure.reason),
+    }
+}
+
+/// Adds the end of a helper's standard error to the reason for its breakdown.
+pub fn with_last_words(reason: String, run: &Execution) -> String {
+    let mut lines = vec![reason];
+    lines.extend(escape::last_lines(&run.errors, 8));
+    lines.join("\n")
 }

@@ -2,14 +2,17 @@
 
 use bstr::ByteSlice;
 
+use super::ruling::{Feedback, Judgement, Ruling};
 use crate::limits::Limits;
 use crate::process::{Execution, Status, Stop, describe_status};
 use crate::text::phrase::{duration, mebibytes};
 use crate::verdict::Verdict;
 
-/// How runtimes say that their heap, which is sized from the limit, is used up.
+const JAVA_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
+
+/// Runtimes say in these words that their heap, which is sized from the limit, is used up.
 const OUT_OF_MEMORY: [&str; 7] = [
-    "java.lang.OutOfMemoryError",
+    JAVA_OUT_OF_MEMORY,
     "JavaScript heap out of memory",
     "std::bad_alloc",
     "\nMemoryError",
@@ -18,64 +21,95 @@ const OUT_OF_MEMORY: [&str; 7] = [
     "AddressSanitizer: out-of-memory",
 ];
 
-/// The verdict and its reason, unless the run ended well and within its limits.
-pub fn failure(run: &Execution, limits: Limits) -> Option<(Verdict, String)> {
-    let has_crashed = run.status != Status::SUCCESS;
-    let says = |phrase: &&str| run.errors.contains_str(phrase);
-    let (time, memory) = (|| duration(limits.time), || mebibytes(limits.memory));
-    // A JVM exits with 0 when the thread that died was not the main one.
-    let thread_died = || says(&"Exception in thread \"") && says(&OUT_OF_MEMORY[0]);
-    Some(if run.stop == Some(Stop::Output) {
-        (
+/// How a run failed, whatever it printed.
+#[derive(Debug)]
+pub struct Failure {
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+impl From<Failure> for Ruling {
+    fn from(failure: Failure) -> Self {
+        Self::new(failure.verdict, Feedback::Failure(failure.reason))
+    }
+}
+
+/// Gives nothing if the run ended well and within its limits.
+pub fn failure(run: &Execution, limits: Limits) -> Option<Failure> {
+    let failure = |verdict, reason| Some(Failure { verdict, reason });
+    if run.stop == Some(Stop::Output) {
+        return failure(
             Verdict::Ole,
             format!(
                 "printed more than the limit of {}",
                 mebibytes(limits.output)
             ),
-        )
-    } else if let Some(used) = run.usage.memory.filter(|&used| used > limits.memory) {
-        (
+        );
+    }
+    if let Some(used) = run.usage.memory.filter(|&used| used > limits.memory) {
+        return failure(
             Verdict::Mle,
-            format!("used {}, over the limit of {}", mebibytes(used), memory()),
-        )
-    } else if (has_crashed && OUT_OF_MEMORY.iter().any(says)) || thread_died() {
-        (
+            format!(
+                "used {}, over the limit of {}",
+                mebibytes(used),
+                mebibytes(limits.memory)
+            ),
+        );
+    }
+    if has_used_up_its_heap(run) {
+        return failure(
             Verdict::Mle,
-            format!("ran out of memory under the limit of {}", memory()),
-        )
-    } else if let Some(used) = run.usage.cpu.filter(|&used| used > limits.time) {
+            format!(
+                "ran out of memory under the limit of {}",
+                mebibytes(limits.memory)
+            ),
+        );
+    }
+    if let Some(used) = run.usage.cpu.filter(|&used| used > limits.time) {
         let verb = if run.stop.is_some() {
             "stopped after"
         } else {
             "took"
         };
-        (
+        return failure(
             Verdict::Tle,
             format!(
                 "{verb} {} of CPU time; the limit is {}",
                 duration(used),
-                time()
+                duration(limits.time)
             ),
-        )
-    } else if run.stop.is_some() {
-        (
+        );
+    }
+    if run.stop.is_some() {
+        return failure(
             Verdict::Tle,
             format!(
                 "stopped after {} of sleeping or waiting; the limit is {}",
                 duration(run.usage.wall),
-                time()
+                duration(limits.time)
             ),
-        )
-    } else if has_crashed {
-        (Verdict::Re, describe_status(run.status))
-    } else {
-        return None;
-    })
+        );
+    }
+    if run.status != Status::SUCCESS {
+        return failure(Verdict::Re, describe_status(run.status));
+    }
+    None
 }
 
-/// For a run that was over its time: whether it ended by itself, or was stopped while starved of CPU.
-pub fn is_near_miss(run: &Execution) -> bool {
-    matches!(run.stop, None | Some(Stop::Wall { was_busy: true }))
+fn has_used_up_its_heap(run: &Execution) -> bool {
+    let says = |phrase| run.errors.contains_str(phrase);
+    if run.status == Status::SUCCESS {
+        // A JVM exits with 0 when the thread that died was not the main one.
+        return says("Exception in thread \"") && says(JAVA_OUT_OF_MEMORY);
+    }
+    OUT_OF_MEMORY.into_iter().any(says)
+}
+
+/// Whether the load on the machine may have decided a time-out. That is so if the program ended by
+/// itself, or was stopped while it was starved of CPU.
+pub fn is_near_miss(judgement: &Judgement) -> bool {
+    let is_close = |run: &Execution| matches!(run.stop, None | Some(Stop::Wall { was_busy: true }));
+    judgement.verdict() == Verdict::Tle && judgement.execution.as_ref().is_some_and(is_close)
 }
 
 #[cfg(test)]
@@ -133,7 +167,7 @@ mod tests {
                 all_errors: None,
             };
             assert_eq!(
-                failure(&run, limits).map(|(verdict, _)| verdict),
+                failure(&run, limits).map(|failure| failure.verdict),
                 verdict,
                 "{run:?}"
             );

@@ -75,7 +75,7 @@ impl Casting<'_> {
 
     fn roles(&self, named: &[Solution]) -> Result<Roles> {
         let mut roles = Roles {
-            references: self.references(named)?,
+            references: self.references(),
             validators: self
                 .validators()
                 .into_iter()
@@ -84,6 +84,9 @@ impl Casting<'_> {
             generator: self.layers.merged.generator.clone().map(Provider::Program),
             ..Roles::default()
         };
+        if self.purpose == Purpose::Bless {
+            roles.stand_in = self.stand_in(&roles.references, named)?;
+        }
         if self.snakes_part() != SnakesPart::Aside {
             if roles.validators.is_empty() {
                 roles.validators.push(Provider::Builtin(Arc::new(Snake)));
@@ -101,36 +104,47 @@ impl Casting<'_> {
         Ok(roles)
     }
 
-    fn references(&self, named: &[Solution]) -> Result<Vec<Solver>> {
-        let settings = &self.layers.merged;
-        if self.purpose == Purpose::Bless && settings.interactor.is_some() {
+    fn references(&self) -> Vec<Solver> {
+        if let Some(path) = &self.layers.merged.reference {
+            return vec![Solver::File(path.clone())];
+        }
+        let mut references = Vec::new();
+        if self.snakes_part() != SnakesPart::Aside {
+            references.push(Solver::Builtin(Arc::new(Snake)));
+        }
+        // The other commands leave it to a run of the submissions to check a package's answers.
+        if matches!(self.purpose, Purpose::Bless | Purpose::Stress) {
+            references.extend(
+                self.accepted_submission()
+                    .map(|path| Solver::File(path.to_owned())),
+            );
+        }
+        references
+    }
+
+    /// Finds the solution whose answers `--bless` may write, and fails if nobody's can be written.
+    fn stand_in(&self, references: &[Solver], named: &[Solution]) -> Result<Option<Solver>> {
+        if self.layers.merged.interactor.is_some() {
             bail!(
                 "--bless cannot work with an interactor, since a conversation is no answer; \
                  drop one of them"
             );
         }
-        if let Some(path) = &settings.reference {
-            return Ok(vec![Solver::File(path.clone())]);
-        }
-        let part = self.snakes_part();
-        let mut references = Vec::new();
-        if part != SnakesPart::Aside {
-            references.push(Solver::Builtin(Arc::new(Snake)));
-        }
-        if !matches!(self.purpose, Purpose::Bless | Purpose::Stress) {
-            return Ok(references);
-        }
+        let has_program = references
+            .iter()
+            .any(|solver| matches!(solver, Solver::File(_)));
         let remedy = "name exactly one solution, or a --reference";
-        match (self.accepted_submission(), named) {
-            (Some(path), _) => references.push(Solver::File(path.to_owned())),
-            _ if self.purpose == Purpose::Stress || part == SnakesPart::Chosen => {}
-            (None, [only]) => references.push(only.solver.clone()),
-            _ if part == SnakesPart::Assumed => {
-                self.check_assumption(&format!("for --bless, {remedy}"))?
+        match (self.snakes_part(), named) {
+            _ if has_program => Ok(None),
+            (SnakesPart::Chosen, _) => Ok(None),
+            (_, [only]) => Ok(Some(only.solver.clone())),
+            (SnakesPart::Assumed, _) => self
+                .check_assumption(&format!("for --bless, {remedy}"))
+                .map(|()| None),
+            (SnakesPart::Aside, _) => {
+                bail!("--bless needs to know whose answers to write; {remedy}")
             }
-            _ => bail!("--bless needs to know whose answers to write; {remedy}"),
         }
-        Ok(references)
     }
 
     /// Finds the package's first submission that must pass and that can be built here.

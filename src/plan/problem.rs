@@ -54,6 +54,10 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
+        self.selected.iter().map(|&index| &self.cases[index])
+    }
+
     /// Whether an output is right exactly if it matches the answer.
     pub fn has_one_answer(&self) -> bool {
         self.checker.is_none() && self.interactor.is_none()
@@ -114,6 +118,8 @@ impl Streams {
 pub struct Roles {
     /// Where the first has no answer to an input, `--bless` asks the next.
     pub references: Vec<Solver>,
+    /// For `--bless`, the only solution answers what no reference does.
+    pub stand_in: Option<Solver>,
     pub validators: Vec<Provider<dyn Validator>>,
     pub generator: Option<Provider<dyn Generator>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,

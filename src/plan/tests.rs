@@ -208,7 +208,12 @@ fn snake_fills_only_the_roles_that_are_left_to_it() {
                 .iter()
                 .map(|solution| solver_name(&solution.solver))
                 .collect(),
-            roles.references.iter().map(solver_name).collect(),
+            roles
+                .references
+                .iter()
+                .chain(&roles.stand_in)
+                .map(solver_name)
+                .collect(),
             roles.validators.iter().map(provider_name).collect(),
             roles.generator.iter().map(provider_name).collect(),
         ];

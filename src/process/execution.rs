@@ -17,6 +17,23 @@ pub struct Execution {
     pub all_errors: Option<Content>,
 }
 
+impl Execution {
+    /// Describes work that casecheck did itself, of which only the wall time is known.
+    pub fn in_process(output: Content, wall: Duration) -> Self {
+        Self {
+            status: Status::SUCCESS,
+            stop: None,
+            usage: Usage {
+                wall,
+                ..Usage::default()
+            },
+            output,
+            errors: Vec::new(),
+            all_errors: None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Exited(i32),

@@ -1,5 +1,6 @@
-//! The worker threads, each with a worker of its own.
+//! The worker threads, each with its own means to run programs.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -33,7 +34,7 @@ impl Pool {
         })
     }
 
-    pub fn jobs(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.workers.len()
     }
 
@@ -57,7 +58,7 @@ impl Pool {
         self.threads.broadcast(|_| self.at_worker(cancel, &work));
     }
 
-    /// The results for each index below `count`, in order, or the first error.
+    /// Gives the results for each index below `count`, in order, or the first error.
     pub fn map<T: Send>(
         &self,
         count: usize,
@@ -73,20 +74,18 @@ impl Pool {
         self.install(|| (0..count).into_par_iter().map(each).collect())
     }
 
-    /// The lowest index for which `work` finds something or fails, whatever the number of workers.
-    /// No index is begun once `is_over`. Also gives how many were tried.
+    /// Finds the lowest index for which `work` finds something or fails, whatever the number of
+    /// workers. No index is begun once `is_over` holds.
     pub fn find_first<T: Send>(
         &self,
         indices: Range<usize>,
         is_over: impl Fn() -> bool + Sync,
         work: impl Fn(&mut Worker, usize) -> Result<Option<T>> + Sync,
-    ) -> Result<(Option<(usize, T)>, usize)> {
-        let (next, end, tried) = (
-            AtomicUsize::new(indices.start),
-            AtomicUsize::new(indices.end),
-            AtomicUsize::new(0),
-        );
-        let found = Mutex::new(Vec::new());
+    ) -> Result<SearchEnd<T>> {
+        let next = AtomicUsize::new(indices.start);
+        let end = AtomicUsize::new(indices.end);
+        let tried = AtomicUsize::new(0);
+        let findings = Mutex::new(BTreeMap::new());
         self.on_each_worker(&self.cancel, |worker| {
             while !is_over() && !self.cancel.is_requested() {
                 let index = next.fetch_add(1, Relaxed);
@@ -94,20 +93,23 @@ impl Pool {
                     return;
                 }
                 tried.fetch_add(1, Relaxed);
-                if let Some(result) = work(worker, index).transpose() {
+                if let Some(finding) = work(worker, index).transpose() {
                     end.fetch_min(index, Relaxed);
-                    found.lock().push((index, result));
+                    findings.lock().insert(index, finding);
                 }
             }
         });
-        let first = found
-            .into_inner()
-            .into_iter()
-            .min_by_key(|&(index, _)| index);
-        match first {
-            Some((index, Ok(found))) => Ok((Some((index, found)), index + 1 - indices.start)),
+        match findings.into_inner().pop_first() {
+            Some((index, Ok(found))) => Ok(SearchEnd::Found { index, found }),
             Some((_, Err(error))) if !error.is::<Cancelled>() => Err(error),
-            _ => Ok((None, tried.into_inner())),
+            _ => Ok(SearchEnd::Nothing {
+                tried: tried.into_inner(),
+            }),
         }
     }
+}
+
+pub enum SearchEnd<T> {
+    Found { index: usize, found: T },
+    Nothing { tried: usize },
 }

@@ -7,10 +7,22 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::cancel::Cancel;
 
+#[derive(Debug, PartialEq)]
 pub enum Step {
-    Build,
-    /// Positions in the entry's list of cases.
-    Judge(Range<usize>),
+    Build {
+        job: usize,
+    },
+    /// The span holds positions in the job's list of cases.
+    Judge {
+        job: usize,
+        span: Range<usize>,
+    },
+}
+
+pub struct Workload {
+    pub cases: usize,
+    /// A worker claims this many cases at once.
+    pub batch: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,93 +38,166 @@ struct Progress {
     batch: usize,
 }
 
-struct State {
-    entries: Vec<Progress>,
-    /// The entries that may still have work.
+/// All that decides the next step. It knows nothing of threads.
+struct Queue {
+    jobs: Vec<Progress>,
+    /// These jobs may still have work.
     open: Range<usize>,
 }
 
+#[derive(Debug, PartialEq)]
+enum Next {
+    Do(Step),
+    /// All that is left waits for a build.
+    Wait,
+    Done,
+}
+
+impl Queue {
+    fn claim(&mut self) -> Next {
+        while !self.open.is_empty() && self.jobs[self.open.start].unclaimed.is_empty() {
+            self.open.start += 1;
+        }
+        if self.open.is_empty() {
+            return Next::Done;
+        }
+        for job in self.open.clone() {
+            let Progress {
+                phase,
+                unclaimed,
+                batch,
+            } = &mut self.jobs[job];
+            match phase {
+                _ if Range::is_empty(unclaimed) => {}
+                Phase::Building => {}
+                Phase::Unbuilt => {
+                    *phase = Phase::Building;
+                    return Next::Do(Step::Build { job });
+                }
+                Phase::Built => {
+                    let span = unclaimed.start..unclaimed.end.min(unclaimed.start + *batch);
+                    unclaimed.start = span.end;
+                    return Next::Do(Step::Judge { job, span });
+                }
+            }
+        }
+        Next::Wait
+    }
+}
+
 pub struct Schedule {
-    state: Mutex<State>,
+    queue: Mutex<Queue>,
     changed: Condvar,
     first_positions: Vec<usize>,
 }
 
 impl Schedule {
-    /// Takes each entry's number of cases, and how many of them a worker claims at once.
-    pub fn new(entries: impl Iterator<Item = (usize, usize)>) -> Self {
-        let entries: Vec<_> = entries
-            .map(|(cases, batch)| Progress {
+    pub fn new(workloads: impl IntoIterator<Item = Workload>) -> Self {
+        let mut jobs = Vec::new();
+        let mut first_positions = Vec::new();
+        let mut total = 0;
+        for Workload { cases, batch } in workloads {
+            jobs.push(Progress {
                 phase: Phase::Unbuilt,
                 unclaimed: 0..cases,
                 batch,
-            })
-            .collect();
-        let starts = entries.iter().scan(0, |total, entry| {
-            Some(std::mem::replace(total, *total + entry.unclaimed.len()))
-        });
+            });
+            first_positions.push(total);
+            total += cases;
+        }
         Self {
-            first_positions: starts.collect(),
-            state: Mutex::new(State {
-                open: 0..entries.len(),
-                entries,
+            queue: Mutex::new(Queue {
+                open: 0..jobs.len(),
+                jobs,
             }),
             changed: Condvar::new(),
+            first_positions,
         }
     }
 
-    /// How many cases all the earlier entries have.
-    pub fn first_position(&self, entry: usize) -> usize {
-        self.first_positions[entry]
+    /// Says how many cases all the earlier jobs have.
+    pub fn first_position(&self, job: usize) -> usize {
+        self.first_positions[job]
     }
 
     /// Waits for a build if there is nothing else to do.
-    pub fn next(&self, cancel: &Cancel) -> Option<(usize, Step)> {
-        let mut guard = self.state.lock();
-        loop {
-            let State { entries, open } = &mut *guard;
-            open.start += entries[open.clone()]
-                .iter()
-                .take_while(|entry| entry.unclaimed.is_empty())
-                .count();
-            if Range::is_empty(open) || cancel.is_requested() {
-                return None;
+    pub fn next(&self, cancel: &Cancel) -> Option<Step> {
+        let mut queue = self.queue.lock();
+        while !cancel.is_requested() {
+            match queue.claim() {
+                Next::Do(step) => return Some(step),
+                Next::Wait => self.changed.wait(&mut queue),
+                Next::Done => break,
             }
-            let has_work = |index: &usize| {
-                entries[*index].phase != Phase::Building && !entries[*index].unclaimed.is_empty()
-            };
-            let Some(index) = open.clone().find(has_work) else {
-                self.changed.wait(&mut guard);
-                continue;
-            };
-            let entry = &mut entries[index];
-            if entry.phase == Phase::Unbuilt {
-                entry.phase = Phase::Building;
-                return Some((index, Step::Build));
-            }
-            let claimed =
-                entry.unclaimed.start..entry.unclaimed.end.min(entry.unclaimed.start + entry.batch);
-            entry.unclaimed.start = claimed.end;
-            return Some((index, Step::Judge(claimed)));
         }
+        None
     }
 
-    pub fn mark_built(&self, entry: usize) {
-        self.state.lock().entries[entry].phase = Phase::Built;
+    pub fn mark_built(&self, job: usize) {
+        self.queue.lock().jobs[job].phase = Phase::Built;
         self.changed.notify_all();
     }
 
-    /// Gives up an entry, and gives the positions that nobody had claimed.
-    pub fn abandon(&self, entry: usize) -> Range<usize> {
-        let unclaimed = std::mem::take(&mut self.state.lock().entries[entry].unclaimed);
+    /// Gives up a job, and gives the positions that nobody had claimed.
+    pub fn abandon(&self, job: usize) -> Range<usize> {
+        let unclaimed = std::mem::take(&mut self.queue.lock().jobs[job].unclaimed);
         self.changed.notify_all();
         unclaimed
     }
 
-    /// Deals out no more of this entry or of later ones.
-    pub fn close_from(&self, entry: usize) {
-        let open = &mut self.state.lock().open;
-        open.end = open.end.min(entry).max(open.start);
+    /// Deals out no more of this job or of later ones.
+    pub fn close_from(&self, job: usize) {
+        let open = &mut self.queue.lock().open;
+        open.end = open.end.min(job).max(open.start);
         self.changed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In a script, `built:1`, `abandon:1` and `close:1` are what happens to a job. Every other word
+    /// is what the next worker to ask must be told.
+    fn play(cases: &[usize], script: &str) {
+        let schedule = Schedule::new(cases.iter().map(|&cases| Workload { cases, batch: 2 }));
+        for word in script.split(' ') {
+            match word
+                .split_once(':')
+                .map(|(event, job)| (event, job.parse().unwrap()))
+            {
+                Some(("built", job)) => schedule.mark_built(job),
+                Some(("abandon", job)) => drop(schedule.abandon(job)),
+                Some((_, job)) => schedule.close_from(job),
+                None => {
+                    let told = match schedule.queue.lock().claim() {
+                        Next::Do(Step::Build { job }) => format!("build{job}"),
+                        Next::Do(Step::Judge { job, span }) => format!("{job}[{span:?}]"),
+                        other => format!("{other:?}").to_lowercase(),
+                    };
+                    assert_eq!(told, word, "in `{script}`");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn deals_out_the_earliest_work_that_can_be_done() {
+        for (cases, script) in [
+            (&[][..], "done"),
+            (&[3], "build0 wait built:0 0[0..2] 0[2..3] done"),
+            (&[0, 1], "build1 built:1 1[0..1] done"),
+            (
+                &[1, 4],
+                "build0 build1 built:1 1[0..2] built:0 0[0..1] 1[2..4] done",
+            ),
+            (&[1, 1], "build0 build1 abandon:0 wait built:1 1[0..1] done"),
+            (
+                &[1, 4, 1],
+                "build0 build1 built:1 1[0..2] close:1 wait built:0 0[0..1] done",
+            ),
+        ] {
+            play(cases, script);
+        }
     }
 }

@@ -3,21 +3,21 @@
 mod shrink;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
 use crate::content::Content;
 use crate::corpus::CaseRules;
-use crate::judge::{Judge, Judgement, Options, Referees, Trial, Validator, helper};
-use crate::plan::{Problem, Provider, Solver};
+use crate::judge::{self, Judge, Judgement, Options, Referees, Task, Trial};
+use crate::plan::{Problem, Solver};
 use crate::process::Worker;
-use crate::roles::Study;
-use crate::runner::Pool;
-use crate::snake;
+use crate::roles::{Generator, Objection, Reference, Study, Validator};
+use crate::runner::{Pool, SearchEnd};
 use crate::text::phrase;
-use crate::toolchain::Program;
 use crate::verdict::Verdict;
+use crate::{explain, snake};
 
 /// Inputs are held in memory.
 pub const LARGEST_INPUT: usize = 64 << 20;
@@ -43,8 +43,8 @@ pub struct Stress<'a> {
     pub rules: CaseRules,
     pub judge: Judge<'a>,
     reference: Option<Judge<'a>>,
-    generator: Option<Program>,
-    validators: Vec<Validator>,
+    generator: Option<Arc<dyn Generator>>,
+    validators: Vec<Arc<dyn Validator>>,
 }
 
 pub fn program_reference(problem: &Problem) -> Option<&PathBuf> {
@@ -57,35 +57,32 @@ pub fn program_reference(problem: &Problem) -> Option<&PathBuf> {
 impl<'a> Stress<'a> {
     pub fn new(
         pool: &'a Pool,
-        suite: &'a Problem,
+        task: &'a Task,
         referees: &'a Referees,
         rules: CaseRules,
         solution: &Solver,
         options: Options,
     ) -> Result<Self> {
+        let suite = task.problem;
         if suite.roles.mistakes.is_none()
             && program_reference(suite).is_none()
-            && !referees.is_interactive()
+            && !referees.interactor.is_some()
         {
             bail!(
                 "stress needs the right answers: name a solution that is known to be right with --reference"
             );
         }
         pool.with_worker(|worker| {
-            let reference = program_reference(suite).filter(|_| !referees.is_interactive());
-            let generator = match &suite.roles.generator {
-                Some(Provider::Program(path)) => Some(path),
-                _ => None,
-            };
+            let reference = program_reference(suite).filter(|_| !referees.interactor.is_some());
             Ok(Self {
-                judge: Judge::new(suite, referees, solution, suite.limits, options, worker)?,
+                judge: Judge::new(task, solution, options, worker)?,
                 reference: reference
-                    .map(|path| Judge::for_reference(suite, referees, path, options, worker))
+                    .map(|path| {
+                        Judge::for_reference(task, &Solver::File(path.clone()), options, worker)
+                    })
                     .transpose()?,
-                generator: generator
-                    .map(|path| helper::build(worker, &suite.toolchain, "generator", path))
-                    .transpose()?,
-                validators: Validator::build_all(suite, worker)?,
+                generator: judge::generator(suite, worker)?,
+                validators: judge::validators(suite, worker)?,
                 pool,
                 suite,
                 referees,
@@ -100,20 +97,19 @@ impl<'a> Stress<'a> {
         seed: u64,
         budget: &Budget,
         on_try: impl Fn() + Sync,
-    ) -> Result<(Option<(usize, Failure)>, usize)> {
+    ) -> Result<SearchEnd<Failure>> {
         if self.generator.is_none() && self.suite.roles.mistakes.is_none() {
             bail!(
                 "stress needs inputs: name a program that prints one for a seed with --generator, or a case with --from"
             );
         }
-        if self.referees.has_checker() {
+        if self.referees.checker.is_some() {
             self.pool.with_worker(|worker| {
                 let input = Content::Memory(self.generate(worker, seed, 0)?);
                 let answer = self.answer(worker, &input)?;
                 self.referees.try_junk(
                     worker,
-                    self.suite,
-                    &Trial {
+                    Trial {
                         input: &input,
                         answer: answer.as_ref(),
                         rules: &self.rules,
@@ -138,21 +134,16 @@ impl<'a> Stress<'a> {
 
     /// Where an input came from.
     pub fn origin(&self, seed: u64, index: usize) -> String {
-        match &self.generator {
-            Some(generator) => format!(
-                "the input of {} for seed {}",
-                generator.name,
-                seed.wrapping_add(index as u64)
-            ),
-            None => format!("game {} of seed {seed}", phrase::grouped(index + 1)),
-        }
+        self.generator
+            .as_ref()
+            .map(|generator| generator.origin(seed, index as u64))
+            .unwrap_or_default()
     }
 
     fn generate(&self, worker: &mut Worker, seed: u64, index: usize) -> Result<Vec<u8>> {
-        let Some(generator) = &self.generator else {
-            return Ok(snake::generate(seed, index as u64).to_bytes());
-        };
-        let input = helper::generate(worker, generator, seed.wrapping_add(index as u64))?
+        let generator = self.generator.as_ref().context("there is no generator")?;
+        let input = generator
+            .generate(worker, seed, index as u64)?
             .head(LARGEST_INPUT + 1)?;
         if input.len() > LARGEST_INPUT {
             bail!(
@@ -170,12 +161,7 @@ impl<'a> Stress<'a> {
         }
     }
 
-    pub fn objection(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<String>> {
-        if self.validators.is_empty() && self.suite.roles.mistakes.is_some() {
-            let fault =
-                snake::read(input).map_or_else(Some, |instance| instance.violation().cloned());
-            return Ok(fault.map(|fault| format!("as a {} game, at {fault}", "Snake")));
-        }
+    pub fn objection(&self, worker: &mut Worker, input: &[u8]) -> Result<Option<Objection>> {
         let input = Content::Memory(input.to_vec());
         self.validators
             .iter()
@@ -191,31 +177,18 @@ impl<'a> Stress<'a> {
                 .filter(|_| self.suite.roles.mistakes.is_some());
             return Ok(instance.map(|instance| Content::Memory(instance.answer())));
         };
-        let Judgement {
-            verdict,
-            message,
-            output,
-            detail,
-            ..
-        } = reference.judge(
-            worker,
-            &Trial {
-                input,
-                answer: None,
-                rules: &self.rules,
-            },
-        )?;
-        let said = detail
-            .iter()
-            .flat_map(|detail| &detail.excerpts)
-            .flat_map(|excerpt| &excerpt.lines);
-        let said: String = said.map(|line| format!("\n{line}")).collect();
-        output.map(Some).with_context(|| {
-            format!(
-                "the reference got {verdict}, so mend it first: {}{said}",
-                message.unwrap_or_default()
-            )
-        })
+        match reference.answer(worker, input, &self.rules)? {
+            Ok(answer) => Ok(Some(answer)),
+            Err(Objection::Failure {
+                verdict,
+                reason,
+                last_words,
+            }) => bail!(
+                "the reference got {verdict}, so mend it first: {reason}\n{}",
+                last_words.join("\n")
+            ),
+            Err(objection) => bail!("{objection}"),
+        }
     }
 
     /// Runs the solution on one valid input.
@@ -224,16 +197,16 @@ impl<'a> Stress<'a> {
         let answer = self.answer(worker, &content)?;
         let judgement = self.judge.judge(
             worker,
-            &Trial {
+            Trial {
                 input: &content,
                 answer: answer.as_ref(),
                 rules: &self.rules,
             },
         )?;
-        if judgement.verdict.is_void() {
-            bail!("{}", judgement.message.unwrap_or_default());
+        if judgement.verdict().is_void() {
+            bail!("{}", explain::referees_headline(&judgement.ruling));
         }
-        let has_failed = judgement.verdict != Verdict::Ac || judgement.failed_only_warm;
+        let has_failed = judgement.verdict() != Verdict::Ac || judgement.failed_only_warm;
         has_failed
             .then(|| {
                 Ok(Failure {
@@ -246,7 +219,7 @@ impl<'a> Stress<'a> {
     }
 
     pub fn is_stable(&self, failure: &Failure) -> Result<bool> {
-        let repeats = if failure.judgement.verdict == Verdict::Tle {
+        let repeats = if failure.judgement.verdict() == Verdict::Tle {
             1
         } else {
             REPEATS

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::{Failure, Stress};
 use crate::edits::Edits;
 use crate::process::Worker;
+use crate::runner::SearchEnd;
 use crate::snake;
 use crate::verdict::Verdict;
 
@@ -62,7 +63,7 @@ impl Stress<'_> {
                 Some(instance) => Candidates::Builtin(instance.smaller()),
                 None => Candidates::Generic(Edits::of(&failure.input)),
             };
-            let (count, verdict) = (steps.len(), failure.judgement.verdict);
+            let (count, verdict) = (steps.len(), failure.judgement.verdict());
             let attempt = |worker: &mut Worker, index: usize| {
                 let input = steps.get(index % count);
                 // An edit may make an input that the validator lets through and the reference cannot take.
@@ -75,10 +76,12 @@ impl Stress<'_> {
             match self
                 .pool
                 .find_first(resume..resume + count, is_over, attempt)?
-                .0
             {
-                Some((index, smaller)) => (failure, resume) = (smaller, index % count),
-                None => {
+                SearchEnd::Found {
+                    index,
+                    found: smaller,
+                } => (failure, resume) = (smaller, index % count),
+                SearchEnd::Nothing { .. } => {
                     return Ok(Shrunk {
                         failure,
                         is_minimal: !is_over(),
@@ -100,7 +103,7 @@ impl Stress<'_> {
         let is_over = || started.elapsed() > SHRINKING_TIME / 2;
         let mut rest = found_at + 1..end.min(found_at + 1 + FURTHER_INPUTS);
         loop {
-            let (size, verdict) = (failure.input.len(), failure.judgement.verdict);
+            let (size, verdict) = (failure.input.len(), failure.judgement.verdict());
             let attempt = |worker: &mut Worker, index| {
                 let input =
                     Some(self.generate(worker, seed, index)?).filter(|input| input.len() < size);
@@ -110,9 +113,12 @@ impl Stress<'_> {
                     .flatten();
                 Ok(smaller.filter(|smaller| is_like(smaller, verdict)))
             };
-            match self.pool.find_first(rest.clone(), is_over, attempt)?.0 {
-                Some((index, smaller)) => (failure, rest.start) = (smaller, index + 1),
-                None => {
+            match self.pool.find_first(rest.clone(), is_over, attempt)? {
+                SearchEnd::Found {
+                    index,
+                    found: smaller,
+                } => (failure, rest.start) = (smaller, index + 1),
+                SearchEnd::Nothing { .. } => {
                     return Ok(Shrunk {
                         failure,
                         is_minimal: true,
@@ -126,5 +132,5 @@ impl Stress<'_> {
 /// A quick failure is never traded for a time-out, or for one that may not repeat.
 fn is_like(smaller: &Failure, verdict: Verdict) -> bool {
     !smaller.judgement.failed_only_warm
-        && (smaller.judgement.verdict != Verdict::Tle || verdict == Verdict::Tle)
+        && (smaller.judgement.verdict() != Verdict::Tle || verdict == Verdict::Tle)
 }

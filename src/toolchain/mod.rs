@@ -30,7 +30,7 @@ use languages::Recipe;
 pub use languages::{Languages, is_in_builtin_language};
 pub use order::Profile;
 use program::Built;
-pub use program::{Origin, Program, WarmStart};
+pub use program::{Program, WarmStart};
 use source::Source;
 
 use crate::files::{paths, read};

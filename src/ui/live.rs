@@ -11,6 +11,7 @@ use super::console::Console;
 use super::draw::{self, Naming};
 use super::style::{BOLD, paint};
 use crate::content::Content;
+use crate::judge::Judgement;
 use crate::schema::CaseResult;
 use crate::text::escape;
 use crate::verdict::Verdict;
@@ -66,27 +67,35 @@ impl Live {
     }
 
     /// Shows both of a solution's streams, uncut.
-    pub fn streams(&self, output: &Content, errors: &Content) {
+    pub fn all_that_was_printed(&self, judgement: &Judgement) {
+        let Some(execution) = &judgement.execution else {
+            return;
+        };
         self.progress.finish_and_clear();
-        for (title, content) in [("stdout", output), ("stderr", errors)] {
-            let Ok(mut reader) = content.raw() else {
-                continue;
-            };
-            self.console
-                .print(&format!("     {}\n", paint(BOLD, title)));
-            let mut chunk = Vec::new();
-            // A line of more than a megabyte is folded, so that memory stays bounded.
-            while (&mut reader)
-                .take(1 << 16)
-                .read_to_end(&mut chunk)
-                .is_ok_and(|length| length > 0)
-            {
-                let _ = (&mut reader).take(1 << 20).read_until(b'\n', &mut chunk);
-                self.console.print(&(escape::visible_lines(&chunk) + "\n"));
-                chunk.clear();
-            }
+        match &judgement.conversation {
+            Some(lines) => self.stream("stdout", &Content::Memory(lines.join("\n").into())),
+            None => self.stream("stdout", &execution.output),
         }
+        self.stream(
+            "stderr",
+            execution.all_errors.as_ref().unwrap_or(&Content::default()),
+        );
         self.console.print("\n");
+    }
+
+    fn stream(&self, title: &str, content: &Content) {
+        let Ok(mut reader) = content.raw() else {
+            return;
+        };
+        self.console
+            .print(&format!("     {}\n", paint(BOLD, title)));
+        let mut chunk = Vec::new();
+        // A line of more than a megabyte is folded, so that memory stays bounded.
+        while let Ok(1..) = reader.by_ref().take(1 << 16).read_to_end(&mut chunk) {
+            let _ = reader.by_ref().take(1 << 20).read_until(b'\n', &mut chunk);
+            self.console.print(&(escape::visible_lines(&chunk) + "\n"));
+            chunk.clear();
+        }
     }
 }
 

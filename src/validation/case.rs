@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
@@ -12,14 +13,14 @@ use crate::compare::Mode;
 use crate::config::Warning;
 use crate::content::{Content, Form};
 use crate::corpus::{Case, Contents};
+use crate::explain::{self, Evidence, Explanation};
 use crate::files::paths;
-use crate::judge::{self, Judge, Judgement, Referees, Trial, Validator};
-use crate::plan::Problem;
+use crate::judge::{self, Judge, Referees, Task, Trial};
+use crate::plan::{Problem, Provider};
 use crate::process::Worker;
-use crate::roles::Study;
-use crate::runner::Contest;
+use crate::roles::{Objection, Study, Validator};
 use crate::schema::Side;
-use crate::snake::{self, Instance};
+use crate::snake;
 use crate::text::{phrase, tokens};
 use crate::verdict::Verdict;
 
@@ -37,7 +38,7 @@ pub struct Inspector<'a> {
     suite: &'a Problem,
     referees: &'a Referees,
     reference: Option<Judge<'a>>,
-    validators: Vec<Validator>,
+    validators: Vec<Arc<dyn Validator>>,
     witness: Witness,
     fixes: bool,
 }
@@ -45,19 +46,16 @@ pub struct Inspector<'a> {
 impl<'a> Inspector<'a> {
     /// The checks that cannot be made go into `notes`.
     pub fn new(
-        contest: &'a Contest,
+        contest: &'a Task,
         options: Options,
         worker: &mut Worker,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let (suite, referees) = (contest.suite, contest.referees(worker)?);
-        let reference = crate::stress::program_reference(suite);
-        let reference = reference
-            .map(|path| {
-                Judge::for_reference(suite, referees, path, judge::Options::default(), worker)
-            })
-            .transpose()?;
-        let validators = Validator::build_all(suite, worker)?;
+        let (suite, referees) = (contest.problem, contest.referees(worker)?);
+        let reference = judge::references(contest, Default::default(), worker)?
+            .into_iter()
+            .next();
+        let validators = judge::validators(suite, worker)?;
         let unmade = [
             (validators.is_empty(), "invalid-input needs --validator"),
             (
@@ -152,14 +150,18 @@ impl<'a> Inspector<'a> {
             read.as_ref()
                 .map_or_else(Some, |instance| instance.violation())
         });
-        if let Some(fault) = fault.filter(|_| self.validators.is_empty()) {
+        if let Some(fault) =
+            fault.filter(|_| matches!(self.suite.roles.validators[0], Provider::Builtin(_)))
+        {
             let message = format!("{}; correct the input, or remove the case", fault.message);
             errors.push(
                 Finding::error("invalid-input", name(), message).at(fault.line, fault.column),
             );
         }
         for validator in &self.validators {
-            let objection = validator.objection(worker, &input, rules)?;
+            let objection = validator
+                .objection(worker, &input, rules)?
+                .filter(|objection| !matches!(objection, Objection::Fault { .. }));
             errors.extend(objection.map(|reason| {
                 Finding::error(
                     "invalid-input",
@@ -174,17 +176,17 @@ impl<'a> Inspector<'a> {
             answer: answer.as_ref(),
             rules,
         };
-        if answer.is_none() && !self.referees.is_interactive() {
+        if answer.is_none() && !self.suite.interactor.is_some() {
             let message = format!(
                 "it has no answer; write {}, or let `casecheck --bless` write it",
                 case.answer.name()
             );
             errors.push(Finding::error("missing-answer", name(), message));
-        } else if errors.is_empty() || self.reference.is_none() {
-            errors.extend(self.check_answer(worker, case, &trial, instance.as_ref())?);
+        } else if errors.is_empty() || self.reference.as_ref().and_then(Judge::program).is_none() {
+            errors.extend(self.check_answer(worker, case, trial)?);
             inspection
                 .findings
-                .extend(self.check_checker(worker, case, &trial)?);
+                .extend(self.check_checker(worker, case, trial)?);
         }
         inspection.catches = instance
             .filter(|instance| errors.is_empty() && instance.violation().is_none())
@@ -197,31 +199,31 @@ impl<'a> Inspector<'a> {
         &self,
         worker: &mut Worker,
         case: &Case,
-        trial: &Trial,
-        instance: Option<&Instance>,
+        trial: Trial,
     ) -> Result<Option<Finding>> {
-        let judgement = match (&self.reference, instance.zip(trial.answer)) {
-            (Some(reference), _) => reference.judge(worker, trial)?,
-            (None, Some((instance, answer))) => self.referees.rule(
-                worker,
-                self.suite,
-                trial,
-                answer,
-                &Content::Memory(instance.answer()),
-            )?,
-            (None, None) => return Ok(None),
+        let Some(judge) = &self.reference else {
+            return Ok(None);
         };
-        let Judgement {
-            verdict,
-            message,
-            detail,
-            ..
-        } = judgement;
-        let message = message.unwrap_or_default();
+        let judgement = judge.judge(worker, trial)?;
+        let verdict = judgement.verdict();
+        let contents = Contents {
+            input: Content::default(),
+            answer: trial
+                .answer
+                .map(|answer| answer.copy(Form::Raw))
+                .transpose()?,
+        };
+        let Explanation { message, detail } = Evidence {
+            judge,
+            case: Some(case),
+            contents: Some(&contents),
+            judgement: &judgement,
+        }
+        .explain()?;
         match verdict {
-            Verdict::Ac => Ok(None),
+            Verdict::Ac | Verdict::Bad => Ok(None),
             Verdict::Wa => {
-                let diff = detail.map(|detail| detail.diff).unwrap_or_default();
+                let diff = detail.diff;
                 let line = diff
                     .iter()
                     .find(|row| row.side == Side::Expected)
@@ -251,9 +253,9 @@ impl<'a> Inspector<'a> {
         &self,
         worker: &mut Worker,
         case: &Case,
-        trial: &Trial,
+        trial: Trial,
     ) -> Result<Vec<Finding>> {
-        let has_plain_checker = self.referees.has_checker() && !self.referees.is_interactive();
+        let has_plain_checker = self.suite.checker.is_some() && !self.suite.interactor.is_some();
         let Some(answer) = trial.answer.filter(|_| has_plain_checker) else {
             return Ok(Vec::new());
         };
@@ -261,15 +263,11 @@ impl<'a> Inspector<'a> {
         let mut warn = |warning, message| {
             findings.push(Finding::warning(warning, case.answer.name(), message))
         };
-        let own = self.referees.rule(
-            worker,
-            self.suite,
-            trial,
-            answer,
-            &answer.copy(Form::Plain)?,
-        )?;
+        let own = self
+            .referees
+            .check(worker, trial, &answer.copy(Form::Plain)?)?;
         if own.verdict != Verdict::Ac {
-            let message = own.message.unwrap_or_default();
+            let message = explain::referees_headline(&own);
             warn(
                 Warning::CheckerRejectsAnswer,
                 format!(
@@ -281,7 +279,7 @@ impl<'a> Inspector<'a> {
         if !is_blank
             && self
                 .referees
-                .rule(worker, self.suite, trial, answer, &Content::default())?
+                .check(worker, trial, &Content::default())?
                 .verdict
                 == Verdict::Ac
         {

@@ -13,7 +13,8 @@ use case::Inspector;
 pub use strength::Strength;
 
 use crate::config::Warning;
-use crate::runner::{Contest, Pool};
+use crate::judge::Task;
+use crate::runner::Pool;
 use crate::schema::Row;
 use crate::verdict::Level;
 
@@ -85,11 +86,11 @@ pub struct Outcome {
 
 pub fn validate(
     pool: &Pool,
-    contest: &Contest,
+    contest: &Task,
     options: Options,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let suite = contest.suite;
+    let suite = contest.problem;
     let inspector =
         pool.with_worker(|worker| Inspector::new(contest, options, worker, &mut outcome.notes))?;
     let mut inspections = pool.map(suite.selected.len(), |worker, index| {

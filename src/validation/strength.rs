@@ -9,10 +9,11 @@ use anyhow::{Result, bail};
 use super::Finding;
 use super::case::Inspection;
 use crate::config::Warning;
-use crate::judge::{self, Judgement};
+use crate::explain::Evidence;
+use crate::judge::Task;
 use crate::plan::Problem;
 use crate::roles::{Mistakes, Study};
-use crate::runner::{self, Contest, Entry, Pool, Recorder};
+use crate::runner::{Job, Pool, Runner};
 use crate::snake::{Instance, Snake};
 use crate::verdict::Verdict;
 
@@ -130,24 +131,9 @@ pub fn of_catalogue(suite: &Problem, inspections: &[Inspection]) -> Option<Stren
     })
 }
 
-/// Keeps the case and the message of each failure.
-struct Failures;
-
-impl Recorder for Failures {
-    type Record = (usize, Verdict, Option<String>);
-
-    fn record(&self, _: &Entry, case: usize, judgement: Judgement) -> Self::Record {
-        (case, judgement.verdict, judgement.message)
-    }
-
-    fn is_last(&self, _: &Self::Record) -> bool {
-        false
-    }
-}
-
 /// For the solutions on the command line, other than those that are filed as accepted.
-pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Strength>> {
-    let suite = contest.suite;
+pub fn of_wrong_solutions(pool: &Pool, contest: &Task) -> Result<Option<Strength>> {
+    let suite = contest.problem;
     if suite.solutions.is_empty() {
         return Ok(None);
     }
@@ -159,11 +145,11 @@ pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Stren
             .is_none_or(|expectation| !expectation.required.is_empty())
     });
     let entries: Vec<_> = entrants
-        .into_iter()
-        .map(|entrant| Entry::new(contest, entrant, suite.selected.clone()))
+        .iter()
+        .map(|entrant| Job::new(contest, entrant, suite.selected.clone()))
         .collect();
-    let quarry = |entry: &Entry| {
-        let name = entry.entrant.name.to_string();
+    let quarry = |entry: &Job| {
+        let name = entry.solution.name.to_string();
         let message = format!("no case catches {name}; `casecheck stress` can search for one");
         Quarry {
             complaint: (Some(name.clone()), message),
@@ -173,21 +159,29 @@ pub fn of_wrong_solutions(pool: &Pool, contest: &Contest) -> Result<Option<Stren
     };
     let mut mistakes: Vec<_> = entries.iter().map(quarry).collect();
     let mut void = None;
-    let errors = runner::run(
+    let errors = Runner {
         pool,
-        &entries,
-        judge::Options::default(),
-        &Failures,
+        jobs: &entries,
+        options: Default::default(),
+    }
+    .run(
+        |_, judge, judged| {
+            Ok((
+                judged.case.id.clone(),
+                judged.judgement.verdict(),
+                Evidence::of(judge, &judged).explain()?.message,
+            ))
+        },
+        |_| false,
         |entry, (case, verdict, message)| match verdict {
             Verdict::Ac | Verdict::Bad => {}
             Verdict::Ce | Verdict::Je => {
                 _ = void.get_or_insert(format!(
                     "{} got {verdict}: {}",
-                    mistakes[entry].name,
-                    message.unwrap_or_default()
+                    mistakes[entry].name, message
                 ))
             }
-            _ => mistakes[entry].caught_by.push(suite.cases[case].id.clone()),
+            _ => mistakes[entry].caught_by.push(case),
         },
     );
     if let Some(error) = errors.into_iter().chain(void).next() {

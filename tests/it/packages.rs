@@ -153,6 +153,18 @@ fn the_new_format_brings_limits_arguments_files_and_expectations() {
 }
 
 #[test]
+fn an_interactive_case_brings_its_files_too() {
+    let project = kattis("problem_format_version: 2025-09\ntype: interactive\n");
+    project
+        .script(
+            "p/output_validator/run",
+            "read said; [ $said = hello ] && exit 42; exit 43",
+        )
+        .file("p/data/sample/1.files/word", "hello\n");
+    project.judge("p/data/sample -c 'cat word'").verdicts("AC");
+}
+
+#[test]
 fn a_packages_programs_are_built_and_given_their_arguments() {
     require!("g++");
     let project = kattis("validation: custom\nvalidator_flags: lenient\nlimits: {time_limit: 1}\n");

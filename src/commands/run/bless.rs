@@ -1,17 +1,18 @@
 //! `--bless`: writes answers.
 
+use std::io;
+
 use anyhow::Result;
 
 use crate::content::{Content, Form};
-use crate::corpus::Contents;
-use crate::files::{atomic, paths, read};
-use crate::judge::{Judge, Options, Trial};
+use crate::corpus::Case;
+use crate::files::{atomic, read};
+use crate::judge::{self, Judge, Options, Task, Trial};
+use crate::note::Note;
 use crate::outcome::Record;
-use crate::plan::Solver;
-use crate::process::Worker;
-use crate::roles::Study;
-use crate::runner::{Contest, Pool};
-use crate::snake;
+use crate::process::{self, Worker};
+use crate::roles::Reference;
+use crate::runner::Pool;
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -20,134 +21,114 @@ pub enum Which {
     All,
 }
 
-enum Outcome {
+enum Blessing {
     Kept,
     Written,
     Refused(String),
 }
 
-/// Writes the answers, and takes their cases out of the selection: they would pass by construction.
-pub fn bless(
-    pool: &Pool,
-    contest: &Contest,
-    which: Which,
-    report: &mut Record,
-) -> Result<Vec<usize>> {
-    let suite = contest.suite;
-    let author = pool.with_worker(|worker| author(contest, worker))?;
-    let outcomes = pool.map(suite.selected.len(), |worker, at| {
-        Ok(bless_case(
-            contest,
-            author.as_ref(),
-            which,
-            suite.selected[at],
-            worker,
-        ))
+/// Writes the answers, and gives the selected cases that are left. A case whose answer was just
+/// written would pass by construction, so it is not to be judged.
+pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut Record) -> Result<Vec<usize>> {
+    let problem = task.problem;
+    let authors = pool.with_worker(|worker| authors(task, worker))?;
+    let blessings = pool.map(problem.selected.len(), |worker, position| {
+        let case = &problem.cases[problem.selected[position]];
+        // One case's error must not hide which other files were written.
+        Ok(bless_case(task, &authors, which, case, worker))
     })?;
-    drop(author);
-    let mut outcomes = outcomes.into_iter();
-    let mut left = suite.selected.clone();
-    left.retain(|&index| {
-        let case = &suite.cases[index];
-        match outcomes.next().transpose() {
-            Ok(Some(Outcome::Written)) => report.blessed.push(case.answer.name()),
-            Ok(Some(Outcome::Refused(reason))) => report
-                .notes
-                .push(format!("no answer was written for {}: {reason}", case.id)),
-            Ok(_) => {}
-            Err(error) => report.errors.push(format!("{error:#}")),
+    let mut left = Vec::new();
+    for (&index, blessing) in problem.selected.iter().zip(blessings) {
+        let case = &problem.cases[index];
+        match blessing {
+            Ok(Blessing::Written) => {
+                record.blessed.push(case.answer.name());
+                continue;
+            }
+            Ok(Blessing::Refused(reason)) => task.notes.add(Note::AnswerNotWritten {
+                case: case.id.to_string(),
+                reason,
+            }),
+            Ok(Blessing::Kept) => {}
+            Err(error) => record.errors.push(format!("{error:#}")),
         }
-        report.blessed.last() != Some(&case.answer.name())
-    });
+        left.push(index);
+    }
     Ok(left)
 }
 
-/// The program that gives answers where the built-in solver does not.
-fn author<'a>(contest: &'a Contest, worker: &mut Worker) -> Result<Option<Judge<'a>>> {
-    let (suite, referees) = (contest.suite, contest.referees(worker)?);
+fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
     // Nothing confirms an answer once it is written, so no start is warm.
     let options = Options {
         is_cold: true,
-        keeps_streams: false,
+        ..Options::default()
     };
-    match suite.roles.references.last() {
-        Some(Solver::File(path))
-            if !suite.solutions.iter().any(|solution| {
-                solution.expectation.is_none() && solution.solver.files() == [path.clone()]
-            }) =>
-        {
-            Judge::for_reference(suite, referees, path, options, worker).map(Some)
-        }
-        Some(Solver::Builtin(_)) | None => Ok(None),
-        Some(solver) => {
-            Judge::new(suite, referees, solver, suite.limits, options, worker).map(Some)
-        }
+    let mut authors = judge::references(task, options, worker)?;
+    if let Some(solver) = &task.problem.roles.stand_in {
+        authors.push(Judge::new(task, solver, options, worker)?);
     }
+    Ok(authors)
 }
 
 fn bless_case(
-    contest: &Contest,
-    author: Option<&Judge>,
+    task: &Task,
+    authors: &[Judge],
     which: Which,
-    index: usize,
+    case: &Case,
     worker: &mut Worker,
-) -> Result<Outcome> {
-    let (suite, case) = (contest.suite, &contest.suite.cases[index]);
-    let is_wanted = which == Which::All || !case.has_answer;
-    let Some(Contents { input, answer }) = is_wanted.then(|| case.open().ok()).flatten() else {
-        return Ok(Outcome::Kept);
+) -> Result<Blessing> {
+    if which == Which::Missing && case.has_answer {
+        return Ok(Blessing::Kept);
+    }
+    // A case that cannot be opened is left to the run, which says why it is BAD.
+    let Ok(contents) = case.open() else {
+        return Ok(Blessing::Kept);
     };
     let path = case.answer.path();
-    if read::is_machine_code(&path)
-        || read::is_script(&path) && crate::process::is_executable(&path)
-    {
-        return Ok(Outcome::Refused(format!(
+    if read::is_machine_code(&path) || (read::is_script(&path) && process::is_executable(&path)) {
+        return Ok(Blessing::Refused(format!(
             "{} is a program; rename the case",
-            paths::name(&path)
+            case.answer.name()
         )));
     }
-    let trial = Trial {
-        input: &input,
-        answer: None,
-        rules: suite.rules.of(&suite.cases[index]),
+    let trial = Trial::of(&contents, task.problem.rules.of(case));
+    let output = match first_answer(authors, trial, worker)? {
+        Ok(output) => output,
+        Err(reason) => return Ok(Blessing::Refused(reason)),
     };
-    let uses_builtin = matches!(suite.roles.references.first(), Some(Solver::Builtin(_)));
-    let solved = snake::read_content(&input)?.ok().filter(|_| uses_builtin);
-    let output = match (solved, author) {
-        (Some(instance), _) => Content::Memory(instance.answer()),
-        (None, Some(author)) => {
-            let judgement = author.judge(worker, &trial)?;
-            let reason = || {
-                format!(
-                    "the run got {} ({})",
-                    judgement.verdict,
-                    judgement.message.unwrap_or_default()
-                )
-            };
-            let Some(output) = judgement.output else {
-                return Ok(Outcome::Refused(reason()));
-            };
-            output
+    let write = |file: &mut dyn io::Write| output.write(file, Form::Raw);
+    if trial.answer.is_none() {
+        let is_new = atomic::create(&path, write)?;
+        return Ok(if is_new {
+            Blessing::Written
+        } else {
+            Blessing::Kept
+        });
+    }
+    if task
+        .referees(worker)?
+        .check(worker, trial, &output)?
+        .verdict
+        != Verdict::Wa
+    {
+        return Ok(Blessing::Kept);
+    }
+    atomic::replace(&path, write)?;
+    Ok(Blessing::Written)
+}
+
+/// If no author has an answer, the error is the reason of the last.
+fn first_answer(
+    authors: &[Judge],
+    trial: Trial,
+    worker: &mut Worker,
+) -> Result<Result<Content, String>> {
+    let mut reason = String::new();
+    for author in authors {
+        match author.answer(worker, trial.input, trial.rules)? {
+            Ok(output) => return Ok(Ok(output)),
+            Err(objection) => reason = objection.to_string(),
         }
-        (None, None) => return Ok(Outcome::Refused(format!("it is no valid {} game", "Snake"))),
-    };
-    let write = |file: &mut dyn std::io::Write| output.write(file, Form::Raw);
-    let is_written = match &answer {
-        None => atomic::create(&path, write)?,
-        Some(answer)
-            if contest
-                .referees(worker)?
-                .rule(worker, suite, &trial, answer, &output)?
-                .verdict
-                == Verdict::Wa =>
-        {
-            atomic::replace(&path, write).map(|()| true)?
-        }
-        Some(_) => false,
-    };
-    Ok(if is_written {
-        Outcome::Written
-    } else {
-        Outcome::Kept
-    })
+    }
+    Ok(Err(reason))
 }

@@ -4,82 +4,59 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::judge::{Judgement, Options};
-use crate::limits::Limits;
-use crate::runner::{self, Contest, Entry, Pool, Recorder};
-use crate::text::phrase;
+use crate::cancel::Cancelled;
+use crate::judge::{Judge, JudgedCase, Options, Task};
+use crate::note::Note;
+use crate::package::Derivation;
+use crate::runner::{Job, Pool, Runner};
 use crate::verdict::Verdict;
 
-/// What the accepted submissions run under while they are timed.
+/// The accepted submissions run under this limit while they are timed.
 const GENEROUS: Duration = Duration::from_secs(30);
 
-struct Times;
-
-impl Recorder for Times {
-    type Record = Option<Duration>;
-
-    fn record(&self, _: &Entry, _: usize, judgement: Judgement) -> Self::Record {
-        judgement
-            .usage
-            .cpu
-            .filter(|_| judgement.verdict != Verdict::Tle)
-    }
-
-    fn is_last(&self, _: &Self::Record) -> bool {
-        false
-    }
-}
-
-pub fn settle_time_limit(
-    pool: &Pool,
-    contest: &mut Contest,
-
-    notes: &mut Vec<String>,
-) -> Result<()> {
-    let suite = contest.suite;
-    let Some(derivation) = suite.derivation else {
-        return Ok(());
-    };
-    let name = suite.name.clone();
-    let timed: Vec<_> = suite
-        .solutions
-        .iter()
-        .filter(|solution| solution.sets_time_limit)
-        .cloned()
-        .collect();
-    contest.limits.time = GENEROUS;
-    // Over every case, whatever is selected, so that a filter or a shard gets the same limit.
-    let every_case: Vec<_> = (0..contest.suite.cases.len()).collect();
-    let entries: Vec<_> = timed
-        .into_iter()
-        .map(|entrant| Entry::new(contest, entrant, every_case.clone()))
-        .collect();
-    let mut slowest = None;
-    let errors = runner::run(
-        pool,
-        &entries,
-        Options {
-            is_cold: true,
-            keeps_streams: false,
-        },
-        &Times,
-        |_, time| slowest = slowest.max(time),
-    );
-    drop(entries);
-    if let Some(error) = errors.into_iter().next() {
-        bail!(error);
-    }
-    let limit = slowest.map_or(Limits::DEFAULT.time, |slowest| derivation.limit(slowest));
-    contest.limits.time = limit;
-    notes.push(match slowest {
-        Some(_) => format!(
-            "{name}: the time limit of {} is derived from the slowest submission that must be in time",
-            phrase::duration(limit)
-        ),
-        None => format!(
-            "{name}: the package states no time limit, so the default of {} is used; -t sets one",
-            phrase::duration(limit)
-        ),
+pub fn set_time_limit(pool: &Pool, task: &mut Task, derivation: Derivation) -> Result<()> {
+    task.limits.time = GENEROUS;
+    let slowest = slowest_time(pool, task)?;
+    let limit = slowest.map_or(task.problem.limits.time, |time| derivation.limit(time));
+    task.limits.time = limit;
+    let problem = task.problem.name.to_string();
+    task.notes.add(match slowest {
+        Some(_) => Note::DerivedTimeLimit { problem, limit },
+        None => Note::DefaultTimeLimit { problem, limit },
     });
     Ok(())
+}
+
+/// Every case is timed, whatever is selected, so that a filter or a shard gets the same limit.
+fn slowest_time(pool: &Pool, task: &Task) -> Result<Option<Duration>> {
+    let problem = task.problem;
+    let timed = problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.sets_time_limit);
+    let jobs: Vec<_> = timed
+        .map(|solution| Job::new(task, solution, (0..problem.cases.len()).collect()))
+        .collect();
+    let runner = Runner {
+        pool,
+        jobs: &jobs,
+        options: Options {
+            is_cold: true,
+            ..Options::default()
+        },
+    };
+    let time = |_, _: &Judge, judged: JudgedCase| {
+        let is_in_time =
+            |time: &Duration| *time <= GENEROUS && judged.judgement.verdict() != Verdict::Tle;
+        Ok(judged.judgement.usage().cpu.filter(is_in_time))
+    };
+    let mut slowest = None;
+    let errors = runner.run(time, |_| false, |_, time| slowest = slowest.max(time));
+    if pool.cancel.is_requested() {
+        return Err(Cancelled.into());
+    }
+    match errors.into_iter().next() {
+        Some(error) => bail!(error),
+        None => Ok(slowest),
+    }
 }

@@ -5,88 +5,91 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use crate::corpus::{Case, CaseRules};
 use crate::files::read;
-use crate::plan::{Problem, Solver};
-use crate::runner::Entry;
+use crate::plan::{Problem, Solution, Solver};
+use crate::runner::Job;
 use crate::toolchain::Key;
 
 /// Of a larger file, this much of the start stands for it, with its size. Every shard reads them all.
 const SAMPLED: u64 = 1 << 20;
 
-pub fn of(entries: &[Entry], is_sanitized: bool) -> String {
-    let mut key = Key::new("job").with([u8::from(is_sanitized)]);
-    for group in entries.chunk_by(|left, right| std::ptr::eq(left.contest, right.contest)) {
-        let suite = group[0].contest.suite;
-        let cases: Vec<_> = group[0]
+pub fn of(jobs: &[Job]) -> String {
+    let mut key = Key::new("job");
+    for jobs in jobs.chunk_by(|left, right| std::ptr::eq(left.task, right.task)) {
+        let problem = jobs[0].task.problem;
+        let cases: Vec<_> = jobs[0]
             .cases
             .par_iter()
-            .map(|&index| case(suite, index))
+            .map(|&index| of_case(problem, &problem.cases[index]))
             .collect();
-        key = key.with(settings(suite)).with_all(cases);
-        for entry in group {
-            key = key
-                .with(&*entry.entrant.name)
-                .with(format!("{:?}", entry.entrant.expectation));
-            if let Solver::File(path) = &entry.entrant.solver {
-                key = key.with(program(suite, path));
+        key = key.with(of_settings(problem)).with_all(cases);
+        for Solution {
+            name,
+            solver,
+            expectation,
+            ..
+        } in jobs.iter().map(|job| job.solution)
+        {
+            key = key.with(&**name).with(format!("{expectation:?}"));
+            if let Solver::File(path) = solver {
+                key = key.with(of_program(problem, path));
             }
         }
     }
     key.finish()
 }
 
-fn case(suite: &Problem, index: usize) -> String {
-    let (case, rules) = (&suite.cases[index], suite.rules.of(&suite.cases[index]));
-    let rules = format!(
-        "{:?}",
-        (
-            rules.comparison,
-            &rules.checker_arguments,
-            &rules.solution_arguments
-        )
-    );
+fn of_case(problem: &Problem, case: &Case) -> String {
+    let CaseRules {
+        comparison,
+        checker_arguments,
+        solution_arguments,
+        ..
+    } = problem.rules.of(case);
     Key::new(&case.id)
         .with(&*case.group)
-        .with(rules)
-        .with(file(&case.input.path()))
-        .with(file(&case.answer.path()))
+        .with(format!(
+            "{comparison:?} {checker_arguments:?} {solution_arguments:?}"
+        ))
+        .with(of_file(&case.input.path()))
+        .with(of_file(&case.answer.path()))
         .finish()
 }
 
-fn settings(suite: &Problem) -> String {
+fn of_settings(problem: &Problem) -> String {
     // A derived time limit depends on the machine, so it is the way of deriving it that counts.
-    let rest = format!(
-        "{:?}",
-        (
-            suite.limits,
-            suite.derivation,
-            suite.allowances,
-            &suite.streams,
-            suite.protocol
-        )
-    );
+    let Problem {
+        limits,
+        derivation,
+        allowances,
+        streams,
+        protocol,
+        profile,
+        ..
+    } = problem;
+    // A package's flags hold the path of its checkout.
     let languages =
-        (!suite.is_package).then(|| format!("{:?}", suite.toolchain.languages.custom()));
-    Key::new(&suite.name)
-        .with(rest)
+        (!problem.is_package).then(|| format!("{:?}", problem.toolchain.languages.custom()));
+    Key::new(&problem.name)
+        .with(format!(
+            "{limits:?} {derivation:?} {allowances:?} {streams:?} {protocol:?} {profile:?}"
+        ))
         .with_all(languages)
-        .with_all(suite.helpers.iter().map(|path| program(suite, path)))
+        .with_all(problem.helpers.iter().map(|path| of_program(problem, path)))
         .finish()
 }
 
 /// Machine code is left out, since each machine may have built its own.
-fn program(suite: &Problem, path: &Path) -> String {
-    let sources = suite
-        .toolchain
-        .dependencies(path)
-        .into_iter()
-        .filter(|path| path.is_file() && !read::is_machine_code(path));
-    let mut digests: Vec<_> = sources.map(|path| file(&path)).collect();
+fn of_program(problem: &Problem, path: &Path) -> String {
+    let mut sources = problem.toolchain.dependencies(path);
+    sources.retain(|path| path.is_file() && !read::is_machine_code(path));
+    let mut digests: Vec<_> = sources.iter().map(|path| of_file(path)).collect();
     digests.sort();
     Key::new("program").with_all(digests).finish()
 }
 
-fn file(path: &Path) -> String {
+fn of_file(path: &Path) -> String {
     let size = fs::metadata(path).map_or(0, |file| file.len());
     Key::new("file")
         .with(size.to_le_bytes())

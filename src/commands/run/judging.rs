@@ -1,190 +1,169 @@
-//! Feeds the runner's judgements to the terminal and the report, and then looks for their cause.
+//! Feeds the runner's results to the terminal and the record, and then looks for their cause.
 
-use super::Run;
-use crate::content::Content;
-use crate::corpus::Contents;
-use crate::diagnosis::{self, Conduct};
-use crate::judge::{Judgement, Options};
-use crate::outcome::{self, Baseline, DetailBudget, Ending};
-use crate::plan::Solver;
-use crate::runner::{self, Entry, Recorder};
-use crate::schema::{self, CaseResult, SolutionEntry};
-use crate::ui::Live;
+use std::collections::BTreeMap;
+
+use crate::diagnosis::{self, Behaviour, Finding, Observation};
+use crate::explain::Evidence;
+use crate::judge::{Judge, JudgedCase, Judgement, Options};
+use crate::outcome::{self, Baseline, DetailBudget, Ending, Record};
+use crate::process::KeptErrors;
+use crate::runner::{Job, Pool, Runner};
+use crate::schema::{self, CaseResult};
 use crate::ui::draw::{self, Naming};
+use crate::ui::{Console, Live};
 use crate::verdict::Verdict;
 
-struct Judged {
+pub struct Judging<'a> {
+    pub pool: &'a Pool,
+    /// There is one for each of the record's solutions.
+    pub jobs: &'a [Job<'a>],
+    pub options: Options,
+    pub baseline: Option<&'a Baseline>,
+    pub fails_fast: bool,
+    pub console: Console,
+}
+
+/// What a worker hands on from one case.
+struct Delivered {
     result: CaseResult,
-    /// Kept aside for a failure: its case, and what the solution did there.
-    conduct: Option<Box<(usize, Conduct)>>,
-    streams: Option<Box<[Content; 2]>>,
+    /// For a failure, this is what the solution did.
+    behaviour: Option<Box<Behaviour>>,
+    /// This is kept only where all that the solution printed is to be shown.
+    whole: Option<Box<Judgement>>,
 }
 
-struct Expectations<'a> {
-    baseline: Option<&'a Baseline>,
-    entries: Vec<SolutionEntry>,
-    fails_fast: bool,
-}
-
-impl Recorder for Expectations<'_> {
-    type Record = Judged;
-
-    fn record(&self, entry: &Entry, case: usize, mut judgement: Judgement) -> Judged {
-        let (suite, verdict) = (entry.contest.suite, judgement.verdict);
-        let conduct = (verdict != Verdict::Ac)
-            .then(|| Conduct::of(&judgement))
-            .flatten()
-            .map(|conduct| Box::new((case, conduct)));
-        let streams = judgement.streams.take().map(Box::new);
-        let mut result = CaseResult::new(
-            &suite.name,
-            &entry.entrant.name,
-            &suite.cases[case].id,
-            judgement,
-        );
-        let planned = self.entries.iter().find(|planned| {
-            planned.solution == result.solution && planned.problem == result.problem
-        });
-        result.expected =
-            planned.is_some_and(|planned| outcome::is_expected(&result, planned, self.baseline));
-        Judged {
-            result,
-            conduct,
-            streams,
-        }
-    }
-
-    fn is_last(&self, record: &Judged) -> bool {
-        self.fails_fast && !record.result.expected
-    }
-}
-
-/// What one entry's results came to.
-#[derive(Clone, Default)]
-struct Trail {
-    /// They are those of the entry's first cases, unless the run was interrupted.
+/// What one job's results came to.
+#[derive(Default)]
+struct JobSummary {
+    /// A job's results come in the order of its cases, so this many of its first cases have one.
     results: usize,
-    failures: Vec<(usize, Conduct)>,
-    is_unexpected: bool,
+    /// The key is the case's position in the job.
+    failures: BTreeMap<usize, Option<Behaviour>>,
+    has_unexpected: bool,
 }
 
-impl Run<'_> {
-    pub(super) fn judge(&mut self, entries: &[Entry]) {
-        let (console, report) = (self.publisher.console, &mut self.report);
-        let total = entries.iter().map(|entry| entry.cases.len()).sum();
-        let has_one_case = report
-            .solutions
-            .iter()
-            .all(|solution| solution.cases == 1 && solution.problem == report.solutions[0].problem);
-        let options = Options {
-            is_cold: self.arguments.starts.cold,
-            keeps_streams: console.is_verbose && has_one_case,
-        };
-        let expectations = Expectations {
-            baseline: self.baseline,
-            entries: report.solutions.clone(),
-            fails_fast: self.arguments.fail_fast,
-        };
-        let mut live = Live::new(console, total, Naming::among(&report.solutions));
-        let (mut budget, mut trails) = (
-            DetailBudget::default(),
-            vec![Trail::default(); entries.len()],
-        );
-        report.results.reserve_exact(total);
-        let errors = runner::run(
-            &self.pool,
-            entries,
-            options,
-            &expectations,
-            |entry,
-             Judged {
-                 mut result,
-                 conduct,
-                 streams,
-             }| {
-                budget.apply(&mut result);
-                live.result(&result);
-                streams.inspect(|streams| live.streams(&streams[0], &streams[1]));
-                let trail = &mut trails[entry];
-                trail.results += 1;
-                trail.failures.extend(conduct.map(|conduct| *conduct));
-                trail.is_unexpected |= !result.expected;
-                report.results.push(result);
-            },
-        );
-        drop(live);
-        report.errors.extend(errors);
-        if report.results.len() < total
-            && expectations.fails_fast
-            && report.results.last().is_some_and(|last| !last.expected)
-        {
-            report.ending = Ending::FailedFast;
-        }
-        for (entry, solution) in entries.iter().zip(&mut report.solutions) {
-            let Some(judge) = entry.judge.get() else {
+impl Judging<'_> {
+    /// Adds the results to `record`, and gives the diagnoses for the terminal.
+    pub fn run(&self, record: &mut Record) -> String {
+        let summaries = self.judge(record);
+        let mut hints = String::new();
+        for (index, (job, summary)) in self.jobs.iter().zip(summaries).enumerate() {
+            let Some(judge) = job.judge() else { continue };
+            record.solutions[index].time_limit_ms = Some(schema::milliseconds(judge.limits.time));
+            let is_shown = summary.has_unexpected || self.console.is_verbose;
+            let Some(finding) = self.diagnose(job, judge, summary) else {
                 continue;
             };
-            solution.time_limit_ms = Some(schema::milliseconds(judge.limits.time));
-            let notes: Vec<_> = judge
-                .notes()
-                .into_iter()
-                .filter(|note| !report.notes.contains(note))
-                .collect();
-            report.notes.extend(notes);
-        }
-        entries
-            .iter()
-            .zip(trails)
-            .for_each(|(entry, trail)| self.diagnose(entry, trail));
-    }
-
-    fn diagnose(&mut self, entry: &Entry, trail: Trail) {
-        let (suite, name) = (entry.contest.suite, &entry.entrant.name);
-        let is_suspect = !trail.failures.is_empty()
-            && !matches!(entry.entrant.solver, Solver::Builtin(_))
-            && suite.roles.mistakes.is_some()
-            && suite.has_one_answer();
-        let Some(judge) = entry
-            .judge
-            .get()
-            .filter(|_| is_suspect && !self.pool.cancel.is_requested())
-        else {
-            return;
-        };
-        let failed: std::collections::HashSet<_> =
-            trail.failures.iter().map(|&(case, _)| case).collect();
-        let passes = entry.cases[..trail.results]
-            .iter()
-            .filter(|case| !failed.contains(case))
-            .map(|&case| (case, None));
-        let observations = trail
-            .failures
-            .into_iter()
-            .map(|(case, conduct)| (case, Some(conduct)))
-            .chain(passes);
-        let observations = observations.filter_map(|(case, conduct)| {
-            let Contents { input, answer } = suite.cases[case].open().ok()?;
-            // Where it passed, it printed the answer.
-            let conduct = conduct.or_else(|| Conduct::printed(&answer?))?;
-            Some((
-                suite.cases[case].id.to_string(),
-                input.in_memory()?.to_vec(),
-                conduct,
-            ))
-        });
-        // A diagnosis is a courtesy, so its own failure is no error of the run.
-        let Ok(Some(finding)) = diagnosis::diagnose(&self.pool, judge, observations) else {
-            return;
-        };
-        let diagnoses = finding.diagnoses(name);
-        if trail.is_unexpected || self.publisher.console.is_verbose {
-            self.hints += &draw::hints(&diagnoses);
-            self.hints += &draw::turning_point(&finding.picture.0, &finding.picture.1);
-        }
-        for diagnosis in diagnoses {
-            if !self.report.diagnoses.contains(&diagnosis) {
-                self.report.diagnoses.push(diagnosis);
+            let diagnoses = finding.diagnoses(&job.solution.name);
+            if is_shown {
+                hints += &draw::hints(&diagnoses);
+                hints += &draw::turning_point(&finding.case, &finding.picture);
+            }
+            for diagnosis in diagnoses {
+                if !record.diagnoses.contains(&diagnosis) {
+                    record.diagnoses.push(diagnosis);
+                }
             }
         }
+        hints
+    }
+
+    fn judge(&self, record: &mut Record) -> Vec<JobSummary> {
+        let Record {
+            solutions, results, ..
+        } = record;
+        let has_one_case = solutions
+            .iter()
+            .all(|entry| entry.cases == 1 && entry.problem == solutions[0].problem);
+        let shows_all = self.console.is_verbose && has_one_case;
+        let runner = Runner {
+            pool: self.pool,
+            jobs: self.jobs,
+            options: Options {
+                kept_errors: if shows_all {
+                    KeptErrors::All
+                } else {
+                    KeptErrors::Ends
+                },
+                ..self.options
+            },
+        };
+        let total = self.jobs.iter().map(|job| job.cases.len()).sum();
+        results.reserve_exact(total);
+        let mut live = Live::new(self.console, total, Naming::among(solutions));
+        let mut budget = DetailBudget::default();
+        let mut summaries: Vec<_> = self.jobs.iter().map(|_| JobSummary::default()).collect();
+
+        let describe = |job: usize, judge: &Judge, judged: JudgedCase| {
+            let entry = &solutions[job];
+            let mut result =
+                Evidence::of(judge, &judged).result(&entry.solution, &judged.case.id)?;
+            result.expected = outcome::is_expected(&result, entry, self.baseline);
+            let has_failed = result.verdict != Verdict::Ac;
+            Ok(Delivered {
+                result,
+                behaviour: has_failed
+                    .then(|| Behaviour::of(&judged.judgement))
+                    .flatten()
+                    .map(Box::new),
+                whole: shows_all.then(|| Box::new(judged.judgement)),
+            })
+        };
+        let is_last = |delivered: &Delivered| self.fails_fast && !delivered.result.expected;
+        let errors = runner.run(describe, is_last, |job, mut delivered| {
+            budget.apply(&mut delivered.result);
+            live.result(&delivered.result);
+            if let Some(judgement) = &delivered.whole {
+                live.all_that_was_printed(judgement);
+            }
+            let summary = &mut summaries[job];
+            if delivered.result.verdict != Verdict::Ac {
+                summary.failures.insert(
+                    summary.results,
+                    delivered.behaviour.map(|behaviour| *behaviour),
+                );
+            }
+            summary.results += 1;
+            summary.has_unexpected |= !delivered.result.expected;
+            results.push(delivered.result);
+        });
+
+        let has_failed_fast =
+            self.fails_fast && summaries.iter().any(|summary| summary.has_unexpected);
+        if has_failed_fast && record.results.len() < total {
+            record.ending = Ending::FailedFast;
+        }
+        record.errors.extend(errors);
+        summaries
+    }
+
+    fn diagnose(&self, job: &Job, judge: &Judge, summary: JobSummary) -> Option<Finding> {
+        let is_suspect = !summary.failures.is_empty() && judge.program().is_some();
+        if !is_suspect || self.pool.cancel.is_requested() {
+            return None;
+        }
+        // Failures go first, since they rule out the most.
+        let passes =
+            (0..summary.results).filter(|position| !summary.failures.contains_key(position));
+        let observations = summary
+            .failures
+            .keys()
+            .copied()
+            .chain(passes)
+            .filter_map(|position| {
+                let case = &job.task.problem.cases[job.cases[position]];
+                let contents = case.open().ok()?;
+                let behaviour = match summary.failures.get(&position) {
+                    Some(behaviour) => behaviour.clone()?,
+                    None => Behaviour::printed(&contents.answer?)?,
+                };
+                Some(Observation {
+                    name: case.id.to_string(),
+                    input: contents.input.in_memory()?.to_vec(),
+                    behaviour,
+                })
+            });
+        // A diagnosis is a courtesy, so its own failure is no error of the run.
+        diagnosis::diagnose(self.pool, judge, observations).ok()?
     }
 }

@@ -1,175 +1,187 @@
 //! `--watch`: runs again whenever something that the run depends on changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
-use notify::{Event, EventKind, RecursiveMode, Watcher};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
-use super::{Arguments, Memory, once};
+use super::session::Session;
 use crate::cancel::{self, Cancel};
-use crate::commands::publish::Publisher;
 use crate::exit::ExitStatus;
 use crate::files::paths;
-use crate::outcome::Baseline;
-use crate::plan::Problem;
+use crate::note::Note;
+use crate::plan::{Plan, Problem};
+use crate::ui::Console;
 use crate::{corpus, toolchain};
 
 /// An editor's save is several events. A run starts once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(80);
 
+pub fn watch(session: &mut Session) -> Result<ExitStatus> {
+    let console = session.publisher.console;
+    let reports = session.arguments.reports.paths();
+    let mut lookout = Lookout::new(
+        reports
+            .map(|path| as_in_events(&paths::absolute(path)))
+            .collect(),
+    )?;
+    loop {
+        let status = session.run_once(lookout.begin_run(), |plan| lookout.follow(plan, console))?;
+        match status {
+            _ if cancel::is_interrupted() => return Ok(ExitStatus::Interrupted),
+            // No plan has ever been made, so there is nothing to wait for.
+            Some(status) if lookout.state.lock().sources.is_empty() => return Ok(status),
+            Some(_) => console.aside("watching for changes; Ctrl-C stops"),
+            None => console.aside("changed: starting again"),
+        }
+        while !lookout.has_settled_change() {
+            if cancel::is_interrupted() {
+                return Ok(ExitStatus::Interrupted);
+            }
+            std::thread::sleep(QUIET / 4);
+        }
+        console.print("\n");
+    }
+}
+
+struct Lookout {
+    watcher: RecommendedWatcher,
+    state: Arc<Mutex<State>>,
+    /// The user has been told once that these folders cannot be watched.
+    unwatchable: HashSet<PathBuf>,
+}
+
+impl Lookout {
+    fn new(own_files: Vec<PathBuf>) -> Result<Self> {
+        let state = Arc::new(Mutex::new(State {
+            own_files,
+            ..State::default()
+        }));
+        let shared = state.clone();
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            if let Ok(event) = event {
+                shared.lock().take_in(&event);
+            }
+        });
+        Ok(Self {
+            watcher: watcher.context("cannot watch files")?,
+            state,
+            unwatchable: HashSet::new(),
+        })
+    }
+
+    /// Gives the flag that the next change will raise.
+    fn begin_run(&self) -> Cancel {
+        let mut state = self.state.lock();
+        state.cancel = Cancel::default();
+        state.last_change = None;
+        state.cancel.clone()
+    }
+
+    fn has_settled_change(&self) -> bool {
+        self.state
+            .lock()
+            .last_change
+            .is_some_and(|change| change.elapsed() >= QUIET)
+    }
+
+    fn follow(&mut self, plan: &Plan, console: Console) {
+        let mut sources = BTreeSet::new();
+        for path in plan
+            .problems
+            .iter()
+            .flat_map(programs)
+            .chain(plan.sources.clone())
+        {
+            sources.extend([
+                as_in_events(&path),
+                as_in_events(&paths::link_target(&path)),
+            ]);
+        }
+        self.state.lock().sources.extend(sources.iter().cloned());
+
+        // An editor may save by renaming, so it is a file's folder that is watched.
+        let is_covered = |folder: &Path| folder.ancestors().any(|above| sources.contains(above));
+        let parents: BTreeSet<_> = sources.iter().filter_map(|path| path.parent()).collect();
+        for folder in parents {
+            if folder.is_dir() && !is_covered(folder) {
+                self.watch(folder, RecursiveMode::NonRecursive, console);
+            }
+        }
+        for folder in sources.iter().filter(|path| path.is_dir()) {
+            self.watch(folder, RecursiveMode::Recursive, console);
+        }
+    }
+
+    fn watch(&mut self, folder: &Path, mode: RecursiveMode, console: Console) {
+        if let Err(error) = self.watcher.watch(folder, mode)
+            && self.unwatchable.insert(folder.to_owned())
+        {
+            console.note(&Note::CannotWatch {
+                folder: paths::name(folder),
+                reason: error.to_string(),
+            });
+        }
+    }
+}
+
 #[derive(Default)]
 struct State {
-    /// Files, and folders whose cases and sources count.
+    /// These are files, and folders whose cases and sources count.
     sources: BTreeSet<PathBuf>,
-    /// The reports that each run writes.
+    /// Each run writes these reports.
     own_files: Vec<PathBuf>,
     last_change: Option<Instant>,
     cancel: Cancel,
 }
 
 impl State {
-    fn is_concerned(&self, path: &Path) -> bool {
+    fn take_in(&mut self, event: &Event) {
+        let is_change = !matches!(
+            event.kind,
+            EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
+        );
+        if event.need_rescan() || (is_change && event.paths.iter().any(|path| self.matters(path))) {
+            self.last_change = Some(Instant::now());
+            self.cancel.request();
+        }
+    }
+
+    fn matters(&self, path: &Path) -> bool {
+        if self.own_files.iter().any(|own| own == path) {
+            return false;
+        }
         let Some(source) = path
             .ancestors()
             .find(|source| self.sources.contains(*source))
         else {
             return false;
         };
-        let is_hidden = |part: &std::ffi::OsStr| part.as_encoded_bytes().starts_with(b".");
+        let mut parts = path.strip_prefix(source).unwrap_or(path).iter();
+        let is_hidden = parts.any(|part| part.as_encoded_bytes().starts_with(b"."));
         // A solution may write anything into a watched folder, and must not set off the next run.
-        let may_matter =
-            || corpus::may_be_part_of_case(path) || toolchain::is_in_builtin_language(path);
-        !self.own_files.iter().any(|own| own == path)
-            && (source == path
-                || (!path
-                    .strip_prefix(source)
-                    .unwrap_or(path)
-                    .iter()
-                    .any(is_hidden)
-                    && (may_matter() || path.is_dir())))
+        let is_of_interest = || {
+            corpus::may_be_part_of_case(path)
+                || toolchain::is_in_builtin_language(path)
+                || path.is_dir()
+        };
+        source == path || (!is_hidden && is_of_interest())
     }
 }
 
-pub fn watch(
-    arguments: &Arguments,
-    publisher: &Publisher,
-    baseline: Option<&Baseline>,
-) -> Result<ExitStatus> {
-    let own_files = arguments
-        .reports
-        .paths()
-        .map(|path| real(&paths::absolute(path)))
-        .collect();
-    let state = Arc::new(Mutex::new(State {
-        own_files,
-        ..State::default()
-    }));
-    let shared = state.clone();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let mut state = shared.lock();
-        let is_change = |event: &Event| {
-            !matches!(
-                event.kind,
-                EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
-            )
-        };
-        if event.is_ok_and(|event| {
-            event.need_rescan()
-                || (is_change(&event) && event.paths.iter().any(|path| state.is_concerned(path)))
-        }) {
-            state.last_change = Some(Instant::now());
-            state.cancel.request();
-        }
-    })
-    .context("cannot watch files")?;
-    let mut memory = Memory::default();
-    let mut watched = BTreeSet::new();
-    loop {
-        let cancel = Cancel::default();
-        {
-            let mut state = state.lock();
-            (state.cancel, state.last_change) = (cancel.clone(), None);
-        }
-        let on_sources = |sources: BTreeSet<PathBuf>| {
-            let sources: BTreeSet<_> = sources
-                .iter()
-                .flat_map(|path| [real(path), real(&paths::link_target(path))])
-                .collect();
-            state.lock().sources.extend(sources.iter().cloned());
-            // An editor may save by renaming, so it is a file's folder that is watched.
-            let parents = sources
-                .iter()
-                .filter_map(|path| Some((path.parent().filter(|folder| folder.is_dir())?, false)));
-            let folders = sources
-                .iter()
-                .filter(|path| path.is_dir())
-                .map(|path| (path.as_path(), true));
-            let is_covered =
-                |folder: &Path| folder.ancestors().any(|above| sources.contains(above));
-            for (folder, is_deep) in parents
-                .filter(|(folder, _)| !is_covered(folder))
-                .chain(folders)
-                .collect::<BTreeSet<_>>()
-            {
-                let mode = if is_deep {
-                    RecursiveMode::Recursive
-                } else {
-                    RecursiveMode::NonRecursive
-                };
-                match watcher.watch(folder, mode) {
-                    Err(error) if watched.insert(folder.to_owned()) => publisher
-                        .console
-                        .note(&format!("cannot watch {}: {error}", paths::name(folder))),
-                    _ => {}
-                }
-            }
-        };
-        let code = once(
-            arguments,
-            publisher,
-            baseline,
-            cancel,
-            &mut memory,
-            on_sources,
-        )?;
-        if let Some(code) = code.filter(|_| state.lock().sources.is_empty()) {
-            return Ok(code);
-        }
-        if !cancel::is_interrupted() {
-            publisher.console.aside(if code.is_some() {
-                "watching for changes; Ctrl-C stops"
-            } else {
-                "changed: starting again"
-            });
-        }
-        while !cancel::is_interrupted()
-            && state
-                .lock()
-                .last_change
-                .is_none_or(|change| change.elapsed() < QUIET)
-        {
-            std::thread::sleep(QUIET / 4);
-        }
-        if cancel::is_interrupted() {
-            return Ok(ExitStatus::Interrupted);
-        }
-        publisher.console.print("\n");
-    }
-}
-
-/// The path as events give it: with the links among its folders resolved.
-fn real(path: &Path) -> PathBuf {
+/// Events give a path with the links among its folders resolved.
+fn as_in_events(path: &Path) -> PathBuf {
     let resolved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     resolved().unwrap_or_else(|| path.to_owned())
 }
 
 /// Lists the files of every program that a problem runs.
-pub fn programs(problem: &Problem) -> Vec<PathBuf> {
+fn programs(problem: &Problem) -> Vec<PathBuf> {
     let mut programs = problem.helpers.clone();
     for solution in &problem.solutions {
         programs.extend(solution.solver.files());

@@ -1,0 +1,124 @@
+//! The flags and the steps that several commands share.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use globset::Glob;
+
+use crate::cancel::Cancel;
+use crate::config::Settings;
+use crate::corpus::Filter;
+use crate::files::paths;
+use crate::judge::Options;
+use crate::note::Notes;
+use crate::plan::{Plan, Problem, Purpose, Request};
+use crate::runner::Pool;
+use crate::toolchain::Profile;
+use crate::ui::Console;
+
+/// Which cases, and under which settings.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Selection {
+    /// Folders of cases, case files and solutions
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Only the cases whose name, or its end, matches (repeats)
+    #[arg(long, value_name = "GLOB")]
+    filter: Vec<Glob>,
+    /// Leave out the cases that match (repeats)
+    #[arg(long, value_name = "GLOB", hide_short_help = true)]
+    skip: Vec<Glob>,
+}
+
+impl Selection {
+    pub fn request(&self, purpose: Purpose, profile: Profile) -> Result<Request> {
+        Ok(Request {
+            purpose,
+            paths: self.paths.clone(),
+            flags: self.settings.clone(),
+            filter: Filter::new(&self.filter, &self.skip)?,
+            profile,
+        })
+    }
+}
+
+/// Makes the plan, and says which files it follows, since they may name programs to run.
+pub fn make_plan(request: &Request, pool: &Pool, notes: &Notes, console: Console) -> Result<Plan> {
+    let plan = pool.install(|| Plan::make(request, notes))?;
+    announce(plan.selected_problems(), console);
+    if console.is_verbose {
+        for path in &plan.hidden {
+            console.aside(&format!(
+                "skipped, since it is hidden: {}",
+                paths::name(path)
+            ));
+        }
+    }
+    Ok(plan)
+}
+
+pub fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Console) {
+    let mut files: Vec<_> = problems
+        .into_iter()
+        .flat_map(|problem| &problem.provenance)
+        .collect();
+    files.dedup();
+    for file in files {
+        console.aside(&format!("using {file}"));
+    }
+}
+
+impl Starts {
+    pub fn options(self) -> Options {
+        Options {
+            is_cold: self.cold,
+            ..Options::default()
+        }
+    }
+
+    pub fn profile(self) -> Profile {
+        if self.sanitize {
+            Profile::Sanitized
+        } else {
+            Profile::Judge
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Workers {
+    /// How many cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = at_most_1024, hide_short_help = true)]
+    jobs: Option<NonZeroU16>,
+}
+
+fn at_most_1024(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroU16| jobs.get() <= 1024)
+        .ok_or("write a number from 1 to 1024")
+}
+
+impl Workers {
+    pub fn pool(self, cancel: Cancel) -> Result<Pool> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Pool::new(
+            self.jobs.map_or_else(cores, |jobs| jobs.get().into()),
+            cancel,
+        )
+    }
+}
+
+/// How solutions are built and started.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Starts {
+    /// Build C and C++ with the sanitizers, to find the line that crashes
+    #[arg(long)]
+    sanitize: bool,
+    /// Start the program afresh for every case
+    #[arg(long, hide_short_help = true)]
+    cold: bool,
+}

@@ -1,0 +1,31 @@
+//! The flags of `casecheck run`.
+
+use super::bless;
+use crate::commands::common::{Selection, Starts, Workers};
+use crate::commands::publish::Reports;
+use crate::corpus::Shard;
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub(super) selection: Selection,
+    /// Stop at the first unexpected result
+    #[arg(long, hide_short_help = true)]
+    pub(super) fail_fast: bool,
+    /// Run again whenever a solution or a case changes
+    #[arg(long)]
+    pub(super) watch: bool,
+    /// Write missing answers; with =all, replace wrong ones too
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
+    #[arg(conflicts_with_all = ["watch", "shard"], hide_short_help = true, hide_possible_values = true)]
+    pub(super) bless: Option<bless::Which>,
+    /// Run share I of N; auto reads it from the CI system or Slurm
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse, hide_short_help = true)]
+    pub(super) shard: Option<Shard>,
+    #[command(flatten)]
+    pub(super) starts: Starts,
+    #[command(flatten)]
+    pub(super) workers: Workers,
+    #[command(flatten)]
+    pub(super) reports: Reports,
+}

@@ -1,0 +1,196 @@
+//! Takes a run from its arguments to its outcome, once or, under `--watch`, again and again.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::arguments::Arguments;
+use super::judging::Judging;
+use super::{bless, derive, fingerprint};
+use crate::cancel::{self, Cancel, Cancelled};
+use crate::commands::common;
+use crate::commands::publish::Publisher;
+use crate::corpus::{self, Shard};
+use crate::exit::ExitStatus;
+use crate::judge::Task;
+use crate::note::{Note, Notes};
+use crate::outcome::{self, Baseline, Ending, Record};
+use crate::plan::{Plan, Purpose};
+use crate::runner::{Job, Pool};
+use crate::schema::{Share, SolutionEntry};
+use crate::ui::Console;
+
+pub struct Session<'a> {
+    pub arguments: &'a Arguments,
+    pub publisher: Publisher,
+    baseline: Option<Baseline>,
+    /// These cases failed in the last run, so they go first in the next.
+    failed_cases: HashSet<Arc<str>>,
+}
+
+/// A problem that is ready to be judged.
+struct Prepared<'a> {
+    task: Task<'a>,
+    /// These are the selected cases, but for those that have just been blessed.
+    cases: Vec<usize>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(arguments: &'a Arguments, console: Console) -> Result<Self> {
+        Ok(Self {
+            arguments,
+            publisher: arguments.reports.open(&[], console)?,
+            baseline: arguments.reports.read_baseline()?,
+            failed_cases: HashSet::new(),
+        })
+    }
+
+    /// Gives nothing if `cancel` cut the run short. `on_plan` sees the plan before anything runs.
+    pub fn run_once(
+        &mut self,
+        cancel: Cancel,
+        on_plan: impl FnOnce(&Plan),
+    ) -> Result<Option<ExitStatus>> {
+        let started = Instant::now();
+        let pool = self.arguments.workers.pool(cancel.clone())?;
+        let notes = self.publisher.console.notes();
+        let mut record = Record::default();
+        let hints = match self.plan(&pool, &notes) {
+            Ok(plan) => {
+                on_plan(&plan);
+                self.carry_out(&plan, &pool, &notes, &mut record)
+            }
+            Err(error) => {
+                record = Record::of_error(&error);
+                String::new()
+            }
+        };
+        drop(pool);
+        if cancel::is_interrupted() {
+            record.ending = Ending::Interrupted;
+        } else if cancel.is_requested() {
+            return Ok(None);
+        }
+        record.notes = notes.take();
+
+        let outcome = outcome::decide(record, self.baseline.as_ref());
+        let failures = outcome
+            .report()
+            .results
+            .iter()
+            .filter(|result| !result.expected);
+        self.failed_cases = failures.map(|result| result.case.clone()).collect();
+        Ok(Some(self.publisher.publish(
+            outcome,
+            &hints,
+            Some(started.elapsed()),
+        )))
+    }
+
+    fn plan(&self, pool: &Pool, notes: &Notes) -> Result<Plan> {
+        let Arguments {
+            selection,
+            starts,
+            bless,
+            ..
+        } = self.arguments;
+        let purpose = if bless.is_some() {
+            Purpose::Bless
+        } else {
+            Purpose::Judge
+        };
+        let request = selection.request(purpose, starts.profile())?;
+        let plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
+        notes.add_files(Note::OrphanAnswers, corpus::sorted_names(&plan.orphans));
+        Ok(plan)
+    }
+
+    /// Gives the diagnoses for the terminal.
+    fn carry_out(&self, plan: &Plan, pool: &Pool, notes: &Notes, record: &mut Record) -> String {
+        record.errors.clone_from(&plan.errors);
+        if self.baseline.is_some() {
+            let cases = plan.problems.iter().flat_map(|problem| &problem.cases);
+            record.existing_cases = Some(cases.map(|case| case.id.clone()).collect());
+        }
+        let mut prepared = Vec::new();
+        for problem in plan.selected_problems() {
+            match self.prepare(Task::new(problem, notes), pool, record) {
+                Ok(problem) => prepared.push(problem),
+                Err(error) if error.is::<Cancelled>() => {}
+                Err(error) => record.errors.push(format!("{error:#}")),
+            }
+        }
+
+        let mut jobs = Vec::new();
+        for Prepared { task, cases } in prepared.iter().filter(|problem| !problem.cases.is_empty())
+        {
+            for solution in &task.problem.solutions {
+                jobs.push(Job::new(task, solution, cases.clone()));
+            }
+        }
+        record.solutions = jobs.iter().map(planned_entry).collect();
+        if let Some(shard) = self.arguments.shard {
+            record.shard = Some(Share {
+                index: shard.index,
+                count: shard.count,
+                fingerprint: pool.install(|| fingerprint::of(&jobs)),
+            });
+            keep_share(&mut jobs, shard);
+        }
+        if !self.failed_cases.is_empty() {
+            for job in &mut jobs {
+                let cases = &job.task.problem.cases;
+                job.cases
+                    .sort_by_key(|&index| !self.failed_cases.contains(&cases[index].id));
+            }
+        }
+
+        let judging = Judging {
+            pool,
+            jobs: &jobs,
+            options: self.arguments.starts.options(),
+            baseline: self.baseline.as_ref(),
+            fails_fast: self.arguments.fail_fast,
+            console: self.publisher.console,
+        };
+        judging.run(record)
+    }
+
+    fn prepare<'p>(
+        &self,
+        mut task: Task<'p>,
+        pool: &Pool,
+        record: &mut Record,
+    ) -> Result<Prepared<'p>> {
+        let cases = match self.arguments.bless {
+            Some(which) => bless::bless(pool, &task, which, record)?,
+            None => task.problem.selected.clone(),
+        };
+        if let Some(derivation) = task.problem.derivation {
+            derive::set_time_limit(pool, &mut task, derivation)?;
+        }
+        Ok(Prepared { task, cases })
+    }
+}
+
+fn planned_entry(job: &Job) -> SolutionEntry {
+    let problem = job.task.problem;
+    SolutionEntry {
+        problem: problem.name.clone(),
+        solution: job.solution.name.clone(),
+        cases: job.cases.len(),
+        filtered: problem.is_partial || job.cases.len() < problem.cases.len(),
+        time_limit_ms: None,
+        expectation: job.solution.expectation.as_ref().map(Into::into),
+        requirement: None,
+    }
+}
+
+fn keep_share(jobs: &mut [Job], shard: Shard) {
+    let counts: Vec<_> = jobs.iter().map(|job| job.cases.len()).collect();
+    for (job, share) in jobs.iter_mut().zip(shard.share(&counts)) {
+        job.cases = share.iter().map(|&position| job.cases[position]).collect();
+    }
+}

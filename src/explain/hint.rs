@@ -1,0 +1,126 @@
+//! The usual causes of a failure.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::plan::Streams;
+use crate::text::patterns;
+use crate::toolchain::Program;
+use crate::verdict::Verdict;
+
+pub enum Hint {
+    ExtraText,
+    Flush,
+    /// The source names this data file. The flags would give it the files that it names.
+    OpensFile {
+        name: String,
+        flags: Vec<String>,
+    },
+    MissingReturn {
+        place: String,
+    },
+    Recursion,
+    Sanitize,
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ExtraText => f.write_str(
+                "the answer is there, among other text: send debug prints to standard error",
+            ),
+            Self::Flush => f.write_str(
+                "both sides were waiting: flush the output after each query, and read each reply",
+            ),
+            Self::OpensFile { name, flags } => {
+                let remedy = match &flags[..] {
+                    [] => "a plain name and --input-file".to_owned(),
+                    flags => flags.join(" "),
+                };
+                write!(
+                    f,
+                    "the source names the file {name}: use standard input and output, or {remedy}"
+                )
+            }
+            Self::MissingReturn { place } => write!(
+                f,
+                "{place}: a function can end without its `return`, which may crash or loop when \
+                 optimised"
+            ),
+            Self::Recursion => f.write_str(
+                "Python stops at 1,000 nested calls: use a loop, or sys.setrecursionlimit",
+            ),
+            Self::Sanitize => f.write_str("--sanitize shows the line at which it goes wrong"),
+        }
+    }
+}
+
+/// Guesses from a program's source, and from what it and its compiler printed.
+pub fn for_failure(
+    verdict: Verdict,
+    errors: &str,
+    program: &Program,
+    streams: &Streams,
+) -> Vec<Hint> {
+    let mut hints = Vec::new();
+    let Some(origin) = &program.origin else {
+        return hints;
+    };
+    // A file that is not there explains any failure, so the other guesses at a crash would mislead.
+    let file_hint = if streams.uses_files() {
+        None
+    } else {
+        opened_file(&origin.text)
+    };
+    let is_explained = file_hint.is_some();
+    hints.extend(file_hint);
+    if !is_explained && verdict != Verdict::Wa {
+        hints.extend(missing_return(&origin.compiler_output));
+    }
+    if errors.contains("RecursionError") {
+        hints.push(Hint::Recursion);
+    }
+    if !is_explained && verdict == Verdict::Re && origin.can_be_sanitized && !program.is_sanitized {
+        hints.push(Hint::Sanitize);
+    }
+    hints
+}
+
+fn missing_return(compiler_output: &str) -> Option<Hint> {
+    static WARNING: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r"(?m)^(.*:\d+):\d+: warning: .*\[-Wreturn-type\]"));
+    let place = WARNING.captures(compiler_output)?[1].to_owned();
+    Some(Hint::MissingReturn { place })
+}
+
+/// Looks for the name of a data file outside the source's comments.
+fn opened_file(source: &str) -> Option<Hint> {
+    static FILE: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r#"(?i)["'`]([^"'`\n]+\.(?:txt|inp?|out))["'`]"#));
+    let is_comment = |line: &str| {
+        ["//", "#", "/*", "*"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
+    let mut files = Vec::new();
+    for line in source.lines().filter(|line| !is_comment(line)) {
+        files.extend(FILE.captures_iter(line).map(|found| found[1].to_owned()));
+    }
+    let is_output = |file: &&String| file.to_ascii_lowercase().contains("out");
+    let flags = [
+        file_flag("--input-file", files.iter().find(|file| !is_output(file))),
+        file_flag("--output-file", files.iter().find(is_output)),
+    ];
+    Some(Hint::OpensFile {
+        name: files.first()?.clone(),
+        flags: flags.into_iter().flatten().collect(),
+    })
+}
+
+/// The flags take only a plain name.
+fn file_flag(flag: &str, file: Option<&String>) -> Option<String> {
+    let name = file?.trim_start_matches("./");
+    (!name.contains(['/', '\\'])).then(|| format!("{flag} {}", shell_words::quote(name)))
+}

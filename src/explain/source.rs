@@ -1,0 +1,60 @@
+//! Finds the place in a source that a compiler or a runtime points at.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::schema::Place;
+use crate::text::{escape, patterns};
+
+/// What a sanitizer found.
+#[derive(Clone, Copy)]
+pub struct Finding<'a> {
+    /// Its report starts at this byte of standard error.
+    pub start: usize,
+    pub words: &'a str,
+}
+
+pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
+    static FINDING: LazyLock<Regex> = LazyLock::new(|| {
+        let undefined = "runtime error: (.*)";
+        let assertion = "(Assertion .* failed)";
+        let address = r"AddressSanitizer: (attempting [^:\n]*?|[\w-]+)(?: on |:| \(|$)";
+        patterns::pattern(&format!("(?m)^.*?(?:{undefined}|{assertion}|{address})"))
+    });
+    let found = FINDING.captures(errors)?;
+    Some(Finding {
+        start: found.get_match().start(),
+        words: found.iter().skip(1).flatten().next()?.as_str(),
+    })
+}
+
+/// Finds the line of the source `name` that a message points at. Python lists the innermost call last.
+pub fn place(name: &str, message: &str) -> Option<Place> {
+    let line_after = |(at, _): (usize, &str)| {
+        let rest = &message[at + name.len()..];
+        let digits = rest
+            .strip_prefix(':')
+            .or_else(|| rest.strip_prefix("\", line "))?;
+        digits
+            .split(|character: char| !character.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    };
+    let mut lines = message.match_indices(name).filter_map(line_after);
+    let line = if message.contains("\", line ") {
+        lines.last()
+    } else {
+        lines.next()
+    }?;
+    Some(Place {
+        file: name.to_owned(),
+        line,
+    })
+}
+
+pub fn numbered_line(source: &str, number: usize) -> Option<String> {
+    let line = source.lines().nth(number.checked_sub(1)?)?;
+    Some(format!("{number}: {}", escape::shortened(line.trim(), 160)))
+}

@@ -1,0 +1,61 @@
+//! Runs a solution that reads its whole input and writes one output.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::precedence::{self, Failure};
+use super::setup::Setup;
+use crate::content::{Collector, Content};
+use crate::plan::Streams;
+use crate::process::{self, Execution, Lane, Stop, Worker};
+use crate::verdict::Verdict;
+
+pub struct BatchRun {
+    /// Where the solution is to write a file, the output is that file's content.
+    pub execution: Execution,
+    /// This is set unless the run gave an output that can be ruled on.
+    pub failure: Option<Failure>,
+}
+
+pub fn run(worker: &mut Worker, setup: Setup, input: &Content) -> Result<BatchRun> {
+    let Streams {
+        form,
+        input_file,
+        output_file,
+    } = setup.streams;
+    let folder = setup.prepare_folder(worker)?;
+    if let Some(name) = input_file {
+        input.write(&mut File::create(folder.join(name))?, *form)?;
+    }
+    let standard_input = process::input_file(|file| input.write(file, *form))?;
+    let mut execution = worker.run(Lane::Solution, setup.spec(&folder, standard_input))?;
+
+    let mut unwritten = None;
+    if let Some(name) = output_file
+        && !take_output(&folder.join(name), setup.limits.output, &mut execution)?
+    {
+        unwritten = Some(Failure {
+            verdict: Verdict::Wa,
+            reason: format!("it did not write {name}"),
+        });
+    }
+    let failure = precedence::failure(&execution, setup.limits).or(unwritten);
+    Ok(BatchRun { execution, failure })
+}
+
+/// Makes the file at `path` the run's output, and says whether there is one.
+fn take_output(path: &Path, limit: u64, execution: &mut Execution) -> io::Result<bool> {
+    // Opening a pipe would block.
+    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else {
+        return Ok(false);
+    };
+    let mut output = Collector::default();
+    if io::copy(&mut file.take(limit + 1), &mut output)? > limit {
+        execution.stop = Some(Stop::Output);
+    }
+    execution.output = output.finish();
+    Ok(true)
+}

@@ -1,0 +1,91 @@
+//! What judging gives.
+
+use crate::compare::Difference;
+use crate::content::Content;
+use crate::limits::Usage;
+use crate::process::Execution;
+use crate::roles::Objection;
+use crate::toolchain::CompileError;
+use crate::verdict::Verdict;
+
+#[derive(Debug)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// This is what the checker awarded, where its protocol has scores.
+    pub score: Option<f64>,
+    pub feedback: Feedback,
+}
+
+/// The ground for a verdict.
+#[derive(Debug)]
+pub enum Feedback {
+    None,
+    CompileError(Box<CompileError>),
+    /// The solution crashed, went over a limit or wrote no output file, as these words say.
+    Failure(String),
+    Difference(Box<Difference>),
+    /// These two hold what the referee said, which may be nothing.
+    Checker(String),
+    Interactor(String),
+    /// The built-in solver cannot take the input.
+    Refusal(Objection),
+    /// The case has no answer. If the run failed as well, this is the ruling that it would have had.
+    NoAnswer(Option<Box<Ruling>>),
+    /// The case cannot be used, as these words say.
+    BadCase(String),
+}
+
+impl Ruling {
+    pub const ACCEPTED: Self = Self {
+        verdict: Verdict::Ac,
+        score: None,
+        feedback: Feedback::None,
+    };
+
+    pub fn new(verdict: Verdict, feedback: Feedback) -> Self {
+        Self {
+            verdict,
+            score: None,
+            feedback,
+        }
+    }
+}
+
+/// A ruling with what it was made from.
+#[derive(Debug)]
+pub struct Judgement {
+    pub ruling: Ruling,
+    /// There is none if the solution did not run, or was stopped because the interactor had ruled.
+    pub execution: Option<Execution>,
+    /// These are the last lines of its conversation with an interactor.
+    pub conversation: Option<Vec<String>>,
+    /// Whether a warm start failed on this input, where a cold one did not.
+    pub failed_only_warm: bool,
+}
+
+impl Judgement {
+    pub fn new(ruling: Ruling, execution: Option<Execution>) -> Self {
+        Self {
+            ruling,
+            execution,
+            conversation: None,
+            failed_only_warm: false,
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.ruling.verdict
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.execution
+            .as_ref()
+            .map(|execution| execution.usage)
+            .unwrap_or_default()
+    }
+
+    /// Gives what the solution printed, or what a checker was given in its place.
+    pub fn output(&self) -> Option<&Content> {
+        Some(&self.execution.as_ref()?.output)
+    }
+}

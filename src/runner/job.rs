@@ -1,0 +1,57 @@
+//! One solution on some cases of one problem.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+
+use crate::judge::{Judge, JudgedCase, Options, Task};
+use crate::plan::Solution;
+use crate::process::Worker;
+
+pub struct Job<'a> {
+    pub task: &'a Task<'a>,
+    pub solution: &'a Solution,
+    /// These are indices into the problem's cases, in the order in which they run.
+    pub cases: Vec<usize>,
+    judge: OnceLock<Judge<'a>>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(task: &'a Task, solution: &'a Solution, cases: Vec<usize>) -> Self {
+        Self {
+            task,
+            solution,
+            cases,
+            judge: OnceLock::new(),
+        }
+    }
+
+    /// There is one once the solution is built.
+    pub fn judge(&self) -> Option<&Judge<'a>> {
+        self.judge.get()
+    }
+
+    pub(super) fn build(&self, options: Options, worker: &mut Worker) -> Result<()> {
+        let judge = Judge::new(self.task, &self.solution.solver, options, worker)?;
+        self.judge.get_or_init(|| judge);
+        Ok(())
+    }
+
+    /// Judges the cases at these positions of its list, and stops at the first error.
+    pub(super) fn judge_each(
+        &self,
+        worker: &mut Worker,
+        span: Range<usize>,
+        mut take: impl FnMut(&Judge, JudgedCase) -> Result<()>,
+    ) -> Result<()> {
+        let judge = self.judge().context("the solution was not built")?;
+        for &index in &self.cases[span] {
+            take(
+                judge,
+                judge.judge_case(worker, &self.task.problem.cases[index])?,
+            )?;
+        }
+        Ok(())
+    }
+}
