@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -14,12 +15,11 @@ use crate::content::Content;
 use crate::corpus::{self, Contents, Filter};
 use crate::diagnosis::{self, Behaviour, Observation};
 use crate::exit::ExitStatus;
-use crate::explain::Evidence;
 use crate::files::{paths, read};
-use crate::judge::{Judgement, Task, Trial};
-use crate::plan::{self, Problem, Purpose, Request, Solution};
-use crate::runner::{Pool, SearchEnd};
-use crate::stress::{Budget, Failure, Stress};
+use crate::judge::{Task, Trial};
+use crate::plan::{self, Problem, Purpose, Request};
+use crate::runner::SearchEnd;
+use crate::stress::{Budget, Counterexample, Stress};
 use crate::text::{escape, phrase};
 use crate::ui::draw::{self, Naming};
 use crate::ui::style::{BAD, BOLD, GOOD, paint};
@@ -59,9 +59,9 @@ pub struct Arguments {
 struct Session<'a> {
     arguments: &'a Arguments,
     console: Console,
-    pool: &'a Pool,
-    suite: &'a Problem,
-    entrant: Solution,
+    problem: &'a Problem,
+    /// This is the name of the solution.
+    name: &'a Arc<str>,
     stress: Stress<'a>,
     seed: u64,
 }
@@ -69,25 +69,12 @@ struct Session<'a> {
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     cancel::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
-    let mut flags = arguments.settings.clone();
-    flags.solution = arguments
-        .program
-        .clone()
-        .map(|program| vec![program])
-        .or(flags.solution);
-    let near = arguments.from.as_deref().map(paths::absolute);
-    let request = Request {
-        purpose: Purpose::Stress,
-        paths: Vec::new(),
-        flags,
-        filter: Filter::default(),
-        profile: arguments.starts.profile(),
-    };
     let notes = console.notes();
-    let suite = plan::problem_near(near.as_deref(), &request, &notes)?;
-    common::announce([&suite], console);
+    let case = arguments.from.as_deref().map(paths::absolute);
+    let problem = plan::problem_near(case.as_deref(), &arguments.request(), &notes)?;
+    common::announce([&problem], console);
     notes.show_now();
-    let Ok([entrant]) = <[_; 1]>::try_from(suite.solutions.clone()) else {
+    let [solution] = &problem.solutions[..] else {
         bail!("stress takes exactly one solution, as in `casecheck stress main.cpp`");
     };
     if let Some(file) = arguments
@@ -98,255 +85,241 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     {
         bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
-    let rules = suite.rules.general.clone();
-    let task = Task::new(&suite, &notes);
-    let referees = pool.with_worker(|worker| task.referees(worker))?;
-    let stress = Stress::new(
-        &pool,
-        &task,
-        referees,
-        rules,
-        &entrant.solver,
-        arguments.starts.options(),
-    )?;
-    // Small enough for a generator that reads it into an `int`.
-    let seed = arguments
-        .seed
-        .unwrap_or_else(|| rand::random_range(1..1_000_000_000));
+    let task = Task::new(&problem, &notes);
     let session = Session {
         arguments,
         console,
-        pool: &pool,
-        suite: &suite,
-        entrant,
-        stress,
-        seed,
+        problem: &problem,
+        name: &solution.name,
+        stress: Stress::new(&pool, &task, &solution.solver, arguments.starts.options())?,
+        // The seed is small enough for a generator that reads it into an `int`.
+        seed: arguments
+            .seed
+            .unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
     };
-    let code = session.run()?;
+    let status = session.run()?;
     Ok(if cancel::is_interrupted() {
         ExitStatus::Interrupted
     } else {
-        code
+        status
     })
+}
+
+impl Arguments {
+    fn request(&self) -> Request {
+        let mut flags = self.settings.clone();
+        if let Some(program) = &self.program {
+            flags.solution = Some(vec![program.clone()]);
+        }
+        Request {
+            purpose: Purpose::Stress,
+            paths: Vec::new(),
+            flags,
+            filter: Filter::default(),
+            profile: self.starts.profile(),
+        }
+    }
+
+    fn budget(&self) -> Budget {
+        let unless_counted = self.runs.is_none().then_some(DEFAULT_DURATION);
+        Budget {
+            runs: self.runs.map_or(usize::MAX, usize::from),
+            duration: self.duration.map(|time| time.0).or(unless_counted),
+        }
+    }
 }
 
 impl Session<'_> {
     fn run(&self) -> Result<ExitStatus> {
-        let Self {
-            stress, console, ..
-        } = self;
+        let stress = &self.stress;
         if !stress.judge.compiles() {
-            let trial = Trial {
-                input: &Content::default(),
-                answer: None,
-                rules: &stress.rules,
-            };
-            self.show(
-                self.pool
-                    .with_worker(|worker| stress.judge.judge(worker, trial))?,
-                &Contents::default(),
-            )?;
+            self.show_compile_error()?;
             return Ok(ExitStatus::Failed);
         }
-        let runs = self.arguments.runs.map_or(usize::MAX, usize::from);
-        let found = match &self.arguments.from {
-            Some(case) => self.known_failure(case)?.map(|failure| (None, failure)),
-            None => self
-                .search(runs)?
-                .map(|(index, failure)| (Some(index), failure)),
+        let (found, index) = match &self.arguments.from {
+            Some(case) => (self.try_case(case)?, None),
+            None => self.search()?.unzip(),
         };
-        let Some((index, mut failure)) = found else {
+        let Some(mut found) = found else {
             return Ok(ExitStatus::Passed);
         };
-        let mut is_stable = stress.is_stable(&failure)?;
+        let mut is_stable = stress.is_stable(&found)?;
         if is_stable {
-            let shrunk = match index {
-                _ if stress.can_shrink() => stress.shrink(failure)?,
-                Some(index) => stress.smallest_generated(failure, self.seed, index, runs)?,
-                None => bail!(
-                    "shrinking a case needs --validator, to tell which smaller inputs are valid"
-                ),
-            };
-            if !shrunk.is_minimal {
-                console.note("shrinking was cut short; --from on the saved case goes on with it");
-            }
-            failure = shrunk.failure;
-            is_stable = cancel::is_interrupted() || stress.is_stable(&failure)?;
+            found = self.shrink(found, index)?;
+            is_stable = cancel::is_interrupted() || stress.is_stable(&found)?;
         }
-        self.report(failure, is_stable).map(|()| ExitStatus::Failed)
+        let saved = self.save(&found)?;
+        self.show_failure(&found)?;
+        self.show_input(found.input(), saved.as_deref());
+        if !is_stable {
+            let advice = "the failure does not always repeat on this input. Look for memory that \
+                is read before it is set: for C and C++, run again with --sanitize";
+            self.console
+                .print(&format!(" {}  {advice}\n", paint(BAD, "unstable")));
+        } else if !cancel::is_interrupted() {
+            self.show_diagnosis(&found)?;
+        }
+        match saved {
+            Some(name) => self.console.say(&format!(" saved as {name}")),
+            None => self
+                .console
+                .say(&format!(" to save it: {}", self.saving_command())),
+        }
+        Ok(ExitStatus::Failed)
     }
 
-    fn known_failure(&self, case: &Path) -> Result<Option<Failure>> {
+    fn try_case(&self, case: &Path) -> Result<Option<Counterexample>> {
         // Reports name a case without its `.in`.
-        let with_extension =
-            Some(case.with_added_extension("in")).filter(|path| !case.is_file() && path.is_file());
-        let path = with_extension.as_deref().unwrap_or(case);
+        let with_extension = case.with_added_extension("in");
+        let path = if !case.is_file() && with_extension.is_file() {
+            &with_extension
+        } else {
+            case
+        };
         let name = paths::argument_name(path);
-        let mut input = Vec::new();
-        Content::Memory(read::argument(path)?).write(&mut input, self.suite.streams.form)?;
-        let failure =
-            self.pool
+        let mut bytes = Vec::new();
+        Content::Memory(read::argument(path)?).write(&mut bytes, self.problem.streams.form)?;
+        let input = Content::Memory(bytes);
+        let found =
+            self.stress
+                .pool
                 .with_worker(|worker| match self.stress.objection(worker, &input)? {
-                    Some(reason) => bail!("it is invalid: {reason}; name a valid case"),
+                    Some(objection) => bail!("it is invalid: {objection}; name a valid case"),
                     None => self.stress.try_input(worker, input),
                 });
-        let failure = failure.with_context(|| name.clone())?;
-        self.console.say(&format!(
-            " {} {} {name}",
-            self.entrant.name,
-            if failure.is_some() { "fails" } else { "passes" }
-        ));
-        Ok(failure)
+        let found = found.with_context(|| name.clone())?;
+        let verb = if found.is_some() { "fails" } else { "passes" };
+        self.console.say(&format!(" {} {verb} {name}", self.name));
+        Ok(found)
     }
 
-    fn search(&self, runs: usize) -> Result<Option<(usize, Failure)>> {
+    /// Gives the counterexample with its index in the seed's series.
+    fn search(&self) -> Result<Option<(Counterexample, usize)>> {
         let Self {
             arguments,
             console,
             seed,
+            name,
             ..
         } = self;
-        let duration = arguments
-            .duration
-            .map(|time| time.0)
-            .or(arguments.runs.is_none().then_some(DEFAULT_DURATION));
         console.say(&format!(" seed {seed}"));
-        let (progress, started) = (
-            ui::progress(*console, arguments.runs.map(usize::from)),
-            Instant::now(),
-        );
-        let (found, tried) = match self
+        let progress = ui::progress(*console, arguments.runs.map(usize::from));
+        let started = Instant::now();
+        let end = self
             .stress
-            .search(*seed, &Budget { runs, duration }, || progress.inc(1))?
-        {
-            SearchEnd::Found { index, found } => (Some((index, found)), 0),
-            SearchEnd::Nothing { tried } => (None, tried),
-        };
+            .search(*seed, &arguments.budget(), || progress.inc(1))?;
         drop(progress);
-        let name = escape::visible(&*self.entrant.name);
-        match &found {
-            Some((index, failure)) => {
-                let size = phrase::counted(failure.input.lines().count(), "line");
-                console.say(&format!(
-                    " {name} fails {}, which has {size}",
-                    self.stress.origin(*seed, *index)
-                ));
+        match end {
+            SearchEnd::Found { index, found } => {
+                let origin = self.stress.origin(*seed, index);
+                let size = phrase::counted(found.input().lines().count(), "line");
+                console.say(&format!(" {name} fails {origin}, which has {size}"));
+                Ok(Some((found, index)))
             }
-            None if tried == 0 && !cancel::is_interrupted() => {
+            SearchEnd::Nothing { tried: 0 } if !cancel::is_interrupted() => {
                 bail!("no input was tried; give a longer --duration")
             }
-            None => {
-                let totals = paint(
-                    GOOD,
-                    format!("no counterexample in {}", phrase::counted(tried, "input")),
-                );
+            SearchEnd::Nothing { tried } => {
+                let totals = format!("no counterexample in {}", phrase::counted(tried, "input"));
                 console.print(&format!(
-                    " {name}: {totals}, in {:.2} s\n",
+                    " {}: {}, in {:.2} s\n",
+                    escape::visible(&***name),
+                    paint(GOOD, totals),
                     started.elapsed().as_secs_f64()
                 ));
+                Ok(None)
             }
         }
-        Ok(found)
     }
 
-    fn show(&self, judgement: Judgement, contents: &Contents) -> Result<()> {
-        let evidence = Evidence {
-            judge: &self.stress.judge,
-            case: None,
-            contents: Some(contents),
-            judgement: &judgement,
-        };
-        let result = evidence.result(&self.entrant.name, &"counterexample".into())?;
-        self.console
-            .print(&format!("\n{}", draw::failure(&result, Naming::Case)));
+    /// `index` is the place of `found` in the seed's series, if it is from there.
+    fn shrink(&self, found: Counterexample, index: Option<usize>) -> Result<Counterexample> {
+        match (&self.problem.roles.shrinker, index) {
+            (Some(shrinker), _) => crate::stress::shrink(&self.stress, &**shrinker, found),
+            (None, Some(index)) => {
+                let rest = index + 1..self.arguments.budget().runs;
+                crate::stress::smallest_generated(&self.stress, self.seed, rest, found)
+            }
+            (None, None) => {
+                bail!("shrinking a case needs --validator, to tell which smaller inputs are valid")
+            }
+        }
+    }
+
+    /// Gives the name of the new case, if one was asked for.
+    fn save(&self, found: &Counterexample) -> Result<Option<String>> {
+        let extension = self.problem.new_cases.answer_extension;
+        let add = |folder| corpus::add_case(folder, "stress", &found.contents, extension);
+        self.arguments.save.as_deref().map(add).transpose()
+    }
+
+    fn show_compile_error(&self) -> Result<()> {
+        let contents = Contents::default();
+        let trial = Trial::of(&contents, &self.problem.rules.general);
+        let judgement = self
+            .stress
+            .pool
+            .with_worker(|worker| self.stress.judge.judge(worker, trial))?;
+        self.show_failure(&Counterexample {
+            contents,
+            judgement,
+        })
+    }
+
+    fn show_failure(&self, found: &Counterexample) -> Result<()> {
+        // An input that failed only warm has nothing to show.
+        if found.judgement.verdict() != Verdict::Ac {
+            let result = self
+                .stress
+                .evidence(found)
+                .result(self.name, &"counterexample".into())?;
+            self.console
+                .print(&format!("\n{}", draw::failure(&result, Naming::Case)));
+        }
         Ok(())
     }
 
-    fn report(
-        &self,
-        Failure {
-            input,
-            answer,
-            judgement,
-        }: Failure,
-        is_stable: bool,
-    ) -> Result<()> {
-        let Self {
-            console, entrant, ..
-        } = self;
-        let (conduct, verdict) = (Behaviour::of(&judgement), judgement.verdict());
-        let contents = Contents {
-            input: Content::Memory(input.clone()),
-            answer,
+    /// The input is shown bare, so that it can be copied. One that is saved need not fill the screen.
+    fn show_input(&self, input: &[u8], saved_as: Option<&str>) {
+        let shown = match saved_as {
+            Some(_) => escape::first_lines(input, 40).join("\n"),
+            None => escape::visible_lines(input),
         };
-        if verdict != Verdict::Ac {
-            self.show(judgement, &contents)?;
-        }
-        let extension = self.suite.new_cases.answer_extension;
-        let saved = self
-            .arguments
-            .save
-            .as_ref()
-            .map(|folder| corpus::add_case(folder, "stress", &contents, extension))
-            .transpose()?;
-        // Bare, so that it can be copied. Once it is in a file, a large one need not fill the screen.
-        let shown = if saved.is_some() {
-            escape::first_lines(&input, 40).join("\n")
-        } else {
-            escape::visible_lines(&input)
-        };
-        console.print(&format!(
-            " {}\n{shown}\n\n",
-            paint(
-                BOLD,
-                format!("input, {}:", phrase::counted(input.lines().count(), "line"))
-            )
-        ));
-        if let Some(conduct) = conduct.filter(|_| {
-            is_stable
-                && self.suite.roles.mistakes.is_some()
-                && self.suite.has_one_answer()
-                && !cancel::is_interrupted()
-        }) {
-            let observation = Observation {
-                name: "this game".to_owned(),
-                input,
-                behaviour: conduct,
-            };
-            if let Some(finding) =
-                diagnosis::diagnose(self.pool, &self.stress.judge, [observation].into_iter())?
-            {
-                console.print(&draw::hints(&finding.diagnoses(&entrant.name)));
-                console.print(&draw::turning_point(&finding.case, &finding.picture));
-            }
-        }
-        if !is_stable {
-            let advice = "Look for memory that is read before it is set: for C and C++, run again with --sanitize";
-            console.print(&format!(
-                " {}  the failure does not always repeat on this input. {advice}\n",
-                paint(BAD, "unstable")
-            ));
-        }
-        match saved {
-            Some(name) => console.say(&format!(" saved as {name}")),
-            None => console.say(&format!(" to save it: {}", self.saving_command())),
+        let heading = format!("input, {}:", phrase::counted(input.lines().count(), "line"));
+        self.console
+            .print(&format!(" {}\n{shown}\n\n", paint(BOLD, heading)));
+    }
+
+    fn show_diagnosis(&self, found: &Counterexample) -> Result<()> {
+        let observation = Behaviour::of(&found.judgement).map(|behaviour| Observation {
+            name: "this game".to_owned(),
+            input: found.input().to_vec(),
+            behaviour,
+        });
+        if let Some(finding) =
+            diagnosis::diagnose(self.stress.pool, &self.stress.judge, observation)?
+        {
+            self.console
+                .print(&draw::hints(&finding.diagnoses(self.name)));
+            self.console
+                .print(&draw::turning_point(&finding.case, &finding.picture));
         }
         Ok(())
     }
 
     fn saving_command(&self) -> String {
-        let mut words: Vec<_> = std::env::args_os()
-            .map(|word| paths::lossless(&word))
-            .collect();
-        "casecheck".clone_into(&mut words[0]);
-        let seed = (self.arguments.seed.is_none() && self.arguments.from.is_none())
-            .then(|| ["--seed".to_owned(), self.seed.to_string()]);
-        let folder = &self.suite.new_cases.folder;
-        words.splice(
-            2..2,
-            seed.into_iter()
-                .flatten()
-                .chain(["--save".to_owned(), paths::name(folder)]),
+        let mut words = vec!["casecheck".to_owned(), "stress".to_owned()];
+        if self.arguments.seed.is_none() && self.arguments.from.is_none() {
+            words.extend(["--seed".to_owned(), self.seed.to_string()]);
+        }
+        words.extend([
+            "--save".to_owned(),
+            paths::name(&self.problem.new_cases.folder),
+        ]);
+        words.extend(
+            std::env::args_os()
+                .skip(2)
+                .map(|word| paths::lossless(&word)),
         );
         shell_words::join(words)
     }

@@ -1,136 +1,94 @@
 //! Makes a failing input smaller, keeping it valid and failing.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{Failure, Stress};
-use crate::edits::Edits;
+use super::search::{Counterexample, Stress};
+use crate::content::Content;
+use crate::note::Note;
 use crate::process::Worker;
+use crate::roles::Shrinker;
 use crate::runner::SearchEnd;
-use crate::snake;
 use crate::verdict::Verdict;
 
 /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
-pub const SHRINKING_TIME: Duration = Duration::from_secs(20);
-/// Without a validator, this many further inputs are generated in the hope of a smaller failure.
+const SHRINKING_TIME: Duration = Duration::from_secs(20);
+/// Without a shrinker, this many further inputs are generated in the hope of a smaller failure.
 const FURTHER_INPUTS: usize = 300;
 
-pub struct Shrunk {
-    pub failure: Failure,
-    /// False if the time ran out first.
-    pub is_minimal: bool,
-}
-
-/// The inputs that are one step smaller than some input.
-enum Candidates {
-    Builtin(Vec<Vec<u8>>),
-    Generic(Edits),
-}
-
-impl Candidates {
-    fn len(&self) -> usize {
-        match self {
-            Self::Builtin(inputs) => inputs.len(),
-            Self::Generic(edits) => edits.len(),
-        }
-    }
-
-    fn get(&self, index: usize) -> Vec<u8> {
-        match self {
-            Self::Builtin(inputs) => inputs[index].clone(),
-            Self::Generic(edits) => edits.apply(index),
-        }
-    }
-}
-
-impl Stress<'_> {
-    /// Whether anything can tell that an edited input is still valid.
-    pub fn can_shrink(&self) -> bool {
-        !self.validators.is_empty() || self.suite.roles.mistakes.is_some()
-    }
-
-    pub fn shrink(&self, mut failure: Failure) -> Result<Shrunk> {
-        let started = Instant::now();
-        let is_over = || started.elapsed() > SHRINKING_TIME || self.pool.cancel.is_requested();
-        // After a success the search goes on from the same place, as what came before has just failed.
-        let mut resume = 0;
-        loop {
-            let steps = match snake::read(&failure.input)
-                .ok()
-                .filter(|_| self.suite.roles.mistakes.is_some())
-            {
-                Some(instance) => Candidates::Builtin(instance.smaller()),
-                None => Candidates::Generic(Edits::of(&failure.input)),
-            };
-            let (count, verdict) = (steps.len(), failure.judgement.verdict());
-            let attempt = |worker: &mut Worker, index: usize| {
-                let input = steps.get(index % count);
-                // An edit may make an input that the validator lets through and the reference cannot take.
-                let is_valid = matches!(self.objection(worker, &input), Ok(None));
-                let smaller = is_valid
-                    .then(|| self.try_input(worker, input).ok().flatten())
-                    .flatten();
-                Ok(smaller.filter(|smaller| is_like(smaller, verdict)))
-            };
-            match self
+pub fn shrink(
+    stress: &Stress,
+    shrinker: &dyn Shrinker,
+    mut smallest: Counterexample,
+) -> Result<Counterexample> {
+    let started = Instant::now();
+    let is_over = || started.elapsed() > SHRINKING_TIME || stress.pool.cancel.is_requested();
+    // After a success the search goes on from the same place, as what came before has just failed.
+    let mut resume = 0;
+    loop {
+        let steps = shrinker.steps(smallest.input());
+        let count = steps.count();
+        let attempt = |worker: &mut Worker, index: usize| {
+            let input = Content::Memory(steps.input(index % count));
+            if !matches!(stress.objection(worker, &input), Ok(None)) {
+                return Ok(None);
+            }
+            // A step may make an input that the validator lets through and the reference cannot take.
+            let smaller = stress.try_input(worker, input).unwrap_or_default();
+            Ok(smaller.filter(|smaller| can_replace(smaller, &smallest)))
+        };
+        let SearchEnd::Found { index, found } =
+            stress
                 .pool
                 .find_first(resume..resume + count, is_over, attempt)?
-            {
-                SearchEnd::Found {
-                    index,
-                    found: smaller,
-                } => (failure, resume) = (smaller, index % count),
-                SearchEnd::Nothing { .. } => {
-                    return Ok(Shrunk {
-                        failure,
-                        is_minimal: !is_over(),
-                    });
-                }
-            }
-        }
+        else {
+            break;
+        };
+        smallest = found;
+        resume = index % count;
     }
+    if is_over() {
+        stress.judge.task.notes.add(Note::ShrinkingCutShort);
+    }
+    Ok(smallest)
+}
 
-    /// The smallest failure among the inputs that the generator makes next, up to index `end`.
-    pub fn smallest_generated(
-        &self,
-        mut failure: Failure,
-        seed: u64,
-        found_at: usize,
-        end: usize,
-    ) -> Result<Shrunk> {
-        let started = Instant::now();
-        let is_over = || started.elapsed() > SHRINKING_TIME / 2;
-        let mut rest = found_at + 1..end.min(found_at + 1 + FURTHER_INPUTS);
-        loop {
-            let (size, verdict) = (failure.input.len(), failure.judgement.verdict());
-            let attempt = |worker: &mut Worker, index| {
-                let input =
-                    Some(self.generate(worker, seed, index)?).filter(|input| input.len() < size);
-                let smaller = input
-                    .map(|input| self.try_input(worker, input))
-                    .transpose()?
-                    .flatten();
-                Ok(smaller.filter(|smaller| is_like(smaller, verdict)))
-            };
-            match self.pool.find_first(rest.clone(), is_over, attempt)? {
-                SearchEnd::Found {
-                    index,
-                    found: smaller,
-                } => (failure, rest.start) = (smaller, index + 1),
-                SearchEnd::Nothing { .. } => {
-                    return Ok(Shrunk {
-                        failure,
-                        is_minimal: true,
-                    });
-                }
+/// Finds the smallest failure among the first inputs of `rest`, which are indices in the seed's series.
+pub fn smallest_generated(
+    stress: &Stress,
+    seed: u64,
+    mut rest: Range<usize>,
+    mut smallest: Counterexample,
+) -> Result<Counterexample> {
+    let started = Instant::now();
+    let is_over = || started.elapsed() > SHRINKING_TIME / 2;
+    rest.end = rest.end.min(rest.start + FURTHER_INPUTS);
+    loop {
+        let attempt = |worker: &mut Worker, index| {
+            let input = stress.generate(worker, seed, index)?;
+            if input
+                .in_memory()
+                .is_none_or(|bytes| bytes.len() >= smallest.input().len())
+            {
+                return Ok(None);
             }
-        }
+            let smaller = stress.try_input(worker, input)?;
+            Ok(smaller.filter(|smaller| can_replace(smaller, &smallest)))
+        };
+        let SearchEnd::Found { index, found } =
+            stress.pool.find_first(rest.clone(), is_over, attempt)?
+        else {
+            return Ok(smallest);
+        };
+        smallest = found;
+        rest.start = index + 1;
     }
 }
 
 /// A quick failure is never traded for a time-out, or for one that may not repeat.
-fn is_like(smaller: &Failure, verdict: Verdict) -> bool {
-    !smaller.judgement.failed_only_warm
-        && (smaller.judgement.verdict() != Verdict::Tle || verdict == Verdict::Tle)
+fn can_replace(smaller: &Counterexample, known: &Counterexample) -> bool {
+    let is_slow = |found: &Counterexample| found.judgement.verdict() == Verdict::Tle;
+    !smaller.judgement.failed_only_warm && (!is_slow(smaller) || is_slow(known))
 }
