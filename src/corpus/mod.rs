@@ -13,6 +13,7 @@ mod select;
 mod walk;
 
 pub use adding::add_case;
+pub use blob::Blob;
 pub use case::{Case, Contents, make_ids_unique};
 pub use found::{Corpus, DESCRIPTIONS, Unreadable};
 pub use layout::{looked_for, may_be_part_of_case};

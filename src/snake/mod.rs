@@ -16,8 +16,7 @@ mod trace;
 
 pub use bundle::{BundledFile, REPLAY_SCRIPT, corpus};
 pub use generate::generate;
-pub use instance::{Instance, read, read_content};
-pub use parse::LARGEST_INPUT;
+pub use instance::{read, read_content};
 pub use post::{Posted, find_games};
 pub use roles::Snake;
 

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::style::{BAD, FAINT, WARNING, paint};
-use crate::note::Notes;
+use crate::note::{Note, Notes};
 use crate::report::github;
 use crate::text::escape;
 
@@ -51,7 +51,7 @@ impl Console {
     }
 
     /// Even `-q` shows a note, since it may tell of something that was left out.
-    pub fn note(&self, note: &(impl ToString + ?Sized)) {
+    pub fn note(&self, note: &Note) {
         self.print(&format!(
             " {}  {}\n",
             paint(WARNING, "note"),

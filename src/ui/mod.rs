@@ -2,6 +2,7 @@
 
 mod console;
 pub mod draw;
+pub mod findings;
 mod live;
 pub mod log;
 pub mod style;

@@ -1,4 +1,6 @@
 //! How a file differs from the plain text that a judge holds.
+//!
+//! Throughout, `tidy` is the problem's own form of the file, if it has one.
 
 use std::io::{self, BufRead, Write};
 use std::path::Path;
@@ -7,117 +9,171 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
+use super::finding::Finding;
+use crate::config::Warning;
 use crate::content::{self, Content, Form};
+use crate::corpus::Blob;
 use crate::files::atomic;
+use crate::text::phrase;
 
-pub struct Flaw {
-    pub name: &'static str,
-    pub line: usize,
-    pub column: usize,
-    /// Whether mending it is safe whatever the problem is.
-    pub is_harmless_to_mend: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flaw {
+    ByteOrderMark,
+    Utf16,
+    Crlf,
+    NoFinalNewline,
+    NonBreakingSpaces,
+    TrailingSpaces,
+    LowerCase,
+    OddSpacing,
 }
 
-/// The first place of each kind of flaw.
-pub fn flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Flaw>> {
-    let mut flaws: Vec<Flaw> = Vec::new();
-    let mut add = |name, (line, column), is_harmless_to_mend| {
-        if flaws.iter().all(|flaw| flaw.name != name) {
-            flaws.push(Flaw {
-                name,
-                line,
-                column,
-                is_harmless_to_mend,
-            });
+impl Flaw {
+    fn name(self) -> &'static str {
+        match self {
+            Self::ByteOrderMark => "a byte-order mark",
+            Self::Utf16 => "the encoding UTF-16",
+            Self::Crlf => "CRLF line ends",
+            Self::NoFinalNewline => "no final newline",
+            Self::NonBreakingSpaces => "non-breaking spaces",
+            Self::TrailingSpaces => "trailing spaces",
+            Self::LowerCase => "lower-case letters",
+            Self::OddSpacing => "blank lines, odd spacing or leading zeros",
+        }
+    }
+
+    /// Whether mending it is safe whatever the problem is.
+    fn is_harmless_to_mend(self) -> bool {
+        matches!(
+            self,
+            Self::ByteOrderMark | Self::Utf16 | Self::Crlf | Self::NoFinalNewline
+        )
+    }
+}
+
+/// The first place at which a file has some flaw.
+struct Occurrence {
+    flaw: Flaw,
+    line: usize,
+    column: usize,
+}
+
+pub fn check(blob: &Blob, content: &Content, tidy: Option<&[u8]>) -> io::Result<Option<Finding>> {
+    let flaws = find_flaws(content, tidy)?;
+    let Some(first) = flaws.iter().min_by_key(|found| (found.line, found.column)) else {
+        return Ok(None);
+    };
+    let can_be_mended =
+        tidy.is_some() || flaws.iter().all(|found| found.flaw.is_harmless_to_mend());
+    let remedy = if can_be_mended {
+        "`casecheck validate --fix` mends it"
+    } else {
+        "edit the file, or give --allow format"
+    };
+    let names = phrase::listed(flaws.iter().map(|found| found.flaw.name()));
+    let finding = Finding::warning(
+        Warning::Format,
+        blob.name(),
+        format!("it has {names}; {remedy}"),
+    );
+    Ok(Some(finding.at(first.line, first.column)))
+}
+
+fn find_flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Occurrence>> {
+    let mut flaws: Vec<Occurrence> = Vec::new();
+    if tidy.is_some() && tidy == content.in_memory() {
+        return Ok(flaws);
+    }
+    let mut add = |flaw, line, column| {
+        if flaws.iter().all(|found| found.flaw != flaw) {
+            flaws.push(Occurrence { flaw, line, column });
         }
     };
-    if let Some((encoding, _)) = Encoding::for_bom(&content.head(3)?) {
-        add(
-            if encoding == encoding_rs::UTF_8 {
-                "a byte-order mark"
-            } else {
-                "the encoding UTF-16"
-            },
-            (1, 1),
-            true,
-        );
+    match Encoding::for_bom(&content.head(3)?) {
+        Some((encoding, _)) if encoding == encoding_rs::UTF_8 => add(Flaw::ByteOrderMark, 1, 1),
+        Some(_) => add(Flaw::Utf16, 1, 1),
+        None => {}
     }
     let mut reader = content.decoded()?;
-    // The two bytes before the current one, the later one last.
-    let (mut line, mut column, mut before) = (1, 0, *b"\n\n");
+    let mut line = 1;
+    let mut column = 0;
+    let mut previous = b'\n';
     while let chunk @ [_, ..] = reader.fill_buf()? {
         for &byte in chunk {
+            // Only the first byte of a character takes a column.
             column += usize::from(byte & 0xc0 != 0x80);
-            match (before, byte) {
-                ([_, 0xc2], 0xa0) => add("non-breaking spaces", (line, column), false),
-                ([_, b' ' | b'\t'], b'\r' | b'\n') => {
-                    add("trailing spaces", (line, column - 1), false)
-                }
-                ([_, b'\r'], b'\n') => add("CRLF line ends", (line, column - 1), true),
+            match (previous, byte) {
+                (0xc2, 0xa0) => add(Flaw::NonBreakingSpaces, line, column),
+                (b' ' | b'\t', b'\r' | b'\n') => add(Flaw::TrailingSpaces, line, column - 1),
+                (b'\r', b'\n') => add(Flaw::Crlf, line, column - 1),
                 (_, b'a'..=b'z') if tidy.is_some_and(|tidy| !tidy.contains(&byte)) => {
-                    add("lower-case letters", (line, column), false)
+                    add(Flaw::LowerCase, line, column)
                 }
                 _ => {}
             }
             if byte == b'\n' {
-                (line, column) = (line + 1, 0);
+                line += 1;
+                column = 0;
             }
-            before = [before[1], byte];
+            previous = byte;
         }
         let length = chunk.len();
         reader.consume(length);
     }
-    if matches!(before[1], b' ' | b'\t') {
-        add("trailing spaces", (line, column), false);
+    if matches!(previous, b' ' | b'\t') {
+        add(Flaw::TrailingSpaces, line, column);
     }
-    if before[1] != b'\n' {
-        add("no final newline", (line, column + 1), true);
+    if previous != b'\n' {
+        add(Flaw::NoFinalNewline, line, column + 1);
     }
     if let Some(tidy) = tidy.filter(|_| flaws.is_empty()) {
-        let bytes = content.head(tidy.len() + 1)?;
-        let same = &tidy[..bytes
-            .iter()
-            .zip(tidy)
-            .take_while(|(left, right)| left == right)
-            .count()];
-        let (line, column) = (
-            same.find_iter("\n").count() + 1,
-            same.len() - same.rfind_byte(b'\n').map_or(0, |end| end + 1) + 1,
-        );
-        let name = "blank lines, odd spacing or leading zeros";
-        flaws.extend((bytes != tidy).then_some(Flaw {
-            name,
-            line,
-            column,
-            is_harmless_to_mend: false,
-        }));
+        flaws.extend(first_untidiness(&content.head(tidy.len() + 1)?, tidy));
     }
     Ok(flaws)
 }
 
-/// The tidy form of an answer that is one token.
+fn first_untidiness(bytes: &[u8], tidy: &[u8]) -> Option<Occurrence> {
+    let shared = bytes
+        .iter()
+        .zip(tidy)
+        .take_while(|(left, right)| left == right)
+        .count();
+    let before = &tidy[..shared];
+    let line_start = before.rfind_byte(b'\n').map_or(0, |end| end + 1);
+    (bytes != tidy).then(|| Occurrence {
+        flaw: Flaw::OddSpacing,
+        line: before.find_iter("\n").count() + 1,
+        column: shared - line_start + 1,
+    })
+}
+
+/// Gives the tidy form of an answer that is one token.
 pub fn lone_token(answer: &Content) -> Option<Vec<u8>> {
     let bytes = content::without_bom(answer.in_memory()?);
     let token = bytes.trim();
     (!token.is_empty() && token.iter().all(u8::is_ascii_graphic)).then(|| [token, b"\n"].concat())
 }
 
-/// Rewrites the file as `tidy`, or else with its encoding and line ends alone mended. Says whether it changed.
+/// Rewrites the file as `tidy`, or else mends only its encoding and its line ends. Says whether it
+/// changed.
 pub fn mend(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool> {
-    if let Some(tidy) = tidy {
-        return atomic::replace(path, |file| file.write_all(tidy)).map(|()| true);
-    }
-    let flaws = flaws(content, None)?;
-    if !flaws.iter().any(|flaw| flaw.is_harmless_to_mend) || !is_text(content)? {
+    let flaws = find_flaws(content, tidy)?;
+    if flaws.is_empty() {
         return Ok(false);
     }
-    let lacks_newline = flaws.iter().any(|flaw| flaw.name == "no final newline");
-    let write = |file: &mut dyn Write| {
-        content
-            .write(file, Form::Plain)
-            .and_then(|()| file.write_all(if lacks_newline { b"\n" } else { b"" }))
-    };
-    atomic::replace(path, write).map(|()| true)
+    if let Some(tidy) = tidy {
+        atomic::replace(path, |file| file.write_all(tidy))?;
+        return Ok(true);
+    }
+    if !flaws.iter().any(|found| found.flaw.is_harmless_to_mend()) || !is_text(content)? {
+        return Ok(false);
+    }
+    let lacks_newline = flaws.iter().any(|found| found.flaw == Flaw::NoFinalNewline);
+    atomic::replace(path, |file: &mut dyn Write| {
+        content.write(file, Form::Plain)?;
+        file.write_all(if lacks_newline { b"\n" } else { b"" })
+    })?;
+    Ok(true)
 }
 
 /// Binary data and broken UTF-16 would not survive being rewritten as text.

@@ -1,47 +1,71 @@
 //! What is wrong only between two cases.
 
 use std::collections::HashMap;
+use std::io;
 
 use anyhow::Result;
+use sha2::{Digest, Sha256};
 
-use super::Finding;
-use super::case::Inspection;
+use super::finding::Finding;
 use crate::config::Warning;
-use crate::content::Content;
-use crate::corpus::Case;
+use crate::content::{Content, Form};
+use crate::corpus::{Case, CaseRules};
+use crate::files::paths;
 use crate::plan::Problem;
 
-pub fn duplicates(suite: &Problem, inspections: &[Inspection]) -> Result<Vec<Finding>> {
-    // A checker may accept several answers.
-    let has_one_answer = suite.checker.is_none() && suite.interactor.is_none();
-    let mut firsts = HashMap::with_capacity(inspections.len());
+/// This is the same for inputs that mean the same.
+pub type InputDigest = [u8; 32];
+
+pub fn digest(input: &Content, form: Form, rules: &CaseRules) -> io::Result<InputDigest> {
+    let mut hasher = LineHasher {
+        hash: Sha256::new(),
+        holds_line_break: false,
+    };
+    for argument in &rules.solution_arguments {
+        hasher.hash.update(format!("{argument:?}"));
+    }
+    input.write(&mut hasher, form)?;
+    Ok(hasher.hash.finalize().into())
+}
+
+/// This hashes all but the last line break, so that a missing one makes no difference.
+struct LineHasher {
+    hash: Sha256,
+    holds_line_break: bool,
+}
+
+impl io::Write for LineHasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !bytes.is_empty() {
+            if self.holds_line_break {
+                self.hash.update("\n");
+            }
+            self.holds_line_break = bytes.ends_with(b"\n");
+            self.hash.update(bytes.strip_suffix(b"\n").unwrap_or(bytes));
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// `digests` has an item for each selected case.
+pub fn duplicates(
+    problem: &Problem,
+    digests: impl Iterator<Item = Option<InputDigest>>,
+) -> Result<Vec<Finding>> {
+    let mut firsts = HashMap::with_capacity(problem.selected.len());
     let mut findings = Vec::new();
-    for (&index, digest) in suite
-        .selected
-        .iter()
-        .zip(inspections)
-        .filter_map(|(index, seen)| Some((index, seen.digest?)))
-    {
-        let case = &suite.cases[index];
+    for (case, digest) in problem.selected_cases().zip(digests) {
+        let Some(digest) = digest else { continue };
         let first = firsts.entry(digest).or_insert(case);
-        if std::ptr::eq(*first, case) {
+        if first.id == case.id {
             continue;
         }
         let (input, earlier) = (case.input.name(), first.input.name());
-        let comparison = &suite.rules.of(&suite.cases[index]).comparison;
-        let conflicts = match answer_of(first)?
-            .zip(answer_of(case)?)
-            .filter(|_| has_one_answer)
-        {
-            Some((one, other)) => {
-                !comparison.accepts(&one, &other)? && !comparison.accepts(&other, &one)?
-            }
-            None => false,
-        };
-        // A package links a case into each group that uses it.
-        let is_deliberate = suite.is_package
-            && case.input.path().canonicalize().ok() == first.input.path().canonicalize().ok();
-        if conflicts {
+        if have_conflicting_answers(problem, first, case)? {
             let message = format!(
                 "{input} equals {earlier}, but this answer differs from {}; correct one",
                 first.answer.name()
@@ -51,12 +75,9 @@ pub fn duplicates(suite: &Problem, inspections: &[Inspection]) -> Result<Vec<Fin
                 case.answer.name(),
                 message,
             ));
-        } else if !is_deliberate {
-            findings.push(Finding::warning(
-                Warning::DuplicateInput,
-                input,
-                format!("it is the same input as {earlier}; remove one"),
-            ));
+        } else if !is_linked_on_purpose(problem, first, case) {
+            let message = format!("it is the same input as {earlier}; remove one");
+            findings.push(Finding::warning(Warning::DuplicateInput, input, message));
         }
         if !first.has_answer {
             *first = case;
@@ -65,25 +86,46 @@ pub fn duplicates(suite: &Problem, inspections: &[Inspection]) -> Result<Vec<Fin
     Ok(findings)
 }
 
-pub fn name_clashes(suite: &Problem) -> Vec<Finding> {
-    let mut firsts = HashMap::with_capacity(suite.selected.len());
-    let clash = |&index: &usize| {
-        let case = &suite.cases[index];
-        let name = case.id.to_lowercase();
-        let first = *firsts
-            .entry(name.strip_suffix(".in").map(String::from).unwrap_or(name))
-            .or_insert(case);
-        (!std::ptr::eq(first, case)).then(|| {
-            let other = first.input.name();
-            let message = format!(
-                "its name differs from {other} only in letter case, so Windows and macOS keep just one; rename it"
-            );
-            Finding::warning(Warning::NameClash, case.input.name(), message)
-        })
+fn have_conflicting_answers(problem: &Problem, first: &Case, second: &Case) -> Result<bool> {
+    if !problem.has_one_answer() {
+        return Ok(false);
+    }
+    let answer = |case: &Case| {
+        case.open()
+            .map(|contents| contents.answer)
+            .map_err(anyhow::Error::msg)
     };
-    suite.selected.iter().filter_map(clash).collect()
+    let Some((one, other)) = answer(first)?.zip(answer(second)?) else {
+        return Ok(false);
+    };
+    let comparison = &problem.rules.of(second).comparison;
+    Ok(!comparison.accepts(&one, &other)? && !comparison.accepts(&other, &one)?)
 }
 
-fn answer_of(case: &Case) -> Result<Option<Content>> {
-    Ok(case.open().map_err(anyhow::Error::msg)?.answer)
+/// A package links a case into each group that uses it.
+fn is_linked_on_purpose(problem: &Problem, first: &Case, second: &Case) -> bool {
+    let target = |case: &Case| case.input.path().canonicalize().ok();
+    problem.is_package && target(first) == target(second)
+}
+
+pub fn name_clashes(problem: &Problem) -> Vec<Finding> {
+    let mut firsts = HashMap::with_capacity(problem.selected.len());
+    let mut findings = Vec::new();
+    for case in problem.selected_cases() {
+        let folded = paths::lossless(case.input.path().as_os_str()).to_lowercase();
+        let first: &Case = firsts.entry(folded).or_insert(case);
+        if first.id != case.id {
+            let message = format!(
+                "its name differs from {} only in letter case, so Windows and macOS keep just \
+                 one; rename it",
+                first.input.name()
+            );
+            findings.push(Finding::warning(
+                Warning::NameClash,
+                case.input.name(),
+                message,
+            ));
+        }
+    }
+    findings
 }

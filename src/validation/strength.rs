@@ -6,191 +6,189 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
 
-use super::Finding;
-use super::case::Inspection;
+use super::finding::Finding;
 use crate::config::Warning;
+use crate::content::Content;
 use crate::explain::Evidence;
-use crate::judge::Task;
+use crate::judge::{Judge, JudgedCase, Task};
 use crate::plan::Problem;
-use crate::roles::{Mistakes, Study};
+use crate::roles::{Mistake, Mistakes};
 use crate::runner::{Job, Pool, Runner};
-use crate::snake::{Instance, Snake};
 use crate::verdict::Verdict;
 
 pub struct Strength {
     pub scope: String,
-    /// Such as "known mistake".
+    /// This says what the targets are, such as "known mistake".
     pub noun: &'static str,
-    pub mistakes: Vec<Quarry>,
+    pub targets: Vec<Target>,
     pub unreached_bounds: Vec<&'static str>,
 }
 
-pub struct Quarry {
+/// A mistake or a wrong solution that some case should catch.
+pub struct Target {
     pub name: String,
-    /// What to say if no case catches it, and at which path.
-    complaint: (Option<String>, String),
     pub caught_by: Vec<Arc<str>>,
+    /// This is reported if no case does.
+    complaint: Finding,
+}
+
+impl Target {
+    fn new(name: &str, path: &str, complaint: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            caught_by: Vec::new(),
+            complaint: Finding::warning(Warning::UncaughtMistake, path.to_owned(), complaint),
+        }
+    }
+
+    pub fn is_caught(&self) -> bool {
+        !self.caught_by.is_empty()
+    }
 }
 
 impl Strength {
-    pub fn findings(&self) -> impl Iterator<Item = Finding> {
-        self.mistakes
-            .iter()
-            .filter(|mistake| mistake.caught_by.is_empty())
-            .map(
-                |Quarry {
-                     complaint: (path, message),
-                     ..
-                 }| {
-                    Finding::warning(
-                        Warning::UncaughtMistake,
-                        path.clone().unwrap_or_else(|| self.scope.clone()),
-                        message.clone(),
-                    )
-                },
-            )
+    pub fn findings(&self) -> Vec<Finding> {
+        let uncaught = self.targets.iter().filter(|target| !target.is_caught());
+        uncaught.map(|target| target.complaint.clone()).collect()
     }
 }
 
 /// The indices of the mistakes that one case catches, and of the bounds that it reaches.
+#[derive(Default)]
 pub struct Catches {
     mistakes: Vec<usize>,
     bounds: Vec<usize>,
 }
 
-/// Tries cases on the catalogue. Unless it is thorough, it skips what some case has caught already.
-pub struct Witness {
-    mistakes: Vec<AtomicBool>,
-    bounds: Vec<AtomicBool>,
+/// This tries inputs on the catalogue. Unless it is thorough, it skips what some input has hit.
+pub struct Coverage<'a> {
+    mistakes: &'a dyn Mistakes,
+    caught: Vec<AtomicBool>,
+    reached: Vec<AtomicBool>,
     is_thorough: bool,
 }
 
-impl Witness {
-    pub fn new(is_thorough: bool) -> Self {
+impl<'a> Coverage<'a> {
+    pub fn new(mistakes: &'a dyn Mistakes, is_thorough: bool) -> Self {
         let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
         Self {
-            mistakes: flags(Snake.catalogue().len()),
-            bounds: flags(Snake.bounds().len()),
+            mistakes,
+            caught: flags(mistakes.catalogue().len()),
+            reached: flags(mistakes.bounds().len()),
             is_thorough,
         }
     }
 
-    pub fn hear(&self, instance: &Instance) -> Catches {
-        let hits = |flags: &[AtomicBool], is_hit: &dyn Fn(usize) -> bool| {
-            let open =
-                (0..flags.len()).filter(|&index| self.is_thorough || !flags[index].load(Relaxed));
-            open.filter(|&index| is_hit(index))
-                .inspect(|&index| flags[index].store(true, Relaxed))
-                .collect()
+    pub fn try_input(&self, input: &Content) -> Catches {
+        let is_open = self.is_thorough
+            || self
+                .caught
+                .iter()
+                .chain(&self.reached)
+                .any(|flag| !flag.load(Relaxed));
+        let input = input.in_memory().filter(|_| is_open);
+        let Some(study) = input.and_then(|input| self.mistakes.study(input)) else {
+            return Catches::default();
         };
         Catches {
-            mistakes: hits(&self.mistakes, &|mistake| {
-                instance.effect(mistake).is_sure_failure()
+            mistakes: self.hits(&self.caught, |mistake| {
+                study.effect(mistake).is_sure_failure()
             }),
-            bounds: hits(&self.bounds, &|bound| instance.reaches(bound)),
+            bounds: self.hits(&self.reached, |bound| study.reaches(bound)),
         }
+    }
+
+    fn hits(&self, flags: &[AtomicBool], is_hit: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut hits = Vec::new();
+        for (index, flag) in flags.iter().enumerate() {
+            if (self.is_thorough || !flag.load(Relaxed)) && is_hit(index) {
+                flag.store(true, Relaxed);
+                hits.push(index);
+            }
+        }
+        hits
     }
 }
 
-pub fn of_catalogue(suite: &Problem, inspections: &[Inspection]) -> Option<Strength> {
-    let quarry = |mistake: crate::roles::Mistake| {
-        let message = format!(
-            "no case catches a solver that {} ({}); add one, such as those that `casecheck init` writes",
-            mistake.behaviour, mistake.name
-        );
-        Quarry {
-            name: mistake.name.to_owned(),
-            complaint: (None, message),
-            caught_by: Vec::new(),
-        }
-    };
-    let mut mistakes: Vec<_> = Snake.catalogue().into_iter().map(quarry).collect();
-    let mut bounds: Vec<_> = Snake.bounds().into_iter().map(Some).collect();
-    for (&case, catches) in suite
-        .selected
-        .iter()
-        .zip(inspections)
-        .filter_map(|(case, seen)| Some((case, seen.catches.as_ref()?)))
+/// `catches` has an item for each selected case.
+pub fn of_catalogue<'a>(
+    problem: &Problem,
+    catches: impl Iterator<Item = &'a Catches>,
+) -> Option<Strength> {
+    let mistakes = problem.roles.mistakes.as_ref()?;
+    let mut targets = Vec::new();
+    for Mistake {
+        name, behaviour, ..
+    } in mistakes.catalogue()
     {
-        catches.mistakes.iter().for_each(|&mistake| {
-            mistakes[mistake]
-                .caught_by
-                .push(suite.cases[case].id.clone())
-        });
-        catches
-            .bounds
-            .iter()
-            .for_each(|&bound| bounds[bound] = None);
+        let complaint = format!(
+            "no case catches a solver that {behaviour} ({name}); add one, such as those that \
+             `casecheck init` writes"
+        );
+        targets.push(Target::new(name, &problem.scope, complaint));
     }
-    let unreached_bounds = bounds.into_iter().flatten().collect();
-    (suite.roles.mistakes.is_some()).then(|| Strength {
-        scope: suite.scope.clone(),
+    let mut unreached: Vec<_> = mistakes.bounds().into_iter().map(Some).collect();
+    for (case, catches) in problem.selected_cases().zip(catches) {
+        for &mistake in &catches.mistakes {
+            targets[mistake].caught_by.push(case.id.clone());
+        }
+        for &bound in &catches.bounds {
+            unreached[bound] = None;
+        }
+    }
+    Some(Strength {
+        scope: problem.scope.clone(),
         noun: "known mistake",
-        mistakes,
-        unreached_bounds,
+        targets,
+        unreached_bounds: unreached.into_iter().flatten().collect(),
     })
 }
 
-/// For the solutions on the command line, other than those that are filed as accepted.
-pub fn of_wrong_solutions(pool: &Pool, contest: &Task) -> Result<Option<Strength>> {
-    let suite = contest.problem;
-    if suite.solutions.is_empty() {
+/// Tries the solutions on the command line, but for those that are filed as accepted.
+pub fn of_wrong_solutions(pool: &Pool, task: &Task) -> Result<Option<Strength>> {
+    let problem = task.problem;
+    if problem.solutions.is_empty() {
         return Ok(None);
     }
-    let mut entrants = suite.solutions.clone();
-    entrants.retain(|entrant| {
-        entrant
-            .expectation
-            .as_ref()
-            .is_none_or(|expectation| !expectation.required.is_empty())
-    });
-    let entries: Vec<_> = entrants
-        .iter()
-        .map(|entrant| Job::new(contest, entrant, suite.selected.clone()))
-        .collect();
-    let quarry = |entry: &Job| {
-        let name = entry.solution.name.to_string();
-        let message = format!("no case catches {name}; `casecheck stress` can search for one");
-        Quarry {
-            complaint: (Some(name.clone()), message),
-            name,
-            caught_by: Vec::new(),
+    let mut jobs = Vec::new();
+    let mut targets = Vec::new();
+    for solution in &problem.solutions {
+        let expectation = solution.expectation.as_ref();
+        if expectation.is_none_or(|expectation| !expectation.required.is_empty()) {
+            let name = &solution.name;
+            let complaint =
+                format!("no case catches {name}; `casecheck stress` can search for one");
+            targets.push(Target::new(name, name, complaint));
+            jobs.push(Job::new(task, solution, problem.selected.clone()));
         }
-    };
-    let mut mistakes: Vec<_> = entries.iter().map(quarry).collect();
-    let mut void = None;
-    let errors = Runner {
-        pool,
-        jobs: &entries,
-        options: Default::default(),
     }
-    .run(
-        |_, judge, judged| {
-            Ok((
-                judged.case.id.clone(),
-                judged.judgement.verdict(),
-                Evidence::of(judge, &judged).explain()?.message,
-            ))
-        },
-        |_| false,
-        |entry, (case, verdict, message)| match verdict {
-            Verdict::Ac | Verdict::Bad => {}
-            Verdict::Ce | Verdict::Je => {
-                _ = void.get_or_insert(format!(
-                    "{} got {verdict}: {}",
-                    mistakes[entry].name, message
-                ))
+
+    let runner = Runner {
+        pool,
+        jobs: &jobs,
+        options: Default::default(),
+    };
+    let catching_case =
+        |job: usize, judge: &Judge, judged: JudgedCase| match judged.judgement.verdict() {
+            Verdict::Ac | Verdict::Bad => Ok(None),
+            verdict @ (Verdict::Ce | Verdict::Je) => {
+                let message = Evidence::of(judge, &judged).explain()?.message;
+                bail!("{} got {verdict}: {message}", jobs[job].solution.name)
             }
-            _ => mistakes[entry].caught_by.push(case),
-        },
+            _ => Ok(Some(judged.case.id.clone())),
+        };
+    let errors = runner.run(
+        catching_case,
+        |_| false,
+        |job, case| targets[job].caught_by.extend(case),
     );
-    if let Some(error) = errors.into_iter().chain(void).next() {
+    if let Some(error) = errors.first() {
         bail!("cannot tell which wrong solutions are caught: {error}");
     }
     Ok(Some(Strength {
-        scope: suite.scope.clone(),
+        scope: problem.scope.clone(),
         noun: "wrong solution",
-        mistakes,
+        targets,
         unreached_bounds: Vec::new(),
     }))
 }
