@@ -43,7 +43,8 @@ impl Content {
     }
 
     pub fn from_open(mut file: File, path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
-        // A regular file gives less than is asked for only at its end, so a small one takes one read.
+        // A regular file gives less than is asked for only at its end, so a small one takes one
+        // read.
         let mut start = [0; 2048];
         let length = file.read(&mut start)?;
         let mut bytes = start[..length].to_vec();

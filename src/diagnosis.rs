@@ -178,7 +178,8 @@ impl Inquiry {
         });
     }
 
-    /// Tries the solution on inputs that it has not seen, and first on those that part the suspects.
+    /// Tries the solution on inputs that it has not seen, and first on those that part the
+    /// suspects.
     fn probe(&mut self, pool: &Pool, judge: &Judge, mistakes: &dyn Mistakes) -> Result<()> {
         let mut inputs = mistakes.probes();
         inputs.retain(|input| !self.seen_inputs.contains(*input));

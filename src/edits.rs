@@ -101,8 +101,8 @@ impl Edits {
             .filter_map(move |place| Some(((line, place), self.number((line, place))?)))
     }
 
-    /// The numbers that may count something in `line`: those at the start of the first line, and of the
-    /// nearest earlier lines that look like headings.
+    /// The numbers that may count something in `line`: those at the start of the first line, and of
+    /// the nearest earlier lines that look like headings.
     fn counts_for(&self, line: usize) -> Vec<(Place, i64)> {
         let is_heading = |&above: &usize| {
             above + 1 == line || self.lines[above].len() != self.lines[above + 1].len()
@@ -132,7 +132,8 @@ impl Edits {
     }
 
     fn add_line_cuts(&mut self) {
-        // Runs start below the first line, which has the counts, and again within each block of like lines.
+        // Runs start below the first line, which has the counts, and again within each block of
+        // like lines.
         let mut start = 0;
         let blocks = self
             .lines

@@ -1,4 +1,5 @@
-//! What must hold for any bytes. `fuzz/run` searches for exceptions, and the tests replay seeded ones.
+//! What must hold for any bytes. `fuzz/run` searches for exceptions, and the tests replay seeded
+//! ones.
 
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::content::Content;
@@ -50,7 +51,8 @@ pub fn compare(bytes: &[u8]) {
         },
         keeps_bom: choice & 16 != 0,
     };
-    // A `*` stands for a long run of what came before it, to reach the limits of windows and tokens.
+    // A `*` stands for a long run of what came before it, to reach the limits of windows and
+    // tokens.
     let stretched = |text: &[u8]| {
         let runs = text.splitn(3, |&byte| byte == b'*').enumerate();
         Content::Memory(

@@ -4,11 +4,11 @@
 //! for the project's own benchmarks and tools, and its items may change in any release.
 #![deny(unsafe_code)]
 
-// In layers: no module imports from a later group.
+// Each paragraph is a layer, and no module imports from a later one. docs/architecture.md says what
+// each does, and scripts/check_imports.py holds them to it.
 mod cancel;
 mod content;
 mod exit;
-mod expectation;
 mod files;
 mod limits;
 mod lists;
@@ -20,17 +20,17 @@ mod text;
 mod verdict;
 
 mod compare;
+mod config;
 mod corpus;
+mod expectation;
 mod process;
+mod roles;
 mod schema;
 
-mod config;
-mod edits;
-mod roles;
-mod snake;
-
 mod companion;
+mod edits;
 mod package;
+mod snake;
 mod toolchain;
 
 mod plan;
@@ -48,9 +48,8 @@ mod validation;
 
 mod ui;
 
-mod commands;
-
 mod cli;
+mod commands;
 
 #[doc(hidden)]
 pub use cli::main;

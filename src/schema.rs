@@ -1,6 +1,7 @@
 //! Version 1 of the JSON report, as plain data.
 //!
-//! Users store these reports. `docs/report.schema.json` describes them, and fields may only be added.
+//! Users store these reports. `docs/report.schema.json` describes them, and fields may only be
+//! added.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Not;

@@ -1,5 +1,6 @@
-//! `cargo bench`: each figure is a ratio of medians within one interleaved run, with results checked.
-//! `cargo bench -- NAME` runs only the parts whose name holds NAME. It needs Linux and GNU time.
+//! `cargo bench`: each figure is a ratio of medians within one interleaved run, with results
+//! checked. `cargo bench -- NAME` runs only the parts whose name holds NAME. It needs Linux and GNU
+//! time.
 
 mod bare;
 mod peers;

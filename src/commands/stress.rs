@@ -19,7 +19,7 @@ use crate::files::{paths, read};
 use crate::judge::{Task, Trial};
 use crate::plan::{self, Problem, Purpose, Request};
 use crate::runner::SearchEnd;
-use crate::stress::{Budget, Counterexample, Stress};
+use crate::stress::{self, Budget, Counterexample, Stress};
 use crate::text::{escape, phrase};
 use crate::ui::draw::{self, Naming};
 use crate::ui::style::{BAD, BOLD, GOOD, paint};
@@ -235,10 +235,10 @@ impl Session<'_> {
     /// `index` is the place of `found` in the seed's series, if it is from there.
     fn shrink(&self, found: Counterexample, index: Option<usize>) -> Result<Counterexample> {
         match (&self.problem.roles.shrinker, index) {
-            (Some(shrinker), _) => crate::stress::shrink(&self.stress, &**shrinker, found),
+            (Some(shrinker), _) => stress::shrink(&self.stress, &**shrinker, found),
             (None, Some(index)) => {
                 let rest = index + 1..self.arguments.budget().runs;
-                crate::stress::smallest_generated(&self.stress, self.seed, rest, found)
+                stress::smallest_generated(&self.stress, self.seed, rest, found)
             }
             (None, None) => {
                 bail!("shrinking a case needs --validator, to tell which smaller inputs are valid")
@@ -279,7 +279,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// The input is shown bare, so that it can be copied. One that is saved need not fill the screen.
+    /// The input is shown bare, so that it can be copied. One that is saved need not fill the
+    /// screen.
     fn show_input(&self, input: &[u8], saved_as: Option<&str>) {
         let shown = match saved_as {
             Some(_) => escape::first_lines(input, 40).join("\n"),

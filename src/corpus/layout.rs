@@ -14,7 +14,8 @@ pub enum Lone {
     Possible,
 }
 
-/// In patterns, `*` is any text, `#` is a digit and then any letters or digits, and case is ignored.
+/// In patterns, `*` is any text, `#` is a digit and then any letters or digits, and case is
+/// ignored.
 pub struct Layout {
     /// The names of the inputs' folder and of the answers' folder beside it, if they are apart.
     pub folders: &'static [(&'static str, &'static str)],

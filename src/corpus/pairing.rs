@@ -229,7 +229,8 @@ impl<'a> Index<'a> {
         !self.twins.is_empty() && self.twins.contains_key(&*folded(name))
     }
 
-    /// Finds the file of this name, and another that fits as well. With `exactly`, letter case counts.
+    /// Finds the file of this name, and another that fits as well. With `exactly`, letter case
+    /// counts.
     fn find(&self, name: &[u8], exactly: bool) -> Option<(usize, Option<usize>)> {
         let only = [*self.first.get(&*folded(name))? as usize];
         let all = if self.has_twin(name) {

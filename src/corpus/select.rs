@@ -122,8 +122,9 @@ impl Shard {
     /// The shares differ by one run at most.
     pub fn share(self, cases: &[usize]) -> Vec<Vec<usize>> {
         let total: usize = cases.iter().sum();
-        // With many solutions, building is the larger cost, so a shard takes a stretch of them whole.
-        // With few, runs are dealt out in turn, which spreads slow solutions and large cases evenly.
+        // With many solutions, building is the larger cost, so a shard takes a stretch of them
+        // whole. With few, runs are dealt out in turn, which spreads slow solutions and large cases
+        // evenly.
         let takes_stretch = cases.len() / 4 >= self.count;
         let owner = |run: usize| {
             if takes_stretch {

@@ -29,7 +29,8 @@ pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
     })
 }
 
-/// Finds the line of the source `name` that a message points at. Python lists the innermost call last.
+/// Finds the line of the source `name` that a message points at. Python lists the innermost call
+/// last.
 pub fn place(name: &str, message: &str) -> Option<Place> {
     let line_after = |(at, _): (usize, &str)| {
         let rest = &message[at + name.len()..];

@@ -231,7 +231,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Makes the attempt warm where the policy allows it, and again cold where the policy doubts it.
+    /// Makes the attempt warm where the policy allows it, and again cold where the policy doubts
+    /// it.
     fn warm_if_trusted(
         &self,
         worker: &mut Worker,
@@ -321,7 +322,8 @@ trait Attempt: Fn(&mut Worker, Setup) -> Result<Judgement> {}
 
 impl<F: Fn(&mut Worker, Setup) -> Result<Judgement>> Attempt for F {}
 
-/// Repeats a narrow time-out while nothing else runs, so that a verdict does not depend on `--jobs`.
+/// Repeats a narrow time-out while nothing else runs, so that a verdict does not depend on
+/// `--jobs`.
 fn settle_near_miss(
     worker: &mut Worker,
     judgement: Judgement,

@@ -16,8 +16,8 @@ use crate::content::Content;
 use crate::process::{Lane, Worker};
 use crate::verdict::Verdict;
 
-/// The verdict is the first of these: the interactor's own failure, its rejection if it ended first,
-/// the solution's failure, and the verdict of the checker or else of the interactor.
+/// The verdict is the first of these: the interactor's own failure, its rejection if it ended
+/// first, the solution's failure, and the verdict of the checker or else of the interactor.
 pub fn judge(
     worker: &mut Worker,
     setup: Setup,

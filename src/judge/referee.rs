@@ -203,8 +203,8 @@ impl Referees {
         Ok(referees)
     }
 
-    /// Fails if a checker whose protocol is only assumed accepts junk. A CMS checker would, since it
-    /// always exits with 0.
+    /// Fails if a checker whose protocol is only assumed accepts junk. A CMS checker would, since
+    /// it always exits with 0.
     pub fn try_junk(&self, worker: &mut Worker, trial: Trial) -> Result<()> {
         let Some(checker) = self.checker.as_ref().filter(|_| self.needs_junk_test) else {
             return Ok(());

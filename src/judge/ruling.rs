@@ -29,7 +29,8 @@ pub enum Feedback {
     Interactor(String),
     /// The built-in solver cannot take the input.
     Refusal(Objection),
-    /// The case has no answer. If the run failed as well, this is the ruling that it would have had.
+    /// The case has no answer. If the run failed as well, this is the ruling that it would have
+    /// had.
     NoAnswer(Option<Box<Ruling>>),
     /// The case cannot be used, as these words say.
     BadCase(String),

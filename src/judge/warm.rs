@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::limits::{Limits, MIB, Usage};
 use crate::verdict::Verdict;
 
-/// Before any fork, this many runs are cold, each with a hash seed and an address layout of its own.
+/// Before any fork, this many runs are cold, each with a hash seed and an address layout of its
+/// own.
 const COLD_RUNS: usize = 6;
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;

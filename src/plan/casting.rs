@@ -183,7 +183,8 @@ impl Casting<'_> {
         validators
     }
 
-    /// Where none is named, a run judges a package's submissions, the built-in solver or the reference.
+    /// Where none is named, a run judges a package's submissions, the built-in solver or the
+    /// reference.
     fn unnamed_solutions(&self) -> Result<Vec<Solution>> {
         let Layers { name, merged, .. } = self.layers;
         if merged.names_solutions() {

@@ -91,7 +91,8 @@ impl<'a> Locator<'a> {
         files
     }
 
-    /// Such a file can name programs to run, and anyone can put one in a shared folder such as `/tmp`.
+    /// Such a file can name programs to run, and anyone can put one in a shared folder such as
+    /// `/tmp`.
     fn is_own(&self, file: &Path) -> bool {
         let is_own = process::is_own(file);
         if !is_own {

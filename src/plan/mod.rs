@@ -136,8 +136,8 @@ impl Plan {
     }
 }
 
-/// Resolves a problem without its cases. Its settings are those of `case`, of the package that holds
-/// the solution, or else of the default case folder.
+/// Resolves a problem without its cases. Its settings are those of `case`, of the package that
+/// holds the solution, or else of the default case folder.
 pub fn problem_near(case: Option<&Path>, request: &Request, notes: &Notes) -> Result<Problem> {
     let flags = anchored_flags(request, Vec::new());
     let mut locator = Locator::new(notes);

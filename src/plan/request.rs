@@ -14,7 +14,8 @@ pub struct Request {
     pub profile: Profile,
 }
 
-/// The purpose decides which solutions and roles a problem needs, and so what it is an error to lack.
+/// The purpose decides which solutions and roles a problem needs, and so what it is an error to
+/// lack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Judge,

@@ -40,7 +40,8 @@ pub fn resolve(
         notes.add_all(&package.omissions.always);
     }
 
-    // A problem whose cases are all filtered out needs nobody, so it is no error that it lacks them.
+    // A problem whose cases are all filtered out needs nobody, so it is no error that it lacks
+    // them.
     let casting = Casting {
         layers: &layers,
         toolchain: &toolchain,

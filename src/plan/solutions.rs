@@ -98,7 +98,8 @@ pub fn submissions(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Vec
     solutions
 }
 
-/// Each source below `folder` is one solution, and the nearest verdict folder says what it must get.
+/// Each source below `folder` is one solution, and the nearest verdict folder says what it must
+/// get.
 fn below(folder: &Path, toolchain: &Toolchain, notes: &Notes) -> Result<Vec<Solution>> {
     let mut solutions = Vec::new();
     let mut skipped = Vec::new();

@@ -122,7 +122,8 @@ impl Executor {
     }
 }
 
-/// What the samples show. They see the children that the program never waits for; its exit does not.
+/// What the samples show. They see the children that the program never waits for; its exit does
+/// not.
 struct Meter {
     peak: Sample,
     last_memory: u64,
@@ -134,7 +135,8 @@ impl Meter {
         if sample.cpu > self.peak.cpu {
             (self.peak.cpu, self.last_progress) = (sample.cpu, Instant::now());
         }
-        // Two samples must agree: between vfork and exec, a child seems to double its parent's memory.
+        // Two samples must agree: between vfork and exec, a child seems to double its parent's
+        // memory.
         self.peak.memory = self.peak.memory.max(sample.memory.min(self.last_memory));
         self.last_memory = sample.memory;
     }

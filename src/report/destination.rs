@@ -1,4 +1,5 @@
-//! Where a report goes. It is checked before any work, and never takes the place of another kind of file.
+//! Where a report goes. It is checked before any work, and never takes the place of another kind of
+//! file.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};

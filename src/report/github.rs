@@ -1,4 +1,5 @@
-//! GitHub Actions: annotations, a step summary, and a log in which users' text cannot give commands.
+//! GitHub Actions: annotations, a step summary, and a log in which users' text cannot give
+//! commands.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -140,7 +141,8 @@ pub fn summarise(blocks: impl IntoIterator<Item = String>) {
     let _ = file.write_all(text.as_bytes());
 }
 
-/// Gives text that Markdown leaves alone, even in a table. Every mark is an entity, and `<code>` stops links.
+/// Gives text that Markdown leaves alone, even in a table. Every mark is an entity, and `<code>`
+/// stops links.
 pub fn code(text: &str) -> String {
     let escape =
         |character: char| match character.is_ascii_punctuation() && !"/.,-()".contains(character) {

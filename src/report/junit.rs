@@ -175,7 +175,8 @@ fn test(result: &CaseResult, class: &str, room: &mut Room) -> Option<Test> {
     })
 }
 
-/// Takes the size of an element with these texts out of `room`, or gives nothing if it does not fit.
+/// Takes the size of an element with these texts out of `room`, or gives nothing if it does not
+/// fit.
 fn spend(room: &mut usize, texts: &[&str]) -> Option<()> {
     let sizes = texts
         .iter()

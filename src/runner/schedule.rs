@@ -157,8 +157,8 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    /// In a script, `built:1`, `abandon:1` and `close:1` are what happens to a job. Every other word
-    /// is what the next worker to ask must be told.
+    /// In a script, `built:1`, `abandon:1` and `close:1` are what happens to a job. Every other
+    /// word is what the next worker to ask must be told.
     fn play(cases: &[usize], script: &str) {
         let schedule = Schedule::new(cases.iter().map(|&cases| Workload { cases, batch: 2 }));
         for word in script.split(' ') {

@@ -137,7 +137,8 @@ fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Ce
             }
             heading = heading.turned(side);
             game.turns.push(Turn { second, side });
-            // Code for the time after the last turn is tested only by a last leg that just misses the tail.
+            // Code for the time after the last turn is tested only by a last leg that just misses
+            // the tail.
             let aims_at_tail = (2..9).any(|distance| {
                 body.iter()
                     .rev()

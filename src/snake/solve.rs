@@ -1,7 +1,8 @@
 //! The solver: constant time a second, and nothing to clear between games.
 //!
 //! It keeps no body. Each cell remembers when the head entered it, and is taken if that was within
-//! the last `length` seconds. The clock runs on from game to game, so old games' marks are long past.
+//! the last `length` seconds. The clock runs on from game to game, so old games' marks are long
+//! past.
 
 use std::cell::RefCell;
 

@@ -35,7 +35,8 @@ pub fn shrink(
             if !matches!(stress.objection(worker, &input), Ok(None)) {
                 return Ok(None);
             }
-            // A step may make an input that the validator lets through and the reference cannot take.
+            // A step may make an input that the validator lets through and the reference cannot
+            // take.
             let smaller = stress.try_input(worker, input).unwrap_or_default();
             Ok(smaller.filter(|smaller| can_replace(smaller, &smallest)))
         };
@@ -55,7 +56,8 @@ pub fn shrink(
     Ok(smallest)
 }
 
-/// Finds the smallest failure among the first inputs of `rest`, which are indices in the seed's series.
+/// Finds the smallest failure among the first inputs of `rest`, which are indices in the seed's
+/// series.
 pub fn smallest_generated(
     stress: &Stress,
     seed: u64,

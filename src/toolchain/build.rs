@@ -65,7 +65,8 @@ pub fn build(
             }
             Ok(Ok(program))
         }
-        // It is in neither language, so the error in the one that its name claims is the useful one.
+        // It is in neither language, so the error in the one that its name claims is the useful
+        // one.
         (_, Some(error)) if !builder.worker.cancel.is_requested() => Ok(Err(error)),
         (failure, _) => failure,
     }

@@ -23,7 +23,8 @@ pub struct Builder<'a> {
     pub worker: &'a mut Worker,
 }
 
-/// A source that the compiler refused. This is the source's fault, where other errors are the job's.
+/// A source that the compiler refused. This is the source's fault, where other errors are the
+/// job's.
 #[derive(Clone, Debug)]
 pub struct CompileError {
     pub output: String,

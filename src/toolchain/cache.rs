@@ -1,7 +1,7 @@
 //! Keeps builds, each in a folder named by a hash of all that it depends on.
 //!
-//! An entry is made under another name and then renamed, so it is whole or absent whatever is killed
-//! and whoever else is building.
+//! An entry is made under another name and then renamed, so it is whole or absent whatever is
+//! killed and whoever else is building.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

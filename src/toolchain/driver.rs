@@ -64,7 +64,8 @@ pub trait Driver: Sync {
         Ok(Additions::default())
     }
 
-    /// Gives the task that makes a folder of precompiled headers, if this build would gain from one.
+    /// Gives the task that makes a folder of precompiled headers, if this build would gain from
+    /// one.
     fn precompiled_header(&self, _order: &Order, _additions: &Additions) -> Option<BackgroundTask> {
         None
     }

@@ -19,7 +19,8 @@ const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_P
 pub struct Includes {
     /// These are all the places where one may be, whether or not a file is there now.
     pub paths: BTreeSet<PathBuf>,
-    /// This is a hash of those that exist, unless they cannot all be known, as after `#include MACRO`.
+    /// This is a hash of those that exist, unless they cannot all be known, as after `#include
+    /// MACRO`.
     pub digest: Option<String>,
 }
 

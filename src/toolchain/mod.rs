@@ -68,13 +68,15 @@ impl Toolchain {
         Ok(built.map(|program| Program { name, ..program }))
     }
 
-    /// Whether a file is a source or an executable script. A compiled program beside them is a leftover.
+    /// Whether a file is a source or an executable script. A compiled program beside them is a
+    /// leftover.
     pub fn is_solution(&self, path: &Path) -> bool {
         let is_script = || process::is_executable(path) && read::is_script(path);
         path.is_file() && (self.languages.for_file(path).is_some() || is_script())
     }
 
-    /// Says why a program cannot be built on this machine, if its language is unknown or not installed.
+    /// Says why a program cannot be built on this machine, if its language is unknown or not
+    /// installed.
     pub fn obstacle(&self, path: &Path) -> Option<String> {
         if scripted::is_scripted(path) {
             return None;

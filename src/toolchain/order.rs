@@ -44,7 +44,8 @@ pub struct Order<'a> {
 }
 
 impl Order<'_> {
-    /// Gives the command that compiles in `folder`. It has no words if the language is not compiled.
+    /// Gives the command that compiles in `folder`. It has no words if the language is not
+    /// compiled.
     pub fn compile_command(&self, folder: &Path) -> Template {
         let mut command = Template::new(self.recipe.compile_arguments());
         if self.compiler.is_some() {

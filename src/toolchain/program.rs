@@ -79,8 +79,8 @@ impl Program {
 
     fn invoke(&self, run: &Template, limits: Limits) -> Invocation {
         let memory = limits.memory / MIB;
-        // A runtime needs some tens of MiB besides its heap. A small young generation leaves most of
-        // the heap to one large array.
+        // A runtime needs some tens of MiB besides its heap. A small young generation leaves most
+        // of the heap to one large array.
         let heap = memory.saturating_sub(24).max(16);
         let stack = (memory << 10).clamp(1 << 10, process::LARGEST_STACK >> 10);
         let sizes = [

@@ -16,7 +16,8 @@ use crate::schema::CaseResult;
 use crate::text::escape;
 use crate::verdict::Verdict;
 
-/// This many failures are shown in full, for each solution and in all. `-v` shows ten times as many.
+/// This many failures are shown in full, for each solution and in all. `-v` shows ten times as
+/// many.
 const IN_FULL_FOR_EACH: usize = 5;
 const IN_FULL: usize = 20;
 

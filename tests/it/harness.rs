@@ -108,7 +108,8 @@ impl Project {
     #[cfg(unix)]
     pub fn script(&self, name: &str, body: &str) -> &Self {
         use std::os::unix::fs::PermissionsExt;
-        // Another process writes it: a descriptor that a forking test thread inherited would make it busy.
+        // Another process writes it: a descriptor that a forking test thread inherited would make
+        // it busy.
         self.file(&format!("{name}.draft"), format!("#!/bin/sh\n{body}\n"));
         assert!(
             Command::new("cp")
@@ -137,7 +138,8 @@ impl Project {
         self
     }
 
-    /// Any program, in this project's folder and with nothing inherited that changes casecheck's ways.
+    /// Any program, in this project's folder and with nothing inherited that changes casecheck's
+    /// ways.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         for name in [

@@ -2,7 +2,8 @@
 
 use crate::harness::{Project, ROOT, Run, assert_stopped};
 
-/// Judges the fixture on each list of orders, cold as an executable and, where it can, warm as a source.
+/// Judges the fixture on each list of orders, cold as an executable and, where it can, warm as a
+/// source.
 fn judge(cases: &[(&str, &str)], flags: &str, verdicts: &str) -> Run {
     let project = Project::new();
     for (number, (orders, answer)) in cases.iter().enumerate() {

@@ -1,4 +1,5 @@
-//! A solution that does what its input says, one order a line, so that tests of limits need no shell.
+//! A solution that does what its input says, one order a line, so that tests of limits need no
+//! shell.
 
 use std::hint::black_box;
 use std::io::{self, BufRead, Write};

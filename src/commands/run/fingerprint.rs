@@ -11,7 +11,8 @@ use crate::plan::{Problem, Solution, Solver};
 use crate::runner::Job;
 use crate::toolchain::Key;
 
-/// Of a larger file, this much of the start stands for it, with its size. Every shard reads them all.
+/// Of a larger file, this much of the start stands for it, with its size. Every shard reads them
+/// all.
 const SAMPLED: u64 = 1 << 20;
 
 pub fn of(jobs: &[Job]) -> String {

@@ -64,8 +64,8 @@ pub fn limited_command(launch: &Launch) -> Command {
     };
     let mut command = launch.bare_command();
     command.args(launch.arguments()).process_group(0);
-    // SAFETY: `prepare` runs between fork and exec, and only makes system calls. Having it also rules
-    // out vfork, after which the child would report this process's peak memory as its own.
+    // SAFETY: `prepare` runs between fork and exec, and only makes system calls. Having it also
+    // rules out vfork, after which the child would report this process's peak memory as its own.
     unsafe { command.pre_exec(prepare) };
     command
 }
@@ -87,7 +87,8 @@ fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Resu
     })?;
     let _ = kill_process_group(pid, Signal::KILL);
     let mut status = 0;
-    // SAFETY: `rusage` is plain integers, for which zero is valid, and both pointers outlive the call.
+    // SAFETY: `rusage` is plain integers, for which zero is valid, and both pointers outlive the
+    // call.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         if libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) < 0 {

@@ -57,7 +57,8 @@ pub fn sample(processes: &[Pid]) -> Sample {
     let ticks: u64 = stats.iter().map(|stat| stat.ticks).sum();
     let resident = || stats.iter().map(|stat| stat.pages * page_size() as u64);
     let largest = resident().max().unwrap_or(0);
-    // Forked processes share pages. Dividing those out is slow, so it is done only where it matters.
+    // Forked processes share pages. Dividing those out is slow, so it is done only where it
+    // matters.
     let memory = match resident().sum::<u64>() {
         total if total - largest < 8 << 20 => largest,
         _ => processes
@@ -93,7 +94,8 @@ impl Stat {
     fn of(pid: Pid) -> Option<Self> {
         let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
         let stat = String::from_utf8_lossy(&stat);
-        // The fields of proc_pid_stat(5), from the third: the second is a name that may hold anything.
+        // The fields of proc_pid_stat(5), from the third: the second is a name that may hold
+        // anything.
         let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Self {

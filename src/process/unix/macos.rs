@@ -53,7 +53,8 @@ pub fn sample(processes: &[Pid]) -> Sample {
 }
 
 fn usage(pid: Pid) -> Option<libc::rusage_info_v2> {
-    // SAFETY: the structure is plain integers, for which zero is valid, and is the one that V2 fills.
+    // SAFETY: the structure is plain integers, for which zero is valid, and is the one that V2
+    // fills.
     unsafe {
         let mut usage: libc::rusage_info_v2 = std::mem::zeroed();
         (libc::proc_pid_rusage(

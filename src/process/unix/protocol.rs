@@ -4,8 +4,8 @@
 //! A request is a 32-bit length, sent with the program's three standard descriptors, and then that
 //! many bytes of JSON for a [`Launch`]. A length of 0 means "as before", and is all that a fork
 //! server gets. When the program has ended, the server kills its process group and replies with
-//! four 64-bit numbers: the wait status (or minus the error that kept it from starting), CPU time in
-//! microseconds, peak memory in bytes, and whether the server still has children.
+//! four 64-bit numbers: the wait status (or minus the error that kept it from starting), CPU time
+//! in microseconds, peak memory in bytes, and whether the server still has children.
 
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};

@@ -36,7 +36,8 @@ pub struct JobObject {
 impl JobObject {
     /// The program starts suspended, so that it cannot have a child before it is in the job.
     pub fn spawn(mut command: Command) -> io::Result<(Self, Child)> {
-        // SAFETY: null asks for default security and no name. A handle that is not null is ours to own.
+        // SAFETY: null asks for default security and no name. A handle that is not null is ours to
+        // own.
         let job = unsafe {
             let handle = CreateJobObjectW(null(), null());
             check(i32::from(!handle.is_null()))?;
@@ -53,7 +54,8 @@ impl JobObject {
             child.as_raw_handle(),
             size_of_val(&limits) as u32,
         );
-        // SAFETY: both handles are open, and `limits` is the structure of that class, with its size.
+        // SAFETY: both handles are open, and `limits` is the structure of that class, with its
+        // size.
         let started = unsafe {
             check(SetInformationJobObject(
                 raw_job,
@@ -84,7 +86,8 @@ impl JobObject {
             self.query(JobObjectExtendedLimitInformation);
         let mut counters = PROCESS_MEMORY_COUNTERS::default();
         let [mut created, mut ended, mut kernel, mut user] = Default::default();
-        // SAFETY: the handle is open, and each pointer is to a live structure of the type that is filled.
+        // SAFETY: the handle is open, and each pointer is to a live structure of the type that is
+        // filled.
         unsafe {
             GetProcessMemoryInfo(
                 self.root.as_raw_handle(),

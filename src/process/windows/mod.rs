@@ -22,7 +22,8 @@ use super::launch::Launch;
 /// How long the pipes may stay silent and open after their program ended.
 const LAST_READ: Duration = Duration::from_secs(1);
 
-/// The stack is fixed when a program is linked, and this is all that one built elsewhere can count on.
+/// The stack is fixed when a program is linked, and this is all that one built elsewhere can count
+/// on.
 pub const LARGEST_STACK: u64 = 1 << 20;
 
 /// Whether a program can fork a fresh copy of itself for each run.

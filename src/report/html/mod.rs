@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::overview::{self, ChangeList};
 use crate::corpus::natural;
-use crate::report;
 use crate::schema::Report;
 use crate::snake;
 use crate::text::escape::{visible, visible_lines};
@@ -28,7 +27,7 @@ pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n<style>\n{style}</style>\n{body}"
     )?;
     write!(writer, "<script type=\"application/json\" id=\"data\">")?;
-    report::json::write(writer, &data(report))?;
+    super::json::write(writer, &data(report))?;
     write!(
         writer,
         "</script>\n<script>\n{}\n{}</script>\n</html>\n",
