@@ -21,7 +21,7 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    /// A flag that follows this one, and can also be raised alone.
+    /// Gives a flag that follows this one, and can also be raised alone.
     pub fn child(&self) -> Self {
         Self {
             requested: Arc::default(),

@@ -11,9 +11,9 @@ pub struct SavedProblem {
     pub tests: Vec<Test>,
     #[serde(default)]
     pub interactive: bool,
-    /// In milliseconds.
+    /// This is in milliseconds.
     time_limit: Option<f64>,
-    /// In MiB.
+    /// This is in MiB.
     memory_limit: Option<f64>,
     input: Option<Stream>,
     output: Option<Stream>,
@@ -33,7 +33,7 @@ struct Stream {
 }
 
 impl SavedProblem {
-    /// Nothing if the text is no JSON object.
+    /// Gives nothing if the text is no JSON object.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         if !text
             .trim_start()
@@ -50,7 +50,7 @@ impl SavedProblem {
         Ok(Some(problem))
     }
 
-    /// Its limits and files, as a settings file.
+    /// Writes its limits and files as a settings file.
     pub fn settings(&self) -> Result<String> {
         fn line<T: std::str::FromStr<Err = &'static str>>(
             key: &str,

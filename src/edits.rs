@@ -1,6 +1,7 @@
 //! Steps that make any problem's input smaller, knowing only that it has lines, tokens and counts.
 //! Most are guesses, and the problem's validator turns down the wrong ones.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -9,8 +10,18 @@ use crate::lists::runs;
 use crate::roles::{Shrinker, Steps};
 use crate::text::tokens;
 
-/// The line and the place in it.
-type Place = (usize, usize);
+/// Where a token is.
+#[derive(Clone, Copy)]
+struct Place {
+    line: usize,
+    token: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Number {
+    place: Place,
+    value: i64,
+}
 
 /// Steps are listed for at most this many runs of a list, and this many numbers.
 const MOST_RUNS: usize = 2000;
@@ -19,18 +30,16 @@ const MOST_NUMBERS: usize = 2000;
 #[derive(Clone)]
 enum Cut {
     Lines(Range<usize>),
-    /// The same tokens of each of these lines.
+    /// The same tokens go from each of these lines.
     Tokens(Vec<usize>, Range<usize>),
-    /// Characters of one token.
+    /// These characters go from one token.
     Letters(Place, Range<usize>),
 }
 
-/// A cut, and numbers to replace.
-struct Edit(Option<Cut>, Vec<(Place, i64)>);
-
-pub struct Edits {
-    lines: Vec<Vec<Vec<u8>>>,
-    edits: Vec<Edit>,
+struct Edit {
+    cut: Option<Cut>,
+    /// These take the places of the numbers that are there.
+    numbers: Vec<Number>,
 }
 
 /// This shrinks the input of any problem that has a validator.
@@ -38,72 +47,71 @@ pub struct TextShrinker;
 
 impl Shrinker for TextShrinker {
     fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
-        Box::new(Edits::of(input))
-    }
-}
-
-impl Steps for Edits {
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    fn input(&self, index: usize) -> Vec<u8> {
-        self.apply(index)
-    }
-}
-
-impl Edits {
-    pub fn of(input: &[u8]) -> Self {
-        let lines = input
-            .lines()
-            .map(|line| tokens::split(line).map(<[u8]>::to_vec).collect())
-            .collect();
-        let mut edits = Self {
-            lines,
+        let split = |line| tokens::split(line).map(<[u8]>::to_vec).collect();
+        let mut edits = Edits {
+            lines: input.lines().map(split).collect(),
             edits: Vec::new(),
         };
         edits.add_line_cuts();
         edits.add_token_cuts();
         edits.add_lower_numbers();
-        edits
+        Box::new(edits)
     }
+}
 
-    pub fn len(&self) -> usize {
+struct Edits {
+    /// Each line is a list of tokens.
+    lines: Vec<Vec<Vec<u8>>>,
+    edits: Vec<Edit>,
+}
+
+impl Steps for Edits {
+    fn count(&self) -> usize {
         self.edits.len()
     }
 
-    pub fn apply(&self, index: usize) -> Vec<u8> {
-        let (Edit(cut, numbers), mut lines) = (&self.edits[index], self.lines.clone());
-        numbers
-            .iter()
-            .for_each(|&((line, place), number)| lines[line][place] = number.to_string().into());
+    fn input(&self, index: usize) -> Vec<u8> {
+        let Edit { cut, numbers } = &self.edits[index];
+        let mut lines = self.lines.clone();
+        for Number { place, value } in numbers {
+            lines[place.line][place.token] = value.to_string().into();
+        }
         match cut.clone() {
             Some(Cut::Lines(run)) => drop(lines.drain(run)),
-            Some(Cut::Tokens(cut, run)) => cut
-                .iter()
-                .for_each(|&line| drop(lines[line].drain(run.clone()))),
-            Some(Cut::Letters((line, place), run)) => drop(lines[line][place].drain(run)),
+            Some(Cut::Tokens(cut_lines, run)) => {
+                for line in cut_lines {
+                    lines[line].drain(run.clone());
+                }
+            }
+            Some(Cut::Letters(place, run)) => drop(lines[place.line][place.token].drain(run)),
             None => {}
         }
-        lines
-            .iter()
-            .flat_map(|line| [line.join(&b' '), b"\n".to_vec()])
-            .flatten()
-            .collect()
+        let mut input = Vec::new();
+        for line in lines {
+            input.extend(line.join(&b' '));
+            input.push(b'\n');
+        }
+        input
+    }
+}
+
+impl Edits {
+    fn number_at(&self, place: Place) -> Option<Number> {
+        let value = self.lines[place.line][place.token]
+            .to_str()
+            .ok()?
+            .parse()
+            .ok()?;
+        Some(Number { place, value })
     }
 
-    fn number(&self, (line, place): Place) -> Option<i64> {
-        self.lines[line][place].to_str().ok()?.parse().ok()
+    fn numbers_in(&self, line: usize) -> impl Iterator<Item = Number> {
+        (0..self.lines[line].len()).filter_map(move |token| self.number_at(Place { line, token }))
     }
 
-    fn numbers_in(&self, line: usize) -> impl Iterator<Item = (Place, i64)> {
-        (0..self.lines[line].len())
-            .filter_map(move |place| Some(((line, place), self.number((line, place))?)))
-    }
-
-    /// The numbers that may count something in `line`: those at the start of the first line, and of
-    /// the nearest earlier lines that look like headings.
-    fn counts_for(&self, line: usize) -> Vec<(Place, i64)> {
+    /// Gives the numbers that may count something in `line`. They are at the start of the first
+    /// line, or of the nearest earlier lines that look like headings.
+    fn counts_for(&self, line: usize) -> Vec<Number> {
         let is_heading = |&above: &usize| {
             above + 1 == line || self.lines[above].len() != self.lines[above + 1].len()
         };
@@ -112,8 +120,8 @@ impl Edits {
             .take(10_000)
             .filter(is_heading)
             .take(3)
-            .chain([0])
             .collect();
+        headings.push(0);
         headings.dedup();
         headings
             .into_iter()
@@ -121,107 +129,107 @@ impl Edits {
             .collect()
     }
 
-    /// The cut with each count lowered by each amount, and then alone.
-    fn add_cut(&mut self, cut: &Cut, counts: &[(Place, i64)], amounts: &[usize]) {
+    /// Adds the cut with each count lowered by each amount, and then the cut alone.
+    fn add_cut(&mut self, cut: &Cut, counts: &[Number], amounts: &[usize]) {
+        let edit = |numbers| Edit {
+            cut: Some(cut.clone()),
+            numbers,
+        };
         for &amount in amounts {
-            self.edits.extend(
-                lowered(counts, amount).map(|number| Edit(Some(cut.clone()), vec![number])),
-            );
+            self.edits
+                .extend(lowered(counts, amount).map(|count| edit(vec![count])));
         }
-        self.edits.push(Edit(Some(cut.clone()), Vec::new()));
+        self.edits.push(edit(Vec::new()));
     }
 
-    fn add_line_cuts(&mut self) {
-        // Runs start below the first line, which has the counts, and again within each block of
-        // like lines.
+    /// Runs start below the first line, which has the counts, and again within each block of like
+    /// lines.
+    fn line_runs(&self) -> Vec<Range<usize>> {
+        let below_first = 1.min(self.lines.len())..self.lines.len();
+        let mut blocks = vec![below_first];
         let mut start = 0;
-        let blocks = self
-            .lines
-            .chunk_by(|left, right| left.len() == right.len())
-            .map(|block| {
-                start += block.len();
-                start - block.len()..start
-            });
-        let blocks: Vec<_> = std::iter::once(1.min(self.lines.len())..self.lines.len())
-            .chain(blocks)
-            .collect();
+        for block in self.lines.chunk_by(|left, right| left.len() == right.len()) {
+            blocks.push(start..start + block.len());
+            start += block.len();
+        }
         let within = |block: Range<usize>| {
-            runs(block.len())
-                .into_iter()
-                .map(move |run| run.start + block.start..run.end + block.start)
+            let runs = runs(block.len()).into_iter();
+            runs.map(move |run| block.start + run.start..block.start + run.end)
         };
-        let mut seen = std::collections::HashSet::new();
-        for run in blocks
+        let mut seen = HashSet::new();
+        blocks
             .into_iter()
             .flat_map(within)
             .filter(|run| seen.insert(run.clone()))
             .take(MOST_RUNS)
-        {
+            .collect()
+    }
+
+    fn add_line_cuts(&mut self) {
+        for run in self.line_runs() {
             let mut counts = self.counts_for(run.start);
-            counts.retain(|((line, _), _)| *line < run.start);
+            counts.retain(|count| count.place.line < run.start);
             // An item may be one line, two lines, or the whole run, as one test of several is.
             let mut amounts = vec![run.len(), run.len().div_ceil(2), 1];
             amounts.dedup();
             self.add_cut(&Cut::Lines(run.clone()), &counts, &amounts);
             // A square grid loses a column with each row, and a tree a node with each edge.
-            let both: Vec<_> = lowered(&counts, run.len())
-                .filter(|((line, _), _)| *line == 0)
+            let numbers: Vec<_> = lowered(&counts, run.len())
+                .filter(|count| count.place.line == 0)
                 .collect();
-            self.edits
-                .extend((both.len() > 1).then_some(Edit(Some(Cut::Lines(run)), both)));
+            if numbers.len() > 1 {
+                self.edits.push(Edit {
+                    cut: Some(Cut::Lines(run)),
+                    numbers,
+                });
+            }
         }
     }
 
     fn add_token_cuts(&mut self) {
         for line in 0..self.lines.len().min(200) {
-            let width = self.lines[line].len();
             let mut counts = self.counts_for(line);
             counts.extend(self.numbers_in(line).take(1));
-            let counting = |length: usize| -> Vec<_> {
-                counts
-                    .iter()
-                    .copied()
-                    .filter(|&(_, count)| (length as i64 - 2..=length as i64 + 1).contains(&count))
-                    .collect()
-            };
-            // Parallel arrays and the rows of a grid share one count.
-            let alike: Vec<_> = (line..self.lines.len())
-                .filter(|&other| self.lines[other].len() == width)
-                .collect();
-            let is_first_of_several =
-                alike.len() > 1 && (line < 2 || self.lines[line - 1].len() != width);
-            for run in runs(width)
-                .into_iter()
-                .take(MOST_RUNS)
-                .filter(|_| width > 1)
-            {
+            let width = self.lines[line].len();
+            if width > 1 {
+                self.add_cuts_of_line(line, &near(&counts, width));
+            }
+            for token in 0..width.min(4) {
+                self.add_cuts_of_word(Place { line, token }, &counts);
+            }
+        }
+    }
+
+    fn add_cuts_of_line(&mut self, line: usize, counts: &[Number]) {
+        let width = self.lines[line].len();
+        // Parallel arrays and the rows of a grid share one count.
+        let alike: Vec<_> = (line..self.lines.len())
+            .filter(|&other| self.lines[other].len() == width)
+            .collect();
+        let is_first_of_several =
+            alike.len() > 1 && (line < 2 || self.lines[line - 1].len() != width);
+        for run in runs(width).into_iter().take(MOST_RUNS) {
+            self.add_cut(&Cut::Tokens(vec![line], run.clone()), counts, &[run.len()]);
+            if is_first_of_several {
                 self.add_cut(
-                    &Cut::Tokens(vec![line], run.clone()),
-                    &counting(width),
+                    &Cut::Tokens(alike.clone(), run.clone()),
+                    counts,
                     &[run.len()],
                 );
-                if is_first_of_several {
-                    self.add_cut(
-                        &Cut::Tokens(alike.clone(), run.clone()),
-                        &counting(width),
-                        &[run.len()],
-                    );
-                }
             }
-            for place in 0..width.min(4) {
-                let length = self.lines[line][place].len();
-                let is_word = self.number((line, place)).is_none() || length > 9;
-                for run in runs(length)
-                    .into_iter()
-                    .take(MOST_RUNS)
-                    .filter(|run| is_word && run.len() < length)
-                {
-                    self.add_cut(
-                        &Cut::Letters((line, place), run.clone()),
-                        &counting(length),
-                        &[run.len()],
-                    );
-                }
+        }
+    }
+
+    fn add_cuts_of_word(&mut self, place: Place, counts: &[Number]) {
+        let length = self.lines[place.line][place.token].len();
+        // A long run of digits is more likely a string than a number.
+        if self.number_at(place).is_some() && length <= 9 {
+            return;
+        }
+        let counts = near(counts, length);
+        for run in runs(length).into_iter().take(MOST_RUNS) {
+            if run.len() < length {
+                self.add_cut(&Cut::Letters(place, run.clone()), &counts, &[run.len()]);
             }
         }
     }
@@ -231,31 +239,44 @@ impl Edits {
             .flat_map(|line| self.numbers_in(line))
             .take(MOST_NUMBERS)
             .collect();
-        for (place, number) in numbers {
-            // Nearer and nearer to the number, so that a threshold is found in few steps.
-            let distances = std::iter::successors(Some(number / 2), |distance| Some(distance / 2))
-                .take_while(|&distance| distance != 0);
-            let mut lower: Vec<_> = [0, number.signum()]
-                .into_iter()
-                .chain(distances.map(|distance| number - distance))
-                .collect();
+        for Number { place, value } in numbers {
+            // They come nearer and nearer to the number, so that a threshold is found in few steps.
+            let mut lower = vec![0, value.signum()];
+            let mut distance = value / 2;
+            while distance != 0 {
+                lower.push(value - distance);
+                distance /= 2;
+            }
             lower.dedup();
-            lower.retain(|lower| lower.unsigned_abs() < number.unsigned_abs());
-            self.edits.extend(
-                lower
-                    .into_iter()
-                    .map(|lower| Edit(None, vec![(place, lower)])),
-            );
+            lower.retain(|lower| lower.unsigned_abs() < value.unsigned_abs());
+            for value in lower {
+                self.edits.push(Edit {
+                    cut: None,
+                    numbers: vec![Number { place, value }],
+                });
+            }
         }
     }
 }
 
-/// Those of the counts that can be lowered by `amount`, lowered.
-fn lowered(counts: &[(Place, i64)], amount: usize) -> impl Iterator<Item = (Place, i64)> {
+/// Keeps those of the counts that are about `length`, and so may be what counts it.
+fn near(counts: &[Number], length: usize) -> Vec<Number> {
+    let likely = length as i64 - 2..=length as i64 + 1;
     counts
         .iter()
-        .filter(move |(_, count)| *count >= amount as i64)
-        .map(move |&(place, count)| (place, count - amount as i64))
+        .copied()
+        .filter(|count| likely.contains(&count.value))
+        .collect()
+}
+
+/// Lowers those of the counts that can be lowered by `amount`.
+fn lowered(counts: &[Number], amount: usize) -> impl Iterator<Item = Number> {
+    let amount = amount as i64;
+    let large_enough = counts.iter().filter(move |count| count.value >= amount);
+    large_enough.map(move |count| Number {
+        value: count.value - amount,
+        ..*count
+    })
 }
 
 #[cfg(test)]
@@ -263,9 +284,9 @@ mod tests {
     use super::*;
 
     fn steps(input: &str) -> Vec<String> {
-        let edits = Edits::of(input.as_bytes());
-        (0..edits.len())
-            .map(|index| String::from_utf8(edits.apply(index)).unwrap())
+        let edits = TextShrinker.steps(input.as_bytes());
+        (0..edits.count())
+            .map(|index| String::from_utf8(edits.input(index)).unwrap())
             .collect()
     }
 

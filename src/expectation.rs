@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::schema::StoredExpectation;
 use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
-/// Every verdict that a solution which ran can earn.
+/// A solution that ran can earn any of these verdicts.
 pub const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
 pub const FAILURE: &[Verdict] = &[Wa, Tle, Mle, Ole, Re];
 

@@ -6,11 +6,11 @@ pub const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// CPU time.
+    /// This is CPU time.
     pub time: Duration,
-    /// Resident bytes.
+    /// This is in resident bytes.
     pub memory: u64,
-    /// Bytes of standard output.
+    /// This is in bytes of standard output.
     pub output: u64,
 }
 
@@ -41,6 +41,6 @@ impl Limits {
 pub struct Usage {
     pub wall: Duration,
     pub cpu: Option<Duration>,
-    /// Peak resident bytes.
+    /// This is the peak, in resident bytes.
     pub memory: Option<u64>,
 }

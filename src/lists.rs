@@ -5,7 +5,7 @@ use std::ops::Range;
 /// A longer list gets fewer runs, so that their number stays linear in its length.
 pub const SHORT_LIST: usize = 15;
 
-/// The longest first: every run of a short list, or else its halves, its quarters, and so on.
+/// Gives the longest first: every run of a short list, or else its halves, its quarters, and so on.
 pub fn runs(length: usize) -> Vec<Range<usize>> {
     if length <= SHORT_LIST {
         return (1..=length)

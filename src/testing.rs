@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-/// The same cases on every run.
+/// Draws the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config {
         cases,

@@ -19,7 +19,7 @@ use crate::files::{paths, read};
 use crate::judge::{Task, Trial};
 use crate::plan::{self, Problem, Purpose, Request};
 use crate::runner::SearchEnd;
-use crate::stress::{self, Budget, Counterexample, Stress};
+use crate::stress::{Budget, Counterexample, Stress, shrink, smallest_generated};
 use crate::text::{escape, phrase};
 use crate::ui::draw::{self, Naming};
 use crate::ui::style::{BAD, BOLD, GOOD, paint};
@@ -235,10 +235,10 @@ impl Session<'_> {
     /// `index` is the place of `found` in the seed's series, if it is from there.
     fn shrink(&self, found: Counterexample, index: Option<usize>) -> Result<Counterexample> {
         match (&self.problem.roles.shrinker, index) {
-            (Some(shrinker), _) => stress::shrink(&self.stress, &**shrinker, found),
+            (Some(shrinker), _) => shrink(&self.stress, &**shrinker, found),
             (None, Some(index)) => {
                 let rest = index + 1..self.arguments.budget().runs;
-                stress::smallest_generated(&self.stress, self.seed, rest, found)
+                smallest_generated(&self.stress, self.seed, rest, found)
             }
             (None, None) => {
                 bail!("shrinking a case needs --validator, to tell which smaller inputs are valid")

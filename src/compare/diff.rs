@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::comparison::{Comparison, Difference};
 use super::mode::Mode;
-use super::scanner::Token;
+use super::scanner::{Position, Token};
 use super::tolerance::answer_and_error;
 use crate::content::{Content, Reader};
 use crate::schema::{Row, Side};
@@ -18,7 +18,7 @@ use crate::text::tokens::is_space;
 const CONTEXT_LINES: usize = 2;
 const WINDOW_LINES: usize = 40;
 const MOST_ROWS: usize = 18;
-/// Bytes kept of each line, and shown of it.
+/// This much of each line is kept, and less of it is shown.
 const KEPT_BYTES: usize = 4096;
 const SHOWN_BYTES: usize = 96;
 const LEAD_BYTES: usize = 32;
@@ -35,7 +35,7 @@ fn omitted(lines: usize, adjective: &str) -> Row {
 
 struct Line {
     number: usize,
-    /// Bytes of the line before `text`.
+    /// This many bytes of the line come before `text`.
     skipped: usize,
     text: Vec<u8>,
     is_cut: bool,
@@ -49,7 +49,11 @@ struct Window {
 
 impl Window {
     /// Reads the lines round `line`, and of that line the bytes round `offset`.
-    fn read(mut reader: Reader, mode: Mode, (line, offset): (usize, usize)) -> io::Result<Self> {
+    fn read(
+        mut reader: Reader,
+        mode: Mode,
+        Position { line, offset }: Position,
+    ) -> io::Result<Self> {
         let first = line.saturating_sub(CONTEXT_LINES).max(1);
         for _ in 1..first {
             reader.skip_until(b'\n')?;
@@ -104,13 +108,13 @@ pub fn rows(
 ) -> io::Result<Vec<Row>> {
     let window = |content, token: &Token| {
         let at_gap = token.is_end()
-            || (difference.in_spacing && token.offset > 0 && token.gap_start.0 == token.line);
+            || (difference.in_spacing && token.offset > 0 && token.gap_start.line == token.line);
         let at_gap =
             at_gap || (difference.in_spacing && difference.expected.line != difference.actual.line);
         let place = if at_gap {
             token.gap_start
         } else {
-            (token.line, token.offset)
+            token.position()
         };
         Window::read(comparison.open(content)?, comparison.mode, place)
     };
@@ -192,6 +196,12 @@ fn align<'a>(
     pairs
 }
 
+/// The pieces of an expected line that became these pieces of the actual one.
+struct Change {
+    old: Range<usize>,
+    new: Range<usize>,
+}
+
 fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<Row> {
     let (Some(old), Some(new)) = (old, new) else {
         let alone = [(Side::Expected, old), (Side::Actual, new)].into_iter();
@@ -207,28 +217,37 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
             .collect()
     };
     let (old_words, new_words) = (text(old, &old_pieces), text(new, &new_pieces));
-    let changes: Vec<(Range<usize>, Range<usize>)> =
-        if old_words.len() == new_words.len() || old.is_cut {
-            let differs =
-                |index: &usize| !comparison.accepts_word(&old_words[*index], &new_words[*index]);
-            let shared = old_words
-                .len()
-                .min(new_words.len())
-                .saturating_sub(usize::from(old.is_cut));
-            (0..shared)
-                .filter(differs)
-                .map(|index| (index..index + 1, index..index + 1))
-                .collect()
-        } else {
-            let operations = similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words);
-            let changed = operations
-                .iter()
-                .filter(|change| change.tag() != DiffTag::Equal);
-            changed
-                .map(|change| (change.old_range(), change.new_range()))
-                .collect()
-        };
-    let Some((first_old, first_new)) = changes.first() else {
+    let changes: Vec<Change> = if old_words.len() == new_words.len() || old.is_cut {
+        let differs =
+            |index: &usize| !comparison.accepts_word(&old_words[*index], &new_words[*index]);
+        let shared = old_words
+            .len()
+            .min(new_words.len())
+            .saturating_sub(usize::from(old.is_cut));
+        (0..shared)
+            .filter(differs)
+            .map(|index| Change {
+                old: index..index + 1,
+                new: index..index + 1,
+            })
+            .collect()
+    } else {
+        let operations = similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words);
+        let changed = operations
+            .iter()
+            .filter(|change| change.tag() != DiffTag::Equal);
+        changed
+            .map(|change| Change {
+                old: change.old_range(),
+                new: change.new_range(),
+            })
+            .collect()
+    };
+    let Some(Change {
+        old: first_old,
+        new: first_new,
+    }) = changes.first()
+    else {
         return vec![row(Side::Both, old, &[], None)];
     };
     let words = old_words[first_old.clone()]
@@ -246,11 +265,11 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
     };
     let mut old_marks: Vec<_> = changes
         .iter()
-        .map(|(range, _)| span(old, &old_pieces, range))
+        .map(|change| span(old, &old_pieces, &change.old))
         .collect();
     let mut new_marks: Vec<_> = changes
         .iter()
-        .map(|(_, range)| span(new, &new_pieces, range))
+        .map(|change| span(new, &new_pieces, &change.new))
         .collect();
     // In a token too long to show, start at the byte that differs.
     let (old_first, new_first) = (
@@ -272,7 +291,7 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
     ]
 }
 
-/// The tokens of a line, and the runs of spacing too where the mode compares them.
+/// Gives the tokens of a line, and the runs of spacing too where the mode compares them.
 fn pieces(line: &Line, mode: Mode) -> Vec<Range<usize>> {
     let mut end = 0;
     let runs = line
@@ -336,7 +355,7 @@ fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) ->
     }
 }
 
-/// How far apart two numbers are, where a tolerance is in force.
+/// Says how far apart two numbers are, where a tolerance is in force.
 pub fn error_note(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
     let (answer, error) =
         answer_and_error(expected, actual).filter(|_| comparison.tolerance.is_set())?;

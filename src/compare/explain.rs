@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::comparison::{Comparison, Difference};
 use super::diff;
 use super::mode::Mode;
-use super::scanner::Token;
+use super::scanner::{Position, Token};
 use super::tolerance::{Tolerance, answer_and_error};
 use crate::content::Content;
 use crate::schema::Row;
@@ -58,7 +58,10 @@ impl Comparison {
         let only_spacing = *in_spacing && self.accepts_token(expected, actual);
         let place = match actual.rank.max(expected.rank) {
             _ if only_spacing => {
-                return format!("line {}: the spacing differs", grouped(actual.gap_start.0));
+                return format!(
+                    "line {}: the spacing differs",
+                    grouped(actual.gap_start.line)
+                );
             }
             _ if actual.is_end() => format!("line {}", grouped(expected.line)),
             1 => format!("line {}", grouped(actual.line)),
@@ -69,7 +72,7 @@ impl Comparison {
             ),
         };
         let shown = |token: &Token| match &token.text[..] {
-            [] if token.gap_start == (1, 0) => "no output".to_owned(),
+            [] if token.gap_start == (Position { line: 1, offset: 0 }) => "no output".to_owned(),
             [] => "the end of the output".to_owned(),
             text => escape::shortened(text, 40),
         };

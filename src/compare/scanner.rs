@@ -18,21 +18,34 @@ pub struct Gap {
 
 #[derive(Debug, Default)]
 pub struct Token {
-    /// Empty at the end of the stream.
+    /// This is empty at the end of the stream.
     pub text: Vec<u8>,
     /// Whether this is a later piece of a long token.
     pub continues: bool,
-    /// From 1.
+    /// This counts from 1.
     pub line: usize,
-    /// Bytes before it in its line.
+    /// This many bytes come before it in its line.
     pub offset: usize,
-    /// Its place among the tokens of its line, from 1.
+    /// This is its place among the tokens of its line, from 1.
     pub rank: usize,
-    /// The line and the offset at which the spacing before it began.
-    pub gap_start: (usize, usize),
+    /// The spacing before it began here.
+    pub gap_start: Position,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub line: usize,
+    pub offset: usize,
 }
 
 impl Token {
+    pub fn position(&self) -> Position {
+        Position {
+            line: self.line,
+            offset: self.offset,
+        }
+    }
+
     pub fn is_end(&self) -> bool {
         self.text.is_empty()
     }
@@ -72,7 +85,7 @@ impl<'a> Scanner<'a> {
         } = self;
         let follows_token = !token.is_end();
         token.offset += token.text.len();
-        token.gap_start = (token.line, token.offset);
+        token.gap_start = token.position();
         token.text.clear();
         gap.line_breaks = 0;
         gap.spaces.clear();
@@ -84,7 +97,9 @@ impl<'a> Scanner<'a> {
                 for &byte in &buffer[..spaces] {
                     token.offset += 1;
                     if byte == b'\n' {
-                        (token.line, token.offset, token.rank) = (token.line + 1, 0, 0);
+                        token.line += 1;
+                        token.offset = 0;
+                        token.rank = 0;
                     }
                     match mode {
                         Mode::Lines if byte == b'\n' => {
@@ -109,8 +124,7 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
-        token.continues =
-            follows_token && !token.is_end() && token.gap_start == (token.line, token.offset);
+        token.continues = follows_token && !token.is_end() && token.gap_start == token.position();
         token.rank += usize::from(!token.continues);
         Ok(())
     }

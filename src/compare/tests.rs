@@ -51,7 +51,7 @@ fn passes(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef
     explained(comparison, expected, actual).is_none()
 }
 
-/// The diff as text, with emphasis in brackets.
+/// Gives the diff as text, with emphasis in brackets.
 fn drawn(
     comparison: Comparison,
     expected: impl AsRef<[u8]>,

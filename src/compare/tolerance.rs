@@ -4,7 +4,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
     pub absolute: Option<f64>,
-    /// Relative to the answer.
+    /// This is relative to the answer.
     pub relative: Option<f64>,
 }
 
@@ -38,7 +38,8 @@ impl Tolerance {
     }
 }
 
-/// The value of the answer and the output's distance from it, if both are finite decimal numbers.
+/// Gives the value of the answer and the output's distance from it, if both are finite decimal
+/// numbers.
 pub fn answer_and_error(expected: &[u8], actual: &[u8]) -> Option<(f64, f64)> {
     let (expected, actual) = (str::from_utf8(expected).ok()?, str::from_utf8(actual).ok()?);
     let number = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());

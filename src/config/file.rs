@@ -12,22 +12,31 @@ pub const FILE_NAME: &str = "casecheck.toml";
 
 pub fn read(path: &Path) -> Result<Settings> {
     let source = read::text(path)?;
-    let mut settings: Settings = toml::from_str(&source).map_err(|error| {
-        let before =
-            &source[..source.floor_char_boundary(error.span().map_or(0, |span| span.start))];
-        let (line, column) = (
-            before.split('\n').count(),
-            before.chars().rev().take_while(|&c| c != '\n').count() + 1,
-        );
-        let shown = escape::shortened(source.lines().nth(line - 1).unwrap_or_default().trim(), 100);
-        anyhow!(
-            "{}:{line}:{column}: {}\n  in the line: {shown}",
-            paths::name(path),
-            plain_message(error.message())
-        )
-    })?;
+    let mut settings: Settings =
+        toml::from_str(&source).map_err(|error| placed(&error, path, &source))?;
     settings.anchor(path.parent().unwrap_or(path));
     Ok(settings)
+}
+
+/// Gives the error with its file, its line and its column, and shows that line.
+fn placed(error: &toml::de::Error, path: &Path, source: &str) -> anyhow::Error {
+    let start = error.span().map_or(0, |span| span.start);
+    let before = &source[..source.floor_char_boundary(start)];
+    let line = before.split('\n').count();
+    let column = before
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .count()
+        + 1;
+    let shown = source.lines().nth(line - 1).unwrap_or_default();
+    anyhow!(
+        "{}:{line}:{column}: {}\n  in the line: {}",
+        paths::name(path),
+        plain_message(error.message()),
+        escape::shortened(shown.trim(), 100)
+    )
 }
 
 /// Turns serde's list of every known key into the nearest one.

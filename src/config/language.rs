@@ -13,7 +13,7 @@ pub struct Language {
     pub extensions: Option<Vec<String>>,
     #[serde(default, deserialize_with = "arguments")]
     pub compile: Option<Vec<String>>,
-    /// Added to the end of `compile`.
+    /// These are added to the end of `compile`.
     #[serde(default, deserialize_with = "arguments")]
     pub flags: Option<Vec<String>>,
     #[serde(default, deserialize_with = "arguments")]
@@ -87,7 +87,8 @@ impl Allowance {
     }
 }
 
-/// A list of arguments, or a string that is split as a shell would split it. No shell runs it.
+/// Reads a list of arguments, or a string that is split as a shell would split it. No shell runs
+/// it.
 fn arguments<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
     match toml::Value::deserialize(deserializer)? {
         toml::Value::String(line) => shell_words::split(&line)

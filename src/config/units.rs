@@ -10,7 +10,7 @@ use crate::limits::MIB;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Time(pub Duration);
 
-/// Bytes.
+/// A size in bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size(pub u64);
 
@@ -22,7 +22,7 @@ pub struct Bound(pub f64);
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileName(pub String);
 
-/// A number and one of `units`, times that unit's factor.
+/// Reads a number with one of `units`, and multiplies it by that unit's factor.
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);
     let unit = &text.trim()[number.len()..];

@@ -6,18 +6,19 @@ use std::path::Path;
 /// How surely a file with an input's name is a case, when it has no answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lone {
-    /// Always.
+    /// It always is.
     Certain,
-    /// If other files are paired in this way, or none are in any.
+    /// It is if other files are paired in this way, or none are in any.
     Likely,
-    /// Only if other files are paired in this way.
+    /// It is only if other files are paired in this way.
     Possible,
 }
 
 /// In patterns, `*` is any text, `#` is a digit and then any letters or digits, and case is
 /// ignored.
 pub struct Layout {
-    /// The names of the inputs' folder and of the answers' folder beside it, if they are apart.
+    /// These are the names of the inputs' folder and of the answers' folder beside it, if they are
+    /// apart.
     pub folders: &'static [(&'static str, &'static str)],
     pub input: &'static str,
     /// The first that exists is the answer. A missing one is written under the last.
@@ -109,7 +110,7 @@ pub const LAYOUTS: &[Layout] = &[
     },
 ];
 
-/// An example of each layout, for when no case is found.
+/// Gives an example of each layout, for when no case is found.
 pub fn looked_for() -> String {
     let example = |layout: &Layout| {
         let (from, to) = layout
@@ -200,7 +201,8 @@ fn matches(pattern: &[u8], name: &[u8], captures: &mut [Range<usize>]) -> bool {
     }
 }
 
-/// `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern is.
+/// Gives `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern
+/// is.
 pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
     let is_literal = |index: &usize| !captures.iter().any(|capture| capture.contains(index));
     let shouts = (0..name.len())

@@ -29,7 +29,7 @@ pub fn natural(left: &str, right: &str) -> Ordering {
         .then_with(|| left[shared..].cmp(&right[shared..]))
 }
 
-/// Each number and each other byte, as a key to compare.
+/// Makes a key to compare of each number and of each other byte.
 fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
     name.chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit())
         .map(|piece| match piece[0] {

@@ -41,16 +41,34 @@ impl Filter {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// From 1.
+    /// This counts from 1.
     pub index: usize,
     pub count: usize,
 }
 
-/// For each CI system: its variables for the index and the count, and the first index.
-const CI_SYSTEMS: [(&str, &str, usize); 3] = [
-    ("CI_NODE_INDEX", "CI_NODE_TOTAL", 1),
-    ("CIRCLE_NODE_INDEX", "CIRCLE_NODE_TOTAL", 0),
-    ("BUILDKITE_PARALLEL_JOB", "BUILDKITE_PARALLEL_JOB_COUNT", 0),
+/// The variables in which a CI system tells a job its share.
+struct CiSystem {
+    index: &'static str,
+    count: &'static str,
+    first_index: usize,
+}
+
+const CI_SYSTEMS: [CiSystem; 3] = [
+    CiSystem {
+        index: "CI_NODE_INDEX",
+        count: "CI_NODE_TOTAL",
+        first_index: 1,
+    },
+    CiSystem {
+        index: "CIRCLE_NODE_INDEX",
+        count: "CIRCLE_NODE_TOTAL",
+        first_index: 0,
+    },
+    CiSystem {
+        index: "BUILDKITE_PARALLEL_JOB",
+        count: "BUILDKITE_PARALLEL_JOB_COUNT",
+        first_index: 0,
+    },
 ];
 
 impl Shard {
@@ -84,11 +102,12 @@ impl Shard {
                 .ok()
                 .with_context(|| format!("{name} is `{value}`, not a number; give --shard I/N"))
         };
-        if let Some((index, count, first)) = CI_SYSTEMS
-            .into_iter()
-            .find(|(index, ..)| variable(index).is_some())
+        if let Some(system) = CI_SYSTEMS
+            .iter()
+            .find(|system| variable(system.index).is_some())
         {
-            return Self::new(number(index)?.saturating_add(1 - first), number(count)?);
+            let index = number(system.index)?.saturating_add(1 - system.first_index);
+            return Self::new(index, number(system.count)?);
         }
         if variable("SLURM_ARRAY_TASK_ID").is_none() {
             return Ok(Self::WHOLE);
@@ -113,12 +132,13 @@ impl Shard {
                 Self::new(index, count)
             }
             _ => bail!(
-                "the Slurm array has gaps; use a range such as --array=1-{count}, or give --shard I/N"
+                "the Slurm array has gaps; use a range such as --array=1-{count}, \
+                 or give --shard I/N"
             ),
         }
     }
 
-    /// For solutions with these numbers of cases: the indices of the cases that this shard runs.
+    /// Given each solution's number of cases, lists the indices of those that this shard runs.
     /// The shares differ by one run at most.
     pub fn share(self, cases: &[usize]) -> Vec<Vec<usize>> {
         let total: usize = cases.iter().sum();
@@ -133,14 +153,14 @@ impl Shard {
                 run % self.count
             }
         };
+        let mut shares = Vec::new();
         let mut first_run = 0;
-        let share = |&count: &usize| {
+        for &count in cases {
+            let is_own = |case: &usize| owner(first_run + case) + 1 == self.index;
+            shares.push((0..count).filter(is_own).collect());
             first_run += count;
-            (0..count)
-                .filter(|case| owner(first_run - count + case) + 1 == self.index)
-                .collect()
-        };
-        cases.iter().map(share).collect()
+        }
+        shares
     }
 }
 

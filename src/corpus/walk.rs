@@ -88,7 +88,7 @@ pub fn walk(root: &Path, depth: usize, corpus: &mut Corpus) -> Vec<Folder> {
     done
 }
 
-/// Hidden folders, and the shadows that macOS and Emacs leave beside a file.
+/// Tells hidden folders, and the shadows that macOS and Emacs leave beside a file.
 fn is_hidden(name: &OsStr, is_folder: bool) -> bool {
     matches!(name.as_encoded_bytes(), [b'.', second, ..] if is_folder || b"_#".contains(second))
 }

@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 use super::paths;
 
-/// A hidden file in the folder of `path`, with the permissions that a new file would get.
+/// Makes a hidden file in the folder of `path`, with the permissions that a new file would get.
 pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     tempfile::Builder::new()
@@ -43,7 +43,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     attempt().with_context(|| format!("cannot write {}", paths::name(path)))
 }
 
-/// Writes a new file atomically, with its folders. False if something has that name already.
+/// Writes a new file atomically, with its folders. Gives false if something has that name already.
 pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
     let path = paths::absolute(path);
     let attempt = || -> io::Result<bool> {

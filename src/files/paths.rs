@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::text::escape;
 
-/// An absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
+/// Gives an absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
     for component in std::path::absolute(path)
@@ -26,7 +26,8 @@ pub fn absolute(path: &Path) -> PathBuf {
     clean
 }
 
-/// The name of `path` in reports: with `/`, and relative to the current folder if it lies below it.
+/// Gives the name of `path` in reports: with `/`, and relative to the current folder if it lies
+/// below it.
 pub fn name(path: &Path) -> String {
     let path = absolute(path);
     let here = std::env::current_dir().unwrap_or_default();
@@ -46,7 +47,7 @@ pub fn name(path: &Path) -> String {
     }
 }
 
-/// Text for a file name. Invalid bytes are escaped, so that different names stay different.
+/// Turns a file name into text. Invalid bytes are escaped, so that different names stay different.
 pub fn lossless(name: &OsStr) -> String {
     let chunks = name.as_encoded_bytes().utf8_chunks();
     chunks.fold(String::new(), |name, chunk| {
@@ -54,7 +55,7 @@ pub fn lossless(name: &OsStr) -> String {
     })
 }
 
-/// The lower-case extension, or nothing.
+/// Gives the lower-case extension, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()
@@ -66,7 +67,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The visible entries of a folder, sorted; nothing if it cannot be listed.
+/// Lists the visible entries of a folder in order, or none if it cannot be listed.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
@@ -83,7 +84,7 @@ pub fn argument_name(path: &Path) -> String {
     }
 }
 
-/// The file that a write to `path` should change: links are followed, even to a missing file.
+/// Gives the file that a write to `path` should change: links are followed, even to a missing file.
 pub fn link_target(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let follow = |path: &PathBuf| Some(absolute(&path.parent()?.join(fs::read_link(path).ok()?)));

@@ -53,7 +53,7 @@ pub fn text(path: &Path) -> Result<String> {
         .replace('\r', "\n"))
 }
 
-/// The first bytes of a regular file, or none.
+/// Gives the first bytes of a regular file, or none.
 pub fn head(path: &Path, length: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     if path.is_file() {

@@ -260,7 +260,11 @@ impl<'a> Judge<'a> {
             Ok(warm) if warm.usage().cpu.is_some() => warm,
             // A server that cannot start, or that died, says nothing about the solution.
             lost => {
-                debug!(error = ?lost.err().map(|error| error.to_string()), "running {name} again cold, since its server was lost");
+                let error = lost.err().map(|error| format!("{error:#}"));
+                debug!(
+                    ?error,
+                    "running {name} again cold, since its server was lost"
+                );
                 self.policy.lock().lose_server();
                 return attempt(worker, cold);
             }

@@ -97,7 +97,8 @@ pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
 
 fn neither(path: &Path) -> String {
     format!(
-        "{} is neither a case nor a solution in a known language; name an executable with -s, or a shell line with -c",
+        "{} is neither a case nor a solution in a known language; \
+         name an executable with -s, or a shell line with -c",
         paths::name(path)
     )
 }
@@ -210,7 +211,8 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
     seen.sort();
     format!(
         "no case in {}\n  seen: {}\n  looked for: {}\n  \
-         Name solutions with -s or -c, and cases by their folder. `casecheck init` writes the Snake corpus.",
+         Name solutions with -s or -c, and cases by their folder. \
+         `casecheck init` writes the Snake corpus.",
         paths::name(folder),
         if seen.is_empty() {
             "no files".to_owned()

@@ -13,7 +13,7 @@ use super::system;
 use crate::cancel::{Cancel, Cancelled};
 use crate::limits::Usage;
 
-/// How often time and memory are looked at. A fast allocator gains some tens of MiB in this time.
+/// Time and memory are looked at this often. A fast allocator gains some tens of MiB in this time.
 const TICK: Duration = Duration::from_millis(10);
 
 /// A program may run this far past its time limit, to show whether it was a near miss.

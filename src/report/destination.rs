@@ -79,7 +79,8 @@ impl Destination {
             };
             if !is_own {
                 bail!(
-                    "that file is not such a report, so it is left alone; the flag takes the name of the report to write"
+                    "that file is not such a report, so it is left alone; \
+                     the flag takes the name of the report to write"
                 );
             }
             File::options()
@@ -97,7 +98,7 @@ impl Destination {
         paths::is_standard_stream(&self.path) || self.path == Path::new("/dev/stdout")
     }
 
-    /// A pipe or a device, which is written to and not replaced.
+    /// Whether it is a pipe or a device, which is written to and not replaced.
     fn is_stream(&self) -> bool {
         fs::metadata(&self.path).is_ok_and(|file| !file.is_file() && !file.is_dir())
     }

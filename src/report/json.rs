@@ -14,7 +14,7 @@ use crate::content::{Content, Reader};
 use crate::files::paths;
 use crate::schema::{self, Report};
 
-/// What every report of any version starts from.
+/// Every report of any version has this.
 #[derive(Deserialize)]
 struct Header {
     schema: u32,
@@ -39,10 +39,12 @@ fn parse<T: for<'a> Deserialize<'a>>(reader: Reader) -> serde_json::Result<T> {
 pub fn read(path: &Path) -> Result<Report> {
     let name = paths::name(path);
     // A pipe can be read only once.
-    let source = match paths::is_standard_stream(path) {
-        true => Content::collect(io::stdin()),
-        false if path.is_file() => Ok(Content::File(path.into())),
-        false => File::open(path).and_then(Content::collect),
+    let source = if paths::is_standard_stream(path) {
+        Content::collect(io::stdin())
+    } else if path.is_file() {
+        Ok(Content::File(path.into()))
+    } else {
+        File::open(path).and_then(Content::collect)
     };
     let source = source.with_context(|| format!("cannot read {name}"))?;
     let open = || {

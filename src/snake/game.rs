@@ -1,6 +1,6 @@
 //! A game's input, and the geometry of the board.
 
-/// The statement's bounds.
+/// These are the statement's bounds.
 pub const MOST_SIZE: i32 = 100;
 pub const MOST_APPLES: usize = 100;
 pub const MOST_TURNS: usize = 100;
@@ -49,7 +49,7 @@ impl std::fmt::Display for Cell {
     }
 }
 
-/// In clockwise order.
+/// The headings are in clockwise order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Heading {
     Right,
@@ -130,7 +130,7 @@ impl Game {
     }
 }
 
-/// An answer as a solution prints it.
+/// Gives an answer as a solution prints it.
 pub fn printed(seconds: u32) -> Vec<u8> {
     let mut text = Vec::new();
     push_number(&mut text, seconds, b"\n");

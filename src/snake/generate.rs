@@ -20,13 +20,14 @@ struct Style {
     size: i32,
     apples: usize,
     turns: usize,
-    /// The range of seconds between turns, when nothing is in the way.
+    /// This is the range of seconds between turns, when nothing is in the way.
     legs: (u32, u32),
-    /// The chances of an apple on a new cell, of turning the same way again, and of dodging.
+    /// These are the chances of an apple on a new cell, of turning the same way again, and of
+    /// dodging.
     hunger: f64,
     curl: f64,
     caution: f64,
-    /// The chance that a turn towards the tail is the last.
+    /// This is the chance that a turn towards the tail is the last.
     daring: f64,
 }
 
@@ -68,7 +69,7 @@ impl Style {
         }
     }
 
-    /// The longest game there is: laps of the largest board, with every turn used.
+    /// Gives the longest game there is: laps of the largest board, with every turn used.
     fn marathon(self) -> Self {
         Self {
             size: MOST_SIZE,

@@ -16,7 +16,8 @@ pub const LARGEST_INPUT: usize = 4 << 20;
 /// The solver takes this many times the statement's bounds.
 const LEEWAY: u32 = 100;
 
-/// The game, and the first of the statement's bounds that it breaks without becoming ambiguous.
+/// Gives the game, and the first of the statement's bounds that it breaks without becoming
+/// ambiguous.
 pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
     if input.len() > LARGEST_INPUT {
         let message = format!(
@@ -175,7 +176,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A line that holds one number. `name` ends in its symbol.
+    /// Reads a line that holds one number. `name` ends in its symbol.
     fn count(&mut self, name: &str, context: &str, least: u32, most: u32) -> Result<Number, Fault> {
         let line = self.line(1, || format!("{name} alone on its line{context}"))?;
         let number = self.number(line.fields[0], name)?;
@@ -300,7 +301,7 @@ impl Parser<'_> {
     }
 }
 
-/// The length of the character at `at`, and whether it is a space of any kind.
+/// Gives the length of the character at `at`, and whether it is a space of any kind.
 #[inline(always)]
 fn character(text: &[u8], at: usize) -> Option<(usize, bool)> {
     Some(match *text.get(at)? {
@@ -314,7 +315,7 @@ fn character(text: &[u8], at: usize) -> Option<(usize, bool)> {
     })
 }
 
-/// Spaces as web pages and editors leave them, those of no width included.
+/// Tells spaces as web pages and editors leave them, those of no width included.
 pub fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
 }

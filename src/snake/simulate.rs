@@ -62,10 +62,10 @@ pub enum Obstacle {
 /// How a game went.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Course {
-    /// The answer.
+    /// This is the answer.
     pub seconds: u32,
     pub obstacle: Obstacle,
-    /// The cell that ended the game, and the heading into it.
+    /// This is the cell that ended the game, and the heading into it.
     pub crash: (Cell, Heading),
     pub length: usize,
     pub turns_made: usize,
@@ -75,7 +75,7 @@ pub struct Course {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     pub head: Cell,
-    /// After this second's turn, if any.
+    /// This is the heading after this second's turn, if there is one.
     pub heading: Heading,
     pub length: usize,
 }
@@ -84,7 +84,7 @@ pub fn play(game: &Game) -> Course {
     watch(game, |_| Twist::None, |_| {}).expect("a snake that follows the rules meets a wall")
 }
 
-/// Every second that the snake survives, from second 0, and the end.
+/// Gives every second that the snake survives, from second 0, and the end.
 pub fn history(game: &Game) -> (Vec<Moment>, Course) {
     (moments(game, |_| Twist::None), play(game))
 }
@@ -151,13 +151,13 @@ pub fn watch(
 struct Snake<'a> {
     game: &'a Game,
     board: &'a mut Board,
-    /// Head first.
+    /// The head comes first.
     body: VecDeque<Cell>,
     heading: Heading,
     turns_made: usize,
-    /// For the twists that grow at the wrong time: whether an earlier meal still counts.
+    /// For the twists that grow at the wrong time, this says whether an earlier meal still counts.
     owed: bool,
-    /// For the twists that track the tail without a queue: where they believe it is.
+    /// The twists that track the tail without a queue believe that it is here.
     tail: Cell,
 }
 

@@ -9,10 +9,11 @@ use std::cell::RefCell;
 use super::game::{Cell, Game, Heading, START};
 use super::simulate::{self, Course, Obstacle};
 
-/// Wider than the statement's boards. It is odd, so that a column's cells do not share a cache set.
+/// This is wider than the statement's boards. It is odd, so that a column's cells do not share a
+/// cache set.
 const WIDTH: i32 = 103;
 const APPLE: u32 = u32::MAX;
-/// More than any snake is long, and than any game on such a board lasts.
+/// This is more than any snake is long, and than any game on such a board lasts.
 const GAP: u32 = 1 << 14;
 const LONGEST_GAME: u32 = 1 << 21;
 

@@ -36,7 +36,7 @@ fn mistake(name: &str) -> usize {
         .unwrap()
 }
 
-/// The statement, word for word, sharing no code with the solver.
+/// Follows the statement word for word, and shares no code with the solver.
 fn naive(input: &[u8]) -> String {
     let mut words = str::from_utf8(input).unwrap().split_whitespace();
     let mut word = || words.next().unwrap();
@@ -432,7 +432,8 @@ fn a_broken_game_is_placed_in_the_post() {
     assert_eq!(imported("4/1/1 2/0/답: 4"), [(Err(4), Some("4".into()))]);
 }
 
-/// Games of any size, on boards so small or so large that they cross the edge of the dense board.
+/// Draws games of any size, on boards so small or so large that they cross the edge of the dense
+/// board.
 fn any_game() -> impl Strategy<Value = Game> {
     prop_oneof![2..7, 99..108].prop_flat_map(|size: i32| {
         let near_edge = (size - 4).max(1)..=size;

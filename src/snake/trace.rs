@@ -22,7 +22,7 @@ struct Story<'a> {
     course: Course,
 }
 
-/// The start, each meal and turn, and the end. The straight runs between them are folded.
+/// Draws the start, each meal and turn, and the end. The straight runs between them are folded.
 pub fn whole_game(game: &Game) -> Picture {
     let story = Story::of(game);
     let is_event = |second: &usize| *second == 0 || !story.events(*second).is_empty();
@@ -66,7 +66,7 @@ pub fn one_second(game: &Game, second: u32) -> Picture {
     [vec![plain(story.caption(second))], story.board(second)].concat()
 }
 
-/// The data that `replay.js` draws.
+/// Gives the data that `replay.js` draws.
 pub fn replay(game: &Game) -> serde_json::Value {
     let story = Story::of(game);
     let legs = story
@@ -195,7 +195,7 @@ impl<'a> Story<'a> {
         picture
     }
 
-    /// The rows or columns to draw round `centre`, walls included.
+    /// Gives the rows or columns to draw round `centre`, walls included.
     fn view(&self, centre: i32) -> RangeInclusive<i32> {
         let first = (centre - VIEW / 2).min(self.game.size + 2 - VIEW).max(0);
         first..=(first + VIEW - 1).min(self.game.size + 1)

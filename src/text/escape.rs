@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::phrase::counted;
 
-/// Characters that a reader cannot see, or that reorder or break what follows.
+/// Whether a reader cannot see the character, or it reorders or breaks what follows.
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || (character.is_whitespace() && character != ' ')
@@ -14,7 +14,7 @@ fn is_invisible(character: char) -> bool {
             | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// One line of harmless text: invisible characters and invalid bytes become escapes.
+/// Makes one line of harmless text, in which invisible characters and invalid bytes become escapes.
 pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     let mut shown = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -33,7 +33,7 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
-/// Like [`visible`], for a message whose line breaks and indentation are its layout.
+/// Does as [`visible`] does, for a message whose line breaks and indentation are its layout.
 pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
     let lines: Vec<_> = bytes
         .as_ref()
@@ -43,7 +43,7 @@ pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
     lines.join("\n")
 }
 
-/// The nearest place at or before `index` that is not inside a UTF-8 character.
+/// Gives the nearest place at or before `index` that is not inside a UTF-8 character.
 pub fn boundary(bytes: &[u8], index: usize) -> usize {
     let is_inside = |at: &usize| bytes.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
     let index = index.min(bytes.len());
@@ -53,7 +53,7 @@ pub fn boundary(bytes: &[u8], index: usize) -> usize {
         .unwrap_or(index)
 }
 
-/// At most `limit` bytes, made [`visible`], with an ellipsis where they were cut.
+/// Gives at most `limit` bytes, made [`visible`], with an ellipsis where they were cut.
 pub fn shortened(bytes: impl AsRef<[u8]>, limit: usize) -> String {
     let bytes = bytes.as_ref();
     if bytes.len() <= limit {
@@ -65,7 +65,7 @@ pub fn shortened(bytes: impl AsRef<[u8]>, limit: usize) -> String {
 
 const LONGEST_LINE: usize = 240;
 
-/// The first `count` lines, each shortened, and a line that says how many were left out.
+/// Gives the first `count` lines, each shortened, and a line that says how many were left out.
 pub fn first_lines(bytes: &[u8], count: usize) -> Vec<String> {
     let mut lines = bytes.trim_ascii_end().lines();
     let mut shown: Vec<_> = lines.by_ref().take(count).map(shortened_line).collect();
@@ -76,7 +76,7 @@ pub fn first_lines(bytes: &[u8], count: usize) -> Vec<String> {
     shown
 }
 
-/// The last `count` lines, each shortened, after a line that marks any cut.
+/// Gives the last `count` lines, each shortened, after a line that marks any cut.
 pub fn last_lines(bytes: &[u8], count: usize) -> Vec<String> {
     let lines: Vec<_> = bytes.trim_ascii_end().lines().collect();
     let cut = lines.len().saturating_sub(count);

@@ -33,7 +33,7 @@ pub fn serve_launches() -> io::Result<()> {
     Ok(())
 }
 
-/// A command that runs in a process group of its own, under the limits that the kernel keeps.
+/// Gives a command that runs in a process group of its own, under the limits that the kernel keeps.
 pub fn limited_command(launch: &Launch) -> Command {
     let capped = |resource, wanted: u64| {
         let maximum = getrlimit(resource).maximum;

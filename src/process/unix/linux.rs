@@ -21,7 +21,7 @@ pub fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-/// A path that still works when the file has been replaced.
+/// Gives a path that still works when the file has been replaced.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
@@ -85,7 +85,7 @@ fn proportional_size(pid: Pid) -> Option<u64> {
 
 struct Stat {
     parent: u64,
-    /// Its own CPU time and that of the children it has reaped.
+    /// This is its own CPU time and that of the children it has reaped.
     ticks: u64,
     pages: u64,
 }

@@ -12,7 +12,8 @@ use crate::process::execution::Sample;
 pub const MAXRSS_UNIT: i64 = 1;
 pub const LARGEST_STACK: u64 = 65_520 << 10;
 
-/// macOS cannot: a descendant that leaves its group and loses its parent is out of reach.
+/// macOS cannot do this, so a descendant that leaves its group and loses its parent is out of
+/// reach.
 pub fn adopt_orphans() {}
 
 pub fn own_executable() -> io::Result<PathBuf> {

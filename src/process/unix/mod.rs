@@ -32,10 +32,10 @@ use super::launch::Launch;
 /// Whether a program can fork a fresh copy of itself for each run.
 pub const CAN_FORK: bool = cfg!(target_os = "linux");
 
-/// What runs a shell line, which follows as one more argument.
+/// This runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
 
-/// How long a pipe is read after its program ended, in case a survivor keeps writing to it.
+/// A pipe is read for this long after its program ended, in case a survivor keeps writing to it.
 const LAST_READ: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub struct Host {
     fork_server: Option<Server>,
     uses_fork_server: bool,
     pipes: Vec<(Stream, File)>,
-    /// Held until the program has ended, so that the pipes' closing wakes nobody.
+    /// These are held until the program has ended, so that the pipes' closing wakes nobody.
     write_ends: Vec<File>,
     buffer: Vec<u8>,
 }
@@ -171,7 +171,7 @@ struct Pumped {
     has_reply: bool,
 }
 
-/// The end to read and the end to write.
+/// Gives the end to read and the end to write.
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))

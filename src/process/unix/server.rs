@@ -20,7 +20,7 @@ use super::{protocol, tree};
 use crate::process::execution::{Exit, Status};
 use crate::process::launch::{LAUNCHER_ARGUMENT, Launch};
 
-/// The children that this process started on purpose. Any other child is an adopted orphan.
+/// This process started these children on purpose. Any other child is an adopted orphan.
 static OWN_CHILDREN: Mutex<BTreeSet<i32>> = Mutex::new(BTreeSet::new());
 
 /// The children of one fork server share its hash seed and address layout, so it is replaced after
@@ -30,9 +30,9 @@ const FORKS_PER_SERVER: usize = 100;
 pub struct Server {
     child: Child,
     socket: UnixStream,
-    /// What it runs when asked for the same again.
+    /// It runs this when asked for the same again.
     launch: Option<Launch>,
-    /// Nothing for a launcher, which runs anything for ever.
+    /// A launcher has no such count, since it runs anything for ever.
     forks_left: Option<usize>,
 }
 
@@ -202,7 +202,8 @@ fn descendants(root: Pid) -> Vec<Pid> {
     found
 }
 
-/// Also the group that it leads, if any, which catches children born since the tree was listed.
+/// Kills the group that it leads too, if any, which catches children born since the tree was
+/// listed.
 fn kill(pid: Pid) {
     let _ = kill_process_group(pid, Signal::KILL);
     let _ = kill_process(pid, Signal::KILL);

@@ -19,7 +19,7 @@ use super::capture::{Capture, Stream};
 use super::execution::{Exit, Sample, Status};
 use super::launch::Launch;
 
-/// How long the pipes may stay silent and open after their program ended.
+/// The pipes may stay silent and open for this long after their program ended.
 const LAST_READ: Duration = Duration::from_secs(1);
 
 /// The stack is fixed when a program is linked, and this is all that one built elsewhere can count
@@ -29,7 +29,7 @@ pub const LARGEST_STACK: u64 = 1 << 20;
 /// Whether a program can fork a fresh copy of itself for each run.
 pub const CAN_FORK: bool = false;
 
-/// What runs a shell line, which follows as one more argument.
+/// This runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 4] = ["cmd.exe", "/d", "/s", "/c"];
 
 enum Event {
@@ -125,7 +125,7 @@ fn forward(mut pipe: File, stream: Stream, sender: &SyncSender<Event>) {
     }
 }
 
-/// The end to read and the end to write.
+/// Gives the end to read and the end to write.
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((

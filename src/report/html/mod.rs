@@ -1,13 +1,13 @@
 //! One self-contained page. It carries the report as data, and its script makes text nodes of it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::overview::{self, ChangeList};
 use crate::corpus::natural;
-use crate::schema::Report;
+use crate::schema::{CaseResult, Detail, Report};
 use crate::snake;
 use crate::text::escape::{visible, visible_lines};
 use crate::text::phrase;
@@ -16,84 +16,61 @@ pub const SIGNATURE: &str = r#"<meta name="generator" content="casecheck">"#;
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
+const STYLE: &str = include_str!("page.css");
+const BODY: &str = include_str!("page.html");
+const SCRIPT: &str = include_str!("page.js");
+
 pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let (style, body) = (include_str!("page.css"), include_str!("page.html"));
-    write!(
+    writeln!(writer, "<!doctype html>\n<html lang=\"en\">")?;
+    writeln!(writer, "<meta charset=\"utf-8\">\n{SIGNATURE}")?;
+    writeln!(
         writer,
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{SIGNATURE}\n"
+        r#"<meta http-equiv="Content-Security-Policy" content="{POLICY}">"#
     )?;
-    write!(
-        writer,
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n<style>\n{style}</style>\n{body}"
-    )?;
-    write!(writer, "<script type=\"application/json\" id=\"data\">")?;
+    write!(writer, "<style>\n{STYLE}</style>\n{BODY}")?;
+    write!(writer, r#"<script type="application/json" id="data">"#)?;
     super::json::write(writer, &data(report))?;
-    write!(
+    writeln!(
         writer,
-        "</script>\n<script>\n{}\n{}</script>\n</html>\n",
-        snake::REPLAY_SCRIPT,
-        include_str!("page.js")
+        "</script>\n<script>\n{}\n{SCRIPT}</script>\n</html>",
+        snake::REPLAY_SCRIPT
     )
 }
 
-fn data(report: &Report) -> serde_json::Value {
+fn data(report: &Report) -> Value {
     let mut cases: Vec<_> = report.results.iter().map(|result| &*result.case).collect();
     cases.sort_unstable_by(|left, right| natural(left, right));
     cases.dedup();
-    let numbers: HashMap<_, _> = cases.iter().copied().zip(0_usize..).collect();
-    let mut replays = serde_json::Map::new();
+    let numbers: HashMap<_, usize> = cases.iter().copied().zip(0..).collect();
+
     let mut solutions = Vec::new();
-    for (entry, results) in report
-        .solutions
-        .iter()
-        .zip(overview::by_solution(report))
-        .filter(|(_, results)| !results.is_empty())
-    {
-        let mut rows = Vec::new();
-        for result in results {
-            let number = numbers[&*result.case];
-            let mut detail = result.detail.clone();
-            if let Some(game) = detail
-                .as_mut()
-                .and_then(|detail| detail.replay.take())
-                .and_then(|input| snake::read(input.as_bytes()).ok())
-            {
-                replays
-                    .entry(number.to_string())
-                    .or_insert_with(|| game.replay());
-            }
-            let time = result.time().map(|time| time.as_micros() as f64 / 1e3);
-            rows.push(match result.message.as_deref() {
-                None => json!([number, result.verdict, time, result.expected]),
-                Some(message) => json!([
-                    number,
-                    result.verdict,
-                    time,
-                    result.expected,
-                    visible(message),
-                    detail
-                ]),
-            });
+    for (entry, results) in report.solutions.iter().zip(overview::by_solution(report)) {
+        if results.is_empty() {
+            continue;
         }
-        let (name, problem) = (visible(&*entry.solution), visible(&*entry.problem));
-        solutions.push(json!({ "name": name, "problem": problem, "limit": entry.time_limit_ms, "results": rows }));
+        let rows: Vec<_> = results
+            .iter()
+            .map(|result| row(result, numbers[&*result.case]))
+            .collect();
+        solutions.push(json!({
+            "name": visible(&*entry.solution),
+            "problem": visible(&*entry.problem),
+            "limit": entry.time_limit_ms,
+            "results": rows,
+        }));
     }
-    let unmet = overview::uncaught(report).map(|uncaught| uncaught.sentence());
-    let changes = overview::changes(report)
-        .into_iter()
-        .map(|ChangeList { heading, names }| format!("{heading}: {}", phrase::listed(names)));
-    let diagnoses = report
-        .diagnoses
-        .iter()
-        .map(|diagnosis| diagnosis.message.clone());
-    let remarks = report
-        .errors
-        .iter()
-        .cloned()
-        .chain(unmet)
-        .chain(diagnoses)
-        .chain(changes)
-        .chain(report.notes.iter().cloned());
+    let mut replays = BTreeMap::new();
+    for result in &report.results {
+        let input = result
+            .detail
+            .as_ref()
+            .and_then(|detail| detail.replay.as_ref());
+        if let Some(Ok(game)) = input.map(|input| snake::read(input.as_bytes())) {
+            replays
+                .entry(numbers[&*result.case])
+                .or_insert_with(|| game.replay());
+        }
+    }
     let table: Vec<_> = overview::table(report)
         .into_iter()
         .map(|row| json!([row.is_fine, row.cells]))
@@ -102,11 +79,48 @@ fn data(report: &Report) -> serde_json::Value {
         "ok": report.ok,
         "subject": overview::subject(report),
         "totals": overview::totals(report),
-        "remarks": remarks.map(visible_lines).collect::<Vec<_>>(),
+        "remarks": remarks(report),
         "headings": overview::TABLE_HEADINGS,
         "table": table,
         "cases": cases.iter().map(visible).collect::<Vec<_>>(),
         "solutions": solutions,
         "replays": replays,
     })
+}
+
+/// A result is a list and not an object, since a page may hold a great many.
+fn row(result: &CaseResult, case: usize) -> Value {
+    let time = result.time().map(|time| time.as_micros() as f64 / 1e3);
+    let Some(message) = &result.message else {
+        return json!([case, result.verdict, time, result.expected]);
+    };
+    // The page has each game once, among the replays.
+    let detail = result.detail.clone().map(|detail| Detail {
+        replay: None,
+        ..*detail
+    });
+    json!([
+        case,
+        result.verdict,
+        time,
+        result.expected,
+        visible(&**message),
+        detail
+    ])
+}
+
+fn remarks(report: &Report) -> Vec<String> {
+    let mut remarks = report.errors.clone();
+    remarks.extend(overview::uncaught(report).map(|uncaught| uncaught.sentence()));
+    remarks.extend(
+        report
+            .diagnoses
+            .iter()
+            .map(|diagnosis| diagnosis.message.clone()),
+    );
+    for ChangeList { heading, names } in overview::changes(report) {
+        remarks.push(format!("{heading}: {}", phrase::listed(names)));
+    }
+    remarks.extend_from_slice(&report.notes);
+    remarks.iter().map(visible_lines).collect()
 }

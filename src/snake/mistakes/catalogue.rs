@@ -283,12 +283,12 @@ fn turn_a_second_early(game: &mut Game) {
     }
 }
 
-/// `second`, if the game gets that far.
+/// Gives `second`, if the game gets that far.
 fn outlives(course: &Course, second: u32) -> Option<u32> {
     (course.seconds >= second).then_some(second)
 }
 
-/// The second at which right turns less left turns first come to `total`.
+/// Gives the second at which right turns less left turns first come to `total`.
 fn winds_to(game: &Game, course: &Course, total: i32) -> Option<u32> {
     let mut winding = 0;
     let reaches_total = |turn: &&Turn| {

@@ -8,18 +8,18 @@ use crate::snake::simulate::{self, Course, Twist};
 
 #[derive(Clone, Copy)]
 pub enum Variation {
-    /// Plays another game than the one that was given.
+    /// It plays another game than the one that was given.
     Misreads(fn(&mut Game)),
     Plays(Twist),
-    /// Has a second loop for the time after the last turn, and the twist is in that.
+    /// It has a second loop for the time after the last turn, and the twist is in that.
     EndsWith(Twist),
-    /// Plays rightly, and prints this.
+    /// It plays rightly, and prints this.
     Prints(fn(&Game, &Course) -> u32),
-    /// Crashes at the second that this gives.
+    /// It crashes at the second that this gives.
     Crashes(fn(&Game, &Course) -> Option<u32>),
-    /// Crashes during the second that this gives, unless that one is fatal and it sees so first.
+    /// It crashes during the second that this gives, unless that one is fatal and it sees so first.
     CrashesDuring(fn(&Game) -> u32),
-    /// Does anything at all from the second that this gives.
+    /// It does anything at all from the second that this gives.
     Derails(fn(&Game, &Course) -> Option<u32>),
 }
 
@@ -53,7 +53,7 @@ impl Variation {
         }
     }
 
-    /// The first second in which the mistaken game departs from the right one.
+    /// Gives the first second in which the mistaken game departs from the right one.
     pub fn first_matters(self, game: &Game) -> u32 {
         let (right, course) = simulate::history(game);
         let wrong = match self {
