@@ -93,14 +93,36 @@ pub fn compare(bytes: &[u8]) {
 mod tests {
     use proptest::prelude::*;
 
+    use crate::snake;
+
     proptest! {
         #![proptest_config(crate::testing::seeded(500))]
 
         #[test]
-        fn seeded_inputs_pass_the_fuzz_targets(text in "([0-3]{1,2}|[ \n\r|*.]|\n| D\n|답|뱀){0,24}") {
+        fn seeded_noise_passes_the_fuzz_targets(
+            text in "([0-3]{1,2}|[ \n\r|*.]|\n| D\n|답|뱀){0,24}",
+        ) {
             super::game(text.as_bytes());
             super::post(text.as_bytes());
             super::compare(text.as_bytes());
+        }
+
+        /// Noise is hardly ever a game, so this starts from one and then spoils a byte of it.
+        #[test]
+        fn seeded_games_pass_the_fuzz_targets(
+            seed: u64,
+            index in 0..300_u64,
+            place: prop::sample::Index,
+            byte in prop::sample::select(&b"0123456789 \nLD"[..]),
+        ) {
+            let game = snake::generate(seed, index).to_bytes();
+            prop_assert!(snake::read(&game).is_ok());
+            let mut spoilt = game.clone();
+            spoilt[place.index(game.len())] = byte;
+            for bytes in [game, spoilt] {
+                super::game(&bytes);
+                super::post(&bytes);
+            }
         }
     }
 }

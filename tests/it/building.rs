@@ -112,6 +112,25 @@ fn a_source_is_built_once_until_the_compiler_changes() {
 }
 
 #[test]
+fn the_log_shows_each_command_and_each_decision_of_the_cache() {
+    require!("gcc");
+    let project = Project::new();
+    project.case("t/1", "", "1").file("a\x1b.c", prints("1"));
+    project
+        .run_logged("t a\x1b.c")
+        .exits(0)
+        .says("since it is not in the cache")
+        .says("-std=gnu99")
+        .never_says("\x1b");
+    project
+        .run_logged("t a\x1b.c")
+        .says("reusing the build")
+        .says("status=Exited(0)")
+        .never_says("-std=gnu99");
+    assert_eq!(project.run("t a\x1b.c").stderr, "");
+}
+
+#[test]
 fn concurrent_runs_share_a_cache_and_leave_the_folder_alone() {
     require!("gcc");
     let project = Project::new();

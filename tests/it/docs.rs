@@ -34,6 +34,17 @@ fn steady(line: &str) -> String {
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Reads from a command's shown output how it must end. One that shows nothing must pass.
+fn exit_code_of(shown: &str) -> i32 {
+    let matches = |pattern| Regex::new(pattern).unwrap().is_match(shown);
+    let has_failed = matches(r"failed \([^)]*\)( in|$|, [1-9])| fails |WA +counterexample");
+    if matches(r"(?m)^error: ") {
+        2
+    } else {
+        i32::from(has_failed)
+    }
+}
+
 #[test]
 fn every_command_does_what_the_page_shows() {
     require!("g++", "python3");
@@ -64,11 +75,9 @@ fn every_command_does_what_the_page_shows() {
                     .args(["-c", command])
                     .env("PATH", &path),
             );
-            let may_fail = ["failed (", "fails", " WA ", "error"]
-                .iter()
-                .any(|word| shown.contains(word));
-            assert!(
-                run.code == Some(0) || may_fail,
+            assert_eq!(
+                run.code,
+                Some(exit_code_of(shown)),
                 "{name}: `{command}`\n{}",
                 run.text()
             );

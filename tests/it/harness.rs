@@ -148,6 +148,7 @@ impl Project {
             "NO_COLOR",
             "CLICOLOR_FORCE",
             "CI_NODE_INDEX",
+            "CASECHECK_LOG",
         ] {
             command.env_remove(name);
         }
@@ -172,6 +173,11 @@ impl Project {
 
     pub fn run(&self, line: &str) -> Run {
         Run::of(&mut self.command(line))
+    }
+
+    /// Runs with the debug log, which shows how each program was started.
+    pub fn run_logged(&self, line: &str) -> Run {
+        Run::of(self.command(line).env("CASECHECK_LOG", "1"))
     }
 
     pub fn run_with_input(&self, line: &str, input: impl AsRef<[u8]>) -> Run {

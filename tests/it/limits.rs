@@ -15,8 +15,11 @@ fn judge(cases: &[(&str, &str)], flags: &str, verdicts: &str) -> Run {
     if cfg!(target_os = "linux") {
         // The first runs of a solution are always cold.
         (0..6).for_each(|number| _ = project.case(&format!("t/-{number}"), "", ""));
-        let warm = project.judge(&format!("t -s '{ROOT}/tests/programs/fixture.rs' {flags}"));
+        let warm = project.run_logged(&format!(
+            "t -s '{ROOT}/tests/programs/fixture.rs' {flags} --json -"
+        ));
         warm.verdicts(&format!("AC AC AC AC AC AC {verdicts}"))
+            .says("forked=true")
             .never_says("warm start");
     }
     project.assert_no_temporary_files();
@@ -54,6 +57,21 @@ fn a_verdict_does_not_depend_on_the_number_of_jobs() {
         "-t 0.5 -j 8",
         "AC AC AC AC AC AC AC AC",
     );
+}
+
+#[test]
+fn a_narrow_time_out_is_run_again_alone() {
+    for (jobs, verdicts) in [(2, "AC AC"), (1, "TLE AC")] {
+        let project = Project::new();
+        let [marker, done] = ["marker", "done"].map(|name| project.outside(name));
+        // The first case is just too slow once. Then it says whether the second case has ended.
+        let first = format!("spin-once {}\nexists {}", marker.display(), done.display());
+        let second = format!("sleep 2000\ntouch {}", done.display());
+        project.case("t/1", first, "true").case("t/2", second, "");
+        project
+            .judge(&format!("t -s FIXTURE -t 1 -j {jobs}"))
+            .verdicts(verdicts);
+    }
 }
 
 #[test]

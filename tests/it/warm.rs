@@ -8,7 +8,17 @@ fn with_cases(count: usize, input: &str, answer: &str) -> Project {
     project
 }
 
-/// Python and C for "my parent is a copy of me".
+/// Fails unless some cases were forked, and every one of those passed as it was.
+#[track_caller]
+fn assert_passes_warm(project: &Project, solution: &str) {
+    project
+        .run_logged(&format!("t {solution}"))
+        .exits(0)
+        .says("forked=true")
+        .never_says("again cold");
+}
+
+/// These are Python and C for "my parent is a copy of me".
 const IS_WARM_PYTHON: &str =
     "import os\nis_warm = 'server.py' in open('/proc/self/cmdline').read()\n";
 const IS_WARM_C: &str = "#include <stdio.h>\n#include <string.h>\n#include <unistd.h>
@@ -48,11 +58,10 @@ fn the_stub_survives_any_global_and_carries_nothing_over() {
         int read, write, time, fork, close, wait4, kill, syscall, dup2, recvmsg, runs;
         struct Early { Early() { printf(\"early %d \", ++runs); } } early;
         int main() { printf(\"%d\", ++read + time + fork); }";
-    with_cases(250, "", "early 1 1")
-        .file("a.cpp", source)
-        .run("t a.cpp")
-        .exits(0)
-        .never_says("warm");
+    assert_passes_warm(
+        with_cases(250, "", "early 1 1").file("a.cpp", source),
+        "a.cpp",
+    );
 }
 
 #[test]
@@ -79,7 +88,7 @@ exit()";
     )
     .exits(0);
     (0..12).for_each(|number| _ = project.file(&format!("t/{number}.out"), &cold.stdout));
-    project.run("t a.py").exits(0).never_says("warm");
+    assert_passes_warm(&project, "a.py");
 }
 
 #[test]
@@ -95,11 +104,7 @@ fn python_still_does_what_only_its_ending_does() {
         "import atexit\natexit.register(print, 1)",
         "import threading\nthreading.Timer(0.01, print, [1]).start()",
     ] {
-        project
-            .file("a.py", source)
-            .run("t a.py")
-            .exits(0)
-            .never_says("warm");
+        assert_passes_warm(project.file("a.py", source), "a.py");
     }
 }
 
@@ -129,8 +134,11 @@ fn a_python_traceback_has_only_the_solutions_frames() {
             "a.py",
             "import math\nprint(collections.deque)\nimport collections",
         )
-        .judge("t a.py -j 1")
+        .run_logged("t a.py -j 1 --json -")
         .exits(1);
+    // Only the first three forks are repeated, so the last result is that of a fork.
+    assert_eq!(run.stderr.matches("forked=true").count(), 14);
+    assert_eq!(run.stderr.matches("again cold").count(), 3);
     let detail = |index: usize| run.json()["results"][index]["detail"]["excerpts"].clone();
     assert!(
         detail(0) == detail(19) && detail(0).to_string().contains("NameError"),
@@ -171,7 +179,9 @@ fn a_server_that_dies_is_replaced() {
             "{IS_WARM_PYTHON}if is_warm and open(0).read(): os.kill(os.getppid(), 9)\nprint(1)"
         ),
     );
-    project.run("t a.py -j 1").exits(0).says("20 passed");
+    let run = project.run_logged("t a.py -j 1").exits(0).says("20 passed");
+    let (_, afterwards) = run.stderr.split_once("its server was lost").unwrap();
+    assert!(afterwards.contains("forked=true"));
 }
 
 #[test]
@@ -180,8 +190,6 @@ fn a_module_beside_the_source_hides_the_standard_one() {
     let project = with_cases(12, "", "mine");
     project
         .file("heapq.py", "print('mine')")
-        .file("a.py", "import heapq")
-        .run("t a.py")
-        .exits(0)
-        .never_says("warm");
+        .file("a.py", "import heapq");
+    assert_passes_warm(&project, "a.py");
 }

@@ -29,6 +29,12 @@ fn obey(order: &str, input: &mut dyn BufRead) -> io::Result<()> {
         "abort" => std::process::abort(),
         "sleep" => std::thread::sleep(Duration::from_millis(number)),
         "spin" => spin(Duration::from_millis(number)),
+        "spin-once" => {
+            if std::fs::File::create_new(rest).is_ok() {
+                spin(Duration::from_millis(1200));
+            }
+        }
+        "exists" => println!("{}", std::fs::exists(rest)?),
         "allocate" => {
             (0..number.min(2048)).for_each(|_| std::mem::forget(black_box(vec![1_u8; 1 << 20])))
         }
