@@ -265,3 +265,36 @@ fn a_polygon_package_brings_its_tests_checker_and_solutions() {
         .judge("p -s p/solutions/a")
         .verdicts("AC AC WA");
 }
+
+#[test]
+fn a_polygon_package_that_was_written_by_hand_is_judged_whole() {
+    let project = Project::new();
+    project.file("p/data/01", "1").file("p/data/01.a", "1");
+    project.script("p/right", "cat").script("p/wrong", "echo 2");
+    let run = |arguments: &str, rest: &str| {
+        let judging = "<judging><testset><test-count>1</test-count>\
+            <input-path-pattern>data/%02d</input-path-pattern>\
+            <answer-path-pattern>data/%02d.a</answer-path-pattern></testset></judging>";
+        project
+            .file(
+                "p/problem.xml",
+                format!("<problem>{judging}{rest}</problem>"),
+            )
+            .run(arguments)
+    };
+    let solution = |tag, path| format!("<solution tag='{tag}'><source path='{path}'/></solution>");
+    let listed = |solutions: &str| format!("<assets><solutions>{solutions}</solutions></assets>");
+    let main = solution("main", "right");
+
+    run("p", &listed(&(solution("accepted", "right") + &main))).exits(0);
+    run("p", &(listed(&main) + &solution("accepted", "wrong"))).exits(1);
+    run("p/data", &listed(&solution("wrong-answer", "right")))
+        .exits(1)
+        .says("not caught");
+    run("p", &listed(&(solution("rejected", "right") + &main)))
+        .exits(2)
+        .says("keep one");
+    run("p", &(listed(&main) + "</problem><problem>"))
+        .exits(2)
+        .says("not valid XML");
+}

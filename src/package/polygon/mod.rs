@@ -29,8 +29,13 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
-    let Manifest { judging, assets } = quick_xml::de::from_str(&read::text(path)?)
-        .context("it is not valid XML for a Polygon package; get the package again")?;
+    let Manifest {
+        judging,
+        checker,
+        interactor,
+        validators,
+        solutions,
+    } = xml::parse(&read::text(path)?)?;
     if judging.run_count.as_ref().is_some_and(|count| count != "1") {
         bail!(
             "multi-pass (run-twice) problems are not supported, so nothing is judged; \
@@ -49,18 +54,20 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         }
     };
     let settings = Settings {
-        checker: find("checker", &assets.checker),
-        interactor: find("interactor", &assets.interactor),
+        checker: find("checker", &checker),
+        interactor: find("interactor", &interactor),
         ..settings(root, &judging, testset)?
     };
-    let validators = assets.validator.iter().chain(&assets.validators.all);
     Ok(Package {
         manifest: path.to_owned(),
         settings,
         tests: tests(root, testset)?,
         missing,
-        validators: validators.filter_map(|asset| source(root, asset)).collect(),
-        submissions: submissions(root, &assets.solutions.all, &mut omissions),
+        validators: validators
+            .iter()
+            .filter_map(|asset| source(root, asset))
+            .collect(),
+        submissions: submissions(root, &solutions, &mut omissions)?,
         derivation: None,
         omissions,
     })
@@ -77,7 +84,7 @@ fn main_testset<'a>(
             None | Some("tests") => main = main.or(Some(testset)),
             Some(name) => omissions.lack(root, Feature::Testset(name.to_owned())),
         }
-        if testset.tests.all.iter().any(|test| test.points.is_some()) {
+        if testset.tests.iter().any(|test| test.has_points) {
             omissions.lack(root, Feature::Scores);
         }
     }
@@ -85,9 +92,9 @@ fn main_testset<'a>(
 }
 
 fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Settings> {
-    let time = number("time-limit", &testset.time_limit)?
+    let time = testset
+        .time_limit
         .map(|milliseconds| format!("{milliseconds}ms").parse());
-    let memory = number("memory-limit", &testset.memory_limit)?;
     let headers = format!("-I{}", root.join("files").display());
     let cpp = Language::with_flags(&["-std=gnu++20", &headers]);
     Ok(Settings {
@@ -96,7 +103,7 @@ fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Setting
         time_limit: time
             .transpose()
             .map_err(|remedy| anyhow!("<time-limit>: {remedy}"))?,
-        memory_limit: memory.map(|bytes| Size(bytes.min(1 << 40))),
+        memory_limit: testset.memory_limit.map(|bytes| Size(bytes.min(1 << 40))),
         protocol: Some(ProtocolName::Testlib),
         language: BTreeMap::from([("cpp".to_owned(), cpp)]),
         ..Settings::default()
@@ -113,25 +120,15 @@ fn file_name(key: &str, name: &str, stream: &str) -> Result<Option<FileName>> {
         .map_err(|remedy| anyhow!("{key} is `{name}`; {remedy}"))
 }
 
-fn number(key: &str, text: &str) -> Result<Option<u64>> {
-    match text.trim() {
-        "" => Ok(None),
-        text => text
-            .parse()
-            .map(Some)
-            .with_context(|| format!("<{key}> is `{text}`; write a whole number")),
-    }
-}
-
 fn source(root: &Path, asset: &Asset) -> Option<PathBuf> {
-    Some(root.join(&asset.source.as_ref()?.path))
+    Some(root.join(asset.source.as_ref()?))
 }
 
 /// The error says why the program is not there.
 fn program(root: &Path, asset: &Asset) -> Result<PathBuf, String> {
     let places = asset.source.iter().chain(&asset.copy);
     let found = places
-        .map(|place| root.join(&place.path))
+        .map(|place| root.join(place))
         .find(|path| path.is_file());
     found.ok_or_else(|| match source(root, asset) {
         Some(path) => format!("{} is missing", paths::name(&path)),
@@ -140,29 +137,42 @@ fn program(root: &Path, asset: &Asset) -> Result<PathBuf, String> {
 }
 
 /// The main solution comes first, so that it is the reference.
-fn submissions(root: &Path, solutions: &[Asset], omissions: &mut Omissions) -> Vec<Submission> {
-    let mut submissions = Vec::new();
-    for solution in solutions {
+fn submissions(
+    root: &Path,
+    solutions: &[Asset],
+    omissions: &mut Omissions,
+) -> Result<Vec<Submission>> {
+    let (main, others): (Vec<_>, Vec<_>) = solutions
+        .iter()
+        .partition(|solution| solution.tag == "main");
+    let mut submissions: Vec<Submission> = Vec::new();
+    for solution in main.into_iter().chain(others) {
         let Some(path) = source(root, solution) else {
             continue;
         };
         let tag = &solution.tag;
-        match of_tag(tag) {
-            Some(expectation) => {
-                let place = if tag == "main" { 0 } else { submissions.len() };
-                submissions.insert(
-                    place,
-                    Submission {
-                        path,
-                        expectation,
-                        sets_time_limit: false,
-                    },
-                );
-            }
-            None => omissions.skip(&path, format!("its tag `{tag}` demands no verdict")),
+        let Some(expectation) = of_tag(tag) else {
+            omissions.skip(&path, format!("its tag `{tag}` demands no verdict"));
+            continue;
+        };
+        let earlier = submissions.iter().find(|known| known.path == path);
+        match earlier.map(|known| &known.expectation) {
+            None => submissions.push(Submission {
+                path,
+                expectation,
+                sets_time_limit: false,
+            }),
+            Some(known)
+                if known.permitted == expectation.permitted
+                    && known.required == expectation.required => {}
+            Some(known) => bail!(
+                "{} is tagged both `{}` and `{tag}`; keep one",
+                paths::name(&path),
+                known.name
+            ),
         }
     }
-    submissions
+    Ok(submissions)
 }
 
 struct TestFolder(PathBuf);
@@ -174,23 +184,19 @@ impl Conventions for TestFolder {
 }
 
 fn tests(root: &Path, testset: &Testset) -> Result<Tests> {
-    let count = number("test-count", &testset.test_count)?
+    let count = testset
+        .test_count
         .filter(|count| *count <= MOST_TESTS)
         .context("<test-count> is missing, or over 100,000")?;
-    let path = |pattern: &str, usual, test| match pattern.trim() {
-        "" => numbered(root, usual, test),
-        pattern => numbered(root, pattern, test),
-    };
     let mut listed = Vec::new();
     let mut absent = Vec::new();
     // Tests beyond the count are judged too, rather than left out unseen.
     for (index, test) in (1..=MOST_TESTS).enumerate() {
-        let input = path(&testset.input_path_pattern, "tests/%02d", test)?;
+        let input = numbered(root, &testset.input_path_pattern, test)?;
         if input.is_file() {
-            let answer = path(&testset.answer_path_pattern, "tests/%02d.a", test)?;
+            let answer = numbered(root, &testset.answer_path_pattern, test)?;
             let group = testset
                 .tests
-                .all
                 .get(index)
                 .and_then(|test| test.group.as_deref());
             listed.push(Case::listed(&input, &answer, group));
@@ -200,17 +206,24 @@ fn tests(root: &Path, testset: &Testset) -> Result<Tests> {
             break;
         }
     }
-    let folder = root.join("tests");
+    let usual = root.join("tests");
     Ok(Tests {
+        folder: folder_of_inputs(root, &testset.input_path_pattern),
         new_cases: NewCases {
-            folder: folder.clone(),
+            folder: usual.clone(),
             answer_extension: "out",
         },
-        conventions: Box::new(TestFolder(folder.clone())),
-        folder,
+        conventions: Box::new(TestFolder(usual)),
         listed,
         absent,
     })
+}
+
+/// Gives the last folder of a pattern that comes before its number.
+fn folder_of_inputs(root: &Path, pattern: &str) -> PathBuf {
+    let before_number = pattern.split('%').next().unwrap_or_default();
+    let (folder, _) = before_number.rsplit_once('/').unwrap_or_default();
+    paths::absolute(&root.join(folder))
 }
 
 /// Fills a pattern such as `tests/%02d`.

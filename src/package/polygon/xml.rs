@@ -1,84 +1,121 @@
 //! `problem.xml`, as far as casecheck reads it.
+//!
+//! A program is found wherever its element stands. A mapping by fixed paths would pass over a
+//! misplaced interactor or solution, and the package would be judged without it.
 
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use anyhow::{Context, Result};
+use roxmltree::{Document, Node};
 
-#[derive(Deserialize)]
 pub struct Manifest {
     pub judging: Judging,
-    #[serde(default)]
-    pub assets: Assets,
+    pub checker: Option<Asset>,
+    pub interactor: Option<Asset>,
+    pub validators: Vec<Asset>,
+    pub solutions: Vec<Asset>,
 }
 
-#[derive(Deserialize)]
 pub struct Judging {
-    #[serde(rename = "@run-count")]
     pub run_count: Option<String>,
-    #[serde(rename = "@input-file", default)]
     pub input_file: String,
-    #[serde(rename = "@output-file", default)]
     pub output_file: String,
-    #[serde(rename = "testset", default)]
     pub testsets: Vec<Testset>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "kebab-case", default)]
 pub struct Testset {
-    #[serde(rename = "@name")]
     pub name: Option<String>,
     /// This is in milliseconds.
-    pub time_limit: String,
+    pub time_limit: Option<u64>,
     /// This is in bytes.
-    pub memory_limit: String,
-    pub test_count: String,
+    pub memory_limit: Option<u64>,
+    pub test_count: Option<u64>,
     pub input_path_pattern: String,
     pub answer_path_pattern: String,
-    pub tests: TestList,
+    pub tests: Vec<Test>,
 }
 
-#[derive(Default, Deserialize)]
-pub struct TestList {
-    #[serde(rename = "test", default)]
-    pub all: Vec<Test>,
-}
-
-#[derive(Deserialize)]
 pub struct Test {
-    #[serde(rename = "@group")]
     pub group: Option<String>,
-    #[serde(rename = "@points")]
-    pub points: Option<String>,
+    pub has_points: bool,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Assets {
-    pub checker: Option<Asset>,
-    pub interactor: Option<Asset>,
-    /// An older package has its one validator here.
-    pub validator: Option<Asset>,
-    pub validators: AssetList,
-    pub solutions: AssetList,
-}
-
-#[derive(Default, Deserialize)]
-pub struct AssetList {
-    #[serde(rename = "validator", alias = "solution", default)]
-    pub all: Vec<Asset>,
-}
-
-#[derive(Deserialize)]
 pub struct Asset {
-    #[serde(rename = "@tag", default)]
     pub tag: String,
-    pub source: Option<Location>,
-    pub copy: Option<Location>,
+    pub source: Option<PathBuf>,
+    pub copy: Option<PathBuf>,
 }
 
-#[derive(Deserialize)]
-pub struct Location {
-    #[serde(rename = "@path")]
-    pub path: PathBuf,
+pub fn parse(text: &str) -> Result<Manifest> {
+    let document = Document::parse(text).context("it is not valid XML; get the package again")?;
+    let all = |name| elements(document.root(), name);
+    Ok(Manifest {
+        judging: judging(all("judging").next().context("it has no <judging>")?)?,
+        checker: all("checker").next().map(asset),
+        interactor: all("interactor").next().map(asset),
+        validators: all("validator").map(asset).collect(),
+        solutions: all("solution").map(asset).collect(),
+    })
+}
+
+fn judging(node: Node) -> Result<Judging> {
+    let testsets = node
+        .children()
+        .filter(|child| child.has_tag_name("testset"));
+    Ok(Judging {
+        run_count: attribute(node, "run-count"),
+        input_file: attribute(node, "input-file").unwrap_or_default(),
+        output_file: attribute(node, "output-file").unwrap_or_default(),
+        testsets: testsets.map(testset).collect::<Result<_>>()?,
+    })
+}
+
+fn testset(node: Node) -> Result<Testset> {
+    let field = |name| child(node, name)?.text().map(str::trim);
+    let number = |name| {
+        let parse = |text: &str| {
+            text.parse()
+                .with_context(|| format!("<{name}> is `{text}`; write a whole number"))
+        };
+        field(name).map(parse).transpose()
+    };
+    let test = |node: Node| Test {
+        group: attribute(node, "group"),
+        has_points: node.has_attribute("points"),
+    };
+    Ok(Testset {
+        name: attribute(node, "name"),
+        time_limit: number("time-limit")?,
+        memory_limit: number("memory-limit")?,
+        test_count: number("test-count")?,
+        input_path_pattern: field("input-path-pattern")
+            .unwrap_or("tests/%02d")
+            .to_owned(),
+        answer_path_pattern: field("answer-path-pattern")
+            .unwrap_or("tests/%02d.a")
+            .to_owned(),
+        tests: elements(node, "test").map(test).collect(),
+    })
+}
+
+fn asset(node: Node) -> Asset {
+    let path = |name| child(node, name)?.attribute("path").map(PathBuf::from);
+    Asset {
+        tag: attribute(node, "tag").unwrap_or_default(),
+        source: path("source"),
+        copy: path("copy"),
+    }
+}
+
+fn elements<'a>(node: Node<'a, 'a>, name: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    node.descendants()
+        .filter(move |inner| inner.has_tag_name(name))
+}
+
+fn child<'a>(node: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
+    node.children().find(|child| child.has_tag_name(name))
+}
+
+fn attribute(node: Node, name: &str) -> Option<String> {
+    node.attribute(name).map(String::from)
 }
