@@ -298,3 +298,26 @@ fn a_polygon_package_that_was_written_by_hand_is_judged_whole() {
         .exits(2)
         .says("not valid XML");
 }
+
+#[test]
+fn yaml_that_is_loosely_written_is_read() {
+    let manifests = [
+        "[]",
+        "limits: []\nconstants: []",
+        "limits:",
+        "limits: {time_multiplier: '2', time_multipliers: []}",
+    ];
+    let project = kattis("");
+    project.file("p/data/testdata.yaml", "[]").file(
+        "p/submissions/submissions.yaml",
+        "accepted: []\nwrong_answer:\nother/*: {permitted: [MLE]}",
+    );
+    for manifest in manifests {
+        project.file("p/problem.yaml", manifest).run("p").exits(0);
+    }
+    project
+        .file("p/problem.yaml", "name: A\nlimits: [1]")
+        .run("p")
+        .exits(2)
+        .says("line 2");
+}

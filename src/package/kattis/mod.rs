@@ -13,7 +13,7 @@ use anyhow::{Result, anyhow, bail};
 
 use groups::Groups;
 use submissions::Dialect;
-use yaml::{Manifest, StatedLimits};
+use yaml::{Manifest, StatedLimits, Words};
 
 use super::description::{Derivation, MissingProgram, NewCases, Omissions, Package, Tests};
 use crate::config::{Language, ProtocolName, Settings, Size};
@@ -38,15 +38,10 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     if root.join("include").is_dir() {
         omissions.lack(root, Feature::IncludedFiles);
     }
-    if manifest
-        .constants
-        .as_ref()
-        .is_some_and(|constants| !constants.is_empty())
-    {
+    if !manifest.constants.0.is_empty() {
         omissions.lack(root, Feature::Constants);
     }
-    let no_limits = StatedLimits::default();
-    let limits = manifest.limits.as_ref().unwrap_or(&no_limits);
+    let limits = &manifest.limits.0;
     let mut settings = settings(root, limits)?;
 
     let is_interactive = declares(&manifest, "interactive");
@@ -178,19 +173,19 @@ fn parsed<T: FromStr<Err = &'static str>>(name: &str, text: Option<&str>) -> Res
 }
 
 fn derivation(limits: &StatedLimits, dialect: Dialect) -> Derivation {
-    let positive = |number: Option<f64>| number.filter(|number| *number > 0.0);
+    let positive = |words: &Words| {
+        let number: f64 = words.last()?.parse().ok()?;
+        (number.is_finite() && number > 0.0).then_some(number)
+    };
     if dialect.is_legacy {
         return Derivation {
-            factor: positive(limits.time_multiplier).unwrap_or(5.0),
+            factor: positive(&limits.time_multiplier).unwrap_or(5.0),
             resolution: 1.0,
         };
     }
-    let factor = limits
-        .time_multipliers
-        .as_ref()
-        .and_then(|given| given.ac_to_time_limit);
+    let factor = &limits.time_multipliers.0.ac_to_time_limit;
     Derivation {
         factor: positive(factor).unwrap_or(2.0),
-        resolution: positive(limits.time_resolution).unwrap_or(1.0),
+        resolution: positive(&limits.time_resolution).unwrap_or(1.0),
     }
 }

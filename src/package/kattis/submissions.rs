@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::programs;
-use super::yaml::{self, SubmissionRules, TimeLimitUse, Words};
+use super::yaml::{self, Section, SubmissionRules, TimeLimitUse, Words};
 use crate::expectation::{ANY, Expectation};
 use crate::files::paths;
 use crate::note::Note;
@@ -26,8 +26,9 @@ pub struct Dialect {
 
 struct Rule {
     pattern: GlobMatcher,
-    permitted: Option<BTreeSet<Verdict>>,
-    required: Option<BTreeSet<Verdict>>,
+    /// The verdicts are checked only where the rule applies, so one that is unused harms nothing.
+    permitted: Option<Words>,
+    required: Option<Words>,
     sets_time_limit: Option<bool>,
 }
 
@@ -42,7 +43,7 @@ pub fn read(root: &Path, dialect: Dialect, omissions: &mut Omissions) -> Result<
             let applies =
                 |rule: &&Rule| rule.pattern.is_match(&name) || rule.pattern.is_match(inside);
             let own_rules: Vec<_> = rules.iter().filter(applies).collect();
-            let Some(expectation) = expectation(&name, dialect, &own_rules) else {
+            let Some(expectation) = expectation(&name, dialect, &own_rules)? else {
                 omissions.skip(&path, format!("{name}/ demands no verdict"));
                 continue;
             };
@@ -65,8 +66,7 @@ pub fn read(root: &Path, dialect: Dialect, omissions: &mut Omissions) -> Result<
 /// The rules are sorted by pattern, so that of a folder comes before those of its files.
 fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
-    for (pattern, rule) in yaml::load::<SubmissionRules>(file)? {
-        let rule = rule.unwrap_or_default();
+    for (pattern, Section(rule)) in yaml::load::<SubmissionRules>(file)? {
         for key in rule.others.into_keys() {
             if !PASSIVE_KEYS.contains(&key.as_str()) {
                 omissions.of_submissions.push(Note::UncheckedSubmissionKey {
@@ -81,8 +81,8 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
             .context("submissions.yaml has a bad pattern")?;
         rules.push(Rule {
             pattern: glob.compile_matcher(),
-            permitted: rule.permitted.map(verdicts).transpose()?,
-            required: rule.required.map(verdicts).transpose()?,
+            permitted: rule.permitted,
+            required: rule.required,
             sets_time_limit: match rule.use_for_time_limit {
                 Some(TimeLimitUse::Switch(is_used)) => Some(is_used),
                 _ => None,
@@ -92,21 +92,24 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
     Ok(rules)
 }
 
-fn expectation(folder: &str, dialect: Dialect, rules: &[&Rule]) -> Option<Expectation> {
+fn expectation(folder: &str, dialect: Dialect, rules: &[&Rule]) -> Result<Option<Expectation>> {
     let anything = || (!rules.is_empty()).then(|| Expectation::new(folder, &[], ANY));
-    let mut expectation = of_folder(folder, dialect).or_else(anything)?;
+    let Some(mut expectation) = of_folder(folder, dialect).or_else(anything) else {
+        return Ok(None);
+    };
     for rule in rules {
-        if let Some(permitted) = &rule.permitted {
+        if let Some(names) = &rule.permitted {
+            let permitted = verdicts(names)?;
             expectation
                 .required
                 .retain(|verdict| permitted.contains(verdict));
-            expectation.permitted.clone_from(permitted);
+            expectation.permitted = permitted;
         }
-        if let Some(required) = &rule.required {
-            expectation.required.clone_from(required);
+        if let Some(names) = &rule.required {
+            expectation.required = verdicts(names)?;
         }
     }
-    Some(expectation)
+    Ok(Some(expectation))
 }
 
 fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
@@ -127,9 +130,9 @@ fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
     Some(expectation)
 }
 
-fn verdicts(names: Words) -> Result<BTreeSet<Verdict>> {
+fn verdicts(names: &Words) -> Result<BTreeSet<Verdict>> {
     let mut verdicts = BTreeSet::new();
-    for name in names.0 {
+    for name in &names.0 {
         let meaning: &[Verdict] = match name.as_str() {
             "AC" => &[Ac],
             "WA" => &[Wa],

@@ -1,11 +1,15 @@
 //! The YAML files of a package, as far as casecheck reads them.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{
+    DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
+};
 use serde_json::Value;
 
 use crate::files::{paths, read};
@@ -19,8 +23,8 @@ pub struct Manifest {
     pub kind: Words,
     pub validation: Words,
     pub validator_flags: Words,
-    pub constants: Option<BTreeMap<String, IgnoredAny>>,
-    pub limits: Option<StatedLimits>,
+    pub constants: Section<BTreeMap<String, IgnoredAny>>,
+    pub limits: Section<StatedLimits>,
 }
 
 #[derive(Default, Deserialize)]
@@ -29,14 +33,15 @@ pub struct StatedLimits {
     pub time_limit: Words,
     pub memory: Words,
     pub output: Words,
-    pub time_multiplier: Option<f64>,
-    pub time_multipliers: Option<Multipliers>,
-    pub time_resolution: Option<f64>,
+    pub time_multiplier: Words,
+    pub time_multipliers: Section<Multipliers>,
+    pub time_resolution: Words,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Multipliers {
-    pub ac_to_time_limit: Option<f64>,
+    pub ac_to_time_limit: Words,
 }
 
 /// `test_group.yaml`, the older `testdata.yaml`, or the file of a single case.
@@ -57,7 +62,7 @@ pub enum InputValidatorWords {
 }
 
 /// `submissions.yaml`, which has a rule for each pattern.
-pub type SubmissionRules = BTreeMap<String, Option<SubmissionRule>>;
+pub type SubmissionRules = BTreeMap<String, Section<SubmissionRule>>;
 
 #[derive(Default, Deserialize)]
 pub struct SubmissionRule {
@@ -110,13 +115,46 @@ impl Words {
     }
 }
 
+/// A map of settings. Packages write one that says nothing as `{}`, as `[]`, or not at all.
+#[derive(Default)]
+pub struct Section<T>(pub T);
+
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Section<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Section<T> {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("lines of `key: value`")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
+        match items.next_element::<IgnoredAny>()? {
+            None => Ok(self),
+            Some(_) => Err(A::Error::invalid_type(Unexpected::Seq, &self)),
+        }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Self, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(entries)).map(Self)
+    }
+}
+
 /// A file that is absent or empty says nothing, so it gives the defaults.
 pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if !path.is_file() {
         return Ok(T::default());
     }
     let text = read::text(path)?;
-    let content: Option<T> = serde_saphyr::from_str(&text)
+    let content: Option<Section<T>> = serde_saphyr::from_str(&text)
         .with_context(|| format!("{} is not valid YAML for a package", paths::name(path)))?;
-    Ok(content.unwrap_or_default())
+    Ok(content.unwrap_or_default().0)
 }
