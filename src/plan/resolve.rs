@@ -10,7 +10,7 @@ use super::gather::Found;
 use super::layers::Layers;
 use super::locator;
 use super::problem::{Allowances, Problem, Rules, Streams};
-use super::request::Request;
+use super::request::{Purpose, Request};
 use crate::config::{self, FileName};
 use crate::content::Form;
 use crate::corpus::{self, Case, CaseRules};
@@ -33,7 +33,7 @@ pub fn resolve(
     let selected: Vec<_> = (0..cases.len())
         .filter(|&index| request.filter.admits(&cases[index].id))
         .collect();
-    let rules = rules(&mut layers, &cases)?;
+    let rules = rules(&mut layers, &cases, request.purpose)?;
     let toolchain = toolchain(&layers)?;
     let package = layers.package.as_ref();
     if let Some(package) = package {
@@ -124,7 +124,7 @@ fn toolchain(layers: &Layers) -> Result<Toolchain> {
 }
 
 /// A package's own way of comparing lies below what the user says about comparing.
-fn rules(layers: &mut Layers, cases: &[Case]) -> Result<Rules> {
+fn rules(layers: &mut Layers, cases: &[Case], purpose: Purpose) -> Result<Rules> {
     let with_settings = |rules: CaseRules| CaseRules {
         comparison: layers.merged.comparison(rules.comparison),
         ..rules
@@ -136,9 +136,14 @@ fn rules(layers: &mut Layers, cases: &[Case]) -> Result<Rules> {
             let rules = tests.conventions.rules(&case.input.path())?;
             by_case.insert(case.id.clone(), with_settings(rules));
         }
-        general = tests
-            .conventions
-            .rules(&tests.new_cases.folder.join("new.in"))?;
+        // An input that is no case yet gets the rules that it would have once saved. Only stress
+        // depends on them, so a fault in them stops no other command.
+        let new_input = tests.new_cases.folder.join("new.in");
+        general = match tests.conventions.rules(&new_input) {
+            Ok(rules) => rules,
+            Err(error) if purpose == Purpose::Stress => return Err(error),
+            Err(_) => CaseRules::default(),
+        };
     }
     Ok(Rules {
         by_case,

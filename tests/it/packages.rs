@@ -321,3 +321,11 @@ fn yaml_that_is_loosely_written_is_read() {
         .exits(2)
         .says("line 2");
 }
+
+#[test]
+fn a_fault_in_one_group_does_not_stop_a_run_of_another() {
+    let project = kattis("");
+    project.file("p/data/secret/testdata.yaml", "output_validator_flags: foo");
+    project.run("p/data/sample").exits(0);
+    project.run("p").exits(2).says("foo");
+}
