@@ -39,6 +39,11 @@ pub trait Generator: Send + Sync {
 
     /// Says where that input came from, so that the user can make it again.
     fn origin(&self, seed: u64, index: u64) -> String;
+
+    /// Whether its inputs are used unchecked. The user could not mend a built-in generator.
+    fn is_trusted(&self) -> bool {
+        false
+    }
 }
 
 pub trait Shrinker: Send + Sync {

@@ -62,6 +62,10 @@ impl Generator for Snake {
     fn origin(&self, seed: u64, index: u64) -> String {
         format!("game {} of seed {seed}", phrase::grouped(index + 1))
     }
+
+    fn is_trusted(&self) -> bool {
+        true
+    }
 }
 
 impl Shrinker for Snake {

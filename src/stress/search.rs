@@ -134,7 +134,8 @@ impl<'a> Stress<'a> {
 
     /// Makes an input, and fails if it is not valid.
     pub(super) fn generate(&self, worker: &mut Worker, seed: u64, index: usize) -> Result<Content> {
-        let generated = self.generator()?.generate(worker, seed, index as u64)?;
+        let generator = self.generator()?;
+        let generated = generator.generate(worker, seed, index as u64)?;
         let bytes = generated.head(LARGEST_INPUT + 1)?;
         if bytes.len() > LARGEST_INPUT {
             let limit = phrase::mebibytes(LARGEST_INPUT as u64);
@@ -144,6 +145,9 @@ impl<'a> Stress<'a> {
             );
         }
         let input = Content::Memory(bytes);
+        if generator.is_trusted() {
+            return Ok(input);
+        }
         match self.objection(worker, &input)? {
             Some(objection) => bail!(
                 "{} is invalid: {objection}; mend the generator",

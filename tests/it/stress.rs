@@ -224,3 +224,12 @@ fn a_diagnosis_names_one_mistake_or_none() {
         ""
     );
 }
+
+#[test]
+fn the_built_in_generator_is_not_blamed_for_what_a_validator_refuses() {
+    let project = Project::new();
+    project.script("small", "read n; [ $n -le 3 ]");
+    project
+        .run("stress -c 'echo 0' --problem snake --validator small --seed 1 --runs 5")
+        .exits(1);
+}
