@@ -276,13 +276,7 @@ fn quote_further_lines(words: &str, detail: &mut Detail) {
 
 fn explain_compile_error(error: &CompileError) -> Explanation {
     let output = &error.output;
-    let is_error = |line: &&str| line.contains("error") || line.contains("Error");
-    let last_line = || output.lines().rfind(|line| !line.trim().is_empty());
-    let headline = output
-        .lines()
-        .find(is_error)
-        .or_else(last_line)
-        .unwrap_or("it does not compile");
+    let headline = error.headline();
     let mut detail = Detail::default();
     excerpt::add(
         &mut detail,
@@ -290,10 +284,10 @@ fn explain_compile_error(error: &CompileError) -> Explanation {
         escape::first_lines(output.as_bytes(), 30),
     );
     if let Some(name) = &error.source {
-        detail.place = source::place(name, headline).or_else(|| source::place(name, output));
+        detail.place = source::place(name, &headline).or_else(|| source::place(name, output));
     }
     Explanation {
-        message: escape::shortened(headline.trim(), 200),
+        message: headline,
         detail,
     }
 }

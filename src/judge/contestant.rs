@@ -311,7 +311,8 @@ impl Reference for Judge<'_> {
             Feedback::None => return Ok(Ok(output)),
             Feedback::Refusal(objection) => return Ok(Err(objection)),
             Feedback::Failure(reason) => reason,
-            _ => "it does not compile".to_owned(),
+            Feedback::CompileError(error) => error.headline(),
+            _ => "it gave no answer".to_owned(),
         };
         Ok(Err(Objection::Failure {
             verdict: ruling.verdict,

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::cache::Cache;
 use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
-use crate::text::phrase;
+use crate::text::{escape, phrase};
 
 const COMPILER_LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
@@ -30,6 +30,16 @@ pub struct CompileError {
     pub output: String,
     /// The output calls the source by this name.
     pub source: Option<String>,
+}
+
+impl CompileError {
+    /// Gives the line of the compiler's output that says most.
+    pub fn headline(&self) -> String {
+        let is_error = |line: &&str| line.contains("error") || line.contains("Error");
+        let last_line = || self.output.lines().rfind(|line| !line.trim().is_empty());
+        let line = self.output.lines().find(is_error).or_else(last_line);
+        escape::shortened(line.unwrap_or("it does not compile").trim(), 200)
+    }
 }
 
 pub struct Printed {

@@ -74,3 +74,16 @@ fn refuses_what_would_do_harm() {
         .exits(2)
         .says("interactor");
 }
+
+#[test]
+fn a_source_that_does_not_compile_says_why_it_wrote_no_answer() {
+    require!("gcc");
+    let project = Project::new();
+    project
+        .file("t/1.in", "1")
+        .file("a.c", "int main() { return nowhere; }");
+    project
+        .run("t a.c --bless")
+        .exits(1)
+        .says("the run got CE (a.c:1:");
+}
