@@ -49,8 +49,12 @@ impl Case {
             return Err(defect.to_string());
         }
         let input = self.input.open()?;
-        let answer = self.has_answer.then(|| self.answer.open()).transpose()?;
+        let answer = self.open_answer()?;
         Ok(Contents { input, answer })
+    }
+
+    pub fn open_answer(&self) -> Result<Option<Content>, String> {
+        self.has_answer.then(|| self.answer.open()).transpose()
     }
 
     /// Makes this the extension under which a missing answer is written.

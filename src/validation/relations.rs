@@ -90,11 +90,7 @@ fn have_conflicting_answers(problem: &Problem, first: &Case, second: &Case) -> R
     if !problem.has_one_answer() {
         return Ok(false);
     }
-    let answer = |case: &Case| {
-        case.open()
-            .map(|contents| contents.answer)
-            .map_err(anyhow::Error::msg)
-    };
+    let answer = |case: &Case| case.open_answer().map_err(anyhow::Error::msg);
     let Some((one, other)) = answer(first)?.zip(answer(second)?) else {
         return Ok(false);
     };
