@@ -208,3 +208,14 @@ proptest! {
         prop_assert_eq!(settled(whole.json()), settled(merged.json()));
     }
 }
+
+#[test]
+fn a_flag_that_repeats_a_default_makes_no_other_job() {
+    let project = Project::new();
+    project.case("t/1", "1", "1").case("t/2", "2", "2");
+    project.run("t -c cat --shard 1/2 --json 1.json").exits(0);
+    project
+        .run("t -c cat --shard 2/2 --json 2.json -t 5 -m 1G")
+        .exits(0);
+    project.run("merge 1.json 2.json").exits(0);
+}

@@ -9,7 +9,7 @@ use crate::corpus::{Case, CaseRules};
 use crate::files::read;
 use crate::plan::{Problem, Solution, Solver};
 use crate::runner::Job;
-use crate::toolchain::Key;
+use crate::toolchain::{Key, Profile};
 
 /// Of a larger file, this much of the start stands for it, with its size. Every shard reads them
 /// all.
@@ -69,6 +69,9 @@ fn of_settings(problem: &Problem) -> String {
         profile,
         ..
     } = problem;
+    // Where no limit can be extended, it is no matter whether a flag or a file gave it.
+    let can_extend = allowances.for_slow_languages || *profile == Profile::Sanitized;
+    let allowances = can_extend.then_some(allowances);
     // A package's flags hold the path of its checkout.
     let languages =
         (!problem.is_package).then(|| format!("{:?}", problem.toolchain.languages.custom()));
