@@ -91,6 +91,8 @@ def play(program: Path, release: Path, commands: list[str], with_wording: bool) 
         work, wrapper = Path(name, "work"), Path(name, "casecheck")
         for folder in ["cases", "examples"]:
             shutil.copytree(release / folder, work / folder)
+        # Which cases time out depends on the machine's load, so two runs of one program could differ.
+        shutil.rmtree(work / "examples/time_limit_exceeded")
         wrapper.write_text(WRAPPER.format(program=shlex.quote(str(program))))
         wrapper.chmod(0o755)
         variables = {**os.environ, "PATH": f"{name}{os.pathsep}{os.environ['PATH']}"}
