@@ -60,6 +60,7 @@ fn a_verdict_does_not_depend_on_the_number_of_jobs() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine does not report the CPU time of a child")]
 fn a_narrow_time_out_is_run_again_alone() {
     for (jobs, verdicts) in [(2, "AC AC"), (1, "TLE AC")] {
         let project = Project::new();
