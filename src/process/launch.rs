@@ -5,7 +5,8 @@ use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
-/// This hidden first argument makes casecheck a launcher.
+/// These hidden first arguments make casecheck a keeper and a launcher.
+pub const KEEPER_ARGUMENT: &str = "--internal-keeper";
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! What solutions do on Unix to escape, and what users do to stop a run.
 
-use std::process::Stdio;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
 
-use crate::harness::{Project, Run, assert_stopped, eventually};
+use crate::harness::{CASECHECK, Project, Run, assert_stopped, eventually};
 
 #[test]
 fn ignoring_sigterm_does_not_help() {
@@ -156,8 +157,9 @@ fn the_runner_stays_small_whatever_is_printed() {
     (0..4).for_each(|number| {
         _ = project.case(&format!("t/{number}"), "flood 60\nflood-errors 60", "1")
     });
-    // The last case reports the peak of the runner, which is its launcher's parent.
-    let peak = "grep VmHWM /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/status | tr -dc 0-9 >&2; exit 1";
+    // The last case reports the peak of the runner, which is above its launcher and the keeper.
+    let peak = "up() { cut -d' ' -f4 /proc/$1/stat; }; \
+        grep VmHWM /proc/$(up $(up $PPID))/status | tr -dc 0-9 >&2; exit 1";
     project.script(
         "wrapper",
         &format!(
@@ -175,4 +177,42 @@ fn the_runner_stays_small_whatever_is_printed() {
         .parse()
         .unwrap();
     assert!(kibibytes < 50 << 10, "{kibibytes} KiB");
+}
+
+#[test]
+fn a_child_that_the_shell_started_is_left_alone() {
+    require!("bash");
+    let project = Project::new();
+    project.case("1", "", "");
+    // The second reader is an orphan by the time that the report comes.
+    for reader in ["cat > log", "sleep 0.1; (cat <&0 > log &)"] {
+        let line = format!("exec '{CASECHECK}' -c 'sleep 0.5' --json >({reader})");
+        Run::of(project.file("log", "").program("bash").args(["-c", &line])).exits(0);
+        eventually("the report", || project.read("log").contains("\"AC\""));
+    }
+}
+
+/// Starts a run whose last case beats for a minute. The cases before it make its start a warm one.
+fn start_beating(project: &Project, command: &mut Command) -> (Child, PathBuf) {
+    let heartbeat = project.outside("heartbeat");
+    (0..9).for_each(|number| _ = project.case(&format!("t/{number}"), "exit 0", ""));
+    project.case("t/9", format!("heartbeat {}", heartbeat.display()), "");
+    project.file("a.rs", include_str!("../programs/fixture.rs"));
+    let child = command.stdout(Stdio::null()).spawn().unwrap();
+    eventually("the last case", || heartbeat.exists());
+    (child, heartbeat)
+}
+
+#[test]
+fn nothing_outlives_a_run_that_is_killed() {
+    for solution in ["-s FIXTURE", "a.rs"] {
+        let project = Project::new();
+        let (mut child, heartbeat) = start_beating(
+            &project,
+            &mut project.command(&format!("t {solution} -j 1 -t 60")),
+        );
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_stopped(&heartbeat);
+    }
 }

@@ -3,6 +3,8 @@
 //! A child's peak memory starts at its parent's size, so the parent must be small. On Linux the
 //! server also adopts orphans, so that a program's whole tree can be found below it.
 
+mod family;
+mod keeper;
 mod launcher;
 mod protocol;
 mod server;
@@ -18,6 +20,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub use keeper::keep_server;
 pub use launcher::serve_launches;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use server::Server;

@@ -1,34 +1,29 @@
 //! The runner's handle on a launcher or a fork server. Dropping it ends all that is below it.
 
-use std::collections::BTreeSet;
 use std::fs::File;
-use std::io;
+use std::io::{self, PipeWriter};
+use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use parking_lot::Mutex;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{
-    Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, waitpid,
-};
+use rustix::process::{Pid, Signal, kill_process};
 
-use super::launcher::limited_command;
-use super::{protocol, tree};
+use super::{family, protocol, tree};
 use crate::process::execution::{Exit, Status};
-use crate::process::launch::{LAUNCHER_ARGUMENT, Launch};
-
-/// This process started these children on purpose. Any other child is an adopted orphan.
-static OWN_CHILDREN: Mutex<BTreeSet<i32>> = Mutex::new(BTreeSet::new());
+use crate::process::launch::{KEEPER_ARGUMENT, Launch};
 
 /// The children of one fork server share its hash seed and address layout, so it is replaced after
 /// this many runs.
 const FORKS_PER_SERVER: usize = 100;
 
 pub struct Server {
-    child: Child,
+    keeper: Child,
+    /// When this is closed, for whatever reason, the keeper ends all that is below it.
+    lifeline: Option<PipeWriter>,
     socket: UnixStream,
     /// It runs this when asked for the same again.
     launch: Option<Launch>,
@@ -43,21 +38,27 @@ pub struct Response {
 
 impl Server {
     pub fn launcher() -> io::Result<Self> {
-        let mut command = Command::new(tree::own_executable()?);
-        command.arg(LAUNCHER_ARGUMENT).process_group(0);
-        Self::start(command, None)
+        Self::start(None)
     }
 
     pub fn forking(launch: &Launch) -> io::Result<Self> {
-        Self::start(limited_command(launch), Some(launch))
+        Self::start(Some(launch))
     }
 
-    fn start(mut command: Command, launch: Option<&Launch>) -> io::Result<Self> {
-        tree::adopt_orphans();
-        let (socket, theirs) = UnixStream::pair()?;
-        let child = spawn_own(command.stdin(OwnedFd::from(theirs)))?;
+    fn start(launch: Option<&Launch>) -> io::Result<Self> {
+        let (socket, their_socket) = UnixStream::pair()?;
+        let (their_lifeline, lifeline) = io::pipe()?;
+        let keeper = Command::new(tree::own_executable()?)
+            .arg(KEEPER_ARGUMENT)
+            .arg(serde_json::to_string(&launch)?)
+            .stdin(OwnedFd::from(their_socket))
+            .stdout(their_lifeline)
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
         Ok(Self {
-            child,
+            keeper,
+            lifeline: Some(lifeline),
             socket,
             launch: launch.cloned(),
             forks_left: launch.map(|_| FORKS_PER_SERVER),
@@ -117,18 +118,24 @@ impl Server {
         self.socket.as_fd()
     }
 
+    /// Lists the processes below the server, which is the keeper's only child while it lives.
     pub fn descendants(&self) -> Vec<Pid> {
-        descendants(Pid::from_child(&self.child))
+        self.pid().map(family::descendants).unwrap_or_default()
+    }
+
+    fn pid(&self) -> Option<Pid> {
+        tree::children(Pid::from_child(&self.keeper)).pop()
     }
 
     pub fn kill_descendants(&self) {
         let descendants = self.descendants();
-        let server = Pid::from_child(&self.child);
-        descendants.iter().for_each(|&pid| kill(pid));
+        family::kill(&descendants);
         // A server that was stopped, or hangs before it forks, would never reply.
-        let _ = kill_process(server, Signal::CONT);
+        if let Some(server) = self.pid() {
+            let _ = kill_process(server, Signal::CONT);
+        }
         if descendants.is_empty() && self.is_unresponsive() {
-            kill(server);
+            let _ = self.socket.shutdown(Shutdown::Both);
         }
     }
 
@@ -146,65 +153,24 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.descendants().into_iter().for_each(kill);
-        let _ = self.child.kill();
-        let mut own = OWN_CHILDREN.lock();
-        let _ = self.child.wait();
-        own.remove(&(self.child.id() as i32));
-        // Its orphans are this process's children now, as each one's own children become in turn.
-        loop {
-            let mut orphans = tree::children(getpid());
-            orphans.retain(|pid| !own.contains(&pid.as_raw_pid()));
-            orphans.retain(|&pid| kill_process(pid, Signal::KILL).is_ok());
-            if orphans.is_empty() {
-                return;
-            }
-            orphans.iter().for_each(|&pid| kill(pid));
-            orphans
-                .iter()
-                .for_each(|&pid| _ = waitpid(Some(pid), WaitOptions::empty()));
-        }
+        self.lifeline = None;
+        // A program may have stopped the keeper.
+        let _ = kill_process(Pid::from_child(&self.keeper), Signal::CONT);
+        let _ = self.keeper.wait();
     }
 }
 
 /// Starts this program again at the lowest priority, for work that may outlive this run.
 pub fn detach(arguments: &[&std::ffi::OsStr]) -> io::Result<()> {
-    let mut command = Command::new(std::env::current_exe()?);
-    let child = spawn_own(
-        command
-            .args(arguments)
-            .stdin(Stdio::null())
-            .process_group(0),
-    )?;
+    let child = Command::new(std::env::current_exe()?)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
     Ok(rustix::process::setpriority_pgrp(
         Some(Pid::from_child(&child)),
         19,
     )?)
-}
-
-fn spawn_own(command: &mut Command) -> io::Result<Child> {
-    let mut own = OWN_CHILDREN.lock();
-    let child = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
-    own.insert(child.id() as i32);
-    Ok(child)
-}
-
-fn descendants(root: Pid) -> Vec<Pid> {
-    let mut found = tree::children(root);
-    let mut next = 0;
-    while let Some(&pid) = found.get(next) {
-        found.extend(tree::children(pid));
-        next += 1;
-    }
-    found
-}
-
-/// Kills the group that it leads too, if any, which catches children born since the tree was
-/// listed.
-fn kill(pid: Pid) {
-    let _ = kill_process_group(pid, Signal::KILL);
-    let _ = kill_process(pid, Signal::KILL);
 }

@@ -174,6 +174,11 @@ pub fn detach(_arguments: &[&OsStr]) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
+/// Windows needs no keeper, since a job ends with its last handle.
+pub fn keep_server(_launch: &OsStr) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Windows needs no launcher.
 pub fn serve_launches() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
