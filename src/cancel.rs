@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal only raises a flag, so that the work can end its processes and sum up.
-pub fn catch_interrupts() -> anyhow::Result<()> {
-    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Relaxed))?)
+/// Asks all work to stop.
+pub fn interrupt() {
+    INTERRUPTED.store(true, Relaxed);
 }
 
 pub fn is_interrupted() -> bool {

@@ -18,6 +18,7 @@ use crate::exit::ExitStatus;
 use crate::files::{paths, read};
 use crate::judge::{Task, Trial};
 use crate::plan::{self, Problem, Purpose, Request};
+use crate::process;
 use crate::runner::SearchEnd;
 use crate::stress::{Budget, Counterexample, Stress, shrink, smallest_generated};
 use crate::text::{escape, phrase};
@@ -67,7 +68,7 @@ struct Session<'a> {
 }
 
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    cancel::catch_interrupts()?;
+    process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let notes = console.notes();
     let case = arguments.from.as_deref().map(paths::absolute);

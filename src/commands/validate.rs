@@ -14,6 +14,7 @@ use crate::files::paths;
 use crate::judge::Task;
 use crate::note::{Note, Notes};
 use crate::plan::Purpose;
+use crate::process;
 use crate::report::github::{self, Annotation};
 use crate::report::{Destination, Format, json};
 use crate::schema;
@@ -103,7 +104,7 @@ fn examine(
     notes: &Notes,
     validation: &mut Validation,
 ) -> Result<Vec<String>> {
-    cancel::catch_interrupts()?;
+    process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let mut request = arguments
         .selection

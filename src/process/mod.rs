@@ -21,7 +21,7 @@ pub use execution::{Execution, Status, Stop};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT};
 pub use spec::{RunSpec, input_file, no_input};
 pub use system::{
-    CAN_FORK, LARGEST_STACK, SHELL, describe_status, detach, is_executable, is_own, keep_server,
-    pipe, serve_launches,
+    CAN_FORK, LARGEST_STACK, SHELL, catch_interrupts, describe_status, detach, is_executable,
+    is_own, keep_server, pipe, serve_launches,
 };
 pub use worker::{Lane, Machine, Turn, Worker};

@@ -10,7 +10,7 @@ use tracing::debug;
 
 use super::builder::Builder;
 use super::cache::{Cache, Key};
-use crate::cancel;
+
 use crate::process::{self, Machine, Worker};
 
 /// This hidden first argument makes casecheck do one background task.
@@ -50,7 +50,7 @@ impl BackgroundTask {
 }
 
 pub fn run_in_background(task: &OsStr) -> Result<()> {
-    cancel::catch_interrupts()?;
+    process::catch_interrupts()?;
     let task: BackgroundTask = serde_json::from_slice(task.as_encoded_bytes())?;
     let mut worker = Worker::new(Machine::new(1));
     let mut builder = Builder::new(&mut worker)?;

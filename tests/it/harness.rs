@@ -4,7 +4,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -200,6 +200,11 @@ impl Project {
             .collect();
         assert_eq!(left, [] as [PathBuf; 0]);
     }
+}
+
+pub fn send_signal(name: &str, child: &Child) {
+    let line = format!("kill -{name} {}", child.id());
+    Run::of(Command::new("sh").args(["-c", &line])).exits(0);
 }
 
 /// Fails if the process that ran the fixture's `heartbeat` on this file is still running.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use crate::harness::{CASECHECK, Project, Run, assert_stopped, eventually};
+use crate::harness::{CASECHECK, Project, Run, assert_stopped, eventually, send_signal};
 
 #[test]
 fn ignoring_sigterm_does_not_help() {
@@ -40,7 +40,7 @@ fn neither_a_new_session_nor_killing_the_parent_leaves_a_descendant() {
 
 #[test]
 fn an_interrupt_sums_up_and_leaves_nothing() {
-    for signal in ["-INT", "-TERM"] {
+    for signal in ["INT", "TERM"] {
         let project = Project::new();
         let heartbeat = project.outside("heartbeat");
         project.case("t/0", "print 1", "1");
@@ -58,12 +58,7 @@ fn an_interrupt_sums_up_and_leaves_nothing() {
             .spawn()
             .unwrap();
         eventually("the second case", || heartbeat.exists());
-        Run::of(
-            project
-                .program("sh")
-                .args(["-c", &format!("kill {signal} {}", child.id())]),
-        )
-        .exits(0);
+        send_signal(signal, &child);
         let run = Run::from(child.wait_with_output().unwrap())
             .exits(130)
             .verdicts("AC")
@@ -215,4 +210,21 @@ fn nothing_outlives_a_run_that_is_killed() {
         child.wait().unwrap();
         assert_stopped(&heartbeat);
     }
+}
+
+#[test]
+fn a_run_under_nohup_survives_a_hangup() {
+    let project = Project::new();
+    project.case("1", "", "");
+    let line = "touch begun; until [ -e done ]; do sleep 0.01; done";
+    let mut child = project
+        .program("nohup")
+        .args([CASECHECK, "-c", line])
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    eventually("the case", || project.path("begun").exists());
+    send_signal("HUP", &child);
+    project.file("done", "");
+    assert_eq!(child.wait().unwrap().code(), Some(0));
 }

@@ -13,13 +13,14 @@ use anyhow::Result;
 pub use arguments::Arguments;
 use session::Session;
 
-use crate::cancel::{self, Cancel};
+use crate::cancel::Cancel;
 use crate::exit::ExitStatus;
+use crate::process;
 use crate::ui::Console;
 
 pub fn run(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let mut session = Session::open(arguments, console)?;
-    cancel::catch_interrupts()?;
+    process::catch_interrupts()?;
     if arguments.watch {
         return watch::watch(&mut session);
     }

@@ -25,7 +25,7 @@ pub use launcher::serve_launches;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use server::Server;
 pub use server::detach;
-pub use signals::describe_status;
+pub use signals::{catch_interrupts, describe_status};
 pub use tree::{LARGEST_STACK, nameless_file};
 
 use super::capture::{Capture, Stream};

@@ -1,5 +1,6 @@
-//! How a program ended, in plain words.
+//! The signals that this program gets, and in plain words those that ended another.
 
+use crate::cancel;
 use crate::process::execution::Status;
 
 const SIGNALS: [(i32, &str); 13] = [
@@ -38,6 +39,23 @@ const SIGNALS: [(i32, &str); 13] = [
     (libc::SIGXCPU, "SIGXCPU (CPU time used up)"),
     (libc::SIGXFSZ, "SIGXFSZ (file too large)"),
 ];
+
+/// From now on a signal only raises a flag, so that the work can end its processes and sum up.
+pub fn catch_interrupts() -> anyhow::Result<()> {
+    // SAFETY: no handler is installed, only the standard ways to treat a signal.
+    let is_under_nohup = unsafe {
+        // With an inherited "ignore", the end of a child could not be waited for.
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN
+    };
+    // A script's background jobs ignore SIGINT without being asked to, so that is caught anyway.
+    ctrlc::set_handler(cancel::interrupt)?;
+    if is_under_nohup {
+        // SAFETY: as above.
+        unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    }
+    Ok(())
+}
 
 pub fn describe_status(status: Status) -> String {
     let meaning = |signal| {

@@ -151,6 +151,11 @@ fn add_arguments(command: &mut Command, arguments: &[OsString]) {
     };
 }
 
+/// From now on Ctrl-C only raises a flag, so that the work can end its processes and sum up.
+pub fn catch_interrupts() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(crate::cancel::interrupt)?)
+}
+
 pub fn describe_status(status: Status) -> String {
     let Status::Exited(code) = status else {
         return format!("{status:?}");
