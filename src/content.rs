@@ -9,6 +9,8 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::files::temporary::{self, Temporary};
+
 const LARGEST_IN_MEMORY: usize = 1 << 18;
 const BUFFER: usize = 1 << 16;
 
@@ -27,7 +29,7 @@ pub enum Form {
 pub enum Content {
     Memory(Vec<u8>),
     File(PathBuf),
-    Temporary(TempPath),
+    Temporary(Temporary<TempPath>),
 }
 
 impl Default for Content {
@@ -71,7 +73,7 @@ impl Content {
         let path: &Path = match self {
             Self::Memory(bytes) => return Ok(Box::new(bytes.as_slice())),
             Self::File(path) => path,
-            Self::Temporary(path) => path,
+            Self::Temporary(path) => &path.inner,
         };
         Ok(Box::new(BufReader::with_capacity(
             BUFFER,
@@ -160,13 +162,13 @@ pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
 #[derive(Default)]
 pub struct Collector {
     bytes: Vec<u8>,
-    file: Option<NamedTempFile>,
+    file: Option<Temporary<NamedTempFile>>,
 }
 
 impl Collector {
     pub fn finish(self) -> Content {
         match self.file {
-            Some(file) => Content::Temporary(file.into_temp_path()),
+            Some(file) => Content::Temporary(file.map(NamedTempFile::into_temp_path)),
             None => Content::Memory(self.bytes),
         }
     }
@@ -175,11 +177,13 @@ impl Collector {
 impl Write for Collector {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.file.is_none() && self.bytes.len() + bytes.len() > LARGEST_IN_MEMORY {
-            let file = self.file.insert(NamedTempFile::with_prefix("casecheck-")?);
-            file.write_all(&std::mem::take(&mut self.bytes))?;
+            let file = self.file.insert(temporary::file()?);
+            file.inner
+                .write_all(&std::mem::take(&mut self.bytes))
+                .map_err(temporary::trouble)?;
         }
         match &mut self.file {
-            Some(file) => file.write(bytes),
+            Some(file) => file.inner.write(bytes).map_err(temporary::trouble),
             None => self.bytes.write(bytes),
         }
     }

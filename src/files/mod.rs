@@ -3,3 +3,4 @@
 pub mod atomic;
 pub mod paths;
 pub mod read;
+pub mod temporary;

@@ -3,43 +3,46 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::system;
+use crate::files::temporary::{self, Temporary};
 
 /// One folder is emptied before each run. That is quicker than making a new one, and a fork
 /// server can stay in it.
 #[derive(Default)]
-pub struct Scratch(Option<TempDir>);
+pub struct Scratch(Option<Temporary<TempDir>>);
 
 impl Scratch {
-    pub fn clean(&mut self) -> Result<PathBuf> {
-        if let Some(folder) = self
-            .0
-            .as_ref()
-            .filter(|folder| empty(folder.path()).is_ok())
-        {
-            return Ok(folder.path().to_owned());
+    pub fn clean(&mut self) -> io::Result<PathBuf> {
+        if let Some(folder) = self.path().filter(|folder| empty(folder).is_ok()) {
+            return Ok(folder.to_owned());
         }
-        let folder = TempDir::with_prefix("casecheck-")
-            .context("cannot make a temporary folder; check TMPDIR")?;
-        let path = folder.path().to_owned();
+        let folder = temporary::folder()?;
+        let path = folder.inner.path().to_owned();
         *self = Self(Some(folder));
         Ok(path)
+    }
+
+    fn path(&self) -> Option<&Path> {
+        Some(self.0.as_ref()?.inner.path())
     }
 }
 
 impl Drop for Scratch {
     /// A solution may have left folders that even their owner cannot enter.
     fn drop(&mut self) {
-        if let Some(folder) = self
-            .0
-            .as_ref()
-            .filter(|folder| empty(folder.path()).is_err())
-        {
-            system::unlock_tree(folder.path());
+        if let Some(folder) = self.path().filter(|folder| empty(folder).is_err()) {
+            system::unlock_tree(folder);
         }
+    }
+}
+
+/// Removes the temporary folders of runs that were killed.
+pub fn remove_abandoned() {
+    for folder in temporary::abandoned(system::is_own) {
+        system::unlock_tree(&folder);
+        let _ = fs::remove_dir_all(folder);
     }
 }
 

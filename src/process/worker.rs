@@ -8,7 +8,7 @@ use parking_lot::RwLock;
 
 use super::execution::Execution;
 use super::executor::Executor;
-use super::scratch::Scratch;
+use super::scratch::{self, Scratch};
 use super::spec::RunSpec;
 use crate::cancel::Cancel;
 
@@ -23,6 +23,7 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(workers: usize) -> Arc<Self> {
+        scratch::remove_abandoned();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Arc::new(Self {
             gate: RwLock::new(()),
@@ -71,7 +72,7 @@ impl Worker {
 
     /// Empties the lane's folder for the next run.
     pub fn clean_folder(&mut self, lane: Lane) -> Result<PathBuf> {
-        self.folders[lane as usize].clean()
+        Ok(self.folders[lane as usize].clean()?)
     }
 
     pub fn run(&mut self, lane: Lane, mut spec: RunSpec) -> Result<Execution> {

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::cache::Cache;
+use crate::files::temporary;
 use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
 use crate::text::{escape, phrase};
@@ -68,13 +69,13 @@ impl<'a> Builder<'a> {
         folder: &Path,
     ) -> Result<Result<Printed, CompileError>> {
         // A compiler that is killed leaves its temporary files, so they go where they are removed.
-        let temporary = tempfile::TempDir::with_prefix("casecheck-")?;
+        let temporary = temporary::folder()?;
         let variables = vec![
             // Messages are read for hints, so they must be in English.
             ("LC_ALL".to_owned(), "C.UTF-8".to_owned()),
             (
                 "TMPDIR".to_owned(),
-                temporary.path().to_string_lossy().into_owned(),
+                temporary.inner.path().to_string_lossy().into_owned(),
             ),
         ];
         let name = arguments[0].to_string_lossy().into_owned();

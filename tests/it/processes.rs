@@ -206,9 +206,14 @@ fn nothing_outlives_a_run_that_is_killed() {
             &project,
             &mut project.command(&format!("t {solution} -j 1 -t 60")),
         );
+        // The folder of a run that is still going stays.
+        project.run("t/0.in -s FIXTURE").exits(0);
+        assert_eq!(project.outside("tmp").read_dir().unwrap().count(), 1);
         child.kill().unwrap();
         child.wait().unwrap();
         assert_stopped(&heartbeat);
+        project.run("t/0.in -s FIXTURE").exits(0);
+        project.assert_no_temporary_files();
     }
 }
 
