@@ -121,6 +121,13 @@ impl Content {
         Ok(copy.finish())
     }
 
+    /// Writes a copy for a program to read, in its temporary folder.
+    pub fn save(&self, path: &Path, form: Form) -> io::Result<()> {
+        File::create(path)
+            .and_then(|mut file| self.write(&mut file, form))
+            .map_err(temporary::trouble)
+    }
+
     pub fn write(&self, writer: &mut dyn Write, form: Form) -> io::Result<()> {
         if form == Form::Raw {
             return io::copy(&mut self.raw()?, writer).map(drop);

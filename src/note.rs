@@ -80,6 +80,10 @@ pub enum Note {
         test: usize,
     },
     ImportedInteractive,
+    Capped {
+        command: &'static str,
+        resource: &'static str,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -202,6 +206,11 @@ impl fmt::Display for Note {
             Self::ImportedInteractive => {
                 f.write_str("the problem is interactive: judging it needs --interactor")
             }
+            Self::Capped { command, resource } => write!(
+                f,
+                "this shell's hard limit on {resource} is less than solutions should get, which may \
+                 be why one failed; see `{command}`, and run from a shell without that limit"
+            ),
             Self::Stored(words) => f.write_str(words),
         }
     }

@@ -85,6 +85,11 @@ pub fn trouble(error: io::Error) -> io::Error {
     io::Error::new(error.kind(), message)
 }
 
+/// Fails if the temporary folder is full, which a program that writes there need not report.
+pub fn check_room() -> io::Result<()> {
+    file()?.inner.write_all(&[0; 1 << 16]).map_err(trouble)
+}
+
 /// Lists the folders that killed runs have left, of those that `is_own` holds for.
 pub fn abandoned(is_own: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let is_free = |lock: PathBuf| {

@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::precedence::{self, Failure};
 use super::setup::Setup;
 use crate::content::{Collector, Content};
+use crate::files::temporary;
 use crate::plan::Streams;
 use crate::process::{self, Execution, Lane, Stop, Worker};
 use crate::verdict::Verdict;
@@ -28,10 +29,14 @@ pub fn run(worker: &mut Worker, setup: Setup, input: &Content) -> Result<BatchRu
     } = setup.streams;
     let folder = setup.prepare_folder(worker)?;
     if let Some(name) = input_file {
-        input.write(&mut File::create(folder.join(name))?, *form)?;
+        input.save(&folder.join(name), *form)?;
     }
     let standard_input = process::input_file(|file| input.write(file, *form))?;
-    let mut execution = worker.run(Lane::Solution, setup.spec(&folder, standard_input))?;
+    let run = worker.run(Lane::Solution, setup.spec(&folder, standard_input));
+    let mut execution = setup.program.blame_cache(run)?;
+    if output_file.is_some() {
+        temporary::check_room()?;
+    }
 
     let mut unwritten = None;
     if let Some(name) = output_file

@@ -17,11 +17,11 @@ use super::warm::WarmPolicy;
 use super::{helper, interactive, precedence};
 use crate::content::Content;
 use crate::corpus::{Case, CaseRules, Contents};
-use crate::files::read;
+use crate::files::{read, temporary};
 use crate::limits::Limits;
 use crate::note::Note;
 use crate::plan::Solver;
-use crate::process::{Execution, KeptErrors, Worker};
+use crate::process::{self, Cap, Execution, KeptErrors, Worker};
 use crate::roles::{Objection, Reference};
 use crate::text::escape;
 use crate::toolchain::{CompileError, Profile, Program};
@@ -170,7 +170,13 @@ impl<'a> Judge<'a> {
         };
         let setup = self.cold_setup(program, trial.rules);
         let attempt = |worker: &mut Worker, setup: Setup| {
-            interactive::judge(worker, setup, self.referees, interactor, trial)
+            self.blame_machine(interactive::judge(
+                worker,
+                setup,
+                self.referees,
+                interactor,
+                trial,
+            )?)
         };
         let judgement = attempt(worker, setup)?;
         settle_near_miss(worker, judgement, setup, attempt)
@@ -213,11 +219,25 @@ impl<'a> Judge<'a> {
                 Some(failure) => failure.into(),
                 None => rule(worker, &execution.output)?,
             };
-            Ok(Judgement::new(ruling, Some(execution)))
+            self.blame_machine(Judgement::new(ruling, Some(execution)))
         };
         let cold = self.cold_setup(program, rules);
         let judgement = self.warm_if_trusted(worker, cold, attempt)?;
         settle_near_miss(worker, judgement, cold, attempt)
+    }
+
+    /// Passes a judgement on, unless the state of the machine may be the cause of its failure.
+    fn blame_machine(&self, judgement: Judgement) -> Result<Judgement> {
+        if judgement.verdict() == Verdict::Ac {
+            return Ok(judgement);
+        }
+        temporary::check_room()?;
+        if judgement.verdict() != Verdict::Wa {
+            for Cap { command, resource } in process::caps_below(self.limits) {
+                self.task.notes.add(Note::Capped { command, resource });
+            }
+        }
+        Ok(judgement)
     }
 
     fn cold_setup<'s>(&'s self, program: &'s Program, rules: &'s CaseRules) -> Setup<'s> {

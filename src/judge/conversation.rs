@@ -109,8 +109,10 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
             let _ = relay.join();
         }
         Ok(Conversation {
-            interactor: interactor?,
-            solution: solution.transpose()?,
+            interactor: call.referee.program.blame_cache(interactor)?,
+            solution: solution
+                .map(|run| setup.program.blame_cache(run))
+                .transpose()?,
             interactor_ended_first: solution_ended.is_none_or(|ended| interactor_ended < ended),
             last_lines: transcript.last_lines(),
         })

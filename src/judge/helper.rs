@@ -60,10 +60,8 @@ pub fn run(
     folder: &Path,
     input: File,
 ) -> Result<Execution> {
-    worker.run(
-        Lane::Helper,
-        spec(program, arguments, folder, Limits::HELPER, input),
-    )
+    let spec = spec(program, arguments, folder, Limits::HELPER, input);
+    program.blame_cache(worker.run(Lane::Helper, spec))
 }
 
 /// Says why a helper's run means nothing, unless it ended with one of `exits`.

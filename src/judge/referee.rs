@@ -10,7 +10,7 @@ use super::protocol::{self, Decision, Protocol, Reply, TrialFiles};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
 use crate::content::{Content, Form};
-use crate::files::read;
+use crate::files::{read, temporary};
 use crate::plan::Problem;
 use crate::process::{self, Execution, Lane, Status, Worker};
 use crate::toolchain::Program;
@@ -66,14 +66,13 @@ impl Referee {
             output: path("output"),
             feedback_folder: format!("{}{MAIN_SEPARATOR}", path(FEEDBACK_FOLDER)),
         };
+        trial.input.save(files.input.as_ref(), self.form)?;
+        let nothing = Content::default();
         trial
-            .input
-            .write(&mut File::create(&files.input)?, self.form)?;
-        let mut answer_file = File::create(&files.answer)?;
-        if let Some(answer) = trial.answer {
-            answer.write(&mut answer_file, self.form)?;
-        }
-        fs::create_dir(folder.join(FEEDBACK_FOLDER))?;
+            .answer
+            .unwrap_or(&nothing)
+            .save(files.answer.as_ref(), self.form)?;
+        fs::create_dir(folder.join(FEEDBACK_FOLDER)).map_err(temporary::trouble)?;
         Ok(files)
     }
 
@@ -85,7 +84,7 @@ impl Referee {
         output: &Content,
     ) -> Result<Execution> {
         let files = self.write_files(folder, trial)?;
-        output.write(&mut File::create(&files.output)?, Form::Raw)?;
+        output.save(files.output.as_ref(), Form::Raw)?;
         let input = if self.protocol.pipes_output() {
             File::open(&files.output)?
         } else {

@@ -73,3 +73,10 @@ pub struct Exit {
     pub cpu: Option<Duration>,
     pub memory: Option<u64>,
 }
+
+/// A limit that this process has inherited and cannot lift.
+pub struct Cap {
+    /// This shell command shows it.
+    pub command: &'static str,
+    pub resource: &'static str,
+}

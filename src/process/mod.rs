@@ -17,11 +17,11 @@ mod system;
 mod worker;
 
 pub use capture::KeptErrors;
-pub use execution::{Execution, Status, Stop};
+pub use execution::{Cap, Execution, Status, Stop};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT};
 pub use spec::{RunSpec, input_file, no_input};
 pub use system::{
-    CAN_FORK, LARGEST_STACK, SHELL, catch_interrupts, describe_status, detach, is_executable,
-    is_own, keep_server, pipe, serve_launches,
+    CAN_FORK, SHELL, caps_below, catch_interrupts, describe_status, detach, is_executable, is_own,
+    keep_server, largest_stack, pipe, serve_launches,
 };
 pub use worker::{Lane, Machine, Turn, Worker};

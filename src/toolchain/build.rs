@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
@@ -204,7 +204,9 @@ impl Build<'_> {
             additions,
         } = self;
         if let Some(name) = &order.source.staged_name {
-            fs::write(folder.join(name), &order.source.text)?;
+            builder
+                .cache
+                .write(&folder.join(name), &order.source.text)?;
         }
         let mut command = order.compile_command(folder).expand();
         if command.is_empty() {
@@ -224,7 +226,7 @@ impl Build<'_> {
         command.extend(additions.flags.iter().map(OsString::from));
         command.extend_from_slice(&additions.search_flags);
         if driver.compiles_companions() {
-            command.extend(stage_companions(order.source, folder)?);
+            command.extend(stage_companions(&builder.cache, order.source, folder)?);
         }
         let printed = match builder.run(command, folder)? {
             Ok(printed) => printed,
@@ -233,7 +235,9 @@ impl Build<'_> {
         if let Some(task) = header {
             task.start(&builder.cache);
         }
-        fs::write(folder.join(COMPILER_OUTPUT), printed.text())?;
+        builder
+            .cache
+            .write(&folder.join(COMPILER_OUTPUT), printed.text())?;
         Ok(Ok(()))
     }
 
@@ -256,7 +260,14 @@ impl Build<'_> {
         origin.compiler_output = origin.renamed(&compiler_output);
         let run = self.order.run_command(entry);
         let can_fork = self.additions.stub.is_some() && !recipe.has_own_run;
+        let is_in_entry =
+            |word: &OsString| word.to_string_lossy().contains(&*entry.to_string_lossy());
         let mut program = Program {
+            entry: run
+                .expand()
+                .iter()
+                .any(is_in_entry)
+                .then(|| entry.to_owned()),
             warm: can_fork.then(|| WarmStart {
                 run: run.clone(),
                 forks: true,
@@ -273,12 +284,12 @@ impl Build<'_> {
 }
 
 /// Writes a copy of each of the program's other sources into `folder`, and gives their paths.
-fn stage_companions(source: &Source, folder: &Path) -> io::Result<Vec<OsString>> {
+fn stage_companions(cache: &Cache, source: &Source, folder: &Path) -> Result<Vec<OsString>> {
     let mut copies = Vec::new();
     for (index, companion) in source.companions.iter().enumerate() {
         let name = companion.staged_name.as_deref().unwrap_or_default();
         let copy = folder.join(name.replacen("Main.", &format!("Part{index}."), 1));
-        fs::write(&copy, &companion.text)?;
+        cache.write(&copy, &companion.text)?;
         copies.push(copy.into());
     }
     Ok(copies)

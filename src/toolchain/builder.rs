@@ -18,6 +18,19 @@ const COMPILER_LIMITS: Limits = Limits {
     output: 16 * MIB,
 };
 
+/// The system's own words for these faults show in every tool's messages.
+const NO_ROOM: [&str; 3] = [
+    "no space left on device",
+    "disk quota exceeded",
+    "file size limit exceeded",
+];
+const NO_MEANS: [&str; 4] = [
+    "cannot allocate memory",
+    "resource temporarily unavailable",
+    "too many open files",
+    "killed signal terminated program",
+];
+
 /// The means that every build needs.
 pub struct Builder<'a> {
     pub cache: Cache,
@@ -91,11 +104,24 @@ impl<'a> Builder<'a> {
             COMPILER_LIMITS,
             process::no_input()?,
         );
-        let execution = self.worker.run(Lane::Helper, spec)?;
+        let execution = self.worker.run(Lane::Helper, spec);
+        let has_succeeded = execution
+            .as_ref()
+            .is_ok_and(|run| run.status == Status::SUCCESS);
+        if !has_succeeded && !folder.exists() {
+            bail!(
+                "the cache in {} was removed during the build; run again",
+                self.cache.folder().display()
+            );
+        }
+        let execution = execution?;
         let printed = Printed {
             output: execution.output.head(1 << 16)?,
             errors: execution.errors,
         };
+        if !has_succeeded {
+            self.blame_machine(&printed.text())?;
+        }
         let reason = match (execution.stop, execution.status) {
             (None, Status::SUCCESS) => return Ok(Ok(printed)),
             // A shell gives these for a command that it cannot start, so a wrapper is broken.
@@ -129,6 +155,31 @@ impl<'a> Builder<'a> {
             output: reason + &printed.text(),
             source: None,
         }))
+    }
+
+    /// Fails if a tool's complaint is of the machine. The source may be fine then, and so may a flag
+    /// that is being tried.
+    fn blame_machine(&self, complaint: &str) -> Result<()> {
+        temporary::check_room()?;
+        let find = |phrases: &[&str]| {
+            complaint.lines().find(|line| {
+                phrases
+                    .iter()
+                    .any(|phrase| line.to_lowercase().contains(phrase))
+            })
+        };
+        if let Some(line) = find(&NO_ROOM) {
+            bail!(
+                "there is no room in the temporary folder {} or in the cache in {}; make some, \
+                 or point TMPDIR or CASECHECK_CACHE_DIR elsewhere\n{line}",
+                std::env::temp_dir().display(),
+                self.cache.folder().display()
+            );
+        }
+        if let Some(line) = find(&NO_MEANS) {
+            bail!("the machine is short of memory or processes; try a lower --jobs\n{line}");
+        }
+        Ok(())
     }
 }
 

@@ -81,12 +81,8 @@ impl Cache {
     /// Gives the entry, unless it is absent or has been damaged.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let entry = self.root.join(key);
-        let Some(size) = recorded_size(&entry) else {
+        if !is_whole(&entry) {
             debug!("cache miss for {key}");
-            return None;
-        };
-        if size != measure(&entry) {
-            debug!("cache miss for {key}, since its entry is damaged");
             return None;
         }
         debug!("cache hit for {key}");
@@ -99,12 +95,25 @@ impl Cache {
     pub fn draft(&self) -> Result<TempDir> {
         fs::create_dir_all(&self.root)
             .and_then(|()| TempDir::with_prefix_in("draft-", &self.root))
-            .with_context(|| {
-                format!(
-                    "cannot write the cache in {}; point CASECHECK_CACHE_DIR at a writable folder",
-                    self.root.display()
-                )
-            })
+            .with_context(|| self.trouble())
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.root
+    }
+
+    /// Writes a file of a draft.
+    pub fn write(&self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+        fs::write(path, content).with_context(|| self.trouble())
+    }
+
+    /// Says what to do about an error that came of writing here.
+    fn trouble(&self) -> String {
+        format!(
+            "cannot write the cache in {}; make room there and run again, or point \
+             CASECHECK_CACHE_DIR at another folder",
+            self.root.display()
+        )
     }
 
     pub fn publish(&self, draft: TempDir, key: &str) -> Result<PathBuf> {
@@ -112,14 +121,15 @@ impl Cache {
         fs::write(
             draft.path().join(RECEIPT),
             measure(draft.path()).to_string(),
-        )?;
+        )
+        .with_context(|| self.trouble())?;
         // The rename fails if another run got there first, or if a damaged entry is in the way.
         if fs::rename(draft.path(), &entry).is_err() && self.find(key).is_none() {
             self.remove(&entry);
             let renamed = fs::rename(draft.path(), &entry);
             renamed
                 .or_else(|error| self.find(key).map(drop).ok_or(error))
-                .context("cannot add to the cache")?;
+                .with_context(|| self.trouble())?;
         }
         self.trim();
         Ok(entry)
@@ -135,7 +145,7 @@ impl Cache {
             return Ok(entry);
         }
         let draft = self.draft()?;
-        fill(draft.path())?;
+        fill(draft.path()).with_context(|| self.trouble())?;
         self.publish(draft, key)
     }
 
@@ -183,6 +193,11 @@ impl Cache {
             let _ = fs::rename(entry, bin.path().join("old"));
         }
     }
+}
+
+/// Whether an entry is there, and as it was made.
+pub fn is_whole(entry: &Path) -> bool {
+    recorded_size(entry).is_some_and(|size| size == measure(entry))
 }
 
 fn recorded_size(entry: &Path) -> Option<u64> {

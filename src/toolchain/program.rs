@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, bail};
+
 use super::builder::CompileError;
+use super::cache;
 use super::template::Template;
+use crate::cancel::Cancelled;
 use crate::config::Allowance;
 use crate::files::paths;
 use crate::limits::{Limits, MIB};
-use crate::process::{self, Invocation};
+use crate::process::{self, Execution, Invocation, Status};
 
 pub type Built = Result<Program, CompileError>;
 
@@ -23,6 +27,8 @@ pub struct Program {
     pub allowance: Allowance,
     pub is_sanitized: bool,
     pub origin: Option<Origin>,
+    /// It needs this entry of the cache in order to run.
+    pub(super) entry: Option<PathBuf>,
 }
 
 /// A quicker way to start a program, with the same behaviour.
@@ -77,12 +83,36 @@ impl Program {
         }
     }
 
+    /// Passes on what came of running it, unless the cache is the cause of a failure.
+    pub fn blame_cache(&self, run: Result<Execution>) -> Result<Execution> {
+        let is_fine = match &run {
+            Ok(execution) => execution.status == Status::SUCCESS,
+            Err(error) => error.is::<Cancelled>(),
+        };
+        let Some(entry) = self.entry.as_ref().filter(|_| !is_fine) else {
+            return run;
+        };
+        let place = entry.parent().unwrap_or(entry).display();
+        if !cache::is_whole(entry) {
+            bail!(
+                "the build of {} was removed from the cache in {place} during the run; run again",
+                self.name
+            );
+        }
+        run.with_context(|| {
+            format!(
+                "the cache in {place} may be mounted noexec; if so, point CASECHECK_CACHE_DIR at \
+                 another folder"
+            )
+        })
+    }
+
     fn invoke(&self, run: &Template, limits: Limits) -> Invocation {
         let memory = limits.memory / MIB;
         // A runtime needs some tens of MiB besides its heap. A small young generation leaves most
         // of the heap to one large array.
         let heap = memory.saturating_sub(24).max(16);
-        let stack = (memory << 10).clamp(1 << 10, process::LARGEST_STACK >> 10);
+        let stack = (memory.max(1) << 10).min(process::largest_stack() >> 10);
         let sizes = [
             ("memory-mib", memory),
             ("heap-mib", heap),

@@ -49,6 +49,7 @@ pub fn build(builder: &mut Builder, folder: &Path) -> Result<Built> {
     };
     Ok(Ok(Program {
         run: script(&entry.join("run")),
+        entry: Some(entry),
         ..Program::default()
     }))
 }

@@ -24,6 +24,8 @@ mod html;
 mod import;
 #[cfg(unix)]
 mod languages;
+#[cfg(target_os = "linux")]
+mod machine;
 #[cfg(unix)]
 mod packages;
 #[cfg(unix)]

@@ -8,12 +8,11 @@ use std::process::{Command, Stdio};
 
 use rustix::io::retry_on_intr;
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit,
-    kill_process_group, setrlimit, waitid,
+    Pid, Signal, WaitId, WaitIdOptions, WaitOptions, kill_process_group, setrlimit, waitid,
 };
 
 use super::protocol::{self, Reply};
-use super::tree;
+use super::{rlimits, tree};
 use crate::process::launch::Launch;
 
 /// Serves requests until the runner goes away.
@@ -35,22 +34,7 @@ pub fn serve_launches() -> io::Result<()> {
 
 /// Gives a command that runs in a process group of its own, under the limits that the kernel keeps.
 pub fn limited_command(launch: &Launch) -> Command {
-    let capped = |resource, wanted: u64| {
-        let maximum = getrlimit(resource).maximum;
-        (
-            resource,
-            Rlimit {
-                current: Some(maximum.map_or(wanted, |maximum| wanted.min(maximum))),
-                maximum,
-            },
-        )
-    };
-    let mut limits = vec![
-        capped(Resource::Stack, launch.memory.min(tree::LARGEST_STACK)),
-        capped(Resource::Cpu, launch.cpu_seconds),
-        capped(Resource::Core, 0),
-    ];
-    limits.extend(launch.file_size.map(|size| capped(Resource::Fsize, size)));
+    let limits = rlimits::for_launch(launch);
     let is_server = launch.invocation.is_fork_server;
     let prepare = move || {
         for &(resource, limit) in &limits {

@@ -7,6 +7,7 @@ mod family;
 mod keeper;
 mod launcher;
 mod protocol;
+mod rlimits;
 mod server;
 mod signals;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -22,11 +23,12 @@ use std::time::{Duration, Instant};
 
 pub use keeper::keep_server;
 pub use launcher::serve_launches;
+pub use rlimits::{caps_below, largest_stack};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use server::Server;
 pub use server::detach;
 pub use signals::{catch_interrupts, describe_status};
-pub use tree::{LARGEST_STACK, nameless_file};
+pub use tree::nameless_file;
 
 use super::capture::{Capture, Stream};
 use super::execution::{Exit, Sample};

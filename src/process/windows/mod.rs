@@ -16,15 +16,23 @@ use job::JobObject;
 pub use tempfile::tempfile as nameless_file;
 
 use super::capture::{Capture, Stream};
-use super::execution::{Exit, Sample, Status};
+use super::execution::{Cap, Exit, Sample, Status};
 use super::launch::Launch;
+use crate::limits::Limits;
 
 /// The pipes may stay silent and open for this long after their program ended.
 const LAST_READ: Duration = Duration::from_secs(1);
 
 /// The stack is fixed when a program is linked, and this is all that one built elsewhere can count
 /// on.
-pub const LARGEST_STACK: u64 = 1 << 20;
+pub fn largest_stack() -> u64 {
+    1 << 20
+}
+
+/// A shell on Windows sets no limits.
+pub fn caps_below(_limits: Limits) -> Vec<Cap> {
+    Vec::new()
+}
 
 /// Whether a program can fork a fresh copy of itself for each run.
 pub const CAN_FORK: bool = false;

@@ -40,9 +40,11 @@ impl Kit {
         let folder = draft.path();
         let probe = format!("probe.{extension}");
         fs::create_dir(folder.join("bits"))?;
-        fs::write(folder.join("bits/stdc++.h"), HEADER)?;
-        fs::write(folder.join("stub.c"), STUB)?;
-        fs::write(folder.join(&probe), "int main(void) { return 0; }\n")?;
+        builder.cache.write(&folder.join("bits/stdc++.h"), HEADER)?;
+        builder.cache.write(&folder.join("stub.c"), STUB)?;
+        builder
+            .cache
+            .write(&folder.join(&probe), "int main(void) { return 0; }\n")?;
         let mut succeeds = |arguments: String| -> Result<bool> {
             let command = builder::command(&compiler.path, &arguments);
             Ok(is_like_gcc(compiler) && builder.run(command, folder)?.is_ok())
@@ -60,7 +62,7 @@ impl Kit {
             }
         }
         let _ = fs::remove_file(folder.join("probe.exe"));
-        fs::write(folder.join(LINKING_FILE), linking)?;
+        builder.cache.write(&folder.join(LINKING_FILE), linking)?;
         Ok(Self {
             folder: builder.cache.publish(draft, &key)?,
         })

@@ -1,0 +1,112 @@
+//! The machine's trouble is never the solution's.
+
+use std::io::Write;
+
+use crate::harness::{CASECHECK, Project, Run};
+
+const PRINTS_ONE: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }";
+
+/// Runs a shell script, in which `casecheck` is the program, with a small disk of its own at
+/// `folder`. Gives nothing where this user may not mount one.
+fn with_disk(project: &Project, folder: &str, options: &str, script: &str) -> Option<Run> {
+    let isolated = |line: &str| {
+        Run::of(
+            project
+                .program("unshare")
+                .args(["--map-root-user", "--mount", "sh", "-c", line]),
+        )
+    };
+    let folder = project.outside(folder);
+    std::fs::create_dir_all(&folder).unwrap();
+    let mount = format!("mount -t tmpfs -o {options} none '{}'", folder.display());
+    if isolated(&mount).code != Some(0) {
+        assert!(
+            std::env::var_os("CASECHECK_REQUIRE_TOOLS").is_none(),
+            "cannot {mount}"
+        );
+        let _ = writeln!(std::io::stderr(), "SKIPPED: cannot {mount}");
+        return None;
+    }
+    Some(isolated(&format!(
+        "{mount}; casecheck() {{ '{CASECHECK}' \"$@\"; }}; {script}"
+    )))
+}
+
+#[test]
+fn a_full_temporary_folder_is_named_and_nothing_of_it_is_kept() {
+    require!("gcc", "unshare");
+    let project = Project::new();
+    project.case("t/1", "", "1").file("a.c", PRINTS_ONE);
+    let fill = "cat /dev/zero > $TMPDIR/ballast 2> /dev/null";
+    for arguments in [
+        "a.c",
+        "--output-file out -c 'echo 1 > out; true'",
+        "--output-file out -c 'echo 1 > out; true' --bless=all --problem none",
+        "-c 'seq 100000'",
+    ] {
+        let Some(run) = with_disk(
+            &project,
+            "tmp",
+            "size=1m",
+            &format!("{fill}; casecheck t {arguments}"),
+        ) else {
+            return;
+        };
+        run.exits(2).says(&format!(
+            "temporary folder {}",
+            project.outside("tmp").display()
+        ));
+    }
+    assert_eq!(project.read("t/1.out"), "1");
+    project.run_logged("t a.c").exits(0).says("-static");
+}
+
+#[test]
+fn a_cache_that_is_full_or_runs_nothing_is_named() {
+    require!("gcc", "unshare");
+    let project = Project::new();
+    project.case("t/1", "", "1").file("a.c", PRINTS_ONE);
+    for options in ["noexec", "size=200k"] {
+        let Some(run) = with_disk(&project, "cache", options, "casecheck t a.c") else {
+            return;
+        };
+        run.exits(2)
+            .says(&format!("cache in {}", project.outside("cache").display()));
+    }
+}
+
+#[test]
+fn a_cache_that_is_deleted_during_a_run_is_named() {
+    require!("gcc", "javac");
+    let project = Project::new();
+    project.case("t/1", "", "1").case("t/2", "", "1");
+    project.file(
+        "a.c",
+        "#include <stdlib.h>\nint main(void) { system(\"rm -r $CASECHECK_CACHE_DIR; echo 1\"); }",
+    );
+    project.file("a.java", "class Main { public static void main(String[] a) throws Exception {
+        new ProcessBuilder(\"sh\", \"-c\", \"rm -r $CASECHECK_CACHE_DIR; echo 1\").inheritIO().start().waitFor(); } }");
+    for solution in ["a.c", "a.java"] {
+        project
+            .judge(&format!("t {solution} -j 1"))
+            .exits(2)
+            .verdicts("AC")
+            .says("removed from the cache");
+    }
+}
+
+#[test]
+fn a_shells_limit_is_lifted_or_else_named() {
+    require!("gcc");
+    let project = Project::new();
+    project.case("t/1", "", "1").file("a.c", "#include <stdio.h>\nint main(void) { volatile char big[1 << 26]; big[0] = 1; printf(\"%d\", big[0]); }");
+    let run = |limit: &str| {
+        Run::of(
+            project
+                .program("sh")
+                .args(["-c", &format!("ulimit {limit}; '{CASECHECK}' t a.c")]),
+        )
+    };
+    run("-Ss 8192").exits(0);
+    run("-s 8192").exits(1).says("hard limit on the stack");
+}
