@@ -80,11 +80,15 @@ pub fn failure(run: &Execution, limits: Limits) -> Option<Failure> {
             ),
         );
     }
-    if run.stop.is_some() {
+    if let Some(stop) = run.stop {
+        let doing = match stop {
+            Stop::Wall { was_busy: true } => "with little CPU time between its waits",
+            _ => "of sleeping or waiting",
+        };
         return failure(
             Verdict::Tle,
             format!(
-                "stopped after {} of sleeping or waiting; the limit is {}",
+                "stopped after {} {doing}; the limit is {}",
                 duration(run.usage.wall),
                 duration(limits.time)
             ),
@@ -165,6 +169,7 @@ mod tests {
                 output: Default::default(),
                 errors: errors.into(),
                 all_errors: None,
+                was_unwatched: false,
             };
             assert_eq!(
                 failure(&run, limits).map(|failure| failure.verdict),

@@ -74,6 +74,7 @@ impl Capture {
             output: self.output.collector.finish(),
             errors: self.errors,
             all_errors: self.all_errors.map(|all| all.collector.finish()),
+            was_unwatched: false,
         }
     }
 }

@@ -15,6 +15,8 @@ pub struct Execution {
     pub errors: Vec<u8>,
     /// This holds all of standard error, where that was asked for.
     pub all_errors: Option<Content>,
+    /// Whether casecheck stood still for a while, so that the limits were not kept.
+    pub was_unwatched: bool,
 }
 
 impl Execution {
@@ -30,6 +32,7 @@ impl Execution {
             output,
             errors: Vec::new(),
             all_errors: None,
+            was_unwatched: false,
         }
     }
 }
@@ -65,6 +68,8 @@ pub enum Stop {
 pub struct Sample {
     pub cpu: Duration,
     pub memory: u64,
+    /// Whether some thread is running, or only waits for a free core.
+    pub wants_cpu: bool,
 }
 
 /// What the system reports when a program has ended.

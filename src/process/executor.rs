@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tracing::debug;
 
 use super::capture::Capture;
-use super::execution::{Execution, Sample, Stop};
+use super::execution::{Execution, Stop};
 use super::launch::Launch;
+use super::meter::Meter;
 use super::spec::RunSpec;
 use super::system;
 use crate::cancel::{Cancel, Cancelled};
@@ -21,6 +22,9 @@ const GRACE: f64 = 1.5;
 
 /// Each message of a conversation costs both sides a wait, which is nobody's fault.
 const TALKING_FACTOR: u32 = 5;
+
+/// Time spent waiting for a free core counts towards no limit, up to this many wall limits.
+const STARVING_FACTOR: u32 = 30;
 
 /// Runs one program at a time, and keeps its helper processes between runs.
 #[derive(Default)]
@@ -77,11 +81,7 @@ impl Executor {
             Some(heard) if is_recent(*heard.lock()) => spec.wall_limit * TALKING_FACTOR,
             _ => spec.wall_limit,
         };
-        let mut meter = Meter {
-            peak: Sample::default(),
-            last_memory: 0,
-            last_progress: started,
-        };
+        let mut meter = Meter::new(started);
         let mut next_look = started + TICK;
         let mut stop = None;
         let exit = loop {
@@ -95,49 +95,46 @@ impl Executor {
             if cancel.is_requested() {
                 return Err(Cancelled.into());
             }
-            meter.add(self.host.sample());
-            stop = stop.or(match meter.peak {
-                _ if capture.overflowed() => Some(Stop::Output),
-                Sample { memory, .. } if memory > limits.memory => Some(Stop::Memory),
-                Sample { cpu, .. } if cpu > cpu_limit => Some(Stop::Time),
-                _ if started.elapsed() > wall_limit() => Some(Stop::Wall {
-                    was_busy: is_recent(meter.last_progress),
-                }),
-                _ => None,
-            });
+            if stop.is_none() {
+                meter.add(self.host.sample(), Instant::now());
+                if meter.watched > wall_limit() * STARVING_FACTOR {
+                    bail!(
+                        "the machine is too busy to give it CPU time; run again when it is quieter"
+                    );
+                }
+                stop = if capture.overflowed() {
+                    Some(Stop::Output)
+                } else if meter.peak_memory > limits.memory {
+                    Some(Stop::Memory)
+                } else if meter.cpu > cpu_limit {
+                    Some(Stop::Time)
+                } else if meter.own_time() > wall_limit() {
+                    Some(Stop::Wall {
+                        was_busy: is_recent(meter.last_progress),
+                    })
+                } else {
+                    None
+                };
+            }
             if stop.is_some() {
                 self.host.kill();
             }
             next_look = Instant::now() + TICK;
         };
         let wall = started.elapsed();
+        if stop.is_none() {
+            meter.look(Instant::now());
+        }
         self.host.finish(&mut capture)?;
 
         let usage = Usage {
             wall,
-            cpu: exit.cpu.map(|cpu| cpu.max(meter.peak.cpu)),
-            memory: exit.memory.map(|memory| memory.max(meter.peak.memory)),
+            cpu: exit.cpu.map(|cpu| cpu.max(meter.cpu)),
+            memory: exit.memory.map(|memory| memory.max(meter.peak_memory)),
         };
-        Ok(capture.finish(exit.status, stop, usage))
-    }
-}
-
-/// What the samples show. They see the children that the program never waits for; its exit does
-/// not.
-struct Meter {
-    peak: Sample,
-    last_memory: u64,
-    last_progress: Instant,
-}
-
-impl Meter {
-    fn add(&mut self, sample: Sample) {
-        if sample.cpu > self.peak.cpu {
-            (self.peak.cpu, self.last_progress) = (sample.cpu, Instant::now());
-        }
-        // Two samples must agree: between vfork and exec, a child seems to double its parent's
-        // memory.
-        self.peak.memory = self.peak.memory.max(sample.memory.min(self.last_memory));
-        self.last_memory = sample.memory;
+        Ok(Execution {
+            was_unwatched: meter.was_suspended,
+            ..capture.finish(exit.status, stop, usage)
+        })
     }
 }

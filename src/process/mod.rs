@@ -9,6 +9,7 @@ mod capture;
 mod execution;
 mod executor;
 mod launch;
+mod meter;
 mod scratch;
 mod spec;
 #[cfg_attr(unix, path = "unix/mod.rs")]

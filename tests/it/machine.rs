@@ -1,8 +1,10 @@
 //! The machine's trouble is never the solution's.
 
 use std::io::Write;
+use std::process::Stdio;
+use std::time::Duration;
 
-use crate::harness::{CASECHECK, Project, Run};
+use crate::harness::{CASECHECK, Project, Run, eventually, fixture, send_signal};
 
 const PRINTS_ONE: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }";
 
@@ -109,4 +111,42 @@ fn a_shells_limit_is_lifted_or_else_named() {
     };
     run("-Ss 8192").exits(0);
     run("-s 8192").exits(1).says("hard limit on the stack");
+}
+
+#[test]
+fn a_run_that_was_suspended_gets_the_usual_verdicts() {
+    for (rest, verdict) in [("seq 100000", "AC"), ("sleep 2; seq 100000", "TLE")] {
+        let project = Project::new();
+        let numbers: String = (1..=100_000).map(|number| format!("{number}\n")).collect();
+        project.case("1", "", numbers);
+        let line = format!("touch begun; until [ -e stopped ]; do sleep 0.05; done; {rest}");
+        let mut command = project.command("-t 0.3 -j 1 --json - -c");
+        let child = command
+            .arg(line)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        eventually("the case", || project.path("begun").exists());
+        send_signal("STOP", &child);
+        project.file("stopped", "");
+        std::thread::sleep(Duration::from_secs(3));
+        send_signal("CONT", &child);
+        Run::from(child.wait_with_output().unwrap()).verdicts(verdict);
+    }
+}
+
+#[test]
+fn a_program_that_waits_for_a_core_is_not_asleep() {
+    require!("taskset", "nice", "timeout");
+    let project = Project::new();
+    project.case("1", "spin 60", "");
+    // At the lowest priority, it gets a seventieth of the core that it shares.
+    let core = "taskset -c $(taskset -cp $$ | tr -c '0-9' ' ' | awk '{ print $NF }')";
+    let line = format!(
+        "{core} timeout 2 sh -c 'while :; do :; done' & sleep 0.1
+        {core} '{CASECHECK}' -j 1 -t 0.2 -c \"exec nice -n 19 '{}'\"; code=$?; wait; exit $code",
+        fixture()
+    );
+    Run::of(project.program("sh").args(["-c", &line])).exits(0);
 }

@@ -70,6 +70,8 @@ pub fn sample(processes: &[Pid]) -> Sample {
     Sample {
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         memory,
+        wants_cpu: stats.iter().any(|stat| stat.is_runnable)
+            || stats.iter().any(Stat::has_runnable_thread),
     }
 }
 
@@ -84,6 +86,10 @@ fn proportional_size(pid: Pid) -> Option<u64> {
 }
 
 struct Stat {
+    pid: Pid,
+    /// This is said of its first thread alone.
+    is_runnable: bool,
+    threads: u64,
     parent: u64,
     /// This is its own CPU time and that of the children it has reaped.
     ticks: u64,
@@ -92,13 +98,33 @@ struct Stat {
 
 impl Stat {
     fn of(pid: Pid) -> Option<Self> {
-        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        Self::read(pid, format!("/proc/{pid}/stat").as_ref())
+    }
+
+    fn has_runnable_thread(&self) -> bool {
+        let threads = || {
+            fs::read_dir(format!("/proc/{}/task", self.pid))
+                .into_iter()
+                .flatten()
+                .flatten()
+        };
+        self.threads > 1
+            && threads()
+                .filter_map(|thread| Self::read(self.pid, &thread.path().join("stat")))
+                .any(|thread| thread.is_runnable)
+    }
+
+    fn read(pid: Pid, file: &Path) -> Option<Self> {
+        let stat = fs::read(file).ok()?;
         let stat = String::from_utf8_lossy(&stat);
         // The fields of proc_pid_stat(5), from the third: the second is a name that may hold
         // anything.
         let fields: Vec<_> = stat.rsplit_once(") ")?.1.split(' ').collect();
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         Some(Self {
+            pid,
+            is_runnable: fields.first() == Some(&"R"),
+            threads: field(20)?,
             parent: field(4)?,
             ticks: (14..=17).map(field).sum::<Option<u64>>()?,
             pages: field(24)?,

@@ -50,6 +50,7 @@ pub fn sample(processes: &[Pid]) -> Sample {
             .map(|usage| usage.ri_resident_size)
             .max()
             .unwrap_or(0),
+        wants_cpu: false,
     }
 }
 

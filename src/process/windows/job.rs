@@ -113,6 +113,7 @@ impl JobObject {
         Sample {
             cpu: Duration::from_nanos(100 * job_time.max(own_time.iter().sum())),
             memory: counters.PeakWorkingSetSize.max(committed) as u64,
+            wants_cpu: false,
         }
     }
 

@@ -85,7 +85,7 @@ impl Host {
             Ok(Event::Printed(stream, bytes)) => capture.add(stream, &bytes).map(|()| None),
             Ok(Event::Ended(code)) => {
                 job.terminate();
-                let Sample { cpu, memory } = job.sample();
+                let Sample { cpu, memory, .. } = job.sample();
                 Ok(Some(Exit {
                     status: Status::Exited(code?),
                     cpu: Some(cpu),
