@@ -56,10 +56,12 @@ pub enum Note {
     NotSanitized {
         program: String,
     },
-    WarmDisagreed {
+    FailsOnlyWarm {
         program: String,
-        warm: Verdict,
-        cold: Verdict,
+        verdict: Verdict,
+    },
+    PassedAlone {
+        program: String,
     },
     Unsettled(Vec<String>),
     UnreachedBounds {
@@ -165,15 +167,15 @@ impl fmt::Display for Note {
                 f,
                 "{program}: --sanitize has no effect, since it is no C or C++ source"
             ),
-            Self::WarmDisagreed {
-                program,
-                warm,
-                cold,
-            } => write!(
+            Self::FailsOnlyWarm { program, verdict } => write!(
                 f,
-                "{program}: a case got {warm} from a warm start and {cold} from a cold one. The \
-                 cold verdict stands, and later cases ran cold. If the solution is not \
-                 deterministic, try --cold or --sanitize"
+                "{program}: a case got {verdict} from a warm start and AC from a cold one, time after \
+                 time. The cold verdict stands, and later cases ran cold; --cold starts all so"
+            ),
+            Self::PassedAlone { program } => write!(
+                f,
+                "{program}: a case timed out while others ran, and passed twice alone; it is close \
+                 to the limit, or its time varies"
             ),
             Self::Unsettled(solutions) => write!(
                 f,

@@ -14,7 +14,7 @@ use crate::compare::Difference;
 use crate::content::Content;
 use crate::corpus::{Case, Contents};
 use crate::files::paths;
-use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling};
+use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness};
 use crate::plan::Problem;
 use crate::process::Stop;
 use crate::roles::Objection;
@@ -191,8 +191,12 @@ impl<'a> Evidence<'a> {
         let Judgement {
             execution,
             conversation,
+            steadiness,
             ..
         } = self.judgement;
+        if *steadiness == Steadiness::Unstable {
+            detail.hints.push(Hint::Unstable.to_string());
+        }
         if let Some(lines) = conversation {
             excerpt::add(detail, "conversation", lines.clone());
             if execution

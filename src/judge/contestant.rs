@@ -5,16 +5,16 @@ use std::time::Instant;
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use tracing::debug;
 
 use super::batch::{self, BatchRun};
 use super::referee::Referees;
+use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};
 use super::setup::Setup;
 use super::task::Task;
 use super::trial::Trial;
 use super::warm::WarmPolicy;
-use super::{helper, interactive, precedence};
+use super::{helper, interactive};
 use crate::content::Content;
 use crate::corpus::{Case, CaseRules, Contents};
 use crate::files::{read, temporary};
@@ -168,7 +168,7 @@ impl<'a> Judge<'a> {
                 self.referees.check(worker, trial, output)
             });
         };
-        let setup = self.cold_setup(program, trial.rules);
+
         let attempt = |worker: &mut Worker, setup: Setup| {
             self.blame_machine(interactive::judge(
                 worker,
@@ -178,8 +178,7 @@ impl<'a> Judge<'a> {
                 trial,
             )?)
         };
-        let judgement = attempt(worker, setup)?;
-        settle_near_miss(worker, judgement, setup, attempt)
+        self.repeats(program, trial.rules, attempt).settle(worker)
     }
 
     /// Runs the solution on a whole input. If it ends well, `rule` says what its output is worth.
@@ -221,9 +220,7 @@ impl<'a> Judge<'a> {
             };
             self.blame_machine(Judgement::new(ruling, Some(execution)))
         };
-        let cold = self.cold_setup(program, rules);
-        let judgement = self.warm_if_trusted(worker, cold, attempt)?;
-        settle_near_miss(worker, judgement, cold, attempt)
+        self.repeats(program, rules, attempt).settle(worker)
     }
 
     /// Passes a judgement on, unless the state of the machine may be the cause of its failure.
@@ -240,76 +237,31 @@ impl<'a> Judge<'a> {
         Ok(judgement)
     }
 
-    fn cold_setup<'s>(&'s self, program: &'s Program, rules: &'s CaseRules) -> Setup<'s> {
-        Setup {
-            program,
-            warm: None,
-            limits: self.limits,
-            streams: &self.task.problem.streams,
-            rules,
-            kept_errors: self.options.kept_errors,
-        }
-    }
-
-    /// Makes the attempt warm where the policy allows it, and again cold where the policy doubts
-    /// it.
-    fn warm_if_trusted(
-        &self,
-        worker: &mut Worker,
-        cold: Setup,
-        attempt: impl Attempt,
-    ) -> Result<Judgement> {
+    /// Describes the runs of one case, of which `attempt` makes each.
+    fn repeats<'s, Attempt>(
+        &'s self,
+        program: &'s Program,
+        rules: &'s CaseRules,
+        attempt: Attempt,
+    ) -> Repeats<'s, Attempt> {
         // A fork server has its arguments already.
-        let may_be_warm = !self.options.is_cold && cold.rules.solution_arguments.is_empty();
-        let start = cold
-            .program
-            .warm
-            .as_ref()
-            .filter(|start| may_be_warm && self.policy.lock().starts_warm(start.forks));
-        if start.is_none() {
-            return attempt(worker, cold);
-        }
-        let name = &cold.program.name;
-        let warm = match attempt(
-            worker,
-            Setup {
-                warm: start,
-                ..cold
+        let may_be_warm = !self.options.is_cold
+            && rules.solution_arguments.is_empty()
+            && self.referees.interactor.is_none();
+        Repeats {
+            attempt,
+            cold: Setup {
+                program,
+                warm: None,
+                limits: self.limits,
+                streams: &self.task.problem.streams,
+                rules,
+                kept_errors: self.options.kept_errors,
             },
-        ) {
-            Ok(warm) if warm.usage().cpu.is_some() => warm,
-            // A server that cannot start, or that died, says nothing about the solution.
-            lost => {
-                let error = lost.err().map(|error| format!("{error:#}"));
-                debug!(
-                    ?error,
-                    "running {name} again cold, since its server was lost"
-                );
-                self.policy.lock().lose_server();
-                return attempt(worker, cold);
-            }
-        };
-        let doubt = self
-            .policy
-            .lock()
-            .doubt(warm.verdict(), warm.usage(), self.limits);
-        let Some(doubt) = doubt else { return Ok(warm) };
-        debug!(?doubt, warm = %warm.verdict(), "running {name} again cold");
-        let mut repeat = attempt(worker, cold)?;
-        if self
-            .policy
-            .lock()
-            .disagrees(doubt, warm.verdict(), repeat.verdict())
-        {
-            debug!("{name} now starts cold, since the two starts disagree");
-            repeat.failed_only_warm = repeat.verdict() == Verdict::Ac;
-            self.task.notes.add(Note::WarmDisagreed {
-                program: name.clone(),
-                warm: warm.verdict(),
-                cold: repeat.verdict(),
-            });
+            warm: program.warm.as_ref().filter(|_| may_be_warm),
+            policy: &self.policy,
+            notes: self.task.notes,
         }
-        Ok(repeat)
     }
 }
 
@@ -340,29 +292,6 @@ impl Reference for Judge<'_> {
             last_words: escape::last_lines(&errors, 10),
         }))
     }
-}
-
-/// One run of the solution, with its ruling. It may have to be made more than once.
-trait Attempt: Fn(&mut Worker, Setup) -> Result<Judgement> {}
-
-impl<F: Fn(&mut Worker, Setup) -> Result<Judgement>> Attempt for F {}
-
-/// Repeats a narrow time-out while nothing else runs, so that a verdict does not depend on
-/// `--jobs`.
-fn settle_near_miss(
-    worker: &mut Worker,
-    judgement: Judgement,
-    cold: Setup,
-    attempt: impl Attempt,
-) -> Result<Judgement> {
-    if !worker.has_neighbours() || !precedence::is_near_miss(&judgement) {
-        return Ok(judgement);
-    }
-    debug!(
-        "running {} again alone, since it only just timed out",
-        cold.program.name
-    );
-    worker.alone(|worker| attempt(worker, cold))
 }
 
 fn note_how_it_was_built(task: &Task, program: &Program) {

@@ -60,8 +60,17 @@ pub struct Judgement {
     pub execution: Option<Execution>,
     /// These are the last lines of its conversation with an interactor.
     pub conversation: Option<Vec<String>>,
-    /// Whether a warm start failed on this input, where a cold one did not.
-    pub failed_only_warm: bool,
+    pub steadiness: Steadiness,
+}
+
+/// What the repeats of a run showed, if there were any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steadiness {
+    Steady,
+    /// It failed, but it also passed on the same input.
+    Unstable,
+    /// It passes, since only warm starts fail on this input.
+    FailsOnlyWarm,
 }
 
 impl Judgement {
@@ -70,7 +79,7 @@ impl Judgement {
             ruling,
             execution,
             conversation: None,
-            failed_only_warm: false,
+            steadiness: Steadiness::Steady,
         }
     }
 

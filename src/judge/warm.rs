@@ -12,9 +12,19 @@ const COLD_RUNS: usize = 6;
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;
 const MOST_LOST_SERVERS: usize = 5;
-/// A forked child is not charged for its start, which costs less than these.
-const START_TIME: Duration = Duration::from_millis(40);
-const START_MEMORY: u64 = 8 * MIB;
+/// A start is taken to cost at least this, since a short cold run may end before it has imported
+/// all that a server has.
+const LEAST_START: StartCost = StartCost {
+    time: Duration::from_millis(40),
+    memory: 8 * MIB,
+};
+
+/// What a warm run is not charged for, at most.
+#[derive(Clone, Copy)]
+struct StartCost {
+    time: Duration,
+    memory: u64,
+}
 
 /// What is known of one solution's warm starts.
 #[derive(Default)]
@@ -23,6 +33,8 @@ pub struct WarmPolicy {
     runs: usize,
     lost_servers: usize,
     confirmed: BTreeMap<Verdict, usize>,
+    /// Every cold run includes a start, so the cheapest one shows what a start can cost.
+    start: Option<StartCost>,
 }
 
 /// Why a warm run is repeated cold.
@@ -36,7 +48,18 @@ impl WarmPolicy {
     /// Says whether the next run is to start warm. `forks` tells whether that would be a fork.
     pub fn starts_warm(&mut self, forks: bool) -> bool {
         self.runs += 1;
-        !self.has_given_up && (self.runs > COLD_RUNS || !forks)
+        !self.has_given_up && self.start.is_some() && (self.runs > COLD_RUNS || !forks)
+    }
+
+    pub fn measure_cold(&mut self, usage: Usage) {
+        let Some((time, memory)) = usage.cpu.zip(usage.memory) else {
+            return;
+        };
+        let known = self.start.unwrap_or(StartCost { time, memory });
+        self.start = Some(StartCost {
+            time: time.min(known.time).max(LEAST_START.time),
+            memory: memory.min(known.memory).max(LEAST_START.memory),
+        });
     }
 
     pub fn lose_server(&mut self) {
@@ -46,12 +69,13 @@ impl WarmPolicy {
 
     /// Gives nothing if a warm run with this result can be believed.
     pub fn doubt(&self, verdict: Verdict, usage: Usage, limits: Limits) -> Option<Doubt> {
+        let start = self.start.unwrap_or(LEAST_START);
         let is_near_time = usage
             .cpu
-            .is_some_and(|cpu| cpu + START_TIME > limits.time.mul_f64(0.8));
+            .is_some_and(|cpu| cpu + start.time > limits.time.mul_f64(0.8));
         let is_near_memory = usage
             .memory
-            .is_some_and(|memory| memory + START_MEMORY > limits.memory / 10 * 9);
+            .is_some_and(|memory| memory + start.memory > limits.memory / 10 * 9);
         if verdict == Verdict::Mle || is_near_time || is_near_memory {
             return Some(Doubt::NearLimit);
         }
@@ -60,23 +84,38 @@ impl WarmPolicy {
         (!is_blameless && !is_confirmed).then_some(Doubt::UnconfirmedFailure)
     }
 
-    /// Learns from a cold repeat, and says whether it shows that warm starts behave differently.
-    pub fn disagrees(&mut self, doubt: Doubt, warm: Verdict, cold: Verdict) -> bool {
-        let disagrees = doubt == Doubt::UnconfirmedFailure && warm != cold;
+    /// Learns from the cold repeat of a warm run.
+    pub fn learn(&mut self, doubt: Doubt, warm: Verdict, cold: Verdict) {
         // Near a limit, a warm start saves nothing that is worth a second run.
-        self.has_given_up |= disagrees || doubt == Doubt::NearLimit;
+        self.has_given_up |= warm != cold || doubt == Doubt::NearLimit;
         if warm == cold {
             *self.confirmed.entry(warm).or_default() += 1;
         }
-        disagrees
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
     use super::Doubt::{NearLimit, UnconfirmedFailure};
     use super::*;
     use crate::verdict::Verdict::{Ac, Bad, Mle, Re, Tle, Wa};
+
+    const LIMITS: Limits = Limits {
+        time: Duration::from_secs(1),
+        memory: 100 * MIB,
+        output: MIB,
+    };
+
+    fn usage(milliseconds: u64, mebibytes: u64) -> Usage {
+        Usage {
+            wall: Duration::ZERO,
+            cpu: Some(Duration::from_millis(milliseconds)),
+            memory: Some(mebibytes * MIB),
+        }
+    }
 
     fn doubt(
         policy: &WarmPolicy,
@@ -84,17 +123,35 @@ mod tests {
         milliseconds: u64,
         mebibytes: u64,
     ) -> Option<Doubt> {
-        let limits = Limits {
-            time: Duration::from_secs(1),
-            memory: 100 * MIB,
-            output: MIB,
-        };
-        let usage = Usage {
-            wall: Duration::ZERO,
-            cpu: Some(Duration::from_millis(milliseconds)),
-            memory: Some(mebibytes * MIB),
-        };
-        policy.doubt(verdict, usage, limits)
+        policy.doubt(verdict, usage(milliseconds, mebibytes), LIMITS)
+    }
+
+    /// A policy that has seen one quick cold run.
+    fn measured() -> WarmPolicy {
+        let mut policy = WarmPolicy::default();
+        policy.measure_cold(usage(1, 1));
+        policy
+    }
+
+    #[test]
+    fn no_warm_pass_is_believed_that_a_cold_start_would_take_past_a_limit() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut believed = 0;
+        for _ in 0..10_000 {
+            let mut draw = || (random.random_range(0..900), random.random_range(0..90));
+            let (start_time, start_memory) = draw();
+            let mut policy = WarmPolicy::default();
+            assert!(!policy.starts_warm(false));
+            for (time, memory) in [draw(), draw(), draw()] {
+                policy.measure_cold(usage(start_time + time, start_memory + memory));
+            }
+            let (time, memory) = draw();
+            if doubt(&policy, Ac, time, memory).is_none() {
+                believed += 1;
+                assert!(start_time + time <= 1000 && start_memory + memory <= 100);
+            }
+        }
+        assert!(believed > 100, "{believed}");
     }
 
     #[test]
@@ -119,7 +176,7 @@ mod tests {
         let mut policy = WarmPolicy::default();
         for _ in 0..3 {
             assert_eq!(doubt(&policy, Wa, 1, 1), Some(UnconfirmedFailure));
-            policy.disagrees(UnconfirmedFailure, Wa, Wa);
+            policy.learn(UnconfirmedFailure, Wa, Wa);
         }
         assert_eq!(doubt(&policy, Wa, 1, 1), None);
         assert_eq!(doubt(&policy, Re, 1, 1), Some(UnconfirmedFailure));
@@ -127,22 +184,22 @@ mod tests {
 
     #[test]
     fn a_cold_repeat_may_end_the_warm_starts() {
-        for (doubt, warm, cold, disagrees, stays_warm) in [
-            (UnconfirmedFailure, Wa, Wa, false, true),
-            (UnconfirmedFailure, Wa, Ac, true, false),
-            (UnconfirmedFailure, Wa, Re, true, false),
-            (NearLimit, Ac, Ac, false, false),
-            (NearLimit, Ac, Tle, false, false),
+        for (doubt, warm, cold, stays_warm) in [
+            (UnconfirmedFailure, Wa, Wa, true),
+            (UnconfirmedFailure, Wa, Ac, false),
+            (UnconfirmedFailure, Wa, Re, false),
+            (NearLimit, Ac, Ac, false),
+            (NearLimit, Ac, Tle, false),
         ] {
-            let mut policy = WarmPolicy::default();
-            assert_eq!(policy.disagrees(doubt, warm, cold), disagrees);
+            let mut policy = measured();
+            policy.learn(doubt, warm, cold);
             assert_eq!(policy.starts_warm(false), stays_warm, "{warm} {cold}");
         }
     }
 
     #[test]
     fn forks_begin_after_six_runs_and_end_after_six_lost_servers() {
-        let mut policy = WarmPolicy::default();
+        let mut policy = measured();
         assert!((0..6).all(|_| !policy.starts_warm(true)));
         for _ in 0..6 {
             assert!(policy.starts_warm(true));

@@ -75,6 +75,11 @@ impl Worker {
         Ok(self.folders[lane as usize].clean()?)
     }
 
+    /// Ends the lane's servers, so that its next run has new ones.
+    pub fn restart(&mut self, lane: Lane) {
+        self.executors[lane as usize] = Executor::default();
+    }
+
     pub fn run(&mut self, lane: Lane, mut spec: RunSpec) -> Result<Execution> {
         self.take_turn(|turn| {
             spec.wall_limit *= turn.crowding;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use crate::content::Content;
 use crate::corpus::{CaseRules, Contents};
 use crate::explain::Evidence;
-use crate::judge::{self, Judge, Judgement, Options, Task, Trial};
+use crate::judge::{self, Judge, Judgement, Options, Steadiness, Task, Trial};
 use crate::plan::Solver;
 use crate::process::Worker;
 use crate::roles::{Generator, Objection, Reference, Validator};
@@ -199,7 +199,7 @@ impl<'a> Stress<'a> {
         let judgement = self
             .judge
             .judge(worker, Trial::of(&contents, self.rules()))?;
-        if judgement.verdict() == Verdict::Ac && !judgement.failed_only_warm {
+        if judgement.verdict() == Verdict::Ac && judgement.steadiness == Steadiness::Steady {
             return Ok(None);
         }
         let found = Counterexample {
@@ -221,9 +221,9 @@ impl<'a> Stress<'a> {
         };
         let fails_again = self.pool.map(repeats, |worker, _| {
             let again = self.try_input(worker, Content::Memory(found.input().to_vec()))?;
-            Ok(again.is_some_and(|again| !again.judgement.failed_only_warm))
+            Ok(again.is_some_and(|again| again.judgement.steadiness == Steadiness::Steady))
         })?;
-        Ok(!found.judgement.failed_only_warm && !fails_again.contains(&false))
+        Ok(found.judgement.steadiness == Steadiness::Steady && !fails_again.contains(&false))
     }
 
     pub fn evidence<'e>(&'e self, found: &'e Counterexample) -> Evidence<'e> {

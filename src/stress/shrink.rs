@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::search::{Counterexample, Stress};
 use crate::content::Content;
+use crate::judge::Steadiness;
 use crate::note::Note;
 use crate::process::Worker;
 use crate::roles::Shrinker;
@@ -92,5 +93,5 @@ pub fn smallest_generated(
 /// A quick failure is never traded for a time-out, or for one that may not repeat.
 fn can_replace(smaller: &Counterexample, known: &Counterexample) -> bool {
     let is_slow = |found: &Counterexample| found.judgement.verdict() == Verdict::Tle;
-    !smaller.judgement.failed_only_warm && (!is_slow(smaller) || is_slow(known))
+    smaller.judgement.steadiness == Steadiness::Steady && (!is_slow(smaller) || is_slow(known))
 }

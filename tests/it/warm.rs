@@ -111,13 +111,13 @@ fn python_still_does_what_only_its_ending_does() {
 #[test]
 fn java_shares_classes_once_they_are_archived() {
     require!("javac");
-    let project = with_cases(1, "", "false");
+    let project = with_cases(2, "", "false");
     let source = "class Main { public static void main(String[] a) { System.out.println(java.lang.management
         .ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(\"classes.jsa\")); } }";
     project.file("a.java", source);
     eventually("the archive", || {
         project
-            .run("t a.java")
+            .run("t a.java -j 1")
             .exits(0)
             .stdout
             .contains("WA from a warm start")
@@ -192,4 +192,56 @@ fn a_module_beside_the_source_hides_the_standard_one() {
         .file("heapq.py", "print('mine')")
         .file("a.py", "import heapq");
     assert_passes_warm(&project, "a.py");
+}
+
+#[test]
+fn java_has_the_same_collector_either_way() {
+    require!("javac");
+    let project = with_cases(2, "", "Copy");
+    project.file(
+        "a.java",
+        "class Main { public static void main(String[] a) { System.out.println(java.lang
+        .management.ManagementFactory.getGarbageCollectorMXBeans().get(0).getName()); } }",
+    );
+    eventually("the archive", || {
+        project
+            .run_logged("t a.java -j 1")
+            .exits(0)
+            .never_says("again cold")
+            .stderr
+            .contains("-XX:SharedArchiveFile=/")
+    });
+}
+
+#[test]
+fn what_a_start_costs_is_measured_on_the_program_itself() {
+    require!("python3");
+    let project = with_cases(10, "", "");
+    // Compiling this takes far longer than running it.
+    let table = "if 0: table = [".to_owned() + &"(1, a),".repeat(100_000) + "]\n";
+    let work = "import time\nend = time.process_time() + float(open(0).read() or 0)\nwhile time.process_time() < end: pass";
+    project.file("a.py", table + work);
+    let cold = project.judge("t/0.in a.py").exits(0);
+    let start = cold.json()["results"][0]["cpu_ms"].as_f64().unwrap() / 1e3;
+    // Warm, the last case is well within the limit, and with its start it is not.
+    let limit = 2.0 * start;
+    project.file("t/9.in", (1.4 * start).to_string());
+    project
+        .run_logged(&format!("t a.py -j 1 -t {limit:.3}"))
+        .says("forked=true")
+        .says("NearLimit");
+}
+
+#[test]
+fn a_failure_that_comes_by_chance_stands() {
+    require!("python3");
+    let project = with_cases(10, "", "1");
+    let mark = project.outside("mark");
+    // The last case fails the first time only.
+    project.file("t/9.in", "flip").file("a.py", format!("import os\nfails = open(0).read() and not os.path.exists({mark:?})\nif fails: open({mark:?}, 'w')\nprint(0 if fails else 1)"));
+    project
+        .run("t a.py -j 1")
+        .exits(1)
+        .says("9 passed, 1 failed")
+        .says("unstable");
 }

@@ -10,7 +10,7 @@ use crate::toolchain::template::Template;
 const TRAINING: &str = include_str!("assets/Training.java");
 
 const LIST_CLASSES: &str = "-XX:DumpLoadedClassList=classes.txt -cp . Training";
-const ARCHIVE_CLASSES: &str = "-Xshare:dump -Xlog:disable -XX:+UseG1GC -Xmx128m \
+const ARCHIVE_CLASSES: &str = "-Xshare:dump -Xlog:disable -XX:+UseSerialGC -Xmx128m \
     -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa";
 
 /// Gives nothing until the background task that makes the archive is done.
@@ -23,19 +23,8 @@ pub fn warm_start(cache: &Cache, order: &Order, run: &Template) -> Option<WarmSt
     task.start(cache);
     let archive = cache.find(&task.key)?.join("classes.jsa");
     let mut run = run.clone().with("archive", archive);
-    // Only G1 can map the archive's objects. It needs more time and memory than the judge's
-    // collector, not less, and a run that comes near a limit is repeated cold.
-    let collector = run
-        .arguments
-        .iter()
-        .position(|argument| argument == "-XX:+UseSerialGC")?;
-    let sharing = [
-        "-XX:+UseG1GC",
-        "-XX:SharedArchiveFile={archive}",
-        "-Xlog:disable",
-    ];
-    run.arguments
-        .splice(collector..=collector, sharing.map(String::from));
+    let sharing = ["-XX:SharedArchiveFile={archive}", "-Xlog:disable"];
+    run.arguments.splice(1..1, sharing.map(String::from));
     Some(WarmStart { run, forks: false })
 }
 
@@ -45,6 +34,9 @@ fn archiving(java: &Tool) -> BackgroundTask {
         builder::command(&java.path, LIST_CLASSES),
         builder::command(&java.path, ARCHIVE_CLASSES),
     ];
-    let key = Key::new("classes").with(&java.version).with(TRAINING);
+    let key = Key::new("classes")
+        .with(&java.version)
+        .with(TRAINING)
+        .with(ARCHIVE_CLASSES);
     BackgroundTask::new(key, &[("Training.java", TRAINING)], commands)
 }
