@@ -4,31 +4,25 @@
 //! sides SIGPIPE, and lets neither see the other's end before it has been noted, so that "who ended
 //! first" is reliable.
 
-use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{Read, Write};
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use bstr::ByteSlice;
-use parking_lot::Mutex;
 
 use super::helper;
 use super::referee::Referee;
+use super::relay::Relay;
 use super::setup::Setup;
+use crate::cancel::Cancelled;
 use crate::limits::Limits;
-use crate::process::Turn;
-use crate::process::{self, Execution, RunSpec, Status};
-use crate::text::escape;
+use crate::process::{self, Execution, RunSpec, Status, Turn};
+use crate::toolchain::Program;
 
-/// A solution may go on for this long after the interactor has turned it down.
+/// One side may go on for this long after the other has settled the verdict.
 const LAST_WORDS: Duration = Duration::from_millis(200);
 /// The interactor may wait this much longer than the solution.
 const INTERACTOR_PATIENCE: Duration = Duration::from_secs(3);
-const KEPT_REMARKS: usize = 12;
-const KEPT_BYTES: usize = 2048;
 
 /// How the interactor is started.
 pub struct InteractorCall<'a> {
@@ -40,16 +34,17 @@ pub struct InteractorCall<'a> {
 pub struct Conversation {
     /// There is none if it was stopped because the interactor had ruled.
     pub solution: Option<Execution>,
-    pub interactor: Execution,
+    /// There is none if it was stopped while it was working through the queries of a solution that
+    /// had been stopped.
+    pub interactor: Option<Execution>,
     pub interactor_ended_first: bool,
+    /// Whether the solution said more than the output limit.
+    pub has_overflowed: bool,
     pub last_lines: Vec<String>,
 }
 
 pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Result<Conversation> {
-    let transcript = Transcript {
-        remarks: Mutex::default(),
-        last_heard: Mutex::new(Instant::now()),
-    };
+    let relay = Relay::new(setup.limits.output);
     let (solution_input, to_solution) = process::pipe()?;
     let (from_solution, solution_output) = process::pipe()?;
     let (interactor_input, to_interactor) = process::pipe()?;
@@ -61,7 +56,7 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
     let mut solution_spec = setup.spec(folder, solution_input);
     solution_spec.output = Some(solution_output);
     solution_spec.wall_limit *= turn.crowding;
-    solution_spec.last_heard = Some(&transcript.last_heard);
+    solution_spec.last_heard = Some(&relay.last_heard);
     let limits = Limits {
         time: Limits::HELPER.time.max(setup.limits.time * 2),
         ..Limits::HELPER
@@ -69,7 +64,7 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
     let interactor_spec = RunSpec {
         output: Some(interactor_output),
         wall_limit: solution_spec.wall_limit + INTERACTOR_PATIENCE,
-        last_heard: Some(&transcript.last_heard),
+        last_heard: Some(&relay.last_heard),
         ..helper::spec(
             &call.referee.program,
             call.arguments,
@@ -79,23 +74,39 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
         )
     };
 
-    let dismissal = turn.cancel.child();
+    let solution_dismissal = turn.cancel.child();
+    let interactor_dismissal = turn.cancel.child();
     let accepted = Status::Exited(call.referee.protocol.accepting_exit());
     std::thread::scope(|scope| {
-        let (transcript, dismissal) = (&transcript, &dismissal);
         let relays = [
-            scope.spawn(|| transcript.relay(Speaker::Solution, from_solution, to_interactor)),
-            scope.spawn(|| transcript.relay(Speaker::Interactor, from_interactor, to_solution)),
+            scope.spawn(|| {
+                relay.pass_on_solution(from_solution, to_interactor, &solution_dismissal)
+            }),
+            scope.spawn(|| relay.pass_on_interactor(from_interactor, to_solution)),
         ];
-        let (sender, solution_ending) = mpsc::channel();
+        let (relay, solution_dismissal, interactor_dismissal) =
+            (&relay, &solution_dismissal, &interactor_dismissal);
+        let (solution_sender, solution_ending) = mpsc::channel();
+        let (interactor_sender, interactor_ending) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let execution = turn.solution.run(solution_spec, dismissal);
-            let _ = sender.send((execution, transcript.mark()));
+            let execution = turn.solution.run(solution_spec, solution_dismissal);
+            let was_stopped = relay.overflowed_at().is_some()
+                || execution.as_ref().is_ok_and(|run| run.stop.is_some());
+            relay.mark();
+            let ended = Instant::now();
+            let _ = solution_sender.send((execution, ended));
             drop(solution_end);
+            while was_stopped
+                && interactor_ending.recv_timeout(LAST_WORDS) == Err(RecvTimeoutError::Timeout)
+            {
+                if relay.is_interactor_behind(ended + LAST_WORDS) {
+                    interactor_dismissal.request();
+                }
+            }
         });
-        let interactor = turn.helper.run(interactor_spec, turn.cancel);
+        let interactor = turn.helper.run(interactor_spec, interactor_dismissal);
         let interactor_ended = Instant::now();
-        drop(interactor_end);
+        drop((interactor_end, interactor_sender));
 
         let has_accepted = interactor.as_ref().is_ok_and(|run| run.status == accepted);
         let patience = if has_accepted {
@@ -104,79 +115,25 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
             LAST_WORDS
         };
         let (solution, solution_ended) = solution_ending.recv_timeout(patience).ok().unzip();
-        dismissal.request();
+        solution_dismissal.request();
         for relay in relays {
             let _ = relay.join();
         }
+
+        let overflowed = relay.overflowed_at();
+        let finished = |program: &Program, run: Option<Result<Execution>>| match run {
+            Some(Err(error)) if error.is::<Cancelled>() && !turn.cancel.is_requested() => Ok(None),
+            run => run.map(|run| program.blame_cache(run)).transpose(),
+        };
         Ok(Conversation {
-            interactor: call.referee.program.blame_cache(interactor)?,
-            solution: solution
-                .map(|run| setup.program.blame_cache(run))
-                .transpose()?,
-            interactor_ended_first: solution_ended.is_none_or(|ended| interactor_ended < ended),
-            last_lines: transcript.last_lines(),
+            interactor: finished(&call.referee.program, Some(interactor))?,
+            solution: finished(setup.program, solution)?,
+            interactor_ended_first: overflowed
+                .into_iter()
+                .chain(solution_ended)
+                .all(|ended| interactor_ended < ended),
+            has_overflowed: overflowed.is_some(),
+            last_lines: relay.last_lines(),
         })
     })
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Speaker {
-    Solution,
-    Interactor,
-}
-
-/// What one side said before the other spoke again.
-struct Remark {
-    speaker: Speaker,
-    bytes: Vec<u8>,
-}
-
-struct Transcript {
-    remarks: Mutex<VecDeque<Remark>>,
-    last_heard: Mutex<Instant>,
-}
-
-impl Transcript {
-    fn relay(&self, speaker: Speaker, mut from: File, to: File) {
-        let mut listener = Some(to);
-        let mut buffer = vec![0; 1 << 16];
-        while let Ok(length @ 1..) = from.read(&mut buffer) {
-            self.add(speaker, &buffer[..length]);
-            self.mark();
-            // Once the listener has gone, the rest is dropped.
-            listener.take_if(|listener| listener.write_all(&buffer[..length]).is_err());
-        }
-    }
-
-    fn add(&self, speaker: Speaker, said: &[u8]) {
-        let mut remarks = self.remarks.lock();
-        let earlier = remarks.pop_back_if(|last| last.speaker == speaker);
-        let mut bytes = earlier.map(|remark| remark.bytes).unwrap_or_default();
-        bytes.extend_from_slice(said);
-        bytes.drain(..escape::boundary(&bytes, bytes.len().saturating_sub(KEPT_BYTES)));
-        remarks.push_back(Remark { speaker, bytes });
-        if remarks.len() > KEPT_REMARKS {
-            remarks.pop_front();
-        }
-    }
-
-    fn mark(&self) -> Instant {
-        let now = Instant::now();
-        *self.last_heard.lock() = now;
-        now
-    }
-
-    fn last_lines(&self) -> Vec<String> {
-        let mut text = String::new();
-        for remark in self.remarks.lock().iter() {
-            let name = match remark.speaker {
-                Speaker::Solution => "solution   >",
-                Speaker::Interactor => "interactor <",
-            };
-            for line in remark.bytes.lines() {
-                text += &format!("{name} {}\n", escape::shortened(line, 120));
-            }
-        }
-        escape::last_lines(text.as_bytes(), KEPT_REMARKS)
-    }
 }

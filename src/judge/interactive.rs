@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::conversation::{self, InteractorCall};
 use super::precedence;
 use super::referee::{Referee, Referees};
-use super::ruling::Judgement;
+use super::ruling::{Judgement, Ruling};
 use super::setup::Setup;
 use super::trial::Trial;
 use crate::content::Content;
@@ -38,21 +38,34 @@ pub fn judge(
     let mut conversation =
         worker.take_turn(|turn| conversation::run(turn, setup, &solution_folder, call))?;
 
-    let own = interactor.ruling(&conversation.interactor, &folder)?;
-    let is_final = own.verdict == Verdict::Je
-        || (own.verdict == Verdict::Wa && conversation.interactor_ended_first);
-    let failure = conversation
-        .solution
+    let own = conversation
+        .interactor
         .as_ref()
-        .and_then(|run| precedence::failure(run, setup.limits));
-    let ruling = match (failure, &mut conversation.solution) {
-        _ if is_final => own,
-        (Some(failure), _) => failure.into(),
-        (None, Some(run)) if own.verdict == Verdict::Ac && referees.checker.is_some() => {
+        .map(|run| interactor.ruling(run, &folder))
+        .transpose()?;
+    let failure = if conversation.has_overflowed {
+        Some(precedence::too_much_output(setup.limits))
+    } else {
+        conversation
+            .solution
+            .as_ref()
+            .and_then(|run| precedence::failure(run, setup.limits))
+    };
+    let is_final = |own: &Ruling| match own.verdict {
+        // An interactor may well break on a conversation that was cut off.
+        Verdict::Je => conversation.interactor_ended_first || !conversation.has_overflowed,
+        verdict => verdict == Verdict::Wa && conversation.interactor_ended_first,
+    };
+    let ruling = match (own, failure, &mut conversation.solution) {
+        (Some(own), ..) if is_final(&own) => own,
+        (_, Some(failure), _) => failure.into(),
+        (Some(own), None, Some(run))
+            if own.verdict == Verdict::Ac && referees.checker.is_some() =>
+        {
             run.output = read_log(Path::new(&files.output))?;
             referees.check(worker, trial, &run.output)?
         }
-        (None, _) => own,
+        (own, None, _) => own.context("the interactor was stopped before it had ruled")?,
     };
     Ok(Judgement {
         conversation: Some(conversation.last_lines),

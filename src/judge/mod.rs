@@ -12,6 +12,7 @@ mod precedence;
 mod programs;
 mod protocol;
 mod referee;
+mod relay;
 mod repeats;
 mod ruling;
 mod setup;

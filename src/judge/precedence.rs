@@ -38,13 +38,7 @@ impl From<Failure> for Ruling {
 pub fn failure(run: &Execution, limits: Limits) -> Option<Failure> {
     let failure = |verdict, reason| Some(Failure { verdict, reason });
     if run.stop == Some(Stop::Output) {
-        return failure(
-            Verdict::Ole,
-            format!(
-                "printed more than the limit of {}",
-                mebibytes(limits.output)
-            ),
-        );
+        return Some(too_much_output(limits));
     }
     if let Some(used) = run.usage.memory.filter(|&used| used > limits.memory) {
         return failure(
@@ -98,6 +92,16 @@ pub fn failure(run: &Execution, limits: Limits) -> Option<Failure> {
         return failure(Verdict::Re, describe_status(run.status));
     }
     None
+}
+
+pub fn too_much_output(limits: Limits) -> Failure {
+    Failure {
+        verdict: Verdict::Ole,
+        reason: format!(
+            "printed more than the limit of {}",
+            mebibytes(limits.output)
+        ),
+    }
 }
 
 fn has_used_up_its_heap(run: &Execution) -> bool {

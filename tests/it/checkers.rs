@@ -171,3 +171,33 @@ fn a_checker_reads_the_log_of_a_testlib_interactor() {
         .judge("t --interactor logger --checker checker -c 'echo 8' -c 'echo 9'")
         .verdicts("AC WA");
 }
+
+#[test]
+fn the_output_limit_holds_in_a_conversation() {
+    let project = Project::new();
+    project
+        .file("t/1.in", "")
+        .script("drain", "cat > /dev/null")
+        .script("deaf", "exit 0");
+    for interactor in ["drain", "deaf"] {
+        project.judge(&format!("t --interactor {interactor} --output-limit 1 -c 'yes | head -c 20000000' -c 'yes | head -c 1000000'")).verdicts("OLE AC");
+    }
+}
+
+#[test]
+fn a_solution_that_runs_ahead_of_the_interactor_times_out() {
+    let project = Project::new();
+    project
+        .file("t/1.in", "")
+        .script(
+            "slow",
+            "while read query; do sleep 0.001; echo no; done; exit 1",
+        )
+        .script("hung", "sleep 60");
+    project
+        .judge("t --interactor slow -t 0.2 -c 'yes ?' -c 'yes ? | head -n 20000; sleep 60'")
+        .verdicts("TLE TLE");
+    project
+        .judge("t --interactor hung -t 0.2 -c 'echo ?; read reply'")
+        .verdicts("JE");
+}
