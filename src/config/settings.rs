@@ -86,7 +86,7 @@ pub struct Settings {
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub interactor: Option<PathBuf>,
-    /// How those programs answer: testlib (the default), kattis or cms
+    /// How those programs answer: testlib (the default), kattis, cms or oj
     #[arg(
         long,
         value_name = "NAME",
@@ -122,6 +122,7 @@ pub enum ProtocolName {
     Testlib,
     Kattis,
     Cms,
+    Oj,
 }
 
 /// The rules of `validate` that can be allowed.

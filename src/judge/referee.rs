@@ -103,8 +103,18 @@ impl Referee {
             self.protocol.rejecting_exits(),
         ]
         .concat();
+        let has_ended_itself = run.stop.is_none() && run.status != Status::Lost;
         if let Some(mut reason) = helper::breakdown(run, &exits) {
-            if let Some(remark) = self.protocol.remark(run.status) {
+            if has_ended_itself && self.protocol.rejects_by_failing() {
+                // A traceback ends with its point.
+                let last_line = words.lines().last().map_or(reason, String::from);
+                return Ok(Ruling::new(Verdict::Wa, self.feedback(last_line)));
+            }
+            if let Some(remark) = self
+                .protocol
+                .remark(run.status)
+                .filter(|_| has_ended_itself)
+            {
                 reason = format!("{reason}; {remark}");
             }
             let account = if run.errors.trim_ascii().is_empty() {
@@ -213,7 +223,7 @@ impl Referees {
         if run.status == Status::SUCCESS {
             bail!(
                 "the checker {} accepts junk when it is read as testlib's, so it would pass \
-                 everything; name its protocol with --protocol cms, kattis or testlib",
+                 everything; name its protocol with --protocol cms, kattis, oj or testlib",
                 checker.program.name
             );
         }

@@ -201,3 +201,23 @@ fn a_solution_that_runs_ahead_of_the_interactor_times_out() {
         .judge("t --interactor hung -t 0.2 -c 'echo ?; read reply'")
         .verdicts("JE");
 }
+
+#[test]
+fn an_oj_judge_rejects_in_any_way() {
+    require!("python3");
+    let project = Project::new();
+    project.case("t/1", "", "1").file(
+        "judge.py",
+        "import sys\nassert open(sys.argv[2]).read() == '1\\n', 'not one'",
+    );
+    project
+        .script("abort", "grep -q 1 $2 || kill -ABRT $$")
+        .script("code", "grep -q 1 $2 || exit 77");
+    let run = |judge: &str| project.judge(&format!("t -c 'echo 1' -c 'echo 2' --checker {judge}"));
+    run("judge.py").verdicts("AC JE").says("--protocol oj");
+    run("judge.py --protocol oj")
+        .verdicts("AC WA")
+        .says("not one");
+    run("abort --protocol oj").verdicts("AC WA");
+    run("code --protocol oj").verdicts("AC WA");
+}

@@ -6,7 +6,13 @@ use crate::corpus::CaseRules;
 use crate::process::Status;
 
 pub trait Protocol: Sync {
-    fn checker_arguments(&self, files: &TrialFiles, rules: &CaseRules) -> Vec<String>;
+    fn checker_arguments(&self, files: &TrialFiles, _rules: &CaseRules) -> Vec<String> {
+        vec![
+            files.input.clone(),
+            files.output.clone(),
+            files.answer.clone(),
+        ]
+    }
 
     /// Whether a checker gets the solution's output as its standard input.
     fn pipes_output(&self) -> bool {
@@ -27,6 +33,11 @@ pub trait Protocol: Sync {
 
     /// A referee that ends with none of these, nor with the accepting one, has failed.
     fn rejecting_exits(&self) -> &'static [i32];
+
+    /// Whether every other end is a rejection too, unless the referee went over a limit.
+    fn rejects_by_failing(&self) -> bool {
+        false
+    }
 
     /// Guesses why a referee ended as it should not.
     fn remark(&self, _status: Status) -> Option<&'static str> {

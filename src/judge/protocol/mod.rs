@@ -3,6 +3,7 @@
 mod cms;
 mod interface;
 mod kattis;
+mod oj;
 mod testlib;
 
 pub use interface::{Decision, Protocol, Reply, TrialFiles, Validity};
@@ -14,6 +15,7 @@ pub fn named(name: ProtocolName) -> &'static dyn Protocol {
         ProtocolName::Testlib => &testlib::Testlib { is_assumed: false },
         ProtocolName::Kattis => &kattis::Kattis,
         ProtocolName::Cms => &cms::Cms,
+        ProtocolName::Oj => &oj::Oj,
     }
 }
 

@@ -1,7 +1,8 @@
 //! testlib, as Polygon uses it: the exit code is the verdict.
 
-use super::interface::{Decision, Protocol, Reply, TrialFiles};
-use crate::corpus::CaseRules;
+use bstr::ByteSlice;
+
+use super::interface::{Decision, Protocol, Reply};
 use crate::process::Status;
 
 pub struct Testlib {
@@ -9,14 +10,6 @@ pub struct Testlib {
 }
 
 impl Protocol for Testlib {
-    fn checker_arguments(&self, files: &TrialFiles, _rules: &CaseRules) -> Vec<String> {
-        vec![
-            files.input.clone(),
-            files.output.clone(),
-            files.answer.clone(),
-        ]
-    }
-
     /// These are a wrong answer, a wrong format, and an output that ends too soon.
     fn rejecting_exits(&self) -> &'static [i32] {
         &[1, 2, 8]
@@ -26,6 +19,9 @@ impl Protocol for Testlib {
         match status {
             Status::Exited(42 | 43) => Some("if it is Kattis's, give --protocol kattis"),
             Status::Exited(7) => Some("that gives points, and scores are not supported"),
+            Status::Exited(1) | Status::Signalled(_) => {
+                Some("if it rejects by failing, as oj's judges do, give --protocol oj")
+            }
             _ => None,
         }
     }
