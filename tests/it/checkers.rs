@@ -221,3 +221,17 @@ fn an_oj_judge_rejects_in_any_way() {
     run("abort --protocol oj").verdicts("AC WA");
     run("code --protocol oj").verdicts("AC WA");
 }
+
+#[test]
+fn a_partly_correct_output_is_not_accepted() {
+    let project = Project::new();
+    project
+        .case("t/1", "", "1")
+        .script("part", "echo 'partially correct (0) half' >&2");
+    for role in ["--checker", "--interactor"] {
+        project
+            .judge(&format!("t -c 'echo 1' {role} part --protocol testlib"))
+            .verdicts("WA")
+            .says("partially correct");
+    }
+}

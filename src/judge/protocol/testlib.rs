@@ -27,7 +27,9 @@ impl Protocol for Testlib {
     }
 
     fn decide(&self, reply: &Reply) -> Result<Decision, &'static str> {
-        let decision = Decision::by_exit(reply, self.accepting_exit());
+        let mut decision = Decision::by_exit(reply, self.accepting_exit());
+        // `_pc(0)` exits as a right answer does, and only these words tell them apart.
+        decision.is_accepted &= !reply.errors.contains_str("partially correct (");
         let has_low_score = matches!(reply.printed_number(), Some(0.0..1.0));
         if self.is_assumed && decision.is_accepted && has_low_score {
             return Err(
