@@ -21,9 +21,10 @@ pub fn build(
     toolchain: &Toolchain,
     role: &str,
     path: &Path,
+    profile: Profile,
 ) -> Result<Program> {
     let built = toolchain
-        .build(path, Profile::Judge, worker)
+        .build(path, profile, worker)
         .with_context(|| format!("the {role}"))?;
     built.map_err(|error| does_not_compile(role, path, &error))
 }

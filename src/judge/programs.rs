@@ -16,7 +16,7 @@ use crate::plan::{Problem, Provider};
 use crate::process::{self, Execution, Lane, Worker};
 use crate::roles::{Generator, Objection, Validator};
 use crate::text::escape;
-use crate::toolchain::Program;
+use crate::toolchain::{Profile, Program};
 
 /// Builds whoever is to give the right answers, in the order in which they are asked.
 pub fn references<'a>(
@@ -31,12 +31,16 @@ pub fn references<'a>(
 }
 
 pub fn validators(problem: &Problem, worker: &mut Worker) -> Result<Vec<Arc<dyn Validator>>> {
+    let profile = match problem.streams.form {
+        Form::Plain => Profile::PlainValidator,
+        Form::Raw => Profile::Judge,
+    };
     let mut validators = Vec::new();
     for provider in &problem.roles.validators {
         validators.push(match provider {
             Provider::Builtin(validator) => validator.clone(),
             Provider::Program(path) => Arc::new(ValidatorProgram {
-                program: helper::build(worker, &problem.toolchain, "validator", path)?,
+                program: helper::build(worker, &problem.toolchain, "validator", path, profile)?,
                 path: path.clone(),
                 protocol: protocol::named(problem.protocol.unwrap_or_default()),
                 form: problem.streams.form,
@@ -50,7 +54,13 @@ pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dy
     Ok(match &problem.roles.generator {
         Some(Provider::Builtin(generator)) => Some(generator.clone()),
         Some(Provider::Program(path)) => {
-            let program = helper::build(worker, &problem.toolchain, "generator", path)?;
+            let program = helper::build(
+                worker,
+                &problem.toolchain,
+                "generator",
+                path,
+                Profile::Judge,
+            )?;
             Some(Arc::new(GeneratorProgram(program)))
         }
         None => None,

@@ -13,7 +13,7 @@ use crate::content::{Content, Form};
 use crate::files::{read, temporary};
 use crate::plan::Problem;
 use crate::process::{self, Execution, Lane, Status, Worker};
-use crate::toolchain::Program;
+use crate::toolchain::{Profile, Program};
 use crate::verdict::Verdict;
 
 const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
@@ -46,7 +46,13 @@ impl Role {
 impl Referee {
     fn build(problem: &Problem, role: Role, path: &Path, worker: &mut Worker) -> Result<Self> {
         Ok(Self {
-            program: helper::build(worker, &problem.toolchain, role.name(), path)?,
+            program: helper::build(
+                worker,
+                &problem.toolchain,
+                role.name(),
+                path,
+                Profile::Judge,
+            )?,
             protocol: match (problem.protocol, role) {
                 (None, Role::Checker) => protocol::assumed(),
                 (name, _) => protocol::named(name.unwrap_or_default()),

@@ -13,6 +13,8 @@ pub enum Profile {
     Judge,
     /// The program is built with the sanitizers, where its language has them.
     Sanitized,
+    /// The program is a validator, and is to read inputs whose lines end in LF.
+    PlainValidator,
 }
 
 /// An installed compiler or interpreter.

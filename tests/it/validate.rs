@@ -185,3 +185,14 @@ fn another_problem_brings_its_reference_validator_and_wrong_solutions() {
         .says("wrong/zero is caught by t/1");
     assert_eq!(findings(&run), ["uncaught-mistake wrong/two"]);
 }
+
+#[test]
+fn a_validator_is_told_that_lines_end_as_on_linux() {
+    require!("g++");
+    let project = Project::new();
+    project.case("t/1", "1\n", "1\n").file(
+        "v.cpp",
+        "int main() {\n#ifndef FOR_LINUX\nreturn 3;\n#endif\n}",
+    );
+    project.run("validate t --validator v.cpp").exits(0);
+}

@@ -111,6 +111,10 @@ impl Driver for Dialect {
                 .flags
                 .extend(platform::STACK_FLAG.map(String::from));
         }
+        // On Windows, testlib would insist on CRLF.
+        if order.profile == Profile::PlainValidator {
+            additions.flags.push("-DFOR_LINUX".to_owned());
+        }
         // The sanitizers work neither in a static program nor behind the stub.
         let arguments = order.recipe.compile_arguments();
         if order.profile == Profile::Sanitized {
