@@ -1,6 +1,5 @@
 //! Builds and runs the programs that a problem brings beside its solutions.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -44,10 +43,7 @@ pub fn spec<'a>(
     limits: Limits,
     input: File,
 ) -> RunSpec<'a> {
-    let mut invocation = program.invocation(limits);
-    invocation
-        .arguments
-        .extend(arguments.iter().map(OsString::from));
+    let invocation = program.invocation(limits, arguments);
     RunSpec {
         wall_limit: limits.time,
         ..RunSpec::new(&program.name, invocation, folder, limits, input)

@@ -6,6 +6,7 @@
 mod batch;
 mod contestant;
 mod conversation;
+mod folder;
 mod helper;
 mod interactive;
 mod precedence;

@@ -1,13 +1,13 @@
 //! How a solution is started, for a batch run and a conversation alike.
 
-use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use walkdir::WalkDir;
+use anyhow::{Context, Result};
 
+use super::folder::{self, Likeness};
 use crate::corpus::CaseRules;
+use crate::files::paths;
 use crate::limits::Limits;
 use crate::plan::Streams;
 use crate::process::{KeptErrors, Lane, RunSpec, Worker};
@@ -28,41 +28,48 @@ impl<'a> Setup<'a> {
     /// Gives the folder to run in, with the case's own files in it.
     pub fn prepare_folder(&self, worker: &mut Worker) -> Result<PathBuf> {
         let needs_own_folder = self.streams.uses_files() || self.rules.files.is_some();
-        if let Some(folder) = self.program.folder.as_ref().filter(|_| !needs_own_folder) {
-            return Ok(folder.clone());
+        let shell_line = self.program.shell_line.as_ref();
+        if let Some(line) = shell_line.filter(|_| !needs_own_folder) {
+            return Ok(line.folder.clone());
         }
-        let folder = worker.clean_folder(Lane::Solution)?;
+        let scratch = worker.clean_folder(Lane::Solution)?;
+        let likeness = shell_line
+            .map(|line| Likeness::new(&line.text, &line.folder, scratch.clone()))
+            .transpose()?;
+        let folder = likeness.as_ref().map_or(scratch, Likeness::folder);
         if let Some(files) = &self.rules.files {
-            copy_tree(files, &folder)?;
+            folder::copy_tree(files, &folder).with_context(|| {
+                format!("cannot copy {} to {}", paths::name(files), folder.display())
+            })?;
+        }
+        if let Some(likeness) = likeness {
+            let Streams {
+                input_file,
+                output_file,
+                ..
+            } = self.streams;
+            let reserved: Vec<_> = input_file.iter().chain(output_file).collect();
+            likeness.link_the_rest(&reserved).with_context(|| {
+                format!(
+                    "cannot link the files of a command into {}",
+                    folder.display()
+                )
+            })?;
         }
         Ok(folder)
     }
 
     pub fn spec(&self, folder: &'a Path, input: File) -> RunSpec<'a> {
-        let mut invocation = match self.warm {
+        let invocation = match self.warm {
             Some(start) => self.program.warm_invocation(start, self.limits),
-            None => self.program.invocation(self.limits),
+            None => self
+                .program
+                .invocation(self.limits, &self.rules.solution_arguments),
         };
-        invocation
-            .arguments
-            .extend(self.rules.solution_arguments.iter().map(OsString::from));
         RunSpec {
             limits_files: self.streams.output_file.is_some(),
             kept_errors: self.kept_errors,
             ..RunSpec::new(&self.program.name, invocation, folder, self.limits, input)
         }
     }
-}
-
-fn copy_tree(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from).follow_links(true).min_depth(1) {
-        let entry = entry?;
-        let copy = to.join(entry.relative_path());
-        if entry.file_type().is_dir() {
-            fs::create_dir(copy)?;
-        } else if entry.file_type().is_file() {
-            fs::copy(entry.path(), copy)?;
-        }
-    }
-    Ok(())
 }

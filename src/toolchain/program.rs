@@ -1,5 +1,6 @@
 //! Something that can be run.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -22,13 +23,19 @@ pub struct Program {
     pub(super) run: Template,
     pub warm: Option<WarmStart>,
     pub(super) variables: Vec<(String, String)>,
-    /// A shell line runs in this folder. Anything else runs in a clean folder.
-    pub folder: Option<PathBuf>,
+    pub shell_line: Option<ShellLine>,
     pub allowance: Allowance,
     pub is_sanitized: bool,
     pub origin: Option<Origin>,
     /// It needs this entry of the cache in order to run.
     pub(super) entry: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ShellLine {
+    pub text: String,
+    /// It runs here, where any other program runs in a clean folder.
+    pub folder: PathBuf,
 }
 
 /// A quicker way to start a program, with the same behaviour.
@@ -63,17 +70,34 @@ impl Program {
     }
 
     pub fn shell_line(line: &str, folder: &Path) -> Self {
-        let run = Template::new(process::SHELL.iter().chain(&["{line}"])).with("line", line);
         Self {
             name: line.to_owned(),
-            run,
-            folder: Some(folder.to_owned()),
+            run: Template::new(process::SHELL),
+            shell_line: Some(ShellLine {
+                text: line.to_owned(),
+                folder: folder.to_owned(),
+            }),
             ..Self::default()
         }
     }
 
-    pub fn invocation(&self, limits: Limits) -> Invocation {
-        self.invoke(&self.run, limits)
+    pub fn invocation(&self, limits: Limits, arguments: &[String]) -> Invocation {
+        let mut invocation = self.invoke(&self.run, limits);
+        match &self.shell_line {
+            Some(line) if arguments.is_empty() => {
+                invocation.arguments.push(line.text.as_str().into())
+            }
+            Some(line) => {
+                let command = line.text.trim_end_matches([' ', '\n', ';']);
+                invocation
+                    .arguments
+                    .extend(process::line_with_arguments(command, arguments));
+            }
+            None => invocation
+                .arguments
+                .extend(arguments.iter().map(OsString::from)),
+        }
+        invocation
     }
 
     pub fn warm_invocation(&self, start: &WarmStart, limits: Limits) -> Invocation {

@@ -137,8 +137,8 @@ fn the_new_format_brings_limits_arguments_files_and_expectations() {
     assert_eq!(run.column("solutions", "time_limit_ms"), "500.0");
     project
         .script("reader", "cat $1 < /dev/null")
-        .judge("p reader")
-        .verdicts("WA AC");
+        .judge("p reader -c 'sh reader' -c './reader \"$@\" | cat'")
+        .verdicts("WA AC WA AC WA AC");
     project
         .script("p/submissions/wrong_answer/mixed", "grep -q Yes && echo no")
         .run("p")

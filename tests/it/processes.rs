@@ -233,3 +233,22 @@ fn a_run_under_nohup_survives_a_hangup() {
     project.file("done", "");
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_shell_line_finds_its_own_files_beside_the_runs() {
+    let project = Project::new();
+    project
+        .case("here/t/1", "5\n", "5\n")
+        .file("here/in.txt", "mine");
+    project
+        .script("here/a.out", "cat in.txt")
+        .script("bin/b", "cat in.txt");
+    Run::of(
+        project
+            .command("t --input-file in.txt -c ./a.out -c 'sh ../bin/b'")
+            .current_dir(project.path("here")),
+    )
+    .exits(0);
+    assert_eq!(project.read("here/in.txt"), "mine");
+    assert!(project.path("bin/b").exists());
+}

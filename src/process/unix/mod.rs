@@ -14,6 +14,7 @@ mod signals;
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod tree;
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
@@ -180,6 +181,20 @@ struct Pumped {
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// Gives what follows [`SHELL`] to run `line` with arguments. They go at its end, unless it says
+/// where it wants them.
+pub fn line_with_arguments(line: &str, arguments: &[String]) -> Vec<OsString> {
+    let places_them = ["$@", "$*"].iter().any(|mark| line.contains(mark));
+    let ending = if places_them { "" } else { " \"$@\"" };
+    let mut words = vec![format!("{line}{ending}").into(), "sh".into()];
+    words.extend(arguments.iter().map(OsString::from));
+    words
+}
+
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(original, link)
 }
 
 pub fn is_executable(path: &Path) -> bool {

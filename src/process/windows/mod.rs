@@ -142,6 +142,24 @@ pub fn pipe() -> io::Result<(File, File)> {
     ))
 }
 
+/// Gives what follows [`SHELL`] to run `line` with arguments at its end.
+pub fn line_with_arguments(line: &str, arguments: &[String]) -> Vec<OsString> {
+    let mut line = line.to_owned();
+    for argument in arguments {
+        line += &format!(" \"{}\"", argument.replace('"', "\"\""));
+    }
+    vec![line.into()]
+}
+
+/// Few users may make symbolic links, so a file is copied, and a folder is linked if that is allowed.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    if original.is_file() {
+        return std::fs::copy(original, link).map(drop);
+    }
+    let _ = std::os::windows::fs::symlink_dir(original, link);
+    Ok(())
+}
+
 pub fn is_executable(path: &Path) -> bool {
     path.is_file()
         && ["exe", "com", "bat", "cmd"].contains(&crate::files::paths::extension(path).as_str())
