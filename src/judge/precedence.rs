@@ -105,7 +105,8 @@ pub fn too_much_output(limits: Limits) -> Failure {
 }
 
 fn has_used_up_its_heap(run: &Execution) -> bool {
-    let says = |phrase| run.errors.contains_str(phrase);
+    let errors = anstream::adapter::strip_bytes(&run.errors).into_vec();
+    let says = |phrase| errors.contains_str(phrase);
     if run.status == Status::SUCCESS {
         // A JVM exits with 0 when the thread that died was not the main one.
         return says("Exception in thread \"") && says(JAVA_OUT_OF_MEMORY);

@@ -13,7 +13,9 @@ pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
 pub struct Invocation {
     /// The program comes first, and then its arguments.
     pub arguments: Vec<OsString>,
-    /// These are added to the environment.
+    /// These are taken out of the environment.
+    pub unset: Vec<String>,
+    /// These are then added to it. Of two with one name, the later holds.
     pub variables: Vec<(String, String)>,
     /// Whether this starts a server that forks for each run; see `unix/protocol.rs`.
     pub is_fork_server: bool,
@@ -33,6 +35,9 @@ impl Launch {
     pub fn bare_command(&self) -> Command {
         let program = self.invocation.arguments.first().cloned();
         let mut command = Command::new(program.unwrap_or_default());
+        for name in &self.invocation.unset {
+            command.env_remove(name);
+        }
         command.envs(self.invocation.variables.iter().cloned());
         command.current_dir(&self.folder);
         command

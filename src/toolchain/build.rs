@@ -17,7 +17,7 @@ use super::languages::{Languages, Recipe};
 use super::order::{Order, Profile};
 use super::program::{Built, Origin, Program, WarmStart};
 use super::source::Source;
-use super::{drivers, includes, lookup, staging};
+use super::{drivers, environment, includes, lookup, staging};
 use crate::files::paths;
 
 const COMPILER_OUTPUT: &str = "compiler-output.txt";
@@ -273,7 +273,8 @@ impl Build<'_> {
                 forks: true,
             }),
             run,
-            variables: recipe.language.env.clone().into_iter().flatten().collect(),
+            unset: environment::disturbing(),
+            variables: recipe.variables(),
             allowance: recipe.language.allowance.unwrap_or_default(),
             origin: Some(origin),
             ..Program::default()

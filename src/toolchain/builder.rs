@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::cache::Cache;
+use super::environment;
 use crate::files::temporary;
 use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
@@ -83,7 +84,7 @@ impl<'a> Builder<'a> {
     ) -> Result<Result<Printed, CompileError>> {
         // A compiler that is killed leaves its temporary files, so they go where they are removed.
         let temporary = temporary::folder()?;
-        let variables = vec![
+        let mut variables = vec![
             // Messages are read for hints, so they must be in English.
             ("LC_ALL".to_owned(), "C.UTF-8".to_owned()),
             (
@@ -91,9 +92,11 @@ impl<'a> Builder<'a> {
                 temporary.inner.path().to_string_lossy().into_owned(),
             ),
         ];
+        variables.extend(environment::search_paths());
         let name = arguments[0].to_string_lossy().into_owned();
         let invocation = Invocation {
             arguments,
+            unset: environment::disturbing(),
             variables,
             is_fork_server: false,
         };

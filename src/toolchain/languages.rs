@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 
+use super::environment;
 use crate::config::Language;
 use crate::files::paths;
 
@@ -120,6 +121,18 @@ impl Recipe {
             arguments.push(self.anchored(flag.unwrap_or_default() + argument));
         }
         arguments
+    }
+
+    /// Gives the variables that a run gets beyond those that it inherits as they are.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let mut variables = environment::search_paths();
+        for (name, value) in self.language.env.iter().flatten() {
+            variables.push((
+                name.clone(),
+                environment::anchored(name, value, &self.folder),
+            ));
+        }
+        variables
     }
 
     /// The compiler runs in the cache, so a path in an argument must be absolute.

@@ -6,6 +6,7 @@ mod builder;
 mod cache;
 mod driver;
 mod drivers;
+mod environment;
 mod includes;
 mod languages;
 mod lookup;

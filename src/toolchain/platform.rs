@@ -26,3 +26,6 @@ pub const PRECOMPILES_HEADERS: bool = cfg!(target_os = "linux");
 
 /// On Windows, the `python` on PATH is often a launcher that does not look like one.
 pub const HIDES_PYTHON: bool = cfg!(windows);
+
+/// This parts the entries of a search path.
+pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };

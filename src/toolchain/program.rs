@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::builder::CompileError;
 use super::cache;
+use super::environment;
 use super::template::Template;
 use crate::cancel::Cancelled;
 use crate::config::Allowance;
@@ -22,6 +23,7 @@ pub struct Program {
     pub name: String,
     pub(super) run: Template,
     pub warm: Option<WarmStart>,
+    pub(super) unset: Vec<String>,
     pub(super) variables: Vec<(String, String)>,
     pub shell_line: Option<ShellLine>,
     pub allowance: Allowance,
@@ -65,6 +67,7 @@ impl Program {
         Self {
             name,
             run: Template::new(["{program}"]).with("program", path),
+            variables: environment::search_paths(),
             ..Self::default()
         }
     }
@@ -153,6 +156,7 @@ impl Program {
         };
         Invocation {
             arguments: run.expand(),
+            unset: self.unset.clone(),
             variables: self.variables.iter().map(fill).collect(),
             is_fork_server: false,
         }

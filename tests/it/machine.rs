@@ -150,3 +150,58 @@ fn a_program_that_waits_for_a_core_is_not_asleep() {
     );
     Run::of(project.program("sh").args(["-c", &line])).exits(0);
 }
+
+#[test]
+fn an_inherited_variable_changes_no_verdict() {
+    require!("javac", "python3.14", "node");
+    let project = Project::new();
+    project.case("t/1", "", "1").file(
+        "t/casecheck.toml",
+        "language.python.run = 'python3.14 {source}'",
+    );
+    project.file(
+        "a.java",
+        "class Main { public static void main(String[] a) { System.out.println(1); } }",
+    );
+    project
+        .file("a.py", "print(1)")
+        .file("hog.py", "[0] * 10**15")
+        .file("a.js", "console.log(1)");
+    let mut command = project.command("t a.java a.py a.js hog.py -c 'python3.14 hog.py' --json -");
+    command.envs([
+        ("FORCE_COLOR", "1"),
+        ("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"),
+        ("_JAVA_OPTIONS", "-verbose:class"),
+        ("PYTHONIOENCODING", "utf-16"),
+        ("NODE_OPTIONS", "--require=absent"),
+    ]);
+    Run::of(&mut command).verdicts("AC AC AC MLE MLE");
+}
+
+#[test]
+fn a_relative_search_path_means_what_it_does_by_hand() {
+    require!("python3", "gcc");
+    let project = Project::new();
+    project
+        .case("t/1", "", "1")
+        .file("lib/k.py", "print(1)")
+        .file("lib/k.h", PRINTS_ONE);
+    project
+        .file("s/a.py", "from lib import k")
+        .file("s/a.c", "#include <k.h>")
+        .file("s/old.py", b"from lib import k # \xb9\xec");
+    Run::of(
+        project
+            .command("t s/a.py s/old.py s/a.c")
+            .env("PYTHONPATH", ".")
+            .env("CPATH", "lib"),
+    )
+    .exits(0);
+    project
+        .file(
+            "casecheck.toml",
+            "language.python.env = { PYTHONPATH = '.' }",
+        )
+        .run("t s/a.py s/old.py")
+        .exits(0);
+}

@@ -245,3 +245,16 @@ fn a_failure_that_comes_by_chance_stands() {
         .says("9 passed, 1 failed")
         .says("unstable");
 }
+
+#[test]
+fn an_old_python_starts_warm_too() {
+    require!("python3.8");
+    let project = with_cases(12, "", "1");
+    project
+        .file(
+            "t/casecheck.toml",
+            "language.python.run = 'python3.8 {source}'",
+        )
+        .file("a.py", "import math\nprint(1)");
+    assert_passes_warm(&project, "a.py");
+}

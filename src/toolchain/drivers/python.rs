@@ -70,9 +70,15 @@ impl Driver for Python {
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
         // A copy that was converted to UTF-8 must still find the modules beside the original.
         if order.source.staged_name.is_some() {
-            program
+            let mut given = program
                 .variables
-                .push(("PYTHONPATH".to_owned(), "{source-folder}".to_owned()));
+                .iter()
+                .filter(|(name, _)| name == "PYTHONPATH");
+            let rest = given
+                .next_back()
+                .map(|(_, rest)| format!("{}{rest}", platform::PATH_SEPARATOR));
+            let path = format!("{{source-folder}}{}", rest.unwrap_or_default());
+            program.variables.push(("PYTHONPATH".to_owned(), path));
         }
         if can_fork(order, &program.run) {
             let key = Key::new("python-server").with(SERVER).finish();

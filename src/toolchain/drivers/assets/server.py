@@ -24,10 +24,11 @@ Module = type(sys)
 
 
 def preload(tree: _ast.Module, folder: str) -> None:
-    """Imports what the source surely imports, unless a file beside it hides a standard module."""
+    """Imports what the source surely imports, unless a file of the user's hides a standard module."""
     standard = getattr(sys, "stdlib_module_names", PRELOADABLE)
-    if any(name.removesuffix(".py") in standard for name in os.listdir(folder)):
-        return
+    for own in filter(os.path.isdir, [folder, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]):
+        if any(os.path.splitext(name)[0] in standard for name in os.listdir(own)):
+            return
     for statement in tree.body:
         names = []
         if isinstance(statement, _ast.Import):

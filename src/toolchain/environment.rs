@@ -1,0 +1,91 @@
+//! The variables that compilers and built programs inherit.
+
+use std::env;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use crate::files::paths;
+
+/// These would make a tool or a runtime differ from the judge's, so they are not passed on.
+const DISTURBING: [&str; 26] = [
+    "FORCE_COLOR",
+    "CLICOLOR_FORCE",
+    "DEPENDENCIES_OUTPUT",
+    "SUNPRO_DEPENDENCIES",
+    "JAVA_TOOL_OPTIONS",
+    "_JAVA_OPTIONS",
+    "JDK_JAVA_OPTIONS",
+    "JDK_JAVAC_OPTIONS",
+    "NODE_OPTIONS",
+    "PYTHON_COLORS",
+    "PYTHONDEVMODE",
+    "PYTHONINSPECT",
+    "PYTHONINTMAXSTRDIGITS",
+    "PYTHONIOENCODING",
+    "PYTHONOPTIMIZE",
+    "PYTHONSAFEPATH",
+    "PYTHONTRACEMALLOC",
+    "PYTHONUNBUFFERED",
+    "PYTHONVERBOSE",
+    "PYTHONWARNINGS",
+    "GOARCH",
+    "GOOS",
+    "GODEBUG",
+    "GOGC",
+    "RUST_MIN_STACK",
+    "LSAN_OPTIONS",
+];
+
+/// These list folders to search.
+const SEARCH_PATHS: [&str; 10] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "PYTHONPATH",
+    "NODE_PATH",
+    "CLASSPATH",
+    "RUBYLIB",
+    "PERL5LIB",
+];
+
+/// Lists the disturbing variables that are set.
+pub fn disturbing() -> Vec<String> {
+    let set = DISTURBING
+        .into_iter()
+        .filter(|name| env::var_os(name).is_some());
+    set.map(String::from).collect()
+}
+
+/// Gives the inherited search paths in a form that means the same in any folder.
+pub fn search_paths() -> Vec<(String, String)> {
+    let here = env::current_dir().unwrap_or_default();
+    let inherited = |name: &str| {
+        Some((
+            name.to_owned(),
+            anchored(name, &env::var(name).ok()?, &here),
+        ))
+    };
+    SEARCH_PATHS.into_iter().filter_map(inherited).collect()
+}
+
+/// Gives a variable's value, with its relative entries taken from `folder` if it is a search path.
+pub fn anchored(name: &str, value: &str, folder: &Path) -> String {
+    if !SEARCH_PATHS.contains(&name) || value.is_empty() {
+        return value.to_owned();
+    }
+    let is_placeholder =
+        |entry: &Path| matches!(entry.as_os_str().as_encoded_bytes(), [b'{' | b'$', ..]);
+    let entries = env::split_paths(OsStr::new(value)).map(|entry| {
+        if is_placeholder(&entry) {
+            entry
+        } else {
+            paths::absolute(&folder.join(entry))
+        }
+    });
+    env::join_paths(entries).map_or_else(
+        |_| value.to_owned(),
+        |list| list.to_string_lossy().into_owned(),
+    )
+}
