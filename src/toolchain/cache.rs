@@ -195,6 +195,14 @@ impl Cache {
     }
 }
 
+/// Says what to do when a program in the cache in `folder` cannot be started.
+pub fn may_run_nothing(folder: &Path) -> String {
+    format!(
+        "the cache in {} may be mounted noexec; if so, point CASECHECK_CACHE_DIR at another folder",
+        folder.display()
+    )
+}
+
 /// Whether an entry is there, and as it was made.
 pub fn is_whole(entry: &Path) -> bool {
     recorded_size(entry).is_some_and(|size| size == measure(entry))

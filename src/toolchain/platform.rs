@@ -1,11 +1,11 @@
 //! All that differs between systems in how programs are built.
 
-/// The first of these that links is used. A static program starts in half the time, and gold links
-/// it in half the time.
+/// The first of these that gives a working program is used. A static program starts in half the
+/// time, and gold links it in half the time, but some C libraries have no threads then.
 pub const LINKING_FLAGS: &[&str] = cfg_select! {
     target_os = "macos" => &[],
-    all(target_os = "linux", target_arch = "x86_64") => &["-static -pipe -fuse-ld=gold", "-static"],
-    _ => &["-static"],
+    all(target_os = "linux", target_arch = "x86_64") => &["-static -pipe -fuse-ld=gold", "-static", "-pthread"],
+    _ => &["-static", "-pthread"],
 };
 
 /// Windows and macOS fix the main thread's stack when a program is linked.

@@ -119,19 +119,15 @@ impl Program {
         let Some(entry) = self.entry.as_ref().filter(|_| !is_fine) else {
             return run;
         };
-        let place = entry.parent().unwrap_or(entry).display();
+        let place = entry.parent().unwrap_or(entry);
         if !cache::is_whole(entry) {
             bail!(
-                "the build of {} was removed from the cache in {place} during the run; run again",
-                self.name
+                "the build of {} was removed from the cache in {} during the run; run again",
+                self.name,
+                place.display()
             );
         }
-        run.with_context(|| {
-            format!(
-                "the cache in {place} may be mounted noexec; if so, point CASECHECK_CACHE_DIR at \
-                 another folder"
-            )
-        })
+        run.with_context(|| cache::may_run_nothing(place))
     }
 
     fn invoke(&self, run: &Template, limits: Limits) -> Invocation {

@@ -276,3 +276,43 @@ fn our_own_standard_header_serves_a_library_without_one() {
     );
     project.judge("t main.cpp").verdicts("AC");
 }
+
+/// Makes the compiler of this name the one on PATH, and gives that PATH.
+#[cfg(target_os = "linux")]
+fn standing_in(project: &Project, name: &str, compiler: &str) -> String {
+    let real = which::which(compiler).unwrap();
+    project.script(
+        &format!("bin/{name}"),
+        &format!("exec '{}' \"$@\"", real.display()),
+    );
+    let rest = std::env::var("PATH").unwrap();
+    format!("{}:{rest}", project.path("bin").display())
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn old_style_c_builds_under_a_new_compiler() {
+    require!("x86_64-conda-linux-gnu-gcc");
+    let project = Project::new();
+    project.case("t/1", "", "1").file(
+        "a.c",
+        "#include <stdlib.h>\nint order(int *a, int *b) { return *a - *b; }\n\
+         main() { int a[] = {2, 1}; qsort(a, 2, sizeof(int), order); printf(\"%d\", a[0]); }",
+    );
+    let path = standing_in(&project, "gcc", "x86_64-conda-linux-gnu-gcc");
+    Run::of(project.command("t a.c").env("PATH", path)).exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_work_where_a_static_program_has_none() {
+    require!("x86_64-conda-linux-gnu-g++");
+    let project = Project::new();
+    project.case("t/1", "", "1").file(
+        "a.cpp",
+        "#include <cstdio>\n#include <thread>\n\
+         int main() { std::thread work([] { std::puts(\"1\"); }); work.join(); }",
+    );
+    let path = standing_in(&project, "g++", "x86_64-conda-linux-gnu-g++");
+    Run::of(project.command("t a.cpp").env("PATH", path)).exits(0);
+}

@@ -110,6 +110,9 @@ impl Driver for Dialect {
             additions
                 .flags
                 .extend(platform::STACK_FLAG.map(String::from));
+            additions
+                .flags
+                .extend_from_slice(&kit.abilities.lenient_flags);
         }
         // On Windows, testlib would insist on CRLF.
         if order.profile == Profile::PlainValidator {
@@ -124,7 +127,9 @@ impl Driver for Dialect {
             .any(|argument| argument.starts_with("-fsanitize"))
         {
             if is_usual_command {
-                additions.flags.extend(kit.linking_flags()?);
+                additions
+                    .flags
+                    .extend_from_slice(&kit.abilities.linking_flags);
             }
             additions.stub = kit.stub("");
         }
