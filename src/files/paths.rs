@@ -94,6 +94,14 @@ pub fn link_target(path: &Path) -> PathBuf {
         .unwrap_or_default()
 }
 
+/// Tells where a file really is, its size and its age. Putting another in its place changes one.
+pub fn stamp(path: &Path) -> String {
+    let facts = fs::metadata(path)
+        .map(|file| (file.len(), file.modified().ok()))
+        .ok();
+    format!("{path:?} {:?} {facts:?}", path.canonicalize().ok())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -120,7 +120,7 @@ fn toolchain(layers: &Layers) -> Result<Toolchain> {
     let folder = &layers.settings_folder;
     let languages = Languages::new(layers.merged.language.clone(), folder.clone())
         .with_context(|| format!("in {}", paths::name(&folder.join(config::FILE_NAME))))?;
-    Ok(Toolchain { languages })
+    Ok(Toolchain::new(languages))
 }
 
 /// A package's own way of comparing lies below what the user says about comparing.

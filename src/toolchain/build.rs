@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -12,11 +12,14 @@ use tracing::debug;
 
 use super::builder::{Builder, CompileError};
 use super::cache::{Cache, Key};
-use super::driver::{self, Additions, Driver};
+use super::driver::{self, Additions, Compilation, Driver};
+use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
 use super::order::{Order, Profile};
 use super::program::{Built, Origin, Program, WarmStart};
+use super::slot::{Draft, Entry, Slot};
 use super::source::Source;
+use super::template::Template;
 use super::{drivers, environment, includes, lookup, staging};
 use crate::files::paths;
 
@@ -111,9 +114,13 @@ fn build_as(
         built = build.find_or_compile(builder)?;
     }
     match built {
-        Ok(entry) => build.program(&builder.cache, &entry).map(Ok),
+        Ok(entry) => {
+            let program = build.program(&builder.cache, &entry.folder)?;
+            builder.read.add(entry.inputs);
+            Ok(Ok(program))
+        }
         Err(error) => Ok(Err(CompileError {
-            output: build.origin().renamed(&error.output),
+            output: build.origin().renamed(&driver.messages(error.output)),
             source: Some(paths::name(&source.path)),
         })),
     }
@@ -126,8 +133,7 @@ struct Build<'a> {
 }
 
 impl Build<'_> {
-    /// Gives the build's entry in the cache.
-    fn find_or_compile(&self, builder: &mut Builder) -> Result<Result<PathBuf, CompileError>> {
+    fn find_or_compile(&self, builder: &mut Builder) -> Result<Result<Entry, CompileError>> {
         static UNDER_WAY: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> =
             Mutex::new(BTreeMap::new());
         let path = &self.order.source.path;
@@ -136,36 +142,36 @@ impl Build<'_> {
             // Two problems may share a source. The second waits, and then finds it in the cache.
             let lock = UNDER_WAY.lock().entry(key.clone()).or_default().clone();
             let _turn = lock.lock();
-            if let Some(entry) = key.as_ref().and_then(|key| builder.cache.find(key)) {
+            let slot = key.clone().map(|key| self.slot(key));
+            if let Some(entry) = slot.as_ref().and_then(|slot| slot.find(&builder.cache)) {
                 debug!("reusing the build of {path:?}");
                 return Ok(Ok(entry));
             }
-            match key {
-                Some(_) => debug!("building {path:?}, since it is not in the cache"),
-                None => debug!("building {path:?}, since its dependencies cannot be known"),
-            }
-            let draft = builder.cache.draft()?;
-            if let Err(error) = self.compile(builder, draft.path())? {
-                return Ok(Err(error));
-            }
+            debug!("building {path:?}, since it is not in the cache");
+            let draft = Draft::new(&builder.cache)?;
+            let inputs = match self.compile(builder, draft.path())? {
+                Ok(inputs) => inputs,
+                Err(error) => return Ok(Err(error)),
+            };
             // Includes are read where they are, so one may have been saved during the build.
-            if self.key() == key {
-                let unique = || {
-                    Key::new("once")
-                        .with(rand::random::<u128>().to_le_bytes())
-                        .finish()
-                };
-                return builder
-                    .cache
-                    .publish(draft, &key.unwrap_or_else(unique))
-                    .map(Ok);
+            if self.key() != key {
+                debug!("dropping the build of {path:?}, since its files changed meanwhile");
+                continue;
             }
-            debug!("dropping the build of {path:?}, since its files changed meanwhile");
+            let entry = match (slot, inputs) {
+                (Some(slot), Some(inputs)) => slot.publish(&builder.cache, draft, inputs),
+                (_, inputs) => {
+                    debug!("not keeping the build of {path:?}, since its inputs cannot be known");
+                    draft.publish_once(&builder.cache, inputs.unwrap_or_default())
+                }
+            };
+            return entry.map(Ok);
         }
         bail!("its files keep changing; try again when they are saved")
     }
 
-    /// Gives nothing if the source's dependencies cannot all be known.
+    /// Sums up what is known before the compiler runs. Gives nothing if the source or the command
+    /// names files in a way that cannot be followed.
     fn key(&self) -> Option<String> {
         let Order {
             source,
@@ -175,19 +181,25 @@ impl Build<'_> {
             ..
         } = &self.order;
         let arguments = recipe.compile_arguments();
+        // Such an argument is a file of further arguments.
+        if arguments.iter().any(|argument| argument.starts_with('@')) {
+            return None;
+        }
         let texts = source
             .companions
             .iter()
             .chain([*source])
             .map(|source| &source.text);
         let versions = compiler.iter().chain(interpreter).map(|tool| &tool.version);
+        let command = Template::new(arguments).with("source-folder", source.folder());
+        let includes = includes::find(source, self.driver, recipe.searched_paths(source.folder()));
         let key = Key::new("build")
             .with_all(texts)
-            .with_all(&arguments)
+            .with_all(command.expand().iter().map(|word| word.as_encoded_bytes()))
             .with_all(&self.additions.flags)
             .with_all(self.additions.stub.iter().map(|stub| stub.text))
             .with_all(versions)
-            .with(includes::find(source, self.driver, &arguments).digest?);
+            .with(includes.digest?);
         let key = match &source.staged_name {
             Some(name) => key.with(name),
             None => key
@@ -197,7 +209,19 @@ impl Build<'_> {
         Some(key.finish())
     }
 
-    fn compile(&self, builder: &mut Builder, folder: &Path) -> Result<Result<(), CompileError>> {
+    fn slot(&self, key: String) -> Slot {
+        let folder = self.order.source.folder();
+        let mut searched = self.order.recipe.searched_paths(folder);
+        searched.push(folder.to_owned());
+        Slot { key, searched }
+    }
+
+    /// Gives what the compiler read, if that can be known.
+    fn compile(
+        &self,
+        builder: &mut Builder,
+        folder: &Path,
+    ) -> Result<Result<Option<Inputs>, CompileError>> {
         let Self {
             order,
             driver,
@@ -210,14 +234,14 @@ impl Build<'_> {
         }
         let mut command = order.compile_command(folder).expand();
         if command.is_empty() {
-            return Ok(Ok(()));
+            return Ok(Ok(Some(Inputs::default())));
         }
-        let header = driver.precompiled_header(order, additions);
-        if let Some(entry) = header
+        let header_task = driver.precompiled_header(order, additions);
+        let header = header_task
             .as_ref()
-            .and_then(|task| builder.cache.find(&task.key))
-        {
-            command.insert(1, driver::flag_with_path("-I", &entry));
+            .and_then(|task| task.slot.find(&builder.cache));
+        if let Some(header) = &header {
+            command.insert(1, driver::flag_with_path("-I", &header.folder));
         }
         // The stub comes first, so that it runs before anything of the source's.
         if let Some(stub) = &additions.stub {
@@ -232,13 +256,27 @@ impl Build<'_> {
             Ok(printed) => printed,
             Err(error) => return Ok(Err(error)),
         };
-        if let Some(task) = header {
+        if let Some(task) = header_task {
             task.start(&builder.cache);
         }
+        let messages = driver.messages(printed.text());
         builder
             .cache
-            .write(&folder.join(COMPILER_OUTPUT), printed.text())?;
-        Ok(Ok(()))
+            .write(&folder.join(COMPILER_OUTPUT), messages)?;
+        let done = Compilation {
+            order,
+            folder,
+            printed,
+        };
+        if let Some(error) = driver.refusal(builder, &done)? {
+            return Ok(Err(error));
+        }
+        let mut inputs = driver.inputs(builder, &done)?;
+        // The compiler does not list the files that went into a precompiled header.
+        if let (Some(inputs), Some(header)) = (&mut inputs, header) {
+            inputs.add(header.inputs);
+        }
+        Ok(Ok(inputs))
     }
 
     fn origin(&self) -> Origin {

@@ -1,13 +1,14 @@
 //! Runs build tools, and tells their failures from the machine's.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::cache::Cache;
 use super::environment;
+use super::inputs::Inputs;
 use crate::files::temporary;
 use crate::limits::{Limits, MIB};
 use crate::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
@@ -36,6 +37,8 @@ const NO_MEANS: [&str; 4] = [
 pub struct Builder<'a> {
     pub cache: Cache,
     pub worker: &'a mut Worker,
+    /// The builds that it has made or found read these.
+    pub read: Inputs,
 }
 
 /// A source that the compiler refused. This is the source's fault, where other errors are the
@@ -60,11 +63,14 @@ impl CompileError {
 pub struct Printed {
     pub output: Vec<u8>,
     errors: Vec<u8>,
+    /// The tool's temporary files were here.
+    pub temporary_folder: PathBuf,
 }
 
 impl Printed {
     pub fn text(&self) -> String {
-        String::from_utf8_lossy(&[&self.errors[..], &self.output].concat()).into_owned()
+        let output = &self.output[..self.output.len().min(1 << 16)];
+        String::from_utf8_lossy(&[&self.errors, output].concat()).into_owned()
     }
 }
 
@@ -73,6 +79,7 @@ impl<'a> Builder<'a> {
         Ok(Self {
             cache: Cache::open()?,
             worker,
+            read: Inputs::default(),
         })
     }
 
@@ -84,13 +91,13 @@ impl<'a> Builder<'a> {
     ) -> Result<Result<Printed, CompileError>> {
         // A compiler that is killed leaves its temporary files, so they go where they are removed.
         let temporary = temporary::folder()?;
+        let temporary_folder = temporary.inner.path().to_owned();
+        let place = temporary_folder.to_string_lossy().into_owned();
         let mut variables = vec![
             // Messages are read for hints, so they must be in English.
             ("LC_ALL".to_owned(), "C.UTF-8".to_owned()),
-            (
-                "TMPDIR".to_owned(),
-                temporary.inner.path().to_string_lossy().into_owned(),
-            ),
+            ("TMPDIR".to_owned(), place.clone()),
+            ("TMP".to_owned(), place),
         ];
         variables.extend(environment::search_paths());
         let name = arguments[0].to_string_lossy().into_owned();
@@ -119,8 +126,9 @@ impl<'a> Builder<'a> {
         }
         let execution = execution?;
         let printed = Printed {
-            output: execution.output.head(1 << 16)?,
+            output: execution.output.head(COMPILER_LIMITS.output as usize)?,
             errors: execution.errors,
+            temporary_folder,
         };
         if !has_succeeded {
             self.blame_machine(&printed.text())?;

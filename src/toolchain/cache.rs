@@ -4,6 +4,7 @@
 //! killed and whoever else is building.
 
 use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -14,7 +15,7 @@ use tempfile::TempDir;
 use tracing::debug;
 use walkdir::WalkDir;
 
-use crate::files::paths;
+use crate::files::{atomic, paths};
 use crate::limits::MIB;
 
 const CAPACITY: u64 = 1024 * MIB;
@@ -24,6 +25,8 @@ const OVERHEAD: u64 = 64 << 10;
 const IN_USE: Duration = Duration::from_secs(60 * 60);
 /// This file holds the entry's size, and was last modified when the entry was last used.
 const RECEIPT: &str = ".size";
+/// This file is hidden so that it is not measured, since it is the only one that is ever replaced.
+const MEMO: &str = ".memo";
 
 #[derive(Clone, Default)]
 pub struct Key(Sha256);
@@ -41,6 +44,21 @@ impl Key {
 
     pub fn with_all<T: AsRef<[u8]>>(self, parts: impl IntoIterator<Item = T>) -> Self {
         parts.into_iter().fold(self, Self::with).with("")
+    }
+
+    /// Takes in all that a reader gives, in bounded memory.
+    pub fn with_stream(self, reader: impl Read) -> io::Result<Self> {
+        let mut reader = BufReader::with_capacity(1 << 16, reader);
+        let mut content = Sha256::new();
+        loop {
+            let bytes = reader.fill_buf()?;
+            if bytes.is_empty() {
+                return Ok(self.with(content.finalize()));
+            }
+            content.update(bytes);
+            let length = bytes.len();
+            reader.consume(length);
+        }
     }
 
     pub fn finish(self) -> String {
@@ -147,6 +165,17 @@ impl Cache {
         let draft = self.draft()?;
         fill(draft.path()).with_context(|| self.trouble())?;
         self.publish(draft, key)
+    }
+
+    /// Keeps a short text under a key, in place of any earlier one.
+    pub fn remember(&self, key: &str, text: &[u8]) -> Result<()> {
+        let entry = self.find_or_make(key, |_| Ok(()))?;
+        atomic::replace(&entry.join(MEMO), |file| file.write_all(text))
+            .with_context(|| self.trouble())
+    }
+
+    pub fn recall(&self, key: &str) -> Option<Vec<u8>> {
+        fs::read(self.find(key)?.join(MEMO)).ok()
     }
 
     /// Gives true to the first caller with this key in an hour or so.

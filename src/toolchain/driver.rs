@@ -1,13 +1,16 @@
 //! What a language needs beyond its commands: staging, dependencies, additions and a warm start.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::background::BackgroundTask;
-use super::builder::Builder;
+use super::builder::{Builder, CompileError, Printed};
 use super::cache::Cache;
+use super::depfile;
+use super::inputs::Inputs;
 use super::languages::Recipe;
 use super::order::Order;
 use super::program::Program;
@@ -64,6 +67,26 @@ pub trait Driver: Sync {
         Ok(Additions::default())
     }
 
+    /// Lists the variables that change what the language's tools make.
+    fn variables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Gives the complaint of the language's runtime, if it could not start what was built.
+    fn refusal(&self, _builder: &mut Builder, _done: &Compilation) -> Result<Option<CompileError>> {
+        Ok(None)
+    }
+
+    /// Says what a build read, or gives nothing if that cannot be known.
+    fn inputs(&self, _builder: &mut Builder, _done: &Compilation) -> Result<Option<Inputs>> {
+        Ok(None)
+    }
+
+    /// Takes the report of what was read out of all that the compiler printed.
+    fn messages(&self, printed: String) -> String {
+        printed
+    }
+
     /// Gives the task that makes a folder of precompiled headers, if this build would gain from
     /// one.
     fn precompiled_header(&self, _order: &Order, _additions: &Additions) -> Option<BackgroundTask> {
@@ -73,6 +96,48 @@ pub trait Driver: Sync {
     /// Completes the built program, such as with a warm start.
     fn finish(&self, _cache: &Cache, _order: &Order, _program: &mut Program) -> Result<()> {
         Ok(())
+    }
+}
+
+/// A compiler's run that has succeeded.
+pub struct Compilation<'a> {
+    pub order: &'a Order<'a>,
+    pub folder: &'a Path,
+    pub printed: Printed,
+}
+
+impl Compilation<'_> {
+    /// Gives those of the listed files that the build did not make for itself, if all are there.
+    pub fn outside(&self, cache: &Cache, listed: Vec<PathBuf>) -> Option<BTreeSet<PathBuf>> {
+        depfile::outside(listed, &[cache.folder(), &self.printed.temporary_folder])
+    }
+
+    /// Lists what the linker read. One that does not say is trusted only with the system's own
+    /// libraries.
+    pub fn linked(&self) -> Option<Vec<PathBuf>> {
+        let arguments = self.order.recipe.compile_arguments();
+        let names_library = |argument: &String| {
+            let is_for_linker = ["-l", "-L", "-Wl,", "-Xlinker"]
+                .iter()
+                .any(|flag| argument.starts_with(flag));
+            is_for_linker && !["-lm", "-lpthread"].contains(&argument.as_str())
+        };
+        let only_system = || (!arguments.iter().any(names_library)).then(Vec::new);
+        depfile::linked(self.folder).or_else(only_system)
+    }
+
+    /// Gives the inputs of a compiler that reads nothing but the libraries that it is told of.
+    pub fn named_libraries(&self) -> Inputs {
+        let Order { recipe, source, .. } = self.order;
+        Inputs {
+            libraries: recipe.named_paths(source.folder()).into_iter().collect(),
+            ..Inputs::default()
+        }
+    }
+
+    /// Gives the inputs of a language whose usual compile command only checks the syntax.
+    pub fn of_syntax_check(&self) -> Option<Inputs> {
+        (!self.order.recipe.has_own_compile).then(Inputs::default)
     }
 }
 
@@ -87,7 +152,7 @@ pub struct Alternative {
 pub struct Additions {
     /// These change the program, so they are a part of its key in the cache.
     pub flags: Vec<String>,
-    /// These only say where files are. The files that are found there are in the key instead.
+    /// These only say where files are, or ask which were read. Those files are in the key instead.
     pub search_flags: Vec<OsString>,
     pub stub: Option<Stub>,
 }

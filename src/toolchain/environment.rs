@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::files::paths;
 
@@ -68,6 +68,21 @@ pub fn search_paths() -> Vec<(String, String)> {
         ))
     };
     SEARCH_PATHS.into_iter().filter_map(inherited).collect()
+}
+
+/// Tells what a tool finds in a variable, in a form that is fit for a key.
+pub fn setting(name: &str) -> String {
+    let here = env::current_dir().unwrap_or_default();
+    let value = env::var_os(name).map(|value| anchored(name, &paths::lossless(&value), &here));
+    format!("{name}={value:?}")
+}
+
+/// Lists the folders that these variables tell a tool or a program to search.
+pub fn searched_folders(variables: &[(String, String)]) -> Vec<PathBuf> {
+    let lists = variables
+        .iter()
+        .filter(|(name, _)| SEARCH_PATHS.contains(&name.as_str()));
+    lists.flat_map(|(_, list)| env::split_paths(list)).collect()
 }
 
 /// Gives a variable's value, with its relative entries taken from `folder` if it is a search path.

@@ -1,4 +1,5 @@
-//! The local files that a source depends on. It errs towards too many: one missed is a stale build.
+//! The local files that a source names. They tell builds apart before any compiler has run, and
+//! include files that are not there yet, which no compiler reports. It errs towards too many.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,14 +8,11 @@ use regex::bytes::Regex;
 
 use super::cache::Key;
 use super::driver::Driver;
-use super::languages::SEARCH_FLAGS;
 use super::source::Source;
 use crate::files::{paths, read};
 
 /// Past this many files, a source is simply built every time.
 const MOST_FILES: usize = 5000;
-
-const SEARCH_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 pub struct Includes {
     /// These are all the places where one may be, whether or not a file is there now.
@@ -24,11 +22,9 @@ pub struct Includes {
     pub digest: Option<String>,
 }
 
-/// The compiler's `arguments` may name more folders to search, and files to compile or link.
-pub fn find(source: &Source, driver: &dyn Driver, arguments: &[String]) -> Includes {
-    let (folders, pending) = given_paths(arguments)
-        .into_iter()
-        .partition(|path| path.is_dir());
+/// `searched` are more folders to search, and files to compile or link.
+pub fn find(source: &Source, driver: &dyn Driver, searched: Vec<PathBuf>) -> Includes {
+    let (folders, pending) = searched.into_iter().partition(|path| path.is_dir());
     let mut search = Search {
         source,
         driver,
@@ -47,35 +43,24 @@ pub fn find(source: &Source, driver: &dyn Driver, arguments: &[String]) -> Inclu
             continue;
         }
         count += 1;
-        let Some(text) = read::document(&path).ok().filter(|_| count <= MOST_FILES) else {
-            return Includes {
-                paths,
-                digest: None,
-            };
+        if count > MOST_FILES {
+            search.is_complete = false;
+            break;
+        }
+        key = key.with(path.as_os_str().as_encoded_bytes());
+        // A file too large for a source is a library or a precompiled header.
+        key = match read::document(&path) {
+            Ok(text) => {
+                search.follow(&path, &text);
+                key.with(text)
+            }
+            Err(_) => key.with(paths::stamp(&path)),
         };
-        search.follow(&path, &text);
-        key = key.with(path.as_os_str().as_encoded_bytes()).with(text);
     }
     Includes {
         paths,
         digest: search.is_complete.then(|| key.finish()),
     }
-}
-
-/// Lists the absolute paths in the compiler's arguments and in its variables.
-fn given_paths(arguments: &[String]) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for argument in arguments.iter().skip(1) {
-        let after_flag = SEARCH_FLAGS
-            .iter()
-            .find_map(|flag| argument.strip_prefix(flag));
-        paths.push(PathBuf::from(after_flag.unwrap_or(argument)));
-    }
-    for list in SEARCH_VARIABLES.iter().filter_map(std::env::var_os) {
-        paths.extend(std::env::split_paths(&list));
-    }
-    paths.retain(|path| path.is_absolute());
-    paths
 }
 
 struct Search<'a> {

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 
-use super::environment;
+use super::template::Template;
+use super::{environment, platform};
 use crate::config::Language;
 use crate::files::paths;
 
@@ -15,7 +16,24 @@ static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
 });
 
 /// These compiler flags are followed by a folder to search or a file to read.
-pub const SEARCH_FLAGS: [&str; 5] = ["-I", "-iquote", "-isystem", "-idirafter", "-include"];
+const SEARCH_FLAGS: [&str; 7] = [
+    "-I",
+    "-iquote",
+    "-isystem",
+    "-idirafter",
+    "-include",
+    "-imacros",
+    "-L",
+];
+
+/// These flags of the JVM's compilers are followed by a list of folders and archives.
+const CLASS_PATH_FLAGS: [&str; 5] = [
+    "-cp",
+    "-classpath",
+    "--class-path",
+    "-sourcepath",
+    "--source-path",
+];
 
 /// Names the built-in language that a file's extension belongs to, whatever the settings say.
 pub fn builtin_name(path: &Path) -> Option<&'static str> {
@@ -117,9 +135,21 @@ impl Recipe {
             return arguments;
         }
         for argument in compile.iter().chain(self.language.flags.iter().flatten()) {
-            let flag = arguments.pop_if(|last| SEARCH_FLAGS.contains(&last.as_str()));
-            arguments.push(self.anchored(flag.unwrap_or_default() + argument));
+            let follows = |flags: &[&str]| {
+                arguments
+                    .last()
+                    .is_some_and(|last| flags.contains(&&**last))
+            };
+            let anchored = if follows(&CLASS_PATH_FLAGS) {
+                environment::anchored("CLASSPATH", argument, &self.folder)
+            } else {
+                let flag = arguments.pop_if(|last| SEARCH_FLAGS.contains(&last.as_str()));
+                self.anchored(flag.unwrap_or_default() + argument)
+            };
+            arguments.push(anchored);
         }
+        // It changes no program, but would send the list of headers that were read to the assembler.
+        arguments.retain(|argument| argument != "-pipe");
         arguments
     }
 
@@ -135,13 +165,35 @@ impl Recipe {
         variables
     }
 
+    /// Lists the files and folders that the compile command names, for a source in `source_folder`.
+    pub fn named_paths(&self, source_folder: &Path) -> Vec<PathBuf> {
+        let mut named = Vec::new();
+        for argument in self.compile_arguments().iter().skip(1) {
+            let (_, value) = split_flag(argument);
+            // A path may be the whole of a value, or a part of one such as `-Wl,-T,/a` or `k=/b`.
+            let parts = value.split([',', '=', platform::PATH_SEPARATOR]);
+            named.extend(
+                parts
+                    .chain([value])
+                    .filter_map(|part| as_path(part, source_folder)),
+            );
+        }
+        named.dedup();
+        named
+    }
+
+    /// Lists the named paths, and the folders in variables such as `CPATH` and `PYTHONPATH`.
+    pub fn searched_paths(&self, source_folder: &Path) -> Vec<PathBuf> {
+        let mut searched = self.named_paths(source_folder);
+        for folder in environment::searched_folders(&self.variables()) {
+            searched.extend(as_path(&folder.to_string_lossy(), source_folder));
+        }
+        searched
+    }
+
     /// The compiler runs in the cache, so a path in an argument must be absolute.
     fn anchored(&self, argument: String) -> String {
-        let mut flags = SEARCH_FLAGS.into_iter().chain(["-L"]);
-        let flag = flags
-            .find(|flag| argument.starts_with(flag))
-            .unwrap_or_default();
-        let value = &argument[flag.len()..];
+        let (flag, value) = split_flag(&argument);
         let may_be_path = !value.is_empty() && (!flag.is_empty() || value.contains(['/', '.']));
         let path = self.folder.join(value);
         if may_be_path && path.exists() {
@@ -150,6 +202,19 @@ impl Recipe {
             argument
         }
     }
+}
+
+fn as_path(text: &str, source_folder: &Path) -> Option<PathBuf> {
+    let values = Template::default().with("source-folder", source_folder);
+    Some(PathBuf::from(values.fill(text))).filter(|path| path.is_absolute())
+}
+
+/// Parts an argument into its search flag, which may be empty, and the rest.
+fn split_flag(argument: &str) -> (&str, &str) {
+    let flag = SEARCH_FLAGS
+        .into_iter()
+        .find(|flag| argument.starts_with(flag));
+    argument.split_at(flag.unwrap_or_default().len())
 }
 
 /// A command that starts with a placeholder needs nothing from PATH.

@@ -11,9 +11,10 @@ use anyhow::{Result, bail};
 use super::builder::Builder;
 use super::cache::Key;
 use super::driver::Driver;
+use super::environment;
 use super::languages::Recipe;
 use super::order::Tool;
-use crate::files::read;
+use crate::files::{paths, read};
 
 /// Version managers go by these when they choose the program behind a shim.
 const SELECTING_VARIABLES: [&str; 7] = [
@@ -70,7 +71,13 @@ pub fn find(
     let found = installed(names, recipe, driver)?;
     let first = found[0].clone();
     // A wrapper such as ccache stands before the real compiler on PATH, so all of them count.
-    let mut key = Key::new("tool").with_all(found.iter().map(|path| stamp(path)));
+    let settings = driver
+        .variables()
+        .iter()
+        .map(|name| environment::setting(name));
+    let mut key = Key::new("tool")
+        .with_all(found.iter().map(|path| paths::stamp(path)))
+        .with_all(settings);
     if is_shim(&first) || is_rustup_proxy(&first) {
         key = key.with_all(selections());
     }
@@ -83,7 +90,7 @@ pub fn find(
     };
     let path = behind_shim(builder, &found, question, &version)?.unwrap_or(first);
     Ok(Tool {
-        version: Key::new(&version).with(stamp(&path)).finish(),
+        version: Key::new(&version).with(paths::stamp(&path)).finish(),
         path,
     })
 }
@@ -129,14 +136,6 @@ fn behind_shim(
         return Ok(recorded(builder.cache.find_or_make(key, record)?));
     }
     Ok(None)
-}
-
-/// Tells where a file really is, its size and its age. Installing another version changes one.
-fn stamp(path: &Path) -> String {
-    let facts = fs::metadata(path)
-        .map(|file| (file.len(), file.modified().ok()))
-        .ok();
-    format!("{path:?} {:?} {facts:?}", path.canonicalize().ok())
 }
 
 /// Gives the variables and the contents of the files by which version managers choose.

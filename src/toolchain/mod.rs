@@ -4,29 +4,37 @@ mod background;
 mod build;
 mod builder;
 mod cache;
+mod depfile;
 mod driver;
 mod drivers;
 mod environment;
 mod includes;
+mod inputs;
 mod languages;
 mod lookup;
 mod order;
 mod platform;
 mod program;
 mod scripted;
+mod slot;
 mod source;
 mod staging;
 mod template;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
+use walkdir::WalkDir;
 
 pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use builder::Builder;
 pub use builder::CompileError;
 pub use cache::Key;
+use inputs::Inputs;
+pub use inputs::has_changed;
 use languages::Recipe;
 pub use languages::{Languages, is_in_builtin_language};
 pub use order::Profile;
@@ -41,9 +49,18 @@ use crate::process::{self, Worker};
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
     pub languages: Languages,
+    /// Its builds have read these so far.
+    read: Arc<Mutex<Inputs>>,
 }
 
 impl Toolchain {
+    pub fn new(languages: Languages) -> Self {
+        Self {
+            languages,
+            read: Arc::default(),
+        }
+    }
+
     /// Builds a source or a folder that is one program, or takes an executable as it is.
     pub fn build(&self, path: &Path, profile: Profile, worker: &mut Worker) -> Result<Built> {
         let name = paths::name(path);
@@ -65,6 +82,7 @@ impl Toolchain {
         } else {
             build::build(&mut builder, &self.languages, path, profile)
         };
+        self.read.lock().add(builder.read);
         let built = built.with_context(|| format!("cannot build {name}"))?;
         Ok(built.map(|program| Program { name, ..program }))
     }
@@ -94,15 +112,29 @@ impl Toolchain {
         missing.map(|error| error.to_string())
     }
 
-    /// Lists the files whose change may change the program. Some of them may not exist yet.
+    /// Lists the local files that a program names. Some of them may not exist yet.
     pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut files = BTreeSet::from([path.to_owned()]);
-        files.extend(paths::children(path));
+        let below = WalkDir::new(path).follow_links(true).into_iter().flatten();
+        files.extend(
+            below
+                .filter(|file| !file.is_hidden())
+                .map(|file| file.into_path()),
+        );
         if let Some((source, recipe)) = self.source_and_recipe(path) {
             let driver = drivers::for_file(&source.path);
-            files.extend(includes::find(&source, driver, &recipe.compile_arguments()).paths);
+            let searched = recipe.searched_paths(source.folder());
+            files.extend(includes::find(&source, driver, searched).paths);
         }
         files
+    }
+
+    /// Lists the files and the folders of libraries that the compilers have read so far.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        let read = self.read.lock();
+        let present = read.present(&[]).into_iter().map(|(path, _)| path);
+        let all = present.chain(read.libraries.iter().cloned());
+        all.map(|path| paths::absolute(&path)).collect()
     }
 
     fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {

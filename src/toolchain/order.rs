@@ -21,7 +21,7 @@ pub enum Profile {
 #[derive(Clone)]
 pub struct Tool {
     pub path: PathBuf,
-    /// This changes whenever the installed version does.
+    /// This changes whenever the installed version does, or a variable that the tool reads.
     pub version: String,
 }
 
@@ -46,6 +46,13 @@ pub struct Order<'a> {
 }
 
 impl Order<'_> {
+    /// Whether the compiler is the program of this name, however the settings call it.
+    pub fn is_compiled_by(&self, name: &str) -> bool {
+        self.compiler
+            .as_ref()
+            .is_some_and(|tool| tool.name() == name)
+    }
+
     /// Gives the command that compiles in `folder`. It has no words if the language is not
     /// compiled.
     pub fn compile_command(&self, folder: &Path) -> Template {

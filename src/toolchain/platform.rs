@@ -1,10 +1,13 @@
 //! All that differs between systems in how programs are built.
 
+use std::fs::Metadata;
+use std::time::SystemTime;
+
 /// The first of these that gives a working program is used. A static program starts in half the
 /// time, and gold links it in half the time, but some C libraries have no threads then.
 pub const LINKING_FLAGS: &[&str] = cfg_select! {
     target_os = "macos" => &[],
-    all(target_os = "linux", target_arch = "x86_64") => &["-static -pipe -fuse-ld=gold", "-static", "-pthread"],
+    all(target_os = "linux", target_arch = "x86_64") => &["-static -fuse-ld=gold", "-static", "-pthread"],
     _ => &["-static", "-pthread"],
 };
 
@@ -21,6 +24,9 @@ pub const RUST_STACK_FLAG: Option<&str> = cfg_select! {
     _ => STACK_FLAG,
 };
 
+/// Microsoft's linker takes none of the flags that `cc` passes on.
+pub const RUST_LINKS_WITH_CC: bool = !cfg!(target_env = "msvc");
+
 /// Elsewhere `g++` may be Clang under another name, or no header can be made in the background.
 pub const PRECOMPILES_HEADERS: bool = cfg!(target_os = "linux");
 
@@ -29,3 +35,23 @@ pub const HIDES_PYTHON: bool = cfg!(windows);
 
 /// This parts the entries of a search path.
 pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+
+/// Gives the time of a file's last change. On Unix it is one that no program can set back.
+pub fn last_change(facts: &Metadata) -> SystemTime {
+    cfg_select! {
+        unix => {
+            use std::os::unix::fs::MetadataExt;
+            let seconds = facts.ctime().max(0).unsigned_abs();
+            SystemTime::UNIX_EPOCH + std::time::Duration::new(seconds, facts.ctime_nsec() as u32)
+        }
+        _ => facts.modified().unwrap_or(SystemTime::UNIX_EPOCH),
+    }
+}
+
+/// Tells apart files of one size and age, such as when a link is pointed at another.
+pub fn file_number(facts: &Metadata) -> u64 {
+    cfg_select! {
+        unix => std::os::unix::fs::MetadataExt::ino(facts),
+        _ => std::os::windows::fs::MetadataExt::creation_time(facts),
+    }
+}

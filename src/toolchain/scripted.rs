@@ -29,6 +29,10 @@ pub fn build(builder: &mut Builder, folder: &Path) -> Result<Built> {
             names.push(entry.relative_path().to_owned());
         }
     }
+    // Nothing tells what else a build script reads, so it is run every time.
+    if folder.join("build").is_file() {
+        key = key.with(rand::random::<u128>().to_le_bytes());
+    }
     let key = key.finish();
     let entry = match builder.cache.find(&key) {
         Some(entry) => entry,

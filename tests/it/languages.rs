@@ -190,3 +190,17 @@ fn the_sanitizers_point_at_the_line_and_ignore_leaks() {
         .says("signed integer overflow")
         .says("4: int twice = n * 2;");
 }
+
+#[test]
+fn a_java_source_without_main_is_one_compile_error() {
+    require!("javac");
+    let project = Project::new();
+    project.case("t/1", "", "1").case("t/2", "", "1");
+    for source in [
+        "public class Main {}",
+        "class Solution { int solve() { return 1; } }",
+    ] {
+        let run = project.file("Main.java", source).judge("t Main.java");
+        run.verdicts("CE CE").says("there is no main method");
+    }
+}

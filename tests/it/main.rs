@@ -15,6 +15,8 @@ mod bless;
 mod building;
 #[cfg(unix)]
 mod checkers;
+#[cfg(target_os = "linux")]
+mod dependencies;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]

@@ -11,14 +11,21 @@ use regex::bytes::Regex;
 use super::kit::{self, Kit};
 use crate::config::{Allowance, Extra};
 use crate::text::patterns;
-use crate::toolchain::background::BackgroundTask;
+use crate::toolchain::background::{self, BackgroundTask};
 use crate::toolchain::builder::Builder;
 use crate::toolchain::cache::{Cache, Key};
-use crate::toolchain::driver::{self, Additions, Alternative, Driver};
+use crate::toolchain::driver::{self, Additions, Alternative, Compilation, Driver};
+use crate::toolchain::inputs::Inputs;
 use crate::toolchain::order::{Order, Profile, Tool};
 use crate::toolchain::program::Program;
+use crate::toolchain::slot::Slot;
 use crate::toolchain::source::Source;
-use crate::toolchain::{includes, platform};
+use crate::toolchain::{depfile, includes, platform};
+
+/// The lists go to standard output, since in a file each source's would replace the last.
+const LIST_HEADERS: [&str; 5] = ["-MD", "-MF", "-", "-MT", "casecheck-read"];
+static HEADER_LIST: LazyLock<regex::Regex> =
+    LazyLock::new(|| patterns::pattern(r"casecheck-read:(?:.*\\\r?\n)*.*\n?"));
 
 const SANITIZER_FLAGS: [&str; 6] = [
     "-O0",
@@ -93,10 +100,11 @@ impl Driver for Dialect {
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
         static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
             patterns::byte_pattern(
-                r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\s*\(\s*["<]([^">\n]+)"#,
+                r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\w*\s*\(\s*(?:["<]([^">\n]+))?|\.incbin\b|__(?:TIME|DATE|TIMESTAMP)__"#,
             )
         });
-        includes::captured_names(&INCLUDE, text, &[""])
+        // The assembler does not report `.incbin`, and the time of a build is never the same.
+        includes::captured_names(&INCLUDE, text, &["", ".gch"])
     }
 
     fn additions(&self, builder: &mut Builder, order: &Order) -> Result<Additions> {
@@ -138,8 +146,39 @@ impl Driver for Dialect {
                 driver::flag_with_path("-iquote", order.source.folder()),
                 driver::flag_with_path("-idirafter", &kit.folder),
             ];
+            additions
+                .search_flags
+                .extend(LIST_HEADERS.map(OsString::from));
+            if kit.abilities.lists_linked_files {
+                additions.search_flags.push(kit::list_linked_files().into());
+            }
         }
         Ok(additions)
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        kit::VARIABLES
+    }
+
+    fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        let output = String::from_utf8_lossy(&done.printed.output);
+        let lists = HEADER_LIST.find_iter(&output);
+        let headers: Vec<_> = lists
+            .flat_map(|list| depfile::prerequisites(list.as_str()))
+            .collect();
+        // The source itself is on any true list.
+        let Some(linked) = done.linked().filter(|_| !headers.is_empty()) else {
+            return Ok(None);
+        };
+        let files = done.outside(&builder.cache, [headers, linked].concat());
+        Ok(files.map(|files| Inputs {
+            files,
+            ..Inputs::default()
+        }))
+    }
+
+    fn messages(&self, printed: String) -> String {
+        HEADER_LIST.replace_all(&printed, "").into_owned()
     }
 
     fn precompiled_header(&self, order: &Order, additions: &Additions) -> Option<BackgroundTask> {
@@ -157,14 +196,18 @@ impl Driver for Dialect {
             .with("program", "bits/stdc++.h.gch")
             .expand();
         command.extend(additions.flags.iter().map(OsString::from));
-        command.push("-c".into());
+        command.extend(["-c", "-MD", "-MF", background::DEPENDENCY_FILE].map(OsString::from));
         let words = command.iter().map(|word| word.as_encoded_bytes());
         let key = Key::new("header").with(&compiler.version).with_all(words);
         let files = [
             ("all.hpp", "#include <bits/stdc++.h>\n"),
             ("bits/.keep", ""),
         ];
-        Some(BackgroundTask::new(key, &files, vec![command]))
+        let slot = Slot {
+            key: key.finish(),
+            searched: order.recipe.searched_paths(order.source.folder()),
+        };
+        Some(BackgroundTask::new(slot, &files, vec![command]))
     }
 
     fn finish(&self, _cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Java, whose files must be named after their public class.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -7,8 +8,10 @@ use regex::Regex;
 
 use super::jvm;
 use crate::text::patterns;
+use crate::toolchain::builder::{Builder, CompileError};
 use crate::toolchain::cache::Cache;
-use crate::toolchain::driver::Driver;
+use crate::toolchain::driver::{Additions, Compilation, Driver};
+use crate::toolchain::inputs::Inputs;
 use crate::toolchain::order::Order;
 use crate::toolchain::program::Program;
 
@@ -31,9 +34,54 @@ impl Driver for Java {
         true
     }
 
+    fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
+        jvm::refusal(builder, done, &format!("-cp . {}", done.order.main_class))
+    }
+
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
         program.warm = jvm::warm_start(cache, order, &program.run);
         Ok(())
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &["CLASSPATH"]
+    }
+
+    fn additions(&self, _builder: &mut Builder, order: &Order) -> Result<Additions> {
+        let mut additions = Additions::default();
+        if order.is_compiled_by("javac") {
+            additions.search_flags.push("-verbose".into());
+        }
+        Ok(additions)
+    }
+
+    /// A class may be named without an import, so everything on the search paths counts.
+    fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        static SEARCH_PATH: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r"\[search path for \w+ files: (.*)\]"));
+        let printed = done.printed.text();
+        if !SEARCH_PATH.is_match(&printed) {
+            return Ok(None);
+        }
+        let mut inputs = done.named_libraries();
+        for found in SEARCH_PATH.captures_iter(&printed) {
+            inputs
+                .libraries
+                .extend(found[1].split(',').map(PathBuf::from));
+        }
+        let cache = builder.cache.folder();
+        inputs
+            .libraries
+            .retain(|path| path.is_absolute() && !path.starts_with(cache));
+        Ok(Some(inputs))
+    }
+
+    fn messages(&self, printed: String) -> String {
+        let is_progress = |line: &&str| line.starts_with('[') && line.trim_end().ends_with(']');
+        printed
+            .split_inclusive('\n')
+            .filter(|line| !is_progress(line))
+            .collect()
     }
 }
 

@@ -2,11 +2,14 @@
 
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use regex::bytes::Regex;
 
 use crate::text::patterns;
-use crate::toolchain::driver::Driver;
+use crate::toolchain::builder::Builder;
+use crate::toolchain::driver::{Compilation, Driver};
 use crate::toolchain::includes;
+use crate::toolchain::inputs::Inputs;
 
 pub struct JavaScript;
 
@@ -18,6 +21,10 @@ impl Driver for JavaScript {
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
         static RELATIVE_PATH: LazyLock<Regex> =
             LazyLock::new(|| patterns::byte_pattern(r#"["'](\.\.?/[^"'\n]+)["']"#));
-        includes::captured_names(&RELATIVE_PATH, text, &["", ".js"])
+        includes::captured_names(&RELATIVE_PATH, text, &["", ".js", ".json", "/index.js"])
+    }
+
+    fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        Ok(done.of_syntax_check())
     }
 }

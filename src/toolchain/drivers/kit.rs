@@ -11,12 +11,27 @@ use crate::toolchain::builder::{self, Builder};
 use crate::toolchain::cache::{self, Key};
 use crate::toolchain::driver::{self, Stub};
 use crate::toolchain::order::Tool;
-use crate::toolchain::platform;
+use crate::toolchain::{depfile, platform};
 
 const STUB: &str = include_str!("assets/stub.c");
 const STUB_OBJECT: &str = "casecheck-stub.o";
 const HEADER: &str = include_str!("assets/stdc++.h");
 const ABILITIES_FILE: &str = "abilities.json";
+
+/// GCC, Clang or their linkers read these.
+pub const VARIABLES: &[&str] = &[
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "LD_RUN_PATH",
+    "GCC_EXEC_PREFIX",
+    "COMPILER_PATH",
+    "CCC_OVERRIDE_OPTIONS",
+    "SDKROOT",
+    "MACOSX_DEPLOYMENT_TARGET",
+];
 
 const EMPTY_PROGRAM: &str = "int main(void) { return 0; }\n";
 const THREADED_PROGRAM: &str = "#include <thread>\nvoid work() {}\n\
@@ -44,6 +59,8 @@ pub struct Abilities {
     pub linking_flags: Vec<String>,
     /// With these, C in the old style compiles.
     pub lenient_flags: Vec<String>,
+    /// Whether its linker takes `list_linked_files`.
+    pub lists_linked_files: bool,
 }
 
 impl Kit {
@@ -55,6 +72,7 @@ impl Kit {
             .with_all([STUB, HEADER, THREADED_PROGRAM, OLD_STYLE_PROGRAM])
             .with_all(platform::LINKING_FLAGS)
             .with_all(LENIENT_FLAGS)
+            .with(list_linked_files())
             .finish();
         let folder = match builder.cache.find(&key) {
             Some(folder) => folder,
@@ -126,6 +144,8 @@ impl Trial<'_, '_> {
         if linking.is_none() {
             linking = self.first_working(EMPTY_PROGRAM, platform::LINKING_FLAGS)?;
         }
+        let listing = format!("{} {}", linking.unwrap_or_default(), list_linked_files());
+        let lists_linked_files = self.first_working(EMPTY_PROGRAM, &[&listing])?.is_some();
         let words = |flags: Option<&str>| {
             let words = flags.unwrap_or_default().split_whitespace();
             words.map(String::from).collect()
@@ -133,6 +153,7 @@ impl Trial<'_, '_> {
         Ok(Abilities {
             linking_flags: words(linking),
             lenient_flags: words(lenient),
+            lists_linked_files,
         })
     }
 
@@ -163,6 +184,11 @@ impl Trial<'_, '_> {
     fn write(&self, name: &str, content: &str) -> Result<()> {
         self.builder.cache.write(&self.folder.join(name), content)
     }
+}
+
+/// Gives the flag that makes the linker list the files that it reads.
+pub fn list_linked_files() -> String {
+    format!("-Wl,--dependency-file={}", depfile::LINKER_FILE)
 }
 
 /// Whether a compiler has the command line of GCC, rather than being a build script, say.

@@ -1,10 +1,14 @@
 //! Kotlin.
 
+use std::env::consts::EXE_SUFFIX;
+
 use anyhow::Result;
 
 use super::jvm;
+use crate::toolchain::builder::{Builder, CompileError};
 use crate::toolchain::cache::Cache;
-use crate::toolchain::driver::Driver;
+use crate::toolchain::driver::{Compilation, Driver};
+use crate::toolchain::inputs::Inputs;
 use crate::toolchain::order::Order;
 use crate::toolchain::program::Program;
 
@@ -23,8 +27,23 @@ impl Driver for Kotlin {
         true
     }
 
+    fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
+        jvm::refusal(builder, done, &format!("-jar Main{EXE_SUFFIX}.jar"))
+    }
+
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
         program.warm = jvm::warm_start(cache, order, &program.run);
         Ok(())
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &["JAVA_HOME", "JAVA_OPTS", "KOTLIN_HOME"]
+    }
+
+    fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        Ok(done
+            .order
+            .is_compiled_by("kotlinc")
+            .then(|| done.named_libraries()))
     }
 }

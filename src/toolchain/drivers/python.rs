@@ -10,14 +10,16 @@ use regex::bytes::Regex;
 
 use crate::process;
 use crate::text::{decode, patterns};
+use crate::toolchain::builder::Builder;
 use crate::toolchain::cache::{Cache, Key};
-use crate::toolchain::driver::Driver;
+use crate::toolchain::driver::{Compilation, Driver};
+use crate::toolchain::inputs::Inputs;
 use crate::toolchain::languages::Recipe;
 use crate::toolchain::order::{Order, Tool};
 use crate::toolchain::program::{Program, WarmStart};
 use crate::toolchain::source::Source;
 use crate::toolchain::template::Template;
-use crate::toolchain::{includes, lookup, platform};
+use crate::toolchain::{lookup, platform};
 
 const SERVER: &str = include_str!("assets/server.py");
 
@@ -48,12 +50,23 @@ impl Driver for Python {
     }
 
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
-        static IMPORT: LazyLock<Regex> =
-            LazyLock::new(|| patterns::byte_pattern(r"^\s*(?:from|import)\s+([\w.]+)"));
+        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\n;#])*)",
+            )
+        });
         let mut files = Vec::new();
-        for module in includes::captured_names(&IMPORT, text, &[""])? {
-            let path = module.trim_start_matches('.').replace('.', "/");
-            files.extend([format!("{path}.py"), format!("{path}/__init__.py")]);
+        for found in IMPORT.captures_iter(text) {
+            let package = found
+                .get(1)
+                .map_or(&b""[..], |name| name.as_bytes())
+                .to_str_lossy();
+            // What follows `import` may be a module of that package, or only a name in it.
+            for item in found[2].to_str_lossy().split(',') {
+                let mut words = item.split(|c: char| c.is_whitespace() || "(\\".contains(c));
+                let name = words.find(|word| !word.is_empty()).unwrap_or_default();
+                files.extend(module_files(&package, name));
+            }
         }
         Some(files)
     }
@@ -92,6 +105,24 @@ impl Driver for Python {
         }
         Ok(())
     }
+
+    fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        Ok(done.of_syntax_check())
+    }
+}
+
+/// Lists the files that importing `name` from `package` may read. `package` may be empty.
+fn module_files(package: &str, name: &str) -> Vec<String> {
+    let dots = package.len() - package.trim_start_matches('.').len();
+    let mut path = "../".repeat(dots.saturating_sub(1));
+    let mut files = Vec::new();
+    let parts = package.split('.').chain(name.split('.'));
+    for part in parts.filter(|part| !part.is_empty()) {
+        path += part;
+        files.extend([format!("{path}.py"), format!("{path}/__init__.py")]);
+        path.push('/');
+    }
+    files
 }
 
 /// The server takes the source's place in the command, so that must be of the usual form.

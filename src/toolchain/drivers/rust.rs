@@ -1,19 +1,23 @@
 //! Rust, whose warm start is the same stub as that of C.
 
+use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use regex::bytes::Regex;
 
-use super::kit::Kit;
-use super::other::Other;
+use super::c::Dialect;
+use super::kit::{self, Kit};
 use crate::text::patterns;
 use crate::toolchain::builder::Builder;
-use crate::toolchain::driver::{Additions, Driver};
+use crate::toolchain::driver::{Additions, Compilation, Driver};
+use crate::toolchain::inputs::Inputs;
 use crate::toolchain::languages::Recipe;
 use crate::toolchain::order::Order;
-use crate::toolchain::{includes, lookup, platform};
+use crate::toolchain::{depfile, includes, lookup, platform};
+
+const DEPENDENCY_FILE: &str = "compiled.d";
 
 pub struct Rust;
 
@@ -44,15 +48,55 @@ impl Driver for Rust {
 
     fn additions(&self, builder: &mut Builder, order: &Order) -> Result<Additions> {
         let mut additions = Additions::default();
+        if !order.is_compiled_by("rustc") {
+            return Ok(additions);
+        }
+        let emit = format!("--emit=link,dep-info={DEPENDENCY_FILE}");
+        additions.search_flags.push(emit.into());
         if order.recipe.has_own_compile {
             return Ok(additions);
         }
         additions
             .flags
             .extend(platform::RUST_STACK_FLAG.map(|flag| format!("-Clink-arg={flag}")));
-        if let Ok(linker) = lookup::find(builder, "cc", order.recipe, &Other) {
-            additions.stub = Kit::of(builder, &linker, "c")?.stub("-Clink-arg=");
+        if let Ok(linker) = lookup::find(builder, "cc", order.recipe, &Dialect::C) {
+            let kit = Kit::of(builder, &linker, "c")?;
+            additions.stub = kit.stub("-Clink-arg=");
+            if kit.abilities.lists_linked_files && platform::RUST_LINKS_WITH_CC {
+                let flag = format!("-Clink-arg={}", kit::list_linked_files());
+                additions.search_flags.push(flag.into());
+            }
         }
         Ok(additions)
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &[
+            "RUSTC_BOOTSTRAP",
+            "LIBRARY_PATH",
+            "LIB",
+            "SDKROOT",
+            "MACOSX_DEPLOYMENT_TARGET",
+        ]
+    }
+
+    /// rustc does not list the crates that it read, so every folder that it is told of counts.
+    fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        let Ok(rules) = fs::read_to_string(done.folder.join(DEPENDENCY_FILE)) else {
+            return Ok(None);
+        };
+        let Some(linked) = done.linked() else {
+            return Ok(None);
+        };
+        let listed = [depfile::prerequisites(&rules), linked].concat();
+        let settings = rules
+            .lines()
+            .filter_map(|line| line.strip_prefix("# env-dep:"));
+        let names = settings.filter_map(|setting| setting.split('=').next());
+        Ok(done.outside(&builder.cache, listed).map(|files| Inputs {
+            files,
+            variables: names.map(String::from).collect(),
+            ..done.named_libraries()
+        }))
     }
 }
