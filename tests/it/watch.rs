@@ -79,3 +79,51 @@ fn a_change_cancels_the_run_under_way() {
     assert!(watching.run(0).contains("1 passed"));
     assert_stopped(&heartbeat);
 }
+
+#[test]
+fn follows_every_form_of_import() {
+    require!("python3");
+    let project = Project::new();
+    let modules = ["k.py", "lib/m.py", "lib/n.py", "far/o.py"];
+    modules
+        .iter()
+        .for_each(|module| _ = project.file(module, "v = 1"));
+    project.file("casecheck.toml", "language.python.env.PYTHONPATH = 'far'");
+    project.case("t/1", "", "4").file(
+        "a.py",
+        "import sys, k; import o\nfrom lib import (\n    m,\n    n as other,\n)\n\
+         print(k.v + m.v + other.v + o.v)",
+    );
+    let watching = Watching::start(&project, "t a.py --watch");
+    assert!(watching.run(0).contains("1 passed"));
+    for (index, module) in modules.iter().enumerate() {
+        project.file(module, "v = 2");
+        assert!(
+            watching
+                .run(index + 1)
+                .contains(&format!("got {}", index + 5))
+        );
+    }
+}
+
+#[test]
+fn follows_what_the_compiler_read() {
+    require!("javac");
+    let project = Project::new();
+    let class = |value| format!("class K {{ static int k = {value}; }}");
+    project.file(
+        "casecheck.toml",
+        "language.java.flags = ['-sourcepath', 'lib']",
+    );
+    project
+        .case("t/1", "", "1")
+        .file("lib/K.java", class(1))
+        .file(
+            "Main.java",
+            "class Main { public static void main(String[] a) { System.out.print(K.k); } }",
+        );
+    let watching = Watching::start(&project, "t Main.java --watch");
+    assert!(watching.run(0).contains("1 passed"));
+    project.file("lib/K.java", class(2));
+    assert!(watching.run(1).contains("expected 1, got 2"));
+}

@@ -47,11 +47,12 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Gives nothing if `cancel` cut the run short. `on_plan` sees the plan before anything runs.
+    /// Gives nothing if `cancel` cut the run short. `on_plan` sees the plan before anything runs,
+    /// and again at the end, when the compilers have said what they read.
     pub fn run_once(
         &mut self,
         cancel: Cancel,
-        on_plan: impl FnOnce(&Plan),
+        mut on_plan: impl FnMut(&Plan),
     ) -> Result<Option<ExitStatus>> {
         let started = Instant::now();
         let pool = self.arguments.workers.pool(cancel.clone())?;
@@ -60,7 +61,9 @@ impl<'a> Session<'a> {
         let hints = match self.plan(&pool, &notes) {
             Ok(plan) => {
                 on_plan(&plan);
-                self.carry_out(&plan, &pool, &notes, &mut record)
+                let hints = self.carry_out(&plan, &pool, &notes, &mut record);
+                on_plan(&plan);
+                hints
             }
             Err(error) => {
                 record = Record::of_error(&error);

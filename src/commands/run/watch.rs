@@ -1,9 +1,10 @@
 //! `--watch`: runs again whenever something that the run depends on changes.
 
 use std::collections::{BTreeSet, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
@@ -31,7 +32,9 @@ pub fn watch(session: &mut Session) -> Result<ExitStatus> {
             .collect(),
     )?;
     loop {
-        let status = session.run_once(lookout.begin_run(), |plan| lookout.follow(plan, console))?;
+        let started = SystemTime::now();
+        let cancel = lookout.begin_run();
+        let status = session.run_once(cancel, |plan| lookout.follow(plan, started, console))?;
         match status {
             _ if cancel::is_interrupted() => return Ok(ExitStatus::Interrupted),
             // No plan has ever been made, so there is nothing to wait for.
@@ -90,7 +93,8 @@ impl Lookout {
             .is_some_and(|change| change.elapsed() >= QUIET)
     }
 
-    fn follow(&mut self, plan: &Plan, console: Console) {
+    /// `started` is when the run of this plan began.
+    fn follow(&mut self, plan: &Plan, started: SystemTime, console: Console) {
         let mut sources = BTreeSet::new();
         for path in plan
             .problems
@@ -103,6 +107,7 @@ impl Lookout {
                 as_in_events(&paths::link_target(&path)),
             ]);
         }
+        let known = self.state.lock().sources.clone();
         self.state.lock().sources.extend(sources.iter().cloned());
 
         // An editor may save by renaming, so it is a file's folder that is watched.
@@ -115,6 +120,19 @@ impl Lookout {
         }
         for folder in sources.iter().filter(|path| path.is_dir()) {
             self.watch(folder, RecursiveMode::Recursive, console);
+        }
+
+        // A file that a compiler has only now reported may have been saved since it was read.
+        let was_missed = |path: &PathBuf| {
+            let changed = |facts: fs::Metadata| {
+                facts.is_file()
+                    && toolchain::has_changed(&facts, started)
+                    && !toolchain::has_changed(&facts, SystemTime::now())
+            };
+            fs::metadata(path).is_ok_and(changed)
+        };
+        if sources.difference(&known).any(was_missed) {
+            self.state.lock().last_change = Some(Instant::now());
         }
     }
 
@@ -189,5 +207,6 @@ fn programs(problem: &Problem) -> Vec<PathBuf> {
     programs
         .iter()
         .flat_map(|path| problem.toolchain.dependencies(path))
+        .chain(problem.toolchain.paths_read())
         .collect()
 }
