@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::files::temporary::{self, Temporary};
+use crate::text::line_ends::PlainLines;
 
 const LARGEST_IN_MEMORY: usize = 1 << 18;
 const BUFFER: usize = 1 << 16;
@@ -21,7 +22,7 @@ pub type Reader<'a> = Box<dyn BufRead + 'a>;
 pub enum Form {
     /// The bytes stay as they are.
     Raw,
-    /// It is as a judge would send it, with no byte-order mark and with LF for CRLF.
+    /// It is as a judge would send it, with no byte-order mark and with LF line ends.
     Plain,
 }
 
@@ -133,24 +134,13 @@ impl Content {
             return io::copy(&mut self.raw()?, writer).map(drop);
         }
         let mut reader = self.decoded()?;
-        let mut held_return = false;
-        loop {
-            let chunk = reader.fill_buf()?;
-            if held_return && !chunk.starts_with(b"\n") {
-                writer.write_all(b"\r")?;
-            }
-            if chunk.is_empty() {
-                return Ok(());
-            }
-            held_return = chunk.ends_with(b"\r");
-            let body = &chunk[..chunk.len() - usize::from(held_return)];
-            match memchr::memchr(b'\r', body) {
-                None => writer.write_all(body)?,
-                Some(_) => writer.write_all(&bstr::ByteSlice::replace(body, "\r\n", "\n"))?,
-            }
+        let mut lines = PlainLines::new(BufWriter::with_capacity(1 << 12, writer));
+        while let chunk @ [_, ..] = reader.fill_buf()? {
+            lines.add(chunk)?;
             let length = chunk.len();
             reader.consume(length);
         }
+        lines.finish()
     }
 }
 
@@ -213,8 +203,8 @@ mod tests {
     #[test]
     fn a_plain_copy_keeps_lone_returns_and_invalid_bytes() {
         assert_eq!(
-            plain(&Content::Memory(b"\xef\xbb\xbf1\r\n\xff\r2\r".to_vec())),
-            b"1\n\xff\r2\r"
+            plain(&Content::Memory(b"\xef\xbb\xbf1\r\n\xff\r2".to_vec())),
+            b"1\n\xff\r2"
         );
         assert_eq!(
             plain(&Content::Memory(b"\xfe\xff\x001\0\r\0\n".to_vec())),

@@ -5,7 +5,8 @@ use std::io;
 use super::mode::Mode;
 use super::scanner::{Scanner, Token};
 use super::tolerance::Tolerance;
-use crate::content::{Content, Reader};
+use crate::content::{Content, Form, Reader};
+use crate::text::line_ends::END_MARK;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
@@ -31,6 +32,19 @@ impl Comparison {
         expected: &Content,
         actual: &Content,
     ) -> io::Result<Option<Difference>> {
+        let Some(difference) = self.scan(expected, actual)? else {
+            return Ok(None);
+        };
+        // An answer that was saved with lone CRs seems to be one line.
+        let token = &difference.expected;
+        let may_be_saved_oddly = token.line == 1 || token.text.ends_with(&[END_MARK]);
+        let is_forgiven = may_be_saved_oddly
+            && self.decodes()
+            && self.scan(&expected.copy(Form::Plain)?, actual)?.is_none();
+        Ok((!is_forgiven).then_some(difference))
+    }
+
+    fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Option<Difference>> {
         if expected
             .in_memory()
             .is_some_and(|bytes| actual.in_memory() == Some(bytes))
@@ -64,11 +78,16 @@ impl Comparison {
     }
 
     pub(super) fn open<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {
-        if self.mode == Mode::Exact || self.keeps_bom {
-            content.raw()
-        } else {
+        if self.decodes() {
             content.decoded()
+        } else {
+            content.raw()
         }
+    }
+
+    /// Whether the way in which a file was saved is forgiven.
+    fn decodes(&self) -> bool {
+        self.mode != Mode::Exact && !self.keeps_bom
     }
 
     pub(super) fn accepts_token(&self, expected: &Token, actual: &Token) -> bool {

@@ -8,6 +8,7 @@ use super::game::{
 };
 use crate::content;
 use crate::roles::Fault;
+use crate::text::line_ends::END_MARK;
 use crate::text::phrase::{self, grouped};
 use crate::text::{escape, tokens};
 
@@ -31,8 +32,9 @@ pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
         });
     }
     let text = content::without_bom(input);
+    let marks = text.iter().rev().take_while(|&&byte| byte == END_MARK);
     let mut parser = Parser {
-        text: &text,
+        text: &text[..text.len() - marks.count()],
         at: 0,
         violation: None,
     };

@@ -2,6 +2,7 @@
 
 pub mod decode;
 pub mod escape;
+pub mod line_ends;
 pub mod patterns;
 pub mod phrase;
 pub mod tokens;

@@ -14,6 +14,7 @@ use crate::config::Warning;
 use crate::content::{self, Content, Form};
 use crate::corpus::Blob;
 use crate::files::atomic;
+use crate::text::line_ends::END_MARK;
 use crate::text::phrase;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,8 @@ enum Flaw {
     ByteOrderMark,
     Utf16,
     Crlf,
+    LoneReturns,
+    EndMark,
     NoFinalNewline,
     NonBreakingSpaces,
     TrailingSpaces,
@@ -34,6 +37,8 @@ impl Flaw {
             Self::ByteOrderMark => "a byte-order mark",
             Self::Utf16 => "the encoding UTF-16",
             Self::Crlf => "CRLF line ends",
+            Self::LoneReturns => "lone CRs for line ends",
+            Self::EndMark => "a last byte 0x1A, which DOS ends a file with",
             Self::NoFinalNewline => "no final newline",
             Self::NonBreakingSpaces => "non-breaking spaces",
             Self::TrailingSpaces => "trailing spaces",
@@ -46,7 +51,12 @@ impl Flaw {
     fn is_harmless_to_mend(self) -> bool {
         matches!(
             self,
-            Self::ByteOrderMark | Self::Utf16 | Self::Crlf | Self::NoFinalNewline
+            Self::ByteOrderMark
+                | Self::Utf16
+                | Self::Crlf
+                | Self::LoneReturns
+                | Self::EndMark
+                | Self::NoFinalNewline
         )
     }
 }
@@ -98,6 +108,7 @@ fn find_flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Occurren
     let mut line = 1;
     let mut column = 0;
     let mut previous = b'\n';
+    let mut last_of_text = previous;
     while let chunk @ [_, ..] = reader.fill_buf()? {
         for &byte in chunk {
             // Only the first byte of a character takes a column.
@@ -106,6 +117,9 @@ fn find_flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Occurren
                 (0xc2, 0xa0) => add(Flaw::NonBreakingSpaces, line, column),
                 (b' ' | b'\t', b'\r' | b'\n') => add(Flaw::TrailingSpaces, line, column - 1),
                 (b'\r', b'\n') => add(Flaw::Crlf, line, column - 1),
+                (b'\r', _) if line == 1 && byte != b'\r' => {
+                    add(Flaw::LoneReturns, line, column - 1)
+                }
                 (_, b'a'..=b'z') if tidy.is_some_and(|tidy| !tidy.contains(&byte)) => {
                     add(Flaw::LowerCase, line, column)
                 }
@@ -116,15 +130,23 @@ fn find_flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Occurren
                 column = 0;
             }
             previous = byte;
+            if byte != END_MARK {
+                last_of_text = byte;
+            }
         }
         let length = chunk.len();
         reader.consume(length);
     }
-    if matches!(previous, b' ' | b'\t') {
+    if previous == END_MARK {
+        add(Flaw::EndMark, line, column);
+    }
+    if matches!(last_of_text, b' ' | b'\t') {
         add(Flaw::TrailingSpaces, line, column);
     }
-    if previous != b'\n' {
-        add(Flaw::NoFinalNewline, line, column + 1);
+    match last_of_text {
+        b'\n' => {}
+        b'\r' => add(Flaw::LoneReturns, line, column),
+        _ => add(Flaw::NoFinalNewline, line, column + 1),
     }
     if let Some(tidy) = tidy.filter(|_| flaws.is_empty()) {
         flaws.extend(first_untidiness(&content.head(tidy.len() + 1)?, tidy));

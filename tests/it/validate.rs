@@ -196,3 +196,26 @@ fn a_validator_is_told_that_lines_end_as_on_linux() {
     );
     project.run("validate t --validator v.cpp").exits(0);
 }
+
+#[test]
+fn files_from_old_systems_are_judged_as_clean_ones_and_mended_at_once() {
+    let project = Project::new();
+    project
+        .case("t/1", "a\rb\r", "a\rb\r")
+        .case("t/2", "a\r\nb\r\n\x1a", "a\r\nb\x1a");
+    project.case("t/3", "a\nb\r", "a\r\r\nb\n");
+    project
+        .judge("t -c 'sed -n -e 1p -e 2p -e 3q'")
+        .verdicts("AC AC AC");
+    project.judge(r#"t -c "printf 'a b'""#).verdicts("WA WA WA");
+    let validate = "validate t --problem none --strict --allow duplicate-input";
+    project.run(validate).exits(1).says("lone CRs").says("0x1A");
+    project.run(&format!("{validate} --fix")).exits(0);
+    for file in ["1.in", "1.out", "2.in", "2.out", "3.in", "3.out"] {
+        assert_eq!(project.read(&format!("t/{file}")), "a\nb\n");
+    }
+    project
+        .case("game/1", format!("{GAME}\x1a"), "6")
+        .run("game")
+        .exits(0);
+}
