@@ -134,7 +134,7 @@ impl Content {
             return io::copy(&mut self.raw()?, writer).map(drop);
         }
         let mut reader = self.decoded()?;
-        let mut lines = PlainLines::new(BufWriter::with_capacity(1 << 12, writer));
+        let mut lines = PlainLines::new(BufWriter::with_capacity(BUFFER, writer));
         while let chunk @ [_, ..] = reader.fill_buf()? {
             lines.add(chunk)?;
             let length = chunk.len();

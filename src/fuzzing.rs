@@ -1,7 +1,7 @@
 //! What must hold for any bytes. `fuzz/run` searches for exceptions, and the tests replay seeded
 //! ones.
 
-use crate::compare::{Comparison, Mode, Tolerance};
+use crate::compare::{Comparison, Likeness, Mode, Tolerance};
 use crate::content::Content;
 use crate::roles::Mistakes;
 use crate::roles::Study;
@@ -71,8 +71,8 @@ pub fn compare(bytes: &[u8]) {
         sides.next().unwrap_or_default(),
         sides.next().unwrap_or_default(),
     );
-    if let Some(difference) = comparison
-        .first_difference(&expected, &actual)
+    if let Likeness::Differs(difference) = comparison
+        .compare(&expected, &actual)
         .expect("memory can be read")
     {
         assert_ne!(expected.in_memory(), actual.in_memory());

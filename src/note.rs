@@ -86,6 +86,10 @@ pub enum Note {
         command: &'static str,
         resource: &'static str,
     },
+    WrongIntegerPassed {
+        program: String,
+    },
+    WideTolerance(String),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -212,6 +216,16 @@ impl fmt::Display for Note {
                 f,
                 "this shell's hard limit on {resource} is less than solutions should get, which may \
                  be why one failed; see `{command}`, and run from a shell without that limit"
+            ),
+            Self::WrongIntegerPassed { program } => write!(
+                f,
+                "{program}: a wrong integer passed, since it is within the relative tolerance; \
+                 if integers must be exact, give only --abs-tolerance"
+            ),
+            Self::WideTolerance(bound) => write!(
+                f,
+                "a tolerance of {bound} lets numbers pass that are far off; was a minus sign left \
+                 out, as in 1e-6?"
             ),
             Self::Stored(words) => f.write_str(words),
         }

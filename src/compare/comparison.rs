@@ -26,30 +26,49 @@ pub struct Difference {
     pub(super) in_spacing: bool,
 }
 
+/// What comes of comparing an output with its answer.
+#[derive(Debug)]
+pub enum Likeness {
+    Matches,
+    /// It matches, but has a wrong integer that only the relative tolerance lets pass.
+    MatchesLoosely,
+    Differs(Difference),
+}
+
 impl Comparison {
-    pub fn first_difference(
-        &self,
-        expected: &Content,
-        actual: &Content,
-    ) -> io::Result<Option<Difference>> {
-        let Some(difference) = self.scan(expected, actual)? else {
-            return Ok(None);
+    pub fn compare(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+        let likeness = self.scan(expected, actual)?;
+        let Likeness::Differs(Difference {
+            expected: token, ..
+        }) = &likeness
+        else {
+            return Ok(likeness);
         };
         // An answer that was saved with lone CRs seems to be one line.
-        let token = &difference.expected;
         let may_be_saved_oddly = token.line == 1 || token.text.ends_with(&[END_MARK]);
-        let is_forgiven = may_be_saved_oddly
-            && self.decodes()
-            && self.scan(&expected.copy(Form::Plain)?, actual)?.is_none();
-        Ok((!is_forgiven).then_some(difference))
+        if !may_be_saved_oddly || !self.decodes() {
+            return Ok(likeness);
+        }
+        Ok(match self.scan(&expected.copy(Form::Plain)?, actual)? {
+            Likeness::Differs(_) => likeness,
+            plainly => plainly,
+        })
     }
 
-    fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Option<Difference>> {
+    pub fn accepts(&self, expected: &Content, actual: &Content) -> io::Result<bool> {
+        Ok(!matches!(
+            self.compare(expected, actual)?,
+            Likeness::Differs(_)
+        ))
+    }
+
+    fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+        let mut likeness = Likeness::Matches;
         if expected
             .in_memory()
             .is_some_and(|bytes| actual.in_memory() == Some(bytes))
         {
-            return Ok(None);
+            return Ok(likeness);
         }
         let mut expected = Scanner::new(self.open(expected)?, self.mode);
         let mut actual = Scanner::new(self.open(actual)?, self.mode);
@@ -61,20 +80,19 @@ impl Comparison {
             let forgiven = ended && self.mode != Mode::Exact;
             let in_spacing = !forgiven && expected.gap != actual.gap;
             if in_spacing || !self.accepts_token(wanted, got) {
-                return Ok(Some(Difference {
+                return Ok(Likeness::Differs(Difference {
                     expected: expected.token,
                     actual: actual.token,
                     in_spacing,
                 }));
             }
             if ended {
-                return Ok(None);
+                return Ok(likeness);
+            }
+            if self.tolerance.excuses_integer(&wanted.text, &got.text) {
+                likeness = Likeness::MatchesLoosely;
             }
         }
-    }
-
-    pub fn accepts(&self, expected: &Content, actual: &Content) -> io::Result<bool> {
-        Ok(self.first_difference(expected, actual)?.is_none())
     }
 
     pub(super) fn open<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {

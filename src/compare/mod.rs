@@ -9,7 +9,7 @@ mod mode;
 mod scanner;
 mod tolerance;
 
-pub use comparison::{Comparison, Difference};
+pub use comparison::{Comparison, Difference, Likeness};
 pub use mode::Mode;
 pub use tolerance::Tolerance;
 

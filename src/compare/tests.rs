@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, Likeness};
 use super::explain::Account;
 use super::mode::Mode;
 use super::tolerance::Tolerance;
@@ -43,7 +43,9 @@ fn explained(
         Content::Memory(expected.as_ref().into()),
         Content::Memory(actual.as_ref().into()),
     );
-    let difference = comparison.first_difference(&expected, &actual).unwrap()?;
+    let Likeness::Differs(difference) = comparison.compare(&expected, &actual).unwrap() else {
+        return None;
+    };
     Some(comparison.explain(&difference, &expected, &actual).unwrap())
 }
 

@@ -105,7 +105,7 @@ impl<'a> Evidence<'a> {
             Feedback::Refusal(objection) => return Ok(self.explain_refusal(objection)),
             Feedback::NoAnswer(failure) => return self.explain_missing_answer(failure.as_deref()),
 
-            Feedback::None => String::new(),
+            Feedback::None | Feedback::LooseMatch => String::new(),
             Feedback::Failure(reason) => reason.clone(),
             Feedback::Difference(difference) => self.explain_difference(difference, &mut detail)?,
             Feedback::Interactor(words) => {

@@ -136,6 +136,7 @@ impl<'a> Judge<'a> {
         };
         let trial = Trial::of(&contents, self.task.problem.rules.of(case));
         let mut judgement = self.judge(worker, trial)?;
+        self.note_doubts(&judgement.ruling);
         let is_excusable = !matches!(
             judgement.verdict(),
             Verdict::Ac | Verdict::Ce | Verdict::Bad
@@ -179,6 +180,18 @@ impl<'a> Judge<'a> {
             )?)
         };
         self.repeats(program, trial.rules, attempt).settle(worker)
+    }
+
+    /// Says where the way of comparing may not be what the problem needs.
+    fn note_doubts(&self, ruling: &Ruling) {
+        let Some(program) = self.program() else {
+            return;
+        };
+        if let Feedback::LooseMatch = ruling.feedback {
+            self.task.notes.add(Note::WrongIntegerPassed {
+                program: program.name.clone(),
+            });
+        }
     }
 
     /// Runs the solution on a whole input. If it ends well, `rule` says what its output is worth.

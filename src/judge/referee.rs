@@ -9,6 +9,7 @@ use super::helper;
 use super::protocol::{self, Decision, Protocol, Reply, TrialFiles};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
+use crate::compare::Likeness;
 use crate::content::{Content, Form};
 use crate::files::{read, temporary};
 use crate::plan::Problem;
@@ -244,14 +245,13 @@ impl Referees {
                 let run = checker.run_as_checker(worker, &folder, trial, output)?;
                 checker.ruling(&run, &folder)
             }
-            (_, Some(answer)) => Ok(
-                match trial.rules.comparison.first_difference(answer, output)? {
-                    Some(difference) => {
-                        Ruling::new(Verdict::Wa, Feedback::Difference(Box::new(difference)))
-                    }
-                    None => Ruling::ACCEPTED,
-                },
-            ),
+            (_, Some(answer)) => Ok(match trial.rules.comparison.compare(answer, output)? {
+                Likeness::Matches => Ruling::ACCEPTED,
+                Likeness::MatchesLoosely => Ruling::new(Verdict::Ac, Feedback::LooseMatch),
+                Likeness::Differs(difference) => {
+                    Ruling::new(Verdict::Wa, Feedback::Difference(Box::new(difference)))
+                }
+            }),
             (_, None) => Ok(Ruling::new(Verdict::Bad, Feedback::NoAnswer(None))),
         }
     }

@@ -24,6 +24,8 @@ pub enum Feedback {
     /// The solution crashed, went over a limit or wrote no output file, as these words say.
     Failure(String),
     Difference(Box<Difference>),
+    /// Only the relative tolerance lets some integer of the output pass.
+    LooseMatch,
     /// These two hold what the referee said, which may be nothing.
     Checker(String),
     Interactor(String),

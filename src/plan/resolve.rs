@@ -11,12 +11,12 @@ use super::layers::Layers;
 use super::locator;
 use super::problem::{Allowances, Problem, Rules, Streams};
 use super::request::{Purpose, Request};
-use crate::config::{self, FileName};
+use crate::config::{self, Bound, FileName, Settings};
 use crate::content::Form;
 use crate::corpus::{self, Case, CaseRules};
 use crate::files::paths;
 use crate::limits::Limits;
-use crate::note::Notes;
+use crate::note::{Note, Notes};
 use crate::package::{NewCases, Package};
 use crate::toolchain::{Languages, Toolchain};
 
@@ -57,6 +57,7 @@ pub fn resolve(
     };
 
     let settings = &layers.merged;
+    note_wide_tolerance(settings, notes);
     let file_name = |name: &Option<FileName>| name.as_ref().map(|name| name.0.clone());
     Ok(Problem {
         name: layers.name.as_str().into(),
@@ -114,6 +115,13 @@ pub fn resolve(
         profile: request.profile,
         allowed_warnings: settings.allow.clone().unwrap_or_default(),
     })
+}
+
+fn note_wide_tolerance(settings: &Settings, notes: &Notes) {
+    let bounds = [settings.abs_tolerance, settings.rel_tolerance];
+    for Bound(bound) in bounds.into_iter().flatten().filter(|bound| bound.0 >= 1.0) {
+        notes.add(Note::WideTolerance(bound.to_string()));
+    }
 }
 
 fn toolchain(layers: &Layers) -> Result<Toolchain> {

@@ -235,3 +235,21 @@ fn a_partly_correct_output_is_not_accepted() {
             .says("partially correct");
     }
 }
+
+#[test]
+fn a_tolerance_is_exact_for_long_numbers_and_named_where_it_is_loose() {
+    let project = Project::new();
+    let long = "1234567890".repeat(4);
+    project.case("t/1", format!("{long}121"), format!("{long}120"));
+    project.case("t/2", format!("{long}.5"), format!("{long}.4"));
+    project.case("t/3", format!("{long}.0000001"), format!("{long}0e-1"));
+    let run = project.judge("t -c cat --abs-tolerance 1e-6");
+    run.verdicts("WA WA AC").never_says("tolerance;");
+    let run = project.judge("t -c cat -e 1e-6");
+    run.verdicts("AC AC AC").says("a wrong integer passed");
+    project.run("t/2.in -c cat -e 1e-6").never_says("note");
+    project
+        .run("t/2.in -c cat -e 1e6")
+        .exits(0)
+        .says("minus sign");
+}
