@@ -54,7 +54,7 @@ struct Json<'a> {
 }
 
 pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    let destinations = Destination::check_all(&[(Format::Json, &arguments.json)], &[])?;
+    let destinations = Destination::check_all(&[(Format::Findings, &arguments.json)], &[])?;
     let console = publish::beside(&destinations, console);
     let notes = console.notes();
     let mut validation = Validation::default();

@@ -15,8 +15,20 @@ use crate::schema::Report;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Json,
+    /// `validate --json` writes these.
+    Findings,
     Junit,
     Html,
+}
+
+impl Format {
+    fn flag(self) -> &'static str {
+        match self {
+            Self::Json | Self::Findings => "--json",
+            Self::Junit => "--junit",
+            Self::Html => "--html",
+        }
+    }
 }
 
 pub struct Destination {
@@ -41,7 +53,7 @@ impl Destination {
             .iter()
             .filter_map(|(format, path)| Some((*format, path.as_ref()?)))
         {
-            let flag = format!("--{format:?}").to_lowercase();
+            let flag = format.flag();
             if taken.contains(&identity(path)) {
                 bail!(
                     "{flag} {}: this run already reads or writes that; choose another file",
@@ -71,7 +83,8 @@ impl Destination {
         if fs::metadata(&self.path).is_ok_and(|file| file.len() > 0) {
             let head = read::head(&self.path, 512);
             let is_own = match self.format {
-                Format::Json => json::is_report(&self.path),
+                Format::Json => json::is_report_with(&self.path, "results"),
+                Format::Findings => json::is_report_with(&self.path, "findings"),
                 Format::Junit => {
                     head.trim_start().starts_with(b"<") && head.contains_str("<testsuite")
                 }
@@ -105,7 +118,7 @@ impl Destination {
 
     pub fn write_report(&self, report: &Report) -> Result<()> {
         self.write(|writer| match self.format {
-            Format::Json => json::write(writer, report),
+            Format::Json | Format::Findings => json::write(writer, report),
             Format::Junit => junit::write(writer, report),
             Format::Html => html::write(writer, report),
         })

@@ -1,12 +1,13 @@
 //! Reads and writes JSON reports.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};
 
@@ -20,16 +21,16 @@ struct Header {
     schema: u32,
 }
 
-pub fn is_report(path: &Path) -> bool {
-    #[derive(Deserialize)]
-    #[allow(dead_code, reason = "only their presence matters")]
-    struct Marks {
-        schema: u64,
-        ok: bool,
-    }
-    Content::File(path.into())
-        .decoded()
-        .is_ok_and(|reader| parse::<Marks>(reader).is_ok())
+/// Whether a file is one of casecheck's reports, of the kind that has this list.
+pub fn is_report_with(path: &Path, list: &str) -> bool {
+    let content = Content::File(path.into());
+    let fields = content.decoded().ok();
+    let fields = fields.and_then(|reader| parse::<HashMap<String, IgnoredAny>>(reader).ok());
+    fields.is_some_and(|fields| {
+        ["schema", "ok", list]
+            .iter()
+            .all(|name| fields.contains_key(*name))
+    })
 }
 
 fn parse<T: for<'a> Deserialize<'a>>(reader: Reader) -> serde_json::Result<T> {

@@ -62,7 +62,8 @@ struct Suite {
 
 pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
     let suites = suites(report);
-    let mut xml = Writer::new_with_indent(writer, ' ', 1);
+    let mut document = Vec::new();
+    let mut xml = Writer::new_with_indent(&mut document as &mut dyn Write, ' ', 1);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let root = xml
         .create_element("testsuites")
@@ -70,7 +71,12 @@ pub fn write(writer: &mut dyn Write, report: &Report) -> io::Result<()> {
     let counts = totals(suites.iter().flat_map(|suite| &suite.tests));
     root.with_attributes(borrowed(&counts))
         .write_inner_content(|xml| suites.iter().try_for_each(|suite| write_suite(xml, suite)))?;
-    xml.into_inner().write_all(b"\n")
+    writeln!(writer, "{}", defused(&String::from_utf8_lossy(&document)))
+}
+
+/// Spells the marks of a CI log's commands with character references, which mean the same in XML.
+fn defused(xml: &str) -> String {
+    xml.replace("##[", "##&#91;").replace("::", "&#58;:")
 }
 
 fn suites(report: &Report) -> Vec<Suite> {
@@ -180,7 +186,7 @@ fn test(result: &CaseResult, class: &str, room: &mut Room) -> Option<Test> {
 fn spend(room: &mut usize, texts: &[&str]) -> Option<()> {
     let sizes = texts
         .iter()
-        .map(|text| quick_xml::escape::escape(*text).len());
+        .map(|text| defused(&quick_xml::escape::escape(*text)).len());
     *room = room.checked_sub(64 + sizes.sum::<usize>())?;
     Some(())
 }

@@ -106,7 +106,12 @@ fn on_github(project: &Project, line: &str) -> Run {
 #[test]
 fn on_github_only_our_own_annotations_are_commands() {
     let project = hostile();
-    for line in ["t -s s", "t -s s -v --filter 'a*'", "t -s s --json -"] {
+    for line in [
+        "t -s s",
+        "t -s s -v --filter 'a*'",
+        "t -s s --json -",
+        "t -s s --junit -",
+    ] {
         let run = on_github(&project, line).exits(1);
         let obeyed = [commands(&run.stdout), commands(&run.stderr)].concat();
         assert!(
@@ -135,4 +140,21 @@ fn annotations_are_few_and_point_at_the_line() {
         .says("::error file=t/0.out,line=1,title=wrong-answer::")
         .says("::warning file=t/1.in");
     assert_eq!(commands(&run.stdout).len(), 20);
+}
+
+#[test]
+fn findings_and_a_runs_report_never_replace_each_other() {
+    let project = Project::new();
+    project.case("t/1", GAME, "6\n");
+    for line in ["t --json run.json", "validate t --json findings.json"].repeat(2) {
+        project.run(line).exits(0);
+    }
+    project
+        .run("validate t --json run.json")
+        .exits(2)
+        .says("left alone");
+    project
+        .run("t --json findings.json")
+        .exits(2)
+        .says("left alone");
 }
