@@ -1,16 +1,28 @@
 //! Reads `casecheck.toml`.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use super::settings::Settings;
 use crate::files::{paths, read};
-use crate::text::escape;
+use crate::limits::MIB;
+use crate::text::{escape, phrase};
 
 pub const FILE_NAME: &str = "casecheck.toml";
 
+/// Parsing takes some eighty times the size of the file in memory.
+const LARGEST_FILE: u64 = MIB;
+
 pub fn read(path: &Path) -> Result<Settings> {
+    if fs::metadata(path).is_ok_and(|file| file.len() > LARGEST_FILE) {
+        bail!(
+            "{} is over the limit of {} for settings; is it the right file?",
+            paths::name(path),
+            phrase::mebibytes(LARGEST_FILE)
+        );
+    }
     let source = read::text(path)?;
     let mut settings: Settings =
         toml::from_str(&source).map_err(|error| placed(&error, path, &source))?;
@@ -45,12 +57,11 @@ fn plain_message(message: &str) -> String {
     let unknown = quoted
         .next()
         .filter(|_| message.starts_with("unknown field"));
-    let likeness =
-        |known: &&str| (strsim::jaro_winkler(unknown.unwrap_or_default(), known) * 1e6) as u32;
-    match unknown.zip(quoted.max_by_key(likeness)) {
-        Some((unknown, nearest)) => {
-            format!("unknown key `{unknown}`; the nearest known key is `{nearest}`")
-        }
-        None => message.trim().to_owned(),
+    match unknown.and_then(|key| Some((key, phrase::nearest(key, quoted)?))) {
+        Some((unknown, nearest)) => format!(
+            "unknown key `{}`; the nearest known key is `{nearest}`",
+            escape::shortened(unknown, 100)
+        ),
+        None => escape::shortened(message.trim().replace('\n', "; "), 300),
     }
 }

@@ -36,6 +36,13 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// Gives the known word that a mistyped one most resembles.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let start = &typed[..typed.floor_char_boundary(100)];
+    let likeness = |word: &&str| (strsim::jaro_winkler(start, word) * 1e6) as u32;
+    known.into_iter().max_by_key(likeness)
+}
+
 pub fn duration(duration: Duration) -> String {
     match duration.as_secs_f64() {
         seconds if seconds < 0.01 => format!("{:.1} ms", seconds * 1e3),

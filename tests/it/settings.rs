@@ -165,3 +165,21 @@ fn tolerances_come_from_flags() {
             .verdicts(verdict);
     }
 }
+
+#[test]
+fn a_huge_settings_file_gets_a_short_message() {
+    let project = Project::new();
+    project.case("t/1", "", "");
+    let word = "k".repeat(500_000);
+    for (settings, message) in [
+        (format!("{word} = 1"), "unknown key"),
+        (format!("compare = '{word}'"), "casecheck.toml:1:11"),
+        (
+            format!("allow = [{}]", "1,".repeat(600_000)),
+            "limit of 1 MiB",
+        ),
+    ] {
+        let run = project.file("t/casecheck.toml", settings).run("t -c cat");
+        assert!(run.exits(2).says(message).text().len() < 1000);
+    }
+}
