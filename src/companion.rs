@@ -11,6 +11,7 @@ pub struct SavedProblem {
     pub tests: Vec<Test>,
     #[serde(default)]
     pub interactive: bool,
+    pub custom_checker_path: Option<String>,
     /// This is in milliseconds.
     time_limit: Option<f64>,
     /// This is in MiB.

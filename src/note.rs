@@ -90,6 +90,9 @@ pub enum Note {
         program: String,
     },
     WideTolerance(String),
+    ImportedChecker {
+        path: String,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -226,6 +229,11 @@ impl fmt::Display for Note {
                 f,
                 "a tolerance of {bound} lets numbers pass that are far off; was a minus sign left \
                  out, as in 1e-6?"
+            ),
+            Self::ImportedChecker { path } => write!(
+                f,
+                "the problem's customCheckerPath, {path}, is not used, since cph calls a checker in \
+                 a way of its own; name one with --checker"
             ),
             Self::Stored(words) => f.write_str(words),
         }

@@ -4,17 +4,18 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 
 use crate::companion::SavedProblem;
 use crate::config;
-use crate::content::Content;
+use crate::content::{Content, Form};
 use crate::corpus::{self, Case, Contents, Corpus};
 use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
 use crate::note::Note;
 use crate::roles::Study;
 use crate::snake::{self, Posted};
-use crate::text::{decode, escape, phrase};
+use crate::text::{decode, escape, phrase, tokens};
 use crate::ui::Console;
 
 #[derive(Debug, clap::Args)]
@@ -29,12 +30,17 @@ pub struct Arguments {
 /// The folder that is imported into, and what has come of it so far.
 struct Import<'a> {
     folder: &'a Path,
-    /// This gives the name of each case that the folder holds, by its input.
-    known: HashMap<Vec<u8>, String>,
+    /// This gives each case that the folder holds, by its input.
+    known: HashMap<Vec<u8>, Known>,
     console: Console,
     written: usize,
     skipped: usize,
     refused: usize,
+}
+
+struct Known {
+    name: String,
+    answer: Option<Vec<u8>>,
 }
 
 pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<ExitStatus> {
@@ -72,18 +78,21 @@ pub fn import(Arguments { file, into }: &Arguments, console: Console) -> Result<
     Ok(ExitStatus::failed_if(refused > 0))
 }
 
-fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, String> {
+fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, Known> {
     if !folder.is_dir() {
         return HashMap::new();
     }
+    let plain = |content: Content| {
+        let plain = content.copy(Form::Plain).ok()?;
+        plain.head(read::LARGEST_DOCUMENT as usize).ok()
+    };
     let entry = |case: &Case| {
-        let input = case
-            .open()
-            .ok()?
-            .input
-            .head(read::LARGEST_DOCUMENT as usize)
-            .ok()?;
-        Some((identity(&input), case.id.to_string()))
+        let Contents { input, answer } = case.open().ok()?;
+        let known = Known {
+            name: case.id.to_string(),
+            answer: answer.and_then(plain),
+        };
+        Some((identity(&plain(input)?), known))
     };
     Corpus::below(&paths::absolute(folder))
         .cases
@@ -96,7 +105,7 @@ fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, String> {
 fn identity(input: &[u8]) -> Vec<u8> {
     match snake::read(input) {
         Ok(game) => game.input(),
-        Err(_) => input.trim_ascii_end().to_vec(),
+        Err(_) => input.trim_ascii_end().replace("\r\n", "\n"),
     }
 }
 
@@ -116,19 +125,28 @@ impl Import<'_> {
         input: &[u8],
         answer: Option<Vec<u8>>,
     ) -> Result<()> {
-        if let Some(known) = self.known.get(&identity(input)) {
-            self.console
-                .aside(&format!("{origin}: already there, as {known}"));
-            self.skipped += 1;
+        if let Some(Known { name, answer: kept }) = self.known.get(&identity(input)) {
+            let answers = kept.as_ref().zip(answer.as_ref());
+            if answers.is_some_and(|(kept, new)| !tokens::split(kept).eq(tokens::split(new))) {
+                self.console.error(&format!(
+                    "{origin}: {name} has this input with another answer; see which is right, \
+                     and correct or remove that case"
+                ));
+                self.refused += 1;
+            } else {
+                self.console
+                    .aside(&format!("{origin}: already there, as {name}"));
+                self.skipped += 1;
+            }
             return Ok(());
         }
         let contents = Contents {
             input: Content::Memory(input.to_vec()),
-            answer: answer.map(Content::Memory),
+            answer: answer.clone().map(Content::Memory),
         };
         let name = corpus::add_case(self.folder, stem, &contents, "out")?;
         self.console.aside(&format!("{origin}: wrote {name}"));
-        self.known.insert(identity(input), name);
+        self.known.insert(identity(input), Known { name, answer });
         self.written += 1;
         Ok(())
     }
@@ -206,6 +224,13 @@ impl Import<'_> {
                 file: paths::name(&path),
                 wanted: settings.lines().map(String::from).collect(),
             });
+        }
+        if let Some(path) = problem
+            .custom_checker_path
+            .clone()
+            .filter(|path| !path.is_empty())
+        {
+            self.console.note(&Note::ImportedChecker { path });
         }
         if problem.interactive {
             self.console.note(&Note::ImportedInteractive);

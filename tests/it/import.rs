@@ -85,3 +85,22 @@ fn a_saved_problem_brings_its_limits() {
         .exits(2)
         .says("line 1");
 }
+
+#[test]
+fn another_answer_to_a_known_input_and_a_checker_are_reported() {
+    let project = Project::new();
+    project.case("t/old", "1 2\r\n", "3 \r\n").file(
+        "a.prob",
+        r#"{"customCheckerPath": "c.py", "tests": [{"input": "1 2", "output": "3"}]}"#,
+    );
+    let import = || project.run("import a.prob --into t");
+    import()
+        .exits(0)
+        .says("1 already there")
+        .says("customCheckerPath, c.py");
+    project.file("t/old.out", "4");
+    import()
+        .exits(1)
+        .says("t/old has this input with another answer");
+    assert_eq!(project.read("t/old.out"), "4");
+}
