@@ -72,7 +72,13 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let pool = arguments.workers.pool(Cancel::default())?;
     let notes = console.notes();
     let case = arguments.from.as_deref().map(paths::absolute);
-    let problem = plan::problem_near(case.as_deref(), &arguments.request(), &notes)?;
+    let save = arguments.save.as_deref().map(paths::absolute);
+    let problem = plan::problem_near(
+        case.as_deref(),
+        save.as_deref(),
+        &arguments.request(),
+        &notes,
+    )?;
     common::announce([&problem], console);
     notes.show_now();
     let [solution] = &problem.solutions[..] else {

@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::layers::Layers;
+use super::assumption;
+use super::layers::{Layers, SnakesPart};
 use super::problem::{Provider, Roles, Solution, Solver};
 use super::request::Purpose;
 use super::solutions;
-use crate::config::ProblemChoice;
 use crate::corpus::Case;
 use crate::edits::TextShrinker;
 use crate::files::paths;
 use crate::note::{Note, Notes};
-use crate::snake::{self, Snake};
+use crate::roles::Reference;
+use crate::snake::{Snake, SureGames};
 use crate::toolchain::Toolchain;
 
 pub struct Casting<'a> {
@@ -31,15 +32,6 @@ pub struct Cast {
     pub solutions: Vec<Solution>,
 }
 
-/// Whether Snake fills the roles that are left open.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SnakesPart {
-    Chosen,
-    /// Nothing describes another problem, so the cases are taken for games.
-    Assumed,
-    Aside,
-}
-
 impl Casting<'_> {
     pub fn cast(&self) -> Result<Cast> {
         // `validate` tries only the solutions on the command line, which it takes for wrong ones.
@@ -54,7 +46,7 @@ impl Casting<'_> {
             Purpose::Judge | Purpose::Bless if named.is_empty() => self.unnamed_solutions()?,
             Purpose::Validate => {
                 self.check_assumption(
-                    "describe the problem with --reference and --validator, or give --problem none",
+                    "nothing describes their problem; give --reference and --validator, or --problem none",
                 )?;
                 named
             }
@@ -63,19 +55,9 @@ impl Casting<'_> {
         Ok(Cast { roles, solutions })
     }
 
-    fn snakes_part(&self) -> SnakesPart {
-        let settings = &self.layers.merged;
-        let is_described = self.layers.package.is_some() || settings.helpers().next().is_some();
-        match settings.problem {
-            Some(ProblemChoice::Builtin) => SnakesPart::Chosen,
-            None if !is_described => SnakesPart::Assumed,
-            _ => SnakesPart::Aside,
-        }
-    }
-
     fn roles(&self, named: &[Solution]) -> Result<Roles> {
         let mut roles = Roles {
-            references: self.references(),
+            references: self.references(named),
             validators: self
                 .validators()
                 .into_iter()
@@ -87,7 +69,7 @@ impl Casting<'_> {
         if self.purpose == Purpose::Bless {
             roles.stand_in = self.stand_in(&roles.references, named)?;
         }
-        if self.snakes_part() != SnakesPart::Aside {
+        if self.layers.snakes_part() != SnakesPart::Aside {
             if roles.validators.is_empty() {
                 roles.validators.push(Provider::Builtin(Arc::new(Snake)));
             }
@@ -104,13 +86,13 @@ impl Casting<'_> {
         Ok(roles)
     }
 
-    fn references(&self) -> Vec<Solver> {
+    fn references(&self, named: &[Solution]) -> Vec<Solver> {
         if let Some(path) = &self.layers.merged.reference {
             return vec![Solver::File(path.clone())];
         }
         let mut references = Vec::new();
-        if self.snakes_part() != SnakesPart::Aside {
-            references.push(Solver::Builtin(Arc::new(Snake)));
+        if self.layers.snakes_part() != SnakesPart::Aside {
+            references.push(Solver::Builtin(self.snake_as_reference(named)));
         }
         // The other commands leave it to a run of the submissions to check a package's answers.
         if matches!(self.purpose, Purpose::Bless | Purpose::Stress) {
@@ -120,6 +102,21 @@ impl Casting<'_> {
             );
         }
         references
+    }
+
+    /// Snake must not write its answers into the cases of another problem.
+    fn snake_as_reference(&self, named: &[Solution]) -> Arc<dyn Reference> {
+        let is_at_risk =
+            self.purpose == Purpose::Bless && self.layers.snakes_part() == SnakesPart::Assumed;
+        let is_in_doubt = || {
+            assumption::first_refusal(self.cases).is_some()
+                || (!named.is_empty() && !assumption::has_sure_game(self.cases))
+        };
+        if is_at_risk && is_in_doubt() {
+            Arc::new(SureGames)
+        } else {
+            Arc::new(Snake)
+        }
     }
 
     /// Finds the solution whose answers `--bless` may write, and fails if nobody's can be written.
@@ -134,12 +131,14 @@ impl Casting<'_> {
             .iter()
             .any(|solver| matches!(solver, Solver::File(_)));
         let remedy = "name exactly one solution, or a --reference";
-        match (self.snakes_part(), named) {
+        match (self.layers.snakes_part(), named) {
             _ if has_program => Ok(None),
             (SnakesPart::Chosen, _) => Ok(None),
             (_, [only]) => Ok(Some(only.solver.clone())),
             (SnakesPart::Assumed, _) => self
-                .check_assumption(&format!("for --bless, {remedy}"))
+                .check_assumption(&format!(
+                    "--bless needs to know whose answers to write; {remedy}"
+                ))
                 .map(|()| None),
             (SnakesPart::Aside, _) => {
                 bail!("--bless needs to know whose answers to write; {remedy}")
@@ -194,44 +193,36 @@ impl Casting<'_> {
         if !submissions.is_empty() {
             return Ok(submissions);
         }
-        let solver = match (self.snakes_part(), &merged.reference) {
+        let solver = match (self.layers.snakes_part(), &merged.reference) {
             (SnakesPart::Aside, Some(reference)) => Solver::File(reference.clone()),
             (SnakesPart::Aside, None) => {
                 bail!("{name} has no solution to judge; name a source, or use -s or -c")
             }
+            _ if !self.layers.submissions().is_empty() => {
+                bail!(
+                    "none of the submissions of {name} can be built here; install their language, \
+                       or name a solution"
+                )
+            }
             _ => {
-                self.check_assumption(
-                    "name your own solution with -s or -c, or give --problem snake to see each \
-                     refusal",
-                )?;
+                self.check_assumption(&format!(
+                    "no solution is named for them; name a source, as in \
+                     `casecheck {} main.cpp`, or use -s or -c",
+                    shell_words::quote(name)
+                ))?;
                 Solver::Builtin(Arc::new(Snake))
             }
         };
         Ok(vec![Solution::new(solver, None)])
     }
 
-    /// Fails if Snake was only assumed, and it can read none of the inputs.
-    fn check_assumption(&self, remedy: &str) -> Result<()> {
-        if self.snakes_part() != SnakesPart::Assumed {
+    /// Fails if Snake was only assumed, and the cases are not its games. `lack` says what they need.
+    fn check_assumption(&self, lack: &str) -> Result<()> {
+        if self.layers.snakes_part() != SnakesPart::Assumed {
             return Ok(());
         }
-        let mut first_refusal = None;
-        for case in self.cases {
-            let Ok(contents) = case.open() else { continue };
-            match snake::read_content(&contents.input)? {
-                Ok(_) => return Ok(()),
-                Err(fault) => {
-                    first_refusal =
-                        first_refusal.or_else(|| Some(format!("{}:{fault}", case.input.name())))
-                }
-            }
-        }
-        match first_refusal {
-            Some(refusal) => bail!(
-                "no input in {} is a Snake game; {remedy}\n  the first: {refusal}",
-                self.layers.name
-            ),
-            None => Ok(()),
-        }
+        assumption::check(self.cases, || {
+            format!("{} holds cases, but {lack}", self.layers.name)
+        })
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::locator::ProblemFiles;
 use crate::compare::{Comparison, Mode};
-use crate::config::{self, ProtocolName, Settings};
+use crate::config::{self, ProblemChoice, ProtocolName, Settings};
 use crate::files::paths;
 use crate::package::{self, MissingProgram, Package, Submission};
 use crate::text::phrase;
@@ -19,8 +19,19 @@ pub struct Layers<'a> {
     pub merged: Settings,
     /// The settings file lies here. Without one, this is the current folder.
     pub settings_folder: PathBuf,
+    /// The shell lines among the solutions run here.
+    pub commands_folder: PathBuf,
     pub package: Option<Package>,
     pub provenance: Vec<String>,
+}
+
+/// Whether Snake fills the roles that are left open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SnakesPart {
+    Chosen,
+    /// Nothing describes another problem, so the cases are taken for games.
+    Assumed,
+    Aside,
 }
 
 impl<'a> Layers<'a> {
@@ -45,6 +56,10 @@ impl<'a> Layers<'a> {
             folder: files.folder.clone(),
             flags,
             merged,
+            commands_folder: match flags.command {
+                Some(_) => std::env::current_dir()?,
+                None => settings_folder.clone(),
+            },
             settings_folder,
             package,
             provenance,
@@ -53,6 +68,41 @@ impl<'a> Layers<'a> {
         check_agreement(&layers.merged)
             .with_context(|| format!("the settings for {} disagree", layers.name))?;
         Ok(layers)
+    }
+
+    pub fn snakes_part(&self) -> SnakesPart {
+        let is_described = self.package.is_some() || self.merged.helpers().next().is_some();
+        match self.merged.problem {
+            Some(ProblemChoice::Builtin) => SnakesPart::Chosen,
+            None if !is_described => SnakesPart::Assumed,
+            _ => SnakesPart::Aside,
+        }
+    }
+
+    /// Files further up are not inherited, but the built-in solver must not stand in for a solution
+    /// that one of them names.
+    pub fn take_farther_solutions(&mut self, files: &ProblemFiles) -> Result<()> {
+        let has_solutions = self.merged.names_solutions() || !self.submissions().is_empty();
+        if has_solutions || self.snakes_part() == SnakesPart::Aside {
+            return Ok(());
+        }
+        for path in &files.farther_settings {
+            let Settings {
+                solution, command, ..
+            } = config::read(path)?;
+            let named = Settings {
+                solution,
+                command,
+                ..Settings::default()
+            };
+            if named.names_solutions() {
+                self.provenance.push(describe(path, &named));
+                self.commands_folder = path.parent().unwrap_or(path).to_owned();
+                self.merged = named.over(self.merged.clone());
+                break;
+            }
+        }
+        Ok(())
     }
 
     pub fn submissions(&self) -> &[Submission] {

@@ -14,11 +14,16 @@ pub struct ProblemFiles {
     pub folder: PathBuf,
     pub settings: Option<PathBuf>,
     pub manifest: Option<PathBuf>,
+    /// These lie above the nearest settings file, and the nearest of them comes first.
+    pub farther_settings: Vec<PathBuf>,
 }
 
 impl ProblemFiles {
     pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.settings.iter().chain(&self.manifest)
+        self.settings
+            .iter()
+            .chain(&self.manifest)
+            .chain(&self.farther_settings)
     }
 
     pub fn exist(&self) -> bool {
@@ -66,6 +71,7 @@ impl<'a> Locator<'a> {
             folder: searched.to_owned(),
             settings: None,
             manifest: None,
+            farther_settings: Vec::new(),
         };
         for ancestor in folder.ancestors() {
             let listing = self
@@ -75,9 +81,10 @@ impl<'a> Locator<'a> {
                 .clone();
             let is_trusted = |file: &PathBuf| ancestor.starts_with(searched) || self.is_own(file);
             let were_found = files.exist();
-            files.settings = files
-                .settings
-                .or_else(|| listing.settings.filter(is_trusted));
+            match listing.settings.filter(is_trusted) {
+                Some(file) if files.settings.is_some() => files.farther_settings.push(file),
+                nearest => files.settings = files.settings.or(nearest),
+            }
             files.manifest = files
                 .manifest
                 .or_else(|| listing.manifest.filter(is_trusted));

@@ -3,6 +3,7 @@
 //! Settings are resolved here, once. What comes after sees only the plain fields of a [`Problem`].
 
 mod arguments;
+mod assumption;
 mod casting;
 mod gather;
 mod layers;
@@ -65,7 +66,7 @@ impl Plan {
         };
         for (files, found) in problems {
             plan.sources.extend(files.all().cloned());
-            let layers = Layers::read(&files, &flags);
+            let layers = read_layers(&files, &flags, request.purpose);
             if let Err(error) = layers.and_then(|layers| plan.add(layers, found, request, notes)) {
                 plan.errors.push(format!("{error:#}"));
             }
@@ -138,7 +139,13 @@ impl Plan {
 
 /// Resolves a problem without its cases. Its settings are those of `case`, of the package that
 /// holds the solution, or else of the default case folder.
-pub fn problem_near(case: Option<&Path>, request: &Request, notes: &Notes) -> Result<Problem> {
+/// `save` is the folder that a new case is to be written to.
+pub fn problem_near(
+    case: Option<&Path>,
+    save: Option<&Path>,
+    request: &Request,
+    notes: &Notes,
+) -> Result<Problem> {
     let flags = anchored_flags(request, Vec::new());
     let mut locator = Locator::new(notes);
     let mut beside = |file: &Path| {
@@ -155,12 +162,21 @@ pub fn problem_near(case: Option<&Path>, request: &Request, notes: &Notes) -> Re
             locator.files_for(&folder, &folder)
         }
     };
-    resolve::resolve(
-        Layers::read(&files, &flags)?,
-        Found::default(),
-        request,
-        notes,
-    )
+    let layers = read_layers(&files, &flags, request.purpose)?;
+    assumption::check_surroundings(&layers, case, save)?;
+    resolve::resolve(layers, Found::default(), request, notes)
+}
+
+fn read_layers<'a>(
+    files: &ProblemFiles,
+    flags: &'a Settings,
+    purpose: Purpose,
+) -> Result<Layers<'a>> {
+    let mut layers = Layers::read(files, flags)?;
+    if purpose != Purpose::Validate {
+        layers.take_farther_solutions(files)?;
+    }
+    Ok(layers)
 }
 
 /// Gives the flags with absolute paths, and with the solutions that were among the PATH arguments.

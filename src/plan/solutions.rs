@@ -53,14 +53,10 @@ pub fn named(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Result<Ve
         if line.trim().is_empty() {
             bail!("a command is empty; give the shell line that runs the solution");
         }
-        let folder = match layers.flags.command {
-            Some(_) => std::env::current_dir()?,
-            None => layers.settings_folder.clone(),
-        };
         solutions.push(Solution::new(
             Solver::Command {
                 line: line.clone(),
-                folder,
+                folder: layers.commands_folder.clone(),
             },
             None,
         ));

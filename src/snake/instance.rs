@@ -2,6 +2,9 @@
 
 use std::cell::OnceCell;
 use std::io;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::game::{self, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS};
 use super::mistakes::CATALOGUE;
@@ -10,6 +13,7 @@ use super::{parse, shrink, solve, trace};
 use crate::content::Content;
 use crate::picture::Picture;
 use crate::roles::{Effect, Fault, Study};
+use crate::text::patterns;
 
 type Reaches = fn(&Game, &Course) -> bool;
 
@@ -52,7 +56,17 @@ pub fn read_content(input: &Content) -> io::Result<Result<Instance, Fault>> {
     Ok(read(&input.bytes(parse::LARGEST_INPUT + 1)?))
 }
 
+/// Whether an input that cannot be read may still have been meant as a game.
+pub fn has_line_like_turn(input: &[u8]) -> bool {
+    static TURN: LazyLock<Regex> = LazyLock::new(|| patterns::byte_pattern(r"\d\s?[LD]\b"));
+    TURN.is_match(input)
+}
+
 impl Instance {
+    pub fn has_turn(&self) -> bool {
+        !self.game.turns.is_empty()
+    }
+
     /// Gives the first of the statement's constraints that the game breaks.
     pub fn violation(&self) -> Option<&Fault> {
         self.violation.as_ref()

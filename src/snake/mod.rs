@@ -16,9 +16,9 @@ mod trace;
 
 pub use bundle::{BundledFile, REPLAY_SCRIPT, corpus};
 pub use generate::generate;
-pub use instance::{read, read_content};
+pub use instance::{has_line_like_turn, read, read_content};
 pub use post::{Posted, find_games};
-pub use roles::Snake;
+pub use roles::{Snake, SureGames};
 
 #[cfg(test)]
 mod tests;

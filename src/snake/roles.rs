@@ -39,6 +39,29 @@ impl Reference for Snake {
     }
 }
 
+/// Snake as a reference that answers only games with a turn, for inputs that may be of any problem.
+pub struct SureGames;
+
+impl Reference for SureGames {
+    fn answer(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        rules: &CaseRules,
+    ) -> Result<Result<Content, Objection>> {
+        if instance::read_content(input)?.is_ok_and(|game| !game.has_turn()) {
+            return Ok(Err(objection(Fault {
+                line: 1,
+                column: 1,
+                message: "it has no turn, so it may be of another problem; --problem snake takes \
+                          it for a game"
+                    .to_owned(),
+            })));
+        }
+        Snake.answer(worker, input, rules)
+    }
+}
+
 impl Validator for Snake {
     fn objection(
         &self,

@@ -87,3 +87,20 @@ fn a_source_that_does_not_compile_says_why_it_wrote_no_answer() {
         .exits(1)
         .says("the run got CE (a.c:1:");
 }
+
+#[test]
+fn snake_writes_no_answer_to_an_input_that_only_resembles_a_game() {
+    let project = Project::new();
+    project.script("multiply", "read a; read b; read c; echo $((a * b * c))");
+    project
+        .file("t/1.in", "5\n0\n0\n")
+        .file("t/2.in", "2\n3\n4\n");
+    project.run("t --bless").exits(2).says("whose answers");
+    for paths in ["t", "t/1.in", "t games"] {
+        project.file("games/1.in", GAME);
+        project.run(&format!("{paths} multiply --bless"));
+        assert_eq!(project.read("t/1.out"), "0\n");
+        project.remove("t/1.out");
+    }
+    assert_eq!(project.read("games/1.out"), "6\n");
+}

@@ -152,7 +152,8 @@ fn nothing_to_judge_is_exit_2() {
         .case("other/1", "1 2", "3")
         .run("other")
         .exits(2)
-        .says("no input in other is a Snake game")
+        .says("other holds cases, but no solution is named")
+        .never_says("Snake")
         .says("-s or -c");
 }
 

@@ -183,3 +183,27 @@ fn a_huge_settings_file_gets_a_short_message() {
         assert!(run.exits(2).says(message).text().len() < 1000);
     }
 }
+
+#[test]
+fn the_builtin_solver_never_stands_in_for_the_solution_of_a_farther_file() {
+    let project = Project::snake();
+    project.script("wrong", "echo 0");
+    for settings in ["solution = 'wrong'", "command = './wrong'"] {
+        project.file("casecheck.toml", settings);
+        for line in ["", "cases/samples"] {
+            project
+                .run(line)
+                .exits(1)
+                .says("which names")
+                .never_says("builtin");
+        }
+    }
+    project
+        .file("casecheck.toml", "solutoin = 'wrong'")
+        .run("cases")
+        .exits(2);
+    project
+        .file("casecheck.toml", "time-limit = 1")
+        .run("cases")
+        .exits(0);
+}

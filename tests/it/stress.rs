@@ -233,3 +233,33 @@ fn the_built_in_generator_is_not_blamed_for_what_a_validator_refuses() {
         .run("stress -c 'echo 0' --problem snake --validator small --seed 1 --runs 5")
         .exits(1);
 }
+
+#[test]
+fn no_game_is_offered_beside_the_cases_of_another_problem() {
+    let refuses = |project: &Project, line: &str| {
+        let run = project.run(line).exits(2);
+        run.says("describe it with --generator").never_says("seed");
+    };
+    for (solution, case) in [
+        ("wrong", "1"),
+        ("wrong", "test/1"),
+        ("tree/wrong", "tree/samples/1"),
+    ] {
+        let project = Project::new();
+        project
+            .script(solution, "echo 0")
+            .case(case, "3\n1 2\n2 3\n", "2");
+        refuses(&project, &format!("stress {solution}"));
+        project
+            .run(&format!("stress {solution} --problem snake"))
+            .exits(1);
+    }
+    let project = Project::snake();
+    project
+        .script("tree/wrong", "echo 0")
+        .script("src/wrong", "echo 0");
+    project.case("tree/1", "3\n1 2\n2 3\n", "2");
+    refuses(&project, "stress tree/wrong");
+    refuses(&project, "stress src/wrong --save tree");
+    project.run("stress src/wrong").exits(1);
+}
