@@ -93,6 +93,15 @@ pub enum Note {
     ImportedChecker {
         path: String,
     },
+    OutsideTests(Vec<String>),
+    UnknownKey {
+        file: String,
+        complaint: String,
+    },
+    UnusedManifest {
+        file: String,
+        reason: &'static str,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -105,6 +114,8 @@ pub enum Feature {
     Constants,
     UndeclaredOutputValidator,
     Testset(String),
+    SecretCases,
+    Other(String),
 }
 
 /// A check of `validate` that needs a program.
@@ -235,6 +246,15 @@ impl fmt::Display for Note {
                 "the problem's customCheckerPath, {path}, is not used, since cph calls a checker in \
                  a way of its own; name one with --checker"
             ),
+            Self::OutsideTests(places) => write!(
+                f,
+                "not judged or checked, since it is no part of the package's tests: {}",
+                phrase::listed(places)
+            ),
+            Self::UnknownKey { file, complaint } => write!(f, "{file}: {complaint}"),
+            Self::UnusedManifest { file, reason } => {
+                write!(f, "{file} is not used, since {reason}")
+            }
             Self::Stored(words) => f.write_str(words),
         }
     }
@@ -257,6 +277,8 @@ impl fmt::Display for Feature {
                  `validation: custom`",
             ),
             Self::Testset(name) => write!(f, "the testset `{name}` is not judged, only `tests`"),
+            Self::SecretCases => f.write_str("data/secret holds no case, so passing says little"),
+            Self::Other(what) => write!(f, "{what} is not supported, and has no effect"),
         }
     }
 }

@@ -135,6 +135,7 @@ pub enum Warning {
     UncaughtMistake,
     CheckerRejectsAnswer,
     CheckerAcceptsEmpty,
+    UnknownKey,
 }
 
 impl Settings {

@@ -23,6 +23,7 @@ pub struct Package {
     /// If it states no time limit, this is how one follows from the accepted submissions.
     pub derivation: Option<Derivation>,
     pub omissions: Omissions,
+    pub unknown_keys: Vec<UnknownKey>,
 }
 
 pub struct Tests {
@@ -31,9 +32,22 @@ pub struct Tests {
     pub new_cases: NewCases,
     /// The manifest lists these, so no layout need find them.
     pub listed: Vec<Case>,
-    /// The manifest lists these inputs too, but they are not there.
-    pub absent: Vec<PathBuf>,
+    pub absent: Absent,
     pub conventions: Box<dyn Conventions>,
+}
+
+/// Inputs that a package lists, and that are not there.
+pub struct Absent {
+    pub inputs: Vec<PathBuf>,
+    pub listed_in: PathBuf,
+    pub remedy: &'static str,
+}
+
+/// A key that its format does not have, so that it may be a slip for one that changes verdicts.
+#[derive(Clone, Debug)]
+pub struct UnknownKey {
+    pub file: String,
+    pub complaint: String,
 }
 
 /// Where a new case belongs.
@@ -48,9 +62,18 @@ pub trait Conventions: Send + Sync {
     /// Whether a file belongs to a case that is to be judged.
     fn holds(&self, file: &Path) -> bool;
 
+    /// Gives the folder by which to name a case that it does not hold, unless that is put to
+    /// another use.
+    fn leaves_out(&self, input: &Path) -> Option<PathBuf>;
+
     fn rules(&mut self, _input: &Path) -> Result<CaseRules> {
         Ok(CaseRules::default())
     }
+}
+
+/// Gives the child of `folder` that `path` lies in or is, if `path` is below `folder`.
+pub fn child_towards(folder: &Path, path: &Path) -> Option<PathBuf> {
+    Some(folder.join(path.strip_prefix(folder).ok()?.iter().next()?))
 }
 
 pub struct MissingProgram {
@@ -96,6 +119,11 @@ impl Omissions {
             package: paths::name(root),
             feature,
         });
+    }
+
+    /// Names something that could change a verdict, and that has no effect here.
+    pub(super) fn ignore(&mut self, root: &Path, what: impl Into<String>) {
+        self.lack(root, Feature::Other(what.into()));
     }
 
     pub(super) fn skip(&mut self, submission: &Path, reason: String) {

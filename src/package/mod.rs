@@ -10,13 +10,39 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use description::{Derivation, MissingProgram, NewCases, Package, Submission, Tests};
+pub use description::{
+    Derivation, MissingProgram, NewCases, Package, Submission, Tests, UnknownKey,
+};
 
 use crate::files::paths;
+use crate::note::Note;
 
 /// Finds the file that makes `folder` a package, if it is one.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     kattis::manifest_in(folder).or_else(|| polygon::manifest_in(folder))
+}
+
+/// Names a file in `folder` that is called like a manifest, and is not taken for one.
+pub fn unused_manifest_in(folder: &Path) -> Option<Note> {
+    let used = manifest_in(folder);
+    let reasons = [
+        ("problem.yaml", "there is no folder `data` beside it"),
+        (
+            "problem.xml",
+            if used.is_some() {
+                "problem.yaml lies beside it"
+            } else {
+                "it has no <judging>, as Polygon's has"
+            },
+        ),
+    ];
+    reasons.into_iter().find_map(|(name, reason)| {
+        let file = folder.join(name);
+        (file.exists() && used.as_ref() != Some(&file)).then(|| Note::UnusedManifest {
+            file: paths::name(&file),
+            reason,
+        })
+    })
 }
 
 pub fn read(manifest: &Path) -> Result<Package> {

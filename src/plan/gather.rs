@@ -1,6 +1,6 @@
 //! Sorts what the searches found by the problem that it belongs to.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -139,13 +139,23 @@ fn caseless_problems(
 impl Found {
     /// Keeps what the package counts as its own, and adds the cases that it lists. Gives the names
     /// of the inputs that it lists and lacks.
-    pub fn conform_to(&mut self, tests: &Tests) -> Vec<String> {
+    pub fn conform_to(&mut self, tests: &Tests, notes: &Notes) -> Vec<String> {
         let is_in_scope = |path: &Path| self.scopes.iter().any(|scope| path.starts_with(scope));
         let listed: HashSet<_> = tests.listed.iter().map(|case| case.input.path()).collect();
+        let mut left_out = BTreeSet::new();
         self.cases.retain(|case| {
             let input = case.input.path();
-            tests.conventions.holds(&input) && !listed.contains(&input)
+            let is_listed = listed.contains(&input);
+            let is_held = tests.conventions.holds(&input);
+            if !is_listed && !is_held {
+                left_out.extend(tests.conventions.leaves_out(&input));
+            }
+            is_held && !is_listed
         });
+        notes.add_files(
+            Note::OutsideTests,
+            corpus::sorted_names(&Vec::from_iter(left_out)),
+        );
         for case in &mut self.cases {
             case.expect_answer_in(tests.new_cases.answer_extension);
         }
@@ -161,7 +171,7 @@ impl Found {
         self.orphans.retain(|orphan| {
             tests.conventions.holds(orphan) && !orphan.with_extension("interaction").exists()
         });
-        let absent = tests.absent.iter().filter(|path| is_in_scope(path));
+        let absent = tests.absent.inputs.iter().filter(|path| is_in_scope(path));
         absent.map(|path| paths::name(path)).collect()
     }
 }

@@ -36,6 +36,7 @@ impl ProblemFiles {
 struct Listing {
     settings: Option<PathBuf>,
     manifest: Option<PathBuf>,
+    unused_manifest: Option<Note>,
     is_repository_root: bool,
 }
 
@@ -45,6 +46,7 @@ impl Listing {
         Self {
             settings: settings.symlink_metadata().is_ok().then_some(settings),
             manifest: package::manifest_in(folder),
+            unused_manifest: package::unused_manifest_in(folder),
             is_repository_root: [".git", ".hg", ".jj"]
                 .iter()
                 .any(|name| folder.join(name).exists()),
@@ -84,6 +86,9 @@ impl<'a> Locator<'a> {
             match listing.settings.filter(is_trusted) {
                 Some(file) if files.settings.is_some() => files.farther_settings.push(file),
                 nearest => files.settings = files.settings.or(nearest),
+            }
+            if files.manifest.is_none() {
+                self.notes.add_all(listing.unused_manifest.as_slice());
             }
             files.manifest = files
                 .manifest

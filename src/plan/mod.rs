@@ -94,13 +94,13 @@ impl Plan {
         notes: &Notes,
     ) -> Result<()> {
         if let Some(package) = &layers.package {
-            let absent = found.conform_to(&package.tests);
+            let absent = found.conform_to(&package.tests, notes);
             if !absent.is_empty() {
                 self.errors.push(format!(
-                    "{} lists tests that are missing: {}; get the full package, \
-                     or correct <test-count>",
-                    paths::name(&package.manifest),
-                    phrase::listed(absent)
+                    "{} lists tests that are missing: {}; {}",
+                    paths::name(&package.tests.absent.listed_in),
+                    phrase::listed(absent),
+                    package.tests.absent.remedy
                 ));
             }
         }

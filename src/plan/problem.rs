@@ -10,7 +10,7 @@ use crate::corpus::{Case, CaseRules};
 use crate::expectation::Expectation;
 use crate::files::paths;
 use crate::limits::Limits;
-use crate::package::{Derivation, NewCases};
+use crate::package::{Derivation, NewCases, UnknownKey};
 use crate::roles::{Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
 use crate::toolchain::{Profile, Program, Toolchain};
 
@@ -50,6 +50,7 @@ pub struct Problem {
     pub toolchain: Toolchain,
     /// Solutions are built with this profile.
     pub profile: Profile,
+    pub unknown_keys: Vec<UnknownKey>,
     pub allowed_warnings: Vec<Warning>,
 }
 

@@ -17,7 +17,7 @@ use crate::corpus::{self, Case, CaseRules};
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
-use crate::package::{NewCases, Package};
+use crate::package::{NewCases, Package, UnknownKey};
 use crate::toolchain::{Languages, Toolchain};
 
 pub fn resolve(
@@ -36,8 +36,15 @@ pub fn resolve(
     let rules = rules(&mut layers, &cases, request.purpose)?;
     let toolchain = toolchain(&layers)?;
     let package = layers.package.as_ref();
+    let unknown_keys = package.map_or_else(Vec::new, |package| package.unknown_keys.clone());
     if let Some(package) = package {
         notes.add_all(&package.omissions.always);
+    }
+    // `validate` makes findings of them.
+    if request.purpose != Purpose::Validate {
+        for UnknownKey { file, complaint } in unknown_keys.clone() {
+            notes.add(Note::UnknownKey { file, complaint });
+        }
     }
 
     // A problem whose cases are all filtered out needs nobody, so it is no error that it lacks
@@ -113,6 +120,7 @@ pub fn resolve(
         helpers: settings.helpers().map(|(_, path)| path.clone()).collect(),
         toolchain,
         profile: request.profile,
+        unknown_keys,
         allowed_warnings: settings.allow.clone().unwrap_or_default(),
     })
 }

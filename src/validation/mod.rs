@@ -13,7 +13,9 @@ pub use case::Options;
 pub use finding::Finding;
 pub use strength::Strength;
 
+use crate::config::Warning;
 use crate::judge::Task;
+use crate::package::UnknownKey;
 use crate::plan::Problem;
 use crate::runner::Pool;
 use crate::verdict::Level;
@@ -50,6 +52,10 @@ impl Validation {
         let digests = inspections.iter().map(|inspection| inspection.digest);
         self.add(problem, relations::duplicates(problem, digests)?);
         self.add(problem, relations::name_clashes(problem));
+        let unknown_keys = problem.unknown_keys.iter().cloned();
+        let finding =
+            |key: UnknownKey| Finding::warning(Warning::UnknownKey, key.file, key.complaint);
+        self.add(problem, unknown_keys.map(finding).collect());
 
         let catches = inspections.iter().map(|inspection| &inspection.catches);
         let of_catalogue = strength::of_catalogue(problem, catches);

@@ -329,3 +329,115 @@ fn a_fault_in_one_group_does_not_stop_a_run_of_another() {
     project.run("p/data/sample").exits(0);
     project.run("p").exits(2).says("foo");
 }
+
+#[test]
+fn every_case_of_a_package_is_judged_or_named() {
+    for case in ["p/data/Secret/9", "p/data/9"] {
+        kattis("").case(case, "1", "2").run("p -c cat").exits(1);
+    }
+    let project = kattis("");
+    project
+        .case("p/data/extra/1", "1", "2")
+        .case("p/data/bad/1", "1", "2");
+    project.case("p/data/sample/1.files/own", "1", "2");
+    for line in ["p -c cat", "validate p"] {
+        project.run(line).exits(0).says(
+            "package's tests: p/attachments, p/data/bad, p/data/extra, p/data/invalid_input\n",
+        );
+    }
+}
+
+#[test]
+fn secret_cases_that_were_never_generated_are_an_error() {
+    let project = kattis("");
+    project.file(
+        "p/generators/generators.yaml",
+        "data:\n  sample:\n  secret:\n    data:\n      - group:\n          data:\n            - '': g 1\n      \
+         - big: {generate: 'g {seed}', count: 2}",
+    );
+    let run = || project.run("p -c cat");
+    run()
+        .exits(2)
+        .says("missing: p/data/secret/big, p/data/secret/big;");
+    project.run("p/data/sample -c cat").exits(0);
+    project.case("p/data/secret/2-big-1", "", "");
+    run().exits(2).says("bt generate");
+    project.case("p/data/secret/3-big-2", "", "");
+    run().exits(0);
+    project.file("p/generators/generators.yaml", "data: [");
+    run().exits(2).says("generators.yaml is not valid");
+}
+
+#[test]
+fn a_manifest_that_cannot_be_read_is_an_error_and_an_unused_one_is_named() {
+    let project = Project::new();
+    project.case("p/tests/1", "1", "1");
+    for damaged in ["", "<problem><names>", "\0\0"] {
+        project
+            .file("p/problem.xml", damaged)
+            .run("p -c cat")
+            .exits(2);
+    }
+    let run = project.file("p/problem.xml", "<fps/>").run("p -c cat");
+    run.exits(0).says("p/problem.xml is not used");
+    project.remove("p/problem.xml").file("p/problem.yaml", "");
+    project
+        .run("p -c cat")
+        .exits(0)
+        .says("p/problem.yaml is not used");
+
+    for file in ["problem.yaml", ".timelimit", "data/secret/testdata.yaml"] {
+        let project = kattis("");
+        let link = project
+            .file(&format!("p/{file}"), "")
+            .path(&format!("p/{file}"));
+        std::fs::remove_file(&link).unwrap();
+        std::os::unix::fs::symlink("nothing", link).unwrap();
+        project.run("p -c cat").exits(2).says(file);
+    }
+}
+
+#[test]
+fn an_unknown_key_is_named_with_the_nearest() {
+    let project = kattis("validator_flag: case_sensitive\nlimits: {memroy: 5}");
+    project.file(
+        "p/data/secret/testdata.yaml",
+        "output_validator_flag: x\nrange: -.inf",
+    );
+    for (line, code) in [
+        ("p -c cat", 0),
+        ("validate p", 0),
+        ("validate p --strict", 1),
+    ] {
+        let run = project.run(line).exits(code);
+        let run = run.says("`validator_flags`").says("`memory`");
+        run.says("`output_validator_flags`").never_says("`range`");
+    }
+    project
+        .run("validate p --strict --allow unknown-key")
+        .exits(0);
+}
+
+#[test]
+fn what_could_change_a_verdict_and_has_no_effect_is_named() {
+    let project = kattis("languages: [cpp]");
+    project.script("p/answer_validators/v", "exit 43");
+    project.file("p/domjudge-problem.ini", "special_compare = 'float'");
+    let run = project.run("p").exits(0).says("answer_validators/");
+    run.says("`languages`").says("`special_compare`");
+
+    let project = Project::new();
+    project.file("p/tests/01", "1").file("p/tests/01.a", "1");
+    let run = |rest: &str| {
+        let judging = "<judging><testset><test-count>1</test-count></testset></judging>";
+        let manifest = format!("<problem>{judging}{rest}</problem>");
+        project.file("p/problem.xml", manifest).run("p -c cat")
+    };
+    run("<tags><tag value='run-twice'/></tags>")
+        .exits(2)
+        .says("run-twice");
+    run("<extra-tags><extra-tag/></extra-tags>")
+        .exits(0)
+        .says("extra-tags");
+    run("<file><assets><asset name='solution'/></assets></file>").says("grader");
+}

@@ -10,7 +10,7 @@ use crate::compare::{Comparison, Mode};
 use crate::config::Bound;
 use crate::corpus::{CaseRules, ValidatorArguments};
 use crate::files::paths;
-use crate::package::description::Conventions;
+use crate::package::description::{Conventions, child_towards};
 
 pub struct Groups {
     pub data: PathBuf,
@@ -22,16 +22,18 @@ pub struct Groups {
 }
 
 impl Conventions for Groups {
-    /// The other folders of `data` hold inputs that are invalid on purpose.
+    /// The other folders of `data` hold inputs that are invalid on purpose, among other things.
     fn holds(&self, file: &Path) -> bool {
-        let Ok(inside) = file.strip_prefix(&self.data) else {
-            return false;
+        let is_of_tests = |child: PathBuf| {
+            child == file || is_named(&child, "sample") || is_named(&child, "secret")
         };
-        let is_in_group = inside.starts_with("sample") || inside.starts_with("secret");
-        let is_attachment = inside
-            .ancestors()
-            .any(|folder| paths::extension(folder) == "files");
-        is_in_group && !is_attachment
+        child_towards(&self.data, file).is_some_and(is_of_tests) && !self.is_attachment(file)
+    }
+
+    fn leaves_out(&self, input: &Path) -> Option<PathBuf> {
+        let place = child_towards(&self.data, input);
+        let place = place.or_else(|| child_towards(self.data.parent()?, input));
+        place.filter(|_| !self.is_attachment(input))
     }
 
     fn rules(&mut self, input: &Path) -> Result<CaseRules> {
@@ -73,6 +75,14 @@ impl Conventions for Groups {
 }
 
 impl Groups {
+    /// Whether a file is among those that a case gives to the solution.
+    fn is_attachment(&self, file: &Path) -> bool {
+        let inside = file.strip_prefix(&self.data).into_iter();
+        inside
+            .flat_map(Path::ancestors)
+            .any(|folder| paths::extension(folder) == "files")
+    }
+
     /// Reads the files that may hold settings for an input, and lists them with the nearest first.
     fn read_settings(&mut self, input: &Path) -> Result<Vec<PathBuf>> {
         let mut files = vec![input.with_extension("yaml")];
@@ -87,6 +97,13 @@ impl Groups {
         }
         Ok(files)
     }
+}
+
+/// A package that was made on Windows or macOS may spell its folders with capitals.
+pub fn is_named(folder: &Path, name: &str) -> bool {
+    folder
+        .file_name()
+        .is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 fn validator_arguments(words: &InputValidatorWords) -> ValidatorArguments {

@@ -1,6 +1,8 @@
 //! Kattis packages, in the legacy format and in 2025-09 with its drafts.
 
+mod generators;
 mod groups;
+mod keys;
 mod programs;
 mod submissions;
 mod yaml;
@@ -17,7 +19,7 @@ use yaml::{Manifest, StatedLimits, Words};
 
 use super::description::{Derivation, MissingProgram, NewCases, Omissions, Package, Tests};
 use crate::config::{Language, ProtocolName, Settings, Size};
-use crate::files::read;
+use crate::files::{paths, read};
 use crate::limits::MIB;
 use crate::note::Feature;
 
@@ -25,22 +27,13 @@ const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft
 
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     let manifest = folder.join("problem.yaml");
-    (manifest.is_file() && folder.join("data").is_dir()).then_some(manifest)
+    (manifest.symlink_metadata().is_ok() && folder.join("data").is_dir()).then_some(manifest)
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let manifest: Manifest = yaml::load(path)?;
     let dialect = dialect(&manifest)?;
-    let mut omissions = Omissions::default();
-    if dialect.is_scored {
-        omissions.lack(root, Feature::Scores);
-    }
-    if root.join("include").is_dir() {
-        omissions.lack(root, Feature::IncludedFiles);
-    }
-    if !manifest.constants.0.is_empty() {
-        omissions.lack(root, Feature::Constants);
-    }
+    let mut omissions = omissions(root, &manifest, dialect)?;
     let limits = &manifest.limits.0;
     let mut settings = settings(root, limits)?;
 
@@ -85,6 +78,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     };
     Ok(Package {
         manifest: path.to_owned(),
+        unknown_keys: keys::unknown(path, &data),
         derivation: settings
             .time_limit
             .is_none()
@@ -97,7 +91,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             },
             folder: data,
             listed: Vec::new(),
-            absent: Vec::new(),
+            absent: generators::absent(root)?,
             conventions: Box::new(groups),
         },
         missing,
@@ -105,6 +99,41 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         submissions: submissions::read(root, dialect, &mut omissions)?,
         omissions,
     })
+}
+
+/// Lists what the package asks for as a whole, and does not get.
+fn omissions(root: &Path, manifest: &Manifest, dialect: Dialect) -> Result<Omissions> {
+    let mut omissions = Omissions::default();
+    if dialect.is_scored {
+        omissions.lack(root, Feature::Scores);
+    }
+    if root.join("include").is_dir() {
+        omissions.lack(root, Feature::IncludedFiles);
+    }
+    if !manifest.constants.0.is_empty() {
+        omissions.lack(root, Feature::Constants);
+    }
+    let groups = paths::children(&root.join("data"));
+    let mut secret = groups
+        .iter()
+        .filter(|group| groups::is_named(group, "secret"));
+    if !secret.any(|group| generators::inputs_below(group).next().is_some()) {
+        omissions.lack(root, Feature::SecretCases);
+    }
+    for folder in ["answer_validators", "static_validator", "graders"] {
+        if root.join(folder).exists() {
+            omissions.ignore(root, format!("{folder}/"));
+        }
+    }
+    if manifest.languages.last().is_some_and(|last| last != "all") {
+        omissions.ignore(root, "`languages`");
+    }
+    for key in ["special_compare", "special_compare_args", "special_run"] {
+        if domjudge_setting(root, key)?.is_some() {
+            omissions.ignore(root, format!("`{key}` in domjudge-problem.ini"));
+        }
+    }
+    Ok(omissions)
 }
 
 /// The legacy format says under `validation` some of what the newer one says under `type`.
@@ -133,11 +162,10 @@ fn dialect(manifest: &Manifest) -> Result<Dialect> {
 }
 
 fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
-    let time = limits
-        .time_limit
-        .last()
-        .map(String::from)
-        .or_else(|| time_limit_beside(root));
+    let time = match limits.time_limit.last() {
+        Some(stated) => Some(stated.to_owned()),
+        None => time_limit_beside(root)?,
+    };
     let memory = parsed("limits.memory", limits.memory.last())?;
     Ok(Settings {
         time_limit: parsed("the time limit", time.as_deref().map(str::trim))?,
@@ -153,15 +181,20 @@ fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
 }
 
 /// DOMjudge and BAPCtools keep the time limit in files of their own.
-fn time_limit_beside(root: &Path) -> Option<String> {
-    if let Ok(limit) = read::text(&root.join(".timelimit")) {
-        return Some(limit);
+fn time_limit_beside(root: &Path) -> Result<Option<String>> {
+    match read::text_if_there(&root.join(".timelimit"))? {
+        Some(limit) => Ok(Some(limit)),
+        None => domjudge_setting(root, "timelimit"),
     }
-    let settings = read::text(&root.join("domjudge-problem.ini")).ok()?;
+}
+
+fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
+    let text = read::text_if_there(&root.join("domjudge-problem.ini"))?.unwrap_or_default();
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
     let value = settings
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("timelimit"))?;
-    Some(value.trim_matches([' ', '=', '\'', '"']).to_owned())
+        .find(|(name, _)| name.trim() == key)
+        .map(|(_, value)| value.trim().trim_matches(['\'', '"']));
+    Ok(value.filter(|value| !value.is_empty()).map(String::from))
 }
 
 fn parsed<T: FromStr<Err = &'static str>>(name: &str, text: Option<&str>) -> Result<Option<T>> {

@@ -23,6 +23,7 @@ pub struct Manifest {
     pub kind: Words,
     pub validation: Words,
     pub validator_flags: Words,
+    pub languages: Words,
     pub constants: Section<BTreeMap<String, IgnoredAny>>,
     pub limits: Section<StatedLimits>,
 }
@@ -77,7 +78,7 @@ pub struct SubmissionRule {
 #[serde(untagged)]
 pub enum TimeLimitUse {
     Switch(bool),
-    /// `lower` and `upper` are read, and leave the folder's default as it is.
+    /// `lower` and `upper` leave the folder's default as it is.
     Other(IgnoredAny),
 }
 
@@ -150,10 +151,9 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Section<T> {
 
 /// A file that is absent or empty says nothing, so it gives the defaults.
 pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    if !path.is_file() {
+    let Some(text) = read::text_if_there(path)? else {
         return Ok(T::default());
-    }
-    let text = read::text(path)?;
+    };
     let content: Option<Section<T>> = serde_saphyr::from_str(&text)
         .with_context(|| format!("{} is not valid YAML for a package", paths::name(path)))?;
     Ok(content.unwrap_or_default().0)

@@ -10,7 +10,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use xml::{Asset, Judging, Manifest, Testset};
 
 use super::description::{
-    Conventions, MissingProgram, NewCases, Omissions, Package, Submission, Tests,
+    Absent, Conventions, MissingProgram, NewCases, Omissions, Package, Submission, Tests,
+    child_towards,
 };
 use crate::config::{FileName, Language, ProtocolName, Settings, Size};
 use crate::corpus::Case;
@@ -21,11 +22,11 @@ use crate::verdict::Verdict::{Mle, Re, Tle, Wa};
 
 const MOST_TESTS: u64 = 100_000;
 
-/// Other tools have a `problem.xml` too.
+/// Other tools have a `problem.xml` too. One that is damaged may be Polygon's, so it counts.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     let manifest = folder.join("problem.xml");
-    let is_polygons = || read::text(&manifest).is_ok_and(|text| text.contains("<judging"));
-    (manifest.is_file() && is_polygons()).then_some(manifest)
+    let is_foreign = || read::text(&manifest).is_ok_and(|text| xml::is_foreign(&text));
+    (manifest.symlink_metadata().is_ok() && !is_foreign()).then_some(manifest)
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
@@ -35,8 +36,15 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         interactor,
         validators,
         solutions,
+        is_tagged_run_twice,
+        has_extra_tags,
+        has_graders,
     } = xml::parse(&read::text(path)?)?;
-    if judging.run_count.as_ref().is_some_and(|count| count != "1") {
+    if judging
+        .run_count
+        .as_ref()
+        .map_or(is_tagged_run_twice, |count| count != "1")
+    {
         bail!(
             "multi-pass (run-twice) problems are not supported, so nothing is judged; \
              use the judge's own tools"
@@ -44,6 +52,15 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     }
     let mut omissions = Omissions::default();
     let testset = main_testset(root, &judging, &mut omissions)?;
+    if has_extra_tags {
+        omissions.ignore(root, "<extra-tags> of a solution");
+    }
+    if has_graders {
+        omissions.ignore(
+            root,
+            "a grader, which is a resource that is built with solutions,",
+        );
+    }
 
     let mut missing = Vec::new();
     let mut find = |key, asset: &Option<Asset>| match program(root, asset.as_ref()?) {
@@ -61,7 +78,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     Ok(Package {
         manifest: path.to_owned(),
         settings,
-        tests: tests(root, testset)?,
+        tests: tests(root, path, testset)?,
         missing,
         validators: validators
             .iter()
@@ -69,6 +86,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             .collect(),
         submissions: submissions(root, &solutions, &mut omissions)?,
         derivation: None,
+        unknown_keys: Vec::new(),
         omissions,
     })
 }
@@ -181,9 +199,13 @@ impl Conventions for TestFolder {
     fn holds(&self, file: &Path) -> bool {
         file.starts_with(&self.0)
     }
+
+    fn leaves_out(&self, input: &Path) -> Option<PathBuf> {
+        child_towards(self.0.parent()?, input)
+    }
 }
 
-fn tests(root: &Path, testset: &Testset) -> Result<Tests> {
+fn tests(root: &Path, manifest: &Path, testset: &Testset) -> Result<Tests> {
     let count = testset
         .test_count
         .filter(|count| *count <= MOST_TESTS)
@@ -215,7 +237,11 @@ fn tests(root: &Path, testset: &Testset) -> Result<Tests> {
         },
         conventions: Box::new(TestFolder(usual)),
         listed,
-        absent,
+        absent: Absent {
+            inputs: absent,
+            listed_in: manifest.to_owned(),
+            remedy: "get the full package, or correct <test-count>",
+        },
     })
 }
 

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 
 pub struct Manifest {
     pub judging: Judging,
@@ -14,6 +14,9 @@ pub struct Manifest {
     pub interactor: Option<Asset>,
     pub validators: Vec<Asset>,
     pub solutions: Vec<Asset>,
+    pub is_tagged_run_twice: bool,
+    pub has_extra_tags: bool,
+    pub has_graders: bool,
 }
 
 pub struct Judging {
@@ -46,6 +49,15 @@ pub struct Asset {
     pub copy: Option<PathBuf>,
 }
 
+/// Whether a text is a whole XML document, and of another kind.
+pub fn is_foreign(text: &str) -> bool {
+    let options = ParsingOptions {
+        allow_dtd: true,
+        ..ParsingOptions::default()
+    };
+    !text.contains("<judging") && Document::parse_with_options(text, options).is_ok()
+}
+
 pub fn parse(text: &str) -> Result<Manifest> {
     let document = Document::parse(text).context("it is not valid XML; get the package again")?;
     let all = |name| elements(document.root(), name);
@@ -55,6 +67,9 @@ pub fn parse(text: &str) -> Result<Manifest> {
         interactor: all("interactor").next().map(asset),
         validators: all("validator").map(asset).collect(),
         solutions: all("solution").map(asset).collect(),
+        is_tagged_run_twice: all("tag").any(|tag| tag.attribute("value") == Some("run-twice")),
+        has_extra_tags: all("extra-tag").next().is_some(),
+        has_graders: all("asset").any(|asset| asset.attribute("name") == Some("solution")),
     })
 }
 
