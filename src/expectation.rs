@@ -16,6 +16,8 @@ pub struct Expectation {
     pub permitted: BTreeSet<Verdict>,
     /// Some case must get one of these, unless there are none.
     pub required: BTreeSet<Verdict>,
+    /// Where several rules hold together, the same goes for each of these.
+    pub also_required: Vec<BTreeSet<Verdict>>,
 }
 
 impl Expectation {
@@ -25,6 +27,7 @@ impl Expectation {
             name: name.to_owned(),
             permitted: [&[Ac], required, also].concat().into_iter().collect(),
             required: required.iter().copied().collect(),
+            also_required: Vec::new(),
         }
     }
 
@@ -41,6 +44,15 @@ impl Expectation {
         Some(Self::new(name, required, &[]))
     }
 
+    /// Adds a demand that some case get one of these verdicts.
+    pub fn require(&mut self, verdicts: BTreeSet<Verdict>) {
+        if self.required.is_empty() {
+            self.required = verdicts;
+        } else if !verdicts.is_empty() && !self.required.is_subset(&verdicts) {
+            self.also_required.push(verdicts);
+        }
+    }
+
     pub fn must_pass(&self) -> bool {
         self.permitted.iter().eq([&Ac])
     }
@@ -52,11 +64,13 @@ impl From<&Expectation> for StoredExpectation {
             name,
             permitted,
             required,
+            also_required,
         } = expectation.clone();
         Self {
             name,
             permitted,
             required,
+            also_required,
         }
     }
 }

@@ -102,6 +102,8 @@ pub enum Note {
         file: String,
         reason: &'static str,
     },
+    UnmatchedPattern(String),
+    UncheckedDeclaration(Vec<String>),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -255,6 +257,14 @@ impl fmt::Display for Note {
             Self::UnusedManifest { file, reason } => {
                 write!(f, "{file} is not used, since {reason}")
             }
+            Self::UnmatchedPattern(pattern) => {
+                write!(f, "submissions.yaml: `{pattern}` matches no submission")
+            }
+            Self::UncheckedDeclaration(files) => write!(
+                f,
+                "@EXPECTED_RESULTS@ is not supported, so the folder says what is expected of: {}",
+                phrase::listed(files)
+            ),
             Self::Stored(words) => f.write_str(words),
         }
     }

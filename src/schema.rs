@@ -91,6 +91,16 @@ pub struct StoredExpectation {
     pub name: String,
     pub permitted: BTreeSet<Verdict>,
     pub required: BTreeSet<Verdict>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_required: Vec<BTreeSet<Verdict>>,
+}
+
+impl StoredExpectation {
+    /// For each of these sets, some case must get one of its verdicts.
+    pub fn demands(&self) -> impl Iterator<Item = &BTreeSet<Verdict>> {
+        let all = std::iter::once(&self.required).chain(&self.also_required);
+        all.filter(|verdicts| !verdicts.is_empty())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! The one place that decides whether a run has passed.
 
+use std::collections::BTreeSet;
+
 use super::baseline::Baseline;
 use super::record::{Ending, Record};
 use crate::exit::ExitStatus;
@@ -100,13 +102,15 @@ fn requirement(
     results: &[&CaseResult],
     baseline: Option<&Baseline>,
 ) -> Option<Requirement> {
-    let required = &entry.expectation.as_ref()?.required;
-    if required.is_empty() {
+    let expectation = entry.expectation.as_ref()?;
+    let is_met = |verdicts: &BTreeSet<Verdict>| {
+        results
+            .iter()
+            .any(|result| verdicts.contains(&result.verdict))
+    };
+    if expectation.demands().next().is_none() {
         None
-    } else if results
-        .iter()
-        .any(|result| required.contains(&result.verdict))
-    {
+    } else if expectation.demands().all(is_met) {
         Some(Requirement::Met)
     } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
         Some(Requirement::Foreseen)

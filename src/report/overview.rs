@@ -1,6 +1,6 @@
 //! What every format says about a run as a whole.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::tally::Tally;
 use crate::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
@@ -167,15 +167,20 @@ impl<'a> Uncaught<'a> {
     pub fn of(entry: &'a SolutionEntry) -> Option<Self> {
         let is_unmet = entry.requirement == Some(Requirement::Unmet);
         let expectation = entry.expectation.as_ref().filter(|_| is_unmet)?;
-        let verdicts: Vec<_> = expectation
-            .required
-            .iter()
-            .map(Verdict::to_string)
-            .collect();
+        let either = |verdicts: &BTreeSet<Verdict>| {
+            let names: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
+            names.join(" or ")
+        };
+        let demands: Vec<_> = expectation.demands().map(either).collect();
         let complaint = format!(
-            "as {}, some case must get {}, and none does; add a case that catches it",
+            "as {}, some case must get {}, and {}; add a case that catches it",
             expectation.name,
-            verdicts.join(" or ")
+            demands.join(" and some "),
+            if demands.len() == 1 {
+                "none does"
+            } else {
+                "that is not so"
+            }
         );
         Some(Self { entry, complaint })
     }

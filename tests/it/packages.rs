@@ -146,7 +146,7 @@ fn the_new_format_brings_limits_arguments_files_and_expectations() {
     project
         .file(
             "p/submissions/submissions.yaml",
-            "wrong_answer/mix*:\n  permitted: [WA, RTE]",
+            "wrong_answer:\n  permitted: [AC, WA, RTE]",
         )
         .run("p")
         .exits(0);
@@ -440,4 +440,32 @@ fn what_could_change_a_verdict_and_has_no_effect_is_named() {
         .exits(0)
         .says("extra-tags");
     run("<file><assets><asset name='solution'/></assets></file>").says("grader");
+}
+
+#[test]
+fn all_the_rules_for_a_submission_hold_together() {
+    let project = kattis("problem_format_version: 2025-09\nlimits: {time_limit: 1}");
+    let run = |rules: &str| {
+        project
+            .file("p/submissions/submissions.yaml", rules)
+            .run("p")
+    };
+    let crashes = "wrong_answer: {permitted: [AC, WA, RTE]}\n'*/b': {required: [RTE]}";
+    run(crashes).exits(1).says("must get WA and some MLE or RE");
+    run("'*/b': {permitted: [WA]}\nwrong_answer/b: {permitted: [AC, WA]}").exits(1);
+    project.script("p/submissions/wrong_answer/b", "grep -q Yes && echo no");
+    run(crashes).exits(0);
+
+    project.remove("p/submissions/wrong_answer/b");
+    project.script(
+        "p/submissions/accepted/a",
+        "echo yes # @EXPECTED_RESULTS@: WRONG-ANSWER",
+    );
+    run("accepted/*: {permitted: [AC, WA]}")
+        .exits(1)
+        .says("@EXPECTED_RESULTS@");
+    run("accepted: {permitted: [AC, WA], use_for_time_limit: lower}\nacepted/*: {}")
+        .exits(0)
+        .says("`use_for_time_limit`")
+        .says("`acepted/*` matches no submission");
 }
