@@ -104,6 +104,11 @@ pub enum Note {
     },
     UnmatchedPattern(String),
     UncheckedDeclaration(Vec<String>),
+    UnusedFlag {
+        flag: &'static str,
+        user: &'static str,
+    },
+    UnnamedChecker(String),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -264,6 +269,13 @@ impl fmt::Display for Note {
                 f,
                 "@EXPECTED_RESULTS@ is not supported, so the folder says what is expected of: {}",
                 phrase::listed(files)
+            ),
+            Self::UnusedFlag { flag, user } => write!(f, "{flag} has no effect here; {user}"),
+            Self::UnnamedChecker(file) => write!(
+                f,
+                "{file} lies beside the cases and is not used; if several answers are right, give \
+                 --checker {}",
+                shell_words::quote(file)
             ),
             Self::Stored(words) => f.write_str(words),
         }

@@ -17,7 +17,7 @@ use super::warm::WarmPolicy;
 use super::{helper, interactive};
 use crate::content::Content;
 use crate::corpus::{Case, CaseRules, Contents};
-use crate::files::{read, temporary};
+use crate::files::{paths, read, temporary};
 use crate::limits::Limits;
 use crate::note::Note;
 use crate::plan::Solver;
@@ -187,10 +187,15 @@ impl<'a> Judge<'a> {
         let Some(program) = self.program() else {
             return;
         };
-        if let Feedback::LooseMatch = ruling.feedback {
-            self.task.notes.add(Note::WrongIntegerPassed {
+        let notes = self.task.notes;
+        match (&ruling.feedback, &self.task.problem.unnamed_checker) {
+            (Feedback::LooseMatch, _) => notes.add(Note::WrongIntegerPassed {
                 program: program.name.clone(),
-            });
+            }),
+            (Feedback::Difference(_), Some(file)) => {
+                notes.add(Note::UnnamedChecker(paths::name(file)))
+            }
+            _ => {}
         }
     }
 

@@ -12,6 +12,7 @@ mod problem;
 mod request;
 mod resolve;
 mod solutions;
+mod unused;
 
 use std::path::{Path, PathBuf};
 

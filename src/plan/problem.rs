@@ -39,6 +39,8 @@ pub struct Problem {
     pub streams: Streams,
 
     pub checker: Option<PathBuf>,
+    /// This looks like a checker, but nothing names it.
+    pub unnamed_checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     /// Without one, testlib's is assumed.
     pub protocol: Option<ProtocolName>,

@@ -8,9 +8,9 @@ use rayon::slice::ParallelSliceMut;
 use super::casting::{Cast, Casting};
 use super::gather::Found;
 use super::layers::Layers;
-use super::locator;
 use super::problem::{Allowances, Problem, Rules, Streams};
 use super::request::{Purpose, Request};
+use super::{locator, unused};
 use crate::config::{self, Bound, FileName, Settings};
 use crate::content::Form;
 use crate::corpus::{self, Case, CaseRules};
@@ -65,11 +65,13 @@ pub fn resolve(
 
     let settings = &layers.merged;
     note_wide_tolerance(settings, notes);
+    unused::note_flags(&layers, request.purpose, notes);
     let file_name = |name: &Option<FileName>| name.as_ref().map(|name| name.0.clone());
     Ok(Problem {
         name: layers.name.as_str().into(),
         is_package: package.is_some(),
         provenance: layers.provenance.clone(),
+        unnamed_checker: unused::checker(&layers, &cases),
         cases,
         selected,
         scope: match &scopes[..] {

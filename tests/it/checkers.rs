@@ -253,3 +253,25 @@ fn a_tolerance_is_exact_for_long_numbers_and_named_where_it_is_loose() {
         .exits(0)
         .says("minus sign");
 }
+
+#[test]
+fn a_program_that_is_there_and_is_not_used_is_named() {
+    let project = Project::new();
+    project
+        .case("t/1", "1", "1")
+        .file("t/checker.cpp", "")
+        .script("gen", "echo 1");
+    project.run("t -c cat").exits(0).never_says("checker");
+    project
+        .run("t -c true")
+        .exits(1)
+        .says("--checker t/checker.cpp");
+    project
+        .run("t -c cat --generator gen")
+        .exits(0)
+        .says("`casecheck stress`");
+    project
+        .run("t -c cat --validator gen")
+        .exits(0)
+        .says("`casecheck validate`");
+}

@@ -1,0 +1,53 @@
+//! Finds programs that the user may believe to be in use, and that are not.
+
+use std::path::{Path, PathBuf};
+
+use super::layers::Layers;
+use super::request::Purpose;
+use crate::corpus::Case;
+use crate::note::{Note, Notes};
+
+const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
+const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
+
+/// A settings file serves every command, but a flag was typed for this one.
+pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
+    let flags = layers.flags;
+    let note = |flag, user| notes.add(Note::UnusedFlag { flag, user });
+    if flags.generator.is_some() && purpose != Purpose::Stress {
+        note(
+            "--generator",
+            "`casecheck stress` is the command that generates inputs",
+        );
+    }
+    if flags.validator.is_some() && matches!(purpose, Purpose::Judge | Purpose::Bless) {
+        note(
+            "--validator",
+            "`casecheck validate` is the command that checks inputs",
+        );
+    }
+    if flags.reference.is_some() && purpose == Purpose::Judge && layers.merged.names_solutions() {
+        note("--reference", "--bless, `validate` and `stress` use it");
+    }
+}
+
+/// Finds a file beside the cases that is named like a checker, if the problem has none.
+pub fn checker(layers: &Layers, cases: &[Case]) -> Option<PathBuf> {
+    let settings = &layers.merged;
+    if settings.checker.is_some() || settings.interactor.is_some() {
+        return None;
+    }
+    let folder = cases.first()?.input.folder();
+    let folders = [folder, folder.parent().unwrap_or(folder), &layers.folder];
+    let is_solution = |path: &PathBuf| settings.solution.iter().flatten().any(|own| own == path);
+    folders
+        .into_iter()
+        .flat_map(checker_paths)
+        .find(|path| path.is_file() && !is_solution(path))
+}
+
+fn checker_paths(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    CHECKER_NAMES.iter().flat_map(|name| {
+        CHECKER_EXTENSIONS.map(|extension| folder.join(name).with_extension(extension))
+    })
+}
