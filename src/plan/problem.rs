@@ -12,6 +12,7 @@ use crate::files::paths;
 use crate::limits::Limits;
 use crate::package::{Derivation, NewCases, UnknownKey};
 use crate::roles::{Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
+use crate::text::shell;
 use crate::toolchain::{Profile, Program, Toolchain};
 
 pub struct Problem {
@@ -155,7 +156,7 @@ impl Solver {
             Self::Builtin(_) => Vec::new(),
             Self::File(path) => vec![path.clone()],
             Self::Command { line, folder } => {
-                let words = shell_words::split(line).unwrap_or_default();
+                let words = shell::words_read(line);
                 let named = words.iter().map(|word| paths::absolute(&folder.join(word)));
                 named.filter(|path| path.is_file()).collect()
             }

@@ -5,4 +5,5 @@ pub mod escape;
 pub mod line_ends;
 pub mod patterns;
 pub mod phrase;
+pub mod shell;
 pub mod tokens;

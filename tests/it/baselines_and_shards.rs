@@ -219,3 +219,27 @@ fn a_flag_that_repeats_a_default_makes_no_other_job() {
         .exits(0);
     project.run("merge 1.json 2.json").exits(0);
 }
+
+#[test]
+fn shards_of_jobs_that_differ_anywhere_in_a_file_are_refused() {
+    let project = Project::new();
+    let large = |last: &str| "0".repeat(2 << 20) + last;
+    project
+        .case("t/1", large("1"), "")
+        .case("t/2", "", "")
+        .script("c.sh", "true");
+    let merged = |between: &dyn Fn()| {
+        let job = "t -c './c.sh|cat 2>>log'";
+        project
+            .run(&format!("{job} --shard 1/2 --json 1.json"))
+            .exits(0);
+        between();
+        project
+            .run(&format!("{job} --shard 2/2 --json 2.json"))
+            .exits(0);
+        project.run("merge 1.json 2.json")
+    };
+    merged(&|| _ = project.file("log", "written")).exits(0);
+    merged(&|| _ = project.script("c.sh", "true # edited")).exits(2);
+    merged(&|| _ = project.file("t/1.in", large("2"))).exits(2);
+}

@@ -1,19 +1,18 @@
 //! Tells one job from another, the same on every machine and in every checkout.
 
-use std::fs;
+use std::fs::File;
 use std::path::Path;
 
 use rayon::prelude::*;
+use walkdir::WalkDir;
 
 use crate::corpus::{Case, CaseRules};
-use crate::files::read;
-use crate::plan::{Problem, Solution, Solver};
+use crate::files::{paths, read};
+use crate::plan::{Problem, Solution};
 use crate::runner::Job;
 use crate::toolchain::{Key, Profile};
 
-/// Of a larger file, this much of the start stands for it, with its size. Every shard reads them
-/// all.
-const SAMPLED: u64 = 1 << 20;
+const BUILT_EXTENSIONS: [&str; 6] = ["jar", "pyc", "a", "rlib", "gch", "wasm"];
 
 pub fn of(jobs: &[Job]) -> String {
     let mut key = Key::new("job");
@@ -33,9 +32,7 @@ pub fn of(jobs: &[Job]) -> String {
         } in jobs.iter().map(|job| job.solution)
         {
             key = key.with(&**name).with(format!("{expectation:?}"));
-            if let Solver::File(path) = solver {
-                key = key.with(of_program(problem, path));
-            }
+            key = key.with_all(solver.files().iter().map(|path| of_program(problem, path)));
         }
     }
     key.finish()
@@ -46,6 +43,7 @@ fn of_case(problem: &Problem, case: &Case) -> String {
         comparison,
         checker_arguments,
         solution_arguments,
+        files,
         ..
     } = problem.rules.of(case);
     Key::new(&case.id)
@@ -55,6 +53,7 @@ fn of_case(problem: &Problem, case: &Case) -> String {
         ))
         .with(of_file(&case.input.path()))
         .with(of_file(&case.answer.path()))
+        .with_all(files.as_deref().map(of_folder))
         .finish()
 }
 
@@ -84,19 +83,32 @@ fn of_settings(problem: &Problem) -> String {
         .finish()
 }
 
-/// Machine code is left out, since each machine may have built its own.
+/// What was compiled is left out, since each machine may have built its own.
 fn of_program(problem: &Problem, path: &Path) -> String {
+    let is_built = |path: &Path| {
+        read::is_machine_code(path) || BUILT_EXTENSIONS.contains(&&*paths::extension(path))
+    };
     let mut sources = problem.toolchain.dependencies(path);
-    sources.retain(|path| path.is_file() && !read::is_machine_code(path));
+    sources.retain(|path| path.is_file() && !is_built(path));
     let mut digests: Vec<_> = sources.iter().map(|path| of_file(path)).collect();
     digests.sort();
     Key::new("program").with_all(digests).finish()
 }
 
+fn of_folder(folder: &Path) -> String {
+    let mut key = Key::new("folder");
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    for entry in entries.min_depth(1).into_iter().flatten() {
+        key = key
+            .with(entry.file_name().as_encoded_bytes())
+            .with(of_file(entry.path()));
+    }
+    key.finish()
+}
+
 fn of_file(path: &Path) -> String {
-    let size = fs::metadata(path).map_or(0, |file| file.len());
-    Key::new("file")
-        .with(size.to_le_bytes())
-        .with(read::head(path, SAMPLED))
-        .finish()
+    // Opening a pipe would block.
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    let key = file.and_then(|file| Key::new("file").with_stream(file).ok());
+    key.unwrap_or_default().finish()
 }
