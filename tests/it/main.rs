@@ -8,6 +8,8 @@ mod run;
 
 // These give shell lines to `sh`.
 #[cfg(unix)]
+mod action;
+#[cfg(unix)]
 mod baselines_and_shards;
 #[cfg(unix)]
 mod bless;
