@@ -4,7 +4,7 @@ use super::comparison::{Comparison, Likeness};
 use super::explain::Account;
 use super::mode::Mode;
 use super::tolerance::Tolerance;
-use crate::content::Content;
+use crate::content::{Content, Form};
 use crate::schema::{Row, Side};
 use crate::testing::seeded;
 use crate::text::tokens;
@@ -256,7 +256,9 @@ proptest! {
             text.trim_ascii_end().split(|&byte| byte == b'\n').map(|line| line.trim_ascii_end().to_vec()).collect()
         };
         prop_assert_eq!(passes(EXACT, &expected, &actual), expected == actual);
-        prop_assert_eq!(passes(LINES, &expected, &actual), lines(&expected) == lines(&actual));
+        let plain = Content::Memory(expected.clone()).copy(Form::Plain).unwrap();
+        let same_lines = [&expected, plain.in_memory().unwrap()].iter().any(|answer| lines(answer) == lines(&actual));
+        prop_assert_eq!(passes(LINES, &expected, &actual), same_lines);
         let same_tokens = tokens::split(&expected).eq(tokens::split(&actual));
         prop_assert_eq!(passes(TOKENS, &expected, &actual), same_tokens);
     }

@@ -352,7 +352,7 @@ fn secret_cases_that_were_never_generated_are_an_error() {
     let project = kattis("");
     project.file(
         "p/generators/generators.yaml",
-        "data:\n  sample:\n  secret:\n    data:\n      - group:\n          data:\n            - '': g 1\n      \
+        "data:\n  sample:\n  secret:\n    data:\n      - group:\n          data:\n            - ~: g 1\n      \
          - big: {generate: 'g {seed}', count: 2}",
     );
     let run = || project.run("p -c cat");
@@ -364,6 +364,9 @@ fn secret_cases_that_were_never_generated_are_an_error() {
     run().exits(2).says("bt generate");
     project.case("p/data/secret/3-big-2", "", "");
     run().exits(0);
+    std::fs::remove_dir_all(project.path("p/data")).unwrap();
+    project.case("p/generators/manual/1", "", "");
+    run().exits(2).says("bt generate");
     project.file("p/generators/generators.yaml", "data: [");
     run().exits(2).says("generators.yaml is not valid");
 }

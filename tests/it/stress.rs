@@ -1,6 +1,6 @@
 //! `casecheck stress`, and diagnoses.
 
-use crate::harness::{Project, Run, example};
+use crate::harness::{GAME, Project, Run, example};
 
 fn shown_input(run: &Run) -> String {
     let (_, rest) = run
@@ -30,7 +30,7 @@ fn finds_shrinks_names_and_saves_the_same_game_at_any_jobs() {
     let game = shown_input(&run);
     assert_eq!(game.lines().count(), 9);
     project
-        .file("found/stress-1.in", "kept")
+        .file("found/stress-1.in", GAME)
         .run("stress a.cpp --seed 5 -j 5 --save found")
         .exits(1)
         .says("found/stress-2.in");
@@ -41,7 +41,7 @@ fn finds_shrinks_names_and_saves_the_same_game_at_any_jobs() {
             "found/stress-2.out"
         ]
         .map(|name| project.read(name)),
-        ["kept", &game, "4\n"]
+        [GAME, &game, "4\n"]
     );
 }
 

@@ -1,13 +1,14 @@
 //! Tells which of the secret cases in BAPCtools's `generators.yaml` have not been generated.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Deserialize;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::yaml;
+use super::yaml::{self, Words};
 use crate::files::paths;
 use crate::package::description::Absent;
 
@@ -16,9 +17,35 @@ const SOURCES: [&str; 4] = ["generate", "copy", "in", "input"];
 /// BAPCtools allows no larger `count`.
 const MOST_REPEATS: u64 = 1000;
 
+/// YAML in which a name may be a number or nothing, as it may not in JSON.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Node {
+    Map(BTreeMap<Words, Node>),
+    List(Vec<Node>),
+    Scalar(Value),
+}
+
+impl From<Node> for Value {
+    fn from(node: Node) -> Self {
+        match node {
+            Node::Map(entries) => entries
+                .into_iter()
+                .map(|(name, node)| (name.0.join(" "), node))
+                .collect(),
+            Node::List(items) => items.into_iter().collect(),
+            Node::Scalar(value) => value,
+        }
+    }
+}
+
+pub fn file_in(root: &Path) -> PathBuf {
+    root.join("generators").join("generators.yaml")
+}
+
 pub fn absent(root: &Path) -> Result<Absent> {
-    let listed_in = root.join("generators").join("generators.yaml");
-    let description: Value = yaml::load(&listed_in)?;
+    let listed_in = file_in(root);
+    let description = Node::Map(yaml::load(&listed_in)?).into();
     let folder = root.join("data").join("secret");
     let mut inputs = Vec::new();
     for (_, secret) in children(&description).filter(|(name, _)| *name == "secret") {

@@ -27,7 +27,8 @@ const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft
 
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     let manifest = folder.join("problem.yaml");
-    (manifest.symlink_metadata().is_ok() && folder.join("data").is_dir()).then_some(manifest)
+    let has_tests = || folder.join("data").is_dir() || generators::file_in(folder).exists();
+    (manifest.symlink_metadata().is_ok() && has_tests()).then_some(manifest)
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {

@@ -11,6 +11,7 @@ use serde::de::{
     DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 use serde_json::Value;
+use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use crate::files::{paths, read};
 
@@ -83,7 +84,7 @@ pub enum TimeLimitUse {
 }
 
 /// Packages write a list of words as a string, a number, a list, or a map of switches.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(from = "Value")]
 pub struct Words(pub Vec<String>);
 
@@ -154,7 +155,12 @@ pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     let Some(text) = read::text_if_there(path)? else {
         return Ok(T::default());
     };
-    let content: Option<Section<T>> = serde_saphyr::from_str(&text)
+    // The judges' own tools read these, and a score's `range` may be infinite.
+    let options = serde_saphyr::options! {
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+    };
+    let content: Option<Section<T>> = serde_saphyr::from_str_with_options(&text, options)
         .with_context(|| format!("{} is not valid YAML for a package", paths::name(path)))?;
     Ok(content.unwrap_or_default().0)
 }
