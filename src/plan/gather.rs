@@ -36,35 +36,29 @@ pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Re
     let may_overlap = searches.len() > 1;
     let mut seen = HashSet::new();
     for Search { scope, mut corpus } in searches {
+        let caseless = caseless_problems(&scope, &corpus, locator);
         // A case belongs to the first path that reaches it.
         if may_overlap && !corpus.cases.is_empty() {
             corpus.cases.retain(|case| seen.insert(case.input.path()));
-            if corpus.cases.is_empty() {
+            if corpus.cases.is_empty() && caseless.is_empty() {
                 continue;
             }
+        } else if corpus.cases.is_empty() && caseless.iter().all(|files| files.manifest.is_none()) {
+            bail!(arguments::nothing_found(&scope, &corpus));
+        }
+        for files in caseless {
+            gathered.reach(files, &scope);
         }
         notes.add_files(Note::LinkLoops, corpus::sorted_names(&corpus.loops));
         notes.add_files(Note::StrayInputs, corpus::sorted_names(&corpus.strays));
-        gathered.add(&scope, corpus, locator)?;
+        gathered.add(&scope, corpus, locator);
     }
     Ok(gathered)
 }
 
 impl Gathered {
-    fn add(&mut self, scope: &Path, corpus: Corpus, locator: &mut Locator) -> Result<()> {
-        let searched = if scope.is_dir() {
-            scope
-        } else {
-            scope.parent().unwrap_or(scope)
-        };
-        let caseless = caseless_problems(scope, searched, &corpus, locator);
-        if corpus.cases.is_empty() && caseless.iter().all(|files| files.manifest.is_none()) {
-            bail!(arguments::nothing_found(scope, &corpus));
-        }
-        for files in caseless {
-            self.reach(files, scope);
-        }
-
+    fn add(&mut self, scope: &Path, corpus: Corpus, locator: &mut Locator) {
+        let searched = searched_folder(scope);
         // The cases of one folder lie together. They are moved rather than copied, since there may
         // be hundreds of thousands.
         let mut cases = corpus.cases;
@@ -96,7 +90,6 @@ impl Gathered {
             ));
         }
         self.hidden.extend(corpus.hidden);
-        Ok(())
     }
 
     fn reach(&mut self, files: ProblemFiles, scope: &Path) -> &mut Found {
@@ -108,13 +101,17 @@ impl Gathered {
     }
 }
 
+fn searched_folder(scope: &Path) -> &Path {
+    if scope.is_dir() {
+        scope
+    } else {
+        scope.parent().unwrap_or(scope)
+    }
+}
+
 /// Lists the problems that are described in a search and have no case in it.
-fn caseless_problems(
-    scope: &Path,
-    searched: &Path,
-    corpus: &Corpus,
-    locator: &mut Locator,
-) -> Vec<ProblemFiles> {
+fn caseless_problems(scope: &Path, corpus: &Corpus, locator: &mut Locator) -> Vec<ProblemFiles> {
+    let searched = searched_folder(scope);
     let mut problems = Vec::new();
     for folder in corpus.descriptions.iter().filter_map(|file| file.parent()) {
         // Settings above other problems may serve only those, and so need no cases of their own.
