@@ -33,6 +33,8 @@ mod machine;
 #[cfg(unix)]
 mod packages;
 #[cfg(unix)]
+mod planted;
+#[cfg(unix)]
 mod processes;
 #[cfg(unix)]
 mod reports;
