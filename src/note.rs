@@ -109,6 +109,12 @@ pub enum Note {
         user: &'static str,
     },
     UnnamedChecker(String),
+    UnknownPairs(Vec<String>),
+    OutsideDefaultFolder(Vec<String>),
+    Misnamed {
+        file: String,
+        right: &'static str,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -277,6 +283,17 @@ impl fmt::Display for Note {
                  --checker {}",
                 shell_words::quote(file)
             ),
+            Self::UnknownPairs(files) => write!(
+                f,
+                "not judged, since its layout is not known; name it X.in and its answer X.out: {}",
+                phrase::listed(files)
+            ),
+            Self::OutsideDefaultFolder(cases) => write!(
+                f,
+                "not judged, since it lies outside the default folder; name it to judge it: {}",
+                phrase::listed(cases)
+            ),
+            Self::Misnamed { file, right } => write!(f, "{file} is not used; name it {right}"),
             Self::Stored(words) => f.write_str(words),
         }
     }

@@ -15,6 +15,8 @@ pub struct Corpus {
     pub orphans: Vec<PathBuf>,
     /// These are named like an input of another layout than that of the cases, and have no answer.
     pub strays: Vec<PathBuf>,
+    /// These seem to be inputs with answers, in no layout that is known.
+    pub unknown_pairs: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
     /// These links lead to one of their own ancestors.
     pub loops: Vec<PathBuf>,

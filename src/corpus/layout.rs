@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::text::patterns;
 
 /// How surely a file with an input's name is a case, when it has no answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,6 +132,24 @@ pub fn looked_for() -> String {
         .replace('#', "1")
     };
     LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
+}
+
+/// Whether a file that fits no layout has another beside it that is named like its answer.
+pub fn has_likely_answer(path: &Path) -> bool {
+    static INPUT_WORD: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r"(?i)(?:^|[^a-z])(input|in|i|dat)(?:$|[^a-z])"));
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Some(word) = INPUT_WORD.captures(&name).and_then(|found| found.get(1)) else {
+        return false;
+    };
+    let (before, after) = (&name[..word.start()], &name[word.end()..]);
+    ["output", "out", "o", "answer", "ans", "sol"]
+        .iter()
+        .flat_map(|word| [word.to_string(), word.to_uppercase()])
+        .any(|word| {
+            path.with_file_name(format!("{before}{word}{after}"))
+                .is_file()
+        })
 }
 
 /// Whether a file has the name of an input or an answer in some layout.

@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use super::blob::Blob;
 use super::case::Case;
 use super::found::{Corpus, DESCRIPTIONS, Unreadable};
-use super::layout::{self, Captures, LAYOUTS, Layout, Lone};
+use super::layout::{self, Captures, LAYOUTS, Layout, Lone, has_likely_answer};
 use super::walk::{self, File, Folder, Oddity};
 use crate::files::{paths, read};
 
@@ -352,6 +352,8 @@ fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus
         .any(|description| *file.name == **description)
     {
         corpus.descriptions.push(path);
+    } else if has_likely_answer(&path) {
+        corpus.unknown_pairs.push(path);
     } else if corpus.others.len() < 100 {
         corpus.others.push(paths::name(&path));
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::locator::{self, Locator};
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::{paths, read};
+use crate::note::Note;
 use crate::text::{escape, phrase};
 use crate::toolchain::{self, Languages};
 use crate::{config, process};
@@ -85,6 +86,11 @@ pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
             bail!(neither(path));
         }
         sorted.searches.push(found?);
+    }
+    for search in &mut sorted.searches {
+        if let Some(real) = locator.described_target(&search.scope) {
+            *search = Search::below(real);
+        }
     }
     for path in unknown {
         if !is_in_own_language(&path, &sorted.searches, locator)? {
@@ -173,7 +179,17 @@ fn usual_search(here: &Path) -> Result<Option<Search>> {
 
 fn default_folder(locator: &mut Locator) -> Result<Search> {
     let here = current_folder()?;
-    let search = usual_search(&here)?.unwrap_or_else(|| Search::below(here));
+    let search = usual_search(&here)?.unwrap_or_else(|| Search::below(here.clone()));
+    if search.scope != here {
+        let folders = [here.join("samples"), here.join("sample"), here];
+        let cases = folders
+            .iter()
+            .flat_map(|folder| Corpus::within(folder).cases);
+        let inputs: Vec<_> = cases.map(|case| case.input.path()).collect();
+        locator
+            .notes
+            .add_files(Note::OutsideDefaultFolder, corpus::sorted_names(&inputs));
+    }
     // From among a package's submissions, its cases are meant.
     let files = locator.files_for(&search.scope, &search.scope);
     if search.is_empty() && files.manifest.is_some() {
@@ -199,6 +215,7 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
         .orphans
         .iter()
         .chain(&corpus.hidden)
+        .chain(&corpus.unknown_pairs)
         .map(|path| paths::name(path));
     let unreadable = corpus
         .unreadable

@@ -51,6 +51,10 @@ pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Re
         }
         notes.add_files(Note::LinkLoops, corpus::sorted_names(&corpus.loops));
         notes.add_files(Note::StrayInputs, corpus::sorted_names(&corpus.strays));
+        notes.add_files(
+            Note::UnknownPairs,
+            corpus::sorted_names(&corpus.unknown_pairs),
+        );
         gathered.add(&scope, corpus, locator);
     }
     Ok(gathered)

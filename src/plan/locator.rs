@@ -36,7 +36,7 @@ impl ProblemFiles {
 struct Listing {
     settings: Option<PathBuf>,
     manifest: Option<PathBuf>,
-    unused_manifest: Option<Note>,
+    unused: Vec<Note>,
     is_repository_root: bool,
 }
 
@@ -46,7 +46,9 @@ impl Listing {
         Self {
             settings: settings.symlink_metadata().is_ok().then_some(settings),
             manifest: package::manifest_in(folder),
-            unused_manifest: package::unused_manifest_in(folder),
+            unused: misnamed_in(folder)
+                .chain(package::unused_manifest_in(folder))
+                .collect(),
             is_repository_root: [".git", ".hg", ".jj"]
                 .iter()
                 .any(|name| folder.join(name).exists()),
@@ -54,9 +56,34 @@ impl Listing {
     }
 }
 
+/// Names the files that were meant to describe a problem, as editors and habit misname them.
+fn misnamed_in(folder: &Path) -> impl Iterator<Item = Note> {
+    const SLIPS: [(&str, &str); 10] = [
+        ("casecheck.toml.txt", "casecheck.toml"),
+        (".casecheck.toml", "casecheck.toml"),
+        ("Casecheck.toml", "casecheck.toml"),
+        ("problem.yml", "problem.yaml"),
+        ("Problem.yaml", "problem.yaml"),
+        ("problem.yaml.txt", "problem.yaml"),
+        ("Problem.xml", "problem.xml"),
+        ("problem.xml.txt", "problem.xml"),
+        ("testdata.yml", "testdata.yaml"),
+        ("test_group.yml", "test_group.yaml"),
+    ];
+    let is_made =
+        |(wrong, right): &(&str, &str)| folder.join(wrong).exists() && !folder.join(right).exists();
+    SLIPS
+        .into_iter()
+        .filter(is_made)
+        .map(|(wrong, right)| Note::Misnamed {
+            file: paths::name(&folder.join(wrong)),
+            right,
+        })
+}
+
 pub struct Locator<'a> {
     seen: HashMap<PathBuf, Listing>,
-    notes: &'a Notes,
+    pub notes: &'a Notes,
 }
 
 impl<'a> Locator<'a> {
@@ -88,7 +115,7 @@ impl<'a> Locator<'a> {
                 nearest => files.settings = files.settings.or(nearest),
             }
             if files.manifest.is_none() {
-                self.notes.add_all(listing.unused_manifest.as_slice());
+                self.notes.add_all(&listing.unused);
             }
             files.manifest = files
                 .manifest
@@ -101,6 +128,16 @@ impl<'a> Locator<'a> {
             }
         }
         files
+    }
+
+    /// Gives the real path of a folder that is reached through a link, if only there is it part of a
+    /// problem that some file describes. It would otherwise lose its limits and its checker.
+    pub fn described_target(&mut self, folder: &Path) -> Option<PathBuf> {
+        let is_linked = folder.is_dir() && folder.ancestors().any(Path::is_symlink);
+        let real = folder.canonicalize().ok().filter(|_| is_linked)?;
+        let is_lost =
+            !self.files_for(folder, folder).exist() && self.files_for(&real, &real).exist();
+        is_lost.then_some(real)
     }
 
     /// Such a file can name programs to run, and anyone can put one in a shared folder such as

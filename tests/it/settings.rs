@@ -207,3 +207,33 @@ fn the_builtin_solver_never_stands_in_for_the_solution_of_a_farther_file() {
         .run("cases")
         .exits(0);
 }
+
+#[test]
+fn a_link_to_the_cases_of_a_problem_keeps_its_settings() {
+    let project = Project::new();
+    project
+        .case("p/t/1", "1 \n", "1\n")
+        .file("p/casecheck.toml", "compare = 'exact'");
+    std::os::unix::fs::symlink("p/t", project.path("tests")).unwrap();
+    project.judge("-c cat").verdicts("WA");
+}
+
+#[test]
+fn what_is_named_almost_right_gets_a_note() {
+    let project = Project::new();
+    project.case("tests/1", "", "").case("samples/1", "", "");
+    for name in [
+        "2.input",
+        "2.output",
+        "in3",
+        "out3",
+        "4.DAT",
+        "4.SOL",
+        "casecheck.toml.txt",
+    ] {
+        project.file(&format!("tests/{name}"), "");
+    }
+    let run = project.run("-c cat").says("name it casecheck.toml");
+    run.says("tests/2.input, tests/4.DAT, tests/in3")
+        .says("samples/1.in");
+}
