@@ -115,6 +115,16 @@ pub enum Note {
         file: String,
         right: &'static str,
     },
+    ImplicitReference(String),
+    OwnReference(String),
+    ReferenceJudged(String),
+    LowerTolerance {
+        given: &'static str,
+    },
+    UnreadLog,
+    HiddenSettings {
+        file: String,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -294,6 +304,33 @@ impl fmt::Display for Note {
                 phrase::listed(cases)
             ),
             Self::Misnamed { file, right } => write!(f, "{file} is not used; name it {right}"),
+            Self::ImplicitReference(name) => write!(
+                f,
+                "the answers are those of {name}; --reference names another"
+            ),
+            Self::OwnReference(name) => write!(
+                f,
+                "{name} is its own reference, so no wrong answer can be found; name another with \
+                 --reference"
+            ),
+            Self::ReferenceJudged(problem) => write!(
+                f,
+                "{problem} names no solution of its own, so its reference is judged"
+            ),
+            Self::LowerTolerance { given } => write!(
+                f,
+                "besides {given}, the other tolerance of the settings or the package still holds; \
+                 -e replaces both"
+            ),
+            Self::UnreadLog => f.write_str(
+                "the interactor writes a log that nothing reads; if it leaves the verdict to a \
+                 checker, name that with --checker",
+            ),
+            Self::HiddenSettings { file } => write!(
+                f,
+                "{file} does not apply to the imported cases, which have settings of their own; \
+                 copy any keys that they need"
+            ),
             Self::Stored(words) => f.write_str(words),
         }
     }

@@ -13,6 +13,7 @@ use crate::corpus::{self, Case, Contents, Corpus};
 use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
 use crate::note::Note;
+use crate::plan;
 use crate::roles::Study;
 use crate::snake::{self, Posted};
 use crate::text::{decode, escape, phrase, tokens};
@@ -199,8 +200,31 @@ impl Import<'_> {
         self.refused += 1;
     }
 
+    /// A new settings file would hide the one that the folder's earlier cases are judged by.
+    fn add_settings(&self, settings: &str, had_cases: bool) -> Result<()> {
+        let own = paths::absolute(&self.folder.join(config::FILE_NAME));
+        let current = plan::settings_file(&paths::absolute(self.folder));
+        let path = current.as_ref().filter(|_| had_cases).unwrap_or(&own);
+        if atomic::create(path, |file| file.write_all(settings.as_bytes()))? {
+            self.console
+                .aside(&format!("limits: wrote {}", paths::name(path)));
+            if let Some(hidden) = &current {
+                self.console.note(&Note::HiddenSettings {
+                    file: paths::name(hidden),
+                });
+            }
+        } else if read::text(path)? != settings {
+            self.console.note(&Note::KeptSettings {
+                file: paths::name(path),
+                wanted: settings.lines().map(String::from).collect(),
+            });
+        }
+        Ok(())
+    }
+
     fn add_problem(&mut self, problem: &SavedProblem) -> Result<()> {
         let settings = problem.settings()?;
+        let had_cases = !self.known.is_empty();
         for (test, number) in problem.tests.iter().zip(1..) {
             // cph keeps an empty answer for a test whose answer was never filled in.
             let answer = (!test.output.is_empty()).then(|| with_last_line_ended(&test.output));
@@ -215,16 +239,7 @@ impl Import<'_> {
                 answer,
             )?;
         }
-        let path = self.folder.join(config::FILE_NAME);
-        if atomic::create(&path, |file| file.write_all(settings.as_bytes()))? {
-            self.console
-                .aside(&format!("limits: wrote {}", paths::name(&path)));
-        } else if read::text(&path)? != settings {
-            self.console.note(&Note::KeptSettings {
-                file: paths::name(&path),
-                wanted: settings.lines().map(String::from).collect(),
-            });
-        }
+        self.add_settings(&settings, had_cases)?;
         if let Some(path) = problem
             .custom_checker_path
             .clone()

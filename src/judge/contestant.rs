@@ -177,6 +177,7 @@ impl<'a> Judge<'a> {
                 self.referees,
                 interactor,
                 trial,
+                self.task.notes,
             )?)
         };
         self.repeats(program, trial.rules, attempt).settle(worker)

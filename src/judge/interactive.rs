@@ -1,6 +1,6 @@
 //! Rules on a solution that talks to an interactor.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
@@ -13,6 +13,7 @@ use super::ruling::{Judgement, Ruling};
 use super::setup::Setup;
 use super::trial::Trial;
 use crate::content::Content;
+use crate::note::{Note, Notes};
 use crate::process::{Lane, Worker};
 use crate::verdict::Verdict;
 
@@ -24,6 +25,7 @@ pub fn judge(
     referees: &Referees,
     interactor: &Referee,
     trial: Trial,
+    notes: &Notes,
 ) -> Result<Judgement> {
     let solution_folder = setup.prepare_folder(worker)?;
     let folder = worker.clean_folder(Lane::Helper)?;
@@ -67,6 +69,10 @@ pub fn judge(
         }
         (own, None, _) => own.context("the interactor was stopped before it had ruled")?,
     };
+    let has_log = || fs::metadata(&files.output).is_ok_and(|log| log.len() > 0);
+    if ruling.verdict == Verdict::Ac && referees.checker.is_none() && has_log() {
+        notes.add(Note::UnreadLog);
+    }
     Ok(Judgement {
         conversation: Some(conversation.last_lines),
         ..Judgement::new(ruling, conversation.solution)

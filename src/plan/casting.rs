@@ -52,6 +52,14 @@ impl Casting<'_> {
             }
             _ => named,
         };
+        if let (Purpose::Stress, Some(Solver::File(reference))) =
+            (self.purpose, roles.references.first())
+            && solutions
+                .iter()
+                .any(|solution| solution.solver.is(reference))
+        {
+            self.notes.add(Note::OwnReference(paths::name(reference)));
+        }
         Ok(Cast { roles, solutions })
     }
 
@@ -97,7 +105,7 @@ impl Casting<'_> {
         // The other commands leave it to a run of the submissions to check a package's answers.
         if matches!(self.purpose, Purpose::Bless | Purpose::Stress) {
             references.extend(
-                self.accepted_submission()
+                self.accepted_submission(named)
                     .map(|path| Solver::File(path.to_owned())),
             );
         }
@@ -134,6 +142,17 @@ impl Casting<'_> {
         match (self.layers.snakes_part(), named) {
             _ if has_program => Ok(None),
             (SnakesPart::Chosen, _) => Ok(None),
+            (_, [only])
+                if only
+                    .expectation
+                    .as_ref()
+                    .is_some_and(|expected| !expected.must_pass()) =>
+            {
+                bail!(
+                    "--bless will not write the answers of {}, which is meant to fail; name a --reference",
+                    only.name
+                )
+            }
             (_, [only]) => Ok(Some(only.solver.clone())),
             (SnakesPart::Assumed, _) => self
                 .check_assumption(&format!(
@@ -146,16 +165,21 @@ impl Casting<'_> {
         }
     }
 
-    /// Finds the package's first submission that must pass and that can be built here.
-    fn accepted_submission(&self) -> Option<&Path> {
-        let accepted = self
-            .layers
-            .submissions()
-            .iter()
-            .filter(|submission| submission.expectation.must_pass());
-        accepted
+    /// Finds the package's first submission that must pass and that can be built here. `stress`
+    /// would learn nothing from comparing a solution with itself, so it takes another if it can.
+    fn accepted_submission(&self, named: &[Solution]) -> Option<&Path> {
+        let submissions = self.layers.submissions().iter();
+        let accepted = submissions.filter(|submission| submission.expectation.must_pass());
+        let mut usable = accepted
             .map(|submission| submission.path.as_path())
-            .find(|path| self.toolchain.obstacle(path).is_none())
+            .filter(|path| self.toolchain.obstacle(path).is_none());
+        let is_tested = |path: &Path| {
+            self.purpose == Purpose::Stress && named.iter().any(|solution| solution.solver.is(path))
+        };
+        let other = usable.clone().find(|path| !is_tested(path));
+        let chosen = other.or_else(|| usable.next())?;
+        self.notes.add(Note::ImplicitReference(paths::name(chosen)));
+        Some(chosen)
     }
 
     /// A validator that the user names replaces all those of a package.
@@ -194,7 +218,10 @@ impl Casting<'_> {
             return Ok(submissions);
         }
         let solver = match (self.layers.snakes_part(), &merged.reference) {
-            (SnakesPart::Aside, Some(reference)) => Solver::File(reference.clone()),
+            (SnakesPart::Aside, Some(reference)) => {
+                self.notes.add(Note::ReferenceJudged(name.clone()));
+                Solver::File(reference.clone())
+            }
             (SnakesPart::Aside, None) => {
                 bail!("{name} has no solution to judge; name a source, or use -s or -c")
             }

@@ -168,6 +168,12 @@ pub fn problem_near(
     resolve::resolve(layers, Found::default(), request, notes)
 }
 
+/// Finds the settings file that applies to the cases in a folder.
+pub fn settings_file(folder: &Path) -> Option<PathBuf> {
+    let unshown = Notes::shown_by(|_| {});
+    Locator::new(&unshown).files_for(folder, folder).settings
+}
+
 fn read_layers<'a>(
     files: &ProblemFiles,
     flags: &'a Settings,

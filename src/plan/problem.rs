@@ -1,7 +1,7 @@
 //! One problem, with everything about it decided. Nothing changes it afterwards.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::config::{ProtocolName, Warning};
@@ -150,6 +150,10 @@ pub enum Solver {
 }
 
 impl Solver {
+    pub fn is(&self, file: &Path) -> bool {
+        matches!(self, Self::File(own) if own == file)
+    }
+
     /// Lists the files that it is made of, as far as they are known. A shell line names them.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {

@@ -1,9 +1,11 @@
-//! Finds programs that the user may believe to be in use, and that are not.
+//! Finds flags and programs that have less effect than the user may believe.
 
 use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
 use super::request::Purpose;
+use crate::compare::Tolerance;
+use crate::config::Settings;
 use crate::corpus::Case;
 use crate::note::{Note, Notes};
 
@@ -29,6 +31,16 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
     if flags.reference.is_some() && purpose == Purpose::Judge && layers.merged.names_solutions() {
         note("--reference", "--bless, `validate` and `stress` use it");
     }
+}
+
+/// A flag for one kind of tolerance leaves the other kind as it was, and either lets a number pass.
+pub fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
+    let given = match (flags.abs_tolerance, flags.rel_tolerance, flags.tolerance) {
+        (Some(_), None, None) if effective.relative.is_some() => "--abs-tolerance",
+        (None, Some(_), None) if effective.absolute.is_some() => "--rel-tolerance",
+        _ => return,
+    };
+    notes.add(Note::LowerTolerance { given });
 }
 
 /// Finds a file beside the cases that is named like a checker, if the problem has none.

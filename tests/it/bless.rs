@@ -104,3 +104,23 @@ fn snake_writes_no_answer_to_an_input_that_only_resembles_a_game() {
     }
     assert_eq!(project.read("games/1.out"), "6\n");
 }
+
+#[test]
+fn an_answer_is_not_replaced_by_one_that_is_plainly_bad() {
+    let project = Project::new();
+    project
+        .case("t/1", "1", "1")
+        .script("check", "grep -q 1 $2");
+    project.script("s/wrong_answer/a", "echo 7");
+    project
+        .run("t --bless=all -s s")
+        .exits(2)
+        .says("meant to fail");
+    project
+        .run("t --bless=all -c true")
+        .exits(1)
+        .says("the new one is empty");
+    let run = project.run("t --bless=all -c 'echo 7' --checker check --protocol testlib");
+    run.exits(1).says("the checker rejects");
+    assert_eq!(project.read("t/1.out"), "1");
+}

@@ -275,3 +275,18 @@ fn a_program_that_is_there_and_is_not_used_is_named() {
         .exits(0)
         .says("`casecheck validate`");
 }
+
+#[test]
+fn a_verdict_that_may_be_more_lenient_than_meant_gets_a_note() {
+    let project = Project::new();
+    project
+        .case("t/1", "1", "1.05")
+        .file("t/casecheck.toml", "tolerance = 0.1");
+    project
+        .run("t -c cat --abs-tolerance 1e-9")
+        .says("-e replaces both");
+    project.script("talk", "cat > $2");
+    project
+        .run("t -c 'echo 7' --interactor talk")
+        .says("a log that nothing reads");
+}

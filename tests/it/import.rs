@@ -104,3 +104,24 @@ fn another_answer_to_a_known_input_and_a_checker_are_reported() {
         .says("t/old has this input with another answer");
     assert_eq!(project.read("t/old.out"), "4");
 }
+
+#[test]
+fn the_settings_that_a_folders_cases_have_are_not_hidden() {
+    let project = Project::new();
+    project
+        .case("t/1", "1", "1")
+        .file("casecheck.toml", "compare = 'exact'");
+    project.file(
+        "a.json",
+        r#"{"timeLimit": 1000, "tests": [{"input": "2", "output": "2"}]}"#,
+    );
+    project
+        .run("import a.json --into t")
+        .exits(0)
+        .says("casecheck.toml is kept");
+    assert!(!project.path("t/casecheck.toml").exists());
+    project
+        .run("import a.json --into new")
+        .exits(0)
+        .says("does not apply");
+}

@@ -472,3 +472,13 @@ fn all_the_rules_for_a_submission_hold_together() {
         .says("`use_for_time_limit`")
         .says("`acepted/*` matches no submission");
 }
+
+#[test]
+fn stress_does_not_compare_a_submission_with_itself_unawares() {
+    let project = kattis("");
+    project.script("gen", "echo 8");
+    let run = || project.run("stress p/submissions/accepted/a --generator gen --runs 2");
+    run().exits(0).says("its own reference");
+    project.script("p/submissions/accepted/z", "sed s/8/9/");
+    run().exits(1).says("those of p/submissions/accepted/z");
+}

@@ -105,13 +105,25 @@ fn bless_case(
             Blessing::Kept
         });
     }
-    if task
-        .referees(worker)?
-        .check(worker, trial, &output)?
-        .verdict
-        != Verdict::Wa
-    {
+    let referees = task.referees(worker)?;
+    if referees.check(worker, trial, &output)?.verdict != Verdict::Wa {
         return Ok(Blessing::Kept);
+    }
+    let with_new_answer = Trial {
+        answer: Some(&output),
+        ..trial
+    };
+    if referees.check(worker, with_new_answer, &output)?.verdict != Verdict::Ac {
+        return Ok(Blessing::Refused(
+            "the checker rejects the new one".to_owned(),
+        ));
+    }
+    if output
+        .in_memory()
+        .is_some_and(|bytes| bytes.trim_ascii().is_empty())
+    {
+        let reason = "the new one is empty; if that is right, remove the old one first";
+        return Ok(Blessing::Refused(reason.to_owned()));
     }
     atomic::replace(&path, write)?;
     Ok(Blessing::Written)
