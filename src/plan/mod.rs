@@ -25,7 +25,7 @@ use locator::{Locator, ProblemFiles};
 pub use problem::{Problem, Provider, Solution, Solver, Streams};
 pub use request::{Purpose, Request};
 
-use crate::config::Settings;
+use crate::config::{self, Settings};
 use crate::corpus;
 use crate::files::paths;
 use crate::note::Notes;
@@ -51,7 +51,9 @@ impl Plan {
             solutions,
         } = arguments::sort(&request.paths, &mut locator)?;
         let flags = anchored_flags(request, solutions);
-        let sources = searches.iter().map(|search| search.scope.clone()).collect();
+        let mut sources: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
+        // A settings file may yet be made here.
+        sources.push(paths::absolute(Path::new(config::FILE_NAME)));
         let Gathered {
             problems,
             orphans,

@@ -5,8 +5,10 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
+use regex::Regex;
 
 use super::builder::Builder;
 use super::cache::Key;
@@ -15,6 +17,7 @@ use super::environment;
 use super::languages::Recipe;
 use super::order::Tool;
 use crate::files::{paths, read};
+use crate::text::patterns;
 
 /// Version managers go by these when they choose the program behind a shim.
 const SELECTING_VARIABLES: [&str; 7] = [
@@ -79,7 +82,9 @@ pub fn find(
         .with_all(found.iter().map(|path| paths::stamp(path)))
         .with_all(settings);
     if is_shim(&first) || is_rustup_proxy(&first) {
-        key = key.with_all(selections());
+        key = key
+            .with_all(selections())
+            .with_all(variables_of_script(&first));
     }
     let version = key.finish();
     let Some(question) = driver.shim_question(recipe, &first) else {
@@ -136,6 +141,18 @@ fn behind_shim(
         return Ok(recorded(builder.cache.find_or_make(key, record)?));
     }
     Ok(None)
+}
+
+/// Gives the settings of the variables that a wrapper script mentions, such as `$CXXFLAGS`.
+fn variables_of_script(tool: &Path) -> Vec<String> {
+    static MENTION: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r"\$\{?([A-Z][A-Z0-9_]+)"));
+    let script = read::is_script(tool).then(|| read::text(tool).ok());
+    let text = script.flatten().unwrap_or_default();
+    let mentions = MENTION.captures_iter(&text);
+    mentions
+        .map(|found| environment::setting(&found[1]))
+        .collect()
 }
 
 /// Gives the variables and the contents of the files by which version managers choose.

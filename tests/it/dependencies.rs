@@ -267,3 +267,31 @@ fn after_any_edits_a_cached_build_prints_what_a_fresh_one_does() {
         assert_eq!(printed("cache"), fresh, "at step {step}");
     }
 }
+
+#[test]
+fn a_variable_that_a_wrapper_reads_counts() {
+    require!("gcc");
+    let project = Project::new();
+    let real = which::which("gcc").unwrap();
+    project.script(
+        "bin/gcc",
+        &format!("exec '{}' $CFLAGS \"$@\"", real.display()),
+    );
+    project
+        .case("t/1", "", "1")
+        .file("a.c", "main() { printf(\"%d\", K); return 0; }");
+    let path = format!(
+        "{}:{}",
+        project.path("bin").display(),
+        std::env::var("PATH").unwrap()
+    );
+    for (flags, code) in [("-DK=1", 0), ("-DK=2", 1)] {
+        Run::of(
+            project
+                .command("t a.c")
+                .env("PATH", &path)
+                .env("CFLAGS", flags),
+        )
+        .exits(code);
+    }
+}

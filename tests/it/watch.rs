@@ -84,15 +84,15 @@ fn a_change_cancels_the_run_under_way() {
 fn follows_every_form_of_import() {
     require!("python3");
     let project = Project::new();
-    let modules = ["k.py", "lib/m.py", "lib/n.py", "far/o.py"];
+    let modules = ["k.py", "lib/m.py", "lib/n.py", "far/o.py", "added/p.py"];
     modules
         .iter()
         .for_each(|module| _ = project.file(module, "v = 1"));
     project.file("casecheck.toml", "language.python.env.PYTHONPATH = 'far'");
     project.case("t/1", "", "4").file(
         "a.py",
-        "import sys, k; import o\nfrom lib import (\n    m,\n    n as other,\n)\n\
-         print(k.v + m.v + other.v + o.v)",
+        "import os, sys, k; import o\nfrom lib import (\n    m,\n    n as other,\n)\n\
+         sys.path.append(os.path.join(os.path.dirname(__file__), 'added')); import p\nprint(k.v + m.v + other.v + o.v + p.v - 1)",
     );
     let watching = Watching::start(&project, "t a.py --watch");
     assert!(watching.run(0).contains("1 passed"));

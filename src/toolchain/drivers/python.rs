@@ -19,7 +19,7 @@ use crate::toolchain::order::{Order, Tool};
 use crate::toolchain::program::{Program, WarmStart};
 use crate::toolchain::source::Source;
 use crate::toolchain::template::Template;
-use crate::toolchain::{lookup, platform};
+use crate::toolchain::{includes, lookup, platform};
 
 const SERVER: &str = include_str!("assets/server.py");
 
@@ -52,7 +52,7 @@ impl Driver for Python {
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
         static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
             patterns::byte_pattern(
-                r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\n;#])*)",
+                r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)",
             )
         });
         let mut files = Vec::new();
@@ -68,7 +68,10 @@ impl Driver for Python {
                 files.extend(module_files(&package, name));
             }
         }
-        Some(files)
+        let folders = added_folders(text);
+        let within = |folder| files.iter().map(move |file| format!("{folder}/{file}"));
+        let further: Vec<_> = folders.iter().flat_map(within).collect();
+        Some([files, further].concat())
     }
 
     fn shim_question(&self, recipe: &Recipe, tool: &Path) -> Option<&'static [&'static str]> {
@@ -109,6 +112,18 @@ impl Driver for Python {
     fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
         Ok(done.of_syntax_check())
     }
+}
+
+/// Guesses the folders that a source adds to `sys.path` from the strings on such a line.
+fn added_folders(text: &[u8]) -> Vec<String> {
+    static STRING: LazyLock<Regex> =
+        LazyLock::new(|| patterns::byte_pattern(r#"["']([^"']+)["']"#));
+    let folder = |line: &[u8]| {
+        let parts = includes::captured_names(&STRING, line, &[""])?;
+        Some(parts.join("/"))
+    };
+    let lines = text.lines().filter(|line| line.contains_str("sys.path"));
+    lines.filter_map(folder).collect()
 }
 
 /// Lists the files that importing `name` from `package` may read. `package` may be empty.
