@@ -89,6 +89,16 @@ pub fn check(blob: &Blob, content: &Content, tidy: Option<&[u8]>) -> io::Result<
     Ok(Some(finding.at(first.line, first.column)))
 }
 
+/// Whether some bytes surely have no flaw. It is far quicker than looking for where one is.
+fn is_plain(previous: u8, bytes: &[u8]) -> bool {
+    let is_usual = |byte: u8| matches!(byte, b'\n' | b' '..=b'~');
+    // With no early exit, the compiler tests many bytes at once.
+    let are_usual = bytes
+        .iter()
+        .fold(is_usual(previous), |all, &byte| all & is_usual(byte));
+    are_usual && (previous, bytes[0]) != (b' ', b'\n') && !bytes.contains_str(" \n")
+}
+
 fn find_flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Occurrence>> {
     let mut flaws: Vec<Occurrence> = Vec::new();
     if tidy.is_some() && tidy == content.in_memory() {
@@ -109,7 +119,17 @@ fn find_flaws(content: &Content, tidy: Option<&[u8]>) -> io::Result<Vec<Occurren
     let mut column = 0;
     let mut previous = b'\n';
     let mut last_of_text = previous;
-    while let chunk @ [_, ..] = reader.fill_buf()? {
+    while let chunk @ [.., last] = reader.fill_buf()? {
+        if tidy.is_none() && is_plain(previous, chunk) {
+            line += chunk.iter().filter(|&&byte| byte == b'\n').count();
+            column = chunk
+                .rfind_byte(b'\n')
+                .map_or(column + chunk.len(), |end| chunk.len() - end - 1);
+            (previous, last_of_text) = (*last, *last);
+            let length = chunk.len();
+            reader.consume(length);
+            continue;
+        }
         for &byte in chunk {
             // Only the first byte of a character takes a column.
             column += usize::from(byte & 0xc0 != 0x80);
