@@ -1,0 +1,239 @@
+//! A description of an input, as data.
+
+use std::ops::Range;
+
+use super::expression::{Column, Expression, Variable};
+use super::pattern::Piece;
+use super::value::Value;
+
+#[derive(Default)]
+pub struct Format {
+    pub root: Block,
+    pub variables: Vec<Declaration>,
+    /// These are the columns that some expression reads. No other values are kept.
+    pub columns: Vec<Column>,
+    pub field_count: usize,
+    pub block_count: usize,
+    pub aggregate_count: usize,
+}
+
+pub struct Declaration {
+    pub name: String,
+    pub block: usize,
+    pub is_list: bool,
+    pub is_text: bool,
+    /// Whether some expression reads it.
+    pub is_used: bool,
+}
+
+/// The whole input, or the part that is repeated in each round of a `Repeat`.
+#[derive(Default)]
+pub struct Block {
+    pub id: usize,
+    pub items: Vec<Item>,
+    /// These are declared in it, or in the blocks within it.
+    pub variables: Range<Variable>,
+}
+
+pub enum Item {
+    /// This is one line, of any of these kinds.
+    Line(Vec<Row>),
+    Repeat(Repeat),
+    Check(Condition),
+}
+
+pub struct Repeat {
+    pub count: Length,
+    /// A line of these words ends it. Without one or an exact count, the end of the file does.
+    pub sentinel: Option<Vec<Vec<u8>>>,
+    pub body: Block,
+    pub is_of_cases: bool,
+    /// This is its heading, such as `n-1 lines`.
+    pub text: String,
+}
+
+pub enum Length {
+    Exact(Expression),
+    Between(Expression, Expression),
+}
+
+#[derive(Default)]
+pub struct Row {
+    pub fields: Vec<Field>,
+    pub conditions: Vec<Condition>,
+}
+
+pub struct Condition {
+    pub expression: Expression,
+    pub text: String,
+}
+
+/// One list, or a few single values with the same domain.
+pub struct Field {
+    pub id: usize,
+    pub variables: Vec<Variable>,
+    /// A list has this, and one variable.
+    pub length: Option<Length>,
+    pub domain: Domain,
+    pub adjectives: Adjectives,
+    /// Whether the adjectives hold down the rows, of all its values together, rather than along the
+    /// line.
+    pub spans_rows: bool,
+    /// This is its domain as it was written.
+    pub text: String,
+}
+
+pub enum Domain {
+    Numbers {
+        least: Expression,
+        greatest: Expression,
+        decimals: u32,
+    },
+    Choice(Vec<Value>),
+    Pattern(Vec<Piece>),
+    Among(Column),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Adjectives {
+    pub distinct: bool,
+    pub sorted: bool,
+    /// A tree is connected as well.
+    pub tree: bool,
+    pub simple: bool,
+    pub connected: bool,
+}
+
+impl Adjectives {
+    pub fn any(self) -> bool {
+        self != Self::default()
+    }
+
+    pub fn are_of_graph(self) -> bool {
+        self.simple || self.connected
+    }
+}
+
+impl Length {
+    pub fn bounds(&self) -> [&Expression; 2] {
+        match self {
+            Self::Exact(length) => [length, length],
+            Self::Between(least, greatest) => [least, greatest],
+        }
+    }
+}
+
+impl Domain {
+    pub fn decimals(&self) -> u32 {
+        match self {
+            Self::Numbers { decimals, .. } => *decimals,
+            _ => 0,
+        }
+    }
+
+    /// Whether a value may hold spaces, and so takes the rest of its line.
+    pub fn takes_spaces(&self) -> bool {
+        matches!(self, Self::Pattern(pieces) if pieces.iter().any(|piece| piece.letters.contains(b' ')))
+    }
+
+    /// Gives its bounds if it is a range of integers.
+    pub fn integers(&self) -> Option<[&Expression; 2]> {
+        match self {
+            Self::Numbers {
+                least,
+                greatest,
+                decimals: 0,
+            } => Some([least, greatest]),
+            _ => None,
+        }
+    }
+}
+
+impl Field {
+    /// Whether each of its rows can be taken for an edge between vertices that are numbered up to
+    /// some variable.
+    pub fn is_like_edge(&self) -> bool {
+        let is_counted = |[least, greatest]: [&Expression; 2]| {
+            least.constant().is_some() && greatest.constant().is_none()
+        };
+        self.spans_rows
+            && self.variables.len() == 2
+            && self.domain.integers().is_some_and(is_counted)
+    }
+}
+
+impl Block {
+    /// Lists the kinds of its own lines, without those of the blocks within it.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.items.iter().flat_map(|item| match item {
+            Item::Line(kinds) => &kinds[..],
+            _ => &[],
+        })
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.rows().flat_map(|row| &row.fields)
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let checks = self.items.iter().filter_map(|item| match item {
+            Item::Check(condition) => Some(condition),
+            _ => None,
+        });
+        self.rows().flat_map(|row| &row.conditions).chain(checks)
+    }
+
+    /// Lists the repeats within it, at any depth.
+    pub fn repeats(&self) -> Vec<&Repeat> {
+        let mut repeats = Vec::new();
+        for item in &self.items {
+            if let Item::Repeat(repeat) = item {
+                repeats.push(repeat);
+                repeats.extend(repeat.body.repeats());
+            }
+        }
+        repeats
+    }
+}
+
+impl Format {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let bodies = self.root.repeats().into_iter().map(|repeat| &repeat.body);
+        std::iter::once(&self.root).chain(bodies)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.blocks().flat_map(Block::fields)
+    }
+
+    /// Gives the first field that declares each variable.
+    pub fn field_of_each_variable(&self) -> Vec<&Field> {
+        let of = |variable| {
+            self.fields()
+                .find(|field| field.variables.contains(&variable))
+        };
+        (0..self.variables.len()).filter_map(of).collect()
+    }
+
+    /// Whether the number of some rows, elements or letters depends on a variable.
+    pub fn counts_with(&self, variable: Variable) -> bool {
+        let repeats = self.root.repeats();
+        let mut counts: Vec<_> = repeats
+            .iter()
+            .flat_map(|repeat| repeat.count.bounds())
+            .collect();
+        for field in self.fields() {
+            counts.extend(field.length.iter().flat_map(Length::bounds));
+            if let Domain::Pattern(pieces) = &field.domain {
+                counts.extend(pieces.iter().map(|piece| &piece.longest));
+            }
+        }
+        counts.iter().any(|count| count.mentions(variable))
+    }
+
+    /// Whether the greatest value of some integer depends on a variable.
+    pub fn bounds_with(&self, variable: Variable) -> bool {
+        let mut ranges = self.fields().filter_map(|field| field.domain.integers());
+        ranges.any(|[_, greatest]| greatest.mentions(variable))
+    }
+}
