@@ -1,0 +1,128 @@
+//! `stress` is given no cases, so it finds its problem by where the solution and the user are.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::arguments::{self, USUAL_FOLDERS};
+use super::gather::Found;
+use super::layers::Layers;
+use super::locator::{Locator, ProblemFiles};
+use crate::config::{self, ProblemChoice, Settings};
+use crate::corpus::{self, Case, Corpus};
+use crate::note::Notes;
+
+/// Gives the files that describe the problem of `case`, of the solution, or else of the default
+/// case folder.
+pub fn files(case: Option<&Path>, flags: &Settings, locator: &mut Locator) -> Result<ProblemFiles> {
+    let mut beside = |file: &Path| {
+        let folder = file.parent()?;
+        Some(locator.files_for(folder, folder)).filter(ProblemFiles::exist)
+    };
+    if let Some(files) = case.and_then(&mut beside) {
+        return Ok(files);
+    }
+    let of_solution = flags
+        .solution
+        .iter()
+        .flatten()
+        .next()
+        .and_then(|path| beside(path));
+    // A settings file above the default folder yields to the one in it.
+    let here = std::env::current_dir()?;
+    if let Some(files) =
+        of_solution.filter(|files| files.manifest.is_some() || !here.starts_with(&files.folder))
+    {
+        return Ok(files);
+    }
+    let folder = arguments::settings_folder()?;
+    let files = locator.files_for(&folder, &folder);
+    if is_of_another_problem(flags, &files)? {
+        return Ok(ProblemFiles::none(here));
+    }
+    Ok(files)
+}
+
+/// Whether the flags describe a problem of their own, beside the corpus that `init` wrote.
+fn is_of_another_problem(flags: &Settings, files: &ProblemFiles) -> Result<bool> {
+    let is_described =
+        flags.input_format.is_some() && flags.problem != Some(ProblemChoice::Builtin);
+    let Some(path) = files.settings.as_ref().filter(|_| is_described) else {
+        return Ok(false);
+    };
+    Ok(config::read(path)?.problem == Some(ProblemChoice::Builtin))
+}
+
+/// Finds the problem's cases, with those in the folder that new ones are saved to.
+pub fn cases(
+    layers: &Layers,
+    files: &ProblemFiles,
+    case: Option<&Path>,
+    save: Option<&Path>,
+) -> Found {
+    // What a run would say of the files that are left out is of no concern here.
+    let unshown = Notes::shown_by(|_| {});
+    let mut locator = Locator::new(&unshown);
+    let mut own_below = |folder: &Path, depth| {
+        let mut cases = Corpus::to_depth(folder, depth).cases;
+        cases.retain(|case| {
+            let own = locator.files_for(case.input.folder(), folder);
+            own.settings == files.settings && own.manifest == files.manifest
+        });
+        cases
+    };
+    let mut found = Found::default();
+    if files.exist() {
+        found.cases = own_below(&files.folder, usize::MAX);
+        found.scopes.push(files.folder.clone());
+    } else {
+        let mut searches = places(layers, case)
+            .into_iter()
+            .map(|(folder, depth)| own_below(&folder, depth));
+        found.cases = searches.find(|cases| !cases.is_empty()).unwrap_or_default();
+    }
+    if let Some(package) = &layers.package {
+        found.conform_to(&package.tests, &unshown);
+    }
+    let known: HashSet<_> = found.cases.iter().map(|case| case.input.path()).collect();
+    let saved = save
+        .into_iter()
+        .flat_map(|folder| Corpus::below(folder).cases);
+    found
+        .cases
+        .extend(saved.filter(|case: &Case| !known.contains(&case.input.path())));
+    corpus::make_ids_unique(&mut found.cases);
+    found
+}
+
+/// Lists where the cases of a problem that no file describes may be, with the likeliest first, and
+/// how deep to look in each. Other folders may be those of other problems.
+fn places(layers: &Layers, case: Option<&Path>) -> Vec<(PathBuf, usize)> {
+    let solution = layers.merged.solution.iter().flatten().next();
+    let here = std::env::current_dir().unwrap_or_default();
+    let mut bases: Vec<_> = solution
+        .and_then(|path| path.parent())
+        .into_iter()
+        .chain([&*here])
+        .collect();
+    if here.starts_with(bases[0]) {
+        bases.reverse();
+    }
+    let mut places = Vec::from_iter(
+        case.and_then(Path::parent)
+            .map(|folder| (folder.to_owned(), 1)),
+    );
+    for base in bases {
+        places.extend(
+            solution
+                .and_then(|path| path.file_stem())
+                .map(|stem| (base.join(stem), usize::MAX)),
+        );
+        places.push((base.to_owned(), 1));
+        let usual = USUAL_FOLDERS.iter().chain(&["samples", "sample"]);
+        places.extend(usual.map(|name| (base.join(name), usize::MAX)));
+    }
+    places.retain(|(folder, _)| folder.is_dir());
+    places
+}

@@ -1,0 +1,129 @@
+//! Tries a solution on the cases that its problem has already.
+
+use anyhow::{Result, bail};
+
+use super::trial::{Counterexample, Stress};
+use crate::content::Content;
+use crate::corpus::{Case, Contents};
+use crate::judge::Trial;
+use crate::note::Note;
+use crate::process::Worker;
+use crate::roles::{Description, Objection, Reference};
+use crate::runner::SearchEnd;
+use crate::verdict::Verdict;
+
+impl<'a> Stress<'a> {
+    /// A description that refuses a real case is wrong, and so would be all that came of it.
+    pub fn check_against_cases(&self, description: &dyn Description) -> Result<()> {
+        let cases = &self.problem().cases;
+        let check = |worker: &mut Worker, index: usize| {
+            let Ok(contents) = cases[index].open() else {
+                return Ok(None);
+            };
+            description.objection(worker, &contents.input, self.rules())
+        };
+        if let SearchEnd::Found {
+            index,
+            found: Objection::Fault { fault, .. },
+        } = self.pool.find_first(0..cases.len(), || false, check)?
+        {
+            bail!(
+                "{}:{fault}\n  the input format must allow the problem's own cases; correct it, or that case",
+                cases[index].input.name()
+            );
+        }
+        Ok(())
+    }
+
+    /// Finds the smallest case that the solution fails, and whose answer the reference bears out.
+    pub fn try_cases(&self) -> Result<Option<(&'a Case, Counterexample)>> {
+        let mut cases: Vec<_> = self.problem().cases.iter().collect();
+        cases.sort_by_cached_key(|case| case.input.size());
+        let attempt = |worker: &mut Worker, index: usize| self.try_case(worker, cases[index]);
+        Ok(
+            match self.pool.find_first(0..cases.len(), || false, attempt)? {
+                SearchEnd::Found { index, found } => Some((cases[index], found)),
+                SearchEnd::Nothing => None,
+            },
+        )
+    }
+
+    /// Gives the inputs of the cases that have at most so many bytes, as a solution would get them.
+    pub fn small_inputs(&self, largest: usize) -> impl Iterator<Item = Vec<u8>> {
+        self.problem().cases.iter().filter_map(move |case| {
+            let input = case.open().ok()?.input;
+            input.in_memory().filter(|bytes| bytes.len() <= largest)?;
+            input
+                .copy(self.problem().streams.form)
+                .ok()?
+                .head(largest)
+                .ok()
+        })
+    }
+
+    /// Whether the solution fails a case by that case's own answer.
+    pub fn fails(&self, worker: &mut Worker, case: &Case) -> Result<bool> {
+        let verdict = self.judge.judge_case(worker, case)?.judgement.verdict();
+        Ok(verdict != Verdict::Ac && !verdict.is_void())
+    }
+
+    fn try_case(&self, worker: &mut Worker, case: &Case) -> Result<Option<Counterexample>> {
+        let Ok(contents) = case.open() else {
+            return Ok(None);
+        };
+        if !self.fails(worker, case)? {
+            return Ok(None);
+        }
+        let pass_over = |reason| {
+            let case = case.id.to_string();
+            self.judge
+                .task
+                .notes
+                .add(Note::CasePassedOver { case, reason });
+            Ok(None)
+        };
+        let Ok(input) = Self::in_memory(contents.input.copy(self.problem().streams.form)?) else {
+            return pass_over("it is too large to shrink");
+        };
+        if self.objection(worker, &input)?.is_some() {
+            return pass_over("it is not valid");
+        }
+        if !self.reference_agrees(worker, &contents, case)? {
+            return pass_over("the reference does not give its answer");
+        }
+        let answer = contents
+            .answer
+            .map(|answer| Content::collect(answer.raw()?))
+            .transpose()?;
+        self.try_contents(worker, Contents { input, answer })
+    }
+
+    fn reference_agrees(
+        &self,
+        worker: &mut Worker,
+        contents: &Contents,
+        case: &Case,
+    ) -> Result<bool> {
+        let Some(references) = self
+            .references
+            .as_ref()
+            .filter(|_| contents.answer.is_some())
+        else {
+            return Ok(true);
+        };
+        let trial = Trial::of(contents, self.problem().rules.of(case));
+        let Ok(output) = references
+            .patient
+            .answer(worker, trial.input, trial.rules)?
+        else {
+            return Ok(false);
+        };
+        Ok(self
+            .judge
+            .task
+            .referees(worker)?
+            .check(worker, trial, &output)?
+            .verdict
+            == Verdict::Ac)
+    }
+}

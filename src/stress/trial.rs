@@ -1,0 +1,235 @@
+//! Tries a solution on inputs that are made on the spot.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use foldhash::fast::FixedState;
+
+use crate::content::Content;
+use crate::corpus::{CaseRules, Contents};
+use crate::explain::Evidence;
+use crate::judge::{self, Judge, Judgement, Options, Steadiness, Task, Trial};
+use crate::plan::{Problem, Solver};
+use crate::process::Worker;
+use crate::roles::{Effort, Generator, Objection, Reference, Validator};
+use crate::runner::Pool;
+use crate::text::phrase;
+use crate::verdict::Verdict;
+
+/// Inputs are held in memory.
+const LARGEST_INPUT: usize = 64 << 20;
+/// A failure must happen again this many times to count as stable.
+const REPEATS: usize = 3;
+
+pub struct Counterexample {
+    /// The input is always in memory.
+    pub contents: Contents,
+    pub judgement: Judgement,
+}
+
+impl Counterexample {
+    pub fn input(&self) -> &[u8] {
+        self.contents.input.in_memory().unwrap_or_default()
+    }
+}
+
+/// Whoever fills the problem's roles, built, with the solution under test.
+pub struct Stress<'a> {
+    pub pool: &'a Pool,
+    pub judge: Judge<'a>,
+    /// There are none where an interactor rules, or no answers are wanted.
+    pub(super) references: Option<References<'a>>,
+    generator: Option<Arc<dyn Generator>>,
+    validators: Vec<Arc<dyn Validator>>,
+}
+
+/// The reference, under two time limits.
+pub(super) struct References<'a> {
+    pub patient: Judge<'a>,
+    /// A brute force would spend the whole search on one large input, so it is stopped early there.
+    hasty: Judge<'a>,
+}
+
+impl<'a> Stress<'a> {
+    /// `haste` is the reference's time for a large input. Without it, no answers are wanted.
+    pub fn new(
+        pool: &'a Pool,
+        task: &'a Task,
+        solver: &Solver,
+        options: Options,
+        haste: Option<Duration>,
+    ) -> Result<Self> {
+        let problem = task.problem;
+        let needs_answers = problem.interactor.is_none();
+        if needs_answers && haste.is_some() && problem.roles.references.is_empty() {
+            bail!(
+                "stress needs the right answers: name a solution that is known to be right with \
+                 --reference"
+            );
+        }
+        pool.with_worker(|worker| {
+            // A program could not answer without the interactor to talk to.
+            let can_answer =
+                |solver: &&Solver| needs_answers || matches!(solver, Solver::Builtin(_));
+            let reference = problem.roles.references.iter().find(can_answer);
+            let mut references = None;
+            if let Some((solver, haste)) = reference.zip(haste) {
+                let patient = Judge::for_reference(task, solver, options, worker)?;
+                let hasty = patient.with_time_limit(haste);
+                references = Some(References { patient, hasty });
+            }
+            Ok(Self {
+                pool,
+                judge: Judge::new(task, solver, options, worker)?,
+                references,
+                generator: judge::generator(problem, worker)?,
+                validators: judge::validators(problem, worker)?,
+            })
+        })
+    }
+
+    pub fn problem(&self) -> &'a Problem {
+        self.judge.task.problem
+    }
+
+    pub fn rules(&self) -> &CaseRules {
+        &self.problem().rules.general
+    }
+
+    pub(super) fn generator(&self) -> Result<&dyn Generator> {
+        self.generator.as_deref().context(
+            "stress needs inputs, and there are no samples whose shape it can tell: describe them \
+             with --input-format, name a program that prints one for a seed with --generator, or \
+             a case with --from",
+        )
+    }
+
+    /// Fails if an input is too large to be held.
+    pub fn in_memory(input: Content) -> Result<Content> {
+        let bytes = match input {
+            Content::Memory(bytes) => bytes,
+            stored => stored.head(LARGEST_INPUT + 1)?,
+        };
+        if bytes.len() > LARGEST_INPUT {
+            bail!(
+                "it is over the limit of {}; use a smaller one",
+                phrase::mebibytes(LARGEST_INPUT as u64)
+            );
+        }
+        Ok(Content::Memory(bytes))
+    }
+
+    pub fn objection(&self, worker: &mut Worker, input: &Content) -> Result<Option<Objection>> {
+        for validator in &self.validators {
+            if let Some(objection) = validator.objection(worker, input, self.rules())? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn with_answer(
+        &self,
+        worker: &mut Worker,
+        input: Content,
+        effort: Effort,
+    ) -> Result<Result<Contents, Objection>> {
+        let Some(References { patient, hasty }) = &self.references else {
+            return Ok(Ok(Contents {
+                input,
+                answer: None,
+            }));
+        };
+        let reference = if effort == Effort::LEAST {
+            patient
+        } else {
+            hasty
+        };
+        let answer = reference.answer(worker, &input, self.rules())?;
+        Ok(answer.map(|answer| Contents {
+            input,
+            answer: Some(answer),
+        }))
+    }
+
+    /// Runs the solution on one valid input that is in memory.
+    pub fn try_input(&self, worker: &mut Worker, input: Content) -> Result<Option<Counterexample>> {
+        let contents = self.with_answer(worker, input, Effort::LEAST)?;
+        self.try_contents(worker, contents.map_err(blame_reference)?)
+    }
+
+    pub(super) fn try_contents(
+        &self,
+        worker: &mut Worker,
+        contents: Contents,
+    ) -> Result<Option<Counterexample>> {
+        let judgement = self
+            .judge
+            .judge(worker, Trial::of(&contents, self.rules()))?;
+        if judgement.verdict() == Verdict::Ac && judgement.steadiness == Steadiness::Steady {
+            return Ok(None);
+        }
+        let found = Counterexample {
+            contents,
+            judgement,
+        };
+        self.refuse_void(&found)?;
+        Ok(Some(found))
+    }
+
+    /// Fails if the verdict is not the solution's doing.
+    pub(super) fn refuse_void(&self, run: &Counterexample) -> Result<()> {
+        if run.judgement.verdict().is_void() {
+            bail!(self.evidence(run).explain()?.message);
+        }
+        Ok(())
+    }
+
+    pub fn is_stable(&self, found: &Counterexample) -> Result<bool> {
+        // Each repeat of a time-out costs a whole time limit.
+        let repeats = if found.judgement.verdict() == Verdict::Tle {
+            1
+        } else {
+            REPEATS
+        };
+        let fails_again = self.pool.map(repeats, |worker, _| {
+            let again = self.try_input(worker, Content::Memory(found.input().to_vec()))?;
+            Ok(again.is_some_and(|again| again.judgement.steadiness == Steadiness::Steady))
+        })?;
+        Ok(found.judgement.steadiness == Steadiness::Steady && !fails_again.contains(&false))
+    }
+
+    pub fn evidence<'e>(&'e self, found: &'e Counterexample) -> Evidence<'e> {
+        Evidence {
+            judge: &self.judge,
+            case: None,
+            contents: Some(&found.contents),
+            judgement: &found.judgement,
+        }
+    }
+}
+
+/// Tells inputs apart without keeping them.
+pub(super) fn hash_of(input: &[u8]) -> u64 {
+    FixedState::default().hash_one(input)
+}
+
+pub(super) fn blame_reference(objection: Objection) -> anyhow::Error {
+    match objection {
+        Objection::Failure {
+            verdict,
+            reason,
+            mut last_words,
+        } => {
+            last_words.insert(0, reason);
+            anyhow!(
+                "the reference got {verdict}, so mend it first, or keep out inputs that the statement \
+                 forbids: {}",
+                last_words.join("\n")
+            )
+        }
+        objection => anyhow!("it has no answer: {objection}; name a --reference"),
+    }
+}
