@@ -70,7 +70,7 @@ impl Steps for Edits {
         self.edits.len()
     }
 
-    fn input(&self, index: usize) -> Vec<u8> {
+    fn input(&self, index: usize) -> Option<Vec<u8>> {
         let Edit { cut, numbers } = &self.edits[index];
         let mut lines = self.lines.clone();
         for Number { place, value } in numbers {
@@ -91,7 +91,7 @@ impl Steps for Edits {
             input.extend(line.join(&b' '));
             input.push(b'\n');
         }
-        input
+        Some(input)
     }
 }
 
@@ -153,7 +153,7 @@ impl Edits {
             start += block.len();
         }
         let within = |block: Range<usize>| {
-            let runs = runs(block.len()).into_iter();
+            let runs = runs(block.len());
             runs.map(move |run| block.start + run.start..block.start + run.end)
         };
         let mut seen = HashSet::new();
@@ -208,7 +208,7 @@ impl Edits {
             .collect();
         let is_first_of_several =
             alike.len() > 1 && (line < 2 || self.lines[line - 1].len() != width);
-        for run in runs(width).into_iter().take(MOST_RUNS) {
+        for run in runs(width).take(MOST_RUNS) {
             self.add_cut(&Cut::Tokens(vec![line], run.clone()), counts, &[run.len()]);
             if is_first_of_several {
                 self.add_cut(
@@ -227,7 +227,7 @@ impl Edits {
             return;
         }
         let counts = near(counts, length);
-        for run in runs(length).into_iter().take(MOST_RUNS) {
+        for run in runs(length).take(MOST_RUNS) {
             if run.len() < length {
                 self.add_cut(&Cut::Letters(place, run.clone()), &counts, &[run.len()]);
             }
@@ -286,7 +286,7 @@ mod tests {
     fn steps(input: &str) -> Vec<String> {
         let edits = TextShrinker.steps(input.as_bytes());
         (0..edits.count())
-            .map(|index| String::from_utf8(edits.input(index)).unwrap())
+            .map(|index| String::from_utf8(edits.input(index).unwrap()).unwrap())
             .collect()
     }
 

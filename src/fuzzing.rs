@@ -1,8 +1,11 @@
 //! What must hold for any bytes. `fuzz/run` searches for exceptions, and the tests replay seeded
 //! ones.
 
+use bstr::ByteSlice;
+
 use crate::compare::{Comparison, Likeness, Mode, Tolerance};
 use crate::content::Content;
+use crate::input_format::InputFormat;
 use crate::roles::Mistakes;
 use crate::roles::Study;
 use crate::snake;
@@ -34,6 +37,30 @@ pub fn post(bytes: &[u8]) {
                 .all(|input| snake::read(input).is_ok_and(|read| read.violation().is_none()))
         );
     }
+}
+
+/// A zero byte parts a description from an input. What it generates and shrinks must fit it.
+pub fn format(bytes: &[u8]) {
+    let (text, input) = bytes.split_once_str("\0").unwrap_or((bytes, b""));
+    let format = match InputFormat::parse(&text.to_str_lossy()) {
+        Ok(format) => format,
+        Err(mistake) => return assert!(mistake.to_string().ends_with('^')),
+    };
+    let generated = format.input(0, bytes.len() as u64 % 20, None);
+    assert!(generated.iter().all(|input| format.fits(input)));
+    let small = generated.as_deref().filter(|input| input.len() < 1000);
+    for steps in small
+        .into_iter()
+        .chain([input])
+        .filter_map(|input| format.smaller(input))
+    {
+        let some = (0..steps.count()).step_by(steps.count() / 8 + 1);
+        assert!(
+            some.filter_map(|step| steps.input(step))
+                .all(|smaller| format.fits(&smaller))
+        );
+    }
+    assert!(InputFormat::guess(&[input]).is_none_or(|guess| guess.fits(input)));
 }
 
 /// The first byte chooses the comparison, and a `|` parts the answer from the output.
@@ -105,6 +132,15 @@ mod tests {
             super::game(text.as_bytes());
             super::post(text.as_bytes());
             super::compare(text.as_bytes());
+        }
+
+        #[test]
+        fn seeded_descriptions_pass_the_fuzz_target(
+            text in "n [0-3]\\.\\.[3-9](; ?(n |n-1 |1\\.\\.3 )?(lines: |cases:; )?[abs]( [uv]|\\[n\\])? \
+                     (1\\.\\.n|n|x\\|y|\\[ab\\]\\{n\\}|in a)( distinct| tree| sorted)?\
+                     ( where (sum\\(a\\)|a|len\\(s\\)) [<=]= n)?){0,3}\0[0-3 \n]{0,9}",
+        ) {
+            super::format(text.as_bytes());
         }
 
         /// Noise is hardly ever a game, so this starts from one and then spoils a byte of it.

@@ -29,6 +29,8 @@ mod schema;
 
 mod companion;
 mod edits;
+mod guessing;
+mod input_format;
 mod package;
 mod snake;
 mod toolchain;

@@ -6,21 +6,19 @@ use std::ops::Range;
 pub const SHORT_LIST: usize = 15;
 
 /// Gives the longest first: every run of a short list, or else its halves, its quarters, and so on.
-pub fn runs(length: usize) -> Vec<Range<usize>> {
+pub fn runs(length: usize) -> Box<dyn Iterator<Item = Range<usize>>> {
     if length <= SHORT_LIST {
-        return (1..=length)
-            .rev()
-            .flat_map(|width| (0..=length - width).map(move |at| at..at + width))
-            .collect();
+        let widths = (1..=length).rev();
+        return Box::new(
+            widths.flat_map(move |width| (0..=length - width).map(move |at| at..at + width)),
+        );
     }
     let widths = std::iter::successors(Some(length.next_power_of_two()), |width| {
         (*width > 1).then_some(width / 2)
     });
-    widths
-        .flat_map(|width| {
-            (0..length)
-                .step_by(width)
-                .map(move |at| at..length.min(at + width))
-        })
-        .collect()
+    Box::new(widths.flat_map(move |width| {
+        (0..length)
+            .step_by(width)
+            .map(move |at| at..length.min(at + width))
+    }))
 }

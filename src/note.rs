@@ -66,7 +66,7 @@ pub enum Note {
     Unsettled(Vec<String>),
     UnreachedBounds {
         scope: String,
-        bounds: Vec<&'static str>,
+        bounds: Vec<String>,
     },
     ShrinkingCutShort,
     CannotWatch {
@@ -125,6 +125,16 @@ pub enum Note {
     HiddenSettings {
         file: String,
     },
+    TooHardForReference {
+        inputs: String,
+    },
+    CasePassedOver {
+        case: String,
+        reason: &'static str,
+    },
+    ShapesNotMade(Vec<String>),
+    GuessedBounds,
+    GuessedInput,
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -331,6 +341,27 @@ impl fmt::Display for Note {
                 "{file} does not apply to the imported cases, which have settings of their own; \
                  copy any keys that they need"
             ),
+            Self::TooHardForReference { inputs } => write!(
+                f,
+                "the reference was too slow for {inputs}, or failed on one, so no more were tried; \
+                 a longer --duration gives it more time"
+            ),
+            Self::CasePassedOver { case, reason } => write!(
+                f,
+                "the solution fails {case}, which is passed over since {reason}"
+            ),
+            Self::ShapesNotMade(shapes) => write!(
+                f,
+                "no valid input was found of these shapes: {}",
+                phrase::listed(shapes)
+            ),
+            Self::GuessedBounds => f.write_str(
+                "the guess keeps close to the cases, so a bug that needs larger values may remain; \
+                 give --input-format with the statement's bounds",
+            ),
+            Self::GuessedInput => f.write_str(
+                "the input format is a guess, so check this input against the statement",
+            ),
             Self::Stored(words) => f.write_str(words),
         }
     }
@@ -362,7 +393,7 @@ impl fmt::Display for Feature {
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Inputs => "invalid-input needs --validator",
+            Self::Inputs => "invalid-input needs --input-format or --validator",
             Self::Answers => "wrong-answer needs --reference",
             Self::PackagedAnswers => {
                 "wrong-answer needs --reference; or judge the submissions, with `casecheck run`"

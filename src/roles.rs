@@ -1,7 +1,7 @@
 //! The parts that a problem may have beside its cases.
 //!
-//! Snake fills each role with code, and a user fills them with programs. `plan` decides who fills
-//! which, and everything after it sees only these traits.
+//! Snake fills each role with code, and a user with programs or a description of the input. `plan`
+//! decides who fills which, and everything after it sees only these traits.
 
 use std::{fmt, io};
 
@@ -34,16 +34,108 @@ pub trait Validator: Send + Sync {
 }
 
 pub trait Generator: Send + Sync {
-    /// Makes the input with this index in the series of a seed.
-    fn generate(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<Content>;
+    /// Gives nothing if it found no input this time.
+    fn generate(&self, worker: &mut Worker, draw: Draw) -> Result<Option<Content>>;
 
-    /// Says where that input came from, so that the user can make it again.
+    /// Says where an input came from, so that the user can make it again.
     fn origin(&self, seed: u64, index: u64) -> String;
 
-    /// Whether its inputs are used unchecked. The user could not mend a built-in generator.
-    fn is_trusted(&self) -> bool {
-        false
+    fn trust(&self) -> Trust;
+
+    /// Says how hard the input with this index may be for a brute force.
+    fn effort(&self, _index: u64) -> Effort {
+        Effort::LEAST
     }
+}
+
+/// The input with this index in the series of a seed.
+#[derive(Clone, Copy)]
+pub struct Draw<'a> {
+    pub seed: u64,
+    pub index: u64,
+    /// It is to differ only a little from this valid input.
+    pub model: Option<&'a [u8]>,
+}
+
+/// What is done about a generated input that is not valid.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// Nothing is checked, since the user could not mend a built-in generator.
+    Unchecked,
+    /// It is an error.
+    Accountable,
+    /// It is dropped, since a description need not say all that the statement does.
+    Filtered,
+    /// It is dropped, and so is one that the reference fails on.
+    Guessed,
+}
+
+impl Trust {
+    /// Whether the generator is a description, and so can follow a model.
+    pub fn takes_models(self) -> bool {
+        matches!(self, Self::Filtered | Self::Guessed)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Effort {
+    pub size: Size,
+    /// Whether its numbers may be large.
+    pub is_wide: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Size {
+    Small,
+    Middling,
+    Large,
+    Full,
+}
+
+impl Effort {
+    pub const LEAST: Self = Self {
+        size: Size::Small,
+        is_wide: false,
+    };
+
+    pub fn is_at_least(self, other: Self) -> bool {
+        self.size >= other.size && self.is_wide >= other.is_wide
+    }
+
+    pub fn name(self) -> String {
+        let inputs = match self.size {
+            Size::Small => "inputs",
+            Size::Middling => "middling or larger inputs",
+            Size::Large => "large inputs",
+            Size::Full => "full-size inputs",
+        };
+        format!(
+            "{inputs}{}",
+            if self.is_wide {
+                " with large numbers"
+            } else {
+                ""
+            }
+        )
+    }
+}
+
+/// What a description of the input knows, besides its other roles.
+pub trait Description: Validator {
+    /// Gives its text, if it is only a guess from samples.
+    fn guess(&self) -> Option<&str>;
+
+    /// Fails if no input can be made of it.
+    fn check_satisfiable(&self) -> Result<()>;
+
+    /// Names the bounds that no input has reached, of those that it has found valid.
+    fn unreached_bounds(&self) -> Vec<String>;
+
+    /// Names the ways in which an input can be as large as it may.
+    fn shapes(&self) -> Vec<&'static str>;
+
+    /// Makes an input of the shape with this index, unless it finds none.
+    fn largest(&self, shape: usize, seed: u64) -> Result<Option<Vec<u8>>>;
 }
 
 pub trait Shrinker: Send + Sync {
@@ -55,7 +147,18 @@ pub trait Shrinker: Send + Sync {
 pub trait Steps: Sync {
     fn count(&self) -> usize;
 
-    fn input(&self, index: usize) -> Vec<u8>;
+    /// Gives nothing if this step turns out to lead nowhere.
+    fn input(&self, index: usize) -> Option<Vec<u8>>;
+}
+
+impl Steps for Vec<Vec<u8>> {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn input(&self, index: usize) -> Option<Vec<u8>> {
+        self.get(index).cloned()
+    }
 }
 
 pub trait Formatter: Send + Sync {
@@ -107,6 +210,18 @@ pub enum Objection {
         reason: String,
         last_words: Vec<String>,
     },
+}
+
+impl Objection {
+    pub fn is_over_limit(&self) -> bool {
+        matches!(
+            self,
+            Self::Failure {
+                verdict: Verdict::Tle | Verdict::Mle,
+                ..
+            }
+        )
+    }
 }
 
 impl fmt::Display for Objection {

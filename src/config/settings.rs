@@ -1,7 +1,7 @@
 //! A problem's settings, as flags and as `casecheck.toml`. One declaration serves both.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde::Deserialize;
@@ -77,9 +77,21 @@ pub struct Settings {
     /// A program that checks an input
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub validator: Option<PathBuf>,
-    /// A program that prints an input, given a seed
+    /// A program that prints an input, given a seed; its other arguments may follow
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub generator: Option<PathBuf>,
+    /// These are the words that followed the generator's path.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub generator_arguments: Vec<String>,
+    /// A description of the input, such as 'n 1..1e5; a[n] 1..1e9'
+    #[arg(
+        long,
+        value_name = "TEXT",
+        hide_short_help = true,
+        allow_hyphen_values = true
+    )]
+    pub input_format: Option<String>,
     /// A program that judges an output
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub checker: Option<PathBuf>,
@@ -185,7 +197,13 @@ impl Settings {
             problem: self.problem.or(lower.problem),
             reference: self.reference.or(lower.reference),
             validator: self.validator.or(lower.validator),
+            generator_arguments: if self.generator.is_some() {
+                self.generator_arguments
+            } else {
+                lower.generator_arguments
+            },
             generator: self.generator.or(lower.generator),
+            input_format: self.input_format.or(lower.input_format),
             checker: self.checker.or(lower.checker),
             interactor: self.interactor.or(lower.interactor),
             protocol: self.protocol.or(lower.protocol),
@@ -227,8 +245,22 @@ impl Settings {
         }
     }
 
+    /// Where no file has the generator's name, all but its first word are arguments.
+    fn split_generator(&mut self, folder: &Path) {
+        let line = self
+            .generator
+            .as_ref()
+            .filter(|path| !folder.join(path).exists());
+        let words = line.and_then(|line| shell_words::split(line.to_str()?).ok());
+        if let Some([path, arguments @ ..]) = words.as_deref().filter(|words| words.len() > 1) {
+            self.generator = Some(path.into());
+            self.generator_arguments = arguments.to_vec();
+        }
+    }
+
     /// Makes every path absolute, taking it as relative to `folder`.
-    pub fn anchor(&mut self, folder: &std::path::Path) {
+    pub fn anchor(&mut self, folder: &Path) {
+        self.split_generator(folder);
         let roles = [
             &mut self.reference,
             &mut self.validator,

@@ -45,6 +45,11 @@ impl Blob {
         self.folder.join(&*self.file_name)
     }
 
+    /// Gives its length in bytes, or zero if that cannot be told.
+    pub fn size(&self) -> u64 {
+        self.path().metadata().map_or(0, |file| file.len())
+    }
+
     /// Reports call it by this name.
     pub fn name(&self) -> String {
         paths::name(&self.path())

@@ -1,7 +1,7 @@
 //! One solution, built and ready for the inputs of one problem.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -34,6 +34,7 @@ pub struct Options {
     pub kept_errors: KeptErrors,
 }
 
+#[derive(Clone)]
 enum Contestant {
     Builtin(Arc<dyn Reference>),
     Broken(CompileError),
@@ -106,6 +107,19 @@ impl<'a> Judge<'a> {
         // A reference is often a brute force, so the problem's limits only ever raise its own.
         judge.limits = judge.limits.at_least(Limits::HELPER);
         Ok(judge)
+    }
+
+    /// Gives a judge of the same program, under another time limit.
+    pub fn with_time_limit(&self, time: Duration) -> Self {
+        Self {
+            contestant: self.contestant.clone(),
+            limits: Limits {
+                time,
+                ..self.limits
+            },
+            policy: Mutex::default(),
+            ..*self
+        }
     }
 
     pub fn compiles(&self) -> bool {

@@ -14,7 +14,7 @@ use crate::content::{Content, Form};
 use crate::corpus::CaseRules;
 use crate::plan::{Problem, Provider};
 use crate::process::{self, Execution, Lane, Worker};
-use crate::roles::{Generator, Objection, Validator};
+use crate::roles::{Draw, Generator, Objection, Trust, Validator};
 use crate::text::escape;
 use crate::toolchain::{Profile, Program};
 
@@ -61,7 +61,10 @@ pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dy
                 path,
                 Profile::Judge,
             )?;
-            Some(Arc::new(GeneratorProgram(program)))
+            Some(Arc::new(GeneratorProgram {
+                program,
+                arguments: problem.generator_arguments.clone(),
+            }))
         }
         None => None,
     })
@@ -113,35 +116,43 @@ fn last_line(run: &Execution) -> io::Result<String> {
         .unwrap_or_else(|| process::describe_status(run.status)))
 }
 
-/// It prints one input for the seed that is its argument, and a series takes consecutive seeds.
-struct GeneratorProgram(Program);
+/// It prints one input for the seed that is its last argument, and a series takes consecutive seeds.
+struct GeneratorProgram {
+    program: Program,
+    arguments: Vec<String>,
+}
 
 impl Generator for GeneratorProgram {
-    fn generate(&self, worker: &mut Worker, seed: u64, index: u64) -> Result<Content> {
-        let seed = seed.wrapping_add(index);
+    fn generate(&self, worker: &mut Worker, draw: Draw) -> Result<Option<Content>> {
+        let seed = draw.seed.wrapping_add(draw.index);
         let folder = worker.clean_folder(Lane::Helper)?;
+        let arguments = [&self.arguments[..], &[seed.to_string()]].concat();
         let run = helper::run(
             worker,
-            &self.0,
-            &[seed.to_string()],
+            &self.program,
+            &arguments,
             &folder,
             process::no_input()?,
         )?;
         match helper::breakdown(&run, &[0]) {
             Some(reason) => bail!(
                 "the generator {} failed on seed {seed}: {}",
-                self.0.name,
+                self.program.name,
                 helper::with_last_words(reason, &run)
             ),
-            None => Ok(run.output),
+            None => Ok(Some(run.output)),
         }
     }
 
     fn origin(&self, seed: u64, index: u64) -> String {
         format!(
             "the input of {} for seed {}",
-            self.0.name,
+            self.program.name,
             seed.wrapping_add(index)
         )
+    }
+
+    fn trust(&self) -> Trust {
+        Trust::Accountable
     }
 }

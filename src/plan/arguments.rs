@@ -13,7 +13,7 @@ use crate::text::{escape, phrase};
 use crate::toolchain::{self, Languages};
 use crate::{config, process};
 
-const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
+pub const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
 
 #[derive(Default)]
 pub struct Sorted {

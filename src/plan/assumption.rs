@@ -53,7 +53,9 @@ fn is_meant_as_game(case: &Case) -> bool {
 /// supply the inputs of another problem, or save a game among that problem's cases.
 pub fn check_surroundings(layers: &Layers, case: Option<&Path>, save: Option<&Path>) -> Result<()> {
     let part = layers.snakes_part();
-    let is_meant = layers.flags.problem.is_some() || layers.merged.generator.is_some();
+    let is_meant = layers.flags.problem.is_some()
+        || layers.merged.generator.is_some()
+        || layers.merged.input_format.is_some();
     if part == SnakesPart::Aside || is_meant {
         return Ok(());
     }
@@ -66,8 +68,9 @@ pub fn check_surroundings(layers: &Layers, case: Option<&Path>, save: Option<&Pa
         if let Some((folder, cases)) = nearest_cases(&folders) {
             check(&cases, || {
                 format!(
-                    "the cases in {} are of a problem that stress knows nothing of; describe it \
-                     with --generator and --reference, or give --problem snake if that is meant",
+                    "the cases in {} are of a problem that stress knows nothing of; name a right solution \
+                     with --reference, and describe the input with --input-format, or give --problem \
+                     snake if that is meant",
                     paths::name(folder)
                 )
             })?;

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::assumption;
 use super::layers::{Layers, SnakesPart};
 use super::problem::{Provider, Roles, Solution, Solver};
 use super::request::Purpose;
 use super::solutions;
+use super::{assumption, describing};
 use crate::corpus::Case;
-use crate::edits::TextShrinker;
 use crate::files::paths;
 use crate::note::{Note, Notes};
 use crate::roles::Reference;
@@ -46,7 +45,7 @@ impl Casting<'_> {
             Purpose::Judge | Purpose::Bless if named.is_empty() => self.unnamed_solutions()?,
             Purpose::Validate => {
                 self.check_assumption(
-                    "nothing describes their problem; give --reference and --validator, or --problem none",
+                    "nothing describes their problem; give --input-format, --reference or --validator, or --problem none",
                 )?;
                 named
             }
@@ -77,6 +76,9 @@ impl Casting<'_> {
         if self.purpose == Purpose::Bless {
             roles.stand_in = self.stand_in(&roles.references, named)?;
         }
+        if self.purpose.checks_inputs() {
+            describing::fill_roles(&mut roles, self.layers, self.cases, self.purpose)?;
+        }
         if self.layers.snakes_part() != SnakesPart::Aside {
             if roles.validators.is_empty() {
                 roles.validators.push(Provider::Builtin(Arc::new(Snake)));
@@ -84,12 +86,9 @@ impl Casting<'_> {
             roles
                 .generator
                 .get_or_insert_with(|| Provider::Builtin(Arc::new(Snake)));
-            roles.shrinker = Some(Arc::new(Snake));
+            roles.shrinker.get_or_insert_with(|| Arc::new(Snake));
             roles.formatter = Some(Arc::new(Snake));
             roles.mistakes = Some(Arc::new(Snake));
-        } else if !roles.validators.is_empty() {
-            // Most of its steps are guesses, so it is no use without a validator.
-            roles.shrinker = Some(Arc::new(TextShrinker));
         }
         Ok(roles)
     }
@@ -187,7 +186,7 @@ impl Casting<'_> {
         if let Some(path) = &self.layers.merged.validator {
             return vec![path.clone()];
         }
-        let are_run = matches!(self.purpose, Purpose::Validate | Purpose::Stress);
+        let are_run = self.purpose.checks_inputs();
         let Some(package) = self.layers.package.as_ref().filter(|_| are_run) else {
             return Vec::new();
         };

@@ -19,6 +19,15 @@ pub struct ProblemFiles {
 }
 
 impl ProblemFiles {
+    pub fn none(folder: PathBuf) -> Self {
+        Self {
+            folder,
+            settings: None,
+            manifest: None,
+            farther_settings: Vec::new(),
+        }
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
         self.settings
             .iter()
@@ -96,12 +105,7 @@ impl<'a> Locator<'a> {
 
     /// `searched` is the folder that the user named, at or above `folder`.
     pub fn files_for(&mut self, folder: &Path, searched: &Path) -> ProblemFiles {
-        let mut files = ProblemFiles {
-            folder: searched.to_owned(),
-            settings: None,
-            manifest: None,
-            farther_settings: Vec::new(),
-        };
+        let mut files = ProblemFiles::none(searched.to_owned());
         for ancestor in folder.ancestors() {
             let listing = self
                 .seen

@@ -5,9 +5,11 @@
 mod arguments;
 mod assumption;
 mod casting;
+mod describing;
 mod gather;
 mod layers;
 mod locator;
+mod nearby;
 mod problem;
 mod request;
 mod resolve;
@@ -140,9 +142,8 @@ impl Plan {
     }
 }
 
-/// Resolves a problem without its cases. Its settings are those of `case`, of the package that
-/// holds the solution, or else of the default case folder.
-/// `save` is the folder that a new case is to be written to.
+/// Resolves the problem that `stress` is about, with the cases that it has. `case` is the one to
+/// start from, and `save` the folder that a new one is to be written to.
 pub fn problem_near(
     case: Option<&Path>,
     save: Option<&Path>,
@@ -151,23 +152,11 @@ pub fn problem_near(
 ) -> Result<Problem> {
     let flags = anchored_flags(request, Vec::new());
     let mut locator = Locator::new(notes);
-    let mut beside = |file: &Path| {
-        let folder = file.parent()?;
-        Some(locator.files_for(folder, folder))
-    };
-    let of_case = case.and_then(&mut beside).filter(ProblemFiles::exist);
-    let solution = flags.solution.iter().flatten().next();
-    let described = of_case.or_else(|| beside(solution?).filter(|files| files.manifest.is_some()));
-    let files = match described {
-        Some(files) => files,
-        None => {
-            let folder = arguments::settings_folder()?;
-            locator.files_for(&folder, &folder)
-        }
-    };
+    let files = nearby::files(case, &flags, &mut locator)?;
     let layers = read_layers(&files, &flags, request.purpose)?;
     assumption::check_surroundings(&layers, case, save)?;
-    resolve::resolve(layers, Found::default(), request, notes)
+    let found = nearby::cases(&layers, &files, case, save);
+    resolve::resolve(layers, found, request, notes)
 }
 
 /// Finds the settings file that applies to the cases in a folder.

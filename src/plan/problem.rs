@@ -11,7 +11,7 @@ use crate::expectation::Expectation;
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::package::{Derivation, NewCases, UnknownKey};
-use crate::roles::{Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
+use crate::roles::{Description, Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
 use crate::text::shell;
 use crate::toolchain::{Profile, Program, Toolchain};
 
@@ -46,6 +46,7 @@ pub struct Problem {
     /// Without one, testlib's is assumed.
     pub protocol: Option<ProtocolName>,
     pub roles: Roles,
+    pub generator_arguments: Vec<String>,
     /// The command is to run these.
     pub solutions: Vec<Solution>,
     /// These are all the programs that the settings name beside the solutions.
@@ -126,9 +127,18 @@ pub struct Roles {
     pub stand_in: Option<Solver>,
     pub validators: Vec<Provider<dyn Validator>>,
     pub generator: Option<Provider<dyn Generator>>,
+    pub description: Option<Arc<dyn Description>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub formatter: Option<Arc<dyn Formatter>>,
     pub mistakes: Option<Arc<dyn Mistakes>>,
+}
+
+impl Roles {
+    pub fn has_validator_program(&self) -> bool {
+        self.validators
+            .iter()
+            .any(|provider| matches!(provider, Provider::Program(_)))
+    }
 }
 
 pub enum Provider<Role: ?Sized> {

@@ -23,4 +23,12 @@ pub enum Purpose {
     Bless,
     Validate,
     Stress,
+    /// This is `stress --largest`, which needs no answers.
+    Largest,
+}
+
+impl Purpose {
+    pub fn checks_inputs(self) -> bool {
+        matches!(self, Self::Validate | Self::Stress | Self::Largest)
+    }
 }

@@ -119,6 +119,7 @@ pub fn resolve(
         interactor: settings.interactor.clone(),
         protocol: settings.protocol,
         roles,
+        generator_arguments: settings.generator_arguments.clone(),
         solutions,
         helpers: settings.helpers().map(|(_, path)| path.clone()).collect(),
         toolchain,

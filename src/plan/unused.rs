@@ -22,7 +22,13 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
             "`casecheck stress` is the command that generates inputs",
         );
     }
-    if flags.validator.is_some() && matches!(purpose, Purpose::Judge | Purpose::Bless) {
+    if flags.input_format.is_some() && !purpose.checks_inputs() {
+        note(
+            "--input-format",
+            "`casecheck validate` and `casecheck stress` use it",
+        );
+    }
+    if flags.validator.is_some() && !purpose.checks_inputs() {
         note(
             "--validator",
             "`casecheck validate` is the command that checks inputs",

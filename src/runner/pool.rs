@@ -84,7 +84,6 @@ impl Pool {
     ) -> Result<SearchEnd<T>> {
         let next = AtomicUsize::new(indices.start);
         let end = AtomicUsize::new(indices.end);
-        let tried = AtomicUsize::new(0);
         let findings = Mutex::new(BTreeMap::new());
         self.on_each_worker(&self.cancel, |worker| {
             while !is_over() && !self.cancel.is_requested() {
@@ -92,7 +91,6 @@ impl Pool {
                 if index >= end.load(Relaxed) {
                     return;
                 }
-                tried.fetch_add(1, Relaxed);
                 if let Some(finding) = work(worker, index).transpose() {
                     end.fetch_min(index, Relaxed);
                     findings.lock().insert(index, finding);
@@ -102,14 +100,12 @@ impl Pool {
         match findings.into_inner().pop_first() {
             Some((index, Ok(found))) => Ok(SearchEnd::Found { index, found }),
             Some((_, Err(error))) if !error.is::<Cancelled>() => Err(error),
-            _ => Ok(SearchEnd::Nothing {
-                tried: tried.into_inner(),
-            }),
+            _ => Ok(SearchEnd::Nothing),
         }
     }
 }
 
 pub enum SearchEnd<T> {
     Found { index: usize, found: T },
-    Nothing { tried: usize },
+    Nothing,
 }

@@ -18,7 +18,7 @@ pub use bundle::{BundledFile, REPLAY_SCRIPT, corpus};
 pub use generate::generate;
 pub use instance::{has_line_like_turn, read, read_content};
 pub use post::{Posted, find_games};
-pub use roles::{Snake, SureGames};
+pub use roles::{DESCRIPTION, Snake, SureGames};
 
 #[cfg(test)]
 mod tests;

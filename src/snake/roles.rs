@@ -11,10 +11,14 @@ use crate::content::Content;
 use crate::corpus::CaseRules;
 use crate::process::Worker;
 use crate::roles::{
-    Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker, Steps, Study,
-    Validator,
+    Draw, Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker, Steps,
+    Study, Trust, Validator,
 };
 use crate::text::phrase;
+
+/// This says what the statement does, in the notation for inputs.
+pub const DESCRIPTION: &str = "N 2..100; K 0..100; K lines: r c 1..N distinct where (r,c) != (1,1); \
+    L 1..100; L lines: X 1..10000 increasing, C L|D";
 
 pub struct Snake;
 
@@ -78,35 +82,24 @@ impl Validator for Snake {
 }
 
 impl Generator for Snake {
-    fn generate(&self, _: &mut Worker, seed: u64, index: u64) -> Result<Content> {
-        Ok(Content::Memory(generate::generate(seed, index).to_bytes()))
+    fn generate(&self, _: &mut Worker, draw: Draw) -> Result<Option<Content>> {
+        let game = generate::generate(draw.seed, draw.index);
+        Ok(Some(Content::Memory(game.to_bytes())))
     }
 
     fn origin(&self, seed: u64, index: u64) -> String {
         format!("game {} of seed {seed}", phrase::grouped(index + 1))
     }
 
-    fn is_trusted(&self) -> bool {
-        true
+    fn trust(&self) -> Trust {
+        Trust::Unchecked
     }
 }
 
 impl Shrinker for Snake {
     fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
         let smaller = instance::read(input).map(|game| game.smaller());
-        Box::new(SmallerGames(smaller.unwrap_or_default()))
-    }
-}
-
-struct SmallerGames(Vec<Vec<u8>>);
-
-impl Steps for SmallerGames {
-    fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    fn input(&self, index: usize) -> Vec<u8> {
-        self.0[index].clone()
+        Box::new(smaller.unwrap_or_default())
     }
 }
 

@@ -79,9 +79,7 @@ fn without_lines(game: &Game) -> Vec<Game> {
         }));
     }
     steps.extend(
-        runs(game.apples.len())
-            .into_iter()
-            .map(|run| game.edited(|game| drop(game.apples.drain(run)))),
+        runs(game.apples.len()).map(|run| game.edited(|game| drop(game.apples.drain(run)))),
     );
     steps
 }
@@ -176,9 +174,7 @@ impl Path {
     fn with_cuts(&self) -> impl Iterator<Item = Self> {
         let legs: Vec<_> = self.0.chunk_by(|left, right| left.0 == right.0).collect();
         let meals = self.0.iter().filter(|(_, ate)| *ate).count();
-        let cuts = runs(legs.len())
-            .into_iter()
-            .filter(|run| run.len() < self.0.len());
+        let cuts = runs(legs.len()).filter(|run| run.len() < self.0.len());
         let paths: Vec<_> = cuts
             .map(|run| Self([&legs[..run.start], &legs[run.end..]].concat().concat()))
             .collect();
@@ -225,9 +221,7 @@ impl Path {
 
     /// Gives the path with a band of rows, of columns or of both taken out of the board.
     fn squeezed(&self, size: i32) -> impl Iterator<Item = Self> {
-        let bands = runs(size as usize - 1)
-            .into_iter()
-            .map(|run| run.start as i32 + 2..run.end as i32 + 2);
+        let bands = runs(size as usize - 1).map(|run| run.start as i32 + 2..run.end as i32 + 2);
         bands.flat_map(move |band| {
             [(true, true), (true, false), (false, true)].map(|(rows, columns)| {
                 let crosses_band = |cell: Cell, heading| match heading {

@@ -3,7 +3,10 @@ use proptest::prelude::*;
 use super::game::{self, Cell, Game, Side, Turn};
 use super::mistakes::CATALOGUE;
 use super::post::{self, Posted};
+use super::{DESCRIPTION, Snake};
 use super::{bundle, generate, instance, parse, simulate, solve};
+use crate::input_format::InputFormat;
+use crate::roles::Mistakes;
 use crate::roles::{Effect, Study};
 use crate::testing::seeded;
 
@@ -488,4 +491,21 @@ proptest! {
             post::find_games(&String::from_utf8_lossy(&input));
         }
     }
+}
+
+/// Snake's own parser shares no code with the description, so it is a judge of both.
+#[test]
+fn the_description_gives_valid_games_that_catch_most_mistakes() {
+    let format = InputFormat::parse(DESCRIPTION).unwrap();
+    let mut uncaught: Vec<_> = (0..Snake.catalogue().len()).collect();
+    let total = uncaught.len();
+    for index in 0..20_000 {
+        let game = Snake.study(&format.input(1, index, None).unwrap()).unwrap();
+        uncaught.retain(|&mistake| !game.effect(mistake).is_sure_failure());
+    }
+    println!(
+        "the description finds {} of {total}",
+        total - uncaught.len()
+    );
+    assert!(uncaught.len() < total / 5, "{} are left", uncaught.len());
 }

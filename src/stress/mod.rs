@@ -1,7 +1,13 @@
 //! Searches for an input that breaks a solution, and shrinks it.
 
+mod corpus;
+mod largest;
+mod models;
 mod search;
 mod shrink;
+mod trial;
 
-pub use search::{Budget, Counterexample, Stress};
-pub use shrink::{shrink, smallest_generated};
+pub use largest::{Measurement, measure_largest};
+pub use search::{Budget, Search, Tally};
+pub use shrink::Shrinking;
+pub use trial::{Counterexample, Stress};

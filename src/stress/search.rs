@@ -1,105 +1,102 @@
-//! Tries a solution on inputs that are made on the spot.
+//! Goes through the series of inputs of one seed.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use foldhash::HashMap;
 
+use parking_lot::Mutex;
+
+use super::models::{LARGEST_MODEL, MOST_ANSWERS, Model, Models};
+use super::trial::{Counterexample, Stress, blame_reference, hash_of};
 use crate::content::Content;
-use crate::corpus::{CaseRules, Contents};
-use crate::explain::Evidence;
-use crate::judge::{self, Judge, Judgement, Options, Steadiness, Task, Trial};
-use crate::plan::Solver;
+use crate::corpus::Contents;
+use crate::judge::Trial;
+use crate::note::Note;
 use crate::process::Worker;
-use crate::roles::{Generator, Objection, Reference, Validator};
-use crate::runner::{Pool, SearchEnd};
-use crate::text::phrase;
-use crate::verdict::Verdict;
+use crate::roles::{Draw, Effort, Generator, Size, Trust};
+use crate::runner::SearchEnd;
 
-/// Inputs are held in memory.
-const LARGEST_INPUT: usize = 64 << 20;
-/// A failure must happen again this many times to count as stable.
-const REPEATS: usize = 3;
+/// Valid inputs become models only between batches, so that a search is the same at any `--jobs`.
+const LEAST_BATCH: usize = 48;
 
 pub struct Budget {
     pub runs: usize,
     pub duration: Option<Duration>,
 }
 
-pub struct Counterexample {
-    /// The input is always in memory.
-    pub contents: Contents,
-    pub judgement: Judgement,
+/// What became of the inputs of a search.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    /// The solution was judged on these.
+    pub tried: usize,
+    pub different: usize,
+    /// A validator refused these, or the reference could not answer them.
+    pub dropped: usize,
 }
 
-impl Counterexample {
-    pub fn input(&self) -> &[u8] {
-        self.contents.input.in_memory().unwrap_or_default()
-    }
+pub struct Search<'a> {
+    stress: &'a Stress<'a>,
+    generator: &'a dyn Generator,
+    seed: u64,
+    models: Models,
+    state: Mutex<State>,
 }
 
-/// Whoever fills the problem's roles, built, with the solution under test.
-pub struct Stress<'a> {
-    pub pool: &'a Pool,
-    pub judge: Judge<'a>,
-    /// There is none where an interactor rules.
-    reference: Option<Box<dyn Reference + 'a>>,
-    generator: Option<Arc<dyn Generator>>,
-    validators: Vec<Arc<dyn Validator>>,
+#[derive(Default)]
+struct State {
+    tally: Tally,
+    /// This gives the first index of each input, by its hash.
+    seen: HashMap<u64, usize>,
+    /// No input is made that takes as much effort as one of these.
+    too_hard: Vec<Effort>,
+    new_models: BTreeMap<usize, Model>,
 }
 
-impl<'a> Stress<'a> {
-    pub fn new(pool: &'a Pool, task: &'a Task, solver: &Solver, options: Options) -> Result<Self> {
-        let problem = task.problem;
-        let needs_answers = problem.interactor.is_none();
-        if needs_answers && problem.roles.references.is_empty() {
-            bail!(
-                "stress needs the right answers: name a solution that is known to be right with \
-                 --reference"
-            );
+impl<'a> Search<'a> {
+    pub fn new(stress: &'a Stress<'a>, seed: u64) -> Result<Self> {
+        let generator = stress.generator()?;
+        let mut cases = Vec::new();
+        if generator.trust().takes_models() {
+            let effort = Effort {
+                size: Size::Small,
+                is_wide: true,
+            };
+            let inputs = stress.small_inputs(LARGEST_MODEL).take(MOST_ANSWERS);
+            cases.extend(inputs.map(|input| Model {
+                input,
+                effort,
+                answer: 0,
+            }));
         }
-        pool.with_worker(|worker| {
-            // A program could not answer without the interactor to talk to.
-            let can_answer =
-                |solver: &&Solver| needs_answers || matches!(solver, Solver::Builtin(_));
-            let reference = problem.roles.references.iter().find(can_answer);
-            Ok(Self {
-                pool,
-                judge: Judge::new(task, solver, options, worker)?,
-                reference: match reference {
-                    Some(solver) => Some(Box::new(Judge::for_reference(
-                        task, solver, options, worker,
-                    )?)),
-                    None => None,
-                },
-                generator: judge::generator(problem, worker)?,
-                validators: judge::validators(problem, worker)?,
-            })
+        Ok(Self {
+            stress,
+            generator,
+            seed,
+            models: Models::new(cases),
+            state: Mutex::default(),
         })
     }
 
-    fn rules(&self) -> &CaseRules {
-        &self.judge.task.problem.rules.general
+    pub fn tally(&self) -> Tally {
+        let state = self.state.lock();
+        Tally {
+            different: state.seen.len().min(state.tally.tried),
+            ..state.tally
+        }
     }
 
-    fn generator(&self) -> Result<&dyn Generator> {
-        self.generator.as_deref().context(
-            "stress needs inputs: name a program that prints one for a seed with --generator, \
-             or a case with --from",
-        )
-    }
-
-    /// Finds the first failure in the seed's series.
-    pub fn search(
-        &self,
-        seed: u64,
+    /// Finds the first failure, with its index. `on_try` is called for each input that is judged.
+    pub fn run(
+        &mut self,
         budget: &Budget,
         on_try: impl Fn() + Sync,
-    ) -> Result<SearchEnd<Counterexample>> {
-        self.generator()?;
-        if self.judge.task.problem.checker.is_some() {
-            self.pool
-                .with_worker(|worker| self.try_junk(worker, seed))?;
+    ) -> Result<Option<(Counterexample, usize)>> {
+        let pool = self.stress.pool;
+        if self.stress.problem().checker.is_some() {
+            pool.with_worker(|worker| self.try_junk(worker))?;
         }
         let started = Instant::now();
         let is_over = || {
@@ -107,131 +104,190 @@ impl<'a> Stress<'a> {
                 .duration
                 .is_some_and(|duration| started.elapsed() > duration)
         };
-        self.pool
-            .find_first(0..budget.runs, is_over, |worker, index| {
-                on_try();
-                let input = self.generate(worker, seed, index)?;
-                self.try_input(worker, input)
-                    .with_context(|| self.origin(seed, index))
-            })
-    }
-
-    /// There may be no case on which the checker could be tested, so the first input serves.
-    fn try_junk(&self, worker: &mut Worker, seed: u64) -> Result<()> {
-        let input = self.generate(worker, seed, 0)?;
-        let contents = self.with_answer(worker, input)?;
-        let referees = self.judge.task.referees(worker)?;
-        referees.try_junk(worker, Trial::of(&contents, self.rules()))
-    }
-
-    /// Says where an input came from.
-    pub fn origin(&self, seed: u64, index: usize) -> String {
-        self.generator
-            .as_ref()
-            .map(|generator| generator.origin(seed, index as u64))
-            .unwrap_or_default()
-    }
-
-    /// Makes an input, and fails if it is not valid.
-    pub(super) fn generate(&self, worker: &mut Worker, seed: u64, index: usize) -> Result<Content> {
-        let generator = self.generator()?;
-        let generated = generator.generate(worker, seed, index as u64)?;
-        let bytes = generated.head(LARGEST_INPUT + 1)?;
-        if bytes.len() > LARGEST_INPUT {
-            let limit = phrase::mebibytes(LARGEST_INPUT as u64);
-            bail!(
-                "{} is over the limit of {limit}; generate less",
-                self.origin(seed, index)
-            );
-        }
-        let input = Content::Memory(bytes);
-        if generator.is_trusted() {
-            return Ok(input);
-        }
-        match self.objection(worker, &input)? {
-            Some(objection) => bail!(
-                "{} is invalid: {objection}; mend the generator",
-                self.origin(seed, index)
-            ),
-            None => Ok(input),
-        }
-    }
-
-    pub fn objection(&self, worker: &mut Worker, input: &Content) -> Result<Option<Objection>> {
-        for validator in &self.validators {
-            if let Some(objection) = validator.objection(worker, input, self.rules())? {
-                return Ok(Some(objection));
+        let mut start = 0;
+        while start < budget.runs && !is_over() && !pool.cancel.is_requested() {
+            // Cores stand idle at the end of a batch, so batches grow.
+            let batch = if self.takes_models() {
+                LEAST_BATCH.max(start / 8)
+            } else {
+                usize::MAX
+            };
+            let indices = start..start.saturating_add(batch).min(budget.runs);
+            start = indices.end;
+            let attempt = |worker: &mut Worker, index| self.try_index(worker, index, &on_try);
+            if let SearchEnd::Found { index, found } = pool.find_first(indices, is_over, attempt)? {
+                return Ok(Some((found, index)));
+            }
+            for model in std::mem::take(&mut self.state.get_mut().new_models).into_values() {
+                self.models.add(model);
             }
         }
         Ok(None)
     }
 
-    fn with_answer(&self, worker: &mut Worker, input: Content) -> Result<Contents> {
-        let Some(reference) = &self.reference else {
-            return Ok(Contents {
-                input,
-                answer: None,
-            });
-        };
-        match reference.answer(worker, &input, self.rules())? {
-            Ok(answer) => Ok(Contents {
-                input,
-                answer: Some(answer),
-            }),
-            Err(Objection::Failure {
-                verdict,
-                reason,
-                mut last_words,
-            }) => {
-                last_words.insert(0, reason);
-                bail!(
-                    "the reference got {verdict}, so mend it first: {}",
-                    last_words.join("\n")
-                )
-            }
-            Err(objection) => bail!("it has no answer: {objection}; name a --reference"),
-        }
-    }
-
-    /// Runs the solution on one valid input that is in memory.
-    pub fn try_input(&self, worker: &mut Worker, input: Content) -> Result<Option<Counterexample>> {
-        let contents = self.with_answer(worker, input)?;
-        let judgement = self
-            .judge
-            .judge(worker, Trial::of(&contents, self.rules()))?;
-        if judgement.verdict() == Verdict::Ac && judgement.steadiness == Steadiness::Steady {
+    /// Gives a small and valid input of the series, if this index has one.
+    pub fn small_input(
+        &self,
+        worker: &mut Worker,
+        index: usize,
+        is_wanted: impl Fn(&[u8]) -> bool,
+    ) -> Result<Option<Content>> {
+        if self.generator.effort(index as u64).size != Size::Small {
             return Ok(None);
         }
-        let found = Counterexample {
-            contents,
-            judgement,
-        };
-        if found.judgement.verdict().is_void() {
-            bail!(self.evidence(&found).explain()?.message);
+        let input = self.generate(worker, index, None)?;
+        match input.filter(|input| input.in_memory().is_some_and(&is_wanted)) {
+            Some(input) if self.is_valid(worker, &input, index)? => Ok(Some(input)),
+            _ => Ok(None),
         }
-        Ok(Some(found))
     }
 
-    pub fn is_stable(&self, found: &Counterexample) -> Result<bool> {
-        // Each repeat of a time-out costs a whole time limit.
-        let repeats = if found.judgement.verdict() == Verdict::Tle {
-            1
-        } else {
-            REPEATS
-        };
-        let fails_again = self.pool.map(repeats, |worker, _| {
-            let again = self.try_input(worker, Content::Memory(found.input().to_vec()))?;
-            Ok(again.is_some_and(|again| again.judgement.steadiness == Steadiness::Steady))
-        })?;
-        Ok(found.judgement.steadiness == Steadiness::Steady && !fails_again.contains(&false))
+    pub fn origin(&self, index: usize) -> String {
+        self.generator.origin(self.seed, index as u64)
     }
 
-    pub fn evidence<'e>(&'e self, found: &'e Counterexample) -> Evidence<'e> {
-        Evidence {
-            judge: &self.judge,
-            case: None,
-            contents: Some(&found.contents),
-            judgement: &found.judgement,
+    fn takes_models(&self) -> bool {
+        self.generator.trust().takes_models()
+    }
+
+    /// There may be no case on which the checker could be tested, so the first input serves.
+    fn try_junk(&self, worker: &mut Worker) -> Result<()> {
+        let Some(input) = self.small_input(worker, 0, |_| true)? else {
+            return Ok(());
+        };
+        let Ok(contents) = self.stress.with_answer(worker, input, Effort::LEAST)? else {
+            return Ok(());
+        };
+        let referees = self.stress.judge.task.referees(worker)?;
+        referees.try_junk(worker, Trial::of(&contents, self.stress.rules()))
+    }
+
+    fn try_index(
+        &self,
+        worker: &mut Worker,
+        index: usize,
+        on_try: &impl Fn(),
+    ) -> Result<Option<Counterexample>> {
+        let model = self.model_for(index);
+        let effort =
+            model.map_or_else(|| self.generator.effort(index as u64), |model| model.effort);
+        if self
+            .state
+            .lock()
+            .too_hard
+            .iter()
+            .any(|hard| effort.is_at_least(*hard))
+        {
+            return Ok(None);
         }
+        let input = self.generate(worker, index, model.map(|model| &model.input[..]))?;
+        let Some(input) = input else { return Ok(None) };
+        let is_new = self.is_new(&input, index);
+        // A description makes the smallest inputs again and again, and they would crowd out the rest.
+        if !is_new && self.takes_models() {
+            return Ok(None);
+        }
+        let Some(contents) = self.answered(worker, input, index, effort)? else {
+            self.state.lock().tally.dropped += 1;
+            return Ok(None);
+        };
+        on_try();
+        let mut state = self.state.lock();
+        state.tally.tried += 1;
+
+        if let Some(model) = self.as_model(&contents, effort) {
+            state.new_models.insert(index, model);
+        }
+        drop(state);
+        self.stress
+            .try_contents(worker, contents)
+            .with_context(|| self.origin(index))
+    }
+
+    fn as_model(&self, contents: &Contents, effort: Effort) -> Option<Model> {
+        let input = contents.input.in_memory()?;
+        let answer = contents.answer.as_ref().and_then(Content::in_memory);
+        (self.takes_models() && input.len() <= LARGEST_MODEL).then(|| Model {
+            input: input.to_vec(),
+            effort,
+            answer: hash_of(answer.unwrap_or_default()),
+        })
+    }
+
+    /// Where a validator may refuse most fresh inputs, more are made from those that it took.
+    fn model_for(&self, index: usize) -> Option<&Model> {
+        let is_filtered = self.stress.problem().roles.has_validator_program();
+        let interval = if is_filtered { 2 } else { 4 };
+        let is_turn =
+            index % interval == 1 && self.generator.effort(index as u64).size == Size::Small;
+        is_turn.then(|| self.models.choose(self.seed, index))?
+    }
+
+    fn is_new(&self, input: &Content, index: usize) -> bool {
+        let hash = hash_of(input.in_memory().unwrap_or_default());
+        let mut state = self.state.lock();
+        let first = state.seen.entry(hash).or_insert(index);
+        *first = index.min(*first);
+        *first == index
+    }
+
+    fn generate(
+        &self,
+        worker: &mut Worker,
+        index: usize,
+        model: Option<&[u8]>,
+    ) -> Result<Option<Content>> {
+        let draw = Draw {
+            seed: self.seed,
+            index: index as u64,
+            model,
+        };
+        let generated = self.generator.generate(worker, draw)?;
+        let held =
+            generated.map(|input| Stress::in_memory(input).with_context(|| self.origin(index)));
+        held.transpose()
+    }
+
+    fn is_valid(&self, worker: &mut Worker, input: &Content, index: usize) -> Result<bool> {
+        let trust = self.generator.trust();
+        if trust == Trust::Unchecked {
+            return Ok(true);
+        }
+        match self.stress.objection(worker, input)? {
+            Some(objection) if trust == Trust::Accountable => {
+                bail!(
+                    "{} is invalid: {objection}; mend the generator",
+                    self.origin(index)
+                )
+            }
+            objection => Ok(objection.is_none()),
+        }
+    }
+
+    /// Gives nothing if the input is to be dropped.
+    fn answered(
+        &self,
+        worker: &mut Worker,
+        input: Content,
+        index: usize,
+        effort: Effort,
+    ) -> Result<Option<Contents>> {
+        if !self.is_valid(worker, &input, index)? {
+            return Ok(None);
+        }
+        let objection = match self.stress.with_answer(worker, input, effort)? {
+            Ok(contents) => return Ok(Some(contents)),
+            Err(objection) => objection,
+        };
+        let is_guess = self.generator.trust() == Trust::Guessed;
+        if effort != Effort::LEAST && (!is_guess || objection.is_over_limit()) {
+            self.state.lock().too_hard.push(effort);
+            self.stress.judge.task.notes.add(Note::TooHardForReference {
+                inputs: effort.name(),
+            });
+        } else if !is_guess {
+            return Err(blame_reference(objection).context(self.origin(index)));
+        }
+        Ok(None)
     }
 }

@@ -4,94 +4,151 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use foldhash::HashSet;
 
-use super::search::{Counterexample, Stress};
+use parking_lot::Mutex;
+
+use super::search::Search;
+use super::trial::{Counterexample, Stress, hash_of};
 use crate::content::Content;
 use crate::judge::Steadiness;
 use crate::note::Note;
 use crate::process::Worker;
 use crate::roles::Shrinker;
 use crate::runner::SearchEnd;
+use crate::text::tokens;
 use crate::verdict::Verdict;
 
-/// Every step of a time-out costs a whole time limit, so shrinking is cut off.
-const SHRINKING_TIME: Duration = Duration::from_secs(20);
-/// Without a shrinker, this many further inputs are generated in the hope of a smaller failure.
+/// So many further inputs are generated in the hope of a smaller failure.
 const FURTHER_INPUTS: usize = 300;
 
-pub fn shrink(
-    stress: &Stress,
-    shrinker: &dyn Shrinker,
-    mut smallest: Counterexample,
-) -> Result<Counterexample> {
-    let started = Instant::now();
-    let is_over = || started.elapsed() > SHRINKING_TIME || stress.pool.cancel.is_requested();
-    // After a success the search goes on from the same place, as what came before has just failed.
-    let mut resume = 0;
-    loop {
-        let steps = shrinker.steps(smallest.input());
-        let count = steps.count();
-        let attempt = |worker: &mut Worker, index: usize| {
-            let input = Content::Memory(steps.input(index % count));
-            if !matches!(stress.objection(worker, &input), Ok(None)) {
-                return Ok(None);
-            }
-            // A step may make an input that the validator lets through and the reference cannot
-            // take.
-            let smaller = stress.try_input(worker, input).unwrap_or_default();
-            Ok(smaller.filter(|smaller| can_replace(smaller, &smallest)))
-        };
-        let SearchEnd::Found { index, found } =
-            stress
-                .pool
-                .find_first(resume..resume + count, is_over, attempt)?
-        else {
-            break;
-        };
-        smallest = found;
-        resume = index % count;
-    }
-    if is_over() {
-        stress.judge.task.notes.add(Note::ShrinkingCutShort);
-    }
-    Ok(smallest)
+pub struct Shrinking<'a> {
+    stress: &'a Stress<'a>,
+    /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
+    deadline: Instant,
+    /// This is told the size in bytes of each smaller failure.
+    on_progress: &'a (dyn Fn(usize) + Sync),
+    /// These are the hashes of the inputs that are of no use, since many steps give the same.
+    useless: Mutex<HashSet<u64>>,
 }
 
-/// Finds the smallest failure among the first inputs of `rest`, which are indices in the seed's
-/// series.
-pub fn smallest_generated(
-    stress: &Stress,
-    seed: u64,
-    mut rest: Range<usize>,
-    mut smallest: Counterexample,
-) -> Result<Counterexample> {
-    let started = Instant::now();
-    let is_over = || started.elapsed() > SHRINKING_TIME / 2;
-    rest.end = rest.end.min(rest.start + FURTHER_INPUTS);
-    loop {
-        let attempt = |worker: &mut Worker, index| {
-            let input = stress.generate(worker, seed, index)?;
-            if input
-                .in_memory()
-                .is_none_or(|bytes| bytes.len() >= smallest.input().len())
-            {
-                return Ok(None);
-            }
-            let smaller = stress.try_input(worker, input)?;
-            Ok(smaller.filter(|smaller| can_replace(smaller, &smallest)))
-        };
-        let SearchEnd::Found { index, found } =
-            stress.pool.find_first(rest.clone(), is_over, attempt)?
-        else {
-            return Ok(smallest);
-        };
-        smallest = found;
-        rest.start = index + 1;
+impl<'a> Shrinking<'a> {
+    pub fn new(
+        stress: &'a Stress<'a>,
+        time: Duration,
+        on_progress: &'a (dyn Fn(usize) + Sync),
+    ) -> Self {
+        Self {
+            stress,
+            deadline: Instant::now() + time,
+            on_progress,
+            useless: Mutex::default(),
+        }
     }
-}
 
-/// A quick failure is never traded for a time-out, or for one that may not repeat.
-fn can_replace(smaller: &Counterexample, known: &Counterexample) -> bool {
-    let is_slow = |found: &Counterexample| found.judgement.verdict() == Verdict::Tle;
-    smaller.judgement.steadiness == Steadiness::Steady && (!is_slow(smaller) || is_slow(known))
+    fn is_over(&self) -> bool {
+        Instant::now() > self.deadline || self.stress.pool.cancel.is_requested()
+    }
+
+    /// Takes steps until none is left that keeps the failure.
+    pub fn by_steps(
+        &self,
+        shrinker: &dyn Shrinker,
+        mut smallest: Counterexample,
+    ) -> Result<Counterexample> {
+        // After a success the search goes on from the same place, as what came before has just failed.
+        let mut resume = 0;
+        loop {
+            (self.on_progress)(smallest.input().len());
+            // No step may lead back to an earlier input.
+            self.useless.lock().insert(hash_of(smallest.input()));
+            let steps = shrinker.steps(smallest.input());
+            let count = steps.count();
+            let attempt = |worker: &mut Worker, index: usize| {
+                Ok(steps
+                    .input(index % count)
+                    .and_then(|input| self.try_step(worker, input, &smallest)))
+            };
+            let end =
+                self.stress
+                    .pool
+                    .find_first(resume..resume + count, || self.is_over(), attempt)?;
+            let SearchEnd::Found { index, found } = end else {
+                break;
+            };
+            smallest = found;
+            resume = index % count;
+        }
+        if self.is_over() {
+            self.stress.judge.task.notes.add(Note::ShrinkingCutShort);
+        }
+        Ok(smallest)
+    }
+
+    fn try_step(
+        &self,
+        worker: &mut Worker,
+        input: Vec<u8>,
+        known: &Counterexample,
+    ) -> Option<Counterexample> {
+        let hash = hash_of(&input);
+        if self.useless.lock().contains(&hash) {
+            return None;
+        }
+        let input = Content::Memory(input);
+        let is_valid = matches!(self.stress.objection(worker, &input), Ok(None));
+        let smaller = is_valid
+            .then(|| self.replacement(worker, input, known))
+            .flatten();
+        if smaller.is_none() {
+            self.useless.lock().insert(hash);
+        }
+        smaller
+    }
+
+    /// Looks for a smaller failure among the first inputs of `rest`, which are indices in the
+    /// search's series. Steps end at a local minimum, and another input may lead to a lower one.
+    pub fn by_searching_on(
+        &self,
+        search: &Search,
+        mut rest: Range<usize>,
+        known: &Counterexample,
+    ) -> Result<Option<Counterexample>> {
+        let size = |input: &[u8]| (tokens::split(input).count(), input.len());
+        let halfway = Instant::now() + self.deadline.saturating_duration_since(Instant::now()) / 2;
+        let mut smallest = None;
+        rest.end = rest.end.min(rest.start + FURTHER_INPUTS);
+        loop {
+            let known = smallest.as_ref().unwrap_or(known);
+            let known_size = size(known.input());
+            let attempt = |worker: &mut Worker, index| {
+                let input = search.small_input(worker, index, |input| size(input) < known_size)?;
+                Ok(input.and_then(|input| self.replacement(worker, input, known)))
+            };
+            let end =
+                self.stress
+                    .pool
+                    .find_first(rest.clone(), || Instant::now() > halfway, attempt)?;
+            let SearchEnd::Found { index, found } = end else {
+                return Ok(smallest);
+            };
+            (self.on_progress)(found.input().len());
+            smallest = Some(found);
+            rest.start = index + 1;
+        }
+    }
+
+    /// A quick failure is never traded for a time-out, or for one that may not repeat.
+    fn replacement(
+        &self,
+        worker: &mut Worker,
+        input: Content,
+        known: &Counterexample,
+    ) -> Option<Counterexample> {
+        // The validators may let through an input that the reference cannot take.
+        let smaller = self.stress.try_input(worker, input).ok()??;
+        let is_slow = |found: &Counterexample| found.judgement.verdict() == Verdict::Tle;
+        let is_steady = smaller.judgement.steadiness == Steadiness::Steady;
+        (is_steady && (!is_slow(&smaller) || is_slow(known))).then_some(smaller)
+    }
 }

@@ -69,6 +69,24 @@ impl Key {
     }
 }
 
+/// Gives the folder that holds the builds, among other things that can be deleted at will.
+pub fn home() -> Result<PathBuf> {
+    let chosen = std::env::var_os("CASECHECK_CACHE_DIR")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from);
+    let usual = || {
+        Some(
+            etcetera::choose_base_strategy()
+                .ok()?
+                .cache_dir()
+                .join("casecheck"),
+        )
+    };
+    chosen
+        .or_else(usual)
+        .context("there is no home folder for the cache; set CASECHECK_CACHE_DIR")
+}
+
 pub struct Cache {
     root: PathBuf,
     capacity: u64,
@@ -76,22 +94,8 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self> {
-        let chosen = std::env::var_os("CASECHECK_CACHE_DIR")
-            .filter(|folder| !folder.is_empty())
-            .map(PathBuf::from);
-        let usual = || {
-            Some(
-                etcetera::choose_base_strategy()
-                    .ok()?
-                    .cache_dir()
-                    .join("casecheck"),
-            )
-        };
-        let folder = chosen
-            .or_else(usual)
-            .context("there is no home folder for the cache; set CASECHECK_CACHE_DIR")?;
         Ok(Self {
-            root: paths::absolute(&folder.join("casecheck-builds")),
+            root: paths::absolute(&home()?.join("casecheck-builds")),
             capacity: CAPACITY,
         })
     }

@@ -100,7 +100,7 @@ fn print_strength(console: Console, strength: &Strength) {
     if !unreached_bounds.is_empty() {
         console.note(&Note::UnreachedBounds {
             scope: scope.clone(),
-            bounds: unreached_bounds.clone(),
+            bounds: unreached_bounds.iter().map(ToString::to_string).collect(),
         });
     }
 }

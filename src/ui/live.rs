@@ -108,6 +108,23 @@ impl Drop for Live {
 
 /// Starts a bar on standard error, if that is a terminal.
 pub fn progress(console: Console, total: Option<usize>) -> ProgressBar {
+    let template = match total {
+        Some(_) => " [{bar:30}] {human_pos}/{human_len} {elapsed}",
+        None => " {human_pos} tried, {elapsed}",
+    };
+    bar(console, total, template)
+}
+
+/// Its position is the size of the smallest failure so far.
+pub fn shrinking_progress(console: Console) -> ProgressBar {
+    bar(
+        console,
+        None,
+        " shrinking: down to {human_pos} bytes, {elapsed}",
+    )
+}
+
+fn bar(console: Console, total: Option<usize>, template: &str) -> ProgressBar {
     let target = if console.is_quiet {
         ProgressDrawTarget::hidden()
     } else {
@@ -115,11 +132,6 @@ pub fn progress(console: Console, total: Option<usize>) -> ProgressBar {
     };
     let bar = ProgressBar::with_draw_target(total.map(|total| total as u64), target)
         .with_finish(indicatif::ProgressFinish::AndClear);
-    let template = if total.is_some() {
-        " [{bar:30}] {human_pos}/{human_len} {elapsed}"
-    } else {
-        " {human_pos} tried, {elapsed}"
-    };
     if !bar.is_hidden()
         && let Ok(style) = ProgressStyle::with_template(template)
     {

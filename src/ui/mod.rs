@@ -9,4 +9,4 @@ pub mod style;
 pub mod summary;
 
 pub use console::{Console, Stream};
-pub use live::{Live, progress};
+pub use live::{Live, progress, shrinking_progress};

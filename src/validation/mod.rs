@@ -15,6 +15,7 @@ pub use strength::Strength;
 
 use crate::config::Warning;
 use crate::judge::Task;
+use crate::note::Note;
 use crate::package::UnknownKey;
 use crate::plan::Problem;
 use crate::runner::Pool;
@@ -65,6 +66,15 @@ impl Validation {
         {
             self.add(problem, strength.findings());
             self.strengths.push(strength);
+        }
+        let unreached = problem
+            .roles
+            .description
+            .as_ref()
+            .map(|known| known.unreached_bounds());
+        if let Some(bounds) = unreached.filter(|bounds| !bounds.is_empty()) {
+            let scope = problem.scope.clone();
+            task.notes.add(Note::UnreachedBounds { scope, bounds });
         }
         self.cases += problem.selected.len();
         Ok(())

@@ -59,6 +59,16 @@ pub fn example(name: &str) -> String {
     fs::read_to_string(format!("{ROOT}/examples/{name}")).unwrap()
 }
 
+/// Gives the counterexample that `stress` printed.
+pub fn shown_input(run: &Run) -> String {
+    let (_, rest) = run
+        .stdout
+        .split_once(" input, ")
+        .unwrap_or_else(|| panic!("{}", run.text()));
+    let (_, input) = rest.split_once(":\n").unwrap();
+    input.split_once("\n\n").unwrap().0.to_owned() + "\n"
+}
+
 /// Waits for something that must happen, for far longer than it should take.
 pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();

@@ -60,7 +60,7 @@ fn bless_writes_a_packages_answers_as_its_format_names_them() {
         .script("gen", "echo 8")
         .run("stress p/submissions/wrong_answer/b --generator gen --runs 2 --save p/data/secret")
         .exits(1);
-    assert_eq!(project.read("p/data/secret/stress-1.ans"), "8\n");
+    assert_eq!(project.read("p/data/secret/stress-1.ans"), "7\n");
 }
 
 #[test]

@@ -1,21 +1,6 @@
 //! `casecheck stress`, and diagnoses.
 
-use crate::harness::{GAME, Project, Run, example};
-
-fn shown_input(run: &Run) -> String {
-    let (_, rest) = run
-        .stdout
-        .split_once(" input, ")
-        .unwrap_or_else(|| panic!("{}", run.text()));
-    rest.split_once(":\n")
-        .unwrap()
-        .1
-        .split_once("\n\n")
-        .unwrap()
-        .0
-        .to_owned()
-        + "\n"
-}
+use crate::harness::{GAME, Project, Run, example, shown_input};
 
 #[test]
 fn finds_shrinks_names_and_saves_the_same_game_at_any_jobs() {
@@ -238,7 +223,8 @@ fn the_built_in_generator_is_not_blamed_for_what_a_validator_refuses() {
 fn no_game_is_offered_beside_the_cases_of_another_problem() {
     let refuses = |project: &Project, line: &str| {
         let run = project.run(line).exits(2);
-        run.says("describe it with --generator").never_says("seed");
+        run.says("describe the input with --input-format")
+            .never_says("seed");
     };
     for (solution, case) in [
         ("wrong", "1"),

@@ -1,0 +1,83 @@
+//! `casecheck stress --largest`: is it fast enough?
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::showing;
+use crate::cancel;
+use crate::limits::Usage;
+use crate::note::Note;
+use crate::roles::Description;
+use crate::stress::{self, Measurement, Stress};
+use crate::text::{escape, phrase};
+use crate::ui::Console;
+use crate::ui::style::{BAD, GOOD, paint};
+use crate::verdict::Verdict;
+
+fn time(usage: Usage) -> Duration {
+    usage.cpu.unwrap_or(usage.wall)
+}
+
+/// Gives the first run that failed, or else the slowest.
+pub fn measure(
+    console: Console,
+    stress: &Stress,
+    name: &Arc<str>,
+    description: &dyn Description,
+    seed: u64,
+) -> Result<Option<Measurement>> {
+    let mut worst: Option<Measurement> = None;
+    let mut hungriest = None;
+    let missing = stress::measure_largest(stress, description, seed, |measurement| {
+        let Measurement { shape, run } = &measurement;
+        let usage = run.judgement.usage();
+        let memory = usage.memory.map(phrase::mebibytes).unwrap_or_default();
+        console.aside(&format!(
+            "{shape:<24}{:>9}{memory:>12}   {}",
+            phrase::duration(time(usage)),
+            showing::size(run.input())
+        ));
+        hungriest = hungriest.max(usage.memory.map(|memory| (memory, *shape)));
+        let has_passed = run.judgement.verdict() == Verdict::Ac;
+        if !has_passed
+            || worst
+                .as_ref()
+                .is_none_or(|worst| time(worst.run.judgement.usage()) < time(usage))
+        {
+            worst = Some(measurement);
+        }
+        Ok(has_passed && !cancel::is_interrupted())
+    })?;
+    let missing = missing.into_iter().map(String::from).collect();
+    stress
+        .judge
+        .task
+        .notes
+        .add_files(Note::ShapesNotMade, missing);
+    let Some(Measurement { shape, run }) = &worst else {
+        return Ok(None);
+    };
+
+    showing::failure(console, stress, name, run, shape)?;
+    let limits = stress.judge.limits;
+    let slowest = phrase::duration(time(run.judgement.usage()));
+    let mut figures = format!("{slowest} of {} ({shape})", phrase::duration(limits.time));
+    if let Some((memory, shape)) = hungriest {
+        figures += &format!(
+            ", {} of {} ({shape})",
+            phrase::mebibytes(memory),
+            phrase::mebibytes(limits.memory)
+        );
+    }
+    let outcome = match run.judgement.verdict() {
+        Verdict::Ac => paint(GOOD, "within the limits".to_owned()),
+        verdict => paint(BAD, verdict.to_string()),
+    };
+    console.print(&format!(
+        " {}: {outcome}; at worst {figures}\n",
+        escape::visible(&**name)
+    ));
+    Ok(worst)
+}

@@ -1,0 +1,119 @@
+//! What `stress` prints of a counterexample, or of a search that found none.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+
+use crate::diagnosis::{self, Behaviour, Observation};
+use crate::stress::{Counterexample, Stress, Tally};
+use crate::text::escape;
+use crate::text::phrase::{self, counted};
+use crate::ui::Console;
+use crate::ui::draw::{self, Naming};
+use crate::ui::style::{BAD, BOLD, GOOD, WARNING, paint};
+use crate::verdict::Verdict;
+
+const MOST_LINES: usize = 40;
+const MOST_BYTES: usize = 2000;
+/// A search of fewer different inputs than this has shown very little.
+const FEW_INPUTS: usize = 30;
+
+/// `label` stands where a case's name would.
+pub fn failure(
+    console: Console,
+    stress: &Stress,
+    name: &Arc<str>,
+    found: &Counterexample,
+    label: &str,
+) -> Result<()> {
+    // An input that failed only warm has nothing to show.
+    if found.judgement.verdict() != Verdict::Ac {
+        let result = stress.evidence(found).result(name, &label.into())?;
+        console.print(&format!("\n{}", draw::failure(&result, Naming::Case)));
+    }
+    Ok(())
+}
+
+/// A short input is shown bare, so that it can be copied.
+pub fn input(console: Console, input: &[u8]) {
+    let is_short = input.len() <= MOST_BYTES && input.lines().count() <= MOST_LINES;
+    let shown = if is_short {
+        escape::visible_lines(input)
+    } else {
+        escape::first_lines(input, 10).join("\n")
+    };
+    let heading = format!("input, {}:", size(input));
+    console.print(&format!(" {}\n{shown}\n\n", paint(BOLD, heading)));
+}
+
+pub fn size(input: &[u8]) -> String {
+    let lines = counted(input.lines().count(), "line");
+    if input.len() <= MOST_BYTES {
+        lines
+    } else {
+        format!("{lines} and {}", phrase::mebibytes(input.len() as u64))
+    }
+}
+
+pub fn instability(console: Console) {
+    let advice = "the failure does not always repeat on this input. Look for memory that is read \
+        before it is set: for C and C++, run again with --sanitize";
+    console.print(&format!(" {}  {advice}\n", paint(BAD, "unstable")));
+}
+
+pub fn diagnosis(
+    console: Console,
+    stress: &Stress,
+    name: &Arc<str>,
+    found: &Counterexample,
+) -> Result<()> {
+    let observation = Behaviour::of(&found.judgement).map(|behaviour| Observation {
+        name: "this game".to_owned(),
+        input: found.input().to_vec(),
+        behaviour,
+    });
+    if let Some(finding) = diagnosis::diagnose(stress.pool, &stress.judge, observation)? {
+        console.print(&draw::hints(&finding.diagnoses(name)));
+        console.print(&draw::turning_point(&finding.case, &finding.picture));
+    }
+    Ok(())
+}
+
+pub fn nothing_found(console: Console, name: &str, tally: Tally, elapsed: Duration) {
+    let Tally {
+        tried,
+        different,
+        dropped,
+    } = tally;
+    let inputs = counted(tried, "input");
+    let totals = if different >= FEW_INPUTS {
+        paint(GOOD, format!("no counterexample in {inputs}"))
+    } else if different < tried {
+        paint(
+            WARNING,
+            format!("inconclusive, since only {different} of the {inputs} differed"),
+        )
+    } else {
+        paint(
+            WARNING,
+            format!("inconclusive, since it was tried on only {inputs}"),
+        )
+    };
+    let dropped = match dropped {
+        0 => String::new(),
+        _ => format!(
+            "; {} more had no answer or were not valid",
+            phrase::grouped(dropped)
+        ),
+    };
+    let seconds = elapsed.as_secs_f64();
+    console.print(&format!(
+        " {}: {totals}, in {seconds:.2} s{dropped}\n",
+        escape::visible(name)
+    ));
+    if different < FEW_INPUTS && different < tried {
+        console.say(" does the generator use its last argument as its seed?");
+    }
+}
