@@ -20,6 +20,8 @@ mod checkers;
 #[cfg(target_os = "linux")]
 mod dependencies;
 #[cfg(unix)]
+mod described;
+#[cfg(unix)]
 mod docs;
 #[cfg(unix)]
 mod expectations;
