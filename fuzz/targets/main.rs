@@ -9,7 +9,8 @@ static TARGET: LazyLock<fn(&[u8])> =
         Ok("game") => fuzzing::game,
         Ok("post") => fuzzing::post,
         Ok("compare") => fuzzing::compare,
-        _ => panic!("the target must be game, post or compare"),
+        Ok("format") => fuzzing::format,
+        _ => panic!("the target must be game, post, compare or format"),
     });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
