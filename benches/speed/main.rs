@@ -24,13 +24,14 @@ fn main() {
     if bare::serve(&arguments) {
         return;
     }
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
         ("builtin", builtin),
         ("cpp", cpp),
         ("python", python),
         ("java", java),
         ("edit", edit),
         ("stress", stress),
+        ("describe", describe),
         ("compare", compare),
         ("merge", merge),
     ];
@@ -226,6 +227,57 @@ fn stress() {
             Contender::new("casecheck stress", search),
         ],
     );
+}
+
+fn describe() {
+    const COUNT: u64 = 3_000_000;
+    // The factor has no divisor in common with the count, so this is a permutation.
+    fn scattered(number: u64) -> u64 {
+        number * 1_000_003 % COUNT + 1
+    }
+    type Line = fn(u64) -> String;
+    let shapes: [(&str, &str, Line); 4] = [
+        ("list", "a[n] 1..1e9", |number| {
+            format!("{} ", scattered(number) * 300)
+        }),
+        ("permutation", "a[n] 1..n distinct", |number| {
+            format!("{} ", scattered(number))
+        }),
+        ("tree", "n lines: u v 0..n tree", |number| {
+            format!("{} {number}\n", scattered(number) % number)
+        }),
+        (
+            "queries",
+            "n lines: t 0, x 0..1e9; or t 1, l 0..n, r l+1..1e9",
+            |number| match number % 2 {
+                0 => format!("0 {}\n", scattered(number)),
+                _ => format!("1 {number} {}\n", number + scattered(number)),
+            },
+        ),
+    ];
+    for (name, lines, line) in shapes {
+        let folder = workplace(name);
+        let input = format!("{COUNT}\n{}", (1..=COUNT).map(line).collect::<String>());
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("1.in"), input.trim_end().to_owned() + "\n").unwrap();
+        fs::write(folder.join("1.out"), "0\n").unwrap();
+        let mut count_words = Command::new("wc");
+        count_words
+            .arg("-w")
+            .arg(folder.join("1.in"))
+            .env("LC_ALL", "C");
+        let format = format!("n 1..1e7; {lines}");
+        let validate = casecheck(&["validate", name, "--input-format", &format]);
+        let contenders = vec![
+            Contender::new("wc -w", count_words),
+            Contender::new("casecheck validate", validate),
+        ];
+        let median = race(&format!("validating a large {name}"), 5, contenders)[1];
+        println!(
+            "  {:.0} MB a second",
+            input.len() as f64 / 1e6 / median.as_secs_f64()
+        );
+    }
 }
 
 fn compare() {
