@@ -15,7 +15,6 @@ const EXAMPLES: &str = "\
 Examples:
   casecheck init && casecheck main.cpp   judge main.cpp on the Snake corpus
   casecheck tests a.py -t 2 -e 1e-6      judge a.py on any problem's tests
-  casecheck stress main.cpp              find the smallest game that breaks it
   casecheck stress a.py --reference b.py --input-format 'n 1..9; a[n] 1..n'
 
 `casecheck run --help` lists every flag.
