@@ -53,9 +53,11 @@ impl fmt::Display for Hint {
             Self::Recursion => f.write_str(
                 "Python stops at 1,000 nested calls: use a loop, or sys.setrecursionlimit",
             ),
-            Self::Unstable => f.write_str("unstable: it also passed this case, so look for chance, the order of a hash table, \
-                 or memory that is read before it is set"),
-Self::Sanitize => f.write_str("--sanitize shows the line at which it goes wrong"),
+            Self::Unstable => f.write_str(
+                "unstable: it also passed this case, so look for chance, the order of a hash \
+                 table, or memory that is read before it is set",
+            ),
+            Self::Sanitize => f.write_str("--sanitize shows the line at which it goes wrong"),
         }
     }
 }
