@@ -1,6 +1,6 @@
 //! Tells the PATH arguments apart: folders of cases, case files and solutions.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -14,6 +14,9 @@ use crate::toolchain::{self, Languages};
 use crate::{config, process};
 
 pub const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
+
+/// This reaches the cases of a package in a folder of packages, as in `problems/a/data/secret/1.in`.
+const BESIDE_DEPTH: usize = 4;
 
 #[derive(Default)]
 pub struct Sorted {
@@ -181,14 +184,10 @@ fn default_folder(locator: &mut Locator) -> Result<Search> {
     let here = current_folder()?;
     let search = usual_search(&here)?.unwrap_or_else(|| Search::below(here.clone()));
     if search.scope != here {
-        let folders = [here.join("samples"), here.join("sample"), here];
-        let cases = folders
-            .iter()
-            .flat_map(|folder| Corpus::within(folder).cases);
-        let inputs: Vec<_> = cases.map(|case| case.input.path()).collect();
+        let others = cases_beside(&search.scope, &here);
         locator
             .notes
-            .add_files(Note::OutsideDefaultFolder, corpus::sorted_names(&inputs));
+            .add_files(Note::OutsideDefaultFolder, corpus::sorted_names(&others));
     }
     // From among a package's submissions, its cases are meant.
     let files = locator.files_for(&search.scope, &search.scope);
@@ -196,6 +195,25 @@ fn default_folder(locator: &mut Locator) -> Result<Search> {
         return Ok(Search::below(files.folder));
     }
     Ok(search)
+}
+
+/// Lists the inputs that lie in `here` itself, and the folders of cases that lie near `taken`.
+fn cases_beside(taken: &Path, here: &Path) -> Vec<PathBuf> {
+    // What a build tool has made is large, and holds none of the user's cases.
+    let is_built =
+        |folder: &Path| folder.join("CACHEDIR.TAG").exists() || folder.ends_with("node_modules");
+    let mut places = BTreeSet::new();
+    for case in Corpus::within(here).cases {
+        places.insert(case.input.path());
+    }
+    for folder in paths::children(here) {
+        if folder.is_dir() && folder != taken && !is_built(&folder) {
+            let cases = Corpus::to_depth(&folder, BESIDE_DEPTH).cases;
+            let answered = cases.iter().filter(|case| case.has_answer);
+            places.extend(answered.map(|case| case.input.folder().to_owned()));
+        }
+    }
+    places.into_iter().collect()
 }
 
 /// Finds the default case folder, which may have settings before it has cases.
