@@ -135,6 +135,7 @@ pub enum Note {
     ShapesNotMade(Vec<String>),
     GuessedBounds,
     GuessedInput,
+    UnknownAnswers(Vec<String>),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -361,6 +362,12 @@ impl fmt::Display for Note {
             ),
             Self::GuessedInput => f.write_str(
                 "the input format is a guess, so check this input against the statement",
+            ),
+            Self::UnknownAnswers(files) => write!(
+                f,
+                "not used, though it is named like an answer; name an input X.in and its answer \
+                 X.out: {}",
+                phrase::listed(files)
             ),
             Self::Stored(words) => f.write_str(words),
         }

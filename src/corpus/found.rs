@@ -17,6 +17,8 @@ pub struct Corpus {
     pub strays: Vec<PathBuf>,
     /// These seem to be inputs with answers, in no layout that is known.
     pub unknown_pairs: Vec<PathBuf>,
+    /// These seem to be answers, in no layout that is known.
+    pub unknown_answers: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
     /// These links lead to one of their own ancestors.
     pub loops: Vec<PathBuf>,

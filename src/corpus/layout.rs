@@ -143,13 +143,24 @@ pub fn has_likely_answer(path: &Path) -> bool {
         return false;
     };
     let (before, after) = (&name[..word.start()], &name[word.end()..]);
-    ["output", "out", "o", "answer", "ans", "sol"]
+    ["output", "out", "o", "answer", "ans", "sol", "res"]
         .iter()
         .flat_map(|word| [word.to_string(), word.to_uppercase()])
         .any(|word| {
             path.with_file_name(format!("{before}{word}{after}"))
                 .is_file()
         })
+}
+
+/// Whether a file that fits no layout is named as people name an answer, such as `1.expected`.
+pub fn is_like_answer(path: &Path) -> bool {
+    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+        let word = "expected|exp|answer|ans|stdout|출력|정답";
+        patterns::pattern(&format!(
+            r"(?i)(?:^|[^a-z])(?:{word})(?:[^a-z.][^.]*)?(?:\.txt)?$"
+        ))
+    });
+    ANSWER.is_match(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Whether a file has the name of an input or an answer in some layout.

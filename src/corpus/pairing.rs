@@ -354,6 +354,8 @@ fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus
         corpus.descriptions.push(path);
     } else if has_likely_answer(&path) {
         corpus.unknown_pairs.push(path);
+    } else if layout::is_like_answer(&path) && !read::is_machine_code(&path) {
+        corpus.unknown_answers.push(path);
     } else if corpus.others.len() < 100 {
         corpus.others.push(paths::name(&path));
     }

@@ -234,6 +234,7 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
         .iter()
         .chain(&corpus.hidden)
         .chain(&corpus.unknown_pairs)
+        .chain(&corpus.unknown_answers)
         .map(|path| paths::name(path));
     let unreadable = corpus
         .unreadable

@@ -55,6 +55,10 @@ pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Re
             Note::UnknownPairs,
             corpus::sorted_names(&corpus.unknown_pairs),
         );
+        notes.add_files(
+            Note::UnknownAnswers,
+            corpus::sorted_names(&corpus.unknown_answers),
+        );
         gathered.add(&scope, corpus, locator);
     }
     Ok(gathered)
