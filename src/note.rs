@@ -136,6 +136,9 @@ pub enum Note {
     GuessedBounds,
     GuessedInput,
     UnknownAnswers(Vec<String>),
+    HiddenSolution {
+        file: String,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -368,6 +371,11 @@ impl fmt::Display for Note {
                 "not used, though it is named like an answer; name an input X.in and its answer \
                  X.out: {}",
                 phrase::listed(files)
+            ),
+            Self::HiddenSolution { file } => write!(
+                f,
+                "{file} names a solution that is not judged, since every case has a nearer settings \
+                 file; name it there, or on the command line"
             ),
             Self::Stored(words) => f.write_str(words),
         }

@@ -109,6 +109,20 @@ impl Gathered {
     }
 }
 
+/// Lists the settings files within the searches that are the nearest to no case.
+pub fn outer_settings(problems: &BTreeMap<ProblemFiles, Found>) -> BTreeSet<PathBuf> {
+    let mut outer = BTreeSet::new();
+    for (files, found) in problems {
+        let is_searched =
+            |file: &&PathBuf| found.scopes.iter().any(|scope| file.starts_with(scope));
+        outer.extend(files.farther_settings.iter().filter(is_searched).cloned());
+    }
+    for nearest in problems.keys().flat_map(|files| &files.settings) {
+        outer.remove(nearest);
+    }
+    outer
+}
+
 fn searched_folder(scope: &Path) -> &Path {
     if scope.is_dir() {
         scope

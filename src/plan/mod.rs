@@ -69,11 +69,17 @@ impl Plan {
             orphans,
             sources,
         };
+        let outer_files = gather::outer_settings(&problems);
         for (files, found) in problems {
             plan.sources.extend(files.all().cloned());
             let layers = read_layers(&files, &flags, request.purpose);
             if let Err(error) = layers.and_then(|layers| plan.add(layers, found, request, notes)) {
                 plan.errors.push(format!("{error:#}"));
+            }
+        }
+        if request.purpose == Purpose::Judge && !flags.names_solutions() {
+            for file in outer_files {
+                unused::note_hidden_solutions(&file, &plan.problems, notes);
             }
         }
         plan.problems

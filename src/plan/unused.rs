@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
+use super::problem::{Problem, Solver};
 use super::request::Purpose;
 use crate::compare::Tolerance;
-use crate::config::Settings;
+use crate::config::{self, Settings};
 use crate::corpus::Case;
+use crate::files::paths;
 use crate::note::{Note, Notes};
 
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
@@ -36,6 +38,30 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
     }
     if flags.reference.is_some() && purpose == Purpose::Judge && layers.merged.names_solutions() {
         note("--reference", "--bless, `validate` and `stress` use it");
+    }
+}
+
+/// A solution is left out if every case below the file that names it has a nearer file.
+pub fn note_hidden_solutions(file: &Path, problems: &[Problem], notes: &Notes) {
+    let Ok(settings) = config::read(file) else {
+        return;
+    };
+    let is_named = |solver: &Solver| match solver {
+        Solver::File(path) => settings
+            .solution
+            .iter()
+            .flatten()
+            .any(|named| path.starts_with(named)),
+        Solver::Command { line, .. } => {
+            settings.command.iter().flatten().any(|named| named == line)
+        }
+        Solver::Builtin(_) => false,
+    };
+    let mut judged = problems.iter().flat_map(|problem| &problem.solutions);
+    if settings.names_solutions() && !judged.any(|solution| is_named(&solution.solver)) {
+        notes.add(Note::HiddenSolution {
+            file: paths::name(file),
+        });
     }
 }
 
