@@ -139,6 +139,7 @@ pub enum Note {
     HiddenSolution {
         file: String,
     },
+    UnnamedSources(Vec<String>),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -376,6 +377,11 @@ impl fmt::Display for Note {
                 f,
                 "{file} names a solution that is not judged, since every case has a nearer settings \
                  file; name it there, or on the command line"
+            ),
+            Self::UnnamedSources(files) => write!(
+                f,
+                "the built-in solver ran, and this was not judged, since no solution is named: {}",
+                phrase::listed(files)
             ),
             Self::Stored(words) => f.write_str(words),
         }

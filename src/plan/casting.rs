@@ -8,8 +8,7 @@ use anyhow::{Result, bail};
 use super::layers::{Layers, SnakesPart};
 use super::problem::{Provider, Roles, Solution, Solver};
 use super::request::Purpose;
-use super::solutions;
-use super::{assumption, describing};
+use super::{assumption, describing, solutions, unused};
 use crate::corpus::Case;
 use crate::files::paths;
 use crate::note::{Note, Notes};
@@ -236,6 +235,7 @@ impl Casting<'_> {
                      `casecheck {} main.cpp`, or use -s or -c",
                     shell_words::quote(name)
                 ))?;
+                unused::note_sources(self.layers, self.notes);
                 Solver::Builtin(Arc::new(Snake))
             }
         };

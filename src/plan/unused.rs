@@ -1,5 +1,6 @@
 //! Finds flags and programs that have less effect than the user may believe.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
@@ -7,9 +8,10 @@ use super::problem::{Problem, Solver};
 use super::request::Purpose;
 use crate::compare::Tolerance;
 use crate::config::{self, Settings};
-use crate::corpus::Case;
+use crate::corpus::{self, Case};
 use crate::files::paths;
 use crate::note::{Note, Notes};
+use crate::toolchain;
 
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
@@ -63,6 +65,17 @@ pub fn note_hidden_solutions(file: &Path, problems: &[Problem], notes: &Notes) {
             file: paths::name(file),
         });
     }
+}
+
+/// Where the built-in solver is judged, a source among its cases may have been meant.
+pub fn note_sources(layers: &Layers, notes: &Notes) {
+    let is_helper = |path: &PathBuf| layers.merged.helpers().any(|(_, helper)| helper == path);
+    let entries = fs::read_dir(&layers.folder).into_iter().flatten().flatten();
+    let sources: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|path| toolchain::is_in_builtin_language(path) && !is_helper(path))
+        .collect();
+    notes.add_files(Note::UnnamedSources, corpus::sorted_names(&sources));
 }
 
 /// A flag for one kind of tolerance leaves the other kind as it was, and either lets a number pass.
