@@ -140,6 +140,10 @@ pub enum Note {
         file: String,
     },
     UnnamedSources(Vec<String>),
+    RefereeDecides {
+        flag: &'static str,
+        problem: String,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -382,6 +386,10 @@ impl fmt::Display for Note {
                 f,
                 "the built-in solver ran, and this was not judged, since no solution is named: {}",
                 phrase::listed(files)
+            ),
+            Self::RefereeDecides { flag, problem } => write!(
+                f,
+                "{flag} has no effect in {problem}, where the checker or the interactor decides"
             ),
             Self::Stored(words) => f.write_str(words),
         }

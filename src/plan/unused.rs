@@ -41,6 +41,22 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
     if flags.reference.is_some() && purpose == Purpose::Judge && layers.merged.names_solutions() {
         note("--reference", "--bless, `validate` and `stress` use it");
     }
+    let of_comparing = [
+        ("--compare", flags.compare.is_some()),
+        ("--ignore-case", flags.ignore_case.is_some()),
+        ("--tolerance", flags.tolerance.is_some()),
+        ("--abs-tolerance", flags.abs_tolerance.is_some()),
+        ("--rel-tolerance", flags.rel_tolerance.is_some()),
+    ];
+    let has_referee = layers.merged.checker.is_some() || layers.merged.interactor.is_some();
+    for (flag, is_given) in of_comparing {
+        if is_given && has_referee {
+            notes.add(Note::RefereeDecides {
+                flag,
+                problem: layers.name.clone(),
+            });
+        }
+    }
 }
 
 /// A solution is left out if every case below the file that names it has a nearer file.
