@@ -144,6 +144,7 @@ pub enum Note {
         flag: &'static str,
         problem: String,
     },
+    BlindLanguage(String),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -390,6 +391,11 @@ impl fmt::Display for Note {
             Self::RefereeDecides { flag, problem } => write!(
                 f,
                 "{flag} has no effect in {problem}, where the checker or the interactor decides"
+            ),
+            Self::BlindLanguage(name) => write!(
+                f,
+                "`run` in [language.{name}] names neither {{source}} nor {{program}}, so it may run \
+                 something other than the solution"
             ),
             Self::Stored(words) => f.write_str(words),
         }

@@ -66,6 +66,7 @@ pub fn resolve(
     let settings = &layers.merged;
     note_wide_tolerance(settings, notes);
     unused::note_flags(&layers, request.purpose, notes);
+    unused::note_blind_languages(settings, notes);
     unused::note_lower_tolerance(layers.flags, rules.general.comparison.tolerance, notes);
     let file_name = |name: &Option<FileName>| name.as_ref().map(|name| name.0.clone());
     Ok(Problem {

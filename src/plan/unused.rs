@@ -94,6 +94,21 @@ pub fn note_sources(layers: &Layers, notes: &Notes) {
     notes.add_files(Note::UnnamedSources, corpus::sorted_names(&sources));
 }
 
+/// A `run` that names no file of the solution gives every source the same verdicts.
+pub fn note_blind_languages(settings: &Settings, notes: &Notes) {
+    let names_file = |word: &String| {
+        ["{source}", "{program}", "{build}", "{class}"]
+            .iter()
+            .any(|name| word.contains(name))
+    };
+    for (name, language) in &settings.language {
+        let mut words = language.run.iter().chain(&language.compile).flatten();
+        if language.run.is_some() && !words.any(names_file) {
+            notes.add(Note::BlindLanguage(name.clone()));
+        }
+    }
+}
+
 /// A flag for one kind of tolerance leaves the other kind as it was, and either lets a number pass.
 pub fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
     let given = match (flags.abs_tolerance, flags.rel_tolerance, flags.tolerance) {
