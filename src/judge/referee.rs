@@ -54,10 +54,9 @@ impl Referee {
                 path,
                 Profile::Judge,
             )?,
-            protocol: match (problem.protocol, role) {
-                (None, Role::Checker) => protocol::assumed(),
-                (name, _) => protocol::named(name.unwrap_or_default()),
-            },
+            protocol: problem
+                .protocol
+                .map_or_else(protocol::assumed, protocol::named),
             role,
             form: problem.streams.form,
         })

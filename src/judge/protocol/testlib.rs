@@ -1,9 +1,13 @@
 //! testlib, as Polygon uses it: the exit code is the verdict.
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use super::interface::{Decision, Protocol, Reply};
 use crate::process::Status;
+use crate::text::patterns;
 
 pub struct Testlib {
     pub is_assumed: bool,
@@ -37,6 +41,25 @@ impl Protocol for Testlib {
                  such as --protocol cms",
             );
         }
+        if self.is_assumed && decision.is_accepted && ends_in_rejection(reply) {
+            return Err(
+                "it exited with 0, but its words are a rejection; make it exit with 1 to reject, \
+                 or give --protocol testlib if only the exit code counts",
+            );
+        }
         Ok(decision)
     }
+}
+
+/// A referee that was written for a shell loop prints its verdict, and always exits with 0.
+fn ends_in_rejection(reply: &Reply) -> bool {
+    static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::byte_pattern(
+            r"(?i-u)^\W*(?:(?:wa|wrong answer|incorrect|rejected)\b|(?:wrong|fail|failed|false)\W*$)",
+        )
+    });
+    [reply.printed, reply.errors]
+        .into_iter()
+        .filter_map(|text| text.trim_ascii().lines().next_back())
+        .any(|line| REJECTION.is_match(line))
 }
