@@ -145,6 +145,10 @@ pub enum Note {
         problem: String,
     },
     BlindLanguage(String),
+    GuessedClass {
+        program: String,
+        class: String,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -396,6 +400,10 @@ impl fmt::Display for Note {
                 f,
                 "`run` in [language.{name}] names neither {{source}} nor {{program}}, so it may run \
                  something other than the solution"
+            ),
+            Self::GuessedClass { program, class } => write!(
+                f,
+                "{program}: several classes have `main`, and {class} was run; make the right one public"
             ),
             Self::Stored(words) => f.write_str(words),
         }

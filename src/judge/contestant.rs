@@ -328,11 +328,14 @@ impl Reference for Judge<'_> {
 }
 
 fn note_how_it_was_built(task: &Task, program: &Program) {
-    if program
-        .origin
-        .as_ref()
-        .is_some_and(|origin| origin.is_misnamed)
-    {
+    let origin = program.origin.as_ref();
+    if let Some(class) = origin.and_then(|origin| origin.guessed_class.clone()) {
+        task.notes.add(Note::GuessedClass {
+            program: program.name.clone(),
+            class,
+        });
+    }
+    if origin.is_some_and(|origin| origin.is_misnamed) {
         task.notes.add(Note::CppInCFile {
             program: program.name.clone(),
         });

@@ -93,7 +93,7 @@ fn build_as(
         profile,
         compiler: find(recipe.compiler())?,
         interpreter: find(recipe.interpreter())?,
-        main_class: driver.main_class(&source.text).unwrap_or_default(),
+        main_class: driver.main_class(&source.text),
     };
     let additions = driver.additions(builder, &order)?;
     let mut build = Build {
@@ -281,6 +281,7 @@ impl Build<'_> {
 
     fn origin(&self) -> Origin {
         let source = self.order.source;
+        let class = &self.order.main_class;
         Origin {
             path: source.path.clone(),
             can_be_sanitized: false,
@@ -288,6 +289,7 @@ impl Build<'_> {
             text: String::from_utf8_lossy(&source.text).into_owned(),
             compiler_output: String::new(),
             is_misnamed: false,
+            guessed_class: class.is_guess.then(|| class.name.clone()),
         }
     }
 

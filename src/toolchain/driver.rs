@@ -12,7 +12,7 @@ use super::cache::Cache;
 use super::depfile;
 use super::inputs::Inputs;
 use super::languages::Recipe;
-use super::order::Order;
+use super::order::{MainClass, Order};
 use super::program::Program;
 use super::source::Source;
 use crate::text::decode;
@@ -39,8 +39,8 @@ pub trait Driver: Sync {
         None
     }
 
-    fn main_class(&self, _text: &[u8]) -> Option<String> {
-        None
+    fn main_class(&self, _text: &[u8]) -> MainClass {
+        MainClass::default()
     }
 
     /// Whether the compiler must be given all the sources of a program, and not just the first.

@@ -35,14 +35,22 @@ impl Tool {
     }
 }
 
+/// This is what `{class}` stands for.
+#[derive(Default)]
+pub struct MainClass {
+    /// This includes its package.
+    pub name: String,
+    /// Whether another class has as good a claim.
+    pub is_guess: bool,
+}
+
 pub struct Order<'a> {
     pub source: &'a Source,
     pub recipe: &'a Recipe,
     pub profile: Profile,
     pub compiler: Option<Tool>,
     pub interpreter: Option<Tool>,
-    /// This is what `{class}` stands for.
-    pub main_class: String,
+    pub main_class: MainClass,
 }
 
 impl Order<'_> {
@@ -89,6 +97,6 @@ impl Order<'_> {
             .with("source-folder", self.source.folder())
             .with("build", folder)
             .with("program", folder.join(format!("Main{EXE_SUFFIX}")))
-            .with("class", &self.main_class)
+            .with("class", &self.main_class.name)
     }
 }

@@ -60,6 +60,8 @@ pub struct Origin {
     pub compiler_output: String,
     /// Whether it was built as C++ despite its extension.
     pub is_misnamed: bool,
+    /// This is the class that is run, where several have `main`.
+    pub guessed_class: Option<String>,
 }
 
 impl Program {

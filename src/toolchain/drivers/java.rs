@@ -12,7 +12,7 @@ use crate::toolchain::builder::{Builder, CompileError};
 use crate::toolchain::cache::Cache;
 use crate::toolchain::driver::{Additions, Compilation, Driver};
 use crate::toolchain::inputs::Inputs;
-use crate::toolchain::order::Order;
+use crate::toolchain::order::{MainClass, Order};
 use crate::toolchain::program::Program;
 
 pub struct Java;
@@ -26,8 +26,8 @@ impl Driver for Java {
         Some(outline(text).file_stem + ".java")
     }
 
-    fn main_class(&self, text: &[u8]) -> Option<String> {
-        Some(outline(text).main_class)
+    fn main_class(&self, text: &[u8]) -> MainClass {
+        outline(text).main_class
     }
 
     fn compiles_companions(&self) -> bool {
@@ -35,7 +35,11 @@ impl Driver for Java {
     }
 
     fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
-        jvm::refusal(builder, done, &format!("-cp . {}", done.order.main_class))
+        jvm::refusal(
+            builder,
+            done,
+            &format!("-cp . {}", done.order.main_class.name),
+        )
     }
 
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
@@ -87,8 +91,7 @@ impl Driver for Java {
 
 struct Outline {
     file_stem: String,
-    /// This includes its package.
-    main_class: String,
+    main_class: MainClass,
 }
 
 /// Finds what a file must be called, and which of its classes has `main`.
@@ -124,13 +127,14 @@ fn outline(source: &[u8]) -> Outline {
         }
     }
     let file_stem = public_class.unwrap_or("Main").to_owned();
-    let main_class = runnable
-        .iter()
-        .find(|class| **class == file_stem)
-        .or(runnable.first())
-        .unwrap_or(&file_stem);
+    runnable.dedup();
+    let namesake = runnable.iter().find(|class| **class == file_stem);
+    let class = namesake.or(runnable.first()).unwrap_or(&file_stem);
     Outline {
-        main_class: package + main_class,
+        main_class: MainClass {
+            name: package + class,
+            is_guess: namesake.is_none() && runnable.len() > 1,
+        },
         file_stem,
     }
 }
@@ -165,7 +169,7 @@ mod tests {
         ] {
             let outline = outline(source.as_bytes());
             assert_eq!(
-                (&*outline.file_stem, &*outline.main_class),
+                (&*outline.file_stem, &*outline.main_class.name),
                 (file_stem, main_class)
             );
         }
