@@ -46,17 +46,23 @@ fn placed(error: &toml::de::Error, path: &Path, source: &str) -> anyhow::Error {
     anyhow!(
         "{}:{line}:{column}: {}\n  in the line: {}",
         paths::name(path),
-        plain_message(error.message()),
+        plain_message(error.message(), shown),
         escape::shortened(shown.trim(), 100)
     )
 }
 
 /// Turns serde's list of every known key into the nearest one.
-fn plain_message(message: &str) -> String {
+fn plain_message(message: &str, line: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let unknown = quoted
         .next()
         .filter(|_| message.starts_with("unknown field"));
+    // A key that is added at the end of a file falls into the last table.
+    if let Some(key) = unknown.filter(|key| line.trim_start().starts_with(key))
+        && toml::from_str::<Settings>(line).is_ok()
+    {
+        return format!("move `{key}` above the first [table], since it is no key of that table");
+    }
     match unknown.and_then(|key| Some((key, phrase::nearest(key, quoted)?))) {
         Some((unknown, nearest)) => format!(
             "unknown key `{}`; the nearest known key is `{nearest}`",
