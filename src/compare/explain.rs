@@ -40,6 +40,9 @@ impl Comparison {
         if let Some(Looser { cause, flag, .. }) = &looser {
             message = format!("{message}; {cause} ({flag} would accept it)");
         }
+        if let Some(side) = misencoded(difference) {
+            message = format!("{message}; {side} is not UTF-8, so save or print it as that");
+        }
         Ok(Account {
             message,
             has_extra_text: looser.is_none() && has_extra_text(expected, actual),
@@ -151,6 +154,19 @@ impl Comparison {
             }
         }
         Ok(None)
+    }
+}
+
+/// Where two words differ that are not ASCII, names the side that alone is not UTF-8.
+fn misencoded(difference: &Difference) -> Option<&'static str> {
+    let (wanted, got) = (&difference.expected.text, &difference.actual.text);
+    if wanted.is_ascii() || got.is_ascii() {
+        return None;
+    }
+    match (wanted.is_utf8(), got.is_utf8()) {
+        (false, true) => Some("the answer"),
+        (true, false) => Some("the output"),
+        _ => None,
     }
 }
 
