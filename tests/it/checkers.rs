@@ -290,3 +290,19 @@ fn a_verdict_that_may_be_more_lenient_than_meant_gets_a_note() {
         .run("t -c 'echo 7' --interactor talk")
         .says("a log that nothing reads");
 }
+
+#[test]
+fn a_referee_that_only_says_no_is_not_taken_to_accept() {
+    let project = project();
+    project
+        .script("worded", "grep -q junk $2 && exit 3; echo WA")
+        .script("talker", "echo 'Wrong answer on query 1' >&2")
+        .script("chatty", "echo 'wrong guess' >&2; echo 'was fine' >&2");
+    for referee in ["--checker worded", "--interactor talker"] {
+        project
+            .judge(&format!("t -c true {referee}"))
+            .verdicts("JE JE")
+            .says("exit with 1");
+    }
+    project.run("t -c true --interactor chatty").exits(0);
+}

@@ -204,3 +204,15 @@ fn a_java_source_without_main_is_one_compile_error() {
         run.verdicts("CE CE").says("there is no main method");
     }
 }
+
+#[test]
+fn a_guess_between_two_classes_with_main_is_named() {
+    require!("javac");
+    let class = |name| format!("class {name} {{ public static void main(String[] a) {{}} }}\n");
+    Project::new()
+        .case("1", "", "")
+        .file("a.java", class("Brute") + &class("Fast"))
+        .run("a.java")
+        .exits(0)
+        .says("several classes have `main`, and Brute was run");
+}

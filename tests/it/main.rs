@@ -33,6 +33,8 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod machine;
 #[cfg(unix)]
+mod omissions;
+#[cfg(unix)]
 mod packages;
 #[cfg(unix)]
 mod planted;

@@ -322,3 +322,12 @@ fn the_help_fits_a_screen_and_leads_to_every_flag() {
         .exits(0)
         .says("--time-limit");
 }
+
+#[test]
+fn an_answer_in_another_encoding_is_named_as_the_cause() {
+    Project::new()
+        .case("1", "print 가\n", b"\xb0\xa1\n")
+        .run("-s FIXTURE")
+        .exits(1)
+        .says("the answer is not UTF-8");
+}

@@ -237,3 +237,13 @@ fn what_is_named_almost_right_gets_a_note() {
     run.says("tests/2.input, tests/4.DAT, tests/in3")
         .says("samples/1.in");
 }
+
+#[test]
+fn a_key_that_has_slipped_under_a_table_is_sent_above_it() {
+    Project::new()
+        .case("1", GAME, "6\n")
+        .file("casecheck.toml", "[language.python]\ntime-limit = 1\n")
+        .run("")
+        .exits(2)
+        .says("move `time-limit` above the first [table]");
+}
