@@ -157,6 +157,42 @@ fn names_the_place_and_the_rule_that_is_broken() {
 }
 
 #[test]
+fn a_condition_is_about_the_rows_or_cases_that_it_makes_sense_of() {
+    let two_cases = "2/2/1 1/2/1 1";
+    for (lines, input, is_valid) in [
+        (
+            "n 1..9; a[n] 1..9; where sum(n) <= 3; where sum(a) <= n",
+            two_cases,
+            false,
+        ),
+        (
+            "n 1..9; a[n] 1..9; where sum(n) <= 4; where sum(a) <= n",
+            two_cases,
+            true,
+        ),
+        ("n 1..9 where sum(n) <= 3; a[n] 1..9", two_cases, false),
+        ("n 1..9; where sum(n) == 4; a[n] 1..9", two_cases, true),
+        ("n 1..9; a[n] 1..9; where sum(a) <= 3", two_cases, false),
+        ("n 1..9; a[n] 1..9 where sum(a) <= 3", two_cases, true),
+        (
+            "n 1..9; n lines: x 1..9 where distinct(x)",
+            "1/2/4/4",
+            false,
+        ),
+        (
+            "n 1..9; n lines: x 1..9 where distinct(x)",
+            "2/1/4/1/4",
+            true,
+        ),
+        ("1 lines: s [.S]; where count(s,'S') == 1", "2/S/S", true),
+        ("1 lines: s [.S]; where count(s,'S') == 1", "2/S/.", false),
+    ] {
+        let fault = fault(&format!("T 1..9; T cases:; {lines}"), input);
+        assert_eq!(fault.is_empty(), is_valid, "{lines} on {input}: {fault}");
+    }
+}
+
+#[test]
 fn a_mistake_gets_a_caret_and_a_remedy() {
     for (marked, expected) in [
         ("n 1..9; a[§N] 1..9", "is `n` meant?"),
@@ -169,6 +205,10 @@ fn a_mistake_gets_a_caret_and_a_remedy() {
         ("a[3] 1..9; x 1..§a", "take max(a)"),
         ("c L|D where §c == 1", "put words in quotes"),
         ("x 1..§10^10^10", "100,000 digits"),
+        (
+            "2 cases:; n 1..9; a[n] 1..9; where §sum(n) < 9 and sum(a) < n",
+            "a `where` of its own",
+        ),
         ("x 1..§1/0", "divides by zero"),
     ] {
         let (before, _) = marked.split_once('§').unwrap();

@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::Parser;
 use super::cursor::Parsed;
+use super::placing::Position;
 use crate::input_format::expression::{Expression, Variable};
 use crate::input_format::model::{Adjectives, Declaration, Domain, Field, Length, Row};
 use crate::input_format::pattern::{Letters, Piece};
@@ -52,7 +53,8 @@ impl<'a> Parser<'a> {
                 return Err(self.cursor.mistake_at(start, complaint));
             }
             if self.cursor.take_word("where") {
-                row.conditions.push(self.condition()?);
+                row.conditions
+                    .extend(self.placed_condition(Position::InRow)?);
             }
             if !self.cursor.take(",") {
                 return Ok(row);

@@ -3,12 +3,14 @@
 mod cursor;
 mod expressions;
 mod fields;
+mod placing;
 
 pub use cursor::Mistake;
 use cursor::{Cursor, Parsed};
+use placing::{Moved, Position};
 
 use super::expression::{Column, Expression, Variable};
-use super::model::{Block, Condition, Format, Item, Length, Repeat, Row};
+use super::model::{Block, Format, Item, Length, Repeat, Row};
 
 /// This bounds the depth of every expression and block, and so of every walk over them.
 const LONGEST_DESCRIPTION: usize = 4000;
@@ -21,6 +23,7 @@ pub fn parse(text: &str) -> Result<Format, Mistake> {
         open_blocks: Vec::new(),
         parents: Vec::new(),
         visible: Vec::new(),
+        moved: Vec::new(),
         last_decimals: 0,
         depth: 0,
         has_reached_end: false,
@@ -48,6 +51,7 @@ struct Parser<'a> {
     parents: Vec<usize>,
     /// A later variable hides an earlier one of its name.
     visible: Vec<Variable>,
+    moved: Vec<Moved>,
     /// This is the most decimals that a number has had since it was last reset.
     last_decimals: u32,
     /// The cursor is within so many expressions.
@@ -76,48 +80,18 @@ impl Parser<'_> {
         })
     }
 
-    /// Reads lines to the end, or up to the conditions that span all the cases of this block.
     fn items(&mut self) -> Parsed<Vec<Item>> {
         let mut items = Vec::new();
         while self.cursor.start_line() {
-            if !self.cursor.is_at_word("where") {
-                items.push(self.item()?);
-            } else if self.spans_cases() {
-                break;
-            } else {
-                self.cursor.take_word("where");
-                items.push(Item::Check(self.condition()?));
+            if self.cursor.take_word("where") {
+                items.extend(self.placed_condition(Position::OnOwnLine)?.map(Item::Check));
                 self.cursor.end_line()?;
+            } else {
+                items.push(self.item()?);
+                items.extend(self.arrivals());
             }
         }
         Ok(items)
-    }
-
-    /// Whether only conditions are left, and each makes sense of all the cases together, as
-    /// `sum(n) <= 1e6` does and `sum(a) <= n` does not.
-    fn spans_cases(&mut self) -> bool {
-        if self.open_blocks.len() < 2 {
-            return false;
-        }
-        let (start, columns) = (self.cursor.at, self.format.columns.len());
-        let own_block = self.open_blocks.pop();
-        let mut is_spanning = true;
-        while is_spanning && self.cursor.start_line() {
-            let condition = self
-                .cursor
-                .take_word("where")
-                .then(|| self.condition().ok());
-            is_spanning = condition
-                .flatten()
-                .is_some_and(|Condition { expression, .. }| {
-                    !expression.is_list()
-                        && !expression.any(&mut |part| matches!(part, Expression::Index(_)))
-                });
-        }
-        self.open_blocks.extend(own_block);
-        self.cursor.at = start;
-        self.format.columns.truncate(columns);
-        is_spanning
     }
 
     fn item(&mut self) -> Parsed<Item> {
