@@ -198,6 +198,9 @@ impl<'a> Scope<'a> {
             }
             Expression::Binary(operator, sides) if expression.is_list() => {
                 let (left, right) = (self.values(&sides[0])?, self.values(&sides[1])?);
+                if sides.iter().all(Expression::is_list) && left.len() != right.len() {
+                    return None;
+                }
                 let pairs = spread(&sides[0], &left).zip(spread(&sides[1], &right));
                 pairs
                     .map(|(left, right)| operator.apply(left, right))

@@ -99,6 +99,11 @@ fn names_the_place_and_the_rule_that_is_broken() {
             "5:1: expected the end of the input",
         ),
         (EXAMPLES[0], "04", "1:1: expected `N 2..100`"),
+        (
+            "a[2] 0..9; b[1] 0..9 where a < b",
+            "1 5/2",
+            "2:1: `where a < b`",
+        ),
         ("a[3] -9..9", "-0 1 2", "1:1: expected `a"),
         ("a[3] -9..9", "1 - 2", "1:3: expected `a"),
         ("a[3] -9..99", "1 2x 2", "1:3: expected `a"),
