@@ -69,6 +69,7 @@ fn takes_what_a_description_allows() {
             "1 1 5",
         ),
         (EXAMPLES[24], "2/1/1/1/1"),
+        (r"s [^v<>]{2}, t [\^a]", "^v ^"),
     ] {
         assert_eq!(fault(text, input), "", "{text} on {input:?}");
     }
@@ -214,6 +215,8 @@ fn a_mistake_gets_a_caret_and_a_remedy() {
             "2 cases:; n 1..9; a[n] 1..9; where §sum(n) < 9 and sum(a) < n",
             "a `where` of its own",
         ),
+        ("s §[^a]{1,5}", "cannot be negated"),
+        ("n 1..100§,000", "100_000"),
         ("x 1..§1/0", "divides by zero"),
     ] {
         let (before, _) = marked.split_once('§').unwrap();

@@ -266,7 +266,7 @@ fn class(seen: &Seen) -> String {
         }
     }
     for letter in others {
-        class.extend(b"\\]-".contains(&letter).then_some('\\'));
+        class.extend(b"\\]-^".contains(&letter).then_some('\\'));
         class.push(letter.into());
     }
     format!("[{class}]")

@@ -195,6 +195,7 @@ impl<'a> Parser<'a> {
     fn domain(&mut self) -> Parsed<Domain> {
         static CHOICE: LazyLock<Regex> =
             LazyLock::new(|| patterns::pattern(r#"\A(?:["']|[^\s|,;"'\[]+[ \t]*\|)"#));
+        static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"\A,0[0-9]{2}"));
         // The names are declared afterwards, so that `x 1..x` is refused.
         let start = self.cursor.at;
         if self.cursor.take_word("in") {
@@ -229,6 +230,11 @@ impl<'a> Parser<'a> {
             least.clone()
         };
         self.check_order(&least, &greatest, start)?;
+        if THOUSANDS.is_match(self.cursor.rest()) {
+            return Err(self
+                .cursor
+                .mistake("a comma parts fields; write a number as 100000, 100_000 or 1e5"));
+        }
         Ok(Domain::Numbers {
             least,
             greatest,
@@ -313,6 +319,12 @@ impl<'a> Parser<'a> {
         let class = CLASS
             .captures(self.cursor.rest())
             .ok_or_else(|| self.cursor.mistake(complaint))?;
+        // Among arrows, `^` is surely a letter. Elsewhere it may be meant as in a regular expression.
+        if class[1].starts_with('^') && !class[1].contains(['v', 'V', '<', '>']) {
+            return Err(self.cursor.mistake(
+                "a class cannot be negated; list the letters that are allowed, or write \\^ for that letter",
+            ));
+        }
         let mut letters = Vec::new();
         for part in PART.captures_iter(&class[1]) {
             let first = part[1].as_bytes()[0];
@@ -366,7 +378,7 @@ impl<'a> Parser<'a> {
             && field.variables.len() == 2
             && field.domain.integers().is_some_and(are_steady);
         (field.adjectives.are_of_graph() && !is_edge).then_some(
-            "this adjective needs rows with a pair of names, as in `n-1 lines: u v 1..n tree`",
+            "this adjective needs rows with a pair of names for integers, as in `n-1 lines: u v 1..n tree`",
         )
     }
 }
