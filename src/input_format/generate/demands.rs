@@ -2,6 +2,7 @@
 //!
 //! A demand goes to the last variable that it mentions, since all the others are known by then.
 
+use super::foresight;
 use crate::input_format::expression::{
     Aggregate, Column, Expression, Function, Operator, Variable,
 };
@@ -69,7 +70,7 @@ pub fn of(format: &Format) -> Vec<Demands> {
     let stated = format.blocks().flat_map(Block::conditions);
     let mut conditions: Vec<_> = stated
         .flat_map(|stated| stated.expression.conjuncts())
-        .cloned()
+        .flat_map(|stated| foresight::with_consequences(format, stated.clone()))
         .collect();
     conditions.extend(implied(format));
     for condition in conditions {

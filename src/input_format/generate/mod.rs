@@ -4,6 +4,7 @@ mod allowance;
 mod brief;
 mod chance;
 mod demands;
+mod foresight;
 mod graphs;
 mod habits;
 mod numbers;
