@@ -132,7 +132,7 @@ pub trait Description: Validator {
     fn unreached_bounds(&self) -> Vec<String>;
 
     /// Names the ways in which an input can be as large as it may.
-    fn shapes(&self) -> Vec<&'static str>;
+    fn shapes(&self) -> Vec<String>;
 
     /// Makes an input of the shape with this index, unless it finds none.
     fn largest(&self, shape: usize, seed: u64) -> Result<Option<Vec<u8>>>;

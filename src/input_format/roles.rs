@@ -151,7 +151,7 @@ impl Description for InputFormat {
         self.reached.lock().missing(&self.format)
     }
 
-    fn shapes(&self) -> Vec<&'static str> {
+    fn shapes(&self) -> Vec<String> {
         Brief::extremes(&self.format)
             .into_iter()
             .map(|(name, _)| name)

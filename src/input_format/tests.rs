@@ -288,6 +288,46 @@ fn the_largest_inputs_reach_the_bounds() {
 }
 
 #[test]
+fn counts_that_share_a_limit_each_get_their_turn_to_be_large() {
+    let grids = "n m 1..100; n lines: s [.#]{m}";
+    let lists = "n m 1..900; a[n] 1..9; b[m] 1..9";
+    for (text, starts) in [
+        (
+            format!("{grids}; where n*m <= 100"),
+            &["100 1\n", "1 100\n", "10 10\n"][..],
+        ),
+        (
+            format!("{lists}; where n+m <= 900"),
+            &["899 1\n", "1 899\n", "450 450\n"],
+        ),
+        (
+            format!("T 1..50; T cases:; {grids}; where sum(n*m) <= 400"),
+            &["1\n100 4\n", "50\n"],
+        ),
+        (
+            format!("T 1..50; T cases:; {lists}; where sum(n)+sum(m) <= 900"),
+            &["1\n1 899\n", "50\n"],
+        ),
+        (
+            "n 1..800; n lines: s [a-z]{1,800} distinct; where sum(len(s)) <= 800".into(),
+            &["1\n", "400\n"],
+        ),
+    ] {
+        let format = format(&text);
+        let shapes = 0..format.shapes().len();
+        let inputs: Vec<_> = shapes
+            .filter_map(|shape| format.largest(shape, 1).unwrap())
+            .collect();
+        for start in starts {
+            let is_made = inputs
+                .iter()
+                .any(|input| input.starts_with(start.as_bytes()));
+            assert!(is_made, "{text} never starts with {start:?}");
+        }
+    }
+}
+
+#[test]
 fn a_description_that_cannot_be_met_is_refused() {
     for (text, expected) in [
         ("n 5..9; a[n] 1..3 distinct", "no input was found"),

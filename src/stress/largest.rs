@@ -15,7 +15,7 @@ use crate::roles::Description;
 const OFFERS: u64 = 4;
 
 pub struct Measurement {
-    pub shape: &'static str,
+    pub shape: String,
     /// Nothing says whether its output is right, so it is AC if it ended well within the limits.
     pub run: Counterexample,
 }
@@ -27,29 +27,32 @@ pub fn measure_largest(
     description: &dyn Description,
     seed: u64,
     mut on_run: impl FnMut(Measurement) -> Result<bool>,
-) -> Result<Vec<&'static str>> {
+) -> Result<Vec<String>> {
     let shapes = description.shapes();
     let mut seen = HashSet::new();
     let mut missing = Vec::new();
-    for (index, &shape) in shapes.iter().enumerate() {
+    for (index, shape) in shapes.iter().enumerate() {
         let run = stress.pool.with_worker(|worker| {
             let Some(input) = valid_input(stress, description, (index, seed), worker)? else {
-                missing.push(shape);
+                missing.push(shape.clone());
                 return Ok(None);
             };
             let is_new = seen.insert(hash_of(input.in_memory().unwrap_or_default()));
             is_new.then(|| measure(stress, input, worker)).transpose()
         })?;
         if let Some(run) = run
-            && !on_run(Measurement { shape, run })?
+            && !on_run(Measurement {
+                shape: shape.clone(),
+                run,
+            })?
         {
             break;
         }
     }
     if missing.len() == shapes.len() {
         bail!(
-            "no full-size input was found that is valid; make the input format say more of what \
-             the validator demands"
+            "no full-size input was found that is valid; give each count its true greatest value \
+             in the input format, and add what a validator demands"
         );
     }
     Ok(missing)

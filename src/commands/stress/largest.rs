@@ -39,7 +39,9 @@ pub fn measure(
             phrase::duration(time(usage)),
             showing::size(run.input())
         ));
-        hungriest = hungriest.max(usage.memory.map(|memory| (memory, *shape)));
+        hungriest = hungriest
+            .take()
+            .max(usage.memory.map(|memory| (memory, shape.clone())));
         let has_passed = run.judgement.verdict() == Verdict::Ac;
         if !has_passed
             || worst
@@ -50,7 +52,6 @@ pub fn measure(
         }
         Ok(has_passed && !cancel::is_interrupted())
     })?;
-    let missing = missing.into_iter().map(String::from).collect();
     stress
         .judge
         .task

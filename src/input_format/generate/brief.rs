@@ -1,5 +1,7 @@
 //! What one input is to be like: how large, and in which style.
 
+use std::collections::BTreeSet;
+
 use rand::RngExt;
 
 use super::chance::{Random, pick};
@@ -7,7 +9,8 @@ use super::demands::{self, Role};
 use super::graphs::TreeShape;
 use super::numbers::Spread;
 use super::words::Texture;
-use crate::input_format::model::{Domain, Field, Format};
+use crate::input_format::expression::Variable;
+use crate::input_format::model::{Block, Domain, Field, Format};
 use crate::roles::{Effort, Size};
 
 /// Whatever is left open here is drawn for each field on its own.
@@ -22,6 +25,9 @@ pub struct Brief {
     pub counts: Option<Count>,
     /// This holds for the number of cases, in place of `counts`.
     pub cases: Option<Count>,
+    /// Where counts share a limit, the first would take it all. This says what a count is if it is
+    /// drawn before a favoured one.
+    pub favourite: Option<(Variable, Count)>,
     pub spread: Option<Spread>,
     pub order: Option<Order>,
     pub tree: Option<TreeShape>,
@@ -34,7 +40,11 @@ pub struct Brief {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Count {
     Least,
+    /// It is about the square root of the most.
+    Root,
     Any,
+    /// It is the most, halved so many times.
+    Halved(u32),
     Most,
 }
 
@@ -90,7 +100,7 @@ impl Brief {
     }
 
     /// Lists the full-size inputs that are most likely to be slow, each with what marks it.
-    pub fn extremes(format: &Format) -> Vec<(&'static str, Self)> {
+    pub fn extremes(format: &Format) -> Vec<(String, Self)> {
         let plain = Self {
             reach: usize::MAX,
             room: usize::MAX,
@@ -106,6 +116,7 @@ impl Brief {
             tree: Some(TreeShape::Random),
             texture: Some(Texture::Random),
             kind: None,
+            favourite: None,
         };
         let with_spread = |spread| Self {
             spread: Some(spread),
@@ -196,6 +207,32 @@ impl Brief {
                 },
             ));
         }
-        all
+        let named = all
+            .into_iter()
+            .map(|(name, brief)| (name.to_owned(), brief));
+        named.chain(plain.favouring_each_count(format)).collect()
+    }
+
+    /// Gives each count its turn to be greatest, where a condition sets it against an earlier one.
+    fn favouring_each_count(self, format: &Format) -> Vec<(String, Self)> {
+        let mut later_counts = BTreeSet::new();
+        for condition in format.blocks().flat_map(Block::conditions) {
+            let mut counts = BTreeSet::from_iter(condition.expression.variables());
+            counts.retain(|&variable| demands::role(format, variable) == Role::Count);
+            later_counts.extend(counts.into_iter().skip(1));
+        }
+        let mut briefs = Vec::new();
+        for variable in later_counts {
+            let name = &format.variables[variable].name;
+            for (shape, earlier) in [
+                (format!("the greatest {name}"), Count::Least),
+                (format!("a large {name}"), Count::Root),
+                (format!("a middling {name}"), Count::Halved(1)),
+            ] {
+                let favourite = Some((variable, earlier));
+                briefs.push((shape, Self { favourite, ..self }));
+            }
+        }
+        briefs
     }
 }

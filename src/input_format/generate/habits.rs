@@ -10,6 +10,7 @@ use super::demands::{Demands, Role};
 use super::graphs::TreeShape;
 use super::numbers::{Numbers, Spread};
 use super::words::Words;
+use crate::input_format::expression::Variable;
 use crate::input_format::value::Value;
 
 pub struct Habits {
@@ -35,16 +36,16 @@ pub struct Habits {
 }
 
 impl Habits {
-    pub fn new(brief: &Brief, demands: &Demands, random: &mut Random) -> Self {
+    pub fn new(brief: &Brief, variable: Variable, demands: &Demands, random: &mut Random) -> Self {
         use Count::{Any, Least, Most};
         use Order::{AsDrawn, Ascending, Descending};
         let spread = brief
             .spread
             .unwrap_or_else(|| Spread::draw(brief.is_wide, random));
-        let count = if demands.role == Role::CountOfCases {
-            brief.cases
-        } else {
-            brief.counts
+        let count = match (demands.role, brief.favourite) {
+            (Role::CountOfCases, _) => brief.cases,
+            (Role::Count, Some((favourite, earlier))) if variable < favourite => Some(earlier),
+            _ => brief.counts,
         };
         let orders = [
             AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, Ascending, Descending,
@@ -77,7 +78,9 @@ impl Count {
     pub fn draw(self, least: usize, most: usize, random: &mut Random) -> usize {
         match self {
             Self::Least => least,
+            Self::Root => most.isqrt().max(least),
             Self::Any => random.random_range(least..=most),
+            Self::Halved(times) => most.unbounded_shr(times).max(least),
             Self::Most => most,
         }
     }

@@ -16,6 +16,7 @@ mod writer;
 
 use rand::{RngExt, SeedableRng};
 
+use brief::Count;
 pub use brief::{Brief, effort};
 use chance::Random;
 use demands::Demands;
@@ -62,7 +63,8 @@ impl Maker {
         )
     }
 
-    /// Makes an input to a brief. What keeps failing is left to chance, but for the counts.
+    /// Makes an input to a brief. What keeps failing is left to chance, but for the counts,
+    /// and the cases become fewer until they fit.
     pub fn to_brief(&self, format: &Format, seed: u64, brief: Brief) -> Result<Vec<u8>, Failure> {
         let loosened = |_: &mut Random, attempt| match attempt {
             0 => brief,
@@ -70,7 +72,10 @@ impl Maker {
                 spread: None,
                 order: None,
                 texture: None,
-                cases: None,
+                cases: match brief.cases {
+                    Some(Count::Most) if attempt < 20 => Some(Count::Halved(attempt as u32 - 1)),
+                    _ => None,
+                },
                 ..brief
             },
         };
@@ -122,7 +127,8 @@ impl Maker {
                 habits: self
                     .demands
                     .iter()
-                    .map(|demands| Habits::new(&brief, demands, random))
+                    .enumerate()
+                    .map(|(variable, demands)| Habits::new(&brief, variable, demands, random))
                     .collect(),
                 frames: Vec::new(),
                 block: &format.root,

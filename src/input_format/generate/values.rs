@@ -283,6 +283,10 @@ impl<'a> Drawer<'a> {
                 Count::Least => least.clone(),
                 Count::Any => numbers::between(least, greatest, self.random),
                 Count::Most => greatest.clone(),
+                count => match least.as_count().zip(greatest.as_count()) {
+                    Some((least, greatest)) => count.draw(least, greatest, self.random).into(),
+                    None => least.clone(),
+                },
             };
         }
         let setting = Setting {
