@@ -485,6 +485,12 @@ fn drafts_the_usual_shapes() {
             "n 1..10; n lines: \"1\", x 1..100; or \"2\"",
         ),
         ("2 5/13 4/0 0", "cases until 0 0:; n 1..100, m 1..10"),
+        ("2/BR/RB|3/BBR/RRB", "n 1..10; s [BR]{n}; t [BR]{n}"),
+        (
+            "5 20/7 30/9 1|2 9/8 40/3 3",
+            "n 1..10, m 1..100; k 1..10, q 1..100; p 1..10, h 1..10",
+        ),
+        ("3 2/0 1/1 2", "n 1..10, m 1..10; m lines: x y 0..n-1 tree"),
         ("hello", "s [a-z]{1,10}"),
     ] {
         let samples: Vec<_> = samples

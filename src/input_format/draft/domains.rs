@@ -105,7 +105,12 @@ impl Refiner<'_> {
             return;
         }
         let is_single = length.is_none() && self.sketch.lines[line].heading.is_empty();
-        for domain in self.domains(&name, is_single, seen) {
+        // The second end of an edge goes with the first, even if it never is the least in the samples.
+        let before = self.sketch.lines[line].slots[..place].last();
+        let alike = before.filter(|before| !is_single && self.is_bounded_by_name(before));
+        let mut domains = self.domains(&name, is_single, seen);
+        domains.sort_by_key(|domain| alike.is_none_or(|before| before.domain != *domain));
+        for domain in domains {
             if self.attempt(|sketch| sketch.lines[line].slots[place].domain = domain) {
                 break;
             }

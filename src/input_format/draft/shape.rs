@@ -95,7 +95,8 @@ impl Search<'_> {
             }
         }
         if !state.is_in_cases && rest.len() > 1 {
-            repeats.push((format!("1..{} lines:", rest.len() * 10), rest.len(), 25));
+            let cost = if self.are_equally_long() { 100 } else { 25 };
+            repeats.push((format!("1..{} lines:", rest.len() * 10), rest.len(), cost));
         }
         let mut states = Vec::new();
         for (heading, rows, cost) in repeats {
@@ -120,6 +121,12 @@ impl Search<'_> {
         states
     }
 
+    /// Several samples of one length suggest that the number of lines is fixed.
+    fn are_equally_long(&self) -> bool {
+        let is_alike = |sample: &&[u8]| sample.trim_ascii_end().lines().count() == self.lines.len();
+        self.samples.len() > 1 && self.samples.iter().all(is_alike)
+    }
+
     fn headings_of_cases(&self, state: &State) -> Vec<(String, usize)> {
         let last = &self.lines[self.lines.len() - 1];
         match state.sketch.lines.len() {
@@ -133,6 +140,7 @@ impl Search<'_> {
                     4,
                 )]
             }
+            0 if self.are_equally_long() => vec![("cases:".to_owned(), 100)],
             0 => vec![("cases:".to_owned(), 28)],
             // The number of cases nearly always has its line to itself.
             1 => {
@@ -188,6 +196,11 @@ fn with_rows(state: &State, rows: &[Words], heading: &str) -> Vec<State> {
                 .filter_map(|(slot, word)| Some((slot.name.clone(), as_count(word)?)));
             next.counts.extend(known);
         }
+        let column = |place: usize| rows.iter().map(move |row| row[place]);
+        let listed = rows.iter().flat_map(|row| &row[singles..]).copied();
+        if (0..singles).map(column).any(is_mixed) || is_mixed(listed) {
+            next.cost += 60;
+        }
         if let Some(length) = length {
             let length = if length.is_empty() {
                 slots[singles - 1].name.clone()
@@ -236,6 +249,12 @@ fn with_rows(state: &State, rows: &[Words], heading: &str) -> Vec<State> {
     let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
     states.push(with(0, Some(format!("1..{}", longest.max(1) * 10)), 65));
     states
+}
+
+/// Numbers and words are seldom values of one name.
+fn is_mixed<'w>(mut words: impl Iterator<Item = &'w [u8]> + Clone) -> bool {
+    let has_digit = |word: &[u8]| word.iter().any(u8::is_ascii_digit);
+    words.clone().any(has_digit) && !words.all(has_digit)
 }
 
 fn new_singles(sketch: &Sketch, words: &[&[u8]], heading: &str) -> Vec<Slot> {
