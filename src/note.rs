@@ -149,6 +149,11 @@ pub enum Note {
         program: String,
         class: String,
     },
+    DoubtfulReference {
+        case: String,
+    },
+    CheckerRejectsReference,
+    EmptyAnswer,
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -405,6 +410,11 @@ impl fmt::Display for Note {
                 f,
                 "{program}: several classes have `main`, and {class} was run; make the right one public"
             ),
+            Self::DoubtfulReference { case } => write!(f, "the reference gets WA on {case}, so the answer to the counterexample may be what is \
+                 wrong; mend the reference, or that case"),
+            Self::CheckerRejectsReference => f.write_str("the checker rejects the reference's own output for the counterexample, so one of \
+                 those two may be what is wrong"),
+            Self::EmptyAnswer => f.write_str("the reference printed nothing for the counterexample; check that this is its answer"),
             Self::Stored(words) => f.write_str(words),
         }
     }

@@ -1,5 +1,7 @@
 //! Tries a solution on the cases that its problem has already.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, bail};
 
 use super::trial::{Counterexample, Stress};
@@ -11,6 +13,10 @@ use crate::process::Worker;
 use crate::roles::{Description, Objection, Reference};
 use crate::runner::SearchEnd;
 use crate::verdict::Verdict;
+
+/// The reference is tried on so many of the smallest cases, and starts on none after this time.
+const DOUBTING_CASES: usize = 50;
+const DOUBTING_TIME: Duration = Duration::from_secs(2);
 
 impl<'a> Stress<'a> {
     /// A description that refuses a real case is wrong, and so would be all that came of it.
@@ -46,6 +52,32 @@ impl<'a> Stress<'a> {
                 SearchEnd::Nothing => None,
             },
         )
+    }
+
+    /// A counterexample is only as good as the reference, so a small case that it fails is named.
+    pub fn note_doubtful_reference(&self) -> Result<()> {
+        let Some(references) = &self.references else {
+            return Ok(());
+        };
+        let mut cases: Vec<_> = self
+            .problem()
+            .cases
+            .iter()
+            .filter(|case| case.has_answer)
+            .collect();
+        cases.sort_by_cached_key(|case| case.input.size());
+        let attempt = |worker: &mut Worker, index: usize| {
+            let judged = references.hasty.judge_case(worker, cases[index])?;
+            Ok((judged.judgement.verdict() == Verdict::Wa).then_some(()))
+        };
+        let started = Instant::now();
+        let is_over = || started.elapsed() > DOUBTING_TIME;
+        let indices = 0..cases.len().min(DOUBTING_CASES);
+        if let SearchEnd::Found { index, .. } = self.pool.find_first(indices, is_over, attempt)? {
+            let case = cases[index].id.to_string();
+            self.judge.task.notes.add(Note::DoubtfulReference { case });
+        }
+        Ok(())
     }
 
     /// Gives the inputs of the cases that have at most so many bytes, as a solution would get them.

@@ -11,6 +11,7 @@ use crate::content::Content;
 use crate::corpus::{CaseRules, Contents};
 use crate::explain::Evidence;
 use crate::judge::{self, Judge, Judgement, Options, Steadiness, Task, Trial};
+use crate::note::Note;
 use crate::plan::{Problem, Solver};
 use crate::process::Worker;
 use crate::roles::{Effort, Generator, Objection, Reference, Validator};
@@ -49,7 +50,7 @@ pub struct Stress<'a> {
 pub(super) struct References<'a> {
     pub patient: Judge<'a>,
     /// A brute force would spend the whole search on one large input, so it is stopped early there.
-    hasty: Judge<'a>,
+    pub hasty: Judge<'a>,
 }
 
 impl<'a> Stress<'a> {
@@ -199,6 +200,37 @@ impl<'a> Stress<'a> {
             Ok(again.is_some_and(|again| again.judgement.steadiness == Steadiness::Steady))
         })?;
         Ok(found.judgement.steadiness == Steadiness::Steady && !fails_again.contains(&false))
+    }
+
+    /// Fails if the reference does not keep to the answer that it gave, which must then not be saved.
+    pub fn check_answer(&self, found: &Counterexample) -> Result<()> {
+        let (Some(references), Some(answer)) = (&self.references, &found.contents.answer) else {
+            return Ok(());
+        };
+        let task = self.judge.task;
+        if answer
+            .in_memory()
+            .is_some_and(|answer| answer.trim_ascii().is_empty())
+        {
+            task.notes.add(Note::EmptyAnswer);
+        }
+        let trial = Trial::of(&found.contents, self.rules());
+        let are_refused = self.pool.map(REPEATS, |worker, _| {
+            let Ok(again) = references.hasty.answer(worker, trial.input, trial.rules)? else {
+                return Ok(false);
+            };
+            Ok(task.referees(worker)?.check(worker, trial, &again)?.verdict == Verdict::Wa)
+        })?;
+        match (are_refused.contains(&true), self.problem().has_one_answer()) {
+            (true, true) => bail!(
+                "the reference gives different answers to one input, so mend it first; if several \
+                 answers are right, name a --checker"
+            ),
+            // A checker may take an answer in another form than an output.
+            (true, false) => task.notes.add(Note::CheckerRejectsReference),
+            (false, _) => {}
+        }
+        Ok(())
     }
 
     pub fn evidence<'e>(&'e self, found: &'e Counterexample) -> Evidence<'e> {

@@ -246,3 +246,26 @@ for v in range(1, 24): print(labels[random.randrange(v)], labels[v])";
         .exits(1);
     assert!(shown_input(&run).starts_with("6\n"), "{}", run.text());
 }
+
+#[test]
+fn a_reference_that_cannot_be_trusted_is_named() {
+    let project = summing();
+    project
+        .case("test/2", "1\n7\n", "7\n")
+        .script("mute", "true")
+        .script("fickle", "echo $$");
+    let stress = |reference| format!("stress right --reference {reference} {LIST} --seed 1");
+    project
+        .run(&stress("no7"))
+        .exits(1)
+        .says("the reference gets WA on test/2");
+    project
+        .run(&stress("mute"))
+        .exits(1)
+        .says("the reference printed nothing");
+    project
+        .run(&(stress("fickle") + " --save found"))
+        .exits(2)
+        .says("the reference gives different answers");
+    assert!(!project.path("found").exists());
+}

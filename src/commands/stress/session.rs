@@ -225,6 +225,10 @@ impl Session<'_> {
             found = self.shrink(found, search)?;
             is_stable = cancel::is_interrupted() || stress.is_stable(&found)?;
         }
+        if !cancel::is_interrupted() {
+            stress.check_answer(&found)?;
+            stress.note_doubtful_reference()?;
+        }
         let file = self.write(&found.contents);
         showing::failure(*console, stress, name, &found, "counterexample")?;
         showing::input(*console, found.input());
