@@ -154,6 +154,7 @@ pub enum Note {
     },
     CheckerRejectsReference,
     EmptyAnswer,
+    Refusals(Vec<String>),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -415,6 +416,7 @@ impl fmt::Display for Note {
             Self::CheckerRejectsReference => f.write_str("the checker rejects the reference's own output for the counterexample, so one of \
                  those two may be what is wrong"),
             Self::EmptyAnswer => f.write_str("the reference printed nothing for the counterexample; check that this is its answer"),
+            Self::Refusals(reasons) => write!(f, "inputs were dropped: {}", reasons.join("; ")),
             Self::Stored(words) => f.write_str(words),
         }
     }

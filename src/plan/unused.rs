@@ -21,10 +21,7 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
     let flags = layers.flags;
     let note = |flag, user| notes.add(Note::UnusedFlag { flag, user });
     if flags.generator.is_some() && purpose != Purpose::Stress {
-        note(
-            "--generator",
-            "`casecheck stress` is the command that generates inputs",
-        );
+        note("--generator", "only a search by `casecheck stress` uses it");
     }
     if flags.input_format.is_some() && !purpose.checks_inputs() {
         note(

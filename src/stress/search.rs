@@ -1,12 +1,10 @@
 //! Goes through the series of inputs of one seed.
 
 use std::collections::BTreeMap;
-
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
-
 use parking_lot::Mutex;
 
 use super::models::{LARGEST_MODEL, MOST_ANSWERS, Model, Models};
@@ -18,6 +16,7 @@ use crate::note::Note;
 use crate::process::Worker;
 use crate::roles::{Draw, Effort, Generator, Size, Trust};
 use crate::runner::SearchEnd;
+use crate::text::phrase;
 
 /// Valid inputs become models only between batches, so that a search is the same at any `--jobs`.
 const LEAST_BATCH: usize = 48;
@@ -52,6 +51,8 @@ struct State {
     seen: HashMap<u64, usize>,
     /// No input is made that takes as much effort as one of these.
     too_hard: Vec<Effort>,
+    /// For each of the validators' objections, without its digits, this has a count and an example.
+    refusals: BTreeMap<String, (usize, String)>,
     new_models: BTreeMap<usize, Model>,
 }
 
@@ -86,6 +87,16 @@ impl<'a> Search<'a> {
             different: state.seen.len().min(state.tally.tried),
             ..state.tally
         }
+    }
+
+    /// Gives the commonest reasons for which a validator dropped inputs. A crash may be among them.
+    pub fn refusals(&self) -> Vec<String> {
+        let mut refusals: Vec<_> = self.state.lock().refusals.values().cloned().collect();
+        refusals.sort();
+        let commonest = refusals.into_iter().rev().take(3);
+        commonest
+            .map(|(count, words)| format!("{} as `{words}`", phrase::grouped(count)))
+            .collect()
     }
 
     /// Finds the first failure, with its index. `on_try` is called for each input that is judged.
@@ -260,7 +271,14 @@ impl<'a> Search<'a> {
                     self.origin(index)
                 )
             }
-            objection => Ok(objection.is_none()),
+            Some(objection) => {
+                let words = objection.to_string();
+                let kind = words.replace(char::is_numeric, "");
+                let mut state = self.state.lock();
+                state.refusals.entry(kind).or_insert((0, words)).0 += 1;
+                Ok(false)
+            }
+            None => Ok(true),
         }
     }
 

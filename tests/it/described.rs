@@ -269,3 +269,16 @@ fn a_reference_that_cannot_be_trusted_is_named() {
         .says("the reference gives different answers");
     assert!(!project.path("found").exists());
 }
+
+#[test]
+fn a_search_that_finds_nothing_says_why_inputs_were_dropped() {
+    let project = summing();
+    project.script("brittle", "read n; [ $n -lt 4 ] || kill -SEGV $$");
+    project
+        .run(&format!(
+            "stress first3 --reference right --validator brittle {LIST} --runs 60 --seed 1"
+        ))
+        .exits(0)
+        .says("inputs were dropped")
+        .says("SIGSEGV");
+}

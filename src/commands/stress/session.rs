@@ -186,6 +186,8 @@ impl Session<'_> {
             ));
             return Ok(Some((found, search, index)));
         }
+        let notes = self.stress.judge.task.notes;
+        notes.add_files(Note::Refusals, search.refusals());
         match search.tally() {
             _ if cancel::is_interrupted() => {}
             tally if tally.tried > 0 => {}
@@ -202,7 +204,7 @@ impl Session<'_> {
         }
         showing::nothing_found(*console, name, search.tally(), started.elapsed());
         if self.guess().is_some() {
-            self.stress.judge.task.notes.add(Note::GuessedBounds);
+            notes.add(Note::GuessedBounds);
         }
         Ok(None)
     }
