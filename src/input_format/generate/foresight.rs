@@ -3,6 +3,8 @@
 //! Under `n + m <= 10`, m is drawn last and so gets that demand. With m at its least, it is a
 //! demand on n too.
 
+use std::iter;
+
 use crate::input_format::expression::{Aggregate, Expression, Function, Operator, Variable};
 use crate::input_format::model::Format;
 use crate::input_format::value::Value;
@@ -14,16 +16,17 @@ pub fn with_consequences(format: &Format, condition: Expression) -> Vec<Expressi
         return vec![condition];
     };
     let [total, limit] = &**sides;
-    let mut total = as_one_sum(format, total).unwrap_or_else(|| total.clone());
-    let mut conditions = vec![total.clone().join(*operator, limit.clone())];
-    while let Some(last) = total.variables().into_iter().max()
-        && !limit.mentions(last)
-        && let Some(lesser) = with_least(format, &total, last)
-    {
-        total = lesser;
-        conditions.push(total.clone().join(*operator, limit.clone()));
+    let last_of = |expression: &Expression| expression.variables().into_iter().max();
+    if last_of(total) <= last_of(limit) {
+        return vec![condition];
     }
-    conditions
+    let whole = as_one_sum(format, total).unwrap_or_else(|| total.clone());
+    iter::successors(Some(whole), |total| {
+        with_least(format, total, last_of(total)?)
+    })
+    .take_while(|total| last_of(total) > last_of(limit))
+    .map(|total| total.join(*operator, limit.clone()))
+    .collect()
 }
 
 /// Writes `sum(n) + sum(m)` as `sum(n + m)`, which can be shared out.
