@@ -310,7 +310,7 @@ fn counts_that_share_a_limit_each_get_their_turn_to_be_large() {
         ),
         (
             "n 1..800; n lines: s [a-z]{1,800} distinct; where sum(len(s)) <= 800".into(),
-            &["1\n", "400\n"],
+            &["1\n", "200\n"],
         ),
     ] {
         let format = format(&text);
@@ -490,7 +490,10 @@ fn drafts_the_usual_shapes() {
             "5 20/7 30/9 1|2 9/8 40/3 3",
             "n 1..10, m 1..100; k 1..10, q 1..100; p 1..10, h 1..10",
         ),
-        ("3 2/0 1/1 2", "n 1..10, m 1..10; m lines: x y 0..n-1 tree"),
+        (
+            "4 3/0 1/2 1/2 3",
+            "n 1..10, m 1..10; m lines: x y 0..n-1 tree",
+        ),
         ("hello", "s [a-z]{1,10}"),
     ] {
         let samples: Vec<_> = samples

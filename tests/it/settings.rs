@@ -235,7 +235,7 @@ fn what_is_named_almost_right_gets_a_note() {
     }
     let run = project.run("-c cat").says("name it casecheck.toml");
     run.says("tests/2.input, tests/4.DAT, tests/in3")
-        .says("samples/1.in");
+        .says("judge it: samples");
 }
 
 #[test]

@@ -216,8 +216,9 @@ impl Brief {
     /// Gives each count its turn to be greatest, where a condition sets it against an earlier one.
     fn favouring_each_count(self, format: &Format) -> Vec<(String, Self)> {
         let mut later_counts = BTreeSet::new();
-        for condition in format.blocks().flat_map(Block::conditions) {
-            let mut counts = BTreeSet::from_iter(condition.expression.variables());
+        let stated = format.blocks().flat_map(Block::conditions);
+        for condition in stated.flat_map(|stated| stated.expression.conjuncts()) {
+            let mut counts = BTreeSet::from_iter(condition.variables());
             counts.retain(|&variable| demands::role(format, variable) == Role::Count);
             later_counts.extend(counts.into_iter().skip(1));
         }
