@@ -4,9 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Parser;
 use super::cursor::Parsed;
-use super::placing::Position;
+use super::{Parser, Position};
 use crate::input_format::expression::{Expression, Variable};
 use crate::input_format::model::{Adjectives, Declaration, Domain, Field, Length, Row};
 use crate::input_format::pattern::{Letters, Piece};

@@ -7,10 +7,9 @@ mod placing;
 
 pub use cursor::Mistake;
 use cursor::{Cursor, Parsed};
-use placing::{Moved, Position};
 
 use super::expression::{Column, Expression, Variable};
-use super::model::{Block, Format, Item, Length, Repeat, Row};
+use super::model::{Block, Condition, Format, Item, Length, Repeat, Row};
 
 /// This bounds the depth of every expression and block, and so of every walk over them.
 const LONGEST_DESCRIPTION: usize = 4000;
@@ -58,6 +57,20 @@ struct Parser<'a> {
     depth: usize,
     /// Whether the last lines so far run to the end of the file.
     has_reached_end: bool,
+}
+
+/// A condition that waits for the repeat that it is about to end.
+struct Moved {
+    /// It belongs among the items of this block.
+    block: usize,
+    condition: Condition,
+}
+
+/// Where a condition is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    InRow,
+    OnOwnLine,
 }
 
 impl Parser<'_> {

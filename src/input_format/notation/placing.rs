@@ -3,24 +3,10 @@
 //! A condition holds where it is written, unless it is about a total over the rounds of a repeat.
 //! It then moves to just after that repeat, where the names stand for whole columns.
 
-use super::Parser;
 use super::cursor::Parsed;
+use super::{Moved, Parser, Position};
 use crate::input_format::expression::{Aggregate, Expression, Function, Operator};
 use crate::input_format::model::{Condition, Item};
-
-/// A condition that waits for the repeat that it is about to end.
-pub struct Moved {
-    /// It belongs among the items of this block.
-    block: usize,
-    condition: Condition,
-}
-
-/// Where a condition is written.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Position {
-    InRow,
-    OnOwnLine,
-}
 
 impl Parser<'_> {
     /// Reads what follows `where`. Gives nothing if the condition has moved.
