@@ -1,13 +1,16 @@
 //! The command line: arguments to a command, and its outcome to an exit code.
 
+use std::any::TypeId;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::commands::{import, init, merge, run, solve, stress, validate};
 use crate::exit::ExitStatus;
+use crate::files::paths;
 use crate::ui::{Console, Stream, log};
 use crate::{cancel, process, toolchain};
 
@@ -85,10 +88,20 @@ fn definition() -> clap::Command {
             .action(ArgAction::HelpShort)
             .hide(true);
         command
-            .mut_args(|argument| argument.hide_short_help(false))
+            .mut_args(|argument| with_home(argument).hide_short_help(false))
             .arg(help)
     };
-    Cli::command().mut_subcommands(with_whole_help)
+    Cli::command()
+        .mut_args(with_home)
+        .mut_subcommands(with_whole_help)
+}
+
+/// A shell leaves the `~` of `--json=~/report.json` as it is, and those of Windows leave every one.
+fn with_home(argument: clap::Arg) -> clap::Arg {
+    if argument.get_value_parser().type_id() != TypeId::of::<PathBuf>() {
+        return argument;
+    }
+    argument.value_parser(PathBufValueParser::new().map(|path| paths::with_home(&path)))
 }
 
 pub fn main() -> ExitCode {

@@ -155,6 +155,7 @@ pub enum Note {
     CheckerRejectsReference,
     EmptyAnswer,
     Refusals(Vec<String>),
+    UnusedLanguages(String),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -417,6 +418,11 @@ impl fmt::Display for Note {
                  those two may be what is wrong"),
             Self::EmptyAnswer => f.write_str("the reference printed nothing for the counterexample; check that this is its answer"),
             Self::Refusals(reasons) => write!(f, "inputs were dropped: {}", reasons.join("; ")),
+            Self::UnusedLanguages(file) => write!(
+                f,
+                "the [language] tables in {file} do not reach a problem that has a settings file \
+                 of its own; move them under [defaults], as [defaults.language.NAME]"
+            ),
             Self::Stored(words) => f.write_str(words),
         }
     }

@@ -1,10 +1,13 @@
-//! Reads `casecheck.toml`.
+//! Reads `casecheck.toml`, and the user's own file.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use etcetera::BaseStrategy;
+use serde::de::DeserializeOwned;
 
+use super::defaults::Defaults;
 use super::settings::Settings;
 use crate::files::{paths, read};
 use crate::limits::MIB;
@@ -15,7 +18,64 @@ pub const FILE_NAME: &str = "casecheck.toml";
 /// Parsing takes some eighty times the size of the file in memory.
 const LARGEST_FILE: u64 = MIB;
 
+/// What kinds of keys a settings file has.
+#[derive(Clone, Copy)]
+pub struct Outline {
+    pub describes_problem: bool,
+    pub has_defaults: bool,
+    pub has_languages: bool,
+}
+
+impl Outline {
+    /// A file that cannot be read is said to have all that matters, so that its fault is shown.
+    pub fn of(path: &Path) -> Self {
+        let Ok(table) = parse::<toml::Table>(path) else {
+            return Self {
+                describes_problem: true,
+                has_defaults: read::text(path).is_ok_and(|text| text.contains("defaults")),
+                has_languages: false,
+            };
+        };
+        let has_defaults = table.contains_key("defaults");
+        Self {
+            describes_problem: !has_defaults || table.len() > 1,
+            has_defaults,
+            has_languages: table.contains_key("language"),
+        }
+    }
+}
+
 pub fn read(path: &Path) -> Result<Settings> {
+    Ok(anchored(parse(path)?, path))
+}
+
+/// Gives only what the file has under `[defaults]`.
+pub fn read_defaults(path: &Path) -> Result<Settings> {
+    let defaults = parse::<Settings>(path)?.defaults;
+    let settings = defaults.map_or_else(Settings::default, |defaults| (*defaults).into());
+    Ok(anchored(settings, path))
+}
+
+/// Finds the user's own file. One that the variable names must be there.
+pub fn users_file() -> Option<PathBuf> {
+    if let Some(chosen) = std::env::var_os("CASECHECK_CONFIG") {
+        return (!chosen.is_empty()).then(|| paths::from_folder(Path::new(""), chosen.as_ref()));
+    }
+    let folder = etcetera::choose_base_strategy().ok()?.config_dir();
+    Some(folder.join("casecheck/config.toml")).filter(|file| file.symlink_metadata().is_ok())
+}
+
+pub fn read_users_file(path: &Path) -> Result<Settings> {
+    Ok(anchored(parse::<Defaults>(path)?.into(), path))
+}
+
+fn anchored(mut settings: Settings, file: &Path) -> Settings {
+    settings.anchor(file.parent().unwrap_or(file));
+    settings.language.place_in(file);
+    settings
+}
+
+fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
     if fs::metadata(path).is_ok_and(|file| file.len() > LARGEST_FILE) {
         bail!(
             "{} is over the limit of {} for settings; is it the right file?",
@@ -24,10 +84,7 @@ pub fn read(path: &Path) -> Result<Settings> {
         );
     }
     let source = read::text(path)?;
-    let mut settings: Settings =
-        toml::from_str(&source).map_err(|error| placed(&error, path, &source))?;
-    settings.anchor(path.parent().unwrap_or(path));
-    Ok(settings)
+    toml::from_str(&source).map_err(|error| placed(&error, path, &source))
 }
 
 /// Gives the error with its file, its line and its column, and shows that line.

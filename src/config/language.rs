@@ -1,11 +1,49 @@
 //! A `[language.NAME]` table. The built-in languages are written in the same form.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, de};
 
 use crate::limits::MIB;
+
+/// The tables of all the layers of settings, with the lowest layer's first. They are kept apart,
+/// since the paths in each are relative to its own file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(from = "BTreeMap<String, Language>")]
+pub struct LanguageTables(pub Vec<LanguageTable>);
+
+#[derive(Clone, Debug)]
+pub struct LanguageTable {
+    pub name: String,
+    pub language: Language,
+    /// This is empty if no settings file has the table.
+    pub file: PathBuf,
+}
+
+impl From<BTreeMap<String, Language>> for LanguageTables {
+    fn from(tables: BTreeMap<String, Language>) -> Self {
+        let table = |(name, language)| LanguageTable {
+            name,
+            language,
+            file: PathBuf::new(),
+        };
+        Self(tables.into_iter().map(table).collect())
+    }
+}
+
+impl LanguageTables {
+    pub fn over(self, lower: Self) -> Self {
+        Self([lower.0, self.0].concat())
+    }
+
+    pub(super) fn place_in(&mut self, file: &Path) {
+        for table in &mut self.0 {
+            table.file = file.to_owned();
+        }
+    }
+}
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]

@@ -1,12 +1,15 @@
 //! One layer of settings, as it is written in flags or in `casecheck.toml`.
 
+mod choices;
+mod defaults;
 mod file;
 mod language;
 mod one_or_more;
 mod settings;
 mod units;
 
-pub use file::{FILE_NAME, read};
-pub use language::{Allowance, Extra, Language};
-pub use settings::{ProblemChoice, ProtocolName, Settings, Warning};
+pub use choices::{ProblemChoice, ProtocolName, Warning};
+pub use file::{FILE_NAME, Outline, read, read_defaults, read_users_file, users_file};
+pub use language::{Allowance, Extra, Language, LanguageTable, LanguageTables};
+pub use settings::Settings;
 pub use units::{Bound, FileName, Size, Time};

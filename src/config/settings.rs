@@ -1,14 +1,14 @@
 //! A problem's settings, as flags and as `casecheck.toml`. One declaration serves both.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use clap::ValueEnum;
 use serde::Deserialize;
 
-use super::language::Language;
+use super::choices::{ProblemChoice, ProtocolName, Warning};
+use super::defaults::Defaults;
+use super::language::LanguageTables;
 use super::one_or_more;
-use super::units::{Bound, FileName, Size, Time};
+use super::units::{Bound, FileName, Size, Time, Words};
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::files::paths;
 
@@ -24,6 +24,15 @@ pub struct Settings {
     #[arg(short, long, value_name = "LINE")]
     #[serde(default, deserialize_with = "one_or_more::deserialize")]
     pub command: Option<Vec<String>>,
+    /// More compiler flags for C and C++ solutions, such as '-std=gnu++23 -DLOCAL'
+    #[arg(
+        long,
+        value_name = "TEXT",
+        allow_hyphen_values = true,
+        hide_short_help = true
+    )]
+    #[serde(skip)]
+    pub flags: Vec<Words>,
 
     /// CPU time: 2, 1.5s, 500ms [default: 5s]
     #[arg(short, long, value_name = "TIME")]
@@ -114,40 +123,32 @@ pub struct Settings {
     pub allowances: Option<bool>,
     #[arg(skip)]
     #[serde(default)]
-    pub language: BTreeMap<String, Language>,
+    pub language: LanguageTables,
+    /// These lie below the package, so they are a layer of their own.
+    #[arg(skip)]
+    pub defaults: Option<Box<Defaults>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum ProblemChoice {
-    #[serde(rename = "snake")]
-    #[value(name = "snake")]
-    Builtin,
-    None,
-}
-
-/// How a checker, an interactor or a validator is called and how it answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum ProtocolName {
-    #[default]
-    Testlib,
-    Kattis,
-    Cms,
-    Oj,
-}
-
-/// The rules of `validate` that can be allowed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Warning {
-    DuplicateInput,
-    Format,
-    NameClash,
-    UncaughtMistake,
-    CheckerRejectsAnswer,
-    CheckerAcceptsEmpty,
-    UnknownKey,
+impl From<Defaults> for Settings {
+    fn from(defaults: Defaults) -> Self {
+        Self {
+            time_limit: defaults.time_limit,
+            memory_limit: defaults.memory_limit,
+            output_limit: defaults.output_limit,
+            raw_input: defaults.raw_input,
+            input_file: defaults.input_file,
+            output_file: defaults.output_file,
+            compare: defaults.compare,
+            ignore_case: defaults.ignore_case,
+            tolerance: defaults.tolerance,
+            abs_tolerance: defaults.abs_tolerance,
+            rel_tolerance: defaults.rel_tolerance,
+            allow: defaults.allow,
+            allowances: defaults.allowances,
+            language: defaults.language,
+            ..Self::default()
+        }
+    }
 }
 
 impl Settings {
@@ -158,11 +159,6 @@ impl Settings {
     /// Gives these settings, with whatever they leave unset taken from `lower`.
     pub fn over(self, lower: Self) -> Self {
         let names_solutions = self.names_solutions();
-        let mut language = lower.language;
-        for (name, upper) in self.language {
-            let merged = upper.over(language.remove(&name).unwrap_or_default());
-            language.insert(name, merged);
-        }
         Self {
             solution: if names_solutions {
                 self.solution
@@ -174,6 +170,7 @@ impl Settings {
             } else {
                 lower.command
             },
+            flags: [lower.flags, self.flags].concat(),
             time_limit: self.time_limit.or(lower.time_limit),
             memory_limit: self.memory_limit.or(lower.memory_limit),
             output_limit: self.output_limit.or(lower.output_limit),
@@ -209,8 +206,40 @@ impl Settings {
             protocol: self.protocol.or(lower.protocol),
             allow: self.allow.or(lower.allow),
             allowances: self.allowances.or(lower.allowances),
-            language,
+            language: self.language.over(lower.language),
+            defaults: None,
         }
+    }
+
+    /// Does what `over` does, but leaves out the defaults that would conflict with these settings.
+    pub fn over_defaults(self, mut defaults: Self) -> Self {
+        if self.compare == Some(Mode::Exact) {
+            defaults.forget_comparing();
+        }
+        if self.has_tolerance() {
+            defaults.compare.take_if(|mode| *mode == Mode::Exact);
+        }
+        if self.interactor.is_some() {
+            defaults.forget_files();
+        }
+        self.over(defaults)
+    }
+
+    pub fn forget_comparing(&mut self) {
+        self.compare = None;
+        self.ignore_case = None;
+        self.tolerance = None;
+        self.abs_tolerance = None;
+        self.rel_tolerance = None;
+    }
+
+    pub fn forget_files(&mut self) {
+        self.input_file = None;
+        self.output_file = None;
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.comparison(Comparison::default()).tolerance.is_set()
     }
 
     /// Lists the programs that describe the problem, each with its key.
@@ -250,7 +279,7 @@ impl Settings {
         let line = self
             .generator
             .as_ref()
-            .filter(|path| !folder.join(path).exists());
+            .filter(|path| !paths::from_folder(folder, path).exists());
         let words = line.and_then(|line| shell_words::split(line.to_str()?).ok());
         if let Some([path, arguments @ ..]) = words.as_deref().filter(|words| words.len() > 1) {
             self.generator = Some(path.into());
@@ -273,7 +302,7 @@ impl Settings {
             .flatten()
             .chain(self.solution.iter_mut().flatten())
         {
-            *path = paths::absolute(&folder.join(&path));
+            *path = paths::from_folder(folder, path);
         }
     }
 }

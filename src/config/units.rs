@@ -22,6 +22,18 @@ pub struct Bound(pub f64);
 #[derive(Clone, Debug, PartialEq)]
 pub struct FileName(pub String);
 
+/// A text that has been split as a shell would split it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Words(pub Vec<String>);
+
+impl FromStr for Words {
+    type Err = shell_words::ParseError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        shell_words::split(text).map(Self)
+    }
+}
+
 /// Reads a number with one of `units`, and multiplies it by that unit's factor.
 fn quantity(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let number = text.trim().trim_end_matches(char::is_alphabetic);

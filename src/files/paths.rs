@@ -26,6 +26,19 @@ pub fn absolute(path: &Path) -> PathBuf {
     clean
 }
 
+/// Puts the home folder in the place of a leading `~`, as a shell would have.
+pub fn with_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
+/// Gives the absolute form of a path that the user wrote for `folder`.
+pub fn from_folder(folder: &Path, written: &Path) -> PathBuf {
+    absolute(&folder.join(with_home(written)))
+}
+
 /// Gives the name of `path` in reports: with `/`, and relative to the current folder if it lies
 /// below it.
 pub fn name(path: &Path) -> String {

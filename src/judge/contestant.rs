@@ -73,10 +73,15 @@ impl<'a> Judge<'a> {
             Solver::Command { line, folder } => {
                 Contestant::Built(Box::new(Program::shell_line(line, folder)))
             }
-            Solver::File(path) => match problem.toolchain.build(path, problem.profile, worker)? {
-                Ok(program) => Contestant::Built(Box::new(program)),
-                Err(error) => Contestant::Broken(error),
-            },
+            Solver::File(path) => {
+                match problem
+                    .toolchain
+                    .build_solution(path, problem.profile, worker)?
+                {
+                    Ok(program) => Contestant::Built(Box::new(program)),
+                    Err(error) => Contestant::Broken(error),
+                }
+            }
         };
         let mut limits = task.limits;
         if let Contestant::Built(program) = &contestant {

@@ -23,7 +23,7 @@ pub fn build(
     profile: Profile,
 ) -> Result<Program> {
     let built = toolchain
-        .build(path, profile, worker)
+        .build_helper(path, profile, worker)
         .with_context(|| format!("the {role}"))?;
     built.map_err(|error| does_not_compile(role, path, &error))
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::layers;
 use super::locator::{self, Locator};
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::{paths, read};
@@ -135,17 +136,16 @@ fn case_of(path: &Path, listings: &mut HashMap<PathBuf, HashMap<PathBuf, Case>>)
 /// Whether the settings of some case add a language for this file.
 fn is_in_own_language(path: &Path, searches: &[Search], locator: &mut Locator) -> Result<bool> {
     for Search { scope, corpus } in searches {
-        let Some(file) = corpus
+        let folder = corpus
             .cases
             .first()
-            .and_then(|case| locator.files_for(case.input.folder(), scope).settings)
-        else {
-            continue;
-        };
-        if Languages::new(config::read(&file)?.language, PathBuf::new())?
-            .for_file(path)
-            .is_some()
-        {
+            .map_or(&**scope, |case| case.input.folder());
+        let files = locator.files_for(folder, scope);
+        let mut settings = layers::read_defaults(&files, &mut Vec::new())?;
+        if let Some(file) = &files.settings {
+            settings = config::read(file)?.over(settings);
+        }
+        if Languages::new(&settings.language)?.for_file(path).is_some() {
             return Ok(true);
         }
     }

@@ -1,12 +1,13 @@
-//! Lays a problem's sources of settings over each other: the flags, the nearest file, the package.
+//! Lays a problem's sources of settings over each other: the flags, the nearest file, the package,
+//! and the defaults.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::locator::ProblemFiles;
-use crate::compare::{Comparison, Mode};
-use crate::config::{self, ProblemChoice, ProtocolName, Settings};
+use crate::compare::Mode;
+use crate::config::{self, LanguageTable, ProblemChoice, ProtocolName, Settings};
 use crate::files::paths;
 use crate::package::{self, MissingProgram, Package, Submission};
 use crate::text::phrase;
@@ -17,7 +18,7 @@ pub struct Layers<'a> {
     pub folder: PathBuf,
     pub flags: &'a Settings,
     pub merged: Settings,
-    /// The settings file lies here. Without one, this is the current folder.
+    /// This is the folder of the nearest settings file.
     pub settings_folder: PathBuf,
     /// The shell lines among the solutions run here.
     pub commands_folder: PathBuf,
@@ -50,7 +51,18 @@ impl<'a> Layers<'a> {
             from_package = package.settings.clone();
             provenance.push(describe(&package.manifest, &from_package));
         }
-        let merged = flags.clone().over(from_file).over(from_package);
+        let mut defaults = read_defaults(files, &mut provenance)?;
+        // A package has its own way of comparing, its streams and its time, even where it only
+        // implies them.
+        if let Some(package) = &package {
+            defaults.forget_comparing();
+            defaults.forget_files();
+            defaults
+                .time_limit
+                .take_if(|_| package.derivation.is_some());
+        }
+        let own = flags.clone().over(from_file).over(from_package);
+        let merged = own.over_defaults(defaults);
         let layers = Self {
             name: paths::name(&files.folder),
             folder: files.folder.clone(),
@@ -129,13 +141,25 @@ impl<'a> Layers<'a> {
     }
 }
 
+/// Lays the `[defaults]` tables and the user's file over each other, and adds each to `provenance`.
+pub fn read_defaults(files: &ProblemFiles, provenance: &mut Vec<String>) -> Result<Settings> {
+    let mut merged = Settings::default();
+    for path in &files.defaults {
+        let defaults = config::read_defaults(path)?;
+        provenance.push(format!("the defaults in {}", describe(path, &defaults)));
+        merged = merged.over_defaults(defaults);
+    }
+    if let Some(path) = config::users_file() {
+        let defaults = config::read_users_file(&path)?;
+        provenance.push(format!("the defaults in {}", describe(&path, &defaults)));
+        merged = merged.over_defaults(defaults);
+    }
+    Ok(merged)
+}
+
 /// Two keys may come from different layers, so only the merged settings can be checked.
 fn check_agreement(settings: &Settings) -> Result<()> {
-    let has_tolerance = settings
-        .comparison(Comparison::default())
-        .tolerance
-        .is_set();
-    if settings.compare == Some(Mode::Exact) && has_tolerance {
+    if settings.compare == Some(Mode::Exact) && settings.has_tolerance() {
         bail!("`compare = exact` allows no tolerance; use lines or tokens");
     }
     if settings.input_file.is_some() && settings.input_file == settings.output_file {
@@ -171,7 +195,7 @@ fn describe(file: &Path, settings: &Settings) -> String {
     for line in settings.command.iter().flatten() {
         programs.push(format!("command `{line}`"));
     }
-    for (name, language) in &settings.language {
+    for LanguageTable { name, language, .. } in &settings.language.0 {
         for command in [&language.compile, &language.run].into_iter().flatten() {
             programs.extend(
                 command

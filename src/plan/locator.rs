@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use crate::config::{self, Outline};
 use crate::files::paths;
 use crate::note::{Note, Notes};
-use crate::{config, package, process};
+use crate::{package, process};
 
 /// The files that describe a problem. The cases that share them are one problem.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +17,8 @@ pub struct ProblemFiles {
     pub manifest: Option<PathBuf>,
     /// These lie above the nearest settings file, and the nearest of them comes first.
     pub farther_settings: Vec<PathBuf>,
+    /// These have a `[defaults]` table, and the nearest of them comes first.
+    pub defaults: Vec<PathBuf>,
 }
 
 impl ProblemFiles {
@@ -25,6 +28,7 @@ impl ProblemFiles {
             settings: None,
             manifest: None,
             farther_settings: Vec::new(),
+            defaults: Vec::new(),
         }
     }
 
@@ -33,6 +37,7 @@ impl ProblemFiles {
             .iter()
             .chain(&self.manifest)
             .chain(&self.farther_settings)
+            .chain(&self.defaults)
     }
 
     pub fn exist(&self) -> bool {
@@ -43,7 +48,7 @@ impl ProblemFiles {
 /// What one folder itself holds.
 #[derive(Clone)]
 struct Listing {
-    settings: Option<PathBuf>,
+    settings: Option<(PathBuf, Outline)>,
     manifest: Option<PathBuf>,
     unused: Vec<Note>,
     is_repository_root: bool,
@@ -51,9 +56,8 @@ struct Listing {
 
 impl Listing {
     fn of(folder: &Path) -> Self {
-        let settings = folder.join(config::FILE_NAME);
         Self {
-            settings: settings.symlink_metadata().is_ok().then_some(settings),
+            settings: settings_in(folder),
             manifest: package::manifest_in(folder),
             unused: misnamed_in(folder)
                 .chain(package::unused_manifest_in(folder))
@@ -63,6 +67,13 @@ impl Listing {
                 .any(|name| folder.join(name).exists()),
         }
     }
+}
+
+fn settings_in(folder: &Path) -> Option<(PathBuf, Outline)> {
+    let file = folder.join(config::FILE_NAME);
+    file.symlink_metadata().ok()?;
+    let outline = Outline::of(&file);
+    Some((file, outline))
 }
 
 /// Names the files that were meant to describe a problem, as editors and habit misname them.
@@ -114,9 +125,12 @@ impl<'a> Locator<'a> {
                 .clone();
             let is_trusted = |file: &PathBuf| ancestor.starts_with(searched) || self.is_own(file);
             let were_found = files.exist();
-            match listing.settings.filter(is_trusted) {
-                Some(file) if files.settings.is_some() => files.farther_settings.push(file),
-                nearest => files.settings = files.settings.or(nearest),
+            let settings = listing.settings.filter(|(file, _)| is_trusted(file));
+            if let Some((file, outline)) = settings
+                .as_ref()
+                .filter(|(_, outline)| outline.describes_problem)
+            {
+                self.add_settings(&mut files, file, *outline);
             }
             if files.manifest.is_none() {
                 self.notes.add_all(&listing.unused);
@@ -124,14 +138,33 @@ impl<'a> Locator<'a> {
             files.manifest = files
                 .manifest
                 .or_else(|| listing.manifest.filter(is_trusted));
+            // Defaults reach the problems in and below their folder, and no problem above it.
             if files.exist() && !were_found {
                 files.folder = ancestor.to_owned();
+                files.defaults.clear();
+            }
+            if let Some((file, _)) = settings.filter(|(_, outline)| outline.has_defaults) {
+                if !files.exist() && files.defaults.is_empty() && ancestor.starts_with(searched) {
+                    files.folder = ancestor.to_owned();
+                }
+                files.defaults.push(file);
             }
             if listing.is_repository_root {
                 break;
             }
         }
         files
+    }
+
+    fn add_settings(&self, files: &mut ProblemFiles, file: &Path, outline: Outline) {
+        if files.settings.is_none() {
+            files.settings = Some(file.to_owned());
+            return;
+        }
+        files.farther_settings.push(file.to_owned());
+        if outline.has_languages {
+            self.notes.add(Note::UnusedLanguages(paths::name(file)));
+        }
     }
 
     /// Gives the real path of a folder that is reached through a link, if only there is it part of a
@@ -157,7 +190,8 @@ impl<'a> Locator<'a> {
     }
 }
 
-/// Whether the folder itself has a settings file or is a package.
+/// Whether the folder itself has the settings of a problem, or is a package.
 pub fn is_described(folder: &Path) -> bool {
-    folder.join(config::FILE_NAME).exists() || package::manifest_in(folder).is_some()
+    let has_settings = settings_in(folder).is_some_and(|(_, outline)| outline.describes_problem);
+    has_settings || package::manifest_in(folder).is_some()
 }

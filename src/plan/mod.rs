@@ -56,6 +56,7 @@ impl Plan {
         let mut sources: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
         // A settings file may yet be made here.
         sources.push(paths::absolute(Path::new(config::FILE_NAME)));
+        sources.extend(config::users_file());
         let Gathered {
             problems,
             orphans,

@@ -39,7 +39,10 @@ pub fn files(case: Option<&Path>, flags: &Settings, locator: &mut Locator) -> Re
     let folder = arguments::settings_folder()?;
     let files = locator.files_for(&folder, &folder);
     if is_of_another_problem(flags, &files)? {
-        return Ok(ProblemFiles::none(here));
+        return Ok(ProblemFiles {
+            defaults: files.defaults,
+            ..ProblemFiles::none(here)
+        });
     }
     Ok(files)
 }

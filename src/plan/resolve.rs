@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
 
 use super::casting::{Cast, Casting};
@@ -11,14 +11,14 @@ use super::layers::Layers;
 use super::problem::{Allowances, Problem, Rules, Streams};
 use super::request::{Purpose, Request};
 use super::{locator, unused};
-use crate::config::{self, Bound, FileName, Settings};
+use crate::config::{Bound, FileName, Settings};
 use crate::content::Form;
 use crate::corpus::{self, Case, CaseRules};
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
 use crate::package::{NewCases, Package, UnknownKey};
-use crate::toolchain::{Languages, Toolchain};
+use crate::toolchain::{Extras, Languages, Toolchain};
 
 pub fn resolve(
     mut layers: Layers,
@@ -138,10 +138,15 @@ fn note_wide_tolerance(settings: &Settings, notes: &Notes) {
 }
 
 fn toolchain(layers: &Layers) -> Result<Toolchain> {
-    let folder = &layers.settings_folder;
-    let languages = Languages::new(layers.merged.language.clone(), folder.clone())
-        .with_context(|| format!("in {}", paths::name(&folder.join(config::FILE_NAME))))?;
-    Ok(Toolchain::new(languages))
+    let settings = &layers.merged;
+    let extras = Extras {
+        flags: settings
+            .flags
+            .iter()
+            .flat_map(|words| words.0.clone())
+            .collect(),
+    };
+    Ok(Toolchain::new(Languages::new(&settings.language)?, extras))
 }
 
 /// A package's own way of comparing lies below what the user says about comparing.

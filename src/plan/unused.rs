@@ -7,7 +7,7 @@ use super::layers::Layers;
 use super::problem::{Problem, Solver};
 use super::request::Purpose;
 use crate::compare::Tolerance;
-use crate::config::{self, Settings};
+use crate::config::{self, LanguageTable, Settings};
 use crate::corpus::{self, Case};
 use crate::files::paths;
 use crate::note::{Note, Notes};
@@ -34,6 +34,14 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
             "--validator",
             "`casecheck validate` is the command that checks inputs",
         );
+    }
+    let is_in_c = |path: &PathBuf| {
+        path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
+    };
+    let solutions = layers.merged.solution.iter().flatten();
+    let mut built = solutions.chain(&layers.merged.reference);
+    if !flags.flags.is_empty() && layers.flags.names_solutions() && !built.any(is_in_c) {
+        note("--flags", "it is for C and C++ sources");
     }
     if flags.reference.is_some() && purpose == Purpose::Judge && layers.merged.names_solutions() {
         note("--reference", "--bless, `validate` and `stress` use it");
@@ -98,7 +106,7 @@ pub fn note_blind_languages(settings: &Settings, notes: &Notes) {
             .iter()
             .any(|name| word.contains(name))
     };
-    for (name, language) in &settings.language {
+    for LanguageTable { name, language, .. } in &settings.language.0 {
         let mut words = language.run.iter().chain(&language.compile).flatten();
         if language.run.is_some() && !words.any(names_file) {
             notes.add(Note::BlindLanguage(name.clone()));

@@ -96,7 +96,7 @@ pub fn anchored(name: &str, value: &str, folder: &Path) -> String {
         if is_placeholder(&entry) {
             entry
         } else {
-            paths::absolute(&folder.join(entry))
+            paths::from_folder(folder, &entry)
         }
     });
     env::join_paths(entries).map_or_else(

@@ -4,36 +4,16 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::template::Template;
-use super::{environment, platform};
-use crate::config::Language;
+use super::{anchoring, environment, platform};
+use crate::config::{Language, LanguageTable, LanguageTables};
 use crate::files::paths;
 
 static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
 });
-
-/// These compiler flags are followed by a folder to search or a file to read.
-const SEARCH_FLAGS: [&str; 7] = [
-    "-I",
-    "-iquote",
-    "-isystem",
-    "-idirafter",
-    "-include",
-    "-imacros",
-    "-L",
-];
-
-/// These flags of the JVM's compilers are followed by a list of folders and archives.
-const CLASS_PATH_FLAGS: [&str; 5] = [
-    "-cp",
-    "-classpath",
-    "--class-path",
-    "-sourcepath",
-    "--source-path",
-];
 
 /// Names the built-in language that a file's extension belongs to, whatever the settings say.
 pub fn builtin_name(path: &Path) -> Option<&'static str> {
@@ -50,9 +30,9 @@ pub fn is_in_builtin_language(path: &Path) -> bool {
 
 #[derive(Clone, Debug, Default)]
 pub struct Languages {
+    /// This is what the settings say, with their paths made absolute.
     custom: BTreeMap<String, Language>,
-    /// The relative paths in `custom` start from here.
-    folder: PathBuf,
+    written: BTreeMap<String, Language>,
 }
 
 /// One language, with its settings laid over the built-in ones.
@@ -63,30 +43,32 @@ pub struct Recipe {
     /// Whether settings replaced the command, so that nothing may be assumed about it.
     pub has_own_compile: bool,
     pub has_own_run: bool,
-    pub folder: PathBuf,
 }
 
 impl Languages {
-    pub fn new(custom: BTreeMap<String, Language>, folder: PathBuf) -> Result<Self> {
-        for (name, language) in &custom {
-            let is_new = !BUILTIN.contains_key(name);
-            if is_new && (language.extensions.is_none() || language.run.is_none()) {
-                let known: Vec<_> = BUILTIN.keys().map(String::as_str).collect();
-                bail!(
-                    "[language.{name}] needs `extensions` and `run`, or the name of one of: {}",
-                    known.join(", ")
-                );
-            }
-            if language.run.as_ref().is_some_and(Vec::is_empty) {
-                bail!("`run` in [language.{name}] is empty; name a program and its arguments");
-            }
+    pub fn new(tables: &LanguageTables) -> Result<Self> {
+        let mut languages = Self::default();
+        for LanguageTable {
+            name,
+            language,
+            file,
+        } in &tables.0
+        {
+            let folder = file.parent().unwrap_or(file);
+            let anchored = anchoring::language(language.clone(), folder);
+            lay_over(&mut languages.custom, name, anchored);
+            lay_over(&mut languages.written, name, language.clone());
         }
-        Ok(Self { custom, folder })
+        for LanguageTable { name, file, .. } in tables.0.iter().rev() {
+            check(name, &languages.custom[name])
+                .with_context(|| format!("in {}", paths::name(file)))?;
+        }
+        Ok(languages)
     }
 
-    /// Gives what the settings say, without the built-in table.
-    pub fn custom(&self) -> &BTreeMap<String, Language> {
-        &self.custom
+    /// Gives what the settings say, in a form that is the same in every checkout.
+    pub fn as_written(&self) -> &BTreeMap<String, Language> {
+        &self.written
     }
 
     pub fn for_file(&self, path: &Path) -> Option<Recipe> {
@@ -111,9 +93,28 @@ impl Languages {
             has_own_compile: custom.compile.is_some(),
             has_own_run: custom.run.is_some(),
             language: custom.over(BUILTIN.get(name).cloned().unwrap_or_default()),
-            folder: self.folder.clone(),
         })
     }
+}
+
+fn lay_over(lower: &mut BTreeMap<String, Language>, name: &str, upper: Language) {
+    let merged = upper.over(lower.remove(name).unwrap_or_default());
+    lower.insert(name.to_owned(), merged);
+}
+
+fn check(name: &str, language: &Language) -> Result<()> {
+    let is_new = !BUILTIN.contains_key(name);
+    if is_new && (language.extensions.is_none() || language.run.is_none()) {
+        let known: Vec<_> = BUILTIN.keys().map(String::as_str).collect();
+        bail!(
+            "[language.{name}] needs `extensions` and `run`, or the name of one of: {}",
+            known.join(", ")
+        );
+    }
+    if language.run.as_ref().is_some_and(Vec::is_empty) {
+        bail!("`run` in [language.{name}] is empty; name a program and its arguments");
+    }
+    Ok(())
 }
 
 impl Recipe {
@@ -129,39 +130,23 @@ impl Recipe {
 
     /// Gives the compile command with its flags, or no words if the language is not compiled.
     pub fn compile_arguments(&self) -> Vec<String> {
-        let compile = self.language.compile.as_deref().unwrap_or_default();
-        let mut arguments: Vec<String> = Vec::new();
-        if compile.is_empty() {
-            return arguments;
-        }
-        for argument in compile.iter().chain(self.language.flags.iter().flatten()) {
-            let follows = |flags: &[&str]| {
-                arguments
-                    .last()
-                    .is_some_and(|last| flags.contains(&&**last))
-            };
-            let anchored = if follows(&CLASS_PATH_FLAGS) {
-                environment::anchored("CLASSPATH", argument, &self.folder)
-            } else {
-                let flag = arguments.pop_if(|last| SEARCH_FLAGS.contains(&last.as_str()));
-                self.anchored(flag.unwrap_or_default() + argument)
-            };
-            arguments.push(anchored);
+        let mut arguments = self.language.compile.clone().unwrap_or_default();
+        if !arguments.is_empty() {
+            arguments.extend(self.language.flags.iter().flatten().cloned());
         }
         // It changes no program, but would send the list of headers that were read to the assembler.
         arguments.retain(|argument| argument != "-pipe");
         arguments
     }
 
+    pub fn add_flags(&mut self, flags: impl IntoIterator<Item = String>) {
+        self.language.flags.get_or_insert_default().extend(flags);
+    }
+
     /// Gives the variables that a run gets beyond those that it inherits as they are.
     pub fn variables(&self) -> Vec<(String, String)> {
         let mut variables = environment::search_paths();
-        for (name, value) in self.language.env.iter().flatten() {
-            variables.push((
-                name.clone(),
-                environment::anchored(name, value, &self.folder),
-            ));
-        }
+        variables.extend(self.language.env.clone().into_iter().flatten());
         variables
     }
 
@@ -169,7 +154,7 @@ impl Recipe {
     pub fn named_paths(&self, source_folder: &Path) -> Vec<PathBuf> {
         let mut named = Vec::new();
         for argument in self.compile_arguments().iter().skip(1) {
-            let (_, value) = split_flag(argument);
+            let (_, value) = anchoring::split_flag(argument);
             // A path may be the whole of a value, or a part of one such as `-Wl,-T,/a` or `k=/b`.
             let parts = value.split([',', '=', platform::PATH_SEPARATOR]);
             named.extend(
@@ -190,31 +175,11 @@ impl Recipe {
         }
         searched
     }
-
-    /// The compiler runs in the cache, so a path in an argument must be absolute.
-    fn anchored(&self, argument: String) -> String {
-        let (flag, value) = split_flag(&argument);
-        let may_be_path = !value.is_empty() && (!flag.is_empty() || value.contains(['/', '.']));
-        let path = self.folder.join(value);
-        if may_be_path && path.exists() {
-            format!("{flag}{}", path.display())
-        } else {
-            argument
-        }
-    }
 }
 
 fn as_path(text: &str, source_folder: &Path) -> Option<PathBuf> {
     let values = Template::default().with("source-folder", source_folder);
     Some(PathBuf::from(values.fill(text))).filter(|path| path.is_absolute())
-}
-
-/// Parts an argument into its search flag, which may be empty, and the rest.
-fn split_flag(argument: &str) -> (&str, &str) {
-    let flag = SEARCH_FLAGS
-        .into_iter()
-        .find(|flag| argument.starts_with(flag));
-    argument.split_at(flag.unwrap_or_default().len())
 }
 
 /// A command that starts with a placeholder needs nothing from PATH.

@@ -43,11 +43,7 @@ const SELECTING_FILES: [&str; 9] = [
 
 /// Lists every installed program of these names, which are joined by `|`, in order of preference.
 pub fn installed(names: &str, recipe: &Recipe, driver: &dyn Driver) -> Result<Vec<PathBuf>> {
-    let search = |name| {
-        which::which_in_all(name, std::env::var_os("PATH"), &recipe.folder)
-            .into_iter()
-            .flatten()
-    };
+    let search = |name| which::which_all(name).into_iter().flatten();
     let found: Vec<_> = names.split('|').flat_map(search).collect();
     if !found.is_empty() {
         return Ok(found);

@@ -1,5 +1,6 @@
 //! Turns a source into a program that can be run.
 
+mod anchoring;
 mod background;
 mod build;
 mod builder;
@@ -8,6 +9,7 @@ mod depfile;
 mod driver;
 mod drivers;
 mod environment;
+mod extras;
 mod includes;
 mod inputs;
 mod languages;
@@ -33,10 +35,11 @@ pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use builder::Builder;
 pub use builder::CompileError;
 pub use cache::{Key, home as cache_home};
+pub use extras::Extras;
 use inputs::Inputs;
 pub use inputs::has_changed;
 use languages::Recipe;
-pub use languages::{Languages, is_in_builtin_language};
+pub use languages::{Languages, builtin_name, is_in_builtin_language};
 pub use order::Profile;
 use program::Built;
 pub use program::{Program, WarmStart};
@@ -49,20 +52,46 @@ use crate::process::{self, Worker};
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
     pub languages: Languages,
+    pub extras: Extras,
     /// Its builds have read these so far.
     read: Arc<Mutex<Inputs>>,
 }
 
 impl Toolchain {
-    pub fn new(languages: Languages) -> Self {
+    pub fn new(languages: Languages, extras: Extras) -> Self {
         Self {
             languages,
+            extras,
             read: Arc::default(),
         }
     }
 
+    pub fn build_solution(
+        &self,
+        path: &Path,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Built> {
+        self.build(path, profile, &self.extras, worker)
+    }
+
+    pub fn build_helper(
+        &self,
+        path: &Path,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Built> {
+        self.build(path, profile, &Extras::default(), worker)
+    }
+
     /// Builds a source or a folder that is one program, or takes an executable as it is.
-    pub fn build(&self, path: &Path, profile: Profile, worker: &mut Worker) -> Result<Built> {
+    fn build(
+        &self,
+        path: &Path,
+        profile: Profile,
+        extras: &Extras,
+        worker: &mut Worker,
+    ) -> Result<Built> {
         let name = paths::name(path);
         if !path.exists() {
             bail!("{name} does not exist; check the path");
@@ -80,7 +109,7 @@ impl Toolchain {
         let built = if scripted::is_scripted(path) {
             scripted::build(&mut builder, path)
         } else {
-            build::build(&mut builder, &self.languages, path, profile)
+            build::build(&mut builder, &self.languages, path, profile, extras)
         };
         self.read.lock().add(builder.read);
         let built = built.with_context(|| format!("cannot build {name}"))?;
@@ -139,7 +168,8 @@ impl Toolchain {
 
     fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {
         let source = staging::read(path, &self.languages).ok()?;
-        let recipe = self.languages.for_file(&source.path)?;
+        let mut recipe = self.languages.for_file(&source.path)?;
+        self.extras.add_flags(&mut recipe).ok()?;
         Some((source, recipe))
     }
 }

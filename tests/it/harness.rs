@@ -164,6 +164,7 @@ impl Project {
         }
         command
             .env("CASECHECK_CACHE_DIR", self.outside("cache"))
+            .env("CASECHECK_CONFIG", "")
             .env("TMPDIR", self.outside("tmp"));
         command.current_dir(self.path("")).stdin(Stdio::null());
         command

@@ -17,6 +17,8 @@ mod bless;
 mod building;
 #[cfg(unix)]
 mod checkers;
+#[cfg(unix)]
+mod defaults;
 #[cfg(target_os = "linux")]
 mod dependencies;
 #[cfg(unix)]

@@ -73,12 +73,13 @@ fn of_settings(problem: &Problem) -> String {
     let allowances = can_extend.then_some(allowances);
     // A package's flags hold the path of its checkout.
     let languages =
-        (!problem.is_package).then(|| format!("{:?}", problem.toolchain.languages.custom()));
+        (!problem.is_package).then(|| format!("{:?}", problem.toolchain.languages.as_written()));
     Key::new(&problem.name)
         .with(format!(
             "{limits:?} {derivation:?} {allowances:?} {streams:?} {protocol:?} {profile:?}"
         ))
         .with_all(languages)
+        .with_all(&problem.toolchain.extras.flags)
         .with_all(problem.helpers.iter().map(|path| of_program(problem, path)))
         .finish()
 }

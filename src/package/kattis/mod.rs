@@ -176,7 +176,8 @@ fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
         language: BTreeMap::from([
             ("c".to_owned(), Language::with_flags(&["-std=gnu17"])),
             ("cpp".to_owned(), Language::with_flags(&["-std=gnu++20"])),
-        ]),
+        ])
+        .into(),
         ..Settings::default()
     })
 }

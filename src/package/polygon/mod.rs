@@ -123,7 +123,7 @@ fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Setting
             .map_err(|remedy| anyhow!("<time-limit>: {remedy}"))?,
         memory_limit: testset.memory_limit.map(|bytes| Size(bytes.min(1 << 40))),
         protocol: Some(ProtocolName::Testlib),
-        language: BTreeMap::from([("cpp".to_owned(), cpp)]),
+        language: BTreeMap::from([("cpp".to_owned(), cpp)]).into(),
         ..Settings::default()
     })
 }

@@ -1,0 +1,149 @@
+//! `[defaults]`, the user's own file, `--flags` and `~`.
+
+use crate::harness::{GAME, Project, Run};
+
+const PRINTS_MARK: &str = "#include <stdio.h>\nint main() { printf(\"%d\\n\", MARK); }";
+
+fn with_users_file(project: &Project, settings: &str, line: &str) -> Run {
+    let file = project.outside("config.toml");
+    std::fs::write(&file, settings).unwrap();
+    Run::of(project.command(line).env("CASECHECK_CONFIG", file))
+}
+
+#[test]
+fn defaults_reach_every_problem_below_and_yield_to_its_own_keys() {
+    let project = Project::new();
+    project.file("casecheck.toml", "[defaults]\nignore-case = true");
+    for (name, more) in [("a", ""), ("b", "ignore-case = false")] {
+        let settings = format!("command = 'echo yes'\n{more}");
+        project.file(&format!("{name}/casecheck.toml"), settings);
+        project.case(&format!("{name}/1"), "", "YES");
+    }
+    project
+        .judge("")
+        .verdicts("AC WA")
+        .says("the defaults in casecheck.toml");
+    project.judge("a").verdicts("AC");
+    project.judge("a --ignore-case=false").verdicts("WA");
+}
+
+#[test]
+fn nearer_defaults_outrank_farther_ones_and_those_the_users_file() {
+    let project = Project::new();
+    project.case("p/1", "", "1.05");
+    let judge = || with_users_file(&project, "tolerance = 0.1", "p -c 'echo 1' --json -");
+    judge().verdicts("AC").says("config.toml");
+    project.file("casecheck.toml", "[defaults]\ntolerance = 0.001");
+    judge().verdicts("WA");
+    project.file("p/casecheck.toml", "[defaults]\ntolerance = 0.1");
+    judge().verdicts("AC");
+    project
+        .judge("p -c 'echo 1' --compare exact")
+        .verdicts("WA");
+}
+
+#[test]
+fn a_file_of_defaults_alone_describes_no_problem() {
+    let project = Project::new();
+    project
+        .file("casecheck.toml", "[defaults]\ntime-limit = 3")
+        .case("test/1", GAME, "6")
+        .case("old/1", GAME, "0");
+    project.judge("").verdicts("AC");
+}
+
+#[test]
+fn defaults_never_loosen_a_packages_way_of_comparing() {
+    let project = Project::new();
+    project
+        .file("casecheck.toml", "[defaults]\ntolerance = 0.1")
+        .file("p/problem.yaml", "name: p")
+        .file("p/data/secret/1.in", "")
+        .file("p/data/secret/1.ans", "1.05");
+    project.judge("p -c 'echo 1'").verdicts("WA");
+}
+
+#[test]
+fn a_key_that_is_no_default_is_refused_with_its_place() {
+    let project = Project::new();
+    project.case("1", GAME, "6");
+    for (table, message) in [
+        ("solution = 'a.py'", "describes one problem"),
+        ("flags = '-O3'", "language.cpp.flags"),
+        ("timelimit = 1", "the nearest known key is `time-limit`"),
+    ] {
+        project.file("casecheck.toml", format!("[defaults]\n{table}"));
+        project
+            .run("")
+            .exits(2)
+            .says("casecheck.toml:2:")
+            .says(message);
+    }
+    project.remove("casecheck.toml");
+    with_users_file(&project, "[defaults]\ntime-limit = 1", "")
+        .exits(2)
+        .says("drop the word `defaults`");
+    Run::of(project.command("").env("CASECHECK_CONFIG", "absent.toml"))
+        .exits(2)
+        .says("absent.toml");
+}
+
+#[test]
+fn the_users_file_is_found_in_the_systems_settings_folder() {
+    let project = Project::new();
+    project
+        .case("1", "", "YES")
+        .file(".settings/casecheck/config.toml", "ignore-case = true");
+    let mut command = project.command("-c 'echo yes'");
+    command.env("XDG_CONFIG_HOME", project.path(".settings"));
+    Run::of(&mut command).exits(1);
+    Run::of(command.env_remove("CASECHECK_CONFIG")).exits(0);
+}
+
+#[test]
+fn compiler_flags_come_from_the_defaults_and_then_from_the_command_line() {
+    require!("gcc");
+    let project = Project::new();
+    project
+        .file(
+            "casecheck.toml",
+            "[defaults.language.c]\nflags = '-include lib/mark.h'",
+        )
+        .file("lib/mark.h", "#ifndef MARK\n#define MARK 1\n#endif")
+        .file("p/casecheck.toml", "solution = 'a.c'")
+        .file("p/a.c", PRINTS_MARK)
+        .case("p/1", "", "1");
+    project.judge("p").verdicts("AC");
+    project.judge("p --flags '-DMARK=2 -O0'").verdicts("WA");
+    project.judge("p").verdicts("AC");
+    project
+        .judge("p -c 'echo 1' --flags -DMARK=2")
+        .says("--flags has no effect");
+}
+
+#[test]
+fn a_farther_files_languages_get_a_note() {
+    let project = Project::new();
+    project
+        .file("casecheck.toml", "[language.c]\nflags = '-DMARK=1'")
+        .file("p/casecheck.toml", "command = 'echo 1'")
+        .case("p/1", "", "1");
+    project.run("p").exits(0).says("move them under [defaults]");
+}
+
+#[test]
+fn a_tilde_is_the_home_folder_in_flags_and_in_settings() {
+    require!("gcc");
+    let project = Project::new();
+    project
+        .file(".home/lib/mark.h", "#define MARK 1")
+        .file(".home/a.c", format!("#include <mark.h>\n{PRINTS_MARK}"))
+        .file(
+            "casecheck.toml",
+            "solution = '~/a.c'\nlanguage.c.flags = '-I~/lib'",
+        )
+        .case("1", "", "1");
+    let mut command = project.command("--json=~/report.json");
+    Run::of(command.env("HOME", project.path(".home"))).exits(0);
+    assert!(project.read(".home/report.json").contains("\"AC\""));
+}
