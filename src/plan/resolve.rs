@@ -18,7 +18,7 @@ use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
 use crate::package::{NewCases, Package, UnknownKey};
-use crate::toolchain::{Extras, Languages, Toolchain};
+use crate::toolchain::{Languages, Toolchain};
 
 pub fn resolve(
     mut layers: Layers,
@@ -139,14 +139,8 @@ fn note_wide_tolerance(settings: &Settings, notes: &Notes) {
 
 fn toolchain(layers: &Layers) -> Result<Toolchain> {
     let settings = &layers.merged;
-    let extras = Extras {
-        flags: settings
-            .flags
-            .iter()
-            .flat_map(|words| words.0.clone())
-            .collect(),
-    };
-    Ok(Toolchain::new(Languages::new(&settings.language)?, extras))
+    let flags = settings.flags.iter().flat_map(|words| words.0.clone());
+    Toolchain::new(Languages::new(&settings.language)?, flags.collect())
 }
 
 /// A package's own way of comparing lies below what the user says about comparing.

@@ -13,7 +13,6 @@ use tracing::debug;
 use super::builder::{Builder, CompileError};
 use super::cache::{Cache, Key};
 use super::driver::{self, Additions, Compilation, Driver};
-use super::extras::Extras;
 use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
 use super::order::{Order, Profile};
@@ -34,13 +33,11 @@ pub fn build(
     languages: &Languages,
     path: &Path,
     profile: Profile,
-    extras: &Extras,
 ) -> Result<Built> {
     let mut source = staging::read(path, languages)?;
-    let mut recipe = languages
+    let recipe = languages
         .for_file(&source.path)
         .context("its language is not known")?;
-    extras.add_flags(&mut recipe)?;
     let driver = drivers::for_file(&source.path);
     let alternative = driver
         .alternative(&source)
@@ -48,7 +45,7 @@ pub fn build(
     let other_recipe = alternative
         .as_ref()
         .and_then(|other| languages.for_extension(other.extension));
-    let Some((alternative, mut other_recipe)) = alternative.zip(other_recipe) else {
+    let Some((alternative, other_recipe)) = alternative.zip(other_recipe) else {
         return build_as(builder, &source, &recipe, driver, profile);
     };
 
@@ -59,7 +56,6 @@ pub fn build(
             Err(error) => own_error = Some(error),
         }
     }
-    extras.add_flags(&mut other_recipe)?;
     let other_driver = drivers::for_file(&source.path.with_extension(alternative.extension));
     source.staged_name = other_driver.staged_name(&source.text);
     match (

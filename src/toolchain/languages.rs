@@ -33,6 +33,8 @@ pub struct Languages {
     /// This is what the settings say, with their paths made absolute.
     custom: BTreeMap<String, Language>,
     written: BTreeMap<String, Language>,
+    /// These follow the flags of C and C++.
+    c_flags: Vec<String>,
 }
 
 /// One language, with its settings laid over the built-in ones.
@@ -66,6 +68,14 @@ impl Languages {
         Ok(languages)
     }
 
+    /// Adds flags for C and C++, whose relative paths start from `folder`.
+    pub(super) fn with_c_flags(self, flags: &[String], folder: &Path) -> Self {
+        Self {
+            c_flags: anchoring::arguments(flags, folder),
+            ..self
+        }
+    }
+
     /// Gives what the settings say, in a form that is the same in every checkout.
     pub fn as_written(&self) -> &BTreeMap<String, Language> {
         &self.written
@@ -88,12 +98,17 @@ impl Languages {
             .chain(BUILTIN.iter().filter(|(name, _)| is_kept(name)));
         let (name, _) = all.find(|(_, language)| claims(language, extension))?;
         let custom = self.custom.get(name).cloned().unwrap_or_default();
-        Some(Recipe {
+        let mut recipe = Recipe {
             name: name.clone(),
             has_own_compile: custom.compile.is_some(),
             has_own_run: custom.run.is_some(),
             language: custom.over(BUILTIN.get(name).cloned().unwrap_or_default()),
-        })
+        };
+        if ["c", "cpp"].contains(&name.as_str()) {
+            let flags = recipe.language.flags.get_or_insert_default();
+            flags.extend_from_slice(&self.c_flags);
+        }
+        Some(recipe)
     }
 }
 
@@ -137,10 +152,6 @@ impl Recipe {
         // It changes no program, but would send the list of headers that were read to the assembler.
         arguments.retain(|argument| argument != "-pipe");
         arguments
-    }
-
-    pub fn add_flags(&mut self, flags: impl IntoIterator<Item = String>) {
-        self.language.flags.get_or_insert_default().extend(flags);
     }
 
     /// Gives the variables that a run gets beyond those that it inherits as they are.

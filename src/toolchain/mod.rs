@@ -9,7 +9,6 @@ mod depfile;
 mod driver;
 mod drivers;
 mod environment;
-mod extras;
 mod includes;
 mod inputs;
 mod languages;
@@ -35,7 +34,6 @@ pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use builder::Builder;
 pub use builder::CompileError;
 pub use cache::{Key, home as cache_home};
-pub use extras::Extras;
 use inputs::Inputs;
 pub use inputs::has_changed;
 use languages::Recipe;
@@ -51,19 +49,24 @@ use crate::process::{self, Worker};
 /// The languages that one problem's programs may be written in.
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
+    /// These have `flags`, and build the solutions.
     pub languages: Languages,
-    pub extras: Extras,
+    helper_languages: Languages,
+    /// These are for C and C++ solutions, as they were typed.
+    pub flags: Vec<String>,
     /// Its builds have read these so far.
     read: Arc<Mutex<Inputs>>,
 }
 
 impl Toolchain {
-    pub fn new(languages: Languages, extras: Extras) -> Self {
-        Self {
-            languages,
-            extras,
+    pub fn new(languages: Languages, flags: Vec<String>) -> Result<Self> {
+        let here = std::env::current_dir()?;
+        Ok(Self {
+            languages: languages.clone().with_c_flags(&flags, &here),
+            helper_languages: languages,
+            flags,
             read: Arc::default(),
-        }
+        })
     }
 
     pub fn build_solution(
@@ -72,7 +75,7 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(path, profile, &self.extras, worker)
+        self.build(&self.languages, path, profile, worker)
     }
 
     pub fn build_helper(
@@ -81,22 +84,22 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(path, profile, &Extras::default(), worker)
+        self.build(&self.helper_languages, path, profile, worker)
     }
 
     /// Builds a source or a folder that is one program, or takes an executable as it is.
     fn build(
         &self,
+        languages: &Languages,
         path: &Path,
         profile: Profile,
-        extras: &Extras,
         worker: &mut Worker,
     ) -> Result<Built> {
         let name = paths::name(path);
         if !path.exists() {
             bail!("{name} does not exist; check the path");
         }
-        if path.is_file() && self.languages.for_file(path).is_none() {
+        if path.is_file() && languages.for_file(path).is_none() {
             if !process::is_executable(path) {
                 bail!(
                     "{name} is neither executable nor in a known language; make it executable, \
@@ -109,7 +112,7 @@ impl Toolchain {
         let built = if scripted::is_scripted(path) {
             scripted::build(&mut builder, path)
         } else {
-            build::build(&mut builder, &self.languages, path, profile, extras)
+            build::build(&mut builder, languages, path, profile)
         };
         self.read.lock().add(builder.read);
         let built = built.with_context(|| format!("cannot build {name}"))?;
@@ -168,8 +171,7 @@ impl Toolchain {
 
     fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {
         let source = staging::read(path, &self.languages).ok()?;
-        let mut recipe = self.languages.for_file(&source.path)?;
-        self.extras.add_flags(&mut recipe).ok()?;
+        let recipe = self.languages.for_file(&source.path)?;
         Some((source, recipe))
     }
 }

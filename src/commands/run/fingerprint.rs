@@ -79,7 +79,7 @@ fn of_settings(problem: &Problem) -> String {
             "{limits:?} {derivation:?} {allowances:?} {streams:?} {protocol:?} {profile:?}"
         ))
         .with_all(languages)
-        .with_all(&problem.toolchain.extras.flags)
+        .with_all(&problem.toolchain.flags)
         .with_all(problem.helpers.iter().map(|path| of_program(problem, path)))
         .finish()
 }
