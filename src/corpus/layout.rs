@@ -49,6 +49,18 @@ pub const LAYOUTS: &[Layout] = &[
     },
     Layout {
         folders: TOGETHER,
+        input: "*.in",
+        answers: &["*.diff"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in#",
+        answers: &["*.ans#", "*.out#"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: TOGETHER,
         input: "*.in.#",
         answers: &["*.out.#"],
         lone: Lone::Certain,
@@ -70,6 +82,18 @@ pub const LAYOUTS: &[Layout] = &[
         input: "in#.txt",
         answers: &["ans#.txt", "out#.txt"],
         lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "in_#.txt",
+        answers: &["ans_#.txt", "out_#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "in#",
+        answers: &["ans#", "out#"],
+        lone: Lone::Possible,
     },
     Layout {
         folders: TOGETHER,
@@ -99,6 +123,12 @@ pub const LAYOUTS: &[Layout] = &[
         folders: APART,
         input: "in#.txt",
         answers: &["out#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "in_#.txt",
+        answers: &["out_#.txt"],
         lone: Lone::Likely,
     },
     Layout {

@@ -333,6 +333,9 @@ fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus
             .into_path_buf_lossy();
         case.answer = Blob::at(&apart.as_deref().unwrap_or(folder).join(answer));
         corpus.cases.push(case);
+    } else if paths::extension(&path) == "diff" && path.with_extension("in").exists() {
+        // It may be the true answer, and the `.out` that was taken only a solution's output.
+        corpus.unknown_answers.push(path);
     } else if convincing.iter().any(|(layout, _)| is_answer(layout)) {
         if !is_spare(&path, &file.name) {
             corpus.orphans.push(path);
@@ -363,9 +366,12 @@ fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus
 
 /// Whether a file is a compiled program, or an `.out` that lost to an `.ans`.
 fn is_spare(path: &Path, name: &OsStr) -> bool {
-    name == "a.out"
-        || ["in", "IN", "inp", "INP"]
-            .iter()
-            .any(|extension| path.with_extension(extension).exists())
-        || read::is_machine_code(path)
+    let has_input = ["in", "IN", "inp", "INP"]
+        .iter()
+        .any(|extension| path.with_extension(extension).exists());
+    let name = name.to_string_lossy();
+    let has_lost = name
+        .rsplit_once("out")
+        .is_some_and(|(before, after)| path.with_file_name(format!("{before}ans{after}")).exists());
+    name == "a.out" || has_input || has_lost || read::is_machine_code(path)
 }

@@ -60,6 +60,12 @@ fn pairs_every_layout() {
         "case/input.txt=case/output.txt",
         "1.input.txt=1.output.txt",
         "in/1.in=out/1.out",
+        "in1=out1",
+        "in2=ans2",
+        "A.in1=A.ans1",
+        "in_1.txt=out_1.txt",
+        "in/in_1.txt=out/out_1.txt",
+        "x.in=x.diff",
     ] {
         assert_eq!(paired(&pair.replace('=', " ")), pair);
     }
@@ -85,6 +91,8 @@ fn accounts_for_every_file_without_a_partner() {
         "1.in=1.out 2.in=?2.out orphan:3.out stray:input.txt"
     );
     assert_eq!(paired("01 01.a 02"), "01=01.a 02=?02.a");
+    assert_eq!(paired("in1 ans1 out1 in2"), "in1=ans1 in2=?out2");
+    assert_eq!(paired("1.in 1.out fix.diff"), "1.in=1.out");
     assert_eq!(
         paired("a/input.txt a/output.txt b/input.txt"),
         "a/input.txt=a/output.txt b/input.txt=?b/output.txt"

@@ -28,6 +28,7 @@ fn cases_in_any_folder_beside_the_default_one_are_named() {
 fn a_file_that_is_named_like_an_answer_is_used_or_named() {
     for name in [
         "1.expected",
+        "1.diff",
         "expected.txt",
         "4_ans.txt",
         "ans4.txt",
