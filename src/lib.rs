@@ -27,6 +27,7 @@ mod process;
 mod roles;
 mod schema;
 
+mod archive;
 mod companion;
 mod edits;
 mod guessing;

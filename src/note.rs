@@ -156,6 +156,7 @@ pub enum Note {
     EmptyAnswer,
     Refusals(Vec<String>),
     UnusedLanguages(String),
+    Zips(Vec<String>),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -422,6 +423,11 @@ impl fmt::Display for Note {
                 f,
                 "the [language] tables in {file} do not reach a problem that has a settings file \
                  of its own; move them under [defaults], as [defaults.language.NAME]"
+            ),
+            Self::Zips(files) => write!(
+                f,
+                "not looked into, since it is a zip; name it to judge its cases: {}",
+                phrase::listed(files)
             ),
             Self::Stored(words) => f.write_str(words),
         }

@@ -19,6 +19,7 @@ pub struct Corpus {
     pub unknown_pairs: Vec<PathBuf>,
     /// These seem to be answers, in no layout that is known.
     pub unknown_answers: Vec<PathBuf>,
+    pub zips: Vec<PathBuf>,
     pub hidden: Vec<PathBuf>,
     /// These links lead to one of their own ancestors.
     pub loops: Vec<PathBuf>,

@@ -355,6 +355,8 @@ fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus
         .any(|description| *file.name == **description)
     {
         corpus.descriptions.push(path);
+    } else if paths::extension(&path) == "zip" && file.oddity.is_none() {
+        corpus.zips.push(path);
     } else if has_likely_answer(&path) {
         corpus.unknown_pairs.push(path);
     } else if layout::is_like_answer(&path) && !read::is_machine_code(&path) {

@@ -7,10 +7,15 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::paths;
+use super::{mounts, paths};
 
 /// Makes a hidden file in the folder of `path`, with the permissions that a new file would get.
 pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    if mounts::original(path).is_some() {
+        return Err(io::Error::other(
+            "casecheck only reads the file that holds it; unpack or import that first",
+        ));
+    }
     let folder = path.parent().unwrap_or(path);
     tempfile::Builder::new()
         .prefix(".casecheck-")

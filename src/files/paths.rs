@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use super::mounts;
 use crate::text::escape;
 
 /// Gives an absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
@@ -43,6 +44,7 @@ pub fn from_folder(folder: &Path, written: &Path) -> PathBuf {
 /// below it.
 pub fn name(path: &Path) -> String {
     let path = absolute(path);
+    let path = mounts::original(&path).unwrap_or(path);
     let here = std::env::current_dir().unwrap_or_default();
     // The current folder has its links resolved, and a typed path may reach it through one.
     let is_here = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == here);

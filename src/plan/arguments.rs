@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::layers;
 use super::locator::{self, Locator};
+use super::{layers, mounting};
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::{paths, read};
 use crate::note::Note;
@@ -49,7 +49,7 @@ pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
     let mut listings = HashMap::new();
     let mut unknown = Vec::new();
     for typed in paths {
-        let mut path = paths::absolute(typed);
+        let mut path = mounting::open(typed)?;
         path.symlink_metadata().with_context(|| {
             format!(
                 "cannot find {}",
@@ -235,6 +235,7 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
         .chain(&corpus.hidden)
         .chain(&corpus.unknown_pairs)
         .chain(&corpus.unknown_answers)
+        .chain(&corpus.zips)
         .map(|path| paths::name(path));
     let unreadable = corpus
         .unreadable

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 
 use super::arguments::{self, Search};
 use super::locator::{Locator, ProblemFiles};
+use crate::archive::Zip;
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::paths;
 use crate::note::{Note, Notes};
@@ -59,6 +60,10 @@ pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Re
             Note::UnknownAnswers,
             corpus::sorted_names(&corpus.unknown_answers),
         );
+        corpus
+            .zips
+            .retain(|zip| Zip::open(zip).is_ok_and(|zip| zip.may_hold_cases()));
+        notes.add_files(Note::Zips, corpus::sorted_names(&corpus.zips));
         gathered.add(&scope, corpus, locator);
     }
     Ok(gathered)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::config::{self, Outline};
-use crate::files::paths;
+use crate::files::{mounts, paths};
 use crate::note::{Note, Notes};
 use crate::{package, process};
 
@@ -117,7 +117,8 @@ impl<'a> Locator<'a> {
     /// `searched` is the folder that the user named, at or above `folder`.
     pub fn files_for(&mut self, folder: &Path, searched: &Path) -> ProblemFiles {
         let mut files = ProblemFiles::none(searched.to_owned());
-        for ancestor in folder.ancestors() {
+        for ancestor in mounts::ancestors(folder) {
+            let ancestor = ancestor.as_path();
             let listing = self
                 .seen
                 .entry(ancestor.to_owned())

@@ -9,6 +9,7 @@ mod describing;
 mod gather;
 mod layers;
 mod locator;
+mod mounting;
 mod nearby;
 mod problem;
 mod request;
@@ -24,6 +25,7 @@ use arguments::Sorted;
 use gather::{Found, Gathered};
 use layers::Layers;
 use locator::{Locator, ProblemFiles};
+pub use mounting::open as open_path;
 pub use problem::{Problem, Provider, Solution, Solver, Streams};
 pub use request::{Purpose, Request};
 
@@ -54,6 +56,12 @@ impl Plan {
         } = arguments::sort(&request.paths, &mut locator)?;
         let flags = anchored_flags(request, solutions);
         let mut sources: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
+        sources.extend(
+            request
+                .paths
+                .iter()
+                .filter_map(|path| mounting::zip_of(path)),
+        );
         // A settings file may yet be made here.
         sources.push(paths::absolute(Path::new(config::FILE_NAME)));
         sources.extend(config::users_file());

@@ -23,6 +23,6 @@ pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT};
 pub use spec::{RunSpec, input_file, no_input};
 pub use system::{
     CAN_FORK, SHELL, caps_below, catch_interrupts, describe_status, detach, is_executable, is_own,
-    keep_server, largest_stack, line_with_arguments, link, pipe, serve_launches,
+    keep_server, largest_stack, line_with_arguments, link, make_executable, pipe, serve_launches,
 };
 pub use worker::{Lane, Machine, Turn, Worker};

@@ -33,7 +33,7 @@ use walkdir::WalkDir;
 pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use builder::Builder;
 pub use builder::CompileError;
-pub use cache::{Key, home as cache_home};
+pub use cache::{Cache, Key, home as cache_home};
 use inputs::Inputs;
 pub use inputs::has_changed;
 use languages::Recipe;

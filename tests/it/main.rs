@@ -5,6 +5,7 @@ mod harness;
 
 mod limits;
 mod run;
+mod zips;
 
 // These give shell lines to `sh`.
 #[cfg(unix)]

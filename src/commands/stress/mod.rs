@@ -25,7 +25,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let notes = console.notes();
-    let case = arguments.from.as_deref().map(paths::absolute);
+    let case = arguments.from.as_deref().map(plan::open_path).transpose()?;
     let save = arguments.save.as_deref().map(paths::absolute);
     if let Some(file) = save
         .iter()

@@ -14,7 +14,7 @@ use crate::corpus::{self, Contents, Corpus};
 use crate::files::{paths, read};
 use crate::judge::Trial;
 use crate::note::Note;
-use crate::plan::Problem;
+use crate::plan::{self, Problem};
 use crate::roles::Description;
 use crate::stress::{Counterexample, Search, Shrinking, Stress};
 use crate::text::phrase;
@@ -127,6 +127,12 @@ impl Session<'_> {
     }
 
     fn try_named_case(&self, case: &Path) -> Result<Option<Counterexample>> {
+        let opened = plan::open_path(case)?;
+        let case = if paths::is_standard_stream(case) {
+            case
+        } else {
+            &opened
+        };
         // Reports name a case without its `.in`.
         let with_extension = case.with_added_extension("in");
         let path = if !case.is_file() && with_extension.is_file() {

@@ -202,6 +202,10 @@ pub fn is_executable(path: &Path) -> bool {
         .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o755))
+}
+
 /// Whether a file belongs to the user who runs this program.
 pub fn is_own(path: &Path) -> bool {
     path.symlink_metadata()

@@ -165,6 +165,11 @@ pub fn is_executable(path: &Path) -> bool {
         && ["exe", "com", "bat", "cmd"].contains(&crate::files::paths::extension(path).as_str())
 }
 
+/// Here it is a file's extension that makes it executable.
+pub fn make_executable(_path: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 fn add_arguments(command: &mut Command, arguments: &[OsString]) {
     match arguments {
         // The shell takes the line as it is, between one pair of quotes.

@@ -1,0 +1,140 @@
+//! A zip as a PATH.
+
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::harness::Project;
+
+/// A content that starts with `->` makes the entry a link.
+fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().unix_permissions(0o755);
+    for (name, content) in entries {
+        match content.strip_prefix("->") {
+            Some(target) => zip.add_symlink(*name, target, options).unwrap(),
+            None => {
+                zip.start_file(*name, options).unwrap();
+                zip.write_all(content.as_bytes()).unwrap();
+            }
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn with_one_case(answer: &str) -> Vec<u8> {
+    zip(&[("1.in", "print 1\n"), ("1.out", answer)])
+}
+
+#[test]
+fn a_zip_is_judged_like_a_folder_and_nothing_is_written_beside_it() {
+    let project = Project::new();
+    let entries = [
+        ("1.in", "print 1\r\n"),
+        ("1.out", "1\r\n"),
+        ("t/t.in.2a", "print 2\n"),
+        ("t/t.out.2a", "3\n"),
+        ("3.in", "->4.in"),
+        ("3.out", "->1.out"),
+        ("4.in", "->t/../1.in"),
+        ("4.out", "1\n"),
+        ("__MACOSX/._1.in", "x"),
+    ];
+    project
+        .file("tests.zip", zip(&entries))
+        .file("casecheck.toml", "time-limit = 3");
+    let run = project
+        .judge("tests.zip -s FIXTURE")
+        .exits(1)
+        .verdicts("AC AC AC WA")
+        .never_says("cache");
+    assert_eq!(
+        run.column("results", "case"),
+        "tests.zip/1 tests.zip/3 tests.zip/4 tests.zip/t/t.in.2a"
+    );
+    assert_eq!(run.column("solutions", "time_limit_ms"), "3000.0");
+    project.judge("tests.zip/1.in -s FIXTURE").verdicts("AC");
+    assert_eq!(project.path("").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn each_zip_keeps_its_name_and_a_changed_one_is_read_again() {
+    let project = Project::new();
+    project
+        .file("a.zip", with_one_case("1"))
+        .file("b.zip", with_one_case("1"));
+    let run = project.judge("a.zip b.zip -s FIXTURE").verdicts("AC AC");
+    assert_eq!(run.column("results", "case"), "a.zip/1 b.zip/1");
+    project.file("a.zip", with_one_case("2"));
+    project.judge("a.zip b.zip -s FIXTURE").verdicts("WA AC");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_zipped_package_is_a_package() {
+    let entries = [
+        ("p/problem.yaml", "limits: {time_limit: 2}"),
+        ("p/data/secret/1.in", "1\n"),
+        ("p/data/secret/1.ans", "1\n"),
+        ("p/submissions/accepted/echo", "#!/bin/sh\ncat\n"),
+    ];
+    let run = Project::new().file("p.zip", zip(&entries)).judge("p.zip");
+    assert_eq!(
+        run.exits(0).verdicts("AC").column("results", "solution"),
+        "p.zip/p/submissions/accepted/echo"
+    );
+}
+
+#[test]
+fn an_answer_is_never_written_into_a_zip() {
+    let project = Project::new();
+    project.file("t.zip", zip(&[("1.in", "print 1\n")]));
+    for _ in 0..2 {
+        project
+            .run("t.zip -s FIXTURE --bless")
+            .exits(2)
+            .says("cannot write t.zip/1.out")
+            .says("unpack");
+    }
+}
+
+#[test]
+fn a_zip_that_is_unsafe_or_damaged_is_refused() {
+    let whole = with_one_case("1");
+    let directory = whole.windows(4).position(|bytes| bytes == b"PK\x01\x02");
+    let changed = |offset: usize, bytes: &[u8]| {
+        let mut changed = whole.clone();
+        changed[directory.unwrap() + offset..][..bytes.len()].copy_from_slice(bytes);
+        changed
+    };
+    for (bytes, complaint) in [
+        (zip(&[("../../../../1.in", "")]), "outside the zip"),
+        (zip(&[("1.in", "->../../../../work/kept")]), "no file in"),
+        (zip(&[("a", "->b"), ("b", "->a")]), "no file in"),
+        (whole[..whole.len() - 30].to_vec(), "no whole zip"),
+        (changed(24, &[0, 0, 0, 0xf0]), "over 2 GiB"),
+        (changed(16, &[0; 4]), "at its entry 1.in"),
+        (changed(8, &[1]), "password"),
+    ] {
+        let project = Project::new();
+        project.file("t.zip", bytes).file("kept", "print 1\n");
+        project
+            .run("t.zip -s FIXTURE")
+            .exits(2)
+            .says("cannot unpack t.zip")
+            .says(complaint);
+        assert!(!project.outside("1.in").exists());
+    }
+}
+
+#[test]
+fn a_zip_among_cases_is_named() {
+    Project::new()
+        .case("tests/1", "print 1\n", "1\n")
+        .file("tests/more.zip", with_one_case("2"))
+        .file("tests/statement.zip", zip(&[("a.pdf", "")]))
+        .run("-s FIXTURE")
+        .exits(0)
+        .says("name it to judge its cases: tests/more.zip\n");
+}
