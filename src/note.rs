@@ -157,6 +157,13 @@ pub enum Note {
     Refusals(Vec<String>),
     UnusedLanguages(String),
     Zips(Vec<String>),
+    ChosenCases {
+        source: String,
+        taken: String,
+        left_out: usize,
+        owners: Vec<String>,
+    },
+    Untested(Vec<String>),
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -428,6 +435,29 @@ impl fmt::Display for Note {
                 f,
                 "not looked into, since it is a zip; name it to judge its cases: {}",
                 phrase::listed(files)
+            ),
+            Self::ChosenCases {
+                source,
+                taken,
+                left_out: 0,
+                ..
+            } => write!(f, "the cases of {source} are {taken}"),
+            Self::ChosenCases {
+                source,
+                taken,
+                left_out,
+                owners,
+            } => write!(
+                f,
+                "the cases of {source} are {taken}; left out {} of {}, which naming their folder \
+                 takes in",
+                phrase::counted(*left_out, "case"),
+                phrase::listed(owners)
+            ),
+            Self::Untested(sources) => write!(
+                f,
+                "not judged, since no case was found for it: {}",
+                phrase::listed(sources)
             ),
             Self::Stored(words) => f.write_str(words),
         }

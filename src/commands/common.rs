@@ -1,5 +1,6 @@
 //! The flags and the steps that several commands share.
 
+use std::collections::HashSet;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ use crate::judge::Options;
 use crate::note::Notes;
 use crate::plan::{Plan, Problem, Purpose, Request};
 use crate::runner::Pool;
+use crate::text::phrase;
 use crate::toolchain::Profile;
 use crate::ui::Console;
 
@@ -60,14 +62,22 @@ pub fn make_plan(request: &Request, pool: &Pool, notes: &Notes, console: Console
     Ok(plan)
 }
 
+/// A file that names a program gets a line of its own. Many other files share one.
 pub fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Console) {
-    let mut files: Vec<_> = problems
+    const MOST_LINES: usize = 3;
+    let mut seen = HashSet::new();
+    let files = problems.into_iter().flat_map(|problem| &problem.provenance);
+    let files: Vec<_> = files.filter(|file| seen.insert(file.to_string())).collect();
+    let is_brief = files.len() > MOST_LINES && !console.is_verbose;
+    let (brief, whole): (Vec<_>, Vec<_>) = files
         .into_iter()
-        .flat_map(|problem| &problem.provenance)
-        .collect();
-    files.dedup();
-    for file in files {
+        .partition(|file| is_brief && file.programs.is_empty());
+    for file in whole {
         console.aside(&format!("using {file}"));
+    }
+    if !brief.is_empty() {
+        let names = phrase::listed(brief.iter().map(ToString::to_string));
+        console.aside(&format!("using {names}"));
     }
 }
 

@@ -110,14 +110,6 @@ fn identity(input: &[u8]) -> Vec<u8> {
     }
 }
 
-fn with_last_line_ended(text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    if !text.is_empty() && !text.ends_with('\n') {
-        bytes.push(b'\n');
-    }
-    bytes
-}
-
 impl Import<'_> {
     fn add(
         &mut self,
@@ -223,32 +215,19 @@ impl Import<'_> {
     }
 
     fn add_problem(&mut self, problem: &SavedProblem) -> Result<()> {
-        let settings = problem.settings()?;
+        let settings = format!("problem = \"none\"\n{}", problem.limits()?);
         let had_cases = !self.known.is_empty();
         for (test, number) in problem.tests.iter().zip(1..) {
-            // cph keeps an empty answer for a test whose answer was never filled in.
-            let answer = (!test.output.is_empty()).then(|| with_last_line_ended(&test.output));
+            let answer = test.answer();
             if answer.is_none() {
                 self.console
                     .note(&Note::ImportedWithoutAnswer { test: number });
             }
-            self.add(
-                &format!("test {number}"),
-                "sample",
-                &with_last_line_ended(&test.input),
-                answer,
-            )?;
+            self.add(&format!("test {number}"), "sample", &test.input(), answer)?;
         }
         self.add_settings(&settings, had_cases)?;
-        if let Some(path) = problem
-            .custom_checker_path
-            .clone()
-            .filter(|path| !path.is_empty())
-        {
-            self.console.note(&Note::ImportedChecker { path });
-        }
-        if problem.interactive {
-            self.console.note(&Note::ImportedInteractive);
+        for note in problem.omissions() {
+            self.console.note(&note);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! What a search of a folder finds.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::case::Case;
 
@@ -8,7 +8,7 @@ use super::case::Case;
 pub const DESCRIPTIONS: [&str; 3] = ["casecheck.toml", "problem.yaml", "problem.xml"];
 
 /// Whatever may be a case and is not among the cases is accounted for in another list.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Corpus {
     pub cases: Vec<Case>,
     /// These are answers without an input.
@@ -30,8 +30,27 @@ pub struct Corpus {
     pub others: Vec<String>,
 }
 
+impl Corpus {
+    /// Keeps the cases whose inputs are wanted, and says nothing more of the files that are not.
+    pub fn retain(&mut self, mut is_wanted: impl FnMut(&Path) -> bool) {
+        self.cases.retain(|case| is_wanted(&case.input.path()));
+        self.unreadable.retain(|entry| is_wanted(&entry.path));
+        for files in [
+            &mut self.orphans,
+            &mut self.strays,
+            &mut self.unknown_pairs,
+            &mut self.unknown_answers,
+            &mut self.zips,
+            &mut self.loops,
+            &mut self.descriptions,
+        ] {
+            files.retain(|file| is_wanted(file));
+        }
+    }
+}
+
 /// A folder that cannot be listed, or a link to nothing that may have been a folder.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Unreadable {
     pub path: PathBuf,
     pub reason: String,

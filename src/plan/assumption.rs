@@ -29,6 +29,10 @@ pub fn first_refusal(cases: &[Case]) -> Option<(&Case, String)> {
     })
 }
 
+pub fn may_be_games(cases: &[Case]) -> bool {
+    has_sure_game(cases) || first_refusal(cases).is_none()
+}
+
 /// Fails with `complaint` unless the cases may be games.
 pub fn check(cases: &[Case], complaint: impl FnOnce() -> String) -> Result<()> {
     if has_sure_game(cases) {

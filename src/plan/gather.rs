@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::arguments::{self, Search};
 use super::locator::{Locator, ProblemFiles};
+use super::search::{self, Search};
 use crate::archive::Zip;
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::paths;
@@ -21,6 +21,8 @@ pub struct Found {
     pub orphans: Vec<PathBuf>,
     /// The user reached it by these paths.
     pub scopes: Vec<PathBuf>,
+    /// Among other problems that no file describes, new cases of this one belong below this folder.
+    pub own_folder: Option<PathBuf>,
 }
 
 #[derive(Default)]
@@ -45,7 +47,7 @@ pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Re
                 continue;
             }
         } else if corpus.cases.is_empty() && caseless.iter().all(|files| files.manifest.is_none()) {
-            bail!(arguments::nothing_found(&scope, &corpus));
+            bail!(search::nothing_found(&scope, &corpus));
         }
         for files in caseless {
             gathered.reach(files, &scope);

@@ -1,16 +1,16 @@
 //! Lays a problem's sources of settings over each other: the flags, the nearest file, the package,
 //! and the defaults.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
 use super::locator::ProblemFiles;
+use super::provenance::Provenance;
 use crate::compare::Mode;
-use crate::config::{self, LanguageTable, ProblemChoice, ProtocolName, Settings};
+use crate::config::{self, ProblemChoice, ProtocolName, Settings};
 use crate::files::paths;
 use crate::package::{self, MissingProgram, Package, Submission};
-use crate::text::phrase;
 
 pub struct Layers<'a> {
     /// This is the name of the problem.
@@ -22,8 +22,10 @@ pub struct Layers<'a> {
     pub settings_folder: PathBuf,
     /// The shell lines among the solutions run here.
     pub commands_folder: PathBuf,
+    /// Whether a settings file or a package describes the problem.
+    pub is_described: bool,
     pub package: Option<Package>,
-    pub provenance: Vec<String>,
+    pub provenance: Vec<Provenance>,
 }
 
 /// Whether Snake fills the roles that are left open.
@@ -43,13 +45,13 @@ impl<'a> Layers<'a> {
         if let Some(path) = &files.settings {
             from_file = config::read(path)?;
             settings_folder = path.parent().unwrap_or(path).to_owned();
-            provenance.push(describe(path, &from_file));
+            provenance.push(Provenance::of(path, &from_file));
         }
         let package = files.manifest.as_deref().map(package::read).transpose()?;
         let mut from_package = Settings::default();
         if let Some(package) = &package {
             from_package = package.settings.clone();
-            provenance.push(describe(&package.manifest, &from_package));
+            provenance.push(Provenance::of(&package.manifest, &from_package));
         }
         let mut defaults = read_defaults(files, &mut provenance)?;
         // A package has its own way of comparing, its streams and its time, even where it only
@@ -73,6 +75,7 @@ impl<'a> Layers<'a> {
                 None => settings_folder.clone(),
             },
             settings_folder,
+            is_described: files.exist(),
             package,
             provenance,
         };
@@ -80,6 +83,19 @@ impl<'a> Layers<'a> {
         check_agreement(&layers.merged)
             .with_context(|| format!("the settings for {} disagree", layers.name))?;
         Ok(layers)
+    }
+
+    pub fn without_package(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            folder: self.folder.clone(),
+            merged: self.merged.clone(),
+            settings_folder: self.settings_folder.clone(),
+            commands_folder: self.commands_folder.clone(),
+            package: None,
+            provenance: self.provenance.clone(),
+            ..*self
+        }
     }
 
     pub fn snakes_part(&self) -> SnakesPart {
@@ -110,7 +126,7 @@ impl<'a> Layers<'a> {
                 ..Settings::default()
             };
             if named.names_solutions() {
-                self.provenance.push(describe(path, &named));
+                self.provenance.push(Provenance::of(path, &named));
                 self.commands_folder = path.parent().unwrap_or(path).to_owned();
                 self.merged = named.over(self.merged.clone());
                 break;
@@ -142,16 +158,16 @@ impl<'a> Layers<'a> {
 }
 
 /// Lays the `[defaults]` tables and the user's file over each other, and adds each to `provenance`.
-pub fn read_defaults(files: &ProblemFiles, provenance: &mut Vec<String>) -> Result<Settings> {
+pub fn read_defaults(files: &ProblemFiles, provenance: &mut Vec<Provenance>) -> Result<Settings> {
     let mut merged = Settings::default();
     for path in &files.defaults {
         let defaults = config::read_defaults(path)?;
-        provenance.push(format!("the defaults in {}", describe(path, &defaults)));
+        provenance.push(Provenance::of_defaults(path, &defaults));
         merged = merged.over_defaults(defaults);
     }
     if let Some(path) = config::users_file() {
         let defaults = config::read_users_file(&path)?;
-        provenance.push(format!("the defaults in {}", describe(&path, &defaults)));
+        provenance.push(Provenance::of_defaults(&path, &defaults));
         merged = merged.over_defaults(defaults);
     }
     Ok(merged)
@@ -181,35 +197,4 @@ fn check_agreement(settings: &Settings) -> Result<()> {
         bail!("a Kattis interactor gives the verdict itself; drop the checker");
     }
     Ok(())
-}
-
-/// Names a file and every program that it would have casecheck run.
-fn describe(file: &Path, settings: &Settings) -> String {
-    let mut programs = Vec::new();
-    for path in settings.solution.iter().flatten() {
-        programs.push(format!("solution {}", paths::name(path)));
-    }
-    for (key, path) in settings.helpers() {
-        programs.push(format!("{key} {}", paths::name(path)));
-    }
-    for line in settings.command.iter().flatten() {
-        programs.push(format!("command `{line}`"));
-    }
-    for LanguageTable { name, language, .. } in &settings.language.0 {
-        for command in [&language.compile, &language.run].into_iter().flatten() {
-            programs.extend(
-                command
-                    .first()
-                    .map(|program| format!("{program} for {name}")),
-            );
-        }
-    }
-    if programs.is_empty() {
-        return paths::name(file);
-    }
-    format!(
-        "{}, which names {}",
-        paths::name(file),
-        phrase::listed(programs)
-    )
 }

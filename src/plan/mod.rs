@@ -5,15 +5,21 @@
 mod arguments;
 mod assumption;
 mod casting;
+mod choosing;
+mod cph;
 mod describing;
 mod gather;
 mod layers;
 mod locator;
 mod mounting;
 mod nearby;
+mod ownership;
 mod problem;
+mod provenance;
+mod repository;
 mod request;
 mod resolve;
+mod search;
 mod solutions;
 mod unused;
 
@@ -26,8 +32,10 @@ use gather::{Found, Gathered};
 use layers::Layers;
 use locator::{Locator, ProblemFiles};
 pub use mounting::open as open_path;
+use ownership::Owner;
 pub use problem::{Problem, Provider, Solution, Solver, Streams};
 pub use request::{Purpose, Request};
+use search::Search;
 
 use crate::config::{self, Settings};
 use crate::corpus;
@@ -45,58 +53,117 @@ pub struct Plan {
     pub orphans: Vec<PathBuf>,
     /// The plan was made from these folders and files, so a change to one may change it.
     pub sources: Vec<PathBuf>,
+    /// These were found for cases that no solution was named for.
+    owners: Vec<Owner>,
+}
+
+/// Some searches, with the flags that name the solutions for their cases.
+struct Assignment {
+    searches: Vec<Search>,
+    flags: Settings,
 }
 
 impl Plan {
     pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
         let mut locator = Locator::new(notes);
+        let mut plan = Self::default();
+        let zips = request.paths.iter().flat_map(|path| mounting::zip_of(path));
+        plan.sources.extend(zips);
+        // A settings file may yet be made here.
+        plan.sources
+            .push(paths::absolute(Path::new(config::FILE_NAME)));
+        plan.sources.extend(config::users_file());
+        let sorted = arguments::sort(&request.paths, &mut locator)?;
+        for assignment in plan.assign(sorted, request, notes)? {
+            plan.add_problems(assignment, request, &mut locator)?;
+        }
+        plan.problems
+            .sort_by(|left, right| corpus::natural(&left.name, &right.name));
+        for files in [&mut plan.hidden, &mut plan.orphans] {
+            files.sort();
+            files.dedup();
+        }
+        plan.check_selection()?;
+        Ok(plan)
+    }
+
+    /// Where sources are named and cases are not, each source may get cases of its own.
+    fn assign(
+        &mut self,
+        sorted: Sorted,
+        request: &Request,
+        notes: &Notes,
+    ) -> Result<Vec<Assignment>> {
         let Sorted {
             searches,
+            default_folder,
             solutions,
-        } = arguments::sort(&request.paths, &mut locator)?;
+        } = sorted;
         let flags = anchored_flags(request, solutions);
-        let mut sources: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
-        sources.extend(
-            request
-                .paths
-                .iter()
-                .filter_map(|path| mounting::zip_of(path)),
-        );
-        // A settings file may yet be made here.
-        sources.push(paths::absolute(Path::new(config::FILE_NAME)));
-        sources.extend(config::users_file());
+        let Some(default_folder) = default_folder else {
+            return Ok(vec![Assignment { searches, flags }]);
+        };
+        let sources = choosing::telling_sources(&flags, request.purpose);
+        let mut assignments = Vec::new();
+        let mut are_all_default = true;
+        for source in sources {
+            let choice = choosing::choose(source, &searches[0], notes)?;
+            are_all_default &= choice.is_default;
+            self.sources.extend(choice.store);
+            let solution = Some(vec![source.clone()]);
+            assignments.push(Assignment {
+                searches: choice.searches,
+                flags: Settings {
+                    solution,
+                    ..flags.clone()
+                },
+            });
+        }
+        if are_all_default {
+            assignments = vec![Assignment { searches, flags }];
+        }
+        let judged: Vec<_> = assignments.iter().flat_map(|each| &each.searches).collect();
+        search::note_cases_beside(&default_folder, &judged, notes)?;
+        Ok(assignments)
+    }
+
+    fn add_problems(
+        &mut self,
+        Assignment { searches, flags }: Assignment,
+        request: &Request,
+        locator: &mut Locator,
+    ) -> Result<()> {
+        let notes = locator.notes;
+        let scopes: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
+        self.sources.extend_from_slice(&scopes);
         let Gathered {
             problems,
             orphans,
             hidden,
             errors,
-        } = gather::gather(searches, &mut locator, notes)?;
-        let mut plan = Self {
-            problems: Vec::new(),
-            errors,
-            hidden,
-            orphans,
-            sources,
-        };
+        } = gather::gather(searches, locator, notes)?;
+        self.orphans.extend(orphans);
+        self.hidden.extend(hidden);
+        self.errors.extend(errors);
         let outer_files = gather::outer_settings(&problems);
         for (files, found) in problems {
-            plan.sources.extend(files.all().cloned());
+            self.sources.extend(files.all().cloned());
             let layers = read_layers(&files, &flags, request.purpose);
-            if let Err(error) = layers.and_then(|layers| plan.add(layers, found, request, notes)) {
-                plan.errors.push(format!("{error:#}"));
-            }
+            let added = layers.and_then(|layers| self.add(layers, found, request, notes));
+            self.keep_error(added);
         }
         if request.purpose == Purpose::Judge && !flags.names_solutions() {
+            repository::note_untested(&self.owners, &scopes, notes);
             for file in outer_files {
-                unused::note_hidden_solutions(&file, &plan.problems, notes);
+                unused::note_hidden_solutions(&file, &self.problems, notes);
             }
         }
-        plan.problems
-            .sort_by(|left, right| corpus::natural(&left.name, &right.name));
-        plan.hidden.sort();
-        plan.orphans.sort();
-        plan.check_selection()?;
-        Ok(plan)
+        Ok(())
+    }
+
+    fn keep_error(&mut self, result: Result<()>) {
+        self.errors
+            .extend(result.err().map(|error| format!("{error:#}")));
     }
 
     /// Lists the problems that have a case which passes the filter.
@@ -132,6 +199,29 @@ impl Plan {
             );
         }
         self.orphans.append(&mut found.orphans);
+        let parts = match request.purpose {
+            Purpose::Judge => repository::part(&layers, &found),
+            _ => None,
+        };
+        let Some(parts) = parts else {
+            return self.resolve(layers, found, request, notes);
+        };
+        for (owner, found) in parts {
+            self.owners.push(owner.clone());
+            let layers = repository::layers_of(&layers, owner, &found.cases);
+            let added = layers.and_then(|layers| self.resolve(layers, found, request, notes));
+            self.keep_error(added);
+        }
+        Ok(())
+    }
+
+    fn resolve(
+        &mut self,
+        layers: Layers,
+        found: Found,
+        request: &Request,
+        notes: &Notes,
+    ) -> Result<()> {
         self.sources
             .extend(layers.merged.solution.iter().flatten().cloned());
         self.problems

@@ -35,7 +35,7 @@ fn unpack(path: &Path) -> Result<PathBuf> {
 }
 
 /// Finds the folder that goes by the path `original`, or has `fill` make it.
-fn mount(original: &Path, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+pub fn mount(original: &Path, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     const CONTENTS: &str = "contents";
     let cache = Cache::open()?;
     // Two files with the same contents need a folder each, since a folder has one name.

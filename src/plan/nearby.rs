@@ -1,14 +1,16 @@
-//! `stress` is given no cases, so it finds its problem by where the solution and the user are.
+//! `stress` and `solve` are given no cases, so they find their problem by where the solution and the user are.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::arguments::{self, USUAL_FOLDERS};
+use super::cph;
 use super::gather::Found;
 use super::layers::Layers;
-use super::locator::{Locator, ProblemFiles};
+use super::locator::{self, Locator, ProblemFiles};
+use super::ownership::{self, Rivals};
+use super::search::{self, USUAL_FOLDERS};
 use crate::config::{self, ProblemChoice, Settings};
 use crate::corpus::{self, Case, Corpus};
 use crate::note::Notes;
@@ -16,19 +18,19 @@ use crate::note::Notes;
 /// Gives the files that describe the problem of `case`, of the solution, or else of the default
 /// case folder.
 pub fn files(case: Option<&Path>, flags: &Settings, locator: &mut Locator) -> Result<ProblemFiles> {
-    let mut beside = |file: &Path| {
+    let beside = |file: &Path, locator: &mut Locator| {
         let folder = file.parent()?;
         Some(locator.files_for(folder, folder)).filter(ProblemFiles::exist)
     };
-    if let Some(files) = case.and_then(&mut beside) {
+    if let Some(files) = case.and_then(|case| beside(case, locator)) {
         return Ok(files);
     }
-    let of_solution = flags
-        .solution
-        .iter()
-        .flatten()
-        .next()
-        .and_then(|path| beside(path));
+    let solution = flags.solution.iter().flatten().next();
+    let namesake = solution.map(|path| path.with_extension(""));
+    if let Some(folder) = namesake.filter(|folder| locator::is_described(folder)) {
+        return Ok(locator.files_for(&folder, &folder));
+    }
+    let of_solution = solution.and_then(|path| beside(path, locator));
     // A settings file above the default folder yields to the one in it.
     let here = std::env::current_dir()?;
     if let Some(files) =
@@ -36,7 +38,13 @@ pub fn files(case: Option<&Path>, flags: &Settings, locator: &mut Locator) -> Re
     {
         return Ok(files);
     }
-    let folder = arguments::settings_folder()?;
+    let saved = solution
+        .map(|path| cph::find(path, locator.notes))
+        .transpose()?;
+    let folder = match saved.flatten() {
+        Some(saved) => saved.folder,
+        None => search::settings_folder()?,
+    };
     let files = locator.files_for(&folder, &folder);
     if is_of_another_problem(flags, &files)? {
         return Ok(ProblemFiles {
@@ -85,8 +93,10 @@ pub fn cases(
             .map(|(folder, depth)| own_below(&folder, depth));
         found.cases = searches.find(|cases| !cases.is_empty()).unwrap_or_default();
     }
-    if let Some(package) = &layers.package {
-        found.conform_to(&package.tests, &unshown);
+    match (&layers.package, layers.merged.solution.as_deref()) {
+        (Some(package), _) => drop(found.conform_to(&package.tests, &unshown)),
+        (None, Some([source, ..])) => keep_those_of(source, &mut found, &unshown),
+        _ => {}
     }
     let known: HashSet<_> = found.cases.iter().map(|case| case.input.path()).collect();
     let saved = save
@@ -97,6 +107,26 @@ pub fn cases(
         .extend(saved.filter(|case: &Case| !known.contains(&case.input.path())));
     corpus::make_ids_unique(&mut found.cases);
     found
+}
+
+/// Leaves out the cases of other sources, and adds those that cph has for this one.
+fn keep_those_of(source: &Path, found: &mut Found, notes: &Notes) {
+    let here = std::env::current_dir().unwrap_or_default();
+    let inputs: Vec<_> = found.cases.iter().map(|case| case.input.path()).collect();
+    let mut rivals = Rivals::new(source, &here, &inputs);
+    found
+        .cases
+        .retain(|case| rivals.owner(&case.input.path()).is_none());
+    let home = ownership::home(source);
+    if found.cases.len() < inputs.len() {
+        found.own_folder = source.file_stem().map(|stem| home.join(stem));
+    } else if home != here && inputs.first().is_some_and(|input| input.starts_with(home)) {
+        found.own_folder = Some(home.to_owned());
+    }
+    if let Ok(Some(saved)) = cph::find(source, notes) {
+        found.cases.extend(Corpus::below(&saved.folder).cases);
+        found.own_folder = source.file_stem().map(|stem| home.join(stem));
+    }
 }
 
 /// Lists where the cases of a problem that no file describes may be, with the likeliest first, and

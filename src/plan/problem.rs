@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::provenance::Provenance;
 use crate::config::{ProtocolName, Warning};
 use crate::content::Form;
 use crate::corpus::{Case, CaseRules};
@@ -20,7 +21,7 @@ pub struct Problem {
     pub name: Arc<str>,
     pub is_package: bool,
     /// This says which files were used, and which programs they name.
-    pub provenance: Vec<String>,
+    pub provenance: Vec<Provenance>,
 
     /// These are in natural order.
     pub cases: Vec<Case>,

@@ -1,6 +1,7 @@
 //! Turns a problem's layers of settings and its cases into a `Problem`.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
@@ -27,7 +28,10 @@ pub fn resolve(
     notes: &Notes,
 ) -> Result<Problem> {
     let Found {
-        mut cases, scopes, ..
+        mut cases,
+        scopes,
+        own_folder,
+        ..
     } = found;
     cases.par_sort_unstable_by(|left, right| corpus::natural(&left.id, &right.id));
     let selected: Vec<_> = (0..cases.len())
@@ -86,7 +90,7 @@ pub fn resolve(
                 .iter()
                 .any(|scope| package.tests.folder.starts_with(scope))
         }),
-        new_cases: new_cases(&layers),
+        new_cases: new_cases(&layers, own_folder),
         rules,
         limits: Limits {
             time: settings
@@ -171,16 +175,19 @@ fn rules(layers: &mut Layers, cases: &[Case], purpose: Purpose) -> Result<Rules>
     })
 }
 
-fn new_cases(layers: &Layers) -> NewCases {
+fn new_cases(layers: &Layers, own_folder: Option<PathBuf>) -> NewCases {
     if let Some(package) = &layers.package {
         return package.tests.new_cases.clone();
     }
     // In a bare folder, the next run looks for its cases in `cases`.
     let is_bare = layers.name == "." && !locator::is_described(&layers.folder);
+    let folder = match own_folder {
+        Some(folder) => folder,
+        None if is_bare => layers.folder.join("cases"),
+        None => layers.folder.clone(),
+    };
     NewCases {
-        folder: layers
-            .folder
-            .join(if is_bare { "cases/found" } else { "found" }),
+        folder: folder.join("found"),
         answer_extension: "out",
     }
 }

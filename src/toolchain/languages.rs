@@ -81,6 +81,12 @@ impl Languages {
         &self.written
     }
 
+    pub fn knows(&self, path: &Path) -> bool {
+        let extension = paths::extension(path);
+        let mut all = self.custom.values().chain(BUILTIN.values());
+        all.any(|language| claims(language, &extension))
+    }
+
     pub fn for_file(&self, path: &Path) -> Option<Recipe> {
         self.for_extension(&paths::extension(path))
     }

@@ -16,6 +16,9 @@ pub const CASECHECK: &str = env!("CARGO_BIN_EXE_casecheck");
 /// A Snake game whose answer is 6.
 pub const GAME: &str = "4\n1\n1 2\n1\n2 D\n";
 
+/// A Python solution that prints its input.
+pub const ECHO: &str = "print(input())\n";
+
 /// Ends the test if a tool is missing: visibly on a user's machine, and as a failure in CI.
 macro_rules! require {
     ($($tool:expr),+) => {$(
@@ -137,6 +140,18 @@ impl Project {
     pub fn case(&self, name: &str, input: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> &Self {
         self.file(&format!("{name}.in"), input)
             .file(&format!("{name}.out"), answer)
+    }
+
+    /// Each of the names that ends in `.py` is `ECHO`, and any other is a case that it passes.
+    pub fn tree(&self, names: &str) -> &Self {
+        for name in names.split_whitespace() {
+            if name.ends_with(".py") {
+                self.file(name, ECHO);
+            } else {
+                self.case(name, "x\n", "x\n");
+            }
+        }
+        self
     }
 
     pub fn read(&self, name: &str) -> String {

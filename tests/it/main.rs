@@ -38,6 +38,8 @@ mod machine;
 #[cfg(unix)]
 mod omissions;
 #[cfg(unix)]
+mod ownership;
+#[cfg(unix)]
 mod packages;
 #[cfg(unix)]
 mod planted;
@@ -45,6 +47,8 @@ mod planted;
 mod processes;
 #[cfg(unix)]
 mod reports;
+#[cfg(unix)]
+mod repository;
 #[cfg(unix)]
 mod settings;
 #[cfg(unix)]

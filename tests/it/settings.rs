@@ -225,8 +225,8 @@ fn what_is_named_almost_right_gets_a_note() {
     for name in [
         "2.input",
         "2.output",
-        "in3",
-        "out3",
+        "i3",
+        "o3",
         "4.DAT",
         "4.SOL",
         "casecheck.toml.txt",
@@ -234,7 +234,7 @@ fn what_is_named_almost_right_gets_a_note() {
         project.file(&format!("tests/{name}"), "");
     }
     let run = project.run("-c cat").says("name it casecheck.toml");
-    run.says("tests/2.input, tests/4.DAT, tests/in3")
+    run.says("tests/2.input, tests/4.DAT, tests/i3")
         .says("judge it: samples");
 }
 

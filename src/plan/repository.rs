@@ -1,0 +1,100 @@
+//! Parts a folder of solved problems into those problems, where nothing names a solution.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::gather::Found;
+use super::layers::{Layers, SnakesPart};
+use super::ownership::{self, Owner, Owners};
+use super::{assumption, locator};
+use crate::corpus::{self, Case};
+use crate::files::paths;
+use crate::note::{Note, Notes};
+use crate::text::phrase;
+use crate::toolchain::Languages;
+
+/// Gives the cases of each owner, or nothing if they are to stay together.
+pub fn part(layers: &Layers, found: &Found) -> Option<BTreeMap<Owner, Found>> {
+    let has_solution = layers.merged.names_solutions()
+        || layers.merged.reference.is_some()
+        || layers.package.is_some();
+    let is_other_problem = |cases: &[Case]| match layers.snakes_part() {
+        SnakesPart::Chosen => false,
+        SnakesPart::Assumed => !assumption::may_be_games(cases),
+        SnakesPart::Aside => true,
+    };
+    let mut by_folder = found
+        .cases
+        .chunk_by(|left, right| Arc::ptr_eq(&left.group, &right.group));
+    if has_solution || !by_folder.any(is_other_problem) {
+        return None;
+    }
+
+    let languages = Languages::new(&layers.merged.language).ok()?;
+    let mut owners = Owners::new(&found.cases, &found.scopes, &languages);
+    let mut problems = BTreeMap::<Owner, Found>::new();
+    for case in &found.cases {
+        let mut owner = owners.of(case);
+        let is_helper = |source: &_| layers.merged.helpers().any(|(_, helper)| helper == source);
+        owner.candidates.retain(|source| !is_helper(source));
+        problems.entry(owner).or_default().cases.push(case.clone());
+    }
+    let is_solved = |(owner, found): (&Owner, &Found)| {
+        !owner.candidates.is_empty() && is_other_problem(&found.cases)
+    };
+    if !problems.iter().any(is_solved) {
+        return None;
+    }
+
+    for part in problems.values_mut() {
+        part.scopes.clone_from(&found.scopes);
+    }
+    Some(problems)
+}
+
+/// Makes the layers of one of the problems, with its source as its solution.
+pub fn layers_of<'a>(whole: &Layers<'a>, owner: Owner, cases: &[Case]) -> Result<Layers<'a>> {
+    let mut layers = whole.without_package();
+    if owner.folder.starts_with(&whole.folder) || !whole.is_described {
+        layers.name = paths::name(&owner.folder);
+        layers.folder = owner.folder;
+    }
+    if owner.candidates.len() > 1 {
+        let names = corpus::sorted_names(&owner.candidates);
+        bail!(
+            "the solution for {} could be any of {}; name it, as in `casecheck {}`",
+            phrase::listed(cases.iter().map(|case| &*case.id)),
+            phrase::listed(&names),
+            shell_words::quote(&names[0])
+        );
+    }
+    if !owner.candidates.is_empty() {
+        layers.merged.solution = Some(owner.candidates);
+    }
+    Ok(layers)
+}
+
+/// Names the sources that have no cases, in the problems' folders and in the searched ones beside.
+pub fn note_untested(owners: &[Owner], scopes: &[PathBuf], notes: &Notes) {
+    let mut folders: BTreeSet<_> = owners.iter().map(|owner| owner.folder.clone()).collect();
+    let parents: BTreeSet<_> = owners
+        .iter()
+        .flat_map(|owner| owner.folder.parent())
+        .collect();
+    for parent in parents {
+        if scopes.iter().any(|scope| parent.starts_with(scope)) {
+            let beside = paths::children(parent).into_iter();
+            folders.extend(beside.filter(|path| path.is_dir() && !locator::is_described(path)));
+        }
+    }
+    let known: BTreeSet<_> = owners.iter().flat_map(|owner| &owner.candidates).collect();
+    let mut sources = Vec::new();
+    for folder in folders {
+        sources.extend(ownership::candidates(&folder, &Languages::default()));
+    }
+    sources.retain(|source| !known.contains(source));
+    notes.add_files(Note::Untested, corpus::sorted_names(&sources));
+}

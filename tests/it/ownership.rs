@@ -1,0 +1,151 @@
+//! Which cases a source gets when it is named without any.
+
+use crate::harness::Project;
+
+#[track_caller]
+fn assert_takes(tree: &str, line: &str, cases: &str) {
+    let run = Project::new().tree(tree).judge(line).exits(0);
+    assert_eq!(run.column("results", "case"), cases, "{line} in {tree}");
+}
+
+#[test]
+fn a_source_takes_the_cases_of_its_name_and_those_beside_it() {
+    require!("python3");
+    for (tree, line, cases) in [
+        ("A.py B.py A1 A2 B1 B2", "A.py", "A1 A2"),
+        ("A.py B.py A1 B1 big", "A.py", "A1 big"),
+        ("A.py A_2.py B.py A1 A2 B1", "A_2.py", "A1 A2"),
+        ("E1.py E2.py E1-1 E2-1", "E2.py", "E2-1"),
+        ("sum.py max.py sum1 max1", "sum.py", "sum1"),
+        ("A.py B.py tests/A/1 tests/B/a", "A.py", "tests/A/1"),
+        ("s/A.py s/B.py tests/A1 tests/B1", "s/A.py", "tests/A1"),
+        ("A.py A/1 B/1", "A.py", "A/1"),
+        ("A/A.py A/test/1 B/B.py B/test/1", "A/A.py", "A/test/1"),
+        ("x/main.py x/test/1 yy/test/1", "x/main.py", "x/test/1"),
+        (
+            "one/src/main.py one/1 two/src/main.py two/1",
+            "one/src/main.py",
+            "one/1",
+        ),
+        ("A.py A1 tests/1", "A.py", "A1 tests/1"),
+        (
+            "A/main.py A/test/1 tests/1",
+            "A/main.py",
+            "A/test/1 tests/1",
+        ),
+    ] {
+        assert_takes(tree, line, cases);
+    }
+}
+
+#[test]
+fn a_case_stays_in_wherever_there_is_doubt() {
+    require!("python3");
+    for (tree, line, cases) in [
+        ("a.py a b c", "a.py", "a b c"),
+        ("1.py 2.py 1 2", "1.py", "1 2"),
+        (
+            "dp.py greedy.py 1 dp-1 greedy-1",
+            "dp.py",
+            "1 dp-1 greedy-1",
+        ),
+        (
+            "main.py tree.py line.py line1 tree1",
+            "main.py",
+            "line1 tree1",
+        ),
+        ("fast.py slow.py fast1 slow1", "fast.py", "fast1 slow1"),
+        ("a.py 1 more/gen.py more/2", "a.py", "1 more/2"),
+        (
+            "a.py tests/1 tests/old/b.py tests/old/2",
+            "a.py",
+            "tests/1 tests/old/2",
+        ),
+        ("a.py problem/main.py problem/1", "a.py", "problem/1"),
+        (
+            "mine/a.py mine/1 official/2",
+            "mine/a.py",
+            "mine/1 official/2",
+        ),
+        ("A.py B.py A1 B1", ". A.py", "A1 B1"),
+    ] {
+        assert_takes(tree, line, cases);
+    }
+}
+
+#[test]
+fn a_generator_or_a_package_never_loses_a_case() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("a.py a1 b1")
+        .file("b.py", "import random\nprint(random.random())\n");
+    project.judge("a.py").verdicts("AC AC");
+
+    let project = Project::new();
+    project
+        .tree("submissions/accepted/a.py submissions/accepted/b.py data/secret/a1 data/secret/b1")
+        .file("problem.yaml", "limits: {time_limit: 2}");
+    project.judge("submissions/accepted/a.py").verdicts("AC AC");
+}
+
+#[test]
+fn the_choice_is_said_and_other_problems_files_are_not() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("A.py B.py G.py A1 B1 B2").file("B3.out", "");
+    project
+        .run("A.py -q")
+        .exits(0)
+        .says("the cases of A.py are A1; left out 2 cases of B.py")
+        .never_says("B3");
+    project.run("G.py").exits(2).says("G.py has no cases");
+    let run = project.judge("A.py B.py A.py").exits(0);
+    assert_eq!(run.column("results", "solution"), "A.py B.py B.py");
+    assert_eq!(run.column("results", "case"), "A1 B1 B2");
+}
+
+#[test]
+fn bless_and_stress_keep_to_the_sources_own_cases() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A.py B.py")
+        .file("A1.in", "1\n")
+        .file("B1.in", "words\n");
+    project.run("A.py --bless").exits(0);
+    assert!(project.path("A1.out").exists() && !project.path("B1.out").exists());
+
+    project.file("A_slow.py", "print(min(int(input()), 5))\n");
+    let line = "stress A.py --reference A_slow.py --input-format 'n 1..9'";
+    project.run(line).exits(1).says("--save A/found");
+    project.run(&format!("{line} --save A/found")).exits(1);
+    project.judge("A.py").verdicts("WA AC");
+    project.judge("B.py").verdicts("BAD");
+}
+
+#[test]
+fn the_tests_that_cph_keeps_are_cases() {
+    require!("python3");
+    let saved = |answer: &str| {
+        format!(
+            r#"{{"name": "A", "timeLimit": 1500, "srcPath": "/elsewhere/A.py", "tests": [
+                {{"id": 7, "input": "1", "output": "1"}}, {{"input": "2\n", "output": "{answer}"}}]}}"#
+        )
+    };
+    let project = Project::new();
+    project
+        .tree("A.py B.py B1")
+        .file(".cph/.A.py_0f.prob", saved("3"))
+        .file(".cph/.B.py_1e.prob", r#"{"tests": []}"#);
+    let run = project.judge("A.py").verdicts("AC WA");
+    assert_eq!(run.column("results", "case"), ".cph/A.py/1 .cph/A.py/2");
+    assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
+    run.says("using the defaults in .cph/.A.py_0f.prob");
+    project.judge("B.py").verdicts("AC");
+
+    project.file(".cph/.A.py_0f.prob", saved("2"));
+    project.judge("A.py").verdicts("AC AC");
+    project.file(".cph/.A.py_0f.prob", "{");
+    project.run("A.py").exits(2).says(".cph/.A.py_0f.prob");
+}

@@ -1,0 +1,96 @@
+//! A folder of solved problems, with no settings files.
+
+use crate::harness::{GAME, Project, Run};
+
+fn pairs(run: &Run) -> String {
+    let (cases, solutions) = (
+        run.column("results", "case"),
+        run.column("results", "solution"),
+    );
+    let pairs = solutions.split(' ').zip(cases.split(' '));
+    let pairs: Vec<_> = pairs
+        .map(|(solution, case)| format!("{solution}={case}"))
+        .collect();
+    pairs.join(" ")
+}
+
+#[test]
+fn a_folder_with_cases_and_one_source_is_a_problem() {
+    require!("python3");
+    for (tree, line, judged) in [
+        (
+            "boj/1/main.py boj/1/test/1 boj/2/x.py boj/2/1",
+            "boj",
+            "boj/1/main.py=boj/1/test/1 boj/2/x.py=boj/2/1",
+        ),
+        ("main.py test/1", "", "main.py=test/1"),
+        ("p/main.py p/test/1", "p/test", "p/main.py=p/test/1"),
+        ("p/src/main.py p/big/1", "p", "p/src/main.py=p/big/1"),
+        ("A.py B.py A1 B1", "", "A.py=A1 B.py=B1"),
+        (
+            "main.py gen.py BruteForce.py checker.py main_slow.py 1",
+            "",
+            "main.py=1",
+        ),
+    ] {
+        let run = Project::new().tree(tree).judge(line).exits(0);
+        assert_eq!(pairs(&run), judged, "{tree}");
+    }
+}
+
+#[test]
+fn a_module_a_part_and_a_maker_of_inputs_are_no_solutions() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("1")
+        .file("a.py", "import lib\nlib.echo()\n")
+        .file("lib.py", "def echo(): print(input())\n")
+        .file("tree.cpp", "int depth() { return 1; }\n")
+        .file("big.py", "import random\nprint(random.random())\n");
+    assert_eq!(pairs(&project.judge("").exits(0)), "a.py=1");
+}
+
+#[test]
+fn what_is_unclear_is_named_and_the_rest_is_judged() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tool.py boj/tool.py boj/1/a.py boj/1/1 boj/2/a.py boj/2/b.py boj/2/1");
+    project.tree("boj/3/test/1 boj/4/a.py");
+    let run = project
+        .judge("boj")
+        .exits(2)
+        .says("could be any of boj/2/a.py, boj/2/b.py")
+        .says("boj/3/test holds cases, but no solution")
+        .says("no case was found for it: boj/4/a.py");
+    assert_eq!(pairs(&run), "boj/1/a.py=boj/1/1");
+}
+
+#[test]
+fn snake_is_one_problem_among_the_others() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .case("boj/3190/1", GAME, "6\n")
+        .file("boj/3190/main.py", "print(7)\n");
+    assert_eq!(pairs(&project.judge("boj")), "builtin=boj/3190/1");
+    project.tree("boj/1000/main.py boj/1000/1");
+    project.judge("boj").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn thirty_problems_open_with_a_line_or_two() {
+    require!("python3");
+    let project = Project::new();
+    project.file("casecheck.toml", "[defaults]\nmemory-limit = 256");
+    for number in 1000..1030 {
+        project.tree(&format!("boj/{number}/main.py boj/{number}/test/1"));
+        if number % 2 == 0 {
+            project.file(&format!("boj/{number}/casecheck.toml"), "time-limit = 2");
+        }
+    }
+    let run = project.run("boj").exits(0);
+    assert_eq!(run.stdout.matches("using").count(), 1);
+    run.says("30 solutions in 30 problems: 30 passed")
+        .never_says("note");
+}
