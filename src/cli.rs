@@ -65,7 +65,7 @@ enum Command {
     Run(run::Arguments),
     /// Check the cases themselves: files, answers and strength
     Validate(validate::Arguments),
-    /// Solve one Snake game
+    /// Run a solution on one input, or solve one Snake game
     Solve(solve::Arguments),
     /// Search for an input that breaks a solution, and shrink it
     Stress(stress::Arguments),

@@ -10,6 +10,7 @@ use crate::files::paths;
 use crate::outcome::{self, Baseline, Joined, Record, Shards};
 use crate::report::json;
 use crate::ui::draw::{self, Naming};
+use crate::ui::summary::Closing;
 use crate::ui::{Console, Live};
 
 #[derive(Debug, clap::Args)]
@@ -35,7 +36,11 @@ pub fn merge(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     }
     drop(live);
     let hints = draw::hints(&report.diagnoses);
-    Ok(publisher.publish(outcome, &hints, None))
+    let closing = Closing {
+        hints,
+        ..Closing::default()
+    };
+    Ok(publisher.publish(outcome, &closing))
 }
 
 fn join(files: &[PathBuf], baseline: Option<Baseline>) -> Result<Joined> {

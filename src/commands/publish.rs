@@ -1,14 +1,14 @@
 //! Sends a finished report wherever it was asked to go.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::exit::ExitStatus;
 use crate::outcome::{Baseline, Outcome};
 use crate::report::{Destination, Format, github, json};
-use crate::ui::{Console, Stream, summary};
+use crate::ui::summary::{self, Closing};
+use crate::ui::{Console, Stream};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Reports {
@@ -78,13 +78,7 @@ impl Reports {
 }
 
 impl Publisher {
-    /// `hints` are the diagnoses for the terminal, drawn already.
-    pub fn publish(
-        &self,
-        mut outcome: Outcome,
-        hints: &str,
-        elapsed: Option<Duration>,
-    ) -> ExitStatus {
+    pub fn publish(&self, mut outcome: Outcome, closing: &Closing) -> ExitStatus {
         // JSON goes last, so that it can tell of the others' failure.
         for destination in self.destinations.iter().rev() {
             if let Err(error) = destination.write_report(outcome.report()) {
@@ -96,7 +90,7 @@ impl Publisher {
             self.console.print_raw(&github::annotate_run(report));
             github::summarise_run(report);
         }
-        summary::print(self.console, report, hints, elapsed);
+        summary::print(self.console, report, closing);
         outcome.status()
     }
 }

@@ -1,36 +1,154 @@
 //! `casecheck solve`.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
+use super::common::Starts;
+use crate::cancel::Cancel;
+use crate::config::Settings;
+use crate::content::Content;
+use crate::corpus::Filter;
 use crate::exit::ExitStatus;
+use crate::explain::Evidence;
 use crate::files::{paths, read};
+use crate::judge::{Judge, Options, Task};
+use crate::limits::MIB;
+use crate::plan::{self, Purpose, Request};
+use crate::process::{self, KeptErrors};
 use crate::roles::Study;
+use crate::runner::Pool;
 use crate::snake;
-use crate::ui::{Console, draw};
+use crate::ui::{self, Console, Stream, draw};
+
+const LARGEST_INPUT: u64 = 2048 * MIB;
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// One game [default: standard input]
-    #[arg(default_value = "-", hide_default_value = true)]
-    file: PathBuf,
-    /// Draw the game
+    /// A source or an executable [default: the built-in Snake solver]
+    #[arg(value_name = "SOLUTION")]
+    first: Option<PathBuf>,
+    /// The input [default: standard input]
+    #[arg(value_name = "FILE")]
+    second: Option<PathBuf>,
+    /// Draw the Snake game
     #[arg(long)]
     trace: bool,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    starts: Starts,
 }
 
 pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    match snake::read(&read::argument(&arguments.file)?) {
-        Ok(instance) if arguments.trace => console.print(&draw::picture(&instance.trace(), 0)),
+    let mut flags = arguments.settings.clone();
+    let mut files = Vec::new();
+    for path in arguments.first.iter().chain(&arguments.second) {
+        if plan::is_solution(path) {
+            flags.solution.get_or_insert_default().push(path.clone());
+        } else {
+            files.push(path.as_path());
+        }
+    }
+    let file = match files[..] {
+        [] => Path::new("-"),
+        [file] => file,
+        [first, ..] => bail!(
+            "{} is no solution in a known language; name one solution and one input",
+            paths::argument_name(first)
+        ),
+    };
+    if !flags.names_solutions() {
+        return solve_game(file, arguments.trace, console);
+    }
+    if arguments.trace {
+        bail!("--trace draws the built-in solver's game; drop it, or the solution");
+    }
+    let request = Request {
+        purpose: Purpose::Solve,
+        paths: Vec::new(),
+        flags,
+        filter: Filter::default(),
+        profile: arguments.starts.profile(),
+    };
+    let console = Console {
+        stream: Stream::Errors,
+        ..console
+    };
+    run_solution(&request, file, console)
+}
+
+fn solve_game(file: &Path, wants_trace: bool, console: Console) -> Result<ExitStatus> {
+    match snake::read(&read::argument(file)?) {
+        Ok(instance) if wants_trace => console.print(&draw::picture(&instance.trace(), 0)),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
         Err(fault) => {
-            console.error(&format!(
-                "{}:{fault}",
-                paths::argument_name(&arguments.file)
-            ));
+            console.error(&format!("{}:{fault}", paths::argument_name(file)));
             return Ok(ExitStatus::Failed);
         }
     }
     Ok(ExitStatus::Passed)
+}
+
+fn run_solution(request: &Request, file: &Path, console: Console) -> Result<ExitStatus> {
+    let notes = console.notes();
+    let is_file = !paths::is_standard_stream(file);
+    let path = is_file.then(|| plan::open_path(file)).transpose()?;
+    let problem = plan::problem_near(path.as_deref(), None, request, &notes)?;
+    let [solution] = &problem.solutions[..] else {
+        bail!("solve runs one solution; name only one");
+    };
+    for file in &problem.provenance {
+        if console.is_verbose || !file.programs.is_empty() {
+            console.aside(&format!("using {file}"));
+        }
+    }
+    // The input is read while Ctrl-C still ends the program at once.
+    let input = read_input(path.as_deref(), console)
+        .with_context(|| format!("cannot read {}", paths::argument_name(file)))?;
+
+    process::catch_interrupts()?;
+    let task = Task::new(&problem, &notes);
+    let options = Options {
+        is_cold: true,
+        kept_errors: KeptErrors::All,
+    };
+    let pool = Pool::new(1, Cancel::default())?;
+    let judge = pool.with_worker(|worker| Judge::new(&task, &solution.solver, options, worker))?;
+    let judgement = pool.with_worker(|worker| judge.run(worker, &input, &problem.rules.general))?;
+    if let Some(run) = &judgement.execution {
+        ui::pass_on(run)?;
+    }
+    notes.show_now();
+    let evidence = Evidence {
+        judge: &judge,
+        case: None,
+        contents: None,
+        judgement: &judgement,
+    };
+    let result = evidence.result(&solution.name, &solution.name)?;
+    console.print(&draw::lone_run(&result, judge.limits));
+    Ok(ExitStatus::failed_if(result.message.is_some()))
+}
+
+fn read_input(path: Option<&Path>, console: Console) -> Result<Content> {
+    let stream: Box<dyn Read> = match path {
+        Some(path) if path.is_file() => return Ok(Content::load(path)?),
+        Some(path) => Box::new(File::open(path)?),
+        None => Box::new(io::stdin()),
+    };
+    if path.is_none() && io::stdin().is_terminal() {
+        console.aside(&format!(
+            "type the input, and end it with {}",
+            process::END_OF_INPUT
+        ));
+    }
+    let mut bounded = stream.take(LARGEST_INPUT + 1);
+    let input = Content::collect(&mut bounded)?;
+    if bounded.limit() == 0 {
+        bail!("it is over {} GiB; save it to a file", LARGEST_INPUT >> 30);
+    }
+    Ok(input)
 }

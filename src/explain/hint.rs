@@ -109,9 +109,12 @@ fn opened_file(source: &str) -> Option<Hint> {
             .iter()
             .any(|mark| line.trim_start().starts_with(mark))
     };
-    let mut files = Vec::new();
-    for line in source.lines().filter(|line| !is_comment(line)) {
-        files.extend(FILE.captures_iter(line).map(|found| found[1].to_owned()));
+    let lines: Vec<_> = source.lines().filter(|line| !is_comment(line)).collect();
+    let code = lines.join("\n");
+    let found = FILE.captures_iter(&code);
+    let mut files: Vec<_> = found.map(|found| found[1].to_owned()).collect();
+    if let Some(task) = task_name(&code) {
+        files = vec![format!("{task}.in"), format!("{task}.out")];
     }
     let is_output = |file: &&String| file.to_ascii_lowercase().contains("out");
     let flags = [
@@ -122,6 +125,20 @@ fn opened_file(source: &str) -> Option<Hint> {
         name: files.first()?.clone(),
         flags: flags.into_iter().flatten().collect(),
     })
+}
+
+/// Finds the name that a helper such as `setIO("cow")` adds `.in` to. That helper may be in a header.
+fn task_name(code: &str) -> Option<String> {
+    static USUAL_CALL: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r#"\b(?i:set_?io|Kattio)\(\s*"([\w-]+)"\s*\)"#));
+    static OTHER_NAMING: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r#"(?:IO|_io|(?i:\bio|file|task|name|prob|problem|usaco))\s*[(=]?\s*["']([\w-]+)["']"#,
+        )
+    });
+    let adds_extension = code.contains("\".in\"") || code.contains("'.in'");
+    let other = || OTHER_NAMING.captures(code).filter(|_| adds_extension);
+    Some(USUAL_CALL.captures(code).or_else(other)?[1].to_owned())
 }
 
 /// The flags take only a plain name.

@@ -244,6 +244,13 @@ impl<'a> Evidence<'a> {
                 );
             }
         }
+        if verdict != Verdict::Bad {
+            excerpt::add(
+                detail,
+                "compiler warnings",
+                source::warnings(&origin.compiler_output),
+            );
+        }
         let hints = hint::for_failure(verdict, &errors, program, &self.problem().streams);
         detail.hints.extend(hints.iter().map(Hint::to_string));
     }

@@ -55,6 +55,21 @@ pub fn place(name: &str, message: &str) -> Option<Place> {
     })
 }
 
+/// Lists a compiler's first warnings. Nearly every `scanf` gets one for its result, so those are
+/// left out.
+pub fn warnings(compiler_output: &str) -> Vec<String> {
+    const MOST: usize = 4;
+    static WARNING: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r"(?i)^warning: |: warning\b|\) warning: "));
+    let is_noise = |line: &str| line.contains("-Wunused-result") || line.ends_with(" emitted");
+    let lines = compiler_output.lines();
+    let warnings = lines.filter(|line| WARNING.is_match(line) && !is_noise(line));
+    warnings
+        .take(MOST)
+        .map(|line| escape::shortened(line, 200))
+        .collect()
+}
+
 pub fn numbered_line(source: &str, number: usize) -> Option<String> {
     let line = source.lines().nth(number.checked_sub(1)?)?;
     Some(format!("{number}: {}", escape::shortened(line.trim(), 160)))

@@ -160,8 +160,13 @@ impl<'a> Judge<'a> {
             judgement.verdict(),
             Verdict::Ac | Verdict::Ce | Verdict::Bad
         );
+        // A limit is broken whatever the answer is, but a crash may be the input's fault.
+        let is_over_limit = matches!(
+            judgement.verdict(),
+            Verdict::Tle | Verdict::Mle | Verdict::Ole
+        );
         match trial.answer {
-            None if is_excusable && self.referees.interactor.is_none() => {
+            None if is_excusable && !is_over_limit && self.referees.interactor.is_none() => {
                 let failure = Some(Box::new(judgement.ruling));
                 judgement.ruling = Ruling::new(Verdict::Bad, Feedback::NoAnswer(failure));
             }
@@ -200,6 +205,16 @@ impl<'a> Judge<'a> {
             )?)
         };
         self.repeats(program, trial.rules, attempt).settle(worker)
+    }
+
+    /// Runs the solution on an input. Any output passes.
+    pub fn run(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        rules: &CaseRules,
+    ) -> Result<Judgement> {
+        self.run_and_rule(worker, input, rules, |_, _| Ok(Ruling::ACCEPTED))
     }
 
     /// Says where the way of comparing may not be what the problem needs.
@@ -313,7 +328,7 @@ impl Reference for Judge<'_> {
     ) -> Result<Result<Content, Objection>> {
         let Judgement {
             ruling, execution, ..
-        } = self.run_and_rule(worker, input, rules, |_, _| Ok(Ruling::ACCEPTED))?;
+        } = self.run(worker, input, rules)?;
         let (output, errors) = execution
             .map(|run| (run.output, run.errors))
             .unwrap_or_default();

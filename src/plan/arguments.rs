@@ -10,6 +10,7 @@ use super::search::{self, Search};
 use super::{layers, mounting};
 use crate::corpus::{self, Case, Corpus};
 use crate::files::{paths, read};
+use crate::note::Notes;
 use crate::text::escape;
 use crate::toolchain::{self, Languages};
 use crate::{config, process};
@@ -78,6 +79,23 @@ pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
         sorted.solutions.push(path);
     }
     Ok(sorted)
+}
+
+/// Whether a file that may also be an input is a solution. Some file systems make every file
+/// executable, so that alone does not count.
+pub fn is_solution(typed: &Path) -> bool {
+    let path = paths::absolute(typed);
+    let is_script = process::is_executable(&path) && read::is_script(&path);
+    let has_own_language = || {
+        let folder = path.parent().unwrap_or(&path).to_owned();
+        let beside = [Search::of_cases(folder, Vec::new())];
+        let unshown = Notes::shown_by(|_| {});
+        is_in_own_language(&path, &beside, &mut Locator::new(&unshown)).unwrap_or(false)
+    };
+    toolchain::is_in_builtin_language(&path)
+        || read::is_machine_code(&path)
+        || is_script
+        || has_own_language()
 }
 
 fn neither(path: &Path) -> String {

@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use arguments::Sorted;
+pub use arguments::is_solution;
 use gather::{Found, Gathered};
 use layers::Layers;
 use locator::{Locator, ProblemFiles};
@@ -247,7 +248,7 @@ impl Plan {
     }
 }
 
-/// Resolves the problem that `stress` is about, with the cases that it has. `case` is the one to
+/// Resolves the problem that `stress` or `solve` is about, with the cases that it has. `case` is the one to
 /// start from, and `save` the folder that a new one is to be written to.
 pub fn problem_near(
     case: Option<&Path>,
@@ -259,6 +260,9 @@ pub fn problem_near(
     let mut locator = Locator::new(notes);
     let files = nearby::files(case, &flags, &mut locator)?;
     let layers = read_layers(&files, &flags, request.purpose)?;
+    if request.purpose == Purpose::Solve {
+        return resolve::resolve(layers, Found::default(), request, notes);
+    }
     assumption::check_surroundings(&layers, case, save)?;
     let found = nearby::cases(&layers, &files, case, save);
     resolve::resolve(layers, found, request, notes)

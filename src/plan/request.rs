@@ -25,6 +25,8 @@ pub enum Purpose {
     Stress,
     /// This is `stress --largest`, which needs no answers.
     Largest,
+    /// One solution is run on one input, and nothing is judged.
+    Solve,
 }
 
 impl Purpose {

@@ -22,7 +22,8 @@ pub use execution::{Cap, Execution, Status, Stop};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT};
 pub use spec::{RunSpec, input_file, no_input};
 pub use system::{
-    CAN_FORK, SHELL, caps_below, catch_interrupts, describe_status, detach, is_executable, is_own,
-    keep_server, largest_stack, line_with_arguments, link, make_executable, pipe, serve_launches,
+    CAN_FORK, END_OF_INPUT, SHELL, caps_below, catch_interrupts, describe_status, detach,
+    is_executable, is_own, keep_server, largest_stack, line_with_arguments, link, make_executable,
+    pipe, serve_launches,
 };
 pub use worker::{Lane, Machine, Turn, Worker};

@@ -1,6 +1,6 @@
 //! Writes to the terminal or the log. Callers pass text whose user-made parts are already escaped.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 
 use super::style::{BAD, FAINT, WARNING, paint};
 use crate::note::{Note, Notes};
@@ -35,6 +35,25 @@ impl Console {
         let _ = match self.stream {
             Stream::Output => anstream::stdout().lock().write_all(text.as_bytes()),
             Stream::Errors => anstream::stderr().lock().write_all(text.as_bytes()),
+        };
+    }
+
+    /// Empties the screen of a terminal, and starts a new paragraph anywhere else.
+    pub fn start_afresh(&self) {
+        let is_terminal = match self.stream {
+            Stream::Output => io::stdout().is_terminal(),
+            Stream::Errors => io::stderr().is_terminal(),
+        };
+        if !is_terminal || std::env::var_os("TERM").is_some_and(|kind| kind == "dumb") {
+            return self.print("\n");
+        }
+        // This is no colour, so it must not be stripped with them.
+        let clear = b"\x1b[H\x1b[2J";
+        let _ = match self.stream {
+            Stream::Output => io::stdout()
+                .write_all(clear)
+                .and_then(|()| io::stdout().flush()),
+            Stream::Errors => io::stderr().write_all(clear),
         };
     }
 

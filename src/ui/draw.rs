@@ -1,8 +1,11 @@
 //! Turns results and pictures into coloured text.
 
+use std::time::Duration;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{self, BAD, BOLD, FAINT, GOOD, HINT, WARNING, paint};
+use crate::limits::Limits;
 use crate::picture::Picture;
 use crate::report::failure;
 use crate::schema::{CaseResult, Diagnosis, SolutionEntry};
@@ -108,5 +111,68 @@ pub fn turning_point(case: &str, board: &Picture) -> String {
         "       It first matters in {} at\n{}\n",
         visible(case),
         picture(board, 7)
+    )
+}
+
+/// Closes a run on an input that is no case: how it ended, and what it used.
+pub fn lone_run(result: &CaseResult, limits: Limits) -> String {
+    if result.verdict == Verdict::Ce {
+        return failure(result, Naming::Case);
+    }
+    let mut text = String::new();
+    for hint in result.detail.iter().flat_map(|detail| &detail.hints) {
+        text += &format!(" {}  {}\n", paint(HINT, "hint"), visible(hint));
+    }
+    let mut facts = Vec::from_iter(result.message.as_deref().map(visible));
+    facts.extend(result.time().map(|time| time_of(time, limits)));
+    facts.extend(result.memory().map(|memory| memory_of(memory, limits)));
+    let start = match result.verdict {
+        Verdict::Ac => " ".to_owned(),
+        verdict => badge(verdict),
+    };
+    format!(
+        "{text}{start}{}: {}\n",
+        visible(&*result.solution),
+        facts.join(", ")
+    )
+}
+
+/// Says which results came nearest to their limits.
+pub fn margins<'a>(results: impl Iterator<Item = (&'a CaseResult, Limits)> + Clone) -> String {
+    let greatest = |share: fn(&CaseResult, Limits) -> Option<f64>| {
+        let with_share = |(result, limits)| Some((share(result, limits)?, result, limits));
+        let shares = results.clone().filter_map(with_share);
+        shares.max_by(|left, right| left.0.total_cmp(&right.0))
+    };
+    let mut parts = Vec::new();
+    let slowest = greatest(|result, limits| Some(result.time()?.div_duration_f64(limits.time)));
+    if let Some((_, result, limits)) = slowest {
+        let time = time_of(result.time().unwrap_or_default(), limits);
+        parts.push(format!("slowest case {}, {time}", visible(&*result.case)));
+    }
+    let largest = greatest(|result, limits| Some(result.memory()? as f64 / limits.memory as f64));
+    if let Some((_, result, limits)) = largest {
+        let memory = memory_of(result.memory().unwrap_or_default(), limits);
+        parts.push(format!("peak memory {memory}"));
+    }
+    if parts.is_empty() {
+        return String::new();
+    }
+    format!(" {}\n", paint(FAINT, parts.join("; ")))
+}
+
+fn time_of(time: Duration, limits: Limits) -> String {
+    format!(
+        "{} of {}",
+        phrase::duration(time),
+        phrase::duration(limits.time)
+    )
+}
+
+fn memory_of(memory: u64, limits: Limits) -> String {
+    format!(
+        "{} of {}",
+        phrase::mebibytes(memory),
+        phrase::mebibytes(limits.memory)
     )
 }

@@ -20,8 +20,16 @@ const ONE_A_LINE: usize = 20;
 const MOST_NAMES: usize = 300;
 const WIDTH: usize = 100;
 
-/// `hints` are the diagnoses to show, drawn already.
-pub fn print(console: Console, report: &Report, hints: &str, elapsed: Option<Duration>) {
+/// What the terminal shows of a run beyond its report. The texts are drawn already.
+#[derive(Default)]
+pub struct Closing {
+    pub hints: String,
+    /// This says how near the run came to its limits.
+    pub margins: String,
+    pub elapsed: Option<Duration>,
+}
+
+pub fn print(console: Console, report: &Report, closing: &Closing) {
     let most_names = if console.is_verbose {
         usize::MAX
     } else {
@@ -45,7 +53,7 @@ pub fn print(console: Console, report: &Report, hints: &str, elapsed: Option<Dur
         text += "\n";
     }
     if !console.is_quiet {
-        text += hints;
+        text += &closing.hints;
         text += &table(report);
     }
     console.print(&text);
@@ -53,8 +61,13 @@ pub fn print(console: Console, report: &Report, hints: &str, elapsed: Option<Dur
     for error in &report.errors {
         console.error(error);
     }
+    if report.ok && !console.is_quiet {
+        console.print(&closing.margins);
+    }
     if !report.results.is_empty() || report.errors.is_empty() {
-        let time = elapsed.map(|elapsed| format!(" in {:.2} s", elapsed.as_secs_f64()));
+        let time = closing
+            .elapsed
+            .map(|elapsed| format!(" in {:.2} s", elapsed.as_secs_f64()));
         let totals = paint(if report.ok { GOOD } else { BAD }, overview::totals(report));
         console.print(&format!(
             " {}: {totals}{}\n",

@@ -52,6 +52,8 @@ mod repository;
 #[cfg(unix)]
 mod settings;
 #[cfg(unix)]
+mod solve;
+#[cfg(unix)]
 mod stress;
 #[cfg(unix)]
 mod validate;

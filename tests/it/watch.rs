@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::process::Child;
 
-use crate::harness::{Project, Run, assert_stopped, eventually, fixture};
+use crate::harness::{CASECHECK, Project, Run, assert_stopped, eventually, fixture};
 
 struct Watching<'a>(&'a Project, Child);
 
@@ -126,4 +126,30 @@ fn follows_what_the_compiler_read() {
     assert!(watching.run(0).contains("1 passed"));
     project.file("lib/K.java", class(2));
     assert!(watching.run(1).contains("expected 1, got 2"));
+}
+
+#[test]
+fn a_terminal_is_cleared_before_each_further_run() {
+    require!("python3");
+    let driver = r#"
+import os, pty, signal, sys
+signal.alarm(90)
+child, terminal = pty.fork()
+if child == 0:
+    os.execv(sys.argv[1], [sys.argv[1], "t", "-c", "cat", "--watch", "--color", "never"])
+def run():
+    text = b""
+    while b"watching" not in text:
+        text += os.read(terminal, 4096)
+    return b"\x1b[2J" in text
+first = run()
+open("t/1.out", "w").write("2")
+print(first, run())
+os.kill(child, 2)
+"#;
+    let project = Project::new();
+    project.case("t/1", "1", "1");
+    let mut command = project.program("python3");
+    command.args(["-c", driver, CASECHECK]).env("TERM", "xterm");
+    Run::of(&mut command).exits(0).says("False True");
 }

@@ -10,6 +10,7 @@ use crate::process::KeptErrors;
 use crate::runner::{Job, Pool, Runner};
 use crate::schema::{self, CaseResult};
 use crate::ui::draw::{self, Naming};
+use crate::ui::summary::Closing;
 use crate::ui::{Console, Live};
 use crate::verdict::Verdict;
 
@@ -43,8 +44,8 @@ struct JobSummary {
 }
 
 impl Judging<'_> {
-    /// Adds the results to `record`, and gives the diagnoses for the terminal.
-    pub fn run(&self, record: &mut Record) -> String {
+    /// Adds the results to `record`.
+    pub fn run(&self, record: &mut Record) -> Closing {
         let summaries = self.judge(record);
         let mut hints = String::new();
         for (index, (job, summary)) in self.jobs.iter().zip(summaries).enumerate() {
@@ -65,7 +66,22 @@ impl Judging<'_> {
                 }
             }
         }
-        hints
+        Closing {
+            hints,
+            margins: self.margins(record),
+            elapsed: None,
+        }
+    }
+
+    /// A solution that is meant to fail, and the built-in solver, have no limits to keep.
+    fn margins(&self, record: &Record) -> String {
+        let groups = schema::group_results(&record.solutions, &record.results);
+        let measured = self.jobs.iter().zip(&groups).filter_map(|(job, results)| {
+            let judge = job.judge().filter(|judge| judge.program().is_some())?;
+            let has_passed = results.iter().all(|result| result.verdict == Verdict::Ac);
+            has_passed.then(|| results.iter().map(|&result| (result, judge.limits)))
+        });
+        draw::margins(measured.flatten())
     }
 
     fn judge(&self, record: &mut Record) -> Vec<JobSummary> {

@@ -21,6 +21,7 @@ use crate::plan::{Plan, Purpose};
 use crate::runner::{Job, Pool};
 use crate::schema::{Share, SolutionEntry};
 use crate::ui::Console;
+use crate::ui::summary::Closing;
 
 pub struct Session<'a> {
     pub arguments: &'a Arguments,
@@ -58,16 +59,16 @@ impl<'a> Session<'a> {
         let pool = self.arguments.workers.pool(cancel.clone())?;
         let notes = self.publisher.console.notes();
         let mut record = Record::default();
-        let hints = match self.plan(&pool, &notes) {
+        let mut closing = match self.plan(&pool, &notes) {
             Ok(plan) => {
                 on_plan(&plan);
-                let hints = self.carry_out(&plan, &pool, &notes, &mut record);
+                let closing = self.carry_out(&plan, &pool, &notes, &mut record);
                 on_plan(&plan);
-                hints
+                closing
             }
             Err(error) => {
                 record = Record::of_error(&error);
-                String::new()
+                Closing::default()
             }
         };
         drop(pool);
@@ -85,11 +86,8 @@ impl<'a> Session<'a> {
             .iter()
             .filter(|result| !result.expected);
         self.failed_cases = failures.map(|result| result.case.clone()).collect();
-        Ok(Some(self.publisher.publish(
-            outcome,
-            &hints,
-            Some(started.elapsed()),
-        )))
+        closing.elapsed = Some(started.elapsed());
+        Ok(Some(self.publisher.publish(outcome, &closing)))
     }
 
     fn plan(&self, pool: &Pool, notes: &Notes) -> Result<Plan> {
@@ -110,8 +108,7 @@ impl<'a> Session<'a> {
         Ok(plan)
     }
 
-    /// Gives the diagnoses for the terminal.
-    fn carry_out(&self, plan: &Plan, pool: &Pool, notes: &Notes, record: &mut Record) -> String {
+    fn carry_out(&self, plan: &Plan, pool: &Pool, notes: &Notes, record: &mut Record) -> Closing {
         record.errors.clone_from(&plan.errors);
         if self.baseline.is_some() {
             let cases = plan.problems.iter().flat_map(|problem| &problem.cases);

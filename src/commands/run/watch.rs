@@ -48,7 +48,7 @@ pub fn watch(session: &mut Session) -> Result<ExitStatus> {
             }
             std::thread::sleep(QUIET / 4);
         }
-        console.print("\n");
+        console.start_afresh();
     }
 }
 

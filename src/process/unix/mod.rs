@@ -197,6 +197,9 @@ pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(original, link)
 }
 
+/// These keys end what is typed at a terminal.
+pub const END_OF_INPUT: &str = "Ctrl-D";
+
 pub fn is_executable(path: &Path) -> bool {
     path.metadata()
         .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)

@@ -160,6 +160,9 @@ pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// These keys end what is typed at a terminal.
+pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
+
 pub fn is_executable(path: &Path) -> bool {
     path.is_file()
         && ["exe", "com", "bat", "cmd"].contains(&crate::files::paths::extension(path).as_str())
