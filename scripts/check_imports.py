@@ -16,7 +16,7 @@ MAY_NAME_SNAKE = [
     "plan/",
     "commands/init.rs",
     "commands/solve.rs",
-    "commands/import.rs",
+    "commands/import/",
     "report/html/",
     "fuzzing.rs",
     "lib.rs",

@@ -69,7 +69,7 @@ enum Command {
     Solve(solve::Arguments),
     /// Search for an input that breaks a solution, and shrink it
     Stress(stress::Arguments),
-    /// Turn a pasted post or a saved problem into cases
+    /// Make cases of pasted samples, or of what Competitive Companion sends
     Import(import::Arguments),
     /// Write out the bundled Snake corpus
     Init(init::Arguments),

@@ -1,6 +1,7 @@
 //! How a command ends.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A later one outranks an earlier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ExitStatus {
     /// Everything is as expected.
     Passed = 0,

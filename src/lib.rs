@@ -33,6 +33,7 @@ mod edits;
 mod guessing;
 mod input_format;
 mod package;
+mod samples;
 mod snake;
 mod toolchain;
 

@@ -81,6 +81,10 @@ pub enum Note {
     ImportedWithoutAnswer {
         test: usize,
     },
+    ImportedUpToProse {
+        test: usize,
+        line: usize,
+    },
     ImportedInteractive,
     Capped {
         command: &'static str,
@@ -284,6 +288,10 @@ impl fmt::Display for Note {
             Self::ImportedWithoutAnswer { test } => write!(
                 f,
                 "test {test} has no answer; write one, or let `casecheck --bless` do it"
+            ),
+            Self::ImportedUpToProse { test, line } => write!(
+                f,
+                "the answer of test {test} ends before line {line}, which reads like an explanation"
             ),
             Self::ImportedInteractive => {
                 f.write_str("the problem is interactive: judging it needs --interactor")

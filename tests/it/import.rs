@@ -125,3 +125,83 @@ fn the_settings_that_a_folders_cases_have_are_not_hidden() {
         .exits(0)
         .says("does not apply");
 }
+
+#[test]
+fn any_problems_samples_can_be_pasted() {
+    let project = Project::snake();
+    let paste = |line: &str, text: &str| project.run_with_input(line, text);
+    paste(
+        "import - --into A",
+        "예제 입력 1\nprint 1\n예제 출력 1\n1\n",
+    )
+    .exits(0);
+    paste("import - --into A", "Input\nprint 2\nOutput\n3\n").exits(0);
+    project.judge("A -s FIXTURE").verdicts("AC WA");
+    // These numbers are a Snake game too, whose answer is 5.
+    paste("import - --into B", "Input\n5\n0\n0\nOutput\n7\n").exits(0);
+    assert_eq!(project.read("B/post-1.out"), "7\n");
+    paste("import -", "Input\nx\nOutput\ny\n")
+        .exits(2)
+        .says("is for Snake");
+    paste("import - --into C", &format!("Input\n{GAME}Output\n7\n"))
+        .exits(1)
+        .says("the right one is 6");
+}
+
+fn saved(name: &str, input: &str) -> String {
+    format!(
+        r#"{{"name": "{name}", "group": "Round 2", "tests": [{{"input": "{input}", "output": "1"}}]}}"#
+    )
+}
+
+#[test]
+fn two_problems_never_share_a_folder() {
+    let project = Project::new();
+    project
+        .file("a.json", saved("A. One", "1"))
+        .file("b.json", saved("B - Two", "1"))
+        .file("old.json", saved("A. Old", "2"))
+        .file("c.txt", "Input\n3\nOutput\n3\n");
+    project.run("import a.json --into t").exits(0);
+    project
+        .run("import b.json --into t")
+        .exits(2)
+        .says("t holds another problem, A. One");
+    project.file("t/casecheck.toml", "problem = 'none'");
+    project
+        .run("import old.json --into t")
+        .exits(2)
+        .says("samples of another problem");
+    project
+        .run("import a.json --into t")
+        .exits(0)
+        .says("1 already there");
+
+    for _ in 0..2 {
+        project
+            .run("import a.json b.json old.json c.txt --into all")
+            .exits(0);
+        assert_eq!(
+            project.judge("all -s FIXTURE").column("results", "case"),
+            "all/A/sample-1 all/B/sample-1 all/Round-2-A/sample-1 all/c/c-1"
+        );
+    }
+    project.run("import a.json absent.json").exits(2);
+    assert!(!project.path("A").exists());
+}
+
+#[test]
+fn a_cph_folder_gives_a_folder_for_each_source() {
+    let project = Project::new();
+    for name in ["sum", "B"] {
+        let text = format!(
+            r#"{{"name": "Local", "srcPath": "c:\\x\\{name}.py", "tests": [{{"input": "{name}", "output": "1"}}]}}"#
+        );
+        project.file(&format!(".cph/.{name}.py_0.prob"), text);
+    }
+    project.run("import .cph").exits(0);
+    assert_eq!(
+        ["sum/sample-1.in", "B/sample-1.in"].map(|name| project.read(name)),
+        ["sum\n", "B\n"]
+    );
+}

@@ -4,6 +4,7 @@
 mod harness;
 
 mod limits;
+mod listen;
 mod run;
 mod zips;
 

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 
 use crate::config::{FileName, Size, Time};
 use crate::files::paths;
 use crate::note::Note;
+use crate::text::escape;
 
 /// cph keeps its files in a folder of this name, beside the sources.
 pub const CPH_FOLDER: &str = ".cph";
@@ -16,7 +17,13 @@ pub const CPH_FOLDER: &str = ".cph";
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SavedProblem {
+    pub name: Option<String>,
+    /// This names the judge and the contest.
+    pub group: Option<String>,
+    pub url: Option<String>,
     pub tests: Vec<Test>,
+    #[serde(default)]
+    pub batch: Batch,
     /// cph stored the problem for the source that was here.
     pub src_path: Option<PathBuf>,
     #[serde(default)]
@@ -28,6 +35,14 @@ pub struct SavedProblem {
     memory_limit: Option<f64>,
     input: Option<Stream>,
     output: Option<Stream>,
+}
+
+/// The problems of a contest are sent one by one, each with the same batch.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +90,8 @@ pub fn source_name(file: &Path) -> Option<&str> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stream {
+    #[serde(rename = "type")]
+    kind: Option<String>,
     file_name: Option<String>,
 }
 
@@ -88,16 +105,25 @@ impl SavedProblem {
         {
             return Ok(None);
         }
-        let problem = Self::read(text)?;
-        if problem.tests.is_empty() {
-            bail!("the problem has no tests; add some, and save it again");
-        }
-        Ok(Some(problem))
+        Self::read(text).map(Some)
     }
 
     pub fn read(text: &str) -> Result<Self> {
         serde_json::from_str(text)
             .context("it is not a problem from Competitive Companion or cph; save it again")
+    }
+
+    /// Tells it from other problems, in one line.
+    pub fn title(&self) -> String {
+        let place = self.url.as_ref().or(self.group.as_ref());
+        let parts: Vec<_> = self
+            .name
+            .iter()
+            .chain(place)
+            .map(|part| part.trim())
+            .collect();
+        let title = parts.join(" ").replace(char::is_control, " ");
+        escape::shortened(title.trim(), 500)
     }
 
     /// Tells of what the problem asks for and does not get.
@@ -128,8 +154,15 @@ impl SavedProblem {
                 .filter(|limit| *limit > 0.0)
                 .map(|limit| format!("{limit}{unit}"))
         };
-        let file =
-            |stream: &Option<Stream>| stream.as_ref().and_then(|stream| stream.file_name.clone());
+        // Such a problem's input is a download of any name, which a solution reads as a stream.
+        let kind = self.input.as_ref().and_then(|input| input.kind.as_deref());
+        let file = |stream: &Option<Stream>| {
+            stream
+                .as_ref()?
+                .file_name
+                .clone()
+                .filter(|_| kind != Some("regex"))
+        };
         let lines = [
             line::<Time>("time-limit", limit(self.time_limit, "ms"))?,
             line::<Size>("memory-limit", limit(self.memory_limit, "M"))?,

@@ -1,0 +1,7 @@
+//! The browser extension Competitive Companion, and cph, which stores what that sends.
+
+mod listener;
+mod problem;
+
+pub use listener::listen;
+pub use problem::{CPH_FOLDER, SavedProblem, files_in, source_name};
