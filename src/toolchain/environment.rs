@@ -37,7 +37,7 @@ const DISTURBING: [&str; 26] = [
 ];
 
 /// These list folders to search.
-const SEARCH_PATHS: [&str; 10] = [
+const SEARCH_PATHS: [&str; 11] = [
     "CPATH",
     "C_INCLUDE_PATH",
     "CPLUS_INCLUDE_PATH",
@@ -46,6 +46,7 @@ const SEARCH_PATHS: [&str; 10] = [
     "PYTHONPATH",
     "NODE_PATH",
     "CLASSPATH",
+    "MONO_PATH",
     "RUBYLIB",
     "PERL5LIB",
 ];

@@ -216,3 +216,81 @@ fn a_guess_between_two_classes_with_main_is_named() {
         .exits(0)
         .says("several classes have `main`, and Brute was run");
 }
+
+/// `source` prints twice its input, and takes the 2 from the file `other` if there is one.
+#[track_caller]
+fn doubles(name: &str, source: &str, other: Option<(&str, &str)>) {
+    let project = Project::new();
+    project
+        .case("t/1", "21\n", "42")
+        .case("t/2", "1\n", "3")
+        .case("t/3", "x\n", "0");
+    if let Some((name, text)) = other {
+        project.file(&format!("my code/{name}"), text);
+    }
+    let path = format!("my code/{name}");
+    let line = format!("t '{path}'");
+    project
+        .file(&path, source)
+        .judge(&line)
+        .verdicts("AC WA RE");
+    assert_eq!(
+        project.path("my code").read_dir().unwrap().count(),
+        1 + other.iter().len()
+    );
+    project
+        .file(&path, format!(") {source}"))
+        .judge(&line)
+        .verdicts("CE CE CE");
+}
+
+#[test]
+fn csharp_is_built_in() {
+    require!("mcs", "mono");
+    let source = "class P { static void Main() { \
+        System.Console.WriteLine(System.Numerics.BigInteger.Parse(System.Console.ReadLine()) * 2); } }";
+    doubles("a.cs", source, None);
+}
+
+#[test]
+fn ruby_is_built_in() {
+    require!("ruby");
+    doubles(
+        "a.rb",
+        "require_relative 'k'\nputs Integer(gets) * K\n",
+        Some(("k.rb", "K = 2\n")),
+    );
+}
+
+#[test]
+fn pascal_is_built_in() {
+    require!("fpc");
+    let unit = "unit k; interface const two = 2; implementation end.";
+    doubles(
+        "a.pas",
+        "uses k; var n: longint; begin readln(n); writeln(n * two) end.",
+        Some(("k.pas", unit)),
+    );
+}
+
+#[test]
+fn haskell_is_built_in() {
+    require!("ghc");
+    let module = "module K where\ntwo :: Int\ntwo = 2\n";
+    doubles(
+        "a.hs",
+        "import K\nmain = readLn >>= print . (* two)\n",
+        Some(("K.hs", module)),
+    );
+}
+
+#[test]
+fn a_whole_table_for_csharp_keeps_nothing_of_the_built_in_one() {
+    let project = Project::new();
+    project.case("1", "", "no C#").file("a.cs", "no C#");
+    project.file(
+        "casecheck.toml",
+        "[language.csharp]\nextensions = ['cs']\nrun = 'cat {source}'",
+    );
+    project.judge("a.cs").verdicts("AC");
+}

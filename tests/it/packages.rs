@@ -25,13 +25,13 @@ fn kattis(manifest: &str) -> Project {
 fn a_package_judges_its_own_submissions_or_the_users() {
     let project = kattis("name: Echo\n");
     project
-        .file("p/submissions/accepted/c.hs", "")
+        .file("p/submissions/accepted/c.ml", "")
         .script("p/submissions/slow/d", "cat");
     let run = project
         .judge("p")
         .exits(0)
         .verdicts("AC AC AC WA")
-        .says("skipped p/submissions/accepted/c.hs")
+        .says("skipped p/submissions/accepted/c.ml")
         .says("slow/d");
     assert_eq!(
         run.says("derived").column("solutions", "time_limit_ms"),

@@ -7,7 +7,7 @@ mod javascript;
 mod jvm;
 mod kit;
 mod kotlin;
-mod other;
+mod plain;
 mod python;
 mod rust;
 
@@ -27,6 +27,10 @@ pub fn for_file(path: &Path) -> &'static dyn Driver {
         Some("kotlin") => &kotlin::Kotlin,
         Some("python") => &python::Python,
         Some("rust") => &rust::Rust,
-        _ => &other::Other,
+        Some("csharp") => &plain::CSharp,
+        Some("haskell") => &plain::InPlace("GHC (Debian: apt install ghc)"),
+        Some("pascal") => &plain::InPlace("Free Pascal (Debian: apt install fp-compiler)"),
+        Some("ruby") => &plain::InPlace("Ruby (Debian: apt install ruby)"),
+        _ => &plain::Other,
     }
 }
