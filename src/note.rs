@@ -168,6 +168,11 @@ pub enum Note {
         owners: Vec<String>,
     },
     Untested(Vec<String>),
+    NoGrader(String),
+    UnusedInterpreter {
+        program: String,
+        interpreter: &'static str,
+    },
     /// A report holds its notes as words.
     Stored(String),
 }
@@ -466,6 +471,12 @@ impl fmt::Display for Note {
                 f,
                 "not judged, since no case was found for it: {}",
                 phrase::listed(sources)
+            ),
+            Self::NoGrader(program) => write!(f, "{program} is run alone, since no grader is in its language"),
+            Self::UnusedInterpreter { program, interpreter } => write!(
+                f,
+                "{program} asks for {interpreter}, which is not installed or which `run` in the \
+                 settings overrules, so it may be slower here"
             ),
             Self::Stored(words) => f.write_str(words),
         }

@@ -107,7 +107,11 @@ pub struct Settings {
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH", hide_short_help = true)]
     pub interactor: Option<PathBuf>,
-    /// How those programs answer: testlib (the default), kattis, cms or oj
+    /// A source that is built with each solution of its language, and calls it (repeats)
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub grader: Option<Vec<PathBuf>>,
+    /// How a checker or an interactor answers: testlib (the default), kattis, cms or oj
     #[arg(
         long,
         value_name = "NAME",
@@ -203,6 +207,7 @@ impl Settings {
             input_format: self.input_format.or(lower.input_format),
             checker: self.checker.or(lower.checker),
             interactor: self.interactor.or(lower.interactor),
+            grader: self.grader.or(lower.grader),
             protocol: self.protocol.or(lower.protocol),
             allow: self.allow.or(lower.allow),
             allowances: self.allowances.or(lower.allowances),
@@ -251,9 +256,11 @@ impl Settings {
             ("checker", &self.checker),
             ("interactor", &self.interactor),
         ];
+        let graders = self.grader.iter().flatten().map(|path| ("grader", path));
         roles
             .into_iter()
             .filter_map(|(key, path)| Some((key, path.as_ref()?)))
+            .chain(graders)
     }
 
     /// Gives `lower`, with whatever these settings say about comparing in its place.
@@ -301,6 +308,7 @@ impl Settings {
             .into_iter()
             .flatten()
             .chain(self.solution.iter_mut().flatten())
+            .chain(self.grader.iter_mut().flatten())
         {
             *path = paths::from_folder(folder, path);
         }

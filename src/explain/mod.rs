@@ -294,6 +294,7 @@ fn explain_compile_error(error: &CompileError) -> Explanation {
         "compiler",
         escape::first_lines(output.as_bytes(), 30),
     );
+    detail.hints.extend(error.hint.clone());
     if let Some(name) = &error.source {
         detail.place = source::place(name, &headline).or_else(|| source::place(name, output));
     }

@@ -74,6 +74,9 @@ impl<'a> Judge<'a> {
                 Contestant::Built(Box::new(Program::shell_line(line, folder)))
             }
             Solver::File(path) => {
+                if problem.toolchain.lacks_grader(path) {
+                    task.notes.add(Note::NoGrader(paths::name(path)));
+                }
                 match problem
                     .toolchain
                     .build_solution(path, problem.profile, worker)?
@@ -353,6 +356,12 @@ fn note_how_it_was_built(task: &Task, program: &Program) {
         task.notes.add(Note::GuessedClass {
             program: program.name.clone(),
             class,
+        });
+    }
+    if let Some(interpreter) = origin.and_then(|origin| origin.unused_interpreter) {
+        task.notes.add(Note::UnusedInterpreter {
+            program: program.name.clone(),
+            interpreter,
         });
     }
     if origin.is_some_and(|origin| origin.is_misnamed) {

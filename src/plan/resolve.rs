@@ -144,7 +144,11 @@ fn note_wide_tolerance(settings: &Settings, notes: &Notes) {
 fn toolchain(layers: &Layers) -> Result<Toolchain> {
     let settings = &layers.merged;
     let flags = settings.flags.iter().flat_map(|words| words.0.clone());
-    Toolchain::new(Languages::new(&settings.language)?, flags.collect())
+    Toolchain::new(
+        Languages::new(&settings.language)?,
+        flags.collect(),
+        settings.grader.clone().unwrap_or_default(),
+    )
 }
 
 /// A package's own way of comparing lies below what the user says about comparing.

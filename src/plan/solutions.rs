@@ -103,6 +103,9 @@ fn below(folder: &Path, toolchain: &Toolchain, notes: &Notes) -> Result<Vec<Solu
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()) {
         let entry = entry?;
         let path = entry.path();
+        if toolchain.graders.iter().any(|grader| grader == path) {
+            continue;
+        }
         if toolchain.is_solution(path) {
             let mut folders = path.ancestors().skip(1).take(entry.depth());
             let expectation =

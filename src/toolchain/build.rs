@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -12,7 +12,7 @@ use tracing::debug;
 
 use super::builder::{Builder, CompileError};
 use super::cache::{Cache, Key};
-use super::driver::{self, Additions, Compilation, Driver};
+use super::driver::{self, Additions, Compilation, Driver, Refused};
 use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
 use super::order::{Order, Profile};
@@ -20,7 +20,7 @@ use super::program::{Built, Origin, Program, WarmStart};
 use super::slot::{Draft, Entry, Slot};
 use super::source::Source;
 use super::template::Template;
-use super::{drivers, environment, includes, lookup, staging};
+use super::{cargo, drivers, environment, includes, lookup};
 use crate::files::paths;
 
 const COMPILER_OUTPUT: &str = "compiler-output.txt";
@@ -31,14 +31,17 @@ const ATTEMPTS: usize = 3;
 pub fn build(
     builder: &mut Builder,
     languages: &Languages,
-    path: &Path,
+    mut source: Source,
     profile: Profile,
 ) -> Result<Built> {
-    let mut source = staging::read(path, languages)?;
-    let recipe = languages
+    let mut recipe = languages
         .for_file(&source.path)
         .context("its language is not known")?;
+    if let Some(built) = cargo::build(builder, &source, &recipe)? {
+        return Ok(built);
+    }
     let driver = drivers::for_file(&source.path);
+    driver.adapt(&source, &mut recipe);
     let alternative = driver
         .alternative(&source)
         .filter(|_| !recipe.has_own_compile);
@@ -46,7 +49,7 @@ pub fn build(
         .as_ref()
         .and_then(|other| languages.for_extension(other.extension));
     let Some((alternative, other_recipe)) = alternative.zip(other_recipe) else {
-        return build_as(builder, &source, &recipe, driver, profile);
+        return build_alone_or_in_project(builder, source, recipe, driver, profile);
     };
 
     let mut own_error = None;
@@ -75,6 +78,27 @@ pub fn build(
     }
 }
 
+/// A judge gets the source alone, so that is tried first.
+fn build_alone_or_in_project(
+    builder: &mut Builder,
+    mut source: Source,
+    mut recipe: Recipe,
+    driver: &dyn Driver,
+    profile: Profile,
+) -> Result<Built> {
+    let built = build_as(builder, &source, &recipe, driver, profile)?;
+    if built.is_ok() || recipe.has_own_compile || !source.companions.is_empty() {
+        return Ok(built);
+    }
+    let Some(project) = driver.project(&source) else {
+        return Ok(built);
+    };
+    source.staged_name = None;
+    recipe.language.compile = Some(project.compile);
+    recipe.is_for_project = true;
+    build_as(builder, &source, &recipe, driver, profile)
+}
+
 fn build_as(
     builder: &mut Builder,
     source: &Source,
@@ -93,7 +117,7 @@ fn build_as(
         profile,
         compiler: find(recipe.compiler())?,
         interpreter: find(recipe.interpreter())?,
-        main_class: driver.main_class(&source.text),
+        main_class: driver.main_class(&source.start().text),
     };
     let additions = driver.additions(builder, &order)?;
     let mut build = Build {
@@ -120,8 +144,9 @@ fn build_as(
             Ok(Ok(program))
         }
         Err(error) => Ok(Err(CompileError {
-            output: build.origin().renamed(&driver.messages(error.output)),
+            output: build.renamed(&driver.messages(error.output)),
             source: Some(paths::name(&source.path)),
+            ..error
         })),
     }
 }
@@ -192,7 +217,7 @@ impl Build<'_> {
             .map(|source| &source.text);
         let versions = compiler.iter().chain(interpreter).map(|tool| &tool.version);
         let command = Template::new(arguments).with("source-folder", source.folder());
-        let includes = includes::find(source, self.driver, recipe.searched_paths(source.folder()));
+        let includes = includes::find(source, self.driver, self.searched_paths());
         let key = Key::new("build")
             .with_all(texts)
             .with_all(command.expand().iter().map(|word| word.as_encoded_bytes()))
@@ -209,10 +234,18 @@ impl Build<'_> {
         Some(key.finish())
     }
 
+    fn searched_paths(&self) -> Vec<PathBuf> {
+        let Order { source, recipe, .. } = self.order;
+        [
+            recipe.searched_paths(source.folder()),
+            source.header_folders.clone(),
+        ]
+        .concat()
+    }
+
     fn slot(&self, key: String) -> Slot {
-        let folder = self.order.source.folder();
-        let mut searched = self.order.recipe.searched_paths(folder);
-        searched.push(folder.to_owned());
+        let mut searched = self.searched_paths();
+        searched.push(self.order.source.folder().to_owned());
         Slot { key, searched }
     }
 
@@ -249,12 +282,30 @@ impl Build<'_> {
         }
         command.extend(additions.flags.iter().map(OsString::from));
         command.extend_from_slice(&additions.search_flags);
-        if driver.compiles_companions() {
-            command.extend(stage_companions(&builder.cache, order.source, folder)?);
+        for (name, companion) in self.staged_companions() {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            builder.cache.write(&copy, &companion.text)?;
+            command.push(copy.into());
         }
-        let printed = match builder.run(command, folder)? {
+        let is_for_project = order.recipe.is_for_project;
+        let place = if is_for_project {
+            order.source.folder()
+        } else {
+            folder
+        };
+        let printed = match builder.run(command.clone(), place)? {
             Ok(printed) => printed,
-            Err(error) => return Ok(Err(error)),
+            Err(error) => {
+                let refused = Refused {
+                    order,
+                    command: &command,
+                    folder,
+                    output: &error.output,
+                };
+                let hint = driver.hint(builder, &refused)?;
+                return Ok(Err(CompileError { hint, ..error }));
+            }
         };
         if let Some(task) = header_task {
             task.start(&builder.cache);
@@ -271,6 +322,9 @@ impl Build<'_> {
         if let Some(error) = driver.refusal(builder, &done)? {
             return Ok(Err(error));
         }
+        if is_for_project {
+            return Ok(Ok(None));
+        }
         let mut inputs = driver.inputs(builder, &done)?;
         // The compiler does not list the files that went into a precompiled header.
         if let (Some(inputs), Some(header)) = (&mut inputs, header) {
@@ -279,25 +333,40 @@ impl Build<'_> {
         Ok(Ok(inputs))
     }
 
-    fn origin(&self) -> Origin {
-        let source = self.order.source;
-        let class = &self.order.main_class;
-        Origin {
-            path: source.path.clone(),
-            can_be_sanitized: false,
-            staged_name: source.staged_name.clone(),
-            text: String::from_utf8_lossy(&source.text).into_owned(),
-            compiler_output: String::new(),
-            is_misnamed: false,
-            guessed_class: class.is_guess.then(|| class.name.clone()),
+    /// Lists the program's other sources that the compiler is given, with the names of their copies.
+    fn staged_companions(&self) -> Vec<(String, &Source)> {
+        let all = self.order.source.companions.iter().enumerate();
+        let named = all.map(|(index, companion)| {
+            let name = companion.staged_name.as_deref().unwrap_or_default();
+            (self.driver.companion_name(index, name), companion)
+        });
+        named
+            .filter(|_| self.driver.compiles_companions())
+            .collect()
+    }
+
+    /// Gives a compiler's messages with the user's names for the sources.
+    fn renamed(&self, messages: &str) -> String {
+        let mut messages = messages.to_owned();
+        for (name, companion) in self.staged_companions() {
+            let copy = Origin {
+                staged_name: Some(name),
+                ..Origin::of(companion)
+            };
+            messages = copy.renamed(&messages);
         }
+        Origin::of(self.order.source).renamed(&messages)
     }
 
     fn program(&self, cache: &Cache, entry: &Path) -> Result<Program> {
         let recipe = self.order.recipe;
-        let mut origin = self.origin();
+        let class = &self.order.main_class;
         let compiler_output = fs::read_to_string(entry.join(COMPILER_OUTPUT)).unwrap_or_default();
-        origin.compiler_output = origin.renamed(&compiler_output);
+        let origin = Origin {
+            compiler_output: self.renamed(&compiler_output),
+            guessed_class: class.is_guess.then(|| class.name.clone()),
+            ..Origin::of(self.order.source)
+        };
         let run = self.order.run_command(entry);
         let can_fork = self.additions.stub.is_some() && !recipe.has_own_run;
         let is_in_entry =
@@ -322,16 +391,4 @@ impl Build<'_> {
         self.driver.finish(cache, &self.order, &mut program)?;
         Ok(program)
     }
-}
-
-/// Writes a copy of each of the program's other sources into `folder`, and gives their paths.
-fn stage_companions(cache: &Cache, source: &Source, folder: &Path) -> Result<Vec<OsString>> {
-    let mut copies = Vec::new();
-    for (index, companion) in source.companions.iter().enumerate() {
-        let name = companion.staged_name.as_deref().unwrap_or_default();
-        let copy = folder.join(name.replacen("Main.", &format!("Part{index}."), 1));
-        cache.write(&copy, &companion.text)?;
-        copies.push(copy.into());
-    }
-    Ok(copies)
 }

@@ -48,6 +48,8 @@ pub struct CompileError {
     pub output: String,
     /// The output calls the source by this name.
     pub source: Option<String>,
+    /// This says what may cure it.
+    pub hint: Option<String>,
 }
 
 impl CompileError {
@@ -89,6 +91,16 @@ impl<'a> Builder<'a> {
         arguments: Vec<OsString>,
         folder: &Path,
     ) -> Result<Result<Printed, CompileError>> {
+        self.run_for(arguments, folder, COMPILER_LIMITS.time)
+    }
+
+    /// Does the same under another time limit.
+    pub fn run_for(
+        &mut self,
+        arguments: Vec<OsString>,
+        folder: &Path,
+        time: Duration,
+    ) -> Result<Result<Printed, CompileError>> {
         // A compiler that is killed leaves its temporary files, so they go where they are removed.
         let temporary = temporary::folder()?;
         let temporary_folder = temporary.inner.path().to_owned();
@@ -111,7 +123,10 @@ impl<'a> Builder<'a> {
             &name,
             invocation,
             folder,
-            COMPILER_LIMITS,
+            Limits {
+                time,
+                ..COMPILER_LIMITS
+            },
             process::no_input()?,
         );
         let execution = self.worker.run(Lane::Helper, spec);
@@ -151,7 +166,7 @@ impl<'a> Builder<'a> {
             (Some(Stop::Time | Stop::Wall { .. }), _) => {
                 format!(
                     "error: compiling took over the limit of {}\n",
-                    phrase::duration(COMPILER_LIMITS.time)
+                    phrase::duration(time)
                 )
             }
             (Some(Stop::Memory), _) => {
@@ -165,6 +180,7 @@ impl<'a> Builder<'a> {
         Ok(Err(CompileError {
             output: reason + &printed.text(),
             source: None,
+            hint: None,
         }))
     }
 

@@ -48,6 +48,28 @@ pub trait Driver: Sync {
         false
     }
 
+    /// Gives the path of a companion's copy within the build's folder.
+    fn companion_name(&self, index: usize, staged_name: &str) -> String {
+        staged_name.replacen("Main.", &format!("Part{index}."), 1)
+    }
+
+    fn takes_graders(&self) -> bool {
+        self.compiles_companions()
+    }
+
+    /// Changes the usual commands to what this source asks for.
+    fn adapt(&self, _source: &Source, _recipe: &mut Recipe) {}
+
+    /// Gives the way to build a source that does not compile alone, if it is a part of a project.
+    fn project(&self, _source: &Source) -> Option<Project> {
+        None
+    }
+
+    /// Says what may cure a compile error.
+    fn hint(&self, _builder: &mut Builder, _refused: &Refused) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Gives another language that a source with this extension may really be in.
     fn alternative(&self, _source: &Source) -> Option<Alternative> {
         None
@@ -139,6 +161,21 @@ impl Compilation<'_> {
     pub fn of_syntax_check(&self) -> Option<Inputs> {
         (!self.order.recipe.has_own_compile).then(Inputs::default)
     }
+}
+
+/// A compiler's run that has failed.
+pub struct Refused<'a> {
+    pub order: &'a Order<'a>,
+    pub command: &'a [OsString],
+    pub folder: &'a Path,
+    pub output: &'a str,
+}
+
+pub struct Project {
+    /// Its files lie in and below this folder.
+    pub root: PathBuf,
+    /// This takes the place of the language's command, and runs in the source's own folder.
+    pub compile: Vec<String>,
 }
 
 pub struct Alternative {

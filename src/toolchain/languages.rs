@@ -49,6 +49,8 @@ pub struct Recipe {
     /// Whether settings replaced the command, so that nothing may be assumed about it.
     pub has_own_compile: bool,
     pub has_own_run: bool,
+    /// Whether the compiler runs among the source's own files, rather than in the cache.
+    pub is_for_project: bool,
 }
 
 impl Languages {
@@ -116,6 +118,7 @@ impl Languages {
             name: name.clone(),
             has_own_compile: custom.compile.is_some(),
             has_own_run: custom.run.is_some(),
+            is_for_project: false,
             language: custom.over(builtin.cloned().unwrap_or_default()),
         };
         if ["c", "cpp"].contains(&name.as_str()) {

@@ -5,10 +5,12 @@ mod background;
 mod build;
 mod builder;
 mod cache;
+mod cargo;
 mod depfile;
 mod driver;
 mod drivers;
 mod environment;
+mod grading;
 mod includes;
 mod inputs;
 mod languages;
@@ -54,17 +56,20 @@ pub struct Toolchain {
     helper_languages: Languages,
     /// These are for C and C++ solutions, as they were typed.
     pub flags: Vec<String>,
+    /// Each solution is built with those of its language.
+    pub graders: Vec<PathBuf>,
     /// Its builds have read these so far.
     read: Arc<Mutex<Inputs>>,
 }
 
 impl Toolchain {
-    pub fn new(languages: Languages, flags: Vec<String>) -> Result<Self> {
+    pub fn new(languages: Languages, flags: Vec<String>, graders: Vec<PathBuf>) -> Result<Self> {
         let here = std::env::current_dir()?;
         Ok(Self {
             languages: languages.clone().with_c_flags(&flags, &here),
             helper_languages: languages,
             flags,
+            graders,
             read: Arc::default(),
         })
     }
@@ -75,7 +80,7 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(&self.languages, path, profile, worker)
+        self.build(&self.languages, &self.graders, path, profile, worker)
     }
 
     pub fn build_helper(
@@ -84,13 +89,14 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(&self.helper_languages, path, profile, worker)
+        self.build(&self.helper_languages, &[], path, profile, worker)
     }
 
     /// Builds a source or a folder that is one program, or takes an executable as it is.
     fn build(
         &self,
         languages: &Languages,
+        graders: &[PathBuf],
         path: &Path,
         profile: Profile,
         worker: &mut Worker,
@@ -112,7 +118,10 @@ impl Toolchain {
         let built = if scripted::is_scripted(path) {
             scripted::build(&mut builder, path)
         } else {
-            build::build(&mut builder, languages, path, profile)
+            staging::read(path, languages).and_then(|mut source| {
+                grading::attach(&mut source, graders, languages)?;
+                build::build(&mut builder, languages, source, profile)
+            })
         };
         self.read.lock().add(builder.read);
         let built = built.with_context(|| format!("cannot build {name}"))?;
@@ -124,6 +133,14 @@ impl Toolchain {
     pub fn is_solution(&self, path: &Path) -> bool {
         let is_script = || process::is_executable(path) && read::is_script(path);
         path.is_file() && (self.languages.for_file(path).is_some() || is_script())
+    }
+
+    /// Whether graders are named, and none of them is for this solution.
+    pub fn lacks_grader(&self, solution: &Path) -> bool {
+        let language = |path| self.languages.for_file(path).map(|recipe| recipe.name);
+        let mut languages = self.graders.iter().flat_map(|grader| language(grader));
+        let own = language(solution);
+        languages.clone().next().is_some() && !languages.any(|name| Some(name) == own)
     }
 
     /// Says why a program cannot be built on this machine, if its language is unknown or not
@@ -157,6 +174,13 @@ impl Toolchain {
             let driver = drivers::for_file(&source.path);
             let searched = recipe.searched_paths(source.folder());
             files.extend(includes::find(&source, driver, searched).paths);
+            files.extend(driver.project(&source).map(|project| project.root));
+            let project = cargo::project_of(&source, &recipe);
+            files.extend(
+                project
+                    .iter()
+                    .flat_map(|root| ["Cargo.toml", "src"].map(|name| root.join(name))),
+            );
         }
         files
     }

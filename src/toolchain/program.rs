@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::builder::CompileError;
 use super::cache;
 use super::environment;
+use super::source::Source;
 use super::template::Template;
 use crate::cancel::Cancelled;
 use crate::config::Allowance;
@@ -49,7 +50,7 @@ pub struct WarmStart {
 }
 
 /// The source of a program, which is kept to explain its failures.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Origin {
     pub path: PathBuf,
     /// Whether `--sanitize` works for its language.
@@ -62,6 +63,8 @@ pub struct Origin {
     pub is_misnamed: bool,
     /// This is the class that is run, where several have `main`.
     pub guessed_class: Option<String>,
+    /// Its first line asks for this interpreter, and another is used.
+    pub unused_interpreter: Option<&'static str>,
 }
 
 impl Program {
@@ -162,6 +165,15 @@ impl Program {
 }
 
 impl Origin {
+    pub(super) fn of(source: &Source) -> Self {
+        Self {
+            path: source.path.clone(),
+            staged_name: source.staged_name.clone(),
+            text: String::from_utf8_lossy(&source.text).into_owned(),
+            ..Self::default()
+        }
+    }
+
     /// Gives `text` with the user's name for the source in place of its copy's or its full path.
     pub fn renamed(&self, text: &str) -> String {
         let name = paths::name(&self.path);

@@ -1,22 +1,17 @@
 //! Reads a program's files as the user saved them, and prepares them for the compiler.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
-use regex::bytes::Regex;
 
 use super::driver::Driver;
 use super::drivers;
 use super::languages::{self, Languages};
 use super::source::Source;
 use crate::files::{paths, read};
-use crate::text::patterns;
 
 /// Reads a source file, or the sources of a folder that is one program.
 pub fn read(path: &Path, languages: &Languages) -> Result<Source> {
-    static HAS_MAIN: LazyLock<Regex> =
-        LazyLock::new(|| patterns::byte_pattern(r"\bmain\s*\(|__main__"));
     if !path.is_dir() {
         return read_file(path, drivers::for_file(path));
     }
@@ -26,7 +21,7 @@ pub fn read(path: &Path, languages: &Languages) -> Result<Source> {
             sources.push(read_file(&file, drivers::for_file(&file))?);
         }
     }
-    sources.sort_by_key(|source| (is_named_main(&source.path), HAS_MAIN.is_match(&source.text)));
+    sources.sort_by_key(|source| (is_named_main(&source.path), source.has_main()));
     let Some(mut main) = sources.pop() else {
         bail!(
             "{} holds no source in a known language; name the program's file",
@@ -49,7 +44,7 @@ fn read_file(path: &Path, driver: &dyn Driver) -> Result<Source> {
         path: path.to_owned(),
         staged_name: driver.staged_name(&text).or_else(converted_name),
         text,
-        companions: Vec::new(),
+        ..Source::default()
     })
 }
 

@@ -36,7 +36,7 @@ fn one_solution_writes_other_answers_but_never_from_a_failed_run() {
     project
         .judge("--bless -s FIXTURE -t 0.2")
         .exits(1)
-        .verdicts("BAD BAD")
+        .verdicts("BAD TLE")
         .says("the run got RE")
         .says("the run got TLE");
     assert_eq!(project.read("1.out"), "1\n");

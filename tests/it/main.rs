@@ -30,6 +30,8 @@ mod docs;
 #[cfg(unix)]
 mod expectations;
 #[cfg(unix)]
+mod graders;
+#[cfg(unix)]
 mod html;
 mod import;
 #[cfg(unix)]
@@ -46,6 +48,8 @@ mod packages;
 mod planted;
 #[cfg(unix)]
 mod processes;
+#[cfg(unix)]
+mod projects;
 #[cfg(unix)]
 mod reports;
 #[cfg(unix)]

@@ -8,13 +8,14 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
+use super::c_hints;
 use super::kit::{self, Kit};
 use crate::config::{Allowance, Extra};
 use crate::text::patterns;
 use crate::toolchain::background::{self, BackgroundTask};
 use crate::toolchain::builder::Builder;
 use crate::toolchain::cache::{Cache, Key};
-use crate::toolchain::driver::{self, Additions, Alternative, Compilation, Driver};
+use crate::toolchain::driver::{self, Additions, Alternative, Compilation, Driver, Refused};
 use crate::toolchain::inputs::Inputs;
 use crate::toolchain::order::{Order, Profile, Tool};
 use crate::toolchain::program::Program;
@@ -142,10 +143,14 @@ impl Driver for Dialect {
             additions.stub = kit.stub("");
         }
         if kit::is_like_gcc(compiler) {
-            additions.search_flags = vec![
+            for folder in &order.source.header_folders {
+                let flags = ["-iquote", "-I"].map(|flag| driver::flag_with_path(flag, folder));
+                additions.search_flags.extend(flags);
+            }
+            additions.search_flags.extend([
                 driver::flag_with_path("-iquote", order.source.folder()),
                 driver::flag_with_path("-idirafter", &kit.folder),
-            ];
+            ]);
             additions
                 .search_flags
                 .extend(LIST_HEADERS.map(OsString::from));
@@ -154,6 +159,33 @@ impl Driver for Dialect {
             }
         }
         Ok(additions)
+    }
+
+    fn hint(&self, builder: &mut Builder, refused: &Refused) -> Result<Option<String>> {
+        let Some(compiler) = refused
+            .order
+            .compiler
+            .as_ref()
+            .filter(|tool| kit::is_like_gcc(tool))
+        else {
+            return Ok(None);
+        };
+        // A source that only the linker refuses would compile under any standard.
+        if ["ld returned", "linker command failed"]
+            .iter()
+            .any(|words| refused.output.contains(words))
+        {
+            return Ok(c_hints::for_linking(refused));
+        }
+        // Clang before 17 knows C++23 only by its draft's name.
+        let standards: &[&str] = match self {
+            Self::C => &["gnu11", "gnu2x"],
+            Self::Cpp if compiler.name().contains("g++") && !compiler.name().contains("clang") => {
+                &["gnu++20", "gnu++23"]
+            }
+            Self::Cpp => &["gnu++20", "gnu++2b"],
+        };
+        c_hints::for_standard(builder, refused, standards)
     }
 
     fn variables(&self) -> &'static [&'static str] {

@@ -1,13 +1,19 @@
 //! Go.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::Result;
+use bstr::ByteSlice;
+use regex::Regex;
 
-use crate::files::paths;
+use crate::files::{paths, read};
+use crate::text::patterns;
 use crate::toolchain::builder::{self, Builder};
-use crate::toolchain::driver::{Compilation, Driver};
+use crate::toolchain::driver::{Compilation, Driver, Project};
 use crate::toolchain::inputs::Inputs;
+use crate::toolchain::source::Source;
 
 /// With this, `go list` names the packages that are not standard, and any files that need C.
 const OTHER_PACKAGES: &str =
@@ -26,6 +32,39 @@ impl Driver for Go {
 
     fn compiles_companions(&self) -> bool {
         true
+    }
+
+    fn project(&self, source: &Source) -> Option<Project> {
+        static MAIN: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r"(?m)^func\s+main\s*\("));
+        let mut siblings = paths::children(source.folder());
+        siblings.retain(|file| {
+            let is_test = file.to_string_lossy().ends_with("_test.go");
+            paths::extension(file) == "go" && !is_test && *file != source.path
+        });
+        let is_program = |file: &PathBuf| read::text(file).is_ok_and(|text| MAIN.is_match(&text));
+        let (programs, parts): (Vec<_>, Vec<_>) = siblings.into_iter().partition(is_program);
+        let module = source
+            .path
+            .ancestors()
+            .find(|folder| folder.join("go.mod").is_file());
+        if module.is_none() && parts.is_empty() && !source.text.contains_str("//go:embed") {
+            return None;
+        }
+        let mut compile = ["go", "build", "-buildvcs=false", "-o", "{program}"]
+            .map(String::from)
+            .to_vec();
+        // A folder of several solutions is no package that builds, so there the files are named.
+        if module.is_some() && programs.is_empty() && MAIN.is_match(&source.text.to_str_lossy()) {
+            compile.push(".".to_owned());
+        } else {
+            compile.push("{source}".to_owned());
+            compile.extend(parts.iter().map(|file| file.display().to_string()));
+        }
+        Some(Project {
+            root: module.unwrap_or(source.folder()).to_owned(),
+            compile,
+        })
     }
 
     fn variables(&self) -> &'static [&'static str] {

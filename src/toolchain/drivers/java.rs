@@ -1,5 +1,6 @@
 //! Java, whose files must be named after their public class.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -12,8 +13,11 @@ use crate::toolchain::builder::{Builder, CompileError};
 use crate::toolchain::cache::Cache;
 use crate::toolchain::driver::{Additions, Compilation, Driver};
 use crate::toolchain::inputs::Inputs;
+use crate::toolchain::languages::Recipe;
 use crate::toolchain::order::{MainClass, Order};
 use crate::toolchain::program::Program;
+use crate::toolchain::source::Source;
+use crate::toolchain::{environment, platform};
 
 pub struct Java;
 
@@ -34,12 +38,61 @@ impl Driver for Java {
         true
     }
 
+    /// Each copy keeps its name, which its public class dictates.
+    fn companion_name(&self, index: usize, staged_name: &str) -> String {
+        format!("part-{index}/{staged_name}")
+    }
+
+    fn references(&self, text: &[u8]) -> Option<Vec<String>> {
+        Some(outline(text).other_files(&String::from_utf8_lossy(text)))
+    }
+
+    /// The classes round a source are searched only if it may name one, since all of them then
+    /// count as its inputs. A grader must find the solution's classes and no others.
+    fn adapt(&self, source: &Source, recipe: &mut Recipe) {
+        let language = &mut recipe.language;
+        let inherited = environment::search_paths()
+            .into_iter()
+            .find(|(name, _)| name == "CLASSPATH");
+        let usual = [
+            (&mut language.compile, recipe.has_own_compile),
+            (&mut language.run, recipe.has_own_run),
+        ];
+        for (command, _) in usual.into_iter().filter(|(_, is_own)| !is_own) {
+            let class_path = command
+                .iter_mut()
+                .flatten()
+                .skip_while(|word| *word != "-cp")
+                .nth(1);
+            if let Some((class_path, (_, entries))) = class_path.zip(inherited.as_ref()) {
+                *class_path += &format!("{}{entries}", platform::PATH_SEPARATOR);
+            }
+        }
+
+        let is_file = |name: &String| source.folder().join(name).is_file();
+        let names_other = self.references(&source.text).iter().flatten().any(is_file);
+        if names_other && !recipe.has_own_compile && source.companions.is_empty() {
+            let depth = outline(&source.text).package_depth;
+            let mut roots = source
+                .folder()
+                .ancestors()
+                .nth(depth)
+                .unwrap_or(source.folder())
+                .display()
+                .to_string();
+            // With a source path, javac no longer looks for sources on the class path.
+            if let Some((_, entries)) = inherited {
+                roots += &format!("{}{entries}", platform::PATH_SEPARATOR);
+            }
+            let compile = language.compile.get_or_insert_default();
+            compile.extend(["-sourcepath".to_owned(), roots]);
+        }
+    }
+
     fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
-        jvm::refusal(
-            builder,
-            done,
-            &format!("-cp . {}", done.order.main_class.name),
-        )
+        let run = done.order.run_command(done.folder).expand();
+        let target = run.into_iter().skip_while(|word| word != "-cp").collect();
+        jvm::refusal(builder, done, target)
     }
 
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
@@ -92,6 +145,35 @@ impl Driver for Java {
 struct Outline {
     file_stem: String,
     main_class: MainClass,
+    /// The package's name has this many parts.
+    package_depth: usize,
+    classes: Vec<String>,
+}
+
+impl Outline {
+    /// Lists the files, from the source's folder, that would hold the classes which it may name.
+    fn other_files(&self, text: &str) -> Vec<String> {
+        static CLASS: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r"\b((?:[a-z]\w*\.)*)([\p{Lu}\p{Lo}]\w*|\*)"));
+        let mut folders = BTreeSet::from([String::new()]);
+        let mut classes = BTreeSet::new();
+        let mut files = BTreeSet::new();
+        for found in CLASS.captures_iter(text) {
+            let folder = "../".repeat(self.package_depth) + &found[1].replace('.', "/");
+            match (&found[1], &found[2]) {
+                ("", "*") => false,
+                (package, _) if package.starts_with("java.") => false,
+                (_, "*") => folders.insert(folder),
+                ("", class) => classes.insert(class.to_owned()),
+                (_, class) => files.insert(format!("{folder}{class}.java")),
+            };
+        }
+        classes.retain(|class| !self.classes.contains(class));
+        for folder in folders {
+            files.extend(classes.iter().map(|class| format!("{folder}{class}.java")));
+        }
+        files.into_iter().collect()
+    }
 }
 
 /// Finds what a file must be called, and which of its classes has `main`.
@@ -111,11 +193,13 @@ fn outline(source: &[u8]) -> Outline {
     // The class that each open brace belongs to, and the classes that have a `main`.
     let mut open: Vec<Option<&str>> = Vec::new();
     let mut runnable = Vec::new();
+    let mut classes = Vec::new();
     for part in PARTS.captures_iter(&source) {
         if let Some(name) = part.name("package") {
             package = name.as_str().split_whitespace().collect::<String>() + ".";
         } else if let Some(name) = part.name("class") {
             declared = Some(name.as_str());
+            classes.push(name.as_str().to_owned());
             public_class = public_class
                 .or(declared.filter(|_| open.is_empty() && part.name("public").is_some()));
         } else if part.name("main").is_some() && !open.is_empty() {
@@ -131,6 +215,8 @@ fn outline(source: &[u8]) -> Outline {
     let namesake = runnable.iter().find(|class| **class == file_stem);
     let class = namesake.or(runnable.first()).unwrap_or(&file_stem);
     Outline {
+        package_depth: package.matches('.').count(),
+        classes,
         main_class: MainClass {
             name: package + class,
             is_guess: namesake.is_none() && runnable.len() > 1,

@@ -1,5 +1,7 @@
 //! What Java and Kotlin share. A JVM cannot fork, so its warm start is an archive of common classes.
 
+use std::ffi::OsString;
+
 use anyhow::Result;
 
 use crate::toolchain::background::BackgroundTask;
@@ -21,7 +23,7 @@ const ARCHIVE_CLASSES: &str = "-Xshare:dump -Xlog:disable -XX:+UseSerialGC -Xmx1
 pub fn refusal(
     builder: &mut Builder,
     done: &Compilation,
-    target: &str,
+    target: Vec<OsString>,
 ) -> Result<Option<CompileError>> {
     let order = done.order;
     let Some(java) = order
@@ -31,10 +33,12 @@ pub fn refusal(
     else {
         return Ok(None);
     };
-    let arguments = format!("--dry-run -XX:+UseSerialGC -XX:-UsePerfData -Xmx64m {target}");
-    let error = builder
-        .run(builder::command(&java.path, &arguments), done.folder)?
-        .err();
+    let mut command = builder::command(
+        &java.path,
+        "--dry-run -XX:+UseSerialGC -XX:-UsePerfData -Xmx64m",
+    );
+    command.extend(target);
+    let error = builder.run(command, done.folder)?.err();
     // Any other failure, such as that of a JVM without this flag, says nothing of the program.
     let lacks_main = |error: &CompileError| {
         let complaints = ["Main method", "main class", "no main manifest"];

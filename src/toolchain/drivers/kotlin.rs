@@ -28,7 +28,8 @@ impl Driver for Kotlin {
     }
 
     fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
-        jvm::refusal(builder, done, &format!("-jar Main{EXE_SUFFIX}.jar"))
+        let target = vec!["-jar".into(), format!("Main{EXE_SUFFIX}.jar").into()];
+        jvm::refusal(builder, done, target)
     }
 
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {

@@ -1,6 +1,7 @@
 //! One driver for each language.
 
 mod c;
+mod c_hints;
 mod go;
 mod java;
 mod javascript;

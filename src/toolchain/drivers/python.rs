@@ -1,10 +1,10 @@
 //! Python, whose warm start is a fork server that is written in it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
@@ -22,6 +22,7 @@ use crate::toolchain::template::Template;
 use crate::toolchain::{includes, lookup, platform};
 
 const SERVER: &str = include_str!("assets/server.py");
+const LAUNCHER_OF_GRADERS: &str = include_str!("assets/graded.py");
 
 pub struct Python;
 
@@ -31,8 +32,18 @@ impl Driver for Python {
     }
 
     fn obstacle(&self, source: &Source) -> Option<&'static str> {
-        let shebang = source.text.lines().next()?.strip_prefix(b"#!")?;
-        shebang.contains_str("python2").then_some("it is Python 2")
+        asks_for(source, "python2").then_some("it is Python 2")
+    }
+
+    fn takes_graders(&self) -> bool {
+        true
+    }
+
+    fn adapt(&self, source: &Source, recipe: &mut Recipe) {
+        let names = recipe.language.run.iter_mut().flatten().next();
+        if let Some(names) = names.filter(|_| asks_for(source, "pypy") && !recipe.has_own_run) {
+            names.insert_str(0, "pypy3|");
+        }
     }
 
     /// Python obeys a source's own declaration of its encoding, which would be untrue of a copy.
@@ -96,12 +107,21 @@ impl Driver for Python {
             let path = format!("{{source-folder}}{}", rest.unwrap_or_default());
             program.variables.push(("PYTHONPATH".to_owned(), path));
         }
-        if can_fork(order, &program.run) {
-            let key = Key::new("python-server").with(SERVER).finish();
-            let folder = cache.find_or_make(&key, |draft| {
-                Ok(fs::write(draft.join("server.py"), SERVER)?)
-            })?;
-            let mut run = program.run.clone().with("server", folder.join("server.py"));
+        let is_pypy = order
+            .interpreter
+            .as_ref()
+            .is_some_and(|tool| tool.name().contains("pypy"));
+        if let Some(origin) = &mut program.origin {
+            origin.unused_interpreter =
+                (asks_for(order.source, "pypy") && !is_pypy).then_some("pypy3");
+        }
+        if order.source.is_graded {
+            program.run = with_graders(cache, order.source, program.run.clone())?;
+        } else if can_fork(order, &program.run) {
+            let mut run = program
+                .run
+                .clone()
+                .with("server", script(cache, "server.py", SERVER)?);
             run.arguments
                 .insert(run.arguments.len() - 1, "{server}".to_owned());
             program.warm = Some(WarmStart { run, forks: true });
@@ -112,6 +132,34 @@ impl Driver for Python {
     fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
         Ok(done.of_syntax_check())
     }
+}
+
+fn asks_for(source: &Source, interpreter: &str) -> bool {
+    let first_line = source.text.lines().next().unwrap_or_default();
+    first_line.starts_with(b"#!") && first_line.contains_str(interpreter)
+}
+
+/// Gives the path of one of casecheck's own scripts.
+fn script(cache: &Cache, name: &str, text: &str) -> Result<PathBuf> {
+    let key = Key::new(name).with(text).finish();
+    let folder = cache.find_or_make(&key, |draft| Ok(fs::write(draft.join(name), text)?))?;
+    Ok(folder.join(name))
+}
+
+fn with_graders(cache: &Cache, source: &Source, run: Template) -> Result<Template> {
+    let mut run = run.with("launcher", script(cache, "graded.py", LAUNCHER_OF_GRADERS)?);
+    let Some(place) = run.arguments.iter().position(|word| word == "{source}") else {
+        bail!("a grader needs `run` to have {{source}} as an argument of its own");
+    };
+    let mut graders: Vec<_> = source.companions.iter().collect();
+    graders.sort_by_key(|grader| !grader.has_main());
+    let paths = graders
+        .iter()
+        .map(|grader| grader.path.display().to_string());
+    let words = ["{launcher}", "{source}"].map(String::from);
+    run.arguments
+        .splice(place..=place, words.into_iter().chain(paths));
+    Ok(run)
 }
 
 /// Guesses the folders that a source adds to `sys.path` from the strings on such a line.
