@@ -168,6 +168,12 @@ pub enum Note {
         owners: Vec<String>,
     },
     Untested(Vec<String>),
+    TakenForHelpers(Vec<String>),
+    TestsInCph(String),
+    UnclaimedCases {
+        cases: Vec<String>,
+        stem: String,
+    },
     NoGrader(String),
     UnusedInterpreter {
         program: String,
@@ -477,6 +483,23 @@ impl fmt::Display for Note {
                 f,
                 "{program} asks for {interpreter}, which is not installed or which `run` in the \
                  settings overrules, so it may be slower here"
+            ),
+            Self::TakenForHelpers(sources) => write!(
+                f,
+                "not judged, since it looks like a helper or a module; name it if it is the \
+                 solution: {}",
+                phrase::listed(sources)
+            ),
+            Self::TestsInCph(source) => write!(
+                f,
+                "the tests that cph has for {source} are not judged; `casecheck {}` judges them",
+                shell_words::quote(source)
+            ),
+            Self::UnclaimedCases { cases, stem } => write!(
+                f,
+                "judged too, since no other source has its name: {}; --filter {} leaves those out",
+                phrase::listed(cases),
+                shell_words::quote(&format!("{stem}*"))
             ),
             Self::Stored(words) => f.write_str(words),
         }

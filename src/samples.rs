@@ -118,17 +118,34 @@ fn is_heading(line: &str) -> bool {
     HEADING.is_match(line)
 }
 
-/// Some judges explain an answer right below it, after an empty line.
+/// Some judges explain an answer right below it. With no empty line between, it takes a longer
+/// sentence to tell.
 fn start_of_prose(block: &[&str]) -> Option<usize> {
-    let is_sentence = |line: &&str| {
+    let is_sentence = |line: &str, fewest_words| {
         let words = line
             .split_whitespace()
             .filter(|word| word.contains(char::is_alphabetic));
-        line.contains('。') || (words.count() >= 3 && line.trim_end().ends_with(['.', ':']))
+        let line = line.trim_end();
+        line.contains('。')
+            || line.ends_with("다.")
+            || (words.count() >= fewest_words && line.ends_with(['.', ':']))
     };
-    let first = block.iter().position(is_sentence)?;
+    let first = block.iter().position(|line| is_sentence(line, 3))?;
     let follows_answer = block[..first].iter().any(|line| !is_framing(line));
-    (follows_answer && is_framing(block[first - 1])).then_some(first)
+    let is_apart = || is_framing(block[first - 1]) || is_sentence(block[first], 6);
+    (follows_answer && is_apart()).then_some(first)
+}
+
+/// Finds the line above a table that has inputs and answers side by side. A copy of such a table
+/// does not show where the one ends and the other starts.
+pub fn side_by_side(text: &str) -> Option<usize> {
+    static HEADINGS: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r"(?i)^\W*(?:sample|standard) input[\s\d]+(?:sample|standard) output[\s\d]*$",
+        )
+    });
+    let index = text.lines().position(|line| HEADINGS.is_match(line))?;
+    Some(index + 1)
 }
 
 /// Whether a line round a block may be only a part of the page, such as its button for copying.
@@ -179,6 +196,11 @@ mod tests {
                 "### Input|```|1|```|**Output:**|```text|Output: 2|```",
                 "1|=Output: 2|",
             ),
+            (
+                "Input|1|Output|3|Every substring of this length has one cow.",
+                "1|=3|",
+            ),
+            ("Input|1|Output|3|It is possible.", "1|=3|It is possible.|"),
             ("The input is a number.|3", ""),
         ] {
             let show = |sample: Sample| {

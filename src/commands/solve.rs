@@ -128,7 +128,12 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
         contents: None,
         judgement: &judgement,
     };
-    let result = evidence.result(&solution.name, &solution.name)?;
+    let mut result = evidence.result(&solution.name, &solution.name)?;
+    // A run that ends well and prints nothing may have written to a file.
+    let is_silent = judgement.output().and_then(Content::in_memory) == Some(&[]);
+    if is_silent && result.detail.is_none() {
+        result.detail = Some(Box::new(evidence.explain()?.detail));
+    }
     console.print(&draw::lone_run(&result, judge.limits));
     Ok(ExitStatus::failed_if(result.message.is_some()))
 }

@@ -18,8 +18,8 @@ use crate::{config, process};
 #[derive(Default)]
 pub struct Sorted {
     pub searches: Vec<Search>,
-    /// This is the folder that was searched, if no path named cases.
-    pub default_folder: Option<PathBuf>,
+    /// Whether no path named cases, so that the searches are those of the default folders.
+    pub is_default: bool,
     pub solutions: Vec<PathBuf>,
 }
 
@@ -55,17 +55,12 @@ pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
         }
     }
     if sorted.searches.is_empty() {
-        let found = search::default_folder(locator);
+        sorted.searches = search::default_folders(locator)?;
+        sorted.is_default = true;
         // With no cases anywhere, the path that made no sense is the likelier mistake.
-        if let Some(path) = unknown
-            .first()
-            .filter(|_| found.as_ref().is_ok_and(Search::is_empty))
-        {
+        if let Some(path) = unknown.first().filter(|_| sorted.searches[0].is_empty()) {
             bail!(neither(path));
         }
-        let found = found?;
-        sorted.default_folder = Some(found.scope.clone());
-        sorted.searches.push(found);
     }
     for search in &mut sorted.searches {
         if let Some(real) = locator.described_target(&search.scope) {

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::cph;
 use super::ownership::{self, Name, Rivals};
 use super::request::Purpose;
 use super::search::Search;
+use super::{cph, locator};
 use crate::config::Settings;
 use crate::corpus::{self, Corpus};
 use crate::files::paths;
@@ -19,8 +19,6 @@ pub struct Choice {
     pub searches: Vec<Search>,
     /// Whether these are just the cases of the default folder.
     pub is_default: bool,
-    /// This file holds some of the cases.
-    pub store: Option<PathBuf>,
 }
 
 /// Lists the solutions, if the name and the place of each can say which problem it is for.
@@ -40,17 +38,13 @@ pub fn telling_sources(flags: &Settings, purpose: Purpose) -> Vec<&PathBuf> {
     distinct.filter(|_| are_telling).collect()
 }
 
-/// `default` is what would be judged if no source were named.
-pub fn choose(source: &Path, default: &Search, notes: &Notes) -> Result<Choice> {
+/// `defaults` are the searches of the default folders.
+pub fn choose(source: &Path, defaults: &[Search], notes: &Notes) -> Result<Choice> {
     let here = std::env::current_dir()?;
-    let mut searches = near(source, &here, default);
-    let saved = cph::find(source, notes)?;
-    let from_cph = saved
-        .as_ref()
-        .map(|saved| Search::below(saved.folder.clone()));
-    let from_cph = from_cph.filter(|search| !search.is_empty());
-    let has_more = !searches.is_empty() || from_cph.is_some();
-    searches.insert(0, default.clone());
+    let further = near(source, &here, defaults);
+    let from_cph = cph::search(source, notes)?;
+    let has_more = !further.is_empty() || from_cph.is_some();
+    let mut searches = [defaults, &further].concat();
 
     let inputs: Vec<_> = searches.iter().flat_map(Search::inputs).collect();
     let mut rivals = Rivals::new(source, &here, &inputs);
@@ -59,6 +53,13 @@ pub fn choose(source: &Path, default: &Search, notes: &Notes) -> Result<Choice> 
         .flat_map(|input| rivals.owner(input))
         .collect();
     let left_out = owners.len();
+    let unwritten = corpus::sorted_names(&rivals.of_unwritten_sources(&inputs));
+    if !unwritten.is_empty() {
+        notes.add(Note::UnclaimedCases {
+            cases: unwritten,
+            stem: paths::lossless(source.file_stem().unwrap_or_default()),
+        });
+    }
     let owners = Vec::from_iter(BTreeSet::from_iter(owners));
     let has_none = left_out == inputs.len() && from_cph.is_none();
     // With no cases of its own, a source may be a new try at the one problem that is here.
@@ -67,7 +68,6 @@ pub fn choose(source: &Path, default: &Search, notes: &Notes) -> Result<Choice> 
         return Ok(Choice {
             searches,
             is_default: !has_more,
-            store: saved.map(|saved| saved.file),
         });
     }
 
@@ -98,30 +98,36 @@ pub fn choose(source: &Path, default: &Search, notes: &Notes) -> Result<Choice> 
     Ok(Choice {
         searches,
         is_default: false,
-        store: saved.map(|saved| saved.file),
     })
 }
 
-/// Finds the cases that have the source's name or lie beside it, and that `default` lacks.
-fn near(source: &Path, here: &Path, default: &Search) -> Vec<Search> {
+/// Finds the cases that have the source's name or lie beside it, and that `defaults` lack.
+fn near(source: &Path, here: &Path, defaults: &[Search]) -> Vec<Search> {
     let home = ownership::home(source);
     // Whoever has gone down from the source to some cases means those.
-    if here != home && here.starts_with(home) && !default.is_empty() {
+    if here != home && here.starts_with(home) && !defaults[0].is_empty() {
         return Vec::new();
     }
     let name = Name::of_source(source);
-    let is_outside = |folder: &Path| !folder.starts_with(&default.scope);
+    let is_outside = |folder: &Path| {
+        !defaults
+            .iter()
+            .any(|search| folder.starts_with(&search.scope))
+    };
     let mut bases = vec![home, here];
     bases.dedup();
     let mut searches = Vec::new();
     for base in bases.into_iter().filter(|base| is_outside(base)) {
-        let is_beside = base != here;
+        // A default folder with settings is a whole problem, and what lies round it is no part of it.
+        let is_beside =
+            base == home && (base != here || !locator::is_described(&defaults[0].scope));
         let is_namesake = |path: &Path| name.is_start_of(&Name::of_folder(path));
+        let own = ownership::folder_named_for(source, base);
         for folder in paths::children(base) {
             let is_usual = folder
                 .file_name()
                 .is_some_and(ownership::is_folder_of_cases);
-            let is_own = Name::of_folder(&folder) == name || (is_beside && is_usual);
+            let is_own = Some(&folder) == own.as_ref() || (is_beside && is_usual);
             if is_own && is_outside(&folder) && folder.is_dir() {
                 searches.push(Search::below(folder));
             }

@@ -3,6 +3,7 @@
 //! Settings are resolved here, once. What comes after sees only the plain fields of a [`Problem`].
 
 mod arguments;
+mod assignment;
 mod assumption;
 mod casting;
 mod choosing;
@@ -27,8 +28,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use arguments::Sorted;
 pub use arguments::is_solution;
+use assignment::Assignment;
 use gather::{Found, Gathered};
 use layers::Layers;
 use locator::{Locator, ProblemFiles};
@@ -58,12 +59,6 @@ pub struct Plan {
     owners: Vec<Owner>,
 }
 
-/// Some searches, with the flags that name the solutions for their cases.
-struct Assignment {
-    searches: Vec<Search>,
-    flags: Settings,
-}
-
 impl Plan {
     pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
         let mut locator = Locator::new(notes);
@@ -75,8 +70,11 @@ impl Plan {
             .push(paths::absolute(Path::new(config::FILE_NAME)));
         plan.sources.extend(config::users_file());
         let sorted = arguments::sort(&request.paths, &mut locator)?;
-        for assignment in plan.assign(sorted, request, notes)? {
-            plan.add_problems(assignment, request, &mut locator)?;
+        let flags = anchored_flags(request, sorted.solutions.clone());
+        for assignment in
+            assignment::assign(sorted, flags, request.purpose, &mut plan.sources, notes)?
+        {
+            plan.add_assignment(assignment, request, &mut locator)?;
         }
         plan.problems
             .sort_by(|left, right| corpus::natural(&left.name, &right.name));
@@ -88,44 +86,47 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Where sources are named and cases are not, each source may get cases of its own.
-    fn assign(
+    /// cph's tests are cases too where no solution is named, unless the cases are Snake's.
+    fn add_assignment(
         &mut self,
-        sorted: Sorted,
+        assignment: Assignment,
         request: &Request,
-        notes: &Notes,
-    ) -> Result<Vec<Assignment>> {
-        let Sorted {
-            searches,
-            default_folder,
-            solutions,
-        } = sorted;
-        let flags = anchored_flags(request, solutions);
-        let Some(default_folder) = default_folder else {
-            return Ok(vec![Assignment { searches, flags }]);
-        };
-        let sources = choosing::telling_sources(&flags, request.purpose);
-        let mut assignments = Vec::new();
-        let mut are_all_default = true;
-        for source in sources {
-            let choice = choosing::choose(source, &searches[0], notes)?;
-            are_all_default &= choice.is_default;
-            self.sources.extend(choice.store);
-            let solution = Some(vec![source.clone()]);
-            assignments.push(Assignment {
-                searches: choice.searches,
-                flags: Settings {
-                    solution,
-                    ..flags.clone()
-                },
-            });
+        locator: &mut Locator,
+    ) -> Result<()> {
+        let notes = locator.notes;
+        let Assignment { searches, flags } = &assignment;
+        let flags = flags.clone();
+        let scopes: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
+        self.sources.extend_from_slice(&scopes);
+        let mut with_tests = cph::sources_in(searches);
+        if request.purpose != Purpose::Judge || flags.names_solutions() {
+            with_tests
+                .retain(|source| flags.solution.iter().flatten().any(|named| named == source));
+            cph::note_unjudged(&with_tests, &scopes, notes);
+            return self.add_problems(assignment, request, locator);
         }
-        if are_all_default {
-            assignments = vec![Assignment { searches, flags }];
+
+        let has_only_cph = !with_tests.is_empty() && searches.iter().all(Search::is_empty);
+        if !has_only_cph {
+            self.add_problems(assignment, request, locator)?;
         }
-        let judged: Vec<_> = assignments.iter().flat_map(|each| &each.searches).collect();
-        search::note_cases_beside(&default_folder, &judged, notes)?;
-        Ok(assignments)
+        if self.owners.is_empty() && !has_only_cph {
+            cph::note_unjudged(&with_tests, &scopes, notes);
+            return Ok(());
+        }
+        with_tests.extend(
+            self.owners
+                .iter()
+                .flat_map(|owner| owner.candidates.clone()),
+        );
+        for source in &with_tests {
+            if let Some(assignment) = Assignment::of_cph(source, &flags, notes)? {
+                self.sources.push(cph::store_of(source));
+                self.add_problems(assignment, request, locator)?;
+            }
+        }
+        repository::note_unjudged(&self.owners, &with_tests, &scopes, notes);
+        Ok(())
     }
 
     fn add_problems(
@@ -135,8 +136,6 @@ impl Plan {
         locator: &mut Locator,
     ) -> Result<()> {
         let notes = locator.notes;
-        let scopes: Vec<_> = searches.iter().map(|search| search.scope.clone()).collect();
-        self.sources.extend_from_slice(&scopes);
         let Gathered {
             problems,
             orphans,
@@ -154,7 +153,6 @@ impl Plan {
             self.keep_error(added);
         }
         if request.purpose == Purpose::Judge && !flags.names_solutions() {
-            repository::note_untested(&self.owners, &scopes, notes);
             for file in outer_files {
                 unused::note_hidden_solutions(&file, &self.problems, notes);
             }

@@ -26,7 +26,8 @@ pub fn files(case: Option<&Path>, flags: &Settings, locator: &mut Locator) -> Re
         return Ok(files);
     }
     let solution = flags.solution.iter().flatten().next();
-    let namesake = solution.map(|path| path.with_extension(""));
+    let namesake =
+        solution.and_then(|path| ownership::folder_named_for(path, ownership::home(path)));
     if let Some(folder) = namesake.filter(|folder| locator::is_described(folder)) {
         return Ok(locator.files_for(&folder, &folder));
     }
@@ -39,10 +40,10 @@ pub fn files(case: Option<&Path>, flags: &Settings, locator: &mut Locator) -> Re
         return Ok(files);
     }
     let saved = solution
-        .map(|path| cph::find(path, locator.notes))
+        .map(|path| cph::search(path, locator.notes))
         .transpose()?;
     let folder = match saved.flatten() {
-        Some(saved) => saved.folder,
+        Some(saved) => saved.scope,
         None => search::settings_folder()?,
     };
     let files = locator.files_for(&folder, &folder);
@@ -118,15 +119,15 @@ fn keep_those_of(source: &Path, found: &mut Found, notes: &Notes) {
         .cases
         .retain(|case| rivals.owner(&case.input.path()).is_none());
     let home = ownership::home(source);
-    if found.cases.len() < inputs.len() {
-        found.own_folder = source.file_stem().map(|stem| home.join(stem));
-    } else if home != here && inputs.first().is_some_and(|input| input.starts_with(home)) {
-        found.own_folder = Some(home.to_owned());
-    }
-    if let Ok(Some(saved)) = cph::find(source, notes) {
-        found.cases.extend(Corpus::below(&saved.folder).cases);
-        found.own_folder = source.file_stem().map(|stem| home.join(stem));
-    }
+    let saved = cph::search(source, notes).ok().flatten();
+    let is_among_others = found.cases.len() < inputs.len() || saved.is_some();
+    let is_beside = home != here && inputs.first().is_some_and(|input| input.starts_with(home));
+    found.own_folder = ownership::folder_named_for(source, home)
+        .or_else(|| Some(home.join(source.file_stem()?)).filter(|_| is_among_others))
+        .or_else(|| is_beside.then(|| home.to_owned()));
+    found
+        .cases
+        .extend(saved.into_iter().flat_map(|saved| saved.corpus.cases));
 }
 
 /// Lists where the cases of a problem that no file describes may be, with the likeliest first, and
@@ -147,11 +148,8 @@ fn places(layers: &Layers, case: Option<&Path>) -> Vec<(PathBuf, usize)> {
             .map(|folder| (folder.to_owned(), 1)),
     );
     for base in bases {
-        places.extend(
-            solution
-                .and_then(|path| path.file_stem())
-                .map(|stem| (base.join(stem), usize::MAX)),
-        );
+        let own = solution.and_then(|path| ownership::folder_named_for(path, base));
+        places.extend(own.map(|folder| (folder, usize::MAX)));
         places.push((base.to_owned(), 1));
         let usual = USUAL_FOLDERS.iter().chain(&["samples", "sample"]);
         places.extend(usual.map(|name| (base.join(name), usize::MAX)));

@@ -77,8 +77,13 @@ pub fn layers_of<'a>(whole: &Layers<'a>, owner: Owner, cases: &[Case]) -> Result
     Ok(layers)
 }
 
-/// Names the sources that have no cases, in the problems' folders and in the searched ones beside.
-pub fn note_untested(owners: &[Owner], scopes: &[PathBuf], notes: &Notes) {
+/// Names the sources that are not `judged`, in the problems' folders and in the searched ones beside.
+pub fn note_unjudged(
+    owners: &[Owner],
+    judged: &BTreeSet<PathBuf>,
+    scopes: &[PathBuf],
+    notes: &Notes,
+) {
     let mut folders: BTreeSet<_> = owners.iter().map(|owner| owner.folder.clone()).collect();
     let parents: BTreeSet<_> = owners
         .iter()
@@ -90,11 +95,15 @@ pub fn note_untested(owners: &[Owner], scopes: &[PathBuf], notes: &Notes) {
             folders.extend(beside.filter(|path| path.is_dir() && !locator::is_described(path)));
         }
     }
-    let known: BTreeSet<_> = owners.iter().flat_map(|owner| &owner.candidates).collect();
-    let mut sources = Vec::new();
+    let (mut untested, mut passed_over) = (Vec::new(), Vec::new());
     for folder in folders {
-        sources.extend(ownership::candidates(&folder, &Languages::default()));
+        let candidates = ownership::candidates(&folder, &Languages::default());
+        passed_over.extend(ownership::passed_over(&folder, &candidates));
+        untested.extend(candidates);
     }
-    sources.retain(|source| !known.contains(source));
-    notes.add_files(Note::Untested, corpus::sorted_names(&sources));
+    for sources in [&mut untested, &mut passed_over] {
+        sources.retain(|source| !judged.contains(source));
+    }
+    notes.add_files(Note::Untested, corpus::sorted_names(&untested));
+    notes.add_files(Note::TakenForHelpers, corpus::sorted_names(&passed_over));
 }

@@ -61,30 +61,39 @@ fn usual_folders(here: &Path) -> Vec<PathBuf> {
     folders.filter(|folder| folder.is_dir()).collect()
 }
 
-/// Finds the one usual folder that holds cases.
-fn usual_search(here: &Path) -> Result<Option<Search>> {
+/// Finds the usual folders that hold cases. One with settings outranks the others.
+fn usual_searches(here: &Path) -> Vec<Search> {
     let mut found: Vec<_> = usual_folders(here).into_iter().map(Search::below).collect();
     found.retain(|search| !search.is_empty());
     let is_described = |search: &Search| locator::is_described(&search.scope);
     if found.iter().any(is_described) {
         found.retain(is_described);
     }
-    if found.len() > 1 {
-        let names = phrase::listed(found.iter().map(|search| paths::name(&search.scope)));
-        bail!("several folders hold cases: {names}; name the one to use");
-    }
-    Ok(found.pop())
+    found
 }
 
-pub fn default_folder(locator: &mut Locator) -> Result<Search> {
-    let here = current_folder()?;
-    let search = usual_search(&here)?.unwrap_or_else(|| Search::below(here.clone()));
-    // From among a package's submissions, its cases are meant.
-    let files = locator.files_for(&search.scope, &search.scope);
-    if search.is_empty() && files.manifest.is_some() {
-        return Ok(Search::below(files.folder));
+pub fn refuse_several(searches: &[Search]) -> Result<()> {
+    if searches.len() > 1 {
+        let names = phrase::listed(searches.iter().map(|search| paths::name(&search.scope)));
+        bail!("several folders hold cases: {names}; name the one to use");
     }
-    Ok(search)
+    Ok(())
+}
+
+/// Gives one search at least.
+pub fn default_folders(locator: &mut Locator) -> Result<Vec<Search>> {
+    let here = current_folder()?;
+    let usual = usual_searches(&here);
+    if !usual.is_empty() {
+        return Ok(usual);
+    }
+    let search = Search::below(here.clone());
+    // From among a package's submissions, its cases are meant.
+    let files = locator.files_for(&here, &here);
+    if search.is_empty() && files.manifest.is_some() {
+        return Ok(vec![Search::below(files.folder)]);
+    }
+    Ok(vec![search])
 }
 
 /// Names the inputs in the current folder, and the folders of cases near it, that were passed over
@@ -119,7 +128,15 @@ pub fn note_cases_beside(default: &Path, judged: &[&Search], notes: &Notes) -> R
 /// Finds the default case folder, which may have settings before it has cases.
 pub fn settings_folder() -> Result<PathBuf> {
     let here = current_folder()?;
-    if let Some(search) = usual_search(&here)? {
+    let mut usual = usual_searches(&here);
+    // Folders without settings of their own all lead to the same ones.
+    if usual
+        .iter()
+        .any(|search| locator::is_described(&search.scope))
+    {
+        refuse_several(&usual)?;
+    }
+    if let Some(search) = usual.pop() {
         return Ok(search.scope);
     }
     let described = usual_folders(&here)
@@ -129,13 +146,19 @@ pub fn settings_folder() -> Result<PathBuf> {
 }
 
 pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
+    if let Some(zip) = corpus.zips.first().map(|zip| paths::name(zip)) {
+        return format!(
+            "no case in {}; if {zip} has them, name it, as in `casecheck {} main.cpp`",
+            paths::name(folder),
+            shell_words::quote(&zip)
+        );
+    }
     let orphans = corpus
         .orphans
         .iter()
         .chain(&corpus.hidden)
         .chain(&corpus.unknown_pairs)
         .chain(&corpus.unknown_answers)
-        .chain(&corpus.zips)
         .map(|path| paths::name(path));
     let unreadable = corpus
         .unreadable

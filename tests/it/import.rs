@@ -140,6 +140,12 @@ fn any_problems_samples_can_be_pasted() {
     // These numbers are a Snake game too, whose answer is 5.
     paste("import - --into B", "Input\n5\n0\n0\nOutput\n7\n").exits(0);
     assert_eq!(project.read("B/post-1.out"), "7\n");
+    paste(
+        "import - --into K",
+        "Input\nWords.\nSample Input 1\tSample Output 1\n1\n2\n",
+    )
+    .exits(2)
+    .says("side by side");
     paste("import -", "Input\nx\nOutput\ny\n")
         .exits(2)
         .says("is for Snake");

@@ -28,6 +28,8 @@ fn a_source_takes_the_cases_of_its_name_and_those_beside_it() {
             "one/1",
         ),
         ("A.py A1 tests/1", "A.py", "A1 tests/1"),
+        ("main.py 1 cases/2 test/3", "main.py", "1 cases/2 test/3"),
+        ("A_title.py A/1 B/1", "A_title.py", "A/1"),
         (
             "A/main.py A/test/1 tests/1",
             "A/main.py",
@@ -43,6 +45,12 @@ fn a_case_stays_in_wherever_there_is_doubt() {
     require!("python3");
     for (tree, line, cases) in [
         ("a.py a b c", "a.py", "a b c"),
+        (
+            "A/main.py A/1 A/big/mk.py A/big/2",
+            "A/main.py",
+            "A/1 A/big/2",
+        ),
+        ("sol.py sample.py sol1 sample1", "sol.py", "sample1 sol1"),
         ("1.py 2.py 1 2", "1.py", "1 2"),
         (
             "dp.py greedy.py 1 dp-1 greedy-1",
@@ -99,6 +107,11 @@ fn the_choice_is_said_and_other_problems_files_are_not() {
         .exits(0)
         .says("the cases of A.py are A1; left out 2 cases of B.py")
         .never_says("B3");
+    project
+        .tree("C1")
+        .run("A.py")
+        .says("name: C1.in; --filter 'A*'");
+    project.remove("C1.in").remove("C1.out");
     project.run("G.py").exits(2).says("G.py has no cases");
     let run = project.judge("A.py B.py A.py").exits(0);
     assert_eq!(run.column("results", "solution"), "A.py B.py B.py");
@@ -122,6 +135,7 @@ fn bless_and_stress_keep_to_the_sources_own_cases() {
     project.run(&format!("{line} --save A/found")).exits(1);
     project.judge("A.py").verdicts("WA AC");
     project.judge("B.py").verdicts("BAD");
+    project.remove("B1.in").run(line).says("--save A/found");
 }
 
 #[test]
@@ -143,6 +157,16 @@ fn the_tests_that_cph_keeps_are_cases() {
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
     run.says("using the defaults in .cph/.A.py_0f.prob");
     project.judge("B.py").verdicts("AC");
+    project.judge("").verdicts("AC AC WA");
+    project
+        .run(". A.py")
+        .exits(0)
+        .says("the tests that cph has for A.py are not judged");
+    project
+        .remove("B1.in")
+        .remove("B1.out")
+        .judge("")
+        .verdicts("AC WA");
 
     project.file(".cph/.A.py_0f.prob", saved("2"));
     project.judge("A.py").verdicts("AC AC");

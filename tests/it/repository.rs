@@ -24,6 +24,11 @@ fn a_folder_with_cases_and_one_source_is_a_problem() {
             "boj/1/main.py=boj/1/test/1 boj/2/x.py=boj/2/1",
         ),
         ("main.py test/1", "", "main.py=test/1"),
+        (
+            "slow_leak/slow_leak.py slow_leak/1",
+            "",
+            "slow_leak/slow_leak.py=slow_leak/1",
+        ),
         ("p/main.py p/test/1", "p/test", "p/main.py=p/test/1"),
         ("p/src/main.py p/big/1", "p", "p/src/main.py=p/big/1"),
         ("A.py B.py A1 B1", "", "A.py=A1 B.py=B1"),
@@ -48,7 +53,14 @@ fn a_module_a_part_and_a_maker_of_inputs_are_no_solutions() {
         .file("lib.py", "def echo(): print(input())\n")
         .file("tree.cpp", "int depth() { return 1; }\n")
         .file("big.py", "import random\nprint(random.random())\n");
-    assert_eq!(pairs(&project.judge("").exits(0)), "a.py=1");
+    project.tree("speed_test.py");
+    let run = project
+        .judge("")
+        .exits(0)
+        .says("the solution: big.py, lib.py, speed_test.py");
+    assert_eq!(pairs(&run), "a.py=1");
+    project.file("lib.py", "if __name__ == '__main__': print(input())\n");
+    project.run("").exits(2).says("any of a.py, lib.py");
 }
 
 #[test]

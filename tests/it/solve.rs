@@ -120,6 +120,14 @@ int main() { setIO("cow"); int n = 0, unused; scanf("%d", &n); printf("%d\n", n)
         .exits(1)
         .says("--input-file cow.in --output-file cow.out")
         .says("a.cpp:4:39: warning: unused variable");
+    project.file(
+        "b.cpp",
+        source.replace("stdin)", "stdin), freopen(\"x\", \"w\", stdout)"),
+    );
+    project
+        .run("solve b.cpp")
+        .exits(0)
+        .says("--input-file cow.in");
     project
         .run("t a.cpp --input-file cow.in")
         .exits(0)

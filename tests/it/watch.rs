@@ -153,3 +153,18 @@ os.kill(child, 2)
     command.args(["-c", driver, CASECHECK]).env("TERM", "xterm");
     Run::of(&mut command).exits(0).says("False True");
 }
+
+#[test]
+fn the_tests_of_cph_are_watched_from_their_first_appearance() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("A.py A1");
+    let watching = Watching::start(&project, "A.py --watch");
+    assert!(watching.run(0).contains("1 passed, 0 failed"));
+    let log = || fs::read_to_string(project.outside("log")).unwrap();
+    for (answer, totals) in [("2", "1 passed, 1 failed"), ("1", "2 passed")] {
+        let saved = format!(r#"{{"tests": [{{"input": "1", "output": "{answer}"}}]}}"#);
+        project.file(".cph/.A.py_0.prob", saved);
+        eventually(totals, || log().contains(totals));
+    }
+}

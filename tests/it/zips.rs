@@ -131,6 +131,11 @@ fn a_zip_that_is_unsafe_or_damaged_is_refused() {
 #[test]
 fn a_zip_among_cases_is_named() {
     Project::new()
+        .file("t.zip", with_one_case("1"))
+        .run("-s FIXTURE")
+        .exits(2)
+        .says("`casecheck t.zip ");
+    Project::new()
         .case("tests/1", "print 1\n", "1\n")
         .file("tests/more.zip", with_one_case("2"))
         .file("tests/statement.zip", zip(&[("a.pdf", "")]))

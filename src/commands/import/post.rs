@@ -18,6 +18,12 @@ pub fn add(folder: &mut Folder, name: &str, stem: &str, text: &str) -> Result<()
     if is_of_snake(text, folder.path) {
         return add_games(folder, name, stem, text);
     }
+    if let Some(line) = samples::side_by_side(text) {
+        bail!(
+            "{name}:{line}: the input and the answer stand side by side, and cannot be told apart; \
+             paste each below a line `Input` or `Output`"
+        );
+    }
     let samples = samples::find(text);
     if samples.is_empty() {
         bail!(

@@ -18,7 +18,7 @@ use crate::files::paths;
 use crate::note::Note;
 use crate::plan::{Plan, Problem};
 use crate::ui::Console;
-use crate::{corpus, toolchain};
+use crate::{companion, corpus, toolchain};
 
 /// An editor's save is several events. A run starts once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(80);
@@ -188,7 +188,7 @@ impl State {
                 || toolchain::is_in_builtin_language(path)
                 || path.is_dir()
         };
-        source == path || (!is_hidden && is_of_interest())
+        source == path || companion::source_name(path).is_some() || (!is_hidden && is_of_interest())
     }
 }
 

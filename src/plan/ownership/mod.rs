@@ -8,4 +8,4 @@ mod sources;
 pub use name::Name;
 pub use of_cases::{Owner, Owners};
 pub use of_source::Rivals;
-pub use sources::{candidates, home, is_folder_of_cases};
+pub use sources::{candidates, folder_named_for, home, is_folder_of_cases, passed_over};

@@ -92,6 +92,27 @@ impl<'a> Rivals<'a> {
         }
     }
 
+    /// Lists the inputs that are named as if for other problems of a contest, which have no source.
+    pub fn of_unwritten_sources(&self, inputs: &[PathBuf]) -> Vec<PathBuf> {
+        let has_own = || {
+            inputs
+                .iter()
+                .any(|input| matches!(self.claim(input), Claim::Own))
+        };
+        if !self.name.is_label() || !has_own() {
+            return Vec::new();
+        }
+        let is_unclaimed = |input: &&PathBuf| {
+            let is_open = matches!(
+                input.parent().and_then(|folder| self.folders.get(folder)),
+                Some(Folder::Open)
+            );
+            let is_labelled = Name::of_source(input).is_label();
+            is_open && is_labelled && matches!(self.claim(input), Claim::None)
+        };
+        inputs.iter().filter(is_unclaimed).cloned().collect()
+    }
+
     /// Whether the source and one of the owners are plainly problems of one contest.
     pub fn is_peer_of(&self, owner: &Path) -> bool {
         let is_label =
@@ -158,9 +179,17 @@ impl<'a> Rivals<'a> {
         if sources::is_folder_of_cases(top.file_name()?) || top_name.is_related_to(&self.name) {
             return None;
         }
+        // Among the source's own folders, a script of any other name may only have made the cases.
+        let is_plain = |file: &Path| {
+            shared != sources::home(self.source)
+                || top_name.is_label()
+                || sources::has_solutions_name(file)
+        };
         let has_solution = |folder: &&&Path| {
             let files = sources::named_like_solutions(folder, &Languages::default());
-            files.iter().any(|file| sources::is_surely_solution(file))
+            files
+                .iter()
+                .any(|file| is_plain(file) && sources::is_surely_solution(file))
         };
         if let Some(problem) = way.iter().find(has_solution) {
             return Some(problem.to_path_buf());
@@ -178,7 +207,7 @@ impl<'a> Rivals<'a> {
     /// Finds the folder in `shared` that leads to the source, or that has its name.
     fn own_folder(&self, shared: &Path) -> Option<PathBuf> {
         let step = self.source.strip_prefix(shared).ok()?.iter().next()?;
-        let folders = [shared.join(self.source.file_stem()?), shared.join(step)];
-        folders.into_iter().find(|folder| folder.is_dir())
+        let leading = Some(shared.join(step)).filter(|folder| folder.is_dir());
+        sources::folder_named_for(self.source, shared).or(leading)
     }
 }

@@ -47,13 +47,48 @@ pub fn home(source: &Path) -> &Path {
     folder.ancestors().nth(depth).unwrap_or(folder)
 }
 
-/// Lists the sources whose home is `folder`, but for those with the name of a helper.
-pub fn named_like_solutions(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+/// Finds the folder in `base` that has a source's name, or the label that starts it: `A` is the
+/// folder of `A_slow.py` too.
+pub fn folder_named_for(source: &Path, base: &Path) -> Option<PathBuf> {
+    let name = Name::of_source(source);
+    let mut folders = paths::children(base);
+    folders.retain(|folder| {
+        let own = Name::of_folder(folder);
+        (own == name || (own.is_label() && own.is_start_of(&name))) && folder.is_dir()
+    });
+    folders
+        .into_iter()
+        .max_by_key(|folder| folder.as_os_str().len())
+}
+
+fn all_at_home(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
     let mut files = paths::children(folder);
     for inner in FOLDERS_OF_SOURCES {
         files.extend(paths::children(&folder.join(inner)));
     }
-    files.retain(|file| languages.knows(file) && !has_helpers_name(file) && file.is_file());
+    files.retain(|file| languages.knows(file) && file.is_file());
+    files
+}
+
+/// Lists the sources whose home is `folder`, but for those with the name of a helper.
+pub fn named_like_solutions(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let mut files = all_at_home(folder, languages);
+    files.retain(|file| !has_helpers_name(file));
+    files
+}
+
+/// Lists the programs of a folder that only a guess keeps from being among its `candidates`.
+pub fn passed_over(folder: &Path, candidates: &[PathBuf]) -> Vec<PathBuf> {
+    let is_variant = |file: &Path| {
+        let mut names = candidates.iter().map(|source| Name::of_source(source));
+        names.any(|name| name.is_start_of(&Name::of_source(file)))
+    };
+    let mut files = all_at_home(folder, &Languages::default());
+    files.retain(|file| {
+        let is_plain_helper = helper_words(file).first() == Some(&true)
+            || (has_helpers_name(file) && is_variant(file));
+        !candidates.contains(file) && !is_plain_helper && can_run(file, &text_of(file))
+    });
     files
 }
 
@@ -68,24 +103,39 @@ pub fn candidates(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         }
     }
     let modules: Vec<_> = texts.iter().flat_map(|text| imported(text)).collect();
-    candidates.retain(|file| !is_module(file, &modules));
+    candidates.retain(|file| !is_module(file, &modules) || text_of(file).contains("__main__"));
     candidates
 }
 
 /// Whether a source is a solution beyond fair doubt, so that cases may be left to it.
 pub fn is_surely_solution(file: &Path) -> bool {
     let text = text_of(file);
+    let is_named_for_cases = file.file_stem().is_some_and(is_folder_of_cases);
+    let has_marks = reads_input(&text) || has_solutions_name(file);
+    has_marks && can_run(file, &text) && !is_generator(&text) && !is_named_for_cases
+}
+
+pub fn has_solutions_name(file: &Path) -> bool {
     let name = Name::of_source(file);
     let is_usual = |usual: &&str| name == Name::of(usual.as_ref());
-    let is_named_so = name.is_label() || ["main", "sol", "solution"].iter().any(is_usual);
-    can_run(file, &text) && !is_generator(&text) && (reads_input(&text) || is_named_so)
+    name.is_label()
+        || name == Name::of_folder(home(file))
+        || ["main", "sol", "solution"].iter().any(is_usual)
 }
 
 fn text_of(file: &Path) -> String {
     read::text(file).unwrap_or_default()
 }
 
+/// A problem may have such a word in its title, as `slow_leak/slow_leak.py` has.
 fn has_helpers_name(file: &Path) -> bool {
+    let words = helper_words(file);
+    let is_title = words.contains(&false) && Name::of_source(file) == Name::of_folder(home(file));
+    words.contains(&true) && !is_title
+}
+
+/// Says of each word of a file's name whether it names a helper.
+fn helper_words(file: &Path) -> Vec<bool> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| patterns::pattern("[A-Z]?[a-z]+|[A-Z]+"));
     static HELPER: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(
@@ -98,7 +148,8 @@ fn has_helpers_name(file: &Path) -> bool {
     });
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     WORD.find_iter(&stem)
-        .any(|word| HELPER.is_match(word.as_str()))
+        .map(|word| HELPER.is_match(word.as_str()))
+        .collect()
 }
 
 /// A source without `main`, in a language that needs one, is a part of another program.
