@@ -26,6 +26,7 @@ mod expectation;
 mod process;
 mod roles;
 mod schema;
+mod scoring;
 
 mod archive;
 mod companion;

@@ -1,0 +1,12 @@
+//! Scores: what one case earns, and what the cases of a problem come to. All of it is pure.
+
+mod points;
+mod scheme;
+mod standing;
+
+pub use points::{Award, Claim, Points, is_same};
+pub use scheme::{Group, Member, Scheme, Stop, Total, VerdictRule};
+pub use standing::{Mark, Standing};
+
+#[cfg(test)]
+mod tests;
