@@ -301,8 +301,10 @@ fn pieces(line: &Line, mode: Mode) -> Vec<Range<usize>> {
             end += run.len();
             end - run.len()..end
         });
-    runs.filter(|run| mode != Mode::Tokens || !is_space(line.text[run.start]))
-        .collect()
+    runs.filter(|run| {
+        !matches!(mode, Mode::Tokens | Mode::TokensByLine) || !is_space(line.text[run.start])
+    })
+    .collect()
 }
 
 fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) -> Row {

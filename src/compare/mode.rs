@@ -10,6 +10,10 @@ pub enum Mode {
     Lines,
     // Forgives all spacing.
     Tokens,
+    /// Forgives all spacing within a line, as CMS does.
+    #[value(skip)]
+    #[serde(skip)]
+    TokensByLine,
     // Forgives no spacing.
     Exact,
 }

@@ -102,7 +102,7 @@ impl<'a> Scanner<'a> {
                         token.rank = 0;
                     }
                     match mode {
-                        Mode::Lines if byte == b'\n' => {
+                        Mode::Lines | Mode::TokensByLine if byte == b'\n' => {
                             gap.line_breaks += 1;
                             gap.spaces.clear();
                         }
