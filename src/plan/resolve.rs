@@ -148,6 +148,7 @@ fn toolchain(layers: &Layers) -> Result<Toolchain> {
         Languages::new(&settings.language)?,
         flags.collect(),
         settings.grader.clone().unwrap_or_default(),
+        crate::toolchain::Customs::default(),
     )
 }
 

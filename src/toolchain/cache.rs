@@ -163,11 +163,20 @@ impl Cache {
         key: &str,
         fill: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
+        self.find_or_fill(key, |draft| fill(draft).with_context(|| self.trouble()))
+    }
+
+    /// Does the same where `fill` may fail for reasons of its own.
+    pub fn find_or_fill(
+        &self,
+        key: &str,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
         let draft = self.draft()?;
-        fill(draft.path()).with_context(|| self.trouble())?;
+        fill(draft.path())?;
         self.publish(draft, key)
     }
 

@@ -29,7 +29,7 @@ pub fn attach(source: &mut Source, graders: &[PathBuf], languages: &Languages) -
                 "a grader in this language is not supported; build the two yourself, and name the program"
             );
         }
-        let grader = staging::read(path, languages)?;
+        let grader = staging::read(path, languages, None)?;
         // Such a grader would run that file, whichever solution is named.
         let is_in_c = matches!(languages::builtin_name(path), Some("c" | "cpp"));
         let included = includes::find(&grader, driver, Vec::new()).paths;

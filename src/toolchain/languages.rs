@@ -74,10 +74,10 @@ impl Languages {
         Ok(languages)
     }
 
-    /// Adds flags for C and C++, whose relative paths start from `folder`.
+    /// Adds flags for C and C++ before those that it has. Their relative paths start from `folder`.
     pub(super) fn with_c_flags(self, flags: &[String], folder: &Path) -> Self {
         Self {
-            c_flags: anchoring::arguments(flags, folder),
+            c_flags: [anchoring::arguments(flags, folder), self.c_flags].concat(),
             ..self
         }
     }

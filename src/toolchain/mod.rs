@@ -6,6 +6,7 @@ mod build;
 mod builder;
 mod cache;
 mod cargo;
+mod customs;
 mod depfile;
 mod driver;
 mod drivers;
@@ -17,6 +18,7 @@ mod languages;
 mod lookup;
 mod order;
 mod platform;
+mod preparing;
 mod program;
 mod scripted;
 mod slot;
@@ -26,7 +28,7 @@ mod template;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
@@ -36,11 +38,13 @@ pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use builder::Builder;
 pub use builder::CompileError;
 pub use cache::{Cache, Key, home as cache_home};
+pub use customs::{Constants, Customs, Manner};
 use inputs::Inputs;
 pub use inputs::has_changed;
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language};
 pub use order::Profile;
+use preparing::{Preparation, Prepared};
 use program::Built;
 pub use program::{Program, WarmStart};
 use source::Source;
@@ -58,18 +62,31 @@ pub struct Toolchain {
     pub flags: Vec<String>,
     /// Each solution is built with those of its language.
     pub graders: Vec<PathBuf>,
+    pub customs: Customs,
     /// Its builds have read these so far.
     read: Arc<Mutex<Inputs>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Solution,
+    Helper,
+}
+
 impl Toolchain {
-    pub fn new(languages: Languages, flags: Vec<String>, graders: Vec<PathBuf>) -> Result<Self> {
+    pub fn new(
+        languages: Languages,
+        flags: Vec<String>,
+        graders: Vec<PathBuf>,
+        customs: Customs,
+    ) -> Result<Self> {
         let here = std::env::current_dir()?;
         Ok(Self {
             languages: languages.clone().with_c_flags(&flags, &here),
             helper_languages: languages,
             flags,
             graders,
+            customs,
             read: Arc::default(),
         })
     }
@@ -80,7 +97,7 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(&self.languages, &self.graders, path, profile, worker)
+        self.build(Role::Solution, path, profile, worker)
     }
 
     pub fn build_helper(
@@ -89,43 +106,88 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(&self.helper_languages, &[], path, profile, worker)
+        self.build(Role::Helper, path, profile, worker)
     }
 
     /// Builds a source or a folder that is one program, or takes an executable as it is.
     fn build(
         &self,
-        languages: &Languages,
-        graders: &[PathBuf],
+        role: Role,
         path: &Path,
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
         let name = paths::name(path);
-        if !path.exists() {
+        let preparation = self.preparation(role, path);
+        if !path.exists() && preparation.manner.files.is_empty() {
             bail!("{name} does not exist; check the path");
         }
-        if path.is_file() && languages.for_file(path).is_none() {
-            if !process::is_executable(path) {
-                bail!(
-                    "{name} is neither executable nor in a known language; make it executable, \
-                     run it with -c, or add a [language.NAME] table to casecheck.toml"
-                );
-            }
-            return Ok(Ok(Program::executable(path, name)));
-        }
-        let mut builder = Builder::new(worker)?;
-        let built = if scripted::is_scripted(path) {
-            scripted::build(&mut builder, path)
-        } else {
-            staging::read(path, languages).and_then(|mut source| {
-                grading::attach(&mut source, graders, languages)?;
-                build::build(&mut builder, languages, source, profile)
-            })
-        };
-        self.read.lock().add(builder.read);
+        let built = preparation
+            .prepare(path, || self.dependencies(path))
+            .and_then(|prepared| self.build_prepared(&preparation, prepared, profile, worker));
         let built = built.with_context(|| format!("cannot build {name}"))?;
         Ok(built.map(|program| Program { name, ..program }))
+    }
+
+    fn preparation(&self, role: Role, path: &Path) -> Preparation<'_> {
+        static USUAL: LazyLock<Manner> = LazyLock::new(Manner::default);
+        let is_solution = role == Role::Solution;
+        Preparation {
+            customs: &self.customs,
+            manner: self.customs.manners.get(path).unwrap_or(&USUAL),
+            languages: if is_solution {
+                &self.languages
+            } else {
+                &self.helper_languages
+            },
+            is_solution,
+        }
+    }
+
+    fn build_prepared(
+        &self,
+        preparation: &Preparation,
+        Prepared { path, entry }: Prepared,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Built> {
+        let Preparation {
+            manner,
+            is_solution,
+            ..
+        } = *preparation;
+        let languages = preparation
+            .languages
+            .clone()
+            .with_c_flags(&manner.c_flags, &path);
+        if path.is_file() && languages.for_file(&path).is_none() {
+            return match &path {
+                script if scripted::is_grammar(script) => scripted::grammar(script).map(Ok),
+                file if process::is_executable(file) => Ok(Ok(Program::executable(file))),
+                _ => bail!(
+                    "it is neither executable nor in a known language; make it executable, \
+                     run it with -c, or add a [language.NAME] table to casecheck.toml"
+                ),
+            };
+        }
+        let mut builder = Builder::new(worker)?;
+        let built = if scripted::is_scripted(&path) {
+            scripted::build(&mut builder, &path)
+        } else {
+            let mut source = staging::read(&path, &languages, entry.as_deref())?;
+            source.prefers_pypy = manner.prefers_pypy || (is_solution && self.customs.prefers_pypy);
+            if is_solution {
+                grading::attach(
+                    &mut source,
+                    &[&self.graders[..], &manner.graders].concat(),
+                    &languages,
+                )?;
+            }
+            build::build(&mut builder, &languages, source, profile)
+        };
+        self.read.lock().add(builder.read);
+        let files = own_data(&path, &languages);
+        Ok(built?.map(|program| Program { files, ..program }))
     }
 
     /// Whether a file is a source or an executable script. A compiled program beside them is a
@@ -146,8 +208,14 @@ impl Toolchain {
     /// Says why a program cannot be built on this machine, if its language is unknown or not
     /// installed.
     pub fn obstacle(&self, path: &Path) -> Option<String> {
+        if let Some(obstacle) = self.preparation(Role::Solution, path).manner.obstacle {
+            return Some(obstacle.to_owned());
+        }
         if scripted::is_scripted(path) {
             return None;
+        }
+        if scripted::is_grammar(path) {
+            return scripted::grammar(path).err().map(|error| error.to_string());
         }
         let Some((source, recipe)) = self.source_and_recipe(path) else {
             return (!process::is_executable(path)).then(|| "its language is not known".to_owned());
@@ -155,6 +223,10 @@ impl Toolchain {
         let driver = drivers::for_file(&source.path);
         if let Some(obstacle) = driver.obstacle(&source) {
             return Some(obstacle.to_owned());
+        }
+        let has_grader = !self.graders.is_empty() && !self.lacks_grader(&source.path);
+        if has_grader && !driver.takes_graders() {
+            return Some("a grader in its language is not supported".to_owned());
         }
         let mut tools = recipe.compiler().into_iter().chain(recipe.interpreter());
         let missing = tools.find_map(|names| lookup::installed(names, &recipe, driver).err());
@@ -164,6 +236,12 @@ impl Toolchain {
     /// Lists the local files that a program names. Some of them may not exist yet.
     pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut files = BTreeSet::from([path.to_owned()]);
+        let Manner {
+            files: listed,
+            graders,
+            ..
+        } = self.preparation(Role::Solution, path).manner;
+        files.extend(listed.iter().chain(graders).cloned());
         let below = WalkDir::new(path).follow_links(true).into_iter().flatten();
         files.extend(
             below
@@ -194,8 +272,29 @@ impl Toolchain {
     }
 
     fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {
-        let source = staging::read(path, &self.languages).ok()?;
+        let source = staging::read(
+            path,
+            &self.languages,
+            self.preparation(Role::Solution, path)
+                .manner
+                .entry
+                .as_deref(),
+        )
+        .ok()?;
         let recipe = self.languages.for_file(&source.path)?;
         Some((source, recipe))
     }
+}
+
+/// Lists what a program that is a folder holds besides its sources, each with its path in it.
+fn own_data(program: &Path, languages: &Languages) -> Vec<(PathBuf, PathBuf)> {
+    let is_data = |file: &PathBuf| {
+        !languages.knows(file) && !["h", "hpp"].contains(&&*paths::extension(file))
+    };
+    let files = customs::files_below(program)
+        .into_iter()
+        .filter(|file| file != program && is_data(file));
+    files
+        .filter_map(|file| Some((file.clone(), file.strip_prefix(program).ok()?.to_owned())))
+        .collect()
 }

@@ -1,6 +1,7 @@
 //! Something that can be run.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -29,7 +30,11 @@ pub struct Program {
     pub shell_line: Option<ShellLine>,
     pub allowance: Allowance,
     pub is_sanitized: bool,
+    /// Whether it is checktestdata with a script, which takes no further arguments.
+    pub is_grammar: bool,
     pub origin: Option<Origin>,
+    /// It finds these files in its working folder, each under the path that is paired with it.
+    pub(super) files: Vec<(PathBuf, PathBuf)>,
     /// It needs this entry of the cache in order to run.
     pub(super) entry: Option<PathBuf>,
 }
@@ -68,9 +73,8 @@ pub struct Origin {
 }
 
 impl Program {
-    pub fn executable(path: &Path, name: String) -> Self {
+    pub(super) fn executable(path: &Path) -> Self {
         Self {
-            name,
             run: Template::new(["{program}"]).with("program", path),
             variables: environment::search_paths(),
             ..Self::default()
@@ -87,6 +91,19 @@ impl Program {
             }),
             ..Self::default()
         }
+    }
+
+    /// Copies its own files into the folder that it is to run in, but replaces none there.
+    pub fn bring_files(&self, folder: &Path) -> Result<()> {
+        for (file, inside) in &self.files {
+            let copy = folder.join(inside);
+            if !copy.exists() {
+                fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+                fs::copy(file, copy)
+                    .with_context(|| format!("cannot copy {}", paths::name(file)))?;
+            }
+        }
+        Ok(())
     }
 
     pub fn invocation(&self, limits: Limits, arguments: &[String]) -> Invocation {

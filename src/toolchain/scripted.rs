@@ -1,20 +1,41 @@
-//! A program that is a folder with its own `build` and `run` scripts, as Kattis packages may have.
+//! A program that is a folder with its own `build` and `run` scripts, or a script for checktestdata,
+//! as Kattis packages may have.
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::builder::Builder;
 use super::cache::Key;
 use super::program::{Built, Program};
 use super::template::Template;
-use crate::files::read;
+use crate::files::{paths, read};
 use crate::process;
 
 pub fn is_scripted(path: &Path) -> bool {
     path.join("build").is_file() || path.join("run").is_file()
+}
+
+/// Makes a program of a script for checktestdata, which has two implementations.
+pub fn grammar(script: &Path) -> Result<Program> {
+    let found = ["checktestdata", "pyctd"]
+        .into_iter()
+        .find_map(|name| which::which(name).ok());
+    let tool = found
+        .context("checktestdata is not on PATH; install it, as with `pip install checktestdata`")?;
+    Ok(Program {
+        run: Template::new(["{tool}", "{script}"])
+            .with("tool", tool)
+            .with("script", script),
+        is_grammar: true,
+        ..Program::default()
+    })
+}
+
+pub fn is_grammar(path: &Path) -> bool {
+    paths::extension(path) == "ctd"
 }
 
 pub fn build(builder: &mut Builder, folder: &Path) -> Result<Built> {

@@ -18,8 +18,10 @@ pub struct Source {
     pub companions: Vec<Source>,
     /// Whether a grader is among them.
     pub is_graded: bool,
-    /// The graders' headers lie in these.
+    /// The headers of its companions lie in these.
     pub header_folders: Vec<PathBuf>,
+    /// Whether its package wants PyPy, if it is Python.
+    pub prefers_pypy: bool,
 }
 
 impl Source {

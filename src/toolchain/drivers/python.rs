@@ -32,7 +32,11 @@ impl Driver for Python {
     }
 
     fn obstacle(&self, source: &Source) -> Option<&'static str> {
-        asks_for(source, "python2").then_some("it is Python 2")
+        static OLD_PRINT: LazyLock<Regex> =
+            LazyLock::new(|| patterns::byte_pattern(r#"^\s*print +["'\w]"#));
+        let is_old = OLD_PRINT.is_match(&source.text) && !source.text.contains_str("print(");
+        (asks_for(source, "python2") || (is_old && !asks_for(source, "3")))
+            .then_some("it is Python 2")
     }
 
     fn takes_graders(&self) -> bool {
@@ -41,7 +45,7 @@ impl Driver for Python {
 
     fn adapt(&self, source: &Source, recipe: &mut Recipe) {
         let names = recipe.language.run.iter_mut().flatten().next();
-        if let Some(names) = names.filter(|_| asks_for(source, "pypy") && !recipe.has_own_run) {
+        if let Some(names) = names.filter(|_| wants_pypy(source) && !recipe.has_own_run) {
             names.insert_str(0, "pypy3|");
         }
     }
@@ -112,8 +116,7 @@ impl Driver for Python {
             .as_ref()
             .is_some_and(|tool| tool.name().contains("pypy"));
         if let Some(origin) = &mut program.origin {
-            origin.unused_interpreter =
-                (asks_for(order.source, "pypy") && !is_pypy).then_some("pypy3");
+            origin.unused_interpreter = (wants_pypy(order.source) && !is_pypy).then_some("pypy3");
         }
         if order.source.is_graded {
             program.run = with_graders(cache, order.source, program.run.clone())?;
@@ -132,6 +135,15 @@ impl Driver for Python {
     fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
         Ok(done.of_syntax_check())
     }
+}
+
+/// A package's wish yields to a source that names CPython, or that needs what PyPy seldom has.
+fn wants_pypy(source: &Source) -> bool {
+    let needs_cpython = asks_for(source, "cpython")
+        || ["numpy", "scipy"]
+            .iter()
+            .any(|name| source.text.contains_str(name));
+    asks_for(source, "pypy") || (source.prefers_pypy && !needs_cpython)
 }
 
 fn asks_for(source: &Source, interpreter: &str) -> bool {
