@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::blob::Blob;
+use super::maker::Maker;
 use crate::content::Content;
 use crate::files::paths;
 
@@ -41,6 +42,32 @@ impl Case {
             has_answer: answer.is_file(),
             defect: None,
         }
+    }
+
+    /// Says how to make whichever of its two files is not stored.
+    pub fn or_made_by(mut self, input: Option<Maker>, answer: Option<Maker>) -> Self {
+        let is_stored = self.input.path().is_file();
+        if let Some(maker) = input.filter(|_| !is_stored) {
+            self.input = self.input.made_by(maker);
+        }
+        if let Some(maker) = answer.filter(|_| !self.has_answer) {
+            self.answer = self.answer.made_by(maker);
+            self.has_answer = true;
+        }
+        self
+    }
+
+    pub fn forget_made_answer(&mut self) {
+        if self.answer.maker().is_some() {
+            self.answer = Blob::at(&self.answer.path());
+            self.has_answer = false;
+        }
+    }
+
+    /// Gives it the id that a walk would, which lacks the `.in`.
+    pub fn with_short_id(mut self) -> Self {
+        self.id = self.id.strip_suffix(".in").unwrap_or(&self.id).into();
+        self
     }
 
     /// The error says why the case is BAD.

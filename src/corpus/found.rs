@@ -5,7 +5,14 @@ use std::path::{Path, PathBuf};
 use super::case::Case;
 
 /// These files describe a problem.
-pub const DESCRIPTIONS: [&str; 3] = ["casecheck.toml", "problem.yaml", "problem.xml"];
+pub const DESCRIPTIONS: [&str; 6] = [
+    "casecheck.toml",
+    "problem.yaml",
+    "problem.xml",
+    "task.yaml",
+    "info.toml",
+    "init.yml",
+];
 
 /// Whatever may be a case and is not among the cases is accounted for in another list.
 #[derive(Clone, Debug, Default)]

@@ -173,6 +173,10 @@ pub fn has_likely_answer(path: &Path) -> bool {
         return false;
     };
     let (before, after) = (&name[..word.start()], &name[word.end()..]);
+    // A package's `1.in.statement` is only there to be shown.
+    if [".statement", ".download", ".tex"].contains(&after) {
+        return false;
+    }
     ["output", "out", "o", "answer", "ans", "sol", "res"]
         .iter()
         .flat_map(|word| [word.to_string(), word.to_uppercase()])

@@ -70,6 +70,7 @@ impl Conventions for Groups {
             validator_arguments: for_validators.map(validator_arguments).unwrap_or_default(),
             solution_arguments: for_solution.unwrap_or_default().0,
             files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
+            ..CaseRules::default()
         })
     }
 }

@@ -1,0 +1,43 @@
+//! How an input or an answer is made, where a package lists it and does not store it.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub enum Maker {
+    Text(String),
+    Copy(PathBuf),
+    Generator(Generation),
+    /// This solution answers the case's input, unless its generator has written the answer too.
+    Solution(PathBuf),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Generation {
+    pub program: PathBuf,
+    /// It is run with each of these lists of arguments in turn, until it ends well.
+    pub attempts: Vec<Vec<String>>,
+    /// If it writes a file of this name, that is the input, and not what it prints.
+    pub input_file: Option<String>,
+    pub answer_file: Option<String>,
+}
+
+impl Maker {
+    /// Gives the program or the file that it takes.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Text(_) => None,
+            Self::Copy(path) | Self::Solution(path) => Some(path),
+            Self::Generator(generation) => Some(&generation.program),
+        }
+    }
+}
+
+impl Generation {
+    pub fn new(program: PathBuf, arguments: Vec<String>) -> Self {
+        Self {
+            program,
+            attempts: vec![arguments],
+            ..Self::default()
+        }
+    }
+}
