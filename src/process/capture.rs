@@ -29,10 +29,11 @@ pub struct Capture {
     output: Bounded,
     all_errors: Option<Bounded>,
     errors: Vec<u8>,
+    counts_errors: bool,
 }
 
 impl Capture {
-    pub fn new(limit: u64, kept_errors: KeptErrors) -> Self {
+    pub fn new(limit: u64, kept_errors: KeptErrors, counts_errors: bool) -> Self {
         let bounded = || Bounded {
             collector: Collector::default(),
             room: limit,
@@ -42,12 +43,16 @@ impl Capture {
             output: bounded(),
             all_errors: (kept_errors == KeptErrors::All).then(bounded),
             errors: Vec::new(),
+            counts_errors,
         }
     }
 
     pub fn add(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
         if stream == Stream::Output {
             return self.output.add(bytes);
+        }
+        if self.counts_errors {
+            self.output.take_room(bytes.len());
         }
         self.errors.extend_from_slice(bytes);
         if self.errors.len() > 4 * KEPT_ERRORS {
@@ -87,9 +92,15 @@ struct Bounded {
 
 impl Bounded {
     fn add(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let kept = self.room.min(bytes.len() as u64);
-        self.room -= kept;
-        self.overflowed |= kept < bytes.len() as u64;
-        self.collector.write_all(&bytes[..kept as usize])
+        let kept = self.take_room(bytes.len());
+        self.collector.write_all(&bytes[..kept])
+    }
+
+    /// Gives how many of so many bytes fit.
+    fn take_room(&mut self, count: usize) -> usize {
+        let taken = self.room.min(count as u64);
+        self.room -= taken;
+        self.overflowed |= taken < count as u64;
+        taken as usize
     }
 }

@@ -72,7 +72,7 @@ impl Executor {
             cpu_seconds: cpu_limit.as_secs() + 3,
             file_size: spec.limits_files.then_some(limits.output + 1),
         };
-        let mut capture = Capture::new(limits.output, spec.kept_errors);
+        let mut capture = Capture::new(limits.output, spec.kept_errors, spec.limits_errors);
         let started = Instant::now();
         self.host.start(&launch, spec.input, spec.output)?;
 

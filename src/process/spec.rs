@@ -24,6 +24,8 @@ pub struct RunSpec<'a> {
     pub last_heard: Option<&'a Mutex<Instant>>,
     /// Whether the output limit also holds for the files that it writes.
     pub limits_files: bool,
+    /// Whether standard error counts towards the output limit.
+    pub limits_errors: bool,
     pub input: File,
     /// Standard output goes here if it is not to be captured.
     pub output: Option<File>,
@@ -47,6 +49,7 @@ impl<'a> RunSpec<'a> {
             wall_limit: limits.time * 2 + Duration::from_secs(1),
             last_heard: None,
             limits_files: false,
+            limits_errors: false,
             input,
             output: None,
             kept_errors: KeptErrors::Ends,
