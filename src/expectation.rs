@@ -1,15 +1,19 @@
 //! What a solution is meant to get, as the name of its folder or a package declares it.
 
 use std::collections::BTreeSet;
+use std::ops::Not;
+use std::sync::Arc;
 
-use crate::schema::StoredExpectation;
+use serde::{Deserialize, Serialize};
+
 use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
 /// A solution that ran can earn any of these verdicts.
 pub const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
 pub const FAILURE: &[Verdict] = &[Wa, Tle, Mle, Ole, Re];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Reports store it in this form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
     pub name: String,
     /// Every case must get one of these.
@@ -17,7 +21,49 @@ pub struct Expectation {
     /// Some case must get one of these, unless there are none.
     pub required: BTreeSet<Verdict>,
     /// Where several rules hold together, the same goes for each of these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also_required: Vec<BTreeSet<Verdict>>,
+    /// The verdict that the groups give the whole must be one of these, unless there are none.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub overall: BTreeSet<Verdict>,
+    /// Whether it must not get the full score.
+    #[serde(default, rename = "partial", skip_serializing_if = "Not::not")]
+    pub is_partial: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+}
+
+/// A further rule, for some of the cases or for all.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    /// This is a glob on the labels of cases, or empty for all of them.
+    pub pattern: String,
+    /// The pattern matches these cases and these groups.
+    pub cases: BTreeSet<Arc<str>>,
+    pub groups: Vec<String>,
+    pub permitted: Option<BTreeSet<Verdict>>,
+    /// Whether `permitted` holds in place of what is permitted for the whole.
+    pub replaces: bool,
+    pub required: BTreeSet<Verdict>,
+    /// These are the lowest score and the highest.
+    pub score: Option<[f64; 2]>,
+    /// The referee's message on some case must hold this text.
+    pub message: Option<String>,
+    /// Whether a derived time limit must leave these cases enough time.
+    #[serde(skip)]
+    pub sets_time_limit: bool,
+}
+
+impl Part {
+    pub fn covers(&self, case: &str) -> bool {
+        self.pattern.is_empty() || self.cases.contains(case)
+    }
+}
+
+/// Joins verdicts as in "WA or TLE".
+pub fn either(verdicts: &BTreeSet<Verdict>) -> String {
+    let names: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
+    names.join(" or ")
 }
 
 impl Expectation {
@@ -27,7 +73,7 @@ impl Expectation {
             name: name.to_owned(),
             permitted: [&[Ac], required, also].concat().into_iter().collect(),
             required: required.iter().copied().collect(),
-            also_required: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -54,24 +100,25 @@ impl Expectation {
     }
 
     pub fn must_pass(&self) -> bool {
-        self.permitted.iter().eq([&Ac])
+        self.permitted.iter().eq([&Ac]) && !self.parts.iter().any(|part| part.replaces)
     }
-}
 
-impl From<&Expectation> for StoredExpectation {
-    fn from(expectation: &Expectation) -> Self {
-        let Expectation {
-            name,
-            permitted,
-            required,
-            also_required,
-        } = expectation.clone();
-        Self {
-            name,
-            permitted,
-            required,
-            also_required,
-        }
+    pub fn permits(&self, case: &str, verdict: Verdict) -> bool {
+        let parts = || self.parts.iter().filter(|part| part.covers(case));
+        let is_replaced = parts().any(|part| part.replaces);
+        let mut of_parts = parts().flat_map(|part| &part.permitted);
+        (is_replaced || self.permitted.contains(&verdict))
+            && of_parts.all(|set| set.contains(&verdict))
+    }
+
+    /// For each of these sets, some case must get one of its verdicts.
+    pub fn demands(&self) -> impl Iterator<Item = &BTreeSet<Verdict>> {
+        let all = std::iter::once(&self.required).chain(&self.also_required);
+        all.filter(|verdicts| !verdicts.is_empty())
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &String> {
+        self.parts.iter().flat_map(|part| &part.message)
     }
 }
 

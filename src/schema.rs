@@ -3,13 +3,15 @@
 //! Users store these reports. `docs/report.schema.json` describes them, and fields may only be
 //! added.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Not;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::expectation::Expectation;
+use crate::scoring::Scheme;
 use crate::verdict::Verdict;
 
 pub const VERSION: u32 = 1;
@@ -38,6 +40,9 @@ pub struct Report {
     pub baseline: Option<Changes>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Share>,
+    /// A shard carries the scheme of each problem that has one, so that `merge` can score it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub schemes: BTreeMap<Arc<str>, Scheme>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,6 +61,11 @@ pub struct CaseResult {
     pub expected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<Box<str>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// Of the texts that the solution's expectation asks for, the referee said these.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub messages: Box<[String]>,
     pub cpu_ms: Option<f32>,
     pub wall_ms: Option<f32>,
     pub memory_kib: Option<u32>,
@@ -70,7 +80,7 @@ pub struct Diagnosis {
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SolutionEntry {
     pub problem: Arc<str>,
     pub solution: Arc<str>,
@@ -80,27 +90,27 @@ pub struct SolutionEntry {
     pub filtered: bool,
     pub time_limit_ms: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub expectation: Option<StoredExpectation>,
-    /// Whether some case failed as it must, where one must.
+    pub expectation: Option<Expectation>,
+    /// Whether it met what is demanded of it as a whole, where anything is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub requirement: Option<Requirement>,
+    /// These say which other demands than its required verdicts it did not meet.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shortfalls: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// `--lazy` left out this many of its cases.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StoredExpectation {
+pub struct GroupResult {
     pub name: String,
-    pub permitted: BTreeSet<Verdict>,
-    pub required: BTreeSet<Verdict>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub also_required: Vec<BTreeSet<Verdict>>,
-}
-
-impl StoredExpectation {
-    /// For each of these sets, some case must get one of its verdicts.
-    pub fn demands(&self) -> impl Iterator<Item = &BTreeSet<Verdict>> {
-        let all = std::iter::once(&self.required).chain(&self.also_required);
-        all.filter(|verdicts| !verdicts.is_empty())
-    }
+    pub verdict: Verdict,
+    pub score: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -198,6 +208,10 @@ pub struct EntryNames {
 }
 
 impl SolutionEntry {
+    pub fn cases_to_run(&self) -> usize {
+        self.cases.saturating_sub(self.skipped.unwrap_or(0))
+    }
+
     pub fn names(&self) -> EntryNames {
         EntryNames {
             problem: self.problem.clone(),

@@ -55,6 +55,8 @@ impl<'a> Evidence<'a> {
         let verdict = self.judgement.verdict();
         let usage = self.judgement.usage();
         let mut result = CaseResult {
+            score: None,
+            messages: Box::default(),
             problem: self.problem().name.clone(),
             solution: solution.clone(),
             case: case.clone(),

@@ -1,11 +1,12 @@
 //! The one place that decides whether a run has passed.
 
-use std::collections::BTreeSet;
-
 use super::baseline::Baseline;
+use super::demands::Showing;
 use super::record::{Ending, Record};
 use crate::exit::ExitStatus;
+use crate::expectation::Expectation;
 use crate::schema::{self, CaseResult, Report, Requirement, SolutionEntry, Summary};
+use crate::scoring::Scheme;
 use crate::text::phrase;
 use crate::verdict::Verdict;
 
@@ -18,13 +19,10 @@ pub fn decide(mut record: Record, baseline: Option<&Baseline>) -> Outcome {
     record.sort();
     mark_expected(&mut record, baseline);
     let groups = schema::group_results(&record.solutions, &record.results);
-    let planned = record.solutions.iter().zip(&groups);
-    let requirements: Vec<_> = planned
-        .map(|(entry, results)| requirement(entry, results, baseline))
-        .collect();
     let discrepancy = discrepancy(&record, &groups);
-    for (entry, requirement) in record.solutions.iter_mut().zip(requirements) {
-        entry.requirement = requirement;
+    for (entry, results) in record.solutions.iter_mut().zip(&groups) {
+        let scheme = record.schemes.get(&entry.problem);
+        *entry = assessed(entry, results, scheme, baseline);
     }
 
     let mut outcome = Outcome {
@@ -74,7 +72,7 @@ pub fn is_expected(
     baseline: Option<&Baseline>,
 ) -> bool {
     let is_permitted = match &entry.expectation {
-        Some(expectation) => expectation.permitted.contains(&result.verdict),
+        Some(expectation) => expectation.permits(&result.case, result.verdict),
         None => result.verdict == Verdict::Ac,
     };
     is_permitted || baseline.is_some_and(|baseline| baseline.foresees(result))
@@ -97,27 +95,48 @@ fn has_unexpected(results: &[CaseResult]) -> bool {
     results.iter().any(|result| !result.expected)
 }
 
-fn requirement(
+/// Gives the entry with its scores, and with whether it meets what is demanded of it.
+fn assessed(
     entry: &SolutionEntry,
     results: &[&CaseResult],
+    scheme: Option<&Scheme>,
     baseline: Option<&Baseline>,
-) -> Option<Requirement> {
-    let expectation = entry.expectation.as_ref()?;
-    let is_met = |verdicts: &BTreeSet<Verdict>| {
-        results
-            .iter()
-            .any(|result| verdicts.contains(&result.verdict))
+) -> SolutionEntry {
+    let showing = Showing::new(entry, results, scheme);
+    let mut shortfalls = showing.shortfalls();
+    let expectation = entry.expectation.as_ref();
+    let is_uncaught = expectation.is_some_and(|expected| !showing.has_required_verdicts(expected));
+    // Where `--lazy` stopped at an unexpected result, the cases that it left out might have met more.
+    let has_failed = results.iter().any(|result| !result.expected);
+    let enough = if has_failed {
+        entry.cases
+    } else {
+        entry.cases_to_run()
     };
-    if expectation.demands().next().is_none() {
-        None
-    } else if expectation.demands().all(is_met) {
-        Some(Requirement::Met)
+    let requirement = if !is_uncaught && shortfalls.is_empty() {
+        let has_demands = |expected: &Expectation| {
+            expected.demands().next().is_some() || !expected.parts.is_empty()
+        };
+        expectation
+            .is_some_and(has_demands)
+            .then_some(Requirement::Met)
     } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
         Some(Requirement::Foreseen)
-    } else if entry.filtered || results.len() < entry.cases {
+    } else if entry.filtered || results.len() < enough {
         Some(Requirement::Unsettled)
     } else {
         Some(Requirement::Unmet)
+    };
+    // That no case catches it says more than what follows from that.
+    if is_uncaught || requirement == Some(Requirement::Unsettled) {
+        shortfalls.clear();
+    }
+    SolutionEntry {
+        requirement,
+        shortfalls,
+        score: showing.score(),
+        groups: showing.groups(),
+        ..entry.clone()
     }
 }
 
@@ -197,6 +216,11 @@ fn report(record: Record, baseline: Option<&Baseline>) -> Report {
         solutions: record.solutions,
         notes: record.notes,
         blessed: record.blessed,
+        schemes: if record.shard.is_some() {
+            record.schemes
+        } else {
+            Default::default()
+        },
         shard: record.shard,
     }
 }

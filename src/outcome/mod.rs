@@ -5,12 +5,15 @@
 mod baseline;
 mod budget;
 mod decision;
+mod demands;
+mod lazy;
 mod record;
 mod shards;
 
 pub use baseline::Baseline;
 pub use budget::DetailBudget;
 pub use decision::{Outcome, decide, is_expected};
+pub use lazy::{Needless, needless};
 pub use record::{Ending, Record};
 pub use shards::{Joined, Shards};
 

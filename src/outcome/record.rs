@@ -1,10 +1,11 @@
 //! What was planned and what happened, before anything is made of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::corpus::{self, Shard};
 use crate::schema::{CaseResult, Diagnosis, Share, SolutionEntry};
+use crate::scoring::Scheme;
 
 #[derive(Default)]
 pub struct Record {
@@ -12,6 +13,8 @@ pub struct Record {
     pub solutions: Vec<SolutionEntry>,
     /// If this is set, only that share of the plan was to be run.
     pub shard: Option<Share>,
+    /// The key is the name of the problem.
+    pub schemes: BTreeMap<Arc<str>, Scheme>,
     pub results: Vec<CaseResult>,
     pub ending: Ending,
     pub errors: Vec<String>,
@@ -58,7 +61,11 @@ impl Record {
 
     /// Says how many results each solution should have here.
     pub(super) fn planned_counts(&self) -> Vec<usize> {
-        let counts: Vec<_> = self.solutions.iter().map(|entry| entry.cases).collect();
+        let counts: Vec<_> = self
+            .solutions
+            .iter()
+            .map(SolutionEntry::cases_to_run)
+            .collect();
         let Some(Share { index, count, .. }) = self.shard else {
             return counts;
         };

@@ -56,6 +56,7 @@ impl Shards {
         let whole = &mut self.record;
         if whole.solutions.is_empty() {
             whole.solutions.clone_from(&part.solutions);
+            whole.schemes = part.schemes;
         }
         // Only a shard that has built a solution knows its limit.
         for (known, new) in whole.solutions.iter_mut().zip(part.solutions) {

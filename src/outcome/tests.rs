@@ -17,6 +17,8 @@ fn record(folder: &str, results: &str) -> Record {
             // The outcome must not take a result's word for this.
             expected: true,
             message: None,
+            score: None,
+            messages: Box::default(),
             cpu_ms: None,
             wall_ms: None,
             memory_kib: None,
@@ -27,10 +29,9 @@ fn record(folder: &str, results: &str) -> Record {
         problem: "p".into(),
         solution: "s".into(),
         cases: 3,
-        filtered: false,
-        time_limit_ms: None,
-        expectation: Expectation::of_folder(folder).as_ref().map(Into::into),
+        expectation: Expectation::of_folder(folder),
         requirement: Some(Requirement::Met),
+        ..SolutionEntry::default()
     };
     Record {
         solutions: vec![entry],

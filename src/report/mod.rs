@@ -7,6 +7,7 @@ mod html;
 pub mod json;
 mod junit;
 pub mod overview;
+pub mod scores;
 mod tally;
 
 pub use destination::{Destination, Format};

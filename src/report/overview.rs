@@ -1,8 +1,9 @@
 //! What every format says about a run as a whole.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use super::tally::Tally;
+use crate::expectation;
 use crate::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
 use crate::text::escape::visible;
 use crate::text::phrase::{self, counted, grouped};
@@ -24,7 +25,7 @@ pub struct TableRow {
     pub cells: [String; 6],
 }
 
-/// A solution that had to fail and did not.
+/// A solution that had to fail and did not, or that missed a score or a message.
 pub struct Uncaught<'a> {
     pub entry: &'a SolutionEntry,
     pub complaint: String,
@@ -83,8 +84,35 @@ pub fn totals(report: &Report) -> String {
             counted(report.blessed.len(), "answer")
         ));
     }
-    if let count @ 1.. = uncaught(report).count() {
-        parts.push(format!("{} not caught", counted(count, "wrong solution")));
+    let (missed, short): (Vec<_>, Vec<_>) =
+        uncaught(report).partition(|unmet| unmet.entry.shortfalls.is_empty());
+    if !missed.is_empty() {
+        parts.push(format!(
+            "{} not caught",
+            counted(missed.len(), "wrong solution")
+        ));
+    }
+    if !short.is_empty() {
+        parts.push(format!(
+            "{} not as expected",
+            counted(short.len(), "solution")
+        ));
+    }
+    if let skipped @ 1.. = report
+        .solutions
+        .iter()
+        .flat_map(|entry| entry.skipped)
+        .sum::<usize>()
+    {
+        parts.push(format!("{} skipped", grouped(skipped)));
+    }
+    if let [
+        SolutionEntry {
+            score: Some(score), ..
+        },
+    ] = &report.solutions[..]
+    {
+        parts.push(format!("score {}", phrase::score(*score)));
     }
     if !report.errors.is_empty() {
         parts.push(counted(report.errors.len(), "error"));
@@ -128,10 +156,11 @@ fn table_row(entry: &SolutionEntry, tally: &Tally) -> TableRow {
     });
     let outcome = match (entry.requirement, &entry.expectation) {
         _ if tally.unexpected > 0 => "failed".to_owned(),
+        (Some(Requirement::Unmet), _) if !entry.shortfalls.is_empty() => "failed".to_owned(),
         (Some(Requirement::Unmet), _) => "not caught".to_owned(),
         (Some(Requirement::Unsettled), _) => "unsettled".to_owned(),
         (Some(Requirement::Foreseen), _) => "not caught, as before".to_owned(),
-        (_, Some(expectation)) if expectation.permitted.iter().ne([&Verdict::Ac]) => {
+        (_, Some(expectation)) if !expectation.must_pass() => {
             format!("ok, as {}", visible(&expectation.name))
         }
         _ if tally.passed() < tally.total() => "ok, as before".to_owned(),
@@ -166,12 +195,12 @@ pub fn uncaught(report: &Report) -> impl Iterator<Item = Uncaught<'_>> {
 impl<'a> Uncaught<'a> {
     pub fn of(entry: &'a SolutionEntry) -> Option<Self> {
         let is_unmet = entry.requirement == Some(Requirement::Unmet);
+        if is_unmet && !entry.shortfalls.is_empty() {
+            let complaint = entry.shortfalls.join("; ");
+            return Some(Self { entry, complaint });
+        }
         let expectation = entry.expectation.as_ref().filter(|_| is_unmet)?;
-        let either = |verdicts: &BTreeSet<Verdict>| {
-            let names: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
-            names.join(" or ")
-        };
-        let demands: Vec<_> = expectation.demands().map(either).collect();
+        let demands: Vec<_> = expectation.demands().map(expectation::either).collect();
         let complaint = format!(
             "as {}, some case must get {}, and {}; add a case that catches it",
             expectation.name,
@@ -183,6 +212,14 @@ impl<'a> Uncaught<'a> {
             }
         );
         Some(Self { entry, complaint })
+    }
+
+    pub fn heading(&self) -> &'static str {
+        if self.entry.shortfalls.is_empty() {
+            "not caught"
+        } else {
+            "not as expected"
+        }
     }
 
     pub fn sentence(&self) -> String {

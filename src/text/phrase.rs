@@ -51,6 +51,11 @@ pub fn duration(duration: Duration) -> String {
     }
 }
 
+/// Writes a score with three decimals at most.
+pub fn score(score: f64) -> String {
+    ((score * 1e3).round() / 1e3 + 0.0).to_string()
+}
+
 pub fn mebibytes(bytes: u64) -> String {
     match bytes {
         ..52_429 => format!("{} KiB", bytes.div_ceil(1024)),

@@ -9,7 +9,7 @@ use super::console::Console;
 use super::draw::{self, Naming};
 use super::style::{BAD, BOLD, FAINT, GOOD, paint};
 use crate::note::Note;
-use crate::report::{failure, overview};
+use crate::report::{failure, overview, scores};
 use crate::schema::{Report, Requirement};
 use crate::text::escape::{self, visible};
 use crate::text::phrase;
@@ -45,7 +45,7 @@ pub fn print(console: Console, report: &Report, closing: &Closing) {
     for uncaught in overview::uncaught(report) {
         text += &format!(
             " {}  {}\n",
-            paint(BAD, "not caught"),
+            paint(BAD, uncaught.heading()),
             visible(uncaught.sentence())
         );
     }
@@ -55,6 +55,7 @@ pub fn print(console: Console, report: &Report, closing: &Closing) {
     if !console.is_quiet {
         text += &closing.hints;
         text += &table(report);
+        text.extend(scores::tables(report).into_iter().map(score_table));
     }
     console.print(&text);
     print_notes(console, report);
@@ -174,4 +175,13 @@ fn table(report: &Report) -> String {
         text += &format!("{line} {}\n", paint(style, &row.cells[outcome]));
     }
     text + "\n"
+}
+
+fn score_table(rows: Vec<Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_rows(rows);
+    let mut lines = table.lines().map(|line| line.trim_end().to_owned());
+    let headings = paint(FAINT, lines.next().unwrap_or_default());
+    lines.fold(headings, |text, line| text + "\n" + &line) + "\n\n"
 }

@@ -183,8 +183,9 @@ fn planned_entry(job: &Job) -> SolutionEntry {
         cases: job.cases.len(),
         filtered: problem.is_partial || job.cases.len() < problem.cases.len(),
         time_limit_ms: None,
-        expectation: job.solution.expectation.as_ref().map(Into::into),
+        expectation: job.solution.expectation.clone(),
         requirement: None,
+        ..SolutionEntry::default()
     }
 }
 

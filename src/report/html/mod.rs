@@ -82,6 +82,7 @@ fn data(report: &Report) -> Value {
         "remarks": remarks(report),
         "headings": overview::TABLE_HEADINGS,
         "table": table,
+        "scores": super::scores::tables(report),
         "cases": cases.iter().map(visible).collect::<Vec<_>>(),
         "solutions": solutions,
         "replays": replays,

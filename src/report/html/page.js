@@ -139,6 +139,11 @@ part("summary").append(make("tr", "", ...data.headings.map((heading) => make("th
 for (const [isFine, cells] of data.table) {
   part("summary").append(make("tr", "", ...cells.map((text, column) => make("td", column < 5 ? "" : isFine ? "good" : "bad", text))));
 }
+part("scores").hidden = data.scores.length === 0;
+for (const rows of data.scores) {
+  const line = (cells, index) => make("tr", "", ...cells.map((text) => make(index ? "td" : "th", "", text)));
+  part("scores").append(make("div", "wide", make("table", "", ...rows.map(line))));
+}
 const failures = data.solutions.flatMap((solution) =>
   solution.results.filter((result) => result[1] !== "AC" && (result[1] !== "CE" || result[5])).map((result) => [solution, result]),
 );

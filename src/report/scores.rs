@@ -1,0 +1,56 @@
+//! The tables of solutions by groups, one for each problem with scores.
+
+use crate::schema::{GroupResult, Report, SolutionEntry};
+use crate::text::escape::visible;
+use crate::text::phrase;
+use crate::verdict::Verdict;
+
+/// The first row of each table holds its headings.
+pub fn tables(report: &Report) -> Vec<Vec<Vec<String>>> {
+    let scored: Vec<_> = report
+        .solutions
+        .iter()
+        .filter(|entry| entry.score.is_some())
+        .collect();
+    scored
+        .chunk_by(|left, right| left.problem == right.problem)
+        .map(table)
+        .collect()
+}
+
+fn table(entries: &[&SolutionEntry]) -> Vec<Vec<String>> {
+    // A solution lacks the groups that come after the one at which its judging ends.
+    let mut by_count = entries.to_vec();
+    by_count.sort_by_key(|entry| std::cmp::Reverse(entry.groups.len()));
+    let mut names: Vec<&str> = Vec::new();
+    for group in by_count.iter().flat_map(|entry| &entry.groups) {
+        if !names.contains(&&*group.name) {
+            names.push(&group.name);
+        }
+    }
+    let short = |name: &&str| visible(name.strip_prefix("secret/").unwrap_or(name));
+    let mut headings = vec!["solution".to_owned()];
+    headings.extend(names.iter().map(short));
+    headings.push("score".to_owned());
+    let mut rows = vec![headings];
+    for entry in entries {
+        let of_group = |name: &&str| entry.groups.iter().find(|group| group.name == *name);
+        let mut row = vec![visible(&*entry.solution)];
+        row.extend(
+            names
+                .iter()
+                .map(|name| of_group(name).map_or_else(|| "-".to_owned(), cell)),
+        );
+        row.extend(entry.score.map(phrase::score));
+        rows.push(row);
+    }
+    rows
+}
+
+fn cell(group: &GroupResult) -> String {
+    match (group.verdict, group.score) {
+        (verdict, 0.0) => verdict.to_string(),
+        (Verdict::Ac, score) => phrase::score(score),
+        (verdict, score) => format!("{} {verdict}", phrase::score(score)),
+    }
+}
