@@ -47,6 +47,7 @@ mod runner;
 
 mod diagnosis;
 mod explain;
+mod making;
 mod report;
 mod stress;
 mod validation;

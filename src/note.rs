@@ -174,6 +174,7 @@ pub enum Note {
         cases: Vec<String>,
         stem: String,
     },
+    AnswersMadeBy(String),
     NoGrader(String),
     UnusedInterpreter {
         program: String,
@@ -186,9 +187,10 @@ pub enum Note {
 /// Something that a package asks for and does not get.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
-    Scores,
-    IncludedFiles,
-    Constants,
+    /// This names what keeps them from being worked out.
+    Scores(&'static str),
+    /// Nothing is judged, for this reason.
+    Judging(String),
     UndeclaredOutputValidator,
     Testset(String),
     SecretCases,
@@ -481,7 +483,7 @@ impl fmt::Display for Note {
             Self::NoGrader(program) => write!(f, "{program} is run alone, since no grader is in its language"),
             Self::UnusedInterpreter { program, interpreter } => write!(
                 f,
-                "{program} asks for {interpreter}, which is not installed or which `run` in the \
+                "{program} is meant for {interpreter}, which is not installed or which `run` in the \
                  settings overrules, so it may be slower here"
             ),
             Self::TakenForHelpers(sources) => write!(
@@ -501,6 +503,7 @@ impl fmt::Display for Note {
                 phrase::listed(cases),
                 shell_words::quote(&format!("{stem}*"))
             ),
+            Self::AnswersMadeBy(name) => write!(f, "the answers that the package does not store are those of {name}"),
             Self::Stored(words) => f.write_str(words),
         }
     }
@@ -509,15 +512,11 @@ impl fmt::Display for Note {
 impl fmt::Display for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Scores => {
-                f.write_str("scores are not supported: each case is judged as pass or fail")
-            }
-            Self::IncludedFiles => {
-                f.write_str("include/ is not supported: solutions are built without its files")
-            }
-            Self::Constants => f.write_str(
-                "constants are not supported: {{name}} stays as it is in programs and arguments",
+            Self::Scores(cause) => write!(
+                f,
+                "{cause} is not supported, so there are no scores, and each case passes or fails"
             ),
+            Self::Judging(reason) => write!(f, "it is validated as far as can be, but {reason}"),
             Self::UndeclaredOutputValidator => f.write_str(
                 "the output validator is not used, since problem.yaml does not say \
                  `validation: custom`",

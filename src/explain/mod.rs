@@ -55,14 +55,14 @@ impl<'a> Evidence<'a> {
         let verdict = self.judgement.verdict();
         let usage = self.judgement.usage();
         let mut result = CaseResult {
-            score: None,
-            messages: Box::default(),
             problem: self.problem().name.clone(),
             solution: solution.clone(),
             case: case.clone(),
             verdict,
             expected: false,
             message: None,
+            score: self.score(),
+            messages: Box::default(),
             cpu_ms: usage.cpu.map(schema::milliseconds),
             wall_ms: (!usage.wall.is_zero()).then(|| schema::milliseconds(usage.wall)),
             memory_kib: usage.memory.map(|bytes| (bytes >> 10) as u32),
@@ -78,6 +78,9 @@ impl<'a> Evidence<'a> {
 
     pub fn explain(&self) -> io::Result<Explanation> {
         let mut explanation = self.explain_ruling(&self.judgement.ruling)?;
+        if let Some(pass) = self.judgement.pass {
+            explanation.message = format!("in pass {pass}: {}", explanation.message);
+        }
         let has_run = self.judgement.verdict() != Verdict::Ce;
         if let Some((case, contents)) = self.case.zip(self.contents).filter(|_| has_run) {
             explanation.detail.input = Some(Excerpt {
@@ -87,6 +90,16 @@ impl<'a> Evidence<'a> {
             explanation.detail.replay = self.replay(&contents.input);
         }
         Ok(explanation)
+    }
+
+    fn score(&self) -> Option<f64> {
+        let problem = self.problem();
+        problem.scheme.as_ref().filter(|scheme| scheme.is_scored)?;
+        let points = problem.rules.of(self.case?).points?;
+        let ruling = &self.judgement.ruling;
+        ruling
+            .score
+            .or(points.by_verdict(ruling.verdict == Verdict::Ac))
     }
 
     fn problem(&self) -> &Problem {

@@ -26,6 +26,7 @@ pub fn run(worker: &mut Worker, setup: Setup, input: &Content) -> Result<BatchRu
         form,
         input_file,
         output_file,
+        ..
     } = setup.streams;
     let folder = setup.prepare_folder(worker)?;
     if let Some(name) = input_file {

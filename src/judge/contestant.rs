@@ -7,6 +7,8 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::batch::{self, BatchRun};
+use super::helper;
+use super::passes::Series;
 use super::referee::Referees;
 use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};
@@ -14,12 +16,12 @@ use super::setup::Setup;
 use super::task::Task;
 use super::trial::Trial;
 use super::warm::WarmPolicy;
-use super::{helper, interactive};
 use crate::content::Content;
 use crate::corpus::{Case, CaseRules, Contents};
 use crate::files::{paths, read, temporary};
 use crate::limits::Limits;
 use crate::note::Note;
+use crate::package::Passes;
 use crate::plan::Solver;
 use crate::process::{self, Cap, Execution, KeptErrors, Worker};
 use crate::roles::{Objection, Reference};
@@ -190,22 +192,55 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge(&self, worker: &mut Worker, trial: Trial) -> Result<Judgement> {
-        let Some((interactor, program)) = self.referees.interactor.as_ref().zip(self.program())
-        else {
-            return self.run_and_rule(worker, trial.input, trial.rules, |worker, output| {
+        match self.program_of_series() {
+            Some(program) => self.run_series(worker, program, trial, true),
+            None => self.run_and_rule(worker, trial.input, trial.rules, |worker, output| {
                 self.referees.check(worker, trial, output)
-            });
-        };
+            }),
+        }
+    }
 
+    /// Gives what a checker would be given of this solution, so that it can serve as the answer.
+    pub fn make_answer(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        rules: &CaseRules,
+    ) -> Result<Result<Content, Objection>> {
+        let Some(program) = self.program_of_series() else {
+            return self.answer(worker, input, rules);
+        };
+        let trial = Trial {
+            input,
+            answer: None,
+            rules,
+            kept_feedback: None,
+        };
+        Ok(output_of(self.run_series(worker, program, trial, false)?))
+    }
+
+    /// Gives the program, if a case takes more than one plain run of it.
+    fn program_of_series(&self) -> Option<&Program> {
+        let is_plain =
+            self.referees.interactor.is_none() && self.task.problem.judging.passes == Passes::One;
+        self.program().filter(|_| !is_plain)
+    }
+
+    fn run_series(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        trial: Trial,
+        is_checked: bool,
+    ) -> Result<Judgement> {
+        let series = Series {
+            passes: self.task.problem.judging.passes,
+            referees: self.referees,
+            notes: self.task.notes,
+            is_checked,
+        };
         let attempt = |worker: &mut Worker, setup: Setup| {
-            self.blame_machine(interactive::judge(
-                worker,
-                setup,
-                self.referees,
-                interactor,
-                trial,
-                self.task.notes,
-            )?)
+            self.blame_machine(series.judge(worker, setup, trial)?)
         };
         self.repeats(program, trial.rules, attempt).settle(worker)
     }
@@ -329,25 +364,32 @@ impl Reference for Judge<'_> {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Result<Content, Objection>> {
-        let Judgement {
-            ruling, execution, ..
-        } = self.run(worker, input, rules)?;
-        let (output, errors) = execution
-            .map(|run| (run.output, run.errors))
-            .unwrap_or_default();
-        let reason = match ruling.feedback {
-            Feedback::None => return Ok(Ok(output)),
-            Feedback::Refusal(objection) => return Ok(Err(objection)),
-            Feedback::Failure(reason) => reason,
-            Feedback::CompileError(error) => error.headline(),
-            _ => "it gave no answer".to_owned(),
-        };
-        Ok(Err(Objection::Failure {
-            verdict: ruling.verdict,
-            reason,
-            last_words: escape::last_lines(&errors, 10),
-        }))
+        Ok(output_of(self.run(worker, input, rules)?))
     }
+}
+
+fn output_of(
+    Judgement {
+        ruling, execution, ..
+    }: Judgement,
+) -> Result<Content, Objection> {
+    let (output, errors) = execution
+        .map(|run| (run.output, run.errors))
+        .unwrap_or_default();
+    let reason = match ruling.feedback {
+        _ if ruling.verdict == Verdict::Ac => return Ok(output),
+        Feedback::Refusal(objection) => return Err(objection),
+        Feedback::Failure(reason) | Feedback::Interactor(reason) | Feedback::Checker(reason) => {
+            reason
+        }
+        Feedback::CompileError(error) => error.headline(),
+        _ => "it gave no answer".to_owned(),
+    };
+    Err(Objection::Failure {
+        verdict: ruling.verdict,
+        reason,
+        last_words: escape::last_lines(&errors, 10),
+    })
 }
 
 fn note_how_it_was_built(task: &Task, program: &Program) {

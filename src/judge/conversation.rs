@@ -44,6 +44,7 @@ pub struct Conversation {
 }
 
 pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Result<Conversation> {
+    call.referee.program.bring_files(call.folder)?;
     let relay = Relay::new(setup.limits.output);
     let (solution_input, to_solution) = process::pipe()?;
     let (from_solution, solution_output) = process::pipe()?;
@@ -58,8 +59,8 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
     solution_spec.wall_limit *= turn.crowding;
     solution_spec.last_heard = Some(&relay.last_heard);
     let limits = Limits {
-        time: Limits::HELPER.time.max(setup.limits.time * 2),
-        ..Limits::HELPER
+        time: call.referee.limits.time.max(setup.limits.time * 2),
+        ..call.referee.limits
     };
     let interactor_spec = RunSpec {
         output: Some(interactor_output),

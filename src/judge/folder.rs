@@ -13,7 +13,7 @@ pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
         let entry = entry?;
         let copy = to.join(entry.relative_path());
         if entry.file_type().is_dir() {
-            fs::create_dir(copy)?;
+            fs::create_dir_all(copy)?;
         } else if entry.file_type().is_file() {
             fs::copy(entry.path(), copy)?;
         }

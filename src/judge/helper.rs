@@ -50,19 +50,21 @@ pub fn spec<'a>(
     }
 }
 
-pub fn run(
+pub fn run_under(
     worker: &mut Worker,
     program: &Program,
     arguments: &[String],
     folder: &Path,
     input: File,
+    limits: Limits,
 ) -> Result<Execution> {
-    let spec = spec(program, arguments, folder, Limits::HELPER, input);
+    program.bring_files(folder)?;
+    let spec = spec(program, arguments, folder, limits, input);
     program.blame_cache(worker.run(Lane::Helper, spec))
 }
 
 /// Says why a helper's run means nothing, unless it ended with one of `exits`.
-pub fn breakdown(run: &Execution, exits: &[i32]) -> Option<String> {
+pub fn breakdown(run: &Execution, exits: &[i32], limits: Limits) -> Option<String> {
     static TRACE: LazyLock<Regex> = LazyLock::new(|| {
         let python = r"Traceback \(most recent call last\)";
         let java = r#"Exception in thread ""#;
@@ -82,7 +84,7 @@ pub fn breakdown(run: &Execution, exits: &[i32]) -> Option<String> {
             "it did not end within {}",
             phrase::duration(run.usage.wall)
         )),
-        (Some(_), _) => precedence::failure(run, Limits::HELPER).map(|failure| failure.reason),
+        (Some(_), _) => precedence::failure(run, limits).map(|failure| failure.reason),
     }
 }
 

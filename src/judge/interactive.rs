@@ -1,6 +1,6 @@
 //! Rules on a solution that talks to an interactor.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -8,24 +8,22 @@ use anyhow::{Context, Result};
 
 use super::conversation::{self, InteractorCall};
 use super::precedence;
-use super::referee::{Referee, Referees};
+use super::referee::Referee;
 use super::ruling::{Judgement, Ruling};
 use super::setup::Setup;
 use super::trial::Trial;
 use crate::content::Content;
-use crate::note::{Note, Notes};
 use crate::process::{Lane, Worker};
 use crate::verdict::Verdict;
 
 /// The verdict is the first of these: the interactor's own failure, its rejection if it ended
-/// first, the solution's failure, and the verdict of the checker or else of the interactor.
+/// first, the solution's failure, and the interactor's verdict. If that is AC, the run's output is
+/// the interactor's log.
 pub fn judge(
     worker: &mut Worker,
     setup: Setup,
-    referees: &Referees,
     interactor: &Referee,
     trial: Trial,
-    notes: &Notes,
 ) -> Result<Judgement> {
     let solution_folder = setup.prepare_folder(worker)?;
     let folder = worker.clean_folder(Lane::Helper)?;
@@ -43,7 +41,7 @@ pub fn judge(
     let own = conversation
         .interactor
         .as_ref()
-        .map(|run| interactor.ruling(run, &folder))
+        .map(|run| interactor.ruling(run, &files, trial))
         .transpose()?;
     let failure = if conversation.has_overflowed {
         Some(precedence::too_much_output(setup.limits))
@@ -61,18 +59,12 @@ pub fn judge(
     let ruling = match (own, failure, &mut conversation.solution) {
         (Some(own), ..) if is_final(&own) => own,
         (_, Some(failure), _) => failure.into(),
-        (Some(own), None, Some(run))
-            if own.verdict == Verdict::Ac && referees.checker.is_some() =>
-        {
+        (Some(own), None, Some(run)) if own.verdict == Verdict::Ac => {
             run.output = read_log(Path::new(&files.output))?;
-            referees.check(worker, trial, &run.output)?
+            own
         }
         (own, None, _) => own.context("the interactor was stopped before it had ruled")?,
     };
-    let has_log = || fs::metadata(&files.output).is_ok_and(|log| log.len() > 0);
-    if ruling.verdict == Verdict::Ac && referees.checker.is_none() && has_log() {
-        notes.add(Note::UnreadLog);
-    }
     Ok(Judgement {
         conversation: Some(conversation.last_lines),
         ..Judgement::new(ruling, conversation.solution)

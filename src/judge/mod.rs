@@ -1,14 +1,15 @@
 //! Turns what a solution did on one input into a ruling.
 //!
-//! `batch` and `interactive` run it, `precedence` and the referees rule on the executions, and
+//! `batch`, `interactive` and `passes` run it, `precedence` and the referees rule on the executions, and
 //! `explain` later puts the ruling into words.
 
 mod batch;
 mod contestant;
 mod conversation;
 mod folder;
-mod helper;
+pub mod helper;
 mod interactive;
+mod passes;
 mod precedence;
 mod programs;
 mod protocol;
@@ -22,7 +23,8 @@ mod trial;
 mod warm;
 
 pub use contestant::{Judge, JudgedCase, Options};
-pub use programs::{generator, references, validators};
+pub use folder::copy_tree;
+pub use programs::{ValidatorProgram, generator, references, validators};
 pub use referee::Referees;
 pub use ruling::{Feedback, Judgement, Ruling, Steadiness};
 pub use task::Task;

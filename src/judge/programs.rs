@@ -1,17 +1,18 @@
 //! The user's own programs in the roles that Snake fills with code.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::contestant::{Judge, Options};
-use super::helper;
 use super::protocol::{self, Protocol, Validity};
 use super::task::Task;
+use super::{folder, helper};
 use crate::content::{Content, Form};
 use crate::corpus::CaseRules;
+use crate::limits::Limits;
 use crate::plan::{Problem, Provider};
 use crate::process::{self, Execution, Lane, Worker};
 use crate::roles::{Draw, Generator, Objection, Trust, Validator};
@@ -31,20 +32,11 @@ pub fn references<'a>(
 }
 
 pub fn validators(problem: &Problem, worker: &mut Worker) -> Result<Vec<Arc<dyn Validator>>> {
-    let profile = match problem.streams.form {
-        Form::Plain => Profile::PlainValidator,
-        Form::Raw => Profile::Judge,
-    };
     let mut validators = Vec::new();
     for provider in &problem.roles.validators {
         validators.push(match provider {
             Provider::Builtin(validator) => validator.clone(),
-            Provider::Program(path) => Arc::new(ValidatorProgram {
-                program: helper::build(worker, &problem.toolchain, "validator", path, profile)?,
-                path: path.clone(),
-                protocol: protocol::named(problem.protocol.unwrap_or_default()),
-                form: problem.streams.form,
-            }),
+            Provider::Program(path) => Arc::new(ValidatorProgram::build(problem, path, worker)?),
         });
     }
     Ok(validators)
@@ -70,11 +62,12 @@ pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dy
     })
 }
 
-struct ValidatorProgram {
+pub struct ValidatorProgram {
     program: Program,
     path: PathBuf,
     protocol: &'static dyn Protocol,
     form: Form,
+    limits: Limits,
 }
 
 impl Validator for ValidatorProgram {
@@ -84,13 +77,91 @@ impl Validator for ValidatorProgram {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Option<Objection>> {
+        let own = &rules.validator_arguments;
+        let arguments = [own.of(&self.path), &rules.solution_arguments].concat();
+        self.run(
+            worker,
+            input,
+            own.names_input.then_some(input),
+            arguments,
+            rules,
+        )
+    }
+}
+
+impl ValidatorProgram {
+    pub fn build(problem: &Problem, path: &Path, worker: &mut Worker) -> Result<Self> {
+        let is_raw = problem.judging.validates_raw || problem.streams.form == Form::Raw;
+        let (form, profile) = if is_raw {
+            (Form::Raw, Profile::Judge)
+        } else {
+            (Form::Plain, Profile::PlainValidator)
+        };
+        let program = helper::build(worker, &problem.toolchain, "validator", path, profile)?;
+        // checktestdata accepts with 0, whatever the package's own programs do.
+        let protocol = problem.protocol.filter(|_| !program.is_grammar);
+        Ok(Self {
+            program,
+            path: path.to_owned(),
+            protocol: protocol::named(protocol.unwrap_or_default()),
+            form,
+            limits: problem.judging.helper_limits,
+        })
+    }
+
+    /// Runs it as a validator of answers, which gets the path of the input and reads the answer.
+    pub fn objection_to_answer(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        answer: &Content,
+        rules: &CaseRules,
+    ) -> Result<Option<Objection>> {
+        self.run(
+            worker,
+            answer,
+            Some(input),
+            rules.answer_validator_arguments.of(&self.path).to_vec(),
+            rules,
+        )
+    }
+
+    /// The path of a copy of `named` comes before the arguments.
+    fn run(
+        &self,
+        worker: &mut Worker,
+        read: &Content,
+        named: Option<&Content>,
+        mut arguments: Vec<String>,
+        rules: &CaseRules,
+    ) -> Result<Option<Objection>> {
         let folder = worker.clean_folder(Lane::Helper)?;
-        let input = process::input_file(|file| input.write(file, self.form))?;
-        let arguments = rules.validator_arguments.of(&self.path);
-        let run = helper::run(worker, &self.program, arguments, &folder, input)?;
+        if let Some(files) = &rules.files {
+            folder::copy_tree(files, &folder)?;
+        }
+        if let Some(content) = named {
+            let copy = folder.join("case.in");
+            content.save(&copy, self.form)?;
+            arguments.insert(0, copy.to_string_lossy().into_owned());
+        }
+        if self.program.is_grammar {
+            arguments.clear();
+        }
+        let input = process::input_file(|file| read.write(file, self.form))?;
+        let run = helper::run_under(
+            worker,
+            &self.program,
+            &arguments,
+            &folder,
+            input,
+            self.limits,
+        )?;
         let name = &self.program.name;
         // A crash is a usual way to reject, so only going over a limit is the validator's fault.
-        if let Some(reason) = run.stop.and_then(|_| helper::breakdown(&run, &[])) {
+        if let Some(reason) = run
+            .stop
+            .and_then(|_| helper::breakdown(&run, &[], self.limits))
+        {
             bail!(
                 "the validator {name} failed: {}",
                 helper::with_last_words(reason, &run)
@@ -100,6 +171,11 @@ impl Validator for ValidatorProgram {
             Validity::Valid => return Ok(None),
             Validity::Misread(remark) => bail!("the validator {name} {remark}"),
             Validity::Doubtful(remark) => format!("{name} {remark}"),
+            // checktestdata names the fault first, and then draws its place.
+            Validity::Invalid if self.program.is_grammar => format!(
+                "{name} rejects it: {}",
+                escape::first_lines(&run.errors, 1).concat()
+            ),
             Validity::Invalid => format!("{name} rejects it: {}", last_line(&run)?),
         };
         Ok(Some(Objection::Rejection(words)))
@@ -127,14 +203,15 @@ impl Generator for GeneratorProgram {
         let seed = draw.seed.wrapping_add(draw.index);
         let folder = worker.clean_folder(Lane::Helper)?;
         let arguments = [&self.arguments[..], &[seed.to_string()]].concat();
-        let run = helper::run(
+        let run = helper::run_under(
             worker,
             &self.program,
             &arguments,
             &folder,
             process::no_input()?,
+            Limits::HELPER,
         )?;
-        match helper::breakdown(&run, &[0]) {
+        match helper::breakdown(&run, &[0], Limits::HELPER) {
             Some(reason) => bail!(
                 "the generator {} failed on seed {seed}: {}",
                 self.program.name,

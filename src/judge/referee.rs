@@ -1,9 +1,9 @@
 //! A problem's checker and interactor, and what their executions mean.
 
 use std::fs::{self, File};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::helper;
 use super::protocol::{self, Decision, Protocol, Reply, TrialFiles};
@@ -12,19 +12,24 @@ use super::trial::Trial;
 use crate::compare::Likeness;
 use crate::content::{Content, Form};
 use crate::files::{read, temporary};
+use crate::limits::Limits;
 use crate::plan::Problem;
 use crate::process::{self, Execution, Lane, Status, Worker};
+use crate::scoring::{self, Award, Points};
 use crate::toolchain::{Profile, Program};
 use crate::verdict::Verdict;
 
 const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
 const FEEDBACK_FOLDER: &str = "feedback";
+/// A validator of Kattis leaves this file to ask for another pass.
+pub const NEXT_PASS: &str = "nextpass.in";
 /// Only this many bytes of a referee's message are read.
 const LONGEST_MESSAGE: usize = 1 << 12;
 
 pub struct Referee {
     pub program: Program,
     pub protocol: &'static dyn Protocol,
+    pub limits: Limits,
     role: Role,
     form: Form,
 }
@@ -57,6 +62,7 @@ impl Referee {
             protocol: problem
                 .protocol
                 .map_or_else(protocol::assumed, protocol::named),
+            limits: problem.judging.helper_limits,
             role,
             form: problem.streams.form,
         })
@@ -65,12 +71,15 @@ impl Referee {
     /// Writes copies of a trial's files into `folder`, and makes a folder for feedback there.
     pub fn write_files(&self, folder: &Path, trial: Trial) -> Result<TrialFiles> {
         let path = |name| folder.join(name).to_string_lossy().into_owned();
+        let feedback = trial
+            .kept_feedback
+            .map_or_else(|| folder.join(FEEDBACK_FOLDER), Path::to_owned);
         let files = TrialFiles {
             input: path("input"),
             answer: path("answer"),
             has_answer: trial.answer.is_some(),
             output: path("output"),
-            feedback_folder: format!("{}{MAIN_SEPARATOR}", path(FEEDBACK_FOLDER)),
+            feedback_folder: format!("{}{MAIN_SEPARATOR}", feedback.display()),
         };
         trial.input.save(files.input.as_ref(), self.form)?;
         let nothing = Content::default();
@@ -78,18 +87,19 @@ impl Referee {
             .answer
             .unwrap_or(&nothing)
             .save(files.answer.as_ref(), self.form)?;
-        fs::create_dir(folder.join(FEEDBACK_FOLDER)).map_err(temporary::trouble)?;
+        fs::create_dir_all(feedback).map_err(temporary::trouble)?;
         Ok(files)
     }
 
-    fn run_as_checker(
+    /// Gives its ruling on an output, and its run.
+    fn check(
         &self,
         worker: &mut Worker,
-        folder: &Path,
         trial: Trial,
         output: &Content,
-    ) -> Result<Execution> {
-        let files = self.write_files(folder, trial)?;
+    ) -> Result<(Ruling, Execution)> {
+        let folder = worker.clean_folder(Lane::Helper)?;
+        let files = self.write_files(&folder, trial)?;
         output.save(files.output.as_ref(), Form::Raw)?;
         let input = if self.protocol.pipes_output() {
             File::open(&files.output)?
@@ -97,20 +107,53 @@ impl Referee {
             process::no_input()?
         };
         let arguments = self.protocol.checker_arguments(&files, trial.rules);
-        helper::run(worker, &self.program, &arguments, folder, input)
+        let run = helper::run_under(
+            worker,
+            &self.program,
+            &arguments,
+            &folder,
+            input,
+            self.limits,
+        )?;
+        Ok((self.ruling(&run, &files, trial)?, run))
     }
 
-    /// Reads the ruling from a run that this referee made in `folder`.
-    pub fn ruling(&self, run: &Execution, folder: &Path) -> Result<Ruling> {
+    /// Where a test has no points of its own, an output must earn as many as the answer does.
+    fn check_against_jury(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        output: &Content,
+    ) -> Result<Ruling> {
+        let (mut ruling, _) = self.check(worker, trial, output)?;
+        let is_open = trial.rules.points.is_some_and(Points::has_unknown_worth);
+        if let Some((score, answer)) = ruling.score.zip(trial.answer).filter(|_| is_open) {
+            let (of_jury, _) = self.check(worker, trial, answer)?;
+            if of_jury
+                .score
+                .is_none_or(|best| score < best && !scoring::is_same(score, best))
+            {
+                ruling.verdict = Verdict::Wa;
+            }
+        }
+        Ok(ruling)
+    }
+
+    /// Reads the ruling from a run that this referee made on these files.
+    pub fn ruling(&self, run: &Execution, files: &TrialFiles, trial: Trial) -> Result<Ruling> {
+        let feedback = Path::new(&files.feedback_folder);
         let printed = run.output.head(LONGEST_MESSAGE)?;
-        let words = first_words(folder, &run.errors, &printed);
+        let words = first_words(feedback, &run.errors, &printed);
+        let asks_for_pass = feedback.join(NEXT_PASS).exists();
+        let points = trial.rules.points.filter(|_| !asks_for_pass);
         let exits = [
             &[self.protocol.accepting_exit()],
             self.protocol.rejecting_exits(),
+            points.and(self.protocol.scoring_exit()).as_slice(),
         ]
         .concat();
         let has_ended_itself = run.stop.is_none() && run.status != Status::Lost;
-        if let Some(mut reason) = helper::breakdown(run, &exits) {
+        if let Some(mut reason) = helper::breakdown(run, &exits, self.limits) {
             if has_ended_itself && self.protocol.rejects_by_failing() {
                 // A traceback ends with its point.
                 let last_line = words.lines().last().map_or(reason, String::from);
@@ -135,13 +178,33 @@ impl Referee {
             printed: &printed,
             errors: &run.errors,
             words: &words,
+            feedback_folder: points.map(|_| feedback),
         };
         Ok(match self.protocol.decide(&reply) {
-            Ok(Decision {
-                is_accepted,
-                score,
-                message,
-            }) => Ruling {
+            Ok(decision) if asks_for_pass && !decision.is_accepted => {
+                self.failure("it rejects the output, and asks for another pass")
+            }
+            Ok(_) if asks_for_pass && trial.kept_feedback.is_none() => {
+                self.failure("it asks for another pass; add multi-pass to the problem's `type`")
+            }
+            Ok(decision) => self.scored(decision, points),
+            Err(reason) => self.failure(reason),
+        })
+    }
+
+    fn scored(
+        &self,
+        Decision {
+            is_accepted,
+            claim,
+            message,
+        }: Decision,
+        points: Option<Points>,
+    ) -> Ruling {
+        // Outside a package, a share is one of a single point.
+        let points = points.unwrap_or(Points::new(1.0, Award::Partial));
+        match points.settle(is_accepted, claim) {
+            Ok((is_accepted, score)) => Ruling {
                 verdict: if is_accepted {
                     Verdict::Ac
                 } else {
@@ -150,8 +213,8 @@ impl Referee {
                 score,
                 feedback: self.feedback(message),
             },
-            Err(reason) => self.failure(reason),
-        })
+            Err(reason) => self.failure(&reason),
+        }
     }
 
     fn failure(&self, reason: &str) -> Ruling {
@@ -167,13 +230,8 @@ impl Referee {
     }
 }
 
-fn first_words(folder: &Path, errors: &[u8], printed: &[u8]) -> String {
-    let file = |name| {
-        read::head(
-            &folder.join(FEEDBACK_FOLDER).join(name),
-            LONGEST_MESSAGE as u64,
-        )
-    };
+fn first_words(feedback: &Path, errors: &[u8], printed: &[u8]) -> String {
+    let file = |name| read::head(&feedback.join(name), LONGEST_MESSAGE as u64);
     let messages = [
         &file("judgemessage.txt"),
         &file("teammessage.txt"),
@@ -188,7 +246,8 @@ fn first_words(folder: &Path, errors: &[u8], printed: &[u8]) -> String {
 }
 
 pub struct Referees {
-    pub checker: Option<Referee>,
+    /// All of these must accept.
+    pub checkers: Vec<Referee>,
     pub interactor: Option<Referee>,
     /// Whether the checker alone gives the verdict, in a protocol that nobody named.
     needs_junk_test: bool,
@@ -196,13 +255,20 @@ pub struct Referees {
 
 impl Referees {
     pub fn build(problem: &Problem, worker: &mut Worker) -> Result<Self> {
-        let mut build = |role, path: Option<&Path>| {
-            path.map(|path| Referee::build(problem, role, path, worker))
-                .transpose()
-        };
+        let mut build = |role, path: &PathBuf| Referee::build(problem, role, path, worker);
+        let checkers = problem
+            .checker
+            .iter()
+            .chain(&problem.judging.further_checkers);
         let referees = Self {
-            checker: build(Role::Checker, problem.checker.as_deref())?,
-            interactor: build(Role::Interactor, problem.interactor.as_deref())?,
+            checkers: checkers
+                .map(|path| build(Role::Checker, path))
+                .collect::<Result<_>>()?,
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|path| build(Role::Interactor, path))
+                .transpose()?,
             needs_junk_test: problem.checker.is_some()
                 && problem.interactor.is_none()
                 && problem.protocol.is_none(),
@@ -221,11 +287,10 @@ impl Referees {
     /// Fails if a checker whose protocol is only assumed accepts junk. A CMS checker would, since
     /// it always exits with 0.
     pub fn try_junk(&self, worker: &mut Worker, trial: Trial) -> Result<()> {
-        let Some(checker) = self.checker.as_ref().filter(|_| self.needs_junk_test) else {
+        let Some(checker) = self.checkers.first().filter(|_| self.needs_junk_test) else {
             return Ok(());
         };
-        let folder = worker.clean_folder(Lane::Helper)?;
-        let run = checker.run_as_checker(worker, &folder, trial, &Content::Memory(JUNK.into()))?;
+        let (_, run) = checker.check(worker, trial, &Content::Memory(JUNK.into()))?;
         if run.status == Status::SUCCESS {
             bail!(
                 "the checker {} accepts junk when it is read as testlib's, so it would pass \
@@ -236,13 +301,33 @@ impl Referees {
         Ok(())
     }
 
-    /// Rules on an output, by the checker or else by comparing it with the answer.
+    /// Gives the first checker's ruling on an output, and what it printed.
+    pub fn hear_checker(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        output: &Content,
+    ) -> Result<(Ruling, Content)> {
+        let checker = self
+            .checkers
+            .first()
+            .context("two runs need a checker or an interactor")?;
+        let (ruling, run) = checker.check(worker, trial, output)?;
+        Ok((ruling, run.output))
+    }
+
+    /// Rules on an output, by the checkers or else by comparing it with the answer.
     pub fn check(&self, worker: &mut Worker, trial: Trial, output: &Content) -> Result<Ruling> {
-        match (&self.checker, trial.answer) {
-            (Some(checker), answer) if answer.is_some() || self.interactor.is_some() => {
-                let folder = worker.clean_folder(Lane::Helper)?;
-                let run = checker.run_as_checker(worker, &folder, trial, output)?;
-                checker.ruling(&run, &folder)
+        match (&self.checkers[..], trial.answer) {
+            ([_, ..], answer) if answer.is_some() || self.interactor.is_some() => {
+                let mut ruling = Ruling::ACCEPTED;
+                for checker in &self.checkers {
+                    ruling = checker.check_against_jury(worker, trial, output)?;
+                    if ruling.verdict != Verdict::Ac {
+                        break;
+                    }
+                }
+                Ok(ruling)
             }
             (_, Some(answer)) => Ok(match trial.rules.comparison.compare(answer, output)? {
                 Likeness::Matches => Ruling::ACCEPTED,

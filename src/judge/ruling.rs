@@ -11,7 +11,7 @@ use crate::verdict::Verdict;
 #[derive(Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
-    /// This is what the checker awarded, where its protocol has scores.
+    /// This is what the referee awarded, if it named a score.
     pub score: Option<f64>,
     pub feedback: Feedback,
 }
@@ -36,6 +36,15 @@ pub enum Feedback {
     NoAnswer(Option<Box<Ruling>>),
     /// The case cannot be used, as these words say.
     BadCase(String),
+}
+
+impl Feedback {
+    pub fn referees_words(&self) -> &str {
+        match self {
+            Self::Checker(words) | Self::Interactor(words) => words,
+            _ => "",
+        }
+    }
 }
 
 impl Ruling {
@@ -63,6 +72,8 @@ pub struct Judgement {
     /// These are the last lines of its conversation with an interactor.
     pub conversation: Option<Vec<String>>,
     pub steadiness: Steadiness,
+    /// Where a case has several passes, it ended in this one. They count from 1.
+    pub pass: Option<usize>,
 }
 
 /// What the repeats of a run showed, if there were any.
@@ -82,7 +93,22 @@ impl Judgement {
             execution,
             conversation: None,
             steadiness: Steadiness::Steady,
+            pass: None,
         }
+    }
+
+    /// Limits hold for each pass, so a case's figures are the greatest of any.
+    pub(super) fn in_pass(mut self, number: usize, earlier: Option<&Self>) -> Self {
+        self.pass = Some(number);
+        if let Some((run, before)) = self.execution.as_mut().zip(earlier.map(Self::usage)) {
+            run.usage.wall = run.usage.wall.max(before.wall);
+            run.usage.cpu = run
+                .usage
+                .cpu
+                .map(|cpu| cpu.max(before.cpu.unwrap_or_default()));
+            run.usage.memory = run.usage.memory.max(before.memory);
+        }
+        self
     }
 
     pub fn verdict(&self) -> Verdict {

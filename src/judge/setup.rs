@@ -37,6 +37,7 @@ impl<'a> Setup<'a> {
             .map(|line| Likeness::new(&line.text, &line.folder, scratch.clone()))
             .transpose()?;
         let folder = likeness.as_ref().map_or(scratch, Likeness::folder);
+        self.program.bring_files(&folder)?;
         if let Some(files) = &self.rules.files {
             folder::copy_tree(files, &folder).with_context(|| {
                 format!("cannot copy {} to {}", paths::name(files), folder.display())
@@ -68,6 +69,7 @@ impl<'a> Setup<'a> {
         };
         RunSpec {
             limits_files: self.streams.output_file.is_some(),
+            limits_errors: self.streams.limits_errors,
             kept_errors: self.kept_errors,
             ..RunSpec::new(&self.program.name, invocation, folder, self.limits, input)
         }

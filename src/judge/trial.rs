@@ -1,5 +1,7 @@
 //! What a solution is tried on.
 
+use std::path::Path;
+
 use crate::content::Content;
 use crate::corpus::{CaseRules, Contents};
 
@@ -9,6 +11,8 @@ pub struct Trial<'a> {
     /// An interactive problem need not have one.
     pub answer: Option<&'a Content>,
     pub rules: &'a CaseRules,
+    /// The referee writes its feedback here, where that must last from one pass to the next.
+    pub kept_feedback: Option<&'a Path>,
 }
 
 impl<'a> Trial<'a> {
@@ -17,6 +21,7 @@ impl<'a> Trial<'a> {
             input: &contents.input,
             answer: contents.answer.as_ref(),
             rules,
+            kept_feedback: None,
         }
     }
 }

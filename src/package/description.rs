@@ -1,15 +1,19 @@
 //! What a package says, whatever its format.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use crate::config::Settings;
-use crate::corpus::{Case, CaseRules};
+use crate::config::{FileName, Settings};
+use crate::corpus::{Case, CaseRules, Maker};
 use crate::expectation::Expectation;
 use crate::files::paths;
+use crate::limits::Limits;
 use crate::note::{Feature, Note};
+use crate::scoring::Scheme;
+use crate::toolchain::{Customs, Manner};
 
 pub struct Package {
     pub manifest: PathBuf,
@@ -18,12 +22,126 @@ pub struct Package {
     pub tests: Tests,
     /// It declares these programs and does not hold them.
     pub missing: Vec<MissingProgram>,
+    /// If this is set, it cannot be judged, though it can be validated.
+    pub refusal: Option<Refusal>,
+    pub judging: Judging,
+    pub customs: Customs,
     pub validators: Vec<PathBuf>,
+    pub answer_validators: Vec<PathBuf>,
+    pub probes: Vec<Probe>,
     pub submissions: Vec<Submission>,
     /// If it states no time limit, this is how one follows from the accepted submissions.
     pub derivation: Option<Derivation>,
     pub omissions: Omissions,
     pub unknown_keys: Vec<UnknownKey>,
+}
+
+impl Package {
+    pub(super) fn new(manifest: &Path, tests: Tests) -> Self {
+        Self {
+            manifest: manifest.to_owned(),
+            settings: Settings::default(),
+            tests,
+            missing: Vec::new(),
+            refusal: None,
+            judging: Judging::default(),
+            customs: Customs::default(),
+            validators: Vec::new(),
+            answer_validators: Vec::new(),
+            probes: Vec::new(),
+            submissions: Vec::new(),
+            derivation: None,
+            omissions: Omissions::default(),
+            unknown_keys: Vec::new(),
+        }
+    }
+
+    pub(super) fn manner_of(&mut self, program: &Path) -> &mut Manner {
+        self.customs.manners.entry(program.to_owned()).or_default()
+    }
+}
+
+pub struct Refusal {
+    pub reason: String,
+    /// Only a run that reaches this folder is refused.
+    pub only_for: Option<PathBuf>,
+    /// Whether the user may have its files judged as plain cases.
+    pub yields: bool,
+}
+
+impl Refusal {
+    pub(super) fn new(reason: impl Into<String>) -> Self {
+        Self {
+            reason: reason.into(),
+            only_for: None,
+            yields: false,
+        }
+    }
+}
+
+/// What a format says of judging that no setting can.
+#[derive(Clone, Debug)]
+pub struct Judging {
+    pub passes: Passes,
+    /// These must accept an output too, after the checker.
+    pub further_checkers: Vec<PathBuf>,
+    /// These hold for checkers, interactors and validators.
+    pub helper_limits: Limits,
+    /// Whether validators get the bytes as they are on disk.
+    pub validates_raw: bool,
+    /// Whether standard error counts towards the output limit.
+    pub limits_errors: bool,
+}
+
+impl Default for Judging {
+    fn default() -> Self {
+        Self {
+            passes: Passes::One,
+            further_checkers: Vec::new(),
+            helper_limits: Limits::HELPER,
+            validates_raw: false,
+            limits_errors: false,
+        }
+    }
+}
+
+/// How often a solution is run on one case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    One,
+    /// An interactor takes part in the first run, and perhaps in the second.
+    Two {
+        talks_twice: bool,
+    },
+    /// The validator asks for each further one.
+    UpTo(usize),
+}
+
+/// A test of the package's own validators or checker.
+#[derive(Clone)]
+pub struct Probe {
+    pub case: Case,
+    pub demand: Demand,
+}
+
+/// An output is a text or a copy of a file.
+#[derive(Clone)]
+pub enum Demand {
+    ValidInput,
+    InvalidInput,
+    InvalidAnswer,
+    Accepted(Maker),
+    Rejected(Maker),
+}
+
+impl Probe {
+    /// No solution is to be run on an input that is invalid on purpose.
+    pub(super) fn new(mut case: Case, demand: Demand) -> Self {
+        if matches!(demand, Demand::InvalidInput) {
+            case.forget_made_answer();
+        }
+        Self { case, demand }
+    }
 }
 
 pub struct Tests {
@@ -66,9 +184,27 @@ pub trait Conventions: Send + Sync {
     /// another use.
     fn leaves_out(&self, input: &Path) -> Option<PathBuf>;
 
-    fn rules(&mut self, _input: &Path) -> Result<CaseRules> {
-        Ok(CaseRules::default())
-    }
+    fn rules(&mut self, input: &Path) -> Result<CaseRules>;
+
+    /// `cases` are all that it has.
+    fn scheme(&mut self, cases: &[Case]) -> Result<Option<Scheme>>;
+}
+
+/// Reads the value of a limit, if there is one.
+pub fn parsed<T: FromStr<Err = &'static str>>(key: &str, text: Option<&str>) -> Result<Option<T>> {
+    let parse = |text: &str| {
+        text.parse()
+            .map_err(|remedy| anyhow!("{key} is `{text}`; {remedy}"))
+    };
+    text.map(parse).transpose()
+}
+
+/// Gives nothing where a standard stream is meant.
+pub fn file_name(key: &str, name: &str) -> Result<Option<FileName>> {
+    parsed(
+        key,
+        Some(name).filter(|name| !["", "stdin", "stdout"].contains(name)),
+    )
 }
 
 /// Gives the child of `folder` that `path` lies in or is, if `path` is below `folder`.
@@ -87,6 +223,16 @@ pub struct Submission {
     pub path: PathBuf,
     pub expectation: Expectation,
     pub sets_time_limit: bool,
+}
+
+impl Submission {
+    pub(super) fn new(path: PathBuf, expectation: Expectation) -> Self {
+        Self {
+            path,
+            expectation,
+            sets_time_limit: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -119,6 +265,10 @@ impl Omissions {
             package: paths::name(root),
             feature,
         });
+    }
+
+    pub(super) fn lack_scores(&mut self, root: &Path, cause: &'static str) {
+        self.lack(root, Feature::Scores(cause));
     }
 
     /// Names something that could change a verdict, and that has no effect here.

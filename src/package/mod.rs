@@ -4,22 +4,45 @@
 
 mod description;
 mod kattis;
+mod listing;
 mod polygon;
+mod yaml;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 pub use description::{
-    Derivation, MissingProgram, NewCases, Package, Submission, Tests, UnknownKey,
+    Demand, Derivation, Judging, MissingProgram, NewCases, Package, Passes, Probe, Submission,
+    Tests, UnknownKey,
 };
 
 use crate::files::paths;
 use crate::note::Note;
 
+struct Format {
+    manifest_in: fn(&Path) -> Option<PathBuf>,
+    /// This takes the package's folder and its manifest.
+    read: fn(&Path, &Path) -> Result<Package>,
+}
+
+/// Of several manifests in one folder, the first counts.
+const FORMATS: [Format; 2] = [
+    Format {
+        manifest_in: kattis::manifest_in,
+        read: kattis::read,
+    },
+    Format {
+        manifest_in: polygon::manifest_in,
+        read: polygon::read,
+    },
+];
+
 /// Finds the file that makes `folder` a package, if it is one.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    kattis::manifest_in(folder).or_else(|| polygon::manifest_in(folder))
+    FORMATS
+        .iter()
+        .find_map(|format| (format.manifest_in)(folder))
 }
 
 /// Names a file in `folder` that is called like a manifest, and is not taken for one.
@@ -47,9 +70,11 @@ pub fn unused_manifest_in(folder: &Path) -> Option<Note> {
 
 pub fn read(manifest: &Path) -> Result<Package> {
     let root = manifest.parent().unwrap_or(manifest);
-    let package = match paths::extension(manifest).as_str() {
-        "xml" => polygon::read(root, manifest),
-        _ => kattis::read(root, manifest),
-    };
+    let format = FORMATS
+        .iter()
+        .find(|format| (format.manifest_in)(root).as_deref() == Some(manifest));
+    let package = format
+        .context("it has changed; run again")
+        .and_then(|format| (format.read)(root, manifest));
     package.with_context(|| format!("in {}", paths::name(manifest)))
 }

@@ -62,13 +62,35 @@ impl Casting<'_> {
     }
 
     fn roles(&self, named: &[Solution]) -> Result<Roles> {
+        let package = self
+            .layers
+            .package
+            .as_ref()
+            .filter(|_| self.purpose.checks_inputs());
+        let (of_inputs, of_answers) = package
+            .map(|package| (&package.validators[..], &package.answer_validators[..]))
+            .unwrap_or_default();
+        // A validator that the user names replaces all those of a package.
+        let validators = match &self.layers.merged.validator {
+            Some(path) => vec![path.clone()],
+            None => self.runnable(of_inputs),
+        };
+        let answer_validators = if self.purpose == Purpose::Validate {
+            self.runnable(of_answers)
+        } else {
+            Vec::new()
+        };
+        let omissions = package
+            .map(|package| &package.omissions.of_validators[..])
+            .unwrap_or_default();
+        self.notes.add_all(omissions);
         let mut roles = Roles {
             references: self.references(named),
-            validators: self
-                .validators()
-                .into_iter()
-                .map(Provider::Program)
-                .collect(),
+            lacks_validators: !omissions.is_empty()
+                || validators != of_inputs
+                || answer_validators != of_answers,
+            validators: validators.into_iter().map(Provider::Program).collect(),
+            answer_validators,
             generator: self.layers.merged.generator.clone().map(Provider::Program),
             ..Roles::default()
         };
@@ -180,18 +202,9 @@ impl Casting<'_> {
         Some(chosen)
     }
 
-    /// A validator that the user names replaces all those of a package.
-    fn validators(&self) -> Vec<PathBuf> {
-        if let Some(path) = &self.layers.merged.validator {
-            return vec![path.clone()];
-        }
-        let are_run = self.purpose.checks_inputs();
-        let Some(package) = self.layers.package.as_ref().filter(|_| are_run) else {
-            return Vec::new();
-        };
-        self.notes.add_all(&package.omissions.of_validators);
+    fn runnable(&self, of_package: &[PathBuf]) -> Vec<PathBuf> {
         let mut validators = Vec::new();
-        for path in &package.validators {
+        for path in of_package {
             // One that is missing is kept, so that building it fails.
             match self.toolchain.obstacle(path).filter(|_| path.exists()) {
                 Some(reason) => self.notes.add(Note::SkippedValidator {

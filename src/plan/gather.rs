@@ -154,7 +154,10 @@ fn caseless_problems(scope: &Path, corpus: &Corpus, locator: &mut Locator) -> Ve
     }
     // A package may list tests that no layout finds.
     let own = locator.files_for(searched, searched);
-    let is_at_tests = own.folder == scope || scope.starts_with(own.folder.join("tests"));
+    let is_at_tests = own.folder == scope
+        || ["tests", "data"]
+            .iter()
+            .any(|name| scope.starts_with(own.folder.join(name)));
     if corpus.cases.is_empty() && own.manifest.is_some() && is_at_tests {
         problems.push(own);
     }

@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail};
 
 use super::locator::ProblemFiles;
 use super::provenance::Provenance;
+use super::request::Purpose;
 use crate::compare::Mode;
 use crate::config::{self, ProblemChoice, ProtocolName, Settings};
 use crate::files::paths;
+use crate::note::{Feature, Note, Notes};
 use crate::package::{self, MissingProgram, Package, Submission};
 
 pub struct Layers<'a> {
@@ -139,6 +141,38 @@ impl<'a> Layers<'a> {
         self.package
             .as_ref()
             .map_or(&[], |package| &package.submissions)
+    }
+
+    /// Fails if the package cannot be judged from these paths. `validate` goes on, with a note.
+    pub fn check_refusal(&self, scopes: &[PathBuf], purpose: Purpose, notes: &Notes) -> Result<()> {
+        let Some(refusal) = self
+            .package
+            .as_ref()
+            .and_then(|package| package.refusal.as_ref())
+        else {
+            return Ok(());
+        };
+        let is_overruled =
+            refusal.yields && (self.merged.problem.is_some() || self.merged.checker.is_some());
+        let is_reached = refusal
+            .only_for
+            .iter()
+            .all(|folder| scopes.iter().any(|scope| folder.starts_with(scope)));
+        if is_overruled || !is_reached || purpose == Purpose::Solve {
+            return Ok(());
+        }
+        if purpose != Purpose::Validate {
+            bail!(
+                "nothing is judged in {}, since {}",
+                self.name,
+                refusal.reason
+            );
+        }
+        notes.add(Note::Unsupported {
+            package: self.name.clone(),
+            feature: Feature::Judging(refusal.reason.clone()),
+        });
+        Ok(())
     }
 
     fn check_missing_programs(&self) -> Result<()> {

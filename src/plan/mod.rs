@@ -15,6 +15,7 @@ mod locator;
 mod mounting;
 mod nearby;
 mod ownership;
+mod parts;
 mod problem;
 mod provenance;
 mod repository;
@@ -24,6 +25,7 @@ mod search;
 mod solutions;
 mod unused;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -180,7 +182,27 @@ impl Plan {
         notes: &Notes,
     ) -> Result<()> {
         if let Some(package) = &layers.package {
+            self.sources.push(package.tests.absent.listed_in.clone());
+            layers.check_refusal(&found.scopes, request.purpose, notes)?;
+            if request.purpose == Purpose::Validate {
+                let probes: HashSet<_> = package
+                    .probes
+                    .iter()
+                    .map(|probe| probe.case.input.path())
+                    .collect();
+                found
+                    .cases
+                    .retain(|case| !probes.contains(&case.input.path()));
+            }
             let absent = found.conform_to(&package.tests, notes);
+            // `--bless` is asked to store the answers that would otherwise be made.
+            if request.purpose == Purpose::Bless {
+                let stored = found
+                    .cases
+                    .iter_mut()
+                    .filter(|case| case.input.maker().is_none());
+                stored.for_each(corpus::Case::forget_made_answer);
+            }
             if !absent.is_empty() {
                 self.errors.push(format!(
                     "{} lists tests that are missing: {}; {}",
@@ -258,6 +280,7 @@ pub fn problem_near(
     let mut locator = Locator::new(notes);
     let files = nearby::files(case, &flags, &mut locator)?;
     let layers = read_layers(&files, &flags, request.purpose)?;
+    layers.check_refusal(&[], request.purpose, notes)?;
     if request.purpose == Purpose::Solve {
         return resolve::resolve(layers, Found::default(), request, notes);
     }

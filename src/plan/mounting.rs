@@ -40,15 +40,10 @@ pub fn mount(original: &Path, key: Key, fill: impl FnOnce(&Path) -> Result<()>) 
     let cache = Cache::open()?;
     // Two files with the same contents need a folder each, since a folder has one name.
     let key = key.with(original.as_os_str().as_encoded_bytes()).finish();
-    let entry = match cache.find(&key) {
-        Some(entry) => entry,
-        None => {
-            let draft = cache.draft()?;
-            fs::create_dir(draft.path().join(CONTENTS))?;
-            fill(&draft.path().join(CONTENTS))?;
-            cache.publish(draft, &key)?
-        }
-    };
+    let entry = cache.find_or_fill(&key, |draft| {
+        fs::create_dir(draft.join(CONTENTS))?;
+        fill(&draft.join(CONTENTS))
+    })?;
     let folder = entry.join(CONTENTS);
     mounts::add(&folder, original);
     Ok(folder)

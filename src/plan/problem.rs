@@ -11,8 +11,9 @@ use crate::corpus::{Case, CaseRules};
 use crate::expectation::Expectation;
 use crate::files::paths;
 use crate::limits::Limits;
-use crate::package::{Derivation, NewCases, UnknownKey};
+use crate::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
 use crate::roles::{Description, Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
+use crate::scoring::Scheme;
 use crate::text::shell;
 use crate::toolchain::{Profile, Program, Toolchain};
 
@@ -33,6 +34,8 @@ pub struct Problem {
     pub is_partial: bool,
     pub new_cases: NewCases,
     pub rules: Rules,
+    /// This says how the results are put together, if all of a package's cases are here.
+    pub scheme: Option<Scheme>,
 
     pub limits: Limits,
     /// If this is set, the time limit is only a default, and the real one is to be derived.
@@ -40,6 +43,7 @@ pub struct Problem {
     pub allowances: Allowances,
     pub streams: Streams,
 
+    pub judging: Judging,
     pub checker: Option<PathBuf>,
     /// This looks like a checker, but nothing names it.
     pub unnamed_checker: Option<PathBuf>,
@@ -55,6 +59,8 @@ pub struct Problem {
     pub toolchain: Toolchain,
     /// Solutions are built with this profile.
     pub profile: Profile,
+    /// For `validate`, these are the package's tests of its own validators and checker.
+    pub probes: Vec<Probe>,
     pub unknown_keys: Vec<UnknownKey>,
     pub allowed_warnings: Vec<Warning>,
 }
@@ -111,6 +117,8 @@ pub struct Streams {
     pub form: Form,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// Whether standard error counts towards the output limit.
+    pub limits_errors: bool,
 }
 
 impl Streams {
@@ -127,6 +135,9 @@ pub struct Roles {
     /// For `--bless`, the only solution answers what no reference does.
     pub stand_in: Option<Solver>,
     pub validators: Vec<Provider<dyn Validator>>,
+    pub answer_validators: Vec<PathBuf>,
+    /// Whether the package has validators that cannot be run here.
+    pub lacks_validators: bool,
     pub generator: Option<Provider<dyn Generator>>,
     pub description: Option<Arc<dyn Description>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,

@@ -11,14 +11,14 @@ use super::gather::Found;
 use super::layers::Layers;
 use super::problem::{Allowances, Problem, Rules, Streams};
 use super::request::{Purpose, Request};
-use super::{locator, unused};
+use super::{locator, parts, unused};
 use crate::config::{Bound, FileName, Settings};
 use crate::content::Form;
 use crate::corpus::{self, Case, CaseRules};
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
-use crate::package::{NewCases, Package, UnknownKey};
+use crate::package::{Judging, NewCases, Package, UnknownKey};
 use crate::toolchain::{Languages, Toolchain};
 
 pub fn resolve(
@@ -37,7 +37,29 @@ pub fn resolve(
     let selected: Vec<_> = (0..cases.len())
         .filter(|&index| request.filter.admits(&cases[index].id))
         .collect();
-    let rules = rules(&mut layers, &cases, request.purpose)?;
+    // In a package, some case that is left out may be the one that catches a submission.
+    let is_whole = |package: &Package| {
+        scopes
+            .iter()
+            .any(|scope| package.tests.folder.starts_with(scope))
+    };
+    let is_partial = layers
+        .package
+        .as_ref()
+        .is_some_and(|package| !is_whole(package));
+    let mut scheme = None;
+    let mut probes = Vec::new();
+    if let Some(package) = &mut layers.package {
+        match request.purpose {
+            Purpose::Judge | Purpose::Bless if !is_partial => {
+                scheme = package.tests.conventions.scheme(&cases)?
+            }
+            Purpose::Validate if !is_partial => probes = std::mem::take(&mut package.probes),
+            _ => {}
+        }
+    }
+    let tried = probes.iter().map(|probe| &probe.case);
+    let rules = rules(&mut layers, cases.iter().chain(tried), request.purpose)?;
     let toolchain = toolchain(&layers)?;
     let package = layers.package.as_ref();
     let unknown_keys = package.map_or_else(Vec::new, |package| package.unknown_keys.clone());
@@ -61,13 +83,32 @@ pub fn resolve(
         notes,
     };
     let is_filtered_out = selected.is_empty() && !cases.is_empty();
-    let Cast { roles, solutions } = if is_filtered_out {
+    let Cast {
+        roles,
+        mut solutions,
+    } = if is_filtered_out {
         Cast::default()
     } else {
         casting.cast()?
     };
 
+    for expectation in solutions
+        .iter_mut()
+        .flat_map(|solution| &mut solution.expectation)
+    {
+        parts::place(expectation, &cases, &rules, scheme.as_ref())?;
+    }
+
     let settings = &layers.merged;
+    let judging = judging(&layers);
+    let mut helpers: Vec<_> = settings.helpers().map(|(_, path)| path.clone()).collect();
+    helpers.extend(
+        judging
+            .further_checkers
+            .iter()
+            .chain(&toolchain.customs.included)
+            .cloned(),
+    );
     note_wide_tolerance(settings, notes);
     unused::note_flags(&layers, request.purpose, notes);
     unused::note_blind_languages(settings, notes);
@@ -84,14 +125,10 @@ pub fn resolve(
             [only] if only.starts_with(&layers.folder) => paths::name(only),
             _ => layers.name.clone(),
         },
-        // In a package, some case that is left out may be the one that catches a submission.
-        is_partial: package.is_some_and(|package| {
-            !scopes
-                .iter()
-                .any(|scope| package.tests.folder.starts_with(scope))
-        }),
+        is_partial,
         new_cases: new_cases(&layers, own_folder),
         rules,
+        scheme,
         limits: Limits {
             time: settings
                 .time_limit
@@ -119,16 +156,19 @@ pub fn resolve(
             },
             input_file: file_name(&settings.input_file),
             output_file: file_name(&settings.output_file),
+            limits_errors: judging.limits_errors,
         },
+        judging,
         checker: settings.checker.clone(),
         interactor: settings.interactor.clone(),
         protocol: settings.protocol,
         roles,
         generator_arguments: settings.generator_arguments.clone(),
         solutions,
-        helpers: settings.helpers().map(|(_, path)| path.clone()).collect(),
+        helpers,
         toolchain,
         profile: request.profile,
+        probes,
         unknown_keys,
         allowed_warnings: settings.allow.clone().unwrap_or_default(),
     })
@@ -141,6 +181,18 @@ fn note_wide_tolerance(settings: &Settings, notes: &Notes) {
     }
 }
 
+/// A checker that the user names replaces all those of a package.
+fn judging(layers: &Layers) -> Judging {
+    let Some(package) = &layers.package else {
+        return Judging::default();
+    };
+    let mut judging = package.judging.clone();
+    if layers.merged.checker != package.settings.checker {
+        judging.further_checkers.clear();
+    }
+    judging
+}
+
 fn toolchain(layers: &Layers) -> Result<Toolchain> {
     let settings = &layers.merged;
     let flags = settings.flags.iter().flat_map(|words| words.0.clone());
@@ -148,12 +200,20 @@ fn toolchain(layers: &Layers) -> Result<Toolchain> {
         Languages::new(&settings.language)?,
         flags.collect(),
         settings.grader.clone().unwrap_or_default(),
-        crate::toolchain::Customs::default(),
+        layers
+            .package
+            .as_ref()
+            .map(|package| package.customs.clone())
+            .unwrap_or_default(),
     )
 }
 
 /// A package's own way of comparing lies below what the user says about comparing.
-fn rules(layers: &mut Layers, cases: &[Case], purpose: Purpose) -> Result<Rules> {
+fn rules<'c>(
+    layers: &mut Layers,
+    cases: impl Iterator<Item = &'c Case>,
+    purpose: Purpose,
+) -> Result<Rules> {
     let with_settings = |rules: CaseRules| CaseRules {
         comparison: layers.merged.comparison(rules.comparison),
         ..rules

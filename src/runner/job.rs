@@ -1,9 +1,11 @@
 //! One solution on some cases of one problem.
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use crate::judge::{Judge, JudgedCase, Options, Task};
 use crate::plan::Solution;
@@ -14,6 +16,8 @@ pub struct Job<'a> {
     pub solution: &'a Solution,
     /// These are indices into the problem's cases, in the order in which they run.
     pub cases: Vec<usize>,
+    /// These cases have turned out to be needless, so they are not run if they have not been yet.
+    pub needless: Mutex<HashSet<Arc<str>>>,
     judge: OnceLock<Judge<'a>>,
 }
 
@@ -23,6 +27,7 @@ impl<'a> Job<'a> {
             task,
             solution,
             cases,
+            needless: Mutex::default(),
             judge: OnceLock::new(),
         }
     }
@@ -47,10 +52,10 @@ impl<'a> Job<'a> {
     ) -> Result<()> {
         let judge = self.judge().context("the solution was not built")?;
         for &index in &self.cases[span] {
-            take(
-                judge,
-                judge.judge_case(worker, &self.task.problem.cases[index])?,
-            )?;
+            let case = &self.task.problem.cases[index];
+            if !self.needless.lock().contains(&case.id) {
+                take(judge, judge.judge_case(worker, case)?)?;
+            }
         }
         Ok(())
     }

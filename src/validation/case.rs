@@ -13,8 +13,9 @@ use crate::config::Warning;
 use crate::content::{Content, Form};
 use crate::corpus::{Blob, Case, Contents};
 use crate::explain::{self, Evidence, Explanation};
-use crate::judge::{self, Judge, Referees, Task, Trial};
+use crate::judge::{self, Judge, Referees, Task, Trial, ValidatorProgram};
 use crate::note::{Check, Note};
+use crate::package::Passes;
 use crate::plan::Problem;
 use crate::process::Worker;
 use crate::roles::{Objection, Validator};
@@ -38,10 +39,11 @@ pub struct Inspection {
 }
 
 pub struct Inspector<'a> {
-    problem: &'a Problem,
-    referees: &'a Referees,
+    pub problem: &'a Problem,
+    pub referees: &'a Referees,
     reference: Option<Judge<'a>>,
     validators: Vec<Arc<dyn Validator>>,
+    answer_validators: Vec<ValidatorProgram>,
     coverage: Option<Coverage<'a>>,
     fixes: bool,
 }
@@ -58,6 +60,12 @@ impl<'a> Inspector<'a> {
                 .into_iter()
                 .next(),
             validators: judge::validators(problem, worker)?,
+            answer_validators: problem
+                .roles
+                .answer_validators
+                .iter()
+                .map(|path| ValidatorProgram::build(problem, path, worker))
+                .collect::<Result<_>>()?,
             coverage: mistakes.map(|mistakes| Coverage::new(mistakes, options.is_thorough)),
             fixes: options.fixes,
         })
@@ -93,6 +101,7 @@ impl<'a> Inspector<'a> {
             );
             errors.push(Finding::error("missing-answer", case.input.name(), message));
         } else if is_safe {
+            errors.extend(self.validate_answer(worker, case, trial)?);
             errors.extend(self.check_answer(worker, case, &contents)?);
             inspection
                 .findings
@@ -121,7 +130,7 @@ impl<'a> Inspector<'a> {
             && self.problem.rules.of(case).comparison.mode != Mode::Exact
             && self.problem.streams.form == Form::Plain;
         let mut check = |blob: &Blob, content: &mut Content, tidy: Option<&[u8]>| -> Result<()> {
-            if may_fix && format::mend(&blob.path(), content, tidy)? {
+            if may_fix && blob.maker().is_none() && format::mend(&blob.path(), content, tidy)? {
                 inspection.fixed.push(blob.name());
                 *content = Content::load(&blob.path())?;
             }
@@ -138,7 +147,38 @@ impl<'a> Inspector<'a> {
         Ok(tidy.map(Content::Memory))
     }
 
-    fn check_input(&self, worker: &mut Worker, case: &Case, trial: Trial) -> Result<Vec<Finding>> {
+    pub fn validate_answer(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        trial: Trial,
+    ) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for (validator, answer) in self
+            .answer_validators
+            .iter()
+            .filter_map(|validator| Some((validator, trial.answer?)))
+        {
+            if let Some(objection) =
+                validator.objection_to_answer(worker, trial.input, answer, trial.rules)?
+            {
+                let message = format!("{objection}; correct the answer");
+                findings.push(Finding::error(
+                    "invalid-answer",
+                    case.answer.name(),
+                    message,
+                ));
+            }
+        }
+        Ok(findings)
+    }
+
+    pub fn check_input(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        trial: Trial,
+    ) -> Result<Vec<Finding>> {
         let invalid = |reason: &str| {
             let message = format!("{reason}; correct the input, or remove the case");
             Finding::error("invalid-input", case.input.name(), message)
@@ -208,7 +248,9 @@ impl<'a> Inspector<'a> {
         trial: Trial,
     ) -> Result<Vec<Finding>> {
         let mut findings = Vec::new();
-        let has_plain_checker = self.problem.checker.is_some() && self.problem.interactor.is_none();
+        let has_plain_checker = self.problem.checker.is_some()
+            && self.problem.interactor.is_none()
+            && self.problem.judging.passes == Passes::One;
         let Some(answer) = trial.answer.filter(|_| has_plain_checker) else {
             return Ok(findings);
         };

@@ -3,6 +3,7 @@
 mod case;
 mod finding;
 mod format;
+mod probes;
 mod relations;
 mod strength;
 
@@ -15,6 +16,7 @@ pub use strength::Strength;
 
 use crate::config::Warning;
 use crate::judge::Task;
+use crate::making;
 use crate::note::Note;
 use crate::package::UnknownKey;
 use crate::plan::Problem;
@@ -42,6 +44,8 @@ impl Validation {
 
     pub fn check(&mut self, pool: &Pool, task: &Task, options: Options) -> Result<()> {
         let problem = task.problem;
+        let tried = problem.probes.iter().map(|probe| &probe.case);
+        making::make(pool, task, problem.selected_cases().chain(tried))?;
         let inspector = pool.with_worker(|worker| Inspector::new(task, options, worker))?;
         let mut inspections = pool.map(problem.selected.len(), |worker, position| {
             inspector.inspect(worker, &problem.cases[problem.selected[position]])
@@ -50,6 +54,10 @@ impl Validation {
             self.add(problem, std::mem::take(&mut inspection.findings));
             self.fixed.append(&mut inspection.fixed);
         }
+        let of_probes = pool.map(problem.probes.len(), |worker, index| {
+            probes::check(&inspector, worker, &problem.probes[index])
+        })?;
+        self.add(problem, of_probes.into_iter().flatten().collect());
         let digests = inspections.iter().map(|inspection| inspection.digest);
         self.add(problem, relations::duplicates(problem, digests)?);
         self.add(problem, relations::name_clashes(problem));

@@ -12,6 +12,9 @@ pub struct Arguments {
     /// Stop at the first unexpected result
     #[arg(long, hide_short_help = true)]
     pub(super) fail_fast: bool,
+    /// Stop each solution once its outcome and its score are settled
+    #[arg(long, hide_short_help = true, conflicts_with_all = ["fail_fast", "shard"])]
+    pub(super) lazy: bool,
     /// Run again whenever a solution or a case changes
     #[arg(long)]
     pub(super) watch: bool,

@@ -77,7 +77,7 @@ fn bless_case(
     case: &Case,
     worker: &mut Worker,
 ) -> Result<Blessing> {
-    if which == Which::Missing && case.has_answer {
+    if (which == Which::Missing && case.has_answer) || case.input.maker().is_some() {
         return Ok(Blessing::Kept);
     }
     // A case that cannot be opened is left to the run, which says why it is BAD.

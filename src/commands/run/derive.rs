@@ -30,13 +30,25 @@ pub fn set_time_limit(pool: &Pool, task: &mut Task, derivation: Derivation) -> R
 /// Every case is timed, whatever is selected, so that a filter or a shard gets the same limit.
 fn slowest_time(pool: &Pool, task: &Task) -> Result<Option<Duration>> {
     let problem = task.problem;
-    let timed = problem
-        .solutions
-        .iter()
-        .filter(|solution| solution.sets_time_limit);
-    let jobs: Vec<_> = timed
-        .map(|solution| Job::new(task, solution, (0..problem.cases.len()).collect()))
-        .collect();
+    let mut jobs = Vec::new();
+    for solution in &problem.solutions {
+        let parts = || {
+            solution
+                .expectation
+                .iter()
+                .flat_map(|expectation| &expectation.parts)
+        };
+        let is_timed = |index: &usize| {
+            let case = &problem.cases[*index].id;
+            solution.sets_time_limit
+                || parts().any(|part| part.sets_time_limit && part.covers(case))
+        };
+        jobs.push(Job::new(
+            task,
+            solution,
+            (0..problem.cases.len()).filter(is_timed).collect(),
+        ));
+    }
     let runner = Runner {
         pool,
         jobs: &jobs,

@@ -44,15 +44,16 @@ fn of_case(problem: &Problem, case: &Case) -> String {
         checker_arguments,
         solution_arguments,
         files,
+        points,
         ..
     } = problem.rules.of(case);
     Key::new(&case.id)
         .with(&*case.group)
         .with(format!(
-            "{comparison:?} {checker_arguments:?} {solution_arguments:?}"
+            "{comparison:?} {checker_arguments:?} {solution_arguments:?} {points:?}"
         ))
-        .with(of_file(&case.input.path()))
-        .with(of_file(&case.answer.path()))
+        .with(of_file(&case.input.location()))
+        .with(of_file(&case.answer.location()))
         .with_all(files.as_deref().map(of_folder))
         .finish()
 }
@@ -66,6 +67,8 @@ fn of_settings(problem: &Problem) -> String {
         streams,
         protocol,
         profile,
+        scheme,
+        judging,
         ..
     } = problem;
     // Where no limit can be extended, it is no matter whether a flag or a file gave it.
@@ -77,6 +80,10 @@ fn of_settings(problem: &Problem) -> String {
     Key::new(&problem.name)
         .with(format!(
             "{limits:?} {derivation:?} {allowances:?} {streams:?} {protocol:?} {profile:?}"
+        ))
+        .with(format!(
+            "{scheme:?} {:?} {:?}",
+            judging.passes, problem.toolchain.customs.constants
         ))
         .with_all(languages)
         .with_all(&problem.toolchain.flags)

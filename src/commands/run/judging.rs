@@ -1,14 +1,15 @@
 //! Feeds the runner's results to the terminal and the record, and then looks for their cause.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::diagnosis::{self, Behaviour, Finding, Observation};
+use crate::expectation::Expectation;
 use crate::explain::Evidence;
 use crate::judge::{Judge, JudgedCase, Judgement, Options};
-use crate::outcome::{self, Baseline, DetailBudget, Ending, Record};
+use crate::outcome::{self, Baseline, DetailBudget, Ending, Needless, Record};
 use crate::process::KeptErrors;
 use crate::runner::{Job, Pool, Runner};
-use crate::schema::{self, CaseResult};
+use crate::schema::{self, CaseResult, SolutionEntry};
 use crate::ui::draw::{self, Naming};
 use crate::ui::summary::Closing;
 use crate::ui::{Console, Live};
@@ -21,6 +22,7 @@ pub struct Judging<'a> {
     pub options: Options,
     pub baseline: Option<&'a Baseline>,
     pub fails_fast: bool,
+    pub is_lazy: bool,
     pub console: Console,
 }
 
@@ -114,6 +116,12 @@ impl Judging<'_> {
             let entry = &solutions[job];
             let mut result =
                 Evidence::of(judge, &judged).result(&entry.solution, &judged.case.id)?;
+            let messages = entry.expectation.iter().flat_map(Expectation::messages);
+            let said = judged.judgement.ruling.feedback.referees_words();
+            result.messages = messages
+                .filter(|text| said.contains(*text))
+                .cloned()
+                .collect();
             result.expected = outcome::is_expected(&result, entry, self.baseline);
             let has_failed = result.verdict != Verdict::Ac;
             Ok(Delivered {
@@ -127,6 +135,15 @@ impl Judging<'_> {
         };
         let is_last = |delivered: &Delivered| self.fails_fast && !delivered.result.expected;
         let errors = runner.run(describe, is_last, |job, mut delivered| {
+            // A case that was under way when it became needless must not show that it ran.
+            if self.is_lazy
+                && self.jobs[job]
+                    .needless
+                    .lock()
+                    .contains(&delivered.result.case)
+            {
+                return;
+            }
             budget.apply(&mut delivered.result);
             live.result(&delivered.result);
             if let Some(judgement) = &delivered.whole {
@@ -142,7 +159,14 @@ impl Judging<'_> {
             summary.results += 1;
             summary.has_unexpected |= !delivered.result.expected;
             results.push(delivered.result);
+            if self.is_lazy && !summary.failures.is_empty() {
+                let own = &results[results.len() - summary.results..];
+                mark_needless(&self.jobs[job], &solutions[job], own);
+            }
         });
+        for (entry, job) in record.solutions.iter_mut().zip(self.jobs) {
+            entry.skipped = Some(job.needless.lock().len()).filter(|&count| count > 0);
+        }
 
         let has_failed_fast =
             self.fails_fast && summaries.iter().any(|summary| summary.has_unexpected);
@@ -182,4 +206,23 @@ impl Judging<'_> {
         // A diagnosis is a courtesy, so its own failure is no error of the run.
         diagnosis::diagnose(self.pool, judge, observations).ok()?
     }
+}
+
+/// `results` are those of the job's cases so far.
+fn mark_needless(job: &Job, entry: &SolutionEntry, results: &[CaseResult]) {
+    let problem = job.task.problem;
+    let results: Vec<_> = results.iter().collect();
+    let mut cases: HashSet<_> = match outcome::needless(entry, &results, problem.scheme.as_ref()) {
+        Needless::Nothing => return,
+        Needless::These(cases) => cases.into_iter().collect(),
+        Needless::All => job
+            .cases
+            .iter()
+            .map(|&index| problem.cases[index].id.clone())
+            .collect(),
+    };
+    for result in results {
+        cases.remove(&result.case);
+    }
+    job.needless.lock().extend(cases);
 }

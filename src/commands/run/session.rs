@@ -15,6 +15,7 @@ use crate::commands::publish::Publisher;
 use crate::corpus::{self, Shard};
 use crate::exit::ExitStatus;
 use crate::judge::Task;
+use crate::making;
 use crate::note::{Note, Notes};
 use crate::outcome::{self, Baseline, Ending, Record};
 use crate::plan::{Plan, Purpose};
@@ -126,6 +127,11 @@ impl<'a> Session<'a> {
         let mut jobs = Vec::new();
         for Prepared { task, cases } in prepared.iter().filter(|problem| !problem.cases.is_empty())
         {
+            if let Some(scheme) = &task.problem.scheme {
+                record
+                    .schemes
+                    .insert(task.problem.name.clone(), scheme.clone());
+            }
             for solution in &task.problem.solutions {
                 jobs.push(Job::new(task, solution, cases.clone()));
             }
@@ -153,6 +159,7 @@ impl<'a> Session<'a> {
             options: self.arguments.starts.options(),
             baseline: self.baseline.as_ref(),
             fails_fast: self.arguments.fail_fast,
+            is_lazy: self.arguments.lazy,
             console: self.publisher.console,
         };
         judging.run(record)
@@ -164,6 +171,11 @@ impl<'a> Session<'a> {
         pool: &Pool,
         record: &mut Record,
     ) -> Result<Prepared<'p>> {
+        // A time limit is derived from all the cases, whichever are judged.
+        match task.problem.derivation {
+            Some(_) => making::make(pool, &task, task.problem.cases.iter())?,
+            None => making::make(pool, &task, task.problem.selected_cases())?,
+        }
         let cases = match self.arguments.bless {
             Some(which) => bless::bless(pool, &task, which, record)?,
             None => task.problem.selected.clone(),
@@ -182,9 +194,7 @@ fn planned_entry(job: &Job) -> SolutionEntry {
         solution: job.solution.name.clone(),
         cases: job.cases.len(),
         filtered: problem.is_partial || job.cases.len() < problem.cases.len(),
-        time_limit_ms: None,
         expectation: job.solution.expectation.clone(),
-        requirement: None,
         ..SolutionEntry::default()
     }
 }

@@ -204,6 +204,16 @@ fn programs(problem: &Problem) -> Vec<PathBuf> {
     for solution in &problem.solutions {
         programs.extend(solution.solver.files());
     }
+    for maker in problem
+        .cases
+        .iter()
+        .flat_map(|case| [case.input.maker(), case.answer.maker()])
+        .flatten()
+    {
+        programs.extend(maker.file().map(Path::to_owned));
+    }
+    programs.sort();
+    programs.dedup();
     programs
         .iter()
         .flat_map(|path| problem.toolchain.dependencies(path))

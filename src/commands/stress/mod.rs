@@ -16,6 +16,7 @@ use crate::cancel::{self, Cancel};
 use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::judge::Task;
+use crate::making;
 use crate::plan;
 use crate::process;
 use crate::stress::Stress;
@@ -46,6 +47,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         bail!("stress needs a solution, as in `casecheck stress main.cpp`");
     }
     let task = Task::new(&problem, &notes);
+    making::make(&pool, &task, problem.cases.iter())?;
     // The seed is small enough for a generator that reads it into an `int`.
     let seed = arguments
         .seed

@@ -2,6 +2,7 @@
 
 use super::interface::{Decision, Protocol, Reply, TrialFiles};
 use crate::corpus::CaseRules;
+use crate::scoring::Claim;
 
 pub struct Cms;
 
@@ -30,7 +31,7 @@ impl Protocol for Cms {
         };
         Ok(Decision {
             is_accepted: score == 1.0,
-            score: Some(score),
+            claim: Some(Claim::Share(score)),
             message,
         })
     }

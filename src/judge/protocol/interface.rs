@@ -1,9 +1,12 @@
 //! What every protocol says. The defaults are those of testlib, which most follow.
 
+use std::path::Path;
+
 use bstr::ByteSlice;
 
 use crate::corpus::CaseRules;
 use crate::process::Status;
+use crate::scoring::Claim;
 
 pub trait Protocol: Sync {
     fn checker_arguments(&self, files: &TrialFiles, _rules: &CaseRules) -> Vec<String> {
@@ -33,6 +36,11 @@ pub trait Protocol: Sync {
 
     /// A referee that ends with none of these, nor with the accepting one, has failed.
     fn rejecting_exits(&self) -> &'static [i32];
+
+    /// A referee ends so to give points, where the case has any.
+    fn scoring_exit(&self) -> Option<i32> {
+        None
+    }
 
     /// Whether every other end is a rejection too, unless the referee went over a limit.
     fn rejects_by_failing(&self) -> bool {
@@ -80,6 +88,8 @@ pub struct Reply<'a> {
     pub errors: &'a [u8],
     /// This is the first thing that it said in a feedback file or on either stream.
     pub words: &'a str,
+    /// It is here if the case has points.
+    pub feedback_folder: Option<&'a Path>,
 }
 
 impl Reply<'_> {
@@ -91,7 +101,7 @@ impl Reply<'_> {
 
 pub struct Decision {
     pub is_accepted: bool,
-    pub score: Option<f64>,
+    pub claim: Option<Claim>,
     pub message: String,
 }
 
@@ -99,7 +109,7 @@ impl Decision {
     pub fn by_exit(reply: &Reply, accepting_exit: i32) -> Self {
         Self {
             is_accepted: reply.status == Status::Exited(accepting_exit),
-            score: None,
+            claim: None,
             message: reply.words.to_owned(),
         }
     }

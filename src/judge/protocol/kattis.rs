@@ -1,8 +1,10 @@
 //! Kattis: a program exits with 42 to accept and with 43 to reject.
 
-use super::interface::{Protocol, TrialFiles, Validity};
+use super::interface::{Decision, Protocol, Reply, TrialFiles, Validity};
 use crate::corpus::CaseRules;
+use crate::files::read;
 use crate::process::Status;
+use crate::scoring::Claim;
 
 pub struct Kattis;
 
@@ -36,6 +38,30 @@ impl Protocol for Kattis {
     fn remark(&self, status: Status) -> Option<&'static str> {
         (status == Status::SUCCESS)
             .then_some("Kattis's protocol wants 42 or 43, and --protocol names another")
+    }
+
+    fn decide(&self, reply: &Reply) -> Result<Decision, &'static str> {
+        let number = |name| {
+            let file = reply.feedback_folder.map(|folder| folder.join(name));
+            let Some(file) = file.filter(|file| file.exists()) else {
+                return Ok(None);
+            };
+            let text = String::from_utf8_lossy(&read::head(&file, 256)).into_owned();
+            let number = text
+                .trim()
+                .parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite());
+            number.map(Some).ok_or("its score is no number")
+        };
+        let claim = match (number("score.txt")?, number("score_multiplier.txt")?) {
+            (Some(_), Some(_)) => return Err("it wrote both score.txt and score_multiplier.txt"),
+            (points, share) => points.map(Claim::Points).or(share.map(Claim::Share)),
+        };
+        Ok(Decision {
+            claim,
+            ..Decision::by_exit(reply, self.accepting_exit())
+        })
     }
 
     fn validity(&self, status: Status) -> Validity {

@@ -7,7 +7,10 @@ use regex::bytes::Regex;
 
 use super::interface::{Decision, Protocol, Reply};
 use crate::process::Status;
+use crate::scoring::Claim;
 use crate::text::patterns;
+
+const POINTS_EXIT: i32 = 7;
 
 pub struct Testlib {
     pub is_assumed: bool,
@@ -19,10 +22,16 @@ impl Protocol for Testlib {
         &[1, 2, 8]
     }
 
+    fn scoring_exit(&self) -> Option<i32> {
+        Some(POINTS_EXIT)
+    }
+
     fn remark(&self, status: Status) -> Option<&'static str> {
         match status {
             Status::Exited(42 | 43) => Some("if it is Kattis's, give --protocol kattis"),
-            Status::Exited(7) => Some("that gives points, and scores are not supported"),
+            Status::Exited(POINTS_EXIT) => {
+                Some("that gives points, which only the tests of a Polygon package have")
+            }
             Status::Exited(1) | Status::Signalled(_) => {
                 Some("if it rejects by failing, as oj's judges do, give --protocol oj")
             }
@@ -32,6 +41,12 @@ impl Protocol for Testlib {
 
     fn decide(&self, reply: &Reply) -> Result<Decision, &'static str> {
         let mut decision = Decision::by_exit(reply, self.accepting_exit());
+        if reply.status == Status::Exited(POINTS_EXIT) {
+            decision.is_accepted = true;
+            decision.claim = Some(Claim::Points(
+                points(reply).ok_or("it gave points, and no number")?,
+            ));
+        }
         // `_pc(0)` exits as a right answer does, and only these words tell them apart.
         decision.is_accepted &= !reply.errors.contains_str("partially correct (");
         let has_low_score = matches!(reply.printed_number(), Some(0.0..1.0));
@@ -49,6 +64,15 @@ impl Protocol for Testlib {
         }
         Ok(decision)
     }
+}
+
+fn points(reply: &Reply) -> Option<f64> {
+    static POINTS: LazyLock<Regex> = LazyLock::new(|| patterns::byte_pattern(r"^points ([0-9.]+)"));
+    POINTS.captures(reply.errors)?[1]
+        .to_str()
+        .ok()?
+        .parse()
+        .ok()
 }
 
 /// A referee that was written for a shell loop prints its verdict, and always exits with 0.

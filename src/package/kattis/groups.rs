@@ -1,24 +1,28 @@
-//! The settings of test groups and of single cases.
+//! What holds for each case of a Kattis package.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::yaml::{self, GroupSettings, InputValidatorWords};
+use super::files::InputValidatorWords;
+use super::scores::{Scores, Style, nearest};
+use super::settings::Settings;
 use crate::compare::{Comparison, Mode};
 use crate::config::Bound;
-use crate::corpus::{CaseRules, ValidatorArguments};
+use crate::corpus::{Case, CaseRules, ValidatorArguments};
 use crate::files::paths;
 use crate::package::description::{Conventions, child_towards};
+use crate::scoring::Scheme;
 
 pub struct Groups {
-    pub data: PathBuf,
+    pub settings: Settings,
     /// These are the problem's own, and come before those of a group.
     pub checker_arguments: Vec<String>,
     pub has_own_checker: bool,
-    /// This holds each settings file that has been read.
-    pub settings: HashMap<PathBuf, GroupSettings>,
+    pub style: Style,
+    /// These are the inputs of all the cases.
+    pub inputs: BTreeSet<PathBuf>,
 }
 
 impl Conventions for Groups {
@@ -27,24 +31,30 @@ impl Conventions for Groups {
         let is_of_tests = |child: PathBuf| {
             child == file || is_named(&child, "sample") || is_named(&child, "secret")
         };
-        child_towards(&self.data, file).is_some_and(is_of_tests) && !self.is_attachment(file)
+        child_towards(&self.settings.data, file).is_some_and(is_of_tests)
+            && !self.is_attachment(file)
+            && !self.is_misnamed(file)
     }
 
     fn leaves_out(&self, input: &Path) -> Option<PathBuf> {
-        let place = child_towards(&self.data, input);
-        let place = place.or_else(|| child_towards(self.data.parent()?, input));
-        place.filter(|_| !self.is_attachment(input))
+        let data = &self.settings.data;
+        let place = child_towards(data, input).or_else(|| child_towards(data.parent()?, input))?;
+        let has_other_use = self.is_attachment(input) || place.ends_with("generators");
+        (!has_other_use).then(|| {
+            if self.is_misnamed(input) {
+                input.to_owned()
+            } else {
+                place
+            }
+        })
     }
 
     fn rules(&mut self, input: &Path) -> Result<CaseRules> {
-        let files = self.read_settings(input)?;
-        let nearest_first = || files.iter().map(|file| &self.settings[file]);
-
-        let own_arguments = nearest_first().find_map(|settings| {
-            settings
-                .output_validator_args
+        let all = self.settings.of_case(input)?;
+        let own_arguments = all.iter().find_map(|own| {
+            own.output_validator_args
                 .as_ref()
-                .or(settings.output_validator_flags.as_ref())
+                .or(own.output_validator_flags.as_ref())
         });
         let mut checker_arguments = self.checker_arguments.clone();
         checker_arguments.extend(own_arguments.cloned().unwrap_or_default().0);
@@ -57,47 +67,69 @@ impl Conventions for Groups {
             format!("in the output validator's flags for {}", paths::name(input))
         })?;
 
-        let for_validators = nearest_first().find_map(|settings| {
-            settings
-                .input_validator_args
+        let for_validators = all.iter().find_map(|own| {
+            own.input_validator_args
                 .as_ref()
-                .or(settings.input_validator_flags.as_ref())
+                .or(own.input_validator_flags.as_ref())
         });
-        let for_solution = nearest_first().find_map(|settings| settings.args.clone());
+        let inside = input
+            .strip_prefix(&self.settings.data)
+            .unwrap_or(input)
+            .with_extension("");
         Ok(CaseRules {
             comparison,
             checker_arguments,
             validator_arguments: for_validators.map(validator_arguments).unwrap_or_default(),
-            solution_arguments: for_solution.unwrap_or_default().0,
+            answer_validator_arguments: nearest(&all, |own| &own.answer_validator_args)
+                .map(validator_arguments)
+                .unwrap_or_default(),
+            solution_arguments: nearest(&all, |own| &own.args)
+                .cloned()
+                .unwrap_or_default()
+                .0,
             files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
-            ..CaseRules::default()
+            points: self.scores().points(input)?,
+            label: inside
+                .iter()
+                .map(paths::lossless)
+                .collect::<Vec<_>>()
+                .join("/"),
         })
+    }
+
+    fn scheme(&mut self, cases: &[Case]) -> Result<Option<Scheme>> {
+        self.scores().scheme(cases)
     }
 }
 
 impl Groups {
+    fn scores(&mut self) -> Scores<'_> {
+        Scores {
+            style: self.style,
+            settings: &mut self.settings,
+            inputs: &self.inputs,
+        }
+    }
+
     /// Whether a file is among those that a case gives to the solution.
     fn is_attachment(&self, file: &Path) -> bool {
-        let inside = file.strip_prefix(&self.data).into_iter();
+        let inside = file.strip_prefix(&self.settings.data).into_iter();
         inside
             .flat_map(Path::ancestors)
             .any(|folder| paths::extension(folder) == "files")
     }
 
-    /// Reads the files that may hold settings for an input, and lists them with the nearest first.
-    fn read_settings(&mut self, input: &Path) -> Result<Vec<PathBuf>> {
-        let mut files = vec![input.with_extension("yaml")];
-        let folders = input.ancestors().skip(1);
-        for folder in folders.take_while(|folder| folder.starts_with(&self.data)) {
-            files.extend([folder.join("test_group.yaml"), folder.join("testdata.yaml")]);
-        }
-        for file in &files {
-            if !self.settings.contains_key(file) {
-                self.settings.insert(file.clone(), yaml::load(file)?);
-            }
-        }
-        Ok(files)
+    fn is_misnamed(&self, file: &Path) -> bool {
+        let mut parts = file.strip_prefix(&self.settings.data).into_iter().flatten();
+        parts.any(|part| !is_legal_name(part.as_ref()))
     }
+}
+
+/// A file of any other name is no part of a package.
+pub fn is_legal_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
+    !matches!(name, [b'.' | b'-', ..]) && name.iter().all(is_legal)
 }
 
 /// A package that was made on Windows or macOS may spell its folders with capitals.
@@ -110,6 +142,9 @@ pub fn is_named(folder: &Path, name: &str) -> bool {
 fn validator_arguments(words: &InputValidatorWords) -> ValidatorArguments {
     let mut arguments = ValidatorArguments::default();
     match words {
+        InputValidatorWords::OfOne { name, flags } => {
+            arguments.by_name = [(name.clone(), flags.0.clone())].into()
+        }
         InputValidatorWords::ForAll(words) => arguments.for_all = words.0.clone(),
         InputValidatorWords::ByName(named) => {
             for (name, words) in named {

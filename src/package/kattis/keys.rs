@@ -7,9 +7,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
-use super::yaml::{self, Section};
 use crate::files::paths;
 use crate::package::description::UnknownKey;
+use crate::package::yaml::{self, Section};
 use crate::text::{escape, phrase};
 
 const OF_PROBLEM: &str = "problem_format_version type name uuid version credits author source \

@@ -1,27 +1,36 @@
 //! Kattis packages, in the legacy format and in 2025-09 with its drafts.
 
+mod data;
+mod files;
 mod generators;
 mod groups;
 mod keys;
 mod programs;
+mod scores;
+mod settings;
 mod submissions;
-mod yaml;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
+use files::{Manifest, StatedConstants, StatedLimits};
 use groups::Groups;
+use scores::Style;
 use submissions::Dialect;
-use yaml::{Manifest, StatedLimits, Words};
 
-use super::description::{Derivation, MissingProgram, NewCases, Omissions, Package, Tests};
-use crate::config::{Language, ProtocolName, Settings, Size};
+use super::description::{
+    Absent, Derivation, Judging, MissingProgram, NewCases, Omissions, Package, Passes, Refusal,
+    Tests, parsed,
+};
+use super::yaml::{self, Words};
+use crate::config::{Language, ProtocolName, Settings, Size, Time};
 use crate::files::{paths, read};
-use crate::limits::MIB;
+use crate::limits::{Limits, MIB};
 use crate::note::Feature;
+use crate::toolchain::{self, Constants, Customs};
 
 const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
 
@@ -33,98 +42,288 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let manifest: Manifest = yaml::load(path)?;
-    let dialect = dialect(&manifest)?;
-    let mut omissions = omissions(root, &manifest, dialect)?;
-    let limits = &manifest.limits.0;
-    let mut settings = settings(root, limits)?;
+    let is_legacy = is_legacy(&manifest)?;
+    let mut omissions = omissions(root, &manifest)?;
+    let constants = constants(path)?;
+    let folder = root.join("data");
+    let has_no_answers = declares(&manifest, "interactive") || declares(&manifest, "multi-pass");
+    let generators = generators::read(
+        root,
+        &constants,
+        main_solution(root).as_deref(),
+        has_no_answers,
+    )?;
+    let data = data::gather(&folder, &generators.rules);
+    let has_secret = data.inputs.iter().any(|input| {
+        input
+            .ancestors()
+            .any(|above| groups::is_named(above, "secret"))
+    });
 
-    let is_interactive = declares(&manifest, "interactive");
-    let is_declared = is_interactive
-        || declares(&manifest, "custom")
-        || (!dialect.is_legacy && root.join("output_validator").exists());
-    let mut output_validators = programs::output_validators(root);
-    if dialect.is_legacy && !is_declared && !output_validators.is_empty() {
-        omissions.lack(root, Feature::UndeclaredOutputValidator);
-        output_validators.clear();
-    }
-    if output_validators.len() > 1 {
-        bail!("several programs in output_validators/ are not supported; keep one");
-    }
-    let has_own_checker = is_declared || !output_validators.is_empty();
-    let (key, setting) = if is_interactive {
-        ("interactor", &mut settings.interactor)
-    } else {
-        ("checker", &mut settings.checker)
+    let mut group_settings = settings::Settings {
+        data: folder.clone(),
+        constants: constants.clone(),
+        given: generators.settings,
+        read: HashMap::new(),
     };
-    *setting = output_validators.pop();
-    let mut missing = Vec::new();
-    if is_declared && setting.is_none() {
-        let folder = if dialect.is_legacy {
+    let style =
+        style(&manifest, is_legacy, &data.inputs, &mut group_settings).unwrap_or_else(|lack| {
+            omissions.lack_scores(root, lack);
+            Style::None
+        });
+    let dialect = Dialect {
+        is_legacy,
+        is_scored: is_scored(&manifest),
+        has_overall: is_legacy && style != Style::None,
+    };
+    let referees = referees(root, &manifest, is_legacy, &mut omissions);
+    let groups = Groups {
+        settings: group_settings,
+        checker_arguments: manifest.validator_flags.0.clone(),
+        has_own_checker: referees.is_some(),
+        style,
+        inputs: data.inputs,
+    };
+    let tests = Tests {
+        new_cases: NewCases {
+            folder: folder.join("secret"),
+            answer_extension: "ans",
+        },
+        folder: folder.clone(),
+        listed: data.listed,
+        absent: Absent {
+            inputs: data.absent,
+            listed_in: generators::file_in(root),
+            remedy: "get the whole package",
+        },
+        conventions: Box::new(groups),
+    };
+
+    let limits = &manifest.limits.0;
+    let mut package = Package::new(path, tests);
+    package.unknown_keys = keys::unknown(path, &folder);
+    package.settings = settings(root, limits)?;
+    package.derivation = package
+        .settings
+        .time_limit
+        .is_none()
+        .then(|| derivation(limits, dialect));
+    package.judging = judging(&manifest)?;
+    package.customs = Customs {
+        manners: generators.manners,
+        ..customs(root, constants)
+    };
+    if let Some(programs) = referees {
+        add_referees(&mut package, programs, &manifest, is_legacy);
+    }
+    package.validators = programs::validators(
+        root,
+        &["input_validators", "input_format_validators"],
+        &mut omissions,
+    );
+    package.answer_validators = programs::validators(root, &["answer_validators"], &mut omissions);
+    package.probes = data.probes;
+    for (submission, manner) in submissions::read(root, dialect, &mut omissions)? {
+        *package.manner_of(&submission.path) = manner;
+        package.submissions.push(submission);
+    }
+    package.refusal = refusal(root, &manifest, has_secret);
+    if !has_secret {
+        omissions.lack(root, Feature::SecretCases);
+    }
+    package.omissions = omissions;
+    Ok(package)
+}
+
+/// BAPCtools takes an accepted submission where its file names none. One in C++ is the quickest.
+fn main_solution(root: &Path) -> Option<PathBuf> {
+    let accepted = programs::all_in(&root.join("submissions").join("accepted"));
+    let rank = |path: &PathBuf| match toolchain::builtin_name(path) {
+        Some("cpp" | "c") => 0,
+        Some("python") => 1,
+        Some(_) => 2,
+        None => 3,
+    };
+    accepted.into_iter().min_by_key(rank)
+}
+
+fn refusal(root: &Path, manifest: &Manifest, has_secret: bool) -> Option<Refusal> {
+    if declares(manifest, "submit-answer") {
+        return Some(Refusal::new(
+            "submit-answer problems are not supported; use the judge's own tools",
+        ));
+    }
+    let mut files = ["data", "generators"]
+        .iter()
+        .flat_map(|folder| paths::children(&root.join(folder)));
+    let script = files.find(|file| paths::extension(file) == "sh" && !has_secret)?;
+    Some(Refusal {
+        only_for: Some(root.join("data").join("secret")),
+        ..Refusal::new(format!(
+            "its tests are made by the shell script {}, which is not supported; run that first",
+            paths::name(&script)
+        ))
+    })
+}
+
+/// Gives nothing where the default validator decides.
+fn referees(
+    root: &Path,
+    manifest: &Manifest,
+    is_legacy: bool,
+    omissions: &mut Omissions,
+) -> Option<Vec<PathBuf>> {
+    let is_declared = ["interactive", "multi-pass", "custom"]
+        .iter()
+        .any(|word| declares(manifest, word))
+        || (!is_legacy && root.join("output_validator").exists());
+    let found = programs::output_validators(root);
+    if is_legacy && !is_declared && !found.is_empty() {
+        omissions.lack(root, Feature::UndeclaredOutputValidator);
+        return None;
+    }
+    (is_declared || !found.is_empty()).then_some(found)
+}
+
+fn add_referees(
+    package: &mut Package,
+    mut programs: Vec<PathBuf>,
+    manifest: &Manifest,
+    is_legacy: bool,
+) {
+    let is_interactive = declares(manifest, "interactive");
+    let (key, setting) = if is_interactive {
+        ("interactor", &mut package.settings.interactor)
+    } else {
+        ("checker", &mut package.settings.checker)
+    };
+    if programs.is_empty() || (is_interactive && programs.len() > 1) {
+        let folder = if is_legacy {
             "output_validators/"
         } else {
             "output_validator/"
         };
-        missing.push(MissingProgram {
+        let fault = if programs.is_empty() {
+            "is missing or empty"
+        } else {
+            "has several programs"
+        };
+        return package.missing.push(MissingProgram {
             key,
-            reason: format!("{folder} is missing or empty"),
+            reason: format!("{folder} {fault}"),
         });
     }
+    *setting = Some(programs.remove(0));
+    package.judging.further_checkers = programs;
+}
 
-    let data = root.join("data");
-    let groups = Groups {
-        data: data.clone(),
-        checker_arguments: manifest.validator_flags.0.clone(),
-        has_own_checker,
-        settings: HashMap::new(),
-    };
-    Ok(Package {
-        manifest: path.to_owned(),
-        unknown_keys: keys::unknown(path, &data),
-        derivation: settings
-            .time_limit
-            .is_none()
-            .then(|| derivation(limits, dialect)),
-        settings,
-        tests: Tests {
-            new_cases: NewCases {
-                folder: data.join("secret"),
-                answer_extension: "ans",
-            },
-            folder: data,
-            listed: Vec::new(),
-            absent: generators::absent(root)?,
-            conventions: Box::new(groups),
+fn judging(manifest: &Manifest) -> Result<Judging> {
+    let limits = &manifest.limits.0;
+    let time: Option<Time> = parsed("limits.validation_time", limits.validation_time.last())?;
+    let most = limits
+        .validation_passes
+        .last()
+        .and_then(|text| text.parse().ok());
+    Ok(Judging {
+        passes: if declares(manifest, "multi-pass") {
+            Passes::UpTo(most.unwrap_or(2))
+        } else {
+            Passes::One
         },
-        missing,
-        validators: programs::input_validators(root, &mut omissions),
-        submissions: submissions::read(root, dialect, &mut omissions)?,
-        omissions,
+        further_checkers: Vec::new(),
+        helper_limits: Limits {
+            time: time.map_or(Duration::from_secs(60), |time| time.0),
+            ..Limits::HELPER
+        },
+        validates_raw: true,
+        limits_errors: true,
     })
 }
 
-/// Lists what the package asks for as a whole, and does not get.
-fn omissions(root: &Path, manifest: &Manifest, dialect: Dialect) -> Result<Omissions> {
-    let mut omissions = Omissions::default();
-    if dialect.is_scored {
-        omissions.lack(root, Feature::Scores);
-    }
-    if root.join("include").is_dir() {
-        omissions.lack(root, Feature::IncludedFiles);
-    }
-    if !manifest.constants.0.is_empty() {
-        omissions.lack(root, Feature::Constants);
-    }
-    let groups = paths::children(&root.join("data"));
-    let mut secret = groups
-        .iter()
-        .filter(|group| groups::is_named(group, "secret"));
-    if !secret.any(|group| generators::inputs_below(group).next().is_some()) {
-        omissions.lack(root, Feature::SecretCases);
-    }
-    for folder in ["answer_validators", "static_validator", "graders"] {
-        if root.join(folder).exists() {
-            omissions.ignore(root, format!("{folder}/"));
+fn constants(manifest: &Path) -> Result<Constants> {
+    let stated: StatedConstants = yaml::load_as_written(manifest, &Constants::default())?;
+    let mut constants = BTreeMap::new();
+    for (name, value) in stated.constants.0 {
+        let variants = value
+            .as_object()
+            .cloned()
+            .unwrap_or_else(|| [("value".to_owned(), value)].into_iter().collect());
+        for (variant, text) in variants
+            .iter()
+            .filter_map(|(variant, text)| Some((variant, text.as_str()?)))
+        {
+            constants.insert(format!("{name}.{variant}"), text.to_owned());
+            if variant == "value" {
+                constants.insert(name.clone(), text.to_owned());
+            }
         }
+    }
+    Ok(Constants(constants))
+}
+
+fn customs(root: &Path, constants: Constants) -> Customs {
+    // BAPCtools, unlike the format, leaves submissions as they are, as a contestant's would be.
+    let is_of_bapctools = generators::file_in(root).exists();
+    let mut constants_in = paths::children(root);
+    constants_in.retain(|folder| !(is_of_bapctools && folder.ends_with("submissions")));
+    Customs {
+        constants,
+        constants_in,
+        included: Some(root.join("include")).filter(|folder| folder.is_dir()),
+        prefers_pypy: true,
+        manners: HashMap::new(),
+    }
+}
+
+fn is_scored(manifest: &Manifest) -> bool {
+    declares(manifest, "scoring") || declares(manifest, "score")
+}
+
+/// The error names what keeps the groups from being graded here. A file that cannot be read is left
+/// to the cases that need it.
+fn style(
+    manifest: &Manifest,
+    is_legacy: bool,
+    inputs: &BTreeSet<PathBuf>,
+    settings: &mut settings::Settings,
+) -> Result<Style, &'static str> {
+    let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.parent()).collect();
+    let all: Vec<_> = folders
+        .into_iter()
+        .flat_map(|folder| settings.inherited_by(folder))
+        .flatten()
+        .collect();
+    let has_legacy_keys = all
+        .iter()
+        .any(|own| own.accept_score.is_some() || own.grader_flags.is_some());
+    if all.iter().any(|own| {
+        own.grading
+            .as_ref()
+            .is_some_and(|words| words.has("custom"))
+    }) {
+        Err("a custom grader")
+    } else if is_legacy || (has_legacy_keys && is_scored(manifest)) {
+        Ok(Style::Legacy {
+            is_scored: is_scored(manifest),
+            has_custom_scores: manifest.validation.has("score"),
+            minimises: manifest.grading.0.objective.has("min"),
+        })
+    } else if !is_scored(manifest) {
+        Ok(Style::None)
+    } else if all.iter().any(|own| own.scoring.is_some()) {
+        Err("the key `scoring` of the format's drafts")
+    } else if all.iter().any(|own| own.static_validation_score.is_some()) {
+        Err("a score for static validation")
+    } else {
+        Ok(Style::Newer)
+    }
+}
+
+/// Lists what the package asks for as a whole, and does not get.
+fn omissions(root: &Path, manifest: &Manifest) -> Result<Omissions> {
+    let mut omissions = Omissions::default();
+    if root.join("static_validator").exists() {
+        omissions.ignore(root, "static_validator/");
     }
     if manifest.languages.last().is_some_and(|last| last != "all") {
         omissions.ignore(root, "`languages`");
@@ -142,24 +341,13 @@ fn declares(manifest: &Manifest, word: &str) -> bool {
     manifest.kind.has(word) || manifest.validation.has(word)
 }
 
-fn dialect(manifest: &Manifest) -> Result<Dialect> {
+fn is_legacy(manifest: &Manifest) -> Result<bool> {
     let version = manifest.problem_format_version.last().unwrap_or("legacy");
     let is_legacy = version.starts_with("legacy");
     if !is_legacy && !NEWER_VERSIONS.contains(&version) {
         bail!("problem_format_version {version} is not supported; legacy and 2025-09 are");
     }
-    for kind in ["multi-pass", "submit-answer"] {
-        if declares(manifest, kind) {
-            bail!(
-                "{kind} problems are not supported, so nothing is judged; \
-                 use the judge's own tools"
-            );
-        }
-    }
-    Ok(Dialect {
-        is_legacy,
-        is_scored: declares(manifest, "scoring") || declares(manifest, "score"),
-    })
+    Ok(is_legacy)
 }
 
 fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
@@ -171,11 +359,12 @@ fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
     Ok(Settings {
         time_limit: parsed("the time limit", time.as_deref().map(str::trim))?,
         memory_limit: memory.or(Some(Size(2048 * MIB))),
-        output_limit: parsed("limits.output", limits.output.last())?,
+        output_limit: parsed("limits.output", limits.output.last())?.or(Some(Size(8 * MIB))),
         protocol: Some(ProtocolName::Kattis),
         language: BTreeMap::from([
             ("c".to_owned(), Language::with_flags(&["-std=gnu17"])),
-            ("cpp".to_owned(), Language::with_flags(&["-std=gnu++20"])),
+            // This is C++23, by the name that older compilers know too.
+            ("cpp".to_owned(), Language::with_flags(&["-std=gnu++2b"])),
         ])
         .into(),
         ..Settings::default()
@@ -197,14 +386,6 @@ fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
         .find(|(name, _)| name.trim() == key)
         .map(|(_, value)| value.trim().trim_matches(['\'', '"']));
     Ok(value.filter(|value| !value.is_empty()).map(String::from))
-}
-
-fn parsed<T: FromStr<Err = &'static str>>(name: &str, text: Option<&str>) -> Result<Option<T>> {
-    let parse = |text: &str| {
-        text.parse()
-            .map_err(|remedy| anyhow!("{name} is `{text}`; {remedy}"))
-    };
-    text.map(parse).transpose()
 }
 
 fn derivation(limits: &StatedLimits, dialect: Dialect) -> Derivation {

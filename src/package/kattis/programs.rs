@@ -2,9 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::groups;
 use crate::files::paths;
 use crate::note::Note;
 use crate::package::description::Omissions;
+
+pub const ILLEGAL_NAME: &str = "the format does not allow its name";
 
 /// Lists the files and folders of `folder`, but for headers and notes.
 pub fn all_in(folder: &Path) -> Vec<PathBuf> {
@@ -28,22 +31,28 @@ pub fn output_validators(root: &Path) -> Vec<PathBuf> {
     }
 }
 
-pub fn input_validators(root: &Path, omissions: &mut Omissions) -> Vec<PathBuf> {
-    let is_grammar = |path: &PathBuf| ["ctd", "viva"].contains(&paths::extension(path).as_str());
-    let folders = ["input_validators", "input_format_validators"];
+/// Lists the validators in some folders. A folder that holds a script for checktestdata is that script.
+pub fn validators(root: &Path, folders: &[&str], omissions: &mut Omissions) -> Vec<PathBuf> {
     let mut validators = Vec::new();
     for path in folders.iter().flat_map(|folder| all_in(&root.join(folder))) {
-        let mut files = paths::children(&path).into_iter().chain([path.clone()]);
-        match files.find(is_grammar) {
-            Some(grammar) => omissions.of_validators.push(Note::SkippedValidator {
-                name: paths::name(&grammar),
-                reason: format!(
-                    ".{} validators are not supported",
-                    paths::extension(&grammar)
-                ),
-            }),
-            None => validators.push(path),
-        }
+        let is_grammar =
+            |file: &PathBuf| ["ctd", "viva"].contains(&paths::extension(file).as_str());
+        let path = paths::children(&path)
+            .into_iter()
+            .find(is_grammar)
+            .unwrap_or(path);
+        let reason = match paths::extension(&path).as_str() {
+            "viva" => ".viva validators are not supported",
+            _ if !groups::is_legal_name(&path) => ILLEGAL_NAME,
+            _ => {
+                validators.push(path);
+                continue;
+            }
+        };
+        omissions.of_validators.push(Note::SkippedValidator {
+            name: paths::name(&path),
+            reason: reason.to_owned(),
+        });
     }
     validators
 }

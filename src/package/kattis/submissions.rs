@@ -1,18 +1,20 @@
 //! A package's submissions, and the verdicts that each must get.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::programs;
-use super::yaml::{self, Section, SubmissionRules, TimeLimitUse, Words};
-use crate::expectation::{ANY, Expectation};
+use super::files::SubmissionRule;
+use super::{groups, programs};
+use crate::expectation::{ANY, Expectation, Part};
 use crate::files::{paths, read};
 use crate::note::Note;
 use crate::package::description::{Omissions, Submission};
+use crate::package::yaml::{self, Section, Words};
+use crate::toolchain::{Constants, Manner};
 use crate::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 
 /// These keys of a rule are left alone without a note.
@@ -23,14 +25,14 @@ const PASSIVE_KEYS: [&str; 2] = ["authors", "model_solution"];
 pub struct Dialect {
     pub is_legacy: bool,
     pub is_scored: bool,
+    /// Whether the groups give a verdict for the whole.
+    pub has_overall: bool,
 }
 
 struct Rule {
     pattern: GlobMatcher,
-    /// The verdicts are checked only where the rule applies, so one that is unused harms nothing.
-    permitted: Option<Words>,
-    required: Option<Words>,
-    sets_time_limit: Option<bool>,
+    /// Its words are checked only where it applies, so one that is unused harms nothing.
+    demands: SubmissionRule,
 }
 
 impl Rule {
@@ -41,7 +43,12 @@ impl Rule {
     }
 }
 
-pub fn read(root: &Path, dialect: Dialect, omissions: &mut Omissions) -> Result<Vec<Submission>> {
+/// Gives the submissions, each with the way in which its rules want it built.
+pub fn read(
+    root: &Path,
+    dialect: Dialect,
+    omissions: &mut Omissions,
+) -> Result<Vec<(Submission, Manner)>> {
     let folder = root.join("submissions");
     let rules = read_rules(&folder.join("submissions.yaml"), omissions)?;
     let mut unmatched: Vec<_> = rules.iter().collect();
@@ -61,21 +68,15 @@ pub fn read(root: &Path, dialect: Dialect, omissions: &mut Omissions) -> Result<
                 .iter()
                 .filter(|rule| rule.applies_to(inside))
                 .collect();
-            let Some(expectation) = expectation(&name, dialect, &own_rules)? else {
-                omissions.skip(&path, format!("{name}/ demands no verdict"));
-                continue;
-            };
-            let by_default = if dialect.is_legacy {
-                name == "accepted"
-            } else {
-                !expectation.permitted.contains(&Tle)
-            };
-            let by_rule = own_rules.iter().rev().find_map(|rule| rule.sets_time_limit);
-            submissions.push(Submission {
-                path,
-                expectation,
-                sets_time_limit: by_rule.unwrap_or(by_default),
-            });
+            match expectation(&name, dialect, &own_rules)? {
+                None => omissions.skip(&path, format!("{name}/ demands no verdict")),
+                Some(_) if !groups::is_legal_name(&path) => {
+                    omissions.skip(&path, programs::ILLEGAL_NAME.to_owned())
+                }
+                Some(expectation) => {
+                    submissions.push(submission(path, expectation, dialect, &own_rules))
+                }
+            }
         }
     }
     for rule in unmatched {
@@ -90,11 +91,47 @@ pub fn read(root: &Path, dialect: Dialect, omissions: &mut Omissions) -> Result<
     Ok(submissions)
 }
 
+fn submission(
+    path: PathBuf,
+    expectation: Expectation,
+    dialect: Dialect,
+    rules: &[&Rule],
+) -> (Submission, Manner) {
+    let nearest_first = || rules.iter().rev().map(|rule| &rule.demands);
+    let by_default = if dialect.is_legacy {
+        expectation.name == "accepted"
+    } else {
+        !expectation.permitted.contains(&Tle)
+    };
+    let is_old_python = nearest_first().any(|rule| rule.language.as_deref() == Some("python2"));
+    let manner = Manner {
+        entry: nearest_first()
+            .find_map(|rule| rule.entrypoint.clone())
+            .filter(|_| path.is_dir()),
+        obstacle: is_old_python.then_some("it is Python 2"),
+        ..Manner::default()
+    };
+    let submission = Submission {
+        path,
+        expectation,
+        sets_time_limit: nearest_first()
+            .find_map(sets_time_limit)
+            .unwrap_or(by_default),
+    };
+    (submission, manner)
+}
+
+/// Gives nothing where the rule leaves that to the verdicts that it permits.
+fn sets_time_limit(rule: &SubmissionRule) -> Option<bool> {
+    let word = rule.use_for_time_limit.as_ref()?.to_lowercase();
+    Some(["true", "yes", "lower"].contains(&&*word))
+}
+
 /// DOMjudge lets a source say in a comment which verdicts it may get.
-fn own_declarations(submissions: &[Submission]) -> Option<Note> {
+fn own_declarations(submissions: &[(Submission, Manner)]) -> Option<Note> {
     let declares = |file: &Path| read::head(file, 1 << 20).contains_str("@EXPECTED_RESULTS@");
     let mut names = Vec::new();
-    for Submission { path, .. } in submissions {
+    for (Submission { path, .. }, _) in submissions {
         if declares(path) || paths::children(path).iter().any(|file| declares(file)) {
             names.push(paths::name(path));
         }
@@ -105,15 +142,19 @@ fn own_declarations(submissions: &[Submission]) -> Option<Note> {
 /// The rules are sorted by pattern, so that of a folder comes before those of its files.
 fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
     let mut rules = Vec::new();
-    for (pattern, Section(rule)) in yaml::load::<SubmissionRules>(file)? {
-        let mut unchecked: Vec<_> = rule.others.into_keys().collect();
-        unchecked.retain(|key| !PASSIVE_KEYS.contains(&key.as_str()));
-        if let Some(TimeLimitUse::Other(_)) = rule.use_for_time_limit {
-            unchecked.push("use_for_time_limit".to_owned());
-        }
-        for key in unchecked {
+    let written: BTreeMap<String, Section<SubmissionRule>> =
+        yaml::load_as_written(file, &Constants::default())?;
+    for (pattern, Section(mut demands)) in written {
+        demands
+            .others
+            .retain(|key, _| !PASSIVE_KEYS.contains(&key.as_str()));
+        for (key, _) in demands
+            .others
+            .iter()
+            .filter(|(_, value)| !value.is_object())
+        {
             omissions.of_submissions.push(Note::UncheckedSubmissionKey {
-                key,
+                key: key.clone(),
                 pattern: pattern.clone(),
             });
         }
@@ -123,12 +164,7 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
             .context("submissions.yaml has a bad pattern")?;
         rules.push(Rule {
             pattern: glob.compile_matcher(),
-            permitted: rule.permitted,
-            required: rule.required,
-            sets_time_limit: match rule.use_for_time_limit {
-                Some(TimeLimitUse::Switch(is_used)) => Some(is_used),
-                _ => None,
-            },
+            demands,
         });
     }
     Ok(rules)
@@ -145,39 +181,102 @@ fn expectation(folder: &str, dialect: Dialect, rules: &[&Rule]) -> Result<Option
         .iter()
         .partition(|rule| rule.pattern.glob().glob() == folder);
     for rule in replacing {
-        if let Some(names) = &rule.permitted {
+        if let Some(names) = &rule.demands.permitted {
             expectation.permitted = verdicts(names)?;
         }
-        if let Some(names) = &rule.required {
+        if let Some(names) = &rule.demands.required {
             expectation.required = verdicts(names)?;
         }
     }
     for rule in adding {
-        if let Some(names) = &rule.permitted {
+        if let Some(names) = &rule.demands.permitted {
             expectation.permitted = &expectation.permitted & &verdicts(names)?;
         }
-        if let Some(names) = &rule.required {
+        if let Some(names) = &rule.demands.required {
             expectation.require(verdicts(names)?);
+        }
+    }
+    for Rule { demands, .. } in rules {
+        // What a rule says of the verdicts itself takes the place of the folder's verdict for the whole.
+        if demands.permitted.is_some() || demands.required.is_some() {
+            expectation.overall.clear();
+        }
+        if demands.score.is_some() || demands.message.is_some() {
+            expectation.parts.push(Part {
+                score: demands.score.as_ref().map(bounds).transpose()?,
+                message: demands.message.clone(),
+                ..Part::default()
+            });
+        }
+        for (pattern, value) in demands.others.iter().filter(|(_, value)| value.is_object()) {
+            let rule = yaml::from_value(value.clone())
+                .with_context(|| format!("in submissions.yaml, under `{pattern}`"))?;
+            expectation.parts.push(part(pattern, &rule)?);
         }
     }
     Ok(Some(expectation))
 }
 
+fn part(pattern: &str, rule: &SubmissionRule) -> Result<Part> {
+    let permitted = rule.permitted.as_ref().map(verdicts).transpose()?;
+    let is_in_time = permitted
+        .as_ref()
+        .is_some_and(|verdicts| !verdicts.contains(&Tle));
+    Ok(Part {
+        pattern: pattern.trim_end_matches('/').to_owned(),
+        sets_time_limit: sets_time_limit(rule).unwrap_or(is_in_time),
+        permitted,
+        required: rule
+            .required
+            .as_ref()
+            .map(verdicts)
+            .transpose()?
+            .unwrap_or_default(),
+        score: rule.score.as_ref().map(bounds).transpose()?,
+        message: rule.message.clone(),
+        ..Part::default()
+    })
+}
+
+fn bounds(words: &Words) -> Result<[f64; 2]> {
+    let numbers: Vec<_> = words
+        .0
+        .iter()
+        .map(|word| word.parse::<f64>().ok().filter(|number| number.is_finite()))
+        .collect();
+    match numbers[..] {
+        [Some(only)] => Ok([only, only]),
+        [Some(low), Some(high)] if low <= high => Ok([low, high]),
+        _ => bail!(
+            "a `score` in submissions.yaml is `{}`; write a number, or [low, high]",
+            words.0.join(" ")
+        ),
+    }
+}
+
 fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
     if name == "partially_accepted" {
-        return Some(Expectation::new(name, &[], ANY));
+        return Some(Expectation {
+            is_partial: true,
+            overall: BTreeSet::from_iter((dialect.is_scored && dialect.has_overall).then_some(Ac)),
+            ..Expectation::new(name, if dialect.is_scored { &[Ac] } else { &[] }, ANY)
+        });
     }
     let mut expectation = Expectation::of_folder(name)?;
-    let also: &[Verdict] = match name {
-        _ if !dialect.is_legacy => &[],
-        "accepted" => &[],
-        // A group's verdict there is that of its first failure, so later cases may get any.
-        _ if dialect.is_scored => ANY,
-        "time_limit_exceeded" => &[Wa],
-        "run_time_error" => ANY,
-        _ => &[],
+    // The legacy format holds a folder against the verdict of the whole, which is mostly that of the
+    // first failure, so later cases may get any.
+    let (also, overall): (&[Verdict], &[Verdict]) = match name {
+        _ if !dialect.is_legacy => (&[], &[]),
+        "accepted" => (&[], &[]),
+        "wrong_answer" if dialect.has_overall => (ANY, &[Wa]),
+        "time_limit_exceeded" if dialect.has_overall => (ANY, &[Wa, Tle]),
+        _ if dialect.is_scored => (ANY, &[]),
+        "time_limit_exceeded" => (&[Wa], &[]),
+        "run_time_error" => (ANY, &[]),
+        _ => (&[], &[]),
     };
     expectation.permitted.extend(also);
+    expectation.overall.extend(overall);
     Some(expectation)
 }
 

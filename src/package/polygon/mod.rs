@@ -1,5 +1,6 @@
 //! Polygon packages.
 
+mod testset;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -9,18 +10,13 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use xml::{Asset, Judging, Manifest, Testset};
 
-use super::description::{
-    Absent, Conventions, MissingProgram, NewCases, Omissions, Package, Submission, Tests,
-    child_towards,
-};
-use crate::config::{FileName, Language, ProtocolName, Settings, Size};
-use crate::corpus::Case;
-use crate::expectation::{Expectation, FAILURE};
+use super::description::{MissingProgram, Omissions, Package, Passes, Submission, file_name};
+use crate::config::{Language, ProtocolName, Settings, Size};
+use crate::expectation::{ANY, Expectation, FAILURE, Part};
 use crate::files::{paths, read};
 use crate::note::Feature;
+use crate::toolchain::Manner;
 use crate::verdict::Verdict::{Mle, Re, Tle, Wa};
-
-const MOST_TESTS: u64 = 100_000;
 
 /// Other tools have a `problem.xml` too. One that is damaged may be Polygon's, so it counts.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
@@ -30,64 +26,73 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
-    let Manifest {
-        judging,
-        checker,
-        interactor,
-        validators,
-        solutions,
-        is_tagged_run_twice,
-        has_extra_tags,
-        has_graders,
-    } = xml::parse(&read::text(path)?)?;
-    if judging
-        .run_count
-        .as_ref()
-        .map_or(is_tagged_run_twice, |count| count != "1")
-    {
-        bail!(
-            "multi-pass (run-twice) problems are not supported, so nothing is judged; \
-             use the judge's own tools"
-        );
-    }
+    let manifest = xml::parse(&read::text(path)?)?;
     let mut omissions = Omissions::default();
-    let testset = main_testset(root, &judging, &mut omissions)?;
-    if has_extra_tags {
-        omissions.ignore(root, "<extra-tags> of a solution");
-    }
-    if has_graders {
-        omissions.ignore(
-            root,
-            "a grader, which is a resource that is built with solutions,",
-        );
+    let testset = main_testset(root, &manifest.judging, &mut omissions)?;
+    let submissions = submissions(root, &manifest.solutions, &mut omissions)?;
+    // Where the interactor alone gives the verdict, nothing reads an answer.
+    let needs_answers = manifest.interactor.is_none() || manifest.checker.is_some();
+    let main = submissions
+        .first()
+        .filter(|first| first.expectation.name == "main" && needs_answers);
+    let mut listing = testset::listing(root, &manifest, testset, main.map(|main| &*main.path))?;
+    let mut probes = Vec::new();
+    for asset in manifest.checker.iter().chain(&manifest.validators) {
+        probes.extend(testset::probes(root, asset, &mut listing)?);
     }
 
-    let mut missing = Vec::new();
+    let mut package = Package::new(
+        path,
+        listing.into_tests(path, "get the full package, or correct <test-count>"),
+    );
+    package.tests.folder = testset::folder_of_inputs(root, &testset.input_path_pattern);
     let mut find = |key, asset: &Option<Asset>| match program(root, asset.as_ref()?) {
         Ok(path) => Some(path),
         Err(reason) => {
-            missing.push(MissingProgram { key, reason });
+            package.missing.push(MissingProgram { key, reason });
             None
         }
     };
-    let settings = Settings {
-        checker: find("checker", &checker),
-        interactor: find("interactor", &interactor),
-        ..settings(root, &judging, testset)?
+    let graders: Vec<_> = manifest
+        .graders
+        .iter()
+        .map(|file| root.join(file))
+        .collect();
+    package.settings = Settings {
+        checker: find("checker", &manifest.checker),
+        interactor: find("interactor", &manifest.interactor),
+        grader: (!graders.is_empty()).then_some(graders),
+        ..settings(root, &manifest.judging, testset)?
     };
-    Ok(Package {
-        manifest: path.to_owned(),
-        settings,
-        tests: tests(root, path, testset)?,
-        missing,
-        validators: validators
-            .iter()
-            .filter_map(|asset| source(root, asset))
-            .collect(),
-        submissions: submissions(root, &solutions, &mut omissions)?,
-        derivation: None,
-        unknown_keys: Vec::new(),
-        omissions,
+    for asset in manifest.programs() {
+        if let Some(path) = source(root, asset) {
+            *package.manner_of(&path) = manner(&asset.kind);
+        }
+    }
+    package.judging.passes = passes(&manifest)?;
+    package.validators = manifest
+        .validators
+        .iter()
+        .filter_map(|asset| source(root, asset))
+        .collect();
+    package.probes = probes;
+    package.submissions = submissions;
+    package.omissions = omissions;
+    Ok(package)
+}
+
+fn passes(manifest: &Manifest) -> Result<Passes> {
+    let lists_second_run = manifest
+        .interactor
+        .iter()
+        .any(|asset| asset.runs.iter().any(|run| run == "2"));
+    Ok(match manifest.judging.run_count.as_deref() {
+        None if manifest.is_tagged_run_twice => Passes::Two { talks_twice: true },
+        None | Some("1") => Passes::One,
+        Some("2") => Passes::Two {
+            talks_twice: lists_second_run,
+        },
+        Some(count) => bail!("a run-count of {count} is not supported; use the judge's own tools"),
     })
 }
 
@@ -102,9 +107,6 @@ fn main_testset<'a>(
             None | Some("tests") => main = main.or(Some(testset)),
             Some(name) => omissions.lack(root, Feature::Testset(name.to_owned())),
         }
-        if testset.tests.iter().any(|test| test.has_points) {
-            omissions.lack(root, Feature::Scores);
-        }
     }
     main.context("it has no testset named `tests`")
 }
@@ -116,8 +118,8 @@ fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Setting
     let headers = format!("-I{}", root.join("files").display());
     let cpp = Language::with_flags(&["-std=gnu++20", &headers]);
     Ok(Settings {
-        input_file: file_name("input-file", &judging.input_file, "stdin")?,
-        output_file: file_name("output-file", &judging.output_file, "stdout")?,
+        input_file: file_name("input-file", &judging.input_file)?,
+        output_file: file_name("output-file", &judging.output_file)?,
         time_limit: time
             .transpose()
             .map_err(|remedy| anyhow!("<time-limit>: {remedy}"))?,
@@ -126,16 +128,6 @@ fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Setting
         language: BTreeMap::from([("cpp".to_owned(), cpp)]).into(),
         ..Settings::default()
     })
-}
-
-/// Gives nothing where the standard stream is meant.
-fn file_name(key: &str, name: &str, stream: &str) -> Result<Option<FileName>> {
-    if name.is_empty() || name == stream {
-        return Ok(None);
-    }
-    name.parse()
-        .map(Some)
-        .map_err(|remedy| anyhow!("{key} is `{name}`; {remedy}"))
 }
 
 fn source(root: &Path, asset: &Asset) -> Option<PathBuf> {
@@ -169,17 +161,14 @@ fn submissions(
             continue;
         };
         let tag = &solution.tag;
-        let Some(expectation) = of_tag(tag) else {
+        let Some(mut expectation) = of_tag(tag) else {
             omissions.skip(&path, format!("its tag `{tag}` demands no verdict"));
             continue;
         };
+        add_extra_tags(&mut expectation, solution);
         let earlier = submissions.iter().find(|known| known.path == path);
         match earlier.map(|known| &known.expectation) {
-            None => submissions.push(Submission {
-                path,
-                expectation,
-                sets_time_limit: false,
-            }),
+            None => submissions.push(Submission::new(path, expectation)),
             Some(known)
                 if known.permitted == expectation.permitted
                     && known.required == expectation.required => {}
@@ -193,80 +182,45 @@ fn submissions(
     Ok(submissions)
 }
 
-struct TestFolder(PathBuf);
-
-impl Conventions for TestFolder {
-    fn holds(&self, file: &Path) -> bool {
-        file.starts_with(&self.0)
-    }
-
-    fn leaves_out(&self, input: &Path) -> Option<PathBuf> {
-        child_towards(self.0.parent()?, input)
-    }
-}
-
-fn tests(root: &Path, manifest: &Path, testset: &Testset) -> Result<Tests> {
-    let count = testset
-        .test_count
-        .filter(|count| *count <= MOST_TESTS)
-        .context("<test-count> is missing, or over 100,000")?;
-    let mut listed = Vec::new();
-    let mut absent = Vec::new();
-    // Tests beyond the count are judged too, rather than left out unseen.
-    for (index, test) in (1..=MOST_TESTS).enumerate() {
-        let input = numbered(root, &testset.input_path_pattern, test)?;
-        if input.is_file() {
-            let answer = numbered(root, &testset.answer_path_pattern, test)?;
-            let group = testset
-                .tests
-                .get(index)
-                .and_then(|test| test.group.as_deref());
-            listed.push(Case::listed(&input, &answer, group));
-        } else if test <= count {
-            absent.push(input);
-        } else {
-            break;
-        }
-    }
-    let usual = root.join("tests");
-    Ok(Tests {
-        folder: folder_of_inputs(root, &testset.input_path_pattern),
-        new_cases: NewCases {
-            folder: usual.clone(),
-            answer_extension: "out",
-        },
-        conventions: Box::new(TestFolder(usual)),
-        listed,
-        absent: Absent {
-            inputs: absent,
-            listed_in: manifest.to_owned(),
-            remedy: "get the full package, or correct <test-count>",
-        },
-    })
-}
-
-/// Gives the last folder of a pattern that comes before its number.
-fn folder_of_inputs(root: &Path, pattern: &str) -> PathBuf {
-    let before_number = pattern.split('%').next().unwrap_or_default();
-    let (folder, _) = before_number.rsplit_once('/').unwrap_or_default();
-    paths::absolute(&root.join(folder))
-}
-
-/// Fills a pattern such as `tests/%02d`.
-fn numbered(root: &Path, pattern: &str, test: u64) -> Result<PathBuf> {
-    let filled = || {
-        let (before, rest) = pattern.split_once('%')?;
-        let (width, after) = rest.split_once('d')?;
-        let width = usize::from(if width.is_empty() {
-            0
-        } else {
-            width.parse::<u8>().ok()?
+/// An extra tag holds for one group, in place of the solution's own.
+fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
+    for extra in solution
+        .extra_tags
+        .iter()
+        .filter(|extra| extra.testset.as_deref().is_none_or(|name| name == "tests"))
+    {
+        let of_part = of_tag(&extra.tag).unwrap_or_else(|| Expectation::new("", &[], ANY));
+        expectation.parts.push(Part {
+            pattern: globset::escape(extra.group.as_deref().unwrap_or_default()),
+            permitted: Some(of_part.permitted),
+            replaces: true,
+            required: of_part.required,
+            ..Part::default()
         });
-        Some(paths::absolute(
-            &root.join(format!("{before}{test:0width$}{after}")),
-        ))
-    };
-    filled().with_context(|| format!("the pattern `{pattern}` is not like tests/%02d"))
+    }
+}
+
+/// Reads a source's `type`, such as `cpp.g++17` or `python.pypy3-64`.
+fn manner(kind: &str) -> Manner {
+    let standards = [
+        ("++11", "11"),
+        ("++14", "14"),
+        ("++17", "17"),
+        ("++20", "20"),
+        ("++23", "2b"),
+    ];
+    let named = standards
+        .iter()
+        .filter(|(mark, _)| kind.starts_with("cpp.") && kind.contains(mark));
+    let is_old_python = kind.starts_with("python.2") || kind.starts_with("python.pypy2");
+    Manner {
+        c_flags: named
+            .map(|(_, standard)| format!("-std=gnu++{standard}"))
+            .collect(),
+        prefers_pypy: kind.contains("pypy"),
+        obstacle: is_old_python.then_some("it is Python 2"),
+        ..Manner::default()
+    }
 }
 
 fn of_tag(tag: &str) -> Option<Expectation> {

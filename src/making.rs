@@ -1,0 +1,276 @@
+//! Makes the inputs and the answers that a package lists and does not store.
+//!
+//! Each is kept in the cache under all that made it, and nothing is written into the package.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use parking_lot::Mutex;
+
+use crate::content::{Content, Form};
+use crate::corpus::{Blob, Case, Generation, Maker};
+use crate::files::paths;
+use crate::judge::{self, Judge, Options, Task, helper};
+use crate::limits::{Limits, MIB};
+use crate::note::Note;
+use crate::plan::Solver;
+use crate::process::{self, Lane, Worker};
+use crate::runner::Pool;
+use crate::text::phrase;
+use crate::toolchain::{Cache, Key, Profile, Program};
+
+const LIMITS: Limits = Limits {
+    time: Duration::from_secs(120),
+    memory: 4096 * MIB,
+    output: 1024 * MIB,
+};
+
+/// An entry of the cache holds what was printed under this name, and a generator's files in `FILES`.
+const PRINTED: &str = "printed";
+const FILES: &str = "files";
+
+/// A program that is ready to make things, with a hash of all that it is made of.
+struct Ready<T> {
+    program: T,
+    key: Key,
+}
+
+struct Workshop<'a> {
+    task: &'a Task<'a>,
+    cache: Cache,
+    /// One run of a generator may make many cases, and the others then wait for it.
+    under_way: Mutex<BTreeMap<String, std::sync::Arc<Mutex<()>>>>,
+}
+
+/// After this, each of the cases can be opened. A program that fails is an error.
+pub fn make<'a>(
+    pool: &Pool,
+    task: &'a Task<'a>,
+    cases: impl Iterator<Item = &'a Case>,
+) -> Result<()> {
+    let cases: Vec<_> = cases
+        .filter(|case| case.input.maker().or(case.answer.maker()).is_some())
+        .collect();
+    if cases.is_empty() {
+        return Ok(());
+    }
+    let workshop = Workshop {
+        task,
+        cache: Cache::open()?,
+        under_way: Mutex::default(),
+    };
+    let (mut generators, mut authors) = (BTreeSet::new(), BTreeSet::new());
+    for maker in cases
+        .iter()
+        .flat_map(|case| [case.input.maker(), case.answer.maker()])
+    {
+        match maker {
+            Some(Maker::Generator(generation)) => generators.insert(&*generation.program),
+            Some(Maker::Solution(path)) => authors.insert(&**path),
+            _ => false,
+        };
+    }
+    let generators = build_each(pool, generators, |worker, path| {
+        workshop.build_generator(worker, path)
+    })?;
+    let authors = build_each(pool, authors, |worker, path| {
+        workshop.build_author(worker, path)
+    })?;
+    pool.map(cases.len(), |worker, index| {
+        let case = cases[index];
+        let made = workshop.make_case(worker, case, &generators, &authors);
+        made.with_context(|| format!("cannot make {}", case.id))
+    })?;
+    for author in authors.keys() {
+        task.notes.add(Note::AnswersMadeBy(paths::name(author)));
+    }
+    Ok(())
+}
+
+fn build_each<'p, T: Send>(
+    pool: &Pool,
+    paths: BTreeSet<&'p Path>,
+    build: impl Fn(&mut Worker, &Path) -> Result<T> + Sync,
+) -> Result<BTreeMap<&'p Path, T>> {
+    let paths = Vec::from_iter(paths);
+    let built = pool.map(paths.len(), |worker, index| build(worker, paths[index]))?;
+    Ok(paths.into_iter().zip(built).collect())
+}
+
+impl<'a> Workshop<'a> {
+    fn build_generator(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Program>> {
+        let toolchain = &self.task.problem.toolchain;
+        let program = helper::build(worker, toolchain, "generator", path, Profile::Judge)?;
+        let key = self.key_of(&program, [path])?;
+        Ok(Ready { program, key })
+    }
+
+    fn build_author(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Judge<'a>>> {
+        let options = Options {
+            is_cold: true,
+            ..Options::default()
+        };
+        let mut judge =
+            Judge::for_reference(self.task, &Solver::File(path.to_owned()), options, worker)?;
+        judge.limits = judge.limits.at_least(LIMITS);
+        let problem = self.task.problem;
+        let program = judge.program().context("the solution is no program")?;
+        // A grader or an interactor has its part in an answer.
+        let key = self.key_of(
+            program,
+            problem.helpers.iter().map(PathBuf::as_path).chain([path]),
+        )?;
+        Ok(Ready {
+            key: key.with(format!(
+                "{:?} {:?}",
+                problem.streams, problem.judging.passes
+            )),
+            program: judge,
+        })
+    }
+
+    /// A compiled program's path changes with its inputs, but a script reads its modules as it runs.
+    fn key_of<'p>(
+        &self,
+        program: &Program,
+        sources: impl IntoIterator<Item = &'p Path>,
+    ) -> Result<Key> {
+        let words = program.invocation(LIMITS, &[]).arguments;
+        let mut key = Key::new("made").with_all(words.iter().map(|word| word.as_encoded_bytes()));
+        for source in sources {
+            for file in self
+                .task
+                .problem
+                .toolchain
+                .dependencies(source)
+                .iter()
+                .filter(|file| file.is_file())
+            {
+                key = key.with_stream(File::open(file)?)?;
+            }
+        }
+        Ok(key)
+    }
+
+    fn make_case(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        generators: &BTreeMap<&Path, Ready<Program>>,
+        authors: &BTreeMap<&Path, Ready<Judge>>,
+    ) -> Result<()> {
+        let mut generated_answer = None;
+        for blob in [&case.input, &case.answer] {
+            let file = match blob.maker() {
+                None => continue,
+                Some(Maker::Copy(path)) if path.is_file() => path.clone(),
+                Some(Maker::Copy(path)) => {
+                    bail!("{} is missing; get the whole package", paths::name(path))
+                }
+                Some(Maker::Text(text)) => {
+                    let write = |folder: &Path| Ok(fs::write(folder.join(PRINTED), text)?);
+                    self.entry(Key::new("text").with(text), write)?
+                        .join(PRINTED)
+                }
+                Some(Maker::Generator(generation)) => {
+                    let entry =
+                        self.generate(worker, generation, &generators[&*generation.program])?;
+                    let written = |name: &Option<String>| {
+                        Some(entry.join(FILES).join(name.as_ref()?)).filter(|file| file.is_file())
+                    };
+                    generated_answer = written(&generation.answer_file);
+                    written(&generation.input_file).unwrap_or_else(|| entry.join(PRINTED))
+                }
+                Some(Maker::Solution(path)) => match generated_answer.take() {
+                    Some(file) => file,
+                    None => self.answer(worker, case, &authors[&**path])?,
+                },
+            };
+            blob.put_at(file);
+        }
+        Ok(())
+    }
+
+    fn generate(
+        &self,
+        worker: &mut Worker,
+        generation: &Generation,
+        generator: &Ready<Program>,
+    ) -> Result<PathBuf> {
+        let Ready { program, key } = generator;
+        let key = generation.attempts.iter().fold(key.clone(), Key::with_all);
+        self.entry(key, |entry| {
+            let mut complaint = String::new();
+            for arguments in &generation.attempts {
+                let folder = worker.clean_folder(Lane::Helper)?;
+                let run = helper::run_under(
+                    worker,
+                    program,
+                    arguments,
+                    &folder,
+                    process::no_input()?,
+                    LIMITS,
+                )?;
+                let Some(reason) = helper::breakdown(&run, &[0], LIMITS) else {
+                    fs::create_dir(entry.join(FILES))?;
+                    judge::copy_tree(&folder, &entry.join(FILES))?;
+                    return Ok(run.output.save(&entry.join(PRINTED), Form::Raw)?);
+                };
+                let line = shell_words::join(std::iter::once(&program.name).chain(arguments));
+                complaint = format!(
+                    "the generator `{line}` failed: {}",
+                    helper::with_last_words(reason, &run)
+                );
+            }
+            bail!(complaint)
+        })
+    }
+
+    fn answer(&self, worker: &mut Worker, case: &Case, author: &Ready<Judge>) -> Result<PathBuf> {
+        let rules = self.task.problem.rules.of(case);
+        let input = open(&case.input)?;
+        let mut key = author
+            .key
+            .clone()
+            .with_stream(input.raw()?)?
+            .with_all(&rules.solution_arguments);
+        for file in rules
+            .files
+            .iter()
+            .flat_map(|folder| self.task.problem.toolchain.dependencies(folder))
+        {
+            if file.is_file() {
+                key = key.with_stream(File::open(file)?)?;
+            }
+        }
+        let entry = self.entry(key, |entry| {
+            match author.program.make_answer(worker, &input, rules)? {
+                Ok(answer) => Ok(answer.save(&entry.join(PRINTED), Form::Raw)?),
+                Err(objection) => bail!(
+                    "the solution that gives the answers failed, within {}: {objection}",
+                    phrase::duration(LIMITS.time)
+                ),
+            }
+        })?;
+        Ok(entry.join(PRINTED))
+    }
+
+    fn entry(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let key = key.finish();
+        let lock = self
+            .under_way
+            .lock()
+            .entry(key.clone())
+            .or_default()
+            .clone();
+        let _turn = lock.lock();
+        self.cache.find_or_fill(&key, fill)
+    }
+}
+
+fn open(blob: &Blob) -> Result<Content> {
+    blob.open().map_err(|reason| anyhow!(reason))
+}

@@ -1,0 +1,53 @@
+//! Finds the cases and the groups that each part of an expectation is about.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use globset::GlobBuilder;
+
+use super::problem::Rules;
+use crate::corpus::Case;
+use crate::expectation::Expectation;
+use crate::scoring::Scheme;
+
+/// A pattern matches a case by its label, or by a folder above that.
+pub fn place(
+    expectation: &mut Expectation,
+    cases: &[Case],
+    rules: &Rules,
+    scheme: Option<&Scheme>,
+) -> Result<()> {
+    let groups = scheme
+        .map(|scheme| scheme.root.with_subgroups())
+        .unwrap_or_default();
+    for part in expectation
+        .parts
+        .iter_mut()
+        .filter(|part| !part.pattern.is_empty())
+    {
+        let glob = GlobBuilder::new(&part.pattern.replace(' ', ""))
+            .literal_separator(true)
+            .empty_alternates(true)
+            .build();
+        let pattern = glob
+            .with_context(|| format!("a rule has the bad pattern `{}`", part.pattern))?
+            .compile_matcher();
+        let is_meant = |case: &&Case| {
+            let label = rules.of(case).label.replace(' ', "");
+            Path::new(&label)
+                .ancestors()
+                .any(|above| pattern.is_match(above))
+        };
+        part.cases = cases
+            .iter()
+            .filter(is_meant)
+            .map(|case| case.id.clone())
+            .collect();
+        let names = groups.iter().skip(1).map(|group| &group.name);
+        part.groups = names
+            .filter(|name| pattern.is_match(name))
+            .cloned()
+            .collect();
+    }
+    Ok(())
+}
