@@ -2,6 +2,7 @@
 //!
 //! Each format has a reader, and all of them give the same description.
 
+mod cms;
 mod description;
 mod kattis;
 mod listing;
@@ -27,7 +28,7 @@ struct Format {
 }
 
 /// Of several manifests in one folder, the first counts.
-const FORMATS: [Format; 2] = [
+const FORMATS: [Format; 3] = [
     Format {
         manifest_in: kattis::manifest_in,
         read: kattis::read,
@@ -35,6 +36,10 @@ const FORMATS: [Format; 2] = [
     Format {
         manifest_in: polygon::manifest_in,
         read: polygon::read,
+    },
+    Format {
+        manifest_in: cms::manifest_in,
+        read: cms::read,
     },
 ];
 

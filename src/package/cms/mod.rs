@@ -1,0 +1,287 @@
+//! Batch tasks of CMS and task-maker, in the layout of `task.yaml`.
+
+mod generation;
+mod subtasks;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::Value;
+
+use generation::{Line, Plan, Source};
+use subtasks::Subtask;
+
+use super::description::{Package, Refusal, Submission, file_name, parsed};
+use super::listing::Listing;
+use super::yaml::{self, Words};
+use crate::compare::{Comparison, Mode};
+use crate::config::{ProtocolName, Settings};
+use crate::corpus::{Case, CaseRules, Generation, Maker};
+use crate::expectation::{ANY, Expectation};
+use crate::files::{paths, read};
+use crate::scoring::{Award, Group, Member, Points, Scheme, Total};
+use crate::{process, toolchain};
+
+const MOST_TESTS: usize = 100_000;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    #[serde(alias = "timeout")]
+    time_limit: Words,
+    #[serde(alias = "memlimit")]
+    memory_limit: Words,
+    n_input: Option<usize>,
+    infile: Option<String>,
+    outfile: Option<String>,
+    total_value: Option<f64>,
+    output_only: bool,
+    score_type: Option<String>,
+    score_type_parameters: Option<Value>,
+}
+
+/// Other tools have a `task.yaml` too.
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    let manifest = folder.join("task.yaml");
+    let has_parts = || {
+        ["input", "gen", "sol"]
+            .iter()
+            .any(|name| folder.join(name).is_dir())
+    };
+    let keys = [
+        "n_input",
+        "infile",
+        "time_limit",
+        "memory_limit",
+        "memlimit",
+    ];
+    let has_keys = |text: String| keys.iter().any(|key| text.contains(key));
+    (manifest.is_file() && has_parts() && read::text(&manifest).is_ok_and(has_keys))
+        .then_some(manifest)
+}
+
+pub fn read(root: &Path, path: &Path) -> Result<Package> {
+    let manifest: Manifest = yaml::load(path)?;
+    let plan = generation::read(root)?;
+    let is_stored = |index: &usize| input_path(root, *index).is_file();
+    let count = match plan.lines.len() {
+        0 => manifest
+            .n_input
+            .unwrap_or_else(|| (0..MOST_TESTS).take_while(is_stored).count()),
+        count => count,
+    };
+    let count = Some(count)
+        .filter(|count| *count <= MOST_TESTS)
+        .context("it has over 100,000 tests")?;
+    let subtasks = match (&manifest.score_type, &manifest.score_type_parameters) {
+        (Some(name), Some(parameters)) => subtasks::of_score_type(name, parameters, count)?,
+        _ => Some(subtasks::of_generation(
+            &plan,
+            count,
+            manifest.total_value.unwrap_or(100.0),
+        )?),
+    };
+    let subtasks = subtasks.filter(|_| !plan.has_dependencies);
+    let submissions = submissions(root);
+    let main = submissions
+        .first()
+        .filter(|first| first.expectation.must_pass());
+    let listing = listing(
+        root,
+        &plan,
+        count,
+        subtasks.as_deref(),
+        main.map(|main| &*main.path),
+    );
+
+    let mut package = Package::new(
+        path,
+        listing.into_tests(path, "get the whole task, with gen/ or input/"),
+    );
+    if subtasks.is_none() {
+        package
+            .omissions
+            .lack_scores(root, "this score type, or a subtask that takes in others,");
+    }
+    package.refusal = refusal(root, &manifest, count);
+    package.settings = settings(root, &manifest)?;
+    package
+        .validators
+        .extend(program(root, &["gen/validator", "gen/valida"]));
+    package.submissions = submissions;
+    Ok(package)
+}
+
+fn refusal(root: &Path, manifest: &Manifest, count: usize) -> Option<Refusal> {
+    let reason = if program(root, &["check/manager", "cor/manager"]).is_some() {
+        "communication tasks, which have a manager, are not supported; use CMS or task-maker"
+    } else if manifest.output_only {
+        "output-only tasks are not supported; use CMS or task-maker"
+    } else if count == 0 && root.join("gen/cases.gen").exists() {
+        "gen/cases.gen is not supported; let task-maker write the tests"
+    } else {
+        return None;
+    };
+    Some(Refusal::new(reason))
+}
+
+fn settings(root: &Path, manifest: &Manifest) -> Result<Settings> {
+    let file = |key, name: &Option<String>, usual| file_name(key, name.as_deref().unwrap_or(usual));
+    let graders = sources_named(root, "sol/grader");
+    Ok(Settings {
+        time_limit: parsed("time_limit", manifest.time_limit.last())?,
+        memory_limit: parsed("memory_limit", manifest.memory_limit.last())?,
+        input_file: file("infile", &manifest.infile, "input.txt")?,
+        output_file: file("outfile", &manifest.outfile, "output.txt")?,
+        checker: program(root, &["check/checker", "cor/correttore"]),
+        protocol: Some(ProtocolName::Cms),
+        grader: (!graders.is_empty()).then_some(graders),
+        ..Settings::default()
+    })
+}
+
+/// Lists the sources whose path from the root is `stem` and an extension.
+fn sources_named(root: &Path, stem: &str) -> Vec<PathBuf> {
+    let bare = root.join(stem);
+    let mut files = paths::children(bare.parent().unwrap_or(root));
+    files.retain(|file| file.with_extension("") == bare && toolchain::is_in_builtin_language(file));
+    files
+}
+
+/// A source is preferred, since a binary beside it may be stale or built for another machine.
+fn program(root: &Path, stems: &[&str]) -> Option<PathBuf> {
+    let mut sources = stems.iter().flat_map(|stem| sources_named(root, stem));
+    let mut others = stems
+        .iter()
+        .flat_map(|stem| [root.join(stem), root.join(stem).with_extension("sh")]);
+    sources
+        .next()
+        .or_else(|| others.find(|path| process::is_executable(path)))
+}
+
+/// Only the official solutions must pass. One in C++ comes first, to give the answers.
+fn submissions(root: &Path) -> Vec<Submission> {
+    let mut submissions = Vec::new();
+    for path in paths::children(&root.join("sol")) {
+        let stem = paths::lossless(path.file_stem().unwrap_or_default());
+        let is_header = ["h", "hpp", "md", "txt", ""].contains(&&*paths::extension(&path));
+        if path.is_dir()
+            || is_header
+            || ["grader", "stub"].contains(&&*stem)
+            || stem.starts_with("template")
+        {
+            continue;
+        }
+        let expectation = match &*stem {
+            "solution" | "soluzione" => Expectation::new("the solution", &[], &[]),
+            _ => Expectation::new("any", &[], ANY),
+        };
+        submissions.push(Submission::new(path, expectation));
+    }
+    submissions.sort_by_key(|submission| {
+        (
+            !submission.expectation.must_pass(),
+            toolchain::builtin_name(&submission.path) != Some("cpp"),
+        )
+    });
+    submissions
+}
+
+fn input_path(root: &Path, index: usize) -> PathBuf {
+    root.join("input").join(format!("input{index}.txt"))
+}
+
+fn listing(
+    root: &Path,
+    plan: &Plan,
+    count: usize,
+    subtasks: Option<&[Subtask]>,
+    main: Option<&Path>,
+) -> Listing {
+    let mut general = CaseRules {
+        comparison: Comparison {
+            mode: Mode::TokensByLine,
+            ..Comparison::default()
+        },
+        ..CaseRules::default()
+    };
+    general.validator_arguments.names_input = true;
+    let mut listing = Listing {
+        root: root.to_owned(),
+        folder: root.join("input"),
+        other_uses: &["gen", "att", "statement", "testo"],
+        general: general.clone(),
+        ..Listing::default()
+    };
+    let generator = program(root, &["gen/generator", "gen/generatore"]);
+    let maker = |line: &Line| match &line.source {
+        Source::Copy(path) => Some(Maker::Copy(path.clone())),
+        Source::Arguments(words) => Some(Maker::Generator(Generation::new(
+            generator.clone()?,
+            words.clone(),
+        ))),
+    };
+    let mut ids = Vec::new();
+    for index in 0..count {
+        let line = plan.lines.get(index);
+        let answer = root.join("output").join(format!("output{index}.txt"));
+        let case = Case::listed(&input_path(root, index), &answer, None);
+        let case = case.or_made_by(
+            line.and_then(maker),
+            main.map(|main| Maker::Solution(main.to_owned())),
+        );
+        let mut rules = general.clone();
+        rules.validator_arguments.for_all = vec![line.map_or(0, |line| line.subtask).to_string()];
+        // A case may be in several subtasks, so where there are any, it earns a share of one point.
+        let is_summed = |subtask: &&Subtask| subtask.total == Total::Sum;
+        let points = subtasks.map(|all| {
+            all.first()
+                .filter(is_summed)
+                .map_or(1.0, |only| only.points)
+        });
+        rules.points = points.map(|points| Points::new(points, Award::Partial));
+        ids.push(case.id.clone());
+        listing.add(case, rules);
+    }
+    listing.scheme = subtasks.map(|subtasks| scheme(subtasks, &ids));
+    listing
+}
+
+fn scheme(subtasks: &[Subtask], ids: &[std::sync::Arc<str>]) -> Scheme {
+    let members = |subtask: &Subtask| {
+        subtask
+            .cases
+            .iter()
+            .map(|&index| Member::Case(ids[index].clone()))
+            .collect()
+    };
+    let (members, full) = match subtasks {
+        [only] if only.total == Total::Sum => {
+            (members(only), only.points * only.cases.len() as f64)
+        }
+        _ => {
+            let group = |(subtask, number): (&Subtask, usize)| {
+                Member::Group(Group {
+                    factor: Some(subtask.points),
+                    ..Group::new(number.to_string(), subtask.total, members(subtask))
+                })
+            };
+            let filled = || {
+                subtasks
+                    .iter()
+                    .zip(1..)
+                    .filter(|(subtask, _)| !subtask.cases.is_empty())
+            };
+            (
+                filled().map(group).collect(),
+                filled().map(|(subtask, _)| subtask.points).sum(),
+            )
+        }
+    };
+    Scheme {
+        root: Group::new("", Total::Sum, members),
+        is_scored: true,
+        full: Some(full),
+    }
+}
