@@ -5,6 +5,7 @@
 mod cms;
 mod description;
 mod kattis;
+mod library_checker;
 mod listing;
 mod polygon;
 mod yaml;
@@ -28,7 +29,7 @@ struct Format {
 }
 
 /// Of several manifests in one folder, the first counts.
-const FORMATS: [Format; 3] = [
+const FORMATS: [Format; 4] = [
     Format {
         manifest_in: kattis::manifest_in,
         read: kattis::read,
@@ -40,6 +41,10 @@ const FORMATS: [Format; 3] = [
     Format {
         manifest_in: cms::manifest_in,
         read: cms::read,
+    },
+    Format {
+        manifest_in: library_checker::manifest_in,
+        read: library_checker::read,
     },
 ];
 
