@@ -4,6 +4,7 @@
 
 mod cms;
 mod description;
+mod dmoj;
 mod kattis;
 mod library_checker;
 mod listing;
@@ -29,7 +30,7 @@ struct Format {
 }
 
 /// Of several manifests in one folder, the first counts.
-const FORMATS: [Format; 4] = [
+const FORMATS: [Format; 5] = [
     Format {
         manifest_in: kattis::manifest_in,
         read: kattis::read,
@@ -45,6 +46,10 @@ const FORMATS: [Format; 4] = [
     Format {
         manifest_in: library_checker::manifest_in,
         read: library_checker::read,
+    },
+    Format {
+        manifest_in: dmoj::manifest_in,
+        read: dmoj::read,
     },
 ];
 
