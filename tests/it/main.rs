@@ -39,11 +39,15 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod machine;
 #[cfg(unix)]
+mod made_tests;
+#[cfg(unix)]
 mod omissions;
 #[cfg(unix)]
 mod ownership;
 #[cfg(unix)]
 mod packages;
+#[cfg(unix)]
+mod passes;
 #[cfg(unix)]
 mod planted;
 #[cfg(unix)]
@@ -54,6 +58,8 @@ mod projects;
 mod reports;
 #[cfg(unix)]
 mod repository;
+#[cfg(unix)]
+mod scores;
 #[cfg(unix)]
 mod settings;
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use crate::harness::{Project, Run};
 
 /// The answer is the input.
-fn kattis(manifest: &str) -> Project {
+pub fn kattis(manifest: &str) -> Project {
     let project = Project::new();
     project
         .file("p/problem.yaml", manifest)
@@ -188,21 +188,21 @@ fn a_packages_programs_are_built_and_given_their_arguments() {
             "#!/bin/sh\ngrep -q $1 && exit 42; exit 43",
         );
     project
-        .file("p/input_validators/grammar.ctd", "")
+        .file("p/input_validators/grammar.viva", "")
         .file("p/data/testdata.yaml", "input_validator_flags: es");
     let run = project
         .judge("validate p --allow checker-accepts-empty")
         .exits(1)
-        .says(".ctd validators are not supported");
+        .says(".viva validators are not supported");
     assert_eq!(run.column("findings", "path"), "p/data/secret/group/1.in");
 }
 
 #[test]
 fn what_is_not_supported_is_said_by_name() {
-    kattis("problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]")
+    kattis("problem_format_version: 2025-09\ntype: [submit-answer]")
         .run("p")
         .exits(2)
-        .says("multi-pass");
+        .says("submit-answer");
     kattis("problem_format_version: 2023-07-draft\ntype: interactive")
         .run("p")
         .exits(2)
@@ -212,9 +212,10 @@ fn what_is_not_supported_is_said_by_name() {
         .exits(2)
         .says("2099-01");
     kattis("type: scoring")
+        .file("p/data/testdata.yaml", "grading: custom")
         .run("p")
         .exits(0)
-        .says("scores are not supported");
+        .says("a custom grader is not supported");
     kattis("name: [")
         .run("p")
         .exits(2)
@@ -340,35 +341,45 @@ fn every_case_of_a_package_is_judged_or_named() {
         .case("p/data/extra/1", "1", "2")
         .case("p/data/bad/1", "1", "2");
     project.case("p/data/sample/1.files/own", "1", "2");
-    for line in ["p -c cat", "validate p"] {
-        project.run(line).exits(0).says(
-            "package's tests: p/attachments, p/data/bad, p/data/extra, p/data/invalid_input\n",
-        );
-    }
+    let left_out = "package's tests: p/attachments, p/data/bad, p/data/extra";
+    project
+        .run("p -c cat")
+        .exits(0)
+        .says(&format!("{left_out}, p/data/invalid_input\n"));
+    project
+        .run("validate p")
+        .exits(0)
+        .says(&format!("{left_out}\n"));
 }
 
 #[test]
-fn secret_cases_that_were_never_generated_are_an_error() {
-    let project = kattis("");
-    project.file(
-        "p/generators/generators.yaml",
-        "data:\n  sample:\n  secret:\n    data:\n      - group:\n          data:\n            - ~: g 1\n      \
-         - big: {generate: 'g {seed}', count: 2}",
-    );
-    let run = || project.run("p -c cat");
-    run()
-        .exits(2)
-        .says("missing: p/data/secret/big, p/data/secret/big;");
-    project.run("p/data/sample -c cat").exits(0);
-    project.case("p/data/secret/2-big-1", "", "");
-    run().exits(2).says("bt generate");
-    project.case("p/data/secret/3-big-2", "", "");
-    run().exits(0);
-    std::fs::remove_dir_all(project.path("p/data")).unwrap();
-    project.case("p/generators/manual/1", "", "");
-    run().exits(2).says("bt generate");
-    project.file("p/generators/generators.yaml", "data: [");
-    run().exits(2).says("generators.yaml is not valid");
+fn what_cannot_be_judged_is_refused_before_anything_runs_and_is_still_validated() {
+    let project = Project::new();
+    project
+        .file("k/problem.yaml", "")
+        .case("k/data/sample/1", "1\n", "1\n")
+        .script("k/data/generator.sh", "");
+    project
+        .file("c/task.yaml", "n_input: 1")
+        .file("c/input/input0.txt", "1\n")
+        .file("c/output/output0.txt", "1\n")
+        .script("c/check/manager", "");
+    project
+        .file("d/init.yml", "test_cases:\n- {in: 1.in, out: 1.out}")
+        .case("d/1", "1\n", "1\n");
+    for (package, cause) in [("k", "generator.sh"), ("c", "manager"), ("d", "DMOJ")] {
+        project
+            .run(&format!("{package} -c cat"))
+            .exits(2)
+            .says(cause)
+            .never_says("passed");
+        project
+            .run(&format!("validate {package}"))
+            .says(cause)
+            .says("validated");
+    }
+    project.run("k/data/sample -c cat").exits(0);
+    project.run("d -c cat --problem none").exits(0);
 }
 
 #[test]
@@ -424,25 +435,10 @@ fn an_unknown_key_is_named_with_the_nearest() {
 #[test]
 fn what_could_change_a_verdict_and_has_no_effect_is_named() {
     let project = kattis("languages: [cpp]");
-    project.script("p/answer_validators/v", "exit 43");
+    project.script("p/static_validator/v", "exit 43");
     project.file("p/domjudge-problem.ini", "special_compare = 'float'");
-    let run = project.run("p").exits(0).says("answer_validators/");
+    let run = project.run("p").exits(0).says("static_validator/");
     run.says("`languages`").says("`special_compare`");
-
-    let project = Project::new();
-    project.file("p/tests/01", "1").file("p/tests/01.a", "1");
-    let run = |rest: &str| {
-        let judging = "<judging><testset><test-count>1</test-count></testset></judging>";
-        let manifest = format!("<problem>{judging}{rest}</problem>");
-        project.file("p/problem.xml", manifest).run("p -c cat")
-    };
-    run("<tags><tag value='run-twice'/></tags>")
-        .exits(2)
-        .says("run-twice");
-    run("<extra-tags><extra-tag/></extra-tags>")
-        .exits(0)
-        .says("extra-tags");
-    run("<file><assets><asset name='solution'/></assets></file>").says("grader");
 }
 
 #[test]
@@ -467,9 +463,9 @@ fn all_the_rules_for_a_submission_hold_together() {
     run("accepted/*: {permitted: [AC, WA]}")
         .exits(1)
         .says("@EXPECTED_RESULTS@");
-    run("accepted: {permitted: [AC, WA], use_for_time_limit: lower}\nacepted/*: {}")
+    run("accepted: {permitted: [AC, WA], speed: high}\nacepted/*: {}")
         .exits(0)
-        .says("`use_for_time_limit`")
+        .says("`speed`")
         .says("`acepted/*` matches no submission");
 }
 
@@ -481,4 +477,92 @@ fn stress_does_not_compare_a_submission_with_itself_unawares() {
     run().exits(0).says("its own reference");
     project.script("p/submissions/accepted/z", "sed s/8/9/");
     run().exits(1).says("those of p/submissions/accepted/z");
+}
+
+#[test]
+fn programs_are_built_with_included_files_constants_and_their_entry_point() {
+    require!("g++", "python3");
+    let project = kattis(
+        "problem_format_version: 2025-09\nlimits: {time_limit: 5}\nconstants: {word: 'Yes'}",
+    );
+    project
+        .remove("p/submissions/accepted/a")
+        .remove("p/submissions/wrong_answer/b")
+        .file(
+            "p/include/cpp/main.cpp",
+            "#include <cstdio>\nconst char *word();\nint main() { puts(word()); }",
+        )
+        .file(
+            "p/submissions/accepted/a.cpp",
+            "const char *word() { return \"{{word}}\"; }",
+        )
+        .file("p/submissions/accepted/b/main.py", "print('no')")
+        .file(
+            "p/submissions/accepted/b/start.py",
+            "print(open('word').read())",
+        )
+        .file("p/submissions/accepted/b/word", "Yes")
+        .file(
+            "p/submissions/accepted/c.py",
+            "#!/usr/bin/env python2\nprint 'Yes'",
+        )
+        .file(
+            "p/submissions/submissions.yaml",
+            "accepted/b: {entrypoint: start.py}",
+        );
+    project
+        .judge("p/data/sample")
+        .exits(0)
+        .verdicts("AC AC")
+        .says("Python 2");
+}
+
+#[test]
+fn python_in_a_kattis_package_is_pypy() {
+    require!("pypy3");
+    let project = kattis("");
+    project.file(
+        "mine.py",
+        "import sys\nprint(input() if sys.implementation.name == 'pypy' else 'no')",
+    );
+    project.judge("p mine.py").verdicts("AC AC");
+}
+
+#[test]
+fn every_output_validator_of_a_legacy_package_must_accept() {
+    let project = kattis("validation: custom");
+    project
+        .script("p/output_validators/a", "exit 42")
+        .script("p/output_validators/b", "grep -q Yes && exit 42; exit 43");
+    project.judge("p -c cat").verdicts("AC WA");
+}
+
+#[test]
+fn validate_runs_answer_validators_grammars_and_the_packages_own_tests() {
+    require!("pyctd");
+    let project = kattis("problem_format_version: 2025-09");
+    project
+        .file(
+            "p/input_validators/v.ctd",
+            "REGEX(\"[A-Za-z0-9.]+\") NEWLINE",
+        )
+        .script("p/answer_validators/v", "grep -q bad && exit 43; exit 42");
+    let rules = |code| {
+        project
+            .judge("validate p")
+            .exits(code)
+            .column("findings", "rule")
+    };
+    assert_eq!(rules(0), "");
+    project.file("p/data/invalid_input/2.in", "valid\n");
+    assert_eq!(rules(1), "failed-self-test");
+    project
+        .remove("p/data/invalid_input/2.in")
+        .file("p/data/secret/2.in", "bad\n")
+        .file("p/data/secret/2.ans", "bad\n");
+    assert_eq!(rules(1), "invalid-answer");
+    project
+        .file("p/data/secret/2.in", "a b\n")
+        .file("p/data/secret/2.ans", "a b\n");
+    assert_eq!(rules(1), "invalid-input");
 }

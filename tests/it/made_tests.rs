@@ -1,0 +1,139 @@
+//! Tests that a package lists and does not store.
+
+use crate::harness::Project;
+
+/// The generator leaves a line in `log` for each of its runs.
+fn bapctools(secret: &str) -> Project {
+    let project = Project::new();
+    let log = project.path("log");
+    project
+        .file("p/problem.yaml", "limits: {time_limit: 5}")
+        .file(
+            "p/generators/generators.yaml",
+            format!("data:\n  secret:\n    data: {secret}"),
+        )
+        .script(
+            "p/generators/g",
+            &format!("echo ran >> '{}'; echo $1", log.display()),
+        )
+        .script("p/submissions/accepted/a", "cat");
+    project
+}
+
+#[test]
+fn bapctools_tests_are_made_once_and_again_when_their_makers_change() {
+    let project = bapctools(
+        "[{small: g 1}, {big: {generate: 'g {count}', count: 2}}, {own: {in: '7', ans: '1'}}]",
+    );
+    let run = project.judge("p -c 'echo 1'").verdicts("AC AC WA AC");
+    assert_eq!(
+        run.column("results", "case"),
+        "p/data/secret/1-small p/data/secret/2-big-1 p/data/secret/3-big-2 p/data/secret/4-own"
+    );
+    project.judge("p -c cat").verdicts("AC AC AC WA");
+    assert_eq!(project.read("log"), "ran\nran\n");
+    assert!(!project.path("p/data").exists());
+
+    project.script("p/generators/g", "echo 2");
+    project.judge("p -c 'echo 2'").verdicts("AC AC AC WA");
+    project.script("p/submissions/accepted/a", "echo 3");
+    project.judge("p -c 'echo 3'").verdicts("AC AC AC WA");
+}
+
+#[test]
+fn a_top_folder_includes_from_those_that_bapctools_makes_before_it() {
+    let project = bapctools("");
+    project.file(
+        "p/generators/generators.yaml",
+        "data:\n  secret: {include: [one]}\n  sample: {data: {one: g 1}}",
+    );
+    project.judge("p").exits(0).verdicts("AC AC");
+}
+
+#[test]
+fn a_maker_that_fails_ends_the_run() {
+    let project = bapctools("[{small: g 1}]");
+    project.script("p/submissions/accepted/a", "exit 1");
+    project
+        .run("p -c cat")
+        .exits(2)
+        .says("the solution that gives the answers failed");
+    project.script("p/generators/g", "echo 1; echo sorry >&2; exit 3");
+    project
+        .run("p -c cat")
+        .exits(2)
+        .says("1-small")
+        .says("sorry");
+    project
+        .remove("p/generators/g")
+        .run("p -c cat")
+        .exits(2)
+        .says("generators/g");
+}
+
+#[test]
+fn shards_agree_on_made_tests() {
+    let project = bapctools("[{seeded: {generate: 'g {seed}', count: 4}}]");
+    for index in 1..=2 {
+        let mut command = project.command(&format!("p --shard {index}/2 --json {index}.json"));
+        command.env(
+            "CASECHECK_CACHE_DIR",
+            project.outside(&format!("cache{index}")),
+        );
+        crate::harness::Run::of(&mut command).exits(0);
+    }
+    project.run("merge 1.json 2.json").exits(0).says("4 passed");
+}
+
+#[test]
+fn polygon_tests_come_from_their_commands_and_the_main_solution() {
+    let project = Project::new();
+    project
+        .file(
+            "p/problem.xml",
+            "<problem><judging><testset><test-count>2</test-count>\
+             <tests><test method='manual'/><test method='generated' cmd='gen 5 6'/></tests></testset></judging>\
+             <executable><source path='files/gen'/></executable>\
+             <solution tag='main'><source path='main'/></solution></problem>",
+        )
+        .file("p/tests/01", "1\n")
+        .script("p/files/gen", "echo $2")
+        .script("p/main", "cat");
+    project.judge("p -c 'echo 6'").verdicts("WA AC");
+    assert!(!project.path("p/tests/01.a").exists());
+}
+
+#[test]
+fn a_cms_task_is_made_from_gen_and_built_with_its_grader() {
+    require!("g++");
+    let project = Project::new();
+    project
+        .file("p/task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
+        .file("p/gen/GEN", "#ST: 30\n#COPY: gen/one.txt\n2\n#ST: 70\n3 # the largest\n")
+        .file("p/gen/one.txt", "1\n")
+        .script("p/gen/generator", "echo $1")
+        .file("p/sol/grader.cpp", "#include <cstdio>\nint f(int);\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", f(n)); }")
+        .file("p/sol/solution.cpp", "int f(int n) { return n; }")
+        .file("p/sol/weak.cpp", "int f(int n) { return n % 3; }");
+    let run = project.judge("p").exits(0).verdicts("AC AC AC AC AC WA");
+    assert_eq!(run.column("solutions", "score"), "100.0 30.0");
+}
+
+#[test]
+fn a_library_checker_problem_is_made_with_its_parameters() {
+    require!("g++");
+    let project = Project::new();
+    project
+        .file("common/testlib.h", "#include <cstdio>")
+        .file(
+            "p/info.toml",
+            "timelimit = 5.0\nchecker = 'check'\n[[tests]]\nname = 'example.in'\nnumber = 1\n\
+             [[tests]]\nname = 'random.cpp'\nnumber = 2\n[params]\nMOST = 7",
+        )
+        .script("p/check", "cmp $2 $3")
+        .file("p/gen/example_00.in", "0\n")
+        .file("p/gen/random.cpp", "#include \"testlib.h\"\n#include \"../params.h\"\nint main(int, char **words) { printf(\"%lld%s\\n\", MOST, words[1]); }")
+        .file("p/sol/correct.cpp", "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }");
+    project.judge("p -c 'echo 71'").verdicts("WA WA AC");
+    assert!(!project.path("p/params.h").exists());
+}
