@@ -1,6 +1,6 @@
 """usage: check_against_problemtools.py CASECHECK. Compares verdicts with Kattis's own default validator.
 
-The outputs are seeded. docs/problems.md lists the deliberate differences, which they avoid.
+The outputs are seeded. docs/packages.md lists the deliberate differences, which they avoid.
 """
 
 import json
