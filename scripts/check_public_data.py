@@ -12,9 +12,9 @@ CASECHECK, CORPORA = sys.argv[1], Path(sys.argv[2]).resolve()
 
 # An input, by rules that share nothing with casecheck's own.
 INPUT = re.compile(r".*(\.in|\.in\.\d\w*|/input\d+\.txt|/tests/\d+)")
-# What the packages declare and do not hold, or what is not supported.
+# What the packages declare and do not hold.
 REFUSED = {
-    "kattis-2025-09/alternativeencryption": "multi-pass",
+    "kattis-2025-09/alternativeencryption": "needs its checker",
     "kattis-examples/different": "needs its checker",
     "kattis-examples/guess": "needs its interactor",
     "polygon/guess-array": "needs its checker",
