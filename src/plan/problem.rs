@@ -20,7 +20,8 @@ use crate::toolchain::{Profile, Program, Toolchain};
 pub struct Problem {
     /// Reports call it by this name.
     pub name: Arc<str>,
-    pub is_package: bool,
+    /// This is its folder, if it is a package.
+    pub package_root: Option<PathBuf>,
     /// This says which files were used, and which programs they name.
     pub provenance: Vec<Provenance>,
 

@@ -116,7 +116,9 @@ pub fn resolve(
     let file_name = |name: &Option<FileName>| name.as_ref().map(|name| name.0.clone());
     Ok(Problem {
         name: layers.name.as_str().into(),
-        is_package: package.is_some(),
+        package_root: package
+            .and_then(|package| package.manifest.parent())
+            .map(Into::into),
         provenance: layers.provenance.clone(),
         unnamed_checker: unused::checker(&layers, &cases),
         cases,

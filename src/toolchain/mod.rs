@@ -38,7 +38,7 @@ pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 use builder::Builder;
 pub use builder::CompileError;
 pub use cache::{Cache, Key, home as cache_home};
-pub use customs::{Constants, Customs, Manner};
+pub use customs::{Constants, Customs, Manner, files_below};
 use inputs::Inputs;
 pub use inputs::has_changed;
 use languages::Recipe;

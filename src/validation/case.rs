@@ -292,7 +292,7 @@ fn note_missing_checks(task: &Task) {
         name,
         roles,
         solutions,
-        is_package,
+        package_root,
         ..
     } = task.problem;
     let note = |check| {
@@ -305,7 +305,7 @@ fn note_missing_checks(task: &Task) {
         note(Check::Inputs);
     }
     if roles.references.is_empty() {
-        note(if *is_package {
+        note(if package_root.is_some() {
             Check::PackagedAnswers
         } else {
             Check::Answers

@@ -101,7 +101,7 @@ fn have_conflicting_answers(problem: &Problem, first: &Case, second: &Case) -> R
 /// A package links a case into each group that uses it.
 fn is_linked_on_purpose(problem: &Problem, first: &Case, second: &Case) -> bool {
     let target = |case: &Case| case.input.location().canonicalize().ok();
-    problem.is_package && target(first) == target(second)
+    problem.package_root.is_some() && target(first) == target(second)
 }
 
 pub fn name_clashes(problem: &Problem) -> Vec<Finding> {

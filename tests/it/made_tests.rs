@@ -137,3 +137,20 @@ fn a_library_checker_problem_is_made_with_its_parameters() {
     project.judge("p -c 'echo 71'").verdicts("WA WA AC");
     assert!(!project.path("p/params.h").exists());
 }
+
+#[test]
+fn a_test_is_made_again_when_a_file_that_its_generator_mentions_changes() {
+    let project = bapctools("[{one: g}]");
+    project
+        .script(
+            "p/generators/g",
+            "sh $(dirname $0)/../lib/inner.sh $(dirname $0)",
+        )
+        .script("p/lib/inner.sh", "cat $1/n.txt");
+    for number in ["1", "2"] {
+        project.file("p/generators/n.txt", number);
+        project
+            .judge(&format!("p -c 'echo {number}'"))
+            .verdicts("AC");
+    }
+}

@@ -75,8 +75,10 @@ fn of_settings(problem: &Problem) -> String {
     let can_extend = allowances.for_slow_languages || *profile == Profile::Sanitized;
     let allowances = can_extend.then_some(allowances);
     // A package's flags hold the path of its checkout.
-    let languages =
-        (!problem.is_package).then(|| format!("{:?}", problem.toolchain.languages.as_written()));
+    let languages = problem
+        .package_root
+        .is_none()
+        .then(|| format!("{:?}", problem.toolchain.languages.as_written()));
     Key::new(&problem.name)
         .with(format!(
             "{limits:?} {derivation:?} {allowances:?} {streams:?} {protocol:?} {profile:?}"

@@ -2,6 +2,8 @@
 //!
 //! Each is kept in the cache under all that made it, and nothing is written into the package.
 
+mod mentions;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -132,7 +134,7 @@ impl<'a> Workshop<'a> {
         })
     }
 
-    /// A compiled program's path changes with its inputs, but a script reads its modules as it runs.
+    /// A compiled program's path changes with its inputs, but a script reads its modules and files as it runs.
     fn key_of<'p>(
         &self,
         program: &Program,
@@ -140,17 +142,16 @@ impl<'a> Workshop<'a> {
     ) -> Result<Key> {
         let words = program.invocation(LIMITS, &[]).arguments;
         let mut key = Key::new("made").with_all(words.iter().map(|word| word.as_encoded_bytes()));
-        for source in sources {
-            for file in self
-                .task
-                .problem
-                .toolchain
-                .dependencies(source)
-                .iter()
-                .filter(|file| file.is_file())
-            {
-                key = key.with_stream(File::open(file)?)?;
-            }
+        let problem = self.task.problem;
+        let mut files: BTreeSet<_> = sources
+            .into_iter()
+            .flat_map(|source| problem.toolchain.dependencies(source))
+            .collect();
+        if let Some(root) = &problem.package_root {
+            files = mentions::follow(root, files);
+        }
+        for file in files.iter().filter(|file| file.is_file()) {
+            key = key.with_stream(File::open(file)?)?;
         }
         Ok(key)
     }
