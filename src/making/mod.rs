@@ -183,7 +183,10 @@ impl<'a> Workshop<'a> {
                         Some(entry.join(FILES).join(name.as_ref()?)).filter(|file| file.is_file())
                     };
                     generated_answer = written(&generation.answer_file);
-                    written(&generation.input_file).unwrap_or_else(|| entry.join(PRINTED))
+                    match written(&generation.input_file) {
+                        Some(file) => file,
+                        None => printed_input(&entry, generation)?,
+                    }
                 }
                 Some(Maker::Solution(path)) => match generated_answer.take() {
                     Some(file) => file,
@@ -270,6 +273,23 @@ impl<'a> Workshop<'a> {
         let _turn = lock.lock();
         self.cache.find_or_fill(&key, fill)
     }
+}
+
+/// A generator that was meant to write a file prints nothing, and that must not pass for a test.
+fn printed_input(entry: &Path, generation: &Generation) -> Result<PathBuf> {
+    let printed = entry.join(PRINTED);
+    if fs::metadata(&printed)?.len() == 0 {
+        let lack = generation
+            .input_file
+            .as_ref()
+            .map(|name| format!(" and wrote no file `{name}`"));
+        bail!(
+            "the generator {} printed nothing{}; mend it, or store the test if it is to be empty",
+            paths::name(&generation.program),
+            lack.unwrap_or_default()
+        );
+    }
+    Ok(printed)
 }
 
 fn open(blob: &Blob) -> Result<Content> {

@@ -58,6 +58,8 @@ fn a_maker_that_fails_ends_the_run() {
         .run("p -c cat")
         .exits(2)
         .says("the solution that gives the answers failed");
+    project.script("p/generators/g", "echo 1 > 1.txt");
+    project.run("p -c cat").exits(2).says("printed nothing");
     project.script("p/generators/g", "echo 1; echo sorry >&2; exit 3");
     project
         .run("p -c cat")
@@ -152,5 +154,13 @@ fn a_test_is_made_again_when_a_file_that_its_generator_mentions_changes() {
         project
             .judge(&format!("p -c 'echo {number}'"))
             .verdicts("AC");
+    }
+}
+
+#[test]
+fn a_case_with_a_slip_in_its_key_is_missing() {
+    for slip in ["{genrate: g 2}", "{genrate: g 2, count: 2}"] {
+        let project = bapctools(&format!("{{one: g 1, two: {slip}}}"));
+        project.run("p -c cat").exits(2).says("p/data/secret/two");
     }
 }

@@ -15,7 +15,7 @@ use crate::package::yaml;
 use crate::text::patterns;
 use crate::toolchain::{Constants, Manner};
 
-/// A map with one of these keys is a case, and any other map is a folder.
+/// A map with one of these keys is a case.
 const CASE_KEYS: [&str; 10] = [
     "generate",
     "copy",
@@ -28,6 +28,18 @@ const CASE_KEYS: [&str; 10] = [
     "in.statement",
     "in.download",
 ];
+/// A map with only these keys is a folder, though it is empty.
+const EMPTY_FOLDER_KEYS: [&str; 7] = [
+    "test_group.yaml",
+    "testdata.yaml",
+    "solution",
+    "visualizer",
+    "random_salt",
+    "retries",
+    "type",
+];
+/// A sample with one of these keys may have no input, since it is there only to be shown.
+const SHOWN_KEYS: [&str; 3] = ["interaction", "in.statement", "in.download"];
 const MOST_REPEATS: usize = 1000;
 const MOST_CASES: usize = 100_000;
 /// The top folders come in this order, whatever the file's, so that each can include from those before.
@@ -145,8 +157,19 @@ fn texts(list: &Value) -> impl Iterator<Item = &str> {
         .filter_map(Value::as_str)
 }
 
+/// A map with unknown keys is taken for a case, so that a slip in a key shows as a missing test.
 fn is_folder(node: &Value) -> bool {
-    node.is_object() && !CASE_KEYS.iter().any(|key| node.get(key).is_some())
+    let Some(map) = node.as_object().filter(|_| !has_any(node, &CASE_KEYS)) else {
+        return false;
+    };
+    has_any(node, &["data", "include"])
+        || map
+            .keys()
+            .all(|key| EMPTY_FOLDER_KEYS.contains(&key.as_str()))
+}
+
+fn has_any(node: &Value, keys: &[&str]) -> bool {
+    keys.iter().any(|key| node.get(key).is_some())
 }
 
 /// A folder's `data` is a map of names, or a list of such maps.
@@ -334,8 +357,7 @@ impl Reader<'_> {
                     .insert(folder.join(format!("{name}.yaml")), settings.clone());
             }
             let rule = self.rule(node, folder.join(format!("{name}.in")), count, &inherited);
-            // A sample may be there only to be shown.
-            if rule.input.is_some() || node.is_null() {
+            if rule.input.is_some() || !has_any(node, &SHOWN_KEYS) {
                 rules.push(rule);
             }
         }

@@ -94,7 +94,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         absent: Absent {
             inputs: data.absent,
             listed_in: generators::file_in(root),
-            remedy: "get the whole package",
+            remedy: "correct their keys there, or get the whole package",
         },
         conventions: Box::new(groups),
     };
