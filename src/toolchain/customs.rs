@@ -16,6 +16,8 @@ use crate::text::patterns;
 
 #[derive(Clone, Debug, Default)]
 pub struct Customs {
+    /// Whether a script that is not executable is run all the same.
+    pub runs_loose_scripts: bool,
     pub constants: Constants,
     /// The programs below these paths get the constants.
     pub constants_in: Vec<PathBuf>,

@@ -164,6 +164,7 @@ impl Toolchain {
             return match &path {
                 script if scripted::is_grammar(script) => scripted::grammar(script).map(Ok),
                 file if process::is_executable(file) => Ok(Ok(Program::executable(file))),
+                file if self.is_loose_script(file) => Ok(Ok(scripted::loose(file))),
                 _ => bail!(
                     "it is neither executable nor in a known language; make it executable, \
                      run it with -c, or add a [language.NAME] table to casecheck.toml"
@@ -197,6 +198,10 @@ impl Toolchain {
         path.is_file() && (self.languages.for_file(path).is_some() || is_script())
     }
 
+    fn is_loose_script(&self, path: &Path) -> bool {
+        self.customs.runs_loose_scripts && read::is_script(path)
+    }
+
     /// Whether graders are named, and none of them is for this solution.
     pub fn lacks_grader(&self, solution: &Path) -> bool {
         let language = |path| self.languages.for_file(path).map(|recipe| recipe.name);
@@ -218,7 +223,8 @@ impl Toolchain {
             return scripted::grammar(path).err().map(|error| error.to_string());
         }
         let Some((source, recipe)) = self.source_and_recipe(path) else {
-            return (!process::is_executable(path)).then(|| "its language is not known".to_owned());
+            let can_run = process::is_executable(path) || self.is_loose_script(path);
+            return (!can_run).then(|| "its language is not known".to_owned());
         };
         let driver = drivers::for_file(&source.path);
         if let Some(obstacle) = driver.obstacle(&source) {

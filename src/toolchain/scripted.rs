@@ -79,6 +79,13 @@ pub fn build(builder: &mut Builder, folder: &Path) -> Result<Built> {
     }))
 }
 
+pub fn loose(path: &Path) -> Program {
+    Program {
+        run: script(path),
+        ..Program::default()
+    }
+}
+
 /// Archives lose the executable bit, so a script without it is given to its interpreter.
 fn script(path: &Path) -> Template {
     let first_line = || {

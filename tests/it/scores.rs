@@ -204,3 +204,27 @@ fn lazy_stops_a_solution_that_is_settled_and_keeps_its_score() {
     let run = newer().judge("p -c 'sed s/1/0/' -c 'sed s/3/0/' --lazy -j 1");
     assert_eq!(run.column("solutions", "score"), "0.0 65.0");
 }
+
+#[test]
+fn nothing_that_decides_a_cms_task_is_passed_over_in_silence() {
+    let project = Project::new();
+    project
+        .file("p/task.yaml.orig", "n_input: 1\ninfile: ''\noutfile: ''")
+        .file("p/input/input0.txt", "1\n")
+        .file("p/output/output0.txt", "1\n")
+        .file("p/sol/other.sh", "#!/bin/sh\n# @check-accepted: *\ncat");
+    project.judge("p").verdicts("AC").says("`@check-`");
+    project
+        .file("p/check/checker", "#!/bin/sh\necho 0")
+        .judge("p -c cat")
+        .verdicts("WA");
+    project
+        .file("p/gen/cases.gen", "")
+        .run("p -c cat")
+        .says("there are no scores");
+    project
+        .file("p/check/manager", "")
+        .run("p -c cat")
+        .exits(2)
+        .says("manager");
+}

@@ -6,6 +6,7 @@ mod subtasks;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -20,8 +21,9 @@ use crate::config::{ProtocolName, Settings};
 use crate::corpus::{Case, CaseRules, Generation, Maker};
 use crate::expectation::{ANY, Expectation};
 use crate::files::{paths, read};
+use crate::note::{Feature, Note};
 use crate::scoring::{Award, Group, Member, Points, Scheme, Total};
-use crate::{process, toolchain};
+use crate::toolchain;
 
 const MOST_TESTS: usize = 100_000;
 
@@ -43,7 +45,10 @@ struct Manifest {
 
 /// Other tools have a `task.yaml` too.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    let manifest = folder.join("task.yaml");
+    let mut files = ["task.yaml", "task.yaml.orig", "task.yml"]
+        .iter()
+        .map(|name| folder.join(name));
+    let manifest = files.find(|file| file.is_file())?;
     let has_parts = || {
         ["input", "gen", "sol"]
             .iter()
@@ -57,8 +62,7 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
         "memlimit",
     ];
     let has_keys = |text: String| keys.iter().any(|key| text.contains(key));
-    (manifest.is_file() && has_parts() && read::text(&manifest).is_ok_and(has_keys))
-        .then_some(manifest)
+    (has_parts() && read::text(&manifest).is_ok_and(has_keys)).then_some(manifest)
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
@@ -76,6 +80,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .context("it has over 100,000 tests")?;
     let subtasks = match (&manifest.score_type, &manifest.score_type_parameters) {
         (Some(name), Some(parameters)) => subtasks::of_score_type(name, parameters, count)?,
+        _ if root.join("gen/cases.gen").exists() && plan.lines.is_empty() => None,
         _ => Some(subtasks::of_generation(
             &plan,
             count,
@@ -102,7 +107,17 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     if subtasks.is_none() {
         package
             .omissions
-            .lack_scores(root, "this score type, or a subtask that takes in others,");
+            .lack_scores(root, "its score type, `#STDEP` or gen/cases.gen");
+    }
+    package.customs.runs_loose_scripts = true;
+    if submissions
+        .iter()
+        .any(|submission| read::head(&submission.path, 1 << 20).contains_str("@check-"))
+    {
+        package.omissions.of_submissions.push(Note::Unsupported {
+            package: paths::name(root),
+            feature: Feature::Other("`@check-` in a solution".to_owned()),
+        });
     }
     package.refusal = refusal(root, &manifest, count);
     package.settings = settings(root, &manifest)?;
@@ -157,7 +172,7 @@ fn program(root: &Path, stems: &[&str]) -> Option<PathBuf> {
         .flat_map(|stem| [root.join(stem), root.join(stem).with_extension("sh")]);
     sources
         .next()
-        .or_else(|| others.find(|path| process::is_executable(path)))
+        .or_else(|| others.find(|path| path.is_file()))
 }
 
 /// Only the official solutions must pass. One in C++ comes first, to give the answers.

@@ -271,7 +271,7 @@ fn customs(root: &Path, constants: Constants) -> Customs {
         constants_in,
         included: Some(root.join("include")).filter(|folder| folder.is_dir()),
         prefers_pypy: true,
-        manners: HashMap::new(),
+        ..Customs::default()
     }
 }
 
