@@ -107,6 +107,8 @@ pub enum Note {
         reason: &'static str,
     },
     UnmatchedPattern(String),
+    IdleRule(String),
+    Lazy,
     UncheckedDeclaration(Vec<String>),
     UnusedFlag {
         flag: &'static str,
@@ -276,7 +278,7 @@ impl fmt::Display for Note {
             ),
             Self::Unsettled(solutions) => write!(
                 f,
-                "unsettled, since some case must fail and not every case ran: {}",
+                "unsettled, since what is expected of it depends on cases that did not run: {}",
                 phrase::listed(solutions)
             ),
             Self::UnreachedBounds { scope, bounds } => write!(
@@ -338,6 +340,8 @@ impl fmt::Display for Note {
             Self::UnusedManifest { file, reason } => {
                 write!(f, "{file} is not used, since {reason}")
             }
+            Self::IdleRule(pattern) => write!(f, "the rule for `{pattern}` matches no case or group, so it checks nothing"),
+            Self::Lazy => f.write_str("--lazy skipped some cases, so a verdict that is not permitted may be unseen"),
             Self::UnmatchedPattern(pattern) => {
                 write!(f, "submissions.yaml: `{pattern}` matches no submission")
             }

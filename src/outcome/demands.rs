@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::expectation::{self, Expectation, Part};
 use crate::schema::{CaseResult, GroupResult, SolutionEntry};
-use crate::scoring::{self, Mark, Scheme, Standing};
+use crate::scoring::{self, Group, Mark, Scheme, Standing};
 use crate::text::phrase;
 use crate::verdict::Verdict;
 
@@ -94,7 +94,10 @@ impl<'a> Showing<'a> {
 
     /// Says what is not met, or not yet known to be, besides the required verdicts of the whole.
     pub fn shortfalls(&self) -> Vec<String> {
-        let mut shortfalls = Vec::from_iter(self.lack_of_full_score());
+        let mut shortfalls = self.scores_out_of_range();
+        if shortfalls.is_empty() {
+            shortfalls.extend(self.lack_of_full_score());
+        }
         let Some(expectation) = &self.entry.expectation else {
             return shortfalls;
         };
@@ -122,6 +125,27 @@ impl<'a> Showing<'a> {
             shortfalls.extend(self.wrong_scores(part));
         }
         shortfalls
+    }
+
+    fn scores_out_of_range(&self) -> Vec<String> {
+        let scheme = self.scheme.filter(|scheme| scheme.is_scored);
+        let groups = scheme
+            .iter()
+            .flat_map(|scheme| scheme.root.with_subgroups());
+        let complaint = |group: &Group| {
+            let score = self.standing.groups.get(&group.name)?.score;
+            let allowed = score
+                .max(group.least.unwrap_or(f64::MIN))
+                .min(group.most.unwrap_or(f64::MAX));
+            (!scoring::is_same(score, allowed)).then(|| {
+                format!(
+                    "data/{} scores {}, which is outside its range; correct the package's scores",
+                    group.name,
+                    phrase::score(score)
+                )
+            })
+        };
+        groups.filter_map(complaint).collect()
     }
 
     fn full(&self) -> Option<f64> {

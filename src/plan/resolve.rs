@@ -15,6 +15,7 @@ use super::{locator, parts, unused};
 use crate::config::{Bound, FileName, Settings};
 use crate::content::Form;
 use crate::corpus::{self, Case, CaseRules};
+use crate::expectation::Part;
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
@@ -97,6 +98,17 @@ pub fn resolve(
         .flat_map(|solution| &mut solution.expectation)
     {
         parts::place(expectation, &cases, &rules, scheme.as_ref())?;
+        let is_idle = |part: &&Part| {
+            !part.pattern.is_empty() && part.cases.is_empty() && part.groups.is_empty()
+        };
+        for part in expectation
+            .parts
+            .iter()
+            .filter(is_idle)
+            .filter(|_| !is_partial)
+        {
+            notes.add(Note::IdleRule(part.pattern.clone()));
+        }
     }
 
     let settings = &layers.merged;

@@ -21,6 +21,9 @@ pub struct Group {
     pub total: Total,
     /// The total is multiplied by this.
     pub factor: Option<f64>,
+    /// The package promises that its score is no lower and no higher than these.
+    pub least: Option<f64>,
+    pub most: Option<f64>,
     pub verdict: VerdictRule,
     pub stop: Stop,
     /// Whether one accepted member makes the group accepted.

@@ -88,6 +88,9 @@ fn print_notes(console: Console, report: &Report) {
     if !unsettled.is_empty() {
         console.note(&Note::Unsettled(unsettled));
     }
+    if report.solutions.iter().any(|entry| entry.skipped.is_some()) {
+        console.note(&Note::Lazy);
+    }
     for note in &report.notes {
         console.note(&Note::Stored(note.clone()));
     }

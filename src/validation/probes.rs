@@ -57,11 +57,11 @@ pub fn check(
         }
         Demand::Accepted(output) => {
             let ruling = inspector.referees.check(worker, trial, &content(output)?)?;
-            let said = explain::referees_headline(&ruling);
+            let said = format!("{} {}", ruling.verdict, explain::referees_headline(&ruling));
             (ruling.verdict != Verdict::Ac).then(|| {
                 format!(
-                    "its output is meant to pass, and gets {} {said}; mend the checker",
-                    ruling.verdict
+                    "its output is meant to pass, and gets {}; mend the checker",
+                    said.trim_end()
                 )
             })
         }

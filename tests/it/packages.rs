@@ -566,3 +566,15 @@ fn validate_runs_answer_validators_grammars_and_the_packages_own_tests() {
         .file("p/data/secret/2.ans", "a b\n");
     assert_eq!(rules(1), "invalid-input");
 }
+
+#[test]
+fn a_legacy_folder_names_the_first_failure() {
+    let project = kattis("");
+    project.script("p/submissions/wrong_answer/b", "grep -q Yes && echo no");
+    project.run("p").exits(0);
+    project.script("p/submissions/run_time_error/c", "grep -q Yes && echo no");
+    project
+        .run("p")
+        .exits(1)
+        .says("as a whole must be MLE or RE, and is WA");
+}

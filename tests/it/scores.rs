@@ -192,7 +192,10 @@ fn lazy_stops_a_solution_that_is_settled_and_keeps_its_score() {
     project
         .script("s/accepted/a", "cat")
         .script("s/wrong_answer/b", "echo 2");
-    let run = project.judge("t -s s --lazy -j 1").exits(0);
+    let run = project
+        .judge("t -s s --lazy -j 1")
+        .exits(0)
+        .says("--lazy skipped");
     assert_eq!(run.json()["summary"]["passed"], 40);
     assert!(run.json()["summary"]["failed"].as_u64() < Some(40));
     project.run("t -c 'echo 2' --lazy").exits(1);
@@ -227,4 +230,33 @@ fn nothing_that_decides_a_cms_task_is_passed_over_in_silence() {
         .run("p -c cat")
         .exits(2)
         .says("manager");
+}
+
+#[test]
+fn a_score_outside_its_groups_range_is_the_packages_fault() {
+    legacy()
+        .file(
+            "p/data/secret/a/testdata.yaml",
+            "accept_score: 15\nrange: 0 10",
+        )
+        .run("p")
+        .exits(1)
+        .says("data/secret/a scores 30");
+    newer()
+        .file("p/data/secret/a/test_group.yaml", "max_score: 50")
+        .run("p")
+        .exits(1)
+        .says("data/secret scores 120");
+}
+
+#[test]
+fn a_rule_for_groups_that_checks_nothing_is_named() {
+    newer()
+        .file(
+            "p/submissions/submissions.yaml",
+            "accepted: {secret/c: {permitted: [AC]}, secret/a: {permited: [WA]}}",
+        )
+        .run("p")
+        .says("`secret/c` matches no case")
+        .says("`permited`");
 }

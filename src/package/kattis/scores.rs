@@ -84,9 +84,7 @@ impl Scores<'_> {
                 } else {
                     range.last()
                 };
-                let full = best
-                    .and_then(|text| text.parse().ok())
-                    .filter(|full: &f64| full.is_finite());
+                let full = best.and_then(|text| finite(text));
                 Some(Scheme {
                     root: self.legacy_group(&data, &cases)?,
                     is_scored,
@@ -124,6 +122,9 @@ impl Scores<'_> {
         } else {
             Stop::AtFailure
         };
+        if let Some([least, most]) = nearest(&all, |own| &own.range).map(|range| &range.0[..]) {
+            (group.least, group.most) = (finite(least), finite(most));
+        }
         group.verdict = VerdictRule::WorstError;
         for flag in nearest(&all, |own| &own.grader_flags)
             .iter()
@@ -253,9 +254,11 @@ impl Scores<'_> {
                 paths::name(folder)
             );
         }
+        let Worth { most, total } = self.worth(folder)?;
         Ok(Group {
             needs,
-            ..Group::new(self.name_of(folder), self.worth(folder)?.total, members)
+            most,
+            ..Group::new(self.name_of(folder), total, members)
         })
     }
 }
@@ -279,9 +282,11 @@ pub fn nearest<T>(
 }
 
 fn number(words: Option<&Words>) -> Result<Option<f64>> {
-    let parse = |text: &str| {
-        let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-        number.with_context(|| format!("a group's score is `{text}`; write a number"))
-    };
+    let parse =
+        |text| finite(text).with_context(|| format!("a group's score is `{text}`; write a number"));
     words.and_then(Words::last).map(parse).transpose()
+}
+
+fn finite(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

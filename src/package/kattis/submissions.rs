@@ -19,6 +19,13 @@ use crate::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 
 /// These keys of a rule are left alone without a note.
 const PASSIVE_KEYS: [&str; 2] = ["authors", "model_solution"];
+const PART_KEYS: [&str; 5] = [
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
 
 /// What decides the meaning of the verdict folders.
 #[derive(Clone, Copy)]
@@ -148,15 +155,22 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
         demands
             .others
             .retain(|key, _| !PASSIVE_KEYS.contains(&key.as_str()));
-        for (key, _) in demands
-            .others
-            .iter()
-            .filter(|(_, value)| !value.is_object())
-        {
-            omissions.of_submissions.push(Note::UncheckedSubmissionKey {
+        for (key, value) in &demands.others {
+            // A map is a rule for some of the cases.
+            let unknown = match value.as_object() {
+                Some(rule) => rule
+                    .keys()
+                    .filter(|key| !PART_KEYS.contains(&key.as_str()))
+                    .collect(),
+                None => vec![key],
+            };
+            let note = |key: &String| Note::UncheckedSubmissionKey {
                 key: key.clone(),
                 pattern: pattern.clone(),
-            });
+            };
+            omissions
+                .of_submissions
+                .extend(unknown.into_iter().map(note));
         }
         let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
             .literal_separator(true)
@@ -269,7 +283,8 @@ fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
         _ if !dialect.is_legacy => (&[], &[]),
         "accepted" => (&[], &[]),
         "wrong_answer" if dialect.has_overall => (ANY, &[Wa]),
-        "time_limit_exceeded" if dialect.has_overall => (ANY, &[Wa, Tle]),
+        "time_limit_exceeded" if dialect.has_overall => (ANY, &[Tle]),
+        "run_time_error" if dialect.has_overall => (ANY, &[Re, Mle]),
         _ if dialect.is_scored => (ANY, &[]),
         "time_limit_exceeded" => (&[Wa], &[]),
         "run_time_error" => (ANY, &[]),
