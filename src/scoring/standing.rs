@@ -1,6 +1,6 @@
 //! What one solution's results come to under a scheme. Some results may not be known.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::scheme::{Group, Member, Scheme, Stop, Total, VerdictRule};
@@ -22,12 +22,15 @@ pub struct Standing {
     pub groups: HashMap<String, Mark>,
     /// No result of these cases can change a mark.
     pub moot: Vec<Arc<str>>,
+    /// These cases count in some group. In CMS, a case may be in several.
+    counted: HashSet<Arc<str>>,
 }
 
 impl Standing {
     pub fn of(scheme: &Scheme, cases: &HashMap<&str, Mark>) -> Self {
         let mut standing = Self::default();
         standing.overall = standing.grade(&scheme.root, cases);
+        standing.moot.retain(|id| !standing.counted.contains(id));
         standing
     }
 
@@ -65,7 +68,10 @@ impl Standing {
                 continue;
             }
             let mark = match member {
-                Member::Case(id) => cases.get(&**id).copied(),
+                Member::Case(id) => {
+                    self.counted.insert(id.clone());
+                    cases.get(&**id).copied()
+                }
                 Member::Group(inner) => self.grade(inner, cases),
             };
             is_over = mark.is_some_and(|mark| match group.stop {

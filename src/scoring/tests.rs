@@ -80,6 +80,17 @@ fn a_groups_rules_choose_its_verdict_but_hide_no_fault_of_the_checker() {
 }
 
 #[test]
+fn a_case_is_not_moot_while_another_group_counts_it() {
+    let subtasks = |root: &mut Group| {
+        let subtask = |name, cases: &[Member]| Group::new(name, Total::Min, cases.to_vec());
+        let all = subtask("all", &root.members);
+        let last = subtask("last", &root.members[2..]);
+        root.members = vec![Member::Group(all), Member::Group(last)];
+    };
+    assert_eq!(outcome(subtasks, Total::Sum, "WA:0 ? ?"), "? 1");
+}
+
+#[test]
 fn a_referee_may_name_only_the_scores_that_the_case_has() {
     use Award::*;
     for (award, is_accepted, claim, settled) in [
