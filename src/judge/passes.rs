@@ -110,12 +110,8 @@ impl Series<'_> {
         let feedback = temporary::folder()?;
         let mut next: Option<Content> = None;
         let mut earlier: Option<Judgement> = None;
+        let mut number = 1;
         loop {
-            let number = earlier
-                .as_ref()
-                .and_then(|earlier| earlier.pass)
-                .unwrap_or(0)
-                + 1;
             let trial = Trial {
                 input: next.as_ref().unwrap_or(trial.input),
                 kept_feedback: Some(feedback.inner.path()),
@@ -136,6 +132,7 @@ impl Series<'_> {
                 return Ok(judgement);
             }
             earlier = Some(judgement);
+            number += 1;
         }
     }
 }

@@ -7,6 +7,7 @@ mod mentions;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -44,7 +45,7 @@ struct Workshop<'a> {
     task: &'a Task<'a>,
     cache: Cache,
     /// One run of a generator may make many cases, and the others then wait for it.
-    under_way: Mutex<BTreeMap<String, std::sync::Arc<Mutex<()>>>>,
+    under_way: Mutex<BTreeMap<String, Arc<Mutex<()>>>>,
 }
 
 /// After this, each of the cases can be opened. A program that fails is an error.

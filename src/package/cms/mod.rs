@@ -4,6 +4,7 @@ mod generation;
 mod subtasks;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
@@ -263,7 +264,7 @@ fn listing(
     listing
 }
 
-fn scheme(subtasks: &[Subtask], ids: &[std::sync::Arc<str>]) -> Scheme {
+fn scheme(subtasks: &[Subtask], ids: &[Arc<str>]) -> Scheme {
     let members = |subtask: &Subtask| {
         subtask
             .cases
