@@ -26,6 +26,13 @@ pub struct Difference {
     pub(super) in_spacing: bool,
 }
 
+impl Difference {
+    /// Gives the answer's token and the output's. One that is missing is empty.
+    pub fn tokens(&self) -> (&[u8], &[u8]) {
+        (&self.expected.text, &self.actual.text)
+    }
+}
+
 /// What comes of comparing an output with its answer.
 #[derive(Debug)]
 pub enum Likeness {

@@ -1,14 +1,14 @@
 //! Puts a difference into words.
 
-use std::io;
+use std::io::{self, BufRead, Read};
 
 use bstr::ByteSlice;
 
 use super::comparison::{Comparison, Difference};
-use super::diff;
 use super::mode::Mode;
 use super::scanner::{Position, Token};
 use super::tolerance::{Tolerance, answer_and_error};
+use super::{diff, extra};
 use crate::content::Content;
 use crate::schema::Row;
 use crate::text::phrase::grouped;
@@ -35,7 +35,10 @@ impl Comparison {
         expected: &Content,
         actual: &Content,
     ) -> io::Result<Account> {
-        let mut message = self.message(difference);
+        let mut message = match longer_line(difference, expected, actual)? {
+            Some(message) => message,
+            None => self.message(difference),
+        };
         let looser = self.looser_match(difference, expected, actual)?;
         if let Some(Looser { cause, flag, .. }) = &looser {
             message = format!("{message}; {cause} ({flag} would accept it)");
@@ -45,7 +48,7 @@ impl Comparison {
         }
         Ok(Account {
             message,
-            has_extra_text: looser.is_none() && has_extra_text(expected, actual),
+            has_extra_text: looser.is_none() && extra::surrounds_answer(expected, actual),
             diff: diff::rows(self, difference, expected, actual)?,
         })
     }
@@ -170,12 +173,39 @@ fn misencoded(difference: &Difference) -> Option<&'static str> {
     }
 }
 
-/// Whether the output holds the whole answer, in order, and more.
-fn has_extra_text(expected: &Content, actual: &Content) -> bool {
-    let (Some(expected), Some(actual)) = (expected.in_memory(), actual.in_memory()) else {
-        return false;
+/// Quotes both lines whole, where they are short and the output's has more words. Its first odd word
+/// alone, such as `time:`, would mislead.
+fn longer_line(
+    difference: &Difference,
+    expected: &Content,
+    actual: &Content,
+) -> io::Result<Option<String>> {
+    let number = difference.actual.line;
+    if difference.expected.is_end() || difference.expected.line != number {
+        return Ok(None);
+    }
+    let lines = short_line(expected, number)?.zip(short_line(actual, number)?);
+    let words = |line: &[u8]| tokens::split(line).count();
+    let Some((wanted, got)) = lines.filter(|(wanted, got)| words(got) > words(wanted)) else {
+        return Ok(None);
     };
-    let mut printed = tokens::split(actual);
-    (1..tokens::split(actual).count()).contains(&tokens::split(expected).count())
-        && tokens::split(expected).all(|token| printed.any(|printed| printed == token))
+    Ok(Some(format!(
+        "line {}: expected `{}`, got `{}`",
+        grouped(number),
+        escape::visible(wanted.trim_ascii()),
+        escape::visible(got.trim_ascii())
+    )))
+}
+
+fn short_line(content: &Content, number: usize) -> io::Result<Option<Vec<u8>>> {
+    const LONGEST: usize = 60;
+    let mut reader = content.decoded()?;
+    for _ in 1..number {
+        reader.skip_until(b'\n')?;
+    }
+    let mut line = Vec::new();
+    reader
+        .take(LONGEST as u64 + 1)
+        .read_until(b'\n', &mut line)?;
+    Ok((line.len() <= LONGEST).then_some(line))
 }

@@ -5,6 +5,7 @@
 mod comparison;
 mod diff;
 mod explain;
+mod extra;
 mod mode;
 mod scanner;
 mod tolerance;

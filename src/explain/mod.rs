@@ -202,7 +202,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn add_what_the_run_shows(&self, verdict: Verdict, explanation: &mut Explanation) {
-        let Explanation { message, detail } = explanation;
+        let detail = &mut explanation.detail;
         let Judgement {
             execution,
             conversation,
@@ -224,27 +224,18 @@ impl<'a> Evidence<'a> {
         let Some((run, program)) = execution.as_ref().zip(self.judge.program()) else {
             return;
         };
+        let errors = String::from_utf8_lossy(&run.errors);
         let Some(origin) = &program.origin else {
-            return excerpt::add(
-                detail,
-                "stderr",
-                escape::last_lines(&run.errors, ERROR_LINES),
-            );
+            quote_errors(verdict, &errors, None, explanation);
+            return;
         };
 
-        let errors = origin.renamed(&String::from_utf8_lossy(&run.errors));
+        let errors = origin.renamed(&errors);
         let finding = source::sanitizer_finding(&errors).filter(|_| program.is_sanitized);
-        // A JVM and the sanitizers name the cause first, and then list the whole stack.
-        let cause = finding
-            .map(|finding| finding.start)
-            .or_else(|| errors.find("Exception in thread \""));
-        let lines = match cause {
-            Some(start) => escape::first_lines(&errors.as_bytes()[start..], 6),
-            None => escape::last_lines(errors.as_bytes(), ERROR_LINES),
-        };
-        excerpt::add(detail, "stderr", lines);
+        let start = quote_errors(verdict, &errors, finding, explanation);
+        let Explanation { message, detail } = explanation;
         if verdict == Verdict::Re {
-            detail.place = source::place(&paths::name(&origin.path), &errors[cause.unwrap_or(0)..]);
+            detail.place = source::place(&paths::name(&origin.path), &errors[start..]);
         }
         if let Some(Finding { words, .. }) = finding {
             *message = format!("sanitizer: {}", escape::shortened(words, 160));
@@ -279,6 +270,28 @@ impl<'a> Evidence<'a> {
             .study(input.in_memory()?)?;
         String::from_utf8(study.input()).ok()
     }
+}
+
+/// Quotes the end of standard error, unless a long stack follows the cause there. Gives the place
+/// from which the text is about the crash.
+fn quote_errors(
+    verdict: Verdict,
+    errors: &str,
+    of_sanitizer: Option<Finding>,
+    explanation: &mut Explanation,
+) -> usize {
+    let error = source::last_error(errors);
+    if let Some(error) = error.filter(|_| verdict == Verdict::Re) {
+        explanation.message += &format!(": {}", escape::shortened(error.words, 160));
+    }
+    let has_stack_below = |error: &Finding| errors[error.start..].lines().count() > 3;
+    let cause = of_sanitizer.or(error.filter(has_stack_below));
+    let lines = match cause {
+        Some(cause) => escape::first_lines(&errors.as_bytes()[cause.start..], 6),
+        None => escape::last_lines(errors.as_bytes(), ERROR_LINES),
+    };
+    excerpt::add(&mut explanation.detail, "stderr", lines);
+    cause.map_or(0, |cause| cause.start)
 }
 
 /// Gives the first line of what a referee said, or else says what it did.

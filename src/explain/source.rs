@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::schema::Place;
 use crate::text::{escape, patterns};
 
-/// What a sanitizer found.
+/// What a sanitizer or a runtime says has gone wrong.
 #[derive(Clone, Copy)]
 pub struct Finding<'a> {
     /// Its report starts at this byte of standard error.
@@ -26,6 +26,28 @@ pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
     Some(Finding {
         start: found.get_match().start(),
         words: found.iter().skip(1).flatten().next()?.as_str(),
+    })
+}
+
+/// Finds the line in which a runtime names the error that ended the program. One error may have led
+/// to another, so the last counts.
+pub fn last_error(errors: &str) -> Option<Finding<'_>> {
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        let forms = [
+            r#"Exception in thread "[^"\n]*" (.*)"#,
+            r"((?:[\w.]*(?:Error|Exception)|StopIteration)(?: \[\w+\])?(?:: .*)?)\r?$",
+            r"((?:panic|fatal error): .*)",
+            r"thread '.*panicked at .*\n(.*)",
+            r"terminate called after throwing an instance of '(.*)'",
+            r".*(Assertion .* failed)",
+            r".*:\d+:in .*?: (.* \(\w+Error\))",
+        ];
+        patterns::pattern(&format!("(?m)^(?:{})", forms.join("|")))
+    });
+    let found = ERROR.captures_iter(errors).last()?;
+    Some(Finding {
+        start: found.get_match().start(),
+        words: found.iter().skip(1).flatten().next()?.as_str().trim_end(),
     })
 }
 
