@@ -16,7 +16,7 @@ pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
 }
 
 pub fn of_tone(tone: Tone) -> Style {
-    let (expected, actual) = (AnsiColor::Red.on_default(), AnsiColor::Green.on_default());
+    let (expected, actual) = (AnsiColor::Green.on_default(), AnsiColor::Red.on_default());
     match tone {
         Tone::Plain => Style::new(),
         Tone::Faint => FAINT,

@@ -53,3 +53,13 @@ fn names_and_output_stay_text() {
         "{page}"
     );
 }
+
+#[test]
+fn the_table_of_cases_comes_before_the_failures_and_the_wrong_output_is_not_green() {
+    let project = Project::new();
+    project.case("t/1", "a\n", "b\n");
+    project.run("t -c cat --html page.html").exits(1);
+    let page = project.read("page.html");
+    assert!(page.find("id=\"matrix\"").unwrap() < page.find("id=\"failures\"").unwrap());
+    assert!(page.contains(".actual { color: var(--bad); }"));
+}

@@ -120,7 +120,7 @@ const matrix = (section) => {
   }
   const cell = (result) =>
     result ? make("td", tone(result), result[1], make("span", "faint", result[2] === null ? "" : ` ${time(result[2])}`)) : make("td", "");
-  paginate(section, rows.sort((one, other) => one.isFine - other.isFine), 150, (page) => {
+  paginate(section, rows.sort((one, other) => one.isFine - other.isFine), 20, (page) => {
     const names = [...new Set(page.flatMap((row) => [...row.cells.keys()]))];
     const line = (row) => make("tr", "", make("td", "", row.name), ...names.map((name) => cell(row.cells.get(name))));
     const head = make("tr", "", ...["case", ...names].map((name) => make("th", "", name)));
