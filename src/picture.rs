@@ -1,5 +1,7 @@
 //! Lines of text whose parts have a meaning. The terminal gives each meaning its colour.
 
+use crate::text::wrap;
+
 pub type Picture = Vec<Vec<Span>>;
 
 #[derive(Clone, Debug)]
@@ -31,6 +33,20 @@ impl Tone {
             text: text.into(),
         }
     }
+}
+
+pub fn width(line: &[Span]) -> usize {
+    line.iter().map(|span| wrap::width(&span.text)).sum()
+}
+
+/// Puts `right` to the right of `left`, from this column on.
+pub fn side_by_side(mut left: Picture, right: &Picture, column: usize) -> Picture {
+    left.resize(left.len().max(right.len()), Vec::new());
+    for (line, other) in left.iter_mut().zip(right) {
+        line.push(Tone::Plain.span(" ".repeat(column.saturating_sub(width(line)))));
+        line.extend_from_slice(other);
+    }
+    left
 }
 
 pub fn without_colour(picture: &Picture) -> String {

@@ -9,8 +9,8 @@ use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::outcome::{self, Baseline, Joined, Record, Shards};
 use crate::report::json;
-use crate::ui::draw::{self, Naming};
-use crate::ui::summary::Closing;
+use crate::ui::draw::Naming;
+use crate::ui::summary::{Closing, Hint};
 use crate::ui::{Console, Live};
 
 #[derive(Debug, clap::Args)]
@@ -32,12 +32,15 @@ pub fn merge(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let report = outcome.report();
     let mut live = Live::new(publisher.console, 0, Naming::among(&report.solutions));
     for result in &report.results {
-        live.result(result);
+        live.result(result, 0);
     }
-    drop(live);
-    let hints = draw::hints(&report.diagnoses);
+    let hints = report.diagnoses.iter().map(|diagnosis| Hint {
+        solution: diagnosis.solution.clone(),
+        text: diagnosis.message.clone(),
+    });
     let closing = Closing {
-        hints,
+        smallest: live.finish(),
+        hints: hints.collect(),
         ..Closing::default()
     };
     Ok(publisher.publish(outcome, &closing))

@@ -134,7 +134,7 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
     if is_silent && result.detail.is_none() {
         result.detail = Some(Box::new(evidence.explain()?.detail));
     }
-    console.print(&draw::lone_run(&result, judge.limits));
+    console.print(&draw::lone_run(&result, judge.limits, console.columns()));
     Ok(ExitStatus::failed_if(result.message.is_some()))
 }
 

@@ -7,3 +7,4 @@ pub mod patterns;
 pub mod phrase;
 pub mod shell;
 pub mod tokens;
+pub mod wrap;

@@ -5,7 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use super::style::{BAD, FAINT, WARNING, paint};
 use crate::note::{Note, Notes};
 use crate::report::github;
-use crate::text::escape;
+use crate::text::{escape, wrap};
+
+/// A narrower terminal folds the lines itself.
+const FEWEST_COLUMNS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -21,6 +24,24 @@ pub struct Console {
 }
 
 impl Console {
+    /// Gives the width of the terminal, or else the one that `COLUMNS` names.
+    pub fn columns(&self) -> usize {
+        let size = match self.stream {
+            Stream::Output => terminal_size::terminal_size_of(io::stdout()),
+            Stream::Errors => terminal_size::terminal_size_of(io::stderr()),
+        };
+        let named = || std::env::var("COLUMNS").ok()?.parse::<u16>().ok();
+        let columns = size.map(|(width, _)| width.0).or_else(named);
+        columns.map_or(wrap::UNLIMITED, |columns| {
+            FEWEST_COLUMNS.max(columns.into())
+        })
+    }
+
+    /// Gives the lines of some prose that follows `lead`.
+    pub fn paragraph(&self, lead: &str, prose: &str) -> String {
+        wrap::after(lead, prose, self.columns()).join("\n") + "\n"
+    }
+
     /// Prints whole lines. A closed pipe is ignored, so that the exit code still tells the outcome.
     pub fn print(&self, lines: &str) {
         if github::is_active() {
@@ -65,17 +86,18 @@ impl Console {
     /// Prints one line of what goes on, which `-q` leaves out.
     pub fn aside(&self, line: &str) {
         if !self.is_quiet {
-            self.print(&format!(" {}\n", paint(FAINT, escape::visible(line))));
+            self.print(&self.paragraph(" ", &paint(FAINT, escape::visible(line))));
         }
     }
 
     /// Even `-q` shows a note, since it may tell of something that was left out.
     pub fn note(&self, note: &Note) {
-        self.print(&format!(
-            " {}  {}\n",
-            paint(WARNING, "note"),
-            escape::visible(note.to_string())
-        ));
+        self.print(&self.drawn_note(note));
+    }
+
+    pub(super) fn drawn_note(&self, note: &Note) -> String {
+        let lead = format!(" {}  ", paint(WARNING, "note"));
+        self.paragraph(&lead, &escape::visible(note.to_string()))
     }
 
     /// Starts a collection of notes, of which this console shows any that no report takes.
@@ -84,14 +106,17 @@ impl Console {
     }
 
     pub fn error(&self, message: &str) {
-        Self {
+        let console = Self {
             stream: Stream::Errors,
             ..*self
+        };
+        let lead = format!("{} ", paint(BAD, "error:"));
+        let message = escape::visible_lines(message);
+        // A message of several lines has a layout of its own.
+        if message.contains('\n') {
+            console.print(&format!("{lead}{message}\n"));
+        } else {
+            console.print(&console.paragraph(&lead, &message));
         }
-        .print(&format!(
-            "{} {}\n",
-            paint(BAD, "error:"),
-            escape::visible_lines(message)
-        ));
     }
 }

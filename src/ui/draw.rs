@@ -2,15 +2,13 @@
 
 use std::time::Duration;
 
-use unicode_width::UnicodeWidthStr;
-
-use super::style::{self, BAD, BOLD, FAINT, GOOD, HINT, WARNING, paint};
+use super::style::{self, BAD, BOLD, FAINT, GOOD, WARNING, paint};
 use crate::limits::Limits;
 use crate::picture::Picture;
-use crate::report::failure;
-use crate::schema::{CaseResult, Diagnosis, SolutionEntry};
+use crate::report::failure::{self, Frame};
+use crate::schema::{CaseResult, SolutionEntry};
 use crate::text::escape::visible;
-use crate::text::phrase;
+use crate::text::{phrase, wrap};
 use crate::verdict::Verdict;
 
 /// A result's time and memory start at this column.
@@ -54,31 +52,22 @@ pub fn label(result: &CaseResult, naming: Naming) -> String {
     }
 }
 
-pub fn headline(result: &CaseResult, naming: Naming) -> String {
-    let label = label(result, naming);
+pub fn headline(result: &CaseResult, naming: Naming, columns: usize) -> String {
+    let (badge, label) = (badge(result.verdict), label(result, naming));
     let mut figures = Vec::new();
     figures.extend(result.time().map(phrase::duration));
     figures.extend(result.memory().map(phrase::mebibytes));
-    let gap = if figures.is_empty() {
-        0
-    } else {
-        FIGURES_COLUMN.saturating_sub(label.width()).max(2)
-    };
-    format!(
-        "{}{}{:gap$}{}\n",
-        badge(result.verdict),
-        paint(BOLD, &label),
-        "",
-        paint(FAINT, figures.join("  "))
-    )
+    let gap = FIGURES_COLUMN.saturating_sub(wrap::width(&label)).max(2);
+    let figures = format!("{:gap$}{}", "", figures.join("  "));
+    let mut line = badge + &paint(BOLD, &label);
+    if wrap::width(&line) + wrap::width(&figures) <= columns {
+        line += &paint(FAINT, figures.trim_end());
+    }
+    line + "\n"
 }
 
-pub fn failure(result: &CaseResult, naming: Naming) -> String {
-    format!(
-        "{}{}\n",
-        headline(result, naming),
-        picture(&failure::draw(result), 0)
-    )
+pub fn failure(result: &CaseResult, naming: Naming, frame: Frame) -> String {
+    headline(result, naming, frame.columns) + &picture(&failure::draw(result, frame), 0)
 }
 
 pub fn picture(picture: &Picture, indent: usize) -> String {
@@ -94,35 +83,20 @@ pub fn picture(picture: &Picture, indent: usize) -> String {
     text
 }
 
-pub fn hints(diagnoses: &[Diagnosis]) -> String {
-    let line = |diagnosis: &Diagnosis| {
-        format!(
-            " {}  {}\n",
-            paint(HINT, "hint"),
-            visible(&diagnosis.message)
-        )
-    };
-    diagnoses.iter().map(line).collect()
-}
-
-/// Draws the moment of `case` at which a diagnosed mistake first matters.
-pub fn turning_point(case: &str, board: &Picture) -> String {
-    format!(
-        "       It first matters in {} at\n{}\n",
-        visible(case),
-        picture(board, 7)
-    )
+pub fn hints<'a>(texts: impl IntoIterator<Item = &'a String>, columns: usize) -> String {
+    let hint = |text: &String| picture(&failure::hint(" ", text, columns), 0);
+    texts.into_iter().map(hint).collect()
 }
 
 /// Closes a run on an input that is no case: how it ended, and what it used.
-pub fn lone_run(result: &CaseResult, limits: Limits) -> String {
+pub fn lone_run(result: &CaseResult, limits: Limits, columns: usize) -> String {
     if result.verdict == Verdict::Ce {
-        return failure(result, Naming::Case);
+        return failure(result, Naming::Case, Frame::new(columns));
     }
-    let mut text = String::new();
-    for hint in result.detail.iter().flat_map(|detail| &detail.hints) {
-        text += &format!(" {}  {}\n", paint(HINT, "hint"), visible(hint));
-    }
+    let text = hints(
+        result.detail.iter().flat_map(|detail| &detail.hints),
+        columns,
+    );
     let mut facts = Vec::from_iter(result.message.as_deref().map(visible));
     facts.extend(result.time().map(|time| time_of(time, limits)));
     facts.extend(result.memory().map(|memory| memory_of(memory, limits)));
@@ -158,7 +132,7 @@ pub fn margins<'a>(results: impl Iterator<Item = (&'a CaseResult, Limits)> + Clo
     if parts.is_empty() {
         return String::new();
     }
-    format!(" {}\n", paint(FAINT, parts.join("; ")))
+    paint(FAINT, parts.join("; "))
 }
 
 fn time_of(time: Duration, limits: Limits) -> String {

@@ -6,7 +6,7 @@ use super::console::Console;
 use super::draw;
 use super::style::{BAD, BOLD, WARNING, paint};
 use crate::note::Note;
-use crate::report::failure;
+use crate::report::failure::{self, Frame};
 use crate::text::escape;
 use crate::text::phrase::{self, counted};
 use crate::validation::{Finding, Strength, Validation};
@@ -29,7 +29,7 @@ pub fn print(console: Console, validation: &Validation) {
         let count = counts.entry(&finding.rule).or_insert(0);
         *count += 1;
         if *count <= most {
-            console.print(&draw_finding(finding));
+            console.print(&draw_finding(finding, console.columns()));
         }
     }
     for (rule, count) in counts.into_iter().filter(|&(_, count)| count > most) {
@@ -55,13 +55,18 @@ pub fn totals(validation: &Validation) -> String {
     )
 }
 
-fn draw_finding(finding: &Finding) -> String {
+fn draw_finding(finding: &Finding, columns: usize) -> String {
     let style = match finding.level {
         Level::Error => BAD,
         Level::Warning => WARNING,
     };
     let rule = paint(style, format!("{}[{}]", finding.level, finding.rule));
-    let diff = failure::draw_diff(&finding.diff, &finding.path, "reference");
+    let diff = failure::draw_diff(
+        &finding.diff,
+        &finding.path,
+        "reference",
+        Frame::new(columns),
+    );
     format!(
         " {rule} {}: {}\n{}",
         paint(BOLD, finding.place()),

@@ -1,4 +1,4 @@
-//! Shows results as they come.
+//! Shows results as they come, and keeps the smallest failure for the run to close with.
 
 use std::collections::HashMap;
 use std::io::{BufRead, Read};
@@ -12,55 +12,121 @@ use super::draw::{self, Naming};
 use super::style::{BOLD, paint};
 use crate::content::Content;
 use crate::judge::Judgement;
+use crate::report::failure::Frame;
 use crate::schema::CaseResult;
 use crate::text::escape;
 use crate::verdict::Verdict;
 
 /// This many failures are shown in full, for each solution and in all. `-v` shows ten times as
 /// many.
-const IN_FULL_FOR_EACH: usize = 5;
+const IN_FULL_FOR_EACH: usize = 4;
 const IN_FULL: usize = 20;
 
 pub struct Live {
     console: Console,
+    columns: usize,
     progress: ProgressBar,
     naming: Naming,
     shown: HashMap<Arc<str>, usize>,
+    failures: usize,
+    smallest: Option<(Rank, CaseResult)>,
+}
+
+/// The failure of the lowest rank is the best to start with.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Source,
+    /// This is the size of the input.
+    Run(u64),
+    /// The fault is not the solution's.
+    Void,
 }
 
 impl Live {
     pub fn new(console: Console, total: usize, naming: Naming) -> Self {
         Self {
             console,
+            columns: console.columns(),
             progress: progress(console, Some(total)),
             naming,
             shown: HashMap::new(),
+            failures: 0,
+            smallest: None,
         }
     }
 
-    pub fn result(&mut self, result: &CaseResult) {
+    /// For a failure, `size` is that of the input.
+    pub fn result(&mut self, result: &CaseResult, size: u64) {
         if !self.progress.is_hidden() {
             self.progress.inc(1);
         }
-        let Console {
-            is_quiet,
-            is_verbose,
-            ..
-        } = self.console;
-        if is_quiet || (result.expected && !is_verbose) {
+        if self.console.is_quiet {
             return;
         }
+        if self.console.is_verbose {
+            self.show(result);
+        }
+        if !result.expected {
+            self.failures += 1;
+            self.progress
+                .set_message(format!(", {} failed", self.failures));
+            self.take_failure(result, size);
+        }
+    }
+
+    /// The first failure is held back until there is a second, so that a lone one is not shown twice.
+    fn take_failure(&mut self, result: &CaseResult, size: u64) {
+        // Every case of a source that does not compile says the same.
+        let repeats = |(_, smallest): &(Rank, CaseResult)| {
+            smallest.verdict == Verdict::Ce && smallest.solution == result.solution
+        };
+        if self.smallest.as_ref().is_some_and(repeats) {
+            return;
+        }
+        if let Some((_, first)) = self.smallest.as_ref().filter(|_| !self.console.is_verbose) {
+            if self.shown.is_empty() {
+                self.show(&first.clone());
+            }
+            self.show(result);
+        }
+        let rank = match result.verdict {
+            Verdict::Ce => Rank::Source,
+            verdict if verdict.is_void() => Rank::Void,
+            _ => Rank::Run(size),
+        };
+        let is_smallest = self
+            .smallest
+            .as_ref()
+            .is_none_or(|(least, _)| rank < *least);
+        if is_smallest && result.detail.is_some() {
+            self.smallest = Some((rank, result.clone()));
+        }
+    }
+
+    /// Gives the smallest failure, unless it is the only result and has been shown.
+    pub fn finish(mut self) -> Option<CaseResult> {
+        let is_shown = self.console.is_verbose && self.progress.length() == Some(1);
+        let (_, smallest) = self.smallest.take().filter(|_| !is_shown)?;
+        Some(smallest)
+    }
+
+    fn show(&mut self, result: &CaseResult) {
+        let is_verbose = self.console.is_verbose;
         let factor = if is_verbose { 10 } else { 1 };
+        let for_each = match result.verdict {
+            Verdict::Ce => 1,
+            _ => IN_FULL_FOR_EACH * factor,
+        };
         let has_room = self.shown.values().sum::<usize>() < IN_FULL * factor
             && self
                 .shown
                 .get(&result.solution)
-                .is_none_or(|&shown| shown < IN_FULL_FOR_EACH * factor);
+                .is_none_or(|&shown| shown < for_each);
         let text = if has_room && result.detail.is_some() {
             *self.shown.entry(result.solution.clone()).or_default() += 1;
-            draw::failure(result, self.naming)
+            draw::failure(result, self.naming, Frame::new(self.columns)) + "\n"
         } else if is_verbose && result.verdict != Verdict::Ce {
-            draw::headline(result, self.naming)
+            draw::headline(result, self.naming, self.columns)
         } else {
             return;
         };
@@ -109,7 +175,7 @@ impl Drop for Live {
 /// Starts a bar on standard error, if that is a terminal.
 pub fn progress(console: Console, total: Option<usize>) -> ProgressBar {
     let template = match total {
-        Some(_) => " [{bar:30}] {human_pos}/{human_len} {elapsed}",
+        Some(_) => " [{bar:30}] {human_pos}/{human_len} {elapsed}{msg}",
         None => " {human_pos} tried, {elapsed}",
     };
     bar(console, total, template)

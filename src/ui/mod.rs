@@ -3,11 +3,13 @@
 mod console;
 pub mod draw;
 pub mod findings;
+mod lists;
 mod live;
 pub mod log;
 mod passing_on;
 pub mod style;
 pub mod summary;
+mod tables;
 
 pub use console::{Console, Stream};
 pub use live::{Live, progress, shrinking_progress};

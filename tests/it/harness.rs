@@ -170,6 +170,7 @@ impl Project {
         for name in [
             "GITHUB_ACTIONS",
             "GITHUB_WORKSPACE",
+            "COLUMNS",
             "NO_COLOR",
             "CLICOLOR_FORCE",
             "CI_NODE_INDEX",

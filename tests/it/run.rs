@@ -74,8 +74,9 @@ fn the_order_is_natural_at_any_number_of_jobs() {
             .verdicts("AC AC AC AC AC AC WA");
         assert_eq!(stopped.json()["complete"], false);
     }
-    let shown = project.run("t").says("t/297").stdout;
+    let shown = project.run("t").says("30 in t").stdout;
     assert_eq!(shown.matches("- expected").count(), 5);
+    project.run("t -v").says("t/297");
 }
 
 #[test]

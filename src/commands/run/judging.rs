@@ -11,7 +11,7 @@ use crate::process::KeptErrors;
 use crate::runner::{Job, Pool, Runner};
 use crate::schema::{self, CaseResult, SolutionEntry};
 use crate::ui::draw::{self, Naming};
-use crate::ui::summary::Closing;
+use crate::ui::summary::{Closing, Hint};
 use crate::ui::{Console, Live};
 use crate::verdict::Verdict;
 
@@ -48,8 +48,8 @@ struct JobSummary {
 impl Judging<'_> {
     /// Adds the results to `record`.
     pub fn run(&self, record: &mut Record) -> Closing {
-        let summaries = self.judge(record);
-        let mut hints = String::new();
+        let (summaries, smallest) = self.judge(record);
+        let mut hints = Vec::new();
         for (index, (job, summary)) in self.jobs.iter().zip(summaries).enumerate() {
             let Some(judge) = job.judge() else { continue };
             record.solutions[index].time_limit_ms = Some(schema::milliseconds(judge.limits.time));
@@ -59,8 +59,10 @@ impl Judging<'_> {
             };
             let diagnoses = finding.diagnoses(&job.solution.name);
             if is_shown {
-                hints += &draw::hints(&diagnoses);
-                hints += &draw::turning_point(&finding.case, &finding.picture);
+                hints.extend(diagnoses.iter().map(|diagnosis| Hint {
+                    solution: diagnosis.solution.clone(),
+                    text: diagnosis.message.clone(),
+                }));
             }
             for diagnosis in diagnoses {
                 if !record.diagnoses.contains(&diagnosis) {
@@ -69,6 +71,8 @@ impl Judging<'_> {
             }
         }
         Closing {
+            smallest,
+            drawing: None,
             hints,
             margins: self.margins(record),
             elapsed: None,
@@ -86,7 +90,7 @@ impl Judging<'_> {
         draw::margins(measured.flatten())
     }
 
-    fn judge(&self, record: &mut Record) -> Vec<JobSummary> {
+    fn judge(&self, record: &mut Record) -> (Vec<JobSummary>, Option<CaseResult>) {
         let Record {
             solutions, results, ..
         } = record;
@@ -145,7 +149,7 @@ impl Judging<'_> {
                 return;
             }
             budget.apply(&mut delivered.result);
-            live.result(&delivered.result);
+            live.result(&delivered.result, 0);
             if let Some(judgement) = &delivered.whole {
                 live.all_that_was_printed(judgement);
             }
@@ -174,7 +178,7 @@ impl Judging<'_> {
             record.ending = Ending::FailedFast;
         }
         record.errors.extend(errors);
-        summaries
+        (summaries, live.finish())
     }
 
     fn diagnose(&self, job: &Job, judge: &Judge, summary: JobSummary) -> Option<Finding> {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use crate::diagnosis::{self, Behaviour, Observation};
+use crate::report::failure::Frame;
 use crate::stress::{Counterexample, Stress, Tally};
 use crate::text::escape;
 use crate::text::phrase::{self, counted};
@@ -31,7 +32,11 @@ pub fn failure(
     // An input that failed only warm has nothing to show.
     if found.judgement.verdict() != Verdict::Ac {
         let result = stress.evidence(found).result(name, &label.into())?;
-        console.print(&format!("\n{}", draw::failure(&result, Naming::Case)));
+        let frame = Frame::new(console.columns());
+        console.print(&format!(
+            "\n{}\n",
+            draw::failure(&result, Naming::Case, frame)
+        ));
     }
     Ok(())
 }
@@ -75,8 +80,10 @@ pub fn diagnosis(
         behaviour,
     });
     if let Some(finding) = diagnosis::diagnose(stress.pool, &stress.judge, observation)? {
-        console.print(&draw::hints(&finding.diagnoses(name)));
-        console.print(&draw::turning_point(&finding.case, &finding.picture));
+        let diagnoses = finding.diagnoses(name);
+        let texts = diagnoses.iter().map(|diagnosis| &diagnosis.message);
+        console.print(&draw::hints(texts, console.columns()));
+        console.print(&draw::picture(&finding.picture, 7));
     }
     Ok(())
 }
