@@ -6,8 +6,7 @@ use bstr::ByteSlice;
 use crate::compare::{Comparison, Likeness, Mode, Tolerance};
 use crate::content::Content;
 use crate::input_format::InputFormat;
-use crate::roles::Mistakes;
-use crate::roles::Study;
+use crate::roles::{Effect, Mistakes, Study};
 use crate::snake;
 use crate::snake::Snake;
 use crate::text::decode;
@@ -19,12 +18,15 @@ pub fn game(bytes: &[u8]) {
     let again = snake::read(&instance.input()).expect("a tidy input can be read");
     assert_eq!(instance.answer(), again.answer());
     if instance.violation().is_none() {
-        let mistake = bytes.len() % Snake.catalogue().len();
+        let [first, second] = [1, 7].map(|step| bytes.len() * step % Snake.count());
+        let effect = instance.predict(&[first, second]).effect;
+        assert_ne!(effect, Effect::Prints(instance.answer()));
         assert!(
-            !instance.effect(mistake).is_sure_failure()
-                || !instance.turning_point(mistake).is_empty()
+            instance
+                .turning_point(first)
+                .is_none_or(|moment| !moment.is_empty())
         );
-        assert!(!instance.trace().is_empty());
+        assert!(!instance.ending().is_empty());
     }
 }
 

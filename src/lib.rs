@@ -48,6 +48,7 @@ mod runner;
 mod diagnosis;
 mod explain;
 mod making;
+mod patterns;
 mod report;
 mod stress;
 mod validation;

@@ -109,6 +109,7 @@ pub enum Note {
     UnmatchedPattern(String),
     IdleRule(String),
     Lazy,
+    OnlyExplains(&'static str),
     UncheckedDeclaration(Vec<String>),
     UnusedFlag {
         flag: &'static str,
@@ -341,6 +342,10 @@ impl fmt::Display for Note {
                 write!(f, "{file} is not used, since {reason}")
             }
             Self::IdleRule(pattern) => write!(f, "the rule for `{pattern}` matches no case or group, so it checks nothing"),
+            Self::OnlyExplains(flag) => write!(
+                f,
+                "here {flag} only helps to explain failures; `casecheck stress` searches with it"
+            ),
             Self::Lazy => f.write_str("--lazy skipped some cases, so a verdict that is not permitted may be unseen"),
             Self::UnmatchedPattern(pattern) => {
                 write!(f, "submissions.yaml: `{pattern}` matches no submission")

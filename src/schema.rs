@@ -26,6 +26,8 @@ pub struct Report {
     pub results: Vec<CaseResult>,
     #[serde(default)]
     pub diagnoses: Vec<Diagnosis>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub patterns: Vec<Pattern>,
     /// This lists every solution of every problem of the job, even in the report of a shard.
     #[serde(default)]
     pub solutions: Vec<SolutionEntry>,
@@ -77,6 +79,13 @@ pub struct CaseResult {
 pub struct Diagnosis {
     pub solution: Arc<str>,
     pub mistake: String,
+    pub message: String,
+}
+
+/// What a solution's failing cases have in common.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pattern {
+    pub solution: Arc<str>,
     pub message: String,
 }
 

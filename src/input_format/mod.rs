@@ -17,6 +17,7 @@ mod roles;
 mod scanner;
 mod scope;
 mod shrink;
+mod survey;
 mod value;
 
 pub use roles::InputFormat;

@@ -57,13 +57,17 @@ impl Record {
         self.runs.truncate(runs);
     }
 
+    pub fn start(&self, index: usize) -> usize {
+        self.starts[index] as usize
+    }
+
     pub fn variable(&self, index: usize) -> Variable {
         self.variables[index].into()
     }
 
     /// Gives the bytes of a value of this field, from the input that was recorded.
     pub fn word<'t>(&self, input: &'t [u8], index: usize, field: &Field) -> &'t [u8] {
-        let rest = &input[self.starts[index] as usize..];
+        let rest = &input[self.start(index)..];
         let is_end = if field.domain.takes_spaces() {
             scanner::ends_line
         } else {

@@ -10,12 +10,13 @@ use super::bounds::Reached;
 use super::generate::{self, Brief, Failure, Maker};
 use super::model::Format;
 use super::notation::{self, Mistake};
-use super::{read, shrink};
+use super::{read, shrink, survey};
 use crate::content::Content;
 use crate::corpus::CaseRules;
 use crate::process::Worker;
 use crate::roles::{
-    Description, Draw, Effort, Generator, Objection, Shrinker, Steps, Trust, Validator,
+    Description, Draw, Effort, Fact, Generator, Objection, Series, Shrinker, Steps, Surveyor,
+    Trust, Validator,
 };
 use crate::text::phrase;
 
@@ -121,6 +122,16 @@ impl Generator for InputFormat {
 impl Shrinker for InputFormat {
     fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
         self.smaller(input).unwrap_or_else(|| Box::new(Vec::new()))
+    }
+}
+
+impl Surveyor for InputFormat {
+    fn facts(&self, input: &[u8]) -> Option<Vec<Fact>> {
+        survey::facts(&self.format, input)
+    }
+
+    fn series(&self, input: &[u8]) -> Option<Series> {
+        survey::series(&self.format, input)
     }
 }
 

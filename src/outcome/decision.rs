@@ -213,6 +213,7 @@ fn report(record: Record, baseline: Option<&Baseline>) -> Report {
         errors: record.errors,
         results: record.results,
         diagnoses: record.diagnoses,
+        patterns: record.patterns,
         solutions: record.solutions,
         notes: record.notes,
         blessed: record.blessed,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::corpus::{self, Shard};
-use crate::schema::{CaseResult, Diagnosis, Share, SolutionEntry};
+use crate::schema::{CaseResult, Diagnosis, Pattern, Share, SolutionEntry};
 use crate::scoring::Scheme;
 
 #[derive(Default)]
@@ -22,6 +22,7 @@ pub struct Record {
     pub existing_cases: Option<HashSet<Arc<str>>>,
     pub blessed: Vec<String>,
     pub diagnoses: Vec<Diagnosis>,
+    pub patterns: Vec<Pattern>,
     pub notes: Vec<String>,
 }
 

@@ -99,6 +99,8 @@ impl Casting<'_> {
         }
         if self.purpose.checks_inputs() {
             describing::fill_roles(&mut roles, self.layers, self.cases, self.purpose)?;
+        } else {
+            describing::fill_roles_of_run(&mut roles, self.layers);
         }
         if self.layers.snakes_part() != SnakesPart::Aside {
             if roles.validators.is_empty() {
@@ -109,6 +111,7 @@ impl Casting<'_> {
                 .get_or_insert_with(|| Provider::Builtin(Arc::new(Snake)));
             roles.shrinker.get_or_insert_with(|| Arc::new(Snake));
             roles.formatter = Some(Arc::new(Snake));
+            roles.surveyor = Some(Arc::new(Snake));
             roles.mistakes = Some(Arc::new(Snake));
         }
         Ok(roles)

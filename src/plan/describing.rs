@@ -37,15 +37,7 @@ pub fn fill_roles(
             ),
         };
         let format = InputFormat::parse(text).with_context(origin)?;
-        let format = Arc::new(format);
-        roles
-            .validators
-            .insert(0, Provider::Builtin(format.clone()));
-        roles
-            .generator
-            .get_or_insert(Provider::Builtin(format.clone()));
-        roles.shrinker = Some(format.clone());
-        roles.description = Some(format);
+        give_roles(format, roles);
     } else if !is_snakes && purpose != Purpose::Validate {
         let guess = roles
             .generator
@@ -65,7 +57,33 @@ pub fn fill_roles(
     Ok(())
 }
 
-fn guess(cases: &[Case]) -> Option<InputFormat> {
+/// A run needs a description only to explain failures, so one that is wrong is left for `validate`
+/// and `stress` to report.
+pub fn fill_roles_of_run(roles: &mut Roles, layers: &Layers) {
+    if let Some(Ok(format)) = layers
+        .merged
+        .input_format
+        .as_deref()
+        .map(InputFormat::parse)
+    {
+        give_roles(format, roles);
+    }
+}
+
+fn give_roles(format: InputFormat, roles: &mut Roles) {
+    let format = Arc::new(format);
+    roles
+        .validators
+        .insert(0, Provider::Builtin(format.clone()));
+    roles
+        .generator
+        .get_or_insert(Provider::Builtin(format.clone()));
+    roles.shrinker = Some(format.clone());
+    roles.surveyor = Some(format.clone());
+    roles.description = Some(format);
+}
+
+pub fn guess(cases: &[Case]) -> Option<InputFormat> {
     let mut by_size: Vec<_> = cases.iter().map(|case| (case.input.size(), case)).collect();
     by_size.sort_by_key(|(size, _)| *size);
     let mut samples = Vec::new();

@@ -32,6 +32,7 @@ use anyhow::{Result, bail};
 
 pub use arguments::is_solution;
 use assignment::Assignment;
+pub use describing::guess as guess_format;
 use gather::{Found, Gathered};
 use layers::Layers;
 use locator::{Locator, ProblemFiles};

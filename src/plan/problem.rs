@@ -12,7 +12,9 @@ use crate::expectation::Expectation;
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
-use crate::roles::{Description, Formatter, Generator, Mistakes, Reference, Shrinker, Validator};
+use crate::roles::{
+    Description, Formatter, Generator, Mistakes, Reference, Shrinker, Surveyor, Validator,
+};
 use crate::scoring::Scheme;
 use crate::text::shell;
 use crate::toolchain::{Profile, Program, Toolchain};
@@ -143,6 +145,7 @@ pub struct Roles {
     pub description: Option<Arc<dyn Description>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub formatter: Option<Arc<dyn Formatter>>,
+    pub surveyor: Option<Arc<dyn Surveyor>>,
     pub mistakes: Option<Arc<dyn Mistakes>>,
 }
 

@@ -20,14 +20,23 @@ const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go
 pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
     let flags = layers.flags;
     let note = |flag, user| notes.add(Note::UnusedFlag { flag, user });
-    if flags.generator.is_some() && purpose != Purpose::Stress {
-        note("--generator", "only a search by `casecheck stress` uses it");
-    }
-    if flags.input_format.is_some() && !purpose.checks_inputs() {
-        note(
+    let is_run = matches!(purpose, Purpose::Judge | Purpose::Bless);
+    let of_inputs = [
+        (
+            "--generator",
+            flags.generator.is_some() && purpose != Purpose::Stress,
+        ),
+        (
             "--input-format",
-            "`casecheck validate` and `casecheck stress` use it",
-        );
+            flags.input_format.is_some() && !purpose.checks_inputs(),
+        ),
+    ];
+    for (flag, _) in of_inputs.into_iter().filter(|&(_, is_idle)| is_idle) {
+        if is_run {
+            notes.add(Note::OnlyExplains(flag));
+        } else {
+            note(flag, "a search by `casecheck stress` uses it");
+        }
     }
     if flags.validator.is_some() && !purpose.checks_inputs() {
         note(
@@ -43,7 +52,9 @@ pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
     if !flags.flags.is_empty() && layers.flags.names_solutions() && !built.any(is_in_c) {
         note("--flags", "it is for C and C++ sources");
     }
-    if flags.reference.is_some() && purpose == Purpose::Judge && layers.merged.names_solutions() {
+    let has_generator = layers.merged.generator.is_some() || layers.merged.input_format.is_some();
+    let is_idle = purpose == Purpose::Judge && layers.merged.names_solutions() && !has_generator;
+    if flags.reference.is_some() && is_idle {
         note("--reference", "--bless, `validate` and `stress` use it");
     }
     let of_comparing = [

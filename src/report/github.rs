@@ -204,8 +204,8 @@ pub fn summarise_run(report: &Report) {
     for uncaught in overview::uncaught(report) {
         blocks.push(format!("{}\n\n", code(&uncaught.sentence())));
     }
-    for diagnosis in &report.diagnoses {
-        blocks.push(format!("{}\n\n", code(&diagnosis.message)));
+    for explanation in overview::explanations(report) {
+        blocks.push(format!("{}\n\n", code(explanation)));
     }
     for ChangeList { heading, names } in overview::changes(report) {
         blocks.push(format!(

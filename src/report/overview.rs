@@ -50,6 +50,7 @@ pub fn subject(report: &Report) -> String {
         .map(|entry| &entry.problem)
         .collect();
     let mut subject = match solutions.len() {
+        0 if !report.blessed.is_empty() => "--bless".to_owned(),
         1 => visible(&*report.solutions[0].solution),
         count => counted(count, "solution"),
     };
@@ -79,6 +80,9 @@ pub fn totals(report: &Report) -> String {
         parts.push(format!("{} unexpected", grouped(tally.unexpected)));
     }
     if !report.blessed.is_empty() {
+        if report.solutions.is_empty() {
+            parts.clear();
+        }
         parts.push(format!(
             "{} written",
             counted(report.blessed.len(), "answer")
@@ -186,6 +190,12 @@ pub fn distinct_failures(report: &Report) -> Vec<&CaseResult> {
     unexpected
         .filter(|result| result.verdict != Verdict::Ce || broken.insert(&result.solution))
         .collect()
+}
+
+/// Lists the sentences that explain failures.
+pub fn explanations(report: &Report) -> impl Iterator<Item = &String> {
+    let diagnoses = report.diagnoses.iter().map(|diagnosis| &diagnosis.message);
+    diagnoses.chain(report.patterns.iter().map(|pattern| &pattern.message))
 }
 
 pub fn uncaught(report: &Report) -> impl Iterator<Item = Uncaught<'_>> {

@@ -61,6 +61,15 @@ pub enum Heading {
 impl Heading {
     pub const ALL: [Self; 4] = [Self::Right, Self::Down, Self::Left, Self::Up];
 
+    pub fn name(self) -> &'static str {
+        ["right", "down", "left", "up"][self as usize]
+    }
+
+    /// Names the wall that lies this way.
+    pub fn wall(self) -> &'static str {
+        ["right", "bottom", "left", "top"][self as usize]
+    }
+
     pub fn turned(self, side: Side) -> Self {
         Self::ALL[(self as usize + if side == Side::Right { 1 } else { 3 }) % 4]
     }

@@ -7,12 +7,12 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::game::{self, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS};
-use super::mistakes::CATALOGUE;
+use super::mistakes::{self, REPERTOIRE};
 use super::simulate::Course;
-use super::{parse, shrink, solve, trace};
+use super::{facts, parse, shrink, solve, trace};
 use crate::content::Content;
 use crate::picture::Picture;
-use crate::roles::{Effect, Fault, Study};
+use crate::roles::{Effect, Fact, Fault, Prediction, Study};
 use crate::text::patterns;
 
 type Reaches = fn(&Game, &Course) -> bool;
@@ -45,9 +45,8 @@ pub struct Instance {
 pub fn read(input: &[u8]) -> Result<Instance, Fault> {
     let (game, violation) = parse::parse(input)?;
     Ok(Instance {
-        game,
         violation,
-        course: OnceCell::new(),
+        ..Instance::valid(game)
     })
 }
 
@@ -63,6 +62,14 @@ pub fn has_line_like_turn(input: &[u8]) -> bool {
 }
 
 impl Instance {
+    pub(super) fn valid(game: Game) -> Self {
+        Self {
+            game,
+            violation: None,
+            course: OnceCell::new(),
+        }
+    }
+
     pub fn has_turn(&self) -> bool {
         !self.game.turns.is_empty()
     }
@@ -83,6 +90,10 @@ impl Instance {
     /// Draws the game from start to end.
     pub fn trace(&self) -> Picture {
         trace::whole_game(&self.game)
+    }
+
+    pub(super) fn facts(&self) -> Vec<Fact> {
+        facts::of(&self.game)
     }
 
     pub fn replay(&self) -> serde_json::Value {
@@ -108,14 +119,25 @@ impl Study for Instance {
         is_reached(&self.game, self.course())
     }
 
-    fn effect(&self, mistake: usize) -> Effect {
-        CATALOGUE[mistake]
-            .variation
-            .effect(&self.game, self.course())
+    fn predict(&self, mistakes: &[usize]) -> Prediction {
+        let slips: Vec<_> = mistakes
+            .iter()
+            .map(|&index| REPERTOIRE[index].slip())
+            .collect();
+        mistakes::predict(&slips, &self.game, self.course())
     }
 
-    fn turning_point(&self, mistake: usize) -> Picture {
-        let second = CATALOGUE[mistake].variation.first_matters(&self.game);
-        trace::one_second(&self.game, second)
+    fn turning_point(&self, mistake: usize) -> Option<String> {
+        if self.effect(mistake) == Effect::Harmless {
+            return None;
+        }
+        let second = mistakes::first_matters(REPERTOIRE[mistake].slip(), &self.game)?;
+        (1..self.course().seconds)
+            .contains(&second)
+            .then(|| trace::caption(&self.game, second))
+    }
+
+    fn ending(&self) -> Picture {
+        trace::ending(&self.game)
     }
 }

@@ -2,12 +2,14 @@
 
 mod board;
 mod bundle;
+mod facts;
 mod game;
 mod generate;
 mod instance;
 mod mistakes;
 mod parse;
 mod post;
+mod probes;
 mod roles;
 mod shrink;
 mod simulate;

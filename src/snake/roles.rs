@@ -4,15 +4,15 @@ use std::io;
 
 use anyhow::Result;
 
-use super::instance::{self, BOUNDS};
-use super::mistakes::CATALOGUE;
-use super::{bundle, generate};
+use super::instance::{self, BOUNDS, Instance};
+use super::mistakes::{CATALOGUE, REPERTOIRE};
+use super::{generate, probes};
 use crate::content::Content;
 use crate::corpus::CaseRules;
 use crate::process::Worker;
 use crate::roles::{
-    Draw, Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker, Steps,
-    Study, Trust, Validator,
+    Draw, Fact, Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker,
+    Steps, Study, Surveyor, Trust, Validator,
 };
 use crate::text::phrase;
 
@@ -109,9 +109,25 @@ impl Formatter for Snake {
     }
 }
 
+impl Surveyor for Snake {
+    fn facts(&self, input: &[u8]) -> Option<Vec<Fact>> {
+        let game = instance::read(input).ok()?;
+        game.violation().is_none().then(|| game.facts())
+    }
+}
+
 impl Mistakes for Snake {
     fn catalogue(&self) -> Vec<Mistake> {
-        CATALOGUE.iter().map(|entry| entry.mistake).collect()
+        let known = &REPERTOIRE[..CATALOGUE.len()];
+        known.iter().map(|suspect| suspect.describe("")).collect()
+    }
+
+    fn count(&self) -> usize {
+        REPERTOIRE.len()
+    }
+
+    fn describe(&self, mistake: usize, room: &str) -> Mistake {
+        REPERTOIRE[mistake].describe(room)
     }
 
     fn bounds(&self) -> Vec<&'static str> {
@@ -123,10 +139,10 @@ impl Mistakes for Snake {
         game.violation().is_none().then(|| Box::new(game) as _)
     }
 
-    fn probes(&self) -> Vec<&'static [u8]> {
-        let inputs = bundle::corpus()
-            .iter()
-            .filter(|file| file.path.ends_with(".in"));
-        inputs.map(|file| file.content).collect()
+    fn probes(&self) -> Vec<Box<dyn Study>> {
+        let games = probes::games().into_iter();
+        games
+            .map(|game| Box::new(Instance::valid(game)) as _)
+            .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Plays a game second by second with a real body, by the rules or with one twist to them.
+//! Plays a game second by second with a real body, by the rules or with twists to them.
 
 use std::collections::VecDeque;
 
@@ -9,8 +9,8 @@ use super::game::{Cell, Game, Heading, START, Side};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Twist {
     None,
-    /// The wall in this direction, or each wall, is moved outwards by so many cells.
-    WallMoved(Option<Heading>, i32),
+    /// The walls in these directions are moved outwards by so many cells.
+    WallsMoved(&'static [Heading], i32),
     IgnoresBody,
     IgnoresBodyUpTo(usize),
     HitsOnlyTail,
@@ -34,6 +34,11 @@ pub enum Twist {
     /// Cells with the same key count as one when the body is searched.
     CellKey(Key),
 }
+
+/// A solver has two mistakes at most.
+pub type Twists = [Twist; 2];
+
+pub const BY_THE_RULES: Twists = [Twist::None; 2];
 
 /// A way to squeeze a cell into one value that loses something.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,36 +86,36 @@ pub struct Moment {
 }
 
 pub fn play(game: &Game) -> Course {
-    watch(game, |_| Twist::None, |_| {}).expect("a snake that follows the rules meets a wall")
+    watch(game, |_| BY_THE_RULES, |_| {}).expect("a snake that follows the rules meets a wall")
 }
 
 /// Gives every second that the snake survives, from second 0, and the end.
 pub fn history(game: &Game) -> (Vec<Moment>, Course) {
-    (moments(game, |_| Twist::None), play(game))
+    (moments(game, |_| BY_THE_RULES), play(game))
 }
 
-pub fn moments(game: &Game, twist: impl Fn(bool) -> Twist) -> Vec<Moment> {
+pub fn moments(game: &Game, twists: impl Fn(bool) -> Twists) -> Vec<Moment> {
     let mut moments = vec![Moment {
         head: START,
         heading: Heading::Right,
         length: 1,
     }];
-    watch(game, twist, |moment| moments.push(moment));
+    watch(game, twists, |moment| moments.push(moment));
     moments
 }
 
-/// Plays with the twist that `twist` gives when told whether all turns are made.
+/// Plays with the twists that `twists` gives when told whether all turns are made.
 /// Gives nothing if the game would never end.
 pub fn watch(
     game: &Game,
-    twist: impl Fn(bool) -> Twist,
+    twists: impl Fn(bool) -> Twists,
     mut observe: impl FnMut(Moment),
 ) -> Option<Course> {
     Board::with_empty(|board| {
         game.apples
             .iter()
             .for_each(|&apple| board.set(apple, APPLE, true));
-        board.set(START, BODY, twist(false) != Twist::StartUnmarked);
+        board.set(START, BODY, !twists(false).contains(&Twist::StartUnmarked));
         let mut body = VecDeque::with_capacity(game.apples.len() + 2);
         body.push_back(START);
         let mut snake = Snake {
@@ -123,10 +128,10 @@ pub fn watch(
             tail: START,
         };
         let latest_turn = game.turns.iter().map(|turn| turn.second).max().unwrap_or(0);
-        for second in 1..=latest_turn + game.size as u32 + 4 {
-            let twist = twist(snake.turns_made == game.turns.len());
+        for second in 1..=latest_turn + game.size.max(0) as u32 + 4 {
+            let twists = twists(snake.turns_made == game.turns.len());
             let head = snake.body[0].step(snake.heading);
-            if let Some(obstacle) = snake.obstacle(head, twist) {
+            if let Some(obstacle) = snake.obstacle(head, twists) {
                 let (crash, length) = ((head, snake.heading), snake.body.len());
                 return Some(Course {
                     seconds: second,
@@ -136,8 +141,8 @@ pub fn watch(
                     turns_made: snake.turns_made,
                 });
             }
-            let ate = snake.advance(head, second, twist);
-            snake.turn(second, ate, twist);
+            let ate = snake.advance(head, second, twists);
+            snake.turn(second, ate, twists);
             observe(Moment {
                 head,
                 heading: snake.heading,
@@ -162,24 +167,32 @@ struct Snake<'a> {
 }
 
 impl Snake<'_> {
-    fn obstacle(&self, head: Cell, twist: Twist) -> Option<Obstacle> {
-        let reach = |wall: Heading| match twist {
-            Twist::WallMoved(moved, by) if moved.is_none_or(|moved| moved == wall) => by,
-            _ => 0,
+    fn obstacle(&self, head: Cell, twists: Twists) -> Option<Obstacle> {
+        let reach = |wall: Heading| -> i32 {
+            let shift = |twist| match twist {
+                Twist::WallsMoved(walls, by) if walls.contains(&wall) => by,
+                _ => 0,
+            };
+            twists.into_iter().map(shift).sum()
         };
         let inside = (1 - reach(Heading::Up)..=self.game.size + reach(Heading::Down))
             .contains(&head.row)
             && (1 - reach(Heading::Left)..=self.game.size + reach(Heading::Right))
                 .contains(&head.column);
         let is_tail = || self.body.back() == Some(&head);
-        let hits_body = match twist {
-            Twist::IgnoresBody => false,
-            Twist::IgnoresBodyUpTo(length) if self.body.len() <= length => false,
-            Twist::TailMovesFirst if is_tail() => false,
-            Twist::HitsOnlyTail => is_tail(),
-            Twist::CellKey(key) => self.body.iter().any(|&cell| key.of(cell) == key.of(head)),
-            _ => self.board.has(head, BODY),
+        let overlooks = |twist| match twist {
+            Twist::IgnoresBody => true,
+            Twist::IgnoresBodyUpTo(length) => self.body.len() <= length,
+            Twist::TailMovesFirst => is_tail(),
+            Twist::HitsOnlyTail => !is_tail(),
+            _ => false,
         };
+        let imagines = |twist| match twist {
+            Twist::CellKey(key) => self.body.iter().any(|&cell| key.of(cell) == key.of(head)),
+            _ => false,
+        };
+        let hits_body = (self.board.has(head, BODY) || twists.into_iter().any(imagines))
+            && !twists.into_iter().any(overlooks);
         if inside {
             hits_body.then_some(Obstacle::Body)
         } else {
@@ -188,37 +201,40 @@ impl Snake<'_> {
     }
 
     /// Moves into `head`, and says whether an apple was there.
-    fn advance(&mut self, head: Cell, second: u32, twist: Twist) -> bool {
+    fn advance(&mut self, head: Cell, second: u32, twists: Twists) -> bool {
         let ate = self.board.has(head, APPLE);
-        if ate && twist != Twist::AppleStays {
+        if ate && !twists.contains(&Twist::AppleStays) {
             self.board.set(head, APPLE, false);
         }
-        let grows = match twist {
-            Twist::NeverGrows => false,
-            Twist::AlwaysGrows => true,
-            Twist::MealSticks => {
-                self.owed |= ate;
-                self.owed
-            }
-            Twist::GrowsLate => std::mem::replace(&mut self.owed, ate),
-            _ => ate,
-        };
-        self.body.push_front(head);
-        if !grows {
-            self.free_tail(second, twist);
+        let mut grows = ate;
+        for twist in twists {
+            grows = match twist {
+                Twist::NeverGrows => false,
+                Twist::AlwaysGrows => true,
+                Twist::MealSticks => {
+                    self.owed |= ate;
+                    self.owed
+                }
+                Twist::GrowsLate => std::mem::replace(&mut self.owed, ate),
+                _ => grows,
+            };
         }
-        self.board
-            .set(head, BODY, !(ate && twist == Twist::AppleCellUnmarked));
+        self.body.push_front(head);
+        if !grows && let Some(tail) = self.body.pop_back() {
+            let freed = twists
+                .into_iter()
+                .try_fold(tail, |tail, twist| self.cell_to_free(tail, second, twist));
+            freed.inspect(|&cell| self.board.set(cell, BODY, false));
+        }
+        let is_unmarked = ate && twists.contains(&Twist::AppleCellUnmarked);
+        self.board.set(head, BODY, !is_unmarked);
         ate
     }
 
-    fn free_tail(&mut self, second: u32, twist: Twist) {
-        let Some(tail) = self.body.pop_back() else {
-            return;
-        };
-        let freed = match twist {
-            Twist::StartNeverFreed if tail == START => return,
-            Twist::AppleCellNeverFreed if self.game.apples.contains(&tail) => return,
+    fn cell_to_free(&mut self, tail: Cell, second: u32, twist: Twist) -> Option<Cell> {
+        Some(match twist {
+            Twist::StartNeverFreed if tail == START => return None,
+            Twist::AppleCellNeverFreed if self.game.apples.contains(&tail) => return None,
             Twist::TailFollowsHeading => self.move_tail(self.heading),
             Twist::TailFindsNeighbour => {
                 let leads_on = |heading: &Heading| self.board.has(self.tail.step(*heading), BODY);
@@ -242,8 +258,7 @@ impl Snake<'_> {
                 )
             }
             _ => tail,
-        };
-        self.board.set(freed, BODY, false);
+        })
     }
 
     /// Steps the believed tail, and gives the cell that it left.
@@ -252,25 +267,30 @@ impl Snake<'_> {
         std::mem::replace(&mut self.tail, next)
     }
 
-    fn turn(&mut self, second: u32, ate: bool, twist: Twist) {
+    fn turn(&mut self, second: u32, ate: bool, twists: Twists) {
         let side = match self.game.turns.get(self.turns_made) {
             Some(turn) if turn.second == second => {
                 self.turns_made += 1;
                 turn.side
             }
-            None if twist == Twist::LastTurnRepeats => {
+            None if twists.contains(&Twist::LastTurnRepeats) => {
                 self.game.turns.last().map_or(Side::Right, |turn| turn.side)
             }
             _ => return,
         };
-        self.heading = match twist {
-            Twist::MealSkipsTurn if ate => self.heading,
-            Twist::AbsoluteDirections if side == Side::Left => Heading::Left,
-            Twist::AbsoluteDirections => Heading::Down,
-            Twist::LeftAndRightSwapped(heading) if heading == self.heading => {
-                self.heading.turned(side.opposite())
+        let heading = self.heading;
+        let twisted = |twist| match twist {
+            Twist::MealSkipsTurn if ate => Some(heading),
+            Twist::AbsoluteDirections if side == Side::Left => Some(Heading::Left),
+            Twist::AbsoluteDirections => Some(Heading::Down),
+            Twist::LeftAndRightSwapped(when) if when == heading => {
+                Some(heading.turned(side.opposite()))
             }
-            _ => self.heading.turned(side),
+            _ => None,
         };
+        self.heading = twists
+            .into_iter()
+            .find_map(twisted)
+            .unwrap_or(heading.turned(side));
     }
 }

@@ -35,7 +35,7 @@ fn refusal(slashed: &str) -> String {
 fn mistake(name: &str) -> usize {
     CATALOGUE
         .iter()
-        .position(|entry| entry.mistake.name == name)
+        .position(|entry| entry.name == name)
         .unwrap()
 }
 
@@ -263,9 +263,9 @@ fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
     for (index, entry) in CATALOGUE.iter().enumerate() {
         let twin = seen.insert(
             games.iter().map(|game| game.effect(index)).collect(),
-            entry.mistake.name,
+            entry.name,
         );
-        assert_eq!(twin, None, "{}", entry.mistake.name);
+        assert_eq!(twin, None, "{}", entry.name);
     }
 }
 
@@ -303,7 +303,7 @@ fn the_generator_exposes_each_mistake_within_2000_games_of_any_seed() {
             assert!(
                 first_exposing(seed, index).is_some(),
                 "{} with seed {seed}",
-                entry.mistake.name
+                entry.name
             );
         }
     }
@@ -319,7 +319,7 @@ fn nearly_all_mistakes_shrink_to_12_lines() {
     };
     let long: Vec<_> = (0..CATALOGUE.len())
         .filter(is_long)
-        .map(|index| CATALOGUE[index].mistake.name)
+        .map(|index| CATALOGUE[index].name)
         .collect();
     assert!(long.len() * 8 <= CATALOGUE.len(), "{long:?}");
 }
@@ -338,8 +338,8 @@ fn a_diagnosis_points_at_the_second_that_goes_wrong() {
         .ok()
         .unwrap();
     assert!(
-        game.turning_point(mistake("apple-stays"))[0][0]
-            .text
+        game.turning_point(mistake("apple-stays"))
+            .unwrap()
             .starts_with("second 5: moves to (1, 2)")
     );
 }

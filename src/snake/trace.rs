@@ -6,11 +6,16 @@ use serde_json::json;
 
 use super::game::{Cell, Game, Heading, Side};
 use super::simulate::{Course, Moment, Obstacle, history};
-use crate::picture::{Picture, Span, Tone};
+use crate::picture::{self, Picture, Span, Tone};
 use crate::text::phrase::counted;
+use crate::text::wrap;
 
 /// A larger board is cropped to this many rows and columns round the head.
 const VIEW: i32 = 14;
+/// The same goes for the end of a game, which shares a screen with its failure.
+const SMALL_VIEW: i32 = 10;
+/// The words beside that board are wrapped at this width.
+const WORDS_WIDTH: usize = 29;
 /// In a longer trace, only the first and the last boards are drawn.
 const MOST_BOARDS: usize = 24;
 
@@ -20,6 +25,7 @@ struct Story<'a> {
     game: &'a Game,
     moments: Vec<Moment>,
     course: Course,
+    view: i32,
 }
 
 /// Draws the start, each meal and turn, and the end. The straight runs between them are folded.
@@ -60,10 +66,29 @@ pub fn whole_game(game: &Game) -> Picture {
     picture
 }
 
-pub fn one_second(game: &Game, second: u32) -> Picture {
-    let story = Story::of(game);
-    let second = story.moments.len().min(second as usize);
-    [vec![plain(story.caption(second))], story.board(second)].concat()
+pub fn caption(game: &Game, second: u32) -> String {
+    Story::of(game).caption(second as usize)
+}
+
+/// Draws the fatal move, with words to its right.
+pub fn ending(game: &Game) -> Picture {
+    let story = Story {
+        view: SMALL_VIEW,
+        ..Story::of(game)
+    };
+    let seconds = story.course.seconds;
+    let sentence = format!(
+        "It should end in second {seconds}, when the snake {}.",
+        story.ending()
+    );
+    let lines = wrap::folded(&sentence, WORDS_WIDTH);
+    let mut words: Picture = lines.into_iter().map(plain).collect();
+    for line in ["> head   o body   @ apple", "X the fatal move"] {
+        words.push(vec![Tone::Faint.span(line)]);
+    }
+    let board = story.board(seconds as usize);
+    let column = picture::width(&board[0]) + 2;
+    picture::side_by_side(board, &words, column)
 }
 
 /// Gives the data that `replay.js` draws.
@@ -91,6 +116,7 @@ impl<'a> Story<'a> {
             game,
             moments,
             course,
+            view: VIEW,
         }
     }
 
@@ -103,7 +129,7 @@ impl<'a> Story<'a> {
         } else {
             "right"
         };
-        let facing = ["right", "down", "left", "up"][now.heading as usize];
+        let facing = now.heading.name();
         let turn =
             (now.heading != before.heading).then(|| format!("turns {side} to face {facing}"));
         meal.into_iter().chain(turn).collect()
@@ -128,10 +154,7 @@ impl<'a> Story<'a> {
         let (cell, heading) = self.course.crash;
         match self.course.obstacle {
             Obstacle::Wall => {
-                format!(
-                    "hits the {} wall at {cell}",
-                    ["right", "bottom", "left", "top"][heading as usize]
-                )
+                format!("hits the {} wall at {cell}", heading.wall())
             }
             Obstacle::Body
                 if self.moments[self.moments.len() - self.course.length].head == cell =>
@@ -185,7 +208,7 @@ impl<'a> Story<'a> {
                 .collect()
         };
         let mut picture: Picture = rows.clone().map(draw_row).collect();
-        if self.game.size + 2 > VIEW {
+        if self.game.size + 2 > self.view {
             let (first, last) = (columns.start().max(&1), columns.end().min(&self.game.size));
             picture.push(vec![Tone::Faint.span(format!(
                 "      columns {first} to {last} of {}",
@@ -197,8 +220,10 @@ impl<'a> Story<'a> {
 
     /// Gives the rows or columns to draw round `centre`, walls included.
     fn view(&self, centre: i32) -> RangeInclusive<i32> {
-        let first = (centre - VIEW / 2).min(self.game.size + 2 - VIEW).max(0);
-        first..=(first + VIEW - 1).min(self.game.size + 1)
+        let first = (centre - self.view / 2)
+            .min(self.game.size + 2 - self.view)
+            .max(0);
+        first..=(first + self.view - 1).min(self.game.size + 1)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Puts counts, lists, times and sizes into words.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use crate::limits::MIB;
@@ -7,10 +8,20 @@ use crate::limits::MIB;
 /// Writes `1234567` as `1,234,567`.
 pub fn grouped(number: impl ToString) -> String {
     let mut digits = number.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+    let sign = usize::from(digits.starts_with('-'));
+    for at in (1 + sign..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(at, ',');
     }
     digits
+}
+
+/// Gives the number of a range that has the most zeros at its end.
+pub fn roundest(range: RangeInclusive<i64>) -> i64 {
+    let multiple = |power| range.end() - range.end().rem_euclid(10_i64.pow(power));
+    let mut multiples = (0..=18).rev().map(multiple);
+    multiples
+        .find(|number| range.contains(number))
+        .unwrap_or(*range.start())
 }
 
 /// Gives a count with its noun, such as `1 case` or `2 cases`.
@@ -70,8 +81,8 @@ mod tests {
     #[test]
     fn groups_digits() {
         assert_eq!(
-            [0, 999, 1000, 123_456, 1_234_567].map(grouped),
-            ["0", "999", "1,000", "123,456", "1,234,567"]
+            [-100, 999, 1000, 123_456, 1_234_567].map(grouped),
+            ["-100", "999", "1,000", "123,456", "1,234,567"]
         );
     }
 }

@@ -125,7 +125,7 @@ pub fn of_catalogue<'a>(
             "no case catches a solver that {behaviour} ({name}); add one, such as those that \
              `casecheck init` writes"
         );
-        targets.push(Target::new(name, &problem.scope, complaint));
+        targets.push(Target::new(&name, &problem.scope, complaint));
     }
     let mut unreached: Vec<_> = mistakes.bounds().into_iter().map(Some).collect();
     for (case, catches) in problem.selected_cases().zip(catches) {

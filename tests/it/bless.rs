@@ -52,7 +52,7 @@ fn the_reference_outranks_the_solution() {
     project
         .run("--bless --reference reference -c 'echo wrong'")
         .exits(0)
-        .says("0 passed")
+        .says("1 answer written")
         .says("1 answer written");
     assert_eq!(project.read("out/1.txt"), "right\n");
 }

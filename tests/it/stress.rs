@@ -10,7 +10,7 @@ fn finds_shrinks_names_and_saves_the_same_game_at_any_jobs() {
     let run = project
         .run("stress a.cpp --seed 5 -j 1")
         .exits(1)
-        .says("moves the tail before")
+        .says("moving the tail before")
         .says("casecheck stress --save cases/found a.cpp --seed 5");
     let game = shown_input(&run);
     assert_eq!(game.lines().count(), 9);
@@ -62,7 +62,7 @@ fn shrinks_a_known_failure_a_crash_and_a_time_out() {
             &project
                 .run("stress b.py --seed 1")
                 .says("RE")
-                .says("reads past the end")
+                .says("crashes when it outlives the last turn")
         )
         .lines()
         .count(),

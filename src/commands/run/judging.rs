@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::diagnosis::{self, Behaviour, Finding, Observation};
+use anyhow::Context;
+
+use super::explaining::{Explaining, Failure};
 use crate::expectation::Expectation;
 use crate::explain::Evidence;
 use crate::judge::{Judge, JudgedCase, Judgement, Options};
@@ -29,8 +31,9 @@ pub struct Judging<'a> {
 /// What a worker hands on from one case.
 struct Delivered {
     result: CaseResult,
-    /// For a failure, this is what the solution did.
-    behaviour: Option<Box<Behaviour>>,
+    /// This is the index of its case in the problem.
+    case: usize,
+    failure: Option<Box<Failure>>,
     /// This is kept only where all that the solution printed is to be shown.
     whole: Option<Box<Judgement>>,
 }
@@ -38,10 +41,9 @@ struct Delivered {
 /// What one job's results came to.
 #[derive(Default)]
 struct JobSummary {
-    /// A job's results come in the order of its cases, so this many of its first cases have one.
-    results: usize,
-    /// The key is the case's position in the job.
-    failures: BTreeMap<usize, Option<Behaviour>>,
+    /// These two name cases by their index in the problem.
+    failures: BTreeMap<usize, Failure>,
+    passes: Vec<usize>,
     has_unexpected: bool,
 }
 
@@ -49,34 +51,27 @@ impl Judging<'_> {
     /// Adds the results to `record`.
     pub fn run(&self, record: &mut Record) -> Closing {
         let (summaries, smallest) = self.judge(record);
-        let mut hints = Vec::new();
+        let mut closing = Closing {
+            smallest,
+            ..Closing::default()
+        };
         for (index, (job, summary)) in self.jobs.iter().zip(summaries).enumerate() {
             let Some(judge) = job.judge() else { continue };
             record.solutions[index].time_limit_ms = Some(schema::milliseconds(judge.limits.time));
-            let is_shown = summary.has_unexpected || self.console.is_verbose;
-            let Some(finding) = self.diagnose(job, judge, summary) else {
-                continue;
+            let explaining = Explaining {
+                pool: self.pool,
+                judge,
+                solution: &job.solution.name,
+                failures: &summary.failures,
+                passes: &summary.passes,
             };
-            let diagnoses = finding.diagnoses(&job.solution.name);
-            if is_shown {
-                hints.extend(diagnoses.iter().map(|diagnosis| Hint {
-                    solution: diagnosis.solution.clone(),
-                    text: diagnosis.message.clone(),
-                }));
-            }
-            for diagnosis in diagnoses {
-                if !record.diagnoses.contains(&diagnosis) {
-                    record.diagnoses.push(diagnosis);
-                }
+            if explaining.has_anything_to_explain() {
+                let is_shown = summary.has_unexpected || self.console.is_verbose;
+                explain(&explaining, is_shown, record, &mut closing);
             }
         }
-        Closing {
-            smallest,
-            drawing: None,
-            hints,
-            margins: self.margins(record),
-            elapsed: None,
-        }
+        closing.margins = self.margins(record);
+        closing
     }
 
     /// A solution that is meant to fail, and the built-in solver, have no limits to keep.
@@ -90,6 +85,7 @@ impl Judging<'_> {
         draw::margins(measured.flatten())
     }
 
+    /// Also gives the smallest failure, which has not been shown yet.
     fn judge(&self, record: &mut Record) -> (Vec<JobSummary>, Option<CaseResult>) {
         let Record {
             solutions, results, ..
@@ -130,10 +126,13 @@ impl Judging<'_> {
             let has_failed = result.verdict != Verdict::Ac;
             Ok(Delivered {
                 result,
-                behaviour: has_failed
-                    .then(|| Behaviour::of(&judged.judgement))
-                    .flatten()
-                    .map(Box::new),
+                case: judge
+                    .task
+                    .problem
+                    .cases
+                    .element_offset(judged.case)
+                    .context("a case is not of its problem")?,
+                failure: has_failed.then(|| Box::new(Failure::of(&judged))),
                 whole: shows_all.then(|| Box::new(judged.judgement)),
             })
         };
@@ -148,23 +147,22 @@ impl Judging<'_> {
             {
                 return;
             }
+            let input = &self.jobs[job].task.problem.cases[delivered.case].input;
+            let size = delivered.failure.as_ref().map_or(0, |_| input.size());
+            live.result(&delivered.result, size);
             budget.apply(&mut delivered.result);
-            live.result(&delivered.result, 0);
             if let Some(judgement) = &delivered.whole {
                 live.all_that_was_printed(judgement);
             }
             let summary = &mut summaries[job];
-            if delivered.result.verdict != Verdict::Ac {
-                summary.failures.insert(
-                    summary.results,
-                    delivered.behaviour.map(|behaviour| *behaviour),
-                );
+            match delivered.failure {
+                Some(failure) => drop(summary.failures.insert(delivered.case, *failure)),
+                None => summary.passes.push(delivered.case),
             }
-            summary.results += 1;
             summary.has_unexpected |= !delivered.result.expected;
             results.push(delivered.result);
             if self.is_lazy && !summary.failures.is_empty() {
-                let own = &results[results.len() - summary.results..];
+                let own = &results[results.len() - summary.failures.len() - summary.passes.len()..];
                 mark_needless(&self.jobs[job], &solutions[job], own);
             }
         });
@@ -180,36 +178,51 @@ impl Judging<'_> {
         record.errors.extend(errors);
         (summaries, live.finish())
     }
+}
 
-    fn diagnose(&self, job: &Job, judge: &Judge, summary: JobSummary) -> Option<Finding> {
-        let is_suspect = !summary.failures.is_empty() && judge.program().is_some();
-        if !is_suspect || self.pool.cancel.is_requested() {
-            return None;
+/// A failure that was expected gets only a diagnosis, and that only in the report. A shard sees too
+/// few cases for a pattern.
+fn explain(explaining: &Explaining, is_shown: bool, record: &mut Record, closing: &mut Closing) {
+    let solution = explaining.solution;
+    let finding = explaining.diagnosis();
+    let mut texts = Vec::new();
+    for diagnosis in finding
+        .iter()
+        .flat_map(|finding| finding.diagnoses(solution))
+    {
+        texts.push(diagnosis.message.clone());
+        if !record.diagnoses.contains(&diagnosis) {
+            record.diagnoses.push(diagnosis);
         }
-        // Failures go first, since they rule out the most.
-        let passes =
-            (0..summary.results).filter(|position| !summary.failures.contains_key(position));
-        let observations = summary
-            .failures
-            .keys()
-            .copied()
-            .chain(passes)
-            .filter_map(|position| {
-                let case = &job.task.problem.cases[job.cases[position]];
-                let contents = case.open().ok()?;
-                let behaviour = match summary.failures.get(&position) {
-                    Some(behaviour) => behaviour.clone()?,
-                    None => Behaviour::printed(&contents.answer?)?,
-                };
-                Some(Observation {
-                    name: case.id.to_string(),
-                    input: contents.input.in_memory()?.to_vec(),
-                    behaviour,
-                })
-            });
-        // A diagnosis is a courtesy, so its own failure is no error of the run.
-        diagnosis::diagnose(self.pool, judge, observations).ok()?
     }
+    if !is_shown {
+        return;
+    }
+    if let Some(study) = closing
+        .smallest
+        .as_ref()
+        .and_then(|result| explaining.study(result))
+    {
+        closing.drawing = Some(study.ending());
+        let moment = finding
+            .as_ref()
+            .and_then(|finding| finding.turning_point(&*study));
+        if let Some((text, moment)) = texts.last_mut().zip(moment) {
+            *text += &format!(" {moment}");
+        }
+    }
+    if record.shard.is_none() {
+        let patterns = explaining.patterns(finding.is_some());
+        // A diagnosis says more, and the screen has no room for both.
+        if finding.is_none() {
+            texts.extend(patterns.iter().map(|pattern| pattern.message.clone()));
+        }
+        record.patterns.extend(patterns);
+    }
+    closing.hints.extend(texts.into_iter().map(|text| Hint {
+        solution: solution.clone(),
+        text,
+    }));
 }
 
 /// `results` are those of the job's cases so far.

@@ -3,6 +3,7 @@
 mod arguments;
 mod bless;
 mod derive;
+mod explaining;
 mod fingerprint;
 mod judging;
 mod session;

@@ -65,7 +65,7 @@ pub fn size(input: &[u8]) -> String {
 pub fn instability(console: Console) {
     let advice = "the failure does not always repeat on this input. Look for memory that is read \
         before it is set: for C and C++, run again with --sanitize";
-    console.print(&format!(" {}  {advice}\n", paint(BAD, "unstable")));
+    console.print(&console.paragraph(&format!(" {}  ", paint(BAD, "unstable")), advice));
 }
 
 pub fn diagnosis(
@@ -75,15 +75,19 @@ pub fn diagnosis(
     found: &Counterexample,
 ) -> Result<()> {
     let observation = Behaviour::of(&found.judgement).map(|behaviour| Observation {
-        name: "this game".to_owned(),
         input: found.input().to_vec(),
         behaviour,
     });
+    let mistakes = stress.problem().roles.mistakes.as_ref();
+    let Some(study) = mistakes.and_then(|mistakes| mistakes.study(found.input())) else {
+        return Ok(());
+    };
+    console.print(&format!("{}\n", draw::picture(&study.ending(), 0)));
     if let Some(finding) = diagnosis::diagnose(stress.pool, &stress.judge, observation)? {
-        let diagnoses = finding.diagnoses(name);
-        let texts = diagnoses.iter().map(|diagnosis| &diagnosis.message);
-        console.print(&draw::hints(texts, console.columns()));
-        console.print(&draw::picture(&finding.picture, 7));
+        let diagnoses = finding.diagnoses(name).into_iter();
+        let mut hints: Vec<_> = diagnoses.map(|diagnosis| diagnosis.message).collect();
+        hints.extend(finding.turning_point(&*study));
+        console.print(&draw::hints(&hints, console.columns()));
     }
     Ok(())
 }

@@ -113,12 +113,7 @@ fn row(result: &CaseResult, case: usize) -> Value {
 fn remarks(report: &Report) -> Vec<String> {
     let mut remarks = report.errors.clone();
     remarks.extend(overview::uncaught(report).map(|uncaught| uncaught.sentence()));
-    remarks.extend(
-        report
-            .diagnoses
-            .iter()
-            .map(|diagnosis| diagnosis.message.clone()),
-    );
+    remarks.extend(overview::explanations(report).cloned());
     for ChangeList { heading, names } in overview::changes(report) {
         remarks.push(format!("{heading}: {}", phrase::listed(names)));
     }

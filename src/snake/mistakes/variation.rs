@@ -1,18 +1,16 @@
-//! The ways in which a mistaken solver can depart from the right one.
+//! The ways in which a mistaken solver can depart from the right one, alone or two together.
 
-use std::cmp::Ordering;
+use std::borrow::Cow;
 
-use crate::roles::Effect;
+use crate::roles::{Effect, Prediction};
 use crate::snake::game::{Game, printed};
-use crate::snake::simulate::{self, Course, Twist};
+use crate::snake::simulate::{self, BY_THE_RULES, Course, Twist, Twists};
 
 #[derive(Clone, Copy)]
 pub enum Variation {
     /// It plays another game than the one that was given.
     Misreads(fn(&mut Game)),
     Plays(Twist),
-    /// It has a second loop for the time after the last turn, and the twist is in that.
-    EndsWith(Twist),
     /// It plays rightly, and prints this.
     Prints(fn(&Game, &Course) -> u32),
     /// It crashes at the second that this gives.
@@ -21,67 +19,126 @@ pub enum Variation {
     CrashesDuring(fn(&Game) -> u32),
     /// It does anything at all from the second that this gives.
     Derails(fn(&Game, &Course) -> Option<u32>),
+    /// It does anything at all if this is more than some number.
+    Limits(fn(&Game, &Course) -> i64),
 }
 
-impl Variation {
-    pub fn effect(self, game: &Game, right: &Course) -> Effect {
-        let seconds = match self {
-            Self::Misreads(misread) => Some(simulate::play(&game.edited(misread)).seconds),
-            Self::Plays(_) | Self::EndsWith(_) => {
-                simulate::watch(game, |is_ending| self.twist(is_ending), |_| {})
-                    .map(|course| course.seconds)
-            }
-            Self::Prints(answer) => Some(answer(game, right)),
-            Self::Crashes(when) => {
-                return when(game, right).map_or(Effect::Harmless, |_| Effect::Dies);
-            }
-            Self::CrashesDuring(second) => {
-                return match right.seconds.cmp(&second(game)) {
-                    Ordering::Less => Effect::Harmless,
-                    Ordering::Equal => Effect::Uncertain,
-                    Ordering::Greater => Effect::Dies,
-                };
-            }
-            Self::Derails(when) => {
-                return when(game, right).map_or(Effect::Harmless, |_| Effect::Undefined);
-            }
+/// Many programs have a second loop for the time after the last turn, and a mistake in only one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Always,
+    BeforeLastTurn,
+    AfterLastTurn,
+}
+
+impl Phase {
+    fn holds(self, is_after_last_turn: bool) -> bool {
+        self == Self::Always || (self == Self::AfterLastTurn) == is_after_last_turn
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Slip {
+    pub variation: Variation,
+    pub phase: Phase,
+}
+
+/// `right` is how the game goes by the rules.
+pub fn predict(slips: &[Slip], game: &Game, right: &Course) -> Prediction {
+    let read = as_read(slips, game);
+    let mut may_crash = !read.apples.iter().all(|apple| apple.is_on_board(game.size));
+    let changes_play =
+        |slip: &Slip| matches!(slip.variation, Variation::Misreads(_) | Variation::Plays(_));
+    let course = if slips.iter().any(changes_play) {
+        simulate::watch(
+            &read,
+            |is_after| twists(slips, is_after),
+            |moment| may_crash |= !moment.head.is_on_board(game.size),
+        )
+    } else {
+        Some(*right)
+    };
+    let Some(course) = course else {
+        return Prediction {
+            effect: Effect::Dies,
+            may_crash,
+            loads: Vec::new(),
         };
-        match seconds {
-            Some(seconds) if seconds == right.seconds => Effect::Harmless,
-            Some(seconds) => Effect::Prints(printed(seconds)),
-            None => Effect::Dies,
+    };
+
+    let mut answer = course.seconds;
+    let mut failure = None;
+    let mut loads = Vec::new();
+    for Slip { variation, phase } in slips {
+        let is_in_phase = |second: &u32| phase.holds(*second > read.last_turn_second());
+        let ends_in_phase = is_in_phase(&course.seconds);
+        match variation {
+            Variation::Prints(print) if ends_in_phase => {
+                answer = (answer + print(&read, &course)).saturating_sub(course.seconds);
+            }
+            Variation::Crashes(when) if when(&read, &course).is_some_and(|at| is_in_phase(&at)) => {
+                failure.get_or_insert(Effect::Dies);
+            }
+            Variation::CrashesDuring(when) if course.seconds > when(&read) => {
+                failure.get_or_insert(Effect::Dies);
+            }
+            Variation::CrashesDuring(when) => may_crash |= course.seconds == when(&read),
+            Variation::Derails(when) if when(&read, &course).is_some_and(|at| is_in_phase(&at)) => {
+                failure = Some(Effect::Undefined);
+            }
+            Variation::Limits(load) if ends_in_phase => loads.push(load(&read, &course)),
+            Variation::Limits(_) => loads.push(Prediction::NO_LOAD),
+            _ => {}
         }
     }
-
-    /// Gives the first second in which the mistaken game departs from the right one.
-    pub fn first_matters(self, game: &Game) -> u32 {
-        let (right, course) = simulate::history(game);
-        let wrong = match self {
-            Self::Misreads(misread) => simulate::history(&game.edited(misread)).0,
-            Self::Plays(_) | Self::EndsWith(_) => {
-                simulate::moments(game, |is_ending| self.twist(is_ending))
-            }
-            Self::Prints(answer) if answer(game, &course) + 1 < course.seconds => {
-                return answer(game, &course);
-            }
-            Self::Prints(_) => return course.seconds,
-            Self::CrashesDuring(second) => return second(game),
-            Self::Crashes(when) | Self::Derails(when) => {
-                return when(game, &course).unwrap_or(course.seconds);
-            }
-        };
-        right
-            .iter()
-            .zip(&wrong)
-            .take_while(|(right, wrong)| right == wrong)
-            .count() as u32
+    let effect = failure.unwrap_or_else(|| match answer == right.seconds {
+        true => Effect::Harmless,
+        false => Effect::Prints(printed(answer)),
+    });
+    Prediction {
+        effect,
+        may_crash,
+        loads,
     }
+}
 
-    fn twist(self, is_ending: bool) -> Twist {
-        match self {
-            Self::Plays(twist) => twist,
-            Self::EndsWith(twist) if is_ending => twist,
-            _ => Twist::None,
+/// Gives the first second in which the mistaken game departs from the right one.
+pub fn first_matters(slip: Slip, game: &Game) -> Option<u32> {
+    let (right, course) = simulate::history(game);
+    match slip.variation {
+        Variation::Misreads(_) | Variation::Plays(_) => {
+            let read = as_read(&[slip], game);
+            let wrong = simulate::moments(&read, |is_after| twists(&[slip], is_after));
+            let alike = right
+                .iter()
+                .zip(&wrong)
+                .take_while(|(right, wrong)| right == wrong);
+            Some(alike.count() as u32)
+        }
+        Variation::CrashesDuring(when) => Some(when(game)),
+        Variation::Crashes(when) | Variation::Derails(when) => when(game, &course),
+        Variation::Prints(_) | Variation::Limits(_) => None,
+    }
+}
+
+fn as_read<'a>(slips: &[Slip], game: &'a Game) -> Cow<'a, Game> {
+    let mut read = Cow::Borrowed(game);
+    for slip in slips {
+        if let Variation::Misreads(misread) = slip.variation {
+            misread(read.to_mut());
         }
     }
+    read
+}
+
+fn twists(slips: &[Slip], is_after_last_turn: bool) -> Twists {
+    let mut twists = BY_THE_RULES;
+    for (place, slip) in twists.iter_mut().zip(slips) {
+        if let Variation::Plays(twist) = slip.variation
+            && slip.phase.holds(is_after_last_turn)
+        {
+            *place = twist;
+        }
+    }
+    twists
 }

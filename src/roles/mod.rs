@@ -3,13 +3,18 @@
 //! Snake fills each role with code, and a user with programs or a description of the input. `plan`
 //! decides who fills which, and everything after it sees only these traits.
 
+mod facts;
+mod mistakes;
+
 use std::{fmt, io};
 
 use anyhow::Result;
 
+pub use facts::{Fact, Series, Surveyor, Topic};
+pub use mistakes::{Effect, Mistake, Mistakes, Prediction, Study};
+
 use crate::content::Content;
 use crate::corpus::CaseRules;
-use crate::picture::Picture;
 use crate::process::Worker;
 use crate::verdict::Verdict;
 
@@ -166,37 +171,6 @@ pub trait Formatter: Send + Sync {
     fn tidy(&self, input: &Content) -> io::Result<Option<Vec<u8>>>;
 }
 
-/// What is known of how solutions go wrong, and so of what a strong corpus holds.
-pub trait Mistakes: Send + Sync {
-    /// [`Study`] names a mistake by its index here.
-    fn catalogue(&self) -> Vec<Mistake>;
-
-    /// Lists the statement's bounds. [`Study::reaches`] names one by its index here.
-    fn bounds(&self) -> Vec<&'static str>;
-
-    /// Gives nothing unless the input is valid.
-    fn study(&self, input: &[u8]) -> Option<Box<dyn Study>>;
-
-    /// Gives inputs that tell the mistakes apart.
-    fn probes(&self) -> Vec<&'static [u8]>;
-}
-
-/// One input that has been read, and on which mistakes can be tried.
-pub trait Study {
-    /// Gives the input as the judge would write it.
-    fn input(&self) -> Vec<u8>;
-
-    fn answer(&self) -> Vec<u8>;
-
-    fn reaches(&self, bound: usize) -> bool;
-
-    /// Says what a solution with this mistake does.
-    fn effect(&self, mistake: usize) -> Effect;
-
-    /// Draws the moment at which this mistake first matters.
-    fn turning_point(&self, mistake: usize) -> Picture;
-}
-
 /// Why a validator or a reference does not take an input.
 #[derive(Debug)]
 pub enum Objection {
@@ -233,32 +207,6 @@ impl fmt::Display for Objection {
                 verdict, reason, ..
             } => write!(formatter, "the run got {verdict} ({reason})"),
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Mistake {
-    pub name: &'static str,
-    /// This completes "a solver that …".
-    pub behaviour: &'static str,
-    pub fix: &'static str,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
-    Harmless,
-    Prints(Vec<u8>),
-    /// It crashes or hangs.
-    Dies,
-    /// It fails, in a way that depends on the program.
-    Undefined,
-    /// It may crash or not, by the order of its steps.
-    Uncertain,
-}
-
-impl Effect {
-    pub fn is_sure_failure(&self) -> bool {
-        !matches!(self, Self::Harmless | Self::Uncertain)
     }
 }
 
