@@ -26,6 +26,8 @@ mod dependencies;
 #[cfg(unix)]
 mod described;
 #[cfg(unix)]
+mod diagnoses;
+#[cfg(unix)]
 mod docs;
 #[cfg(unix)]
 mod expectations;
@@ -49,6 +51,8 @@ mod packages;
 #[cfg(unix)]
 mod passes;
 #[cfg(unix)]
+mod patterns;
+#[cfg(unix)]
 mod planted;
 #[cfg(unix)]
 mod processes;
@@ -60,6 +64,8 @@ mod reports;
 mod repository;
 #[cfg(unix)]
 mod scores;
+#[cfg(unix)]
+mod screen;
 #[cfg(unix)]
 mod settings;
 #[cfg(unix)]
