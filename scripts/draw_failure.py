@@ -1,6 +1,7 @@
 """usage: draw_failure.py CASECHECK. Draws docs/failure.svg, the README's picture, from a real run."""
 
 import html
+import os
 import re
 import shutil
 import subprocess
@@ -9,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ARGUMENTS = ["cases/posted", "main.py", "--skip", "long-*"]
+ARGUMENTS = ["main.py"]
 COLOURS = {"31": "#ff7b83", "32": "#55cc7d", "33": "#f0b143", "36": "#5cc8e0", "2": "#8b95a5"}
-COLUMNS, LETTER_WIDTH, LINE_HEIGHT = 124, 8.43, 18
+COLUMNS, LETTER_WIDTH, LINE_HEIGHT = 80, 8.43, 18
 
 
 def record(casecheck: Path) -> str:
@@ -19,7 +20,8 @@ def record(casecheck: Path) -> str:
         subprocess.run([casecheck, "init"], cwd=folder, check=True, capture_output=True)
         shutil.copy(ROOT / "examples/wrong_answer/apple_stays.py", Path(folder) / "main.py")
         command: list[str | Path] = [casecheck, *ARGUMENTS, "--color", "always"]
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
+        environment = os.environ | {"COLUMNS": str(COLUMNS)}
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True).stdout
 
 
 def cells(line: str) -> list[tuple[str, str]]:
@@ -44,8 +46,9 @@ def draw(row: list[tuple[str, str]], y: int) -> str:
 
 def main(casecheck: Path) -> None:
     prompt = "$ casecheck " + " ".join(f"'{word}'" if "*" in word else word for word in ARGUMENTS)
-    lines = [cells(line) for line in [prompt, *record(casecheck).splitlines()]]
-    rows = [line[start : start + COLUMNS] for line in lines for start in range(0, len(line) or 1, COLUMNS)]
+    lines = record(casecheck).splitlines()
+    closing = next(number for number, line in enumerate(lines) if "-v lists them all" in line) - 1
+    rows = [cells(line) for line in [prompt, "…", *lines[closing:]]]
     size = f'width="{round(COLUMNS * LETTER_WIDTH) + 24}" height="{len(rows) * LINE_HEIGHT + 20}"'
     font = 'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14" fill="#e4e8ef"'
     text = "".join(draw(row, 24 + index * LINE_HEIGHT) for index, row in enumerate(rows))
