@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -69,6 +69,15 @@ impl Content {
         }
     }
 
+    /// Whether the two are seen to be the same without reading a file.
+    pub fn is_known_to_be(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Memory(own), Self::Memory(other)) => own == other,
+            (Self::File(own), Self::File(other)) => own == other,
+            _ => false,
+        }
+    }
+
     /// Reads the bytes as they are.
     pub fn raw(&self) -> io::Result<Reader<'_>> {
         let path: &Path = match self {
@@ -113,13 +122,13 @@ impl Content {
     pub fn collect(mut reader: impl Read) -> io::Result<Self> {
         let mut collector = Collector::default();
         io::copy(&mut reader, &mut collector)?;
-        Ok(collector.finish())
+        collector.finish()
     }
 
     pub fn copy(&self, form: Form) -> io::Result<Self> {
         let mut copy = Collector::default();
         self.write(&mut copy, form)?;
-        Ok(copy.finish())
+        copy.finish()
     }
 
     /// Writes a copy for a program to read, in its temporary folder.
@@ -160,19 +169,71 @@ pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
 pub struct Collector {
     bytes: Vec<u8>,
     file: Option<Temporary<NamedTempFile>>,
+    /// While this is set, all so far has been the start of that file, so none of it is stored.
+    model: Option<Model>,
+}
+
+struct Model {
+    path: PathBuf,
+    rest: BufReader<File>,
+    matched: u64,
 }
 
 impl Collector {
-    pub fn finish(self) -> Content {
-        match self.file {
+    /// Makes one for a stream that is likely to be `model`, as an output is its answer.
+    pub fn expecting(model: &Content) -> Self {
+        let Content::File(path) = model else {
+            return Self::default();
+        };
+        let model = File::open(path).ok().map(|file| Model {
+            path: path.clone(),
+            rest: BufReader::with_capacity(BUFFER, file),
+            matched: 0,
+        });
+        Self {
+            model,
+            ..Self::default()
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<Content> {
+        if let Some(model) = &mut self.model
+            && model.rest.fill_buf()?.is_empty()
+        {
+            return Ok(Content::File(model.path.clone()));
+        }
+        self.leave_model()?;
+        Ok(match self.file {
             Some(file) => Content::Temporary(file.map(NamedTempFile::into_temp_path)),
             None => Content::Memory(self.bytes),
+        })
+    }
+
+    /// Stores what has matched so far.
+    fn leave_model(&mut self) -> io::Result<()> {
+        if let Some(Model {
+            mut rest, matched, ..
+        }) = self.model.take()
+        {
+            rest.rewind()?;
+            io::copy(&mut rest.take(matched), self)?;
         }
+        Ok(())
     }
 }
 
 impl Write for Collector {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(model) = &mut self.model {
+            let next = model.rest.fill_buf()?;
+            let length = next.len().min(bytes.len());
+            if length > 0 && next[..length] == bytes[..length] {
+                model.rest.consume(length);
+                model.matched += length as u64;
+                return Ok(length);
+            }
+            self.leave_model()?;
+        }
         if self.file.is_none() && self.bytes.len() + bytes.len() > LARGEST_IN_MEMORY {
             let file = self.file.insert(temporary::file()?);
             file.inner
@@ -213,12 +274,41 @@ mod tests {
     }
 
     #[test]
+    fn a_stream_is_collected_whole_however_far_it_follows_its_model() {
+        let model: Vec<u8> = (0..3 * LARGEST_IN_MEMORY)
+            .map(|index| (index % 251) as u8)
+            .collect();
+        let file = NamedTempFile::new().unwrap();
+        std::fs::write(&file, &model).unwrap();
+        let stored = Content::load(file.path()).unwrap();
+        for length in [
+            0,
+            5,
+            BUFFER,
+            LARGEST_IN_MEMORY + 1,
+            model.len() - 1,
+            model.len(),
+        ] {
+            for ending in [&b""[..], b"\xff"] {
+                let stream = [&model[..length], ending].concat();
+                let mut collector = Collector::expecting(&stored);
+                for piece in stream.chunks(50_000) {
+                    collector.write_all(piece).unwrap();
+                }
+                let collected = collector.finish().unwrap();
+                assert!(collected.head(usize::MAX).unwrap() == stream, "{length}");
+                assert_eq!(collected.is_known_to_be(&stored), stream == model);
+            }
+        }
+    }
+
+    #[test]
     fn a_line_end_may_lie_across_two_reads() {
         let mut collector = Collector::default();
         collector
             .write_all(&b"1\r\n".repeat(LARGEST_IN_MEMORY))
             .unwrap();
-        let content = collector.finish();
+        let content = collector.finish().unwrap();
         assert!(content.in_memory().is_none());
         assert!(plain(&content) == b"1\n".repeat(LARGEST_IN_MEMORY));
     }

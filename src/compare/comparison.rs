@@ -3,6 +3,7 @@
 use std::io;
 
 use super::mode::Mode;
+use super::quick;
 use super::scanner::{Scanner, Token};
 use super::tolerance::Tolerance;
 use crate::content::{Content, Form, Reader};
@@ -44,6 +45,11 @@ pub enum Likeness {
 
 impl Comparison {
     pub fn compare(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+        if expected.is_known_to_be(actual)
+            || quick::surely_matches(self.open(expected)?, self.open(actual)?, self.mode)?
+        {
+            return Ok(Likeness::Matches);
+        }
         let likeness = self.scan(expected, actual)?;
         let Likeness::Differs(Difference {
             expected: token, ..
@@ -69,14 +75,8 @@ impl Comparison {
         ))
     }
 
-    fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+    pub(super) fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
         let mut likeness = Likeness::Matches;
-        if expected
-            .in_memory()
-            .is_some_and(|bytes| actual.in_memory() == Some(bytes))
-        {
-            return Ok(likeness);
-        }
         let mut expected = Scanner::new(self.open(expected)?, self.mode);
         let mut actual = Scanner::new(self.open(actual)?, self.mode);
         loop {

@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod extra;
 mod mode;
+mod quick;
 mod scanner;
 mod tolerance;
 

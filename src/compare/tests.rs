@@ -264,6 +264,29 @@ proptest! {
     }
 
     #[test]
+    fn what_is_accepted_quickly_is_accepted_by_the_scanner(
+        pieces in prop::collection::vec(("(1{130})?[1a]{0,9}", "[ \n\t\r]{0,2}", "[ \n\t\r1]{0,2}", 0..4), 0..6),
+        cuts: [prop::sample::Index; 2],
+    ) {
+        let (mut expected, mut actual) = (String::new(), String::new());
+        for (word, gap, other_gap, draw) in &pieces {
+            expected.extend([&**word, gap]);
+            actual.extend([&**word, if *draw == 0 { other_gap } else { gap }]);
+        }
+        let texts = [expected, actual];
+        let in_two_reads = |side: usize| {
+            let (start, rest) = texts[side].as_bytes().split_at(cuts[side].index(texts[side].len() + 1));
+            Box::new(std::io::Read::chain(start, rest))
+        };
+        let [expected, actual] = texts.clone().map(|text| Content::Memory(text.into()));
+        for comparison in [LINES, TOKENS, EXACT] {
+            let is_quick = super::quick::surely_matches(in_two_reads(0), in_two_reads(1), comparison.mode).unwrap();
+            let is_scanned = matches!(comparison.scan(&expected, &actual).unwrap(), Likeness::Matches);
+            prop_assert_eq!(is_quick, is_scanned);
+        }
+    }
+
+    #[test]
     fn every_failure_shows_a_changed_row(expected in text(), actual in text()) {
         for comparison in [LINES, TOKENS, EXACT] {
             if let Some(explanation) = explained(comparison, &expected, &actual) {

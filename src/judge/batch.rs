@@ -8,10 +8,11 @@ use anyhow::Result;
 
 use super::precedence::{self, Failure};
 use super::setup::Setup;
-use crate::content::{Collector, Content};
+use super::trial::Trial;
+use crate::content::Collector;
 use crate::files::temporary;
 use crate::plan::Streams;
-use crate::process::{self, Execution, Lane, Stop, Worker};
+use crate::process::{self, Execution, Lane, RunSpec, Stop, Worker};
 use crate::verdict::Verdict;
 
 pub struct BatchRun {
@@ -21,19 +22,24 @@ pub struct BatchRun {
     pub failure: Option<Failure>,
 }
 
-pub fn run(worker: &mut Worker, setup: Setup, input: &Content) -> Result<BatchRun> {
+pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> {
     let Streams {
         form,
         input_file,
         output_file,
         ..
     } = setup.streams;
+    let input = trial.input;
     let folder = setup.prepare_folder(worker)?;
     if let Some(name) = input_file {
         input.save(&folder.join(name), *form)?;
     }
     let standard_input = process::input_file(|file| input.write(file, *form))?;
-    let run = worker.run(Lane::Solution, setup.spec(&folder, standard_input));
+    let spec = RunSpec {
+        likely_output: trial.answer,
+        ..setup.spec(&folder, standard_input)
+    };
+    let run = worker.run(Lane::Solution, spec);
     let mut execution = setup.program.blame_cache(run)?;
     if output_file.is_some() {
         temporary::check_room()?;
@@ -62,6 +68,6 @@ fn take_output(path: &Path, limit: u64, execution: &mut Execution) -> io::Result
     if io::copy(&mut file.take(limit + 1), &mut output)? > limit {
         execution.stop = Some(Stop::Output);
     }
-    execution.output = output.finish();
+    execution.output = output.finish()?;
     Ok(true)
 }

@@ -194,7 +194,7 @@ impl<'a> Judge<'a> {
     pub fn judge(&self, worker: &mut Worker, trial: Trial) -> Result<Judgement> {
         match self.program_of_series() {
             Some(program) => self.run_series(worker, program, trial, true),
-            None => self.run_and_rule(worker, trial.input, trial.rules, |worker, output| {
+            None => self.run_and_rule(worker, trial, |worker, output| {
                 self.referees.check(worker, trial, output)
             }),
         }
@@ -210,12 +210,7 @@ impl<'a> Judge<'a> {
         let Some(program) = self.program_of_series() else {
             return self.answer(worker, input, rules);
         };
-        let trial = Trial {
-            input,
-            answer: None,
-            rules,
-            kept_feedback: None,
-        };
+        let trial = Trial::unanswered(input, rules);
         Ok(output_of(self.run_series(worker, program, trial, false)?))
     }
 
@@ -252,7 +247,9 @@ impl<'a> Judge<'a> {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Judgement> {
-        self.run_and_rule(worker, input, rules, |_, _| Ok(Ruling::ACCEPTED))
+        self.run_and_rule(worker, Trial::unanswered(input, rules), |_, _| {
+            Ok(Ruling::ACCEPTED)
+        })
     }
 
     /// Says where the way of comparing may not be what the problem needs.
@@ -276,10 +273,10 @@ impl<'a> Judge<'a> {
     fn run_and_rule(
         &self,
         worker: &mut Worker,
-        input: &Content,
-        rules: &CaseRules,
+        trial: Trial,
         rule: impl Fn(&mut Worker, &Content) -> Result<Ruling>,
     ) -> Result<Judgement> {
+        let Trial { input, rules, .. } = trial;
         let program = match &self.contestant {
             Contestant::Built(program) => program,
             Contestant::Builtin(solver) => {
@@ -304,7 +301,7 @@ impl<'a> Judge<'a> {
             }
         };
         let attempt = |worker: &mut Worker, setup: Setup| {
-            let BatchRun { execution, failure } = batch::run(worker, setup, input)?;
+            let BatchRun { execution, failure } = batch::run(worker, setup, trial)?;
             let ruling = match failure {
                 Some(failure) => failure.into(),
                 None => rule(worker, &execution.output)?,

@@ -46,7 +46,7 @@ impl Series<'_> {
         if let Some(interactor) = self.referees.interactor.as_ref().filter(|_| may_talk) {
             return interactive::judge(worker, setup, interactor, trial);
         }
-        let BatchRun { execution, failure } = batch::run(worker, setup, trial.input)?;
+        let BatchRun { execution, failure } = batch::run(worker, setup, trial)?;
         let ruling = failure.map_or(Ruling::ACCEPTED, Ruling::from);
         Ok(Judgement::new(ruling, Some(execution)))
     }

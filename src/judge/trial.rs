@@ -16,6 +16,15 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
+    pub fn unanswered(input: &'a Content, rules: &'a CaseRules) -> Self {
+        Self {
+            input,
+            answer: None,
+            rules,
+            kept_feedback: None,
+        }
+    }
+
     pub fn of(contents: &'a Contents, rules: &'a CaseRules) -> Self {
         Self {
             input: &contents.input,

@@ -3,21 +3,12 @@
 use std::io::{self, Write};
 
 use super::execution::{Execution, Status, Stop};
+use super::spec::{KeptErrors, RunSpec};
 use crate::content::Collector;
 use crate::limits::Usage;
 
 /// Of standard error, this much of the start is kept, and as much again of the end.
 const KEPT_ERRORS: usize = 1 << 15;
-
-/// How much of standard error is kept.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum KeptErrors {
-    /// The start and the end are enough to explain a failure.
-    #[default]
-    Ends,
-    /// All of it is kept as well, up to the output limit.
-    All,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
@@ -33,17 +24,22 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn new(limit: u64, kept_errors: KeptErrors, counts_errors: bool) -> Self {
-        let bounded = || Bounded {
-            collector: Collector::default(),
-            room: limit,
+    pub fn new(spec: &RunSpec) -> Self {
+        let bounded = |collector| Bounded {
+            collector,
+            room: spec.limits.output,
             overflowed: false,
         };
         Self {
-            output: bounded(),
-            all_errors: (kept_errors == KeptErrors::All).then(bounded),
+            output: bounded(
+                spec.likely_output
+                    .map(Collector::expecting)
+                    .unwrap_or_default(),
+            ),
+            all_errors: (spec.kept_errors == KeptErrors::All)
+                .then(|| bounded(Collector::default())),
             errors: Vec::new(),
-            counts_errors,
+            counts_errors: spec.limits_errors,
         }
     }
 
@@ -71,16 +67,19 @@ impl Capture {
     }
 
     /// Joins what the program printed with how it ended.
-    pub fn finish(self, status: Status, stop: Option<Stop>, usage: Usage) -> Execution {
-        Execution {
+    pub fn finish(self, status: Status, stop: Option<Stop>, usage: Usage) -> io::Result<Execution> {
+        Ok(Execution {
             status,
             stop: stop.or(self.overflowed().then_some(Stop::Output)),
             usage,
-            output: self.output.collector.finish(),
+            output: self.output.collector.finish()?,
             errors: self.errors,
-            all_errors: self.all_errors.map(|all| all.collector.finish()),
+            all_errors: self
+                .all_errors
+                .map(|all| all.collector.finish())
+                .transpose()?,
             was_unwatched: false,
-        }
+        })
     }
 }
 

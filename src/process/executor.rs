@@ -64,6 +64,7 @@ impl Executor {
     fn supervise(&mut self, spec: RunSpec, cancel: &Cancel) -> Result<Execution> {
         let limits = spec.limits;
         let cpu_limit = limits.time.mul_f64(GRACE);
+        let mut capture = Capture::new(&spec);
         let launch = Launch {
             invocation: spec.invocation,
             folder: spec.folder.into(),
@@ -72,7 +73,6 @@ impl Executor {
             cpu_seconds: cpu_limit.as_secs() + 3,
             file_size: spec.limits_files.then_some(limits.output + 1),
         };
-        let mut capture = Capture::new(limits.output, spec.kept_errors, spec.limits_errors);
         let started = Instant::now();
         self.host.start(&launch, spec.input, spec.output)?;
 
@@ -134,7 +134,7 @@ impl Executor {
         };
         Ok(Execution {
             was_unwatched: meter.was_suspended,
-            ..capture.finish(exit.status, stop, usage)
+            ..capture.finish(exit.status, stop, usage)?
         })
     }
 }

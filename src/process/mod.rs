@@ -17,10 +17,9 @@ mod spec;
 mod system;
 mod worker;
 
-pub use capture::KeptErrors;
 pub use execution::{Cap, Execution, Status, Stop};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT};
-pub use spec::{RunSpec, input_file, no_input};
+pub use spec::{KeptErrors, RunSpec, input_file, no_input};
 pub use system::{
     CAN_FORK, END_OF_INPUT, SHELL, caps_below, catch_interrupts, describe_status, detach,
     is_executable, is_own, keep_server, largest_stack, line_with_arguments, link, make_executable,

@@ -7,10 +7,20 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::capture::KeptErrors;
 use super::launch::Invocation;
 use super::system;
+use crate::content::Content;
 use crate::limits::Limits;
+
+/// How much of standard error is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeptErrors {
+    /// The start and the end are enough to explain a failure.
+    #[default]
+    Ends,
+    /// All of it is kept as well, up to the output limit.
+    All,
+}
 
 pub struct RunSpec<'a> {
     /// Errors and the log call the program by this name.
@@ -29,6 +39,8 @@ pub struct RunSpec<'a> {
     pub input: File,
     /// Standard output goes here if it is not to be captured.
     pub output: Option<File>,
+    /// An output that turns out to be this need not be stored.
+    pub likely_output: Option<&'a Content>,
     pub kept_errors: KeptErrors,
 }
 
@@ -52,6 +64,7 @@ impl<'a> RunSpec<'a> {
             limits_errors: false,
             input,
             output: None,
+            likely_output: None,
             kept_errors: KeptErrors::Ends,
         }
     }
