@@ -3,34 +3,36 @@
 //! time.
 
 mod bare;
+mod data;
+mod large;
 mod peers;
 mod race;
+mod rerun;
+mod search;
 
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use race::{Contender, casecheck, peak_mebibytes, race, succeed};
-use rayon::prelude::*;
-
-const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/accepted");
+use data::{EXAMPLES, PYTHON, games, workplace};
+use race::{Contender, casecheck, compile, peak_mebibytes, race, succeed};
 
 fn main() {
     let arguments: Vec<_> = std::env::args()
         .skip(1)
         .filter(|argument| argument != "--bench")
         .collect();
-    if bare::serve(&arguments) {
-        return;
-    }
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 13] = [
+        ("large", large::measure),
         ("builtin", builtin),
         ("cpp", cpp),
         ("python", python),
         ("java", java),
         ("edit", edit),
         ("stress", stress),
+        ("helpers", search::with_python_helpers),
+        ("jvm", search::in_a_kept_jvm),
+        ("reuse", rerun::measure),
         ("describe", describe),
         ("compare", compare),
         ("merge", merge),
@@ -41,28 +43,6 @@ fn main() {
     {
         part();
     }
-}
-
-fn workplace(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed");
-    fs::create_dir_all(&folder).unwrap();
-    folder.join(name)
-}
-
-/// A folder of generated games, past the tiny ones with which a series opens.
-fn games(count: u64) -> String {
-    let folder = workplace(&format!("games-{count}"));
-    if !folder.join(format!("{count}.out")).exists() {
-        fs::create_dir_all(&folder).unwrap();
-        let write = |number| {
-            let (input, answer) = casecheck::generated_case(1, 1000 + number);
-            fs::write(folder.join(format!("{number}.in")), input).unwrap();
-            fs::write(folder.join(format!("{number}.out")), answer).unwrap();
-        };
-        (1..count).into_par_iter().for_each(write);
-        write(count);
-    }
-    format!("games-{count}")
 }
 
 fn builtin() {
@@ -93,16 +73,6 @@ fn builtin() {
     );
 }
 
-fn compile(source: &str, flags: &[&str], name: &str) -> String {
-    succeed(
-        Command::new("g++")
-            .args(["-O2", source, "-o"])
-            .arg(workplace(name))
-            .args(flags),
-    );
-    workplace(name).to_string_lossy().into_owned()
-}
-
 fn warm_and_cold(folder: &str, source: &str) -> [Contender; 2] {
     [
         Contender::new("casecheck", casecheck(&[folder, source])),
@@ -117,8 +87,8 @@ fn cpp() {
         compile(&source, &["-static"], "static"),
     );
     let mut contenders = vec![
-        bare::starting("bare loop", &folder, &[&plain]),
-        bare::starting("bare loop, static", &folder, &[&fixed]),
+        bare::starting("least-work loop", &folder, &[&plain]),
+        bare::starting("least-work loop, static", &folder, &[&fixed]),
     ];
     contenders.extend(warm_and_cold(&folder, &source));
     contenders.push(Contender::new(
@@ -144,19 +114,13 @@ fn stub(name: &str, command: &[&str]) -> String {
 
 fn python() {
     let (folder, source) = (games(200), format!("{EXAMPLES}/snake.py"));
-    // Everyone gets the real interpreter, and not a shim.
-    let interpreter =
-        succeed(Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]));
     let mut contenders = vec![bare::starting(
-        "bare loop",
+        "least-work loop",
         &folder,
-        &[&interpreter, &source],
+        &[PYTHON, &source],
     )];
     contenders.extend(warm_and_cold(&folder, &source));
-    contenders.extend(peers::both(
-        &folder,
-        &stub("python", &[&interpreter, &source]),
-    ));
+    contenders.extend(peers::both(&folder, &stub("python", &[PYTHON, &source])));
     race("Python, 200 cases", 5, contenders);
 }
 
@@ -174,7 +138,7 @@ fn java() {
         classes.to_str().unwrap(),
         "Snake",
     ];
-    let mut contenders = vec![bare::starting("bare loop", &folder, &command)];
+    let mut contenders = vec![bare::starting("least-work loop", &folder, &command)];
     contenders.extend(warm_and_cold(&folder, &source));
     contenders.extend(peers::both(&folder, &stub("java", &command)));
     let_background_tasks_end(&mut casecheck(&[&folder, &source]));

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
+use crate::data::{count_cases, workplace};
 use crate::race::{Contender, succeed};
-use crate::workplace;
 
 pub fn both(folder: &str, program: &str) -> [Contender; 2] {
-    let cases = std::fs::read_dir(workplace(folder)).unwrap().count() / 2;
+    let cases = count_cases(folder);
     [
         toster(folder, program).printing(format!("{cases} correct")),
         oj(folder, program).printing(format!("{cases} cases")),
@@ -45,6 +45,7 @@ fn oj(folder: &str, program: &str) -> Contender {
         "-rn",
         "oj/bin/oj",
         "test",
+        "--ignore-spaces",
         "-j",
         &jobs,
         "-d",

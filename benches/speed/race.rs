@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use crate::workplace;
+use crate::data::{PYTHON, workplace};
 
 pub struct Contender {
     name: String,
@@ -50,8 +50,14 @@ impl Contender {
 
 pub fn casecheck(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_casecheck"));
-    command.args(arguments);
+    command.args(arguments).env("PATH", search_path());
     command
+}
+
+/// Puts the folder of the system's Python first.
+fn search_path() -> String {
+    let (folder, _) = PYTHON.rsplit_once('/').unwrap();
+    format!("{folder}:{}", std::env::var("PATH").unwrap())
 }
 
 /// Gives what it printed on standard output.
@@ -79,7 +85,8 @@ pub fn peak_mebibytes(command: &Command) -> u64 {
         Command::new("time")
             .args(["-f", "%M", "-o", "peak"])
             .arg(command.get_program())
-            .args(command.get_args()),
+            .args(command.get_args())
+            .env("PATH", search_path()),
     );
     std::fs::read_to_string(workplace("peak"))
         .unwrap()
@@ -110,4 +117,14 @@ pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender>) -> Vec<D
         );
     }
     medians
+}
+
+pub fn compile(source: &str, flags: &[&str], name: &str) -> String {
+    succeed(
+        Command::new("g++")
+            .args(["-O2", source, "-o"])
+            .arg(workplace(name))
+            .args(flags),
+    );
+    workplace(name).to_string_lossy().into_owned()
 }
