@@ -1,0 +1,142 @@
+//! All that a built program's behaviour depends on, by content, so that its results can be reused.
+//!
+//! A program runs in an empty folder, so it reaches another file only by a path that leads out, by
+//! its own place, by the environment or through another program. One that seems to is not known.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
+use regex::bytes::Regex;
+
+use super::cache::Key;
+use super::{customs, drivers, platform};
+use crate::files::{paths, read};
+use crate::text::patterns;
+
+/// Of what a compiler has read, these are read again when the program runs.
+const LOADED: [&str; 5] = [".so", ".dylib", ".dll", ".jar", ".class"];
+/// These files of a build are the compiler's reports, and name temporary folders.
+const REPORTS: [&str; 2] = ["d", "txt"];
+
+#[derive(Clone, Debug)]
+pub struct Makeup {
+    /// The main source comes first.
+    pub(super) sources: Vec<PathBuf>,
+    /// The sources may name these, which need not exist.
+    pub(super) named: BTreeSet<PathBuf>,
+    pub(super) build: PathBuf,
+    /// The compiler has read these.
+    pub(super) inputs: BTreeSet<PathBuf>,
+    pub(super) libraries: BTreeSet<PathBuf>,
+    pub(super) interpreter: Option<PathBuf>,
+}
+
+impl Makeup {
+    /// Gives a hash of all of it, unless some is unknown. `command` runs the program, and `data` are files that it is given.
+    pub(super) fn digest(&self, command: &str, data: &[&Path]) -> Option<String> {
+        let named = self.named.iter().filter(|path| path.is_file());
+        let own: BTreeSet<_> = self.sources.iter().chain(named).collect();
+        if !own.iter().all(|file| self.stays_within(file, &own)) {
+            return None;
+        }
+        let mut key = Key::new("program").with(command.replace(&*self.build.to_string_lossy(), ""));
+        let mut built = customs::files_below(&self.build);
+        built.retain(|file| !REPORTS.contains(&&*paths::extension(file)));
+        for file in own
+            .into_iter()
+            .chain(&built)
+            .map(PathBuf::as_path)
+            .chain(data.iter().copied())
+        {
+            let name = file.strip_prefix(&self.build).unwrap_or(file);
+            key = key
+                .with(name.as_os_str().as_encoded_bytes())
+                .with_stream(File::open(file).ok()?)
+                .ok()?;
+        }
+        let below = self
+            .libraries
+            .iter()
+            .flat_map(|root| customs::files_below(root));
+        let is_loaded = |file: &PathBuf| {
+            LOADED
+                .iter()
+                .any(|kind| paths::lossless(file.file_name().unwrap_or_default()).contains(kind))
+        };
+        let loaded = self.inputs.iter().cloned().chain(below).filter(is_loaded);
+        for file in loaded.chain(self.runtime()?) {
+            key = key
+                .with(file.as_os_str().as_encoded_bytes())
+                .with(digest_of_large(&file)?);
+        }
+        Some(key.finish())
+    }
+
+    /// A script in the interpreter's place could start anything. The program that starts a JVM is
+    /// the same in many versions, so the file that names the version counts too.
+    fn runtime(&self) -> Option<Vec<PathBuf>> {
+        let Some(interpreter) = &self.interpreter else {
+            return Some(Vec::new());
+        };
+        let real = interpreter
+            .canonicalize()
+            .ok()
+            .filter(|real| !read::is_script(real))?;
+        let release = real.ancestors().nth(2).map(|home| home.join("release"));
+        Some(
+            release
+                .into_iter()
+                .filter(|file| file.is_file())
+                .chain([real])
+                .collect(),
+        )
+    }
+
+    fn stays_within(&self, file: &Path, own: &BTreeSet<&PathBuf>) -> bool {
+        static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r#"^\s*#\s*include.*|["'`]/dev/(?:stdin|stdout|stderr|null)["'`]|^#!.*"#,
+            )
+        });
+        static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
+            let paths = r#"["'`](?:/[\w.]|\.\.[/\\"']|~/|[A-Za-z]:[/\\]{1,2}\w\w)"#;
+            let places = r"__file__|__dirname|__filename|import\.meta|sys\.path|argv\[0\]|current_exe|os\.Executable|getResource|expanduser|\bhome\(|homedir|user\.home";
+            let variables = r"(?i:getenv)|environ|process\.env|env::var|LookupEnv";
+            let programs = r"\b(?:system|popen|dlopen|exec[lv]?p?|__import__)\s*\(|subprocess|child_process|ProcessBuilder|Command::new|os/exec|loadLibrary";
+            patterns::byte_pattern(&[paths, places, variables, programs].join("|"))
+        });
+        // testlib names such things for features that a checker does not use.
+        if file.ends_with("testlib.h") {
+            return true;
+        }
+        let Ok(text) = read::document(file) else {
+            return false;
+        };
+        let is_own = |name: &str| {
+            own.iter()
+                .any(|file| file.with_extension("").iter().any(|part| part == name))
+        };
+        !WAY_OUT.is_match(&HARMLESS.replace_all(&text, &b""[..]))
+            && drivers::for_file(&self.sources[0]).loads_only_known_modules(&text, &is_own)
+    }
+}
+
+/// An interpreter or a library serves many programs, so it is read only once while it stays as it is.
+pub fn digest_of_large(file: &Path) -> Option<String> {
+    static KNOWN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
+    let facts = file.metadata().ok()?;
+    let state = format!(
+        "{file:?} {} {:?}",
+        facts.len(),
+        platform::last_change(&facts)
+    );
+    let mut known = KNOWN.lock();
+    if !known.contains_key(&state) {
+        let key = Key::new("file").with_stream(File::open(file).ok()?).ok()?;
+        known.insert(state.clone(), key.finish());
+    }
+    known.get(&state).cloned()
+}
