@@ -167,7 +167,8 @@ fn expectation(solution: &Solution) -> Result<Expectation> {
         None | Some("AC") => ("accepted", &[]),
         Some("WA") => ("WA", &[Wa]),
         Some("RE") => ("RE", &[Re, Mle]),
-        Some("TLE") => ("TLE", &[Tle]),
+        // The repository's tool has no memory limit, so there a solution that hoards memory times out.
+        Some("TLE") => ("TLE", &[Tle, Mle]),
         Some(other) => bail!("`expect` is `{other}`; use WA, RE or TLE"),
     };
     let allowed = [
