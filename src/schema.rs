@@ -68,6 +68,8 @@ pub struct CaseResult {
     /// Of the texts that the solution's expectation asks for, the referee said these.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub messages: Box<[String]>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub reused: bool,
     pub cpu_ms: Option<f32>,
     pub wall_ms: Option<f32>,
     pub memory_kib: Option<u32>,

@@ -36,13 +36,14 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn request(&self, purpose: Purpose, profile: Profile) -> Result<Request> {
+    pub fn request(&self, purpose: Purpose, starts: Starts) -> Result<Request> {
         Ok(Request {
             purpose,
             paths: self.paths.clone(),
             flags: self.settings.clone(),
             filter: Filter::new(&self.filter, &self.skip)?,
-            profile,
+            profile: starts.profile(),
+            is_cold: starts.cold,
         })
     }
 }
@@ -123,7 +124,7 @@ impl Workers {
 }
 
 /// How solutions are built and started.
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Starts {
     /// Build C and C++ with the sanitizers, to find the line that crashes
     #[arg(long)]

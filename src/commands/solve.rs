@@ -72,6 +72,7 @@ pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         flags,
         filter: Filter::default(),
         profile: arguments.starts.profile(),
+        is_cold: true,
     };
     let console = Console {
         stream: Stream::Errors,

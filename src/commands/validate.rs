@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::common::{self, Selection, Workers};
+use super::common::{self, Selection, Starts, Workers};
 use super::publish;
 use crate::cancel::{self, Cancel};
 use crate::config::Warning;
@@ -18,7 +18,6 @@ use crate::process;
 use crate::report::github::{self, Annotation};
 use crate::report::{Destination, Format, json};
 use crate::schema;
-use crate::toolchain::Profile;
 use crate::ui::style::{BAD, GOOD, paint};
 use crate::ui::{Console, findings};
 use crate::validation::{Finding, Options, Validation};
@@ -108,7 +107,7 @@ fn examine(
     let pool = arguments.workers.pool(Cancel::default())?;
     let mut request = arguments
         .selection
-        .request(Purpose::Validate, Profile::Judge)?;
+        .request(Purpose::Validate, Starts::default())?;
     request.flags.allow = Some(arguments.allow.clone()).filter(|allow| !allow.is_empty());
     let plan = common::make_plan(&request, &pool, notes, console)?;
     for orphan in &plan.orphans {

@@ -63,6 +63,7 @@ impl<'a> Evidence<'a> {
             message: None,
             score: self.score(),
             messages: Box::default(),
+            reused: self.judgement.is_reused,
             cpu_ms: usage.cpu.map(schema::milliseconds),
             wall_ms: (!usage.wall.is_zero()).then(|| schema::milliseconds(usage.wall)),
             memory_kib: usage.memory.map(|bytes| (bytes >> 10) as u32),

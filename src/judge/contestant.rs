@@ -26,7 +26,7 @@ use crate::plan::Solver;
 use crate::process::{self, Cap, Execution, KeptErrors, Worker};
 use crate::roles::{Objection, Reference};
 use crate::text::escape;
-use crate::toolchain::{CompileError, Profile, Program};
+use crate::toolchain::{CompileError, Profile, Program, WarmStart};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,11 +45,12 @@ enum Contestant {
 
 pub struct Judge<'a> {
     pub task: &'a Task<'a>,
-    referees: &'a Referees,
+    pub referees: &'a Referees,
     contestant: Contestant,
     /// These are the task's limits with this solution's allowance.
     pub limits: Limits,
-    options: Options,
+    pub options: Options,
+    kept: Option<WarmStart>,
     policy: Mutex<WarmPolicy>,
 }
 
@@ -99,6 +100,7 @@ impl<'a> Judge<'a> {
             contestant,
             limits,
             options,
+            kept: None,
             policy: Mutex::default(),
         })
     }
@@ -127,9 +129,19 @@ impl<'a> Judge<'a> {
                 time,
                 ..self.limits
             },
+            kept: self.kept.clone(),
             policy: Mutex::default(),
             ..*self
         }
+    }
+
+    /// Lets a program for the JVM be tried in one that is kept, and says whether it will be. That is
+    /// only for a search, in which a pass proves little anyway.
+    pub fn keep_jvm(&mut self, worker: &mut Worker) -> Result<bool> {
+        if let Some(program) = self.program().filter(|_| !self.options.is_cold) {
+            self.kept = self.task.problem.toolchain.keep(program, worker)?;
+        }
+        Ok(self.kept.is_some())
     }
 
     pub fn compiles(&self) -> bool {
@@ -347,6 +359,7 @@ impl<'a> Judge<'a> {
                 kept_errors: self.options.kept_errors,
             },
             warm: program.warm.as_ref().filter(|_| may_be_warm),
+            kept: self.kept.as_ref().filter(|_| may_be_warm),
             policy: &self.policy,
             notes: self.task.notes,
         }

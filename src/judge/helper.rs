@@ -1,6 +1,7 @@
 //! Builds and runs the programs that a problem brings beside its solutions.
 
 use std::fs::File;
+use std::io::Seek;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -50,15 +51,31 @@ pub fn spec<'a>(
     }
 }
 
+/// A warm run counts only if it ends with an exit code of the program's own choosing. Any other end
+/// may come of the warm start, so a cold run decides.
 pub fn run_under(
     worker: &mut Worker,
     program: &Program,
     arguments: &[String],
     folder: &Path,
-    input: File,
+    mut input: File,
     limits: Limits,
 ) -> Result<Execution> {
     program.bring_files(folder)?;
+    if let Some(start) = program.warm.as_ref().filter(|start| start.takes(arguments)) {
+        let warm = RunSpec {
+            invocation: program.warm_invocation(start, limits, arguments),
+            ..spec(program, arguments, folder, limits, input.try_clone()?)
+        };
+        let is_orderly = |run: &Execution| match run.status {
+            Status::Exited(code) => breakdown(run, &[code], limits).is_none(),
+            _ => false,
+        };
+        if let Some(run) = worker.run(Lane::Helper, warm).ok().filter(is_orderly) {
+            return Ok(run);
+        }
+        input.rewind()?;
+    }
     let spec = spec(program, arguments, folder, limits, input);
     program.blame_cache(worker.run(Lane::Helper, spec))
 }

@@ -26,15 +26,44 @@ pub struct Repeats<'a, Attempt> {
     pub cold: Setup<'a>,
     /// Without this, every start is cold.
     pub warm: Option<&'a WarmStart>,
+    /// This is tried first, and only its passes count.
+    pub kept: Option<&'a WarmStart>,
     pub policy: &'a Mutex<WarmPolicy>,
     pub notes: &'a Notes,
 }
 
 impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> {
     pub fn settle(&self, worker: &mut Worker) -> Result<Judgement> {
+        if self.kept.is_none() || !self.policy.lock().keeps() {
+            return self.settle_in_own_process(worker);
+        }
+        let setup = Setup {
+            warm: self.kept,
+            ..self.cold
+        };
+        let kept = self.run(worker, setup).ok();
+        let Some(kept) = kept.filter(|kept| kept.usage().cpu.is_some()) else {
+            self.policy.lock().distrust_kept();
+            return self.settle_in_own_process(worker);
+        };
+        let doubt = self
+            .policy
+            .lock()
+            .doubt(Verdict::Ac, kept.usage(), self.cold.limits);
+        if kept.verdict() == Verdict::Ac && doubt.is_none() {
+            return Ok(kept);
+        }
+        let own = self.settle_in_own_process(worker)?;
+        if own.verdict() == Verdict::Ac {
+            self.policy.lock().distrust_kept();
+        }
+        Ok(own)
+    }
+
+    fn settle_in_own_process(&self, worker: &mut Worker) -> Result<Judgement> {
         let start = self
             .warm
-            .filter(|start| self.policy.lock().starts_warm(start.forks));
+            .filter(|start| self.policy.lock().starts_warm(start.serving.is_some()));
         let judgement = match start {
             Some(_) => self.warm_if_trusted(worker)?,
             None => self.run_cold(worker)?,

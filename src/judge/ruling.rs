@@ -74,6 +74,8 @@ pub struct Judgement {
     pub steadiness: Steadiness,
     /// Where a case has several passes, it ended in this one. They count from 1.
     pub pass: Option<usize>,
+    /// Whether it was taken from an earlier run.
+    pub is_reused: bool,
 }
 
 /// What the repeats of a run showed, if there were any.
@@ -94,6 +96,7 @@ impl Judgement {
             conversation: None,
             steadiness: Steadiness::Steady,
             pass: None,
+            is_reused: false,
         }
     }
 

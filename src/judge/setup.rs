@@ -62,7 +62,7 @@ impl<'a> Setup<'a> {
 
     pub fn spec(&self, folder: &'a Path, input: File) -> RunSpec<'a> {
         let invocation = match self.warm {
-            Some(start) => self.program.warm_invocation(start, self.limits),
+            Some(start) => self.program.warm_invocation(start, self.limits, &[]),
             None => self
                 .program
                 .invocation(self.limits, &self.rules.solution_arguments),

@@ -32,6 +32,8 @@ pub struct WarmPolicy {
     has_given_up: bool,
     runs: usize,
     lost_servers: usize,
+    /// So many runs in a kept JVM were of no use.
+    useless_kept_runs: usize,
     confirmed: BTreeMap<Verdict, usize>,
     /// Every cold run includes a start, so the cheapest one shows what a start can cost.
     start: Option<StartCost>,
@@ -60,6 +62,15 @@ impl WarmPolicy {
             time: time.min(known.time).max(LEAST_START.time),
             memory: memory.min(known.memory).max(LEAST_START.memory),
         });
+    }
+
+    /// Says whether the next run is to be tried in a kept JVM. The first shows what a start costs.
+    pub fn keeps(&self) -> bool {
+        self.start.is_some() && self.useless_kept_runs <= MOST_LOST_SERVERS
+    }
+
+    pub fn distrust_kept(&mut self) {
+        self.useless_kept_runs += 1;
     }
 
     pub fn lose_server(&mut self) {

@@ -106,7 +106,9 @@ fn build_each<'p, T: Send>(
 impl<'a> Workshop<'a> {
     fn build_generator(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Program>> {
         let toolchain = &self.task.problem.toolchain;
-        let program = helper::build(worker, toolchain, "generator", path, Profile::Judge)?;
+        let mut program = helper::build(worker, toolchain, "generator", path, Profile::Judge)?;
+        // A second run would find the files of the first, and nothing confirms a test once it is made.
+        program.warm = None;
         let key = self.key_of(&program, [path])?;
         Ok(Ready { program, key })
     }

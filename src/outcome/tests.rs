@@ -19,6 +19,7 @@ fn record(folder: &str, results: &str) -> Record {
             message: None,
             score: None,
             messages: Box::default(),
+            reused: false,
             cpu_ms: None,
             wall_ms: None,
             memory_kib: None,

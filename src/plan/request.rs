@@ -12,6 +12,8 @@ pub struct Request {
     pub flags: Settings,
     pub filter: Filter,
     pub profile: Profile,
+    /// Whether every program starts afresh for each run.
+    pub is_cold: bool,
 }
 
 /// The purpose decides which solutions and roles a problem needs, and so what it is an error to

@@ -19,7 +19,7 @@ use crate::expectation::Part;
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
-use crate::package::{Judging, NewCases, Package, UnknownKey};
+use crate::package::{Judging, NewCases, Package, Passes, UnknownKey};
 use crate::toolchain::{Languages, Toolchain};
 
 pub fn resolve(
@@ -61,7 +61,9 @@ pub fn resolve(
     }
     let tried = probes.iter().map(|probe| &probe.case);
     let rules = rules(&mut layers, cases.iter().chain(tried), request.purpose)?;
-    let toolchain = toolchain(&layers)?;
+    let mut toolchain = toolchain(&layers)?;
+    // A checker with several passes leaves files for the next, so it cannot be run a second time.
+    toolchain.starts_helpers_cold = request.is_cold || judging(&layers).passes != Passes::One;
     let package = layers.package.as_ref();
     let unknown_keys = package.map_or_else(Vec::new, |package| package.unknown_keys.clone());
     if let Some(package) = package {

@@ -33,6 +33,7 @@ fn resolve(purpose: Purpose, flags: &str, file: &str, manifest: Option<&str>) ->
         flags: toml::from_str(&flags.replace(';', "\n"))?,
         filter: Filter::default(),
         profile: Profile::Judge,
+        is_cold: false,
     };
     let mut plan = Plan::make(&request, &Notes::shown_by(|_| {}))?;
     plan.problems

@@ -7,7 +7,7 @@ use tracing::debug;
 
 use super::capture::Capture;
 use super::execution::{Execution, Stop};
-use super::launch::Launch;
+use super::launch::{Launch, Serving};
 use super::meter::Meter;
 use super::spec::RunSpec;
 use super::system;
@@ -44,7 +44,8 @@ impl Executor {
             command = ?spec.invocation.arguments,
             variables = ?spec.invocation.variables,
             folder = ?spec.folder,
-            forked = spec.invocation.is_fork_server,
+            forked = spec.invocation.serving == Some(Serving::ByForking),
+            kept = spec.invocation.serving == Some(Serving::Within),
             "running {name}"
         );
         let result = self.supervise(spec, cancel);

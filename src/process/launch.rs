@@ -17,8 +17,18 @@ pub struct Invocation {
     pub unset: Vec<String>,
     /// These are then added to it. Of two with one name, the later holds.
     pub variables: Vec<(String, String)>,
-    /// Whether this starts a server that forks for each run; see `unix/protocol.rs`.
-    pub is_fork_server: bool,
+    /// If this is set, it starts a server for many runs; see `unix/protocol.rs`.
+    pub serving: Option<Serving>,
+    /// So many of the last arguments may differ between the runs of one server.
+    pub open_arguments: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Serving {
+    /// Each run is a process of its own.
+    ByForking,
+    /// Each run takes place within the server, which must keep it to its limits.
+    Within,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -18,7 +18,7 @@ mod system;
 mod worker;
 
 pub use execution::{Cap, Execution, Status, Stop};
-pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT};
+pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT, Serving};
 pub use spec::{KeptErrors, RunSpec, input_file, no_input};
 pub use system::{
     CAN_FORK, END_OF_INPUT, SHELL, caps_below, catch_interrupts, describe_status, detach,

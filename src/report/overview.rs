@@ -102,6 +102,9 @@ pub fn totals(report: &Report) -> String {
             counted(short.len(), "solution")
         ));
     }
+    if let reused @ 1.. = report.results.iter().filter(|result| result.reused).count() {
+        parts.push(format!("{} reused", grouped(reused)));
+    }
     if let skipped @ 1.. = report
         .solutions
         .iter()

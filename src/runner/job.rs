@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
+use super::memory::Memory;
 use crate::judge::{Judge, JudgedCase, Options, Task};
 use crate::plan::Solution;
-use crate::process::Worker;
+use crate::process::{KeptErrors, Worker};
 
 pub struct Job<'a> {
     pub task: &'a Task<'a>,
@@ -18,7 +19,10 @@ pub struct Job<'a> {
     pub cases: Vec<usize>,
     /// These cases have turned out to be needless, so they are not run if they have not been yet.
     pub needless: Mutex<HashSet<Arc<str>>>,
+    /// Whether passes are taken from earlier runs, and kept for later ones.
+    pub reuses: bool,
     judge: OnceLock<Judge<'a>>,
+    memory: OnceLock<Memory>,
 }
 
 impl<'a> Job<'a> {
@@ -28,7 +32,9 @@ impl<'a> Job<'a> {
             solution,
             cases,
             needless: Mutex::default(),
+            reuses: false,
             judge: OnceLock::new(),
+            memory: OnceLock::new(),
         }
     }
 
@@ -39,8 +45,20 @@ impl<'a> Job<'a> {
 
     pub(super) fn build(&self, options: Options, worker: &mut Worker) -> Result<()> {
         let judge = Judge::new(self.task, &self.solution.solver, options, worker)?;
+        // Whoever asks to see all that is printed wants a real run.
+        let reuses = self.reuses && options.kept_errors == KeptErrors::Ends;
+        if let Some(memory) = reuses.then(|| Memory::open(&judge)).flatten() {
+            self.memory.get_or_init(|| memory);
+        }
         self.judge.get_or_init(|| judge);
         Ok(())
+    }
+
+    pub(super) fn save_passes(&self) -> Result<()> {
+        match self.memory.get().zip(self.judge()) {
+            Some((memory, judge)) => memory.save(judge),
+            None => Ok(()),
+        }
     }
 
     /// Judges the cases at these positions of its list, and stops at the first error.
@@ -53,9 +71,14 @@ impl<'a> Job<'a> {
         let judge = self.judge().context("the solution was not built")?;
         for &index in &self.cases[span] {
             let case = &self.task.problem.cases[index];
-            if !self.needless.lock().contains(&case.id) {
-                take(judge, judge.judge_case(worker, case)?)?;
+            if self.needless.lock().contains(&case.id) {
+                continue;
             }
+            let judged = match self.memory.get() {
+                Some(memory) => memory.judge_case(judge, worker, case)?,
+                None => judge.judge_case(worker, case)?,
+            };
+            take(judge, judged)?;
         }
         Ok(())
     }

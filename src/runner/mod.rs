@@ -2,6 +2,7 @@
 
 mod delivery;
 mod job;
+mod memory;
 mod pool;
 mod schedule;
 
@@ -86,6 +87,8 @@ impl Runner<'_, '_> {
         delivery.into_inner().flush();
         // All the solutions of a problem fail alike if its checker does.
         let mut errors: Vec<_> = errors.into_inner().into_values().collect();
+        let unsaved = self.jobs.iter().filter_map(|job| job.save_passes().err());
+        errors.extend(unsaved.map(|error| format!("{error:#}")));
         errors.dedup();
         errors
     }

@@ -51,6 +51,8 @@ pub(super) struct References<'a> {
     pub patient: Judge<'a>,
     /// A brute force would spend the whole search on one large input, so it is stopped early there.
     pub hasty: Judge<'a>,
+    /// If those two keep a JVM, this one does not, and has the last word on a counterexample's answer.
+    strict: Option<Judge<'a>>,
 }
 
 impl<'a> Stress<'a> {
@@ -77,13 +79,20 @@ impl<'a> Stress<'a> {
             let reference = problem.roles.references.iter().find(can_answer);
             let mut references = None;
             if let Some((solver, haste)) = reference.zip(haste) {
-                let patient = Judge::for_reference(task, solver, options, worker)?;
-                let hasty = patient.with_time_limit(haste);
-                references = Some(References { patient, hasty });
+                let mut patient = Judge::for_reference(task, solver, options, worker)?;
+                let strict = patient.with_time_limit(patient.limits.time);
+                let is_kept = patient.keep_jvm(worker)?;
+                references = Some(References {
+                    hasty: patient.with_time_limit(haste),
+                    patient,
+                    strict: is_kept.then_some(strict),
+                });
             }
+            let mut judge = Judge::new(task, solver, options, worker)?;
+            judge.keep_jvm(worker)?;
             Ok(Self {
                 pool,
-                judge: Judge::new(task, solver, options, worker)?,
+                judge,
                 references,
                 generator: judge::generator(problem, worker)?,
                 validators: judge::validators(problem, worker)?,
@@ -137,7 +146,7 @@ impl<'a> Stress<'a> {
         input: Content,
         effort: Effort,
     ) -> Result<Result<Contents, Objection>> {
-        let Some(References { patient, hasty }) = &self.references else {
+        let Some(References { patient, hasty, .. }) = &self.references else {
             return Ok(Ok(Contents {
                 input,
                 answer: None,
@@ -164,12 +173,34 @@ impl<'a> Stress<'a> {
     pub(super) fn try_contents(
         &self,
         worker: &mut Worker,
-        contents: Contents,
+        mut contents: Contents,
     ) -> Result<Option<Counterexample>> {
-        let judgement = self
+        let has_passed = |judgement: &Judgement| {
+            judgement.verdict() == Verdict::Ac && judgement.steadiness == Steadiness::Steady
+        };
+        let mut judgement = self
             .judge
             .judge(worker, Trial::of(&contents, self.rules()))?;
-        if judgement.verdict() == Verdict::Ac && judgement.steadiness == Steadiness::Steady {
+        let strict = self
+            .references
+            .as_ref()
+            .and_then(|references| references.strict.as_ref());
+        if let Some(strict) = strict.filter(|_| !has_passed(&judgement)) {
+            let answer = strict
+                .answer(worker, &contents.input, self.rules())?
+                .map_err(blame_reference)?;
+            if !contents
+                .answer
+                .as_ref()
+                .is_some_and(|kept| kept.is_known_to_be(&answer))
+            {
+                contents.answer = Some(answer);
+                judgement = self
+                    .judge
+                    .judge(worker, Trial::of(&contents, self.rules()))?;
+            }
+        }
+        if has_passed(&judgement) {
             return Ok(None);
         }
         let found = Counterexample {

@@ -15,6 +15,7 @@ use super::cache::{Cache, Key};
 use super::driver::{self, Additions, Compilation, Driver, Refused};
 use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
+use super::makeup::Makeup;
 use super::order::{Order, Profile};
 use super::program::{Built, Origin, Program, WarmStart};
 use super::slot::{Draft, Entry, Slot};
@@ -139,7 +140,10 @@ fn build_as(
     }
     match built {
         Ok(entry) => {
-            let program = build.program(&builder.cache, &entry.folder)?;
+            let program = Program {
+                makeup: build.makeup(&entry),
+                ..build.program(&builder.cache, &entry.folder)?
+            };
             builder.read.add(entry.inputs);
             Ok(Ok(program))
         }
@@ -358,6 +362,25 @@ impl Build<'_> {
         Origin::of(self.order.source).renamed(&messages)
     }
 
+    /// A `run` of the user's own may name anything.
+    fn makeup(&self, entry: &Entry) -> Option<Makeup> {
+        let Order {
+            source,
+            recipe,
+            interpreter,
+            ..
+        } = &self.order;
+        let sources = std::iter::once(*source).chain(&source.companions);
+        (entry.is_known && !recipe.has_own_run).then(|| Makeup {
+            sources: sources.map(|source| source.path.clone()).collect(),
+            named: includes::find(source, self.driver, self.searched_paths()).paths,
+            build: entry.folder.clone(),
+            inputs: entry.inputs.files.clone(),
+            libraries: entry.inputs.libraries.clone(),
+            interpreter: interpreter.as_ref().map(|tool| tool.path.clone()),
+        })
+    }
+
     fn program(&self, cache: &Cache, entry: &Path) -> Result<Program> {
         let recipe = self.order.recipe;
         let class = &self.order.main_class;
@@ -377,10 +400,7 @@ impl Build<'_> {
                 .iter()
                 .any(is_in_entry)
                 .then(|| entry.to_owned()),
-            warm: can_fork.then(|| WarmStart {
-                run: run.clone(),
-                forks: true,
-            }),
+            warm: can_fork.then(|| WarmStart::forking(run.clone())),
             run,
             unset: environment::disturbing(),
             variables: recipe.variables(),

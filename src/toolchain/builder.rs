@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
             arguments,
             unset: environment::disturbing(),
             variables,
-            is_fork_server: false,
+            ..Invocation::default()
         };
         let spec = RunSpec::new(
             &name,

@@ -80,6 +80,12 @@ pub trait Driver: Sync {
         Some(Vec::new())
     }
 
+    /// Whether all that a text loads as it runs is the language's own, or a file of the program.
+    /// `is_own` says whether the program has a file or a folder of some name.
+    fn loads_only_known_modules(&self, _text: &[u8], _is_own: &dyn Fn(&str) -> bool) -> bool {
+        true
+    }
+
     /// Gives the arguments that make `tool` print where the real program is, if it may be a shim.
     fn shim_question(&self, _recipe: &Recipe, _tool: &Path) -> Option<&'static [&'static str]> {
         None

@@ -16,6 +16,7 @@ mod includes;
 mod inputs;
 mod languages;
 mod lookup;
+mod makeup;
 mod order;
 mod platform;
 mod preparing;
@@ -43,6 +44,7 @@ use inputs::Inputs;
 pub use inputs::has_changed;
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language};
+pub use makeup::digest_of_large;
 pub use order::Profile;
 use preparing::{Preparation, Prepared};
 use program::Built;
@@ -63,6 +65,7 @@ pub struct Toolchain {
     /// Each solution is built with those of its language.
     pub graders: Vec<PathBuf>,
     pub customs: Customs,
+    pub starts_helpers_cold: bool,
     /// Its builds have read these so far.
     read: Arc<Mutex<Inputs>>,
 }
@@ -87,6 +90,7 @@ impl Toolchain {
             flags,
             graders,
             customs,
+            starts_helpers_cold: false,
             read: Arc::default(),
         })
     }
@@ -106,7 +110,16 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(Role::Helper, path, profile, worker)
+        let built = self.build(Role::Helper, path, profile, worker)?;
+        Ok(built.map(|program| Program {
+            warm: program.warm.filter(|_| !self.starts_helpers_cold),
+            ..program
+        }))
+    }
+
+    /// Gives a way to run a program again and again in one JVM, if there is one.
+    pub fn keep(&self, program: &Program, worker: &mut Worker) -> Result<Option<WarmStart>> {
+        drivers::kept_start(&mut Builder::new(worker)?, program)
     }
 
     /// Builds a source or a folder that is one program, or takes an executable as it is.

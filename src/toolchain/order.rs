@@ -18,7 +18,7 @@ pub enum Profile {
 }
 
 /// An installed compiler or interpreter.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Tool {
     pub path: PathBuf,
     /// This changes whenever the installed version does, or a variable that the tool reads.

@@ -9,13 +9,15 @@ use anyhow::{Context, Result, bail};
 use super::builder::CompileError;
 use super::cache;
 use super::environment;
+use super::makeup::Makeup;
+use super::order::Tool;
 use super::source::Source;
 use super::template::Template;
 use crate::cancel::Cancelled;
 use crate::config::Allowance;
 use crate::files::paths;
 use crate::limits::{Limits, MIB};
-use crate::process::{self, Execution, Invocation, Status};
+use crate::process::{self, Execution, Invocation, Serving, Status};
 
 pub type Built = Result<Program, CompileError>;
 
@@ -25,6 +27,10 @@ pub struct Program {
     pub name: String,
     pub(super) run: Template,
     pub warm: Option<WarmStart>,
+    /// If it runs on a JVM that could be kept, this is that JVM.
+    pub(super) jvm: Option<Tool>,
+    /// There is none if what it depends on cannot be known.
+    pub(super) makeup: Option<Makeup>,
     pub(super) unset: Vec<String>,
     pub(super) variables: Vec<(String, String)>,
     pub shell_line: Option<ShellLine>,
@@ -50,8 +56,22 @@ pub struct ShellLine {
 #[derive(Clone, Debug)]
 pub struct WarmStart {
     pub(super) run: Template,
-    /// Whether `run` starts a fork server, rather than the program itself.
-    pub forks: bool,
+    /// Without this, `run` starts the program itself.
+    pub serving: Option<Serving>,
+}
+
+impl WarmStart {
+    /// A fork server has room for this many bytes of arguments.
+    const LONGEST_ARGUMENTS: usize = 4096;
+
+    pub(super) fn forking(run: Template) -> Self {
+        let serving = Some(Serving::ByForking);
+        Self { run, serving }
+    }
+
+    pub fn takes(&self, arguments: &[String]) -> bool {
+        arguments.iter().map(|word| word.len() + 1).sum::<usize>() <= Self::LONGEST_ARGUMENTS
+    }
 }
 
 /// The source of a program, which is kept to explain its failures.
@@ -93,6 +113,18 @@ impl Program {
         }
     }
 
+    /// Gives a hash of all that its behaviour depends on, if that can be known.
+    pub fn digest(&self, limits: Limits) -> Option<String> {
+        let Invocation {
+            arguments,
+            variables,
+            ..
+        } = self.invocation(limits, &[]);
+        let command = format!("{} {variables:?}", arguments.join(" ".as_ref()).display());
+        let data: Vec<_> = self.files.iter().map(|(file, _)| file.as_path()).collect();
+        self.makeup.as_ref()?.digest(&command, &data)
+    }
+
     /// Copies its own files into the folder that it is to run in, but replaces none there.
     pub fn bring_files(&self, folder: &Path) -> Result<()> {
         for (file, inside) in &self.files {
@@ -125,10 +157,20 @@ impl Program {
         invocation
     }
 
-    pub fn warm_invocation(&self, start: &WarmStart, limits: Limits) -> Invocation {
+    pub fn warm_invocation(
+        &self,
+        start: &WarmStart,
+        limits: Limits,
+        arguments: &[String],
+    ) -> Invocation {
+        let mut invocation = self.invoke(&start.run, limits);
+        invocation
+            .arguments
+            .extend(arguments.iter().map(OsString::from));
         Invocation {
-            is_fork_server: start.forks,
-            ..self.invoke(&start.run, limits)
+            serving: start.serving,
+            open_arguments: arguments.len(),
+            ..invocation
         }
     }
 
@@ -176,7 +218,7 @@ impl Program {
             arguments: run.expand(),
             unset: self.unset.clone(),
             variables: self.variables.iter().map(fill).collect(),
-            is_fork_server: false,
+            ..Invocation::default()
         }
     }
 }

@@ -32,6 +32,8 @@ struct Listing {
 pub struct Entry {
     pub folder: PathBuf,
     pub inputs: Inputs,
+    /// Whether those are surely all that it was made of.
+    pub is_known: bool,
 }
 
 /// A build under way.
@@ -56,7 +58,11 @@ impl Draft {
     pub fn publish_once(self, cache: &Cache, inputs: Inputs) -> Result<Entry> {
         let key = Key::new("once").with(rand::random::<u128>().to_le_bytes());
         let folder = cache.publish(self.folder, &key.finish())?;
-        Ok(Entry { folder, inputs })
+        Ok(Entry {
+            folder,
+            inputs,
+            is_known: false,
+        })
     }
 }
 
@@ -66,6 +72,7 @@ impl Slot {
         Some(Entry {
             folder: cache.find(&self.key_with(&listing))?,
             inputs: listing.inputs,
+            is_known: true,
         })
     }
 
@@ -98,6 +105,7 @@ impl Slot {
         Ok(Entry {
             folder,
             inputs: listing.inputs,
+            is_known: true,
         })
     }
 

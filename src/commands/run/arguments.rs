@@ -15,6 +15,9 @@ pub struct Arguments {
     /// Stop each solution once its outcome and its score are settled
     #[arg(long, hide_short_help = true, conflicts_with_all = ["fail_fast", "shard"])]
     pub(super) lazy: bool,
+    /// Do not run again what has passed and cannot have changed
+    #[arg(long, hide_short_help = true)]
+    pub(super) reuse: bool,
     /// Run again whenever a solution or a case changes
     #[arg(long)]
     pub(super) watch: bool,

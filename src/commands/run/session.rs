@@ -103,7 +103,7 @@ impl<'a> Session<'a> {
         } else {
             Purpose::Judge
         };
-        let request = selection.request(purpose, starts.profile())?;
+        let request = selection.request(purpose, *starts)?;
         let plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
         notes.add_files(Note::OrphanAnswers, corpus::sorted_names(&plan.orphans));
         Ok(plan)
@@ -133,7 +133,9 @@ impl<'a> Session<'a> {
                     .insert(task.problem.name.clone(), scheme.clone());
             }
             for solution in &task.problem.solutions {
-                jobs.push(Job::new(task, solution, cases.clone()));
+                let mut job = Job::new(task, solution, cases.clone());
+                job.reuses = self.arguments.reuse;
+                jobs.push(job);
             }
         }
         record.solutions = jobs.iter().map(planned_entry).collect();

@@ -60,6 +60,7 @@ impl Arguments {
             flags,
             filter: Filter::default(),
             profile: self.starts.profile(),
+            is_cold: self.starts.options().is_cold,
         }
     }
 

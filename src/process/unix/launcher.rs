@@ -35,7 +35,7 @@ pub fn serve_launches() -> io::Result<()> {
 /// Gives a command that runs in a process group of its own, under the limits that the kernel keeps.
 pub fn limited_command(launch: &Launch) -> Command {
     let limits = rlimits::for_launch(launch);
-    let is_server = launch.invocation.is_fork_server;
+    let is_server = launch.invocation.serving.is_some();
     let prepare = move || {
         for &(resource, limit) in &limits {
             // macOS may refuse a stack size; the program then has the default.

@@ -33,7 +33,7 @@ pub use tree::nameless_file;
 
 use super::capture::{Capture, Stream};
 use super::execution::{Exit, Sample};
-use super::launch::Launch;
+use super::launch::{Launch, Serving};
 
 /// Whether a program can fork a fresh copy of itself for each run.
 pub const CAN_FORK: bool = cfg!(target_os = "linux");
@@ -44,42 +44,46 @@ pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
 /// A pipe is read for this long after its program ended, in case a survivor keeps writing to it.
 const LAST_READ: Duration = Duration::from_secs(1);
 
+/// A search takes turns among a generator, validators and a checker, so their servers are all kept.
+const MOST_IDLE_SERVERS: usize = 5;
+
 #[derive(Default)]
 pub struct Host {
-    launcher: Option<Server>,
-    fork_server: Option<Server>,
-    uses_fork_server: bool,
+    /// This serves the current run, or has served the last.
+    server: Option<Server>,
+    /// The one that has been idle longest comes first.
+    idle: Vec<Server>,
     pipes: Vec<(Stream, File)>,
-    /// These are held until the program has ended, so that the pipes' closing wakes nobody.
-    write_ends: Vec<File>,
+    /// The program's streams are held until it has ended, so that the pipes' closing wakes nobody.
+    held: Vec<File>,
     buffer: Vec<u8>,
 }
 
 impl Host {
     pub fn start(&mut self, launch: &Launch, input: File, output: Option<File>) -> io::Result<()> {
-        let is_fork_server = launch.invocation.is_fork_server;
-        self.uses_fork_server = is_fork_server;
         self.buffer.resize(1 << 16, 0);
         let output = match output {
             Some(output) => output,
             None => self.capturing_pipe(Stream::Output)?,
         };
         let streams = [input, output, self.capturing_pipe(Stream::Errors)?];
-        let slot = if is_fork_server {
-            &mut self.fork_server
-        } else {
-            &mut self.launcher
-        };
-        let kept = slot.take().filter(|server| server.is_fit_for(launch));
+        self.idle
+            .extend(self.server.take().filter(|last| !last.is_spent()));
+        let fit = self.idle.iter().rposition(|idle| idle.is_fit_for(launch));
+        let kept = fit.map(|place| self.idle.remove(place));
+        self.idle
+            .drain(..self.idle.len().saturating_sub(MOST_IDLE_SERVERS));
         // A server that died while idle shows by refusing the request.
-        *slot = Some(
+        self.server = Some(
             match kept.and_then(|server| server.request(launch, &streams).ok()) {
                 Some(server) => server,
-                None if is_fork_server => Server::forking(launch)?.request(launch, &streams)?,
-                None => Server::launcher()?.request(launch, &streams)?,
+                None => Server::start(launch)?.request(launch, &streams)?,
             },
         );
-        self.write_ends.extend(streams.into_iter().skip(1));
+        // In a conversation the input is a pipe, whose writer must notice when the program has gone.
+        let is_opened_by_path = launch.invocation.serving == Some(Serving::Within);
+        self.held
+            .extend(streams.into_iter().skip(usize::from(!is_opened_by_path)));
         Ok(())
     }
 
@@ -88,27 +92,25 @@ impl Host {
         if !self.pump(Some(timeout), capture)?.has_reply {
             return Ok(None);
         }
-        let slot = if self.uses_fork_server {
-            &mut self.fork_server
-        } else {
-            &mut self.launcher
+        let Some(server) = &mut self.server else {
+            return Ok(None);
         };
-        let Some(server) = slot else { return Ok(None) };
         let reply = server.reply();
         if reply.has_survivors {
-            *slot = None;
+            self.server = None;
         }
         reply.exit.map(Some)
     }
 
     pub fn sample(&self) -> Sample {
-        self.server()
+        self.server
+            .as_ref()
             .map(|server| tree::sample(&server.descendants()))
             .unwrap_or_default()
     }
 
     pub fn kill(&mut self) {
-        if let Some(server) = self.server() {
+        if let Some(server) = &self.server {
             server.kill_descendants();
         }
     }
@@ -118,7 +120,7 @@ impl Host {
         let deadline = Instant::now() + LAST_READ;
         while self.pump(None, capture)?.has_read && Instant::now() < deadline {}
         self.pipes.clear();
-        self.write_ends.clear();
+        self.held.clear();
         Ok(())
     }
 
@@ -129,17 +131,9 @@ impl Host {
         Ok(writer)
     }
 
-    fn server(&self) -> Option<&Server> {
-        if self.uses_fork_server {
-            self.fork_server.as_ref()
-        } else {
-            self.launcher.as_ref()
-        }
-    }
-
     /// Reads once from each pipe that has data. With a timeout, also waits for the server's reply.
     fn pump(&mut self, timeout: Option<Duration>, capture: &mut Capture) -> io::Result<Pumped> {
-        let server = timeout.and(self.server()).map(Server::as_fd);
+        let server = timeout.and(self.server.as_ref()).map(Server::as_fd);
         let descriptors = self
             .pipes
             .iter()

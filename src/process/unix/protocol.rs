@@ -1,9 +1,12 @@
-//! What is said on a server's standard input, which is a socket. The launcher, and the fork servers
+//! What is said on a server's standard input, which is a socket. The launcher, and the servers
 //! in `toolchain/drivers/assets`, all speak it.
 //!
 //! A request is a 32-bit length, sent with the program's three standard descriptors, and then that
-//! many bytes of JSON for a [`Launch`]. A length of 0 means "as before", and is all that a fork
-//! server gets. When the program has ended, the server kills its process group and replies with
+//! many bytes. For the launcher they are JSON for a [`Launch`], or nothing for "as before". For any
+//! other server they are words that each end in a zero byte: for one that forks the last arguments
+//! of the run, and for the JVM, which cannot receive descriptors, the paths of the three.
+//!
+//! When the program has ended, the server kills its process group and replies with
 //! four 64-bit numbers: the wait status (or minus the error that kept it from starting), CPU time
 //! in microseconds, peak memory in bytes, and whether the server still has children.
 
@@ -23,15 +26,7 @@ use crate::process::launch::Launch;
 
 const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub fn send_request(
-    mut socket: &UnixStream,
-    launch: Option<&Launch>,
-    streams: &[File; 3],
-) -> io::Result<()> {
-    let body = launch
-        .map(serde_json::to_vec)
-        .transpose()?
-        .unwrap_or_default();
+pub fn send_request(mut socket: &UnixStream, body: &[u8], streams: &[File; 3]) -> io::Result<()> {
     let descriptors = streams.each_ref().map(AsFd::as_fd);
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = SendAncillaryBuffer::new(&mut space);
@@ -45,7 +40,7 @@ pub fn send_request(
             SendFlags::empty(),
         )
     })?;
-    socket.write_all(&body)
+    socket.write_all(body)
 }
 
 /// Fails when the other side has gone.

@@ -5,15 +5,19 @@ use rustix::process::{Resource, Rlimit, getrlimit};
 use super::tree;
 use crate::limits::Limits;
 use crate::process::execution::Cap;
-use crate::process::launch::Launch;
+use crate::process::launch::{Launch, Serving};
 
 const UNLIMITED: u64 = u64::MAX;
 
 /// Gives each limit as it is wanted, or as near as the inherited hard limit allows.
 pub fn for_launch(launch: &Launch) -> [(Resource, Rlimit); 6] {
+    let cpu_seconds = match launch.invocation.serving {
+        Some(Serving::Within) => UNLIMITED,
+        _ => launch.cpu_seconds,
+    };
     let wanted = [
         (Resource::Stack, launch.memory.min(tree::LARGEST_STACK)),
-        (Resource::Cpu, launch.cpu_seconds),
+        (Resource::Cpu, cpu_seconds),
         (Resource::Core, 0),
         (Resource::Fsize, launch.file_size.unwrap_or(UNLIMITED)),
         (Resource::As, UNLIMITED),

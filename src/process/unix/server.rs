@@ -1,9 +1,10 @@
 //! The runner's handle on a launcher or a fork server. Dropping it ends all that is below it.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeWriter};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -14,11 +15,13 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::{family, protocol, tree};
 use crate::process::execution::{Exit, Status};
-use crate::process::launch::{KEEPER_ARGUMENT, Launch};
+use crate::process::launch::{Invocation, KEEPER_ARGUMENT, Launch, Serving};
 
 /// The children of one fork server share its hash seed and address layout, so it is replaced after
 /// this many runs.
 const FORKS_PER_SERVER: usize = 100;
+/// Whatever the runs within one server leave behind goes with it after this many.
+const RUNS_WITHIN_SERVER: usize = 10_000;
 
 pub struct Server {
     keeper: Child,
@@ -28,7 +31,7 @@ pub struct Server {
     /// It runs this when asked for the same again.
     launch: Option<Launch>,
     /// A launcher has no such count, since it runs anything for ever.
-    forks_left: Option<usize>,
+    runs_left: Option<usize>,
 }
 
 pub struct Response {
@@ -37,15 +40,13 @@ pub struct Response {
 }
 
 impl Server {
-    pub fn launcher() -> io::Result<Self> {
-        Self::start(None)
-    }
-
-    pub fn forking(launch: &Launch) -> io::Result<Self> {
-        Self::start(Some(launch))
-    }
-
-    fn start(launch: Option<&Launch>) -> io::Result<Self> {
+    /// Starts the server that `launch` asks for, or else a launcher.
+    pub fn start(launch: &Launch) -> io::Result<Self> {
+        let runs_left = launch.invocation.serving.map(|serving| match serving {
+            Serving::ByForking => FORKS_PER_SERVER,
+            Serving::Within => RUNS_WITHIN_SERVER,
+        });
+        let launch = runs_left.and(Some(launch));
         let (socket, their_socket) = UnixStream::pair()?;
         let (their_lifeline, lifeline) = io::pipe()?;
         let keeper = Command::new(tree::own_executable()?)
@@ -61,22 +62,41 @@ impl Server {
             lifeline: Some(lifeline),
             socket,
             launch: launch.cloned(),
-            forks_left: launch.map(|_| FORKS_PER_SERVER),
+            runs_left,
         })
     }
 
     pub fn is_fit_for(&self, launch: &Launch) -> bool {
-        self.forks_left
-            .is_none_or(|left| left > 0 && self.launch.as_ref() == Some(launch))
+        match &self.launch {
+            Some(own) if self.runs_left.is_some() => {
+                without_open_arguments(own) == without_open_arguments(launch)
+            }
+            _ => launch.invocation.serving.is_none(),
+        }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.runs_left == Some(0)
     }
 
     pub fn request(mut self, launch: &Launch, streams: &[File; 3]) -> io::Result<Self> {
-        let is_new = self.launch.as_ref() != Some(launch);
-        protocol::send_request(&self.socket, is_new.then_some(launch), streams)?;
-        if is_new {
-            self.launch = Some(launch.clone());
-        }
-        self.forks_left = self.forks_left.map(|left| left - 1);
+        let Invocation {
+            arguments,
+            open_arguments,
+            serving,
+            ..
+        } = &launch.invocation;
+        let path = |stream: &File| {
+            format!("/proc/{}/fd/{}", std::process::id(), stream.as_raw_fd()).into()
+        };
+        let body = match serving {
+            Some(Serving::ByForking) => words(&arguments[arguments.len() - open_arguments..]),
+            Some(Serving::Within) => words(&streams.each_ref().map(path)),
+            None if self.launch.as_ref() == Some(launch) => Vec::new(),
+            None => serde_json::to_vec(self.launch.insert(launch.clone()))?,
+        };
+        protocol::send_request(&self.socket, &body, streams)?;
+        self.runs_left = self.runs_left.map(|left| left - 1);
         Ok(self)
     }
 
@@ -149,6 +169,24 @@ impl Server {
             }),
         ) == Ok(0)
     }
+}
+
+fn without_open_arguments(launch: &Launch) -> Launch {
+    let mut launch = launch.clone();
+    let Invocation {
+        arguments,
+        open_arguments,
+        ..
+    } = &mut launch.invocation;
+    arguments.truncate(arguments.len() - *open_arguments);
+    launch
+}
+
+fn words(words: &[OsString]) -> Vec<u8> {
+    let ended = words
+        .iter()
+        .flat_map(|word| [word.as_encoded_bytes(), b"\0"]);
+    ended.flatten().copied().collect()
 }
 
 impl Drop for Server {

@@ -96,7 +96,7 @@ impl Driver for Java {
     }
 
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
-        program.warm = jvm::warm_start(cache, order, &program.run);
+        jvm::finish(cache, order, program);
         Ok(())
     }
 

@@ -1,20 +1,28 @@
-//! What Java and Kotlin share. A JVM cannot fork, so its warm start is an archive of common classes.
+//! What Java and Kotlin share. A JVM cannot fork, so its warm start is an archive of common classes,
+//! and a search may keep one JVM for many runs.
 
 use std::ffi::OsString;
+use std::fs;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use bstr::ByteSlice;
+use tracing::debug;
 
+use crate::process::{self, Serving};
 use crate::toolchain::background::BackgroundTask;
 use crate::toolchain::builder::{self, Builder, CompileError};
 use crate::toolchain::cache::{Cache, Key};
 use crate::toolchain::driver::Compilation;
 use crate::toolchain::order::{Order, Tool};
-use crate::toolchain::program::WarmStart;
+use crate::toolchain::program::{Program, WarmStart};
 use crate::toolchain::slot::Slot;
 use crate::toolchain::template::Template;
 
 const TRAINING: &str = include_str!("assets/Training.java");
+const KEPT: &str = include_str!("assets/CasecheckKept.java");
+const KEPT_CLASS: &str = "CasecheckKept";
 
+const QUICK_JAVAC: &str = "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1";
 const LIST_CLASSES: &str = "-XX:DumpLoadedClassList=classes.txt -cp . Training";
 const ARCHIVE_CLASSES: &str = "-Xshare:dump -Xlog:disable -XX:+UseSerialGC -Xmx128m \
     -XX:SharedClassListFile=classes.txt -XX:SharedArchiveFile=classes.jsa";
@@ -50,19 +58,65 @@ pub fn refusal(
     }))
 }
 
-/// Gives nothing until the background task that makes the archive is done.
-pub fn warm_start(cache: &Cache, order: &Order, run: &Template) -> Option<WarmStart> {
-    let java = order
+pub fn finish(cache: &Cache, order: &Order, program: &mut Program) {
+    if let Some(java) = order
         .interpreter
         .as_ref()
-        .filter(|_| !order.recipe.has_own_run)?;
+        .filter(|_| !order.recipe.has_own_run)
+    {
+        program.warm = warm_start(cache, java, &program.run);
+        // A hook would run only when the kept JVM ends.
+        let has_hook = order.source.text.contains_str("addShutdownHook");
+        program.jvm = (process::CAN_FORK && !has_hook).then(|| java.clone());
+    }
+}
+
+/// Gives nothing if the program is not for a JVM, or if the class that keeps one cannot be built.
+pub fn kept_start(builder: &mut Builder, program: &Program) -> Result<Option<WarmStart>> {
+    let mut run = program.run.clone();
+    let names_classes = |word: &String| word == "-cp" || word == "-jar";
+    let Some((java, place)) = program
+        .jvm
+        .as_ref()
+        .zip(run.arguments.iter().position(names_classes))
+    else {
+        return Ok(None);
+    };
+    let key = Key::new(KEPT_CLASS).with(&java.version).with(KEPT).finish();
+    let source = format!("{KEPT_CLASS}.java");
+    let built = Cache::open()?.find_or_fill(&key, |folder| {
+        fs::write(folder.join(&source), KEPT)?;
+        let javac = builder::command(
+            &java.path.with_file_name("javac"),
+            &format!("{QUICK_JAVAC} {source}"),
+        );
+        builder
+            .run(javac, folder)?
+            .map(drop)
+            .map_err(|error| anyhow!(error.output))
+    });
+    let Ok(folder) = built.inspect_err(|error| debug!("no JVM is kept: {error:#}")) else {
+        return Ok(None);
+    };
+    run.arguments.splice(
+        place..=place,
+        ["-cp", "{kept}", KEPT_CLASS].map(String::from),
+    );
+    Ok(Some(WarmStart {
+        run: run.with("kept", folder),
+        serving: Some(Serving::Within),
+    }))
+}
+
+/// Gives nothing until the background task that makes the archive is done.
+fn warm_start(cache: &Cache, java: &Tool, run: &Template) -> Option<WarmStart> {
     let task = archiving(java);
     task.start(cache);
     let archive = task.slot.find(cache)?.folder.join("classes.jsa");
     let mut run = run.clone().with("archive", archive);
     let sharing = ["-XX:SharedArchiveFile={archive}", "-Xlog:disable"];
     run.arguments.splice(1..1, sharing.map(String::from));
-    Some(WarmStart { run, forks: false })
+    Some(WarmStart { run, serving: None })
 }
 
 fn archiving(java: &Tool) -> BackgroundTask {

@@ -33,7 +33,7 @@ impl Driver for Kotlin {
     }
 
     fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
-        program.warm = jvm::warm_start(cache, order, &program.run);
+        jvm::finish(cache, order, program);
         Ok(())
     }
 

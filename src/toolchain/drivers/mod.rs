@@ -14,6 +14,8 @@ mod rust;
 
 use std::path::Path;
 
+pub use jvm::kept_start;
+
 use super::driver::Driver;
 use super::languages;
 

@@ -23,6 +23,11 @@ use crate::toolchain::{includes, lookup, platform};
 
 const SERVER: &str = include_str!("assets/server.py");
 const LAUNCHER_OF_GRADERS: &str = include_str!("assets/graded.py");
+/// These come with Python, and load nothing else on a program's behalf.
+const STANDARD_MODULES: &str = "__future__ __pypy__ abc array atexit bisect builtins calendar cmath collections \
+    contextlib copy dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq io itertools \
+    json math numbers operator os pathlib pprint queue random re resource statistics string struct sys textwrap \
+    threading time traceback types typing";
 
 pub struct Python;
 
@@ -89,6 +94,25 @@ impl Driver for Python {
         Some([files, further].concat())
     }
 
+    fn loads_only_known_modules(&self, text: &[u8], is_own: &dyn Fn(&str) -> bool) -> bool {
+        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r"\bfrom[ \t]+(\S+)[ \t]+import\b|\bimport[ \t]+((?:\\\r?\n|[^\r\n;#])*)",
+            )
+        });
+        let is_known = |item: &[u8]| {
+            let module = item.fields().next().unwrap_or_default().to_str_lossy();
+            let top = module.split('.').next().unwrap_or_default();
+            top.is_empty()
+                || STANDARD_MODULES.split_whitespace().any(|name| name == top)
+                || is_own(top)
+        };
+        let mut lists = IMPORT
+            .captures_iter(text)
+            .filter_map(|found| found.get(1).or(found.get(2)));
+        lists.all(|list| list.as_bytes().split_str(",").all(is_known))
+    }
+
     fn shim_question(&self, recipe: &Recipe, tool: &Path) -> Option<&'static [&'static str]> {
         let may_be_shim = platform::HIDES_PYTHON || lookup::is_shim(tool);
         let question = &[
@@ -127,7 +151,7 @@ impl Driver for Python {
                 .with("server", script(cache, "server.py", SERVER)?);
             run.arguments
                 .insert(run.arguments.len() - 1, "{server}".to_owned());
-            program.warm = Some(WarmStart { run, forks: true });
+            program.warm = Some(WarmStart::forking(run));
         }
         Ok(())
     }

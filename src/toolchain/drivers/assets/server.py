@@ -41,13 +41,15 @@ def preload(tree: _ast.Module, folder: str) -> None:
 
 
 def serve() -> None:
-    """Returns in each child, with its standard descriptors in place."""
+    """Returns in each child, with its standard descriptors and its arguments in place."""
     runner = _socket.socket(fileno=0)
     space = _socket.CMSG_SPACE(12)
     while True:
-        control = runner.recvmsg(4, space)[1]
+        header, control = runner.recvmsg(4, space)[:2]
         if not control:
             os._exit(0)
+        length = int.from_bytes(header, sys.byteorder)
+        words = runner.recv(length, _socket.MSG_WAITALL).split(b"\0")[:-1] if length else []
         streams = memoryview(control[0][2]).cast("i")
         child = os.fork()
         for index, stream in enumerate(streams):
@@ -57,6 +59,7 @@ def serve() -> None:
         if child == 0:
             runner.detach()
             os.setpgid(0, 0)
+            sys.argv[len(sys.argv) - len(words) :] = map(os.fsdecode, words)
             return
         runner.sendall(b"".join(number.to_bytes(8, sys.byteorder) for number in wait_for(child)))
 

@@ -46,6 +46,9 @@ static struct {
     long reply[4];
 } state;
 
+/* A run whose arguments are longer than this starts cold. */
+static char words[4096];
+
 /* The three descriptors of the next run, or null when the runner has gone. */
 static int *receive(void) {
     state.part.iov_base = &state.length;
@@ -55,6 +58,7 @@ static int *receive(void) {
     state.request.msg_control = &state.control;
     state.request.msg_controllen = sizeof state.control;
     if (call(SYS_recvmsg, 0, (long)&state.request, 0, 0, 0) <= 0) return 0;
+    if (state.length && call(SYS_read, 0, (long)words, state.length, 0, 0) != state.length) return 0;
     return state.request.msg_controllen ? (int *)CMSG_DATA(&state.control.header) : 0;
 }
 
@@ -71,8 +75,14 @@ static void report(long child) {
     call(SYS_write, 0, (long)state.reply, sizeof state.reply, 0, 0);
 }
 
+/* The server was started with as many arguments as each run has, so only their places change. */
+static void take_arguments(int count, char **arguments) {
+    for (int at = state.length - 1; at >= 0; at--)
+        if (at == 0 || words[at - 1] == 0) arguments[--count] = words + at;
+}
+
 /* Returns in each child, and at once in a cold start. */
-static void serve(void) {
+static void serve(int count, char **arguments) {
     state.length = sizeof state.status;
     if (call(SYS_getsockopt, 0, SOL_SOCKET, SO_TYPE, (long)&state.status, (long)&state.length) < 0) return;
     for (;;) {
@@ -86,7 +96,8 @@ static void serve(void) {
         if (child == 0) break;
         report(child);
     }
+    take_arguments(count, arguments);
     call(SYS_setpgid, 0, 0, 0, 0, 0);
 }
 
-__attribute__((used, section(".preinit_array"))) static void (*const before_constructors)(void) = serve;
+__attribute__((used, section(".preinit_array"))) static void (*const before_constructors)(int, char **) = serve;
