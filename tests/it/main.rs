@@ -63,9 +63,13 @@ mod reports;
 #[cfg(unix)]
 mod repository;
 #[cfg(unix)]
+mod reuse;
+#[cfg(unix)]
 mod scores;
 #[cfg(unix)]
 mod screen;
+#[cfg(target_os = "linux")]
+mod searching;
 #[cfg(unix)]
 mod settings;
 #[cfg(unix)]

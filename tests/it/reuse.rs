@@ -1,0 +1,151 @@
+//! `--reuse` saves runs, and changes no verdict.
+
+use std::fs::File;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::harness::{Project, Run};
+
+fn reused(run: &Run) -> usize {
+    run.column("results", "reused").matches("true").count()
+}
+
+/// Each file has a right text and a wrong one, mostly of the same length.
+#[rustfmt::skip]
+const FILES: &[(&str, [&str; 2])] = &[
+    ("c/main.c", ["#include <stdio.h>\n#include \"k.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * K + 0 + EXTRA); }",
+                  "#include <stdio.h>\n#include \"k.h\"\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n * K + 1 + EXTRA); }"]),
+    ("c/k.h", ["#define K 2", "#define K 3"]),
+    ("c/casecheck.toml", ["solution = 'main.c'\nlanguage.c.flags = '-DEXTRA=0'", "solution = 'main.c'\nlanguage.c.flags = '-DEXTRA=1'"]),
+    ("c/1.in", ["4\n", "5\n"]),
+    ("c/1.out", ["8\n", "9\n"]),
+    ("c/2.in", ["1\n", "2\n"]),
+    ("c/2.out", ["2\n", "3\n"]),
+    ("py/main.py", ["from lib import k\nprint(int(input()) * k.K + 0.0)", "from lib import k\nprint(int(input()) * k.K + 1.0)"]),
+    ("py/lib/k.py", ["K = 2", "K = 3"]),
+    ("py/casecheck.toml", ["solution = 'main.py'\ntolerance = 1e-6", "solution = 'main.py'\nignore-case = true"]),
+    ("py/1.in", ["4\n", "5\n"]),
+    ("py/1.out", ["8\n", "9\n"]),
+    ("checked/main.py", ["print(input())", "print(0*input())"]),
+    ("checked/check.py", ["import sys, rule\nsys.exit(open(sys.argv[2]).read() != rule.WANTED)", "import sys, rule\nsys.exit(open(sys.argv[2]).read() != rule.WANTED*2)"]),
+    ("checked/rule.py", ["WANTED = 'x\\n'", "WANTED = 'y\\n'"]),
+    ("checked/casecheck.toml", ["solution = 'main.py'\nchecker = 'check.py'", "solution = 'main.py'\ncompare = 'exact'"]),
+    ("checked/1.in", ["x\n", "y\n"]),
+    ("checked/1.out", ["any\n", "all\n"]),
+];
+
+#[test]
+fn verdicts_are_the_same_with_it_and_without_after_random_edits() {
+    require!("gcc", "python3");
+    let project = Project::new();
+    // An edit keeps the file's time, so only its content can give it away.
+    let save = |name: &str, text: &str| {
+        let name = format!("all/{name}");
+        let file = File::options()
+            .append(true)
+            .open(project.file(&name, text).path(&name));
+        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    };
+    for (name, [right, _]) in FILES {
+        save(name, right);
+    }
+    assert_eq!(reused(&project.judge("all --reuse").exits(0)), 0);
+    assert_eq!(
+        reused(&project.judge("all --reuse").exits(0).says("4 reused")),
+        4
+    );
+    assert_eq!(reused(&project.judge("all")), 0);
+
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut files: Vec<_> = FILES.iter().collect();
+    files.extend(FILES.sample(&mut random, 8));
+    let (mut failures, mut savings) = (0, 0);
+    for (name, [right, wrong]) in files {
+        save(name, wrong);
+        let (other, texts) = FILES.choose(&mut random).unwrap();
+        if other != name && random.random_bool(0.3) {
+            save(other, texts[1]);
+        }
+        let (with, without) = (project.judge("all --reuse"), project.judge("all"));
+        assert_eq!(
+            with.column("results", "verdict"),
+            without.column("results", "verdict"),
+            "{name}, {other}"
+        );
+        failures += usize::from(with.code == Some(1));
+        savings += reused(&with);
+        save(name, right);
+        save(other, texts[0]);
+    }
+    assert!(failures >= 20 && savings >= 50, "{failures} {savings}");
+}
+
+#[test]
+fn failures_close_calls_and_what_cannot_be_known_always_run_again() {
+    require!("python3", "node", "gcc");
+    let project = Project::new();
+    let outside = project.outside("word.txt");
+    std::fs::write(&outside, "x").unwrap();
+    project
+        .tree("t/1")
+        .file("word.txt", "x")
+        .file("helper.py", "")
+        .script("run", "cat");
+    let again = |line: &str| {
+        project.run(&format!("t --reuse {line}"));
+        reused(&project.judge(&format!("t --reuse {line}")))
+    };
+    for (name, source, count) in [
+        (
+            "a.py",
+            "import sys, os.path as p\nprint(open('/dev/stdin').read())".to_owned(),
+            1,
+        ),
+        (
+            "a.js",
+            "console.log(require('fs').readFileSync(0, 'utf8'))".into(),
+            1,
+        ),
+        ("a.py", "print('y')".into(), 0),
+        ("a.py", format!("print(open({outside:?}).read())"), 0),
+        (
+            "a.py",
+            "print(open(__file__[:-4] + 'word.txt').read())".into(),
+            0,
+        ),
+        (
+            "a.py",
+            "import importlib\nimportlib.import_module('helper')\nprint('x')".into(),
+            0,
+        ),
+        (
+            "a.py",
+            "import os\nprint(os.environ.get('WORD', 'x'))".into(),
+            0,
+        ),
+        (
+            "a.py",
+            "try: import numpy\nexcept ImportError: print('x')".into(),
+            0,
+        ),
+        ("a.js", "require('f' + 's'); console.log('x')".into(), 0),
+        (
+            "a.c",
+            "#include <stdlib.h>\nint main() { return system(\"cat\"); }".into(),
+            0,
+        ),
+    ] {
+        project.file(name, &source);
+        assert_eq!(again(name), count, "{source}");
+    }
+    assert_eq!(again("-c cat"), 0);
+    assert_eq!(again("-s run"), 0);
+    project.file(
+        "a.py",
+        "import time\nwhile time.process_time() < 0.6: pass\nprint('x')",
+    );
+    assert_eq!(again("a.py -t 1"), 0);
+    assert_eq!(again("a.py -t 4"), 1);
+}
