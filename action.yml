@@ -34,9 +34,22 @@ runs:
       with:
         path: ${{ runner.temp }}/casecheck
         key: ${{ steps.source.outputs.key }}
-    - shell: bash
+    # A cache cannot be replaced, so each run saves its own, and starts from the latest with the same arguments.
+    - id: work
+      shell: bash
       env:
         ARGUMENTS: ${{ inputs.args }}
+      run: echo "key=casecheck-work-$RUNNER_OS-$(printf %s "$ARGUMENTS" | git hash-object --stdin)-" >> "$GITHUB_OUTPUT"
+    - uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/casecheck-cache
+        key: ${{ steps.work.outputs.key }}${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ steps.work.outputs.key }}
+    - id: judge
+      shell: bash
+      env:
+        ARGUMENTS: ${{ inputs.args }}
+        CASECHECK_CACHE_DIR: ${{ runner.temp }}/casecheck-cache
       # `eval` would split the words as a shell does, but it would also run what is in them.
       run: |
         words=() word='' is_word='' quote=''
@@ -61,3 +74,8 @@ runs:
         fi
         end_word
         "$RUNNER_TEMP/casecheck/bin/casecheck" "${words[@]}"
+    - if: ${{ !cancelled() }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/casecheck-cache
+        key: ${{ steps.work.outputs.key }}${{ github.run_id }}-${{ github.run_attempt }}

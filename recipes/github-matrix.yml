@@ -13,7 +13,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: OWNER/casecheck@main
         with:
-          args: problems --shard ${{ matrix.shard }}/3 --json shard-${{ matrix.shard }}.json
+          args: problems --reuse --shard ${{ matrix.shard }}/3 --json shard-${{ matrix.shard }}.json
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -6,8 +6,14 @@ default:
 
 shard:
   parallel: 3
+  variables:
+    CASECHECK_CACHE_DIR: $CI_PROJECT_DIR/.casecheck-cache
+  cache:
+    key: casecheck-$CI_NODE_INDEX
+    paths: [.casecheck-cache]
+    when: always
   script:
-    - casecheck problems --shard auto --json "shard-$CI_NODE_INDEX.json"
+    - casecheck problems --reuse --shard auto --json "shard-$CI_NODE_INDEX.json"
   artifacts:
     when: always
     paths: [shard-*.json]

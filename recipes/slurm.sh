@@ -1,5 +1,6 @@
 #!/bin/bash
 # usage: slurm.sh SHARDS ARGUMENT... Runs casecheck as a job array, from a folder that the nodes share.
+# The cache lies in the home folder, so where they share that too, --reuse works from one run to the next.
 set -euo pipefail
 shards=$1
 shift

@@ -9,7 +9,8 @@ fn splits_its_arguments_as_a_shell_does_and_expands_nothing() {
     require!("bash");
     let text = std::fs::read_to_string(format!("{ROOT}/action.yml")).unwrap();
     let action: Value = serde_saphyr::from_str(&text).unwrap();
-    let last_step = action["runs"]["steps"].as_array().unwrap().last().unwrap();
+    let steps = action["runs"]["steps"].as_array().unwrap();
+    let judging = steps.iter().find(|step| step["id"] == "judge").unwrap();
     let project = Project::new();
     project.script(
         "casecheck/bin/casecheck",
@@ -17,7 +18,7 @@ fn splits_its_arguments_as_a_shell_does_and_expands_nothing() {
     );
     let run = |arguments: &str| {
         let mut bash = project.program("bash");
-        bash.args(["-eo", "pipefail", "-c", last_step["run"].as_str().unwrap()]);
+        bash.args(["-eo", "pipefail", "-c", judging["run"].as_str().unwrap()]);
         Run::of(
             bash.env("ARGUMENTS", arguments)
                 .env("RUNNER_TEMP", project.path("")),
