@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -18,6 +19,7 @@ pub fn is_interrupted() -> bool {
 pub struct Cancel {
     requested: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
+    deadline: Option<Instant>,
 }
 
 impl Cancel {
@@ -26,6 +28,15 @@ impl Cancel {
         Self {
             requested: Arc::default(),
             parent: Some(Arc::new(self.clone())),
+            deadline: None,
+        }
+    }
+
+    /// Gives a child that raises itself at that time.
+    pub fn until(&self, deadline: Instant) -> Self {
+        Self {
+            deadline: Some(deadline),
+            ..self.child()
         }
     }
 
@@ -35,6 +46,9 @@ impl Cancel {
 
     pub fn is_requested(&self) -> bool {
         self.requested.load(Relaxed)
+            || self
+                .deadline
+                .is_some_and(|deadline| Instant::now() > deadline)
             || self
                 .parent
                 .as_ref()

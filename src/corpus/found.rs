@@ -1,5 +1,6 @@
 //! What a search of a folder finds.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::case::Case;
@@ -35,6 +36,8 @@ pub struct Corpus {
     pub descriptions: Vec<PathBuf>,
     /// These are a few of the files that fit no layout.
     pub others: Vec<String>,
+    /// Every file in these folders is a part of a case, so they need not be listed again.
+    pub full_folders: HashSet<PathBuf>,
 }
 
 impl Corpus {

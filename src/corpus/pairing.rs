@@ -84,6 +84,9 @@ pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
         } else {
             corpus.cases.extend(cases);
         }
+        if !roles.contains(&Role::Free) {
+            corpus.full_folders.insert(folder.path);
+        }
         let free = folder
             .files
             .into_iter()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::behaviour::Behaviour;
+use super::subject::Subject;
 use super::theory::{Sighting, Theory};
 use crate::roles::{Mistakes, Prediction, Study};
 
@@ -19,17 +19,9 @@ const FEWEST_SHOWINGS: usize = 2;
 /// A solution that always prints the same fits many a theory, so one must foretell this many answers.
 const FEWEST_ANSWERS: usize = 4;
 
-/// The solution under inquiry.
-pub trait Subject {
-    /// Gives what it does on each of the inputs, where that says anything about it.
-    fn try_inputs(&mut self, studies: &[Box<dyn Study>]) -> Result<Vec<Option<Behaviour>>>;
-
-    /// Whether enough time has gone into it.
-    fn is_spent(&self) -> bool;
-}
-
 pub struct Inquiry<'a> {
     mistakes: &'a dyn Mistakes,
+    subject: &'a Subject<'a>,
     sightings: Vec<Sighting>,
     /// An input is taken out when it is tried. They are made only once there is a theory to test.
     probes: Vec<Option<Box<dyn Study>>>,
@@ -39,13 +31,18 @@ pub struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(mistakes: &'a dyn Mistakes, mut sightings: Vec<Sighting>) -> Self {
+    pub fn new(
+        mistakes: &'a dyn Mistakes,
+        subject: &'a Subject,
+        mut sightings: Vec<Sighting>,
+    ) -> Self {
         // Most theories fall at the first few inputs, so those should be quick.
         sightings.sort_by_cached_key(|sighting| {
             (sighting.study.answer().len(), sighting.study.input().len())
         });
         Self {
             mistakes,
+            subject,
             sightings,
             probes: Vec::new(),
             forecasts: HashMap::new(),
@@ -54,21 +51,17 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Two mistakes are supposed only when no single one will do.
-    pub fn conclude(mut self, subject: &mut dyn Subject) -> Result<Option<Theory>> {
+    pub fn conclude(mut self) -> Result<Option<Theory>> {
         let count = self.mistakes.count();
         let singles = (0..count).map(|only| vec![only]);
-        if let Some(theory) = self.test(singles, subject)? {
+        if let Some(theory) = self.test(singles)? {
             return Ok(Some(theory));
         }
         let pairs = (0..count).flat_map(|second| (0..second).map(move |first| vec![first, second]));
-        self.test(pairs, subject)
+        self.test(pairs)
     }
 
-    fn test(
-        &mut self,
-        candidates: impl Iterator<Item = Vec<usize>>,
-        subject: &mut dyn Subject,
-    ) -> Result<Option<Theory>> {
+    fn test(&mut self, candidates: impl Iterator<Item = Vec<usize>>) -> Result<Option<Theory>> {
         let mut theories = Vec::new();
         for mut theory in candidates.map(Theory::new) {
             if self.sightings.iter().all(|sighting| theory.weigh(sighting)) {
@@ -86,7 +79,7 @@ impl<'a> Inquiry<'a> {
             self.make_probes();
             let rival = self.parting_probe(&theories);
             let open = self.halving_probe(&theories);
-            let is_over = round == MOST_ROUNDS || subject.is_spent();
+            let is_over = round == MOST_ROUNDS || self.subject.is_spent();
             let is_tested = rounds_in_lead >= FEWEST_ROUNDS && open.is_none();
             if rival.is_none() && (is_tested || (is_over && rounds_in_lead > 0)) {
                 return Ok(Some(first.clone()).filter(|theory| self.is_borne_out(theory)));
@@ -95,11 +88,12 @@ impl<'a> Inquiry<'a> {
                 break;
             }
             let chosen = [rival, open, self.showing_probe(first), None];
-            for sighting in self.try_probes(chosen, subject)? {
+            let sightings = self.try_probes(chosen)?;
+            rounds_in_lead += usize::from(!sightings.is_empty());
+            for sighting in sightings {
                 theories.retain_mut(|theory| theory.weigh(&sighting));
                 self.sightings.push(sighting);
             }
-            rounds_in_lead += 1;
         }
         Ok(None)
     }
@@ -198,11 +192,7 @@ impl<'a> Inquiry<'a> {
 
     /// Any input stands in for one that is not chosen, since a theory must also hold where nothing
     /// was expected of it.
-    fn try_probes(
-        &mut self,
-        chosen: [Option<usize>; 4],
-        subject: &mut dyn Subject,
-    ) -> Result<Vec<Sighting>> {
+    fn try_probes(&mut self, chosen: [Option<usize>; 4]) -> Result<Vec<Sighting>> {
         let mut studies = Vec::new();
         for index in chosen {
             let any = || Some(self.unused().next()?.0);
@@ -212,7 +202,7 @@ impl<'a> Inquiry<'a> {
             studies.extend(index.and_then(|index| self.probes[index].take()));
         }
         self.rounds += 1;
-        let behaviours = subject.try_inputs(&studies)?;
+        let behaviours = self.subject.try_inputs(&studies)?;
         let sighting = |(study, behaviour): (_, Option<_>)| {
             Some(Sighting {
                 study,

@@ -2,29 +2,27 @@
 
 mod behaviour;
 mod inquiry;
+mod subject;
 mod theory;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 pub use behaviour::Behaviour;
-use inquiry::{Inquiry, Subject};
+use inquiry::Inquiry;
+use subject::Subject;
 use theory::Sighting;
 
-use crate::content::Content;
-use crate::corpus::Contents;
-use crate::judge::{Judge, Trial};
-use crate::roles::{Mistake, Mistakes, Study};
+use crate::judge::Judge;
+use crate::roles::{Mistake, Study};
 use crate::runner::Pool;
 use crate::schema::Diagnosis;
 
 /// Further inputs are tried for this long, each under at most the second limit.
-const PATIENCE: Duration = Duration::from_millis(2500);
+const PATIENCE: Duration = Duration::from_secs(4);
 const PROBE_TIME: Duration = Duration::from_secs(1);
-/// However slow the machine is, this many are tried, unless the solution hangs on them.
-const FEWEST_PROBES: usize = 32;
 /// A theory is sought among this many inputs, and the others only check it.
 const MOST_HELD: usize = 1000;
 
@@ -86,21 +84,10 @@ pub fn diagnose(
     let Some(mistakes) = mistakes.filter(|_| problem.has_one_answer()) else {
         return Ok(None);
     };
-    let mut subject = Program {
-        pool,
+    let subject = Subject {
+        pool: pool.for_at_most(PATIENCE),
         judge: judge.with_time_limit(judge.limits.time.min(PROBE_TIME)),
-        started: Instant::now(),
-        probes: 0,
-        has_hung: false,
     };
-    explain(mistakes, observations, &mut subject)
-}
-
-fn explain(
-    mistakes: &dyn Mistakes,
-    observations: impl IntoIterator<Item = Observation>,
-    subject: &mut dyn Subject,
-) -> Result<Option<Finding>> {
     let mut sightings = observations
         .into_iter()
         .filter_map(|Observation { input, behaviour }| {
@@ -114,7 +101,7 @@ fn explain(
     {
         return Ok(None);
     }
-    let Some(mut theory) = Inquiry::new(mistakes, held).conclude(subject)? else {
+    let Some(mut theory) = Inquiry::new(mistakes, &subject, held).conclude()? else {
         return Ok(None);
     };
     if !sightings.all(|sighting| theory.weigh(&sighting)) {
@@ -129,34 +116,4 @@ fn explain(
         mistakes: described.collect(),
         indices: theory.mistakes,
     }))
-}
-
-struct Program<'a> {
-    pool: &'a Pool,
-    judge: Judge<'a>,
-    started: Instant,
-    probes: usize,
-    has_hung: bool,
-}
-
-impl Subject for Program<'_> {
-    fn try_inputs(&mut self, studies: &[Box<dyn Study>]) -> Result<Vec<Option<Behaviour>>> {
-        let contents = |study: &dyn Study| Contents {
-            input: Content::Memory(study.input()),
-            answer: Some(Content::Memory(study.answer())),
-        };
-        let cases: Vec<_> = studies.iter().map(|study| contents(&**study)).collect();
-        let rules = &self.judge.task.problem.rules.general;
-        let behaviours = self.pool.map(cases.len(), |worker, index| {
-            let judgement = self.judge.judge(worker, Trial::of(&cases[index], rules))?;
-            Ok(Behaviour::of(&judgement))
-        })?;
-        self.probes += cases.len();
-        self.has_hung |= behaviours.contains(&Some(Behaviour::Hung));
-        Ok(behaviours)
-    }
-
-    fn is_spent(&self) -> bool {
-        self.started.elapsed() > PATIENCE && (self.has_hung || self.probes >= FEWEST_PROBES)
-    }
 }

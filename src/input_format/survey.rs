@@ -113,8 +113,9 @@ impl<'a> Survey<'a> {
             some("positive", most > 0.0),
             fact(format!("the largest {name}"), most),
             fact(format!("the smallest {name}"), least),
-            Fact::number(format!("the sum of {name}"), all().sum()),
         ]);
+        self.facts
+            .extend(is_size.then(|| Fact::size(format!("the sum of {name}"), all().sum())));
     }
 
     fn add_choices(&mut self, name: &str, words: &[(usize, &[u8])], is_single: bool) {

@@ -12,7 +12,7 @@ use super::trial::Trial;
 use crate::content::Collector;
 use crate::files::temporary;
 use crate::plan::Streams;
-use crate::process::{self, Execution, Lane, RunSpec, Stop, Worker};
+use crate::process::{Execution, Lane, RunSpec, Stop, Worker};
 use crate::verdict::Verdict;
 
 pub struct BatchRun {
@@ -34,7 +34,7 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     if let Some(name) = input_file {
         input.save(&folder.join(name), *form)?;
     }
-    let standard_input = process::input_file(|file| input.write(file, *form))?;
+    let standard_input = worker.solutions_input(|file| input.write(file, *form))?;
     let spec = RunSpec {
         likely_output: trial.answer,
         ..setup.spec(&folder, standard_input)

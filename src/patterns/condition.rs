@@ -58,16 +58,15 @@ pub fn best(table: &Table, failure: Verdict) -> Option<Condition> {
     };
     let counts = |condition: &Condition| condition.counts(table, table.rows.iter());
     // Two parts can be bent to fit nearly anything, so they must leave nothing unexplained.
-    let both = pairs(&singles)
+    // Time and memory grow with many things at once, so for them no second part is sound.
+    let may_combine = matches!(failure, Verdict::Wa | Verdict::Re);
+    let both = pairs(if may_combine { &singles } else { &[] })
         .map(|bounds| condition(bounds, false))
         .filter(|both| counts(both).spared == 0);
-    let plain = least_likely(
-        table,
-        singles
-            .iter()
-            .map(|&only| condition(vec![only], false))
-            .chain(both),
-    );
+    let alone = singles.iter().map(|&only| condition(vec![only], false));
+    let alone =
+        alone.filter(|alone| alone.bounds[0].may_be_loose(table) || counts(alone).spared == 0);
+    let plain = least_likely(table, alone.chain(both));
     if plain
         .as_ref()
         .is_some_and(|plain| plain.is_telling(table, counts(plain)))
@@ -246,6 +245,14 @@ impl Condition {
 }
 
 impl Bound {
+    /// A fault may need some size or some event, and then show only at times. Any other bound that
+    /// passes meet too is more likely to go with the cause than to be it.
+    fn may_be_loose(&self, table: &Table) -> bool {
+        self.least.is_finite()
+            && !matches!(table.topics[self.column], Topic::Number(_))
+            && self.least > 0.0
+    }
+
     fn admits(&self, table: &Table, values: &Values) -> bool {
         let value = table.value(values, self.column);
         value.is_none_or(|value| (self.least..=self.most).contains(&value))
@@ -267,36 +274,18 @@ impl Bound {
         let is_one_value = values(true).all(|value| value == self.most);
         let (signs, edge) = if self.least.is_finite() && !is_one_value {
             let below = values(false).filter(|value| *value < self.least);
-            (
-                [">", "is over"],
-                rounded_edge(below.fold(f64::MIN, f64::max), self.least),
-            )
+            ([">", "is over"], below.fold(f64::MIN, f64::max))
         } else if self.least.is_finite()
             || (is_one_value && values(false).all(|value| value >= self.most))
         {
             (["=", "is"], self.most)
         } else {
             let above = values(false).filter(|value| *value > self.most);
-            (
-                ["<", "is under"],
-                -rounded_edge(-above.fold(f64::MAX, f64::min), -self.most),
-            )
+            (["<", "is under"], above.fold(f64::MAX, f64::min))
         };
         let sign = signs[usize::from(name.contains(' '))];
         format!("{name} {sign} {}", number(edge))
     }
-}
-
-/// Moves an edge from a pass up towards a failure, as far as zero or a round number very near.
-fn rounded_edge(pass: f64, failure: f64) -> f64 {
-    if pass <= 0.0 && failure > 0.0 {
-        return 0.0;
-    }
-    if pass.fract() != 0.0 || pass.abs() > 1e18 {
-        return pass;
-    }
-    let farthest = (pass + pass.abs() / 20.0).min(failure - 1.0).max(pass);
-    phrase::roundest(pass as i64..=farthest as i64) as f64
 }
 
 /// Past 2⁵³ the last digits are not known.

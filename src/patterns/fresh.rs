@@ -1,9 +1,10 @@
 //! Tests conditions on inputs that are made for it, on both sides of each.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::condition::Condition;
 use super::manner::Mismatch;
@@ -33,7 +34,7 @@ const LAST_INDEX: u64 = 50_000;
 const TRIED_ON_EACH_SIDE: usize = 4;
 
 pub struct Fresh<'a> {
-    pool: &'a Pool,
+    pool: Pool,
     terms: Terms<'a>,
     generator: Arc<dyn Generator>,
     validators: Vec<Arc<dyn Validator>>,
@@ -43,7 +44,6 @@ pub struct Fresh<'a> {
     reference: Option<Judge<'a>>,
     /// The reference has failed on an input of this size, as a brute force does on a large one.
     too_large: usize,
-    deadline: Instant,
 }
 
 struct Candidate {
@@ -58,7 +58,7 @@ impl<'a> Fresh<'a> {
         pool: &'a Pool,
         judge: &Judge<'a>,
         terms: Terms<'a>,
-        deadline: Instant,
+        time: Duration,
     ) -> Result<Option<Self>> {
         let problem = judge.task.problem;
         let is_plain_task = problem.interactor.is_none() && problem.judging.passes == Passes::One;
@@ -73,24 +73,21 @@ impl<'a> Fresh<'a> {
                 return Ok(None);
             };
             let references = judge::references(judge.task, Options::default(), worker)?;
+            let validators = judge::validators(problem, worker)?;
             Ok(Some(Self {
-                pool,
+                // The time starts only now, or a slow build would never be finished and kept.
+                pool: pool.for_at_most(time),
                 terms,
                 generator,
-                validators: judge::validators(problem, worker)?,
+                validators,
                 judge: judge.with_time_limit(judge.limits.time.min(LONGEST_RUN)),
                 is_hurried: judge.limits.time > LONGEST_RUN,
                 reference: references
                     .first()
                     .map(|reference| reference.with_time_limit(LONGEST_RUN)),
                 too_large: usize::MAX,
-                deadline,
             }))
         })
-    }
-
-    pub fn is_over(&self) -> bool {
-        Instant::now() > self.deadline
     }
 
     /// Adds rows to the table. Where there is no condition yet, any inputs will do.
@@ -115,9 +112,15 @@ impl<'a> Fresh<'a> {
         chosen.sort_by_key(|candidate| candidate.size);
         let failures = table.failures();
         let wants_answers = failures.contains(&Verdict::Wa);
-        let outcomes = self.pool.map(chosen.len(), |worker, index| {
-            self.try_input(worker, &chosen[index], wants_answers)
-        })?;
+        // What the smaller inputs show is of use even if the time runs out on a larger one.
+        let attempt = |candidate| {
+            self.pool
+                .with_worker(|worker| self.try_input(worker, candidate, wants_answers))
+                .unwrap_or(None)
+        };
+        let outcomes: Vec<_> = self
+            .pool
+            .install(|| chosen.par_iter().map(attempt).collect());
         for (candidate, outcome) in chosen.into_iter().zip(outcomes) {
             let Some((mut fate, of_answer)) = outcome else {
                 continue;
@@ -158,9 +161,6 @@ impl<'a> Fresh<'a> {
                 index: indices[place],
                 model: None,
             };
-            if self.is_over() {
-                return Ok(None);
-            }
             let Some(input) = self.generator.generate(worker, draw)? else {
                 return Ok(None);
             };
@@ -186,7 +186,7 @@ impl<'a> Fresh<'a> {
         let Candidate { input, size, .. } = candidate;
         let rules = &self.judge.task.problem.rules.general;
         for validator in &self.validators {
-            if self.is_over() || validator.objection(worker, input, rules)?.is_some() {
+            if validator.objection(worker, input, rules)?.is_some() {
                 return Ok(None);
             }
         }
@@ -197,9 +197,6 @@ impl<'a> Fresh<'a> {
             .filter(|_| wants_answer && *size < self.too_large)
         {
             answer = reference.answer(worker, input, rules)?.ok();
-        }
-        if self.is_over() {
-            return Ok(None);
         }
         let facts = self.terms.of_answer(answer.as_ref());
         let contents = Contents {

@@ -4,9 +4,8 @@
 //! of that for all, so the first test at which it goes wrong can be found by halving.
 
 use std::sync::LazyLock;
-use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
@@ -33,7 +32,6 @@ struct Search<'a> {
     input: &'a [u8],
     answer: &'a Words,
     series: Series,
-    deadline: Instant,
 }
 
 /// The first test at which the output goes wrong.
@@ -46,12 +44,7 @@ struct Culprit {
 }
 
 /// Completes a sentence about the solution, which fails `case` with WA or RE.
-pub fn isolate(
-    worker: &mut Worker,
-    judge: &Judge,
-    case: &Case,
-    deadline: Instant,
-) -> Option<String> {
+pub fn isolate(worker: &mut Worker, judge: &Judge, case: &Case) -> Option<String> {
     let problem = judge.task.problem;
     if !problem.has_one_answer() || problem.judging.passes != Passes::One {
         return None;
@@ -72,7 +65,6 @@ pub fn isolate(
             input: &input,
             answer: &answer,
             series,
-            deadline,
         };
         search.account(worker).ok()?
     })
@@ -102,8 +94,8 @@ impl Search<'_> {
                 "and fails it alone too"
             }
             Some(alone) if self.is_right(alone, culprit.words_before)? => {
-                "but passes it alone. So state is left over from the test before, or some of that \
-                 one's input is left unread"
+                "but passes it alone. So state is left over from the tests before: a value that is not \
+                 reset, input that is left unread, or an array that has filled up"
             }
             _ => return Ok(None),
         };
@@ -130,10 +122,12 @@ impl Search<'_> {
             }
         }
         let is_start = match (&with, &all) {
-            (Some(with), Some(all)) => {
-                with.starts_with(&before) && all.starts_with(with) && !self.is_right(with, 0)?
+            // A wrong answer may lead to a crash in a later test.
+            (Some(with), all) => {
+                let goes_on = all.as_ref().is_none_or(|all| all.starts_with(with));
+                with.starts_with(&before) && goes_on && !self.is_right(with, 0)?
             }
-            (with, all) => with == all,
+            (None, all) => all.is_none(),
         };
         Ok((is_start && before.len() >= right).then(|| Culprit {
             test: right,
@@ -159,7 +153,6 @@ impl Search<'_> {
 
     /// Gives nothing if it does not end well.
     fn run(&self, worker: &mut Worker, tests: &[usize]) -> Result<Option<Words>> {
-        ensure!(Instant::now() < self.deadline, "the time for it is up");
         let input = Content::Memory(self.series.only(self.input, tests));
         let judgement = self.judge.run(worker, &input, self.rules())?;
         let output = judgement

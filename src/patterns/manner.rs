@@ -21,6 +21,8 @@ pub struct Mismatch {
     starts_right: bool,
     /// Whether it is something else, and then the whole answer.
     ends_right: bool,
+    /// Whether the output has more words than the answer, or is too large to tell.
+    is_longer: bool,
 }
 
 impl Mismatch {
@@ -43,6 +45,9 @@ impl Mismatch {
         Some(Self {
             starts_right: expected.is_empty() && !actual.is_empty(),
             ends_right,
+            is_longer: texts.is_none_or(|(answer, output)| {
+                tokens::split(output).count() > tokens::split(answer).count()
+            }),
             expected: start(expected),
             actual: start(actual),
         })
@@ -99,7 +104,7 @@ pub fn extra_text(mismatches: &[&Mismatch]) -> Option<String> {
     };
     (most >= FEWEST_ANSWERS && 4 * most >= mismatches.len()).then(|| {
         format!(
-            "prints other text {side} the right answer in {} of {}. Send debug prints to standard error",
+            "prints other text {side} the right answer in {} of {}. If that is debug text, send it to standard error",
             phrase::grouped(most),
             phrase::counted(mismatches.len(), "failure")
         )
@@ -108,8 +113,17 @@ pub fn extra_text(mismatches: &[&Mismatch]) -> Option<String> {
 
 /// Completes "each time, …".
 pub fn likeness(mismatches: &[&Mismatch]) -> Option<String> {
-    let pairs = integers(mismatches);
-    let is_modulus = |modulus: &i128| pairs.iter().any(|pairs| are_congruent(pairs, *modulus));
+    // A number that was never reduced may be too long to be read.
+    let is_too_long = |mismatch: &Mismatch| {
+        mismatch.actual.len() > 35 && mismatch.actual.iter().all(u8::is_ascii_digit)
+    };
+    let readable: Vec<_> = mismatches
+        .iter()
+        .copied()
+        .filter(|mismatch| !is_too_long(mismatch))
+        .collect();
+    let is_modulus =
+        |modulus: &i128| integers(&readable).is_some_and(|pairs| are_congruent(&pairs, *modulus));
     if let Some(modulus) = USUAL_MODULI.into_iter().find(is_modulus) {
         return Some(format!(
             "its number is right modulo {}, but negative or too large",
@@ -123,16 +137,21 @@ pub fn likeness(mismatches: &[&Mismatch]) -> Option<String> {
     if answers.len() < FEWEST_ANSWERS {
         return None;
     }
+    // In a longer output, the first wrong word may be any debug text.
+    if mismatches.iter().any(|mismatch| mismatch.is_longer) {
+        return None;
+    }
     let first = &mismatches[0].actual;
     if mismatches.iter().all(|mismatch| mismatch.actual == *first) {
-        let token = escape::shortened(first, 40);
-        return Some(match pairs {
-            _ if first.is_empty() => "its output ends too soon".to_owned(),
-            Some(_) => format!("it prints {token} in place of the answer"),
-            None => format!("it prints text that starts with `{token}` in place of the answer"),
+        return Some(match &first[..] {
+            [] => "its output ends too soon".to_owned(),
+            token => format!(
+                "it prints {} in place of the answer",
+                escape::shortened(token, 40)
+            ),
         });
     }
-    let excesses: HashSet<_> = pairs?
+    let excesses: HashSet<_> = integers(mismatches)?
         .iter()
         .map(|(answer, printed)| printed - answer)
         .collect();

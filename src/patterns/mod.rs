@@ -11,7 +11,7 @@ mod plain;
 mod survey;
 mod table;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -28,8 +28,10 @@ use crate::runner::Pool;
 use crate::text::phrase::{counted, grouped};
 use crate::verdict::Verdict;
 
-/// Nothing new is begun after this long.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// Each step is stopped after its time: trying tests alone, reading the cases, and trying fresh inputs.
+const TIME_FOR_TESTS: Duration = Duration::from_millis(1500);
+const TIME_FOR_CASES: Duration = Duration::from_secs(2);
+const TIME_FOR_FRESH: Duration = Duration::from_millis(2500);
 /// Fresh inputs are tried until every condition has stood for so many rounds: fewer for one that is
 /// plain and exact, and more for any other.
 const FEW_ROUNDS: usize = 4;
@@ -46,10 +48,14 @@ pub struct Finding {
 
 /// A step that fails only leaves its finding out, since none is needed for a verdict.
 pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Vec<Finding> {
-    let deadline = Instant::now() + PATIENCE;
-    let mut findings = Vec::from_iter(failing_test(pool, judge, cases, deadline));
+    let mut findings = Vec::from_iter(failing_test(
+        &pool.for_at_most(TIME_FOR_TESTS),
+        judge,
+        cases,
+    ));
     let best_terms = Terms::choose(judge.task.problem.roles.surveyor.as_deref(), cases);
-    let in_terms = |terms: Terms<'_>| terms.table(pool, cases, deadline);
+    let reading = pool.for_at_most(TIME_FOR_CASES);
+    let in_terms = |terms: Terms<'_>| terms.table(&reading, cases);
     let (terms, table) = match (best_terms, in_terms(best_terms)) {
         (Terms::Described(_), None) => (Terms::Plain, in_terms(Terms::Plain)),
         found => found,
@@ -62,31 +68,26 @@ pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Vec<Finding>
         .iter()
         .map(|&failure| Guess::new(&table, failure))
         .collect();
-    if let Ok(Some(mut fresh)) = Fresh::new(pool, judge, terms, deadline) {
+    if let Ok(Some(mut fresh)) = Fresh::new(pool, judge, terms, TIME_FOR_FRESH) {
         _ = test(&mut fresh, &mut table, &mut guesses);
     }
     findings.extend(guesses.iter().filter_map(|guess| guess.finding(&table)));
     findings
 }
 
-fn failing_test(
-    pool: &Pool,
-    judge: &Judge,
-    cases: &[(&Case, Fate)],
-    deadline: Instant,
-) -> Option<Finding> {
+fn failing_test(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Option<Finding> {
     let is_quick_failure = |fate: &Fate| matches!(fate.verdict, Some(Verdict::Wa | Verdict::Re));
     let failures = cases.iter().filter(|(_, fate)| is_quick_failure(fate));
     let (case, _) = failures.min_by_key(|(case, _)| case.input.size())?;
     Some(Finding {
-        words: pool.with_worker(|worker| isolation::isolate(worker, judge, case, deadline))?,
+        words: pool.with_worker(|worker| isolation::isolate(worker, judge, case))?,
         is_loose: false,
     })
 }
 
 fn test(fresh: &mut Fresh, table: &mut Table, guesses: &mut [Guess]) -> Result<()> {
     for round in 0..MOST_ROUNDS {
-        if fresh.is_over() || guesses.iter().all(|guess| guess.is_settled(table)) {
+        if guesses.iter().all(|guess| guess.is_settled(table)) {
             break;
         }
         let conditions: Vec<_> = guesses
@@ -188,7 +189,7 @@ impl Guess {
         let likeness = manner::likeness(&mismatches);
         let Some((condition, counts)) = self.borne_out(table) else {
             return likeness
-                .map(|likeness| exact(format!("is wrong in one way each time: {likeness}")));
+                .map(|likeness| exact(format!("gets WA in the same way each time: {likeness}")));
         };
         let mut words = format!(
             "gets {failure} only when {}: on {} of {}, and on none of {}",

@@ -69,6 +69,7 @@ pub fn of_answer(answer: &[u8]) -> Vec<Fact> {
     };
     let number = tokens::number(only);
     let mut facts = Vec::from_iter(number.map(|value| Fact::number("the answer", value)));
+    facts.extend(number.map(|value| is_large(value, "the answer")));
     if only.len() <= 12 && number.is_none_or(|value| value == 0.0 || value == -1.0) {
         let word = escape::visible(only);
         facts.push(Fact::property(
@@ -94,6 +95,15 @@ fn extremes(text: &[u8], name: &str) -> Vec<Fact> {
             format!("{name} has a negative number"),
             format!("{name} has no negative number"),
         ),
+        is_large(most, &format!("{name}'s largest number")),
         Fact::number(format!("{name}'s largest number"), most),
     ]
+}
+
+fn is_large(value: f64, name: &str) -> Fact {
+    Fact::property(
+        value > i32::MAX.into(),
+        format!("{name} is 2³¹ or more, which a 32-bit integer cannot hold"),
+        format!("{name} is under 2³¹"),
+    )
 }

@@ -1,7 +1,5 @@
 //! Gathers the facts of a solution's cases, in the best terms that fit all its failures.
 
-use std::time::Instant;
-
 use rayon::prelude::*;
 
 use super::plain;
@@ -61,7 +59,7 @@ impl<'a> Terms<'a> {
     }
 
     /// Gives nothing if some failure does not fit these terms, or if the time runs out.
-    pub fn table(self, pool: &Pool, cases: &[(&Case, Fate)], deadline: Instant) -> Option<Table> {
+    pub fn table(self, pool: &Pool, cases: &[(&Case, Fate)]) -> Option<Table> {
         let facts = |(case, _): &(&Case, Fate)| {
             let contents = case.open().ok()?;
             let mut facts = self.of_input(&contents.input, case.input.size())?;
@@ -70,7 +68,7 @@ impl<'a> Terms<'a> {
         };
         let mut table = Table::default();
         for batch in cases.chunks(BATCH) {
-            if Instant::now() > deadline || pool.cancel.is_requested() {
+            if pool.cancel.is_requested() {
                 return None;
             }
             let all: Vec<_> = pool.install(|| batch.par_iter().map(facts).collect());

@@ -20,6 +20,8 @@ pub struct Casting<'a> {
     pub layers: &'a Layers<'a>,
     pub toolchain: &'a Toolchain,
     pub cases: &'a [Case],
+    /// Whether the problem's folder is known to hold no other files.
+    pub has_only_cases: bool,
     pub purpose: Purpose,
     pub notes: &'a Notes,
 }
@@ -251,7 +253,9 @@ impl Casting<'_> {
                      `casecheck {} main.cpp`, or use -s or -c",
                     shell_words::quote(name)
                 ))?;
-                unused::note_sources(self.layers, self.notes);
+                if !self.has_only_cases {
+                    unused::note_sources(self.layers, self.notes);
+                }
                 Solver::Builtin(Arc::new(Snake))
             }
         };

@@ -23,6 +23,8 @@ pub struct Found {
     pub scopes: Vec<PathBuf>,
     /// Among other problems that no file describes, new cases of this one belong below this folder.
     pub own_folder: Option<PathBuf>,
+    /// These are known to hold no files but its cases.
+    pub full_folders: Vec<PathBuf>,
 }
 
 #[derive(Default)]
@@ -84,6 +86,9 @@ impl Gathered {
                 .rposition(is_elsewhere)
                 .map_or(0, |index| index + 1);
             let found = self.reach(locator.files_for(last.input.folder(), searched), scope);
+            found
+                .full_folders
+                .extend(corpus.full_folders.get(last.input.folder()).cloned());
             if start == 0 && found.cases.is_empty() {
                 found.cases = std::mem::take(&mut cases);
             } else {

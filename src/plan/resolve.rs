@@ -32,6 +32,7 @@ pub fn resolve(
         mut cases,
         scopes,
         own_folder,
+        full_folders,
         ..
     } = found;
     cases.par_sort_unstable_by(|left, right| corpus::natural(&left.id, &right.id));
@@ -82,6 +83,7 @@ pub fn resolve(
         layers: &layers,
         toolchain: &toolchain,
         cases: &cases,
+        has_only_cases: full_folders.contains(&layers.folder),
         purpose: request.purpose,
         notes,
     };

@@ -1,5 +1,7 @@
 //! What one worker needs to run programs, kept from case to case.
 
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use super::execution::Execution;
 use super::executor::Executor;
 use super::scratch::{self, Scratch};
 use super::spec::RunSpec;
+use super::system;
 use crate::cancel::Cancel;
 
 /// The machine that the workers share.
@@ -45,6 +48,8 @@ pub struct Worker {
     /// Each lane has an executor and a folder of its own.
     executors: [Executor; 2],
     folders: [Scratch; 2],
+    /// A new file would cost the system a fresh page for each of a large input's.
+    input: Option<File>,
     pub cancel: Cancel,
     machine: Arc<Machine>,
     is_alone: bool,
@@ -64,6 +69,7 @@ impl Worker {
         Self {
             executors: Default::default(),
             folders: Default::default(),
+            input: None,
             cancel: Cancel::default(),
             machine,
             is_alone: false,
@@ -73,6 +79,23 @@ impl Worker {
     /// Empties the lane's folder for the next run.
     pub fn clean_folder(&mut self, lane: Lane) -> Result<PathBuf> {
         Ok(self.folders[lane as usize].clean()?)
+    }
+
+    /// Does as [`input_file`](super::input_file) does, in the room that the last solution's input took.
+    pub fn solutions_input(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<File> {
+        let mut file = match self.input.take().filter(system::is_as_new) {
+            Some(file) => file,
+            None => system::nameless_file()?,
+        };
+        file.rewind()?;
+        write(&mut file)?;
+        let length = file.stream_position()?;
+        file.set_len(length)?;
+        file.rewind()?;
+        self.input.insert(file).try_clone()
     }
 
     /// Ends the lane's servers, so that its next run has new ones.

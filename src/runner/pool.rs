@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
@@ -12,9 +14,10 @@ use rayon::prelude::*;
 use crate::cancel::{Cancel, Cancelled};
 use crate::process::{Machine, Worker};
 
+#[derive(Clone)]
 pub struct Pool {
-    threads: rayon::ThreadPool,
-    workers: Vec<Mutex<Worker>>,
+    threads: Arc<rayon::ThreadPool>,
+    workers: Arc<[Mutex<Worker>]>,
     pub cancel: Cancel,
 }
 
@@ -28,10 +31,18 @@ impl Pool {
             .map(|_| Mutex::new(Worker::new(machine.clone())))
             .collect();
         Ok(Self {
-            threads,
+            threads: Arc::new(threads),
             workers,
             cancel,
         })
+    }
+
+    /// Gives the same workers, for work that is stopped after this long, even in the middle of a run.
+    pub fn for_at_most(&self, time: Duration) -> Self {
+        Self {
+            cancel: self.cancel.until(Instant::now() + time),
+            ..self.clone()
+        }
     }
 
     pub fn size(&self) -> usize {

@@ -35,9 +35,9 @@ pub struct Live {
 /// The failure of the lowest rank is the best to start with.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    Source,
     /// This is the size of the input.
     Run(u64),
+    Source,
     /// The fault is not the solution's.
     Void,
 }

@@ -46,7 +46,9 @@ pub fn print(console: Console, report: &Report, closing: &Closing) {
         text += "\n";
     }
     if !console.is_quiet {
-        text += &hints(console, closing, false);
+        let hints = hints(console, closing, false);
+        text += &hints;
+        text.extend((!hints.is_empty()).then_some('\n'));
         text += &tables::draw(report, console.columns());
     }
     console.print(&text);

@@ -164,3 +164,25 @@ fn a_case_with_a_slip_in_its_key_is_missing() {
         project.run("p -c cat").exits(2).says("p/data/secret/two");
     }
 }
+
+#[test]
+fn a_solution_that_must_time_out_in_library_checker_may_run_out_of_memory() {
+    require!("g++");
+    Project::new()
+        .file("common/testlib.h", "")
+        .file(
+            "p/info.toml",
+            "timelimit = 5.0\nchecker = 'check'\n[[tests]]\nname = 'a.in'\nnumber = 1\n\
+             [[solutions]]\nname = 'hog.cpp'\nexpect = 'TLE'",
+        )
+        .script("p/check", "cmp $2 $3")
+        .file("p/gen/a_00.in", "0\n")
+        .file("p/sol/correct.cpp", "int main() {}")
+        .file(
+            "p/sol/hog.cpp",
+            "volatile char all[1 << 27];\nint main() { for (auto &one : all) one = 1; }",
+        )
+        .judge("p -m 32")
+        .exits(0)
+        .verdicts("AC MLE");
+}

@@ -180,3 +180,45 @@ fn a_run_that_passes_starts_no_generator_and_no_reference() {
     project.file("a.py", "print(0)").run(line).exits(1);
     assert!(marker.exists());
 }
+
+#[test]
+fn debug_text_is_not_taken_for_the_answer() {
+    require!("python3");
+    let found = patterns(&sums(LENGTHS), "print(1, 0, 0)\nprint(sum(a) + 1)", "");
+    assert!(!found.contains("in place of"), "{found}");
+}
+
+#[test]
+fn a_missing_modulus_is_seen_among_numbers_that_are_too_long_to_read() {
+    require!("python3");
+    let project = Project::new();
+    for (power, answer) in [(40, 511_620_083), (70, 270_016_253), (200, 499_445_072)] {
+        project.case(
+            &format!("cases/{power}"),
+            format!("{power}\n1\n"),
+            format!("{answer}\n"),
+        );
+    }
+    assert_has(
+        &patterns(&project, "print(2**n)", ""),
+        "right modulo 1,000,000,007",
+    );
+}
+
+#[test]
+fn a_helper_that_hangs_is_stopped_and_the_cases_speak_for_themselves() {
+    require!("python3");
+    let project = sums(LENGTHS);
+    let marker = project.outside("marker");
+    project.file(
+        "gen.py",
+        format!("import time\ntime.sleep(8)\nopen({marker:?}, 'w')"),
+    );
+    let found = patterns(
+        &project,
+        "assert n <= 1000\nprint(sum(a))",
+        "--generator gen.py",
+    );
+    assert_has(&found, "is over 1,000");
+    assert!(!marker.exists());
+}

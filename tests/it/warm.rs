@@ -258,3 +258,15 @@ fn an_old_python_starts_warm_too() {
         .file("a.py", "import math\nprint(1)");
     assert_passes_warm(&project, "a.py");
 }
+
+#[test]
+fn a_solution_that_spoils_its_input_spoils_no_later_one() {
+    require!("python3");
+    let source = "import fcntl, os\nprint(open(0, closefd=False).read())\nos.write(0, b'more')\n\
+                  fcntl.fcntl(0, fcntl.F_SETFL, os.O_APPEND * (os.fstat(0).st_size < 7))";
+    let project = Project::new();
+    for (name, text) in [("1", "a long one\n"), ("2", "b\n"), ("3", "c\n")] {
+        project.case(&format!("t/{name}"), text, text);
+    }
+    project.file("a.py", source).run("t a.py -j 1").exits(0);
+}

@@ -26,6 +26,7 @@ pub use keeper::keep_server;
 pub use launcher::serve_launches;
 pub use rlimits::{caps_below, largest_stack};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{OFlags, fcntl_getfl};
 use server::Server;
 pub use server::detach;
 pub use signals::{catch_interrupts, describe_status};
@@ -169,6 +170,11 @@ impl Host {
 struct Pumped {
     has_read: bool,
     has_reply: bool,
+}
+
+/// Whether a file that a program has had can serve another. The program may have set it to append.
+pub fn is_as_new(file: &File) -> bool {
+    fcntl_getfl(file).is_ok_and(|flags| !flags.intersects(OFlags::APPEND | OFlags::NONBLOCK))
 }
 
 /// Gives the end to read and the end to write.

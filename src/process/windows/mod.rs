@@ -230,3 +230,8 @@ pub fn is_own(_path: &Path) -> bool {
 
 /// Removing a folder already overrides the read-only mark.
 pub fn unlock_tree(_folder: &Path) {}
+
+/// Whether a file that a program has had can serve another. Nothing here tells what it did to it.
+pub fn is_as_new(_file: &File) -> bool {
+    false
+}

@@ -125,7 +125,7 @@ pub const CATALOGUE: &[Entry] = &[
         Plays(Twist::AppleStays)),
     entry("never-hits-itself", "never hits itself",
         "a check of the body that is never true, or apples that are never found, so that it does not grow",
-        Plays(Twist::NeverGrows)),
+        Plays(Twist::IgnoresBody)),
     entry("tail-never-freed", "never frees the cell that the tail leaves",
         "not clearing that cell, or taking every cell for an apple",
         Plays(Twist::AlwaysGrows)),
