@@ -374,6 +374,7 @@ impl Build<'_> {
         (entry.is_known && !recipe.has_own_run).then(|| Makeup {
             sources: sources.map(|source| source.path.clone()).collect(),
             named: includes::find(source, self.driver, self.searched_paths()).paths,
+            flags: recipe.compile_arguments(),
             build: entry.folder.clone(),
             inputs: entry.inputs.files.clone(),
             libraries: entry.inputs.libraries.clone(),

@@ -12,12 +12,14 @@ use parking_lot::Mutex;
 use regex::bytes::Regex;
 
 use super::cache::Key;
-use super::{customs, drivers, platform};
+use super::{customs, drivers, languages, platform};
 use crate::files::{paths, read};
 use crate::text::patterns;
 
 /// Of what a compiler has read, these are read again when the program runs.
 const LOADED: [&str; 5] = [".so", ".dylib", ".dll", ".jar", ".class"];
+/// An interpreter reads files of these kinds as a script runs.
+const MODULES: [&str; 6] = ["py", "py3", "js", "mjs", "cjs", "json"];
 /// These files of a build are the compiler's reports, and name temporary folders.
 const REPORTS: [&str; 2] = ["d", "txt"];
 
@@ -27,6 +29,7 @@ pub struct Makeup {
     pub(super) sources: Vec<PathBuf>,
     /// The sources may name these, which need not exist.
     pub(super) named: BTreeSet<PathBuf>,
+    pub(super) flags: Vec<String>,
     pub(super) build: PathBuf,
     /// The compiler has read these.
     pub(super) inputs: BTreeSet<PathBuf>,
@@ -37,16 +40,18 @@ pub struct Makeup {
 impl Makeup {
     /// Gives a hash of all of it, unless some is unknown. `command` runs the program, and `data` are files that it is given.
     pub(super) fn digest(&self, command: &str, data: &[&Path]) -> Option<String> {
-        let named = self.named.iter().filter(|path| path.is_file());
-        let own: BTreeSet<_> = self.sources.iter().chain(named).collect();
-        if !own.iter().all(|file| self.stays_within(file, &own)) {
+        let own = self.own_files()?;
+        let mut definitions = self.flags.iter().filter(|flag| flag.starts_with("-D"));
+        if definitions.any(|flag| has_way_out(flag.as_bytes()))
+            || !own.iter().all(|file| self.stays_within(file, &own))
+        {
             return None;
         }
         let mut key = Key::new("program").with(command.replace(&*self.build.to_string_lossy(), ""));
         let mut built = customs::files_below(&self.build);
         built.retain(|file| !REPORTS.contains(&&*paths::extension(file)));
         for file in own
-            .into_iter()
+            .iter()
             .chain(&built)
             .map(PathBuf::as_path)
             .chain(data.iter().copied())
@@ -75,6 +80,35 @@ impl Makeup {
         Some(key.finish())
     }
 
+    /// A package can load any of its files, in more ways than a scan can follow, so each folder that a
+    /// script names counts whole. Modules are looked for beside the target of a link, so with a link
+    /// nothing is known.
+    fn own_files(&self) -> Option<BTreeSet<PathBuf>> {
+        let named = self.named.iter().filter(|path| path.is_file());
+        let mut own: BTreeSet<_> = self.sources.iter().chain(named).cloned().collect();
+        let main = &self.sources[0];
+        let is_module = |file: &PathBuf| MODULES.contains(&&*paths::extension(file));
+        if !is_module(main) {
+            return Some(own);
+        }
+        let mut folders: BTreeSet<_> = self.named.iter().filter_map(|path| path.parent()).collect();
+        folders.retain(|&folder| Some(folder) != main.parent() && folder.is_dir());
+        own.extend(
+            folders
+                .into_iter()
+                .flat_map(customs::files_below)
+                .filter(is_module),
+        );
+        // This says in which dialect node reads the files below it.
+        let manifests = main.ancestors().map(|above| above.join("package.json"));
+        own.extend(
+            manifests.filter(|file| {
+                file.is_file() && languages::builtin_name(main) == Some("javascript")
+            }),
+        );
+        own.iter().all(|file| !file.is_symlink()).then_some(own)
+    }
+
     /// A script in the interpreter's place could start anything. The program that starts a JVM is
     /// the same in many versions, so the file that names the version counts too.
     fn runtime(&self) -> Option<Vec<PathBuf>> {
@@ -95,19 +129,7 @@ impl Makeup {
         )
     }
 
-    fn stays_within(&self, file: &Path, own: &BTreeSet<&PathBuf>) -> bool {
-        static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r#"^\s*#\s*include.*|["'`]/dev/(?:stdin|stdout|stderr|null)["'`]|^#!.*"#,
-            )
-        });
-        static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
-            let paths = r#"["'`](?:/[\w.]|\.\.[/\\"']|~/|[A-Za-z]:[/\\]{1,2}\w\w)"#;
-            let places = r"__file__|__dirname|__filename|import\.meta|sys\.path|argv\[0\]|current_exe|os\.Executable|getResource|expanduser|\bhome\(|homedir|user\.home";
-            let variables = r"(?i:getenv)|environ|process\.env|env::var|LookupEnv";
-            let programs = r"\b(?:system|popen|dlopen|exec[lv]?p?|__import__)\s*\(|subprocess|child_process|ProcessBuilder|Command::new|os/exec|loadLibrary";
-            patterns::byte_pattern(&[paths, places, variables, programs].join("|"))
-        });
+    fn stays_within(&self, file: &Path, own: &BTreeSet<PathBuf>) -> bool {
         // testlib names such things for features that a checker does not use.
         if file.ends_with("testlib.h") {
             return true;
@@ -119,9 +141,25 @@ impl Makeup {
             own.iter()
                 .any(|file| file.with_extension("").iter().any(|part| part == name))
         };
-        !WAY_OUT.is_match(&HARMLESS.replace_all(&text, &b""[..]))
+        !has_way_out(&text)
             && drivers::for_file(&self.sources[0]).loads_only_known_modules(&text, &is_own)
     }
+}
+
+fn has_way_out(text: &[u8]) -> bool {
+    static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::byte_pattern(
+            r#"^\s*#\s*include.*|["'`]/dev/(?:stdin|stdout|stderr|null)["'`]|^#!.*|^\s*//.*"#,
+        )
+    });
+    static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
+        let paths = r#"["'`](?:/[\w.]|\.\.[/\\"']|~/|[A-Za-z]:[/\\]{1,2}\w\w)"#;
+        let places = r"__file__|__dirname|__filename|import\.meta|sys\.path|argv\[0\]|file!\(|env!\(|runtime\.Caller|current_exe|os\.Executable|getResource|expanduser|\bhome\(|homedir|user\.home";
+        let variables = r"(?i:getenv)|environ|process\.env|env::var|LookupEnv";
+        let programs = r"\b(?:system|popen|dlopen|exec[lv]?p?|__import__)\s*\(|subprocess|child_process|ProcessBuilder|Command::new|os/exec|loadLibrary";
+        patterns::byte_pattern(&[paths, places, variables, programs].join("|"))
+    });
+    WAY_OUT.is_match(&HARMLESS.replace_all(text, &b""[..]))
 }
 
 /// An interpreter or a library serves many programs, so it is read only once while it stays as it is.

@@ -149,3 +149,45 @@ fn failures_close_calls_and_what_cannot_be_known_always_run_again() {
     assert_eq!(again("a.py -t 1"), 0);
     assert_eq!(again("a.py -t 4"), 1);
 }
+
+#[test]
+fn a_file_that_is_reached_in_a_roundabout_way_counts_too() {
+    require!("python3", "node", "gcc");
+    let wrapped = "from lib import (\n    g,  # one\n    h,\n)\nprint(h.X)";
+    let from_file = "#include <stdio.h>\nint main() { putchar(fgetc(fopen(DATA, \"r\"))); }";
+    for (line, source, edited) in [
+        ("a.py", wrapped, "lib/h.py"),
+        ("a.py", "from lib import *\nprint(h.X)", "lib/h.py"),
+        ("a.js", "console.log(require('./lib'))", "lib/m.js"),
+        ("a.js", "console.log(require('./link'))", "lib/m.js"),
+        ("a.js", "console.log(require('./lib/m.js'))", "package.json"),
+        (
+            "a.c --flags \"'-DDATA=\\\"WORD\\\"'\"",
+            from_file,
+            "word.txt",
+        ),
+    ] {
+        let project = Project::new();
+        project
+            .tree("t/1")
+            .file(line.split(' ').next().unwrap(), source)
+            .file("lib/__init__.py", "__all__ = ['h']")
+            .file("lib/g.py", "")
+            .file("lib/h.py", "X = 'x'")
+            .file("lib/package.json", r#"{"main": "m.js"}"#)
+            .file("lib/m.js", "module.exports = 'x'")
+            .file("lib/n.js", "module.exports = require('./m')")
+            .file("package.json", "{}")
+            .file("word.txt", "x");
+        std::os::unix::fs::symlink("lib/n.js", project.path("link.js")).unwrap();
+        let line = format!(
+            "t --reuse {}",
+            line.replace("WORD", project.path("word.txt").to_str().unwrap())
+        );
+        project.run(&line).exits(0);
+        project
+            .file(edited, r#"{"type": "module"}"#)
+            .run(&line)
+            .exits(1);
+    }
+}
