@@ -8,6 +8,7 @@
 mod capture;
 mod execution;
 mod executor;
+mod input;
 mod launch;
 mod meter;
 mod scratch;
@@ -18,8 +19,9 @@ mod system;
 mod worker;
 
 pub use execution::{Cap, Execution, Status, Stop};
+pub use input::{input_file, no_input};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT, Serving};
-pub use spec::{KeptErrors, RunSpec, input_file, no_input};
+pub use spec::{KeptErrors, RunSpec};
 pub use system::{
     CAN_FORK, END_OF_INPUT, SHELL, caps_below, catch_interrupts, describe_status, detach,
     is_executable, is_own, keep_server, largest_stack, line_with_arguments, link, make_executable,

@@ -1,14 +1,12 @@
 //! Says what to run, and under which limits.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::launch::Invocation;
-use super::system;
 use crate::content::Content;
 use crate::limits::Limits;
 
@@ -68,16 +66,4 @@ impl<'a> RunSpec<'a> {
             kept_errors: KeptErrors::Ends,
         }
     }
-}
-
-/// Makes a file for a program's standard input. It is a copy, so the program cannot spoil the case.
-pub fn input_file(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<File> {
-    let mut file = system::nameless_file()?;
-    write(&mut file)?;
-    file.rewind()?;
-    Ok(file)
-}
-
-pub fn no_input() -> io::Result<File> {
-    system::nameless_file()
 }

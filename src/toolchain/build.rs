@@ -375,6 +375,7 @@ impl Build<'_> {
             sources: sources.map(|source| source.path.clone()).collect(),
             named: includes::find(source, self.driver, self.searched_paths()).paths,
             flags: recipe.compile_arguments(),
+            module_check: self.driver.module_check(),
             build: entry.folder.clone(),
             inputs: entry.inputs.files.clone(),
             libraries: entry.inputs.libraries.clone(),

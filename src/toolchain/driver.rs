@@ -12,6 +12,7 @@ use super::cache::Cache;
 use super::depfile;
 use super::inputs::Inputs;
 use super::languages::Recipe;
+use super::makeup::ModuleCheck;
 use super::order::{MainClass, Order};
 use super::program::Program;
 use super::source::Source;
@@ -80,10 +81,8 @@ pub trait Driver: Sync {
         Some(Vec::new())
     }
 
-    /// Whether all that a text loads as it runs is the language's own, or a file of the program.
-    /// `is_own` says whether the program has a file or a folder of some name.
-    fn loads_only_known_modules(&self, _text: &[u8], _is_own: &dyn Fn(&str) -> bool) -> bool {
-        true
+    fn module_check(&self) -> ModuleCheck {
+        |_, _| true
     }
 
     /// Gives the arguments that make `tool` print where the real program is, if it may be a shim.

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use regex::bytes::Regex;
 
 use super::cache::Key;
-use super::{customs, drivers, languages, platform};
+use super::{customs, languages, platform};
 use crate::files::{paths, read};
 use crate::text::patterns;
 
@@ -22,6 +22,10 @@ const LOADED: [&str; 5] = [".so", ".dylib", ".dll", ".jar", ".class"];
 const MODULES: [&str; 6] = ["py", "py3", "js", "mjs", "cjs", "json"];
 /// These files of a build are the compiler's reports, and name temporary folders.
 const REPORTS: [&str; 2] = ["d", "txt"];
+
+/// Says whether all that a text loads as it runs is the language's own, or a file of the program. The
+/// function that it is given says whether the program has a file or a folder of some name.
+pub type ModuleCheck = fn(&[u8], &dyn Fn(&str) -> bool) -> bool;
 
 #[derive(Clone, Debug)]
 pub struct Makeup {
@@ -35,6 +39,7 @@ pub struct Makeup {
     pub(super) inputs: BTreeSet<PathBuf>,
     pub(super) libraries: BTreeSet<PathBuf>,
     pub(super) interpreter: Option<PathBuf>,
+    pub(super) module_check: ModuleCheck,
 }
 
 impl Makeup {
@@ -141,8 +146,7 @@ impl Makeup {
             own.iter()
                 .any(|file| file.with_extension("").iter().any(|part| part == name))
         };
-        !has_way_out(&text)
-            && drivers::for_file(&self.sources[0]).loads_only_known_modules(&text, &is_own)
+        !has_way_out(&text) && (self.module_check)(&text, &is_own)
     }
 }
 

@@ -15,6 +15,7 @@ use crate::toolchain::cache::{Cache, Key};
 use crate::toolchain::driver::{Compilation, Driver};
 use crate::toolchain::inputs::Inputs;
 use crate::toolchain::languages::Recipe;
+use crate::toolchain::makeup::ModuleCheck;
 use crate::toolchain::order::{Order, Tool};
 use crate::toolchain::program::{Program, WarmStart};
 use crate::toolchain::source::Source;
@@ -94,23 +95,8 @@ impl Driver for Python {
         Some([files, further].concat())
     }
 
-    fn loads_only_known_modules(&self, text: &[u8], is_own: &dyn Fn(&str) -> bool) -> bool {
-        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r"\bfrom[ \t]+(\S+)[ \t]+import\b|\bimport[ \t]+((?:\\\r?\n|[^\r\n;#])*)",
-            )
-        });
-        let is_known = |item: &[u8]| {
-            let module = item.fields().next().unwrap_or_default().to_str_lossy();
-            let top = module.split('.').next().unwrap_or_default();
-            top.is_empty()
-                || STANDARD_MODULES.split_whitespace().any(|name| name == top)
-                || is_own(top)
-        };
-        let mut lists = IMPORT
-            .captures_iter(text)
-            .filter_map(|found| found.get(1).or(found.get(2)));
-        lists.all(|list| list.as_bytes().split_str(",").all(is_known))
+    fn module_check(&self) -> ModuleCheck {
+        loads_only_known_modules
     }
 
     fn shim_question(&self, recipe: &Recipe, tool: &Path) -> Option<&'static [&'static str]> {
@@ -234,4 +220,21 @@ fn can_fork(order: &Order, run: &Template) -> bool {
     let is_python = name.starts_with("python") || name.starts_with("pypy");
     let ends_with_source = run.arguments.last().is_some_and(|last| last == "{source}");
     process::CAN_FORK && is_python && ends_with_source
+}
+
+fn loads_only_known_modules(text: &[u8], is_own: &dyn Fn(&str) -> bool) -> bool {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::byte_pattern(
+            r"\bfrom[ \t]+(\S+)[ \t]+import\b|\bimport[ \t]+((?:\\\r?\n|[^\r\n;#])*)",
+        )
+    });
+    let is_known = |item: &[u8]| {
+        let module = item.fields().next().unwrap_or_default().to_str_lossy();
+        let top = module.split('.').next().unwrap_or_default();
+        top.is_empty() || STANDARD_MODULES.split_whitespace().any(|name| name == top) || is_own(top)
+    };
+    let mut lists = IMPORT
+        .captures_iter(text)
+        .filter_map(|found| found.get(1).or(found.get(2)));
+    lists.all(|list| list.as_bytes().split_str(",").all(is_known))
 }
