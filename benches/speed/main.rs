@@ -113,15 +113,23 @@ fn stub(name: &str, command: &[&str]) -> String {
 }
 
 fn python() {
-    let (folder, source) = (games(200), format!("{EXAMPLES}/snake.py"));
-    let mut contenders = vec![bare::starting(
-        "least-work loop",
-        &folder,
-        &[PYTHON, &source],
-    )];
-    contenders.extend(warm_and_cold(&folder, &source));
-    contenders.extend(peers::both(&folder, &stub("python", &[PYTHON, &source])));
-    race("Python, 200 cases", 5, contenders);
+    for case in 1..=200 {
+        for extension in ["in", "out"] {
+            data::write(&format!("numbers/{case}.{extension}"), format!("{case}\n"));
+        }
+    }
+    let copy = data::write("copy_line.py", "print(input())\n");
+    let snake = format!("{EXAMPLES}/snake.py");
+    for (title, folder, source) in [
+        ("Python, 200 cases of one number", "numbers", &copy),
+        ("Python, 200 games", &games(200), &snake),
+    ] {
+        let command = [PYTHON, source];
+        let mut contenders = vec![bare::starting("least-work loop", folder, &command)];
+        contenders.extend(warm_and_cold(folder, source));
+        contenders.extend(peers::both(folder, &stub("python", &command)));
+        race(title, 5, contenders);
+    }
 }
 
 fn java() {
