@@ -374,6 +374,7 @@ impl Build<'_> {
         (entry.is_known && !recipe.has_own_run).then(|| Makeup {
             sources: sources.map(|source| source.path.clone()).collect(),
             named: includes::find(source, self.driver, self.searched_paths()).paths,
+            searched: self.searched_paths(),
             flags: recipe.compile_arguments(),
             module_check: self.driver.module_check(),
             build: entry.folder.clone(),

@@ -33,6 +33,8 @@ pub struct Makeup {
     pub(super) sources: Vec<PathBuf>,
     /// The sources may name these, which need not exist.
     pub(super) named: BTreeSet<PathBuf>,
+    /// Modules are looked for in these folders, besides that of the main source.
+    pub(super) searched: Vec<PathBuf>,
     pub(super) flags: Vec<String>,
     pub(super) build: PathBuf,
     /// The compiler has read these.
@@ -97,7 +99,14 @@ impl Makeup {
             return Some(own);
         }
         let mut folders: BTreeSet<_> = self.named.iter().filter_map(|path| path.parent()).collect();
-        folders.retain(|&folder| Some(folder) != main.parent() && folder.is_dir());
+        let is_searched = |folder: &Path| {
+            Some(folder) == main.parent()
+                || self
+                    .searched
+                    .iter()
+                    .any(|root| paths::absolute(root) == folder)
+        };
+        folders.retain(|folder| folder.is_dir() && !is_searched(folder));
         own.extend(
             folders
                 .into_iter()

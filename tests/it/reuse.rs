@@ -191,3 +191,19 @@ fn a_file_that_is_reached_in_a_roundabout_way_counts_too() {
             .exits(1);
     }
 }
+
+#[test]
+fn of_a_search_path_only_the_modules_that_are_named_count() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("t/1")
+        .file("a.py", "import k\nprint(k.X)")
+        .file("far/k.py", "X = 'x'")
+        .file("far/other.py", "import subprocess")
+        .file("casecheck.toml", "language.python.env.PYTHONPATH = 'far'");
+    project.run("t a.py --reuse").exits(0);
+    project.run("t a.py --reuse").says("1 reused");
+    project.file("far/k.py", "X = 'y'");
+    project.run("t a.py --reuse").exits(1);
+}
