@@ -104,10 +104,7 @@ impl Host {
     }
 
     pub fn sample(&self) -> Sample {
-        self.server
-            .as_ref()
-            .map(|server| tree::sample(&server.descendants()))
-            .unwrap_or_default()
+        self.server.as_ref().map(Server::sample).unwrap_or_default()
     }
 
     pub fn kill(&mut self) {

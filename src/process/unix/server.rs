@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{family, protocol, tree};
-use crate::process::execution::{Exit, Status};
+use crate::process::execution::{Exit, Sample, Status};
 use crate::process::launch::{Invocation, KEEPER_ARGUMENT, Launch, Serving};
 
 /// The children of one fork server share its hash seed and address layout, so it is replaced after
@@ -138,8 +138,20 @@ impl Server {
         self.socket.as_fd()
     }
 
+    /// A server that has yet to fork is loading the program. That is neither the program's work nor
+    /// its sleep.
+    pub fn sample(&self) -> Sample {
+        match &self.descendants()[..] {
+            [] => Sample {
+                wants_cpu: tree::sample(self.pid().as_slice()).wants_cpu,
+                ..Sample::default()
+            },
+            processes => tree::sample(processes),
+        }
+    }
+
     /// Lists the processes below the server, which is the keeper's only child while it lives.
-    pub fn descendants(&self) -> Vec<Pid> {
+    fn descendants(&self) -> Vec<Pid> {
         self.pid().map(family::descendants).unwrap_or_default()
     }
 
