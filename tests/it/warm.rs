@@ -270,3 +270,38 @@ fn a_solution_that_spoils_its_input_spoils_no_later_one() {
     }
     project.file("a.py", source).run("t a.py -j 1").exits(0);
 }
+
+#[test]
+fn only_a_module_of_the_users_keeps_the_standard_ones_from_being_preloaded() {
+    require!("python3");
+    let project = with_cases(8, "", "False");
+    let source = "import sys\nprint('heapq' in sys.modules)\nimport heapq";
+    project.file("a.py", source).file("array.c", "");
+    project.run("t a.py -j 1").says("WA from a warm start");
+    project.file("array.py", "");
+    assert_passes_warm(&project, "a.py -j 1");
+}
+
+#[test]
+fn python_without_buffers_passes_warm() {
+    require!("python3");
+    let project = with_cases(8, "1", "1");
+    project.file("a.py", "print(input())").file(
+        "casecheck.toml",
+        "language.python.run = 'python3 -u {source}'",
+    );
+    assert_passes_warm(&project, "a.py");
+}
+
+#[test]
+fn the_time_that_a_server_takes_to_start_is_not_taken_for_sleep() {
+    require!("python3");
+    let project = with_cases(8, "", "");
+    let slow_start =
+        format!("{IS_WARM_PYTHON}import time\nwhile is_warm and time.process_time() < 2.5: pass");
+    project
+        .file("a.py", "")
+        .file("site/sitecustomize.py", slow_start)
+        .file("casecheck.toml", "language.python.env.PYTHONPATH = 'site'");
+    assert_passes_warm(&project, "a.py -j 1 -t 0.4");
+}

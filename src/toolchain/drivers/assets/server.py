@@ -23,11 +23,15 @@ FEW_OBJECTS = 20_000
 Module = type(sys)
 
 
+def may_be_module(name: str) -> bool:
+    return "." not in name or name.endswith((".py", ".pyc", ".so"))
+
+
 def preload(tree: _ast.Module, folder: str) -> None:
     """Imports what the source surely imports, unless a file of the user's hides a standard module."""
     standard = getattr(sys, "stdlib_module_names", PRELOADABLE)
     for own in filter(os.path.isdir, [folder, *os.environ.get("PYTHONPATH", "").split(os.pathsep)]):
-        if any(os.path.splitext(name)[0] in standard for name in os.listdir(own)):
+        if any(name.partition(".")[0] in standard and may_be_module(name) for name in os.listdir(own)):
             return
     for statement in tree.body:
         names = []
@@ -81,8 +85,11 @@ def reopen_standard_streams() -> None:
         old = getattr(sys, name)
         raw = io.FileIO(index, "w" if index else "r", closefd=False)
         raw.name = f"<{name}>"
-        buffered = io.BufferedWriter(raw) if index else io.BufferedReader(raw)
-        buffer = raw if index and old.write_through else buffered
+        buffer: io.FileIO | io.BufferedReader | io.BufferedWriter = raw
+        if index == 0:
+            buffer = io.BufferedReader(raw)
+        elif not old.write_through:
+            buffer = io.BufferedWriter(raw)
         new = io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", old.line_buffering, old.write_through)
         new.mode = old.mode  # type: ignore[misc]
         setattr(sys, name, new)
