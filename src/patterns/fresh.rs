@@ -11,7 +11,7 @@ use super::manner::Mismatch;
 use super::survey::{LARGEST_INPUT, Terms};
 use super::table::{Fate, Row, Table, Values};
 use crate::content::{Content, Form};
-use crate::corpus::Contents;
+use crate::corpus::{Case, Contents};
 use crate::judge::{self, Judge, Options, Trial};
 use crate::package::Passes;
 use crate::process::Worker;
@@ -53,11 +53,13 @@ struct Candidate {
 }
 
 impl<'a> Fresh<'a> {
-    /// Gives nothing if the problem has no generator whose inputs can be put in these terms.
+    /// Gives nothing if the problem has no generator whose inputs can be put in these terms, or if
+    /// none of the failures could be seen on them.
     pub fn new(
         pool: &'a Pool,
         judge: &Judge<'a>,
         terms: Terms<'a>,
+        cases: &[(&Case, Fate)],
         time: Duration,
     ) -> Result<Option<Self>> {
         let problem = judge.task.problem;
@@ -73,6 +75,19 @@ impl<'a> Fresh<'a> {
                 return Ok(None);
             };
             let references = judge::references(judge.task, Options::default(), worker)?;
+            let mut reference = references
+                .first()
+                .map(|reference| reference.with_time_limit(LONGEST_RUN));
+            if let Some(judge) = &reference
+                && is_refuted(worker, judge, cases)?
+            {
+                reference = None;
+            }
+            let needs_answer =
+                |(_, fate): &(&Case, Fate)| matches!(fate.verdict, Some(Verdict::Ac | Verdict::Wa));
+            if reference.is_none() && cases.iter().all(needs_answer) {
+                return Ok(None);
+            }
             let validators = judge::validators(problem, worker)?;
             Ok(Some(Self {
                 // The time starts only now, or a slow build would never be finished and kept.
@@ -82,9 +97,7 @@ impl<'a> Fresh<'a> {
                 validators,
                 judge: judge.with_time_limit(judge.limits.time.min(LONGEST_RUN)),
                 is_hurried: judge.limits.time > LONGEST_RUN,
-                reference: references
-                    .first()
-                    .map(|reference| reference.with_time_limit(LONGEST_RUN)),
+                reference,
                 too_large: usize::MAX,
             }))
         })
@@ -215,6 +228,18 @@ impl<'a> Fresh<'a> {
         };
         Ok((!verdict.is_void()).then_some((fate, facts)))
     }
+}
+
+/// Whether the reference is wrong on the smallest case that the solution passes. It would then make
+/// failures of right answers.
+fn is_refuted(worker: &mut Worker, reference: &Judge, cases: &[(&Case, Fate)]) -> Result<bool> {
+    let passes = cases
+        .iter()
+        .filter(|(_, fate)| fate.verdict == Some(Verdict::Ac));
+    let Some((case, _)) = passes.min_by_key(|(case, _)| case.input.size()) else {
+        return Ok(false);
+    };
+    Ok(reference.judge_case(worker, case)?.judgement.verdict() == Verdict::Wa)
 }
 
 /// Takes some inputs from one side of a condition: half of them near its edge, to find where that is,

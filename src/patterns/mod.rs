@@ -68,7 +68,7 @@ pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Vec<Finding>
         .iter()
         .map(|&failure| Guess::new(&table, failure))
         .collect();
-    if let Ok(Some(mut fresh)) = Fresh::new(pool, judge, terms, TIME_FOR_FRESH) {
+    if let Ok(Some(mut fresh)) = Fresh::new(pool, judge, terms, cases, TIME_FOR_FRESH) {
         _ = test(&mut fresh, &mut table, &mut guesses);
     }
     findings.extend(guesses.iter().filter_map(|guess| guess.finding(&table)));

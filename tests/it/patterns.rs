@@ -222,3 +222,13 @@ fn a_helper_that_hangs_is_stopped_and_the_cases_speak_for_themselves() {
     assert_has(&found, "is over 1,000");
     assert!(!marker.exists());
 }
+
+#[test]
+fn a_reference_that_fails_the_cases_refutes_nothing() {
+    require!("python3");
+    let project = sums(LENGTHS);
+    project.file("ok.py", format!("{READ}print(sum(a) + 1)"));
+    let flags = format!("{FORMAT} --reference ok.py");
+    let found = patterns(&project, "print(sum(a) * (n <= 1000))", &flags);
+    assert_has(&found, "WA only when n > 1,000:");
+}
