@@ -1,5 +1,9 @@
 //! The command line: arguments to a command, and its outcome to an exit code.
 
+mod help;
+#[cfg(test)]
+mod tests;
+
 use std::any::TypeId;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,18 +18,9 @@ use crate::files::paths;
 use crate::ui::{Console, Stream, log};
 use crate::{cancel, process, toolchain};
 
-const EXAMPLES: &str = "\
-Examples:
-  casecheck init && casecheck main.cpp   judge main.cpp on the Snake corpus
-  casecheck tests a.py -t 2 -e 1e-6      judge a.py on any problem's tests
-  casecheck stress a.py --reference b.py --input-format 'n 1..9; a[n] 1..n'
-
-`casecheck run --help` lists every flag.
-Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
-
-/// Judge solutions on folders of test cases, with Snake (Baekjoon 3190) built in
+/// Judge solutions to contest problems, find counterexamples, and check packages
 #[derive(Debug, Parser)]
-#[command(name = "casecheck", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(name = "casecheck", version, args_conflicts_with_subcommands = true)]
 #[command(
     disable_help_flag = true,
     disable_help_subcommand = true,
@@ -80,20 +75,10 @@ enum Command {
 }
 
 fn definition() -> clap::Command {
-    // The top level's help is short, to fit a screen. A command's own help shows every flag.
-    let with_whole_help = |command: clap::Command| {
-        let help = clap::Arg::new("help")
-            .short('h')
-            .long("help")
-            .action(ArgAction::HelpShort)
-            .hide(true);
-        command
-            .mut_args(|argument| with_home(argument).hide_short_help(false))
-            .arg(help)
-    };
-    Cli::command()
+    let definition = Cli::command()
         .mut_args(with_home)
-        .mut_subcommands(with_whole_help)
+        .mut_subcommands(|command| command.mut_args(with_home));
+    help::arrange(definition)
 }
 
 /// A shell leaves the `~` of `--json=~/report.json` as it is, and those of Windows leave every one.
@@ -187,61 +172,5 @@ fn dispatch(command: Command, console: Console) -> Result<ExitStatus> {
             console.print_raw(&String::from_utf8_lossy(&script));
             Ok(ExitStatus::Passed)
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_definition_is_consistent() {
-        super::definition().debug_assert();
-    }
-
-    #[test]
-    fn the_man_page_is_current() {
-        let mut definition =
-            super::definition().mut_args(|argument| argument.hide_short_help(false));
-        definition.build();
-        let mut page = Vec::new();
-        let whole = clap_mangen::Man::new(definition.clone());
-        whole.render_title(&mut page).unwrap();
-        whole.render_name_section(&mut page).unwrap();
-        whole.render_synopsis_section(&mut page).unwrap();
-        whole.render_options_section(&mut page).unwrap();
-        for command in definition
-            .get_subcommands()
-            .filter(|command| command.get_name() != "run")
-        {
-            let mut options = Vec::new();
-            let own = |argument: clap::Arg| {
-                let is_shared = definition
-                    .get_arguments()
-                    .any(|shared| shared.get_id() == argument.get_id());
-                argument.hide(is_shared)
-            };
-            clap_mangen::Man::new(command.clone().mut_args(own))
-                .render_options_section(&mut options)
-                .unwrap();
-            let heading = format!(
-                ".SH \"CASECHECK {}\"\n{}.",
-                command.get_name().to_uppercase(),
-                command.get_about().unwrap()
-            );
-            page.extend(
-                String::from_utf8(options)
-                    .unwrap()
-                    .replace(".SH OPTIONS", &heading)
-                    .bytes(),
-            );
-        }
-        whole.render_extra_section(&mut page).unwrap();
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/casecheck.1");
-        if std::env::var_os("UPDATE_MAN_PAGE").is_some() {
-            std::fs::write(path, &page).unwrap();
-        }
-        assert!(
-            std::fs::read(path).unwrap() == page,
-            "run `UPDATE_MAN_PAGE=1 cargo test man_page`"
-        );
     }
 }

@@ -31,7 +31,7 @@ pub struct Selection {
     #[arg(long, value_name = "GLOB")]
     filter: Vec<Glob>,
     /// Leave out the cases that match (repeats)
-    #[arg(long, value_name = "GLOB", hide_short_help = true)]
+    #[arg(long, value_name = "GLOB")]
     skip: Vec<Glob>,
 }
 
@@ -102,7 +102,7 @@ impl Starts {
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Workers {
     /// How many cases run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = at_most_1024, hide_short_help = true)]
+    #[arg(short, long, value_name = "N", value_parser = at_most_1024)]
     jobs: Option<NonZeroU16>,
 }
 
@@ -130,6 +130,6 @@ pub struct Starts {
     #[arg(long)]
     sanitize: bool,
     /// Start the program afresh for every case
-    #[arg(long, hide_short_help = true)]
+    #[arg(long)]
     cold: bool,
 }

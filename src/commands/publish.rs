@@ -16,13 +16,13 @@ pub struct Reports {
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Write a JUnit report
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// Write a page with diffs, times and replays
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Fail only on what is new since this JSON report
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 }
 

@@ -25,12 +25,7 @@ pub struct Settings {
     #[serde(default, deserialize_with = "one_or_more::deserialize")]
     pub command: Option<Vec<String>>,
     /// More compiler flags for C and C++ solutions, such as '-std=gnu++23 -DLOCAL'
-    #[arg(
-        long,
-        value_name = "TEXT",
-        allow_hyphen_values = true,
-        hide_short_help = true
-    )]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     #[serde(skip)]
     pub flags: Vec<Words>,
 
@@ -41,18 +36,18 @@ pub struct Settings {
     #[arg(short, long, value_name = "SIZE")]
     pub memory_limit: Option<Size>,
     /// Standard output [default: 64M]
-    #[arg(long, value_name = "SIZE", hide_short_help = true)]
+    #[arg(long, value_name = "SIZE")]
     pub output_limit: Option<Size>,
 
     /// Send inputs as they are, with any byte-order mark and CRLF
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
-    #[arg(hide_short_help = true, hide_possible_values = true)]
+    #[arg(hide_possible_values = true)]
     pub raw_input: Option<bool>,
     /// The solution reads this file
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    #[arg(long, value_name = "NAME")]
     pub input_file: Option<FileName>,
     /// The solution writes this file
-    #[arg(long, value_name = "NAME", hide_short_help = true)]
+    #[arg(long, value_name = "NAME")]
     pub output_file: Option<FileName>,
 
     /// lines (the default), tokens or exact
@@ -60,64 +55,49 @@ pub struct Settings {
     pub compare: Option<Mode>,
     /// Take YES for Yes
     #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
-    #[arg(hide_short_help = true, hide_possible_values = true)]
+    #[arg(hide_possible_values = true)]
     pub ignore_case: Option<bool>,
     /// Accept this absolute or relative error
     #[arg(short = 'e', long, value_name = "E")]
     pub tolerance: Option<Bound>,
     /// Accept this absolute error
-    #[arg(long, value_name = "E", hide_short_help = true)]
+    #[arg(long, value_name = "E")]
     pub abs_tolerance: Option<Bound>,
     /// Accept this error relative to the answer
-    #[arg(long, value_name = "E", hide_short_help = true)]
+    #[arg(long, value_name = "E")]
     pub rel_tolerance: Option<Bound>,
 
     /// snake or none: whether Snake fills the roles that are left open
-    #[arg(
-        long,
-        value_name = "NAME",
-        hide_short_help = true,
-        hide_possible_values = true
-    )]
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
     pub problem: Option<ProblemChoice>,
     /// A solution that is known to be right
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    #[arg(long, value_name = "PATH")]
     pub reference: Option<PathBuf>,
     /// A program that checks an input
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    #[arg(long, value_name = "PATH")]
     pub validator: Option<PathBuf>,
     /// A program that prints an input, given a seed; its other arguments may follow
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    #[arg(long, value_name = "PATH")]
     pub generator: Option<PathBuf>,
     /// These are the words that followed the generator's path.
     #[arg(skip)]
     #[serde(skip)]
     pub generator_arguments: Vec<String>,
     /// A description of the input, such as 'n 1..1e5; a[n] 1..1e9'
-    #[arg(
-        long,
-        value_name = "TEXT",
-        hide_short_help = true,
-        allow_hyphen_values = true
-    )]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub input_format: Option<String>,
     /// A program that judges an output
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    #[arg(long, value_name = "PATH")]
     pub checker: Option<PathBuf>,
     /// A program that the solution talks to
-    #[arg(long, value_name = "PATH", hide_short_help = true)]
+    #[arg(long, value_name = "PATH")]
     pub interactor: Option<PathBuf>,
     /// A source that is built with each solution of its language, and calls it (repeats)
-    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    #[arg(long, value_name = "FILE")]
     #[serde(default, deserialize_with = "one_or_more::deserialize")]
     pub grader: Option<Vec<PathBuf>>,
     /// How a checker or an interactor answers: testlib (the default), kattis, cms or oj
-    #[arg(
-        long,
-        value_name = "NAME",
-        hide_short_help = true,
-        hide_possible_values = true
-    )]
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
     pub protocol: Option<ProtocolName>,
 
     #[arg(skip)]

@@ -317,7 +317,15 @@ fn the_help_fits_a_screen_and_leads_to_every_flag() {
         .says("--shard")
         .says("--junit")
         .says("--color")
-        .says("--quiet");
+        .says("--quiet")
+        .says("\nLimits:\n");
+    project
+        .run("solve --help")
+        .says("--time-limit")
+        .never_says("--checker");
+    project
+        .run_with_input("solve --checker none.py -e 1e-6", GAME)
+        .exits(0);
     project
         .run("completions bash")
         .exits(0)
