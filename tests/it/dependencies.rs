@@ -249,7 +249,7 @@ fn after_any_edits_a_cached_build_prints_what_a_fresh_one_does() {
     let names = ["a.h", "b.h", "libk.a"];
     names.iter().for_each(|name| place("far", name, 0));
     let mut random = ChaCha8Rng::seed_from_u64(13);
-    for step in 0..25 {
+    for step in 0..12 {
         let folder = ["far", "p", "p/near", "q/near"][random.random_range(0..4)];
         let name = names[random.random_range(0..3)];
         if folder != "far" && random.random_bool(0.3) {

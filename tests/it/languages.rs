@@ -17,12 +17,6 @@ fn go_runs_under_a_judges_memory_limit() {
 }
 
 #[test]
-fn kotlin_runs_under_a_judges_memory_limit() {
-    require!("kotlinc");
-    judges_the_example("snake.kt");
-}
-
-#[test]
 fn java_works_in_cp949_in_a_package_and_under_any_name() {
     require!("javac");
     let project = Project::new();

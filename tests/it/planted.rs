@@ -4,7 +4,10 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::harness::{GAME, Project};
+use crate::harness::Project;
+
+/// The built-in solver answers 6 to this. It lists its apple twice, so no time is spent on a diagnosis.
+const GAME: &str = "4\n2\n1 2\n1 2\n1\n2 D\n";
 
 /// In these names of an input and its answer, `#` stands for a number.
 const LAYOUTS: [(&str, &str); 8] = [

@@ -115,7 +115,7 @@ fn a_kept_jvm_hides_no_failure_and_makes_up_none() {
 }
 
 #[test]
-fn kotlin_is_kept_too() {
+fn kotlin_runs_under_a_judges_memory_limit_and_is_kept_too() {
     require!("python3", "kotlinc");
     let project = Project::new();
     project
@@ -123,7 +123,7 @@ fn kotlin_is_kept_too() {
         .file("a.kt", "var sum = 0\nfun main() { sum += readln().toInt(); println(sum); kotlin.system.exitProcess(0) }");
     let run = project
         .run_logged(&format!(
-            "stress a.kt --reference ok.py {FORMAT} --runs 100 -j 1"
+            "stress a.kt --reference ok.py {FORMAT} --runs 100 -j 1 -m 128"
         ))
         .exits(0);
     assert_eq!(starts(&run, "a.kt", "kept=false"), 1);

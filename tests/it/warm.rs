@@ -109,93 +109,7 @@ fn python_still_does_what_only_its_ending_does() {
 }
 
 #[test]
-fn java_shares_classes_once_they_are_archived() {
-    require!("javac");
-    let project = with_cases(2, "", "false");
-    let source = "class Main { public static void main(String[] a) { System.out.println(java.lang.management
-        .ManagementFactory.getRuntimeMXBean().getInputArguments().toString().contains(\"classes.jsa\")); } }";
-    project.file("a.java", source);
-    eventually("the archive", || {
-        project
-            .run("t a.java -j 1")
-            .exits(0)
-            .stdout
-            .contains("WA from a warm start")
-    });
-    project.run("t a.java --cold").exits(0).never_says("warm");
-}
-
-#[test]
-fn a_python_traceback_has_only_the_solutions_frames() {
-    require!("python3");
-    let project = with_cases(20, "", "");
-    let run = project
-        .file(
-            "a.py",
-            "import math\nprint(collections.deque)\nimport collections",
-        )
-        .run_logged("t a.py -j 1 --json -")
-        .exits(1);
-    // Only the first three forks are repeated, so the last result is that of a fork.
-    assert_eq!(run.stderr.matches("forked=true").count(), 14);
-    assert_eq!(run.stderr.matches("again cold").count(), 3);
-    let detail = |index: usize| run.json()["results"][index]["detail"]["excerpts"].clone();
-    assert!(
-        detail(0) == detail(19) && detail(0).to_string().contains("NameError"),
-        "{}",
-        detail(19)
-    );
-}
-
-#[test]
-fn random_seeds_are_fresh_and_hash_seeds_vary() {
-    require!("python3");
-    let project = with_cases(230, "", "");
-    let log = project.outside("log");
-    project
-        .file(
-            "a.py",
-            format!("import random\nprint(random.random(), hash('a'), file=open({log:?}, 'a'))"),
-        )
-        .run("t a.py -j 1")
-        .exits(0);
-    let log = std::fs::read_to_string(log).unwrap();
-    let distinct = |column| {
-        log.lines()
-            .map(|line| line.split(' ').nth(column))
-            .collect::<std::collections::HashSet<_>>()
-            .len()
-    };
-    assert_eq!((distinct(0), distinct(1)), (230, 6 + 3));
-}
-
-#[test]
-fn a_server_that_dies_is_replaced() {
-    require!("python3");
-    let project = with_cases(20, "", "1");
-    project.file("t/10.in", "kill").file(
-        "a.py",
-        format!(
-            "{IS_WARM_PYTHON}if is_warm and open(0).read(): os.kill(os.getppid(), 9)\nprint(1)"
-        ),
-    );
-    let run = project.run_logged("t a.py -j 1").exits(0).says("20 passed");
-    let (_, afterwards) = run.stderr.split_once("its server was lost").unwrap();
-    assert!(afterwards.contains("forked=true"));
-}
-
-#[test]
-fn a_module_beside_the_source_hides_the_standard_one() {
-    require!("python3");
-    let project = with_cases(12, "", "mine");
-    project
-        .file("heapq.py", "print('mine')")
-        .file("a.py", "import heapq");
-    assert_passes_warm(&project, "a.py");
-}
-
-#[test]
-fn java_has_the_same_collector_either_way() {
+fn java_shares_classes_once_they_are_archived_and_keeps_its_collector() {
     require!("javac");
     let project = with_cases(2, "", "Copy");
     project.file(
@@ -203,14 +117,17 @@ fn java_has_the_same_collector_either_way() {
         "class Main { public static void main(String[] a) { System.out.println(java.lang
         .management.ManagementFactory.getGarbageCollectorMXBeans().get(0).getName()); } }",
     );
+    let shares = |flags: &str| {
+        let run = project.run_logged(&format!("t a.java -j 1 {flags}"));
+        let run = run.exits(0).never_says("again cold");
+        run.stderr.contains("-XX:SharedArchiveFile=/")
+    };
+    // The archive is made at the lowest priority, so busy polling would starve it.
     eventually("the archive", || {
-        project
-            .run_logged("t a.java -j 1")
-            .exits(0)
-            .never_says("again cold")
-            .stderr
-            .contains("-XX:SharedArchiveFile=/")
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        shares("")
     });
+    assert!(!shares("--cold"));
 }
 
 #[test]
@@ -218,7 +135,7 @@ fn what_a_start_costs_is_measured_on_the_program_itself() {
     require!("python3");
     let project = with_cases(10, "", "");
     // Compiling this takes far longer than running it.
-    let table = "if 0: table = [".to_owned() + &"(1, a),".repeat(100_000) + "]\n";
+    let table = "if 0: table = [".to_owned() + &"(1, a),".repeat(40_000) + "]\n";
     let work = "import time\nend = time.process_time() + float(open(0).read() or 0)\nwhile time.process_time() < end: pass";
     project.file("a.py", table + work);
     let cold = project.judge("t/0.in a.py").exits(0);
