@@ -14,7 +14,7 @@ use crate::content::Content;
 use crate::files::temporary;
 use crate::note::{Note, Notes};
 use crate::package::Passes;
-use crate::process::Worker;
+use crate::process::{self, Worker};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Copy)]
@@ -107,20 +107,21 @@ impl Series<'_> {
         trial: Trial,
         most: usize,
     ) -> Result<Judgement> {
-        let feedback = temporary::folder()?;
+        let kept = temporary::folder()?;
+        let feedback = process::plain_path(kept.inner.path());
         let mut next: Option<Content> = None;
         let mut earlier: Option<Judgement> = None;
         let mut number = 1;
         loop {
             let trial = Trial {
                 input: next.as_ref().unwrap_or(trial.input),
-                kept_feedback: Some(feedback.inner.path()),
+                kept_feedback: Some(&feedback),
                 ..trial
             };
             let mut judgement = self
                 .last_pass(worker, setup, trial, true)?
                 .in_pass(number, earlier.as_ref());
-            next = take_next_input(feedback.inner.path())?;
+            next = take_next_input(&feedback)?;
             if next.is_none() || judgement.verdict() != Verdict::Ac {
                 return Ok(judgement);
             }

@@ -25,6 +25,6 @@ pub use spec::{KeptErrors, RunSpec};
 pub use system::{
     CAN_FORK, END_OF_INPUT, SHELL, caps_below, catch_interrupts, describe_status, detach,
     is_executable, is_own, keep_server, largest_stack, line_with_arguments, link, make_executable,
-    pipe, serve_launches,
+    pipe, plain_path, serve_launches,
 };
 pub use worker::{Lane, Machine, Turn, Worker};

@@ -16,10 +16,10 @@ pub struct Scratch(Option<Temporary<TempDir>>);
 impl Scratch {
     pub fn clean(&mut self) -> io::Result<PathBuf> {
         if let Some(folder) = self.path().filter(|folder| empty(folder).is_ok()) {
-            return Ok(folder.to_owned());
+            return Ok(system::plain_path(folder));
         }
         let folder = temporary::folder()?;
-        let path = folder.inner.path().to_owned();
+        let path = system::plain_path(folder.inner.path());
         *self = Self(Some(folder));
         Ok(path)
     }

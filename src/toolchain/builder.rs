@@ -103,7 +103,7 @@ impl<'a> Builder<'a> {
     ) -> Result<Result<Printed, CompileError>> {
         // A compiler that is killed leaves its temporary files, so they go where they are removed.
         let temporary = temporary::folder()?;
-        let temporary_folder = temporary.inner.path().to_owned();
+        let temporary_folder = process::plain_path(temporary.inner.path());
         let place = temporary_folder.to_string_lossy().into_owned();
         let mut variables = vec![
             // Messages are read for hints, so they must be in English.

@@ -17,6 +17,7 @@ use walkdir::WalkDir;
 
 use crate::files::{atomic, paths};
 use crate::limits::MIB;
+use crate::process;
 
 const CAPACITY: u64 = 1024 * MIB;
 /// An entry is taken to cost this much beyond its files, so that their number is bounded too.
@@ -94,8 +95,9 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self> {
+        let root = paths::absolute(&home()?.join("casecheck-builds"));
         Ok(Self {
-            root: paths::absolute(&home()?.join("casecheck-builds")),
+            root: process::plain_path(&root),
             capacity: CAPACITY,
         })
     }

@@ -16,6 +16,7 @@ use super::makeup::ModuleCheck;
 use super::order::{MainClass, Order};
 use super::program::Program;
 use super::source::Source;
+use crate::process;
 use crate::text::decode;
 
 /// Every method has a default, so that a driver says only what is particular to its language.
@@ -211,6 +212,6 @@ pub struct Stub {
 /// Joins a flag and a path into one argument, such as `-Ilib`.
 pub fn flag_with_path(flag: &str, path: &Path) -> OsString {
     let mut argument = OsString::from(flag);
-    argument.push(path);
+    argument.push(process::plain_path(path));
     argument
 }

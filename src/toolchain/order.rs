@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::languages::Recipe;
 use super::source::Source;
 use super::template::Template;
+use crate::process;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
@@ -94,7 +95,7 @@ impl Order<'_> {
             .with("compiler", path(&self.compiler))
             .with("interpreter", path(&self.interpreter))
             .with("source", source)
-            .with("source-folder", self.source.folder())
+            .with("source-folder", process::plain_path(self.source.folder()))
             .with("build", folder)
             .with("program", folder.join(format!("Main{EXE_SUFFIX}")))
             .with("class", &self.main_class.name)

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const CASECHECK: &str = env!("CARGO_BIN_EXE_casecheck");
@@ -29,7 +31,13 @@ macro_rules! require {
 }
 
 pub fn is_installed(tool: &str) -> bool {
-    let is_found = which::which(tool).is_ok();
+    // On Windows, Python has no 3 in its name.
+    let name = if cfg!(windows) {
+        tool.replace("python3", "python")
+    } else {
+        tool.to_owned()
+    };
+    let is_found = which::which(name).is_ok();
     assert!(
         is_found || std::env::var_os("CASECHECK_REQUIRE_TOOLS").is_none(),
         "{tool} is not installed"
@@ -56,6 +64,22 @@ pub fn fixture() -> String {
         "run `cargo build --example fixture` first, or the whole of `cargo test`"
     );
     path.to_string_lossy().into_owned()
+}
+
+/// A content that starts with `->` makes the entry a link.
+pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().unix_permissions(0o755);
+    for (name, content) in entries {
+        match content.strip_prefix("->") {
+            Some(target) => zip.add_symlink(*name, target, options).unwrap(),
+            None => {
+                zip.start_file(*name, options).unwrap();
+                zip.write_all(content.as_bytes()).unwrap();
+            }
+        }
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 pub fn example(name: &str) -> String {
@@ -90,7 +114,12 @@ pub struct Project {
 
 impl Project {
     pub fn new() -> Self {
-        let root = TempDir::new().unwrap();
+        Self::within(".tmp")
+    }
+
+    /// The folder that holds its work, its cache and its temporary files starts with this name.
+    pub fn within(name: &str) -> Self {
+        let root = TempDir::with_prefix(name).unwrap();
         for folder in ["work/.git", "tmp"] {
             fs::create_dir_all(root.path().join(folder)).unwrap();
         }
@@ -181,7 +210,8 @@ impl Project {
         command
             .env("CASECHECK_CACHE_DIR", self.outside("cache"))
             .env("CASECHECK_CONFIG", "")
-            .env("TMPDIR", self.outside("tmp"));
+            .env("TMPDIR", self.outside("tmp"))
+            .env("TMP", self.outside("tmp"));
         command.current_dir(self.path("")).stdin(Stdio::null());
         command
     }
@@ -226,6 +256,39 @@ impl Project {
             .map(|entry| entry.unwrap().path())
             .collect();
         assert_eq!(left, [] as [PathBuf; 0]);
+    }
+}
+
+/// A run with `--watch`, which is ended when this is dropped.
+pub struct Watching<'a>(&'a Project, Child);
+
+impl<'a> Watching<'a> {
+    pub fn start(project: &'a Project, line: &str) -> Self {
+        let log = fs::File::create(project.outside("log")).unwrap();
+        Self(project, project.command(line).stdout(log).spawn().unwrap())
+    }
+
+    pub fn log(&self) -> String {
+        String::from_utf8_lossy(&fs::read(self.0.outside("log")).unwrap()).into_owned()
+    }
+
+    /// The output of the run with this number, once it has ended.
+    pub fn run(&self, number: usize) -> String {
+        const END: &str = "watching for changes";
+        eventually("a run", || self.log().matches(END).count() > number);
+        self.log().split(END).nth(number).unwrap().to_owned()
+    }
+}
+
+impl Drop for Watching<'_> {
+    fn drop(&mut self) {
+        if cfg!(windows) {
+            self.1.kill().unwrap();
+        } else {
+            send_signal("INT", &self.1);
+        }
+        let code = self.1.wait().unwrap().code();
+        assert!(code == Some(130) || cfg!(windows) || std::thread::panicking());
     }
 }
 

@@ -82,3 +82,5 @@ mod validate;
 mod warm;
 #[cfg(unix)]
 mod watch;
+#[cfg(windows)]
+mod windows;

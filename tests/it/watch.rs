@@ -1,49 +1,8 @@
 //! `--watch`.
 
-use std::fs::{self, File};
-use std::process::Child;
+use std::fs;
 
-use crate::harness::{CASECHECK, Project, Run, assert_stopped, eventually, fixture};
-
-struct Watching<'a>(&'a Project, Child);
-
-impl<'a> Watching<'a> {
-    fn start(project: &'a Project, line: &str) -> Self {
-        Self(
-            project,
-            project
-                .command(line)
-                .stdout(File::create(project.outside("log")).unwrap())
-                .spawn()
-                .unwrap(),
-        )
-    }
-
-    /// The output of the run with this number, once it has ended.
-    fn run(&self, number: usize) -> String {
-        let log = || fs::read_to_string(self.0.outside("log")).unwrap();
-        eventually("a run", || {
-            log().matches("watching for changes").count() > number
-        });
-        log()
-            .split("watching for changes")
-            .nth(number)
-            .unwrap()
-            .to_owned()
-    }
-}
-
-impl Drop for Watching<'_> {
-    fn drop(&mut self) {
-        Run::of(
-            self.0
-                .program("sh")
-                .args(["-c", &format!("kill -INT {}", self.1.id())]),
-        );
-        let code = self.1.wait().unwrap().code();
-        assert!(code == Some(130) || std::thread::panicking());
-    }
-}
+use crate::harness::{CASECHECK, Project, Run, Watching, assert_stopped, eventually, fixture};
 
 #[test]
 fn runs_again_on_each_change_and_takes_failures_first() {
@@ -161,10 +120,9 @@ fn the_tests_of_cph_are_watched_from_their_first_appearance() {
     project.tree("A.py A1");
     let watching = Watching::start(&project, "A.py --watch");
     assert!(watching.run(0).contains("1 passed, 0 failed"));
-    let log = || fs::read_to_string(project.outside("log")).unwrap();
     for (answer, totals) in [("2", "1 passed, 1 failed"), ("1", "2 passed")] {
         let saved = format!(r#"{{"tests": [{{"input": "1", "output": "{answer}"}}]}}"#);
         project.file(".cph/.A.py_0.prob", saved);
-        eventually(totals, || log().contains(totals));
+        eventually(totals, || watching.log().contains(totals));
     }
 }

@@ -1,27 +1,6 @@
 //! A zip as a PATH.
 
-use std::io::{Cursor, Write};
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
-use crate::harness::Project;
-
-/// A content that starts with `->` makes the entry a link.
-fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().unix_permissions(0o755);
-    for (name, content) in entries {
-        match content.strip_prefix("->") {
-            Some(target) => zip.add_symlink(*name, target, options).unwrap(),
-            None => {
-                zip.start_file(*name, options).unwrap();
-                zip.write_all(content.as_bytes()).unwrap();
-            }
-        }
-    }
-    zip.finish().unwrap().into_inner()
-}
+use crate::harness::{Project, zip};
 
 fn with_one_case(answer: &str) -> Vec<u8> {
     zip(&[("1.in", "print 1\n"), ("1.out", answer)])

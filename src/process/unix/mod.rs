@@ -19,7 +19,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 pub use keeper::keep_server;
@@ -188,6 +188,11 @@ pub fn line_with_arguments(line: &str, arguments: &[String]) -> Vec<OsString> {
     let mut words = vec![format!("{line}{ending}").into(), "sh".into()];
     words.extend(arguments.iter().map(OsString::from));
     words
+}
+
+/// Gives a path to the same file that any program can take as an argument. Here they all can.
+pub fn plain_path(path: &Path) -> PathBuf {
+    path.to_owned()
 }
 
 pub fn link(original: &Path, link: &Path) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! Windows. Each run is a job object, which holds the whole tree and does its accounting.
 
 mod job;
+mod names;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -13,6 +14,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::Duration;
 
 use job::JobObject;
+pub use names::plain_path;
 pub use tempfile::tempfile as nameless_file;
 
 use super::capture::{Capture, Stream};

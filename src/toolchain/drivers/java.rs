@@ -8,6 +8,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::jvm;
+use crate::process;
 use crate::text::patterns;
 use crate::toolchain::builder::{Builder, CompileError};
 use crate::toolchain::cache::Cache;
@@ -73,13 +74,9 @@ impl Driver for Java {
         let names_other = self.references(&source.text).iter().flatten().any(is_file);
         if names_other && !recipe.has_own_compile && source.companions.is_empty() {
             let depth = outline(&source.text).package_depth;
-            let mut roots = source
-                .folder()
-                .ancestors()
-                .nth(depth)
-                .unwrap_or(source.folder())
-                .display()
-                .to_string();
+            let root = source.folder().ancestors().nth(depth);
+            let root = process::plain_path(root.unwrap_or(source.folder()));
+            let mut roots = root.display().to_string();
             // With a source path, javac no longer looks for sources on the class path.
             if let Some((_, entries)) = inherited {
                 roots += &format!("{}{entries}", platform::PATH_SEPARATOR);
