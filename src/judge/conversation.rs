@@ -77,7 +77,10 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
 
     let solution_dismissal = turn.cancel.child();
     let interactor_dismissal = turn.cancel.child();
-    let accepted = Status::Exited(call.referee.protocol.accepting_exit());
+    // An interactor that gives points may have accepted, so the solution's own end must count.
+    let protocol = call.referee.protocol;
+    let accepting = [Some(protocol.accepting_exit()), protocol.scoring_exit()];
+    let accepting = accepting.map(|code| code.map(Status::Exited));
     std::thread::scope(|scope| {
         let relays = [
             scope.spawn(|| {
@@ -109,7 +112,9 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
         let interactor_ended = Instant::now();
         drop((interactor_end, interactor_sender));
 
-        let has_accepted = interactor.as_ref().is_ok_and(|run| run.status == accepted);
+        let has_accepted = interactor
+            .as_ref()
+            .is_ok_and(|run| accepting.contains(&Some(run.status)));
         let patience = if has_accepted {
             Duration::MAX
         } else {

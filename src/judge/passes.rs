@@ -65,6 +65,9 @@ impl Series<'_> {
         };
         if judgement.conversation.is_none() || !self.referees.checkers.is_empty() {
             judgement.ruling = self.referees.check(worker, trial, output)?;
+        } else if judgement.ruling.score.is_some() && trial.has_unknown_worth() {
+            let message = "the interactor failed: it names points, and the test has none to compare them with; give the test its points";
+            judgement.ruling = Ruling::new(Verdict::Je, Feedback::Interactor(message.to_owned()));
         } else if !output.head(1)?.is_empty() {
             self.notes.add(Note::UnreadLog);
         }

@@ -126,9 +126,12 @@ impl Referee {
         output: &Content,
     ) -> Result<Ruling> {
         let (mut ruling, _) = self.check(worker, trial, output)?;
-        let is_open = trial.rules.points.is_some_and(Points::has_unknown_worth);
+        let is_open = trial.has_unknown_worth();
         if let Some((score, answer)) = ruling.score.zip(trial.answer).filter(|_| is_open) {
             let (of_jury, _) = self.check(worker, trial, answer)?;
+            if of_jury.verdict == Verdict::Je {
+                return Ok(of_jury);
+            }
             if of_jury
                 .score
                 .is_none_or(|best| score < best && !scoring::is_same(score, best))

@@ -33,4 +33,11 @@ impl<'a> Trial<'a> {
             kept_feedback: None,
         }
     }
+
+    /// Whether its test has no points of its own, though a referee may name some.
+    pub fn has_unknown_worth(self) -> bool {
+        self.rules
+            .points
+            .is_some_and(|points| points.has_unknown_worth())
+    }
 }

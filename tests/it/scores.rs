@@ -260,3 +260,40 @@ fn a_rule_for_groups_that_checks_nothing_is_named() {
         .says("`secret/c` matches no case")
         .says("`permited`");
 }
+
+/// `test` and `referee` are elements of the manifest, and the referee's program is `judge`.
+fn polygon_with_one_test(test: &str, referee: &str, judge: &str) -> Project {
+    let project = Project::new();
+    let manifest = format!(
+        "<problem><judging><testset><test-count>1</test-count><tests>{test}</tests></testset></judging>\
+         <{referee}><source path='judge'/></{referee}></problem>"
+    );
+    project
+        .file("p/problem.xml", manifest)
+        .file("p/tests/01", "1\n")
+        .file("p/tests/01.a", "jury\n")
+        .script("p/judge", judge);
+    project
+}
+
+#[test]
+fn points_from_an_interactor_excuse_nothing() {
+    polygon_with_one_test(
+        "<test points='10'/>",
+        "interactor",
+        "echo points 10 >&2; exit 7",
+    )
+    .judge("p -t 0.3 -c true -c 'while :; do :; done'")
+    .verdicts("AC TLE");
+    polygon_with_one_test("<test/>", "interactor", "echo points 0 >&2; exit 7")
+        .judge("p -c true")
+        .verdicts("JE");
+}
+
+#[test]
+fn a_checker_that_breaks_on_the_jurys_answer_is_at_fault() {
+    let judge = "grep -q jury $2 && exit 3; echo points 5 >&2; exit 7";
+    polygon_with_one_test("<test/>", "checker", judge)
+        .judge("p -c cat")
+        .verdicts("JE");
+}
