@@ -134,7 +134,10 @@ impl Pass {
 /// A pass that comes with a note must give that note again, so it is not kept.
 fn is_comfortable(judge: &Judge, judgement: &Judgement) -> bool {
     let Usage { wall, cpu, memory } = judgement.usage();
+    let is_log_unread = judgement.conversation.is_some() && judge.referees.checkers.is_empty();
+    let is_silent = judgement.output().and_then(Content::in_memory) == Some(&[]);
     judgement.verdict() == Verdict::Ac
+        && (is_silent || !is_log_unread)
         && judgement.steadiness == Steadiness::Steady
         && !matches!(judgement.ruling.feedback, Feedback::LooseMatch)
         && cpu.is_some_and(|cpu| cpu <= judge.limits.time.mul_f64(TIME_SHARE))

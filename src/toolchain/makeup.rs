@@ -99,14 +99,7 @@ impl Makeup {
             return Some(own);
         }
         let mut folders: BTreeSet<_> = self.named.iter().filter_map(|path| path.parent()).collect();
-        let is_searched = |folder: &Path| {
-            Some(folder) == main.parent()
-                || self
-                    .searched
-                    .iter()
-                    .any(|root| paths::absolute(root) == folder)
-        };
-        folders.retain(|folder| folder.is_dir() && !is_searched(folder));
+        folders.retain(|&folder| folder.is_dir() && self.roots().all(|root| root != folder));
         own.extend(
             folders
                 .into_iter()
@@ -121,6 +114,13 @@ impl Makeup {
             }),
         );
         own.iter().all(|file| !file.is_symlink()).then_some(own)
+    }
+
+    /// Lists the folders in which a module is looked for by its name.
+    fn roots(&self) -> impl Iterator<Item = PathBuf> {
+        let beside = self.sources[0].parent();
+        let searched = self.searched.iter().map(PathBuf::as_path);
+        searched.chain(beside).map(paths::absolute)
     }
 
     /// A script in the interpreter's place could start anything. The program that starts a JVM is
@@ -152,8 +152,11 @@ impl Makeup {
             return false;
         };
         let is_own = |name: &str| {
-            own.iter()
-                .any(|file| file.with_extension("").iter().any(|part| part == name))
+            let mut places = self.roots().map(|root| root.join(name));
+            places.any(|place| {
+                own.iter()
+                    .any(|file| file.with_extension("").starts_with(&place))
+            })
         };
         !has_way_out(&text) && (self.module_check)(&text, &is_own)
     }

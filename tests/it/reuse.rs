@@ -207,3 +207,34 @@ fn of_a_search_path_only_the_modules_that_are_named_count() {
     project.file("far/k.py", "X = 'y'");
     project.run("t a.py --reuse").exits(1);
 }
+
+#[test]
+fn an_installed_module_is_not_known_by_the_name_of_a_folder_above() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("t/1").file(
+        "atcoder/a/a.py",
+        "try: import atcoder\nexcept ImportError: print('x')",
+    );
+    for _ in 0..2 {
+        project
+            .run("t atcoder/a/a.py --reuse")
+            .exits(0)
+            .never_says("reused");
+    }
+}
+
+#[test]
+fn a_pass_that_has_a_note_gives_it_again() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("t/1")
+        .file("a.py", "")
+        .file("talk.py", "import sys\nopen(sys.argv[2], 'w').write('log')");
+    for _ in 0..2 {
+        project
+            .run("t a.py --interactor talk.py --reuse")
+            .says("a log that nothing reads");
+    }
+}
