@@ -67,7 +67,10 @@ pub fn unused_manifest_in(folder: &Path) -> Option<Note> {
         ("problem.yaml", "there is no folder `data` beside it"),
         (
             "problem.xml",
-            if used.is_some() {
+            if used
+                .as_ref()
+                .is_some_and(|file| file.ends_with("problem.yaml"))
+            {
                 "problem.yaml lies beside it"
             } else {
                 "it has no <judging>, as Polygon's has"

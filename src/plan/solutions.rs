@@ -44,7 +44,15 @@ pub fn named(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Result<Ve
                 ));
             }
         } else if path.is_dir() {
-            solutions.extend(below(path, toolchain, notes)?);
+            for mut solution in below(path, toolchain, notes)? {
+                // A package may demand more of a submission than its folder's name does.
+                let is_it = |submission: &&&Submission| matches!(&solution.solver, Solver::File(file) if *file == submission.path);
+                let listed = submissions.iter().find(is_it);
+                if let Some((expectation, listed)) = solution.expectation.as_mut().zip(listed) {
+                    expectation.clone_from(&listed.expectation);
+                }
+                solutions.push(solution);
+            }
         } else {
             solutions.push(Solution::new(Solver::File(path.clone()), None));
         }

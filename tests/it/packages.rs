@@ -578,3 +578,30 @@ fn a_legacy_folder_names_the_first_failure() {
         .exits(1)
         .says("as a whole must be MLE or RE, and is WA");
 }
+
+#[test]
+fn a_folder_above_a_package_gives_it_no_secret_cases() {
+    let project = kattis("name: Echo\n");
+    project
+        .remove("p/data/secret/group/1.in")
+        .remove("p/data/secret/group/1.ans")
+        .file("secret/readme", "");
+    std::fs::rename(project.path("p"), project.path("secret/p")).unwrap();
+    project
+        .run("secret/p -c cat")
+        .says("data/secret holds no case");
+}
+
+#[test]
+fn naming_the_folder_of_submissions_keeps_what_the_package_demands() {
+    let project = kattis("problem_format_version: 2025-09\nlimits: {time_limit: 5}");
+    project.script("p/submissions/rejected/c", "echo no").file(
+        "p/submissions/submissions.yaml",
+        "rejected/c: {required: [TLE]}",
+    );
+    project.run("p").exits(1);
+    project
+        .run("p -s p/submissions")
+        .exits(1)
+        .says("rejected/c");
+}

@@ -23,7 +23,7 @@ use submissions::Dialect;
 
 use super::description::{
     Absent, Derivation, Judging, MissingProgram, NewCases, Omissions, Package, Passes, Refusal,
-    Tests, parsed,
+    Tests, child_towards, parsed,
 };
 use super::yaml::{self, Words};
 use crate::config::{Language, ProtocolName, Settings, Size, Time};
@@ -55,9 +55,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     )?;
     let data = data::gather(&folder, &generators.rules);
     let has_secret = data.inputs.iter().any(|input| {
-        input
-            .ancestors()
-            .any(|above| groups::is_named(above, "secret"))
+        child_towards(&folder, input).is_some_and(|top| groups::is_named(&top, "secret"))
     });
 
     let mut group_settings = settings::Settings {
