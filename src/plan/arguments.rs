@@ -45,7 +45,7 @@ pub fn sort(paths: &[PathBuf], locator: &mut Locator) -> Result<Sorted> {
             sorted.searches.push(Search::below(path));
         } else if toolchain::is_in_builtin_language(&path) || read::is_machine_code(&path) {
             sorted.solutions.push(path);
-        } else if let Some(case) = case_of(&path, &mut listings) {
+        } else if let Some(case) = case_of(&with_settings(&path, locator), &mut listings) {
             let search = Search::of_cases(case.input.path(), vec![case]);
             sorted.searches.push(search);
         } else if process::is_executable(&path) {
@@ -99,6 +99,17 @@ fn neither(path: &Path) -> String {
          name an executable with -s, or a shell line with -c",
         paths::name(path)
     )
+}
+
+/// Gives the real path of a file, if only there does its folder have settings.
+fn with_settings(file: &Path, locator: &mut Locator) -> PathBuf {
+    let real = file
+        .parent()
+        .and_then(|folder| locator.described_target(folder));
+    match real.zip(file.file_name()) {
+        Some((folder, name)) => folder.join(name),
+        None => file.to_owned(),
+    }
 }
 
 /// Finds the case whose input or answer is at `path`.

@@ -45,9 +45,6 @@ pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Re
         // A case belongs to the first path that reaches it.
         if may_overlap && !corpus.cases.is_empty() {
             corpus.cases.retain(|case| seen.insert(case.input.path()));
-            if corpus.cases.is_empty() && caseless.is_empty() {
-                continue;
-            }
         } else if corpus.cases.is_empty() && caseless.iter().all(|files| files.manifest.is_none()) {
             bail!(search::nothing_found(&scope, &corpus));
         }

@@ -95,3 +95,14 @@ fn a_language_whose_commands_never_read_the_source_is_named() {
     project.file("casecheck.toml", table("sh {source}"));
     project.run("a.x").exits(0).never_says(note);
 }
+
+#[test]
+fn a_folder_that_cannot_be_listed_counts_where_paths_overlap() {
+    let project = Project::new();
+    project.tree("t/a/1");
+    std::os::unix::fs::symlink("nowhere", project.path("t/secret")).unwrap();
+    project
+        .run("t/a t -c cat")
+        .exits(2)
+        .says("cannot list t/secret");
+}

@@ -216,6 +216,7 @@ fn a_link_to_the_cases_of_a_problem_keeps_its_settings() {
         .file("p/casecheck.toml", "compare = 'exact'");
     std::os::unix::fs::symlink("p/t", project.path("tests")).unwrap();
     project.judge("-c cat").verdicts("WA");
+    project.judge("tests/1.in -c cat").verdicts("WA");
 }
 
 #[test]
