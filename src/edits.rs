@@ -226,7 +226,9 @@ impl Edits {
         if self.number_at(place).is_some() && length <= 9 {
             return;
         }
-        let counts = near(counts, length);
+        let mut counts = near(counts, length);
+        // A word such as 0000000010 is not its own count.
+        counts.retain(|count| (count.place.line, count.place.token) != (place.line, place.token));
         for run in runs(length).take(MOST_RUNS) {
             if run.len() < length {
                 self.add_cut(&Cut::Letters(place, run.clone()), &counts, &[run.len()]);
@@ -310,6 +312,7 @@ mod tests {
         for input in [
             "",
             "\n\n",
+            "0000000010\n",
             "3\n-5 0 1\nx y\n",
             "-9223372036854775808 9223372036854775807\n2\n",
         ] {
