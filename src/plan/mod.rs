@@ -38,6 +38,7 @@ use layers::Layers;
 use locator::{Locator, ProblemFiles};
 pub use mounting::open as open_path;
 use ownership::Owner;
+pub use ownership::is_folder_of_cases;
 pub use problem::{Problem, Provider, Solution, Solver, Streams};
 pub use request::{Purpose, Request};
 use search::Search;

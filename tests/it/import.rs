@@ -211,3 +211,26 @@ fn a_cph_folder_gives_a_folder_for_each_source() {
         ["sum\n", "B\n"]
     );
 }
+
+#[test]
+fn an_answer_that_a_case_lacks_is_added_to_it() {
+    let project = Project::new();
+    project.file("A/1.in", "1 2\n");
+    project
+        .run_with_input("import - --into A", "Input\n1 2\nOutput\n3\n")
+        .exits(0);
+    assert_eq!(project.read("A/1.out"), "3\n");
+}
+
+#[test]
+fn no_problem_gets_a_folder_that_every_source_would_take_for_its_own() {
+    let project = Project::new();
+    let samples = "Input\n1\nOutput\n1\n";
+    project
+        .file("examples.txt", samples)
+        .file("other.txt", samples);
+    project
+        .run("import examples.txt other.txt")
+        .exits(0)
+        .says("examples-problem");
+}

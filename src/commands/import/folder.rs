@@ -1,7 +1,7 @@
 //! The folder that is imported into. It gets each input once, and nothing in it is overwritten.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bstr::ByteSlice;
@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use crate::content::{Content, Form};
 use crate::corpus::{self, Case, Contents, Corpus};
 use crate::exit::ExitStatus;
-use crate::files::{paths, read};
+use crate::files::{atomic, paths, read};
 use crate::roles::Study;
 use crate::snake;
 use crate::text::{phrase, tokens};
@@ -27,6 +27,8 @@ pub struct Folder<'a> {
 pub struct Known {
     name: String,
     answer: Option<Vec<u8>>,
+    /// A stored case that has no answer expects one here.
+    vacancy: Option<PathBuf>,
 }
 
 /// Gives each case that a folder holds, by the identity of its input.
@@ -43,6 +45,7 @@ pub fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, Known> {
         let known = Known {
             name: case.id.to_string(),
             answer: answer.and_then(plain),
+            vacancy: (!case.has_answer).then(|| case.answer.path()),
         };
         Some((identity(&plain(input)?), known))
     };
@@ -85,9 +88,23 @@ impl<'a> Folder<'a> {
         input: &[u8],
         answer: Option<Vec<u8>>,
     ) -> Result<()> {
-        if let Some(Known { name, answer: kept }) = self.known.get(&identity(input)) {
+        if let Some(Known {
+            name,
+            answer: kept,
+            vacancy,
+        }) = self.known.get_mut(&identity(input))
+        {
             let answers = kept.as_ref().zip(answer.as_ref());
-            if answers.is_some_and(|(kept, new)| !tokens::split(kept).eq(tokens::split(new))) {
+            let name = name.clone();
+            if let Some((path, new)) = vacancy.as_ref().zip(answer.as_ref())
+                && atomic::create(path, |file| file.write_all(new))?
+            {
+                *kept = answer;
+                self.console
+                    .aside(&format!("{origin}: wrote {}", paths::name(path)));
+                self.written += 1;
+            } else if answers.is_some_and(|(kept, new)| !tokens::split(kept).eq(tokens::split(new)))
+            {
                 self.refuse(&format!(
                     "{origin}: {name} has this input with another answer; see which is right, \
                      and correct or remove that case"
@@ -105,7 +122,14 @@ impl<'a> Folder<'a> {
         };
         let name = corpus::add_case(self.path, stem, &contents, "out")?;
         self.console.aside(&format!("{origin}: wrote {name}"));
-        self.known.insert(identity(input), Known { name, answer });
+        self.known.insert(
+            identity(input),
+            Known {
+                name,
+                answer,
+                vacancy: None,
+            },
+        );
         self.written += 1;
         Ok(())
     }

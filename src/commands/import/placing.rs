@@ -8,6 +8,7 @@ use regex::Regex;
 use super::{folder, saved};
 use crate::companion::SavedProblem;
 use crate::config;
+use crate::plan;
 use crate::samples;
 use crate::text::patterns;
 
@@ -15,7 +16,7 @@ const LONGEST_NAME: usize = 40;
 
 pub fn folder_for_problem(root: &Path, problem: &SavedProblem) -> PathBuf {
     let name = safe_name(&short_name(problem));
-    // A name that started with the first would pass for another folder of the same problem.
+    // The group comes first, since `A-contest` would be taken for another folder of problem `A`.
     let longer = format!(
         "{}-{name}",
         safe_name(problem.group.as_deref().unwrap_or_default())
@@ -82,7 +83,7 @@ fn short_name(problem: &SavedProblem) -> String {
 fn safe_name(text: &str) -> String {
     static TAKEN: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(
-            r"(?i)^(?:con|prn|aux|nul|com\d|lpt\d|cases|tests?|testcases|data|samples?|src|in|inputs?|run|validate|solve|stress|import|init|merge|completions)$",
+            r"(?i)^(?:con|prn|aux|nul|com\d|lpt\d|src|run|validate|solve|stress|import|init|merge|completions)$",
         )
     });
     let start: String = text.chars().take(LONGEST_NAME).collect();
@@ -93,7 +94,9 @@ fn safe_name(text: &str) -> String {
         .join("-");
     match name {
         _ if name.is_empty() => "problem".to_owned(),
-        _ if TAKEN.is_match(&name) => format!("{name}-problem"),
+        _ if TAKEN.is_match(&name) || plan::is_folder_of_cases(name.as_ref()) => {
+            format!("{name}-problem")
+        }
         _ => name,
     }
 }
