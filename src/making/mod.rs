@@ -250,6 +250,7 @@ impl<'a> Workshop<'a> {
             .flat_map(|folder| self.task.problem.toolchain.dependencies(folder))
         {
             if file.is_file() {
+                key = key.with(file.as_os_str().as_encoded_bytes());
                 key = key.with_stream(File::open(file)?)?;
             }
         }
