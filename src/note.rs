@@ -566,6 +566,11 @@ impl Notes {
         }
     }
 
+    /// This is for a look ahead, whose notes the real work will give again.
+    pub fn unshown() -> Self {
+        Self::shown_by(|_| {})
+    }
+
     pub fn add(&self, note: Note) {
         self.pending.lock().insert(note);
     }

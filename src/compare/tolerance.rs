@@ -2,6 +2,8 @@
 
 use num_bigint::BigInt;
 
+use crate::text::tokens;
+
 /// Either bound suffices. With neither, numbers are text.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
@@ -60,11 +62,7 @@ impl Tolerance {
 
 /// Gives the values of an answer and an output, if both are finite decimal numbers.
 fn numbers(expected: &[u8], actual: &[u8]) -> Option<(f64, f64)> {
-    let number = |word| {
-        let number: f64 = str::from_utf8(word).ok()?.parse().ok()?;
-        number.is_finite().then_some(number)
-    };
-    Some((number(expected)?, number(actual)?))
+    tokens::number(expected).zip(tokens::number(actual))
 }
 
 /// Gives the value of the answer and the output's distance from it, if both are such numbers.

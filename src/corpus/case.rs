@@ -57,6 +57,10 @@ impl Case {
         self
     }
 
+    pub fn has_made_file(&self) -> bool {
+        self.input.maker().or(self.answer.maker()).is_some()
+    }
+
     pub fn forget_made_answer(&mut self) {
         if self.answer.maker().is_some() {
             self.answer = Blob::at(&self.answer.path());

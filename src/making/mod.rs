@@ -54,9 +54,7 @@ pub fn make<'a>(
     task: &'a Task<'a>,
     cases: impl Iterator<Item = &'a Case>,
 ) -> Result<()> {
-    let cases: Vec<_> = cases
-        .filter(|case| case.input.maker().or(case.answer.maker()).is_some())
-        .collect();
+    let cases: Vec<_> = cases.filter(|case| case.has_made_file()).collect();
     if cases.is_empty() {
         return Ok(());
     }

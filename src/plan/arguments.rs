@@ -84,7 +84,7 @@ pub fn is_solution(typed: &Path) -> bool {
     let has_own_language = || {
         let folder = path.parent().unwrap_or(&path).to_owned();
         let beside = [Search::of_cases(folder, Vec::new())];
-        let unshown = Notes::shown_by(|_| {});
+        let unshown = Notes::unshown();
         is_in_own_language(&path, &beside, &mut Locator::new(&unshown)).unwrap_or(false)
     };
     toolchain::is_in_builtin_language(&path)

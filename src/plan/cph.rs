@@ -33,7 +33,7 @@ pub fn sources_in(searches: &[Search]) -> BTreeSet<PathBuf> {
 
 /// Names those of the sources whose tests are in none of the `scopes`.
 pub fn note_unjudged(sources: &BTreeSet<PathBuf>, scopes: &[PathBuf], notes: &Notes) {
-    let unshown = Notes::shown_by(|_| {});
+    let unshown = Notes::unshown();
     for source in sources {
         let saved = search(source, &unshown).ok().flatten();
         if saved.is_some_and(|saved| !scopes.contains(&saved.scope)) {

@@ -293,7 +293,7 @@ pub fn problem_near(
 
 /// Finds the settings file that applies to the cases in a folder.
 pub fn settings_file(folder: &Path) -> Option<PathBuf> {
-    let unshown = Notes::shown_by(|_| {});
+    let unshown = Notes::unshown();
     Locator::new(&unshown).files_for(folder, folder).settings
 }
 

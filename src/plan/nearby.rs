@@ -74,7 +74,7 @@ pub fn cases(
     save: Option<&Path>,
 ) -> Found {
     // What a run would say of the files that are left out is of no concern here.
-    let unshown = Notes::shown_by(|_| {});
+    let unshown = Notes::unshown();
     let mut locator = Locator::new(&unshown);
     let mut own_below = |folder: &Path, depth| {
         let mut cases = Corpus::to_depth(folder, depth).cases;

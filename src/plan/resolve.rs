@@ -63,8 +63,9 @@ pub fn resolve(
     let tried = probes.iter().map(|probe| &probe.case);
     let rules = rules(&mut layers, cases.iter().chain(tried), request.purpose)?;
     let mut toolchain = toolchain(&layers)?;
+    let judging = judging(&layers);
     // A checker with several passes leaves files for the next, so it cannot be run a second time.
-    toolchain.starts_helpers_cold = request.is_cold || judging(&layers).passes != Passes::One;
+    toolchain.starts_helpers_cold = request.is_cold || judging.passes != Passes::One;
     let package = layers.package.as_ref();
     let unknown_keys = package.map_or_else(Vec::new, |package| package.unknown_keys.clone());
     if let Some(package) = package {
@@ -77,8 +78,6 @@ pub fn resolve(
         }
     }
 
-    // A problem whose cases are all filtered out needs nobody, so it is no error that it lacks
-    // them.
     let casting = Casting {
         layers: &layers,
         toolchain: &toolchain,
@@ -87,6 +86,7 @@ pub fn resolve(
         purpose: request.purpose,
         notes,
     };
+    // A problem whose cases are all filtered out runs no program, so it may lack them.
     let is_filtered_out = selected.is_empty() && !cases.is_empty();
     let Cast {
         roles,
@@ -116,7 +116,6 @@ pub fn resolve(
     }
 
     let settings = &layers.merged;
-    let judging = judging(&layers);
     let mut helpers: Vec<_> = settings.helpers().map(|(_, path)| path.clone()).collect();
     helpers.extend(
         judging

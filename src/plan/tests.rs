@@ -35,7 +35,7 @@ fn resolve(purpose: Purpose, flags: &str, file: &str, manifest: Option<&str>) ->
         profile: Profile::Judge,
         is_cold: false,
     };
-    let mut plan = Plan::make(&request, &Notes::shown_by(|_| {}))?;
+    let mut plan = Plan::make(&request, &Notes::unshown())?;
     plan.problems
         .pop()
         .ok_or_else(|| anyhow::anyhow!(plan.errors.concat()))

@@ -12,7 +12,7 @@ pub fn split(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
 }
 
 /// Gives the value of a token that is a number.
-pub fn number(token: &[u8]) -> Option<f64> {
-    let value: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+pub fn number(token: impl AsRef<[u8]>) -> Option<f64> {
+    let value: f64 = str::from_utf8(token.as_ref()).ok()?.parse().ok()?;
     value.is_finite().then_some(value)
 }

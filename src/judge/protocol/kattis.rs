@@ -5,6 +5,7 @@ use crate::corpus::CaseRules;
 use crate::files::read;
 use crate::process::Status;
 use crate::scoring::Claim;
+use crate::text::tokens;
 
 pub struct Kattis;
 
@@ -46,12 +47,7 @@ impl Protocol for Kattis {
             let Some(file) = file.filter(|file| file.exists()) else {
                 return Ok(None);
             };
-            let text = String::from_utf8_lossy(&read::head(&file, 256)).into_owned();
-            let number = text
-                .trim()
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite());
+            let number = tokens::number(read::head(&file, 256).trim_ascii());
             number.map(Some).ok_or("its score is no number")
         };
         let claim = match (number("score.txt")?, number("score_multiplier.txt")?) {

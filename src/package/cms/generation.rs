@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::files::read;
+use crate::text::tokens;
 
 #[derive(Default)]
 pub struct Plan {
@@ -38,10 +39,7 @@ pub fn read(root: &Path) -> Result<Plan> {
             Source::Copy(root.join(path))
         } else {
             if let Some(points) = directive("ST:") {
-                let points = points
-                    .parse()
-                    .ok()
-                    .filter(|points: &f64| points.is_finite());
+                let points = tokens::number(points);
                 plan.subtasks
                     .push(points.with_context(|| {
                         format!("gen/GEN:{number}: write a number after `ST:`")

@@ -80,7 +80,7 @@ pub fn gather(folder: &Path, rules: &[Rule]) -> Data {
                 .extend(demand(&top, output).map(|demand| Probe::new(case, demand)));
         } else {
             data.inputs.insert(input);
-            if case.input.maker().or(case.answer.maker()).is_some() {
+            if case.has_made_file() {
                 data.listed.push(case);
             }
         }

@@ -47,6 +47,8 @@ pub struct Multipliers {
     pub ac_to_time_limit: Words,
 }
 
+pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
 /// `test_group.yaml`, the older `testdata.yaml`, or the file of a single case.
 #[derive(Default, Deserialize)]
 pub struct GroupSettings {

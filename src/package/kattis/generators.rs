@@ -9,6 +9,7 @@ use regex::Regex;
 use serde_json::Value;
 use sha2::{Digest, Sha512};
 
+use super::files::GROUP_FILES;
 use crate::corpus::{Generation, Maker};
 use crate::files::paths;
 use crate::package::yaml;
@@ -240,7 +241,7 @@ impl Reader<'_> {
         inherited: &Inherited,
     ) -> Result<Vec<Rule>> {
         let inherited = self.inherit(node, inherited);
-        for name in ["test_group.yaml", "testdata.yaml"] {
+        for name in GROUP_FILES {
             if let Some(settings) = node.get(name) {
                 self.found
                     .settings

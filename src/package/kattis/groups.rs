@@ -72,10 +72,6 @@ impl Conventions for Groups {
                 .as_ref()
                 .or(own.input_validator_flags.as_ref())
         });
-        let inside = input
-            .strip_prefix(&self.settings.data)
-            .unwrap_or(input)
-            .with_extension("");
         Ok(CaseRules {
             comparison,
             checker_arguments,
@@ -89,11 +85,7 @@ impl Conventions for Groups {
                 .0,
             files: Some(input.with_extension("files")).filter(|folder| folder.is_dir()),
             points: self.scores().points(input)?,
-            label: inside
-                .iter()
-                .map(paths::lossless)
-                .collect::<Vec<_>>()
-                .join("/"),
+            label: self.scores().name_of(&input.with_extension("")),
         })
     }
 

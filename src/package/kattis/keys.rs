@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
+use super::files::GROUP_FILES;
 use crate::files::paths;
 use crate::package::description::UnknownKey;
 use crate::package::yaml::{self, Section};
@@ -68,6 +69,6 @@ pub fn unknown(manifest: &Path, data: &Path) -> Vec<UnknownKey> {
 }
 
 fn describes_tests(file: &Path) -> bool {
-    let is_of_group = file.ends_with("test_group.yaml") || file.ends_with("testdata.yaml");
+    let is_of_group = GROUP_FILES.iter().any(|name| file.ends_with(name));
     is_of_group || (paths::extension(file) == "yaml" && file.with_extension("in").exists())
 }

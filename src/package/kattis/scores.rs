@@ -13,6 +13,7 @@ use crate::files::paths;
 use crate::package::description::child_towards;
 use crate::package::yaml::Words;
 use crate::scoring::{Award, Group, Member, Points, Scheme, Stop, Total, VerdictRule};
+use crate::text::tokens;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -84,7 +85,7 @@ impl Scores<'_> {
                 } else {
                     range.last()
                 };
-                let full = best.and_then(|text| finite(text));
+                let full = best.and_then(tokens::number);
                 Some(Scheme {
                     root: self.legacy_group(&data, &cases)?,
                     is_scored,
@@ -95,7 +96,7 @@ impl Scores<'_> {
         })
     }
 
-    fn name_of(&self, folder: &Path) -> String {
+    pub fn name_of(&self, folder: &Path) -> String {
         let inside = folder.strip_prefix(&self.settings.data).unwrap_or(folder);
         inside
             .iter()
@@ -123,7 +124,7 @@ impl Scores<'_> {
             Stop::AtFailure
         };
         if let Some([least, most]) = nearest(&all, |own| &own.range).map(|range| &range.0[..]) {
-            (group.least, group.most) = (finite(least), finite(most));
+            (group.least, group.most) = (tokens::number(least), tokens::number(most));
         }
         group.verdict = VerdictRule::WorstError;
         for flag in nearest(&all, |own| &own.grader_flags)
@@ -282,11 +283,8 @@ pub fn nearest<T>(
 }
 
 fn number(words: Option<&Words>) -> Result<Option<f64>> {
-    let parse =
-        |text| finite(text).with_context(|| format!("a group's score is `{text}`; write a number"));
+    let parse = |text| {
+        tokens::number(text).with_context(|| format!("a group's score is `{text}`; write a number"))
+    };
     words.and_then(Words::last).map(parse).transpose()
-}
-
-fn finite(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -7,12 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use super::files::GroupSettings;
+use super::files::{GROUP_FILES, GroupSettings};
 use crate::files::paths;
 use crate::package::yaml;
 use crate::toolchain::Constants;
-
-const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
 /// A file is read only when a case needs it, so that its fault stops no run of another group.
 pub struct Settings {

@@ -14,6 +14,7 @@ use crate::files::{paths, read};
 use crate::note::Note;
 use crate::package::description::{Omissions, Submission};
 use crate::package::yaml::{self, Section, Words};
+use crate::text::tokens;
 use crate::toolchain::{Constants, Manner};
 use crate::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 
@@ -253,11 +254,7 @@ fn part(pattern: &str, rule: &SubmissionRule) -> Result<Part> {
 }
 
 fn bounds(words: &Words) -> Result<[f64; 2]> {
-    let numbers: Vec<_> = words
-        .0
-        .iter()
-        .map(|word| word.parse::<f64>().ok().filter(|number| number.is_finite()))
-        .collect();
+    let numbers: Vec<_> = words.0.iter().map(tokens::number).collect();
     match numbers[..] {
         [Some(only)] => Ok([only, only]),
         [Some(low), Some(high)] if low <= high => Ok([low, high]),

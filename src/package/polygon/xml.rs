@@ -8,6 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use roxmltree::{Document, Node, ParsingOptions};
 
+use crate::text::tokens;
+
 pub struct Manifest {
     pub judging: Judging,
     pub checker: Option<Asset>,
@@ -188,7 +190,7 @@ fn group(node: Node) -> Result<TestGroup> {
 
 fn points(node: Node) -> Result<Option<f64>> {
     let parse = |text: &str| {
-        let points = text.parse().ok().filter(|points: &f64| points.is_finite());
+        let points = tokens::number(text);
         points.with_context(|| format!("`points` is `{text}`; write a number"))
     };
     node.attribute("points").map(parse).transpose()
