@@ -22,6 +22,7 @@ use crate::roles::Study;
 use crate::runner::Pool;
 use crate::snake;
 use crate::ui::{self, Console, Stream, draw};
+use crate::verdict::Verdict;
 
 const LARGEST_INPUT: u64 = 2048 * MIB;
 
@@ -83,7 +84,7 @@ pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
 
 fn solve_game(file: &Path, wants_trace: bool, console: Console) -> Result<ExitStatus> {
     match snake::read(&read::argument(file)?) {
-        Ok(instance) if wants_trace => console.print(&draw::picture(&instance.trace(), 0)),
+        Ok(instance) if wants_trace => console.print(&draw::picture(&instance.trace())),
         Ok(instance) => console.print(&String::from_utf8_lossy(&instance.answer())),
         Err(fault) => {
             console.error(&format!("{}:{fault}", paths::argument_name(file)));
@@ -136,7 +137,7 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
         result.detail = Some(Box::new(evidence.explain()?.detail));
     }
     console.print(&draw::lone_run(&result, judge.limits, console.columns()));
-    Ok(ExitStatus::failed_if(result.message.is_some()))
+    Ok(ExitStatus::failed_if(result.verdict != Verdict::Ac))
 }
 
 fn read_input(path: Option<&Path>, console: Console) -> Result<Content> {

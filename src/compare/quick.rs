@@ -10,7 +10,7 @@ use crate::text::tokens::is_space;
 
 const BUFFER: usize = 1 << 16;
 
-/// Unlike the reader within, this one is called without a jump, which counts on short lines.
+/// A concrete reader avoids a virtual call for each byte, which matters on short lines.
 type Stream<'a> = BufReader<Reader<'a>>;
 
 pub fn surely_matches(expected: Reader, actual: Reader, mode: Mode) -> io::Result<bool> {

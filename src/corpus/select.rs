@@ -72,7 +72,7 @@ const CI_SYSTEMS: [CiSystem; 3] = [
 ];
 
 impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
+    const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// Reads `I/N` or `auto`.
     pub fn parse(text: &str) -> Result<Self> {

@@ -57,7 +57,7 @@ pub struct Judge<'a> {
 /// A case with what came of it.
 pub struct JudgedCase<'a> {
     pub case: &'a Case,
-    /// There are none if the case could not be opened.
+    /// There are none if the case could not be opened, or if its pass was reused.
     pub contents: Option<Contents>,
     pub judgement: Judgement,
 }

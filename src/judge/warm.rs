@@ -12,6 +12,7 @@ const COLD_RUNS: usize = 6;
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;
 const MOST_LOST_SERVERS: usize = 5;
+const MOST_USELESS_KEPT_RUNS: usize = 5;
 /// A start is taken to cost at least this, since a short cold run may end before it has imported
 /// all that a server has.
 const LEAST_START: StartCost = StartCost {
@@ -66,7 +67,7 @@ impl WarmPolicy {
 
     /// Says whether the next run is to be tried in a kept JVM. The first shows what a start costs.
     pub fn keeps(&self) -> bool {
-        self.start.is_some() && self.useless_kept_runs <= MOST_LOST_SERVERS
+        self.start.is_some() && self.useless_kept_runs <= MOST_USELESS_KEPT_RUNS
     }
 
     pub fn distrust_kept(&mut self) {

@@ -101,12 +101,12 @@ impl<'a> Layers<'a> {
     }
 
     pub fn snakes_part(&self) -> SnakesPart {
-        let is_described = self.package.is_some()
+        let is_other_problem = self.package.is_some()
             || self.merged.input_format.is_some()
             || self.merged.helpers().next().is_some();
         match self.merged.problem {
             Some(ProblemChoice::Builtin) => SnakesPart::Chosen,
-            None if !is_described => SnakesPart::Assumed,
+            None if !is_other_problem => SnakesPart::Assumed,
             _ => SnakesPart::Aside,
         }
     }

@@ -139,7 +139,7 @@ pub struct Roles {
     pub stand_in: Option<Solver>,
     pub validators: Vec<Provider<dyn Validator>>,
     pub answer_validators: Vec<PathBuf>,
-    /// Whether the package has validators that cannot be run here.
+    /// Whether some of the package's validators are not run, since they cannot be or the user named another.
     pub lacks_validators: bool,
     pub generator: Option<Provider<dyn Generator>>,
     pub description: Option<Arc<dyn Description>>,

@@ -48,14 +48,14 @@ pub struct Worker {
     /// Each lane has an executor and a folder of its own.
     executors: [Executor; 2],
     folders: [Scratch; 2],
-    /// A new file would cost the system a fresh page for each of a large input's.
+    /// The last input's file is written over, since a new one would need fresh pages of memory.
     input: Option<File>,
     pub cancel: Cancel,
     machine: Arc<Machine>,
     is_alone: bool,
 }
 
-/// A worker's leave to run programs now.
+/// A worker's executors, lent out while no other worker is running alone.
 pub struct Turn<'a> {
     pub solution: &'a mut Executor,
     pub helper: &'a mut Executor,

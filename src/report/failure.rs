@@ -13,7 +13,7 @@ const FOLD_MARGIN: &str = "       ┊";
 /// An input of up to this many columns in all is folded, and a larger one is cut at the edge.
 const FOLDED_INPUT: usize = 400;
 /// A drawing beside the input starts at this column.
-pub const DRAWING_COLUMN: usize = 20;
+const DRAWING_COLUMN: usize = 20;
 
 /// The room that a failure has.
 #[derive(Clone, Copy)]

@@ -184,7 +184,7 @@ pub fn annotate_run(report: &Report) -> String {
         .map(|error| Annotation::of_error(error));
     let uncaught = overview::uncaught(report).map(|uncaught| Annotation {
         file: Some(uncaught.entry.solution.to_string()),
-        title: "not caught".to_owned(),
+        title: uncaught.heading().to_owned(),
         ..Annotation::of_error(&uncaught.complaint)
     });
     let failures = failures_to_show(report).into_iter().take(MOST_ANNOTATIONS);

@@ -57,7 +57,7 @@ use crate::process::{self, Worker};
 /// The languages that one problem's programs may be written in.
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
-    /// These have `flags`, and build the solutions.
+    /// These build the solutions. Unlike the helpers' languages, they include `flags`.
     pub languages: Languages,
     helper_languages: Languages,
     /// These are for C and C++ solutions, as they were typed.

@@ -77,7 +77,7 @@ impl Preparation<'_> {
     }
 
     /// Lists the folders whose files are laid over a solution, with the one that wins last.
-    pub fn included_folders(&self, path: &Path) -> Vec<PathBuf> {
+    fn included_folders(&self, path: &Path) -> Vec<PathBuf> {
         let root = self
             .customs
             .included

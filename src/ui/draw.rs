@@ -67,13 +67,12 @@ pub fn headline(result: &CaseResult, naming: Naming, columns: usize) -> String {
 }
 
 pub fn failure(result: &CaseResult, naming: Naming, frame: Frame) -> String {
-    headline(result, naming, frame.columns) + &picture(&failure::draw(result, frame), 0)
+    headline(result, naming, frame.columns) + &picture(&failure::draw(result, frame))
 }
 
-pub fn picture(picture: &Picture, indent: usize) -> String {
+pub fn picture(picture: &Picture) -> String {
     let mut text = String::new();
     for line in picture {
-        text += &" ".repeat(indent);
         for run in line.chunk_by(|left, right| left.tone == right.tone) {
             let words: String = run.iter().map(|span| span.text.as_str()).collect();
             text += &paint(style::of_tone(run[0].tone), words);
@@ -84,7 +83,7 @@ pub fn picture(picture: &Picture, indent: usize) -> String {
 }
 
 pub fn hints<'a>(texts: impl IntoIterator<Item = &'a String>, columns: usize) -> String {
-    let hint = |text: &String| picture(&failure::hint(" ", text, columns), 0);
+    let hint = |text: &String| picture(&failure::hint(" ", text, columns));
     texts.into_iter().map(hint).collect()
 }
 

@@ -71,7 +71,7 @@ fn draw_finding(finding: &Finding, columns: usize) -> String {
         " {rule} {}: {}\n{}",
         paint(BOLD, finding.place()),
         escape::visible(&finding.message),
-        draw::picture(&diff, 0)
+        draw::picture(&diff)
     )
 }
 

@@ -42,7 +42,7 @@ pub struct Explaining<'a> {
     pub pool: &'a Pool,
     pub judge: &'a Judge<'a>,
     pub solution: &'a Arc<str>,
-    /// These two name cases by their index in the problem.
+    /// Failures and passes are indices into the problem's cases.
     pub failures: &'a BTreeMap<usize, Failure>,
     pub passes: &'a [usize],
 }

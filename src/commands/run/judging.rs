@@ -41,7 +41,7 @@ struct Delivered {
 /// What one job's results came to.
 #[derive(Default)]
 struct JobSummary {
-    /// These two name cases by their index in the problem.
+    /// Failures and passes are indices into the problem's cases.
     failures: BTreeMap<usize, Failure>,
     passes: Vec<usize>,
     has_unexpected: bool,

@@ -82,7 +82,7 @@ pub fn diagnosis(
     let Some(study) = mistakes.and_then(|mistakes| mistakes.study(found.input())) else {
         return Ok(());
     };
-    console.print(&format!("{}\n", draw::picture(&study.ending(), 0)));
+    console.print(&format!("{}\n", draw::picture(&study.ending())));
     if let Some(finding) = diagnosis::diagnose(stress.pool, &stress.judge, observation)? {
         let diagnoses = finding.diagnoses(name).into_iter();
         let mut hints: Vec<_> = diagnoses.map(|diagnosis| diagnosis.message).collect();

@@ -54,7 +54,6 @@ fn data(report: &Report) -> Value {
             .collect();
         solutions.push(json!({
             "name": visible(&*entry.solution),
-            "problem": visible(&*entry.problem),
             "limit": entry.time_limit_ms,
             "results": rows,
         }));

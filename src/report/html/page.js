@@ -1,7 +1,7 @@
 /**
  * @typedef {[number, string, ?number, boolean, string?, Object?]} Result
  *   The case's number, the verdict, milliseconds, whether it was expected, the message and the detail.
- * @typedef {{name: string, problem: string, limit: ?number, results: Result[]}} Solution
+ * @typedef {{name: string, limit: ?number, results: Result[]}} Solution
  */
 const data = JSON.parse(document.getElementById("data").textContent);
 
