@@ -23,31 +23,33 @@ mod compare;
 mod config;
 mod corpus;
 mod expectation;
-mod process;
-mod roles;
 mod schema;
 mod scoring;
 
-mod archive;
-mod companion;
+mod process;
+mod roles;
+
 mod edits;
 mod guessing;
 mod input_format;
+mod snake;
+
+mod archive;
+mod companion;
 mod package;
 mod samples;
-mod snake;
 mod toolchain;
 
 mod plan;
 
 mod judge;
 
+mod making;
 mod outcome;
 mod runner;
 
 mod diagnosis;
 mod explain;
-mod making;
 mod patterns;
 mod report;
 mod stress;

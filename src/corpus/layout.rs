@@ -1,12 +1,9 @@
 //! The ways in which inputs and answers are named.
 
 use std::ops::Range;
-use std::path::Path;
-use std::sync::LazyLock;
+use std::path::{Path, PathBuf};
 
-use regex::Regex;
-
-use crate::text::patterns;
+use crate::files::paths;
 
 /// How surely a file with an input's name is a case, when it has no answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -164,37 +161,23 @@ pub fn looked_for() -> String {
     LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
 }
 
-/// Whether a file that fits no layout has another beside it that is named like its answer.
-pub fn has_likely_answer(path: &Path) -> bool {
-    static INPUT_WORD: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"(?i)(?:^|[^a-z])(input|in|i|dat)(?:$|[^a-z])"));
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let Some(word) = INPUT_WORD.captures(&name).and_then(|found| found.get(1)) else {
-        return false;
-    };
-    let (before, after) = (&name[..word.start()], &name[word.end()..]);
-    // A package's `1.in.statement` is only there to be shown.
-    if [".statement", ".download", ".tex"].contains(&after) {
-        return false;
-    }
-    ["output", "out", "o", "answer", "ans", "sol", "res"]
+/// Finds where a layout that keeps them apart has the answers to the inputs in `folder`.
+pub fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
+    let name = folder.file_name()?;
+    let (_, wanted) = layout
+        .folders
         .iter()
-        .flat_map(|word| [word.to_string(), word.to_uppercase()])
-        .any(|word| {
-            path.with_file_name(format!("{before}{word}{after}"))
-                .is_file()
-        })
-}
-
-/// Whether a file that fits no layout is named as people name an answer, such as `1.expected`.
-pub fn is_like_answer(path: &Path) -> bool {
-    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-        let word = "expected|exp|answer|ans|stdout|출력|정답";
-        patterns::pattern(&format!(
-            r"(?i)(?:^|[^a-z])(?:{word})(?:[^a-z.][^.]*)?(?:\.txt)?$"
-        ))
-    });
-    ANSWER.is_match(&path.file_name().unwrap_or_default().to_string_lossy())
+        .find(|(inputs, _)| name.eq_ignore_ascii_case(inputs))?;
+    let is_wanted = |path: &PathBuf| {
+        path.file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+    };
+    Some(
+        paths::children(folder.parent()?)
+            .into_iter()
+            .find(is_wanted)
+            .unwrap_or_else(|| folder.with_file_name(wanted)),
+    )
 }
 
 /// Whether a file has the name of an input or an answer in some layout.

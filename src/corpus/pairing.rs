@@ -1,68 +1,18 @@
 //! Applies the layouts to the files of a walk.
 
 use std::borrow::Cow;
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use bstr::ByteVec;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::blob::Blob;
 use super::case::Case;
-use super::found::{Corpus, DESCRIPTIONS, Unreadable};
-use super::layout::{self, Captures, LAYOUTS, Layout, Lone, has_likely_answer};
-use super::walk::{self, File, Folder, Oddity};
-use crate::files::{paths, read};
-
-/// A folder that holds inputs, with what the ids of its cases are made from.
-#[derive(Clone)]
-struct Group {
-    folder: Arc<PathBuf>,
-    name: Arc<str>,
-}
-
-impl Group {
-    fn of(folder: &Path) -> Self {
-        Self {
-            folder: Arc::new(folder.to_owned()),
-            name: paths::name(folder).into(),
-        }
-    }
-
-    /// Makes a case that has no answer yet.
-    fn case(&self, input: &File, has_twin: bool) -> Case {
-        let name = input
-            .name
-            .to_str()
-            .map_or_else(|| paths::lossless(&input.name).into(), Cow::Borrowed);
-        // `1.in` and `1.IN` need different ids.
-        let is_dropped = |end: &str| end == "in" || (end.eq_ignore_ascii_case("in") && !has_twin);
-        let stem = match name.rsplit_once('.') {
-            Some((stem, end)) if !stem.is_empty() && is_dropped(end) => stem,
-            _ => &name,
-        };
-        let id = match &*self.name {
-            "." => stem.into(),
-            folder => [folder.trim_end_matches('/'), "/", stem].concat().into(),
-        };
-        let blob = Blob::new(&self.folder, input.name.clone());
-        Case {
-            id,
-            group: self.name.clone(),
-            defect: oddity(&blob, input),
-            answer: blob.clone(),
-            input: blob,
-            has_answer: false,
-        }
-    }
-}
-
-/// A file that no pair took.
-struct Leftover {
-    group: Group,
-    file: File,
-}
+use super::found::Corpus;
+use super::group::{Group, oddity};
+use super::layout::{self, LAYOUTS, Layout, answer_folder};
+use super::leftovers::{Leftover, account_for};
+use super::walk::{self, File, Folder};
 
 pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
     let mut used_layouts = [false; LAYOUTS.len()];
@@ -259,30 +209,6 @@ fn folded(name: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Finds where a layout that keeps them apart has the answers to the inputs in `folder`.
-fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
-    let name = folder.file_name()?;
-    let (_, wanted) = layout
-        .folders
-        .iter()
-        .find(|(inputs, _)| name.eq_ignore_ascii_case(inputs))?;
-    let is_wanted = |path: &PathBuf| {
-        path.file_name()
-            .is_some_and(|name| name.eq_ignore_ascii_case(wanted))
-    };
-    Some(
-        paths::children(folder.parent()?)
-            .into_iter()
-            .find(is_wanted)
-            .unwrap_or_else(|| folder.with_file_name(wanted)),
-    )
-}
-
-fn oddity(blob: &Blob, file: &File) -> Option<Box<str>> {
-    let oddity = file.oddity?;
-    Some(format!("{} is {oddity}; replace or remove it", blob.name()).into())
-}
-
 fn ambiguity(file: &Blob, one: &Blob, other: &Blob) -> Box<str> {
     let mut rivals = [one.name(), other.name()];
     rivals.sort();
@@ -292,91 +218,4 @@ fn ambiguity(file: &Blob, one: &Blob, other: &Blob) -> Box<str> {
         rivals.join(" or ")
     )
     .into()
-}
-
-/// Makes a file without a partner a case with no answer, an orphan, a stray or nothing.
-fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus: &mut Corpus) {
-    let folder = group.folder.as_path();
-    let name = file.name.as_encoded_bytes();
-    let path = folder.join(&*file.name);
-    let is_convincing = |&(layout, &is_used): &(&Layout, &bool)| {
-        is_used
-            || layout.lone == Lone::Certain
-            || (layout.lone == Lone::Likely && !used_layouts.contains(&true))
-    };
-    let as_input = |layout: &Layout| -> Option<(Option<PathBuf>, Captures)> {
-        let apart = answer_folder(layout, folder);
-        (apart.is_some() || layout.folders.is_empty())
-            .then_some((apart, layout::capture(layout.input, name)?))
-    };
-    let is_answer = |layout: &Layout| {
-        let is_for_answers = |(_, answers): &(_, &str)| {
-            folder
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case(answers))
-        };
-        (layout.folders.is_empty() || layout.folders.iter().any(is_for_answers))
-            && layout
-                .answers
-                .iter()
-                .any(|pattern| layout::capture(pattern, name).is_some())
-    };
-    let mut convincing: Vec<_> = LAYOUTS
-        .iter()
-        .zip(used_layouts)
-        .filter(is_convincing)
-        .collect();
-    convincing.sort_by_key(|&(layout, &is_used)| (!is_used, layout.folders.is_empty()));
-    if let Some((layout, (apart, captures))) = convincing
-        .iter()
-        .find_map(|(layout, _)| Some((layout, as_input(layout)?)))
-    {
-        let mut case = group.case(&file, false);
-        let answer = layout::fill(layout.answers[layout.answers.len() - 1], name, &captures)
-            .into_path_buf_lossy();
-        case.answer = Blob::at(&apart.as_deref().unwrap_or(folder).join(answer));
-        corpus.cases.push(case);
-    } else if paths::extension(&path) == "diff" && path.with_extension("in").exists() {
-        // It may be the true answer, and the `.out` that was taken only a solution's output.
-        corpus.unknown_answers.push(path);
-    } else if convincing.iter().any(|(layout, _)| is_answer(layout)) {
-        if !is_spare(&path, &file.name) {
-            corpus.orphans.push(path);
-        }
-    } else if LAYOUTS
-        .iter()
-        .any(|layout| layout.lone == Lone::Likely && as_input(layout).is_some())
-    {
-        corpus.strays.push(path);
-    } else if file.oddity == Some(Oddity::BrokenLink) && path.extension().is_none() {
-        corpus.unreadable.push(Unreadable {
-            path,
-            reason: format!("it is {}", Oddity::BrokenLink),
-        });
-    } else if DESCRIPTIONS
-        .iter()
-        .any(|description| *file.name == **description)
-    {
-        corpus.descriptions.push(path);
-    } else if paths::extension(&path) == "zip" && file.oddity.is_none() {
-        corpus.zips.push(path);
-    } else if has_likely_answer(&path) {
-        corpus.unknown_pairs.push(path);
-    } else if layout::is_like_answer(&path) && !read::is_machine_code(&path) {
-        corpus.unknown_answers.push(path);
-    } else if corpus.others.len() < 100 {
-        corpus.others.push(paths::name(&path));
-    }
-}
-
-/// Whether a file is a compiled program, or an `.out` that lost to an `.ans`.
-fn is_spare(path: &Path, name: &OsStr) -> bool {
-    let has_input = ["in", "IN", "inp", "INP"]
-        .iter()
-        .any(|extension| path.with_extension(extension).exists());
-    let name = name.to_string_lossy();
-    let has_lost = name
-        .rsplit_once("out")
-        .is_some_and(|(before, after)| path.with_file_name(format!("{before}ans{after}")).exists());
-    name == "a.out" || has_input || has_lost || read::is_machine_code(path)
 }

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::batch::{self, BatchRun};
 use super::helper;
 use super::passes::Series;
-use super::referee::Referees;
+use super::referees::Referees;
 use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};
 use super::setup::Setup;

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::batch::{self, BatchRun};
 use super::interactive;
-use super::referee::{NEXT_PASS, Referees};
+use super::referee::NEXT_PASS;
+use super::referees::Referees;
 use super::ruling::{Feedback, Judgement, Ruling};
 use super::setup::Setup;
 use super::trial::Trial;
@@ -91,7 +92,7 @@ impl Series<'_> {
             output
         } else {
             let ruling;
-            (ruling, printed) = self.referees.hear_checker(worker, trial, output)?;
+            (ruling, printed) = self.referees.check_and_print(worker, trial, output)?;
             if ruling.verdict != Verdict::Ac {
                 first.ruling = ruling;
                 return Ok(first);

@@ -1,15 +1,14 @@
-//! A problem's checker and interactor, and what their executions mean.
+//! One checker or interactor, and what its execution means.
 
 use std::fs::{self, File};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path};
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 
 use super::helper;
 use super::protocol::{self, Decision, Protocol, Reply, TrialFiles};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
-use crate::compare::Likeness;
 use crate::content::{Content, Form};
 use crate::files::{read, temporary};
 use crate::limits::Limits;
@@ -19,7 +18,6 @@ use crate::scoring::{self, Award, Points};
 use crate::toolchain::{Profile, Program};
 use crate::verdict::Verdict;
 
-const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
 const FEEDBACK_FOLDER: &str = "feedback";
 /// A validator of Kattis leaves this file to ask for another pass.
 pub const NEXT_PASS: &str = "nextpass.in";
@@ -35,7 +33,7 @@ pub struct Referee {
 }
 
 #[derive(Clone, Copy)]
-enum Role {
+pub enum Role {
     Checker,
     Interactor,
 }
@@ -50,7 +48,12 @@ impl Role {
 }
 
 impl Referee {
-    fn build(problem: &Problem, role: Role, path: &Path, worker: &mut Worker) -> Result<Self> {
+    pub(super) fn build(
+        problem: &Problem,
+        role: Role,
+        path: &Path,
+        worker: &mut Worker,
+    ) -> Result<Self> {
         Ok(Self {
             program: helper::build(
                 worker,
@@ -92,7 +95,7 @@ impl Referee {
     }
 
     /// Gives its ruling on an output, and its run.
-    fn check(
+    pub(super) fn check(
         &self,
         worker: &mut Worker,
         trial: Trial,
@@ -119,7 +122,7 @@ impl Referee {
     }
 
     /// Where a test has no points of its own, an output must earn as many as the answer does.
-    fn check_against_jury(
+    pub(super) fn check_against_jury(
         &self,
         worker: &mut Worker,
         trial: Trial,
@@ -246,100 +249,4 @@ fn first_words(feedback: &Path, errors: &[u8], printed: &[u8]) -> String {
         .map(<[u8]>::trim_ascii)
         .find(|words| !words.is_empty());
     String::from_utf8_lossy(first.unwrap_or_default()).into_owned()
-}
-
-pub struct Referees {
-    /// All of these must accept.
-    pub checkers: Vec<Referee>,
-    pub interactor: Option<Referee>,
-    /// Whether the checker alone gives the verdict, in a protocol that nobody named.
-    needs_junk_test: bool,
-}
-
-impl Referees {
-    pub fn build(problem: &Problem, worker: &mut Worker) -> Result<Self> {
-        let mut build = |role, path: &PathBuf| Referee::build(problem, role, path, worker);
-        let checkers = problem
-            .checker
-            .iter()
-            .chain(&problem.judging.further_checkers);
-        let referees = Self {
-            checkers: checkers
-                .map(|path| build(Role::Checker, path))
-                .collect::<Result<_>>()?,
-            interactor: problem
-                .interactor
-                .as_ref()
-                .map(|path| build(Role::Interactor, path))
-                .transpose()?,
-            needs_junk_test: problem.checker.is_some()
-                && problem.interactor.is_none()
-                && problem.protocol.is_none(),
-        };
-        if referees.needs_junk_test {
-            let mut answered = problem.cases.iter().filter(|case| case.has_answer);
-            if let Some((case, contents)) =
-                answered.find_map(|case| Some((case, case.open().ok()?)))
-            {
-                referees.try_junk(worker, Trial::of(&contents, problem.rules.of(case)))?;
-            }
-        }
-        Ok(referees)
-    }
-
-    /// Fails if a checker whose protocol is only assumed accepts junk. A CMS checker would, since
-    /// it always exits with 0.
-    pub fn try_junk(&self, worker: &mut Worker, trial: Trial) -> Result<()> {
-        let Some(checker) = self.checkers.first().filter(|_| self.needs_junk_test) else {
-            return Ok(());
-        };
-        let (_, run) = checker.check(worker, trial, &Content::Memory(JUNK.into()))?;
-        if run.status == Status::SUCCESS {
-            bail!(
-                "the checker {} accepts junk when it is read as testlib's, so it would pass \
-                 everything; name its protocol with --protocol cms, kattis, oj or testlib",
-                checker.program.name
-            );
-        }
-        Ok(())
-    }
-
-    /// Gives the first checker's ruling on an output, and what it printed.
-    pub fn hear_checker(
-        &self,
-        worker: &mut Worker,
-        trial: Trial,
-        output: &Content,
-    ) -> Result<(Ruling, Content)> {
-        let checker = self
-            .checkers
-            .first()
-            .context("two runs need a checker or an interactor")?;
-        let (ruling, run) = checker.check(worker, trial, output)?;
-        Ok((ruling, run.output))
-    }
-
-    /// Rules on an output, by the checkers or else by comparing it with the answer.
-    pub fn check(&self, worker: &mut Worker, trial: Trial, output: &Content) -> Result<Ruling> {
-        match (&self.checkers[..], trial.answer) {
-            ([_, ..], answer) if answer.is_some() || self.interactor.is_some() => {
-                let mut ruling = Ruling::ACCEPTED;
-                for checker in &self.checkers {
-                    ruling = checker.check_against_jury(worker, trial, output)?;
-                    if ruling.verdict != Verdict::Ac {
-                        break;
-                    }
-                }
-                Ok(ruling)
-            }
-            (_, Some(answer)) => Ok(match trial.rules.comparison.compare(answer, output)? {
-                Likeness::Matches => Ruling::ACCEPTED,
-                Likeness::MatchesLoosely => Ruling::new(Verdict::Ac, Feedback::LooseMatch),
-                Likeness::Differs(difference) => {
-                    Ruling::new(Verdict::Wa, Feedback::Difference(Box::new(difference)))
-                }
-            }),
-            (_, None) => Ok(Ruling::new(Verdict::Bad, Feedback::NoAnswer(None))),
-        }
-    }
 }

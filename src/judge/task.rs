@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow};
 
-use super::referee::Referees;
+use super::referees::Referees;
 use crate::limits::Limits;
 use crate::note::Notes;
 use crate::plan::Problem;

@@ -1,0 +1,112 @@
+//! All that rules on a problem's outputs: its checkers and its interactor, or else the comparison.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::referee::{Referee, Role};
+use super::ruling::{Feedback, Ruling};
+use super::trial::Trial;
+use crate::compare::Likeness;
+use crate::content::Content;
+use crate::plan::Problem;
+use crate::process::{Status, Worker};
+use crate::verdict::Verdict;
+
+const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
+
+pub struct Referees {
+    /// All of these must accept.
+    pub checkers: Vec<Referee>,
+    pub interactor: Option<Referee>,
+    /// Whether the checker alone gives the verdict, in a protocol that nobody named.
+    needs_junk_test: bool,
+}
+
+impl Referees {
+    pub fn build(problem: &Problem, worker: &mut Worker) -> Result<Self> {
+        let mut build = |role, path: &PathBuf| Referee::build(problem, role, path, worker);
+        let checkers = problem
+            .checker
+            .iter()
+            .chain(&problem.judging.further_checkers);
+        let referees = Self {
+            checkers: checkers
+                .map(|path| build(Role::Checker, path))
+                .collect::<Result<_>>()?,
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|path| build(Role::Interactor, path))
+                .transpose()?,
+            needs_junk_test: problem.checker.is_some()
+                && problem.interactor.is_none()
+                && problem.protocol.is_none(),
+        };
+        if referees.needs_junk_test {
+            let mut answered = problem.cases.iter().filter(|case| case.has_answer);
+            if let Some((case, contents)) =
+                answered.find_map(|case| Some((case, case.open().ok()?)))
+            {
+                referees.try_junk(worker, Trial::of(&contents, problem.rules.of(case)))?;
+            }
+        }
+        Ok(referees)
+    }
+
+    /// Fails if a checker whose protocol is only assumed accepts junk. A CMS checker would, since
+    /// it always exits with 0.
+    pub fn try_junk(&self, worker: &mut Worker, trial: Trial) -> Result<()> {
+        let Some(checker) = self.checkers.first().filter(|_| self.needs_junk_test) else {
+            return Ok(());
+        };
+        let (_, run) = checker.check(worker, trial, &Content::Memory(JUNK.into()))?;
+        if run.status == Status::SUCCESS {
+            bail!(
+                "the checker {} accepts junk when it is read as testlib's, so it would pass \
+                 everything; name its protocol with --protocol cms, kattis, oj or testlib",
+                checker.program.name
+            );
+        }
+        Ok(())
+    }
+
+    /// Gives the first checker's ruling on an output, and what it printed.
+    pub fn check_and_print(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        output: &Content,
+    ) -> Result<(Ruling, Content)> {
+        let checker = self
+            .checkers
+            .first()
+            .context("two runs need a checker or an interactor")?;
+        let (ruling, run) = checker.check(worker, trial, output)?;
+        Ok((ruling, run.output))
+    }
+
+    /// Rules on an output, by the checkers or else by comparing it with the answer.
+    pub fn check(&self, worker: &mut Worker, trial: Trial, output: &Content) -> Result<Ruling> {
+        match (&self.checkers[..], trial.answer) {
+            ([_, ..], answer) if answer.is_some() || self.interactor.is_some() => {
+                let mut ruling = Ruling::ACCEPTED;
+                for checker in &self.checkers {
+                    ruling = checker.check_against_jury(worker, trial, output)?;
+                    if ruling.verdict != Verdict::Ac {
+                        break;
+                    }
+                }
+                Ok(ruling)
+            }
+            (_, Some(answer)) => Ok(match trial.rules.comparison.compare(answer, output)? {
+                Likeness::Matches => Ruling::ACCEPTED,
+                Likeness::MatchesLoosely => Ruling::new(Verdict::Ac, Feedback::LooseMatch),
+                Likeness::Differs(difference) => {
+                    Ruling::new(Verdict::Wa, Feedback::Difference(Box::new(difference)))
+                }
+            }),
+            (_, None) => Ok(Ruling::new(Verdict::Bad, Feedback::NoAnswer(None))),
+        }
+    }
+}
