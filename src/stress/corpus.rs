@@ -1,5 +1,6 @@
 //! Tries a solution on the cases that its problem has already.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
@@ -52,6 +53,11 @@ impl<'a> Stress<'a> {
                 SearchEnd::Nothing => None,
             },
         )
+    }
+
+    /// Whether `try_cases` met a failure that stands, though it could not be made a counterexample.
+    pub fn fails_a_case(&self) -> bool {
+        self.fails_a_case.load(Relaxed)
     }
 
     /// A counterexample is only as good as the reference, so a small case that it fails is named.
@@ -114,48 +120,55 @@ impl<'a> Stress<'a> {
                 .add(Note::CasePassedOver { case, reason });
             Ok(None)
         };
+        // A failure that nothing refutes stands, even if it cannot be shrunk.
+        let let_stand = |reason| {
+            self.fails_a_case.store(true, Relaxed);
+            pass_over(reason)
+        };
         let Ok(input) = Self::in_memory(contents.input.copy(self.problem().streams.form)?) else {
-            return pass_over("it is too large to shrink");
+            return let_stand("it is too large to shrink");
         };
         if self.objection(worker, &input)?.is_some() {
             return pass_over("it is not valid");
         }
-        if !self.reference_agrees(worker, &contents, case)? {
-            return pass_over("the reference does not give its answer");
+        match self.reference_agrees(worker, &contents, case)? {
+            Some(true) => {}
+            Some(false) => return pass_over("the reference does not give its answer"),
+            None => return let_stand("the reference cannot answer it"),
         }
         let answer = contents
             .answer
             .map(|answer| Content::collect(answer.raw()?))
             .transpose()?;
-        self.try_contents(worker, Contents { input, answer })
+        match self.try_contents(worker, Contents { input, answer })? {
+            None => let_stand("it passes without that case's own settings, or only at times"),
+            found => Ok(found),
+        }
     }
 
+    /// Gives nothing if the reference fails on the input.
     fn reference_agrees(
         &self,
         worker: &mut Worker,
         contents: &Contents,
         case: &Case,
-    ) -> Result<bool> {
+    ) -> Result<Option<bool>> {
         let Some(references) = self
             .references
             .as_ref()
             .filter(|_| contents.answer.is_some())
         else {
-            return Ok(true);
+            return Ok(Some(true));
         };
         let trial = Trial::of(contents, self.problem().rules.of(case));
         let Ok(output) = references
             .patient
             .answer(worker, trial.input, trial.rules)?
         else {
-            return Ok(false);
+            return Ok(None);
         };
-        Ok(self
-            .judge
-            .task
-            .referees(worker)?
-            .check(worker, trial, &output)?
-            .verdict
-            == Verdict::Ac)
+        let referees = self.judge.task.referees(worker)?;
+        let ruling = referees.check(worker, trial, &output)?;
+        Ok(Some(ruling.verdict == Verdict::Ac))
     }
 }

@@ -54,6 +54,7 @@ struct State {
     /// For each of the validators' objections, without its digits, this has a count and an example.
     refusals: BTreeMap<String, (usize, String)>,
     new_models: BTreeMap<usize, Model>,
+    has_tried_junk: bool,
 }
 
 impl<'a> Search<'a> {
@@ -106,9 +107,6 @@ impl<'a> Search<'a> {
         on_try: impl Fn() + Sync,
     ) -> Result<Option<(Counterexample, usize)>> {
         let pool = self.stress.pool;
-        if self.stress.problem().checker.is_some() {
-            pool.with_worker(|worker| self.try_junk(worker))?;
-        }
         let started = Instant::now();
         let is_over = || {
             budget
@@ -161,16 +159,14 @@ impl<'a> Search<'a> {
         self.generator.trust().takes_models()
     }
 
-    /// There may be no case on which the checker could be tested, so the first input serves.
-    fn try_junk(&self, worker: &mut Worker) -> Result<()> {
-        let Some(input) = self.small_input(worker, 0, |_| true)? else {
+    /// There may be no case on which the checker could be tested, so the first input with an answer
+    /// serves.
+    fn try_junk(&self, worker: &mut Worker, contents: &Contents) -> Result<()> {
+        if std::mem::replace(&mut self.state.lock().has_tried_junk, true) {
             return Ok(());
-        };
-        let Ok(contents) = self.stress.with_answer(worker, input, Effort::LEAST)? else {
-            return Ok(());
-        };
+        }
         let referees = self.stress.judge.task.referees(worker)?;
-        referees.try_junk(worker, Trial::of(&contents, self.stress.rules()))
+        referees.try_junk(worker, Trial::of(contents, self.stress.rules()))
     }
 
     fn try_index(
@@ -202,6 +198,7 @@ impl<'a> Search<'a> {
             self.state.lock().tally.dropped += 1;
             return Ok(None);
         };
+        self.try_junk(worker, &contents)?;
         on_try();
         let mut state = self.state.lock();
         state.tally.tried += 1;

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -44,6 +45,7 @@ pub struct Stress<'a> {
     pub(super) references: Option<References<'a>>,
     generator: Option<Arc<dyn Generator>>,
     validators: Vec<Arc<dyn Validator>>,
+    pub(super) fails_a_case: AtomicBool,
 }
 
 /// The reference, under two time limits.
@@ -96,6 +98,7 @@ impl<'a> Stress<'a> {
                 references,
                 generator: judge::generator(problem, worker)?,
                 validators: judge::validators(problem, worker)?,
+                fails_a_case: AtomicBool::new(false),
             })
         })
     }

@@ -67,8 +67,14 @@ pub fn check(
         }
         Demand::Rejected(output) => {
             let ruling = inspector.referees.check(worker, trial, &content(output)?)?;
-            (ruling.verdict == Verdict::Ac)
-                .then(|| "its output is meant to fail, and passes; mend the checker".to_owned())
+            let outcome = match ruling.verdict {
+                Verdict::Ac => Some("passes"),
+                Verdict::Je => Some("breaks the checker"),
+                _ => None,
+            };
+            outcome.map(|outcome| {
+                format!("its output is meant to fail, and {outcome}; mend the checker")
+            })
         }
     };
     Ok(complaint.map(|message| Finding::error("failed-self-test", case.input.name(), message)))

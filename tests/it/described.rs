@@ -282,3 +282,29 @@ fn a_search_that_finds_nothing_says_why_inputs_were_dropped() {
         .says("inputs were dropped")
         .says("SIGSEGV");
 }
+
+#[test]
+fn a_search_that_finds_nothing_does_not_excuse_a_case_that_the_reference_cannot_answer() {
+    Project::new()
+        .case("test/1", "777777\n", "777777\n")
+        .script("slow", "read n; [ $n -lt 100 ] && echo $n")
+        .script("a", "read n; echo $((n % 1000))")
+        .script("nine", "echo 9")
+        .run("stress a --reference slow --generator nine --runs 5")
+        .exits(1)
+        .says("the reference cannot answer it");
+}
+
+#[test]
+fn a_checker_is_given_junk_even_if_the_first_input_is_refused() {
+    for validator in ["[ $(cat) != 1 ]", "[ $(cat) = 1 ]"] {
+        Project::new()
+            .script("right", "cat")
+            .script("a", "echo 0")
+            .script("check", "true")
+            .script("valid", validator)
+            .run("stress a --reference right --checker check --validator valid --input-format 'n 1..2' --runs 50 --seed 1")
+            .exits(2)
+            .says("accepts junk");
+    }
+}

@@ -102,7 +102,7 @@ impl Session<'_> {
             Some(found) => (found, None),
             None => match self.search()? {
                 Some((found, search, index)) => (found, Some((search, index))),
-                None => return Ok(true),
+                None => return Ok(!self.stress.fails_a_case()),
             },
         };
         collected.extend(self.report(found, search)?);
