@@ -18,6 +18,8 @@ use crate::text::phrase::{counted, grouped};
 
 type Checked<T> = Result<T, Fault>;
 
+const MOST_EMPTY_ROUNDS: usize = 1 << 20;
+
 /// Gives the bounds that a valid input reaches.
 pub fn check(format: &Format, input: Box<dyn Read + '_>) -> io::Result<Checked<Reached>> {
     let mut reader = Reader::new(format, input, None);
@@ -47,6 +49,10 @@ struct Reader<'a> {
     reached: Reached,
     /// While the kinds of a row are tried, no message is worded, since most are never shown.
     is_quiet: bool,
+    /// While they are tried, items wait here with their offsets, since a series cannot take one back.
+    waiting: Option<Vec<(&'a Field, Vec<Value>, usize)>>,
+    /// So many rounds of any repeat have read nothing.
+    empty_rounds: usize,
     /// These are kept only so that they need not be allocated for each value.
     item: Vec<Value>,
     lengths: Vec<(usize, usize)>,
@@ -64,6 +70,8 @@ impl<'a> Reader<'a> {
             record,
             reached: Reached::new(format),
             is_quiet: false,
+            waiting: None,
+            empty_rounds: 0,
             item: Vec::new(),
             lengths: Vec::new(),
         }
@@ -117,9 +125,10 @@ impl<'a> Reader<'a> {
             self.block(body)?;
             rounds += 1;
             // Lines that may be empty would otherwise be found without end where there are none.
-            if self.scanner.offset() == start
-                && (rounds > 1 << 20 || !matches!(count, Length::Exact(_)))
-            {
+            let is_empty = self.scanner.offset() == start;
+            self.empty_rounds += usize::from(is_empty);
+            let is_counted = matches!(count, Length::Exact(_));
+            if is_empty && (self.empty_rounds > MOST_EMPTY_ROUNDS || !is_counted) {
                 return Err(self.here(|| format!("expected more of `{text}`")));
             }
         }
@@ -204,6 +213,7 @@ impl<'a> Reader<'a> {
         let attempt = |reader: &mut Self, row| {
             reader.scanner.go_back(place);
             reader.scope.go_back(&columns);
+            reader.waiting = Some(Vec::new());
             if let Some((record, (values, runs))) = reader.record.as_mut().zip(recorded) {
                 record.truncate(values, runs);
             }
@@ -224,6 +234,9 @@ impl<'a> Reader<'a> {
                 .filter_map(|row| attempt(self, row).err());
             return faults.max_by_key(|fault| fault.column).map_or(Ok(()), Err);
         };
+        for (field, item, start) in self.waiting.take().unwrap_or_default() {
+            self.add_to_series(field, &item, start)?;
+        }
         self.scanner.release();
         if let Some(record) = &mut self.record {
             record.kinds.push(kind as u16);
@@ -257,7 +270,9 @@ impl<'a> Reader<'a> {
         for &variable in &field.variables {
             item.push(self.value(field, variable, &bounds)?);
         }
-        if field.spans_rows {
+        if let Some(waiting) = self.waiting.as_mut().filter(|_| field.spans_rows) {
+            waiting.push((field, item.clone(), start));
+        } else if field.spans_rows {
             self.add_to_series(field, &item, start)?;
         } else {
             self.begin_series(field)?;

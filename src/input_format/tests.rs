@@ -504,3 +504,16 @@ fn drafts_the_usual_shapes() {
         assert_eq!(draft::draft(&samples).as_deref(), Some(expected));
     }
 }
+
+#[test]
+fn a_kind_of_row_that_does_not_fit_leaves_no_trace() {
+    let text = r#"n 1..9; n lines: x 1..9 distinct, "a"; or y 1..9, "b""#;
+    assert_eq!(fault(text, "2/1 b/1 a"), "");
+    assert!(fault(text, "2/1 a/1 a").starts_with("3:1: `x` = 1 has come before"));
+}
+
+#[test]
+fn nested_repeats_of_nothing_come_to_an_end() {
+    let text = "n m 1..1e6; n cases:; m lines: a[0..1] 1..9";
+    assert!(fault(text, "1000000 1000000").contains("expected more of"));
+}

@@ -167,7 +167,8 @@ impl Value {
     pub fn power(&self, exponent: &Self) -> Option<Self> {
         let exponent = u32::try_from(exponent.as_count()?).ok()?;
         if let Self::Real(base) = self {
-            return Some(Self::Real(base.powf(exponent.into())));
+            let power = base.powf(exponent.into());
+            return power.is_finite().then_some(Self::Real(power));
         }
         let least_bits = self.bits().saturating_sub(1) * u64::from(exponent);
         (least_bits <= MOST_BITS).then(|| self.to_big().pow(exponent).into())

@@ -308,3 +308,19 @@ fn a_checker_is_given_junk_even_if_the_first_input_is_refused() {
             .says("accepts junk");
     }
 }
+
+#[test]
+fn odd_descriptions_are_searched_or_refused_without_a_panic() {
+    let project = Project::new();
+    project
+        .script("right", "cat")
+        .script("a", "sed '/^2 [0-9] [0-9]/d;/^1 [2-9]$/d'");
+    let search = |text: &str| {
+        project.run(&format!(
+            "stress a --reference right --input-format '{text}' --seed 1 --runs 300"
+        ))
+    };
+    search("n 5..9; q 3..9; q lines: t 1, u 1..n; or t 2, u v 1..n").exits(1);
+    search("n 2..9; q 1..9; q lines: t 1, u 1..n; or t 2, u v 1..n").exits(1);
+    search("x 1..2.0^2000").exits(2);
+}

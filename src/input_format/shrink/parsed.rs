@@ -68,7 +68,7 @@ impl Parsed {
         };
         let mut forest = Forest::new(vertices);
         for (one, other) in ends(*variable)
-            .zip(ends(field.variables[1]))
+            .zip(ends(*field.variables.get(1)?))
             .take(rows.end)
             .skip(rows.start)
         {
