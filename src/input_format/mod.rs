@@ -10,6 +10,7 @@ mod expression;
 mod generate;
 mod model;
 mod notation;
+mod parting;
 mod pattern;
 mod read;
 mod record;

@@ -10,7 +10,7 @@ use super::bounds::Reached;
 use super::generate::{self, Brief, Failure, Maker};
 use super::model::Format;
 use super::notation::{self, Mistake};
-use super::{read, shrink, survey};
+use super::{parting, read, shrink, survey};
 use crate::content::Content;
 use crate::corpus::CaseRules;
 use crate::process::Worker;
@@ -131,7 +131,7 @@ impl Surveyor for InputFormat {
     }
 
     fn series(&self, input: &[u8]) -> Option<Series> {
-        survey::series(&self.format, input)
+        parting::series(&self.format, input)
     }
 }
 

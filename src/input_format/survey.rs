@@ -1,14 +1,13 @@
-//! What can be said of a valid input in the names of its description, and where its tests lie.
+//! What can be said of a valid input in the names of its description.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::{BTreeSet, HashSet};
 
-use bstr::ByteSlice;
-
 use super::expression::Variable;
-use super::model::{Domain, Field, Format, Item, Length};
+use super::model::{Domain, Field, Format};
 use super::read;
 use super::record::{Record, Site};
-use crate::roles::{Fact, Series};
+use crate::roles::Fact;
 use crate::text::escape;
 use crate::text::tokens::number;
 
@@ -184,8 +183,7 @@ impl<'a> Survey<'a> {
             .filter_map(|(left, right)| left?.partial_cmp(&right?))
             .collect();
         let [left, right] = [left, right].map(|variable| &self.format.variables[variable]);
-        for order in [-1, 0, 1].map(|difference: i8| difference.cmp(&0)) {
-            let sign = ["<", "=", ">"][(order as i8 + 1) as usize];
+        for (order, sign) in [(Less, "<"), (Equal, "="), (Greater, ">")] {
             let relation = format!("{} {sign} {}", left.name, right.name);
             let (so, otherwise) = match left.block == self.format.root.id {
                 true => (relation.clone(), format!("it is not so that {relation}")),
@@ -198,41 +196,4 @@ impl<'a> Survey<'a> {
                 .push(Fact::property(orders.contains(&order), so, otherwise));
         }
     }
-}
-
-/// An input has tests if it is one repeat, with nothing else but the line that counts or closes it.
-pub fn series(format: &Format, input: &[u8]) -> Option<Series> {
-    let mut items = format
-        .root
-        .items
-        .iter()
-        .filter(|item| !matches!(item, Item::Check(_)));
-    let (repeat, is_counted) = match (items.next()?, items.next(), items.next()) {
-        (Item::Repeat(repeat), None, _) if !matches!(repeat.count, Length::Exact(_)) => {
-            (repeat, false)
-        }
-        (Item::Line(_), Some(Item::Repeat(repeat)), None) => (repeat, true),
-        _ => return None,
-    };
-    let record = read::record(format, input).ok()?;
-    let line_start = |at: usize| input[..at].rfind_byte(b'\n').map_or(0, |end| end + 1);
-    let openings =
-        (0..record.len()).filter(|&index| record.variable(index) == repeat.body.variables.start);
-    let mut bounds: Vec<_> = openings
-        .map(|index| line_start(record.start(index)))
-        .collect();
-    bounds.dedup();
-    let has_all = bounds.len()
-        == record
-            .runs
-            .iter()
-            .find(|run| run.site == Site::Block(repeat.body.id as u16))?
-            .length as usize;
-    let heading = input[..*bounds.first()?].trim_ascii();
-    let has_heading = !is_counted || heading == bounds.len().to_string().as_bytes();
-    bounds.push(match repeat.sentinel {
-        Some(_) => line_start(input.trim_ascii_end().len()),
-        None => input.len(),
-    });
-    (has_all && has_heading).then_some(Series { bounds, is_counted })
 }

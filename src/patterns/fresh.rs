@@ -15,7 +15,7 @@ use crate::corpus::{Case, Contents};
 use crate::judge::{self, Judge, Options, Trial};
 use crate::package::Passes;
 use crate::process::Worker;
-use crate::roles::{Draw, Fact, Generator, Reference, Size, Validator};
+use crate::roles::{self, Draw, Fact, Generator, Reference, Size, Validator};
 use crate::runner::Pool;
 use crate::verdict::Verdict;
 
@@ -198,10 +198,8 @@ impl<'a> Fresh<'a> {
     ) -> Result<Option<(Fate, Vec<Fact>)>> {
         let Candidate { input, size, .. } = candidate;
         let rules = &self.judge.task.problem.rules.general;
-        for validator in &self.validators {
-            if validator.objection(worker, input, rules)?.is_some() {
-                return Ok(None);
-            }
+        if roles::first_objection(&self.validators, worker, input, rules)?.is_some() {
+            return Ok(None);
         }
         let mut answer = None;
         if let Some(reference) = self

@@ -6,6 +6,7 @@
 mod facts;
 mod mistakes;
 
+use std::sync::Arc;
 use std::{fmt, io};
 
 use anyhow::Result;
@@ -37,6 +38,24 @@ pub trait Validator: Send + Sync {
         rules: &CaseRules,
     ) -> Result<Option<Objection>>;
 }
+
+/// Gives the objection of the first validator that has one.
+pub fn first_objection(
+    validators: &[Arc<dyn Validator>],
+    worker: &mut Worker,
+    input: &Content,
+    rules: &CaseRules,
+) -> Result<Option<Objection>> {
+    for validator in validators {
+        if let Some(objection) = validator.objection(worker, input, rules)? {
+            return Ok(Some(objection));
+        }
+    }
+    Ok(None)
+}
+
+/// A search holds its inputs in memory, so none may have more bytes than this.
+pub const LARGEST_GENERATED: usize = 64 << 20;
 
 pub trait Generator: Send + Sync {
     /// Gives nothing if it found no input this time.

@@ -13,8 +13,9 @@ use super::simulate::{self, Course, Obstacle};
 /// cache set.
 const WIDTH: i32 = 103;
 const APPLE: u32 = u32::MAX;
-/// This is more than any snake is long, and than any game on such a board lasts.
+/// This is more than any snake is long.
 const GAP: u32 = 1 << 14;
+/// No game on such a board lasts this long.
 const LONGEST_GAME: u32 = 1 << 21;
 
 struct Grid {

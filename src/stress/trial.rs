@@ -15,13 +15,11 @@ use crate::judge::{self, Judge, Judgement, Options, Steadiness, Task, Trial};
 use crate::note::Note;
 use crate::plan::{Problem, Solver};
 use crate::process::Worker;
-use crate::roles::{Effort, Generator, Objection, Reference, Validator};
+use crate::roles::{self, Effort, Generator, LARGEST_GENERATED, Objection, Reference, Validator};
 use crate::runner::Pool;
 use crate::text::phrase;
 use crate::verdict::Verdict;
 
-/// Inputs are held in memory.
-const LARGEST_INPUT: usize = 64 << 20;
 /// A failure must happen again this many times to count as stable.
 const REPEATS: usize = 3;
 
@@ -37,7 +35,7 @@ impl Counterexample {
     }
 }
 
-/// Whoever fills the problem's roles, built, with the solution under test.
+/// The solution under test, with the problem's reference, generator and validators ready to run.
 pub struct Stress<'a> {
     pub pool: &'a Pool,
     pub judge: Judge<'a>,
@@ -123,24 +121,19 @@ impl<'a> Stress<'a> {
     pub fn in_memory(input: Content) -> Result<Content> {
         let bytes = match input {
             Content::Memory(bytes) => bytes,
-            stored => stored.head(LARGEST_INPUT + 1)?,
+            stored => stored.head(LARGEST_GENERATED + 1)?,
         };
-        if bytes.len() > LARGEST_INPUT {
+        if bytes.len() > LARGEST_GENERATED {
             bail!(
                 "it is over the limit of {}; use a smaller one",
-                phrase::mebibytes(LARGEST_INPUT as u64)
+                phrase::mebibytes(LARGEST_GENERATED as u64)
             );
         }
         Ok(Content::Memory(bytes))
     }
 
     pub fn objection(&self, worker: &mut Worker, input: &Content) -> Result<Option<Objection>> {
-        for validator in &self.validators {
-            if let Some(objection) = validator.objection(worker, input, self.rules())? {
-                return Ok(Some(objection));
-            }
-        }
-        Ok(None)
+        roles::first_objection(&self.validators, worker, input, self.rules())
     }
 
     pub(super) fn with_answer(

@@ -9,10 +9,14 @@ use crate::input_format::value::Value;
 
 /// A repeat or a list that is being written.
 pub struct Frame {
-    /// A list counts as a block within all others.
     pub block: usize,
     pub rounds: usize,
     pub done: usize,
+}
+
+impl Frame {
+    /// A list counts as a block within all others.
+    pub const LIST: usize = usize::MAX;
 }
 
 /// Estimates how many more values, with the next one, a column of this block will get.

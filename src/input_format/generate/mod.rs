@@ -1,5 +1,6 @@
 //! Makes inputs that a description allows.
 
+mod accounts;
 mod allowance;
 mod brief;
 mod chance;

@@ -3,10 +3,10 @@
 use rand::RngExt;
 use rand::seq::index;
 
-use super::allowance::{self, Frame};
+use super::allowance::Frame;
 use super::brief::{Brief, Count};
 use super::chance::{Random, pick};
-use super::demands::{Demands, Quota, Relation, Role};
+use super::demands::{Demands, Relation, Role};
 use super::habits::Habits;
 use super::numbers::{self, Numbers, Setting, Spread};
 use super::volume;
@@ -42,7 +42,7 @@ pub struct Drawer<'a> {
 }
 
 /// The most that the term of one of a variable's budgets may be.
-type Cap<'a> = (&'a Expression, Value);
+pub type Cap<'a> = (&'a Expression, Value);
 
 impl<'a> Drawer<'a> {
     /// Gives nothing if no fitting value was found.
@@ -395,7 +395,7 @@ impl<'a> Drawer<'a> {
                 / self
                     .frames
                     .last()
-                    .filter(|frame| frame.block == usize::MAX)
+                    .filter(|frame| frame.block == Frame::LIST)
                     .map_or(1, |list| list.rounds);
             lengths.push(self.length(self.habits[variable].count, range, room)?);
         }
@@ -473,76 +473,5 @@ impl<'a> Drawer<'a> {
                 word.len() <= length || (budgets.is_empty() && word.len() <= self.room);
             (is_affordable && pattern::matches(pieces, limits, &word)).then_some(word)
         })
-    }
-
-    /// A column that is empty starts its budgets and quotas afresh.
-    fn open_accounts(&mut self, variable: Variable) {
-        let Demands {
-            budgets, quotas, ..
-        } = &self.demands[variable];
-        let habits = &mut self.habits[variable];
-        let is_fresh = |column| self.scope.column(column).is_empty() && self.pending == 0;
-        for (budget, spent) in budgets.iter().zip(&mut habits.spent) {
-            if is_fresh(budget.column) {
-                *spent = Value::ZERO;
-            }
-        }
-        for (quota, owed) in quotas.iter().zip(&mut habits.owed) {
-            if quota.column.is_none_or(is_fresh) {
-                *owed = allowance::quota_total(quota, &self.scope, self.random);
-            }
-        }
-    }
-
-    fn settle_accounts(&mut self, variable: Variable, value: &Value) {
-        let Demands {
-            budgets, quotas, ..
-        } = &self.demands[variable];
-        let habits = &mut self.habits[variable];
-        for (budget, spent) in budgets.iter().zip(&mut habits.spent) {
-            self.scope.suppose(variable, Some(value.clone()));
-            *spent = &*spent + &self.scope.value(&budget.term).unwrap_or(Value::ZERO);
-        }
-        for (quota, owed) in quotas.iter().zip(&mut habits.owed) {
-            *owed = owed.saturating_sub(value.occurrences(&quota.wanted));
-        }
-    }
-
-    fn quota_shares(&mut self, variable: Variable) -> Vec<usize> {
-        let quotas = self.demands[variable].quotas.iter();
-        let share = |(quota, &owed): (&Quota, &usize)| {
-            let left = quota.column.map_or(1, |column| {
-                allowance::values_left(&self.frames, column.block)
-            });
-            allowance::quota_share(owed, left, self.random)
-        };
-        quotas.zip(&self.habits[variable].owed).map(share).collect()
-    }
-
-    /// Narrows the range of a number, or of a word's length, to what the budgets allow. The terms
-    /// that are more than that number come back as caps.
-    fn apply_budgets(&self, variable: Variable, range: &mut [Value; 2]) -> Option<Vec<Cap<'a>>> {
-        let habits = &self.habits[variable];
-        let mut caps = Vec::new();
-        for (budget, spent) in self.demands[variable].budgets.iter().zip(&habits.spent) {
-            let Some(total) = self.scope.value(&budget.total) else {
-                continue;
-            };
-            let left = allowance::values_left(&self.frames, budget.column.block);
-            let is_plain = matches!(budget.term, Expression::Column(_) | Expression::Length(_));
-            let extent = if is_plain {
-                (&range[0], &range[1])
-            } else {
-                (&Value::ONE, &total)
-            };
-            let (least, most) =
-                allowance::term_range(budget, &(&total - spent), left, extent, habits.is_greedy);
-            if is_plain {
-                *range = [least.max(range[0].clone()), most.min(range[1].clone())];
-            } else {
-                caps.push((&budget.term, most));
-            }
-        }
-        (range[0] <= range[1]).then_some(caps)
     }
 }

@@ -13,9 +13,8 @@ use crate::input_format::expression::Variable;
 use crate::input_format::model::{Block, Condition, Field, Item, Length, Repeat, Row};
 use crate::input_format::record::{Run, Site};
 use crate::input_format::value::Value;
+use crate::roles::LARGEST_GENERATED;
 
-/// No input is generated that has more bytes than this.
-pub const LARGEST_INPUT: usize = 64 << 20;
 const ROW_ATTEMPTS: usize = 30;
 
 /// Why an attempt was given up.
@@ -239,7 +238,7 @@ impl<'a> Writer<'a> {
             self.drawer.room,
         )?;
         self.drawer.frames.push(Frame {
-            block: usize::MAX,
+            block: Frame::LIST,
             rounds,
             done: 0,
         });
@@ -262,7 +261,7 @@ impl<'a> Writer<'a> {
         self.drawer.scope.record(variable, &value);
         value.write(field.domain.decimals(), &mut self.output);
         self.output.push(b' ');
-        self.drawer.is_too_large |= self.output.len() > LARGEST_INPUT;
+        self.drawer.is_too_large |= self.output.len() > LARGEST_GENERATED;
         (!self.drawer.is_too_large).then_some(())
     }
 

@@ -79,7 +79,7 @@ pub fn winds_out(
     Some(made.iter().find(leaves_range)?.second)
 }
 
-/// Whether the snake hits its tail right after a meal, when that cell is the newest of its array.
+/// Gives the fatal second, if the snake hits its tail right after a meal, when that cell is the newest of its array.
 pub fn hits_cell_just_grown(game: &Game, course: &Course) -> Option<u32> {
     let (moments, course) = (course.obstacle == Obstacle::Body).then(|| simulate::history(game))?;
     let has_just_grown = moments.iter().nth_back(1)?.length < course.length;
