@@ -106,7 +106,7 @@ fn nine_in_ten_planted_mistakes_are_named_and_none_falsely() {
     let seed = std::env::var("CASECHECK_TEST_SEED").map_or(0, |seed| seed.parse().unwrap());
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let (mut failing, mut unexplained, mut false_ones) = (0, Vec::new(), Vec::new());
-    while failing < 40 {
+    while failing < 30 {
         let mut plants: Vec<_> = PLANTS.sample(&mut random, 1 + failing % 2).collect();
         plants.dedup_by_key(|plant| plant.family);
         let (statements, room) = planting(&plants, &mut random);

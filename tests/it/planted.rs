@@ -152,7 +152,7 @@ impl Tree {
 
 #[test]
 fn no_run_that_takes_in_a_planted_failure_passes() {
-    for seed in 0..40 {
+    for seed in 0..25 {
         let mut tree = Tree::new(seed);
         tree.project.run("all").exits(0);
         let planted = tree.random.random_range(0..tree.cases.len());

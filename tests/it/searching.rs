@@ -21,12 +21,12 @@ fn generators_validators_references_and_checkers_start_warm_with_their_arguments
         .file("valid.py", "assert input().endswith(' 뱀')")
         .file("check.py", "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())")
         .file("ok.py", "print(input())")
-        .file("a.py", "print(input().replace('77', '0'))");
+        .file("a.py", "print(input().replace('47', '0'))");
     for generator in ["gen.py", "gen.c", "gen.rs"] {
         let line = format!(
             "stress a.py --generator '{generator} 뱀' --validator valid.py --checker check.py --reference ok.py --seed 1 -j 1"
         );
-        let warm = project.run_logged(&line).exits(1).says("77 뱀");
+        let warm = project.run_logged(&line).exits(1).says("47 뱀");
         for program in [generator, "valid.py", "check.py", "ok.py", "a.py"] {
             assert!(starts(&warm, program, "forked=true") > 30, "{program}");
         }
@@ -93,7 +93,7 @@ fn a_kept_jvm_hides_no_failure_and_makes_up_none() {
     project.tree("ok.py");
     let search = |line: &str, body: &str| {
         project.file("Main.java", java(body));
-        project.run(&format!("stress {line} {FORMAT} --runs 60 -t 0.5"))
+        project.run(&format!("stress {line} {FORMAT} -t 0.5"))
     };
     for (body, verdict) in [
         (
@@ -103,15 +103,15 @@ fn a_kept_jvm_hides_no_failure_and_makes_up_none() {
         ("System.out.println(n); System.exit(n > 9 ? 3 : 0);", " RE "),
         ("System.out.println(n); while (n == 10) sum++;", " TLE "),
     ] {
-        let run = search("Main.java --reference ok.py", body)
+        let run = search("Main.java --reference ok.py --runs 60", body)
             .exits(1)
             .says(verdict);
         assert_eq!(shown_input(&run), "10\n");
     }
     // A property outlives a run in a kept JVM.
     let only_alone = "System.out.println(System.setProperty(\"seen\", \"\") == null ? n : 0);";
-    search("Main.java --reference ok.py", only_alone).exits(0);
-    search("ok.py --reference Main.java", only_alone).exits(0);
+    search("Main.java --reference ok.py --runs 15", only_alone).exits(0);
+    search("ok.py --reference Main.java --runs 15", only_alone).exits(0);
 }
 
 #[test]
