@@ -24,35 +24,8 @@ const BYSTANDERS: [&str; 10] = [
 pub fn named(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Result<Vec<Solution>> {
     let mut solutions = Vec::new();
     for path in layers.merged.solution.iter().flatten() {
-        let submissions: Vec<_> = layers
-            .submissions()
-            .iter()
-            .filter(|submission| submission.path.starts_with(path))
-            .collect();
-        // In a package, a submission may be a folder of several files.
-        if submissions
-            .iter()
-            .any(|submission| submission.path.is_dir())
-        {
-            for submission in submissions {
-                // Named alone, a submission is simply a solution.
-                let expectation =
-                    (submission.path != *path).then(|| submission.expectation.clone());
-                solutions.push(Solution::new(
-                    Solver::File(submission.path.clone()),
-                    expectation,
-                ));
-            }
-        } else if path.is_dir() {
-            for mut solution in below(path, toolchain, notes)? {
-                // A package may demand more of a submission than its folder's name does.
-                let is_it = |submission: &&&Submission| matches!(&solution.solver, Solver::File(file) if *file == submission.path);
-                let listed = submissions.iter().find(is_it);
-                if let Some((expectation, listed)) = solution.expectation.as_mut().zip(listed) {
-                    expectation.clone_from(&listed.expectation);
-                }
-                solutions.push(solution);
-            }
+        if path.is_dir() {
+            solutions.extend(below(path, layers.submissions(), toolchain, notes)?);
         } else {
             solutions.push(Solution::new(Solver::File(path.clone()), None));
         }
@@ -103,25 +76,44 @@ pub fn submissions(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Vec
 }
 
 /// Each source below `folder` is one solution, and the nearest verdict folder says what it must
-/// get.
-fn below(folder: &Path, toolchain: &Toolchain, notes: &Notes) -> Result<Vec<Solution>> {
+/// get. A package knows better of its own submissions, which may be folders of several files.
+fn below(
+    folder: &Path,
+    submissions: &[Submission],
+    toolchain: &Toolchain,
+    notes: &Notes,
+) -> Result<Vec<Solution>> {
+    // Only some of the submissions would give another time limit than the package has.
+    let has_all = submissions.iter().all(|own| own.path.starts_with(folder));
     let mut solutions = Vec::new();
     let mut skipped = Vec::new();
     let entries = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()) {
+    let mut entries = entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden());
+    while let Some(entry) = entries.next() {
         let entry = entry?;
         let path = entry.path();
         if toolchain.graders.iter().any(|grader| grader == path) {
             continue;
         }
-        if toolchain.is_solution(path) {
-            let mut folders = path.ancestors().skip(1).take(entry.depth());
-            let expectation =
-                folders.find_map(|folder| Expectation::of_folder(folder.file_name()?.to_str()?));
-            solutions.push(Solution::new(Solver::File(path.to_owned()), expectation));
-        } else if path.is_file() && !BYSTANDERS.contains(&paths::extension(path).as_str()) {
-            skipped.push(path.to_owned());
+        let submission = submissions.iter().find(|own| own.path == path);
+        if submission.is_some() && path.is_dir() {
+            entries.skip_current_dir();
+        } else if !toolchain.is_solution(path) {
+            if path.is_file() && !BYSTANDERS.contains(&paths::extension(path).as_str()) {
+                skipped.push(path.to_owned());
+            }
+            continue;
         }
+        let mut folders = path.ancestors().skip(1).take(entry.depth());
+        // Named alone, a submission is simply a solution.
+        let expectation = match submission.filter(|_| path != folder) {
+            Some(submission) => Some(submission.expectation.clone()),
+            None => folders.find_map(|name| Expectation::of_folder(name.file_name()?.to_str()?)),
+        };
+        solutions.push(Solution {
+            sets_time_limit: has_all && submission.is_some_and(|own| own.sets_time_limit),
+            ..Solution::new(Solver::File(path.to_owned()), expectation)
+        });
     }
     if solutions.is_empty() {
         bail!(

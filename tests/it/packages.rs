@@ -605,3 +605,21 @@ fn naming_the_folder_of_submissions_keeps_what_the_package_demands() {
         .exits(1)
         .says("rejected/c");
 }
+
+#[test]
+fn naming_the_folder_of_submissions_derives_the_limit_and_drops_no_source() {
+    require!("python3");
+    let project = kattis("");
+    project
+        .file("p/submissions/accepted/m/main.py", "import part")
+        .file("p/submissions/accepted/m/part.py", "print(input())")
+        .script("p/submissions/unlisted", "echo no");
+    project
+        .judge("p -s p/submissions")
+        .exits(1)
+        .verdicts("AC AC AC AC WA WA AC WA")
+        .says("derived");
+    project
+        .run("p -s p/submissions/accepted")
+        .says("the default of 5 s");
+}
