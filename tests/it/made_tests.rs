@@ -186,3 +186,23 @@ fn a_solution_that_must_time_out_in_library_checker_may_run_out_of_memory() {
         .exits(0)
         .verdicts("AC MLE");
 }
+
+#[test]
+fn an_answer_is_made_again_when_a_file_of_its_case_is_renamed() {
+    let project = bapctools("[]");
+    project
+        .file(
+            "p/generators/generators.yaml",
+            "solution: /submissions/accepted/a\ndata:\n  secret:\n    data: {one: g 1}",
+        )
+        .file("p/problem.yaml", "problem_format_version: 2025-09")
+        .script("p/submissions/accepted/a", "ls *.txt");
+    for name in ["a.txt", "b.txt"] {
+        let file = format!("p/data/secret/one.files/{name}");
+        project
+            .file(&file, "same")
+            .judge(&format!("p -c 'echo {name}'"))
+            .verdicts("AC");
+        project.remove(&file);
+    }
+}

@@ -623,3 +623,22 @@ fn naming_the_folder_of_submissions_derives_the_limit_and_drops_no_source() {
         .run("p -s p/submissions/accepted")
         .says("the default of 5 s");
 }
+
+#[test]
+fn an_invalid_output_must_be_rejected_and_not_break_the_checker() {
+    let project = kattis("problem_format_version: 2025-09");
+    project
+        .file("p/data/invalid_output/1.in", "1\n")
+        .file("p/data/invalid_output/1.ans", "1\n")
+        .file("p/data/invalid_output/1.out", "odd\n");
+    let validate = |exit_on_odd| {
+        let checker = format!(
+            "out=$(cat); [ \"$out\" = odd ] && exit {exit_on_odd}; [ \"$out\" = \"$(cat $2)\" ] && exit 42; exit 43"
+        );
+        project
+            .script("p/output_validator/run", &checker)
+            .run("validate p")
+    };
+    validate(43).exits(0);
+    validate(1).exits(1).says("breaks the checker");
+}
