@@ -7,11 +7,9 @@ mod mentions;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use parking_lot::Mutex;
 
 use crate::content::{Content, Form};
 use crate::corpus::{Blob, Case, Generation, Maker};
@@ -44,8 +42,6 @@ struct Ready<T> {
 struct Workshop<'a> {
     task: &'a Task<'a>,
     cache: Cache,
-    /// One run of a generator may make many cases, and the others then wait for it.
-    under_way: Mutex<BTreeMap<String, Arc<Mutex<()>>>>,
 }
 
 /// After this, each of the cases can be opened. A program that fails is an error.
@@ -61,7 +57,6 @@ pub fn make<'a>(
     let workshop = Workshop {
         task,
         cache: Cache::open()?,
-        under_way: Mutex::default(),
     };
     let (mut generators, mut authors) = (BTreeSet::new(), BTreeSet::new());
     for maker in cases
@@ -266,13 +261,8 @@ impl<'a> Workshop<'a> {
 
     fn entry(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
         let key = key.finish();
-        let lock = self
-            .under_way
-            .lock()
-            .entry(key.clone())
-            .or_default()
-            .clone();
-        let _turn = lock.lock();
+        // One run of a generator may make many cases, and the others then wait for it.
+        let _turn = self.cache.take_turn(&key);
         self.cache.find_or_fill(&key, fill)
     }
 }

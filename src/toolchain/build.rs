@@ -1,13 +1,10 @@
 //! Builds one source by its language's recipe, or finds it in the cache.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use parking_lot::Mutex;
 use tracing::debug;
 
 use super::builder::{Builder, CompileError};
@@ -163,14 +160,11 @@ struct Build<'a> {
 
 impl Build<'_> {
     fn find_or_compile(&self, builder: &mut Builder) -> Result<Result<Entry, CompileError>> {
-        static UNDER_WAY: Mutex<BTreeMap<Option<String>, Arc<Mutex<()>>>> =
-            Mutex::new(BTreeMap::new());
         let path = &self.order.source.path;
         for _ in 0..ATTEMPTS {
             let key = self.key();
             // Two problems may share a source. The second waits, and then finds it in the cache.
-            let lock = UNDER_WAY.lock().entry(key.clone()).or_default().clone();
-            let _turn = lock.lock();
+            let _turn = key.as_ref().map(|key| builder.cache.take_turn(key));
             let slot = key.clone().map(|key| self.slot(key));
             if let Some(entry) = slot.as_ref().and_then(|slot| slot.find(&builder.cache)) {
                 debug!("reusing the build of {path:?}");

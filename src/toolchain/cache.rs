@@ -3,13 +3,16 @@
 //! An entry is made under another name and then renamed, so it is whole or absent whatever is
 //! killed and whoever else is building.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
+use parking_lot::{ArcMutexGuard, Mutex, RawMutex};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 use tracing::debug;
@@ -114,6 +117,14 @@ impl Cache {
             let _ = receipt.set_modified(SystemTime::now());
         }
         Some(entry)
+    }
+
+    /// Waits for any other thread that is making this entry, and holds off the rest until the guard
+    /// is dropped.
+    pub fn take_turn(&self, key: &str) -> ArcMutexGuard<RawMutex, ()> {
+        static TURNS: Mutex<BTreeMap<String, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
+        let turn = TURNS.lock().entry(key.to_owned()).or_default().clone();
+        turn.lock_arc()
     }
 
     pub fn draft(&self) -> Result<TempDir> {
