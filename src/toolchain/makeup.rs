@@ -1,20 +1,16 @@
 //! All that a built program's behaviour depends on, by content, so that its results can be reused.
-//!
-//! A program runs in an empty folder, so it reaches another file only by a path that leads out, by
-//! its own place, by the environment or through another program. One that seems to is not known.
+//! That is not known of a program that seems to reach outside its working folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use parking_lot::Mutex;
-use regex::bytes::Regex;
 
 use super::cache::Key;
+use super::reach::has_way_out;
 use super::{customs, languages, platform};
 use crate::files::{paths, read};
-use crate::text::patterns;
 
 /// Of what a compiler has read, these are read again when the program runs.
 const LOADED: [&str; 5] = [".so", ".dylib", ".dll", ".jar", ".class"];
@@ -160,22 +156,6 @@ impl Makeup {
         };
         !has_way_out(&text) && (self.module_check)(&text, &is_own)
     }
-}
-
-fn has_way_out(text: &[u8]) -> bool {
-    static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::byte_pattern(
-            r#"^\s*#\s*include.*|["'`]/dev/(?:stdin|stdout|stderr|null)["'`]|^#!.*|^\s*//.*"#,
-        )
-    });
-    static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
-        let paths = r#"["'`](?:/[\w.]|\.\.[/\\"']|~/|[A-Za-z]:[/\\]{1,2}\w\w)"#;
-        let places = r"__file__|__dirname|__filename|import\.meta|sys\.path|argv\[0\]|file!\(|env!\(|runtime\.Caller|current_exe|os\.Executable|getResource|expanduser|\bhome\(|homedir|user\.home";
-        let variables = r"(?i:getenv)|environ|process\.env|env::var|LookupEnv";
-        let programs = r"\b(?:system|popen|dlopen|exec[lv]?p?|__import__)\s*\(|subprocess|child_process|ProcessBuilder|Command::new|os/exec|loadLibrary";
-        patterns::byte_pattern(&[paths, places, variables, programs].join("|"))
-    });
-    WAY_OUT.is_match(&HARMLESS.replace_all(text, &b""[..]))
 }
 
 /// An interpreter or a library serves many programs, so it is read only once while it stays as it is.

@@ -21,6 +21,7 @@ mod order;
 mod platform;
 mod preparing;
 mod program;
+mod reach;
 mod scripted;
 mod slot;
 mod source;
