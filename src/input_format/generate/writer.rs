@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use rand::RngExt;
+use rand::distr::weighted::WeightedIndex;
 
 use super::allowance::Frame;
 use super::brief::Brief;
@@ -184,15 +185,8 @@ impl<'a> Writer<'a> {
                 self.kind_weights[kind % 8]
             }
         };
-        let mut ticket = random.random_range(0..(0..count).map(weight).sum::<u32>());
-        (0..count)
-            .find(|&kind| {
-                ticket
-                    .checked_sub(weight(kind))
-                    .map(|rest| ticket = rest)
-                    .is_none()
-            })
-            .unwrap_or(0)
+        let weights = WeightedIndex::new((0..count).map(weight));
+        weights.map_or(0, |weights| random.sample(weights))
     }
 
     fn row(&mut self, row: &'a Row) -> Result<(), Failure> {
