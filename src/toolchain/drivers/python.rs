@@ -71,23 +71,10 @@ impl Driver for Python {
     }
 
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
-        static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)",
-            )
-        });
         let mut files = Vec::new();
-        for found in IMPORT.captures_iter(text) {
-            let package = found
-                .get(1)
-                .map_or(&b""[..], |name| name.as_bytes())
-                .to_str_lossy();
-            // What follows `import` may be a module of that package, or only a name in it.
-            for item in found[2].to_str_lossy().split(',') {
-                let mut words = item.split(|c: char| c.is_whitespace() || "(\\".contains(c));
-                let name = words.find(|word| !word.is_empty()).unwrap_or_default();
-                files.extend(module_files(&package, name));
-            }
+        // What follows `import` may be a module of that package, or only a name in it.
+        for Import { package, name } in imports(text) {
+            files.extend(module_files(&package, &name));
         }
         let folders = added_folders(text);
         let within = |folder| files.iter().map(move |file| format!("{folder}/{file}"));
@@ -223,18 +210,39 @@ fn can_fork(order: &Order, run: &Template) -> bool {
 }
 
 fn loads_only_known_modules(text: &[u8], is_own: &dyn Fn(&str) -> bool) -> bool {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::byte_pattern(
-            r"\bfrom[ \t]+(\S+)[ \t]+import\b|\bimport[ \t]+((?:\\\r?\n|[^\r\n;#])*)",
-        )
-    });
-    let is_known = |item: &[u8]| {
-        let module = item.fields().next().unwrap_or_default().to_str_lossy();
+    imports(text).into_iter().all(|Import { package, name }| {
+        let module = if package.is_empty() { name } else { package };
         let top = module.split('.').next().unwrap_or_default();
         top.is_empty() || STANDARD_MODULES.split_whitespace().any(|name| name == top) || is_own(top)
-    };
-    let mut lists = IMPORT
-        .captures_iter(text)
-        .filter_map(|found| found.get(1).or(found.get(2)));
-    lists.all(|list| list.as_bytes().split_str(",").all(is_known))
+    })
+}
+
+/// One item of an import statement.
+struct Import {
+    /// This is what follows `from`, or else it is empty.
+    package: String,
+    name: String,
+}
+
+fn imports(text: &[u8]) -> Vec<Import> {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::byte_pattern(
+            r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)",
+        )
+    });
+    let mut imports = Vec::new();
+    for found in IMPORT.captures_iter(text) {
+        let package = found.get(1).map(|name| name.as_bytes()).unwrap_or_default();
+        for item in found[2].to_str_lossy().split(',') {
+            let mut words = item.split(|c: char| c.is_whitespace() || "(\\".contains(c));
+            imports.push(Import {
+                package: package.to_str_lossy().into_owned(),
+                name: words
+                    .find(|word| !word.is_empty())
+                    .unwrap_or_default()
+                    .to_owned(),
+            });
+        }
+    }
+    imports
 }
