@@ -1,7 +1,7 @@
 //! Parts a folder of solved problems into those problems, where nothing names a solution.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -65,7 +65,8 @@ pub fn layers_of<'a>(whole: &Layers<'a>, owner: Owner, cases: &[Case]) -> Result
     if owner.candidates.len() > 1 {
         let names = corpus::sorted_names(&owner.candidates);
         bail!(
-            "the solution for {} could be any of {}; name it, as in `casecheck {}`",
+            "the solution for {} could be any of {}; name it, as in `casecheck {}`, or list \
+             those to judge as `solution` in casecheck.toml",
             phrase::listed(cases.iter().map(|case| &*case.id)),
             phrase::listed(&names),
             shell_words::quote(&names[0])
@@ -77,7 +78,8 @@ pub fn layers_of<'a>(whole: &Layers<'a>, owner: Owner, cases: &[Case]) -> Result
     Ok(layers)
 }
 
-/// Names the sources that are not `judged`, in the problems' folders and in the searched ones beside.
+/// Names the sources that are not `judged`, in the problems' folders and in the searched ones beside
+/// and above.
 pub fn note_unjudged(
     owners: &[Owner],
     judged: &BTreeSet<PathBuf>,
@@ -89,11 +91,17 @@ pub fn note_unjudged(
         .iter()
         .flat_map(|owner| owner.folder.parent())
         .collect();
-    for parent in parents {
-        if scopes.iter().any(|scope| parent.starts_with(scope)) {
-            let beside = paths::children(parent).into_iter();
-            folders.extend(beside.filter(|path| path.is_dir() && !locator::is_described(path)));
-        }
+    let is_searched = |folder: &&Path| scopes.iter().any(|scope| folder.starts_with(scope));
+    for parent in parents.into_iter().filter(is_searched) {
+        let mut around = paths::children(parent);
+        around.extend(
+            parent
+                .ancestors()
+                .take_while(is_searched)
+                .map(Path::to_owned),
+        );
+        around.retain(|path| path.is_dir() && !locator::is_described(path));
+        folders.extend(around);
     }
     let (mut untested, mut passed_over) = (Vec::new(), Vec::new());
     for folder in folders {

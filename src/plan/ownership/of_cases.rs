@@ -53,6 +53,31 @@ impl<'a> Owners<'a> {
 
     fn find(&mut self, case: &Case) -> Option<Owner> {
         let folder = self.nearest_with_sources(case.input.folder())?;
+        let inner = self.claim(folder, case)?;
+        // A script among the cases may only have written their answers, so it must not hide the
+        // source that they are kept for.
+        let above = self.folder_served_by(&inner.folder);
+        let Some(mut outer) = above.and_then(|folder| self.claim(folder, case)) else {
+            return Some(inner);
+        };
+        outer.candidates.extend(inner.candidates);
+        Some(outer)
+    }
+
+    /// Gives the parent of `folder`, if a source in it would look there for its cases.
+    fn folder_served_by(&mut self, folder: &Path) -> Option<PathBuf> {
+        let parent = folder.parent()?;
+        let is_of_cases = sources::is_folder_of_cases(folder.file_name()?);
+        let is_searched = self.is_searched(parent);
+        let name = Name::of_folder(folder);
+        let is_served =
+            |source: &PathBuf| is_of_cases || (is_searched && Name::of_source(source) == name);
+        let has_served = self.candidates_in(parent).iter().any(is_served);
+        has_served.then(|| parent.to_owned())
+    }
+
+    /// Finds the sources in `folder` that the case may be for.
+    fn claim(&mut self, folder: PathBuf, case: &Case) -> Option<Owner> {
         let input = case.input.path();
         let input = mounts::original(&input).unwrap_or(input);
         let home = mounts::original(&folder).unwrap_or_else(|| folder.clone());

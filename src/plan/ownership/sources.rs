@@ -87,7 +87,8 @@ pub fn passed_over(folder: &Path, candidates: &[PathBuf]) -> Vec<PathBuf> {
     files.retain(|file| {
         let is_plain_helper = helper_words(file).first() == Some(&true)
             || (has_helpers_name(file) && is_variant(file));
-        !candidates.contains(file) && !is_plain_helper && can_run(file, &text_of(file))
+        let is_program = || has_solutions_name(file) || can_run(file, &text_of(file));
+        !candidates.contains(file) && !is_plain_helper && is_program()
     });
     files
 }
