@@ -434,7 +434,7 @@ impl fmt::Display for Note {
             ),
             Self::UnnamedSources(files) => write!(
                 f,
-                "the built-in solver ran, and this was not judged, since no solution is named: {}",
+                "not judged, since no solution is named; name it to judge it: {}",
                 phrase::listed(files)
             ),
             Self::RefereeDecides { flag, problem } => write!(

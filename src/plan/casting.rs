@@ -20,8 +20,8 @@ pub struct Casting<'a> {
     pub layers: &'a Layers<'a>,
     pub toolchain: &'a Toolchain,
     pub cases: &'a [Case],
-    /// Whether the problem's folder is known to hold no other files.
-    pub has_only_cases: bool,
+    /// These are known to hold no files but cases.
+    pub full_folders: &'a [PathBuf],
     pub purpose: Purpose,
     pub notes: &'a Notes,
 }
@@ -253,12 +253,10 @@ impl Casting<'_> {
                      `casecheck {} main.cpp`, or use -s or -c",
                     shell_words::quote(name)
                 ))?;
-                if !self.has_only_cases {
-                    unused::note_sources(self.layers, self.notes);
-                }
                 Solver::Builtin(Arc::new(Snake))
             }
         };
+        unused::note_sources(self.layers, self.cases, self.full_folders, self.notes);
         Ok(vec![Solution::new(solver, None)])
     }
 

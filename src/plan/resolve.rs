@@ -82,7 +82,7 @@ pub fn resolve(
         layers: &layers,
         toolchain: &toolchain,
         cases: &cases,
-        has_only_cases: full_folders.contains(&layers.folder),
+        full_folders: &full_folders,
         purpose: request.purpose,
         notes,
     };

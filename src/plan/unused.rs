@@ -1,9 +1,11 @@
 //! Finds flags and programs that have less effect than the user may believe.
 
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::layers::Layers;
+use super::ownership;
 use super::problem::{Problem, Solver};
 use super::request::Purpose;
 use crate::compare::Tolerance;
@@ -99,14 +101,28 @@ pub fn note_hidden_solutions(file: &Path, problems: &[Problem], notes: &Notes) {
     }
 }
 
-/// Where the built-in solver is judged, a source among its cases may have been meant.
-pub fn note_sources(layers: &Layers, notes: &Notes) {
+/// Where the built-in solver or the reference is judged, a source near the cases may have been meant.
+pub fn note_sources(layers: &Layers, cases: &[Case], full_folders: &[PathBuf], notes: &Notes) {
+    let is_of_cases = layers
+        .folder
+        .file_name()
+        .is_some_and(ownership::is_folder_of_cases);
+    let top = layers
+        .folder
+        .parent()
+        .filter(|_| is_of_cases)
+        .unwrap_or(&layers.folder);
+    let mut folders = BTreeSet::from([top]);
+    for group in cases.chunk_by(|left, right| Arc::ptr_eq(&left.group, &right.group)) {
+        let above = group[0].input.folder().ancestors();
+        folders.extend(above.take_while(|folder| folder.starts_with(top)));
+    }
+    for folder in full_folders {
+        folders.remove(folder.as_path());
+    }
     let is_helper = |path: &PathBuf| layers.merged.helpers().any(|(_, helper)| helper == path);
-    let entries = fs::read_dir(&layers.folder).into_iter().flatten().flatten();
-    let sources: Vec<_> = entries
-        .map(|entry| entry.path())
-        .filter(|path| toolchain::is_in_builtin_language(path) && !is_helper(path))
-        .collect();
+    let mut sources: Vec<_> = folders.into_iter().flat_map(paths::children).collect();
+    sources.retain(|path| toolchain::is_in_builtin_language(path) && !is_helper(path));
     notes.add_files(Note::UnnamedSources, corpus::sorted_names(&sources));
 }
 

@@ -69,7 +69,7 @@ fn the_built_in_solver_names_a_source_that_lies_among_its_cases() {
     project
         .run("mine")
         .exits(0)
-        .says("not judged, since no solution is named: mine/a.py");
+        .says("name it to judge it: mine/a.py");
 }
 
 #[test]

@@ -79,6 +79,55 @@ fn what_is_unclear_is_named_and_the_rest_is_judged() {
 }
 
 #[test]
+fn a_script_among_the_cases_does_not_stand_in_for_the_source_above() {
+    require!("python3");
+    for (tree, both) in [
+        (
+            "B/main.py B/tests/solve.py B/tests/1",
+            "B/main.py, B/tests/solve.py",
+        ),
+        ("main.py 1 data/std.py data/2", "data/std.py, main.py"),
+        ("A.py A/editorial.py A/1", "A/editorial.py"),
+    ] {
+        Project::new()
+            .tree(tree)
+            .run(".")
+            .exits(2)
+            .says("could be any of")
+            .says(both);
+    }
+    Project::new()
+        .tree("B/main.py B/tests/big/solve.py B/tests/big/1")
+        .run(".")
+        .says("no case was found for it: B/main.py");
+}
+
+#[test]
+fn a_source_that_lacks_main_is_named_if_it_is_called_like_a_solution() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("a.py 1").file("main.cpp", "int mian() {}");
+    project.run("").says("the solution: main.cpp");
+}
+
+#[test]
+fn a_source_is_named_where_the_reference_or_snake_is_judged_instead() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("a/main.py a/brute.py a/tests/1")
+        .file("a/casecheck.toml", "reference = 'brute.py'");
+    let run = project.judge(".").says("name it to judge it: a/main.py");
+    assert_eq!(run.column("results", "solution"), "a/brute.py");
+    let project = Project::new();
+    project.run("init").exits(0);
+    project.tree("main.py");
+    for line in ["", "."] {
+        project.run(line).says("name it to judge it: main.py");
+    }
+}
+
+#[test]
 fn snake_is_one_problem_among_the_others() {
     require!("python3");
     let project = Project::new();
