@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use crate::text::phrase;
+use crate::text::{phrase, shell};
 use crate::verdict::Verdict;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -360,7 +360,7 @@ impl fmt::Display for Note {
                 f,
                 "{file} lies beside the cases and is not used; if several answers are right, give \
                  --checker {}",
-                shell_words::quote(file)
+                shell::quote(file)
             ),
             Self::UnknownPairs(files) => write!(
                 f,
@@ -504,13 +504,13 @@ impl fmt::Display for Note {
             Self::TestsInCph(source) => write!(
                 f,
                 "the tests that cph has for {source} are not judged; `casecheck {}` judges them",
-                shell_words::quote(source)
+                shell::quote(source)
             ),
             Self::UnclaimedCases { cases, stem } => write!(
                 f,
                 "judged too, since no other source has its name: {}; --filter {} leaves those out",
                 phrase::listed(cases),
-                shell_words::quote(&format!("{stem}*"))
+                shell::quote(&format!("{stem}*"))
             ),
             Self::AnswersMadeBy(name) => write!(f, "the answers that the package does not store are those of {name}"),
             Self::Stored(words) => f.write_str(words),

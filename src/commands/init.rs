@@ -8,7 +8,7 @@ use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
 use crate::note::Note;
 use crate::snake::{self, BundledFile};
-use crate::text::phrase;
+use crate::text::{phrase, shell};
 use crate::ui::Console;
 
 #[derive(Debug, clap::Args)]
@@ -40,7 +40,7 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<ExitSt
     let folder = paths::name(folder);
     let command = match folder.as_str() {
         "cases" => "casecheck main.cpp".to_owned(),
-        other => shell_words::join(["casecheck", other, "main.cpp"]),
+        other => shell::join(["casecheck", other, "main.cpp"]),
     };
     let written = phrase::counted(written, "file");
     console.say(&format!(

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::limits::MIB;
+use crate::text::shell;
 
 /// The tables of all the layers of settings, with the lowest layer's first. They are kept apart,
 /// since the paths in each are relative to its own file.
@@ -129,9 +130,7 @@ impl Allowance {
 /// it.
 fn arguments<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<String>>, D::Error> {
     match toml::Value::deserialize(deserializer)? {
-        toml::Value::String(line) => shell_words::split(&line)
-            .map(Some)
-            .map_err(de::Error::custom),
+        toml::Value::String(line) => shell::split(&line).map(Some).map_err(de::Error::custom),
         list => list
             .try_into()
             .map(Some)

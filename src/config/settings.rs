@@ -11,6 +11,7 @@ use super::one_or_more;
 use super::units::{Bound, FileName, Size, Time, Words};
 use crate::compare::{Comparison, Mode, Tolerance};
 use crate::files::paths;
+use crate::text::shell;
 
 /// Unset keys are `None`, so that sources of settings can be laid over each other.
 #[derive(Clone, Debug, Default, Deserialize, clap::Args)]
@@ -267,7 +268,7 @@ impl Settings {
             .generator
             .as_ref()
             .filter(|path| !paths::from_folder(folder, path).exists());
-        let words = line.and_then(|line| shell_words::split(line.to_str()?).ok());
+        let words = line.and_then(|line| shell::split(line.to_str()?).ok());
         if let Some([path, arguments @ ..]) = words.as_deref().filter(|words| words.len() > 1) {
             self.generator = Some(path.into());
             self.generator_arguments = arguments.to_vec();

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, de};
 
 use crate::limits::MIB;
+use crate::text::shell;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Time(pub Duration);
@@ -30,7 +31,7 @@ impl FromStr for Words {
     type Err = shell_words::ParseError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        shell_words::split(text).map(Self)
+        shell::split(text).map(Self)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::plan::Streams;
-use crate::text::patterns;
+use crate::text::{patterns, shell};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -144,5 +144,5 @@ fn task_name(code: &str) -> Option<String> {
 /// The flags take only a plain name.
 fn file_flag(flag: &str, file: Option<&String>) -> Option<String> {
     let name = file?.trim_start_matches("./");
-    (!name.contains(['/', '\\'])).then(|| format!("{flag} {}", shell_words::quote(name)))
+    (!name.contains(['/', '\\'])).then(|| format!("{flag} {}", shell::quote(name)))
 }

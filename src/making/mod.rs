@@ -20,7 +20,7 @@ use crate::note::Note;
 use crate::plan::Solver;
 use crate::process::{self, Lane, Worker};
 use crate::runner::Pool;
-use crate::text::phrase;
+use crate::text::{phrase, shell};
 use crate::toolchain::{Cache, Key, Profile, Program};
 
 const LIMITS: Limits = Limits {
@@ -219,7 +219,7 @@ impl<'a> Workshop<'a> {
                     judge::copy_tree(&folder, &entry.join(FILES))?;
                     return Ok(run.output.save(&entry.join(PRINTED), Form::Raw)?);
                 };
-                let line = shell_words::join(std::iter::once(&program.name).chain(arguments));
+                let line = shell::join(std::iter::once(&program.name).chain(arguments));
                 complaint = format!(
                     "the generator `{line}` failed: {}",
                     helper::with_last_words(reason, &run)

@@ -14,6 +14,7 @@ use crate::files::paths;
 use crate::note::{Note, Notes};
 use crate::roles::Reference;
 use crate::snake::{Snake, SureGames};
+use crate::text::shell;
 use crate::toolchain::Toolchain;
 
 pub struct Casting<'a> {
@@ -251,7 +252,7 @@ impl Casting<'_> {
                 self.check_assumption(&format!(
                     "no solution is named for them; name a source, as in \
                      `casecheck {} main.cpp`, or use -s or -c",
-                    shell_words::quote(name)
+                    shell::quote(name)
                 ))?;
                 Solver::Builtin(Arc::new(Snake))
             }

@@ -13,7 +13,7 @@ use super::{assumption, locator};
 use crate::corpus::{self, Case};
 use crate::files::paths;
 use crate::note::{Note, Notes};
-use crate::text::phrase;
+use crate::text::{phrase, shell};
 use crate::toolchain::Languages;
 
 /// Gives the cases of each owner, or nothing if they are to stay together.
@@ -69,7 +69,7 @@ pub fn layers_of<'a>(whole: &Layers<'a>, owner: Owner, cases: &[Case]) -> Result
              those to judge as `solution` in casecheck.toml",
             phrase::listed(cases.iter().map(|case| &*case.id)),
             phrase::listed(&names),
-            shell_words::quote(&names[0])
+            shell::quote(&names[0])
         );
     }
     if !owner.candidates.is_empty() {

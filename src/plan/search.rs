@@ -9,7 +9,7 @@ use super::locator::{self, Locator};
 use crate::corpus::{self, Case, Corpus, Unreadable};
 use crate::files::paths;
 use crate::note::{Note, Notes};
-use crate::text::phrase;
+use crate::text::{phrase, shell};
 
 pub const USUAL_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
 
@@ -150,7 +150,7 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
         return format!(
             "no case in {}; if {zip} has them, name it, as in `casecheck {} main.cpp`",
             paths::name(folder),
-            shell_words::quote(&zip)
+            shell::quote(&zip)
         );
     }
     let orphans = corpus

@@ -1,10 +1,50 @@
-//! Reads a shell line well enough to tell which files it may use.
+//! Reads and writes command lines as the system's users type them.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::patterns;
+
+/// Splits a line at spaces and quotes. On Windows a backslash parts folders, so there it escapes
+/// only a quote, a space or another backslash.
+pub fn split(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
+    static BACKSLASH: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(r#"'[^']*'|"(?:\\.|[^"\\])*"|\\[\\"' ]|(?<in_path>\\)"#)
+    });
+    if !cfg!(windows) {
+        return shell_words::split(line);
+    }
+    let doubled = |found: &Captures| match found.name("in_path") {
+        Some(_) => r"\\".to_owned(),
+        None => found[0].to_owned(),
+    };
+    shell_words::split(&BACKSLASH.replace_all(line, doubled))
+}
+
+/// Writes a word so that it can be pasted into the system's shell. cmd.exe knows only double quotes.
+pub fn quote(word: &str) -> Cow<'_, str> {
+    static BEFORE_QUOTE: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r#"(\\*)""#));
+    if !cfg!(windows) {
+        return shell_words::quote(word);
+    }
+    let is_plain = |letter: char| letter.is_alphanumeric() || r"_-./\:".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    // A Windows program halves the backslashes that stand before a quote.
+    let inner = BEFORE_QUOTE.replace_all(word, r#"$1$1\""#);
+    let last_backslashes = &word[word.trim_end_matches('\\').len()..];
+    format!("\"{inner}{last_backslashes}\"").into()
+}
+
+pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quoted = words
+        .into_iter()
+        .map(|word| quote(word.as_ref()).into_owned());
+    Vec::from_iter(quoted).join(" ")
+}
 
 /// Lists the words of a line, but for operators and the files that it plainly writes.
 pub fn words_read(line: &str) -> Vec<String> {
@@ -21,9 +61,7 @@ pub fn words_read(line: &str) -> Vec<String> {
             is_teed &= is_redirected;
             continue;
         };
-        let word = shell_words::split(word.as_str())
-            .unwrap_or_default()
-            .concat();
+        let word = split(word.as_str()).unwrap_or_default().concat();
         is_teed |= word == "tee";
         if !is_redirected && !is_teed {
             // A quoted word may be a line itself, as after `sh -c`.

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail};
 use crate::companion::{self, SavedProblem};
 use crate::exit::ExitStatus;
 use crate::files::{paths, read};
-use crate::text::decode;
+use crate::text::{decode, shell};
 use crate::ui::Console;
 use folder::Folder;
 
@@ -174,7 +174,7 @@ fn listen(port: u16, root: &Path, console: Console) -> Result<ExitStatus> {
     if let Some(first) = folders.iter().min() {
         console.say(&format!(
             "next: write {first}/main.cpp, or a source in another language, and run `casecheck {}`",
-            shell_words::quote(first)
+            shell::quote(first)
         ));
     }
     Ok(status)

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use crate::content::{Content, Form};
 use crate::corpus::Contents;
 use crate::files::{atomic, paths};
+use crate::text::shell;
 use crate::toolchain::{self, Key};
 
 /// Replaces the last one that was kept for this solution, and gives the name of its input.
@@ -43,5 +44,5 @@ pub fn saving_command(seed: Option<u64>, folder: &Path) -> String {
             .skip(2)
             .map(|word| paths::lossless(&word)),
     );
-    shell_words::join(words)
+    shell::join(words)
 }

@@ -17,7 +17,7 @@ use crate::note::Note;
 use crate::plan::{self, Problem};
 use crate::roles::Description;
 use crate::stress::{Counterexample, Search, Shrinking, Stress};
-use crate::text::phrase;
+use crate::text::{phrase, shell};
 use crate::ui::{self, Console};
 use crate::verdict::Verdict;
 
@@ -54,7 +54,7 @@ impl Session<'_> {
             self.console
                 .say(" a guess from the cases; paste it, and give it the statement's bounds:");
             self.console
-                .say(&format!("   --input-format {}", shell_words::quote(guess)));
+                .say(&format!("   --input-format {}", shell::quote(guess)));
             return Ok(());
         }
         self.stress.check_against_cases(description)?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use crate::files::{paths, read};
-use crate::text::patterns;
+use crate::text::{patterns, shell};
 use crate::toolchain::builder::Builder;
 use crate::toolchain::driver::Refused;
 use crate::toolchain::languages;
@@ -36,7 +36,7 @@ pub fn for_linking(refused: &Refused) -> Option<String> {
         .filter(is_partner)
         .collect();
     let partner = match partners[..] {
-        [only] => shell_words::quote(&paths::name(only)).into_owned(),
+        [only] => shell::quote(&paths::name(only)).into_owned(),
         _ => "FILE".to_owned(),
     };
     Some(if lacks_main {
