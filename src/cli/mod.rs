@@ -158,6 +158,10 @@ fn refuse_stray_command(matches: &clap::ArgMatches) {
 }
 
 fn dispatch(command: Command, console: Console) -> Result<ExitStatus> {
+    // Windows remembers the current folder as it was typed, and other paths are compared with it.
+    if cfg!(windows) {
+        std::env::set_current_dir(paths::as_stored(&std::env::current_dir()?))?;
+    }
     match command {
         Command::Run(arguments) => run::run(&arguments, console),
         Command::Validate(arguments) => validate::validate(&arguments, console),

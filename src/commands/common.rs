@@ -37,10 +37,12 @@ pub struct Selection {
 
 impl Selection {
     pub fn request(&self, purpose: Purpose, starts: Starts) -> Result<Request> {
+        let mut flags = self.settings.clone();
+        flags.solution = flags.solution.as_deref().map(paths::expanded);
         Ok(Request {
             purpose,
-            paths: self.paths.clone(),
-            flags: self.settings.clone(),
+            paths: paths::expanded(&self.paths),
+            flags,
             filter: Filter::new(&self.filter, &self.skip)?,
             profile: starts.profile(),
             is_cold: starts.cold,

@@ -23,9 +23,10 @@ pub struct Arguments {
 }
 
 pub fn merge(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    let publisher = arguments.reports.open(&arguments.shards, console)?;
+    let shards = paths::expanded(&arguments.shards);
+    let publisher = arguments.reports.open(&shards, console)?;
     let baseline = arguments.reports.read_baseline()?;
-    let outcome = match join(&arguments.shards, baseline) {
+    let outcome = match join(&shards, baseline) {
         Ok(Joined { record, baseline }) => outcome::decide(record, baseline.as_ref()),
         Err(error) => outcome::decide(Record::of_error(&error), None),
     };

@@ -35,9 +35,49 @@ pub fn with_home(path: &Path) -> PathBuf {
     }
 }
 
+/// Replaces each path that has a wildcard by its matches, since the shells of Windows leave that to
+/// the program. No file there has `*` or `?` in its name.
+pub fn expanded(typed: &[PathBuf]) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
+    let matches = |path: &Path| {
+        let pattern = path
+            .to_str()
+            .filter(|text| cfg!(windows) && text.contains(['*', '?']))?;
+        let found = glob::glob_with(&pattern.replace('[', "[[]"), options).ok()?;
+        let found = found.collect::<Result<Vec<_>, _>>().ok()?;
+        (!found.is_empty()).then_some(found)
+    };
+    let expand = |path: &PathBuf| matches(path).unwrap_or_else(|| vec![path.clone()]);
+    typed.iter().flat_map(expand).collect()
+}
+
 /// Gives the absolute form of a path that the user wrote for `folder`.
 pub fn from_folder(folder: &Path, written: &Path) -> PathBuf {
-    absolute(&folder.join(with_home(written)))
+    as_stored(&absolute(&folder.join(with_home(written))))
+}
+
+/// Gives an absolute path the capitals that it has on the disk. Windows and macOS open `a.py` for
+/// `A.py`, but what goes with a file is found by comparing names.
+pub fn as_stored(path: &Path) -> PathBuf {
+    if cfg!(target_os = "linux") {
+        return path.to_owned();
+    }
+    let mut stored = PathBuf::new();
+    for part in path.components() {
+        stored.push(part);
+        let real = stored.canonicalize().unwrap_or_default();
+        if let Some(name) = real
+            .file_name()
+            .filter(|name| name.eq_ignore_ascii_case(part))
+        {
+            stored.set_file_name(name);
+        }
+    }
+    stored
 }
 
 /// Gives the name of `path` in reports: with `/`, and relative to the current folder if it lies
@@ -76,6 +116,11 @@ pub fn extension(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .to_ascii_lowercase()
+}
+
+/// Whether two paths reach one file, as `tests` and `Tests` do on Windows and macOS.
+pub fn is_same(left: &Path, right: &Path) -> bool {
+    same_file::is_same_file(left, right).unwrap_or(false)
 }
 
 pub fn is_standard_stream(path: &Path) -> bool {

@@ -110,9 +110,9 @@ fn near(source: &Path, here: &Path, defaults: &[Search]) -> Vec<Search> {
     }
     let name = Name::of_source(source);
     let is_outside = |folder: &Path| {
-        !defaults
-            .iter()
-            .any(|search| folder.starts_with(&search.scope))
+        !defaults.iter().any(|search| {
+            folder.starts_with(&search.scope) || paths::is_same(folder, &search.scope)
+        })
     };
     let mut bases = vec![home, here];
     bases.dedup();

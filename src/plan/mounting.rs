@@ -12,7 +12,7 @@ use crate::toolchain::{Cache, Key};
 
 /// Gives the absolute path at which a typed one can be read. It may be a zip, or lead into one.
 pub fn open(typed: &Path) -> Result<PathBuf> {
-    let path = paths::absolute(typed);
+    let path = paths::as_stored(&paths::absolute(typed));
     let Some(zip) = zip_of(&path) else {
         return Ok(path);
     };

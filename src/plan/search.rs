@@ -114,7 +114,7 @@ pub fn note_cases_beside(default: &Path, judged: &[&Search], notes: &Notes) -> R
         places.insert(case.input.path());
     }
     for folder in paths::children(&here) {
-        if folder.is_dir() && folder != default && !is_built(&folder) {
+        if folder.is_dir() && !paths::is_same(&folder, default) && !is_built(&folder) {
             let cases = Corpus::to_depth(&folder, BESIDE_DEPTH).cases;
             let answered = cases.iter().filter(|case| case.has_answer).filter(is_left);
             places.extend(answered.map(|case| case.input.folder().to_owned()));

@@ -49,7 +49,8 @@ pub fn import(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         return listen(port, root, console);
     }
     let shared = into.unwrap_or(Path::new(DEFAULT_FOLDER));
-    if let [file] = &arguments.files[..]
+    let files = paths::expanded(&arguments.files);
+    if let [file] = &files[..]
         && !file.is_dir()
     {
         let document = Document::read(file)?;
@@ -59,7 +60,7 @@ pub fn import(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
 
     // All are read first, so that a mistyped name leaves nothing half done.
     let mut documents = Vec::new();
-    for path in &arguments.files {
+    for path in &files {
         for file in files_of(path)? {
             documents.push(Document::read(&file)?);
         }
