@@ -5,6 +5,7 @@ use std::path::Path;
 use super::environment;
 use crate::config::Language;
 use crate::files::paths;
+use crate::process;
 
 /// These compiler flags are followed by a folder to search or a file to read.
 const SEARCH_FLAGS: [&str; 7] = [
@@ -67,7 +68,11 @@ pub fn arguments(written: &[String], folder: &Path) -> Vec<String> {
 fn argument(argument: String, folder: &Path) -> String {
     let (flag, value) = split_flag(&argument);
     let may_be_path = !value.is_empty() && (!flag.is_empty() || value.contains(['/', '.']));
-    let path = folder.join(paths::with_home(Path::new(value)));
+    let mut path = folder.join(paths::with_home(Path::new(value)));
+    // A further source keeps its own name, whose extension tells its language.
+    if !flag.is_empty() {
+        path = process::plain_path(&path);
+    }
     if may_be_path && path.exists() {
         format!("{flag}{}", path.display())
     } else {
