@@ -22,5 +22,26 @@ pub fn has_way_out(text: &[u8]) -> bool {
         let programs = r"\b(?:system|popen|dlopen|exec[lv]?p?|__import__)\s*\(|subprocess|child_process|ProcessBuilder|Command::new|os/exec|loadLibrary";
         patterns::byte_pattern(&[paths, places, variables, programs].join("|"))
     });
-    WAY_OUT.is_match(&HARMLESS.replace_all(text, &b""[..]))
+    let text = HARMLESS.replace_all(text, &b""[..]);
+    WAY_OUT.is_match(&text) || (cfg!(windows) && has_path_without_drive(&text))
+}
+
+/// On Windows such a path starts at the root of the current drive, or names another machine.
+fn has_path_without_drive(text: &[u8]) -> bool {
+    static PATH: LazyLock<Regex> =
+        LazyLock::new(|| patterns::byte_pattern(r#"["'`]\\+\w(?:\w[\w .-]*\\+\w|\w*\.\w)"#));
+    PATH.is_match(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tells_a_path_without_a_drive_from_line_ends() {
+        for path in [r#"r"\data\k""#, r#""\\k.txt""#, r"'\\\\host\\k'"] {
+            assert!(has_path_without_drive(path.as_bytes()), "{path}");
+        }
+        assert!(!has_path_without_drive(br#"print("\n\n", '\t', "\n")"#));
+    }
 }
