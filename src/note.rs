@@ -129,6 +129,8 @@ pub enum Note {
         given: &'static str,
     },
     UnreadLog,
+    StrayQuote,
+    NoneMustPass(String),
     HiddenSettings {
         file: String,
     },
@@ -390,6 +392,15 @@ impl fmt::Display for Note {
                 f,
                 "besides {given}, the other tolerance of the settings or the package still holds; \
                  -e replaces both"
+            ),
+            Self::StrayQuote => f.write_str(
+                "an argument holds a quote; in cmd.exe, write double quotes, with no backslash \
+                 before the closing one",
+            ),
+            Self::NoneMustPass(problem) => write!(
+                f,
+                "{problem}: none of these submissions must pass every case, so nothing shows that \
+                 the problem can be solved"
             ),
             Self::UnreadLog => f.write_str(
                 "the interactor writes a log that nothing reads; if it leaves the verdict to a \

@@ -5,6 +5,7 @@ mod help;
 mod tests;
 
 use std::any::TypeId;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -15,6 +16,7 @@ use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 use crate::commands::{import, init, merge, run, solve, stress, validate};
 use crate::exit::ExitStatus;
 use crate::files::paths;
+use crate::note::Note;
 use crate::ui::{Console, Stream, log};
 use crate::{cancel, process, toolchain};
 
@@ -93,6 +95,7 @@ pub fn main() -> ExitCode {
     if let Some(result) = do_internal_job() {
         return ExitCode::from(u8::from(result.is_err()));
     }
+    warn_of_stray_quotes();
     let matches = definition().get_matches();
     refuse_stray_command(&matches);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches)
@@ -133,6 +136,23 @@ fn do_internal_job() -> Option<Result<()>> {
     }
 }
 
+/// cmd.exe hands on single quotes, and a `\"` at the end of a folder takes in the words after it.
+/// The error that follows would not name either cause.
+fn warn_of_stray_quotes() {
+    let is_stray = |word: OsString| {
+        let bytes = word.as_encoded_bytes();
+        bytes.starts_with(b"'") || memchr::memchr_iter(b'"', bytes).count() % 2 == 1
+    };
+    if cfg!(windows) && std::env::args_os().any(is_stray) {
+        let console = Console {
+            stream: Stream::Errors,
+            is_quiet: false,
+            is_verbose: false,
+        };
+        console.note(&Note::StrayQuote);
+    }
+}
+
 /// A command that is misspelt, or that follows a flag, would otherwise be taken for a missing path.
 fn refuse_stray_command(matches: &clap::ArgMatches) {
     let Some(word) = matches
@@ -141,7 +161,14 @@ fn refuse_stray_command(matches: &clap::ArgMatches) {
     else {
         return;
     };
-    let definition = definition();
+    let mut definition = definition();
+    if word.as_os_str() == "help" {
+        let message =
+            "no such path; for help, write `casecheck --help` or `casecheck COMMAND --help`";
+        definition
+            .error(clap::error::ErrorKind::InvalidSubcommand, message)
+            .exit();
+    }
     let is_meant =
         |name: &&str| strsim::damerau_levenshtein(name, &word.to_string_lossy()) <= name.len() / 5;
     if let Some(name) = definition

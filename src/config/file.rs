@@ -120,6 +120,9 @@ fn plain_message(message: &str, line: &str) -> String {
     {
         return format!("move `{key}` above the first [table], since it is no key of that table");
     }
+    if message.contains("escape") || message.contains("unicode") {
+        return "in double quotes a backslash starts an escape; write a path with / or in single quotes".to_owned();
+    }
     match unknown.and_then(|key| Some((key, phrase::nearest(key, quoted)?))) {
         Some((unknown, nearest)) => format!(
             "unknown key `{}`; the nearest known key is `{nearest}`",

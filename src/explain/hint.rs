@@ -21,6 +21,7 @@ pub enum Hint {
     MissingReturn {
         place: String,
     },
+    NoStdinFile,
     Recursion,
     Sanitize,
     Unstable,
@@ -50,6 +51,9 @@ impl fmt::Display for Hint {
                 "{place}: a function can end without its `return`, which may crash or loop when \
                  optimised"
             ),
+            Self::NoStdinFile => f.write_str(
+                "Windows has no /dev/stdin: read file 0, as in readFileSync(0), which judges take too",
+            ),
             Self::Recursion => f.write_str(
                 "Python stops at 1,000 nested calls: use a loop, or sys.setrecursionlimit",
             ),
@@ -76,6 +80,12 @@ pub fn for_failure(
     // A file that is not there explains any failure, so the other guesses at a crash would mislead.
     let file_hint = if streams.uses_files() {
         None
+    } else if cfg!(windows)
+        && verdict == Verdict::Re
+        && errors.contains("stdin")
+        && origin.text.contains("/dev/stdin")
+    {
+        Some(Hint::NoStdinFile)
     } else {
         opened_file(&origin.text)
     };

@@ -72,6 +72,10 @@ pub fn submissions(layers: &Layers, toolchain: &Toolchain, notes: &Notes) -> Vec
             }),
         }
     }
+    let mut expectations = solutions.iter().flat_map(|solution| &solution.expectation);
+    if !solutions.is_empty() && !expectations.any(Expectation::must_pass) {
+        notes.add(Note::NoneMustPass(layers.name.clone()));
+    }
     solutions
 }
 

@@ -216,7 +216,11 @@ fn nothing_that_decides_a_cms_task_is_passed_over_in_silence() {
         .file("p/input/input0.txt", "1\n")
         .file("p/output/output0.txt", "1\n")
         .file("p/sol/other.sh", "#!/bin/sh\n# @check-accepted: *\ncat");
-    project.judge("p").verdicts("AC").says("`@check-`");
+    project
+        .judge("p")
+        .verdicts("AC")
+        .says("`@check-`")
+        .says("none of these submissions must pass");
     project
         .file("p/check/checker", "#!/bin/sh\necho 0")
         .judge("p -c cat")

@@ -19,6 +19,11 @@ pub fn for_linking(refused: &Refused) -> Option<String> {
             r#"undefined reference to [`'](?:\w+::)*(\w+)|"_?(\w+)[^"]*", referenced from"#,
         )
     });
+    if refused.output.contains("cannot find -lasan") {
+        return Some(
+            "this compiler has no sanitizers, as GCC for MinGW has none: leave them out".to_owned(),
+        );
+    }
     let source = refused.order.source;
     let found = MISSING.captures(refused.output)?;
     let symbol = found.get(1).or(found.get(2))?.as_str();
