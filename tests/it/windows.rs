@@ -74,10 +74,11 @@ fn python_finds_its_modules_and_reads_and_prints_hangul() {
     project
         .case("말/1", "안녕\n", "안녕!\n")
         .file("a.py", "print(input() + '!')");
-    project.judge("말 a.py --reuse").verdicts("AC");
+    // Wine charges a solution with the CPU time that casecheck took to hash its files.
+    project.judge("말 a.py --reuse -t 60").verdicts("AC");
     project.file("a.py", "1 / 0");
     project
-        .judge("말 a.py --reuse")
+        .judge("말 a.py --reuse -t 60")
         .verdicts("RE")
         .says("ZeroDivisionError");
 }
@@ -194,5 +195,101 @@ fn a_saved_source_or_case_is_judged_again() {
     project.file("예제 폴더/2.out", "4");
     eventually("a pass", || watching.log().contains("2 passed"));
     project.file("합.py", "print(7)");
+    eventually("a failure", || watching.log().contains("got 7"));
+}
+
+#[test]
+#[cfg(windows)]
+fn a_backslash_in_flags_or_in_a_generators_line_parts_folders() {
+    require!("g++", "python3");
+    let project = sums();
+    project
+        .file("lib/sum.h", SUM_CPP)
+        .file("a.cpp", "#include <sum.h>");
+    assert_sums(&project, r"a.cpp --flags '-I.\lib'");
+    project
+        .file("tools/gen.py", "import sys; print(sys.argv[1], 1)")
+        .file("a.py", SUM_PYTHON)
+        .file("b.py", "print(0)")
+        .run(r"stress b.py --reference a.py --generator 'tools\gen.py 8' --runs 1")
+        .exits(1)
+        .says("expected 9, got 0")
+        .says(r#"--generator "tools\gen.py 8""#);
+}
+
+#[test]
+#[cfg(windows)]
+fn wildcards_are_expanded_and_stray_quotes_are_named() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("[x]/1 [x]/2 [x]/10 a.py b.py");
+    project.judge("[x]/?.in *.PY").verdicts("AC AC AC AC");
+    project.judge("[x] -s a*.py").verdicts("AC AC AC");
+    project
+        .run("[x] a.py *.cpp")
+        .exits(2)
+        .says("cannot find *.cpp");
+    for line in [r#"[x] -c "'python" "a.py'""#, r#"'[x]" a.py'"#] {
+        project.run(line).exits(2).says("write double quotes");
+    }
+}
+
+#[test]
+#[cfg(windows)]
+fn a_source_that_opens_dev_stdin_is_told_what_to_read() {
+    require!("node");
+    sums()
+        .file("a.js", "require('fs').readFileSync('/dev/stdin')")
+        .run("'예제 폴더/1.in' a.js")
+        .exits(1)
+        .says("readFileSync(0)");
+}
+
+#[test]
+fn a_folder_of_cases_in_capitals_is_judged_once() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("Tests/1 main.py");
+    project
+        .judge("main.py")
+        .verdicts("AC")
+        .never_says("not judged");
+}
+
+#[test]
+fn a_backslash_in_double_quotes_in_the_settings_is_explained() {
+    let project = sums();
+    for path in [r"..\add.py", r"C:\Users\a.py"] {
+        project.file("casecheck.toml", format!("solution = \"{path}\""));
+        project.run("").exits(2).says("write a path with /");
+    }
+}
+
+#[test]
+#[cfg(windows)]
+fn a_compiler_without_sanitizers_is_named_as_the_cause() {
+    require!("gcc");
+    sums()
+        .file("a.c", "int main(void) {}")
+        .run("'예제 폴더' a.c --sanitize")
+        .says("has no sanitizers");
+}
+
+#[test]
+#[cfg(windows)]
+fn a_path_that_is_typed_in_other_capitals_means_the_same() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A/Main.py A/1 B/Main.py B/1 wrong_answer/right.py")
+        .file(
+            "A/.cph/.Main.py_0f.prob",
+            r#"{"tests": [{"input": "1", "output": "2"}]}"#,
+        );
+    project.judge(r"'a\main.py'").verdicts("WA AC");
+    project.run("B -s WRONG_ANSWER").exits(1).says("not caught");
+    let watching = Watching::start(&project, "b b/MAIN.py --watch");
+    assert!(watching.run(0).contains("1 passed"));
+    project.file("B/Main.py", "print(7)");
     eventually("a failure", || watching.log().contains("got 7"));
 }
