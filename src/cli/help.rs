@@ -37,7 +37,7 @@ const GROUPS: [(&str, &str); 8] = [
 const COMMONEST: &str = "solution command time-limit memory-limit tolerance filter watch";
 
 /// These commands have flags for all the settings, and make no use of the ones that are named here.
-const UNUSED: [(&str, &str); 4] = [
+const UNUSED: [(&str, &str); 5] = [
     ("run", "validator"),
     ("validate", "generator"),
     (
@@ -45,6 +45,7 @@ const UNUSED: [(&str, &str); 4] = [
         "cold compare ignore-case tolerance abs-tolerance rel-tolerance checker interactor protocol \
          reference input-format generator validator problem",
     ),
+    ("init", "quiet verbose"),
     ("completions", "quiet verbose color"),
 ];
 

@@ -47,7 +47,15 @@ fn man_page() -> Vec<u8> {
             page.extend(section(command).bytes());
         }
     }
-    whole.render_extra_section(&mut page).unwrap();
+    // The examples are lines to copy, so they must not be filled like a paragraph.
+    let mut examples = Vec::new();
+    whole.render_extra_section(&mut examples).unwrap();
+    let examples = String::from_utf8(examples).unwrap();
+    page.extend(
+        examples
+            .replace(".SH EXTRA\nExamples:", ".SH EXAMPLES\n.nf")
+            .bytes(),
+    );
     page
 }
 

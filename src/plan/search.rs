@@ -172,7 +172,7 @@ pub fn nothing_found(folder: &Path, corpus: &Corpus) -> String {
     format!(
         "no case in {}\n  seen: {}\n  looked for: {}\n  \
          Name solutions with -s or -c, and cases by their folder. \
-         `casecheck init` writes the Snake corpus.",
+         `casecheck import` makes cases of a statement's samples, and `casecheck init` writes Snake's.",
         paths::name(folder),
         if seen.is_empty() {
             "no files".to_owned()

@@ -30,7 +30,7 @@ pub struct Arguments {
     /// Shrink this failing case instead of searching
     #[arg(long, value_name = "CASE")]
     pub(super) from: Option<PathBuf>,
-    /// Write the counterexample into this folder
+    /// Write the counterexample, or the input of --largest, into this folder
     #[arg(long, value_name = "DIR")]
     pub(super) save: Option<PathBuf>,
     /// Measure time and memory on the largest inputs; it needs no reference

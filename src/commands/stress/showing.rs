@@ -125,6 +125,6 @@ pub fn nothing_found(console: Console, name: &str, tally: Tally, elapsed: Durati
         escape::visible(name)
     ));
     if different < FEW_INPUTS && different < tried {
-        console.say(" does the generator use its last argument as its seed?");
+        console.say(" a description needs wider bounds, and a generator must use its last argument as its seed");
     }
 }
