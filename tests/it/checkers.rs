@@ -191,7 +191,7 @@ fn a_solution_that_runs_ahead_of_the_interactor_times_out() {
         .file("t/1.in", "")
         .script(
             "slow",
-            "while read query; do sleep 0.001; echo no; done; exit 1",
+            "while read query; do sleep 0.02; echo no; done; exit 1",
         )
         .script("hung", "sleep 60");
     project
