@@ -21,6 +21,8 @@ jobs:
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked
+      - if: runner.os != 'Windows'
+        run: cargo test --locked --test it -- --ignored
       - run: cargo run --locked -- examples/accepted/list.cpp examples/accepted/snake.py examples/accepted/Snake.java
 
   corpus:

@@ -225,6 +225,7 @@ fn the_precompiled_header_follows_what_went_into_it() {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn after_any_edits_a_cached_build_prints_what_a_fresh_one_does() {
     require!("gcc", "ar");
     let project = Project::new();

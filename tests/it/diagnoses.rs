@@ -100,6 +100,7 @@ fn has_room(message: &str, room: i64) -> bool {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn nine_in_ten_planted_mistakes_are_named_and_none_falsely() {
     require!("gcc");
     let project = Project::snake();

@@ -46,6 +46,7 @@ fn exit_code_of(shown: &str) -> i32 {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn every_command_does_what_the_page_shows() {
     require!("g++", "python3");
     let path = format!(

@@ -151,6 +151,7 @@ impl Tree {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn no_run_that_takes_in_a_planted_failure_passes() {
     for seed in 0..25 {
         let mut tree = Tree::new(seed);

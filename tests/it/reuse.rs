@@ -37,6 +37,7 @@ const FILES: &[(&str, [&str; 2])] = &[
 ];
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn verdicts_are_the_same_with_it_and_without_after_random_edits() {
     require!("gcc", "python3");
     let project = Project::new();

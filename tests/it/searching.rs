@@ -87,6 +87,7 @@ fn a_kept_jvm_has_fresh_classes_and_minds_exits_threads_and_descriptors() {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn a_kept_jvm_hides_no_failure_and_makes_up_none() {
     require!("python3", "javac");
     let project = Project::new();
@@ -115,6 +116,7 @@ fn a_kept_jvm_hides_no_failure_and_makes_up_none() {
 }
 
 #[test]
+#[ignore = "slow, so CI runs it with --ignored"]
 fn kotlin_runs_under_a_judges_memory_limit_and_is_kept_too() {
     require!("python3", "kotlinc");
     let project = Project::new();
