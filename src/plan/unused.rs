@@ -1,6 +1,7 @@
 //! Finds flags and programs that have less effect than the user may believe.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -121,8 +122,15 @@ pub fn note_sources(layers: &Layers, cases: &[Case], full_folders: &[PathBuf], n
         folders.remove(folder.as_path());
     }
     let is_helper = |path: &PathBuf| layers.merged.helpers().any(|(_, helper)| helper == path);
-    let mut sources: Vec<_> = folders.into_iter().flat_map(paths::children).collect();
+    let entries = folders
+        .into_iter()
+        .flat_map(fs::read_dir)
+        .flatten()
+        .flatten();
+    let mut sources: Vec<_> = entries.map(|entry| entry.path()).collect();
     sources.retain(|path| toolchain::is_in_builtin_language(path) && !is_helper(path));
+    // Cargo's build script is no solution.
+    sources.retain(|path| !path.ends_with("build.rs"));
     notes.add_files(Note::UnnamedSources, corpus::sorted_names(&sources));
 }
 

@@ -121,7 +121,7 @@ fn a_source_is_named_where_the_reference_or_snake_is_judged_instead() {
     assert_eq!(run.column("results", "solution"), "a/brute.py");
     let project = Project::new();
     project.run("init").exits(0);
-    project.tree("main.py");
+    project.tree("main.py").file("build.rs", "fn main() {}");
     for line in ["", "."] {
         project.run(line).says("name it to judge it: main.py");
     }
