@@ -162,26 +162,23 @@ fn refuse_stray_command(matches: &clap::ArgMatches) {
         return;
     };
     let mut definition = definition();
-    if word.as_os_str() == "help" {
-        let message =
-            "no such path; for help, write `casecheck --help` or `casecheck COMMAND --help`";
-        definition
-            .error(clap::error::ErrorKind::InvalidSubcommand, message)
-            .exit();
-    }
     let is_meant =
         |name: &&str| strsim::damerau_levenshtein(name, &word.to_string_lossy()) <= name.len() / 5;
-    if let Some(name) = definition
+    let command = definition
         .get_subcommands()
         .map(clap::Command::get_name)
-        .find(is_meant)
-    {
-        let message = format!("no such path; for the command, put it first: `casecheck {name} …`");
-        definition
-            .clone()
-            .error(clap::error::ErrorKind::InvalidSubcommand, message)
-            .exit();
-    }
+        .find(is_meant);
+    let remedy = if word.as_os_str() == "help" {
+        "for help, write `casecheck --help` or `casecheck COMMAND --help`".to_owned()
+    } else if let Some(name) = command {
+        format!("for the command, put it first: `casecheck {name} …`")
+    } else {
+        return;
+    };
+    let message = format!("no such path; {remedy}");
+    definition
+        .error(clap::error::ErrorKind::InvalidSubcommand, message)
+        .exit();
 }
 
 fn dispatch(command: Command, console: Console) -> Result<ExitStatus> {
