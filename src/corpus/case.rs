@@ -57,6 +57,11 @@ impl Case {
         self
     }
 
+    /// Whether the two were found together. Such cases share one name for their group, so this is quick.
+    pub fn was_found_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.group, &other.group)
+    }
+
     pub fn has_made_file(&self) -> bool {
         self.input.maker().or(self.answer.maker()).is_some()
     }

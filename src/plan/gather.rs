@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -77,7 +76,7 @@ impl Gathered {
         // be hundreds of thousands.
         let mut cases = corpus.cases;
         while let Some(last) = cases.last() {
-            let is_elsewhere = |case: &Case| !Arc::ptr_eq(&case.group, &last.group);
+            let is_elsewhere = |case: &Case| !case.was_found_with(last);
             let start = cases
                 .iter()
                 .rposition(is_elsewhere)

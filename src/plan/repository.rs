@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -26,9 +25,7 @@ pub fn part(layers: &Layers, found: &Found) -> Option<BTreeMap<Owner, Found>> {
         SnakesPart::Assumed => !assumption::may_be_games(cases),
         SnakesPart::Aside => true,
     };
-    let mut by_folder = found
-        .cases
-        .chunk_by(|left, right| Arc::ptr_eq(&left.group, &right.group));
+    let mut by_folder = found.cases.chunk_by(Case::was_found_with);
     if has_solution || !by_folder.any(is_other_problem) {
         return None;
     }

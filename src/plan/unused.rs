@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::layers::Layers;
 use super::ownership;
@@ -114,7 +113,7 @@ pub fn note_sources(layers: &Layers, cases: &[Case], full_folders: &[PathBuf], n
         .filter(|_| is_of_cases)
         .unwrap_or(&layers.folder);
     let mut folders = BTreeSet::from([top]);
-    for group in cases.chunk_by(|left, right| Arc::ptr_eq(&left.group, &right.group)) {
+    for group in cases.chunk_by(Case::was_found_with) {
         let above = group[0].input.folder().ancestors();
         folders.extend(above.take_while(|folder| folder.starts_with(top)));
     }
