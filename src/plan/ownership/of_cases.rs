@@ -68,10 +68,11 @@ impl<'a> Owners<'a> {
     fn folder_served_by(&mut self, folder: &Path) -> Option<PathBuf> {
         let parent = folder.parent()?;
         let is_of_cases = sources::is_folder_of_cases(folder.file_name()?);
-        let is_searched = self.is_searched(parent);
+        if !is_of_cases && !self.is_searched(parent) {
+            return None;
+        }
         let name = Name::of_folder(folder);
-        let is_served =
-            |source: &PathBuf| is_of_cases || (is_searched && Name::of_source(source) == name);
+        let is_served = |source: &PathBuf| is_of_cases || Name::of_source(source) == name;
         let has_served = self.candidates_in(parent).iter().any(is_served);
         has_served.then(|| parent.to_owned())
     }
