@@ -58,7 +58,7 @@ fn time_is_cpu_time_with_a_backstop() {
 #[cfg_attr(windows, ignore = "Wine does not report the CPU time of a child")]
 fn a_verdict_does_not_depend_on_the_number_of_jobs() {
     judge(
-        &[("spin 200; print 1", "1"); 8],
+        &[("spin 380; print 1", "1"); 8],
         "-t 0.5 -j 8",
         "AC AC AC AC AC AC AC AC",
     );
