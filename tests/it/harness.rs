@@ -1,12 +1,14 @@
 //! A folder, a cache and a temporary folder for each test, and a way to run casecheck in them.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_macros))]
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use serde_json::Value;
 use tempfile::TempDir;
 use zip::ZipWriter;
@@ -37,7 +39,7 @@ pub fn is_installed(tool: &str) -> bool {
     } else {
         tool.to_owned()
     };
-    let is_found = which::which(name).is_ok();
+    let is_found = runs(&name);
     assert!(
         is_found || std::env::var_os("CASECHECK_REQUIRE_TOOLS").is_none(),
         "{tool} is not installed"
@@ -48,6 +50,33 @@ pub fn is_installed(tool: &str) -> bool {
         let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {tool} is not installed");
     }
     is_found
+}
+
+/// Whether a tool tells its version. A version manager's shim is on the `PATH` even when the tool
+/// behind it is missing.
+fn runs(tool: &str) -> bool {
+    static KNOWN: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let question = match tool {
+        "go" => "version",
+        "fpc" => "-iV",
+        "javac" | "kotlinc" => "-version",
+        "pyctd" => "--help",
+        _ => "--version",
+    };
+    let ask = || {
+        let answer = which::which(tool).map(|path| Command::new(path).arg(question).output());
+        answer.is_ok_and(|answer| answer.is_ok_and(|answer| answer.status.success()))
+    };
+    *KNOWN.lock().entry(tool.to_owned()).or_insert_with(ask)
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shim_that_does_not_run_is_no_tool() {
+    let project = Project::new();
+    project.script("shim", "exit 127").script("tool", "exit 0");
+    let runs = |name| runs(&project.path(name).to_string_lossy());
+    assert_eq!([runs("shim"), runs("tool")], [false, true]);
 }
 
 /// The program in `tests/programs`, which `cargo test` builds as an example.
