@@ -27,6 +27,7 @@ def main(casecheck: str) -> None:
         folder = Path(name)
         files = {"1.in": "1", "1.out": "1", '<"\x01\udcff&.in': "2", '<"\x01\udcff&.out': "2", "unanswered.in": "3"}
         files |= {"solutions/wrong_answer/right.py": "print(input())", "solutions/broken.py": "("}
+        files |= {"<orphan>.out": "4", ".hidden/1.in": "5", ".hidden/1.out": "5"}
         for path, content in files.items():
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / path).write_text(content)

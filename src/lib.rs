@@ -13,6 +13,7 @@ mod files;
 mod limits;
 mod lists;
 mod note;
+mod omission;
 mod picture;
 #[cfg(test)]
 mod testing;

@@ -11,6 +11,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::expectation::Expectation;
+use crate::omission::Omission;
 use crate::scoring::Scheme;
 use crate::verdict::Verdict;
 
@@ -22,6 +23,8 @@ pub struct Report {
     pub ok: bool,
     pub complete: bool,
     pub errors: Vec<String>,
+    #[serde(default)]
+    pub omissions: Vec<Omission>,
     pub summary: Summary,
     pub results: Vec<CaseResult>,
     #[serde(default)]

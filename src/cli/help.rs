@@ -13,7 +13,7 @@ Examples:
 Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 
 /// A flag that is in none of these groups is its command's own, and is listed first.
-const GROUPS: [(&str, &str); 8] = [
+const GROUPS: [(&str, &str); 9] = [
     ("Solutions", "solution command flags grader sanitize cold"),
     ("Limits", "time-limit memory-limit output-limit"),
     ("Input and output", "input-file output-file raw-input"),
@@ -29,6 +29,7 @@ const GROUPS: [(&str, &str); 8] = [
         "Running",
         "filter skip watch fail-fast lazy reuse bless shard jobs",
     ),
+    ("What is left out", "allow strict"),
     ("Reports", "json junit html baseline"),
     ("Terminal", "quiet verbose color"),
 ];
@@ -43,7 +44,7 @@ const UNUSED: [(&str, &str); 5] = [
     (
         "solve",
         "cold compare ignore-case tolerance abs-tolerance rel-tolerance checker interactor protocol \
-         reference input-format generator validator problem",
+         reference input-format generator validator problem allow",
     ),
     ("init", "quiet verbose"),
     ("completions", "quiet verbose color"),

@@ -102,6 +102,13 @@ impl Starts {
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Strictness {
+    /// Fail on a source without cases and on a hidden folder of cases; in validate, on warnings
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Workers {
     /// How many cases run at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = at_most_1024)]

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::common::Strictness;
 use super::publish::Reports;
+use crate::config::Allowed;
 use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::outcome::{self, Baseline, Joined, Record, Shards};
@@ -18,6 +20,11 @@ pub struct Arguments {
     /// The JSON report of each shard
     #[arg(value_name = "REPORT", required = true)]
     shards: Vec<PathBuf>,
+    /// Accept this kind of omission (repeats)
+    #[arg(long, value_name = "REASON")]
+    allow: Vec<Allowed>,
+    #[command(flatten)]
+    strictness: Strictness,
     #[command(flatten)]
     reports: Reports,
 }
@@ -27,7 +34,14 @@ pub fn merge(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let publisher = arguments.reports.open(&shards, console)?;
     let baseline = arguments.reports.read_baseline()?;
     let outcome = match join(&shards, baseline) {
-        Ok(Joined { record, baseline }) => outcome::decide(record, baseline.as_ref()),
+        Ok(Joined {
+            mut record,
+            baseline,
+        }) => {
+            Allowed::apply(&arguments.allow, &mut record.omissions);
+            record.is_strict = arguments.strictness.strict;
+            outcome::decide(record, baseline.as_ref())
+        }
         Err(error) => outcome::decide(Record::of_error(&error), None),
     };
     let report = outcome.report();

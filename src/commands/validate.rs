@@ -5,21 +5,21 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::common::{self, Selection, Starts, Workers};
+use super::common::{self, Selection, Starts, Strictness, Workers};
 use super::publish;
 use crate::cancel::{self, Cancel};
-use crate::config::Warning;
 use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::judge::Task;
 use crate::note::{Note, Notes};
+use crate::omission::{self, Omission};
 use crate::plan::Purpose;
 use crate::process;
 use crate::report::github::{self, Annotation};
-use crate::report::{Destination, Format, json};
+use crate::report::{Destination, Format, json, overview};
 use crate::schema;
 use crate::ui::style::{BAD, GOOD, paint};
-use crate::ui::{Console, findings};
+use crate::ui::{Console, findings, omissions};
 use crate::validation::{Finding, Options, Validation};
 use crate::verdict::Level;
 
@@ -29,12 +29,8 @@ pub struct Arguments {
     selection: Selection,
     #[command(flatten)]
     workers: Workers,
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
-    /// Silence a warning (repeats)
-    #[arg(long, value_name = "RULE")]
-    allow: Vec<Warning>,
+    #[command(flatten)]
+    strictness: Strictness,
     /// Mend what the rule `format` finds
     #[arg(long)]
     fix: bool,
@@ -48,6 +44,7 @@ struct Json<'a> {
     schema: u32,
     ok: bool,
     errors: &'a [String],
+    omissions: &'a [Omission],
     findings: &'a [Finding],
     notes: &'a [String],
 }
@@ -59,18 +56,20 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let mut validation = Validation::default();
     let errors = examine(arguments, console, &notes, &mut validation)
         .unwrap_or_else(|error| vec![format!("{error:#}")]);
+    let is_strict = arguments.strictness.strict;
+    omission::settle(&mut validation.omissions, is_strict);
+    let has_warned = is_strict && validation.count(Level::Warning) > 0;
+    let has_failed = has_warned || validation.count(Level::Error) > 0;
     let status = if cancel::is_interrupted() {
         ExitStatus::Interrupted
-    } else if !errors.is_empty() {
-        ExitStatus::Broken
     } else {
-        let has_warned = arguments.strict && validation.count(Level::Warning) > 0;
-        ExitStatus::failed_if(has_warned || validation.count(Level::Error) > 0)
+        omission::status(&errors, &validation.omissions, has_failed)
     };
     let json = Json {
         schema: schema::VERSION,
         ok: status == ExitStatus::Passed,
         errors: &errors,
+        omissions: &validation.omissions,
         findings: &validation.findings,
         notes: &notes.take(),
     };
@@ -79,10 +78,12 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     for note in json.notes {
         console.note(&Note::Stored(note.clone()));
     }
+    console.print(&omissions::draw(console, json.omissions));
     for error in &errors {
         console.error(error);
     }
-    let totals = findings::totals(&validation);
+    let mut totals = findings::totals(&validation);
+    totals.extend(overview::omitted(json.omissions).map(|counts| format!(", {counts}")));
     if validation.cases > 0 {
         let style = if json.ok { GOOD } else { BAD };
         console.print(&format!(" validated {}\n", paint(style, &totals)));
@@ -105,10 +106,9 @@ fn examine(
 ) -> Result<Vec<String>> {
     process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
-    let mut request = arguments
+    let request = arguments
         .selection
         .request(Purpose::Validate, Starts::default())?;
-    request.flags.allow = Some(arguments.allow.clone()).filter(|allow| !allow.is_empty());
     let plan = common::make_plan(&request, &pool, notes, console)?;
     for orphan in &plan.orphans {
         let message = "this answer has no input; add the input, or remove it".to_owned();
@@ -143,7 +143,8 @@ fn tell_github(console: Console, json: &Json, totals: &str) {
         title: finding.rule.clone(),
         message: finding.message.clone(),
     });
-    console.print_raw(&github::commands(errors.chain(findings)));
+    let omissions = Annotation::of_omissions(json.omissions);
+    console.print_raw(&github::commands(errors.chain(omissions).chain(findings)));
 
     let lines = json
         .findings
@@ -153,7 +154,15 @@ fn tell_github(console: Console, json: &Json, totals: &str) {
         "### {} validated {totals}\n\n",
         github::mark(json.ok)
     )];
-    for line in json.errors.iter().cloned().chain(lines).take(200) {
+    let omitted = json.omissions.iter().map(|omission| &omission.message);
+    for line in json
+        .errors
+        .iter()
+        .chain(omitted)
+        .cloned()
+        .chain(lines)
+        .take(200)
+    {
         blocks.push(format!("- {}\n", github::code(&line)));
     }
     blocks.push("\n".to_owned());

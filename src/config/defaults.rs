@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::choices::Warning;
+use super::choices::Allowed;
 use super::language::LanguageTables;
 use super::one_or_more;
 use super::units::{Bound, FileName, Size, Time};
@@ -23,7 +23,7 @@ pub struct Defaults {
     pub abs_tolerance: Option<Bound>,
     pub rel_tolerance: Option<Bound>,
     #[serde(default, deserialize_with = "one_or_more::deserialize")]
-    pub allow: Option<Vec<Warning>>,
+    pub allow: Option<Vec<Allowed>>,
     pub allowances: Option<bool>,
     #[serde(default)]
     pub language: LanguageTables,

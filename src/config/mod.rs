@@ -8,7 +8,7 @@ mod one_or_more;
 mod settings;
 mod units;
 
-pub use choices::{ProblemChoice, ProtocolName, Warning};
+pub use choices::{Allowed, ProblemChoice, ProtocolName, Warning};
 pub use file::{FILE_NAME, Outline, read, read_defaults, read_users_file, users_file};
 pub use language::{Allowance, Extra, Language, LanguageTable, LanguageTables};
 pub use settings::Settings;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::choices::{ProblemChoice, ProtocolName, Warning};
+use super::choices::{Allowed, ProblemChoice, ProtocolName};
 use super::defaults::Defaults;
 use super::language::LanguageTables;
 use super::one_or_more;
@@ -101,9 +101,10 @@ pub struct Settings {
     #[arg(long, value_name = "NAME", hide_possible_values = true)]
     pub protocol: Option<ProtocolName>,
 
-    #[arg(skip)]
+    /// Accept this kind of omission, or silence this warning of validate (repeats)
+    #[arg(long, value_name = "REASON")]
     #[serde(default, deserialize_with = "one_or_more::deserialize")]
-    pub allow: Option<Vec<Warning>>,
+    pub allow: Option<Vec<Allowed>>,
     #[arg(skip)]
     pub allowances: Option<bool>,
     #[arg(skip)]

@@ -5,6 +5,7 @@ use super::demands::Showing;
 use super::record::{Ending, Record};
 use crate::exit::ExitStatus;
 use crate::expectation::Expectation;
+use crate::omission;
 use crate::schema::{self, CaseResult, Report, Requirement, SolutionEntry, Summary};
 use crate::scoring::Scheme;
 use crate::text::phrase;
@@ -17,6 +18,7 @@ pub struct Outcome {
 
 pub fn decide(mut record: Record, baseline: Option<&Baseline>) -> Outcome {
     record.sort();
+    omission::settle(&mut record.omissions, record.is_strict);
     mark_expected(&mut record, baseline);
     let groups = schema::group_results(&record.solutions, &record.results);
     let discrepancy = discrepancy(&record, &groups);
@@ -44,18 +46,17 @@ impl Outcome {
         let Report {
             interrupted,
             errors,
+            omissions,
             results,
             solutions,
             ..
         } = &self.report;
         let is_unmet = |entry: &SolutionEntry| entry.requirement == Some(Requirement::Unmet);
         if *interrupted {
-            ExitStatus::Interrupted
-        } else if !errors.is_empty() {
-            ExitStatus::Broken
-        } else {
-            ExitStatus::failed_if(has_unexpected(results) || solutions.iter().any(is_unmet))
+            return ExitStatus::Interrupted;
         }
+        let has_failed = has_unexpected(results) || solutions.iter().any(is_unmet);
+        omission::status(errors, omissions, has_failed)
     }
 
     /// A run can still break after it is decided, as when a report cannot be written.
@@ -158,7 +159,8 @@ fn discrepancy(record: &Record, groups: &[Vec<&CaseResult>]) -> Option<String> {
         );
     }
     if record.solutions.is_empty() && record.blessed.is_empty() {
-        return Some("nothing was judged; name the cases and a solution".to_owned());
+        let is_unexplained = record.omissions.iter().all(|omission| omission.allowed);
+        return is_unexplained.then(|| "nothing was judged; name the cases and a solution".into());
     }
     for ((entry, results), planned) in record
         .solutions
@@ -211,6 +213,7 @@ fn report(record: Record, baseline: Option<&Baseline>) -> Report {
         },
         baseline: baseline.map(|baseline| baseline.changes(&record.results, existing)),
         errors: record.errors,
+        omissions: record.omissions,
         results: record.results,
         diagnoses: record.diagnoses,
         patterns: record.patterns,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::corpus::{self, Shard};
+use crate::omission::Omission;
 use crate::schema::{CaseResult, Diagnosis, Pattern, Share, SolutionEntry};
 use crate::scoring::Scheme;
 
@@ -18,6 +19,9 @@ pub struct Record {
     pub results: Vec<CaseResult>,
     pub ending: Ending,
     pub errors: Vec<String>,
+    pub omissions: Vec<Omission>,
+    /// Whether `--strict` was given.
+    pub is_strict: bool,
     /// These are the ids of all the cases that exist, judged or not, if they are known.
     pub existing_cases: Option<HashSet<Arc<str>>>,
     pub blessed: Vec<String>,

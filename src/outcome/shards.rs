@@ -9,6 +9,7 @@ use super::baseline::Baseline;
 use super::budget::DetailBudget;
 use super::record::{Ending, Record};
 use crate::corpus::Shard;
+use crate::omission;
 use crate::schema::{CaseResult, Diagnosis, Report, Share};
 use crate::text::phrase;
 use crate::verdict::Verdict;
@@ -66,6 +67,8 @@ impl Shards {
             whole.ending = Ending::FailedFast;
         }
         add_new(&mut whole.errors, part.errors);
+        whole.omissions.extend(part.omissions);
+        omission::settle(&mut whole.omissions, false);
         add_new(&mut whole.notes, part.notes);
         whole.results.extend(part.results);
         whole.sort();

@@ -9,7 +9,7 @@ use super::locator::ProblemFiles;
 use super::provenance::Provenance;
 use super::request::Purpose;
 use crate::compare::Mode;
-use crate::config::{self, ProblemChoice, ProtocolName, Settings};
+use crate::config::{self, Allowed, ProblemChoice, ProtocolName, Settings};
 use crate::files::paths;
 use crate::note::{Feature, Note, Notes};
 use crate::package::{self, MissingProgram, Package, Submission};
@@ -20,6 +20,8 @@ pub struct Layers<'a> {
     pub folder: PathBuf,
     pub flags: &'a Settings,
     pub merged: Settings,
+    /// What the flags allow, and what the settings do.
+    pub allowed: Vec<Allowed>,
     /// This is the folder of the nearest settings file.
     pub settings_folder: PathBuf,
     /// The shell lines among the solutions run here.
@@ -65,6 +67,14 @@ impl<'a> Layers<'a> {
                 .time_limit
                 .take_if(|_| package.derivation.is_some());
         }
+        let stated = from_file.allow.as_ref().or(defaults.allow.as_ref());
+        let allowed = flags
+            .allow
+            .iter()
+            .chain(stated)
+            .flatten()
+            .cloned()
+            .collect();
         let own = flags.clone().over(from_file).over(from_package);
         let merged = own.over_defaults(defaults);
         let layers = Self {
@@ -72,6 +82,7 @@ impl<'a> Layers<'a> {
             folder: files.folder.clone(),
             flags,
             merged,
+            allowed,
             commands_folder: match flags.command {
                 Some(_) => std::env::current_dir()?,
                 None => settings_folder.clone(),
@@ -92,6 +103,7 @@ impl<'a> Layers<'a> {
             name: self.name.clone(),
             folder: self.folder.clone(),
             merged: self.merged.clone(),
+            allowed: self.allowed.clone(),
             settings_folder: self.settings_folder.clone(),
             commands_folder: self.commands_folder.clone(),
             package: None,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::provenance::Provenance;
-use crate::config::{ProtocolName, Warning};
+use crate::config::{Allowed, ProtocolName};
 use crate::content::Form;
 use crate::corpus::{Case, CaseRules};
 use crate::expectation::Expectation;
@@ -65,7 +65,7 @@ pub struct Problem {
     /// For `validate`, these are the package's tests of its own validators and checker.
     pub probes: Vec<Probe>,
     pub unknown_keys: Vec<UnknownKey>,
-    pub allowed_warnings: Vec<Warning>,
+    pub allowed: Vec<Allowed>,
 }
 
 impl Problem {

@@ -187,7 +187,7 @@ pub fn resolve(
         profile: request.profile,
         probes,
         unknown_keys,
-        allowed_warnings: settings.allow.clone().unwrap_or_default(),
+        allowed: layers.allowed.clone(),
     })
 }
 

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use super::failure;
 use super::overview::{self, ChangeList};
 use crate::files::paths;
+use crate::omission::Omission;
 use crate::schema::{CaseResult, Report};
 use crate::text::escape::{self, visible, visible_lines};
 use crate::text::phrase::{self, grouped};
@@ -47,6 +48,16 @@ pub struct Annotation {
 }
 
 impl Annotation {
+    /// Makes an annotation for each omission that is not allowed.
+    pub fn of_omissions(omissions: &[Omission]) -> impl Iterator<Item = Self> {
+        let refused = omissions.iter().filter(|omission| !omission.allowed);
+        refused.map(|omission| Self {
+            file: Some(omission.path.clone()),
+            title: omission.reason.to_string(),
+            ..Self::of_error(&omission.message)
+        })
+    }
+
     /// Makes an annotation for an error that belongs to no file.
     pub fn of_error(message: &str) -> Self {
         Self {
@@ -188,7 +199,13 @@ pub fn annotate_run(report: &Report) -> String {
         ..Annotation::of_error(&uncaught.complaint)
     });
     let failures = failures_to_show(report).into_iter().take(MOST_ANNOTATIONS);
-    commands(errors.chain(uncaught).chain(failures.map(annotation)))
+    let omissions = Annotation::of_omissions(&report.omissions);
+    commands(
+        errors
+            .chain(omissions)
+            .chain(uncaught)
+            .chain(failures.map(annotation)),
+    )
 }
 
 pub fn summarise_run(report: &Report) {
@@ -200,6 +217,11 @@ pub fn summarise_run(report: &Report) {
     )];
     for error in &report.errors {
         blocks.push(format!("{}\n\n", preformatted(error)));
+    }
+    let mut omissions: Vec<_> = report.omissions.iter().collect();
+    omissions.sort_by_key(|omission| omission.allowed);
+    for omission in omissions.into_iter().take(50) {
+        blocks.push(format!("Left out: {}\n\n", code(&omission.message)));
     }
     for uncaught in overview::uncaught(report) {
         blocks.push(format!("{}\n\n", code(&uncaught.sentence())));

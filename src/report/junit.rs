@@ -22,6 +22,7 @@ struct Room {
 enum Kind {
     Failure,
     Error,
+    Skipped,
 }
 
 struct Test {
@@ -127,6 +128,15 @@ fn suites(report: &Report) -> Vec<Suite> {
         report.errors.iter().zip(1..).map(|(error, number)| {
             Test::remark(&format!("error {number}"), Some(Kind::Error), error)
         });
+    let omissions = report.omissions.iter().map(|omission| {
+        let kind = if omission.allowed {
+            Kind::Skipped
+        } else {
+            Kind::Error
+        };
+        let name = format!("{}: {}", omission.reason, visible_lines(&omission.path));
+        Test::remark(&name, Some(kind), &omission.message)
+    });
     let incomplete = (!report.complete).then(|| {
         Test::remark(
             "incomplete",
@@ -137,7 +147,7 @@ fn suites(report: &Report) -> Vec<Suite> {
     suites.push(Suite {
         name: "casecheck".into(),
         class: "casecheck".into(),
-        tests: errors.chain(incomplete).collect(),
+        tests: errors.chain(omissions).chain(incomplete).collect(),
     });
     suites.retain(|suite| !suite.tests.is_empty());
     suites
@@ -253,10 +263,10 @@ fn write_test(xml: &mut Writer<&mut dyn Write>, class: &str, test: &Test) -> io:
         return element.write_empty().map(drop);
     };
     let inner = |xml: &mut Writer<_>| {
-        let element = xml.create_element(if *kind == Kind::Error {
-            "error"
-        } else {
-            "failure"
+        let element = xml.create_element(match kind {
+            Kind::Failure => "failure",
+            Kind::Error => "error",
+            Kind::Skipped => "skipped",
         });
         element
             .with_attributes([("type", type_name.as_str()), ("message", message)])

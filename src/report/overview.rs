@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::tally::Tally;
 use crate::expectation;
+use crate::omission::Omission;
 use crate::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
 use crate::text::escape::visible;
 use crate::text::phrase::{self, counted, grouped};
@@ -121,6 +122,7 @@ pub fn totals(report: &Report) -> String {
     {
         parts.push(format!("score {}", phrase::score(*score)));
     }
+    parts.extend(omitted(&report.omissions));
     if !report.errors.is_empty() {
         parts.push(counted(report.errors.len(), "error"));
     }
@@ -128,6 +130,16 @@ pub fn totals(report: &Report) -> String {
         parts.push(incompleteness(report).to_owned());
     }
     parts.join(", ")
+}
+
+/// Counts the omissions by reason, as in "3 left out (1 archive, 2 no-cases)". They are sorted.
+pub fn omitted(omissions: &[Omission]) -> Option<String> {
+    let by_reason = omissions.chunk_by(|left, right| left.reason == right.reason);
+    let counts: Vec<_> = by_reason
+        .map(|alike| format!("{} {}", grouped(alike.len()), alike[0].reason))
+        .collect();
+    let total = grouped(omissions.len());
+    (!counts.is_empty()).then(|| format!("{total} left out ({})", counts.join(", ")))
 }
 
 pub fn incompleteness(report: &Report) -> &'static str {

@@ -6,6 +6,7 @@ pub mod findings;
 mod lists;
 mod live;
 pub mod log;
+pub mod omissions;
 mod passing_on;
 pub mod style;
 pub mod summary;

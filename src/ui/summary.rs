@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::console::Console;
 use super::draw::{self, Naming};
 use super::style::{BAD, GOOD, paint};
-use super::{lists, tables};
+use super::{lists, omissions, tables};
 use crate::note::Note;
 use crate::picture::Picture;
 use crate::report::failure::Frame;
@@ -53,9 +53,10 @@ pub fn print(console: Console, report: &Report, closing: &Closing) {
     }
     console.print(&text);
 
-    let notes: String = notes(report)
+    let mut notes: String = notes(report)
         .map(|note| console.drawn_note(&note))
         .collect();
+    notes += &omissions::draw(console, &report.omissions);
     let totals = totals(console, report, closing);
     if let Some(result) = &closing.smallest {
         let hints = hints(console, closing, true);

@@ -18,6 +18,7 @@ use crate::config::Warning;
 use crate::judge::Task;
 use crate::making;
 use crate::note::Note;
+use crate::omission::Omission;
 use crate::package::UnknownKey;
 use crate::plan::Problem;
 use crate::runner::Pool;
@@ -29,6 +30,7 @@ pub struct Validation {
     /// This many cases were checked.
     pub cases: usize,
     pub findings: Vec<Finding>,
+    pub omissions: Vec<Omission>,
     /// `--fix` rewrote these files.
     pub fixed: Vec<String>,
     pub strengths: Vec<Strength>,
@@ -89,7 +91,7 @@ impl Validation {
     }
 
     fn add(&mut self, problem: &Problem, mut findings: Vec<Finding>) {
-        let is_allowed = |warning| problem.allowed_warnings.contains(&warning);
+        let is_allowed = |warning| problem.allowed.iter().any(|allowed| allowed.is(warning));
         findings.retain(|finding| !finding.warning.is_some_and(is_allowed));
         self.findings.append(&mut findings);
     }

@@ -1,7 +1,7 @@
 //! The flags of `casecheck run`.
 
 use super::bless;
-use crate::commands::common::{Selection, Starts, Workers};
+use crate::commands::common::{Selection, Starts, Strictness, Workers};
 use crate::commands::publish::Reports;
 use crate::corpus::Shard;
 
@@ -9,6 +9,8 @@ use crate::corpus::Shard;
 pub struct Arguments {
     #[command(flatten)]
     pub(super) selection: Selection,
+    #[command(flatten)]
+    pub(super) strictness: Strictness,
     /// Stop at the first unexpected result
     #[arg(long)]
     pub(super) fail_fast: bool,

@@ -79,6 +79,7 @@ impl<'a> Session<'a> {
             return Ok(None);
         }
         record.notes = notes.take();
+        record.is_strict = self.arguments.strictness.strict;
 
         let outcome = outcome::decide(record, self.baseline.as_ref());
         let failures = outcome

@@ -111,6 +111,12 @@ fn row(result: &CaseResult, case: usize) -> Value {
 
 fn remarks(report: &Report) -> Vec<String> {
     let mut remarks = report.errors.clone();
+    remarks.extend(
+        report
+            .omissions
+            .iter()
+            .map(|omission| format!("Left out: {}", omission.message)),
+    );
     remarks.extend(overview::uncaught(report).map(|uncaught| uncaught.sentence()));
     remarks.extend(overview::explanations(report).cloned());
     for ChangeList { heading, names } in overview::changes(report) {
