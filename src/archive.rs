@@ -1,10 +1,13 @@
-//! Unpacks a zip, within bounds and without ever leaving the folder that it is given.
+//! Looks into archives for cases, and unpacks a zip, within bounds and without ever leaving the
+//! folder that it is given.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use flate2::CrcReader;
+use flate2::read::GzDecoder;
 use zip::ZipArchive;
 
 use crate::files::paths;
@@ -13,6 +16,8 @@ use crate::text::{escape, phrase};
 use crate::{corpus, process};
 
 const LARGEST_UNPACKED: u64 = 2048 * MIB;
+/// A tar has no index, so only this much of it is searched for cases.
+const LARGEST_TO_SEARCH: u64 = 64 * MIB;
 const MOST_ENTRIES: usize = 200_000;
 const LONGEST_LINK: u64 = 4096;
 const MOST_LINKS_IN_A_ROW: usize = 8;
@@ -34,6 +39,61 @@ pub fn is_zip(path: &Path) -> bool {
     paths::extension(path) == "zip" && path.is_file()
 }
 
+pub fn is_archive(path: &Path) -> bool {
+    [
+        "zip", "tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar", "tbz2", "txz",
+    ]
+    .contains(&&*paths::extension(path))
+}
+
+/// Whether an archive may hold cases that do not lie unpacked in one of `folders`. One that cannot be
+/// looked into may.
+pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
+    let inner = path.with_extension("");
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    match (&*paths::extension(path), &*paths::extension(&inner), file) {
+        ("zip", _, Some(_)) => Zip::open(path).map_or(true, |mut zip| zip.has_more_than(folders)),
+        ("tar", _, Some(file)) => tar_may_hold_cases(file),
+        ("tgz", _, Some(file)) | ("gz", "tar", Some(file)) => {
+            tar_may_hold_cases(GzDecoder::new(file))
+        }
+        ("gz" | "bz2" | "xz" | "zst", _, _) => !corpus::is_ordinary(&inner),
+        _ => true,
+    }
+}
+
+fn tar_may_hold_cases(stream: impl Read) -> bool {
+    let mut archive = tar::Archive::new(stream.take(LARGEST_TO_SEARCH));
+    let is_ordinary = |entry: io::Result<tar::Entry<_>>| {
+        entry.is_ok_and(|entry| entry.path().is_ok_and(|name| !may_be_of_case(&name)))
+    };
+    let has_only_ordinary = archive
+        .entries()
+        .is_ok_and(|mut entries| entries.all(is_ordinary));
+    !has_only_ordinary || archive.into_inner().limit() == 0
+}
+
+fn may_be_of_case(name: &Path) -> bool {
+    let is_numbered = name
+        .file_stem()
+        .is_some_and(|stem| stem.as_encoded_bytes().iter().any(u8::is_ascii_digit));
+    let is_data = is_numbered && ["txt", "dat", "sol"].contains(&&*paths::extension(name));
+    let is_shadow = name.iter().any(|step| step == "__MACOSX");
+    (corpus::may_be_part_of_case(name) || is_data || is_archive(name))
+        && !corpus::is_ordinary(name)
+        && !is_shadow
+}
+
+/// Returns the CRC-32 of a file, if it has this size.
+fn checksum(file: &Path, size: u64) -> Option<u32> {
+    fs::metadata(file)
+        .ok()
+        .filter(|facts| facts.is_file() && facts.len() == size)?;
+    let mut reader = CrcReader::new(File::open(file).ok()?);
+    io::copy(&mut reader, &mut io::sink()).ok()?;
+    Some(reader.crc().sum())
+}
+
 impl Zip {
     pub fn open(path: &Path) -> Result<Self> {
         let file = BufReader::new(File::open(path)?);
@@ -44,9 +104,21 @@ impl Zip {
         })
     }
 
-    pub fn may_hold_cases(&self) -> bool {
-        let mut names = self.archive.file_names().flatten();
-        names.any(|name| corpus::may_be_part_of_case(Path::new(&*name)))
+    /// Whether it holds a case, or another archive, that is not unpacked in one of these folders.
+    fn has_more_than(&mut self, folders: &[PathBuf]) -> bool {
+        (0..self.archive.len()).any(|index| {
+            let Ok(entry) = self.archive.by_index(index) else {
+                return true;
+            };
+            let Some(inside) = entry.enclosed_name().filter(|name| may_be_of_case(name)) else {
+                return false;
+            };
+            let name = Path::new(inside.file_name().unwrap_or_default());
+            let mut copies = folders
+                .iter()
+                .flat_map(|folder| [folder.join(&inside), folder.join(name)]);
+            !copies.any(|copy| checksum(&copy, entry.size()) == Some(entry.crc32()))
+        })
     }
 
     /// Refuses a zip by what it says of itself, before anything is unpacked.

@@ -41,6 +41,8 @@ mod package;
 mod samples;
 mod toolchain;
 
+mod scan;
+
 mod plan;
 
 mod judge;

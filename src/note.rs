@@ -109,6 +109,8 @@ pub enum Note {
     UnmatchedPattern(String),
     IdleRule(String),
     Lazy,
+    IdleSkip(String),
+    NoScores(String),
     OnlyExplains(&'static str),
     UncheckedDeclaration(Vec<String>),
     UnusedFlag {
@@ -348,6 +350,8 @@ impl fmt::Display for Note {
                 f,
                 "here {flag} only helps to explain failures; `casecheck stress` searches with it"
             ),
+            Self::NoScores(name) => write!(f, "{name} has no scores here, since its score type, `#STDEP` or gen/cases.gen is not supported; each case passes or fails"),
+            Self::IdleSkip(pattern) => write!(f, "--skip {pattern} matches no case"),
             Self::Lazy => f.write_str("--lazy skipped some cases, so a verdict that is not permitted may be unseen"),
             Self::UnmatchedPattern(pattern) => {
                 write!(f, "submissions.yaml: `{pattern}` matches no submission")

@@ -56,10 +56,16 @@ pub enum Concern {
     Everything,
     /// Judging any solution.
     Verdicts,
-    /// Judging the solutions that casecheck finds, where the command line names none.
+    /// Judging every solution that is offered.
     Solutions,
+    /// Reporting an answer that has no input, of which `validate` makes a finding.
+    Orphans,
     /// Checking inputs and answers.
     Validation,
+}
+
+impl Concern {
+    pub const OF_A_RUN: [Self; 3] = [Self::Verdicts, Self::Solutions, Self::Orphans];
 }
 
 impl Omission {
@@ -82,6 +88,19 @@ impl Omission {
 
     pub fn concerning(self, concern: Concern) -> Self {
         Self { concern, ..self }
+    }
+
+    pub fn concerns(&self, work: &[Concern]) -> bool {
+        self.concern == Concern::Everything || work.contains(&self.concern)
+    }
+
+    /// Whether it tells of stored cases that are missing or unused.
+    pub fn is_about_cases(&self) -> bool {
+        use Reason::{Archive, HiddenFolder, NoData, OutsideTests, UnpairedFile};
+        matches!(
+            self.reason,
+            Archive | HiddenFolder | NoData | OutsideTests | UnpairedFile
+        )
     }
 
     pub fn allow(&mut self) {

@@ -23,7 +23,7 @@ pub struct Report {
     pub ok: bool,
     pub complete: bool,
     pub errors: Vec<String>,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub omissions: Vec<Omission>,
     pub summary: Summary,
     pub results: Vec<CaseResult>,

@@ -13,7 +13,7 @@ use crate::corpus::Filter;
 use crate::files::paths;
 use crate::judge::Options;
 use crate::note::Notes;
-use crate::plan::{Plan, Problem, Purpose, Request};
+use crate::plan::{Plan, Problem, Request};
 use crate::runner::Pool;
 use crate::text::phrase;
 use crate::toolchain::Profile;
@@ -36,11 +36,10 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn request(&self, purpose: Purpose, starts: Starts) -> Result<Request> {
+    pub fn request(&self, starts: Starts) -> Result<Request> {
         let mut flags = self.settings.clone();
         flags.solution = flags.solution.as_deref().map(paths::expanded);
         Ok(Request {
-            purpose,
             paths: paths::expanded(&self.paths),
             flags,
             filter: Filter::new(&self.filter, &self.skip)?,
@@ -54,14 +53,6 @@ impl Selection {
 pub fn make_plan(request: &Request, pool: &Pool, notes: &Notes, console: Console) -> Result<Plan> {
     let plan = pool.install(|| Plan::make(request, notes))?;
     announce(plan.selected_problems(), console);
-    if console.is_verbose {
-        for path in &plan.hidden {
-            console.aside(&format!(
-                "skipped, since it is hidden: {}",
-                paths::name(path)
-            ));
-        }
-    }
     Ok(plan)
 }
 

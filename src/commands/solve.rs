@@ -16,7 +16,8 @@ use crate::explain::Evidence;
 use crate::files::{paths, read};
 use crate::judge::{Judge, Options, Task};
 use crate::limits::MIB;
-use crate::plan::{self, Purpose, Request};
+use crate::note::Notes;
+use crate::plan::{self, Request};
 use crate::process::{self, KeptErrors};
 use crate::roles::Study;
 use crate::runner::Pool;
@@ -68,7 +69,6 @@ pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         bail!("--trace draws the built-in solver's game; drop it, or the solution");
     }
     let request = Request {
-        purpose: Purpose::Solve,
         paths: Vec::new(),
         flags,
         filter: Filter::default(),
@@ -98,7 +98,7 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
     let notes = console.notes();
     let is_file = !paths::is_standard_stream(file);
     let path = is_file.then(|| plan::open_path(file)).transpose()?;
-    let problem = plan::problem_near(path.as_deref(), None, request, &notes)?;
+    let problem = plan::problem_near(path.as_deref(), None, request, &Notes::unshown())?;
     let [solution] = &problem.solutions[..] else {
         bail!("solve runs one solution; name only one");
     };

@@ -9,11 +9,10 @@ use super::common::{self, Selection, Starts, Strictness, Workers};
 use super::publish;
 use crate::cancel::{self, Cancel};
 use crate::exit::ExitStatus;
-use crate::files::paths;
 use crate::judge::Task;
 use crate::note::{Note, Notes};
-use crate::omission::{self, Omission};
-use crate::plan::Purpose;
+use crate::omission::{self, Concern, Omission};
+use crate::plan::Kind;
 use crate::process;
 use crate::report::github::{self, Annotation};
 use crate::report::{Destination, Format, json, overview};
@@ -106,17 +105,34 @@ fn examine(
 ) -> Result<Vec<String>> {
     process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
-    let request = arguments
-        .selection
-        .request(Purpose::Validate, Starts::default())?;
+    let request = arguments.selection.request(Starts::default())?;
     let plan = common::make_plan(&request, &pool, notes, console)?;
-    for orphan in &plan.orphans {
+    if request.flags.generator.is_some() {
+        notes.add(Note::UnusedFlag {
+            flag: "--generator",
+            user: "a search by `casecheck stress` uses it",
+        });
+    }
+    // Of the solutions, only those on the command line are tried.
+    let has_solutions = plan
+        .problems
+        .iter()
+        .any(|problem| problem.solutions_from_flags().next().is_some())
+        || request.flags.names_solutions();
+    let work = [Concern::Validation].into_iter().chain(
+        [Concern::Solutions, Concern::Verdicts]
+            .into_iter()
+            .filter(|_| has_solutions),
+    );
+    validation.omissions = plan.omissions(&Vec::from_iter(work));
+    let orphans = plan.omissions(&[Concern::Orphans]).into_iter();
+    for orphan in
+        orphans.filter(|omission| omission.concern == Concern::Orphans && !omission.allowed)
+    {
         let message = "this answer has no input; add the input, or remove it".to_owned();
-        validation.findings.push(Finding::error(
-            "missing-input",
-            paths::name(orphan),
-            message,
-        ));
+        validation
+            .findings
+            .push(Finding::error("missing-input", orphan.path, message));
     }
     let options = Options {
         fixes: arguments.fix,
@@ -127,7 +143,20 @@ fn examine(
         .selected_problems()
         .take_while(|_| !cancel::is_interrupted())
     {
-        if let Err(error) = validation.check(&pool, &Task::new(problem, notes), options) {
+        if problem
+            .refusal
+            .as_ref()
+            .is_some_and(|refusal| refusal.concerns(&[]))
+        {
+            continue;
+        }
+        if let Kind::Unknown(fault) = &problem.kind {
+            errors.push(format!(
+                "{} holds cases, but nothing describes their problem; give --input-format, --reference or \
+                 --validator, or --problem none{fault}",
+                problem.name
+            ));
+        } else if let Err(error) = validation.check(&pool, &Task::new(problem, notes), options) {
             errors.push(format!("{error:#}"));
         }
     }

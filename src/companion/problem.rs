@@ -8,7 +8,6 @@ use serde::Deserialize;
 
 use crate::config::{FileName, Size, Time};
 use crate::files::paths;
-use crate::note::Note;
 use crate::text::escape;
 
 /// cph keeps its files in a folder of this name, beside the sources.
@@ -126,13 +125,20 @@ impl SavedProblem {
         escape::shortened(title.trim(), 500)
     }
 
-    /// Tells of what the problem asks for and does not get.
-    pub fn omissions(&self) -> Vec<Note> {
-        let checker = self.custom_checker_path.clone();
-        let checker = checker.filter(|path| !path.is_empty());
-        let mut notes = Vec::from_iter(checker.map(|path| Note::ImportedChecker { path }));
-        notes.extend(self.interactive.then_some(Note::ImportedInteractive));
-        notes
+    /// Names the checker that cph has for it, which is called in a way of cph's own.
+    pub fn custom_checker(&self) -> Option<&str> {
+        self.custom_checker_path
+            .as_deref()
+            .filter(|path| !path.is_empty())
+    }
+
+    /// Writes the key that says that it is interactive, if it is.
+    pub fn kind(&self) -> &'static str {
+        if self.interactive {
+            "interactive = true\n"
+        } else {
+            ""
+        }
     }
 
     /// Writes its limits and files as the keys of a settings file.

@@ -33,7 +33,12 @@ pub struct Defaults {
     #[serde(rename = "solution", alias = "command", alias = "grader")]
     #[serde(alias = "problem", alias = "reference")]
     #[serde(alias = "validator", alias = "generator", alias = "input-format")]
-    #[serde(alias = "checker", alias = "interactor", alias = "protocol")]
+    #[serde(
+        alias = "checker",
+        alias = "interactor",
+        alias = "interactive",
+        alias = "protocol"
+    )]
     _key_of_problem: (),
     #[serde(default, deserialize_with = "refuse_heading", rename = "defaults")]
     _heading: (),

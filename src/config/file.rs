@@ -18,42 +18,33 @@ pub const FILE_NAME: &str = "casecheck.toml";
 /// Parsing takes some eighty times the size of the file in memory.
 const LARGEST_FILE: u64 = MIB;
 
-/// What kinds of keys a settings file has.
-#[derive(Clone, Copy)]
-pub struct Outline {
+/// `import` starts a settings file with this, and the title of the problem.
+pub const TITLE_MARK: &str = "# Imported: ";
+
+pub struct SettingsFile {
+    pub own: Settings,
+    pub defaults: Option<Settings>,
+    /// Whether it has anything but `[defaults]`.
     pub describes_problem: bool,
-    pub has_defaults: bool,
-    pub has_languages: bool,
+    pub title: Option<String>,
 }
 
-impl Outline {
-    /// A file that cannot be read is said to have all that matters, so that its fault is shown.
-    pub fn of(path: &Path) -> Self {
-        let Ok(table) = parse::<toml::Table>(path) else {
-            return Self {
-                describes_problem: true,
-                has_defaults: read::text(path).is_ok_and(|text| text.contains("defaults")),
-                has_languages: false,
-            };
-        };
-        let has_defaults = table.contains_key("defaults");
-        Self {
-            describes_problem: !has_defaults || table.len() > 1,
-            has_defaults,
-            has_languages: table.contains_key("language"),
-        }
-    }
-}
-
-pub fn read(path: &Path) -> Result<Settings> {
-    Ok(anchored(parse(path)?, path))
-}
-
-/// Gives only what the file has under `[defaults]`.
-pub fn read_defaults(path: &Path) -> Result<Settings> {
-    let defaults = parse::<Settings>(path)?.defaults;
-    let settings = defaults.map_or_else(Settings::default, |defaults| (*defaults).into());
-    Ok(anchored(settings, path))
+pub fn read(path: &Path) -> Result<SettingsFile> {
+    let source = source_of(path)?;
+    let mut own: Settings = parse(path, &source)?;
+    let defaults = own
+        .defaults
+        .take()
+        .map(|defaults| anchored((*defaults).into(), path));
+    Ok(SettingsFile {
+        describes_problem: defaults.is_none() || parse::<toml::Table>(path, &source)?.len() > 1,
+        title: source
+            .lines()
+            .find_map(|line| line.strip_prefix(TITLE_MARK))
+            .map(String::from),
+        own: anchored(own, path),
+        defaults,
+    })
 }
 
 /// Finds the user's own file. One that the variable names must be there.
@@ -66,7 +57,10 @@ pub fn users_file() -> Option<PathBuf> {
 }
 
 pub fn read_users_file(path: &Path) -> Result<Settings> {
-    Ok(anchored(parse::<Defaults>(path)?.into(), path))
+    Ok(anchored(
+        parse::<Defaults>(path, &source_of(path)?)?.into(),
+        path,
+    ))
 }
 
 fn anchored(mut settings: Settings, file: &Path) -> Settings {
@@ -75,7 +69,7 @@ fn anchored(mut settings: Settings, file: &Path) -> Settings {
     settings
 }
 
-fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
+fn source_of(path: &Path) -> Result<String> {
     if fs::metadata(path).is_ok_and(|file| file.len() > LARGEST_FILE) {
         bail!(
             "{} is over the limit of {} for settings; is it the right file?",
@@ -83,8 +77,11 @@ fn parse<T: DeserializeOwned>(path: &Path) -> Result<T> {
             phrase::mebibytes(LARGEST_FILE)
         );
     }
-    let source = read::text(path)?;
-    toml::from_str(&source).map_err(|error| placed(&error, path, &source))
+    read::text(path)
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
+    toml::from_str(source).map_err(|error| placed(&error, path, source))
 }
 
 /// Gives the error with its file, its line and its column, and shows that line.

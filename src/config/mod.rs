@@ -9,7 +9,7 @@ mod settings;
 mod units;
 
 pub use choices::{Allowed, ProblemChoice, ProtocolName, Warning};
-pub use file::{FILE_NAME, Outline, read, read_defaults, read_users_file, users_file};
+pub use file::{FILE_NAME, SettingsFile, TITLE_MARK, read, read_users_file, users_file};
 pub use language::{Allowance, Extra, Language, LanguageTable, LanguageTables};
 pub use settings::Settings;
 pub use units::{Bound, FileName, Size, Time};

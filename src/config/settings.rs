@@ -93,6 +93,9 @@ pub struct Settings {
     /// A program that the solution talks to
     #[arg(long, value_name = "PATH")]
     pub interactor: Option<PathBuf>,
+    /// Whether the problem cannot be judged without an interactor.
+    #[arg(skip)]
+    pub interactive: Option<bool>,
     /// A source that is built with each solution of its language, and calls it (repeats)
     #[arg(long, value_name = "FILE")]
     #[serde(default, deserialize_with = "one_or_more::deserialize")]
@@ -189,6 +192,7 @@ impl Settings {
             input_format: self.input_format.or(lower.input_format),
             checker: self.checker.or(lower.checker),
             interactor: self.interactor.or(lower.interactor),
+            interactive: self.interactive.or(lower.interactive),
             grader: self.grader.or(lower.grader),
             protocol: self.protocol.or(lower.protocol),
             allow: self.allow.or(lower.allow),
@@ -210,6 +214,20 @@ impl Settings {
             defaults.forget_files();
         }
         self.over(defaults)
+    }
+
+    /// Returns the keys that a nearer settings file inherits, if there are any: the limits and the languages.
+    pub fn inheritable(&self) -> Option<Self> {
+        let has_limit =
+            self.time_limit.is_some() || self.memory_limit.or(self.output_limit).is_some();
+        (has_limit || self.allowances.is_some() || !self.language.0.is_empty()).then(|| Self {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            allowances: self.allowances,
+            language: self.language.clone(),
+            ..Self::default()
+        })
     }
 
     pub fn forget_comparing(&mut self) {

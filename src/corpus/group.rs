@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use super::blob::Blob;
 use super::case::Case;
-use super::walk::File;
+use super::listing::File;
 use crate::files::paths;
 
 /// A folder that holds inputs, with what the ids of its cases are made from.
-#[derive(Clone)]
 pub struct Group {
     pub folder: Arc<PathBuf>,
     name: Arc<str>,

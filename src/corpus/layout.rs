@@ -10,9 +10,9 @@ use crate::files::paths;
 pub enum Lone {
     /// It always is.
     Certain,
-    /// It is if other files are paired in this way, or none are in any.
+    /// It is if other files of its folder are paired in this way, or none are in any.
     Likely,
-    /// It is only if other files are paired in this way.
+    /// It is only if other files of its folder are paired in this way.
     Possible,
 }
 
@@ -41,7 +41,7 @@ pub const LAYOUTS: &[Layout] = &[
     Layout {
         folders: TOGETHER,
         input: "*.inp",
-        answers: &["*.ans", "*.out"],
+        answers: &["*.ans", "*.oac", "*.out"],
         lone: Lone::Certain,
     },
     Layout {
@@ -168,16 +168,26 @@ pub fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
         .folders
         .iter()
         .find(|(inputs, _)| name.eq_ignore_ascii_case(inputs))?;
+    Some(sibling(folder, wanted).unwrap_or_else(|| folder.with_file_name(wanted)))
+}
+
+/// Finds the folder of inputs whose answers `folder` holds, if there is one.
+pub fn input_folder(folder: &Path) -> Option<PathBuf> {
+    let name = folder.file_name()?;
+    let (wanted, _) = APART
+        .iter()
+        .find(|(_, answers)| name.eq_ignore_ascii_case(answers))?;
+    sibling(folder, wanted)
+}
+
+fn sibling(folder: &Path, wanted: &str) -> Option<PathBuf> {
     let is_wanted = |path: &PathBuf| {
         path.file_name()
             .is_some_and(|name| name.eq_ignore_ascii_case(wanted))
     };
-    Some(
-        paths::children(folder.parent()?)
-            .into_iter()
-            .find(is_wanted)
-            .unwrap_or_else(|| folder.with_file_name(wanted)),
-    )
+    paths::children(folder.parent()?)
+        .into_iter()
+        .find(is_wanted)
 }
 
 /// Whether a file has the name of an input or an answer in some layout.

@@ -1,6 +1,6 @@
-//! Accounts for the files that no pair took.
+//! Sorts the files that no pair took into those that look like parts of cases, and ordinary ones.
 
-use std::ffi::OsStr;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -8,125 +8,238 @@ use bstr::ByteVec;
 use regex::Regex;
 
 use super::blob::Blob;
-use super::found::{Corpus, DESCRIPTIONS, Unreadable};
+use super::case::Case;
+use super::folder::is_folder_of_cases;
 use super::group::Group;
-use super::layout::{self, Captures, LAYOUTS, Layout, Lone, answer_folder};
-use super::walk::{File, Oddity};
+use super::layout::{self, LAYOUTS, Layout, Lone};
+use super::listing::{File, Oddity};
 use crate::files::{paths, read};
 use crate::text::patterns;
 
-pub struct Leftover {
-    pub group: Group,
-    pub file: File,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leftover {
+    /// An answer without an input.
+    Orphan,
+    /// A file that looks like an input or an answer, in no layout that is known.
+    Unpaired,
+    /// A link to nothing, which may have been a folder.
+    BrokenLink,
+    Ordinary,
 }
 
-/// Makes a file without a partner a case with no answer, an orphan, a stray or nothing.
-pub fn account_for(Leftover { group, file }: Leftover, used_layouts: &[bool], corpus: &mut Corpus) {
-    let folder = group.folder.as_path();
-    let name = file.name.as_encoded_bytes();
-    let path = folder.join(&*file.name);
-    let is_convincing = |&(layout, &is_used): &(&Layout, &bool)| {
-        is_used
-            || layout.lone == Lone::Certain
-            || (layout.lone == Lone::Likely && !used_layouts.contains(&true))
-    };
-    let as_input = |layout: &Layout| -> Option<(Option<PathBuf>, Captures)> {
-        let apart = answer_folder(layout, folder);
-        (apart.is_some() || layout.folders.is_empty())
-            .then_some((apart, layout::capture(layout.input, name)?))
-    };
-    let is_answer = |layout: &Layout| {
-        let is_for_answers = |(_, answers): &(_, &str)| {
-            folder
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case(answers))
+pub struct Leftovers<'a> {
+    folder: &'a Path,
+    /// The layouts by which a lone file is taken for a part of a case here, the likeliest first.
+    layouts: Vec<&'static Layout>,
+    sources: &'a [PathBuf],
+    is_for_cases: bool,
+}
+
+impl<'a> Leftovers<'a> {
+    pub fn new(folder: &'a Path, used_layouts: &[bool], sources: &'a [PathBuf]) -> Self {
+        let has_pairs = used_layouts.contains(&true);
+        let is_convincing = |&(layout, &is_used): &(&Layout, &bool)| {
+            is_used || layout.lone == Lone::Certain || (layout.lone == Lone::Likely && !has_pairs)
         };
-        (layout.folders.is_empty() || layout.folders.iter().any(is_for_answers))
-            && layout
-                .answers
-                .iter()
-                .any(|pattern| layout::capture(pattern, name).is_some())
-    };
-    let mut convincing: Vec<_> = LAYOUTS
-        .iter()
-        .zip(used_layouts)
-        .filter(is_convincing)
-        .collect();
-    convincing.sort_by_key(|&(layout, &is_used)| (!is_used, layout.folders.is_empty()));
-    if let Some((layout, (apart, captures))) = convincing
-        .iter()
-        .find_map(|(layout, _)| Some((layout, as_input(layout)?)))
-    {
-        let mut case = group.case(&file, false);
-        let answer = layout::fill(layout.answers[layout.answers.len() - 1], name, &captures)
-            .into_path_buf_lossy();
-        case.answer = Blob::at(&apart.as_deref().unwrap_or(folder).join(answer));
-        corpus.cases.push(case);
-    } else if paths::extension(&path) == "diff" && path.with_extension("in").exists() {
-        // It may be the true answer, and the `.out` that was taken only a solution's output.
-        corpus.unknown_answers.push(path);
-    } else if convincing.iter().any(|(layout, _)| is_answer(layout)) {
-        if !is_spare(&path, &file.name) {
-            corpus.orphans.push(path);
+        let mut layouts: Vec<_> = LAYOUTS
+            .iter()
+            .zip(used_layouts)
+            .filter(is_convincing)
+            .collect();
+        layouts.sort_by_key(|&(layout, &is_used)| (!is_used, layout.folders.is_empty()));
+        Self {
+            folder,
+            layouts: layouts.into_iter().map(|(layout, _)| layout).collect(),
+            sources,
+            is_for_cases: has_pairs
+                || folder.ancestors().take(2).any(is_folder_of_cases)
+                || layout::input_folder(folder).is_some(),
         }
-    } else if LAYOUTS
-        .iter()
-        .any(|layout| layout.lone == Lone::Likely && as_input(layout).is_some())
-    {
-        corpus.strays.push(path);
-    } else if file.oddity == Some(Oddity::BrokenLink) && path.extension().is_none() {
-        corpus.unreadable.push(Unreadable {
-            path,
-            reason: format!("it is {}", Oddity::BrokenLink),
-        });
-    } else if DESCRIPTIONS
-        .iter()
-        .any(|description| *file.name == **description)
-    {
-        corpus.descriptions.push(path);
-    } else if paths::extension(&path) == "zip" && file.oddity.is_none() {
-        corpus.zips.push(path);
-    } else if has_likely_answer(&path) {
-        corpus.unknown_pairs.push(path);
-    } else if is_like_answer(&path) && !read::is_machine_code(&path) {
-        corpus.unknown_answers.push(path);
-    } else if corpus.others.len() < 100 {
-        corpus.others.push(paths::name(&path));
+    }
+
+    /// An input without an answer is added to `cases`.
+    pub fn sort(
+        &self,
+        files: Vec<(PathBuf, &File)>,
+        cases: &mut Vec<Case>,
+    ) -> Vec<(PathBuf, Leftover)> {
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let group = Group::of(self.folder);
+        let mut rest = Vec::new();
+        for (path, file) in files {
+            match self.answer_for(&path, file) {
+                Some(answer) => cases.push(Case {
+                    answer: Blob::at(&answer),
+                    ..group.case(file, false)
+                }),
+                None => rest.push((path, file)),
+            }
+        }
+        let inputs = cases.iter().map(|case| case.input.path());
+        let stems: HashSet<_> = inputs
+            .chain(self.sources.iter().cloned())
+            .map(|path| path.with_extension(""))
+            .collect();
+        let is_attached = |path: &Path| {
+            let mut own =
+                std::iter::successors(Some(path.to_owned()), |path| Some(path.with_extension("")))
+                    .take(3);
+            own.any(|stem| stems.contains(&stem))
+        };
+        let mut sharers = HashMap::<_, usize>::new();
+        for (path, _) in rest.iter().filter(|(path, _)| !is_ordinary(path)) {
+            *sharers.entry(path.with_extension("")).or_default() += 1;
+        }
+        let sorted = |(path, file): (PathBuf, &File)| {
+            let has_partner = sharers.get(&path.with_extension("")) > Some(&1);
+            let kind = self.kind_of(&path, file, is_attached(&path), has_partner);
+            (path, kind)
+        };
+        rest.into_iter().map(sorted).collect()
+    }
+
+    /// Returns where the answer belongs, if the file is an input.
+    fn answer_for(&self, path: &Path, file: &File) -> Option<PathBuf> {
+        let name = file.name.as_encoded_bytes();
+        let by_layout = |layout: &&Layout| {
+            let captures = layout::capture(layout.input, name)?;
+            let folder = match layout.folders {
+                [] => self.folder.to_owned(),
+                _ => layout::answer_folder(layout, self.folder)?,
+            };
+            let answer = layout::fill(layout.answers.last()?, name, &captures);
+            Some(folder.join(answer.into_path_buf_lossy()))
+        };
+        self.layouts
+            .iter()
+            .find_map(by_layout)
+            .filter(|_| !is_ordinary(path))
+    }
+
+    /// A file is attached if it has the name of a case or a source with another extension. It has a
+    /// partner if another leftover has its name.
+    fn kind_of(&self, path: &Path, file: &File, is_attached: bool, has_partner: bool) -> Leftover {
+        let name = file.name.as_encoded_bytes();
+        let has_number = name.iter().any(u8::is_ascii_digit);
+        let is_answer = |layout: &&Layout| {
+            (layout.folders.is_empty() || layout::input_folder(self.folder).is_some())
+                && layout
+                    .answers
+                    .iter()
+                    .any(|pattern| layout::capture(pattern, name).is_some())
+        };
+        let is_input = |layout: &Layout| {
+            layout.lone == Lone::Likely
+                && layout.folders.is_empty()
+                && layout::capture(layout.input, name).is_some()
+        };
+        if file.oddity == Some(Oddity::BrokenLink)
+            && path.extension().is_none()
+            && !name.starts_with(b".")
+        {
+            Leftover::BrokenLink
+        } else if is_ordinary(path) || read::is_machine_code(path) {
+            Leftover::Ordinary
+        } else if paths::extension(path) == "diff" && is_attached {
+            // It may be the true answer, and the `.out` that was taken only a solution's output.
+            Leftover::Unpaired
+        } else if has_lost(path)
+            || (!self.sources.is_empty() && is_scratch(path) && !has_likely_answer(path))
+        {
+            Leftover::Ordinary
+        } else if self.layouts.iter().any(is_answer)
+            && (self.is_for_cases || has_number || is_attached)
+        {
+            Leftover::Orphan
+        } else if LAYOUTS.iter().any(is_input)
+            || has_likely_answer(path)
+            || is_like_answer(path)
+            || (self.is_for_cases && has_number && !is_attached && is_data(path, has_partner))
+        {
+            Leftover::Unpaired
+        } else {
+            Leftover::Ordinary
+        }
     }
 }
 
-/// Whether a file is a compiled program, or an `.out` that lost to an `.ans`.
-fn is_spare(path: &Path, name: &OsStr) -> bool {
-    let has_input = ["in", "IN", "inp", "INP"]
+/// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
+pub fn is_ordinary(path: &Path) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r"(?xi) ^\. [^.]* $ | ~$ | ^\#.*\#$
+            | ^(?: readme|license|notes?|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
+              (?: [-_.].* )? $
+            | ^(?: a|nohup|gmon|coverage )\.out$
+            | \.(?: h|hpp|pc|cmake )\.in$
+            | \.(?: md|rst|html?|tex|pdf|docx?|typ|png|jpe?g|gif|svg|webp|bmp|json|ya?ml|toml|xml|ini|cfg|lock|mod|sum
+                  | log|h|hpp|hh|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|iml|ipynb|css|stackdump
+                  | bak|orig|swp|tmp|desc|hint|interaction|statement|download|prob )$",
+        )
+    });
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
+    NAME.is_match(&name) || is_of_tex()
+}
+
+/// Whether a file has one of the names under which people paste an input for a source, or catch its output.
+pub fn is_scratch(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    ["input.txt", "output.txt", "in.txt", "out.txt"]
         .iter()
-        .any(|extension| path.with_extension(extension).exists());
-    let name = name.to_string_lossy();
-    let has_lost = name
-        .rsplit_once("out")
-        .is_some_and(|(before, after)| path.with_file_name(format!("{before}ans{after}")).exists());
-    name == "a.out" || has_input || has_lost || read::is_machine_code(path)
+        .any(|usual| name.eq_ignore_ascii_case(usual))
+}
+
+/// Whether a file is text that may be an input or an answer.
+fn is_data(path: &Path, has_partner: bool) -> bool {
+    let usual = "txt dat data a i sol res result input output stdin test tst ok ref correct golden";
+    let extension = paths::extension(path);
+    let is_usual = extension.is_empty() || usual.split(' ').any(|usual| usual == extension);
+    let start = read::head(path, 1024);
+    (is_usual || has_partner)
+        && !start.starts_with(b"#!")
+        && !start.starts_with(b"!<arch>")
+        && (is_usual || !start.contains(&0))
+}
+
+/// Whether it is an `.out` beside an `.ans`.
+fn has_lost(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let words = [
+        ("out", "ans"),
+        ("out", "ANS"),
+        ("OUT", "ANS"),
+        ("OUT", "ans"),
+    ];
+    words.iter().any(|(out, ans)| {
+        let parts = name.rsplit_once(out);
+        parts.is_some_and(|(before, after)| {
+            path.with_file_name([before, ans, after].concat()).exists()
+        })
+    })
 }
 
 /// Whether a file that fits no layout has another beside it that is named like its answer.
 fn has_likely_answer(path: &Path) -> bool {
-    static INPUT_WORD: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"(?i)(?:^|[^a-z])(input|in|i|dat)(?:$|[^a-z])"));
+    static INPUT_WORD: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(r"(?i)(?:^|[^a-z])(input|inp|stdin|in|i|dat|q)(?:$|[^a-z])")
+    });
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let Some(word) = INPUT_WORD.captures(&name).and_then(|found| found.get(1)) else {
         return false;
     };
     let (before, after) = (&name[..word.start()], &name[word.end()..]);
-    // A package's `1.in.statement` is only there to be shown.
-    if [".statement", ".download", ".tex"].contains(&after) {
-        return false;
-    }
-    ["output", "out", "o", "answer", "ans", "sol", "res"]
-        .iter()
-        .flat_map(|word| [word.to_string(), word.to_uppercase()])
-        .any(|word| {
-            path.with_file_name(format!("{before}{word}{after}"))
-                .is_file()
-        })
+    [
+        "output", "stdout", "out", "o", "answer", "ans", "a", "sol", "res", "correct",
+    ]
+    .iter()
+    .flat_map(|word| [word.to_string(), word.to_uppercase()])
+    .any(|word| {
+        path.with_file_name(format!("{before}{word}{after}"))
+            .is_file()
+    })
 }
 
 /// Whether a file that fits no layout is named as people name an answer, such as `1.expected`.

@@ -1,25 +1,25 @@
-//! Finds cases: walks folders, pairs inputs with answers, and orders and selects them.
+//! Finds cases: pairs the inputs of a folder with their answers, and orders and selects them.
 
 mod adding;
 mod blob;
 mod case;
-mod found;
+mod folder;
 mod group;
 mod layout;
 mod leftovers;
+mod listing;
 mod maker;
 mod order;
 mod pairing;
 mod rules;
-mod search;
 mod select;
-mod walk;
 
 pub use adding::add_case;
 pub use blob::Blob;
 pub use case::{Case, Contents, make_ids_unique};
-pub use found::{Corpus, DESCRIPTIONS, Unreadable};
+pub use folder::{Folder, default_folders, is_folder_of_cases};
 pub use layout::{looked_for, may_be_part_of_case};
+pub use leftovers::{Leftover, is_ordinary, is_scratch};
 pub use maker::{Generation, Maker};
 pub use order::{natural, sorted_names};
 pub use rules::{CaseRules, ValidatorArguments};

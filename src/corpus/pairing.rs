@@ -1,56 +1,35 @@
-//! Applies the layouts to the files of a walk.
+//! Applies the layouts to the files of a folder.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+use foldhash::{HashMap, HashMapExt};
 
 use super::blob::Blob;
 use super::case::Case;
-use super::found::Corpus;
 use super::group::{Group, oddity};
 use super::layout::{self, LAYOUTS, Layout, answer_folder};
-use super::leftovers::{Leftover, account_for};
-use super::walk::{self, File, Folder};
+use super::listing::{File, Listing};
 
-pub fn pair(folders: Vec<Folder>, corpus: &mut Corpus) {
-    let mut used_layouts = [false; LAYOUTS.len()];
-    let mut taken_apart = HashSet::new();
-    let mut leftovers = Vec::new();
-    for folder in folders {
-        let mut pairing = Pairing::new(&folder);
-        for (layout, is_used) in LAYOUTS.iter().zip(&mut used_layouts) {
-            *is_used |= pairing.apply(layout, &mut taken_apart);
-        }
-        let Pairing {
-            cases,
-            roles,
-            group,
-            ..
-        } = pairing;
-        if corpus.cases.is_empty() {
-            corpus.cases = cases;
-        } else {
-            corpus.cases.extend(cases);
-        }
-        if !roles.contains(&Role::Free) {
-            corpus.full_folders.insert(folder.path);
-        }
-        let free = folder
-            .files
-            .into_iter()
-            .zip(roles)
-            .filter(|(_, role)| *role == Role::Free);
-        leftovers.extend(free.map(|(file, _)| Leftover {
-            group: group.clone(),
-            file,
-        }));
-    }
-    for leftover in leftovers {
-        if !taken_apart.contains(&leftover.group.folder.join(&*leftover.file.name)) {
-            account_for(leftover, &used_layouts, corpus);
-        }
+pub struct Paired<'a> {
+    pub cases: Vec<Case>,
+    /// The files that are in no pair.
+    pub free: Vec<&'a File>,
+    /// Whether each layout paired anything.
+    pub used_layouts: Vec<bool>,
+}
+
+pub fn pair(listing: &Listing) -> Paired<'_> {
+    let mut pairing = Pairing::new(listing);
+    let used_layouts = LAYOUTS.iter().map(|layout| pairing.apply(layout)).collect();
+    let files = listing.files.iter().zip(pairing.roles);
+    Paired {
+        cases: pairing.cases,
+        free: files
+            .filter(|(_, role)| *role == Role::Free)
+            .map(|(file, _)| file)
+            .collect(),
+        used_layouts,
     }
 }
 
@@ -71,7 +50,7 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    fn new(folder: &'a Folder) -> Self {
+    fn new(folder: &'a Listing) -> Self {
         let files = &folder.files;
         Self {
             group: Group::of(&folder.path),
@@ -83,9 +62,9 @@ impl<'a> Pairing<'a> {
     }
 
     /// Says whether the layout paired anything.
-    fn apply(&mut self, layout: &Layout, taken_apart: &mut HashSet<PathBuf>) -> bool {
-        let apart = answer_folder(layout, &self.group.folder)
-            .and_then(|path| walk::walk(&path, 1, &mut Corpus::default()).pop());
+    fn apply(&mut self, layout: &Layout) -> bool {
+        let apart =
+            answer_folder(layout, &self.group.folder).and_then(|path| Listing::of(&path).ok());
         if apart.is_none() && !layout.folders.is_empty() {
             return false;
         }
@@ -117,9 +96,6 @@ impl<'a> Pairing<'a> {
             let mut case = self.group.case(input, self.index.has_twin(name));
             case.answer = Blob::new(&answers_in, answer.name.clone());
             case.has_answer = true;
-            if apart.is_some() {
-                taken_apart.insert(case.answer.path());
-            }
             case.defect = case.defect.take().or_else(|| oddity(&case.answer, answer));
             if let Some(rival) = rival {
                 let rival = Blob::new(&answers_in, index.files[rival].name.clone());

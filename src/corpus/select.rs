@@ -1,42 +1,71 @@
 //! Which cases a run takes: by name, and by machine.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::{Context, Result, bail};
-use globset::{Glob, GlobSet, GlobSetBuilder};
+use globset::{Glob, GlobSet};
 
 #[derive(Debug, Default)]
 pub struct Filter {
-    wanted: GlobSet,
-    skipped: GlobSet,
+    pub wanted: Patterns,
+    pub skipped: Patterns,
+}
+
+/// A pattern matches a whole name, or any part of it that follows a `/`.
+#[derive(Debug, Default)]
+pub struct Patterns {
+    globs: Vec<Glob>,
+    set: GlobSet,
 }
 
 impl Filter {
     pub fn new(wanted: &[Glob], skipped: &[Glob]) -> Result<Self> {
-        let set = |globs: &[Glob]| {
-            globs
-                .iter()
-                .fold(&mut GlobSetBuilder::new(), |set, glob| {
-                    set.add(glob.clone())
-                })
-                .build()
-        };
         Ok(Self {
-            wanted: set(wanted)?,
-            skipped: set(skipped)?,
+            wanted: Patterns::new(wanted)?,
+            skipped: Patterns::new(skipped)?,
         })
     }
 
     pub fn admits(&self, name: &str) -> bool {
-        let matches = |set: &GlobSet| {
-            set.is_match(name)
-                || name
-                    .match_indices('/')
-                    .any(|(slash, _)| set.is_match(&name[slash + 1..]))
-        };
-        (self.wanted.is_empty() || matches(&self.wanted))
-            && (self.skipped.is_empty() || !matches(&self.skipped))
+        (self.wanted.is_empty() || self.wanted.matches(name)) && !self.skipped.matches(name)
     }
+}
+
+impl Patterns {
+    fn new(globs: &[Glob]) -> Result<Self> {
+        Ok(Self {
+            globs: globs.to_vec(),
+            set: GlobSet::new(globs)?,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.globs.is_empty()
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        !self.is_empty() && endings(name).any(|ending| self.set.is_match(ending))
+    }
+
+    /// Lists the patterns that match none of `names`.
+    pub fn idle<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<&str> {
+        let mut idle: BTreeMap<_, _> = self.globs.iter().map(Glob::glob).enumerate().collect();
+        for ending in names.flat_map(endings) {
+            if idle.is_empty() {
+                break;
+            }
+            for index in self.set.matches(ending) {
+                idle.remove(&index);
+            }
+        }
+        idle.into_values().collect()
+    }
+}
+
+fn endings(name: &str) -> impl Iterator<Item = &str> {
+    let after_slashes = name.match_indices('/').map(|(slash, _)| &name[slash + 1..]);
+    [name].into_iter().chain(after_slashes)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

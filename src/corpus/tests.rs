@@ -3,10 +3,11 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::case::Case;
-use super::found::Corpus;
+use super::folder::Folder;
+use super::leftovers::Leftover;
 use super::order::natural;
 use super::select::{Filter, Shard};
-use crate::files::atomic;
+use crate::files::{atomic, paths};
 use crate::testing::seeded;
 
 /// Each case as `input=answer`, `input=?answer` if that is missing, or `input!` if it is defective.
@@ -15,7 +16,14 @@ fn paired(files: &str) -> String {
     for file in files.split(' ') {
         atomic::create(&root.path().join(file), |_| Ok(())).unwrap();
     }
-    let corpus = Corpus::below(root.path());
+    let (mut cases, mut leftovers) = (Vec::new(), Vec::new());
+    let mut waiting = vec![root.path().to_owned()];
+    while let Some(path) = waiting.pop() {
+        let folder = Folder::list(&path, |file| paths::extension(file) == "py").unwrap();
+        cases.extend(folder.cases);
+        leftovers.extend(folder.leftovers);
+        waiting.extend(folder.subfolders.into_iter().map(|(path, _)| path));
+    }
     let short = |path: &Path| {
         path.strip_prefix(root.path())
             .unwrap()
@@ -26,19 +34,13 @@ fn paired(files: &str) -> String {
         (input, _) if case.defect.is_some() => format!("{input}!"),
         (input, answer) => format!("{input}={}{answer}", if case.has_answer { "" } else { "?" }),
     };
-    let mut found: Vec<_> = corpus.cases.iter().map(describe).collect();
-    found.extend(
-        corpus
-            .orphans
-            .iter()
-            .map(|path| format!("orphan:{}", short(path))),
-    );
-    found.extend(
-        corpus
-            .strays
-            .iter()
-            .map(|path| format!("stray:{}", short(path))),
-    );
+    let mut found: Vec<_> = cases.iter().map(describe).collect();
+    for (path, kind) in leftovers
+        .iter()
+        .filter(|(_, kind)| *kind != Leftover::Ordinary)
+    {
+        found.push(format!("{kind:?}:{}", short(path)));
+    }
     found.sort();
     found.join(" ")
 }
@@ -66,6 +68,7 @@ fn pairs_every_layout() {
         "in_1.txt=out_1.txt",
         "in/in_1.txt=out/out_1.txt",
         "x.in=x.diff",
+        "main.1.inp=main.1.oac",
     ] {
         assert_eq!(paired(&pair.replace('=', " ")), pair);
     }
@@ -74,7 +77,9 @@ fn pairs_every_layout() {
 #[test]
 fn ignores_what_is_no_case() {
     assert_eq!(
-        paired("1.in 1.out README.md a.out 1.in~ .DS_Store ._1.in .git/2.in 1.in.download 1000"),
+        paired(
+            "1.in 1.out README.md a.out 1.in~ .DS_Store ._1.in 1.in.download 1.png Makefile.in a.py a.py.1 output.txt"
+        ),
         "1.in=1.out"
     );
 }
@@ -88,7 +93,11 @@ fn ans_wins_over_out() {
 fn accounts_for_every_file_without_a_partner() {
     assert_eq!(
         paired("1.in 1.out 2.in 3.out input.txt"),
-        "1.in=1.out 2.in=?2.out orphan:3.out stray:input.txt"
+        "1.in=1.out 2.in=?2.out Orphan:3.out Unpaired:input.txt"
+    );
+    assert_eq!(
+        paired("1.in 1.out q2.txt a2.txt"),
+        "1.in=1.out Unpaired:a2.txt Unpaired:q2.txt"
     );
     assert_eq!(paired("01 01.a 02"), "01=01.a 02=?02.a");
     assert_eq!(paired("in1 ans1 out1 in2"), "in1=ans1 in2=?out2");
@@ -99,13 +108,16 @@ fn accounts_for_every_file_without_a_partner() {
     );
     assert_eq!(
         paired("in/1.in in/2.in out/1.out out/3.out"),
-        "in/1.in=out/1.out in/2.in=?out/2.out orphan:out/3.out"
+        "Orphan:out/3.out in/1.in=out/1.out in/2.in=?out/2.out"
     );
 }
 
 #[test]
 fn two_ways_to_pair_are_a_defect() {
-    assert_eq!(paired("in/1.in in/1.out out/1.out"), "in/1.in!");
+    assert_eq!(
+        paired("in/1.in in/1.out out/1.out"),
+        "Orphan:out/1.out in/1.in!"
+    );
     assert_eq!(paired("1.in 1.inp 1.out"), "1.in! 1.inp!");
 }
 
@@ -122,7 +134,7 @@ fn no_two_cases_share_an_id() {
     for file in ["1", "1.a", "1.in", "1.in.in", "2.in", "a", "a.in"] {
         atomic::create(&root.path().join(file), |_| Ok(())).unwrap();
     }
-    let cases = Corpus::below(root.path()).cases;
+    let cases = Folder::list(root.path(), |_| false).unwrap().cases;
     let mut ids: Vec<_> = cases
         .iter()
         .filter_map(|case| case.id.rsplit('/').next())

@@ -118,11 +118,6 @@ pub fn extension(path: &Path) -> String {
         .to_ascii_lowercase()
 }
 
-/// Whether two paths reach one file, as `tests` and `Tests` do on Windows and macOS.
-pub fn is_same(left: &Path, right: &Path) -> bool {
-    same_file::is_same_file(left, right).unwrap_or(false)
-}
-
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

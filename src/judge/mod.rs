@@ -25,7 +25,7 @@ mod warm;
 
 pub use contestant::{Judge, JudgedCase, Options};
 pub use folder::copy_tree;
-pub use programs::{ValidatorProgram, generator, references, validators};
+pub use programs::{ValidatorProgram, generator, reference, validators};
 pub use referees::Referees;
 pub use ruling::{Feedback, Judgement, Ruling, Steadiness};
 pub use task::Task;

@@ -19,16 +19,16 @@ use crate::roles::{Draw, Generator, Objection, Trust, Validator};
 use crate::text::escape;
 use crate::toolchain::{Profile, Program};
 
-/// Builds whoever is to give the right answers, in the order in which they are asked.
-pub fn references<'a>(
+/// Builds whoever is to give the right answers.
+pub fn reference<'a>(
     task: &'a Task,
     options: Options,
     worker: &mut Worker,
-) -> Result<Vec<Judge<'a>>> {
-    let solvers = task.problem.roles.references.iter();
-    solvers
+) -> Result<Option<Judge<'a>>> {
+    let solver = task.problem.roles.reference.as_ref();
+    solver
         .map(|solver| Judge::for_reference(task, solver, options, worker))
-        .collect()
+        .transpose()
 }
 
 pub fn validators(problem: &Problem, worker: &mut Worker) -> Result<Vec<Arc<dyn Validator>>> {

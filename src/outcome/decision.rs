@@ -123,7 +123,7 @@ fn assessed(
             .then_some(Requirement::Met)
     } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
         Some(Requirement::Foreseen)
-    } else if entry.filtered || results.len() < enough {
+    } else if (entry.filtered || results.len() < enough) && showing.lack_of_full_score().is_none() {
         Some(Requirement::Unsettled)
     } else {
         Some(Requirement::Unmet)

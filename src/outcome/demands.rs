@@ -15,6 +15,8 @@ pub struct Showing<'a> {
     /// There is none unless all the problem's cases are in the job.
     scheme: Option<&'a Scheme>,
     pub standing: Standing,
+    /// With only some of the cases, the most that the solution could still score, and the full score.
+    ceiling: Option<(f64, f64)>,
 }
 
 impl<'a> Showing<'a> {
@@ -23,23 +25,29 @@ impl<'a> Showing<'a> {
         results: &'a [&'a CaseResult],
         scheme: Option<&'a Scheme>,
     ) -> Self {
-        let scheme = scheme.filter(|_| !entry.filtered);
-        let standing = scheme.map(|scheme| {
-            let mark = |result: &CaseResult| Mark {
-                verdict: result.verdict,
-                score: result.score.unwrap_or(0.0),
-            };
-            let marks: HashMap<_, _> = results
+        let mark = |result: &CaseResult| Mark {
+            verdict: result.verdict,
+            score: result.score.unwrap_or(0.0),
+        };
+        let marks = || {
+            results
                 .iter()
                 .map(|result| (&*result.case, mark(result)))
-                .collect();
-            Standing::of(scheme, &marks)
+                .collect::<HashMap<_, _>>()
+        };
+        let whole = scheme.filter(|_| !entry.filtered);
+        // Where the least score is the best, no part of the cases can show that it is out of reach.
+        let partial = scheme.filter(|scheme| {
+            entry.filtered && scheme.is_scored && scheme.root.least != scheme.full
         });
         Self {
             entry,
             results,
-            scheme,
-            standing: standing.unwrap_or_default(),
+            scheme: whole,
+            standing: whole
+                .map(|scheme| Standing::of(scheme, &marks()))
+                .unwrap_or_default(),
+            ceiling: partial.and_then(|scheme| scoring::ceiling(scheme, &marks()).zip(scheme.full)),
         }
     }
 
@@ -153,8 +161,9 @@ impl<'a> Showing<'a> {
     }
 
     /// A failing case is reported for itself, so this is about the cases that pass in part.
-    fn lack_of_full_score(&self) -> Option<String> {
-        let (score, full) = self.score().zip(self.full())?;
+    pub fn lack_of_full_score(&self) -> Option<String> {
+        let at_most = self.ceiling.filter(|(most, full)| most < full);
+        let (score, full) = self.score().zip(self.full()).or(at_most)?;
         let is_held_to_it = self.entry.expectation.iter().all(|expectation| {
             expectation.must_pass() && expectation.parts.iter().all(|part| part.score.is_none())
         });
@@ -164,8 +173,9 @@ impl<'a> Showing<'a> {
             .all(|result| result.verdict == Verdict::Ac);
         (is_held_to_it && has_passed && !scoring::is_same(score, full)).then(|| {
             format!(
-                "it must get the full score of {}, and gets {}",
+                "it must get the full score of {}, and gets {}{}",
                 phrase::score(full),
+                if at_most.is_some() { "at most " } else { "" },
                 phrase::score(score)
             )
         })

@@ -9,9 +9,9 @@ use anyhow::{Result, anyhow};
 use crate::config::{FileName, Settings};
 use crate::corpus::{Case, CaseRules, Maker};
 use crate::expectation::Expectation;
-use crate::files::paths;
 use crate::limits::Limits;
-use crate::note::{Feature, Note};
+use crate::note::Note;
+use crate::omission::{Concern, Omission, Reason};
 use crate::scoring::Scheme;
 use crate::toolchain::{Customs, Manner};
 
@@ -22,8 +22,8 @@ pub struct Package {
     pub tests: Tests,
     /// It declares these programs and does not hold them.
     pub missing: Vec<MissingProgram>,
-    /// If this is set, it cannot be judged, though it can be validated.
-    pub refusal: Option<Refusal>,
+    /// Why no solution can be judged on it. It can still be validated.
+    pub refusal: Option<Omission>,
     pub judging: Judging,
     pub customs: Customs,
     pub validators: Vec<PathBuf>,
@@ -32,7 +32,10 @@ pub struct Package {
     pub submissions: Vec<Submission>,
     /// If it states no time limit, this is how one follows from the accepted submissions.
     pub derivation: Option<Derivation>,
+    /// The codes of the languages that a solution may be in. With none, any will do.
+    pub languages: Vec<String>,
     pub omissions: Omissions,
+    pub notes: Vec<Note>,
     pub unknown_keys: Vec<UnknownKey>,
 }
 
@@ -51,7 +54,9 @@ impl Package {
             probes: Vec::new(),
             submissions: Vec::new(),
             derivation: None,
+            languages: Vec::new(),
             omissions: Omissions::default(),
+            notes: Vec::new(),
             unknown_keys: Vec::new(),
         }
     }
@@ -61,22 +66,10 @@ impl Package {
     }
 }
 
-pub struct Refusal {
-    pub reason: String,
-    /// Only a run that reaches this folder is refused.
-    pub only_for: Option<PathBuf>,
-    /// Whether the user may have its files judged as plain cases.
-    pub yields: bool,
-}
-
-impl Refusal {
-    pub(super) fn new(reason: impl Into<String>) -> Self {
-        Self {
-            reason: reason.into(),
-            only_for: None,
-            yields: false,
-        }
-    }
+/// Says that no solution can be judged on the package of this manifest.
+pub fn refusal(manifest: &Path, kind: &str, remedy: &str) -> Omission {
+    let fault = format!("describes {kind}, which is not supported, so it is not judged");
+    Omission::new(Reason::Unsupported, manifest, fault, remedy).concerning(Concern::Verdicts)
 }
 
 /// What a format says of judging that no setting can.
@@ -151,6 +144,8 @@ pub struct Tests {
     /// The manifest lists these, so no layout need find them.
     pub listed: Vec<Case>,
     pub absent: Absent,
+    /// Why the tests in this folder, which are the ones that count, are not there.
+    pub empty: Option<(PathBuf, Omission)>,
     pub conventions: Box<dyn Conventions>,
 }
 
@@ -166,6 +161,8 @@ pub struct Absent {
 pub struct UnknownKey {
     pub file: String,
     pub complaint: String,
+    /// Whether it can change no result. Any other is an omission.
+    pub is_harmless: bool,
 }
 
 /// Where a new case belongs.
@@ -180,14 +177,19 @@ pub trait Conventions: Send + Sync {
     /// Whether a file belongs to a case that is to be judged.
     fn holds(&self, file: &Path) -> bool;
 
-    /// Gives the folder by which to name a case that it does not hold, unless that is put to
-    /// another use.
-    fn leaves_out(&self, input: &Path) -> Option<PathBuf>;
+    /// Says why a case that it does not hold is left out, unless that is put to another use.
+    fn leaves_out(&self, input: &Path) -> Option<Omission>;
 
     fn rules(&mut self, input: &Path) -> Result<CaseRules>;
 
     /// `cases` are all that it has.
     fn scheme(&mut self, cases: &[Case]) -> Result<Option<Scheme>>;
+}
+
+/// Says that the cases in `place` are not among those of the package.
+pub fn outside_tests(place: &Path) -> Omission {
+    let fault = "is no part of the package's tests, so it is not judged or checked";
+    Omission::new(Reason::OutsideTests, place, fault, "move it among them")
 }
 
 /// Reads the value of a limit, if there is one.
@@ -251,35 +253,28 @@ impl Derivation {
     }
 }
 
-/// What a package asks for that is not done, sorted by when that matters.
+/// What a package offers or asks for that is not used.
 #[derive(Default)]
-pub struct Omissions {
-    pub always: Vec<Note>,
-    pub of_validators: Vec<Note>,
-    pub of_submissions: Vec<Note>,
-}
+pub struct Omissions(pub Vec<Omission>);
 
 impl Omissions {
-    pub(super) fn lack(&mut self, root: &Path, feature: Feature) {
-        self.always.push(Note::Unsupported {
-            package: paths::name(root),
-            feature,
-        });
+    pub(super) fn add(&mut self, concern: Concern, omission: Omission) {
+        self.0.push(omission.concerning(concern));
     }
 
-    pub(super) fn lack_scores(&mut self, root: &Path, cause: &'static str) {
-        self.lack(root, Feature::Scores(cause));
+    /// Says that `file` has `what`, which could change a result and has no effect here.
+    pub(super) fn unsupported(&mut self, concern: Concern, file: &Path, what: &str) {
+        let fault = format!("has {what}, which is not supported");
+        let remedy = "check that with the format's own tools";
+        self.add(
+            concern,
+            Omission::new(Reason::Unsupported, file, fault, remedy),
+        );
     }
 
-    /// Names something that could change a verdict, and that has no effect here.
-    pub(super) fn ignore(&mut self, root: &Path, what: impl Into<String>) {
-        self.lack(root, Feature::Other(what.into()));
-    }
-
-    pub(super) fn skip(&mut self, submission: &Path, reason: String) {
-        self.of_submissions.push(Note::SkippedSubmission {
-            name: paths::name(submission),
-            reason,
-        });
+    pub(super) fn no_expectation(&mut self, submission: &Path, cause: &str, remedy: &str) {
+        let fault = format!("is not judged, since {cause}");
+        let omission = Omission::new(Reason::NoExpectation, submission, fault, remedy);
+        self.add(Concern::Solutions, omission);
     }
 }

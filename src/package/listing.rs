@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::description::{Absent, Conventions, NewCases, Tests, child_towards};
+use super::description::{Absent, Conventions, NewCases, Tests, child_towards, outside_tests};
 use crate::corpus::{Case, CaseRules};
+use crate::omission::Omission;
 use crate::scoring::Scheme;
 
 #[derive(Default)]
@@ -49,6 +50,7 @@ impl Listing {
                 listed_in: manifest.to_owned(),
                 remedy,
             },
+            empty: None,
             conventions: Box::new(self),
         }
     }
@@ -59,9 +61,9 @@ impl Conventions for Listing {
         file.starts_with(&self.folder)
     }
 
-    fn leaves_out(&self, input: &Path) -> Option<PathBuf> {
+    fn leaves_out(&self, input: &Path) -> Option<Omission> {
         let place = child_towards(&self.root, input)?;
-        (!self.other_uses.iter().any(|name| place.ends_with(name))).then_some(place)
+        (!self.other_uses.iter().any(|name| place.ends_with(name))).then(|| outside_tests(&place))
     }
 
     fn rules(&mut self, input: &Path) -> Result<CaseRules> {

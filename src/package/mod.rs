@@ -4,24 +4,25 @@
 
 mod cms;
 mod description;
-mod dmoj;
 mod kattis;
 mod library_checker;
 mod listing;
 mod polygon;
+mod unread;
 mod yaml;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 pub use description::{
     Demand, Derivation, Judging, MissingProgram, NewCases, Package, Passes, Probe, Submission,
-    Tests, UnknownKey,
+    UnknownKey,
 };
 
 use crate::files::paths;
-use crate::note::Note;
+use crate::omission::{Omission, Reason};
 
 struct Format {
     manifest_in: fn(&Path) -> Option<PathBuf>,
@@ -30,7 +31,7 @@ struct Format {
 }
 
 /// Of several manifests in one folder, the first counts.
-const FORMATS: [Format; 5] = [
+const FORMATS: [Format; 4] = [
     Format {
         manifest_in: kattis::manifest_in,
         read: kattis::read,
@@ -47,42 +48,73 @@ const FORMATS: [Format; 5] = [
         manifest_in: library_checker::manifest_in,
         read: library_checker::read,
     },
-    Format {
-        manifest_in: dmoj::manifest_in,
-        read: dmoj::read,
-    },
 ];
 
-/// Finds the file that makes `folder` a package, if it is one.
-pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    FORMATS
-        .iter()
-        .find_map(|format| (format.manifest_in)(folder))
+/// The file that makes a folder a package.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Manifest {
+    pub root: PathBuf,
+    pub file: PathBuf,
+    /// Why the package is not judged, if its format is not read.
+    pub unread: Option<Omission>,
 }
 
-/// Names a file in `folder` that is called like a manifest, and is not taken for one.
-pub fn unused_manifest_in(folder: &Path) -> Option<Note> {
-    let used = manifest_in(folder);
-    let reasons = [
-        ("problem.yaml", "there is no folder `data` beside it"),
+/// Whether a file or a folder of this name may make the folder that holds it a package.
+pub fn is_marker(name: &OsStr) -> bool {
+    let read = [
+        "problem.yaml",
+        "problem.xml",
+        "task.yaml",
+        "task.yml",
+        "task.yaml.orig",
+        "info.toml",
+    ];
+    read.into_iter()
+        .chain(unread::markers())
+        .any(|marker| name == marker)
+}
+
+pub fn manifest_in(folder: &Path) -> Option<Manifest> {
+    let read = FORMATS
+        .iter()
+        .find_map(|format| (format.manifest_in)(folder));
+    // task-maker writes a `task.yaml` from its `task.toml`, with only a part of what that says.
+    let may_be_written = |file: &PathBuf| file.file_stem().is_some_and(|stem| stem == "task");
+    let unread = read
+        .iter()
+        .all(may_be_written)
+        .then(|| unread::manifest_in(folder));
+    let (file, unread) = match unread.flatten() {
+        Some((file, omission)) => (file, Some(omission)),
+        None => (read?, None),
+    };
+    Some(Manifest {
+        root: folder.to_owned(),
+        file,
+        unread,
+    })
+}
+
+/// Names a file that is called like a manifest, in a folder that is no package.
+pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
+    let kinds = [
+        (
+            "problem.yaml",
+            Reason::NoData,
+            "has no folder `data` beside it, so it is not used",
+            "get the whole package",
+        ),
         (
             "problem.xml",
-            if used
-                .as_ref()
-                .is_some_and(|file| file.ends_with("problem.yaml"))
-            {
-                "problem.yaml lies beside it"
-            } else {
-                "it has no <judging>, as Polygon's has"
-            },
+            Reason::UnreadFormat,
+            "has no <judging>, as Polygon's has, so it is not used",
+            "put its limits into casecheck.toml and remove it",
         ),
     ];
-    reasons.into_iter().find_map(|(name, reason)| {
+    kinds.into_iter().find_map(|(name, reason, fault, remedy)| {
         let file = folder.join(name);
-        (file.exists() && used.as_ref() != Some(&file)).then(|| Note::UnusedManifest {
-            file: paths::name(&file),
-            reason,
-        })
+        file.exists()
+            .then(|| Omission::new(reason, &file, fault, remedy))
     })
 }
 

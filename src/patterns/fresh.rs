@@ -74,9 +74,9 @@ impl<'a> Fresh<'a> {
             let Some(generator) = judge::generator(problem, worker)? else {
                 return Ok(None);
             };
-            let references = judge::references(judge.task, Options::default(), worker)?;
-            let mut reference = references
-                .first()
+            let patient = judge::reference(judge.task, Options::default(), worker)?;
+            let mut reference = patient
+                .as_ref()
                 .map(|reference| reference.with_time_limit(LONGEST_RUN));
             if let Some(judge) = &reference
                 && is_refuted(worker, judge, cases)?

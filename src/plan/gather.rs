@@ -1,207 +1,389 @@
-//! Sorts what the searches found by the problem that it belongs to.
+//! Sorts what is pointed at into problems, and accounts for what is in none.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
-
-use super::locator::{Locator, ProblemFiles};
-use super::search::{self, Search};
-use crate::archive::Zip;
-use crate::corpus::{self, Case, Corpus, Unreadable};
+use super::items::{self, Item, Kind};
+use super::locator::ProblemFiles;
+use super::scope::{Reach, Scope};
+use super::sources::{Survey, original};
+use crate::config::Settings;
+use crate::corpus::{self, Case};
 use crate::files::paths;
-use crate::note::{Note, Notes};
-use crate::package::Tests;
+use crate::omission::{Omission, Reason};
+use crate::scan::{Name, Relation, Rule};
+use crate::text::{phrase, shell};
 
-/// What was found of one problem.
-#[derive(Default)]
-pub struct Found {
+/// What the cases of one problem share.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    /// The problem is named after this folder.
+    pub folder: PathBuf,
+    pub files: Rc<ProblemFiles>,
+    pub choice: Choice,
+}
+
+/// Where the solutions of a problem come from.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Choice {
+    /// The flags, the problem's own settings or its package, if any of them names one.
+    Stated,
+    /// These are the ones on the command line that the cases are for.
+    Among(Vec<PathBuf>),
+    /// This settings file further up.
+    Inherited(PathBuf),
+    /// The rules of ownership.
+    Found {
+        candidates: Arc<[PathBuf]>,
+        is_settled: bool,
+    },
+}
+
+#[derive(Clone, Default)]
+pub struct Group {
+    /// A package lists its own.
     pub cases: Vec<Case>,
-    pub orphans: Vec<PathBuf>,
-    /// The user reached it by these paths.
-    pub scopes: Vec<PathBuf>,
-    /// Among other problems that no file describes, new cases of this one belong below this folder.
-    pub own_folder: Option<PathBuf>,
-    /// These are known to hold no files but its cases.
-    pub full_folders: Vec<PathBuf>,
+    /// The strongest rule by which a case is its sources'.
+    pub rule: Option<Rule>,
+    /// In a package, the files that look like cases. Its format says which matter.
+    pub unused: Vec<(PathBuf, Omission)>,
 }
 
 #[derive(Default)]
 pub struct Gathered {
-    pub problems: BTreeMap<ProblemFiles, Found>,
-    /// These answers have no input, and belong to none of the problems.
-    pub orphans: Vec<PathBuf>,
-    pub hidden: Vec<PathBuf>,
+    pub groups: BTreeMap<Key, Group>,
+    /// Each with the file that it is about.
+    pub omissions: Vec<(PathBuf, Omission)>,
+    /// The cases that are not for the named solutions, each with whose it is.
+    pub others: BTreeMap<PathBuf, String>,
     pub errors: Vec<String>,
 }
 
-pub fn gather(searches: Vec<Search>, locator: &mut Locator, notes: &Notes) -> Result<Gathered> {
-    let mut gathered = Gathered::default();
-    let may_overlap = searches.len() > 1;
-    let mut seen = HashSet::new();
-    for Search { scope, mut corpus } in searches {
-        let caseless = caseless_problems(&scope, &corpus, locator);
-        // A case belongs to the first path that reaches it.
-        if may_overlap && !corpus.cases.is_empty() {
-            corpus.cases.retain(|case| seen.insert(case.input.path()));
-        } else if corpus.cases.is_empty() && caseless.iter().all(|files| files.manifest.is_none()) {
-            bail!(search::nothing_found(&scope, &corpus));
-        }
-        for files in caseless {
-            gathered.reach(files, &scope);
-        }
-        notes.add_files(Note::LinkLoops, corpus::sorted_names(&corpus.loops));
-        notes.add_files(Note::StrayInputs, corpus::sorted_names(&corpus.strays));
-        notes.add_files(
-            Note::UnknownPairs,
-            corpus::sorted_names(&corpus.unknown_pairs),
-        );
-        notes.add_files(
-            Note::UnknownAnswers,
-            corpus::sorted_names(&corpus.unknown_answers),
-        );
-        corpus
-            .zips
-            .retain(|zip| Zip::open(zip).is_ok_and(|zip| zip.may_hold_cases()));
-        notes.add_files(Note::Zips, corpus::sorted_names(&corpus.zips));
-        gathered.add(&scope, corpus, locator);
-    }
-    Ok(gathered)
+struct Gatherer<'a> {
+    scope: &'a Scope,
+    survey: &'a Survey,
+    gathered: Gathered,
 }
 
-impl Gathered {
-    fn add(&mut self, scope: &Path, corpus: Corpus, locator: &mut Locator) {
-        let searched = searched_folder(scope);
-        // The cases of one folder lie together. They are moved rather than copied, since there may
-        // be hundreds of thousands.
-        let mut cases = corpus.cases;
-        while let Some(last) = cases.last() {
-            let is_elsewhere = |case: &Case| !case.was_found_with(last);
-            let start = cases
-                .iter()
-                .rposition(is_elsewhere)
-                .map_or(0, |index| index + 1);
-            let found = self.reach(locator.files_for(last.input.folder(), searched), scope);
-            found
-                .full_folders
-                .extend(corpus.full_folders.get(last.input.folder()).cloned());
-            if start == 0 && found.cases.is_empty() {
-                found.cases = std::mem::take(&mut cases);
-            } else {
-                found.cases.extend(cases.drain(start..));
-            }
-        }
+/// Lists the solutions on the command line, if the name and the place of each can say which cases it is for.
+pub fn telling_sources<'a>(scope: &Scope, flags: &'a Settings) -> Vec<&'a PathBuf> {
+    let solutions = flags.solution.as_deref().unwrap_or_default();
+    let is_telling =
+        |path: &PathBuf| path.is_file() && !path.ends_with("a.out") && !path.ends_with("a.exe");
+    let are_telling =
+        !scope.is_named && flags.command.is_none() && solutions.iter().all(is_telling);
+    let mut seen = HashSet::new();
+    solutions
+        .iter()
+        .filter(|path| are_telling && seen.insert(*path))
+        .collect()
+}
 
-        for orphan in corpus.orphans {
-            let files = locator.files_for(orphan.parent().unwrap_or(searched), searched);
-            match self.problems.get_mut(&files) {
-                Some(found) => found.orphans.push(orphan),
-                None => self.orphans.push(orphan),
+pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
+    let mut gatherer = Gatherer {
+        scope,
+        survey,
+        gathered: Gathered::default(),
+    };
+    let splits = |folder: &Path| {
+        survey.ownership.has_sources_above(&original(folder))
+            || scope.has_default_folder && folder == scope.here
+            || (flags.names_solutions() && !survey.homes.is_empty())
+    };
+    let mut items = items::list(scope, splits, &mut gatherer.gathered.errors);
+    // A scratch input is a case only where there is no other.
+    let is_case = |item: &Item| matches!(item.kind, Kind::Cases(_)) && !gatherer.is_scratch(item);
+    if items.iter().any(is_case) {
+        items.retain(|item| !gatherer.is_scratch(item));
+    }
+    match &telling_sources(scope, flags)[..] {
+        [] if flags.names_solutions() => gatherer.add_for_all(&items),
+        [] => gatherer.add_by_owner(&items),
+        sources => gatherer.add_for_sources(&items, sources),
+    }
+    gatherer.gathered
+}
+
+impl Gatherer<'_> {
+    /// Whether it is an input without an answer that merely lies beside a source, as `input.txt` does.
+    fn is_scratch(&self, item: &Item) -> bool {
+        let Kind::Cases([case]) = item.kind else {
+            return false;
+        };
+        let folder = case.input.folder();
+        let has_sources = self
+            .scope
+            .scan
+            .get(folder)
+            .is_some_and(|own| !own.folder.sources.is_empty());
+        let is_by_the_way = item.root.reach == Reach::FolderAlone
+            || (self.scope.has_default_folder && folder == self.scope.here);
+        let is_named = || {
+            self.survey
+                .ownership
+                .owner(&item.file)
+                .is_some_and(|owner| owner.rule == Rule::Named)
+        };
+        !case.has_answer
+            && !matches!(item.root.reach, Reach::Inputs(_))
+            && ((has_sources && corpus::is_scratch(&item.file)) || (is_by_the_way && !is_named()))
+    }
+
+    /// Whether it lies apart from the default folder, in some other folder below the current one.
+    fn is_apart(&self, item: &Item) -> bool {
+        let top = item
+            .file
+            .ancestors()
+            .skip(1)
+            .find(|step| step.parent() == Some(&self.scope.here));
+        self.scope.has_default_folder
+            && item.root.path == self.scope.here
+            && top.is_some_and(|top| !corpus::is_folder_of_cases(top))
+    }
+
+    /// Whether it lies apart, and no source and no settings of its own say what it is for.
+    fn is_stray(&self, item: &Item) -> bool {
+        let here = &self.scope.here;
+        let is_described = item
+            .files
+            .folder
+            .as_ref()
+            .is_some_and(|folder| !here.starts_with(folder));
+        let is_owned = || {
+            self.survey
+                .ownership
+                .owner(&item.file)
+                .is_some_and(|owner| owner.rule == Rule::Named || !here.starts_with(&owner.home))
+        };
+        self.is_apart(item) && !is_described && !is_owned()
+    }
+
+    fn leave_outside(&mut self, item: &Item) {
+        let is_case = match item.kind {
+            Kind::Cases(cases) => cases.iter().any(|case| case.has_answer),
+            Kind::Problem => item.files.manifest.is_some(),
+            Kind::Unused(..) => false,
+        };
+        if let Some(folder) = item.file.parent().filter(|_| is_case) {
+            let fault = "holds cases outside the default folder, and nothing says whose they are";
+            let omission = Omission::new(
+                Reason::OutsideTests,
+                folder,
+                fault,
+                "name the folders to judge",
+            );
+            self.gathered.omissions.push((folder.to_owned(), omission));
+        }
+    }
+
+    /// The solutions on the command line are for every case that is pointed at.
+    fn add_for_all(&mut self, items: &[Item]) {
+        for item in items {
+            match &item.root.reach {
+                Reach::TestsOf(source) => {
+                    self.add(item, Choice::Among(vec![source.clone()]), None, None)
+                }
+                _ if self.is_apart(item) => self.leave_outside(item),
+                _ => self.add(item, Choice::Stated, None, None),
             }
         }
-        for Unreadable { path, reason } in corpus.unreadable {
-            self.errors.push(format!(
-                "cannot list {}: {reason}; mend or remove it",
-                paths::name(&path)
+    }
+
+    fn add_by_owner(&mut self, items: &[Item]) {
+        let scope = self.scope;
+        let names_solutions = |file: &&PathBuf| {
+            scope
+                .locator
+                .read(file)
+                .is_ok_and(|file| file.own.names_solutions())
+        };
+        for item in items {
+            if let Reach::TestsOf(source) = &item.root.reach {
+                let found = Choice::Found {
+                    candidates: [source.clone()].into(),
+                    is_settled: true,
+                };
+                self.add(item, found, Some(Rule::Named), None);
+                continue;
+            }
+            if self.is_stray(item) {
+                self.leave_outside(item);
+                continue;
+            }
+            let is_package = item
+                .files
+                .manifest
+                .as_ref()
+                .is_some_and(|manifest| manifest.unread.is_none());
+            let naming = item.files.settings.iter().find(names_solutions);
+            if is_package || (naming.is_some() && naming == item.files.own_settings.as_ref()) {
+                self.add(item, Choice::Stated, None, None);
+                continue;
+            }
+            // A settings file further up yields only to a source that is nearer to the case.
+            let is_nearer =
+                |home: &Path| naming.is_none_or(|file| !original(file).starts_with(home));
+            match self
+                .survey
+                .ownership
+                .owner(&original(&item.file))
+                .filter(|owner| is_nearer(&owner.home))
+            {
+                Some(owner) => {
+                    let found = Choice::Found {
+                        candidates: owner.candidates,
+                        is_settled: owner.is_settled,
+                    };
+                    self.add(item, found, Some(owner.rule), Some(&owner.home));
+                }
+                None => self.add(
+                    item,
+                    naming.cloned().map_or(Choice::Stated, Choice::Inherited),
+                    None,
+                    None,
+                ),
+            }
+        }
+    }
+
+    /// Each source gets its own cases. Those that have the same ones are judged as one problem.
+    fn add_for_sources(&mut self, items: &[Item], sources: &[&PathBuf]) {
+        let mut sharers: Vec<(Vec<_>, Vec<PathBuf>)> = Vec::new();
+        for &source in sources {
+            let taken = self.choose(items, source);
+            let is_same = |known: &[(usize, _)]| {
+                known
+                    .iter()
+                    .map(|(index, _)| index)
+                    .eq(taken.iter().map(|(index, _)| index))
+            };
+            match sharers.iter_mut().find(|(known, _)| is_same(known)) {
+                Some((_, sharing)) => sharing.push(source.clone()),
+                None => sharers.push((taken, vec![source.clone()])),
+            }
+        }
+        for (taken, sources) in sharers {
+            for (index, rule) in taken {
+                self.gathered.others.remove(&items[index].file);
+                self.add(&items[index], Choice::Among(sources.clone()), rule, None);
+            }
+        }
+    }
+
+    fn relation(&self, item: &Item, source: &Path) -> Relation {
+        match (&item.root.reach, &item.files.manifest) {
+            (Reach::TestsOf(own), _) if own == source => Relation::Own(Rule::Named),
+            (Reach::TestsOf(other), _) => Relation::Of(other.clone()),
+            (_, Some(package)) if source.starts_with(&package.root) => Relation::Own(Rule::Beside),
+            _ => self
+                .survey
+                .ownership
+                .relation(source, &original(&item.file)),
+        }
+    }
+
+    /// Returns the indices of the items that are for a source, each with the rule that says so.
+    fn choose(&mut self, items: &[Item], source: &Path) -> Vec<(usize, Option<Rule>)> {
+        let relations: Vec<_> = items
+            .iter()
+            .map(|item| self.relation(item, source))
+            .collect();
+        let of_cases = || {
+            items
+                .iter()
+                .zip(&relations)
+                .filter(|(item, _)| !matches!(item.kind, Kind::Unused(..)))
+        };
+        let rules: BTreeSet<_> = of_cases()
+            .flat_map(|(_, relation)| relation.rule())
+            .collect();
+        let owners: BTreeSet<_> = of_cases()
+            .flat_map(|(_, relation)| relation.other())
+            .collect();
+        // With no cases of its own, a source may be a new try at the one other problem that is here.
+        let has_label = Name::of_source(source).is_label()
+            || Name::of_folder(crate::scan::home(source)).is_label();
+        let is_peer = |owner: &&PathBuf| has_label && Name::of_source(owner).is_label();
+        let is_new_try = rules.is_empty() && owners.len() == 1 && !owners.iter().any(is_peer);
+        let has_unnamed = rules.iter().any(|rule| *rule != Rule::Named);
+
+        let mut taken = Vec::new();
+        for (index, (item, relation)) in items.iter().zip(&relations).enumerate() {
+            match relation.other().filter(|_| !is_new_try) {
+                None if self.is_stray(item) => self.leave_outside(item),
+                None => taken.push((index, relation.rule())),
+                Some(_) if matches!(item.kind, Kind::Unused(..)) => {}
+                Some(owner) if has_unnamed && matches!(relation, Relation::NamedAfter(_)) => {
+                    let name = paths::name(source);
+                    let fault = format!(
+                        "is named after {}, but may be a case of {name} too",
+                        paths::name(owner)
+                    );
+                    let remedy = format!(
+                        "name the cases, as in `casecheck . {}`",
+                        shell::quote(&name)
+                    );
+                    let omission = Omission::new(Reason::UnclearOwner, &item.file, fault, &remedy);
+                    self.gathered.omissions.push((item.file.clone(), omission));
+                }
+                Some(owner) => drop(
+                    self.gathered
+                        .others
+                        .insert(item.file.clone(), paths::name(owner)),
+                ),
+            }
+        }
+        if !owners.is_empty()
+            && taken
+                .iter()
+                .all(|(index, _)| matches!(items[*index].kind, Kind::Unused(..)))
+        {
+            let stem = paths::lossless(source.file_stem().unwrap_or_default());
+            self.gathered.errors.push(format!(
+                "{} has no cases, since those here belong to {}; put {stem}1.in and {stem}1.out \
+                 beside it, or name a folder of cases",
+                paths::name(source),
+                phrase::listed(corpus::sorted_names(&Vec::from_iter(
+                    owners.into_iter().cloned()
+                )))
             ));
         }
-        self.hidden.extend(corpus.hidden);
+        taken
     }
 
-    fn reach(&mut self, files: ProblemFiles, scope: &Path) -> &mut Found {
-        let found = self.problems.entry(files).or_default();
-        if found.scopes.last().is_none_or(|last| last != scope) {
-            found.scopes.push(scope.to_owned());
+    /// `home` is the folder of the sources that the item belongs to.
+    fn add(&mut self, item: &Item, choice: Choice, rule: Option<Rule>, home: Option<&Path>) {
+        let is_package = item.files.manifest.is_some();
+        if let (Kind::Unused(file, omission), false) = (&item.kind, is_package) {
+            return self
+                .gathered
+                .omissions
+                .push((file.clone(), omission.clone()));
         }
-        found
-    }
-}
-
-/// Lists the settings files within the searches that are the nearest to no case.
-pub fn outer_settings(problems: &BTreeMap<ProblemFiles, Found>) -> BTreeSet<PathBuf> {
-    let mut outer = BTreeSet::new();
-    for (files, found) in problems {
-        let is_searched =
-            |file: &&PathBuf| found.scopes.iter().any(|scope| file.starts_with(scope));
-        outer.extend(files.farther_settings.iter().filter(is_searched).cloned());
-    }
-    for nearest in problems.keys().flat_map(|files| &files.settings) {
-        outer.remove(nearest);
-    }
-    outer
-}
-
-fn searched_folder(scope: &Path) -> &Path {
-    if scope.is_dir() {
-        scope
-    } else {
-        scope.parent().unwrap_or(scope)
-    }
-}
-
-/// Lists the problems that are described in a search and have no case in it.
-fn caseless_problems(scope: &Path, corpus: &Corpus, locator: &mut Locator) -> Vec<ProblemFiles> {
-    let searched = searched_folder(scope);
-    let mut problems = Vec::new();
-    for folder in corpus.descriptions.iter().filter_map(|file| file.parent()) {
-        // Settings above other problems may serve only those, and so need no cases of their own.
-        if !corpus
-            .cases
-            .iter()
-            .any(|case| case.input.folder().starts_with(folder))
-        {
-            problems.push(locator.files_for(folder, searched));
+        let top = home.map_or_else(|| original(&item.root.path), Path::to_owned);
+        let is_deeper = |folder: &PathBuf| {
+            folder.starts_with(&top) || (item.files.describe_problem() && home.is_none())
+        };
+        let folder = item
+            .files
+            .folder
+            .as_deref()
+            .map(original)
+            .filter(is_deeper)
+            .unwrap_or(top);
+        let key = Key {
+            folder,
+            files: item.files.clone(),
+            choice,
+        };
+        let group = self.gathered.groups.entry(key).or_default();
+        group.rule = group.rule.into_iter().chain(rule).min();
+        match &item.kind {
+            Kind::Cases(cases) => group.cases.extend_from_slice(cases),
+            Kind::Unused(file, omission) => group.unused.push((file.clone(), omission.clone())),
+            Kind::Problem => {}
         }
-    }
-    // A package may list tests that no layout finds.
-    let own = locator.files_for(searched, searched);
-    let is_at_tests = own.folder == scope
-        || ["tests", "data"]
-            .iter()
-            .any(|name| scope.starts_with(own.folder.join(name)));
-    if corpus.cases.is_empty() && own.manifest.is_some() && is_at_tests {
-        problems.push(own);
-    }
-    problems.retain(ProblemFiles::exist);
-    problems
-}
-
-impl Found {
-    /// Keeps what the package counts as its own, and adds the cases that it lists. Gives the names
-    /// of the inputs that it lists and lacks.
-    pub fn conform_to(&mut self, tests: &Tests, notes: &Notes) -> Vec<String> {
-        let is_in_scope = |path: &Path| self.scopes.iter().any(|scope| path.starts_with(scope));
-        let listed: HashSet<_> = tests.listed.iter().map(|case| case.input.path()).collect();
-        let mut left_out = BTreeSet::new();
-        self.cases.retain(|case| {
-            let input = case.input.path();
-            let is_listed = listed.contains(&input);
-            let is_held = tests.conventions.holds(&input);
-            if !is_listed && !is_held {
-                left_out.extend(tests.conventions.leaves_out(&input));
-            }
-            is_held && !is_listed
-        });
-        notes.add_files(
-            Note::OutsideTests,
-            corpus::sorted_names(&Vec::from_iter(left_out)),
-        );
-        for case in &mut self.cases {
-            case.expect_answer_in(tests.new_cases.answer_extension);
-        }
-        self.cases.extend(
-            tests
-                .listed
-                .iter()
-                .filter(|case| is_in_scope(&case.input.path()))
-                .cloned(),
-        );
-        corpus::make_ids_unique(&mut self.cases);
-        // A sample of an interactive problem may have an answer and no input.
-        self.orphans.retain(|orphan| {
-            tests.conventions.holds(orphan) && !orphan.with_extension("interaction").exists()
-        });
-        let absent = tests.absent.inputs.iter().filter(|path| is_in_scope(path));
-        absent.map(|path| paths::name(path)).collect()
     }
 }

@@ -1,198 +1,200 @@
-//! Finds the settings file and the package that a folder's cases belong to.
+//! Finds the settings files and the package that a folder's cases belong to.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use crate::config::{self, Outline};
-use crate::files::{mounts, paths};
-use crate::note::{Note, Notes};
-use crate::{package, process};
+use anyhow::{Result, anyhow};
 
-/// The files that describe a problem. The cases that share them are one problem.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use crate::config::{self, SettingsFile};
+use crate::files::mounts;
+use crate::omission::{Omission, Reason};
+use crate::package::{self, Manifest};
+use crate::process;
+use crate::scan::Scan;
+
+const REPOSITORY_STORES: [&str; 3] = [".git", ".hg", ".jj"];
+
+/// Names that editors and habit give to the files that describe a problem, with the right ones.
+const SLIPS: [(&str, &str); 10] = [
+    ("casecheck.toml.txt", "casecheck.toml"),
+    (".casecheck.toml", "casecheck.toml"),
+    ("Casecheck.toml", "casecheck.toml"),
+    ("problem.yml", "problem.yaml"),
+    ("Problem.yaml", "problem.yaml"),
+    ("problem.yaml.txt", "problem.yaml"),
+    ("Problem.xml", "problem.xml"),
+    ("problem.xml.txt", "problem.xml"),
+    ("testdata.yml", "testdata.yaml"),
+    ("test_group.yml", "test_group.yaml"),
+];
+
+/// The files that apply to a folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ProblemFiles {
-    /// This is the folder of the nearer of the two files, or else the one that was searched.
-    pub folder: PathBuf,
-    pub settings: Option<PathBuf>,
-    pub manifest: Option<PathBuf>,
-    /// These lie above the nearest settings file, and the nearest of them comes first.
-    pub farther_settings: Vec<PathBuf>,
-    /// These have a `[defaults]` table, and the nearest of them comes first.
-    pub defaults: Vec<PathBuf>,
+    /// Every settings file in and above the folder, the nearest first.
+    pub settings: Vec<PathBuf>,
+    /// The nearest of them that has more than `[defaults]`.
+    pub own_settings: Option<PathBuf>,
+    pub manifest: Option<Manifest>,
+    /// The folder of the nearest of all these files.
+    pub folder: Option<PathBuf>,
 }
 
 impl ProblemFiles {
-    pub fn none(folder: PathBuf) -> Self {
-        Self {
-            folder,
-            settings: None,
-            manifest: None,
-            farther_settings: Vec::new(),
-            defaults: Vec::new(),
-        }
+    pub fn describe_problem(&self) -> bool {
+        self.own_settings.is_some() || self.manifest.is_some()
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.settings
-            .iter()
-            .chain(&self.manifest)
-            .chain(&self.farther_settings)
-            .chain(&self.defaults)
-    }
-
-    pub fn exist(&self) -> bool {
-        self.settings.is_some() || self.manifest.is_some()
-    }
-}
-
-/// What one folder itself holds.
-#[derive(Clone)]
-struct Listing {
-    settings: Option<(PathBuf, Outline)>,
-    manifest: Option<PathBuf>,
-    unused: Vec<Note>,
-    is_repository_root: bool,
-}
-
-impl Listing {
-    fn of(folder: &Path) -> Self {
-        Self {
-            settings: settings_in(folder),
-            manifest: package::manifest_in(folder),
-            unused: misnamed_in(folder)
-                .chain(package::unused_manifest_in(folder))
-                .collect(),
-            is_repository_root: [".git", ".hg", ".jj"]
-                .iter()
-                .any(|name| folder.join(name).exists()),
-        }
-    }
-}
-
-fn settings_in(folder: &Path) -> Option<(PathBuf, Outline)> {
-    let file = folder.join(config::FILE_NAME);
-    file.symlink_metadata().ok()?;
-    let outline = Outline::of(&file);
-    Some((file, outline))
-}
-
-/// Names the files that were meant to describe a problem, as editors and habit misname them.
-fn misnamed_in(folder: &Path) -> impl Iterator<Item = Note> {
-    const SLIPS: [(&str, &str); 10] = [
-        ("casecheck.toml.txt", "casecheck.toml"),
-        (".casecheck.toml", "casecheck.toml"),
-        ("Casecheck.toml", "casecheck.toml"),
-        ("problem.yml", "problem.yaml"),
-        ("Problem.yaml", "problem.yaml"),
-        ("problem.yaml.txt", "problem.yaml"),
-        ("Problem.xml", "problem.xml"),
-        ("problem.xml.txt", "problem.xml"),
-        ("testdata.yml", "testdata.yaml"),
-        ("test_group.yml", "test_group.yaml"),
-    ];
-    let is_made =
-        |(wrong, right): &(&str, &str)| folder.join(wrong).exists() && !folder.join(right).exists();
-    SLIPS
-        .into_iter()
-        .filter(is_made)
-        .map(|(wrong, right)| Note::Misnamed {
-            file: paths::name(&folder.join(wrong)),
-            right,
-        })
-}
-
-pub struct Locator<'a> {
-    seen: HashMap<PathBuf, Listing>,
-    pub notes: &'a Notes,
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(notes: &'a Notes) -> Self {
-        Self {
-            seen: HashMap::new(),
-            notes,
-        }
-    }
-
-    /// `searched` is the folder that the user named, at or above `folder`.
-    pub fn files_for(&mut self, folder: &Path, searched: &Path) -> ProblemFiles {
-        let mut files = ProblemFiles::none(searched.to_owned());
-        for ancestor in mounts::ancestors(folder) {
-            let ancestor = ancestor.as_path();
-            let listing = self
-                .seen
-                .entry(ancestor.to_owned())
-                .or_insert_with(|| Listing::of(ancestor))
-                .clone();
-            let is_trusted = |file: &PathBuf| ancestor.starts_with(searched) || self.is_own(file);
-            let were_found = files.exist();
-            let settings = listing.settings.filter(|(file, _)| is_trusted(file));
-            if let Some((file, outline)) = settings
-                .as_ref()
-                .filter(|(_, outline)| outline.describes_problem)
-            {
-                self.add_settings(&mut files, file, *outline);
-            }
-            if files.manifest.is_none() {
-                self.notes.add_all(&listing.unused);
-            }
-            files.manifest = files
+    /// Whether `folder` itself holds the settings of a problem, or is a package.
+    pub fn describe_problem_in(&self, folder: &Path) -> bool {
+        self.own_settings
+            .as_ref()
+            .is_some_and(|file| file.parent() == Some(folder))
+            || self
                 .manifest
-                .or_else(|| listing.manifest.filter(is_trusted));
-            // Defaults reach the problems in and below their folder, and no problem above it.
-            if files.exist() && !were_found {
-                files.folder = ancestor.to_owned();
-                files.defaults.clear();
-            }
-            if let Some((file, _)) = settings.filter(|(_, outline)| outline.has_defaults) {
-                if !files.exist() && files.defaults.is_empty() && ancestor.starts_with(searched) {
-                    files.folder = ancestor.to_owned();
-                }
-                files.defaults.push(file);
-            }
-            if listing.is_repository_root {
-                break;
-            }
+                .as_ref()
+                .is_some_and(|manifest| manifest.root == folder)
+    }
+}
+
+#[derive(Default)]
+pub struct Locator {
+    /// The user named these folders, so a file in one is used whoever owns it.
+    pub trusted: Vec<PathBuf>,
+    folders: RefCell<HashMap<PathBuf, Rc<ProblemFiles>>>,
+    settings: RefCell<HashMap<PathBuf, Result<Rc<SettingsFile>, String>>>,
+    /// The files that look as if they applied to their folder, and do not.
+    unused: RefCell<HashMap<PathBuf, Vec<Omission>>>,
+}
+
+impl Locator {
+    pub fn read(&self, file: &Path) -> Result<Rc<SettingsFile>> {
+        let read = || {
+            config::read(file)
+                .map(Rc::new)
+                .map_err(|error| format!("{error:#}"))
+        };
+        let mut known = self.settings.borrow_mut();
+        let settings = known.entry(file.to_owned()).or_insert_with(read);
+        settings.clone().map_err(|error| anyhow!(error))
+    }
+
+    /// `scan` only saves looking for files in the folders that it has listed.
+    pub fn files_for(&self, folder: &Path, scan: &Scan) -> Rc<ProblemFiles> {
+        if let Some(known) = self.folders.borrow().get(folder) {
+            return known.clone();
         }
+        let is_of_interest = |name: &OsStr| {
+            let mut others = SLIPS.iter().map(|(slip, _)| slip).chain(&REPOSITORY_STORES);
+            name == config::FILE_NAME
+                || package::is_marker(name)
+                || others.any(|other| name == *other)
+        };
+        let is_plain = scan
+            .get(folder)
+            .is_some_and(|listed| listed.error.is_none() && !listed.names().any(is_of_interest));
+        let above = mounts::ancestors(folder)
+            .nth(1)
+            .filter(|_| is_plain || !is_repository(folder));
+        let mut files = above
+            .map(|above| self.files_for(&above, scan))
+            .unwrap_or_default();
+        if !is_plain {
+            files = Rc::new(self.with_files_in(folder, (*files).clone()));
+        }
+        self.folders
+            .borrow_mut()
+            .insert(folder.to_owned(), files.clone());
         files
     }
 
-    fn add_settings(&self, files: &mut ProblemFiles, file: &Path, outline: Outline) {
-        if files.settings.is_none() {
-            files.settings = Some(file.to_owned());
-            return;
+    fn with_files_in(&self, folder: &Path, mut files: ProblemFiles) -> ProblemFiles {
+        let mut unused = Vec::new();
+        let mut leave_out = |file: &Path, fault: &str, remedy: &str| {
+            unused.push(Omission::new(Reason::UnusedSettings, file, fault, remedy));
+        };
+        for (slip, right) in SLIPS {
+            if folder.join(slip).exists() && !folder.join(right).exists() {
+                leave_out(
+                    &folder.join(slip),
+                    "is not used",
+                    &format!("name it {right}"),
+                );
+            }
         }
-        files.farther_settings.push(file.to_owned());
-        if outline.has_languages {
-            self.notes.add(Note::UnusedLanguages(paths::name(file)));
+        const STRANGERS: &str = "is not used, since another user owns it";
+        match package::manifest_in(folder) {
+            Some(manifest) if !self.trusts(&manifest.file) => {
+                leave_out(&manifest.file, STRANGERS, "name its folder")
+            }
+            Some(manifest) => {
+                (files.manifest, files.folder) = (Some(manifest), Some(folder.to_owned()))
+            }
+            None => {}
         }
+        let file = folder.join(config::FILE_NAME);
+        if file.symlink_metadata().is_ok() {
+            // A file that cannot be read is taken to describe a problem, so that its fault is shown.
+            let describes = || self.read(&file).map_or(true, |read| read.describes_problem);
+            if !self.trusts(&file) {
+                leave_out(&file, STRANGERS, "name its folder");
+            } else if files
+                .manifest
+                .as_ref()
+                .is_some_and(|package| package.root != folder)
+                && !describes()
+            {
+                leave_out(
+                    &file,
+                    "has defaults, which do not apply to a part of a package",
+                    "move them up",
+                );
+            } else {
+                files.own_settings = describes().then(|| file.clone()).or(files.own_settings);
+                files.settings.insert(0, file);
+                files.folder = Some(folder.to_owned());
+            }
+        }
+        unused.extend(
+            files
+                .manifest
+                .is_none()
+                .then(|| package::unused_manifest_in(folder))
+                .flatten(),
+        );
+        self.unused.borrow_mut().insert(folder.to_owned(), unused);
+        files
     }
 
-    /// Gives the real path of a folder that is reached through a link, if only there is it part of a
+    /// Such a file can name programs to run, and anyone can put one in a shared folder such as `/tmp`.
+    pub fn trusts(&self, file: &Path) -> bool {
+        process::is_own(file) || self.trusted.iter().any(|folder| file.starts_with(folder))
+    }
+
+    /// Lists the unused files in and above a folder that `files_for` has been given.
+    pub fn unused_above(&self, folder: &Path) -> Vec<Omission> {
+        let unused = self.unused.borrow();
+        mounts::ancestors(folder)
+            .flat_map(|above| unused.get(&above).cloned())
+            .flatten()
+            .collect()
+    }
+
+    /// Returns the real path of a folder that is reached through a link, if only there is it part of a
     /// problem that some file describes. It would otherwise lose its limits and its checker.
-    pub fn described_target(&mut self, folder: &Path) -> Option<PathBuf> {
-        let is_linked = folder.is_dir() && folder.ancestors().any(Path::is_symlink);
+    pub fn described_target(&self, folder: &Path) -> Option<PathBuf> {
+        let is_linked = folder.ancestors().any(Path::is_symlink);
         let real = folder.canonicalize().ok().filter(|_| is_linked)?;
-        let is_lost =
-            !self.files_for(folder, folder).exist() && self.files_for(&real, &real).exist();
-        is_lost.then_some(real)
-    }
-
-    /// Such a file can name programs to run, and anyone can put one in a shared folder such as
-    /// `/tmp`.
-    fn is_own(&self, file: &Path) -> bool {
-        let is_own = process::is_own(file);
-        if !is_own {
-            self.notes.add(Note::StrangersFile {
-                file: paths::name(file),
-            });
-        }
-        is_own
+        let is_described = |folder| self.files_for(folder, &Scan::default()).describe_problem();
+        (!is_described(folder) && is_described(&real)).then_some(real)
     }
 }
 
-/// Whether the folder itself has the settings of a problem, or is a package.
-pub fn is_described(folder: &Path) -> bool {
-    let has_settings = settings_in(folder).is_some_and(|(_, outline)| outline.describes_problem);
-    has_settings || package::manifest_in(folder).is_some()
+pub fn is_repository(folder: &Path) -> bool {
+    REPOSITORY_STORES
+        .iter()
+        .any(|name| folder.join(name).exists())
 }

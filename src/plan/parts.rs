@@ -10,13 +10,14 @@ use crate::corpus::Case;
 use crate::expectation::Expectation;
 use crate::scoring::Scheme;
 
-/// A pattern matches a case by its label, or by a folder above that.
+/// A pattern matches a case by its label, or by a folder above that. Returns the patterns that match nothing.
 pub fn place(
     expectation: &mut Expectation,
     cases: &[Case],
     rules: &Rules,
     scheme: Option<&Scheme>,
-) -> Result<()> {
+) -> Result<Vec<String>> {
+    let mut idle = Vec::new();
     let groups = scheme
         .map(|scheme| scheme.root.with_subgroups())
         .unwrap_or_default();
@@ -48,6 +49,9 @@ pub fn place(
             .filter(|name| pattern.is_match(name))
             .cloned()
             .collect();
+        if part.cases.is_empty() && part.groups.is_empty() {
+            idle.push(part.pattern.clone());
+        }
     }
-    Ok(())
+    Ok(idle)
 }

@@ -1,4 +1,4 @@
-//! One problem, with everything about it decided. Nothing changes it afterwards.
+//! One problem, with everything about it decided. It is the same for every command.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -11,10 +11,12 @@ use crate::corpus::{Case, CaseRules};
 use crate::expectation::Expectation;
 use crate::files::paths;
 use crate::limits::Limits;
+use crate::omission::Omission;
 use crate::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
 use crate::roles::{
     Description, Formatter, Generator, Mistakes, Reference, Shrinker, Surveyor, Validator,
 };
+use crate::scan::Rule;
 use crate::scoring::Scheme;
 use crate::text::shell;
 use crate::toolchain::{Profile, Program, Toolchain};
@@ -22,6 +24,8 @@ use crate::toolchain::{Profile, Program, Toolchain};
 pub struct Problem {
     /// Reports call it by this name.
     pub name: Arc<str>,
+    pub folder: PathBuf,
+    pub kind: Kind,
     /// This is its folder, if it is a package.
     pub package_root: Option<PathBuf>,
     /// This says which files were used, and which programs they name.
@@ -29,20 +33,20 @@ pub struct Problem {
 
     /// These are in natural order.
     pub cases: Vec<Case>,
-    /// These are the indices of the cases that pass the filter.
+    /// These are the indices of the cases that are pointed at and pass the filter.
     pub selected: Vec<usize>,
     /// The user named this part of it.
     pub scope: String,
-    /// Whether the problem has cases that the user's paths did not reach.
-    pub is_partial: bool,
     pub new_cases: NewCases,
     pub rules: Rules,
-    /// This says how the results are put together, if all of a package's cases are here.
+    /// This says how the results are put together, in a package.
     pub scheme: Option<Scheme>,
 
     pub limits: Limits,
     /// If this is set, the time limit is only a default, and the real one is to be derived.
     pub derivation: Option<Derivation>,
+    /// The submissions that it is derived from.
+    pub timed: Vec<Solution>,
     pub allowances: Allowances,
     pub streams: Streams,
 
@@ -54,9 +58,12 @@ pub struct Problem {
     /// Without one, testlib's is assumed.
     pub protocol: Option<ProtocolName>,
     pub roles: Roles,
+    /// The bounds of the statement, where code and no description fills the roles.
+    pub bounds: Option<Arc<dyn Description>>,
     pub generator_arguments: Vec<String>,
-    /// The command is to run these.
     pub solutions: Vec<Solution>,
+    /// The submissions of a package that must pass.
+    pub accepted: Vec<PathBuf>,
     /// These are all the programs that the settings name beside the solutions.
     pub helpers: Vec<PathBuf>,
     pub toolchain: Toolchain,
@@ -65,12 +72,67 @@ pub struct Problem {
     /// For `validate`, these are the package's tests of its own validators and checker.
     pub probes: Vec<Probe>,
     pub unknown_keys: Vec<UnknownKey>,
+    /// Why no solution can be judged on it. This is among the omissions too.
+    pub refusal: Option<Omission>,
+    pub omissions: Vec<Omission>,
+    /// Faults that still let the rest of it run.
+    pub errors: Vec<String>,
     pub allowed: Vec<Allowed>,
+}
+
+pub enum Kind {
+    Snake,
+    /// Nothing describes the problem, and its cases may be games.
+    AssumedSnake,
+    /// Nothing describes the problem, and its cases are no games. The text may show one that was meant to be.
+    Unknown(String),
+    Other,
+}
+
+impl Kind {
+    pub fn is_snake(&self) -> bool {
+        matches!(self, Self::Snake | Self::AssumedSnake)
+    }
+
+    /// Returns a line for the end of a message, or nothing.
+    pub fn fault_as_game(&self) -> &str {
+        match self {
+            Self::Unknown(fault) => fault,
+            _ => "",
+        }
+    }
 }
 
 impl Problem {
     pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
         self.selected.iter().map(|&index| &self.cases[index])
+    }
+
+    /// Lists the files of its solutions and of the programs that help to judge them.
+    pub fn programs(&self) -> Vec<PathBuf> {
+        let solutions = self
+            .solutions
+            .iter()
+            .chain(&self.timed)
+            .flat_map(|solution| solution.solver.files());
+        solutions.chain(self.helpers.iter().cloned()).collect()
+    }
+
+    /// Lists the solutions that the command line names.
+    pub fn solutions_from_flags(&self) -> impl Iterator<Item = &Solution> {
+        self.solutions
+            .iter()
+            .filter(|solution| matches!(solution.origin, Origin::Flags(_)))
+    }
+
+    /// Finds the package's first submission that must pass and can be built here. It is one of `others`
+    /// only if there is no other.
+    pub fn accepted_submission(&self, others: &[Solution]) -> Option<&PathBuf> {
+        let usable = self
+            .accepted
+            .iter()
+            .filter(|path| self.toolchain.obstacle(path).is_none());
+        usable.min_by_key(|path| others.iter().any(|other| other.solver.is(path)))
     }
 
     /// Whether an output is right exactly if it matches the answer.
@@ -133,10 +195,7 @@ impl Streams {
 /// Who fills each role.
 #[derive(Default)]
 pub struct Roles {
-    /// Where the first has no answer to an input, `--bless` asks the next.
-    pub references: Vec<Solver>,
-    /// For `--bless`, the only solution answers what no reference does.
-    pub stand_in: Option<Solver>,
+    pub reference: Option<Solver>,
     pub validators: Vec<Provider<dyn Validator>>,
     pub answer_validators: Vec<PathBuf>,
     /// Whether some of the package's validators are not run, since they cannot be or the user named another.
@@ -199,14 +258,27 @@ pub struct Solution {
     /// Reports call it by this name.
     pub name: Arc<str>,
     pub solver: Solver,
+    pub origin: Origin,
     /// Without one, every case must pass.
     pub expectation: Option<Expectation>,
     /// Whether a derived time limit must leave it enough time.
     pub sets_time_limit: bool,
 }
 
+/// Why a solution is judged on a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The command line names it. With no cases named, a rule may say that these are its own.
+    Flags(Option<Rule>),
+    Settings,
+    Package,
+    Found(Rule),
+    /// It is the built-in solver or the reference, and there is no source.
+    StandIn,
+}
+
 impl Solution {
-    pub(super) fn new(solver: Solver, expectation: Option<Expectation>) -> Self {
+    pub(super) fn new(solver: Solver, origin: Origin) -> Self {
         let name = match &solver {
             Solver::Builtin(_) => "builtin".into(),
             Solver::File(path) => paths::name(path).into(),
@@ -215,7 +287,8 @@ impl Solution {
         Self {
             name,
             solver,
-            expectation,
+            origin,
+            expectation: None,
             sets_time_limit: false,
         }
     }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Plan;
 use super::problem::{Problem, Provider, Solver};
-use super::request::{Purpose, Request};
+use super::request::Request;
 use crate::compare::Mode;
 use crate::corpus::Filter;
 use crate::files::atomic;
@@ -14,7 +14,7 @@ use crate::toolchain::Profile;
 
 /// Resolves a problem of one Snake game. The flags are written as settings, with `;` between keys.
 /// With a `manifest`, it is a Kattis package with one accepted submission.
-fn resolve(purpose: Purpose, flags: &str, file: &str, manifest: Option<&str>) -> Result<Problem> {
+fn resolve(flags: &str, file: &str, manifest: Option<&str>) -> Result<Problem> {
     let root = tempfile::tempdir()?;
     let write = |name: &str, text: &str| {
         atomic::create(&root.path().join(name), |file| {
@@ -28,7 +28,6 @@ fn resolve(purpose: Purpose, flags: &str, file: &str, manifest: Option<&str>) ->
         write("submissions/accepted/ok.rs", "")?;
     }
     let request = Request {
-        purpose,
         paths: vec![root.path().to_owned()],
         flags: toml::from_str(&flags.replace(';', "\n"))?,
         filter: Filter::default(),
@@ -59,7 +58,7 @@ fn each_limit_comes_from_the_first_layer_that_has_it() {
         ("", "", Some(""), 5, 2048, true),
         ("", "time-limit = 2", Some("# nothing"), 2, 2048, false),
     ] {
-        let problem = resolve(Purpose::Judge, flags, file, manifest).unwrap();
+        let problem = resolve(flags, file, manifest).unwrap();
         let found = (
             problem.limits.time,
             problem.limits.memory,
@@ -95,7 +94,7 @@ fn the_users_way_of_comparing_outranks_the_packages() {
         ),
         ("compare = 'exact'", "", Mode::Exact, false, None),
     ] {
-        let problem = resolve(Purpose::Judge, flags, file, lenient).unwrap();
+        let problem = resolve(flags, file, lenient).unwrap();
         for rules in [problem.rules.of(&problem.cases[0]), &problem.rules.general] {
             let found = rules.comparison;
             assert_eq!(
@@ -132,9 +131,7 @@ fn keys_that_conflict_are_refused_whichever_layers_they_come_from() {
         ),
         ("", "", Some("validation: custom"), "needs its checker"),
     ] {
-        let error = resolve(Purpose::Judge, flags, file, manifest)
-            .err()
-            .unwrap();
+        let error = resolve(flags, file, manifest).err().unwrap();
         assert!(error.to_string().contains(complaint), "{error}");
     }
 }
@@ -156,72 +153,33 @@ fn provider_name<Role: ?Sized>(provider: &Provider<Role>) -> &str {
 
 #[test]
 fn snake_fills_only_the_roles_that_are_left_to_it() {
-    use Purpose::{Bless, Judge, Stress, Validate};
-    // The cast is the solutions, the references, the validators and the generator.
-    for (purpose, file, manifest, cast) in [
-        (Judge, "", None, "snake/snake/snake/snake"),
-        (Judge, "command = 'mine'", None, "mine/snake/snake/snake"),
-        (Judge, "reference = 'r'", None, "r/r//"),
+    // The cast is the solutions, the reference, the validators and the generator.
+    for (file, manifest, cast) in [
+        ("", None, "snake/snake/snake/snake"),
+        ("command = 'mine'", None, "mine/snake/snake/snake"),
+        ("reference = 'r'", None, "r/r//"),
         (
-            Judge,
             "reference = 'r'; problem = 'snake'",
             None,
             "snake/r/snake/snake",
         ),
-        (Judge, "", Some(""), "ok///"),
-        (
-            Bless,
-            "command = 'mine'",
-            None,
-            "mine/snake mine/snake/snake",
-        ),
-        (
-            Bless,
-            "command = 'mine'; problem = 'none'",
-            None,
-            "mine/mine//",
-        ),
-        (Bless, "command = 'mine'", Some(""), "mine/ok//"),
-        (
-            Validate,
-            "command = 'mine'; validator = 'v'",
-            Some(""),
-            "//v/",
-        ),
-        (
-            Stress,
-            "command = 'mine'; generator = 'g'",
-            None,
-            "mine///g",
-        ),
-        (
-            Stress,
-            "command = 'mine'; generator = 'g'",
-            Some(""),
-            "mine/ok//g",
-        ),
+        ("", Some(""), "ok///"),
+        ("command = 'mine'; problem = 'none'", None, "mine///"),
+        ("command = 'mine'; validator = 'v'", Some(""), "ok mine//v/"),
+        ("command = 'mine'; generator = 'g'", None, "mine///g"),
     ] {
         let Problem {
             solutions, roles, ..
-        } = resolve(purpose, "", file, manifest).unwrap();
+        } = resolve("", file, manifest).unwrap();
         let found: [Vec<_>; 4] = [
             solutions
                 .iter()
                 .map(|solution| solver_name(&solution.solver))
                 .collect(),
-            roles
-                .references
-                .iter()
-                .chain(&roles.stand_in)
-                .map(solver_name)
-                .collect(),
+            roles.reference.iter().map(solver_name).collect(),
             roles.validators.iter().map(provider_name).collect(),
             roles.generator.iter().map(provider_name).collect(),
         ];
-        assert_eq!(
-            found.map(|names| names.join(" ")).join("/"),
-            cast,
-            "{purpose:?} {file}"
-        );
+        assert_eq!(found.map(|names| names.join(" ")).join("/"), cast, "{file}");
     }
 }

@@ -1,140 +1,107 @@
-//! Finds flags and programs that have less effect than the user may believe.
+//! Finds settings and programs that have less effect than the user may believe.
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
-use super::ownership;
-use super::problem::{Problem, Solver};
-use super::request::Purpose;
+use super::locator::{Locator, ProblemFiles};
+use super::problem::Problem;
 use crate::compare::Tolerance;
-use crate::config::{self, LanguageTable, Settings};
-use crate::corpus::{self, Case};
-use crate::files::paths;
+use crate::config::{LanguageTable, Settings};
+use crate::corpus::Case;
 use crate::note::{Note, Notes};
+use crate::omission::{Concern, Omission, Reason};
 use crate::toolchain;
 
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
-/// A settings file serves every command, but a flag was typed for this one.
-pub fn note_flags(layers: &Layers, purpose: Purpose, notes: &Notes) {
-    let flags = layers.flags;
-    let note = |flag, user| notes.add(Note::UnusedFlag { flag, user });
-    let is_run = matches!(purpose, Purpose::Judge | Purpose::Bless);
-    let of_inputs = [
-        (
-            "--generator",
-            flags.generator.is_some() && purpose != Purpose::Stress,
-        ),
-        (
-            "--input-format",
-            flags.input_format.is_some() && !purpose.checks_inputs(),
-        ),
-    ];
-    for (flag, _) in of_inputs.into_iter().filter(|&(_, is_idle)| is_idle) {
-        if is_run {
-            notes.add(Note::OnlyExplains(flag));
-        } else {
-            note(flag, "a search by `casecheck stress` uses it");
-        }
+/// Lists the settings that ask for more than is checked.
+pub fn settings(
+    files: &ProblemFiles,
+    layers: &Layers,
+    flags: &Settings,
+    locator: &Locator,
+) -> Vec<Omission> {
+    let mut omissions = Vec::new();
+    let has_referee = layers.merged.checker.is_some() || layers.merged.interactor.is_some();
+    if has_referee && flags.compare.is_some() {
+        let fault = "has no effect where a checker or an interactor decides";
+        omissions.push(Omission::of_name(
+            Reason::UnusedSettings,
+            "--compare".to_owned(),
+            fault,
+            "drop it",
+        ));
     }
-    if flags.validator.is_some() && !purpose.checks_inputs() {
-        note(
-            "--validator",
-            "`casecheck validate` is the command that checks inputs",
-        );
+    // A nearer file that only sets limits or ways of comparing is meant for a part of the same problem.
+    let is_part = |own: &Settings| {
+        own.problem.is_none() && !own.names_solutions() && own.helpers().next().is_none()
+    };
+    let mut read = files
+        .settings
+        .iter()
+        .flat_map(|path| Some((path, locator.read(path).ok()?)));
+    let farther = read
+        .find(|(_, file)| !is_part(&file.own))
+        .filter(|_| !has_referee && layers.package.is_none());
+    if let Some((path, _)) = farther.filter(|(_, file)| {
+        file.own.checker.is_some()
+            || file.own.interactor.is_some()
+            || file.own.interactive == Some(true) && layers.merged.interactive.is_none()
+    }) {
+        let fault =
+            "has a checker or an interactor, which cases with a nearer settings file do not get";
+        omissions.push(Omission::new(
+            Reason::UnusedSettings,
+            path,
+            fault,
+            "name it in the nearer file too",
+        ));
     }
+    omissions
+        .into_iter()
+        .map(|omission| omission.concerning(Concern::Verdicts))
+        .collect()
+}
+
+pub fn note_settings(problem: &Problem, settings: &Settings, flags: &Settings, notes: &Notes) {
     let is_in_c = |path: &PathBuf| {
         path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
     };
-    let solutions = layers.merged.solution.iter().flatten();
-    let mut built = solutions.chain(&layers.merged.reference);
-    if !flags.flags.is_empty() && layers.flags.names_solutions() && !built.any(is_in_c) {
-        note("--flags", "it is for C and C++ sources");
-    }
-    let has_generator = layers.merged.generator.is_some() || layers.merged.input_format.is_some();
-    let is_idle = purpose == Purpose::Judge && layers.merged.names_solutions() && !has_generator;
-    if flags.reference.is_some() && is_idle {
-        note("--reference", "--bless, `validate` and `stress` use it");
+    let mut built = flags.solution.iter().flatten().chain(&settings.reference);
+    if !flags.flags.is_empty() && flags.names_solutions() && !built.any(is_in_c) {
+        notes.add(Note::UnusedFlag {
+            flag: "--flags",
+            user: "it is for C and C++ sources",
+        });
     }
     let of_comparing = [
-        ("--compare", flags.compare.is_some()),
         ("--ignore-case", flags.ignore_case.is_some()),
         ("--tolerance", flags.tolerance.is_some()),
         ("--abs-tolerance", flags.abs_tolerance.is_some()),
         ("--rel-tolerance", flags.rel_tolerance.is_some()),
     ];
-    let has_referee = layers.merged.checker.is_some() || layers.merged.interactor.is_some();
-    for (flag, is_given) in of_comparing {
-        if is_given && has_referee {
-            notes.add(Note::RefereeDecides {
-                flag,
-                problem: layers.name.clone(),
-            });
-        }
-    }
-}
-
-/// A solution is left out if every case below the file that names it has a nearer file.
-pub fn note_hidden_solutions(file: &Path, problems: &[Problem], notes: &Notes) {
-    let Ok(settings) = config::read(file) else {
-        return;
-    };
-    let is_named = |solver: &Solver| match solver {
-        Solver::File(path) => settings
-            .solution
-            .iter()
-            .flatten()
-            .any(|named| path.starts_with(named)),
-        Solver::Command { line, .. } => {
-            settings.command.iter().flatten().any(|named| named == line)
-        }
-        Solver::Builtin(_) => false,
-    };
-    let mut judged = problems.iter().flat_map(|problem| &problem.solutions);
-    if settings.names_solutions() && !judged.any(|solution| is_named(&solution.solver)) {
-        notes.add(Note::HiddenSolution {
-            file: paths::name(file),
+    for (flag, _) in of_comparing
+        .into_iter()
+        .filter(|&(_, is_given)| is_given && !problem.has_one_answer())
+    {
+        notes.add(Note::RefereeDecides {
+            flag,
+            problem: problem.name.to_string(),
         });
     }
-}
-
-/// Where the built-in solver or the reference is judged, a source near the cases may have been meant.
-pub fn note_sources(layers: &Layers, cases: &[Case], full_folders: &[PathBuf], notes: &Notes) {
-    let is_of_cases = layers
-        .folder
-        .file_name()
-        .is_some_and(ownership::is_folder_of_cases);
-    let top = layers
-        .folder
-        .parent()
-        .filter(|_| is_of_cases)
-        .unwrap_or(&layers.folder);
-    let mut folders = BTreeSet::from([top]);
-    for group in cases.chunk_by(Case::was_found_with) {
-        let above = group[0].input.folder().ancestors();
-        folders.extend(above.take_while(|folder| folder.starts_with(top)));
+    for key in problem.unknown_keys.iter().filter(|key| key.is_harmless) {
+        notes.add(Note::UnknownKey {
+            file: key.file.clone(),
+            complaint: key.complaint.clone(),
+        });
     }
-    for folder in full_folders {
-        folders.remove(folder.as_path());
-    }
-    let is_helper = |path: &PathBuf| layers.merged.helpers().any(|(_, helper)| helper == path);
-    let entries = folders
-        .into_iter()
-        .flat_map(fs::read_dir)
-        .flatten()
-        .flatten();
-    let mut sources: Vec<_> = entries.map(|entry| entry.path()).collect();
-    sources.retain(|path| toolchain::is_in_builtin_language(path) && !is_helper(path));
-    // Cargo's build script is no solution.
-    sources.retain(|path| !path.ends_with("build.rs"));
-    notes.add_files(Note::UnnamedSources, corpus::sorted_names(&sources));
+    note_blind_languages(settings, notes);
+    note_lower_tolerance(flags, problem.rules.general.comparison.tolerance, notes);
 }
 
 /// A `run` that names no file of the solution gives every source the same verdicts.
-pub fn note_blind_languages(settings: &Settings, notes: &Notes) {
+fn note_blind_languages(settings: &Settings, notes: &Notes) {
     let names_file = |word: &String| {
         ["{source}", "{program}", "{build}", "{class}"]
             .iter()
@@ -149,7 +116,7 @@ pub fn note_blind_languages(settings: &Settings, notes: &Notes) {
 }
 
 /// A flag for one kind of tolerance leaves the other kind as it was, and either lets a number pass.
-pub fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
+fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
     let given = match (flags.abs_tolerance, flags.rel_tolerance, flags.tolerance) {
         (Some(_), None, None) if effective.relative.is_some() => "--abs-tolerance",
         (None, Some(_), None) if effective.absolute.is_some() => "--rel-tolerance",
@@ -159,13 +126,12 @@ pub fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Note
 }
 
 /// Finds a file beside the cases that is named like a checker, if the problem has none.
-pub fn checker(layers: &Layers, cases: &[Case]) -> Option<PathBuf> {
-    let settings = &layers.merged;
+pub fn checker(settings: &Settings, problems_folder: &Path, cases: &[Case]) -> Option<PathBuf> {
     if settings.checker.is_some() || settings.interactor.is_some() {
         return None;
     }
     let folder = cases.first()?.input.folder();
-    let folders = [folder, folder.parent().unwrap_or(folder), &layers.folder];
+    let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
     let is_solution = |path: &PathBuf| settings.solution.iter().flatten().any(|own| own == path);
     folders
         .into_iter()

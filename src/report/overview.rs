@@ -52,6 +52,7 @@ pub fn subject(report: &Report) -> String {
         .collect();
     let mut subject = match solutions.len() {
         0 if !report.blessed.is_empty() => "--bless".to_owned(),
+        0 => "no solution".to_owned(),
         1 => visible(&*report.solutions[0].solution),
         count => counted(count, "solution"),
     };

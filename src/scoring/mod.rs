@@ -6,7 +6,7 @@ mod standing;
 
 pub use points::{Award, Claim, Points, is_same};
 pub use scheme::{Group, Member, Scheme, Stop, Total, VerdictRule};
-pub use standing::{Mark, Standing};
+pub use standing::{Mark, Standing, ceiling};
 
 #[cfg(test)]
 mod tests;

@@ -52,6 +52,15 @@ impl Points {
         })
     }
 
+    /// Returns the most that the case can earn, or a number above any score if nothing bounds that.
+    pub fn best(self) -> f64 {
+        if self.award == Award::Demanded {
+            1e100
+        } else {
+            self.accepted
+        }
+    }
+
     /// Whether only the jury's own answer shows how much there is to earn.
     pub fn has_unknown_worth(self) -> bool {
         self.award == Award::Partial && self.accepted == 0.0

@@ -1,5 +1,6 @@
 //! How the results of a problem's cases are put together, whichever format says so.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,9 @@ pub struct Scheme {
     pub is_scored: bool,
     /// This is the best score, if there is one.
     pub full: Option<f64>,
+    /// The cases that are not in the job, each with the most that it could earn.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unjudged: BTreeMap<Arc<str>, f64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

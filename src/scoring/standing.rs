@@ -85,6 +85,31 @@ impl Standing {
     }
 }
 
+/// Returns the most that a solution with these marks could score, if every case of the job has one.
+pub fn ceiling(scheme: &Scheme, cases: &HashMap<&str, Mark>) -> Option<f64> {
+    fn best(group: &Group, of_case: &impl Fn(&str) -> Option<Mark>) -> Option<Mark> {
+        let marks = group.members.iter().map(|member| match member {
+            Member::Case(id) => of_case(id),
+            Member::Group(inner) => best(inner, of_case),
+        });
+        let mark = combined(group, &marks.collect::<Option<Vec<_>>>()?);
+        let score = mark.score.min(group.most.unwrap_or(f64::MAX));
+        Some(Mark { score, ..mark })
+    }
+    let unjudged = |id: &str| {
+        scheme
+            .unjudged
+            .get(id)
+            .map(|&score| Mark { verdict: Ac, score })
+    };
+    Some(
+        best(&scheme.root, &|id| {
+            cases.get(id).copied().or_else(|| unjudged(id))
+        })?
+        .score,
+    )
+}
+
 fn combined(group: &Group, all: &[Mark]) -> Mark {
     let marks = if group.takes_last {
         &all[all.len().saturating_sub(1)..]

@@ -66,7 +66,7 @@ impl<'a> Stress<'a> {
     ) -> Result<Self> {
         let problem = task.problem;
         let needs_answers = problem.interactor.is_none();
-        if needs_answers && haste.is_some() && problem.roles.references.is_empty() {
+        if needs_answers && haste.is_some() && problem.roles.reference.is_none() {
             bail!(
                 "stress needs the right answers: name a solution that is known to be right with \
                  --reference"
@@ -76,7 +76,7 @@ impl<'a> Stress<'a> {
             // A program could not answer without the interactor to talk to.
             let can_answer =
                 |solver: &&Solver| needs_answers || matches!(solver, Solver::Builtin(_));
-            let reference = problem.roles.references.iter().find(can_answer);
+            let reference = problem.roles.reference.iter().find(can_answer);
             let mut references = None;
             if let Some((solver, haste)) = reference.zip(haste) {
                 let mut patient = Judge::for_reference(task, solver, options, worker)?;

@@ -53,6 +53,7 @@ pub use program::{Program, WarmStart};
 use source::Source;
 
 use crate::files::{paths, read};
+use crate::omission::{Omission, Reason};
 use crate::process::{self, Worker};
 
 /// The languages that one problem's programs may be written in.
@@ -226,31 +227,53 @@ impl Toolchain {
 
     /// Says why a program cannot be built on this machine, if its language is unknown or not
     /// installed.
-    pub fn obstacle(&self, path: &Path) -> Option<String> {
+    pub fn obstacle(&self, path: &Path) -> Option<Omission> {
+        let unsupported = |cause: &str| {
+            let fault = format!("is not run, since {cause}");
+            Some(Omission::new(
+                Reason::Unsupported,
+                path,
+                fault,
+                "use the judge's own tools",
+            ))
+        };
+        let not_installed = |error: anyhow::Error| {
+            let error = error.to_string();
+            let (cause, remedy) = error.split_once("; ").unwrap_or((&error, "install it"));
+            Omission::new(
+                Reason::NotInstalled,
+                path,
+                format!("is not run, since {cause}"),
+                remedy,
+            )
+        };
         if let Some(obstacle) = self.preparation(Role::Solution, path).manner.obstacle {
-            return Some(obstacle.to_owned());
+            return unsupported(obstacle);
         }
-        if scripted::is_scripted(path) {
+        // One that is missing has no obstacle, so that building it fails.
+        if scripted::is_scripted(path) || !path.exists() {
             return None;
         }
         if scripted::is_grammar(path) {
-            return scripted::grammar(path).err().map(|error| error.to_string());
+            return scripted::grammar(path).err().map(not_installed);
         }
         let Some((source, recipe)) = self.source_and_recipe(path) else {
             let can_run = process::is_executable(path) || self.is_loose_script(path);
-            return (!can_run).then(|| "its language is not known".to_owned());
+            let fault = "is not run, since its language is not known";
+            let remedy = "add a [language.NAME] table to casecheck.toml";
+            return (!can_run).then(|| Omission::new(Reason::UnknownLanguage, path, fault, remedy));
         };
         let driver = drivers::for_file(&source.path);
         if let Some(obstacle) = driver.obstacle(&source) {
-            return Some(obstacle.to_owned());
+            return unsupported(obstacle);
         }
         let has_grader = !self.graders.is_empty() && !self.lacks_grader(&source.path);
         if has_grader && !driver.takes_graders() {
-            return Some("a grader in its language is not supported".to_owned());
+            return unsupported("a grader in its language is not supported");
         }
         let mut tools = recipe.compiler().into_iter().chain(recipe.interpreter());
         let missing = tools.find_map(|names| lookup::installed(names, &recipe, driver).err());
-        missing.map(|error| error.to_string())
+        missing.map(not_installed)
     }
 
     /// Lists the local files that a program names. Some of them may not exist yet.

@@ -56,9 +56,7 @@ impl<'a> Inspector<'a> {
         Ok(Self {
             problem,
             referees: task.referees(worker)?,
-            reference: judge::references(task, Default::default(), worker)?
-                .into_iter()
-                .next(),
+            reference: judge::reference(task, Default::default(), worker)?,
             validators: judge::validators(problem, worker)?,
             answer_validators: problem
                 .roles
@@ -291,7 +289,6 @@ fn note_missing_checks(task: &Task) {
     let Problem {
         name,
         roles,
-        solutions,
         package_root,
         ..
     } = task.problem;
@@ -304,14 +301,14 @@ fn note_missing_checks(task: &Task) {
     if roles.validators.is_empty() {
         note(Check::Inputs);
     }
-    if roles.references.is_empty() {
+    if roles.reference.is_none() {
         note(if package_root.is_some() {
             Check::PackagedAnswers
         } else {
             Check::Answers
         });
     }
-    if roles.mistakes.is_none() && solutions.is_empty() {
+    if roles.mistakes.is_none() && task.problem.solutions_from_flags().next().is_none() {
         note(Check::Strength);
     }
 }

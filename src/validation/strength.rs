@@ -147,12 +147,12 @@ pub fn of_catalogue<'a>(
 /// Tries the solutions on the command line, but for those that are filed as accepted.
 pub fn of_wrong_solutions(pool: &Pool, task: &Task) -> Result<Option<Strength>> {
     let problem = task.problem;
-    if problem.solutions.is_empty() {
+    if problem.solutions_from_flags().next().is_none() {
         return Ok(None);
     }
     let mut jobs = Vec::new();
     let mut targets = Vec::new();
-    for solution in &problem.solutions {
+    for solution in problem.solutions_from_flags() {
         let expectation = solution.expectation.as_ref();
         if expectation.is_none_or(|expectation| !expectation.required.is_empty()) {
             let name = &solution.name;

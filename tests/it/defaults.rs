@@ -122,13 +122,22 @@ fn compiler_flags_come_from_the_defaults_and_then_from_the_command_line() {
 }
 
 #[test]
-fn a_farther_files_languages_get_a_note() {
+fn limits_and_languages_are_inherited_and_a_way_of_comparing_is_not() {
     let project = Project::new();
+    let outer =
+        "time-limit = 2\nignore-case = true\n[language.x]\nextensions = ['x']\nrun = 'sh {source}'";
     project
-        .file("casecheck.toml", "[language.c]\nflags = '-DMARK=1'")
-        .file("p/casecheck.toml", "command = 'echo 1'")
-        .case("p/1", "", "1");
-    project.run("p").exits(0).says("move them under [defaults]");
+        .file("casecheck.toml", outer)
+        .file("p/casecheck.toml", "memory-limit = 512")
+        .file("p/a.x", "echo yes")
+        .case("p/1", "", "YES");
+    let run = project.judge("p").verdicts("WA");
+    assert_eq!(run.column("solutions", "time_limit_ms"), "2000.0");
+    project
+        .file("casecheck.toml", "checker = 'check'")
+        .judge("p -c 'echo YES'")
+        .exits(2)
+        .omits("unused-settings:casecheck.toml");
 }
 
 #[test]

@@ -393,6 +393,22 @@ impl Run {
         self
     }
 
+    /// Holds the report's omissions, as `reason:path` in order, joined by spaces.
+    #[track_caller]
+    pub fn omits(self, omissions: &str) -> Self {
+        let json = self.json();
+        let listed = json["omissions"].as_array().into_iter().flatten();
+        let found: Vec<_> = listed
+            .map(|item| {
+                [&item["reason"], &item["path"]]
+                    .map(|field| field.as_str().unwrap())
+                    .join(":")
+            })
+            .collect();
+        assert_eq!(found.join(" "), omissions, "{}", self.stderr);
+        self
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout)
             .unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))

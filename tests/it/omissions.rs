@@ -1,6 +1,6 @@
-//! What a passing run did not use, and must name.
+//! What a run finds and does not use decides its exit code.
 
-use crate::harness::{GAME, Project};
+use crate::harness::{Project, Run};
 
 fn project() -> Project {
     let project = Project::new();
@@ -18,9 +18,9 @@ fn cases_in_any_folder_beside_the_default_one_are_named() {
         .file("built/CACHEDIR.TAG", "")
         .file("lib/Makefile.in", "");
     project
-        .run("-s FIXTURE")
-        .exits(0)
-        .says("name it to judge it: extra, problems/B/tests\n");
+        .judge("-s FIXTURE")
+        .exits(2)
+        .omits("outside-tests:extra outside-tests:problems/B/tests");
     project.run("tests -s FIXTURE").exits(0).never_says("extra");
 }
 
@@ -39,9 +39,9 @@ fn a_file_that_is_named_like_an_answer_is_used_or_named() {
             .file(&format!("tests/{name}"), "2\n")
             .file("tests/answer.py", "")
             .file("tests/beans.txt", "")
-            .run("-s FIXTURE")
-            .exits(0)
-            .says(&format!("X.out: tests/{name}\n"));
+            .judge("-s FIXTURE")
+            .exits(2)
+            .omits(&format!("unpaired-file:tests/{name}"));
     }
 }
 
@@ -51,32 +51,24 @@ fn a_solution_that_nearer_settings_hide_from_every_case_is_named() {
     project
         .file("casecheck.toml", "command = 'exit 1'")
         .file("tests/casecheck.toml", "command = 'echo 1'");
-    let note = "casecheck.toml names a solution that is not judged";
-    project.run("").exits(0).says(note);
-    project.run("tests").exits(0).never_says(note);
-    project.run("-s FIXTURE").exits(0).never_says(note);
     project
-        .case("own", "", "")
-        .run("")
-        .exits(1)
-        .never_says(note);
-}
-
-#[test]
-fn the_built_in_solver_names_a_source_that_lies_among_its_cases() {
-    let project = Project::new();
-    project.case("mine/1", GAME, "6\n").file("mine/a.py", "");
-    project
-        .run("mine")
-        .exits(0)
-        .says("name it to judge it: mine/a.py");
+        .judge("")
+        .exits(2)
+        .omits("hidden-solution:casecheck.toml");
+    project.judge("tests").exits(0);
+    project.judge("-s FIXTURE").exits(0);
+    project.case("own", "", "").judge("").exits(1).omits("");
 }
 
 #[test]
 fn a_flag_for_comparing_is_named_where_a_checker_decides() {
     let project = project();
     project.script("check", "cmp -s $2 $3");
-    for flag in ["--compare exact", "-e 0.1", "--ignore-case"] {
+    project
+        .judge("-s FIXTURE --checker check --compare exact")
+        .exits(2)
+        .omits("unused-settings:--compare");
+    for flag in ["-e 0.1", "--ignore-case"] {
         project
             .run(&format!("-s FIXTURE --checker check {flag}"))
             .exits(0)
@@ -105,4 +97,136 @@ fn a_folder_that_cannot_be_listed_counts_where_paths_overlap() {
         .run("t/a t -c cat")
         .exits(2)
         .says("cannot list t/secret");
+}
+
+#[test]
+fn an_omission_reaches_every_report_and_survives_a_merge() {
+    let project = project();
+    project.file("tests/2.dat", "").case("tests/.old/1", "", "");
+    let line = "tests -c 'echo 1'";
+    let mut command = project.command(&format!("{line} --junit r.xml --html r.html"));
+    command
+        .env("GITHUB_ACTIONS", "true")
+        .env("GITHUB_STEP_SUMMARY", project.path("r.md"));
+    let run = Run::of(&mut command)
+        .exits(2)
+        .says("::error file=tests/2.dat");
+    run.says("2 left out (1 unpaired-file, 1 hidden-folder)");
+    for report in ["r.xml", "r.html", "r.md"] {
+        assert!(
+            project.read(report).contains("--allow unpaired-file"),
+            "{report}"
+        );
+    }
+    for shard in [1, 2] {
+        project
+            .run(&format!("{line} --shard {shard}/2 --json {shard}.json"))
+            .exits(2);
+    }
+    let both = "unpaired-file:tests/2.dat hidden-folder:tests/.old";
+    for command in [line, "merge 1.json 2.json", "validate tests --problem none"] {
+        for (flags, code) in [
+            ("", 2),
+            ("--allow unpaired-file", 0),
+            ("--allow unpaired-file --strict", 2),
+            ("--allow unpaired-file --strict --allow hidden-folder", 0),
+        ] {
+            project
+                .judge(&format!("{command} {flags}"))
+                .exits(code)
+                .omits(both);
+        }
+    }
+    project
+        .file("casecheck.toml", "allow = 'unpaired-file'")
+        .run(line)
+        .exits(0);
+    project
+        .run(&format!("{line} --allow unpaired"))
+        .exits(2)
+        .says("`unpaired-file`");
+}
+
+#[test]
+fn a_path_or_a_pattern_that_selects_nothing_is_left_out_and_what_is_skipped_is_not() {
+    let project = project();
+    project
+        .file("empty/README.md", "")
+        .file("tests/old/2.out", "");
+    let judge = |line: &str| project.judge(&format!("{line} -c 'echo 1'"));
+    judge("tests/1.in empty")
+        .exits(2)
+        .omits("selects-nothing:empty");
+    judge("tests --filter 1 --filter 7")
+        .exits(2)
+        .omits("selects-nothing:--filter 7");
+    judge("tests --skip 'old/*' --skip 7").exits(0).omits("");
+    judge("tests --skip '*'")
+        .exits(2)
+        .omits("selects-nothing:--skip");
+}
+
+#[test]
+fn an_archive_is_left_out_unless_it_is_seen_to_hold_no_case() {
+    require!("tar", "gzip");
+    let project = project();
+    project
+        .case("x/2", "", "")
+        .file("y/statement.pdf", "")
+        .file("tests/3.7z", "");
+    let line =
+        "tar czf tests/more.tar.gz x && tar czf tests/docs.tgz y && gzip < x/2.in > tests/4.in.gz";
+    Run::of(project.program("sh").args(["-c", line])).exits(0);
+    let run = project.judge("tests -c 'echo 1'").exits(2);
+    run.omits("archive:tests/3.7z archive:tests/4.in.gz archive:tests/more.tar.gz");
+}
+
+#[test]
+fn a_format_that_is_not_read_is_refused_by_name() {
+    for (format, file, text) in [
+        ("TPS", "problem.json", r#"{"code": "sum", "time_limit": 1}"#),
+        ("rbx", "problem.rbx.yml", "name: sum"),
+        ("Rime", "PROBLEM", "problem(time_limit=1.0)"),
+        ("tcframe", "spec.cpp", "#include <tcframe/spec.hpp>"),
+        ("sinol", "config.yml", "sinol_task_id: sum"),
+        ("ejudge", "problem.cfg", "[problem]"),
+        ("ejudge", "conf/serve.cfg", "[problem]"),
+        ("Terry", "task.yaml", "max_score: 100"),
+        ("task-maker", "task.toml", "time_limit = 1"),
+    ] {
+        let project = project();
+        project.file(file, text).file("managers/checker", "");
+        for line in ["", "tests -c 'echo 1'", "validate"] {
+            project
+                .judge(line)
+                .exits(2)
+                .omits(&format!("unread-format:{file}"))
+                .says(format);
+        }
+        project.run("tests -c 'echo 1' --problem none").exits(0);
+    }
+    project()
+        .file("config.yml", "title: blog")
+        .run("-c 'echo 1'")
+        .exits(0);
+}
+
+#[test]
+fn links_that_meet_again_are_walked_once_for_each_problem() {
+    require!("python3");
+    let project = Project::new();
+    let link =
+        |target: &str, name: &str| std::os::unix::fs::symlink(target, project.path(name)).unwrap();
+    project.tree("d30/1 p/main.py q/main.py");
+    for depth in 0..30 {
+        project.file(&format!("d{depth}/README"), "");
+        for name in ["a", "b"] {
+            link(&format!("../d{}", depth + 1), &format!("d{depth}/{name}"));
+        }
+    }
+    project.judge("d0 -c cat").verdicts("AC");
+    link("../d29", "p/tests");
+    link("../d29", "q/tests");
+    let run = project.judge("p q").verdicts("AC AC");
+    assert_eq!(run.column("results", "solution"), "p/main.py q/main.py");
 }

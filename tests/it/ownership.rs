@@ -53,11 +53,6 @@ fn a_case_stays_in_wherever_there_is_doubt() {
         ("sol.py sample.py sol1 sample1", "sol.py", "sample1 sol1"),
         ("1.py 2.py 1 2", "1.py", "1 2"),
         (
-            "dp.py greedy.py 1 dp-1 greedy-1",
-            "dp.py",
-            "1 dp-1 greedy-1",
-        ),
-        (
             "main.py tree.py line.py line1 tree1",
             "main.py",
             "line1 tree1",
@@ -98,20 +93,13 @@ fn a_generator_or_a_package_never_loses_a_case() {
 }
 
 #[test]
-fn the_choice_is_said_and_other_problems_files_are_not() {
+fn other_problems_files_need_no_word() {
     require!("python3");
     let project = Project::new();
     project.tree("A.py B.py G.py A1 B1 B2").file("B3.out", "");
-    project
-        .run("A.py -q")
-        .exits(0)
-        .says("the cases of A.py are A1; left out 2 cases of B.py")
-        .never_says("B3");
-    project
-        .tree("C1")
-        .run("A.py")
-        .says("name: C1.in; --filter 'A*'");
-    project.remove("C1.in").remove("C1.out");
+    let run = project.judge("A.py").exits(0).omits("");
+    assert_eq!(run.json()["notes"], serde_json::json!([]));
+    project.remove("B3.out");
     project.run("G.py").exits(2).says("G.py has no cases");
     let run = project.judge("A.py B.py A.py").exits(0);
     assert_eq!(run.column("results", "solution"), "A.py B.py B.py");
@@ -158,10 +146,7 @@ fn the_tests_that_cph_keeps_are_cases() {
     run.says("using the defaults in .cph/.A.py_0f.prob");
     project.judge("B.py").verdicts("AC");
     project.judge("").verdicts("AC AC WA");
-    project
-        .run(". A.py")
-        .exits(0)
-        .says("the tests that cph has for A.py are not judged");
+    project.judge(". A.py").verdicts("AC WA AC");
     project
         .remove("B1.in")
         .remove("B1.out")
@@ -172,4 +157,64 @@ fn the_tests_that_cph_keeps_are_cases() {
     project.judge("A.py").verdicts("AC AC");
     project.file(".cph/.A.py_0f.prob", "{");
     project.run("A.py").exits(2).says(".cph/.A.py_0f.prob");
+}
+
+#[test]
+fn an_unrelated_case_does_not_change_which_others_are_judged() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("dp.py greedy.py 1 dp-1 greedy-1");
+    let run = project
+        .judge("dp.py")
+        .exits(2)
+        .omits("unclear-owner:greedy-1.in");
+    assert_eq!(run.column("results", "case"), "1 dp-1");
+    let run = project
+        .remove("1.in")
+        .remove("1.out")
+        .judge("dp.py")
+        .exits(0);
+    assert_eq!(run.column("results", "case"), "dp-1");
+}
+
+#[test]
+fn an_imported_problem_remembers_its_title_and_that_it_is_interactive() {
+    require!("python3");
+    let project = Project::new();
+    for (number, title, is_interactive) in [
+        (1, "A. Double", false),
+        (2, "A. Cube", false),
+        (3, "B. Guess", true),
+    ] {
+        let problem = serde_json::json!({
+            "name": title, "group": format!("Round {number}"), "url": format!("https://example.org/{number}/A"),
+            "interactive": is_interactive, "tests": [{"input": number.to_string(), "output": number.to_string()}],
+        });
+        project.file(&format!("{number}.json"), problem.to_string());
+    }
+    project.run("import 1.json 2.json 3.json").exits(0);
+    project.tree("A_Cube.py A_Double.py B.py");
+    for (source, case) in [
+        ("A_Cube.py", "Round-2-A/sample-1"),
+        ("A_Double.py", "A/sample-1"),
+    ] {
+        assert_eq!(
+            project.judge(source).exits(0).column("results", "case"),
+            case
+        );
+    }
+    project.judge("B.py").exits(2).omits("no-interactor:B");
+    project.run("stress B.py --reference A_Cube.py").exits(2);
+    project
+        .judge("--allow no-interactor")
+        .exits(0)
+        .verdicts("AC AC");
+}
+
+#[test]
+fn the_corpus_that_init_wrote_is_not_taken_for_the_cases_of_another_source() {
+    require!("python3");
+    let project = Project::snake();
+    project.tree("least/main.py least/1");
+    project.judge("least/main.py").exits(0).verdicts("AC");
 }

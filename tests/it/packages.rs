@@ -27,22 +27,23 @@ fn a_package_judges_its_own_submissions_or_the_users() {
     project
         .file("p/submissions/accepted/c.ml", "")
         .script("p/submissions/slow/d", "cat");
-    let run = project
-        .judge("p")
-        .exits(0)
-        .verdicts("AC AC AC WA")
-        .says("skipped p/submissions/accepted/c.ml")
-        .says("slow/d");
+    let run =
+        project.judge("p").exits(2).verdicts("AC AC AC WA").omits(
+            "unknown-language:p/submissions/accepted/c.ml no-expectation:p/submissions/slow/d",
+        );
     assert_eq!(
         run.says("derived").column("solutions", "time_limit_ms"),
         "1000.0 1000.0"
     );
+    let run = project.script("mine", "cat").judge("p mine").exits(0);
+    assert_eq!(
+        run.verdicts("AC AC").column("solutions", "time_limit_ms"),
+        "1000.0"
+    );
     project
-        .script("mine", "cat")
-        .judge("p mine")
-        .verdicts("AC AC")
-        .says("the default of 5 s");
-    project.run("p/data/sample").exits(0).says("unsettled");
+        .run("p/data/sample --allow unknown-language --allow no-expectation")
+        .exits(0)
+        .says("unsettled");
     project
         .judge("p/data/sample/1.in -c 'echo YES'")
         .verdicts("AC");
@@ -89,8 +90,8 @@ fn a_submission_can_be_named_wherever_it_is_and_whatever_it_is_made_of() {
     .says("2 passed");
     project
         .script("p/output_validators/v", "exit 43")
-        .run("p -q")
-        .says("output validator is not used");
+        .judge("p")
+        .omits("unused-settings:p/output_validators/v");
 }
 
 #[test]
@@ -154,7 +155,8 @@ fn the_new_format_brings_limits_arguments_files_and_expectations() {
 
 #[test]
 fn an_interactive_case_brings_its_files_too() {
-    let project = kattis("problem_format_version: 2025-09\ntype: interactive\n");
+    let project =
+        kattis("problem_format_version: 2025-09\ntype: interactive\nlimits: {time_limit: 5}");
     project
         .script(
             "p/output_validator/run",
@@ -192,8 +194,8 @@ fn a_packages_programs_are_built_and_given_their_arguments() {
         .file("p/data/testdata.yaml", "input_validator_flags: es");
     let run = project
         .judge("validate p --allow checker-accepts-empty")
-        .exits(1)
-        .says(".viva validators are not supported");
+        .exits(2)
+        .omits("unsupported:p/input_validators/grammar.viva");
     assert_eq!(run.column("findings", "path"), "p/data/secret/group/1.in");
 }
 
@@ -214,8 +216,8 @@ fn what_is_not_supported_is_said_by_name() {
     kattis("type: scoring")
         .file("p/data/testdata.yaml", "grading: custom")
         .run("p")
-        .exits(0)
-        .says("a custom grader is not supported");
+        .exits(2)
+        .says("a custom grader, which is not supported");
     kattis("name: [")
         .run("p")
         .exits(2)
@@ -314,7 +316,10 @@ fn yaml_that_is_loosely_written_is_read() {
         "accepted: []\nwrong_answer:\nother/*: {permitted: [MLE]}",
     );
     for manifest in manifests {
-        project.file("p/problem.yaml", manifest).run("p").exits(0);
+        project
+            .file("p/problem.yaml", manifest)
+            .run("p --allow selects-nothing")
+            .exits(0);
     }
     project
         .file("p/problem.yaml", "name: A\nlimits: [1]")
@@ -341,19 +346,19 @@ fn every_case_of_a_package_is_judged_or_named() {
         .case("p/data/extra/1", "1", "2")
         .case("p/data/bad/1", "1", "2");
     project.case("p/data/sample/1.files/own", "1", "2");
-    let left_out = "package's tests: p/attachments, p/data/bad, p/data/extra";
+    project.case("p/data/secret/n=5", "1", "2");
+    for line in ["p -c cat", "validate p"] {
+        let left_out = "outside-tests:p/data/bad outside-tests:p/data/extra outside-tests:p/data/secret/n=5.in";
+        project.judge(line).exits(2).omits(left_out);
+    }
     project
-        .run("p -c cat")
-        .exits(0)
-        .says(&format!("{left_out}, p/data/invalid_input\n"));
-    project
-        .run("validate p")
-        .exits(0)
-        .says(&format!("{left_out}\n"));
+        .judge("p/data/sample p/attachments -c cat")
+        .exits(2)
+        .omits("selects-nothing:p/attachments");
 }
 
 #[test]
-fn what_cannot_be_judged_is_refused_before_anything_runs_and_is_still_validated() {
+fn what_cannot_be_judged_as_what_it_is_is_refused_by_name() {
     let project = Project::new();
     project
         .file("k/problem.yaml", "")
@@ -367,16 +372,16 @@ fn what_cannot_be_judged_is_refused_before_anything_runs_and_is_still_validated(
     project
         .file("d/init.yml", "test_cases:\n- {in: 1.in, out: 1.out}")
         .case("d/1", "1\n", "1\n");
-    for (package, cause) in [("k", "generator.sh"), ("c", "manager"), ("d", "DMOJ")] {
-        project
-            .run(&format!("{package} -c cat"))
-            .exits(2)
-            .says(cause)
-            .never_says("passed");
+    for (package, cause, omission, of_validate) in [
+        ("k", "generator.sh", "no-data:k/data/secret", 2),
+        ("c", "manager", "unsupported:c/task.yaml", 0),
+        ("d", "DMOJ", "unread-format:d/init.yml", 2),
+    ] {
+        let run = project.judge(&format!("{package} -c cat"));
+        run.exits(2).omits(omission).says(cause);
         project
             .run(&format!("validate {package}"))
-            .says(cause)
-            .says("validated");
+            .exits(of_validate);
     }
     project.run("k/data/sample -c cat").exits(0);
     project.run("d -c cat --problem none").exits(0);
@@ -393,12 +398,12 @@ fn a_manifest_that_cannot_be_read_is_an_error_and_an_unused_one_is_named() {
             .exits(2);
     }
     let run = project.file("p/problem.xml", "<fps/>").run("p -c cat");
-    run.exits(0).says("p/problem.xml is not used");
+    run.exits(2).says("--allow unread-format");
     project.remove("p/problem.xml").file("p/problem.yaml", "");
     project
-        .run("p -c cat")
-        .exits(0)
-        .says("p/problem.yaml is not used");
+        .judge("p -c cat")
+        .exits(2)
+        .omits("no-data:p/problem.yaml");
 
     for file in ["problem.yaml", ".timelimit", "data/secret/testdata.yaml"] {
         let project = kattis("");
@@ -419,7 +424,7 @@ fn an_unknown_key_is_named_with_the_nearest() {
         "output_validator_flag: x\nrange: -.inf",
     );
     for (line, code) in [
-        ("p -c cat", 0),
+        ("p -c cat", 2),
         ("validate p", 0),
         ("validate p --strict", 1),
     ] {
@@ -430,6 +435,10 @@ fn an_unknown_key_is_named_with_the_nearest() {
     project
         .run("validate p --strict --allow unknown-key")
         .exits(0);
+    kattis("difficulty: 3\nauther: me")
+        .run("p")
+        .exits(0)
+        .says("`auther`");
 }
 
 #[test]
@@ -437,8 +446,11 @@ fn what_could_change_a_verdict_and_has_no_effect_is_named() {
     let project = kattis("languages: [cpp]");
     project.script("p/static_validator/v", "exit 43");
     project.file("p/domjudge-problem.ini", "special_compare = 'float'");
-    let run = project.run("p").exits(0).says("static_validator/");
-    run.says("`languages`").says("`special_compare`");
+    project.file("mine.py", "print(input())");
+    project
+        .judge("p mine.py")
+        .exits(2)
+        .omits("unsupported:mine.py unsupported:p unsupported:p/domjudge-problem.ini");
 }
 
 #[test]
@@ -461,12 +473,12 @@ fn all_the_rules_for_a_submission_hold_together() {
         "echo yes # @EXPECTED_RESULTS@: WRONG-ANSWER",
     );
     run("accepted/*: {permitted: [AC, WA]}")
-        .exits(1)
+        .exits(2)
         .says("@EXPECTED_RESULTS@");
     run("accepted: {permitted: [AC, WA], speed: high}\nacepted/*: {}")
-        .exits(0)
+        .exits(2)
         .says("`speed`")
-        .says("`acepted/*` matches no submission");
+        .says("`acepted/*`, which matches no submission");
 }
 
 #[test]
@@ -512,7 +524,7 @@ fn programs_are_built_with_included_files_constants_and_their_entry_point() {
         );
     project
         .judge("p/data/sample")
-        .exits(0)
+        .exits(2)
         .verdicts("AC AC")
         .says("Python 2");
 }
@@ -619,9 +631,7 @@ fn naming_the_folder_of_submissions_derives_the_limit_and_drops_no_source() {
         .exits(1)
         .verdicts("AC AC AC AC WA WA AC WA")
         .says("derived");
-    project
-        .run("p -s p/submissions/accepted")
-        .says("the default of 5 s");
+    project.run("p -s p/submissions/accepted").says("derived");
 }
 
 #[test]
@@ -641,4 +651,19 @@ fn an_invalid_output_must_be_rejected_and_not_break_the_checker() {
     };
     validate(43).exits(0);
     validate(1).exits(1).says("breaks the checker");
+}
+
+#[test]
+fn a_submission_is_judged_whatever_its_name_and_whatever_the_settings_add() {
+    for name in ["accepted/a+b", "accepted/풀이", "Accepted/w"] {
+        kattis("")
+            .script(&format!("p/submissions/{name}"), "echo no")
+            .run("p")
+            .exits(1);
+    }
+    let project = kattis("");
+    project
+        .file("p/casecheck.toml", "command = 'cat'")
+        .script("p/submissions/accepted/a", "echo no");
+    project.judge("p").verdicts("WA WA AC WA AC AC");
 }

@@ -32,11 +32,12 @@ fn a_report_replaces_only_its_own_kind() {
         }
         project
             .file("empty", "")
-            .run(&format!("t {flag} empty"))
+            .run(&format!("t -c 'echo 6' {flag} empty"))
             .exits(0);
-        project.run(&format!("t {flag} empty")).exits(0);
+        project.run(&format!("t -c 'echo 6' {flag} empty")).exits(0);
     }
     assert!(project.read("main.cpp") == "int main() {}" && !project.path("ran").exists());
+    project.remove("main.cpp");
     project.run("t --json same --junit ./same").exits(2);
     project.run("t --json - --junit -").exits(2);
     project.run("t --json old.json").exits(0);

@@ -33,6 +33,16 @@ fn a_folder_with_cases_and_one_source_is_a_problem() {
         ("p/src/main.py p/big/1", "p", "p/src/main.py=p/big/1"),
         ("A.py B.py A1 B1", "", "A.py=A1 B.py=B1"),
         (
+            "main.py sol.py sol2.py 1",
+            "",
+            "main.py=1 sol.py=1 sol2.py=1",
+        ),
+        (
+            "solutions/A.py solutions/B.py tests/A1 tests/B1",
+            "",
+            "solutions/A.py=tests/A1 solutions/B.py=tests/B1",
+        ),
+        (
             "main.py gen.py BruteForce.py checker.py main_slow.py 1",
             "",
             "main.py=1",
@@ -53,11 +63,8 @@ fn a_module_a_part_and_a_maker_of_inputs_are_no_solutions() {
         .file("lib.py", "def echo(): print(input())\n")
         .file("tree.cpp", "int depth() { return 1; }\n")
         .file("big.py", "import random\nprint(random.random())\n");
-    project.tree("speed_test.py");
-    let run = project
-        .judge("")
-        .exits(0)
-        .says("the solution: big.py, lib.py, speed_test.py");
+    project.tree("a_test.py test.py").file("run.sh", "");
+    let run = project.judge("").exits(0).omits("");
     assert_eq!(pairs(&run), "a.py=1");
     project.file("lib.py", "if __name__ == '__main__': print(input())\n");
     project.run("").exits(2).says("any of a.py, lib.py");
@@ -73,8 +80,7 @@ fn what_is_unclear_is_named_and_the_rest_is_judged() {
         .judge("boj")
         .exits(2)
         .says("could be any of boj/2/a.py, boj/2/b.py")
-        .says("boj/3/test holds cases, but no solution")
-        .says("no case was found for it: boj/4/a.py");
+        .omits("unclear-solution:boj/2/a.py no-solution:boj/3/test no-cases:boj/4/a.py no-cases:boj/tool.py");
     assert_eq!(pairs(&run), "boj/1/a.py=boj/1/1");
 }
 
@@ -88,6 +94,14 @@ fn a_script_among_the_cases_does_not_stand_in_for_the_source_above() {
         ),
         ("main.py 1 data/std.py data/2", "data/std.py, main.py"),
         ("A.py A/editorial.py A/1", "A/editorial.py"),
+        (
+            "B/main.py B/tests/big/solve.py B/tests/big/1",
+            "B/tests/big/solve.py",
+        ),
+        (
+            "check_permutation.py make_answers.py 1",
+            "check_permutation.py",
+        ),
     ] {
         Project::new()
             .tree(tree)
@@ -96,10 +110,6 @@ fn a_script_among_the_cases_does_not_stand_in_for_the_source_above() {
             .says("could be any of")
             .says(both);
     }
-    Project::new()
-        .tree("B/main.py B/tests/big/solve.py B/tests/big/1")
-        .run(".")
-        .says("no case was found for it: B/main.py");
 }
 
 #[test]
@@ -107,24 +117,28 @@ fn a_source_that_lacks_main_is_named_if_it_is_called_like_a_solution() {
     require!("python3");
     let project = Project::new();
     project.tree("a.py 1").file("main.cpp", "int mian() {}");
-    project.run("").says("the solution: main.cpp");
+    project.run("").exits(2).says("any of a.py, main.cpp");
 }
 
 #[test]
-fn a_source_is_named_where_the_reference_or_snake_is_judged_instead() {
+fn neither_the_reference_nor_snake_stands_in_for_a_source() {
     require!("python3");
     let project = Project::new();
     project
-        .tree("a/main.py a/brute.py a/tests/1")
-        .file("a/casecheck.toml", "reference = 'brute.py'");
-    let run = project.judge(".").says("name it to judge it: a/main.py");
-    assert_eq!(run.column("results", "solution"), "a/brute.py");
-    let project = Project::new();
-    project.run("init").exits(0);
-    project.tree("main.py").file("build.rs", "fn main() {}");
-    for line in ["", "."] {
-        project.run(line).says("name it to judge it: main.py");
+        .tree("a/main.py a/ok.py a/tests/1")
+        .file("a/casecheck.toml", "reference = 'ok.py'");
+    assert_eq!(pairs(&project.judge(".")), "a/main.py=a/tests/1");
+    let project = Project::snake();
+    project.file("build.rs", "fn main() {}").run("").exits(0);
+    project.tree("main.py");
+    for line in ["", ".", "cases", "cases/samples", "cases/samples/1.in"] {
+        project
+            .run(&format!("{line} --fail-fast"))
+            .exits(1)
+            .says("main.py");
     }
+    project.remove("main.py").tree("slow.py");
+    project.judge("").exits(2).omits("unclear-solution:slow.py");
 }
 
 #[test]
@@ -133,10 +147,35 @@ fn snake_is_one_problem_among_the_others() {
     let project = Project::new();
     project
         .case("boj/3190/1", GAME, "6\n")
-        .file("boj/3190/main.py", "print(7)\n");
-    assert_eq!(pairs(&project.judge("boj")), "builtin=boj/3190/1");
-    project.tree("boj/1000/main.py boj/1000/1");
+        .tree("boj/1000/main.py boj/1000/1");
+    let run = project.judge("boj").exits(0);
+    assert_eq!(
+        pairs(&run),
+        "builtin=boj/3190/1 boj/1000/main.py=boj/1000/1"
+    );
+    project.file("boj/3190/main.py", "print(7)\n");
     project.judge("boj").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn a_solution_in_a_language_that_is_unknown_or_missing_is_left_out() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("a/main.py a/1 b/1 c/1")
+        .file("a/main.swift", "")
+        .file("b/main.xyz", "")
+        .file("c/main.x", "");
+    project.file(
+        "c/casecheck.toml",
+        "[language.x]\nextensions = ['x']\nrun = 'no-such-tool {source}'",
+    );
+    let run = project.judge("").exits(2).verdicts("AC");
+    run.omits("unknown-language:a/main.swift unknown-language:b/main.xyz not-installed:c/main.x");
+    project
+        .run("--allow unknown-language --allow not-installed")
+        .exits(0)
+        .says("3 left out");
 }
 
 #[test]

@@ -116,10 +116,10 @@ fn a_faulty_case_is_bad_and_the_run_goes_on() {
         .file("2.in", GAME)
         .case("3", "4\n0\n1\n0 D\n", "4")
         .file("4.out", "1");
-    let run = project.judge("").exits(1).verdicts("AC BAD BAD");
+    let run = project.judge("").exits(2).verdicts("AC BAD BAD");
     run.says("write 2.out")
         .says("3.in:4:1: `0`: X must be at least 1")
-        .says("answer without an input: 4.out");
+        .omits("unpaired-file:4.out");
 }
 
 #[test]
@@ -151,31 +151,32 @@ fn nothing_to_judge_is_exit_2() {
         .says("`casecheck validate …`");
     project.run("--filter nothing").exits(2).says("`cases/1`");
     project
+        .remove("src/main.cpp")
         .case("other/1", "1 2", "3")
         .run("other")
         .exits(2)
-        .says("other holds cases, but no solution is named")
+        .says("other holds cases, but no solution")
         .never_says("Snake")
         .says("-s or -c");
 }
 
 #[test]
-fn picks_the_usual_folder_or_asks() {
+fn the_usual_folders_are_judged_and_cases_elsewhere_are_left_out() {
     let project = Project::new();
     project
         .case("tests/1", GAME, "6")
-        .case("elsewhere/1", GAME, "7")
+        .case("elsewhere/1", GAME, "7");
+    project
         .judge("")
-        .verdicts("AC");
+        .exits(2)
+        .verdicts("AC")
+        .omits("outside-tests:elsewhere");
+    project.judge("tests").exits(0);
+    project.judge(".").exits(1).verdicts("WA AC");
     project
         .case("data/1", GAME, "7")
-        .run("")
-        .exits(2)
-        .says("tests, data");
-    project
-        .file("data/casecheck.toml", "")
         .judge("")
-        .verdicts("WA");
+        .verdicts("WA AC");
 }
 
 #[test]
@@ -209,7 +210,9 @@ fn hidden_folders_are_skipped_and_listed() {
         .run("t")
         .exits(0)
         .never_says(".old");
-    project.run("t -v").exits(0).says("hidden: t/.old");
+    project.judge("t").exits(0).omits("hidden-folder:t/.old");
+    project.run("t --strict").exits(2).says("t/.old");
+    project.run("t --strict --allow hidden-folder").exits(0);
 }
 
 #[cfg(unix)]
@@ -234,8 +237,7 @@ fn links_loops_and_pipes_neither_hang_nor_hide() {
         .exits(1)
         .verdicts("BAD WA BAD")
         .says("a link to nothing")
-        .says("a pipe")
-        .says("t/loop");
+        .says("a pipe");
     symlink("gone", project.path("t/secret")).unwrap();
     project.run("t").exits(2).says("cannot list t/secret");
 }

@@ -219,8 +219,8 @@ fn nothing_that_decides_a_cms_task_is_passed_over_in_silence() {
     project
         .judge("p")
         .verdicts("AC")
-        .says("`@check-`")
-        .says("none of these submissions must pass");
+        .exits(2)
+        .omits("unsupported:p/sol/other.sh no-expectation:p/sol");
     project
         .file("p/check/checker", "#!/bin/sh\necho 0")
         .judge("p -c cat")
@@ -228,7 +228,7 @@ fn nothing_that_decides_a_cms_task_is_passed_over_in_silence() {
     project
         .file("p/gen/cases.gen", "")
         .run("p -c cat")
-        .says("there are no scores");
+        .says("has no scores");
     project
         .file("p/check/manager", "")
         .run("p -c cat")
@@ -261,7 +261,8 @@ fn a_rule_for_groups_that_checks_nothing_is_named() {
             "accepted: {secret/c: {permitted: [AC]}, secret/a: {permited: [WA]}}",
         )
         .run("p")
-        .says("`secret/c` matches no case")
+        .exits(2)
+        .says("`secret/c`, which matches no case")
         .says("`permited`");
 }
 
@@ -300,4 +301,31 @@ fn a_checker_that_breaks_on_the_jurys_answer_is_at_fault() {
     polygon_with_one_test("<test/>", "checker", judge)
         .judge("p -c cat")
         .verdicts("JE");
+}
+
+#[test]
+fn a_part_of_the_cases_fails_a_solution_that_can_no_longer_get_the_full_score() {
+    let project = Project::new();
+    project
+        .file(
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}",
+        )
+        .tree("p/data/sample/1 p/data/secret/1 p/data/secret/2")
+        .script(
+            "p/output_validator/run",
+            "cat > $3/score_multiplier.txt; exit 42",
+        );
+    for cases in [
+        "p",
+        "p/data/secret",
+        "p/data/secret/1.in",
+        "p --filter secret/2",
+    ] {
+        project.run(&format!("{cases} -c 'echo 1'")).exits(0);
+        project
+            .run(&format!("{cases} -c 'echo 0.5'"))
+            .exits(1)
+            .says("full score");
+    }
 }

@@ -40,7 +40,7 @@ fn a_fault_in_the_file_is_placed_and_explained() {
             "2:1: unknown key `flag`; the nearest known key is `flags`",
         ),
         ("[language.cxx]\nflags = []", "needs `extensions` and `run`"),
-        ("allow = ['wrong-answer']", "`duplicate-input`"),
+        ("allow = ['duplicate']", "`duplicate-input`"),
         ("solution = []", "list no solution"),
         ("tolerance = 1e-6\ncompare = 'exact'", "allows no tolerance"),
     ] {
@@ -220,7 +220,7 @@ fn a_link_to_the_cases_of_a_problem_keeps_its_settings() {
 }
 
 #[test]
-fn what_is_named_almost_right_gets_a_note() {
+fn what_is_named_almost_right_is_left_out() {
     let project = Project::new();
     project.case("tests/1", "", "").case("samples/1", "", "");
     for name in [
@@ -234,9 +234,14 @@ fn what_is_named_almost_right_gets_a_note() {
     ] {
         project.file(&format!("tests/{name}"), "");
     }
-    let run = project.run("-c cat").says("name it casecheck.toml");
-    run.says("tests/2.input, tests/4.DAT, tests/i3")
-        .says("judge it: samples");
+    let run = project.judge("-c cat").exits(2).verdicts("AC AC");
+    let unpaired = "2.input 2.output 4.DAT 4.SOL i3 o3".split(' ');
+    let unpaired: String = unpaired
+        .map(|name| format!(" unpaired-file:tests/{name}"))
+        .collect();
+    run.omits(&format!(
+        "unused-settings:tests/casecheck.toml.txt{unpaired}"
+    ));
 }
 
 #[test]

@@ -113,12 +113,13 @@ fn a_zip_among_cases_is_named() {
         .file("t.zip", with_one_case("1"))
         .run("-s FIXTURE")
         .exits(2)
-        .says("`casecheck t.zip ");
+        .says("t.zip is an archive");
     Project::new()
         .case("tests/1", "print 1\n", "1\n")
         .file("tests/more.zip", with_one_case("2"))
         .file("tests/statement.zip", zip(&[("a.pdf", "")]))
-        .run("-s FIXTURE")
-        .exits(0)
-        .says("name it to judge its cases: tests/more.zip\n");
+        .file("tests/unpacked.zip", with_one_case("1\n"))
+        .judge("-s FIXTURE")
+        .exits(2)
+        .omits("archive:tests/more.zip");
 }

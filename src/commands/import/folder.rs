@@ -7,13 +7,13 @@ use anyhow::Result;
 use bstr::ByteSlice;
 
 use crate::content::{Content, Form};
-use crate::corpus::{self, Case, Contents, Corpus};
+use crate::corpus::{self, Case, Contents};
 use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
 use crate::roles::Study;
-use crate::snake;
 use crate::text::{phrase, tokens};
 use crate::ui::Console;
+use crate::{scan, snake};
 
 pub struct Folder<'a> {
     pub path: &'a Path,
@@ -49,8 +49,7 @@ pub fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, Known> {
         };
         Some((identity(&plain(input)?), known))
     };
-    Corpus::below(&paths::absolute(folder))
-        .cases
+    scan::cases_below(&paths::absolute(folder))
         .iter()
         .filter_map(entry)
         .collect()

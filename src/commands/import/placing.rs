@@ -8,7 +8,7 @@ use regex::Regex;
 use super::{folder, saved};
 use crate::companion::SavedProblem;
 use crate::config;
-use crate::plan;
+use crate::corpus;
 use crate::samples;
 use crate::text::patterns;
 
@@ -83,7 +83,7 @@ fn short_name(problem: &SavedProblem) -> String {
 fn safe_name(text: &str) -> String {
     static TAKEN: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(
-            r"(?i)^(?:con|prn|aux|nul|com\d|lpt\d|src|run|validate|solve|stress|import|init|merge|completions)$",
+            r"(?i)^(?:con|prn|aux|nul|com\d|lpt\d|src|sol|solutions?|run|list|validate|solve|stress|import|init|merge|completions)$",
         )
     });
     let start: String = text.chars().take(LONGEST_NAME).collect();
@@ -94,7 +94,7 @@ fn safe_name(text: &str) -> String {
         .join("-");
     match name {
         _ if name.is_empty() => "problem".to_owned(),
-        _ if TAKEN.is_match(&name) || plan::is_folder_of_cases(name.as_ref()) => {
+        _ if TAKEN.is_match(&name) || corpus::is_folder_of_cases(name.as_ref()) => {
             format!("{name}-problem")
         }
         _ => name,

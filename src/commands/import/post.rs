@@ -86,7 +86,7 @@ pub fn is_of_snake(text: &str, folder: &Path) -> bool {
 
 fn chosen_problem(folder: &Path) -> Option<ProblemChoice> {
     let file = plan::settings_file(&paths::absolute(folder))?;
-    config::read(&file).ok()?.problem
+    config::read(&file).ok()?.own.problem
 }
 
 fn add_games(folder: &mut Folder, name: &str, stem: &str, post: &str) -> Result<()> {

@@ -10,12 +10,14 @@ use crate::files::{atomic, paths, read};
 use crate::note::Note;
 use crate::{config, plan};
 
-/// The first line of the settings starts so, and says which problem the folder holds.
-const MARK: &str = "# Imported: ";
 const STEM: &str = "sample";
 
 pub fn add(folder: &mut Folder, problem: &SavedProblem) -> Result<()> {
-    let keys = format!("problem = \"none\"\n{}", problem.limits()?);
+    let keys = format!(
+        "problem = \"none\"\n{}{}",
+        problem.kind(),
+        problem.limits()?
+    );
     if let Some(other) = other_problem(folder, problem) {
         bail!(
             "{} holds {other}; give this one a folder of its own, with --into",
@@ -33,8 +35,13 @@ pub fn add(folder: &mut Folder, problem: &SavedProblem) -> Result<()> {
         folder.add(&format!("test {number}"), STEM, &test.input(), answer)?;
     }
     add_settings(folder, problem, &keys, had_cases)?;
-    for note in problem.omissions() {
-        folder.console.note(&note);
+    if let Some(path) = problem.custom_checker() {
+        folder.console.note(&Note::ImportedChecker {
+            path: path.to_owned(),
+        });
+    }
+    if !problem.kind().is_empty() {
+        folder.console.note(&Note::ImportedInteractive);
     }
     Ok(())
 }
@@ -68,13 +75,13 @@ fn marked_title(folder: &Path) -> Option<String> {
     let settings = read::text(&folder.join(config::FILE_NAME)).ok()?;
     let mut lines = settings.lines();
     lines
-        .find_map(|line| line.strip_prefix(MARK))
+        .find_map(|line| line.strip_prefix(config::TITLE_MARK))
         .map(String::from)
 }
 
 /// A new settings file would hide the one that the folder's earlier cases are judged by.
 fn add_settings(
-    folder: &Folder,
+    folder: &mut Folder,
     problem: &SavedProblem,
     keys: &str,
     had_cases: bool,
@@ -85,7 +92,7 @@ fn add_settings(
     let path = current.as_ref().filter(|_| had_cases).unwrap_or(&own);
     let settings = match problem.title() {
         title if title.is_empty() => keys.to_owned(),
-        title => format!("{MARK}{title}\n{keys}"),
+        title => format!("{}{title}\n{keys}", config::TITLE_MARK),
     };
     if atomic::create(path, |file| file.write_all(settings.as_bytes()))? {
         console.aside(&format!("limits: wrote {}", paths::name(path)));
@@ -94,6 +101,11 @@ fn add_settings(
                 file: paths::name(hidden),
             });
         }
+    } else if !problem.kind().is_empty() && config::read(path)?.own.interactive.is_none() {
+        let name = paths::name(path);
+        folder.refuse(&format!(
+            "the problem is interactive, and {name} is kept; add `interactive = true` at its top"
+        ));
     } else if !read::text(path)?.contains(keys) {
         console.note(&Note::KeptSettings {
             file: paths::name(path),

@@ -2,14 +2,15 @@
 
 use std::io;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::content::{Content, Form};
 use crate::corpus::Case;
-use crate::files::{atomic, read};
-use crate::judge::{self, Judge, Options, Task, Trial};
+use crate::files::{atomic, paths, read};
+use crate::judge::{Judge, Options, Task, Trial};
 use crate::note::Note;
 use crate::outcome::Record;
+use crate::plan::{Kind, Origin, Problem, Solution, Solver};
 use crate::process::{self, Worker};
 use crate::roles::Reference;
 use crate::runner::Pool;
@@ -63,11 +64,72 @@ fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
         is_cold: true,
         ..Options::default()
     };
-    let mut authors = judge::references(task, options, worker)?;
-    if let Some(solver) = &task.problem.roles.stand_in {
-        authors.push(Judge::new(task, solver, options, worker)?);
+    let problem = task.problem;
+    if problem.interactor.is_some() {
+        bail!(
+            "--bless cannot work with an interactor, since a conversation is no answer; drop one of them"
+        );
+    }
+    let accepted = problem
+        .accepted_submission(&[])
+        .filter(|_| !matches!(problem.roles.reference, Some(Solver::File(_))));
+    accepted
+        .iter()
+        .for_each(|path| task.notes.add(Note::ImplicitReference(paths::name(path))));
+    let references: Vec<_> = problem
+        .cautious_reference()
+        .into_iter()
+        .chain(accepted.cloned().map(Solver::File))
+        .collect();
+    let mut authors = Vec::new();
+    for solver in &references {
+        authors.push(Judge::for_reference(task, solver, options, worker)?);
+    }
+    if matches!(problem.kind, Kind::Snake)
+        || references
+            .iter()
+            .any(|solver| matches!(solver, Solver::File(_)))
+    {
+        return Ok(authors);
+    }
+    // Only a solution that the user has named may answer what no reference does.
+    let is_named =
+        |solution: &&Solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings);
+    match problem
+        .solutions
+        .iter()
+        .filter(is_named)
+        .collect::<Vec<_>>()[..]
+    {
+        [only]
+            if only
+                .expectation
+                .as_ref()
+                .is_some_and(|expected| !expected.must_pass()) =>
+        {
+            bail!(
+                "--bless will not write the answers of {}, which is meant to fail; name a --reference",
+                only.name
+            )
+        }
+        [only] => authors.push(Judge::new(task, &only.solver, options, worker)?),
+        _ if authors.is_empty() => bail!(
+            "--bless needs to know whose answers to write in {}; name exactly one solution, or a --reference{}",
+            problem.name,
+            problem.kind.fault_as_game()
+        ),
+        _ => {}
     }
     Ok(authors)
+}
+
+/// `--bless` is asked to store the answers that would otherwise be made.
+pub fn forget_made_answers(problem: &mut Problem) {
+    let stored = problem
+        .cases
+        .iter_mut()
+        .filter(|case| case.input.maker().is_none());
+    stored.for_each(Case::forget_made_answer);
 }
 
 fn bless_case(

@@ -2,7 +2,6 @@
 
 mod arguments;
 mod bless;
-mod derive;
 mod explaining;
 mod fingerprint;
 mod judging;

@@ -8,17 +8,19 @@ use anyhow::Result;
 
 use super::arguments::Arguments;
 use super::judging::Judging;
-use super::{bless, derive, fingerprint};
+use super::{bless, fingerprint};
 use crate::cancel::{self, Cancel, Cancelled};
-use crate::commands::common;
 use crate::commands::publish::Publisher;
-use crate::corpus::{self, Shard};
+use crate::commands::{common, derive};
+use crate::config::Settings;
+use crate::corpus::Shard;
 use crate::exit::ExitStatus;
 use crate::judge::Task;
 use crate::making;
 use crate::note::{Note, Notes};
+use crate::omission::Concern;
 use crate::outcome::{self, Baseline, Ending, Record};
-use crate::plan::{Plan, Purpose};
+use crate::plan::{Origin, Plan, Problem, Solution, Solver};
 use crate::runner::{Job, Pool};
 use crate::schema::{Share, SolutionEntry};
 use crate::ui::Console;
@@ -99,25 +101,40 @@ impl<'a> Session<'a> {
             bless,
             ..
         } = self.arguments;
-        let purpose = if bless.is_some() {
-            Purpose::Bless
-        } else {
-            Purpose::Judge
-        };
-        let request = selection.request(purpose, *starts)?;
-        let plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
-        notes.add_files(Note::OrphanAnswers, corpus::sorted_names(&plan.orphans));
+        let request = selection.request(*starts)?;
+        let mut plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
+        note_idle_flags(&request.flags, bless.is_some(), notes);
+        if bless.is_some() {
+            plan.problems
+                .iter_mut()
+                .for_each(bless::forget_made_answers);
+        }
         Ok(plan)
     }
 
     fn carry_out(&self, plan: &Plan, pool: &Pool, notes: &Notes, record: &mut Record) -> Closing {
         record.errors.clone_from(&plan.errors);
+        record.omissions = plan.omissions(&Concern::OF_A_RUN);
         if self.baseline.is_some() {
             let cases = plan.problems.iter().flat_map(|problem| &problem.cases);
             record.existing_cases = Some(cases.map(|case| case.id.clone()).collect());
         }
         let mut prepared = Vec::new();
-        for problem in plan.selected_problems() {
+        let has_work = |problem: &&Problem| {
+            problem.refusal.is_none()
+                && (!problem.solutions.is_empty() || self.arguments.bless.is_some())
+        };
+        for problem in plan.selected_problems().filter(has_work) {
+            if let [
+                Solution {
+                    origin: Origin::StandIn,
+                    solver: Solver::File(_),
+                    ..
+                },
+            ] = problem.solutions[..]
+            {
+                notes.add(Note::ReferenceJudged(problem.name.to_string()));
+            }
             match self.prepare(Task::new(problem, notes), pool, record) {
                 Ok(problem) => prepared.push(problem),
                 Err(error) if error.is::<Cancelled>() => {}
@@ -175,18 +192,37 @@ impl<'a> Session<'a> {
         record: &mut Record,
     ) -> Result<Prepared<'p>> {
         // A time limit is derived from all the cases, whichever are judged.
-        match task.problem.derivation {
-            Some(_) => making::make(pool, &task, task.problem.cases.iter())?,
-            None => making::make(pool, &task, task.problem.selected_cases())?,
+        if task.problem.timed.is_empty() {
+            making::make(pool, &task, task.problem.selected_cases())?;
+        } else {
+            making::make(pool, &task, task.problem.cases.iter())?;
         }
         let cases = match self.arguments.bless {
             Some(which) => bless::bless(pool, &task, which, record)?,
             None => task.problem.selected.clone(),
         };
-        if let Some(derivation) = task.problem.derivation {
-            derive::set_time_limit(pool, &mut task, derivation)?;
-        }
+        derive::set_time_limit(pool, &mut task)?;
         Ok(Prepared { task, cases })
+    }
+}
+
+/// A settings file serves every command, but a flag was typed for this one.
+fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
+    let of_inputs = [
+        ("--generator", flags.generator.is_some()),
+        ("--input-format", flags.input_format.is_some()),
+    ];
+    for (flag, _) in of_inputs.into_iter().filter(|&(_, is_given)| is_given) {
+        notes.add(Note::OnlyExplains(flag));
+    }
+    if flags.validator.is_some() {
+        notes.add(Note::UnusedFlag {
+            flag: "--validator",
+            user: "`casecheck validate` is the command that checks inputs",
+        });
+    }
+    if flags.reference.is_some() && !blesses && of_inputs.iter().all(|(_, is_given)| !is_given) {
+        notes.add(Note::UnusedFlag { flag: "--reference", user: "it is judged only where there is no source; --bless, `validate` and `stress` use it" });
     }
 }
 
@@ -196,7 +232,7 @@ fn planned_entry(job: &Job) -> SolutionEntry {
         problem: problem.name.clone(),
         solution: job.solution.name.clone(),
         cases: job.cases.len(),
-        filtered: problem.is_partial || job.cases.len() < problem.cases.len(),
+        filtered: job.cases.len() < problem.cases.len(),
         expectation: job.solution.expectation.clone(),
         ..SolutionEntry::default()
     }

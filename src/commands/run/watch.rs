@@ -200,10 +200,7 @@ fn as_in_events(path: &Path) -> PathBuf {
 
 /// Lists the files of every program that a problem runs.
 fn programs(problem: &Problem) -> Vec<PathBuf> {
-    let mut programs = problem.helpers.clone();
-    for solution in &problem.solutions {
-        programs.extend(solution.solver.files());
-    }
+    let mut programs = problem.programs();
     for maker in problem
         .cases
         .iter()

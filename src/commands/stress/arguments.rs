@@ -8,7 +8,7 @@ use crate::commands::common::{Starts, Workers};
 use crate::config::{Settings, Time};
 use crate::corpus::Filter;
 use crate::judge::Options;
-use crate::plan::{Purpose, Request};
+use crate::plan::Request;
 use crate::stress::Budget;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -51,11 +51,6 @@ impl Arguments {
             flags.solution = Some(self.programs.clone());
         }
         Request {
-            purpose: if self.largest {
-                Purpose::Largest
-            } else {
-                Purpose::Stress
-            },
             paths: Vec::new(),
             flags,
             filter: Filter::default(),

@@ -11,16 +11,19 @@ use anyhow::{Result, bail};
 pub use arguments::Arguments;
 use session::Session;
 
-use super::common;
+use super::{common, derive};
 use crate::cancel::{self, Cancel};
+use crate::config::Settings;
 use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::judge::Task;
 use crate::making;
-use crate::plan;
+use crate::note::{Note, Notes};
+use crate::omission::{self, Concern};
+use crate::plan::{self, Kind, Origin, Problem, Solver};
 use crate::process;
 use crate::stress::Stress;
-use crate::ui::Console;
+use crate::ui::{self, Console};
 
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     process::catch_interrupts()?;
@@ -35,19 +38,24 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     {
         bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
-    let problem = plan::problem_near(
-        case.as_deref(),
-        save.as_deref(),
-        &arguments.request(),
-        &notes,
-    )?;
+    let request = arguments.request();
+    let mut problem = plan::problem_near(case.as_deref(), save.as_deref(), &request, &notes)?;
     common::announce([&problem], console);
-    notes.show_now();
-    if problem.solutions.is_empty() {
-        bail!("stress needs a solution, as in `casecheck stress main.cpp`");
+    let mut omissions = problem.omissions.clone();
+    // A search makes its own inputs, so it needs no stored ones.
+    omissions
+        .retain(|omission| omission.concerns(&[Concern::Verdicts]) && !omission.is_about_cases());
+    omission::settle(&mut omissions, false);
+    console.print(&ui::omissions::draw(console, &omissions));
+    if problem.refusal.is_some() {
+        return Ok(ExitStatus::Broken);
     }
-    let task = Task::new(&problem, &notes);
+    prepare(&mut problem, &request.flags, arguments.largest, &notes)?;
+    notes.show_now();
+    let mut task = Task::new(&problem, &notes);
     making::make(&pool, &task, problem.cases.iter())?;
+    derive::set_time_limit(&pool, &mut task)?;
+    let problem = &problem;
     // The seed is small enough for a generator that reads it into an `int`.
     let seed = arguments
         .seed
@@ -63,7 +71,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         let session = Session {
             arguments,
             console,
-            problem: &problem,
+            problem,
             name: &solution.name,
             stress: Stress::new(
                 &pool,
@@ -83,6 +91,47 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     Ok(if cancel::is_interrupted() {
         ExitStatus::Interrupted
     } else {
-        ExitStatus::failed_if(has_failed)
+        omission::status(&[], &omissions, has_failed)
     })
+}
+
+/// Fills the roles that a search needs and that nothing names, or says what to name.
+fn prepare(
+    problem: &mut Problem,
+    flags: &Settings,
+    is_measuring: bool,
+    notes: &Notes,
+) -> Result<()> {
+    problem
+        .solutions
+        .retain(|solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings));
+    if problem.solutions.is_empty() {
+        bail!("stress needs a solution, as in `casecheck stress main.cpp`");
+    }
+    if let (Kind::Unknown(fault), None, None) =
+        (&problem.kind, &flags.generator, &flags.input_format)
+    {
+        bail!(
+            "the cases in {} are of a problem that stress knows nothing of; name a right solution with \
+             --reference, and describe the input with --input-format, or give --problem snake if that is meant{fault}",
+            problem.name
+        );
+    }
+    if problem.roles.reference.is_none() && !is_measuring {
+        let accepted = problem.accepted_submission(&problem.solutions).cloned();
+        accepted
+            .iter()
+            .for_each(|path| notes.add(Note::ImplicitReference(paths::name(path))));
+        problem.roles.reference = accepted.map(Solver::File);
+    }
+    if let Some(Solver::File(reference)) = &problem.roles.reference
+        && !is_measuring
+        && problem
+            .solutions
+            .iter()
+            .any(|solution| solution.solver.is(reference))
+    {
+        notes.add(Note::OwnReference(paths::name(reference)));
+    }
+    problem.guess_description()
 }

@@ -10,12 +10,13 @@ use super::arguments::Arguments;
 use super::{keeping, largest, showing};
 use crate::cancel;
 use crate::content::Content;
-use crate::corpus::{self, Contents, Corpus};
+use crate::corpus::{self, Contents};
 use crate::files::{paths, read};
 use crate::judge::Trial;
 use crate::note::Note;
 use crate::plan::{self, Problem};
 use crate::roles::Description;
+use crate::scan;
 use crate::stress::{Counterexample, Search, Shrinking, Stress};
 use crate::text::{phrase, shell};
 use crate::ui::{self, Console};
@@ -153,7 +154,7 @@ impl Session<'_> {
             }
             let found = self.stress.try_input(worker, input)?;
             let path = paths::absolute(path);
-            let beside = Corpus::within(path.parent().unwrap_or(&path)).cases;
+            let beside = scan::cases_in(path.parent().unwrap_or(&path));
             let own = beside.iter().find(|case| case.input.path() == path);
             match own.filter(|_| found.is_none()) {
                 Some(case) if self.stress.fails(worker, case)? => bail!(
@@ -311,7 +312,8 @@ impl Session<'_> {
     }
 
     fn measure_largest(&self) -> Result<bool> {
-        let Some(description) = self.description().filter(|known| known.guess().is_none()) else {
+        let stated = self.description().filter(|known| known.guess().is_none());
+        let Some(description) = stated.or(self.problem.bounds.as_deref()) else {
             bail!(
                 "--largest needs the statement's bounds, which no sample shows; give --input-format"
             );

@@ -14,7 +14,7 @@ use serde_json::Value;
 use generation::{Line, Plan, Source};
 use subtasks::Subtask;
 
-use super::description::{Package, Refusal, Submission, file_name, parsed};
+use super::description::{Package, Submission, file_name, parsed, refusal};
 use super::listing::Listing;
 use super::yaml::{self, Words};
 use crate::compare::{Comparison, Mode};
@@ -22,7 +22,8 @@ use crate::config::{ProtocolName, Settings};
 use crate::corpus::{Case, CaseRules, Generation, Maker};
 use crate::expectation::{ANY, Expectation};
 use crate::files::{paths, read};
-use crate::note::{Feature, Note};
+use crate::note::Note;
+use crate::omission::{Concern, Omission, Reason};
 use crate::scoring::{Award, Group, Member, Points, Scheme, Total};
 use crate::toolchain;
 
@@ -106,21 +107,28 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         listing.into_tests(path, "get the whole task, with gen/ or input/"),
     );
     if subtasks.is_none() {
-        package
-            .omissions
-            .lack_scores(root, "its score type, `#STDEP` or gen/cases.gen");
+        package.notes.push(Note::NoScores(paths::name(root)));
     }
     package.customs.runs_loose_scripts = true;
-    if submissions
-        .iter()
-        .any(|submission| read::head(&submission.path, 1 << 20).contains_str("@check-"))
-    {
-        package.omissions.of_submissions.push(Note::Unsupported {
-            package: paths::name(root),
-            feature: Feature::Other("`@check-` in a solution".to_owned()),
-        });
+    for Submission { path, .. } in &submissions {
+        if read::head(path, 1 << 20).contains_str("@check-") {
+            package
+                .omissions
+                .unsupported(Concern::Solutions, path, "`@check-`");
+        }
     }
-    package.refusal = refusal(root, &manifest, count);
+    if main.is_none() && !submissions.is_empty() {
+        let fault = "has no `solution` or `soluzione`, so none of its sources must pass";
+        let omission = Omission::new(
+            Reason::NoExpectation,
+            &root.join("sol"),
+            fault,
+            "name the right one so",
+        );
+        package.omissions.add(Concern::Solutions, omission);
+    }
+    package.refusal = unsupported_kind(root, &manifest, count)
+        .map(|kind| refusal(path, kind, "use CMS or task-maker"));
     package.settings = settings(root, &manifest)?;
     package
         .validators
@@ -129,17 +137,18 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     Ok(package)
 }
 
-fn refusal(root: &Path, manifest: &Manifest, count: usize) -> Option<Refusal> {
-    let reason = if program(root, &["check/manager", "cor/manager"]).is_some() {
-        "communication tasks, which have a manager, are not supported; use CMS or task-maker"
+fn unsupported_kind(root: &Path, manifest: &Manifest, count: usize) -> Option<&'static str> {
+    if program(root, &["check/manager", "cor/manager"]).is_some() {
+        Some("a communication task, with a manager")
+    } else if program(root, &["check/controller", "cor/controller"]).is_some() {
+        Some("an interactive task, with a controller")
     } else if manifest.output_only {
-        "output-only tasks are not supported; use CMS or task-maker"
+        Some("an output-only task")
     } else if count == 0 && root.join("gen/cases.gen").exists() {
-        "gen/cases.gen is not supported; let task-maker write the tests"
+        Some("a task whose tests are only in gen/cases.gen")
     } else {
-        return None;
-    };
-    Some(Refusal::new(reason))
+        None
+    }
 }
 
 fn settings(root: &Path, manifest: &Manifest) -> Result<Settings> {
@@ -296,6 +305,7 @@ fn scheme(subtasks: &[Subtask], ids: &[Arc<str>]) -> Scheme {
         }
     };
     Scheme {
+        unjudged: Default::default(),
         root: Group::new("", Total::Sum, members),
         is_scored: true,
         full: Some(full),

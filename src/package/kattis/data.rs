@@ -21,7 +21,7 @@ pub struct Data {
 }
 
 /// Whether a folder of `data` holds tests of the validators.
-fn is_of_probes(folder: &Path) -> bool {
+pub fn is_of_probes(folder: &Path) -> bool {
     demand(folder, Some(Maker::Text(String::new()))).is_some()
 }
 

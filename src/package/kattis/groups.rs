@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::data::is_of_probes;
 use super::files::InputValidatorWords;
 use super::scores::{Scores, Style, nearest};
 use super::settings::Settings;
@@ -12,7 +13,8 @@ use crate::compare::{Comparison, Mode};
 use crate::config::Bound;
 use crate::corpus::{Case, CaseRules, ValidatorArguments};
 use crate::files::paths;
-use crate::package::description::{Conventions, child_towards};
+use crate::omission::{Omission, Reason};
+use crate::package::description::{Conventions, child_towards, outside_tests};
 use crate::scoring::Scheme;
 
 pub struct Groups {
@@ -36,17 +38,30 @@ impl Conventions for Groups {
             && !self.is_misnamed(file)
     }
 
-    fn leaves_out(&self, input: &Path) -> Option<PathBuf> {
+    fn leaves_out(&self, input: &Path) -> Option<Omission> {
+        const OTHER_USES: [&str; 6] = [
+            "attachments",
+            "generators",
+            "include",
+            "statement",
+            "problem_statement",
+            "testing_tool_test",
+        ];
         let data = &self.settings.data;
         let place = child_towards(data, input).or_else(|| child_towards(data.parent()?, input))?;
-        let has_other_use = self.is_attachment(input) || place.ends_with("generators");
-        (!has_other_use).then(|| {
-            if self.is_misnamed(input) {
-                input.to_owned()
-            } else {
-                place
-            }
-        })
+        let has_other_use = OTHER_USES.iter().any(|name| is_named(&place, name));
+        if has_other_use || is_of_probes(&place) || self.is_attachment(input) {
+            return None;
+        }
+        if !self.is_misnamed(input) {
+            return Some(outside_tests(&place));
+        }
+        Some(Omission::new(
+            Reason::OutsideTests,
+            input,
+            "is no part of the package, since the format does not allow its name",
+            "name it with ASCII letters, digits and `_.-`",
+        ))
     }
 
     fn rules(&mut self, input: &Path) -> Result<CaseRules> {
@@ -118,7 +133,7 @@ impl Groups {
 }
 
 /// A file of any other name is no part of a package.
-pub fn is_legal_name(path: &Path) -> bool {
+fn is_legal_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_legal = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
     !matches!(name, [b'.' | b'-', ..]) && name.iter().all(is_legal)

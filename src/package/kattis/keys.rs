@@ -2,16 +2,19 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use walkdir::WalkDir;
 
 use super::files::GROUP_FILES;
 use crate::files::paths;
-use crate::package::description::UnknownKey;
+use crate::omission::{Concern, Omission, Reason};
+use crate::package::description::{Omissions, UnknownKey};
 use crate::package::yaml::{self, Section};
-use crate::text::{escape, phrase};
+use crate::text::{escape, patterns, phrase};
 
 const OF_PROBLEM: &str = "problem_format_version type name uuid version credits author source \
     source_url license rights_owner embargo_until limits keywords languages allow_file_writing \
@@ -32,9 +35,9 @@ struct Limits {
     limits: Section<Keys>,
 }
 
-/// Gives each key once, however many files have it. A file that cannot be read is left to whatever
-/// uses it.
-pub fn unknown(manifest: &Path, data: &Path) -> Vec<UnknownKey> {
+/// Gives each key once, however many files have it. One that may be meant to change a result is an
+/// omission too. A file that cannot be read is left to whatever uses it.
+pub fn unknown(manifest: &Path, data: &Path, omissions: &mut Omissions) -> Vec<UnknownKey> {
     let keys_of = |file: &Path| yaml::load::<Keys>(file).unwrap_or_default();
     let limits = yaml::load::<Limits>(manifest).unwrap_or_default().limits;
     let mut sections = vec![
@@ -55,17 +58,44 @@ pub fn unknown(manifest: &Path, data: &Path) -> Vec<UnknownKey> {
         for key in keys.into_keys() {
             let nearest = phrase::nearest(&key, known.split_whitespace()).unwrap_or_default();
             if nearest != key && seen.insert(key.clone()) {
+                let shown = escape::shortened(&key, 100);
+                let concern = concern(&key, nearest, known);
                 unknown.push(UnknownKey {
                     file: paths::name(&file),
-                    complaint: format!(
-                        "the unknown key `{}` has no effect; the nearest known key is `{nearest}`",
-                        escape::shortened(&key, 100)
-                    ),
+                    complaint: format!("the unknown key `{shown}` has no effect; the nearest known key is `{nearest}`"),
+                    is_harmless: concern.is_none(),
                 });
+                if let Some(concern) = concern {
+                    let fault = format!("has the unknown key `{shown}`, which has no effect");
+                    let remedy = format!("correct it (the nearest known key is `{nearest}`)");
+                    omissions.add(
+                        concern,
+                        Omission::new(Reason::UnknownKey, &file, fault, &remedy),
+                    );
+                }
             }
         }
     }
     unknown
+}
+
+/// Says which results an unknown key may be meant to change. Judges add keys of their own to the top of
+/// `problem.yaml`, such as a difficulty, so there it must resemble one that has an effect.
+fn concern(key: &str, nearest: &str, known: &str) -> Option<Concern> {
+    static HAS_EFFECT: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            "(?i)time|mem|limit|valid|toler|float|sensitive|check|interact|pass|scor|grad|compar|type|version|const|language",
+        )
+    });
+    let is_slip = strsim::osa_distance(&escape::shortened(key, 100), nearest) <= 2;
+    let has_effect = HAS_EFFECT.is_match(key) || (is_slip && HAS_EFFECT.is_match(nearest));
+    if known == OF_PROBLEM && !has_effect {
+        None
+    } else if nearest.starts_with("input_validator") || nearest.starts_with("answer_validator") {
+        Some(Concern::Everything)
+    } else {
+        Some(Concern::Verdicts)
+    }
 }
 
 fn describes_tests(file: &Path) -> bool {

@@ -22,14 +22,14 @@ use scores::Style;
 use submissions::Dialect;
 
 use super::description::{
-    Absent, Derivation, Judging, MissingProgram, NewCases, Omissions, Package, Passes, Refusal,
-    Tests, child_towards, parsed,
+    Absent, Derivation, Judging, MissingProgram, NewCases, Omissions, Package, Passes, Tests,
+    child_towards, parsed, refusal,
 };
 use super::yaml::{self, Words};
 use crate::config::{Language, ProtocolName, Settings, Size, Time};
 use crate::files::{paths, read};
 use crate::limits::{Limits, MIB};
-use crate::note::Feature;
+use crate::omission::{Concern, Omission, Reason};
 use crate::toolchain::{self, Constants, Customs};
 
 const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
@@ -43,7 +43,7 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let manifest: Manifest = yaml::load(path)?;
     let is_legacy = is_legacy(&manifest)?;
-    let mut omissions = omissions(root, &manifest)?;
+    let mut omissions = omissions(root)?;
     let constants = constants(path)?;
     let folder = root.join("data");
     let has_no_answers = declares(&manifest, "interactive") || declares(&manifest, "multi-pass");
@@ -55,7 +55,8 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     )?;
     let data = data::gather(&folder, &generators.rules);
     let has_secret = data.inputs.iter().any(|input| {
-        child_towards(&folder, input).is_some_and(|top| groups::is_named(&top, "secret"))
+        child_towards(&folder, input)
+            .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
     });
 
     let mut group_settings = settings::Settings {
@@ -66,7 +67,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     };
     let style =
         style(&manifest, is_legacy, &data.inputs, &mut group_settings).unwrap_or_else(|lack| {
-            omissions.lack_scores(root, lack);
+            omissions.unsupported(Concern::Verdicts, root, lack);
             Style::None
         });
     let dialect = Dialect {
@@ -94,12 +95,13 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             listed_in: generators::file_in(root),
             remedy: "correct their keys there, or get the whole package",
         },
+        empty: (!has_secret).then(|| (folder.join("secret"), lack_of_secret(root))),
         conventions: Box::new(groups),
     };
 
     let limits = &manifest.limits.0;
     let mut package = Package::new(path, tests);
-    package.unknown_keys = keys::unknown(path, &folder);
+    package.unknown_keys = keys::unknown(path, &folder, &mut omissions);
     package.settings = settings(root, limits)?;
     package.derivation = package
         .settings
@@ -125,9 +127,10 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         *package.manner_of(&submission.path) = manner;
         package.submissions.push(submission);
     }
-    package.refusal = refusal(root, &manifest, has_secret);
-    if !has_secret {
-        omissions.lack(root, Feature::SecretCases);
+    package.refusal = declares(&manifest, "submit-answer")
+        .then(|| refusal(path, "a submit-answer problem", "use the judge's own tools"));
+    if !manifest.languages.has("all") {
+        package.languages.clone_from(&manifest.languages.0);
     }
     package.omissions = omissions;
     Ok(package)
@@ -145,23 +148,20 @@ fn main_solution(root: &Path) -> Option<PathBuf> {
     accepted.into_iter().min_by_key(rank)
 }
 
-fn refusal(root: &Path, manifest: &Manifest, has_secret: bool) -> Option<Refusal> {
-    if declares(manifest, "submit-answer") {
-        return Some(Refusal::new(
-            "submit-answer problems are not supported; use the judge's own tools",
-        ));
-    }
+fn lack_of_secret(root: &Path) -> Omission {
     let mut files = ["data", "generators"]
         .iter()
         .flat_map(|folder| paths::children(&root.join(folder)));
-    let script = files.find(|file| paths::extension(file) == "sh" && !has_secret)?;
-    Some(Refusal {
-        only_for: Some(root.join("data").join("secret")),
-        ..Refusal::new(format!(
-            "its tests are made by the shell script {}, which is not supported; run that first",
-            paths::name(&script)
-        ))
-    })
+    let remedy = match files.find(|file| paths::extension(file) == "sh") {
+        Some(script) => format!("run the shell script {} first", paths::name(&script)),
+        None => "get the whole package, name data/sample".to_owned(),
+    };
+    Omission::new(
+        Reason::NoData,
+        &root.join("data/secret"),
+        "holds no case",
+        &remedy,
+    )
 }
 
 /// Gives nothing where the default validator decides.
@@ -177,7 +177,9 @@ fn referees(
         || (!is_legacy && root.join("output_validator").exists());
     let found = programs::output_validators(root);
     if is_legacy && !is_declared && !found.is_empty() {
-        omissions.lack(root, Feature::UndeclaredOutputValidator);
+        let fault = "is not used, since problem.yaml does not say `validation: custom`";
+        let omission = Omission::new(Reason::UnusedSettings, &found[0], fault, "add that line");
+        omissions.add(Concern::Verdicts, omission);
         return None;
     }
     (is_declared || !found.is_empty()).then_some(found)
@@ -318,17 +320,15 @@ fn style(
 }
 
 /// Lists what the package asks for as a whole, and does not get.
-fn omissions(root: &Path, manifest: &Manifest) -> Result<Omissions> {
+fn omissions(root: &Path) -> Result<Omissions> {
     let mut omissions = Omissions::default();
     if root.join("static_validator").exists() {
-        omissions.ignore(root, "static_validator/");
-    }
-    if manifest.languages.last().is_some_and(|last| last != "all") {
-        omissions.ignore(root, "`languages`");
+        omissions.unsupported(Concern::Verdicts, root, "static_validator/");
     }
     for key in ["special_compare", "special_compare_args", "special_run"] {
         if domjudge_setting(root, key)?.is_some() {
-            omissions.ignore(root, format!("`{key}` in domjudge-problem.ini"));
+            let file = root.join("domjudge-problem.ini");
+            omissions.unsupported(Concern::Verdicts, &file, &format!("`{key}`"));
         }
     }
     Ok(omissions)

@@ -2,17 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::groups;
 use crate::files::paths;
-use crate::note::Note;
+use crate::omission::Concern;
 use crate::package::description::Omissions;
 
-pub const ILLEGAL_NAME: &str = "the format does not allow its name";
-
-/// Lists the files and folders of `folder`, but for headers and notes.
+/// Lists the files and folders of `folder`, but for headers, notes and what editors and compilers leave.
 pub fn all_in(folder: &Path) -> Vec<PathBuf> {
     let is_aside = |path: &PathBuf| {
-        ["h", "hpp", "md", "txt", "yaml"].contains(&paths::extension(path).as_str())
+        ["h", "hpp", "md", "txt", "yaml", "pdf", "class", "pyc", "o"]
+            .contains(&paths::extension(path).as_str())
+            || matches!(path.as_os_str().as_encoded_bytes(), [.., b'~' | b'#'])
             || ["README", "__pycache__"]
                 .iter()
                 .any(|name| path.ends_with(name))
@@ -41,18 +40,11 @@ pub fn validators(root: &Path, folders: &[&str], omissions: &mut Omissions) -> V
             .into_iter()
             .find(is_grammar)
             .unwrap_or(path);
-        let reason = match paths::extension(&path).as_str() {
-            "viva" => ".viva validators are not supported",
-            _ if !groups::is_legal_name(&path) => ILLEGAL_NAME,
-            _ => {
-                validators.push(path);
-                continue;
-            }
-        };
-        omissions.of_validators.push(Note::SkippedValidator {
-            name: paths::name(&path),
-            reason: reason.to_owned(),
-        });
+        if paths::extension(&path) == "viva" {
+            omissions.unsupported(Concern::Validation, &path, "a grammar for VIVA");
+        } else {
+            validators.push(path);
+        }
     }
     validators
 }

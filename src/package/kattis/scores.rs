@@ -87,6 +87,7 @@ impl Scores<'_> {
                 };
                 let full = best.and_then(tokens::number);
                 Some(Scheme {
+                    unjudged: Default::default(),
                     root: self.legacy_group(&data, &cases)?,
                     is_scored,
                     full,
@@ -232,6 +233,7 @@ impl Scores<'_> {
             self.newer_group(&secret, members, &earlier[..1])?,
         ];
         Ok(Scheme {
+            unjudged: Default::default(),
             root: Group {
                 takes_last: true,
                 ..Group::new("", Total::Sum, parts.map(Member::Group).into())

@@ -8,17 +8,17 @@ use bstr::ByteSlice;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::files::SubmissionRule;
-use super::{groups, programs};
+use super::programs;
 use crate::expectation::{ANY, Expectation, Part};
 use crate::files::{paths, read};
-use crate::note::Note;
+use crate::omission::{Concern, Omission, Reason};
 use crate::package::description::{Omissions, Submission};
 use crate::package::yaml::{self, Section, Words};
 use crate::text::tokens;
 use crate::toolchain::{Constants, Manner};
 use crate::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 
-/// These keys of a rule are left alone without a note.
+/// These keys of a rule change no result.
 const PASSIVE_KEYS: [&str; 2] = ["authors", "model_solution"];
 const PART_KEYS: [&str; 5] = [
     "permitted",
@@ -27,6 +27,9 @@ const PART_KEYS: [&str; 5] = [
     "message",
     "use_for_time_limit",
 ];
+
+const REMEDY: &str =
+    "move it to a folder such as `accepted`, or give it a rule in submissions.yaml";
 
 /// What decides the meaning of the verdict folders.
 #[derive(Clone, Copy)]
@@ -58,15 +61,13 @@ pub fn read(
     omissions: &mut Omissions,
 ) -> Result<Vec<(Submission, Manner)>> {
     let folder = root.join("submissions");
-    let rules = read_rules(&folder.join("submissions.yaml"), omissions)?;
+    let file = folder.join("submissions.yaml");
+    let rules = read_rules(&file, omissions)?;
     let mut unmatched: Vec<_> = rules.iter().collect();
     let mut submissions = Vec::new();
     for kind in programs::all_in(&folder) {
         if !kind.is_dir() {
-            omissions.skip(
-                &kind,
-                "it lies in no folder that names a verdict".to_owned(),
-            );
+            omissions.no_expectation(&kind, "it lies in no folder that names a verdict", REMEDY);
         }
         let name = paths::lossless(kind.file_name().unwrap_or_default());
         for path in programs::all_in(&kind) {
@@ -77,9 +78,8 @@ pub fn read(
                 .filter(|rule| rule.applies_to(inside))
                 .collect();
             match expectation(&name, dialect, &own_rules)? {
-                None => omissions.skip(&path, format!("{name}/ demands no verdict")),
-                Some(_) if !groups::is_legal_name(&path) => {
-                    omissions.skip(&path, programs::ILLEGAL_NAME.to_owned())
+                None => {
+                    omissions.no_expectation(&path, &format!("{name}/ demands no verdict"), REMEDY)
                 }
                 Some(expectation) => {
                     submissions.push(submission(path, expectation, dialect, &own_rules))
@@ -88,14 +88,21 @@ pub fn read(
         }
     }
     for rule in unmatched {
-        let pattern = rule.pattern.glob().to_string();
-        omissions
-            .of_submissions
-            .push(Note::UnmatchedPattern(pattern));
+        // A rule for a usual folder may stand before the folder has anything in it.
+        let pattern = rule.pattern.glob().glob();
+        if of_folder(pattern, dialect).is_none() {
+            let fault = format!("has a rule for `{pattern}`, which matches no submission");
+            let omission =
+                Omission::new(Reason::SelectsNothing, &file, fault, "correct the pattern");
+            omissions.add(Concern::Solutions, omission);
+        }
     }
-    omissions
-        .of_submissions
-        .extend(own_declarations(&submissions));
+    for (Submission { path, .. }, _) in submissions
+        .iter()
+        .filter(|(own, _)| declares_verdicts(&own.path))
+    {
+        omissions.unsupported(Concern::Solutions, path, "@EXPECTED_RESULTS@");
+    }
     Ok(submissions)
 }
 
@@ -136,15 +143,12 @@ fn sets_time_limit(rule: &SubmissionRule) -> Option<bool> {
 }
 
 /// DOMjudge lets a source say in a comment which verdicts it may get.
-fn own_declarations(submissions: &[(Submission, Manner)]) -> Option<Note> {
+fn declares_verdicts(submission: &Path) -> bool {
     let declares = |file: &Path| read::head(file, 1 << 20).contains_str("@EXPECTED_RESULTS@");
-    let mut names = Vec::new();
-    for (Submission { path, .. }, _) in submissions {
-        if declares(path) || paths::children(path).iter().any(|file| declares(file)) {
-            names.push(paths::name(path));
-        }
-    }
-    (!names.is_empty()).then_some(Note::UncheckedDeclaration(names))
+    declares(submission)
+        || paths::children(submission)
+            .iter()
+            .any(|file| declares(file))
 }
 
 /// The rules are sorted by pattern, so that of a folder comes before those of its files.
@@ -165,13 +169,13 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
                     .collect(),
                 None => vec![key],
             };
-            let note = |key: &String| Note::UncheckedSubmissionKey {
-                key: key.clone(),
-                pattern: pattern.clone(),
-            };
-            omissions
-                .of_submissions
-                .extend(unknown.into_iter().map(note));
+            for key in unknown {
+                omissions.unsupported(
+                    Concern::Solutions,
+                    file,
+                    &format!("`{key}` under `{pattern}`"),
+                );
+            }
         }
         let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
             .literal_separator(true)
@@ -189,7 +193,8 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
 /// must hold as well.
 fn expectation(folder: &str, dialect: Dialect, rules: &[&Rule]) -> Result<Option<Expectation>> {
     let anything = || (!rules.is_empty()).then(|| Expectation::new(folder, &[], ANY));
-    let Some(mut expectation) = of_folder(folder, dialect).or_else(anything) else {
+    let Some(mut expectation) = of_folder(&folder.to_ascii_lowercase(), dialect).or_else(anything)
+    else {
         return Ok(None);
     };
     let (replacing, adding): (Vec<&Rule>, Vec<&Rule>) = rules

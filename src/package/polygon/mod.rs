@@ -14,8 +14,8 @@ use super::description::{MissingProgram, Omissions, Package, Passes, Submission,
 use crate::config::{Language, ProtocolName, Settings, Size};
 use crate::expectation::{ANY, Expectation, FAILURE, Part};
 use crate::files::{paths, read};
-use crate::note::Feature;
-use crate::toolchain::Manner;
+use crate::omission::{Concern, Omission, Reason};
+use crate::toolchain::{self, Manner};
 use crate::verdict::Verdict::{Mle, Re, Tle, Wa};
 
 /// Other tools have a `problem.xml` too. One that is damaged may be Polygon's, so it counts.
@@ -28,7 +28,7 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let manifest = xml::parse(&read::text(path)?)?;
     let mut omissions = Omissions::default();
-    let testset = main_testset(root, &manifest.judging, &mut omissions)?;
+    let testset = main_testset(path, &manifest.judging, &mut omissions)?;
     let submissions = submissions(root, &manifest.solutions, &mut omissions)?;
     // Where the interactor alone gives the verdict, nothing reads an answer.
     let needs_answers = manifest.interactor.is_none() || manifest.checker.is_some();
@@ -97,7 +97,7 @@ fn passes(manifest: &Manifest) -> Result<Passes> {
 }
 
 fn main_testset<'a>(
-    root: &Path,
+    manifest: &Path,
     judging: &'a Judging,
     omissions: &mut Omissions,
 ) -> Result<&'a Testset> {
@@ -105,7 +105,17 @@ fn main_testset<'a>(
     for testset in &judging.testsets {
         match testset.name.as_deref() {
             None | Some("tests") => main = main.or(Some(testset)),
-            Some(name) => omissions.lack(root, Feature::Testset(name.to_owned())),
+            Some(_) if testset.test_count.unwrap_or(0) == 0 && testset.tests.is_empty() => {}
+            Some(name) => {
+                let fault = format!("has the testset `{name}`, and only `tests` is judged");
+                let omission = Omission::new(
+                    Reason::OutsideTests,
+                    manifest,
+                    fault,
+                    "move its tests there",
+                );
+                omissions.add(Concern::Everything, omission);
+            }
         }
     }
     main.context("it has no testset named `tests`")
@@ -162,7 +172,10 @@ fn submissions(
         };
         let tag = &solution.tag;
         let Some(mut expectation) = of_tag(tag) else {
-            omissions.skip(&path, format!("its tag `{tag}` demands no verdict"));
+            if tag != "do-not-run" {
+                let cause = format!("its tag `{tag}` demands no verdict");
+                omissions.no_expectation(&path, &cause, "give it another tag");
+            }
             continue;
         };
         add_extra_tags(&mut expectation, solution);
@@ -177,6 +190,16 @@ fn submissions(
                 paths::name(&path),
                 known.name
             ),
+        }
+    }
+    let is_listed = |path: &PathBuf| {
+        solutions
+            .iter()
+            .any(|listed| source(root, listed).as_ref() == Some(path))
+    };
+    for path in paths::children(&root.join("solutions")) {
+        if toolchain::is_in_builtin_language(&path) && !is_listed(&path) {
+            omissions.no_expectation(&path, "problem.xml does not list it", "list it with a tag");
         }
     }
     Ok(submissions)

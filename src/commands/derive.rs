@@ -7,14 +7,16 @@ use anyhow::{Result, bail};
 use crate::cancel::Cancelled;
 use crate::judge::{Judge, JudgedCase, Options, Task};
 use crate::note::Note;
-use crate::package::Derivation;
 use crate::runner::{Job, Pool, Runner};
 use crate::verdict::Verdict;
 
 /// The accepted submissions run under this limit while they are timed.
 const GENEROUS: Duration = Duration::from_secs(30);
 
-pub fn set_time_limit(pool: &Pool, task: &mut Task, derivation: Derivation) -> Result<()> {
+pub fn set_time_limit(pool: &Pool, task: &mut Task) -> Result<()> {
+    let Some(derivation) = task.problem.derivation else {
+        return Ok(());
+    };
     task.limits.time = GENEROUS;
     let slowest = slowest_time(pool, task)?;
     let limit = slowest.map_or(task.problem.limits.time, |time| derivation.limit(time));
@@ -31,7 +33,7 @@ pub fn set_time_limit(pool: &Pool, task: &mut Task, derivation: Derivation) -> R
 fn slowest_time(pool: &Pool, task: &Task) -> Result<Option<Duration>> {
     let problem = task.problem;
     let mut jobs = Vec::new();
-    for solution in &problem.solutions {
+    for solution in &problem.timed {
         let parts = || {
             solution
                 .expectation

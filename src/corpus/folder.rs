@@ -1,0 +1,91 @@
+//! What one folder holds. That depends on no other folder, but for the `out` beside an `in`.
+
+use std::ffi::OsStr;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::case::{self, Case};
+use super::layout;
+use super::leftovers::{Leftover, Leftovers};
+use super::listing::Listing;
+use super::pairing::{self, Paired};
+
+/// Cases are kept in folders of these names, whichever problem they are of.
+const FOLDERS_OF_CASES: [&str; 13] = [
+    "cases",
+    "test",
+    "tests",
+    "testcases",
+    "data",
+    "testdata",
+    "sample",
+    "samples",
+    "examples",
+    "in",
+    "input",
+    "inputs",
+    "found",
+];
+
+/// Every file of the folder is in a case, a source, or a leftover.
+#[derive(Default)]
+pub struct Folder {
+    pub cases: Vec<Case>,
+    pub sources: Vec<PathBuf>,
+    pub leftovers: Vec<(PathBuf, Leftover)>,
+    /// Each subfolder, and whether it is a link.
+    pub subfolders: Vec<(PathBuf, bool)>,
+}
+
+impl Folder {
+    /// `path` is absolute. The cases come in no particular order.
+    pub fn list(path: &Path, is_source: impl Fn(&Path) -> bool) -> io::Result<Self> {
+        let listing = Listing::of(path)?;
+        let Paired {
+            mut cases,
+            free,
+            used_layouts,
+        } = pairing::pair(&listing);
+        let mut free: Vec<_> = free
+            .into_iter()
+            .map(|file| (path.join(&*file.name), file))
+            .collect();
+        free.sort_by(|(left, _), (right, _)| left.cmp(right));
+        if let Some(inputs) =
+            layout::input_folder(path).and_then(|inputs| Listing::of(&inputs).ok())
+        {
+            let mut answers: Vec<_> = pairing::pair(&inputs)
+                .cases
+                .iter()
+                .map(|case| case.answer.path())
+                .collect();
+            answers.sort();
+            free.retain(|(file, _)| answers.binary_search(file).is_err());
+        }
+        let sources = free.extract_if(.., |(path, file)| file.oddity.is_none() && is_source(path));
+        let sources: Vec<_> = sources.map(|(path, _)| path).collect();
+        let leftovers = Leftovers::new(path, &used_layouts, &sources).sort(free, &mut cases);
+        case::make_ids_unique(&mut cases);
+        Ok(Self {
+            cases,
+            sources,
+            leftovers,
+            subfolders: listing.subfolders,
+        })
+    }
+}
+
+/// Whether a folder, or a zip, has one of the usual names for a folder of cases.
+pub fn is_folder_of_cases(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_named = |usual: &&str| {
+        name.eq_ignore_ascii_case(usual)
+            || name.eq_ignore_ascii_case(OsStr::new(&format!("{usual}.zip")))
+    };
+    FOLDERS_OF_CASES.iter().any(is_named)
+}
+
+/// Where no cases are named, they are first looked for in these.
+pub fn default_folders(here: &Path) -> impl Iterator<Item = PathBuf> {
+    FOLDERS_OF_CASES[..5].iter().map(|name| here.join(name))
+}

@@ -1,0 +1,13 @@
+//! Lists folders once, and says which source each case belongs to.
+
+mod name;
+mod ownership;
+mod sources;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use name::Name;
+pub use ownership::{Ownership, Relation, Rule};
+pub use sources::{Role, SOURCE_FOLDERS, Source, Sources, home, is_source, is_unknown_main};
+pub use tree::{Depth, Scan, Scanned, cases_below, cases_in};

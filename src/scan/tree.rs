@@ -1,0 +1,211 @@
+//! Walks folders. Each is listed once, however many paths lead to it.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::ffi::OsStr;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::sources;
+use crate::cancel::{self, Cancelled};
+use crate::corpus::{self, Case, Folder};
+use crate::{config, package};
+
+#[derive(Default)]
+pub struct Scan {
+    folders: BTreeMap<PathBuf, Scanned>,
+}
+
+pub struct Scanned {
+    pub folder: Folder,
+    /// Its path with every link resolved.
+    pub real: PathBuf,
+    /// Why it cannot be listed.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    FolderAlone,
+    AllBelow,
+}
+
+/// A folder that two links lead to is walked once for each problem, and once for each group of a
+/// package. The place is the real folder of the problem, with the next few steps of the path.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Place {
+    path: PathBuf,
+    steps_left: usize,
+}
+
+impl Scan {
+    /// `root` is an absolute path.
+    pub fn add(&mut self, root: &Path, depth: Depth) -> Result<()> {
+        let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        let mut waiting = VecDeque::from([(root.to_owned(), real, Place::default())]);
+        let mut walked = HashSet::new();
+        while let Some((path, real, place)) = waiting.pop_front() {
+            if cancel::is_interrupted() {
+                return Err(Cancelled.into());
+            }
+            if !walked.insert((real.clone(), place.clone())) {
+                continue;
+            }
+            let known = self.folders.remove(&path);
+            let is_new = known.is_none();
+            let scanned = known.unwrap_or_else(|| Scanned::list(&path, real.clone()));
+            let own_place = scanned.place(&path).filter(|own| *own != place);
+            let is_repeat = own_place
+                .clone()
+                .is_some_and(|own| !walked.insert((real.clone(), own)));
+            if is_new && (is_repeat || (path != root && scanned.is_built())) {
+                continue;
+            }
+            let place = own_place.unwrap_or(place);
+            let entered = scanned
+                .folder
+                .subfolders
+                .iter()
+                .filter(|(child, _)| !is_passed_by(child));
+            for (child, is_link) in entered.filter(|_| depth == Depth::AllBelow) {
+                let name = child.file_name().unwrap_or_default();
+                // Links come last, so that a folder goes by its own name.
+                if !is_link {
+                    waiting.push_front((child.clone(), real.join(name), place.after(name)));
+                } else if let Some(target) =
+                    child.canonicalize().ok().filter(|to| !real.starts_with(to))
+                {
+                    waiting.push_back((child.clone(), target, place.after(name)));
+                }
+            }
+            self.folders.insert(path, scanned);
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, folder: &Path) -> Option<&Scanned> {
+        self.folders.get(folder)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&PathBuf, &Scanned)> {
+        self.folders.iter()
+    }
+
+    /// Lists `root` and the folders below it that have been scanned.
+    pub fn below<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Scanned)> {
+        let from_root = self
+            .folders
+            .range::<Path, _>((Bound::Included(root), Bound::Unbounded));
+        from_root.take_while(move |(path, _)| path.starts_with(root))
+    }
+
+    pub fn cases_below<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Case> {
+        self.below(root)
+            .flat_map(|(_, scanned)| &scanned.folder.cases)
+    }
+}
+
+impl Place {
+    fn after(&self, step: &OsStr) -> Self {
+        match self.steps_left.checked_sub(1) {
+            Some(steps_left) => Self {
+                path: self.path.join(step),
+                steps_left,
+            },
+            None => self.clone(),
+        }
+    }
+}
+
+impl Scanned {
+    fn list(path: &Path, real: PathBuf) -> Self {
+        let (folder, error) = match Folder::list(path, sources::is_source) {
+            Ok(folder) => (folder, None),
+            Err(error) => (Folder::default(), Some(error.to_string())),
+        };
+        Self {
+            folder,
+            real,
+            error,
+        }
+    }
+
+    /// Lists the names of its subfolders, and of the files that are in no case.
+    pub fn names(&self) -> impl Iterator<Item = &OsStr> {
+        let Folder {
+            sources,
+            leftovers,
+            subfolders,
+            ..
+        } = &self.folder;
+        let leftovers = leftovers.iter().map(|(path, _)| path);
+        let subfolders = subfolders.iter().map(|(path, _)| path);
+        sources
+            .iter()
+            .chain(leftovers)
+            .chain(subfolders)
+            .flat_map(|path| path.file_name())
+    }
+
+    /// Lists its hidden subfolders, but for those of version control.
+    pub fn hidden(&self) -> impl Iterator<Item = &PathBuf> {
+        let subfolders = self.folder.subfolders.iter().map(|(path, _)| path);
+        subfolders.filter(|path| is_hidden(path) && !is_repository_store(path))
+    }
+
+    /// Whether a build tool or Python has marked it as its own.
+    fn is_built(&self) -> bool {
+        let marks = ["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg"];
+        self.names()
+            .any(|name| marks.iter().any(|mark| name == *mark))
+    }
+
+    /// Returns its own place, if a problem may start here.
+    fn place(&self, path: &Path) -> Option<Place> {
+        let has_settings = self.names().any(|name| name == config::FILE_NAME);
+        let steps_left = match self.folder.sources.len() {
+            _ if self.names().any(package::is_marker) => 3,
+            2.. => 2,
+            1 => 0,
+            0 if has_settings || corpus::is_folder_of_cases(path) => 0,
+            0 => return None,
+        };
+        Some(Place {
+            path: self.real.clone(),
+            steps_left,
+        })
+    }
+}
+
+fn is_hidden(folder: &Path) -> bool {
+    folder
+        .file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_repository_store(folder: &Path) -> bool {
+    [".git", ".hg", ".jj", ".svn"]
+        .iter()
+        .any(|name| folder.ends_with(name))
+}
+
+fn is_passed_by(folder: &Path) -> bool {
+    let of_tools = ["node_modules", "__pycache__", "__MACOSX", "CMakeFiles"];
+    is_hidden(folder) || of_tools.iter().any(|name| folder.ends_with(name))
+}
+
+/// Finds the cases in and below `folder`, which is absolute.
+pub fn cases_below(folder: &Path) -> Vec<Case> {
+    let mut scan = Scan::default();
+    // The caller heeds an interrupt.
+    let _ = scan.add(folder, Depth::AllBelow);
+    scan.cases_below(folder).cloned().collect()
+}
+
+/// Finds the cases whose inputs are in `folder` itself.
+pub fn cases_in(folder: &Path) -> Vec<Case> {
+    Folder::list(folder, sources::is_source)
+        .unwrap_or_default()
+        .cases
+}
