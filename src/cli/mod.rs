@@ -149,7 +149,11 @@ fn warn_of_stray_quotes() {
             is_quiet: false,
             is_verbose: false,
         };
-        console.note(&Note::StrayQuote);
+        console.note(
+            &Note::new("stray-quote", "an argument holds a quote").with_help(
+                "in cmd.exe, write double quotes, with no backslash before the closing one",
+            ),
+        );
     }
 }
 

@@ -8,6 +8,7 @@ use crate::cancel::Cancelled;
 use crate::judge::{Judge, JudgedCase, Options, Task};
 use crate::note::Note;
 use crate::runner::{Job, Pool, Runner};
+use crate::text::phrase;
 use crate::verdict::Verdict;
 
 /// The accepted submissions run under this limit while they are timed.
@@ -23,8 +24,22 @@ pub fn set_time_limit(pool: &Pool, task: &mut Task) -> Result<()> {
     task.limits.time = limit;
     let problem = task.problem.name.to_string();
     task.notes.add(match slowest {
-        Some(_) => Note::DerivedTimeLimit { problem, limit },
-        None => Note::DefaultTimeLimit { problem, limit },
+        Some(_) => Note::new(
+            "derived-time-limit",
+            format!(
+                "{problem}: the time limit of {} is derived from the slowest submission that \
+                 must be in time",
+                phrase::duration(limit)
+            ),
+        ),
+        None => Note::new(
+            "default-time-limit",
+            format!(
+                "{problem}: the package states no time limit, so the default of {} is used",
+                phrase::duration(limit)
+            ),
+        )
+        .with_help("-t sets one"),
     });
     Ok(())
 }

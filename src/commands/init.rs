@@ -35,7 +35,11 @@ pub fn init(Arguments { folder }: &Arguments, console: Console) -> Result<ExitSt
         }
     }
     if !differing.is_empty() {
-        console.note(&Note::KeptCases(differing));
+        let message = format!(
+            "kept, though they differ from the bundled ones: {}",
+            phrase::listed(differing)
+        );
+        console.note(&Note::new("kept-cases", message));
     }
     let folder = paths::name(folder);
     let command = match folder.as_str() {

@@ -75,7 +75,7 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
 
     findings::print(console, &validation);
     for note in json.notes {
-        console.note(&Note::Stored(note.clone()));
+        console.note(note);
     }
     console.print(&omissions::draw(console, json.omissions));
     for error in &errors {
@@ -108,10 +108,10 @@ fn examine(
     let request = arguments.selection.request(Starts::default())?;
     let plan = common::make_plan(&request, &pool, notes, console)?;
     if request.flags.generator.is_some() {
-        notes.add(Note::UnusedFlag {
-            flag: "--generator",
-            user: "a search by `casecheck stress` uses it",
-        });
+        notes.add(
+            Note::new("idle-flag", "--generator has no effect here")
+                .with_help("a search by `casecheck stress` uses it"),
+        );
     }
     // Of the solutions, only those on the command line are tried.
     let has_solutions = plan

@@ -25,7 +25,7 @@ use crate::package::Passes;
 use crate::plan::Solver;
 use crate::process::{self, Cap, Execution, KeptErrors, Worker};
 use crate::roles::{Objection, Reference};
-use crate::text::escape;
+use crate::text::{escape, shell};
 use crate::toolchain::{CompileError, Profile, Program, WarmStart};
 use crate::verdict::Verdict;
 
@@ -78,7 +78,11 @@ impl<'a> Judge<'a> {
             }
             Solver::File(path) => {
                 if problem.toolchain.lacks_grader(path) {
-                    task.notes.add(Note::NoGrader(paths::name(path)));
+                    let message = format!(
+                        "{} is run alone, since no grader is in its language",
+                        paths::name(path)
+                    );
+                    task.notes.add(Note::new("no-grader", message));
                 }
                 match problem
                     .toolchain
@@ -271,12 +275,29 @@ impl<'a> Judge<'a> {
         };
         let notes = self.task.notes;
         match (&ruling.feedback, &self.task.problem.unnamed_checker) {
-            (Feedback::LooseMatch, _) => notes.add(Note::WrongIntegerPassed {
-                program: program.name.clone(),
-            }),
-            (Feedback::Difference(_), Some(file)) => {
-                notes.add(Note::UnnamedChecker(paths::name(file)))
-            }
+            (Feedback::LooseMatch, _) => notes.add(
+                Note::new(
+                    "wrong-integer-passed",
+                    format!(
+                        "{}: a wrong integer passed, since it is within the relative tolerance",
+                        program.name
+                    ),
+                )
+                .with_help("if integers must be exact, give only --abs-tolerance"),
+            ),
+            (Feedback::Difference(_), Some(file)) => notes.add(
+                Note::new(
+                    "unnamed-checker",
+                    format!(
+                        "{} lies beside the cases and is not used",
+                        paths::name(file)
+                    ),
+                )
+                .with_help(format!(
+                    "if several answers are right, give --checker {}",
+                    shell::quote(&paths::name(file))
+                )),
+            ),
             _ => {}
         }
     }
@@ -331,7 +352,15 @@ impl<'a> Judge<'a> {
         temporary::check_room()?;
         if judgement.verdict() != Verdict::Wa {
             for Cap { command, resource } in process::caps_below(self.limits) {
-                self.task.notes.add(Note::Capped { command, resource });
+                let message = format!(
+                    "this shell's hard limit on {resource} is less than solutions should \
+                     get, which may be why one failed"
+                );
+                self.task
+                    .notes
+                    .add(Note::new("hard-limit", message).with_help(format!(
+                        "see `{command}`, and run from a shell without that limit"
+                    )));
             }
         }
         Ok(judgement)
@@ -405,25 +434,34 @@ fn output_of(
 fn note_how_it_was_built(task: &Task, program: &Program) {
     let origin = program.origin.as_ref();
     if let Some(class) = origin.and_then(|origin| origin.guessed_class.clone()) {
-        task.notes.add(Note::GuessedClass {
-            program: program.name.clone(),
-            class,
-        });
+        let message = format!(
+            "{}: several classes have `main`, and {class} was run",
+            program.name
+        );
+        task.notes
+            .add(Note::new("guessed-class", message).with_help("make the right one public"));
     }
     if let Some(interpreter) = origin.and_then(|origin| origin.unused_interpreter) {
-        task.notes.add(Note::UnusedInterpreter {
-            program: program.name.clone(),
-            interpreter,
-        });
+        let message = format!(
+            "{} is meant for {interpreter}, which is not installed or which `run` in the \
+             settings overrules, so it may be slower here",
+            program.name
+        );
+        task.notes.add(Note::new("unused-interpreter", message));
     }
     if origin.is_some_and(|origin| origin.is_misnamed) {
-        task.notes.add(Note::CppInCFile {
-            program: program.name.clone(),
-        });
+        let message = format!(
+            "{}: it is C++ in a .c file, and was built as C++",
+            program.name
+        );
+        task.notes
+            .add(Note::new("cpp-in-c-file", message).with_help("submit it as C++"));
     }
     if task.problem.profile == Profile::Sanitized && !program.is_sanitized {
-        task.notes.add(Note::NotSanitized {
-            program: program.name.clone(),
-        });
+        let message = format!(
+            "{}: --sanitize has no effect, since it is no C or C++ source",
+            program.name
+        );
+        task.notes.add(Note::new("not-sanitized", message));
     }
 }

@@ -70,7 +70,11 @@ impl Series<'_> {
             let message = "the interactor failed: it names points, and the test has none to compare them with; give the test its points";
             judgement.ruling = Ruling::new(Verdict::Je, Feedback::Interactor(message.to_owned()));
         } else if !output.head(1)?.is_empty() {
-            self.notes.add(Note::UnreadLog);
+            let message = "the interactor writes a log that nothing reads";
+            self.notes.add(
+                Note::new("unread-log", message)
+                    .with_help("if it leaves the verdict to a checker, name that with --checker"),
+            );
         }
         Ok(judgement)
     }

@@ -169,10 +169,14 @@ impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> 
                 return Ok(with(Steadiness::Unstable, again));
             }
         }
-        self.notes.add(Note::FailsOnlyWarm {
-            program: self.name().to_owned(),
-            verdict: warm.verdict(),
-        });
+        let message = format!(
+            "{}: a case got {} from a warm start and AC from a cold one, time after time. \
+             The cold verdict stands, and later cases ran cold",
+            self.name(),
+            warm.verdict()
+        );
+        self.notes
+            .add(Note::new("fails-only-warm", message).with_help("--cold starts all so"));
         Ok(with(Steadiness::FailsOnlyWarm, cold))
     }
 
@@ -189,9 +193,12 @@ impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> 
             }
         }
         if judgement.verdict() == Verdict::Ac {
-            self.notes.add(Note::PassedAlone {
-                program: self.name().to_owned(),
-            });
+            let message = format!(
+                "{}: a case timed out while others ran, and passed twice alone; it is close \
+                 to the limit, or its time varies",
+                self.name()
+            );
+            self.notes.add(Note::new("passed-alone", message));
         }
         Ok(judgement)
     }

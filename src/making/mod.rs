@@ -81,7 +81,11 @@ pub fn make<'a>(
         made.with_context(|| format!("cannot make {}", case.id))
     })?;
     for author in authors.keys() {
-        task.notes.add(Note::AnswersMadeBy(paths::name(author)));
+        let message = format!(
+            "the answers that the package does not store are those of {}",
+            paths::name(author)
+        );
+        task.notes.add(Note::new("answers-made", message));
     }
     Ok(())
 }

@@ -328,7 +328,8 @@ impl Accounts<'_> {
             idle("--skip".to_owned(), "leaves no case");
         }
         for pattern in request.filter.skipped.idle(names()) {
-            notes.add(Note::IdleSkip(pattern.to_owned()));
+            let message = format!("--skip {pattern} matches no case");
+            notes.add(Note::new("idle-skip", message));
         }
         placed
     }

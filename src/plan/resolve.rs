@@ -441,7 +441,12 @@ impl Resolver<'_> {
                 .is_none_or(|expected| expected.must_pass())
         };
         if problem.solutions.iter().any(is_of_package) && !problem.solutions.iter().any(must_pass) {
-            self.notes.add(Note::NoneMustPass(problem.name.to_string()));
+            let message = format!(
+                "{}: none of these submissions must pass every case, so nothing shows that \
+                 the problem can be solved",
+                problem.name
+            );
+            self.notes.add(Note::new("none-must-pass", message));
         }
         for expectation in problem
             .solutions
@@ -555,7 +560,11 @@ fn add_timed(problem: &mut Problem, submissions: &[Submission]) -> Result<()> {
 fn note_wide_tolerance(settings: &Settings, notes: &Notes) {
     let bounds = [settings.abs_tolerance, settings.rel_tolerance];
     for Bound(bound) in bounds.into_iter().flatten().filter(|bound| bound.0 >= 1.0) {
-        notes.add(Note::WideTolerance(bound.to_string()));
+        let message = format!("a tolerance of {bound} lets numbers pass that are far off");
+        notes.add(
+            Note::new("wide-tolerance", message)
+                .with_help("was a minus sign left out, as in 1e-6?"),
+        );
     }
 }
 

@@ -70,10 +70,10 @@ pub fn note_settings(problem: &Problem, settings: &Settings, flags: &Settings, n
     };
     let mut built = flags.solution.iter().flatten().chain(&settings.reference);
     if !flags.flags.is_empty() && flags.names_solutions() && !built.any(is_in_c) {
-        notes.add(Note::UnusedFlag {
-            flag: "--flags",
-            user: "it is for C and C++ sources",
-        });
+        notes.add(
+            Note::new("idle-flag", "--flags has no effect here")
+                .with_help("it is for C and C++ sources"),
+        );
     }
     let of_comparing = [
         ("--ignore-case", flags.ignore_case.is_some()),
@@ -85,16 +85,15 @@ pub fn note_settings(problem: &Problem, settings: &Settings, flags: &Settings, n
         .into_iter()
         .filter(|&(_, is_given)| is_given && !problem.has_one_answer())
     {
-        notes.add(Note::RefereeDecides {
-            flag,
-            problem: problem.name.to_string(),
-        });
+        let message = format!(
+            "{flag} has no effect in {}, where the checker or the interactor decides",
+            problem.name
+        );
+        notes.add(Note::new("referee-decides", message));
     }
     for key in problem.unknown_keys.iter().filter(|key| key.is_harmless) {
-        notes.add(Note::UnknownKey {
-            file: key.file.clone(),
-            complaint: key.complaint.clone(),
-        });
+        let message = format!("{}: {}", key.file, key.complaint);
+        notes.add(Note::new("harmless-key", message));
     }
     note_blind_languages(settings, notes);
     note_lower_tolerance(flags, problem.rules.general.comparison.tolerance, notes);
@@ -110,7 +109,11 @@ fn note_blind_languages(settings: &Settings, notes: &Notes) {
     for LanguageTable { name, language, .. } in &settings.language.0 {
         let mut words = language.run.iter().chain(&language.compile).flatten();
         if language.run.is_some() && !words.any(names_file) {
-            notes.add(Note::BlindLanguage(name.clone()));
+            let message = format!(
+                "`run` in [language.{name}] names neither {{source}} nor {{program}}, so it \
+                 may run something other than the solution"
+            );
+            notes.add(Note::new("run-without-source", message));
         }
     }
 }
@@ -122,7 +125,9 @@ fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
         (None, Some(_), None) if effective.absolute.is_some() => "--rel-tolerance",
         _ => return,
     };
-    notes.add(Note::LowerTolerance { given });
+    let message =
+        format!("besides {given}, the other tolerance of the settings or the package still holds");
+    notes.add(Note::new("other-tolerance", message).with_help("-e replaces both"));
 }
 
 /// Finds a file beside the cases that is named like a checker, if the problem has none.

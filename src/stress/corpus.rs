@@ -81,7 +81,14 @@ impl<'a> Stress<'a> {
         let indices = 0..cases.len().min(DOUBTING_CASES);
         if let SearchEnd::Found { index, .. } = self.pool.find_first(indices, is_over, attempt)? {
             let case = cases[index].id.to_string();
-            self.judge.task.notes.add(Note::DoubtfulReference { case });
+            let message = format!(
+                "the reference gets WA on {case}, so the answer to the counterexample may \
+                 be what is wrong"
+            );
+            self.judge.task.notes.add(
+                Note::new("doubtful-reference", message)
+                    .with_help("mend the reference, or that case"),
+            );
         }
         Ok(())
     }
@@ -114,10 +121,11 @@ impl<'a> Stress<'a> {
         }
         let pass_over = |reason| {
             let case = case.id.to_string();
+            let message = format!("the solution fails {case}, which is passed over since {reason}");
             self.judge
                 .task
                 .notes
-                .add(Note::CasePassedOver { case, reason });
+                .add(Note::new("case-passed-over", message));
             Ok(None)
         };
         // A failure that nothing refutes stands, even if it cannot be shrunk.

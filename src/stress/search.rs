@@ -297,9 +297,7 @@ impl<'a> Search<'a> {
         let is_guess = self.generator.trust() == Trust::Guessed;
         if effort != Effort::LEAST && (!is_guess || objection.is_over_limit()) {
             self.state.lock().too_hard.push(effort);
-            self.stress.judge.task.notes.add(Note::TooHardForReference {
-                inputs: effort.name(),
-            });
+            self.stress.judge.task.notes.add(Note::new("too-hard-for-reference", format!("the reference was too slow for {}, or failed on one, so no more were tried", effort.name())).with_help("a longer --duration gives it more time"));
         } else if !is_guess {
             return Err(blame_reference(objection).context(self.origin(index)));
         }

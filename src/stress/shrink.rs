@@ -80,7 +80,10 @@ impl<'a> Shrinking<'a> {
             resume = index % count;
         }
         if self.is_over() {
-            self.stress.judge.task.notes.add(Note::ShrinkingCutShort);
+            self.stress.judge.task.notes.add(
+                Note::new("shrinking-cut-short", "shrinking was cut short")
+                    .with_help("--from on the saved case goes on with it"),
+            );
         }
         Ok(smallest)
     }

@@ -239,7 +239,9 @@ impl<'a> Stress<'a> {
             .in_memory()
             .is_some_and(|answer| answer.trim_ascii().is_empty())
         {
-            task.notes.add(Note::EmptyAnswer);
+            let message = "the reference printed nothing for the counterexample";
+            task.notes
+                .add(Note::new("empty-answer", message).with_help("check that this is its answer"));
         }
         let trial = Trial::of(&found.contents, self.rules());
         let are_refused = self.pool.map(REPEATS, |worker, _| {
@@ -254,7 +256,11 @@ impl<'a> Stress<'a> {
                  answers are right, name a --checker"
             ),
             // A checker may take an answer in another form than an output.
-            (true, false) => task.notes.add(Note::CheckerRejectsReference),
+            (true, false) => task.notes.add(Note::new(
+                "checker-rejects-reference",
+                "the checker rejects the reference's own output for the counterexample, so \
+                 one of those two may be what is wrong",
+            )),
             (false, _) => {}
         }
         Ok(())

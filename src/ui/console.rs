@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use super::style::{BAD, FAINT, WARNING, paint};
-use crate::note::{Note, Notes};
+use crate::note::Notes;
 use crate::report::github;
 use crate::text::{escape, wrap};
 
@@ -90,12 +90,12 @@ impl Console {
         }
     }
 
-    /// Even `-q` shows a note, since it may tell of something that was left out.
-    pub fn note(&self, note: &Note) {
+    /// Prints a `Note`, or the words in which a report stores one. Even `-q` shows it.
+    pub fn note(&self, note: &impl ToString) {
         self.print(&self.drawn_note(note));
     }
 
-    pub(super) fn drawn_note(&self, note: &Note) -> String {
+    pub(super) fn drawn_note(&self, note: &impl ToString) -> String {
         let lead = format!(" {}  ", paint(WARNING, "note"));
         self.paragraph(&lead, &escape::visible(note.to_string()))
     }

@@ -103,9 +103,14 @@ fn print_strength(console: Console, strength: &Strength) {
         counted(targets.len(), noun)
     ));
     if !unreached_bounds.is_empty() {
-        console.note(&Note::UnreachedBounds {
-            scope: scope.clone(),
-            bounds: unreached_bounds.iter().map(ToString::to_string).collect(),
-        });
+        let message = format!(
+            "no case in {scope} reaches these bounds: {}",
+            unreached_bounds
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join("; ")
+        );
+        console.note(&Note::new("unreached-bounds", message));
     }
 }

@@ -12,7 +12,7 @@ use crate::picture::Picture;
 use crate::report::failure::Frame;
 use crate::report::overview;
 use crate::schema::{CaseResult, Report, Requirement};
-use crate::text::wrap;
+use crate::text::{phrase, wrap};
 
 /// A screen has one line more, which the shell's prompt takes.
 const SCREEN_LINES: usize = 29;
@@ -116,7 +116,7 @@ fn height(console: Console, text: &str) -> usize {
     text.lines().map(rows).sum()
 }
 
-fn notes(report: &Report) -> impl Iterator<Item = Note> {
+fn notes(report: &Report) -> impl Iterator<Item = String> {
     let unsettled: Vec<_> = report
         .solutions
         .iter()
@@ -125,11 +125,20 @@ fn notes(report: &Report) -> impl Iterator<Item = Note> {
         .collect();
     let is_lazy = report.solutions.iter().any(|entry| entry.skipped.is_some());
     let own = [
-        (!unsettled.is_empty()).then_some(Note::Unsettled(unsettled)),
-        is_lazy.then_some(Note::Lazy),
+        (!unsettled.is_empty()).then_some(Note::new(
+            "unsettled",
+            format!(
+                "unsettled, since what is expected of it depends on cases that did not run: {}",
+                phrase::listed(&unsettled)
+            ),
+        )),
+        is_lazy.then_some(Note::new(
+            "lazy",
+            "--lazy skipped some cases, so a verdict that is not permitted may be unseen",
+        )),
     ];
-    let stored = report.notes.iter().cloned().map(Note::Stored);
-    own.into_iter().flatten().chain(stored)
+    let own = own.into_iter().flatten().map(|note| note.to_string());
+    own.chain(report.notes.iter().cloned())
 }
 
 fn totals(console: Console, report: &Report, closing: &Closing) -> String {

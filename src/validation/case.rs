@@ -14,7 +14,7 @@ use crate::content::{Content, Form};
 use crate::corpus::{Blob, Case, Contents};
 use crate::explain::{self, Evidence, Explanation};
 use crate::judge::{self, Judge, Referees, Task, Trial, ValidatorProgram};
-use crate::note::{Check, Note};
+use crate::note::Note;
 use crate::package::Passes;
 use crate::plan::Problem;
 use crate::process::Worker;
@@ -293,22 +293,20 @@ fn note_missing_checks(task: &Task) {
         ..
     } = task.problem;
     let note = |check| {
-        task.notes.add(Note::NotChecked {
-            problem: name.to_string(),
-            check,
-        })
+        let message = format!("not checked in {name}: {check}");
+        task.notes.add(Note::new("not-checked", message))
     };
     if roles.validators.is_empty() {
-        note(Check::Inputs);
+        note("invalid-input needs --input-format or --validator");
     }
     if roles.reference.is_none() {
         note(if package_root.is_some() {
-            Check::PackagedAnswers
+            "wrong-answer needs --reference; or judge the submissions, with `casecheck run`"
         } else {
-            Check::Answers
+            "wrong-answer needs --reference"
         });
     }
     if roles.mistakes.is_none() && task.problem.solutions_from_flags().next().is_none() {
-        note(Check::Strength);
+        note("uncaught-mistake needs wrong solutions, with -s");
     }
 }

@@ -84,7 +84,11 @@ impl Validation {
             .map(|known| known.unreached_bounds());
         if let Some(bounds) = unreached.filter(|bounds| !bounds.is_empty()) {
             let scope = problem.scope.clone();
-            task.notes.add(Note::UnreachedBounds { scope, bounds });
+            let message = format!(
+                "no case in {scope} reaches these bounds: {}",
+                bounds.join("; ")
+            );
+            task.notes.add(Note::new("unreached-bounds", message));
         }
         self.cases += problem.selected.len();
         Ok(())

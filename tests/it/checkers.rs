@@ -244,14 +244,14 @@ fn a_tolerance_is_exact_for_long_numbers_and_named_where_it_is_loose() {
     project.case("t/2", format!("{long}.5"), format!("{long}.4"));
     project.case("t/3", format!("{long}.0000001"), format!("{long}0e-1"));
     let run = project.judge("t -c cat --abs-tolerance 1e-6");
-    run.verdicts("WA WA AC").never_says("tolerance;");
+    run.verdicts("WA WA AC").never_notes("wrong-integer-passed");
     let run = project.judge("t -c cat -e 1e-6");
-    run.verdicts("AC AC AC").says("a wrong integer passed");
+    run.verdicts("AC AC AC").notes("wrong-integer-passed");
     project.run("t/2.in -c cat -e 1e-6").never_says("note");
     project
         .run("t/2.in -c cat -e 1e6")
         .exits(0)
-        .says("minus sign");
+        .notes("wide-tolerance");
 }
 
 #[test]
@@ -261,10 +261,14 @@ fn a_program_that_is_there_and_is_not_used_is_named() {
         .case("t/1", "1", "1")
         .file("t/checker.cpp", "")
         .script("gen", "echo 1");
-    project.run("t -c cat").exits(0).never_says("checker");
+    project
+        .run("t -c cat")
+        .exits(0)
+        .never_notes("unnamed-checker");
     project
         .run("t -c true")
         .exits(1)
+        .notes("unnamed-checker")
         .says("--checker t/checker.cpp");
     project
         .run("t -c cat --generator gen")
@@ -284,11 +288,11 @@ fn a_verdict_that_may_be_more_lenient_than_meant_gets_a_note() {
         .file("t/casecheck.toml", "tolerance = 0.1");
     project
         .run("t -c cat --abs-tolerance 1e-9")
-        .says("-e replaces both");
+        .notes("other-tolerance");
     project.script("talk", "cat > $2");
     project
         .run("t -c 'echo 7' --interactor talk")
-        .says("a log that nothing reads");
+        .notes("unread-log");
 }
 
 #[test]

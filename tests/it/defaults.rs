@@ -118,7 +118,7 @@ fn compiler_flags_come_from_the_defaults_and_then_from_the_command_line() {
     project.judge("p").verdicts("AC");
     project
         .judge("p -c 'echo 1' --flags -DMARK=2")
-        .says("--flags has no effect");
+        .notes("idle-flag");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn a_guess_from_the_cases_is_shown_and_searched_with() {
         .run("stress no7 --reference right --seed 1")
         .exits(1)
         .says("--input-format 'n 1..10; a[n] 1..100'")
-        .says("check this input against the statement");
+        .notes("guessed-input");
     assert_eq!(shown_input(&run), "1\n7\n");
     project.script(
         "picky",
@@ -132,7 +132,7 @@ fn a_slow_reference_only_ends_the_large_inputs() {
             "stress also --reference brute {LIST} --runs 100 --seed 1"
         ))
         .exits(0)
-        .says("the reference was too slow");
+        .notes("too-hard-for-reference");
 }
 
 #[test]
@@ -258,11 +258,9 @@ fn a_reference_that_cannot_be_trusted_is_named() {
     project
         .run(&stress("no7"))
         .exits(1)
-        .says("the reference gets WA on test/2");
-    project
-        .run(&stress("mute"))
-        .exits(1)
-        .says("the reference printed nothing");
+        .notes("doubtful-reference")
+        .says("test/2");
+    project.run(&stress("mute")).exits(1).notes("empty-answer");
     project
         .run(&(stress("fickle") + " --save found"))
         .exits(2)
@@ -279,7 +277,7 @@ fn a_search_that_finds_nothing_says_why_inputs_were_dropped() {
             "stress first3 --reference right --validator brittle {LIST} --runs 60 --seed 1"
         ))
         .exits(0)
-        .says("inputs were dropped")
+        .notes("inputs-dropped")
         .says("SIGSEGV");
 }
 
@@ -292,7 +290,7 @@ fn a_search_that_finds_nothing_does_not_excuse_a_case_that_the_reference_cannot_
         .script("nine", "echo 9")
         .run("stress a --reference slow --generator nine --runs 5")
         .exits(1)
-        .says("the reference cannot answer it");
+        .notes("case-passed-over");
 }
 
 #[test]

@@ -37,8 +37,11 @@ fn each_folder_demands_its_verdict() {
 #[test]
 fn a_wrong_solution_that_passes_fails_the_run_unless_cases_were_left_out() {
     let project = project();
-    project.run("t -s s --filter 1").exits(0).says("unsettled");
-    project.run("t -s s --shard 1/2").exits(0).says("unsettled");
+    project.run("t -s s --filter 1").exits(0).notes("unsettled");
+    project
+        .run("t -s s --shard 1/2")
+        .exits(0)
+        .notes("unsettled");
     project
         .remove("t/2.in")
         .remove("t/2.out")

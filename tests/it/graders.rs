@@ -81,7 +81,7 @@ fn a_grader_that_would_not_run_the_solution_never_passes() {
     project
         .run("t a.py --grader g/grader.cpp")
         .exits(1)
-        .says("no grader is in its language");
+        .notes("no-grader");
     project
         .run("t a.py --grader absent.py")
         .exits(2)

@@ -409,6 +409,16 @@ impl Run {
         self
     }
 
+    #[track_caller]
+    pub fn notes(self, code: &str) -> Self {
+        self.says(&format!("[{code}]"))
+    }
+
+    #[track_caller]
+    pub fn never_notes(self, code: &str) -> Self {
+        self.never_says(&format!("[{code}]"))
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout)
             .unwrap_or_else(|error| panic!("{error} in:\n{}", self.text()))

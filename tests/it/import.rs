@@ -118,7 +118,7 @@ fn the_settings_that_a_folders_cases_have_are_not_hidden() {
     project
         .run("import a.json --into t")
         .exits(0)
-        .says("casecheck.toml is kept");
+        .notes("kept-settings");
     assert!(!project.path("t/casecheck.toml").exists());
     project
         .run("import a.json --into new")

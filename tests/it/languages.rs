@@ -122,7 +122,7 @@ fn static_cpp_has_exceptions_threads_and_the_maths_library() {
         .file("a.cpp", source)
         .run("a.cpp")
         .exits(0)
-        .never_says("warm");
+        .never_notes("fails-only-warm");
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn judge(cases: &[(&str, &str)], flags: &str, verdicts: &str) -> Run {
         ));
         warm.verdicts(&format!("AC AC AC AC AC AC {verdicts}"))
             .says("forked=true")
-            .never_says("warm start");
+            .never_notes("fails-only-warm");
     }
     project.assert_no_temporary_files();
     cold

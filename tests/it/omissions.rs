@@ -72,7 +72,7 @@ fn a_flag_for_comparing_is_named_where_a_checker_decides() {
         project
             .run(&format!("-s FIXTURE --checker check {flag}"))
             .exits(0)
-            .says("the checker or the interactor decides");
+            .notes("referee-decides");
     }
 }
 
@@ -80,12 +80,14 @@ fn a_flag_for_comparing_is_named_where_a_checker_decides() {
 fn a_language_whose_commands_never_read_the_source_is_named() {
     let project = project();
     project.file("a.x", "echo 1");
-    let note = "`run` in [language.x] names neither";
     let table = |run| format!("[language.x]\nextensions = ['x']\nrun = '{run}'");
     project.file("casecheck.toml", table("echo 1"));
-    project.run("a.x").exits(0).says(note);
+    project.run("a.x").exits(0).notes("run-without-source");
     project.file("casecheck.toml", table("sh {source}"));
-    project.run("a.x").exits(0).never_says(note);
+    project
+        .run("a.x")
+        .exits(0)
+        .never_notes("run-without-source");
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn a_package_judges_its_own_submissions_or_the_users() {
             "unknown-language:p/submissions/accepted/c.ml no-expectation:p/submissions/slow/d",
         );
     assert_eq!(
-        run.says("derived").column("solutions", "time_limit_ms"),
+        run.notes("derived-time-limit")
+            .column("solutions", "time_limit_ms"),
         "1000.0 1000.0"
     );
     let run = project.script("mine", "cat").judge("p mine").exits(0);
@@ -43,7 +44,7 @@ fn a_package_judges_its_own_submissions_or_the_users() {
     project
         .run("p/data/sample --allow unknown-language --allow no-expectation")
         .exits(0)
-        .says("unsettled");
+        .notes("unsettled");
     project
         .judge("p/data/sample/1.in -c 'echo YES'")
         .verdicts("AC");
@@ -486,7 +487,7 @@ fn stress_does_not_compare_a_submission_with_itself_unawares() {
     let project = kattis("");
     project.script("gen", "echo 8");
     let run = || project.run("stress p/submissions/accepted/a --generator gen --runs 2");
-    run().exits(0).says("its own reference");
+    run().exits(0).notes("own-reference");
     project.script("p/submissions/accepted/z", "sed s/8/9/");
     run().exits(1).says("those of p/submissions/accepted/z");
 }
@@ -630,8 +631,10 @@ fn naming_the_folder_of_submissions_derives_the_limit_and_drops_no_source() {
         .judge("p -s p/submissions")
         .exits(1)
         .verdicts("AC AC AC AC WA WA AC WA")
-        .says("derived");
-    project.run("p -s p/submissions/accepted").says("derived");
+        .notes("derived-time-limit");
+    project
+        .run("p -s p/submissions/accepted")
+        .notes("derived-time-limit");
 }
 
 #[test]

@@ -139,8 +139,5 @@ fn a_pypy_shebang_is_obeyed_unless_the_settings_choose() {
         "casecheck.toml",
         "[defaults]\nlanguage.python.run = 'python3 {source}'",
     );
-    project
-        .run("t a.py")
-        .exits(1)
-        .says("a.py is meant for pypy3");
+    project.run("t a.py").exits(1).notes("unused-interpreter");
 }

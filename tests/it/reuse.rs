@@ -236,6 +236,6 @@ fn a_pass_that_has_a_note_gives_it_again() {
     for _ in 0..2 {
         project
             .run("t a.py --interactor talk.py --reuse")
-            .says("a log that nothing reads");
+            .notes("unread-log");
     }
 }

@@ -28,7 +28,7 @@ fn init_never_overwrites_or_mispairs() {
         .file("cases/samples/1.in", GAME)
         .run("init")
         .exits(0)
-        .says("kept");
+        .notes("kept-cases");
     assert_eq!(project.read("cases/samples/1.in"), GAME);
     assert!(!project.path("cases/samples/1.out").exists());
     project.run("init").exits(0).says("wrote 0 files");

@@ -192,10 +192,7 @@ fn lazy_stops_a_solution_that_is_settled_and_keeps_its_score() {
     project
         .script("s/accepted/a", "cat")
         .script("s/wrong_answer/b", "echo 2");
-    let run = project
-        .judge("t -s s --lazy -j 1")
-        .exits(0)
-        .says("--lazy skipped");
+    let run = project.judge("t -s s --lazy -j 1").exits(0).notes("lazy");
     assert_eq!(run.json()["summary"]["passed"], 40);
     assert!(run.json()["summary"]["failed"].as_u64() < Some(40));
     project.run("t -c 'echo 2' --lazy").exits(1);

@@ -31,7 +31,7 @@ fn the_bundled_corpus_is_clean_and_the_samples_are_weak() {
         .run("validate --strict")
         .exits(0)
         .says("0 warnings")
-        .never_says("reaches");
+        .never_notes("unreached-bounds");
     project
         .run("validate cases/samples")
         .exits(0)
@@ -130,7 +130,8 @@ fn fix_changes_no_meaning_outside_snake() {
     project
         .run("validate --problem none --fix")
         .says("non-breaking spaces, trailing spaces")
-        .says("wrong-answer needs --reference");
+        .notes("not-checked")
+        .says("wrong-answer needs");
     assert_eq!(
         [
             project.read("1.in"),

@@ -38,11 +38,11 @@ fn a_disagreement_leaves_the_cold_verdict_and_a_note() {
         project
             .run(&format!("t {solution}"))
             .exits(0)
-            .says("WA from a warm start and AC from a cold one");
+            .notes("fails-only-warm");
         project
             .run(&format!("t {solution} --cold"))
             .exits(0)
-            .never_says("warm");
+            .never_notes("fails-only-warm");
     }
     project
         .file("t/casecheck.toml", "language.python.run = 'pypy3 {source}'")
@@ -194,7 +194,7 @@ fn only_a_module_of_the_users_keeps_the_standard_ones_from_being_preloaded() {
     let project = with_cases(8, "", "False");
     let source = "import sys\nprint('heapq' in sys.modules)\nimport heapq";
     project.file("a.py", source).file("array.c", "");
-    project.run("t a.py -j 1").says("WA from a warm start");
+    project.run("t a.py -j 1").notes("fails-only-warm");
     project.file("array.py", "");
     assert_passes_warm(&project, "a.py -j 1");
 }

@@ -230,7 +230,7 @@ fn wildcards_are_expanded_and_stray_quotes_are_named() {
         .exits(2)
         .says("cannot find *.cpp");
     for line in [r#"[x] -c "'python" "a.py'""#, r#"'[x]" a.py'"#] {
-        project.run(line).exits(2).says("write double quotes");
+        project.run(line).exits(2).notes("stray-quote");
     }
 }
 
@@ -253,7 +253,7 @@ fn a_folder_of_cases_in_capitals_is_judged_once() {
     project
         .judge("main.py")
         .verdicts("AC")
-        .never_says("not judged");
+        .never_says("left out");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::folder::{self, Folder};
 use crate::companion::SavedProblem;
 use crate::files::{atomic, paths, read};
 use crate::note::Note;
+use crate::text::phrase;
 use crate::{config, plan};
 
 const STEM: &str = "sample";
@@ -28,20 +29,29 @@ pub fn add(folder: &mut Folder, problem: &SavedProblem) -> Result<()> {
     for (test, number) in problem.tests.iter().zip(1..) {
         let answer = test.answer();
         if answer.is_none() {
-            folder
-                .console
-                .note(&Note::ImportedWithoutAnswer { test: number });
+            let message = format!("test {number} has no answer");
+            folder.console.note(
+                &Note::new("imported-without-answer", message)
+                    .with_help("write one, or let `casecheck --bless` do it"),
+            );
         }
         folder.add(&format!("test {number}"), STEM, &test.input(), answer)?;
     }
     add_settings(folder, problem, &keys, had_cases)?;
     if let Some(path) = problem.custom_checker() {
-        folder.console.note(&Note::ImportedChecker {
-            path: path.to_owned(),
-        });
+        let message = format!(
+            "the problem's customCheckerPath, {path}, is not used, since cph calls a \
+             checker in a way of its own"
+        );
+        folder
+            .console
+            .note(&Note::new("imported-checker", message).with_help("name one with --checker"));
     }
     if !problem.kind().is_empty() {
-        folder.console.note(&Note::ImportedInteractive);
+        folder.console.note(
+            &Note::new("imported-interactive", "the problem is interactive")
+                .with_help("judging it needs --interactor"),
+        );
     }
     Ok(())
 }
@@ -97,9 +107,15 @@ fn add_settings(
     if atomic::create(path, |file| file.write_all(settings.as_bytes()))? {
         console.aside(&format!("limits: wrote {}", paths::name(path)));
         if let Some(hidden) = &current {
-            console.note(&Note::HiddenSettings {
-                file: paths::name(hidden),
-            });
+            let message = format!(
+                "of {}, only the limits, the languages and the defaults apply to the \
+                 imported cases, which have settings of their own",
+                paths::name(hidden)
+            );
+            console.note(
+                &Note::new("hidden-settings", message)
+                    .with_help("copy any other keys that they need"),
+            );
         }
     } else if !problem.kind().is_empty() && config::read(path)?.own.interactive.is_none() {
         let name = paths::name(path);
@@ -107,10 +123,12 @@ fn add_settings(
             "the problem is interactive, and {name} is kept; add `interactive = true` at its top"
         ));
     } else if !read::text(path)?.contains(keys) {
-        console.note(&Note::KeptSettings {
-            file: paths::name(path),
-            wanted: keys.lines().map(String::from).collect(),
-        });
+        let message = format!(
+            "{} is kept; the problem has: {}",
+            paths::name(path),
+            phrase::listed(keys.lines())
+        );
+        console.note(&Note::new("kept-settings", message));
     }
     Ok(())
 }

@@ -46,10 +46,10 @@ pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut Record) -> Res
                 record.blessed.push(case.answer.name());
                 continue;
             }
-            Ok(Blessing::Refused(reason)) => task.notes.add(Note::AnswerNotWritten {
-                case: case.id.to_string(),
-                reason,
-            }),
+            Ok(Blessing::Refused(reason)) => task.notes.add(Note::new(
+                "answer-not-written",
+                format!("no answer was written for {}: {reason}", case.id),
+            )),
             Ok(Blessing::Kept) => {}
             Err(error) => record.errors.push(format!("{error:#}")),
         }
@@ -73,9 +73,11 @@ fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
     let accepted = problem
         .accepted_submission(&[])
         .filter(|_| !matches!(problem.roles.reference, Some(Solver::File(_))));
-    accepted
-        .iter()
-        .for_each(|path| task.notes.add(Note::ImplicitReference(paths::name(path))));
+    accepted.iter().for_each(|path| {
+        let message = format!("the answers are those of {}", paths::name(path));
+        task.notes
+            .add(Note::new("implicit-reference", message).with_help("--reference names another"))
+    });
     let references: Vec<_> = problem
         .cautious_reference()
         .into_iter()

@@ -133,7 +133,11 @@ impl<'a> Session<'a> {
                 },
             ] = problem.solutions[..]
             {
-                notes.add(Note::ReferenceJudged(problem.name.to_string()));
+                let message = format!(
+                    "{} has no solution of its own, so its reference is judged",
+                    problem.name
+                );
+                notes.add(Note::new("reference-judged", message));
             }
             match self.prepare(Task::new(problem, notes), pool, record) {
                 Ok(problem) => prepared.push(problem),
@@ -213,16 +217,19 @@ fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
         ("--input-format", flags.input_format.is_some()),
     ];
     for (flag, _) in of_inputs.into_iter().filter(|&(_, is_given)| is_given) {
-        notes.add(Note::OnlyExplains(flag));
+        let message = format!("here {flag} only helps to explain failures");
+        notes.add(
+            Note::new("only-explains", message).with_help("`casecheck stress` searches with it"),
+        );
     }
     if flags.validator.is_some() {
-        notes.add(Note::UnusedFlag {
-            flag: "--validator",
-            user: "`casecheck validate` is the command that checks inputs",
-        });
+        notes.add(
+            Note::new("idle-flag", "--validator has no effect here")
+                .with_help("`casecheck validate` is the command that checks inputs"),
+        );
     }
     if flags.reference.is_some() && !blesses && of_inputs.iter().all(|(_, is_given)| !is_given) {
-        notes.add(Note::UnusedFlag { flag: "--reference", user: "it is judged only where there is no source; --bless, `validate` and `stress` use it" });
+        notes.add(Note::new("idle-flag", "--reference has no effect here").with_help("it is judged only where there is no source; --bless, `validate` and `stress` use it"));
     }
 }
 

@@ -140,10 +140,8 @@ impl Lookout {
         if let Err(error) = self.watcher.watch(folder, mode)
             && self.unwatchable.insert(folder.to_owned())
         {
-            console.note(&Note::CannotWatch {
-                folder: paths::name(folder),
-                reason: error.to_string(),
-            });
+            let message = format!("cannot watch {}: {error}", paths::name(folder));
+            console.note(&Note::new("cannot-watch", message));
         }
     }
 }

@@ -52,11 +52,17 @@ pub fn measure(
         }
         Ok(has_passed && !cancel::is_interrupted())
     })?;
-    stress
-        .judge
-        .task
-        .notes
-        .add_files(Note::ShapesNotMade, missing);
+    if !missing.is_empty() {
+        let message = format!(
+            "no valid input was found of these shapes: {}",
+            phrase::listed(missing)
+        );
+        stress
+            .judge
+            .task
+            .notes
+            .add(Note::new("shapes-not-made", message));
+    }
     let Some(Measurement { shape, run }) = &worst else {
         return Ok(None);
     };

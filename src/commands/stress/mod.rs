@@ -119,9 +119,12 @@ fn prepare(
     }
     if problem.roles.reference.is_none() && !is_measuring {
         let accepted = problem.accepted_submission(&problem.solutions).cloned();
-        accepted
-            .iter()
-            .for_each(|path| notes.add(Note::ImplicitReference(paths::name(path))));
+        accepted.iter().for_each(|path| {
+            let message = format!("the answers are those of {}", paths::name(path));
+            notes.add(
+                Note::new("implicit-reference", message).with_help("--reference names another"),
+            )
+        });
         problem.roles.reference = accepted.map(Solver::File);
     }
     if let Some(Solver::File(reference)) = &problem.roles.reference
@@ -131,7 +134,11 @@ fn prepare(
             .iter()
             .any(|solution| solution.solver.is(reference))
     {
-        notes.add(Note::OwnReference(paths::name(reference)));
+        let message = format!(
+            "{} is its own reference, so no wrong answer can be found",
+            paths::name(reference)
+        );
+        notes.add(Note::new("own-reference", message).with_help("name another with --reference"));
     }
     problem.guess_description()
 }

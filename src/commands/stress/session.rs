@@ -194,7 +194,11 @@ impl Session<'_> {
             return Ok(Some((found, search, index)));
         }
         let notes = self.stress.judge.task.notes;
-        notes.add_files(Note::Refusals, search.refusals());
+        let refusals = search.refusals();
+        if !refusals.is_empty() {
+            let message = format!("inputs were dropped: {}", refusals.join("; "));
+            notes.add(Note::new("inputs-dropped", message));
+        }
         match search.tally() {
             _ if cancel::is_interrupted() => {}
             tally if tally.tried > 0 => {}
@@ -211,7 +215,7 @@ impl Session<'_> {
         }
         showing::nothing_found(*console, name, search.tally(), started.elapsed());
         if self.guess().is_some() {
-            notes.add(Note::GuessedBounds);
+            notes.add(Note::new("guessed-bounds", "the guess keeps close to the cases, so a bug that needs larger values may remain").with_help("give --input-format with the statement's bounds"));
         }
         Ok(None)
     }
@@ -247,7 +251,10 @@ impl Session<'_> {
             showing::diagnosis(*console, stress, name, &found)?;
         }
         if self.guess().is_some() {
-            stress.judge.task.notes.add(Note::GuessedInput);
+            stress.judge.task.notes.add(
+                Note::new("guessed-input", "the input format is a guess")
+                    .with_help("check this input against the statement"),
+            );
         }
         let file = file?;
         if self.arguments.save.is_none() {

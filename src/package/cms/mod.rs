@@ -107,7 +107,12 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         listing.into_tests(path, "get the whole task, with gen/ or input/"),
     );
     if subtasks.is_none() {
-        package.notes.push(Note::NoScores(paths::name(root)));
+        let message = format!(
+            "{} has no scores here, since its score type, `#STDEP` or gen/cases.gen is not \
+             supported, so each case passes or fails",
+            paths::name(root)
+        );
+        package.notes.push(Note::new("no-scores", message));
     }
     package.customs.runs_loose_scripts = true;
     for Submission { path, .. } in &submissions {
