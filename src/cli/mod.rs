@@ -13,7 +13,7 @@ use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{import, init, merge, run, solve, stress, validate};
+use crate::commands::{import, init, list, merge, run, solve, stress, validate};
 use crate::exit::ExitStatus;
 use crate::files::paths;
 use crate::note::Note;
@@ -60,6 +60,8 @@ struct Cli {
 enum Command {
     /// Judge cases (the default)
     Run(run::Arguments),
+    /// Show what a run would judge and why, and what it would leave out
+    List(list::Arguments),
     /// Check the cases themselves: files, answers and strength
     Validate(validate::Arguments),
     /// Run a solution on one input, or solve one Snake game
@@ -192,6 +194,7 @@ fn dispatch(command: Command, console: Console) -> Result<ExitStatus> {
     }
     match command {
         Command::Run(arguments) => run::run(&arguments, console),
+        Command::List(arguments) => list::list(&arguments, console),
         Command::Validate(arguments) => validate::validate(&arguments, console),
         Command::Solve(arguments) => solve::solve(&arguments, console),
         Command::Stress(arguments) => stress::stress(&arguments, console),

@@ -4,6 +4,7 @@ mod common;
 mod derive;
 pub mod import;
 pub mod init;
+pub mod list;
 pub mod merge;
 mod publish;
 pub mod run;

@@ -351,7 +351,7 @@ impl Accounts<'_> {
             .collect();
         let of_others = others
             .into_iter()
-            .map(|(file, owner)| (file, format!("of {owner}")));
+            .map(|(file, owner)| (file, format!("a case of {owner}")));
         let mut bystanders: Vec<_> = of_others.collect();
         for (_, scanned) in scope.scan.all() {
             let sources = scanned

@@ -9,7 +9,7 @@ use crate::text::phrase;
 
 #[derive(Clone)]
 pub struct Provenance {
-    place: String,
+    pub place: String,
     /// The file would have casecheck run these.
     pub programs: Vec<String>,
 }

@@ -17,6 +17,8 @@ pub enum Format {
     Json,
     /// `validate --json` writes these.
     Findings,
+    /// `list --json` writes this.
+    Listing,
     Junit,
     Html,
 }
@@ -24,7 +26,7 @@ pub enum Format {
 impl Format {
     fn flag(self) -> &'static str {
         match self {
-            Self::Json | Self::Findings => "--json",
+            Self::Json | Self::Findings | Self::Listing => "--json",
             Self::Junit => "--junit",
             Self::Html => "--html",
         }
@@ -85,6 +87,7 @@ impl Destination {
             let is_own = match self.format {
                 Format::Json => json::is_report_with(&self.path, "results"),
                 Format::Findings => json::is_report_with(&self.path, "findings"),
+                Format::Listing => json::is_report_with(&self.path, "problems"),
                 Format::Junit => {
                     head.trim_start().starts_with(b"<") && head.contains_str("<testsuite")
                 }
@@ -118,7 +121,7 @@ impl Destination {
 
     pub fn write_report(&self, report: &Report) -> Result<()> {
         self.write(|writer| match self.format {
-            Format::Json | Format::Findings => json::write(writer, report),
+            Format::Json | Format::Findings | Format::Listing => json::write(writer, report),
             Format::Junit => junit::write(writer, report),
             Format::Html => html::write(writer, report),
         })

@@ -6,6 +6,7 @@ pub mod github;
 mod html;
 pub mod json;
 mod junit;
+pub mod listing;
 pub mod overview;
 pub mod scores;
 mod tally;

@@ -3,6 +3,7 @@
 mod console;
 pub mod draw;
 pub mod findings;
+pub mod listing;
 mod lists;
 mod live;
 pub mod log;

@@ -38,6 +38,8 @@ mod html;
 mod import;
 #[cfg(unix)]
 mod languages;
+#[cfg(unix)]
+mod list;
 #[cfg(target_os = "linux")]
 mod machine;
 #[cfg(unix)]
