@@ -149,9 +149,7 @@ impl<'a> Leftovers<'a> {
             || (!self.sources.is_empty() && is_scratch(path) && !has_likely_answer(path))
         {
             Leftover::Ordinary
-        } else if self.layouts.iter().any(is_answer)
-            && (self.is_for_cases || has_number || is_attached)
-        {
+        } else if self.layouts.iter().any(is_answer) && (self.is_for_cases || has_number) {
             Leftover::Orphan
         } else if LAYOUTS.iter().any(is_input)
             || has_likely_answer(path)
