@@ -38,7 +38,7 @@ fn steady(line: &str) -> String {
 fn exit_code_of(shown: &str) -> i32 {
     let matches = |pattern| Regex::new(pattern).unwrap().is_match(shown);
     let has_failed = matches(r"failed \([^)]*\)( in|$|, [1-9])| fails |WA +counterexample");
-    if matches(r"(?m)^error: ") {
+    if matches(r"(?m)^(error: | left out )") {
         2
     } else {
         i32::from(has_failed)
