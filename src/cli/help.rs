@@ -8,7 +8,6 @@ Examples:
   casecheck tests main.cpp -t 2 -m 256   judge main.cpp on the cases in tests
   casecheck stress a.py --reference b.py --input-format 'n 1..9; a[n] 1..n'
   casecheck problems --junit report.xml  check a package or a repository
-
 `casecheck run --help` lists every flag of a run.
 Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 

@@ -60,7 +60,7 @@ struct Cli {
 enum Command {
     /// Judge cases (the default)
     Run(run::Arguments),
-    /// Show what a run would judge and why, and what it would leave out
+    /// Show what a run would judge and leave out
     List(list::Arguments),
     /// Check the cases themselves: files, answers and strength
     Validate(validate::Arguments),

@@ -1,6 +1,5 @@
 //! What one folder holds. That depends on no other folder, but for the `out` beside an `in`.
 
-use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,23 +8,6 @@ use super::layout;
 use super::leftovers::{Leftover, Leftovers};
 use super::listing::Listing;
 use super::pairing::{self, Paired};
-
-/// Cases are kept in folders of these names, whichever problem they are of.
-const FOLDERS_OF_CASES: [&str; 13] = [
-    "cases",
-    "test",
-    "tests",
-    "testcases",
-    "data",
-    "testdata",
-    "sample",
-    "samples",
-    "examples",
-    "in",
-    "input",
-    "inputs",
-    "found",
-];
 
 /// Every file of the folder is in a case, a source, or a leftover.
 #[derive(Default)]
@@ -73,19 +55,4 @@ impl Folder {
             subfolders: listing.subfolders,
         })
     }
-}
-
-/// Whether a folder, or a zip, has one of the usual names for a folder of cases.
-pub fn is_folder_of_cases(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    let is_named = |usual: &&str| {
-        name.eq_ignore_ascii_case(usual)
-            || name.eq_ignore_ascii_case(OsStr::new(&format!("{usual}.zip")))
-    };
-    FOLDERS_OF_CASES.iter().any(is_named)
-}
-
-/// Where no cases are named, they are first looked for in these.
-pub fn default_folders(here: &Path) -> impl Iterator<Item = PathBuf> {
-    FOLDERS_OF_CASES[..5].iter().map(|name| here.join(name))
 }

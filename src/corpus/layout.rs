@@ -286,3 +286,34 @@ pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
     }
     filled
 }
+
+/// Cases are kept in folders of these names, whichever problem they are of.
+const FOLDERS_OF_CASES: [&str; 13] = [
+    "cases",
+    "test",
+    "tests",
+    "testcases",
+    "data",
+    "testdata",
+    "sample",
+    "samples",
+    "examples",
+    "in",
+    "input",
+    "inputs",
+    "found",
+];
+
+/// Whether a folder, or a zip, has one of the usual names for a folder of cases.
+pub fn is_folder_of_cases(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_named = |usual: &&str| {
+        name.eq_ignore_ascii_case(usual) || name.eq_ignore_ascii_case(format!("{usual}.zip"))
+    };
+    FOLDERS_OF_CASES.iter().any(is_named)
+}
+
+/// Where no cases are named, they are first looked for in these.
+pub fn default_folders(here: &Path) -> impl Iterator<Item = PathBuf> {
+    FOLDERS_OF_CASES[..5].iter().map(|name| here.join(name))
+}

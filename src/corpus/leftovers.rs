@@ -9,9 +9,8 @@ use regex::Regex;
 
 use super::blob::Blob;
 use super::case::Case;
-use super::folder::is_folder_of_cases;
 use super::group::Group;
-use super::layout::{self, LAYOUTS, Layout, Lone};
+use super::layout::{self, LAYOUTS, Layout, Lone, is_folder_of_cases};
 use super::listing::{File, Oddity};
 use crate::files::{paths, read};
 use crate::text::patterns;

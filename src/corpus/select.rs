@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use globset::{Glob, GlobSet};
+
+use crate::files::paths;
 
 #[derive(Debug, Default)]
 pub struct Filter {
@@ -29,6 +32,13 @@ impl Filter {
 
     pub fn admits(&self, name: &str) -> bool {
         (self.wanted.is_empty() || self.wanted.matches(name)) && !self.skipped.matches(name)
+    }
+
+    /// Says the same of a file that is in no case, by its name with its extension or without.
+    pub fn admits_file(&self, file: &Path) -> bool {
+        let names = [paths::name(file), paths::name(&file.with_extension(""))];
+        let matches = |patterns: &Patterns| names.iter().any(|name| patterns.matches(name));
+        (self.wanted.is_empty() || matches(&self.wanted)) && !matches(&self.skipped)
     }
 }
 

@@ -11,7 +11,7 @@ use super::{mounts, paths};
 
 /// Makes a hidden file in the folder of `path`, with the permissions that a new file would get.
 pub fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    if mounts::original(path).is_some() {
+    if mounts::mounted_from(path).is_some() {
         return Err(io::Error::other(
             "casecheck only reads the file that holds it; unpack or import that first",
         ));

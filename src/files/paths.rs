@@ -84,7 +84,7 @@ pub fn as_stored(path: &Path) -> PathBuf {
 /// below it.
 pub fn name(path: &Path) -> String {
     let path = absolute(path);
-    let path = mounts::original(&path).unwrap_or(path);
+    let path = mounts::mounted_from(&path).unwrap_or(path);
     let here = std::env::current_dir().unwrap_or_default();
     // The current folder has its links resolved, and a typed path may reach it through one.
     let is_here = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == here);

@@ -61,6 +61,10 @@ impl Package {
         }
     }
 
+    pub fn root(&self) -> &Path {
+        self.manifest.parent().unwrap_or(&self.manifest)
+    }
+
     pub(super) fn manner_of(&mut self, program: &Path) -> &mut Manner {
         self.customs.manners.entry(program.to_owned()).or_default()
     }

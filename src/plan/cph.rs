@@ -19,11 +19,10 @@ pub fn store_of(source: &Path) -> PathBuf {
 /// Lists the files that a hidden folder has for each source beside it, if it is cph's.
 pub fn files_by_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    for file in store
-        .ends_with(companion::CPH_FOLDER)
-        .then(|| companion::files_in(store))
-        .unwrap_or_default()
-    {
+    if !store.ends_with(companion::CPH_FOLDER) {
+        return files;
+    }
+    for file in companion::files_in(store) {
         let source = companion::source_name(&file).map(|name| store.with_file_name(name));
         if let Some(source) = source.filter(|source| source.is_file()) {
             files.entry(source).or_default().push(file);

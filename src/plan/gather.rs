@@ -8,12 +8,13 @@ use std::sync::Arc;
 use super::items::{self, Item, Kind};
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Scope};
-use super::sources::{Survey, original};
+use super::survey::Survey;
 use crate::config::Settings;
 use crate::corpus::{self, Case};
+use crate::files::mounts::original;
 use crate::files::paths;
 use crate::omission::{Omission, Reason};
-use crate::scan::{Name, Relation, Rule};
+use crate::scan::{self, Name, Relation, Rule};
 use crate::text::{phrase, shell};
 
 /// What the cases of one problem share.
@@ -39,6 +40,15 @@ pub enum Choice {
         candidates: Arc<[PathBuf]>,
         is_settled: bool,
     },
+}
+
+impl Choice {
+    pub fn candidates(&self) -> &[PathBuf] {
+        match self {
+            Self::Found { candidates, .. } => candidates,
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -192,13 +202,7 @@ impl Gatherer<'_> {
     }
 
     fn add_by_owner(&mut self, items: &[Item]) {
-        let scope = self.scope;
-        let names_solutions = |file: &&PathBuf| {
-            scope
-                .locator
-                .read(file)
-                .is_ok_and(|file| file.own.names_solutions())
-        };
+        let names_solutions = |file: &&PathBuf| self.scope.locator.names_solutions(file);
         for item in items {
             if let Reach::TestsOf(source) = &item.root.reach {
                 let found = Choice::Found {
@@ -212,11 +216,7 @@ impl Gatherer<'_> {
                 self.leave_outside(item);
                 continue;
             }
-            let is_package = item
-                .files
-                .manifest
-                .as_ref()
-                .is_some_and(|manifest| manifest.unread.is_none());
+            let is_package = item.files.package().is_some();
             let naming = item.files.settings.iter().find(names_solutions);
             if is_package || (naming.is_some() && naming == item.files.own_settings.as_ref()) {
                 self.add(item, Choice::Stated, None, None);
@@ -286,10 +286,24 @@ impl Gatherer<'_> {
 
     /// Returns the indices of the items that are for a source, each with the rule that says so.
     fn choose(&mut self, items: &[Item], source: &Path) -> Vec<(usize, Option<Rule>)> {
-        let relations: Vec<_> = items
+        let mut relations: Vec<_> = items
             .iter()
             .map(|item| self.relation(item, source))
             .collect();
+        // A folder that holds one of the source's own cases is no other problem's.
+        let own = items
+            .iter()
+            .zip(&relations)
+            .filter(|(_, relation)| relation.rule().is_some());
+        let own_folders: HashSet<_> = own.flat_map(|(item, _)| item.file.ancestors()).collect();
+        for relation in &mut relations {
+            if relation
+                .other()
+                .is_some_and(|other| own_folders.contains(&**other))
+            {
+                *relation = Relation::Open;
+            }
+        }
         let of_cases = || {
             items
                 .iter()
@@ -302,16 +316,24 @@ impl Gatherer<'_> {
         let owners: BTreeSet<_> = of_cases()
             .flat_map(|(_, relation)| relation.other())
             .collect();
-        // With no cases of its own, a source may be a new try at the one other problem that is here.
-        let has_label = Name::of_source(source).is_label()
-            || Name::of_folder(crate::scan::home(source)).is_label();
+        // With no cases of its own, a source may be for the one problem here that has no source, or be a
+        // new try at the only problem.
+        let has_label =
+            Name::of_source(source).is_label() || Name::of_folder(scan::home(source)).is_label();
         let is_peer = |owner: &&PathBuf| has_label && Name::of_source(owner).is_label();
-        let is_new_try = rules.is_empty() && owners.len() == 1 && !owners.iter().any(is_peer);
-        let has_unnamed = rules.iter().any(|rule| *rule != Rule::Named);
+        let unsolved: Vec<_> = owners.iter().filter(|owner| owner.is_dir()).collect();
+        let adopted = match unsolved[..] {
+            [only] => Some(only),
+            _ => owners.first().filter(|_| owners.len() == 1),
+        };
+        let adopted = adopted.filter(|owner| rules.is_empty() && !is_peer(owner));
+        let has_unnamed = of_cases().any(|(_, relation)| {
+            relation.other().is_none() && relation.rule() != Some(Rule::Named)
+        });
 
         let mut taken = Vec::new();
         for (index, (item, relation)) in items.iter().zip(&relations).enumerate() {
-            match relation.other().filter(|_| !is_new_try) {
+            match relation.other().filter(|owner| Some(owner) != adopted) {
                 None if self.is_stray(item) => self.leave_outside(item),
                 None => taken.push((index, relation.rule())),
                 Some(_) if matches!(item.kind, Kind::Unused(..)) => {}

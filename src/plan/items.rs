@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Root, Scope};
 use crate::corpus::{self, Case, Leftover};
-use crate::files::paths;
+use crate::files::{mounts, paths};
 use crate::omission::{Concern, Omission, Reason};
 use crate::scan::Scanned;
 use crate::{archive, companion, config};
@@ -52,10 +52,7 @@ pub fn list<'a>(
             }
             in_default.extend((root.path != scope.here).then_some(&scanned.real));
             let files = scope.files_for(folder);
-            let manifest = files
-                .manifest
-                .as_ref()
-                .filter(|manifest| manifest.unread.is_none());
+            let manifest = files.package();
             let mut add = |file: PathBuf, kind| {
                 let file = manifest.map_or(file, |manifest| manifest.file.clone());
                 items.push(Item {
@@ -131,7 +128,7 @@ fn unused_in(
                 let is_named = scope
                     .roots
                     .iter()
-                    .any(|root| super::sources::original(&root.path).starts_with(path));
+                    .any(|root| mounts::original(&root.path).starts_with(path));
                 (!is_named && archive::may_hold_cases(path, &near))
                     .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
             }

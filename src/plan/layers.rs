@@ -27,10 +27,7 @@ impl Layers {
         flags: &Settings,
         locator: &Locator,
     ) -> Result<Self> {
-        let manifest = files
-            .manifest
-            .as_ref()
-            .filter(|manifest| manifest.unread.is_none());
+        let manifest = files.package();
         let package = manifest
             .map(|manifest| package::read(&manifest.file))
             .transpose()?;

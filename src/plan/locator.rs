@@ -48,6 +48,13 @@ impl ProblemFiles {
         self.own_settings.is_some() || self.manifest.is_some()
     }
 
+    /// Returns its manifest, if that is in a format that is read.
+    pub fn package(&self) -> Option<&Manifest> {
+        self.manifest
+            .as_ref()
+            .filter(|manifest| manifest.unread.is_none())
+    }
+
     /// Whether `folder` itself holds the settings of a problem, or is a package.
     pub fn describe_problem_in(&self, folder: &Path) -> bool {
         self.own_settings
@@ -80,6 +87,10 @@ impl Locator {
         let mut known = self.settings.borrow_mut();
         let settings = known.entry(file.to_owned()).or_insert_with(read);
         settings.clone().map_err(|error| anyhow!(error))
+    }
+
+    pub fn names_solutions(&self, file: &Path) -> bool {
+        self.read(file).is_ok_and(|file| file.own.names_solutions())
     }
 
     /// `scan` only saves looking for files in the folders that it has listed.
@@ -174,8 +185,9 @@ impl Locator {
         process::is_own(file) || self.trusted.iter().any(|folder| file.starts_with(folder))
     }
 
-    /// Lists the unused files in and above a folder that `files_for` has been given.
-    pub fn unused_above(&self, folder: &Path) -> Vec<Omission> {
+    /// Lists the unused files in and above a folder.
+    pub fn unused_above(&self, folder: &Path, scan: &Scan) -> Vec<Omission> {
+        self.files_for(folder, scan);
         let unused = self.unused.borrow();
         mounts::ancestors(folder)
             .flat_map(|above| unused.get(&above).cloned())

@@ -11,6 +11,7 @@ mod layers;
 mod locator;
 mod mounting;
 mod near;
+mod package_cases;
 mod parts;
 mod problem;
 mod provenance;
@@ -19,13 +20,16 @@ mod resolve;
 mod roles;
 mod scope;
 mod solutions;
-mod sources;
+mod survey;
+mod unjudged;
 mod unused;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use accounts::Accounts;
+use gather::Key;
 pub use mounting::open as open_path;
 pub use near::{problem_near, settings_file};
 pub use problem::{Kind, Origin, Problem, Provider, Solution, Solver, Streams};
@@ -34,16 +38,15 @@ use resolve::Resolver;
 pub use roles::guess_format;
 use scope::Scope;
 pub use scope::is_solution;
-use sources::Survey;
+use survey::Survey;
 
 use crate::config;
 use crate::corpus;
 use crate::files::paths;
-use crate::note::Notes;
-use crate::omission::{Concern, Omission};
+use crate::note::{Note, Notes};
+use crate::omission::{Concern, Omission, Reason};
 use crate::scan::Depth;
 
-#[derive(Default)]
 pub struct Plan {
     pub problems: Vec<Problem>,
     /// These tell of broken problems and of folders that cannot be read. The rest can still run.
@@ -61,13 +64,6 @@ impl Plan {
         let mut flags = request.flags.clone();
         flags.anchor(Path::new(""));
         let scope = Scope::of(&request.paths, &mut flags, Depth::AllBelow)?;
-        for path in &scope.programs {
-            scope::check_program(path, || {
-                sources::languages_of(&scope)
-                    .iter()
-                    .any(|added| added.knows(path))
-            })?;
-        }
         let needs_owners =
             !flags.names_solutions() || !gather::telling_sources(&scope, &flags).is_empty();
         let survey = if needs_owners {
@@ -77,69 +73,60 @@ impl Plan {
         };
         let mut gathered = gather::gather(&scope, &survey, &flags);
 
-        let mut plan = Self {
-            errors: std::mem::take(&mut gathered.errors),
-            ..Self::default()
-        };
-        plan.sources = [paths::absolute(Path::new(config::FILE_NAME))]
-            .into_iter()
-            .chain(config::users_file())
-            .chain(request.paths.iter().flat_map(|path| mounting::zip_of(path)))
-            .chain(scope.roots.iter().flat_map(|root| root.watched()))
-            .chain(
-                flags
-                    .solution
-                    .iter()
-                    .flatten()
-                    .map(|source| cph::store_of(source)),
-            )
-            .collect();
         let resolver = Resolver {
             scope: &scope,
             flags: &flags,
             request,
             notes,
         };
-        let mut keys = Vec::new();
+        let (mut keys, mut problems) = (Vec::new(), Vec::new());
+        let mut errors = std::mem::take(&mut gathered.errors);
         for (key, group) in std::mem::take(&mut gathered.groups) {
-            plan.sources.extend(key.files.settings.iter().cloned());
-            plan.sources.extend(
-                key.files
-                    .manifest
-                    .iter()
-                    .map(|manifest| manifest.file.clone()),
-            );
             match resolver.resolve(&key, group) {
-                Ok(problem) => plan.problems.push(problem),
-                Err(error) => plan.errors.push(format!("{error:#}")),
+                Ok(mut problem) => {
+                    errors.append(&mut problem.errors);
+                    problems.push(problem);
+                }
+                Err(error) => errors.push(format!("{error:#}")),
             }
             keys.push(key);
         }
-        plan.errors.extend(
-            plan.problems
-                .iter()
-                .flat_map(|problem| problem.errors.clone()),
-        );
-        plan.problems
-            .sort_by(|left, right| corpus::natural(&left.name, &right.name));
-        if keys.is_empty()
-            && plan.errors.is_empty()
-            && gathered.omissions.is_empty()
-            && !scope
-                .roots
-                .iter()
-                .any(|root| !scope.locator.unused_above(&root.path).is_empty())
-        {
-            bail!(accounts::nothing_found(&scope));
+        problems.sort_by(|left, right| corpus::natural(&left.name, &right.name));
+
+        let filter = &request.filter;
+        let names = problems
+            .iter()
+            .flat_map(|problem| &problem.cases)
+            .map(|case| &*case.id);
+        for pattern in filter.skipped.idle(names) {
+            notes.add(Note::new(
+                "idle-skip",
+                format!("--skip {pattern} matches no case"),
+            ));
         }
-        let accounts = accounts::Accounts {
-            resolver: &resolver,
+        let accounts = Accounts {
+            scope: &scope,
             survey: &survey,
+            flags: &flags,
+            filter,
             keys: &keys,
+            problems: &problems,
         };
-        (plan.omissions, plan.bystanders) =
-            accounts.settle(&plan.problems, !plan.errors.is_empty(), gathered);
-        Ok(plan)
+        let (omissions, bystanders) = accounts.settle(gathered);
+        let says_why =
+            |omission: &Omission| !omission.allowed && omission.reason != Reason::SelectsNothing;
+        if keys.is_empty() && errors.is_empty() && !omissions.iter().any(says_why) {
+            bail!(accounts.nothing_found());
+        }
+        let mut sources = watched(&scope, &keys, &problems);
+        sources.extend(request.paths.iter().flat_map(|path| mounting::zip_of(path)));
+        Ok(Self {
+            problems,
+            errors,
+            omissions,
+            bystanders,
+            sources,
+        })
     }
 
     /// Lists the problems that have a case which is pointed at and passes the filter.
@@ -157,6 +144,50 @@ impl Plan {
             .cloned()
             .collect()
     }
+}
+
+/// Beside a default folder, only the files that are in use are watched, since a solution may write there.
+fn watched(scope: &Scope, keys: &[Key], problems: &[Problem]) -> Vec<PathBuf> {
+    let is_watched = |folder: &Path| !scope.has_default_folder || folder != scope.here;
+    // A settings file may yet be made here.
+    let mut sources = vec![paths::absolute(Path::new(config::FILE_NAME))];
+    sources.extend(config::users_file());
+    sources.extend(
+        scope
+            .roots
+            .iter()
+            .filter(|root| is_watched(&root.path))
+            .flat_map(|root| root.watched()),
+    );
+    for key in keys {
+        sources.extend_from_slice(&key.files.settings);
+        sources.extend(
+            key.files
+                .manifest
+                .iter()
+                .map(|manifest| manifest.file.clone()),
+        );
+    }
+    for problem in problems {
+        sources.extend(
+            problem
+                .programs()
+                .iter()
+                .map(|source| cph::store_of(source)),
+        );
+        let folders = problem
+            .case_folders()
+            .into_iter()
+            .filter(|_| scope.has_default_folder);
+        let (whole, here): (Vec<_>, Vec<_>) = folders.partition(|folder| is_watched(folder));
+        sources.extend(whole.into_iter().map(Path::to_owned));
+        let beside = problem
+            .cases
+            .iter()
+            .filter(|case| here.contains(&case.input.folder()));
+        sources.extend(beside.flat_map(|case| [case.input.path(), case.answer.path()]));
+    }
+    sources
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use super::request::Request;
 use super::resolve::Resolver;
 use super::roles;
 use super::scope::{Reach, Scope};
-use super::sources::Survey;
+use super::survey::Survey;
 use crate::config::{ProblemChoice, Settings};
 use crate::note::Notes;
 use crate::scan::{self, Depth};

@@ -5,13 +5,50 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use globset::GlobBuilder;
 
-use super::problem::Rules;
+use super::problem::{Problem, Rules};
 use crate::corpus::Case;
 use crate::expectation::Expectation;
+use crate::omission::{Concern, Omission, Reason};
 use crate::scoring::Scheme;
 
+/// Does so for each of the problem's solutions. A rule that is about nothing checks nothing.
+pub fn place_all(problem: &mut Problem) -> Result<()> {
+    let Problem {
+        cases,
+        rules,
+        scheme,
+        ..
+    } = problem;
+    for expectation in problem
+        .timed
+        .iter_mut()
+        .flat_map(|solution| &mut solution.expectation)
+    {
+        place(expectation, cases, rules, scheme.as_ref())?;
+    }
+    for expectation in problem
+        .solutions
+        .iter_mut()
+        .flat_map(|solution| &mut solution.expectation)
+    {
+        for pattern in place(expectation, cases, rules, scheme.as_ref())? {
+            let fault = format!("has a rule for `{pattern}`, which matches no case or group");
+            let omission = Omission::new(
+                Reason::SelectsNothing,
+                &problem.folder,
+                fault,
+                "correct the pattern",
+            );
+            problem
+                .omissions
+                .push(omission.concerning(Concern::Solutions));
+        }
+    }
+    Ok(())
+}
+
 /// A pattern matches a case by its label, or by a folder above that. Returns the patterns that match nothing.
-pub fn place(
+fn place(
     expectation: &mut Expectation,
     cases: &[Case],
     rules: &Rules,

@@ -1,6 +1,6 @@
 //! One problem, with everything about it decided. It is the same for every command.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -58,8 +58,6 @@ pub struct Problem {
     /// Without one, testlib's is assumed.
     pub protocol: Option<ProtocolName>,
     pub roles: Roles,
-    /// The bounds of the statement, where code and no description fills the roles.
-    pub bounds: Option<Arc<dyn Description>>,
     pub generator_arguments: Vec<String>,
     pub solutions: Vec<Solution>,
     /// The submissions of a package that must pass.
@@ -106,6 +104,16 @@ impl Kind {
 impl Problem {
     pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
         self.selected.iter().map(|&index| &self.cases[index])
+    }
+
+    /// Lists the folders of the selected cases.
+    pub fn case_folders(&self) -> BTreeSet<&Path> {
+        let together = self
+            .selected
+            .chunk_by(|&left, &right| self.cases[left].was_found_with(&self.cases[right]));
+        together
+            .map(|indices| self.cases[indices[0]].input.folder())
+            .collect()
     }
 
     /// Lists the files of its solutions and of the programs that help to judge them.
@@ -202,6 +210,8 @@ pub struct Roles {
     pub lacks_validators: bool,
     pub generator: Option<Provider<dyn Generator>>,
     pub description: Option<Arc<dyn Description>>,
+    /// The bounds of the statement, where code and no description fills the other roles.
+    pub bounds: Option<Arc<dyn Description>>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub formatter: Option<Arc<dyn Formatter>>,
     pub surveyor: Option<Arc<dyn Surveyor>>,

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::layers::Layers;
+use super::locator::ProblemFiles;
 use super::problem::{Kind, Problem, Provider, Roles, Solver};
-use crate::config::ProblemChoice;
+use crate::config::{ProblemChoice, Settings};
 use crate::content::Form;
 use crate::corpus::Case;
+use crate::files::paths;
 use crate::guessing::GuessingShrinker;
 use crate::input_format::InputFormat;
-use crate::omission::{Concern, Omission};
+use crate::omission::Concern;
 use crate::snake::{self, Snake, SureGames};
-use crate::toolchain::Toolchain;
 
 /// Cases are taken for those of another problem once this many are no games.
 const MOST_REFUSALS: usize = 16;
@@ -50,10 +51,11 @@ pub fn unless_games(cases: &[Case]) -> Option<String> {
         let Ok(start) = contents.input.head(1 << 12) else {
             continue;
         };
-        let game = match snake::has_line_like_turn(&start) || start.len() < 1 << 12 {
-            true => snake::read_content(&contents.input).ok(),
-            false => None,
-        };
+        // A long input that does not start like a game is not worth reading.
+        let may_be_game = start.len() < 1 << 12 || snake::has_line_like_turn(&start);
+        let game = may_be_game
+            .then(|| snake::read_content(&contents.input).ok())
+            .flatten();
         match game {
             Some(Ok(game)) if game.has_turn() => return None,
             Some(Ok(_)) => {}
@@ -72,14 +74,18 @@ pub fn unless_games(cases: &[Case]) -> Option<String> {
     faults.into_iter().next()
 }
 
-/// `omissions` gains the package's validators that cannot run. `origin` says where the input format is written.
 pub fn fill(
+    problem: &mut Problem,
     layers: &Layers,
-    kind: &Kind,
-    toolchain: &Toolchain,
-    origin: String,
-    omissions: &mut Vec<Omission>,
-) -> Result<Roles> {
+    flags: &Settings,
+    files: &ProblemFiles,
+) -> Result<()> {
+    let Problem {
+        toolchain,
+        omissions,
+        kind,
+        ..
+    } = problem;
     let settings = &layers.merged;
     let (of_inputs, of_answers) = layers
         .package
@@ -106,8 +112,11 @@ pub fn fill(
     let mut roles = Roles {
         reference: settings.reference.clone().map(Solver::File),
         lacks_validators: validators != of_inputs
-            || omissions
+            || answer_validators != of_answers
+            || layers
+                .package
                 .iter()
+                .flat_map(|package| &package.omissions.0)
                 .any(|omission| omission.concern == Concern::Validation),
         validators: validators.into_iter().map(Provider::Program).collect(),
         answer_validators,
@@ -115,7 +124,11 @@ pub fn fill(
         ..Roles::default()
     };
     if let Some(text) = &settings.input_format {
-        roles.describe(InputFormat::parse(text).context(origin)?);
+        let origin = || match (&flags.input_format, &files.own_settings) {
+            (None, Some(file)) => format!("input-format in {}", paths::name(file)),
+            _ => "--input-format".to_owned(),
+        };
+        roles.describe(InputFormat::parse(text).with_context(origin)?);
     }
     if kind.is_snake() {
         roles
@@ -132,7 +145,8 @@ pub fn fill(
         roles.surveyor = Some(Arc::new(Snake));
         roles.mistakes = Some(Arc::new(Snake));
     }
-    Ok(roles)
+    problem.roles = roles;
+    Ok(())
 }
 
 impl Roles {
@@ -165,7 +179,7 @@ impl Problem {
             return Ok(());
         }
         if self.kind.is_snake() {
-            self.bounds = Some(Arc::new(InputFormat::parse(snake::DESCRIPTION)?));
+            roles.bounds = Some(Arc::new(InputFormat::parse(snake::DESCRIPTION)?));
             return Ok(());
         }
         let guess = roles

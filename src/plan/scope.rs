@@ -1,18 +1,20 @@
 //! Turns the PATH arguments into the folders that are pointed at, and scans them.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 
+use super::layers::Layers;
 use super::locator::{self, Locator, ProblemFiles};
 use super::{cph, mounting};
-use crate::config::{self, Settings};
+use crate::config::{self, LanguageTables, Settings};
 use crate::corpus::{self, Case};
 use crate::files::{mounts, paths, read};
 use crate::scan::{self, Depth, Scan};
 use crate::text::escape;
+use crate::toolchain::Languages;
 use crate::{package, process, toolchain};
 
 #[derive(Default)]
@@ -21,13 +23,13 @@ pub struct Scope {
     pub locator: Locator,
     /// A case belongs to the first of these that reaches it.
     pub roots: Vec<Root>,
+    /// The indices of the roots that have each path.
+    roots_at: HashMap<PathBuf, Vec<usize>>,
     pub here: PathBuf,
     /// Whether a PATH names cases.
     pub is_named: bool,
     /// Whether no PATH does, and a folder such as `tests` here holds some.
     pub has_default_folder: bool,
-    /// The PATHs that are no cases.
-    pub programs: Vec<PathBuf>,
 }
 
 pub struct Root {
@@ -85,12 +87,12 @@ impl Scope {
         if scope.locator.trusted.is_empty() {
             scope.locator.trusted.push(scope.here.clone());
         }
-        scope.add_paths(opened)?;
-        if !scope.programs.is_empty() {
+        let programs = scope.add_paths(opened)?;
+        if !programs.is_empty() {
             flags
                 .solution
                 .get_or_insert_default()
-                .extend(scope.programs.clone());
+                .extend(programs.clone());
         }
         scope.is_named = !scope.roots.is_empty();
         if !scope.is_named {
@@ -108,6 +110,9 @@ impl Scope {
             scope.add_surroundings(&scope.roots[index].path.clone())?;
         }
         scope.add_cph_tests(flags)?;
+        programs
+            .iter()
+            .try_for_each(|path| scope.check_program(path))?;
         Ok(scope)
     }
 
@@ -115,11 +120,55 @@ impl Scope {
         self.locator.files_for(folder, &self.scan)
     }
 
+    pub fn reaches(&self, file: &Path) -> bool {
+        let mut folders = file
+            .ancestors()
+            .flat_map(|folder| self.roots_at.get(folder));
+        folders.any(|indices| indices.iter().any(|&index| self.roots[index].reaches(file)))
+    }
+
+    /// Lists the tables of languages under which a file of the scan may be a source.
+    pub fn added_languages(&self) -> Vec<Languages> {
+        let files: BTreeSet<_> = self
+            .scan
+            .all()
+            .map(|(folder, _)| self.files_for(folder))
+            .collect();
+        let mut by_extensions = BTreeMap::new();
+        for tables in files
+            .iter()
+            .flat_map(|files| language_tables(files, &self.locator))
+        {
+            let extensions: Vec<_> = tables
+                .0
+                .iter()
+                .flat_map(|table| table.language.extensions.clone())
+                .collect();
+            by_extensions.insert(extensions, tables);
+        }
+        by_extensions.values().flat_map(Languages::new).collect()
+    }
+
     pub fn has_cases_below(&self, folder: &Path) -> bool {
         self.scan.cases_below(folder).next().is_some()
     }
 
-    fn add_paths(&mut self, opened: Vec<PathBuf>) -> Result<()> {
+    /// Fails unless a PATH that is no case can be run.
+    fn check_program(&self, path: &Path) -> Result<()> {
+        let has_own_language = || self.added_languages().iter().any(|added| added.knows(path));
+        if !is_source(path) && !process::is_executable(path) && !has_own_language() {
+            bail!(
+                "{} is neither a case nor a solution in a known language; \
+                 name an executable with -s, or a shell line with -c",
+                paths::name(path)
+            );
+        }
+        Ok(())
+    }
+
+    /// Returns the paths that are no cases.
+    fn add_paths(&mut self, opened: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+        let mut programs = Vec::new();
         let mut inputs_by_file = HashMap::new();
         let mut named_inputs = BTreeMap::<_, HashSet<_>>::new();
         for path in opened {
@@ -155,13 +204,13 @@ impl Scope {
                         .or_default()
                         .insert(input.clone()),
                 ),
-                None => self.programs.push(path),
+                None => programs.push(path),
             }
         }
         for (folder, inputs) in named_inputs {
             self.add_root(&folder, Reach::Inputs(inputs))?;
         }
-        Ok(())
+        Ok(programs)
     }
 
     pub fn add_root(&mut self, folder: &Path, reach: Reach) -> Result<()> {
@@ -178,6 +227,10 @@ impl Scope {
                 Depth::FolderAlone
             },
         )?;
+        self.roots_at
+            .entry(path.clone())
+            .or_default()
+            .push(self.roots.len());
         self.roots.push(Root { path, reach });
         Ok(())
     }
@@ -261,7 +314,7 @@ impl Scope {
         };
         let steps: Vec<_> = mounts::ancestors(root).collect();
         for [below, folder] in steps.array_windows() {
-            let original = mounts::original(below).unwrap_or(below.clone());
+            let original = mounts::original(below);
             let is_near = corpus::is_folder_of_cases(&original)
                 || (original != self.here && original.starts_with(&self.here))
                 || (below == root
@@ -291,10 +344,9 @@ impl Scope {
 
     /// Points at cph's tests for each source that is named, or else for each that is pointed at.
     fn add_cph_tests(&mut self, flags: &Settings) -> Result<()> {
-        let is_reached = |file: &Path| self.roots.iter().any(|root| root.reaches(file));
         let stores = self.scan.all().flat_map(|(_, scanned)| scanned.hidden());
         let mut saved: Vec<_> = stores
-            .filter(|store| is_reached(store))
+            .filter(|store| self.reaches(store))
             .flat_map(|store| cph::files_by_source(store))
             .collect();
         saved.retain(|(source, _)| {
@@ -323,6 +375,11 @@ fn open(typed: &Path) -> Result<PathBuf> {
     Ok(path)
 }
 
+fn language_tables(files: &ProblemFiles, locator: &Locator) -> Option<LanguageTables> {
+    let layers = Layers::with_package(None, files, &Settings::default(), locator);
+    Some(layers.ok()?.merged.language)
+}
+
 fn is_source(path: &Path) -> bool {
     !path.is_dir() && (toolchain::is_in_builtin_language(path) || read::is_machine_code(path))
 }
@@ -334,23 +391,11 @@ pub fn is_solution(typed: &Path) -> bool {
     let has_own_language = || {
         let scope = Scope::default();
         let files = scope.files_for(path.parent().unwrap_or(&path));
-        super::sources::added_languages([&*files], &scope.locator)
-            .iter()
-            .any(|added| added.knows(&path))
+        let languages =
+            language_tables(&files, &scope.locator).and_then(|tables| Languages::new(&tables).ok());
+        languages.is_some_and(|languages| languages.knows(&path))
     };
     is_source(&path)
         || (process::is_executable(&path) && read::is_script(&path))
         || has_own_language()
-}
-
-/// Fails unless a PATH that is no case can be run.
-pub fn check_program(path: &Path, has_own_language: impl FnOnce() -> bool) -> Result<()> {
-    if !is_source(path) && !process::is_executable(path) && !has_own_language() {
-        bail!(
-            "{} is neither a case nor a solution in a known language; \
-             name an executable with -s, or a shell line with -c",
-            paths::name(path)
-        );
-    }
-    Ok(())
 }

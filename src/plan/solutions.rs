@@ -1,33 +1,204 @@
 //! Lists a problem's solutions, and what is expected of each.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::problem::{Origin, Solution, Solver};
+use super::gather::{Choice, Key};
+use super::layers::Layers;
+use super::parts;
+use super::problem::{Origin, Problem, Solution, Solver};
+use super::provenance::Provenance;
+use super::scope::Scope;
 use crate::config::Settings;
 use crate::corpus::{self, Case};
 use crate::expectation::Expectation;
 use crate::files::{paths, read};
 use crate::omission::{Concern, Omission, Reason};
 use crate::package::Submission;
-use crate::scan;
+use crate::scan::{self, Rule};
+use crate::snake::Snake;
 use crate::text::{phrase, shell};
-use crate::toolchain::{self, Toolchain};
+use crate::toolchain::Toolchain;
 
-pub struct Solutions<'a> {
-    pub toolchain: &'a Toolchain,
-    pub submissions: &'a [Submission],
-    pub list: Vec<Solution>,
-    pub omissions: Vec<Omission>,
+struct Solutions<'a> {
+    toolchain: &'a Toolchain,
+    submissions: &'a [Submission],
+    list: Vec<Solution>,
+    omissions: Vec<Omission>,
+}
+
+/// `rule` is the one by which the cases are their sources'.
+pub fn fill(
+    problem: &mut Problem,
+    key: &Key,
+    rule: Option<Rule>,
+    layers: &Layers,
+    flags: &Settings,
+    scope: &Scope,
+) -> Result<()> {
+    let submissions = layers
+        .package
+        .as_ref()
+        .map_or(&[][..], |package| &package.submissions);
+    let mut solutions = Solutions {
+        toolchain: &problem.toolchain,
+        submissions,
+        list: Vec::new(),
+        omissions: Vec::new(),
+    };
+    let mut settings_file = None;
+    match &key.choice {
+        Choice::Among(sources) => {
+            let named =
+                |path: &PathBuf| Solution::new(Solver::File(path.clone()), Origin::Flags(rule));
+            solutions.list.extend(sources.iter().map(named));
+        }
+        Choice::Stated if flags.names_solutions() => {
+            solutions.add_named(flags, &scope.here, Origin::Flags(None))?
+        }
+        Choice::Stated => {
+            for Submission {
+                path, expectation, ..
+            } in submissions
+            {
+                solutions.offer(path, Origin::Package, Some(expectation.clone()));
+            }
+            settings_file = key.files.own_settings.as_ref();
+        }
+        Choice::Inherited(file) => settings_file = Some(file),
+        Choice::Found {
+            candidates,
+            is_settled: true,
+        } => {
+            for path in candidates.iter() {
+                solutions.offer(path, Origin::Found(rule.unwrap_or(Rule::Beside)), None);
+            }
+        }
+        Choice::Found { candidates, .. } => solutions
+            .omissions
+            .push(unclear(&problem.cases, candidates)),
+    }
+    if let Some(path) = settings_file {
+        let Settings {
+            solution, command, ..
+        } = scope.locator.read(path)?.own.clone();
+        let named = Settings {
+            solution,
+            command,
+            ..Settings::default()
+        };
+        if named.names_solutions() {
+            solutions.add_named(&named, path.parent().unwrap_or(path), Origin::Settings)?;
+        }
+        if key.files.own_settings.as_ref() != Some(path) {
+            problem.provenance.push(Provenance::of(path, &named));
+        }
+    }
+    let Solutions {
+        list, omissions, ..
+    } = solutions;
+    if list.is_empty() && omissions.is_empty() && !problem.cases.is_empty() {
+        add_stand_in(problem, key);
+    }
+    // A submission that the settings name too keeps what is expected of it.
+    let mut seen = HashSet::new();
+    problem.solutions.extend(
+        list.into_iter()
+            .filter(|solution| seen.insert(solution.name.clone())),
+    );
+    problem.omissions.extend(
+        omissions
+            .into_iter()
+            .map(|omission| omission.concerning(Concern::Solutions)),
+    );
+    add_submissions_roles(problem, submissions);
+    parts::place_all(problem)
+}
+
+/// Where there is no source at all, the built-in solver or the reference is judged.
+fn add_stand_in(problem: &mut Problem, key: &Key) {
+    let builtin = problem
+        .kind
+        .is_snake()
+        .then(|| Solver::Builtin(Arc::new(Snake)));
+    if let Some(solver) = builtin.or_else(|| problem.roles.reference.clone()) {
+        return problem
+            .solutions
+            .push(Solution::new(solver, Origin::StandIn));
+    }
+    let folders: BTreeSet<_> = match key.files.describe_problem() {
+        true => [paths::name(&key.folder)].into(),
+        false => problem
+            .selected_cases()
+            .map(|case| case.group.to_string())
+            .collect(),
+    };
+    for folder in folders {
+        let remedy = format!(
+            "name a source, as in `casecheck {} main.cpp`, use -s or -c",
+            shell::quote(&folder)
+        );
+        let mut omission = Omission::of_name(
+            Reason::NoSolution,
+            folder,
+            "holds cases, but no solution to judge",
+            &remedy,
+        );
+        omission.message += problem.kind.fault_as_game();
+        problem
+            .omissions
+            .push(omission.concerning(Concern::Solutions));
+    }
+}
+
+/// A package's submissions give its answers and its time limit, whichever solutions are judged.
+fn add_submissions_roles(problem: &mut Problem, submissions: &[Submission]) {
+    let accepted = submissions.iter().filter(|own| own.expectation.must_pass());
+    problem.accepted = accepted.map(|own| own.path.clone()).collect();
+    let is_timed = |own: &&Submission| {
+        own.sets_time_limit
+            || own
+                .expectation
+                .parts
+                .iter()
+                .any(|part| part.sets_time_limit)
+    };
+    let timed: Vec<_> = submissions
+        .iter()
+        .filter(is_timed)
+        .filter(|_| problem.derivation.is_some())
+        .collect();
+    for own in timed
+        .iter()
+        .filter(|own| problem.toolchain.obstacle(&own.path).is_none())
+    {
+        problem.timed.push(Solution {
+            expectation: Some(own.expectation.clone()),
+            sets_time_limit: own.sets_time_limit,
+            ..Solution::new(Solver::File(own.path.clone()), Origin::Package)
+        });
+    }
+    if problem.timed.is_empty() && !timed.is_empty() {
+        let fault = "states no time limit, and none of the submissions that it follows from can be built here";
+        let omission = Omission::new(
+            Reason::NotInstalled,
+            &problem.folder,
+            fault,
+            "give one with -t",
+        );
+        problem
+            .omissions
+            .push(omission.concerning(Concern::Verdicts));
+    }
 }
 
 impl Solutions<'_> {
     /// Adds the ones that flags or a settings file name. Their shell lines run in `folder`.
-    pub fn add_named(&mut self, settings: &Settings, folder: &Path, origin: Origin) -> Result<()> {
+    fn add_named(&mut self, settings: &Settings, folder: &Path, origin: Origin) -> Result<()> {
         let before = self.list.len();
         for path in settings.solution.iter().flatten() {
             if path.is_dir() {
@@ -57,22 +228,13 @@ impl Solutions<'_> {
     }
 
     /// Adds a solution that was not named by itself, unless it cannot be built here.
-    pub fn offer(&mut self, path: &Path, origin: Origin, expectation: Option<Expectation>) {
+    fn offer(&mut self, path: &Path, origin: Origin, expectation: Option<Expectation>) {
         match self.toolchain.obstacle(path) {
-            Some(omission) => self.omissions.push(omission.concerning(Concern::Solutions)),
+            Some(omission) => self.omissions.push(omission),
             None => self.list.push(Solution {
                 expectation,
                 ..Solution::new(Solver::File(path.to_owned()), origin)
             }),
-        }
-    }
-
-    pub fn add_submissions(&mut self) {
-        for Submission {
-            path, expectation, ..
-        } in self.submissions
-        {
-            self.offer(path, Origin::Package, Some(expectation.clone()));
         }
     }
 
@@ -104,7 +266,7 @@ impl Solutions<'_> {
                     "is hidden, and holds sources",
                     "name it",
                 );
-                self.omissions.push(omission.concerning(Concern::Solutions));
+                self.omissions.push(omission);
             }
             let is_offered = submission.is_some()
                 || self.toolchain.is_solution(path)
@@ -134,33 +296,6 @@ impl Solutions<'_> {
         self.list[before.0..].sort_by(|left, right| corpus::natural(&left.name, &right.name));
         Ok(())
     }
-
-    /// Leaves each solution once. A submission that the settings name too keeps what is expected of it.
-    pub fn finish(mut self, allowed_languages: &[String]) -> (Vec<Solution>, Vec<Omission>) {
-        let mut seen = HashSet::<Arc<str>>::new();
-        self.list
-            .retain(|solution| seen.insert(solution.name.clone()));
-        for path in self
-            .list
-            .iter()
-            .flat_map(|solution| solution.solver.files())
-        {
-            let is_code_of = |code: &String, name: &str| {
-                code == name || (name != "c" && name != "java" && code.starts_with(name))
-            };
-            let is_allowed = |name| {
-                allowed_languages.is_empty()
-                    || allowed_languages.iter().any(|code| is_code_of(code, name))
-            };
-            if let Some(name) = toolchain::builtin_name(&path).filter(|name| !is_allowed(name)) {
-                let fault = format!("is in {name}, which the package's `languages` does not list");
-                let omission =
-                    Omission::new(Reason::Unsupported, &path, fault, "use one that it lists");
-                self.omissions.push(omission.concerning(Concern::Verdicts));
-            }
-        }
-        (self.list, self.omissions)
-    }
 }
 
 /// Whether a file lies among solutions as a matter of course.
@@ -170,19 +305,8 @@ fn is_bystander(path: &Path) -> bool {
     !scan::is_source(path) && (is_data || corpus::is_ordinary(path) || read::is_machine_code(path))
 }
 
-/// Lists the submissions of a package that can be built here and are such.
-pub fn usable<'a>(
-    submissions: &'a [Submission],
-    toolchain: &'a Toolchain,
-    is_wanted: impl Fn(&Submission) -> bool + 'a,
-) -> impl Iterator<Item = &'a Submission> {
-    submissions.iter().filter(move |submission| {
-        is_wanted(submission) && toolchain.obstacle(&submission.path).is_none()
-    })
-}
-
 /// Says that the rules do not tell which of several sources is the solution for some cases.
-pub fn unclear(cases: &[Case], candidates: &[PathBuf]) -> Omission {
+fn unclear(cases: &[Case], candidates: &[PathBuf]) -> Omission {
     let names = corpus::sorted_names(candidates);
     let fault = format!(
         "is not judged, since the solution for {} could be any of {}",
@@ -194,5 +318,4 @@ pub fn unclear(cases: &[Case], candidates: &[PathBuf]) -> Omission {
         shell::quote(&names[0])
     );
     Omission::of_name(Reason::UnclearSolution, names[0].clone(), fault, &remedy)
-        .concerning(Concern::Solutions)
 }

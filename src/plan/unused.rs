@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
 use super::locator::{Locator, ProblemFiles};
-use super::problem::Problem;
+use super::problem::{Origin, Problem, Solution};
 use crate::compare::Tolerance;
-use crate::config::{LanguageTable, Settings};
+use crate::config::{Bound, LanguageTable, Settings};
 use crate::corpus::Case;
+use crate::expectation::Expectation;
 use crate::note::{Note, Notes};
 use crate::omission::{Concern, Omission, Reason};
 use crate::toolchain;
@@ -15,16 +16,32 @@ use crate::toolchain;
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
-/// Lists the settings that ask for more than is checked.
-pub fn settings(
+/// Adds what the package, the flags and the settings ask for and is not checked.
+pub fn account_for(
+    problem: &mut Problem,
     files: &ProblemFiles,
     layers: &Layers,
     flags: &Settings,
     locator: &Locator,
-) -> Vec<Omission> {
+) {
     let mut omissions = Vec::new();
-    let has_referee = layers.merged.checker.is_some() || layers.merged.interactor.is_some();
-    if has_referee && flags.compare.is_some() {
+    if let Some(package) = &layers.package {
+        let matters = |omission: &&Omission| {
+            omission.concern != Concern::Solutions || !flags.names_solutions()
+        };
+        problem
+            .omissions
+            .extend(package.omissions.0.iter().filter(matters).cloned());
+        let sources = problem
+            .solutions
+            .iter()
+            .flat_map(|solution| solution.solver.files());
+        omissions
+            .extend(sources.flat_map(|source| forbidden_language(&source, &package.languages)));
+    } else if problem.has_one_answer() {
+        omissions.extend(hidden_referee(files, locator));
+    }
+    if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";
         omissions.push(Omission::of_name(
             Reason::UnusedSettings,
@@ -33,38 +50,84 @@ pub fn settings(
             "drop it",
         ));
     }
-    // A nearer file that only sets limits or ways of comparing is meant for a part of the same problem.
-    let is_part = |own: &Settings| {
-        own.problem.is_none() && !own.names_solutions() && own.helpers().next().is_none()
+    problem.omissions.extend(
+        omissions
+            .into_iter()
+            .map(|omission| omission.concerning(Concern::Verdicts)),
+    );
+}
+
+/// `codes` are those of the Kattis format, such as `python3`. With none, any language will do.
+fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
+    let name = toolchain::builtin_name(source).filter(|_| !codes.is_empty())?;
+    let is_its_code = |code: &String| {
+        code == name || (["cpp", "python"].contains(&name) && code.starts_with(name))
+    };
+    let fault = format!("is in {name}, which the package's `languages` does not list");
+    (!codes.iter().any(is_its_code))
+        .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
+}
+
+/// A nearer file that only sets limits or ways of comparing is meant for a part of the same problem.
+fn hidden_referee(files: &ProblemFiles, locator: &Locator) -> Option<Omission> {
+    let is_for_part = |own: &Settings| {
+        own.problem.is_none()
+            && own.interactive.is_none()
+            && !own.names_solutions()
+            && own.helpers().next().is_none()
     };
     let mut read = files
         .settings
         .iter()
         .flat_map(|path| Some((path, locator.read(path).ok()?)));
-    let farther = read
-        .find(|(_, file)| !is_part(&file.own))
-        .filter(|_| !has_referee && layers.package.is_none());
-    if let Some((path, _)) = farther.filter(|(_, file)| {
-        file.own.checker.is_some()
-            || file.own.interactor.is_some()
-            || file.own.interactive == Some(true) && layers.merged.interactive.is_none()
-    }) {
-        let fault =
-            "has a checker or an interactor, which cases with a nearer settings file do not get";
-        omissions.push(Omission::new(
+    let (path, file) = read.find(|(_, file)| !is_for_part(&file.own))?;
+    let has_referee = file.own.checker.is_some()
+        || file.own.interactor.is_some()
+        || file.own.interactive == Some(true);
+    let fault =
+        "has a checker or an interactor, which cases with a nearer settings file do not get";
+    has_referee.then(|| {
+        Omission::new(
             Reason::UnusedSettings,
             path,
             fault,
             "name it in the nearer file too",
-        ));
-    }
-    omissions
-        .into_iter()
-        .map(|omission| omission.concerning(Concern::Verdicts))
-        .collect()
+        )
+    })
 }
 
-pub fn note_settings(problem: &Problem, settings: &Settings, flags: &Settings, notes: &Notes) {
+/// Tells of the flags and the keys that have less effect, or more, than it seems.
+pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes) {
+    let settings = &layers.merged;
+    notes.add_all(
+        layers
+            .package
+            .as_ref()
+            .map_or(&[], |package| &package.notes),
+    );
+    let is_of_package = |solution: &Solution| solution.origin == Origin::Package;
+    let must_pass = |solution: &Solution| {
+        solution
+            .expectation
+            .as_ref()
+            .is_none_or(Expectation::must_pass)
+    };
+    if problem.solutions.iter().any(is_of_package) && !problem.solutions.iter().any(must_pass) {
+        let message = format!(
+            "{}: none of these submissions must pass every case, so nothing shows that the \
+             problem can be solved",
+            problem.name
+        );
+        notes.add(Note::new("none-must-pass", message));
+    }
+    let bounds = [settings.abs_tolerance, settings.rel_tolerance];
+    for Bound(bound) in bounds.into_iter().flatten().filter(|bound| bound.0 >= 1.0) {
+        let message = format!("a tolerance of {bound} lets numbers pass that are far off");
+        notes.add(
+            Note::new("wide-tolerance", message)
+                .with_help("was a minus sign left out, as in 1e-6?"),
+        );
+    }
     let is_in_c = |path: &PathBuf| {
         path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
     };

@@ -222,8 +222,12 @@ impl Ownership {
             is_settled,
             rule,
         };
+        let mut is_in_one_problem = false;
         for step in &way {
             let mut names = self.namesakes(home, step, *step != file);
+            // In a folder with settings, `greedy-1.in` only says which wrong solution it was made for.
+            names.retain(|name| name.is_label() || !is_in_one_problem);
+            is_in_one_problem |= self.described.contains(*step);
             if names.is_empty() {
                 continue;
             }

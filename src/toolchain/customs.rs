@@ -122,10 +122,7 @@ impl Assembly {
             Ok(())
         })?;
         let folder = entry.join("program");
-        mounts::add(
-            &folder,
-            &mounts::original(original).unwrap_or_else(|| original.to_owned()),
-        );
+        mounts::add(&folder, &mounts::original(original));
         Ok(folder)
     }
 }

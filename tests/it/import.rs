@@ -123,7 +123,7 @@ fn the_settings_that_a_folders_cases_have_are_not_hidden() {
     project
         .run("import a.json --into new")
         .exits(0)
-        .says("does not apply");
+        .notes("hidden-settings");
 }
 
 #[test]

@@ -217,4 +217,11 @@ fn the_corpus_that_init_wrote_is_not_taken_for_the_cases_of_another_source() {
     let project = Project::snake();
     project.tree("least/main.py least/1");
     project.judge("least/main.py").exits(0).verdicts("AC");
+
+    // The corpus has cases that are named after both of these.
+    project.tree("wrong/apple_stays.py wrong/tail_moves_first.py");
+    project
+        .run("list wrong/apple_stays.py")
+        .exits(0)
+        .says("128 cases");
 }

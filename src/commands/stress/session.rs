@@ -320,7 +320,7 @@ impl Session<'_> {
 
     fn measure_largest(&self) -> Result<bool> {
         let stated = self.description().filter(|known| known.guess().is_none());
-        let Some(description) = stated.or(self.problem.bounds.as_deref()) else {
+        let Some(description) = stated.or(self.problem.roles.bounds.as_deref()) else {
             bail!(
                 "--largest needs the statement's bounds, which no sample shows; give --input-format"
             );

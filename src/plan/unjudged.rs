@@ -1,0 +1,137 @@
+//! Where the command line names no solution, finds those that were met and are not judged.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use super::gather::{Choice, Key};
+use super::problem::{Origin, Problem};
+use super::scope::Scope;
+use super::survey::Survey;
+use crate::corpus;
+use crate::files::mounts::original;
+use crate::files::paths;
+use crate::omission::{Concern, Omission, Reason};
+use crate::scan::{Role, Source};
+
+/// `keys` are those of all the problems, broken or not. Each omission comes with its file.
+pub fn find(
+    scope: &Scope,
+    survey: &Survey,
+    keys: &[Key],
+    problems: &[Problem],
+) -> Vec<(PathBuf, Omission)> {
+    let mut accounted: HashSet<_> = keys
+        .iter()
+        .flat_map(|key| key.choice.candidates())
+        .cloned()
+        .collect();
+    let is_repository = scope.is_named || !accounted.is_empty();
+    accounted.extend(problems.iter().flat_map(Problem::programs));
+    let mut found = hidden_solutions(scope, keys);
+    let mut add = |source: &Source, reason, fault: &str, remedy| {
+        if accounted.insert(source.path.clone()) {
+            found.push((
+                source.path.clone(),
+                Omission::new(reason, &source.path, fault, remedy),
+            ));
+        }
+    };
+    for problem in problems {
+        for source in passed_over(survey, problem) {
+            let fault = format!(
+                "may be the solution for {}, and is not judged",
+                problem.name
+            );
+            add(source, Reason::UnclearSolution, &fault, "name the solution");
+        }
+    }
+    for (home, sources) in survey.homes.iter().filter(|_| is_repository) {
+        let files = scope.files_for(home);
+        let is_replaced = files.manifest.is_some()
+            || files
+                .own_settings
+                .iter()
+                .any(|file| scope.locator.names_solutions(file));
+        for source in sources
+            .iter()
+            .filter(|source| source.role == Role::Solution)
+        {
+            if !is_replaced && scope.reaches(&source.path) {
+                add(source, Reason::NoCases, "has no cases", "add some");
+            }
+        }
+    }
+    let of_solutions =
+        |(file, omission): (_, Omission)| (file, omission.concerning(Concern::Solutions));
+    found.into_iter().map(of_solutions).collect()
+}
+
+/// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.
+fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
+    if !problem
+        .solutions
+        .iter()
+        .any(|solution| solution.origin == Origin::StandIn)
+    {
+        return Vec::new();
+    }
+    let mut homes = BTreeSet::from_iter(problem.folder.parent());
+    for folder in problem.case_folders() {
+        homes.extend(
+            folder
+                .ancestors()
+                .take_while(|above| original(above).starts_with(&problem.folder)),
+        );
+    }
+    let mut passed_over = Vec::new();
+    for (home, sources) in homes
+        .into_iter()
+        .flat_map(|home| survey.homes.get_key_value(home))
+    {
+        passed_over.extend(sources.iter().filter(|source| match source.role {
+            Role::Solution => true,
+            Role::Doubtful => source.path.parent() == Some(home),
+            Role::Helper => false,
+        }));
+    }
+    passed_over
+}
+
+/// Lists the solutions of settings files for which every case has a nearer one.
+fn hidden_solutions(scope: &Scope, keys: &[Key]) -> Vec<(PathBuf, Omission)> {
+    let named_in = |file: &PathBuf| {
+        let own = scope
+            .locator
+            .read(file)
+            .map(|file| file.own.clone())
+            .unwrap_or_default();
+        let sources = corpus::sorted_names(&own.solution.unwrap_or_default());
+        [sources, own.command.unwrap_or_default()].concat()
+    };
+    let used = |key: &Key| match &key.choice {
+        Choice::Inherited(file) => named_in(file),
+        Choice::Found { candidates, .. } => {
+            candidates.iter().map(|path| paths::name(path)).collect()
+        }
+        _ => key.files.own_settings.iter().flat_map(named_in).collect(),
+    };
+    let judged: HashSet<_> = keys.iter().flat_map(used).collect();
+    let files: BTreeSet<_> = keys.iter().flat_map(|key| &key.files.settings).collect();
+    let mut found = Vec::new();
+    for file in files.into_iter().filter(|file| scope.reaches(file)) {
+        for hidden in named_in(file)
+            .into_iter()
+            .filter(|name| !judged.contains(name))
+        {
+            let fault = format!(
+                "names `{hidden}`, which is not judged, since every case has a nearer solution"
+            );
+            let remedy = "name it in the nearer settings too";
+            found.push((
+                file.clone(),
+                Omission::new(Reason::HiddenSolution, file, fault, remedy),
+            ));
+        }
+    }
+    found
+}
