@@ -8,8 +8,9 @@ use super::common::{Selection, Starts, Strictness};
 use super::publish;
 use crate::cancel::Cancelled;
 use crate::exit::ExitStatus;
+use crate::files::paths;
 use crate::omission::{self, Concern};
-use crate::plan::Plan;
+use crate::plan::{Plan, Problem};
 use crate::report::listing::Listing;
 use crate::report::{Destination, Format, json};
 use crate::ui::{self, Console};
@@ -40,7 +41,23 @@ pub fn list(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         Ok(plan) => {
             listing.add(&plan);
             listing.omissions = plan.omissions(&Concern::OF_A_RUN);
-            listing.errors = plan.errors;
+            let programs = plan.selected_problems().flat_map(Problem::programs);
+            let missing = programs.filter(|path| !path.exists());
+            listing.errors = missing
+                .map(|path| format!("{} does not exist; check the path", paths::name(&path)))
+                .collect();
+            let has_work = plan
+                .selected_problems()
+                .any(|problem| !problem.solutions.is_empty());
+            if !has_work
+                && plan.errors.is_empty()
+                && listing.omissions.iter().all(|omission| omission.allowed)
+            {
+                listing
+                    .errors
+                    .push("nothing would be judged; name the cases and a solution".to_owned());
+            }
+            listing.errors.extend(plan.errors);
         }
         Err(error) if error.is::<Cancelled>() => return Err(error),
         Err(error) => listing.errors.push(format!("{error:#}")),

@@ -152,7 +152,7 @@ impl<'a> Leftovers<'a> {
             Leftover::Orphan
         } else if LAYOUTS.iter().any(is_input)
             || has_likely_answer(path)
-            || is_like_answer(path)
+            || is_like_answer(path, has_number)
             || (self.is_for_cases && has_number && !is_attached && is_data(path, has_partner))
         {
             Leftover::Unpaired
@@ -239,13 +239,17 @@ fn has_likely_answer(path: &Path) -> bool {
     })
 }
 
-/// Whether a file that fits no layout is named as people name an answer, such as `1.expected`.
-fn is_like_answer(path: &Path) -> bool {
+/// Whether a file that fits no layout is named as people name an answer, such as `1.expected`
+/// or `1_out.txt`.
+fn is_like_answer(path: &Path, has_number: bool) -> bool {
     static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-        let word = "expected|exp|answer|ans|stdout|출력|정답";
+        let word = "expected|exp|answer|ans|stdout|출력|정답|(output|out)";
         patterns::pattern(&format!(
             r"(?i)(?:^|[^a-z])(?:{word})(?:[^a-z.][^.]*)?(?:\.txt)?$"
         ))
     });
-    ANSWER.is_match(&path.file_name().unwrap_or_default().to_string_lossy())
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    ANSWER
+        .captures(&name)
+        .is_some_and(|found| has_number || found.get(1).is_none())
 }

@@ -56,7 +56,17 @@ impl Accounts<'_> {
             placed.extend(self.idle_paths());
             placed.extend(self.idle_patterns());
         }
-        let omitted = placed.iter().map(|(file, _)| file);
+        let manifests = self
+            .keys
+            .iter()
+            .flat_map(|key| &key.files.manifest)
+            .map(|manifest| &manifest.file);
+        let settings = self
+            .keys
+            .iter()
+            .flat_map(|key| &key.files.settings)
+            .chain(manifests);
+        let omitted = placed.iter().map(|(file, _)| file).chain(settings);
         let mut bystanders = Vec::from_iter(
             gathered
                 .others

@@ -13,8 +13,8 @@ use crate::config::Settings;
 use crate::corpus::{self, Case};
 use crate::files::mounts::original;
 use crate::files::paths;
-use crate::omission::{Omission, Reason};
-use crate::scan::{self, Name, Relation, Rule};
+use crate::omission::{Concern, Omission, Reason};
+use crate::scan::{self, Name, Owner, Relation, Rule};
 use crate::text::{phrase, shell};
 
 /// What the cases of one problem share.
@@ -104,7 +104,7 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
     };
     let mut items = items::list(scope, splits, &mut gatherer.gathered.errors);
     // A scratch input is a case only where there is no other.
-    let is_case = |item: &Item| matches!(item.kind, Kind::Cases(_)) && !gatherer.is_scratch(item);
+    let is_case = |item: &Item| item.is_case() && !gatherer.is_scratch(item);
     if items.iter().any(is_case) {
         items.retain(|item| !gatherer.is_scratch(item));
     }
@@ -203,7 +203,28 @@ impl Gatherer<'_> {
 
     fn add_by_owner(&mut self, items: &[Item]) {
         let names_solutions = |file: &&PathBuf| self.scope.locator.names_solutions(file);
-        for item in items {
+        let owners: Vec<_> = items
+            .iter()
+            .map(|item| self.survey.ownership.owner(&original(&item.file)))
+            .collect();
+        // Cases that lie apart from any source may be linked from the folders of several.
+        let scan = &self.scope.scan;
+        let real_file = |item: &Item| {
+            Some(
+                scan.get(item.file.parent()?)?
+                    .real
+                    .join(item.file.file_name()?),
+            )
+        };
+        let owned = items
+            .iter()
+            .zip(&owners)
+            .filter(|(_, owner)| owner.is_some());
+        let owned: HashSet<_> = owned
+            .map(|(item, _)| real_file(item))
+            .filter(Option::is_some)
+            .collect();
+        for (item, owner) in items.iter().zip(owners) {
             if let Reach::TestsOf(source) = &item.root.reach {
                 let found = Choice::Found {
                     candidates: [source.clone()].into(),
@@ -218,26 +239,33 @@ impl Gatherer<'_> {
             }
             let is_package = item.files.package().is_some();
             let naming = item.files.settings.iter().find(names_solutions);
-            if is_package || (naming.is_some() && naming == item.files.own_settings.as_ref()) {
-                self.add(item, Choice::Stated, None, None);
-                continue;
-            }
-            // A settings file further up yields only to a source that is nearer to the case.
             let is_nearer =
-                |home: &Path| naming.is_none_or(|file| !original(file).starts_with(home));
-            match self
-                .survey
-                .ownership
-                .owner(&original(&item.file))
-                .filter(|owner| is_nearer(&owner.home))
-            {
-                Some(owner) => {
-                    let found = Choice::Found {
-                        candidates: owner.candidates,
-                        is_settled: owner.is_settled,
-                    };
-                    self.add(item, found, Some(owner.rule), Some(&owner.home));
+                |owner: &&Owner| naming.is_none_or(|file| !original(file).starts_with(&owner.home));
+            let nearer = owner.as_ref().filter(is_nearer);
+            match nearer {
+                _ if is_package => self.add(item, Choice::Stated, None, None),
+                _ if naming.is_some() && naming == item.files.own_settings.as_ref() => {
+                    let sources = nearer
+                        .filter(|_| item.is_case())
+                        .into_iter()
+                        .flat_map(|owner| owner.candidates.iter());
+                    sources.for_each(|source| self.leave_hidden(source));
+                    self.add(item, Choice::Stated, None, None);
                 }
+                // A settings file further up yields to a source that is nearer to the case.
+                Some(Owner {
+                    candidates,
+                    is_settled,
+                    rule,
+                    home,
+                }) => {
+                    let found = Choice::Found {
+                        candidates: candidates.clone(),
+                        is_settled: *is_settled,
+                    };
+                    self.add(item, found, Some(*rule), Some(home));
+                }
+                None if naming.is_none() && owned.contains(&real_file(item)) => {}
                 None => self.add(
                     item,
                     naming.cloned().map_or(Choice::Stated, Choice::Inherited),
@@ -246,6 +274,19 @@ impl Gatherer<'_> {
                 ),
             }
         }
+    }
+
+    fn leave_hidden(&mut self, source: &Path) {
+        let fault = "has cases of its own, and is not judged, since a casecheck.toml above it names another solution";
+        let omission = Omission::new(
+            Reason::HiddenSolution,
+            source,
+            fault,
+            "give its folder a casecheck.toml",
+        );
+        self.gathered
+            .omissions
+            .push((source.to_owned(), omission.concerning(Concern::Solutions)));
     }
 
     /// Each source gets its own cases. Those that have the same ones are judged as one problem.

@@ -20,6 +20,12 @@ pub struct Item<'a> {
     pub kind: Kind<'a>,
 }
 
+impl Item<'_> {
+    pub fn is_case(&self) -> bool {
+        matches!(self.kind, Kind::Cases(_))
+    }
+}
+
 pub enum Kind<'a> {
     Cases(&'a [Case]),
     /// A package, or the settings of a problem that has no case.
@@ -154,10 +160,9 @@ fn unused_in(
         };
         unused.extend(omission.map(|omission| (path.clone(), omission)));
     }
-    for hidden in scanned
-        .hidden()
-        .filter(|hidden| scope.scan.get(hidden).is_none() && may_hold_cases(hidden))
-    {
+    for hidden in scanned.hidden().filter(|hidden| {
+        scope.scan.get(hidden).is_none() && may_hold_cases(hidden, scope.has_commands)
+    }) {
         let omission = Omission::new(
             Reason::HiddenFolder,
             hidden,
@@ -170,7 +175,7 @@ fn unused_in(
 }
 
 /// A hidden folder may be a large cache, so only its first files are looked at.
-fn may_hold_cases(hidden: &Path) -> bool {
+fn may_hold_cases(hidden: &Path, counts_cph: bool) -> bool {
     let has_no_source = |name: &str| !hidden.with_file_name(name).is_file();
     let entries = walkdir::WalkDir::new(hidden)
         .max_depth(4)
@@ -183,6 +188,6 @@ fn may_hold_cases(hidden: &Path) -> bool {
             && !corpus::is_ordinary(path);
         is_case
             || companion::source_name(path)
-                .is_some_and(|name| entry.depth() > 1 || has_no_source(name))
+                .is_some_and(|name| counts_cph || entry.depth() > 1 || has_no_source(name))
     })
 }

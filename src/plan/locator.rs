@@ -18,7 +18,9 @@ use crate::scan::Scan;
 const REPOSITORY_STORES: [&str; 3] = [".git", ".hg", ".jj"];
 
 /// Names that editors and habit give to the files that describe a problem, with the right ones.
-const SLIPS: [(&str, &str); 10] = [
+const SLIPS: [(&str, &str); 12] = [
+    ("casecheck.yaml", "casecheck.toml"),
+    ("casecheck.yml", "casecheck.toml"),
     ("casecheck.toml.txt", "casecheck.toml"),
     (".casecheck.toml", "casecheck.toml"),
     ("Casecheck.toml", "casecheck.toml"),

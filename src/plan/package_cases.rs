@@ -7,7 +7,7 @@ use super::gather::Key;
 use super::scope::Scope;
 use crate::corpus::{Case, Filter};
 use crate::files::paths;
-use crate::omission::Omission;
+use crate::omission::{Omission, Reason};
 use crate::package::Package;
 use crate::text::phrase;
 
@@ -63,7 +63,9 @@ pub fn find(
     for (file, omission) in unused {
         // A sample of an interactive problem may have an answer and no input.
         let has_use = listed.contains(&file) || file.with_extension("interaction").exists();
-        if tests.conventions.holds(&file) && !has_use && is_wanted(&file) {
+        let is_hidden_group =
+            omission.reason == Reason::HiddenFolder && file.starts_with(&tests.folder);
+        if (tests.conventions.holds(&file) || is_hidden_group) && !has_use && is_wanted(&file) {
             found.omissions.push(omission);
         }
     }

@@ -28,6 +28,8 @@ pub struct Scope {
     pub here: PathBuf,
     /// Whether a PATH names cases.
     pub is_named: bool,
+    /// Whether a shell line is to be judged. Nothing says which of cph's tests would be for it.
+    pub has_commands: bool,
     /// Whether no PATH does, and a folder such as `tests` here holds some.
     pub has_default_folder: bool,
 }
@@ -349,9 +351,15 @@ impl Scope {
             .filter(|store| self.reaches(store))
             .flat_map(|store| cph::files_by_source(store))
             .collect();
-        saved.retain(|(source, _)| {
-            !flags.names_solutions() || flags.solution.iter().flatten().any(|named| named == source)
-        });
+        let is_named = |source: &Path| {
+            flags
+                .solution
+                .iter()
+                .flatten()
+                .any(|named| source.starts_with(named))
+        };
+        saved.retain(|(source, _)| !flags.names_solutions() || is_named(source));
+        self.has_commands = flags.command.is_some();
         for (source, files) in saved {
             if let Some(folder) = cph::mount(&source, &files)? {
                 self.add_root(&folder, Reach::TestsOf(source))?;

@@ -1,7 +1,7 @@
 //! Where the command line names no solution, finds those that were met and are not judged.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use super::gather::{Choice, Key};
 use super::problem::{Origin, Problem};
@@ -11,7 +11,7 @@ use crate::corpus;
 use crate::files::mounts::original;
 use crate::files::paths;
 use crate::omission::{Concern, Omission, Reason};
-use crate::scan::{Role, Source};
+use crate::scan::{Name, Role, Rule, Source};
 
 /// `keys` are those of all the problems, broken or not. Each omission comes with its file.
 pub fn find(
@@ -45,7 +45,15 @@ pub fn find(
             add(source, Reason::UnclearSolution, &fault, "name the solution");
         }
     }
-    for (home, sources) in survey.homes.iter().filter(|_| is_repository) {
+    for (home, source, cause) in near_misses(survey, problems) {
+        add(
+            source,
+            Reason::UnclearSolution,
+            &format!("is not judged, though {cause} in {}", paths::name(home)),
+            "name it",
+        );
+    }
+    for (home, sources) in &survey.homes {
         let files = scope.files_for(home);
         let is_replaced = files.manifest.is_some()
             || files
@@ -56,7 +64,9 @@ pub fn find(
             .iter()
             .filter(|source| source.role == Role::Solution)
         {
-            if !is_replaced && scope.reaches(&source.path) {
+            // Cases in a default folder may be those of a larger project, whose own sources solve nothing.
+            let is_near = home.parent() == Some(&scope.here) && source.name.is_main_of(home);
+            if (is_repository || is_near) && !is_replaced && scope.reaches(&source.path) {
                 add(source, Reason::NoCases, "has no cases", "add some");
             }
         }
@@ -95,6 +105,64 @@ fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
         }));
     }
     passed_over
+}
+
+/// Where sources get their cases by name, lists those whose names say that they may have some too.
+fn near_misses<'a>(
+    survey: &'a Survey,
+    problems: &[Problem],
+) -> Vec<(&'a Path, &'a Source, &'static str)> {
+    let mut by_home = BTreeMap::<_, (HashSet<_>, BTreeSet<_>)>::new();
+    for problem in problems {
+        for solution in problem
+            .solutions
+            .iter()
+            .filter(|solution| matches!(solution.origin, Origin::Found(_)))
+        {
+            let (judged, starts) = by_home.entry(&problem.folder).or_default();
+            let is_named_after = solution.origin == Origin::Found(Rule::Named);
+            judged.extend(
+                solution
+                    .solver
+                    .files()
+                    .iter()
+                    .filter(|_| is_named_after)
+                    .map(|path| Name::of_source(path)),
+            );
+            for input in problem
+                .cases
+                .iter()
+                .map(|case| case.input.path())
+                .filter(|_| is_named_after)
+            {
+                let way = input.strip_prefix(&problem.folder).into_iter().flatten();
+                starts.extend(way.flat_map(|step| Vec::from_iter(Name::of(step).starts())));
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for (home, (judged, starts)) in by_home {
+        let Some((home, sources)) = survey.homes.get_key_value(home) else {
+            continue;
+        };
+        for source in sources {
+            let is_variant = || source.name.starts().any(|start| judged.contains(&start));
+            match source.role {
+                Role::Solution if is_variant() => {
+                    found.push((&**home, source, "it is named after a solution"))
+                }
+                Role::Solution => {}
+                _ if source.reads_input
+                    && starts.contains(&source.name)
+                    && !corpus::is_folder_of_cases(&source.path.with_extension("")) =>
+                {
+                    found.push((&**home, source, "cases are named after it"));
+                }
+                _ => {}
+            }
+        }
+    }
+    found
 }
 
 /// Lists the solutions of settings files for which every case has a nearer one.

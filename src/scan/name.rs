@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::text::patterns;
 
 /// The words and the numbers of a name, in lower case.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Vec<String>);
 
 impl Name {

@@ -12,12 +12,20 @@ use crate::text::patterns;
 use crate::{corpus, toolchain};
 
 /// A source in one of these counts as lying in the folder that holds it.
-pub const SOURCE_FOLDERS: [&str; 5] = ["src/bin", "src", "solutions", "solution", "sol"];
+pub const SOURCE_FOLDERS: [&str; 7] = [
+    "src/main/java",
+    "src/main/kotlin",
+    "src/bin",
+    "src",
+    "solutions",
+    "solution",
+    "sol",
+];
 
 /// The extensions of languages that are not built in, so that a solution in one is noticed.
 const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr cu dart dpr el elm erl \
     ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
-    php pl pro ps1 purs r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
+    php pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -137,7 +145,7 @@ impl Sources {
                     Role::Solution
                 }
                 None if traits.makes_inputs => Role::Helper,
-                None if is_module || !traits.has_main => Role::Doubtful,
+                None if is_module || traits.is_unit_test || !traits.has_main => Role::Doubtful,
                 None => Role::Solution,
             };
             Source {
@@ -168,9 +176,13 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<Role> {
     });
     static FILLER: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(
-            r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|sol|solution)$",
+            r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$",
         )
     });
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    if stem.ends_with(".gradle") || stem.ends_with(".config") || file.ends_with("mix.exs") {
+        return Some(Role::Helper);
+    }
     let words = words(file);
     let has = |kind: &Regex| words.iter().any(|word| kind.is_match(word));
     let role = if has(&HELPER) {
@@ -209,6 +221,8 @@ struct Traits {
     /// Whether it has `main`, or is in a language that needs none.
     has_main: bool,
     may_be_module: bool,
+    is_unit_test: bool,
+    /// Whether it plainly reads standard input.
     reads_input: bool,
     /// Whether it reads nothing, and draws random numbers or is called a generator.
     makes_inputs: bool,
@@ -222,25 +236,28 @@ impl Traits {
             LazyLock::new(|| patterns::pattern(r"(?i-u)\b(?:s?rand|mt19937|registerGen)"));
         static READING: LazyLock<Regex> = LazyLock::new(|| {
             patterns::pattern(
-                r"(?i)(?-u:\b)(?:cin|f?gets|getchar|interact|getContents|input|Kattio)(?-u:\b) *[^ =]|scan|stdin|system\.in|getline|read_?l(?:ine|n)|[^.a-z_]f?read *\(|(?:open|Sync)\(0",
+                r"(?i)(?-u:\b)(?:cin|f?gets|getchar|getchar_unlocked|interact|getContents|input|Kattio)(?-u:\b) *[^ =]|scan|stdin|system\.in|getline|read_?l(?:ine|n)|[^.a-z_]f?read *\(|(?:open|Sync)\(0",
             )
         });
         let language = toolchain::builtin_name(file).unwrap_or_default();
         let needs_main = ["c", "cpp", "go", "java", "kotlin", "rust"].contains(&language);
         let reads_input = READING.is_match(text);
-        let is_called_generator = || {
-            words(file)
-                .iter()
-                .any(|word| ["gen", "generate", "generator"].contains(&&**word))
-        };
+        static MAY_READ: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r#"(?i)read|getc|# *include *"[^t]"#));
+        static TESTING: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r#"unittest|pytest|def test_|@Test|"testing""#));
+        let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
         Self {
             language,
             is_shell: ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file)),
             has_main: !needs_main || MAIN.is_match(text),
             may_be_module: ["python", "javascript", "ruby"].contains(&language)
                 && !text.contains("__main__"),
+            is_unit_test: is_called(&["test", "tests"]) && TESTING.is_match(text),
             reads_input,
-            makes_inputs: !reads_input && (CHANCE.is_match(text) || is_called_generator()),
+            makes_inputs: !reads_input
+                && !MAY_READ.is_match(text)
+                && (CHANCE.is_match(text) || is_called(&["gen", "generate", "generator"])),
         }
     }
 }

@@ -40,6 +40,7 @@ fn a_name_settles_a_role_only_if_it_is_all_a_helpers() {
         ("input_validator.cpp", READS, Helper),
         ("gen_tree.py", "print(1)", Helper),
         ("big.py", "import random", Helper),
+        ("dice.py", "import os, random; os.read(0, 9)", Solution),
         ("run.sh", "", Helper),
         ("BruteForce.cpp", READS, Doubtful),
         ("A_slow.cpp", READS, Doubtful),

@@ -31,11 +31,13 @@ pub enum Depth {
     AllBelow,
 }
 
-/// A folder that two links lead to is walked once for each problem, and once for each group of a
-/// package. The place is the real folder of the problem, with the next few steps of the path.
+/// Tells the problem that a walk is in, so that a folder which several links lead to is walked once for
+/// each problem, and once for each group of a package.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Place {
-    path: PathBuf,
+    /// The real paths of the last few folders on the way in which a problem may start, each with the steps
+    /// that followed it. Their number is bounded, so that the places are not as many as the paths.
+    starts: Vec<PathBuf>,
     steps_left: usize,
 }
 
@@ -55,14 +57,14 @@ impl Scan {
             let known = self.folders.remove(&path);
             let is_new = known.is_none();
             let scanned = known.unwrap_or_else(|| Scanned::list(&path, real.clone()));
-            let own_place = scanned.place(&path).filter(|own| *own != place);
-            let is_repeat = own_place
-                .clone()
-                .is_some_and(|own| !walked.insert((real.clone(), own)));
-            if is_new && (is_repeat || (path != root && scanned.is_built())) {
+            if is_new && path != root && scanned.is_built() {
                 continue;
             }
-            let place = own_place.unwrap_or(place);
+            let place = place.within(&path, &scanned);
+            let leads_back = |target: &Path| {
+                let mut on_way = path.ancestors().flat_map(|above| self.folders.get(above));
+                real.starts_with(target) || on_way.any(|above| above.real == target)
+            };
             let entered = scanned
                 .folder
                 .subfolders
@@ -73,8 +75,7 @@ impl Scan {
                 // Links come last, so that a folder goes by its own name.
                 if !is_link {
                     waiting.push_front((child.clone(), real.join(name), place.after(name)));
-                } else if let Some(target) =
-                    child.canonicalize().ok().filter(|to| !real.starts_with(to))
+                } else if let Some(target) = child.canonicalize().ok().filter(|to| !leads_back(to))
                 {
                     waiting.push_back((child.clone(), target, place.after(name)));
                 }
@@ -107,14 +108,31 @@ impl Scan {
 }
 
 impl Place {
+    fn within(mut self, path: &Path, scanned: &Scanned) -> Self {
+        const MOST_STARTS: usize = 4;
+        let has_settings = scanned.names().any(|name| name == config::FILE_NAME);
+        // A package's groups, and the folders that are named after sources, lie this many steps below.
+        let steps = match scanned.folder.sources.len() {
+            _ if scanned.names().any(package::is_marker) => 3,
+            2.. => 2,
+            1 => 0,
+            0 if has_settings || corpus::is_folder_of_cases(path) => 0,
+            0 => return self,
+        };
+        self.steps_left = self.steps_left.max(steps);
+        self.starts
+            .drain(..self.starts.len().saturating_sub(MOST_STARTS - 1));
+        self.starts.push(scanned.real.clone());
+        self
+    }
+
     fn after(&self, step: &OsStr) -> Self {
-        match self.steps_left.checked_sub(1) {
-            Some(steps_left) => Self {
-                path: self.path.join(step),
-                steps_left,
-            },
-            None => self.clone(),
+        let mut place = self.clone();
+        if let Some(start) = place.starts.last_mut().filter(|_| self.steps_left > 0) {
+            start.push(step);
+            place.steps_left -= 1;
         }
+        place
     }
 }
 
@@ -154,27 +172,13 @@ impl Scanned {
         subfolders.filter(|path| is_hidden(path) && !is_repository_store(path))
     }
 
-    /// Whether a build tool or Python has marked it as its own.
+    /// Whether a build tool or Python has marked it as its own, and it is no problem's folder as well.
     fn is_built(&self) -> bool {
         let marks = ["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg"];
-        self.names()
-            .any(|name| marks.iter().any(|mark| name == *mark))
-    }
-
-    /// Returns its own place, if a problem may start here.
-    fn place(&self, path: &Path) -> Option<Place> {
-        let has_settings = self.names().any(|name| name == config::FILE_NAME);
-        let steps_left = match self.folder.sources.len() {
-            _ if self.names().any(package::is_marker) => 3,
-            2.. => 2,
-            1 => 0,
-            0 if has_settings || corpus::is_folder_of_cases(path) => 0,
-            0 => return None,
-        };
-        Some(Place {
-            path: self.real.clone(),
-            steps_left,
-        })
+        let is_marked = self
+            .names()
+            .any(|name| marks.iter().any(|mark| name == *mark));
+        is_marked && self.folder.sources.is_empty()
     }
 }
 
@@ -191,7 +195,13 @@ fn is_repository_store(folder: &Path) -> bool {
 }
 
 fn is_passed_by(folder: &Path) -> bool {
-    let of_tools = ["node_modules", "__pycache__", "__MACOSX", "CMakeFiles"];
+    let of_tools = [
+        "node_modules",
+        "__pycache__",
+        "__MACOSX",
+        "CMakeFiles",
+        "site-packages",
+    ];
     is_hidden(folder) || of_tools.iter().any(|name| folder.ends_with(name))
 }
 

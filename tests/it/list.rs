@@ -23,7 +23,7 @@ fn it_shows_what_a_run_would_judge_and_runs_nothing() {
     assert_eq!(run.json()["problems"], json!([problem]));
     assert_eq!(
         run.column("bystanders", "path"),
-        "B1.in B.py gen.py README.md casecheck.toml A2.in"
+        "B1.in B.py gen.py README.md A2.in"
     );
     run.says("B1.in: a case of B.py");
     assert!(!project.path("ran").exists());

@@ -33,6 +33,7 @@ fn a_file_that_is_named_like_an_answer_is_used_or_named() {
         "4_ans.txt",
         "ans4.txt",
         "stdout",
+        "../4_out.txt",
         "출력4.txt",
     ] {
         project()
@@ -41,7 +42,7 @@ fn a_file_that_is_named_like_an_answer_is_used_or_named() {
             .file("tests/beans.txt", "")
             .judge("-s FIXTURE")
             .exits(2)
-            .omits(&format!("unpaired-file:tests/{name}"));
+            .omits(&format!("unpaired-file:tests/{name}").replace("tests/../", ""));
     }
 }
 

@@ -144,6 +144,8 @@ fn the_tests_that_cph_keeps_are_cases() {
     assert_eq!(run.column("results", "case"), ".cph/A.py/1 .cph/A.py/2");
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
     run.says("using the defaults in .cph/.A.py_0f.prob");
+    project.judge(". -c cat").omits("hidden-folder:.cph");
+    project.run(". -s .").exits(1);
     project.judge("B.py").verdicts("AC");
     project.judge("").verdicts("AC AC WA");
     project.judge(". A.py").verdicts("AC WA AC");

@@ -194,3 +194,70 @@ fn thirty_problems_open_with_a_line_or_two() {
     run.says("30 solutions in 30 problems: 30 passed")
         .never_says("note");
 }
+
+#[test]
+fn cases_that_several_problems_link_to_are_judged_for_each() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("a/main.py a/tests/gen.py a/tests/big/1 b/main.py shared/2 c/main.py d/main.py");
+    for (target, link) in [
+        ("../a/tests", "b/tests"),
+        ("../shared", "c/data"),
+        ("../shared", "d/data"),
+    ] {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
+    let judged =
+        "a/main.py=a/tests/big/1 b/main.py=b/tests/big/1 c/main.py=c/data/2 d/main.py=d/data/2";
+    assert_eq!(pairs(&project.judge(". --strict").exits(0)), judged);
+}
+
+#[test]
+fn a_source_that_may_have_cases_is_never_passed_over() {
+    require!("python3");
+    for (tree, omission) in [
+        ("sum.py sum_dp.py sum1", "unclear-solution:sum_dp.py"),
+        (
+            "z.py template.py z1 template1",
+            "unclear-solution:template.py",
+        ),
+        (
+            "robot.py robot_test.py robot/1 robot_test/1",
+            "unclear-solution:robot_test.py",
+        ),
+    ] {
+        Project::new().tree(tree).judge("").exits(2).omits(omission);
+    }
+    let project = Project::new();
+    project
+        .tree("main.py tests/1 B/main.py B/tests/1")
+        .file("casecheck.toml", "solution = 'main.py'");
+    project
+        .judge("")
+        .exits(2)
+        .omits("hidden-solution:B/main.py");
+    project
+        .file("B/casecheck.toml", "")
+        .file("B/CMakeCache.txt", "");
+    assert_eq!(
+        pairs(&project.judge("").exits(0)),
+        "main.py=tests/1 B/main.py=B/tests/1"
+    );
+    Project::snake()
+        .tree("python/main.py")
+        .judge("--strict")
+        .exits(2)
+        .omits("no-cases:python/main.py");
+}
+
+#[test]
+fn a_projects_tests_and_build_files_are_no_solutions() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("main.py tests/1")
+        .file("build.gradle.kts", "")
+        .file("tests/test_main.py", "");
+    project.file("tests/test_parsing.py", "def test_empty(): pass");
+    project.judge("--strict").exits(0).verdicts("AC");
+}
