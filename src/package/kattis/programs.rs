@@ -6,11 +6,14 @@ use crate::files::paths;
 use crate::omission::Concern;
 use crate::package::description::Omissions;
 
-/// Lists the files and folders of `folder`, but for headers, notes and what editors and compilers leave.
+/// Lists the files and folders of `folder`, but for headers, notes, what editors and compilers leave, and
+/// what is turned off by its name.
 pub fn all_in(folder: &Path) -> Vec<PathBuf> {
     let is_aside = |path: &PathBuf| {
-        ["h", "hpp", "md", "txt", "yaml", "pdf", "class", "pyc", "o"]
-            .contains(&paths::extension(path).as_str())
+        [
+            "h", "hpp", "md", "txt", "yaml", "pdf", "class", "pyc", "o", "disabled", "template",
+        ]
+        .contains(&paths::extension(path).as_str())
             || matches!(path.as_os_str().as_encoded_bytes(), [.., b'~' | b'#'])
             || ["README", "__pycache__"]
                 .iter()
