@@ -154,17 +154,9 @@ impl Locator {
             let describes = || self.read(&file).map_or(true, |read| read.describes_problem);
             if !self.trusts(&file) {
                 leave_out(&file, STRANGERS, "name its folder");
-            } else if files
-                .manifest
-                .as_ref()
-                .is_some_and(|package| package.root != folder)
-                && !describes()
-            {
-                leave_out(
-                    &file,
-                    "has defaults, which do not apply to a part of a package",
-                    "move them up",
-                );
+            } else if files.package().is_some_and(|own| own.root != folder) {
+                let fault = "is not used, since a package is judged as a whole";
+                leave_out(&file, fault, "move it up beside the package's manifest");
             } else {
                 files.own_settings = describes().then(|| file.clone()).or(files.own_settings);
                 files.settings.insert(0, file);

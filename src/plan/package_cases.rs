@@ -18,7 +18,7 @@ pub struct Found {
     pub errors: Vec<String>,
 }
 
-/// Whether the user points at this file of a package, and no nearer settings make it another problem's.
+/// Whether the user points at this file of a package, and it lies in no package within that.
 pub fn is_pointed_at(scope: &Scope, key: &Key, file: &Path) -> bool {
     scope.reaches(file) && scope.files_for(file.parent().unwrap_or(file)) == key.files
 }
