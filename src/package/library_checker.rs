@@ -1,6 +1,6 @@
 //! Problems of Library Checker, whose tests are all made from `info.toml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,7 @@ use crate::corpus::{Case, CaseRules, Generation, Maker};
 use crate::expectation::Expectation;
 use crate::files::{paths, read};
 use crate::limits::MIB;
+use crate::omission::{Concern, Omission, Reason};
 use crate::toolchain::{Cache, Key};
 use crate::verdict::Verdict::{self, Mle, Re, Tle, Wa};
 
@@ -27,6 +28,8 @@ struct Info {
     params: toml::Table,
     checker: Option<PathBuf>,
     verifier: Option<PathBuf>,
+    #[serde(flatten)]
+    others: toml::Table,
 }
 
 #[derive(Deserialize)]
@@ -44,6 +47,8 @@ struct Solution {
     allow_re: bool,
     allow_tle: bool,
     function: bool,
+    #[serde(flatten)]
+    others: toml::Table,
 }
 
 /// Other tools have an `info.toml` too.
@@ -113,7 +118,49 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
                 .push(Submission::new(path, expectation(solution)?));
         }
     }
+    add_unused(&mut package, &info);
     Ok(package)
+}
+
+/// Names the keys that the format lacks, and the solutions and stored inputs that it does not list.
+fn add_unused(package: &mut Package, info: &Info) {
+    let (root, manifest) = (package.root().to_owned(), package.manifest.clone());
+    let of_solutions = info.solutions.iter().flat_map(|own| own.others.keys());
+    for key in info.others.keys().chain(of_solutions) {
+        if !["title", "forum", "source"].contains(&key.as_str()) {
+            let fault = format!("has the unknown key `{key}`");
+            let omission = Omission::new(Reason::UnknownKey, &manifest, fault, "correct it");
+            package.omissions.add(Concern::Verdicts, omission);
+        }
+    }
+    for path in paths::children(&root.join("sol")) {
+        let is_listed = package.submissions.iter().any(|own| own.path == path);
+        if paths::extension(&path) == "cpp" && !is_listed {
+            package.omissions.no_expectation(
+                &path,
+                "info.toml does not list it",
+                "list it under [[solutions]]",
+            );
+        }
+    }
+    let makers = package
+        .tests
+        .listed
+        .iter()
+        .flat_map(|case| case.input.maker());
+    let used: HashSet<_> = makers.flat_map(Maker::file).collect();
+    for path in paths::children(&root.join("gen")) {
+        if paths::extension(&path) == "in" && !used.contains(&*path) {
+            let fault = "is not judged, since info.toml does not count it";
+            let omission = Omission::new(
+                Reason::OutsideTests,
+                &path,
+                fault,
+                "count it under [[tests]]",
+            );
+            package.omissions.add(Concern::Everything, omission);
+        }
+    }
 }
 
 fn case(root: &Path, test: &Test, index: u16, correct: &Path) -> Case {

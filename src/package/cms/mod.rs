@@ -135,6 +135,23 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package.refusal = unsupported_kind(root, &manifest, count)
         .map(|kind| refusal(path, kind, "use CMS or task-maker"));
     package.settings = settings(root, &manifest)?;
+    if package.settings.checker.is_none() {
+        let is_named_so = |path: &PathBuf| {
+            let stem = paths::lossless(path.file_stem().unwrap_or_default());
+            ["check", "checker", "correttore"].contains(&&*stem)
+        };
+        let files = ["check", "cor"].map(|folder| paths::children(&root.join(folder)));
+        for path in files.concat().into_iter().filter(is_named_so) {
+            let remedy = "name it with --checker";
+            let omission = Omission::new(
+                Reason::UnusedSettings,
+                &path,
+                "is not used as the checker",
+                remedy,
+            );
+            package.omissions.add(Concern::Verdicts, omission);
+        }
+    }
     package
         .validators
         .extend(program(root, &["gen/validator", "gen/valida"]));

@@ -325,6 +325,26 @@ fn omissions(root: &Path) -> Result<Omissions> {
     if root.join("static_validator").exists() {
         omissions.unsupported(Concern::Verdicts, root, "static_validator/");
     }
+    let slips = [
+        ("submission", "submissions", Concern::Solutions),
+        (
+            "solutions/accepted",
+            "submissions/accepted",
+            Concern::Solutions,
+        ),
+        ("input_validator", "input_validators", Concern::Validation),
+        ("answer_validator", "answer_validators", Concern::Validation),
+    ];
+    for (slip, right, concern) in slips {
+        let folder = root.join(slip);
+        if !programs::all_in(&folder).is_empty() {
+            let remedy = format!("move its programs to {right}");
+            omissions.add(
+                concern,
+                Omission::new(Reason::UnusedSettings, &folder, "is not used", &remedy),
+            );
+        }
+    }
     for key in ["special_compare", "special_compare_args", "special_run"] {
         if domjudge_setting(root, key)?.is_some() {
             let file = root.join("domjudge-problem.ini");

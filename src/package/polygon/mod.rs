@@ -197,7 +197,7 @@ fn submissions(
             .iter()
             .any(|listed| source(root, listed).as_ref() == Some(path))
     };
-    for path in paths::children(&root.join("solutions")) {
+    for path in toolchain::files_below(&root.join("solutions")) {
         if toolchain::is_in_builtin_language(&path) && !is_listed(&path) {
             omissions.no_expectation(&path, "problem.xml does not list it", "list it with a tag");
         }
