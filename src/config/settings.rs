@@ -145,6 +145,14 @@ impl Settings {
         self.solution.is_some() || self.command.is_some()
     }
 
+    /// A nearer file that only sets limits or ways of comparing is meant for a part of the same problem.
+    pub fn is_for_part(&self) -> bool {
+        self.problem.is_none()
+            && self.interactive.is_none()
+            && !self.names_solutions()
+            && self.helpers().next().is_none()
+    }
+
     /// Gives these settings, with whatever they leave unset taken from `lower`.
     pub fn over(self, lower: Self) -> Self {
         let names_solutions = self.names_solutions();

@@ -9,6 +9,7 @@ use super::items::{self, Item, Kind};
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Scope};
 use super::survey::Survey;
+use crate::cancel;
 use crate::config::Settings;
 use crate::corpus::{self, Case};
 use crate::files::mounts::original;
@@ -243,13 +244,29 @@ impl Gatherer<'_> {
                 |owner: &&Owner| naming.is_none_or(|file| !original(file).starts_with(&owner.home));
             let nearer = owner.as_ref().filter(is_nearer);
             match nearer {
-                _ if is_package => self.add(item, Choice::Stated, None, None),
-                _ if naming.is_some() && naming == item.files.own_settings.as_ref() => {
-                    let sources = nearer
-                        .filter(|_| item.is_case())
-                        .into_iter()
-                        .flat_map(|owner| owner.candidates.iter());
-                    sources.for_each(|source| self.leave_hidden(source));
+                _ if is_package
+                    || (naming.is_some() && naming == item.files.own_settings.as_ref()) =>
+                {
+                    let has_own_cases = |owner: &&Owner| match owner.rule {
+                        Rule::Named if is_package => true,
+                        Rule::Named if Name::of_source(&owner.candidates[0]).is_label() => {
+                            item.is_case()
+                        }
+                        _ => !is_package && item.is_case() && nearer.is_some(),
+                    };
+                    let is_judged = |owner: &&Owner| {
+                        owner
+                            .candidates
+                            .iter()
+                            .any(|source| self.is_stated_for(item, source))
+                    };
+                    let hidden = owner
+                        .iter()
+                        .filter(has_own_cases)
+                        .find(|owner| !is_judged(owner));
+                    for source in hidden.iter().flat_map(|owner| owner.candidates.iter()) {
+                        self.leave_hidden(source);
+                    }
                     self.add(item, Choice::Stated, None, None);
                 }
                 // A settings file further up yields to a source that is nearer to the case.
@@ -277,12 +294,12 @@ impl Gatherer<'_> {
     }
 
     fn leave_hidden(&mut self, source: &Path) {
-        let fault = "has cases of its own, and is not judged, since a casecheck.toml above it names another solution";
+        let fault = "has cases of its own, and is not judged, since their settings or their package name other solutions";
         let omission = Omission::new(
             Reason::HiddenSolution,
             source,
             fault,
-            "give its folder a casecheck.toml",
+            "name it, give its cases a casecheck.toml that names it",
         );
         self.gathered
             .omissions
@@ -292,7 +309,7 @@ impl Gatherer<'_> {
     /// Each source gets its own cases. Those that have the same ones are judged as one problem.
     fn add_for_sources(&mut self, items: &[Item], sources: &[&PathBuf]) {
         let mut sharers: Vec<(Vec<_>, Vec<PathBuf>)> = Vec::new();
-        for &source in sources {
+        for &source in sources.iter().take_while(|_| !cancel::is_interrupted()) {
             let taken = self.choose(items, source);
             let is_same = |known: &[(usize, _)]| {
                 known
@@ -318,11 +335,28 @@ impl Gatherer<'_> {
             (Reach::TestsOf(own), _) if own == source => Relation::Own(Rule::Named),
             (Reach::TestsOf(other), _) => Relation::Of(other.clone()),
             (_, Some(package)) if source.starts_with(&package.root) => Relation::Own(Rule::Beside),
+            _ if self.is_stated_for(item, source) => Relation::Own(Rule::Beside),
             _ => self
                 .survey
                 .ownership
                 .relation(source, &original(&item.file)),
         }
+    }
+
+    /// Whether the item's own settings name the source as a solution.
+    fn is_stated_for(&self, item: &Item, source: &Path) -> bool {
+        let mut read = item
+            .files
+            .own_settings
+            .iter()
+            .flat_map(|file| self.scope.locator.read(file));
+        read.any(|file| {
+            file.own
+                .solution
+                .iter()
+                .flatten()
+                .any(|named| source.starts_with(named))
+        })
     }
 
     /// Returns the indices of the items that are for a source, each with the rule that says so.

@@ -24,7 +24,9 @@ mod survey;
 mod unjudged;
 mod unused;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -91,6 +93,7 @@ impl Plan {
             }
             keys.push(key);
         }
+        name_apart(&mut problems);
         problems.sort_by(|left, right| corpus::natural(&left.name, &right.name));
 
         let filter = &request.filter;
@@ -143,6 +146,27 @@ impl Plan {
         all.filter(|omission| omission.concerns(work))
             .cloned()
             .collect()
+    }
+}
+
+/// A result is known by its problem and its solution, so two problems of one folder that share a
+/// solution cannot both have that folder's name.
+fn name_apart(problems: &mut [Problem]) {
+    let mut taken = HashSet::new();
+    for problem in problems {
+        let first = problem.cases.first();
+        let of_cases = first.into_iter().flat_map(|case| [&case.group, &case.id]);
+        let pairs = |name: &Arc<str>| {
+            let solutions = problem.solutions.iter();
+            Vec::from_iter(solutions.map(|solution| (name.clone(), solution.name.clone())))
+        };
+        let names = std::iter::once(&problem.name).chain(of_cases);
+        let is_free = |name: &&Arc<str>| !pairs(name).iter().any(|pair| taken.contains(pair));
+        let free = names.into_iter().find(is_free).cloned();
+        if let Some(name) = free {
+            taken.extend(pairs(&name));
+            problem.name = name;
+        }
     }
 }
 

@@ -169,8 +169,20 @@ fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, 
             Group::default(),
         );
     };
+    let is_part = |files: &ProblemFiles| {
+        let is_best = |file: &PathBuf| best.files.own_settings.as_ref() == Some(file);
+        let mut nearer = files.settings.iter().take_while(|file| !is_best(file));
+        files.settings.iter().any(is_best)
+            && nearer.all(|file| {
+                scope
+                    .locator
+                    .read(file)
+                    .is_ok_and(|file| file.own.is_for_part())
+            })
+    };
     let is_alike = |(key, group): &&(Key, Group)| {
         (key.files.own_settings == best.files.own_settings
+            || is_part(&key.files)
             || !key.files.describe_problem() && group.rule.is_some())
             && key.files.manifest == best.files.manifest
             && group.rule.is_some() == of_best.rule.is_some()

@@ -68,19 +68,12 @@ fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
         .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
 }
 
-/// A nearer file that only sets limits or ways of comparing is meant for a part of the same problem.
 fn hidden_referee(files: &ProblemFiles, locator: &Locator) -> Option<Omission> {
-    let is_for_part = |own: &Settings| {
-        own.problem.is_none()
-            && own.interactive.is_none()
-            && !own.names_solutions()
-            && own.helpers().next().is_none()
-    };
     let mut read = files
         .settings
         .iter()
         .flat_map(|path| Some((path, locator.read(path).ok()?)));
-    let (path, file) = read.find(|(_, file)| !is_for_part(&file.own))?;
+    let (path, file) = read.find(|(_, file)| !file.own.is_for_part())?;
     let has_referee = file.own.checker.is_some()
         || file.own.interactor.is_some()
         || file.own.interactive == Some(true);

@@ -233,3 +233,91 @@ fn links_that_meet_again_are_walked_once_for_each_problem() {
     let run = project.judge("p q").verdicts("AC AC");
     assert_eq!(run.column("results", "solution"), "p/main.py q/main.py");
 }
+
+fn package() -> Project {
+    let project = Project::new();
+    project
+        .file("P/problem.yaml", "limits: {time_limit: 5}")
+        .tree("P/data/secret/1 P/data/secret/big/1 P/submissions/accepted/a.py");
+    project
+}
+
+#[test]
+fn settings_within_a_package_do_not_part_it() {
+    require!("python3");
+    let project = package();
+    project
+        .tree("P/submissions/wrong_answer/w.py")
+        .file("P/data/secret/big/casecheck.toml", "time-limit = 3");
+    project
+        .judge("P")
+        .exits(2)
+        .omits("unused-settings:P/data/secret/big/casecheck.toml");
+    project
+        .run("P --allow unused-settings")
+        .exits(1)
+        .says("not caught");
+}
+
+#[test]
+fn programs_that_a_package_misplaces_are_named() {
+    require!("python3");
+    for (file, command, omission) in [
+        (
+            "P/submission/accepted/b.py",
+            "run",
+            "unused-settings:P/submission",
+        ),
+        (
+            "P/input_validator/v.py",
+            "validate",
+            "unused-settings:P/input_validator",
+        ),
+        ("P.py", "run", "hidden-solution:P.py"),
+    ] {
+        package().tree(file).judge(command).exits(2).omits(omission);
+    }
+    Project::new()
+        .file("task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
+        .file("input/input0.txt", "1\n")
+        .file("output/output0.txt", "1\n")
+        .tree("sol/solution.py cor/checker.py")
+        .judge("")
+        .exits(2)
+        .omits("unused-settings:cor/checker.py");
+}
+
+#[test]
+fn what_library_checkers_manifest_does_not_list_is_named() {
+    let project = Project::new();
+    let manifest =
+        "timelimit = 1\n[[tests]]\nname = 'a.in'\nnumber = 1\n[[solution]]\nname = 'naive.cpp'";
+    project
+        .file("L/info.toml", manifest)
+        .file("common/testlib.h", "");
+    for name in [
+        "gen/a_00.in",
+        "gen/a_01.in",
+        "checker.cpp",
+        "verifier.cpp",
+        "sol/correct.cpp",
+        "sol/naive.cpp",
+    ] {
+        project.file(&format!("L/{name}"), "");
+    }
+    let run = project.judge("list L").exits(2);
+    run.says("`solution`")
+        .says("sol/naive.cpp")
+        .says("gen/a_01.in is not judged");
+}
+
+#[test]
+fn a_source_whose_cases_the_settings_give_to_another_is_named() {
+    require!("python3");
+    Project::new()
+        .tree("A.py B.py A1 B1")
+        .file("casecheck.toml", "solution = 'A.py'")
+        .judge("")
+        .exits(2)
+        .omits("hidden-solution:B.py");
+}

@@ -227,3 +227,39 @@ fn the_corpus_that_init_wrote_is_not_taken_for_the_cases_of_another_source() {
         .exits(0)
         .says("128 cases");
 }
+
+#[test]
+fn a_source_may_be_a_solution_of_two_problems_of_one_folder() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py tests/1 tests/x/main.py tests/x/1");
+    project.judge("").exits(0).verdicts("AC AC AC");
+}
+
+#[test]
+fn a_named_source_gets_the_cases_whose_settings_name_it() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A.py B.py A1")
+        .case("extra/B1", "1\n", "2\n")
+        .file("extra/casecheck.toml", "solution = '../A.py'");
+    project.judge("A.py").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn a_search_starts_from_the_cases_below_nearer_limits_too() {
+    require!("python3");
+    Project::new()
+        .tree("brute.py")
+        .file("main.py", "n = int(input()); print(0 if n == 777 else n)")
+        .case("tests/1", "1\n", "1\n")
+        .case("tests/big/1", "777\n", "777\n")
+        .file("tests/big/casecheck.toml", "time-limit = 3")
+        .file(
+            "casecheck.toml",
+            "reference = 'brute.py'\ninput-format = 'n 1..1e9'",
+        )
+        .run("stress main.py --runs 40 --seed 1")
+        .exits(1);
+}
