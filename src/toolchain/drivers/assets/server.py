@@ -83,13 +83,10 @@ def reopen_standard_streams() -> None:
     """The old objects remember what they learnt of the old descriptors, such as whether they seek."""
     for index, name in enumerate(["stdin", "stdout", "stderr"]):
         old = getattr(sys, name)
-        raw = io.FileIO(index, "w" if index else "r", closefd=False)
-        raw.name = f"<{name}>"
-        buffer: io.FileIO | io.BufferedReader | io.BufferedWriter = raw
-        if index == 0:
-            buffer = io.BufferedReader(raw)
-        elif not old.write_through:
-            buffer = io.BufferedWriter(raw)
+        # As at a start, the size of the buffer follows from the descriptor.
+        is_buffered = index == 0 or not old.write_through
+        buffer = open(index, "wb" if index else "rb", -1 if is_buffered else 0, closefd=False)  # noqa: SIM115
+        getattr(buffer, "raw", buffer).name = f"<{name}>"  # type: ignore[misc]
         new = io.TextIOWrapper(buffer, old.encoding, old.errors, "\n", old.line_buffering, old.write_through)
         new.mode = old.mode  # type: ignore[misc]
         setattr(sys, name, new)
