@@ -129,9 +129,7 @@ pub fn main() -> ExitCode {
 fn do_internal_job() -> Option<Result<()>> {
     let mut arguments = std::env::args_os().skip(1);
     match arguments.next()?.to_str()? {
-        process::KEEPER_ARGUMENT => {
-            Some(process::keep_server(&arguments.next()?).map_err(Into::into))
-        }
+        process::KEEPER_ARGUMENT => Some(process::keep_server().map_err(Into::into)),
         process::LAUNCHER_ARGUMENT => Some(process::serve_launches().map_err(Into::into)),
         toolchain::BACKGROUND_ARGUMENT => Some(toolchain::run_in_background(&arguments.next()?)),
         _ => None,

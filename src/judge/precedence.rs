@@ -175,6 +175,7 @@ mod tests {
                 errors: errors.into(),
                 all_errors: None,
                 was_unwatched: false,
+                was_confined: false,
             };
             assert_eq!(
                 failure(&run, limits).map(|failure| failure.verdict),

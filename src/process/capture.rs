@@ -79,6 +79,7 @@ impl Capture {
                 .map(|all| all.collector.finish())
                 .transpose()?,
             was_unwatched: false,
+            was_confined: false,
         })
     }
 }

@@ -1,9 +1,17 @@
 //! What came of running a program.
 
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use regex::bytes::Regex;
 
 use crate::content::Content;
 use crate::limits::Usage;
+use crate::text::patterns;
+
+/// What to do about a failure that confinement may have caused.
+pub const IF_REFUSED: &str =
+    "name what it must read with --read and set its variables with `env`, or give --confine=false";
 
 #[derive(Debug)]
 pub struct Execution {
@@ -17,6 +25,7 @@ pub struct Execution {
     pub all_errors: Option<Content>,
     /// Whether casecheck stood still for a while, so that the limits were not kept.
     pub was_unwatched: bool,
+    pub was_confined: bool,
 }
 
 impl Execution {
@@ -33,7 +42,19 @@ impl Execution {
             errors: Vec::new(),
             all_errors: None,
             was_unwatched: false,
+            was_confined: false,
         }
+    }
+
+    /// Whether its complaint is one that confinement may have caused.
+    pub fn shows_refusal(&self) -> bool {
+        static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                "(?i)permission ?denied|EACCES|not permitted|AccessDenied|access to the path|ModuleNotFoundError\
+                 |cannot (?:find module|open shared object|load such file)|invalid cross-device link|environ\\[",
+            )
+        });
+        self.was_confined && REFUSAL.is_match(&self.errors)
     }
 }
 

@@ -135,6 +135,7 @@ impl Executor {
         };
         Ok(Execution {
             was_unwatched: meter.was_suspended,
+            was_confined: launch.invocation.confinement.is_some(),
             ..capture.finish(exit.status, stop, usage)?
         })
     }

@@ -1,9 +1,13 @@
 //! Everything that decides how a process starts.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use super::confinement::{Confinement, Isolation};
 
 /// These hidden first arguments make casecheck a keeper and a launcher.
 pub const KEEPER_ARGUMENT: &str = "--internal-keeper";
@@ -21,6 +25,8 @@ pub struct Invocation {
     pub serving: Option<Serving>,
     /// So many of the last arguments may differ between the runs of one server.
     pub open_arguments: usize,
+    /// Without this, the program can do all that the user can.
+    pub confinement: Option<Arc<Confinement>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,12 +51,25 @@ impl Launch {
     pub fn bare_command(&self) -> Command {
         let program = self.invocation.arguments.first().cloned();
         let mut command = Command::new(program.unwrap_or_default());
+        if let Some((folder, _)) = self.isolation() {
+            command.env_clear().env("TMPDIR", folder);
+        }
         for name in &self.invocation.unset {
             command.env_remove(name);
         }
         command.envs(self.invocation.variables.iter().cloned());
         command.current_dir(&self.folder);
         command
+    }
+
+    /// If it is a confined run, gives its folder, and whether it has shared memory.
+    pub fn isolation(&self) -> Option<(&Path, bool)> {
+        match self.invocation.confinement.as_ref()?.isolation {
+            Isolation::OfRun { has_shared_memory } => {
+                Some((self.folder.as_ref(), has_shared_memory))
+            }
+            Isolation::OfBuild => None,
+        }
     }
 
     pub fn arguments(&self) -> &[OsString] {

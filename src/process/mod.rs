@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod capture;
+mod confinement;
 mod execution;
 mod executor;
 mod input;
@@ -18,13 +19,14 @@ mod spec;
 mod system;
 mod worker;
 
-pub use execution::{Cap, Execution, Status, Stop};
+pub use confinement::{Confinement, Isolation};
+pub use execution::{Cap, Execution, IF_REFUSED, Status, Stop};
 pub use input::{input_file, no_input};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT, Serving};
 pub use spec::{KeptErrors, RunSpec};
 pub use system::{
-    CAN_FORK, END_OF_INPUT, SHELL, caps_below, catch_interrupts, describe_status, detach,
-    is_executable, is_own, keep_server, largest_stack, line_with_arguments, link, make_executable,
-    pipe, plain_path, serve_launches,
+    CAN_FORK, END_OF_INPUT, SHELL, can_confine, caps_below, catch_interrupts, describe_status,
+    detach, is_executable, is_own, keep_server, largest_stack, line_with_arguments, link,
+    make_executable, pipe, plain_path, serve_launches,
 };
 pub use worker::{Lane, Machine, Turn, Worker};

@@ -4,9 +4,9 @@
 //! So nothing outlives a runner that was killed, and the runner need never guess which of its own
 //! children, such as a shell's `>(tee log)`, it has started itself.
 
-use std::ffi::OsStr;
 use std::io;
 use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::{fs, thread};
@@ -15,16 +15,20 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, WaitId, WaitIdOptions, WaitOptions, getpid, wait, waitid};
 
 use super::launcher::limited_command;
-use super::{family, tree};
-use crate::process::launch::{LAUNCHER_ARGUMENT, Launch};
+use super::{family, protocol, sandbox, tree};
+use crate::process::launch::LAUNCHER_ARGUMENT;
 
-/// `launch` is JSON for a fork server, or `null` for a launcher. Standard input is the server's
-/// socket. Standard output is a pipe to read, which the runner holds open and never writes to.
-pub fn keep_server(launch: &OsStr) -> io::Result<()> {
+/// Standard input is the server's socket. Standard output is a pipe to read, which the runner holds
+/// open and never writes to.
+pub fn keep_server() -> io::Result<()> {
     tree::adopt_orphans();
-    let launch: Option<Launch> = serde_json::from_slice(launch.as_encoded_bytes())?;
-    let mut command = match launch {
-        Some(launch) => limited_command(&launch),
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let launch = protocol::receive_first_launch(&socket)?;
+    if let Some((folder, has_shared_memory)) = launch.isolation() {
+        sandbox::isolate(folder, has_shared_memory)?;
+    }
+    let mut command = match launch.invocation.serving {
+        Some(_) => limited_command(&launch)?,
         None => {
             let mut command = Command::new(tree::own_executable()?);
             command.arg(LAUNCHER_ARGUMENT);

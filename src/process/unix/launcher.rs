@@ -12,6 +12,7 @@ use rustix::process::{
 };
 
 use super::protocol::{self, Reply};
+use super::sandbox::Domain;
 use super::{rlimits, tree};
 use crate::process::launch::Launch;
 
@@ -21,7 +22,10 @@ pub fn serve_launches() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let mut command = None;
     while let Ok((launch, streams)) = protocol::receive_request(&socket) {
-        command = launch.map(|launch| limited_command(&launch)).or(command);
+        command = launch
+            .map(|launch| limited_command(&launch))
+            .transpose()?
+            .or(command);
         let reply = run(command.as_mut().ok_or(io::ErrorKind::InvalidData)?, streams);
         let failure = |error: io::Error| Reply {
             status: -i64::from(error.raw_os_error().unwrap_or(libc::EINVAL)),
@@ -32,8 +36,13 @@ pub fn serve_launches() -> io::Result<()> {
     Ok(())
 }
 
-/// Gives a command that runs in a process group of its own, under the limits that the kernel keeps.
-pub fn limited_command(launch: &Launch) -> Command {
+/// Gives a command that runs in a process group of its own, confined, and under the limits that the
+/// kernel keeps.
+pub fn limited_command(launch: &Launch) -> io::Result<Command> {
+    let confinement = launch.invocation.confinement.as_ref();
+    let domain = confinement
+        .map(|own| Domain::new(launch, own))
+        .transpose()?;
     let limits = rlimits::for_launch(launch);
     let is_server = launch.invocation.serving.is_some();
     let prepare = move || {
@@ -44,14 +53,14 @@ pub fn limited_command(launch: &Launch) -> Command {
         if is_server {
             tree::adopt_orphans();
         }
-        Ok(())
+        domain.as_ref().map_or(Ok(()), Domain::enter)
     };
     let mut command = launch.bare_command();
     command.args(launch.arguments()).process_group(0);
     // SAFETY: `prepare` runs between fork and exec, and only makes system calls. Having it also
     // rules out vfork, after which the child would report this process's peak memory as its own.
     unsafe { command.pre_exec(prepare) };
-    command
+    Ok(command)
 }
 
 fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Result<Reply> {

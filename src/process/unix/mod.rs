@@ -6,10 +6,15 @@
 mod family;
 mod keeper;
 mod launcher;
+mod named_streams;
 mod protocol;
 mod rlimits;
+#[cfg_attr(target_os = "macos", path = "no_sandbox.rs")]
+mod sandbox;
 mod server;
 mod signals;
+#[cfg(target_os = "linux")]
+mod syscalls;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod tree;
@@ -27,6 +32,7 @@ pub use launcher::serve_launches;
 pub use rlimits::{caps_below, largest_stack};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{OFlags, fcntl_getfl};
+pub use sandbox::can_confine;
 use server::Server;
 pub use server::detach;
 pub use signals::{catch_interrupts, describe_status};
@@ -63,11 +69,15 @@ pub struct Host {
 impl Host {
     pub fn start(&mut self, launch: &Launch, input: File, output: Option<File>) -> io::Result<()> {
         self.buffer.resize(1 << 16, 0);
-        let output = match output {
-            Some(output) => output,
-            None => self.capturing_pipe(Stream::Output)?,
+        let streams = if launch.invocation.serving == Some(Serving::Within) {
+            let [input, output, errors] = named_streams::make(launch.folder.as_ref(), input)?;
+            self.pipes.push((Stream::Output, output.try_clone()?));
+            self.pipes.push((Stream::Errors, errors.try_clone()?));
+            [input, output, errors]
+        } else {
+            let output = output.map_or_else(|| self.capturing_pipe(Stream::Output), Ok)?;
+            [input, output, self.capturing_pipe(Stream::Errors)?]
         };
-        let streams = [input, output, self.capturing_pipe(Stream::Errors)?];
         self.idle
             .extend(self.server.take().filter(|last| !last.is_spent()));
         let fit = self.idle.iter().rposition(|idle| idle.is_fit_for(launch));
@@ -82,9 +92,7 @@ impl Host {
             },
         );
         // In a conversation the input is a pipe, whose writer must notice when the program has gone.
-        let is_opened_by_path = launch.invocation.serving == Some(Serving::Within);
-        self.held
-            .extend(streams.into_iter().skip(usize::from(!is_opened_by_path)));
+        self.held.extend(streams.into_iter().skip(1));
         Ok(())
     }
 

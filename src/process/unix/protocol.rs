@@ -1,6 +1,8 @@
 //! What is said on a server's standard input, which is a socket. The launcher, and the servers
 //! in `toolchain/drivers/assets`, all speak it.
 //!
+//! Before the server starts, its keeper reads a 32-bit length and then JSON for the first [`Launch`].
+//!
 //! A request is a 32-bit length, sent with the program's three standard descriptors, and then that
 //! many bytes. For the launcher they are JSON for a [`Launch`], or nothing for "as before". For any
 //! other server they are words that each end in a zero byte: for one that forks the last arguments
@@ -25,6 +27,19 @@ use rustix::net::{
 use crate::process::launch::Launch;
 
 const CONTROL_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
+
+pub fn send_first_launch(mut socket: &UnixStream, launch: &Launch) -> io::Result<()> {
+    let body = serde_json::to_vec(launch)?;
+    socket.write_all(&[&(body.len() as u32).to_ne_bytes(), &body[..]].concat())
+}
+
+pub fn receive_first_launch(mut socket: &UnixStream) -> io::Result<Launch> {
+    let mut length = [0; 4];
+    socket.read_exact(&mut length)?;
+    let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok(serde_json::from_slice(&body)?)
+}
 
 pub fn send_request(mut socket: &UnixStream, body: &[u8], streams: &[File; 3]) -> io::Result<()> {
     let descriptors = streams.each_ref().map(AsFd::as_fd);

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeWriter};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -13,7 +13,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{family, protocol, tree};
+use super::{family, named_streams, protocol, tree};
 use crate::process::execution::{Exit, Sample, Status};
 use crate::process::launch::{Invocation, KEEPER_ARGUMENT, Launch, Serving};
 
@@ -29,7 +29,9 @@ pub struct Server {
     lifeline: Option<PipeWriter>,
     socket: UnixStream,
     /// It runs this when asked for the same again.
-    launch: Option<Launch>,
+    launch: Launch,
+    /// Whether a launcher has been sent that yet.
+    has_launch: bool,
     /// A launcher has no such count, since it runs anything for ever.
     runs_left: Option<usize>,
 }
@@ -46,32 +48,33 @@ impl Server {
             Serving::ByForking => FORKS_PER_SERVER,
             Serving::Within => RUNS_WITHIN_SERVER,
         });
-        let launch = runs_left.and(Some(launch));
         let (socket, their_socket) = UnixStream::pair()?;
         let (their_lifeline, lifeline) = io::pipe()?;
         let keeper = Command::new(tree::own_executable()?)
             .arg(KEEPER_ARGUMENT)
-            .arg(serde_json::to_string(&launch)?)
             .stdin(OwnedFd::from(their_socket))
             .stdout(their_lifeline)
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        Ok(Self {
+        let server = Self {
             keeper,
             lifeline: Some(lifeline),
             socket,
-            launch: launch.cloned(),
+            launch: launch.clone(),
+            has_launch: false,
             runs_left,
-        })
+        };
+        protocol::send_first_launch(&server.socket, launch)?;
+        Ok(server)
     }
 
     pub fn is_fit_for(&self, launch: &Launch) -> bool {
-        match &self.launch {
-            Some(own) if self.runs_left.is_some() => {
-                without_open_arguments(own) == without_open_arguments(launch)
+        match self.runs_left {
+            Some(_) => without_open_arguments(&self.launch) == without_open_arguments(launch),
+            None => {
+                launch.invocation.serving.is_none() && launch.isolation() == self.launch.isolation()
             }
-            _ => launch.invocation.serving.is_none(),
         }
     }
 
@@ -86,14 +89,14 @@ impl Server {
             serving,
             ..
         } = &launch.invocation;
-        let path = |stream: &File| {
-            format!("/proc/{}/fd/{}", std::process::id(), stream.as_raw_fd()).into()
-        };
         let body = match serving {
             Some(Serving::ByForking) => words(&arguments[arguments.len() - open_arguments..]),
-            Some(Serving::Within) => words(&streams.each_ref().map(path)),
-            None if self.launch.as_ref() == Some(launch) => Vec::new(),
-            None => serde_json::to_vec(self.launch.insert(launch.clone()))?,
+            Some(Serving::Within) => words(&named_streams::NAMES.map(OsString::from)),
+            None if self.has_launch && self.launch == *launch => Vec::new(),
+            None => {
+                (self.launch, self.has_launch) = (launch.clone(), true);
+                serde_json::to_vec(launch)?
+            }
         };
         protocol::send_request(&self.socket, &body, streams)?;
         self.runs_left = self.runs_left.map(|left| left - 1);

@@ -39,6 +39,10 @@ pub fn caps_below(_limits: Limits) -> Vec<Cap> {
 /// Whether a program can fork a fresh copy of itself for each run.
 pub const CAN_FORK: bool = false;
 
+pub fn can_confine() -> bool {
+    false
+}
+
 /// This runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 4] = ["cmd.exe", "/d", "/s", "/c"];
 
