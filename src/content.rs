@@ -69,6 +69,14 @@ impl Content {
         }
     }
 
+    pub fn size(&self) -> io::Result<u64> {
+        match self {
+            Self::Memory(bytes) => Ok(bytes.len() as u64),
+            Self::File(path) => Ok(path.metadata()?.len()),
+            Self::Temporary(file) => Ok(file.inner.metadata()?.len()),
+        }
+    }
+
     /// Whether the two are seen to be the same without reading a file.
     pub fn is_known_to_be(&self, other: &Self) -> bool {
         match (self, other) {

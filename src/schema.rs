@@ -103,6 +103,9 @@ pub struct SolutionEntry {
     /// Whether some of the problem's cases were left out.
     pub filtered: bool,
     pub time_limit_ms: Option<f32>,
+    /// Whether it ran confined. It is not known of one that was not built, or of the built-in solver.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confined: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expectation: Option<Expectation>,
     /// Whether it met what is demanded of it as a whole, where anything is.

@@ -92,6 +92,10 @@ fn cpp() {
     ];
     contenders.extend(warm_and_cold(&folder, &source));
     contenders.push(Contender::new(
+        "casecheck --confine=false",
+        casecheck(&[&folder, &source, "--confine=false"]),
+    ));
+    contenders.push(Contender::new(
         "casecheck, given the plain binary",
         casecheck(&[&folder, &plain]),
     ));

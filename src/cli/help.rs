@@ -12,8 +12,9 @@ Examples:
 Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 
 /// A flag that is in none of these groups is its command's own, and is listed first.
-const GROUPS: [(&str, &str); 9] = [
+const GROUPS: [(&str, &str); 10] = [
     ("Solutions", "solution command flags grader sanitize cold"),
+    ("Confinement", "confine read"),
     ("Limits", "time-limit memory-limit output-limit"),
     ("Input and output", "input-file output-file raw-input"),
     (

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::exit::ExitStatus;
-use crate::outcome::{Baseline, Outcome};
+use crate::outcome::{self, Baseline, Ending, Outcome, Record};
 use crate::report::{Destination, Format, github, json};
 use crate::ui::summary::{self, Closing};
 use crate::ui::{Console, Stream};
@@ -78,6 +78,21 @@ impl Reports {
 }
 
 impl Publisher {
+    /// Replaces each earlier report with one of a run that did not end, which stays if this one is killed.
+    pub fn mark_unfinished(&self) -> Result<()> {
+        let record = Record {
+            ending: Ending::Interrupted,
+            errors: vec!["the run did not end; run it again".to_owned()],
+            ..Record::default()
+        };
+        let outcome = outcome::decide(record, None);
+        let mut stored = self
+            .destinations
+            .iter()
+            .filter(|destination| destination.is_stored());
+        stored.try_for_each(|destination| destination.write_report(outcome.report()))
+    }
+
     pub fn publish(&self, mut outcome: Outcome, closing: &Closing) -> ExitStatus {
         // JSON goes last, so that it can tell of the others' failure.
         for destination in self.destinations.iter().rev() {

@@ -1,5 +1,7 @@
 //! A `[defaults]` table, and the user's own file: the keys that many problems can share.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Deserializer, de};
 
 use super::choices::Allowed;
@@ -11,6 +13,9 @@ use crate::compare::Mode;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Defaults {
+    pub confine: Option<bool>,
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub read: Option<Vec<PathBuf>>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,

@@ -30,6 +30,15 @@ pub struct Settings {
     #[serde(skip)]
     pub flags: Vec<Words>,
 
+    /// Keep programs from the cases, your files and the network [default: true, on Linux]
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(hide_possible_values = true)]
+    pub confine: Option<bool>,
+    /// A further file or folder that confined programs may read (repeats)
+    #[arg(long, value_name = "PATH")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub read: Option<Vec<PathBuf>>,
+
     /// CPU time: 2, 1.5s, 500ms [default: 5s]
     #[arg(short, long, value_name = "TIME")]
     pub time_limit: Option<Time>,
@@ -121,6 +130,8 @@ pub struct Settings {
 impl From<Defaults> for Settings {
     fn from(defaults: Defaults) -> Self {
         Self {
+            confine: defaults.confine,
+            read: defaults.read,
             time_limit: defaults.time_limit,
             memory_limit: defaults.memory_limit,
             output_limit: defaults.output_limit,
@@ -168,6 +179,11 @@ impl Settings {
                 lower.command
             },
             flags: [lower.flags, self.flags].concat(),
+            confine: self.confine.or(lower.confine),
+            read: [lower.read, self.read]
+                .into_iter()
+                .flatten()
+                .reduce(|lower, own| [lower, own].concat()),
             time_limit: self.time_limit.or(lower.time_limit),
             memory_limit: self.memory_limit.or(lower.memory_limit),
             output_limit: self.output_limit.or(lower.output_limit),
@@ -317,6 +333,7 @@ impl Settings {
             .flatten()
             .chain(self.solution.iter_mut().flatten())
             .chain(self.grader.iter_mut().flatten())
+            .chain(self.read.iter_mut().flatten())
         {
             *path = paths::from_folder(folder, path);
         }

@@ -95,17 +95,20 @@ pub fn abandoned(is_own: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let is_free = |lock: PathBuf| {
         lock.is_file() && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok())
     };
-    let mut folders = Vec::new();
-    for entry in fs::read_dir(std::env::temp_dir())
+    let mut folders = roots();
+    folders.retain(|folder| is_own(folder) && is_free(folder.join(LOCK)));
+    folders
+}
+
+/// Lists the temporary folders of all runs.
+pub fn roots() -> Vec<PathBuf> {
+    let entries = fs::read_dir(std::env::temp_dir())
         .into_iter()
         .flatten()
-        .flatten()
-    {
-        let is_named_so = paths::lossless(&entry.file_name()).starts_with(PREFIX);
-        let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if is_named_so && is_folder && is_own(&entry.path()) && is_free(entry.path().join(LOCK)) {
-            folders.push(entry.path());
-        }
-    }
-    folders
+        .flatten();
+    let is_root = |entry: &fs::DirEntry| {
+        paths::lossless(&entry.file_name()).starts_with(PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_dir())
+    };
+    entries.filter(is_root).map(|entry| entry.path()).collect()
 }

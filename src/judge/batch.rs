@@ -60,8 +60,8 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
 
 /// Makes the file at `path` the run's output, and says whether there is one.
 fn take_output(path: &Path, limit: u64, execution: &mut Execution) -> io::Result<bool> {
-    // Opening a pipe would block.
-    let Some(Ok(file)) = path.is_file().then(|| File::open(path)) else {
+    // Opening a pipe would block, and a link could lead to the answer.
+    let Some(Ok(file)) = (path.is_file() && !path.is_symlink()).then(|| File::open(path)) else {
         return Ok(false);
     };
     let mut output = Collector::default();

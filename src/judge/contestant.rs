@@ -10,6 +10,7 @@ use super::batch::{self, BatchRun};
 use super::helper;
 use super::passes::Series;
 use super::referees::Referees;
+use super::refusal;
 use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};
 use super::setup::Setup;
@@ -148,6 +149,13 @@ impl<'a> Judge<'a> {
         Ok(self.kept.is_some())
     }
 
+    /// Says how many cases are to come, so that new hash seeds can be spread over them.
+    pub fn expect_runs(&self, count: usize) {
+        if self.program().is_some_and(|program| program.has_hash_seed) {
+            self.policy.lock().expect(count);
+        }
+    }
+
     pub fn compiles(&self) -> bool {
         !matches!(self.contestant, Contestant::Broken(_))
     }
@@ -253,7 +261,8 @@ impl<'a> Judge<'a> {
         let attempt = |worker: &mut Worker, setup: Setup| {
             self.blame_machine(series.judge(worker, setup, trial)?)
         };
-        self.repeats(program, trial.rules, attempt).settle(worker)
+        self.repeats(program, trial.rules, attempt)
+            .settle(worker, trial.input)
     }
 
     /// Runs the solution on an input. Any output passes.
@@ -341,7 +350,7 @@ impl<'a> Judge<'a> {
             };
             self.blame_machine(Judgement::new(ruling, Some(execution)))
         };
-        self.repeats(program, rules, attempt).settle(worker)
+        self.repeats(program, rules, attempt).settle(worker, input)
     }
 
     /// Passes a judgement on, unless the state of the machine may be the cause of its failure.
@@ -350,6 +359,11 @@ impl<'a> Judge<'a> {
             return Ok(judgement);
         }
         temporary::check_room()?;
+        if let Some((program, run)) = self.program().zip(judgement.execution.as_ref()) {
+            self.task
+                .notes
+                .add_all(refusal::note(program, run).as_slice());
+        }
         if judgement.verdict() != Verdict::Wa {
             for Cap { command, resource } in process::caps_below(self.limits) {
                 let message = format!(

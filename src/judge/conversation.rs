@@ -27,6 +27,7 @@ const INTERACTOR_PATIENCE: Duration = Duration::from_secs(3);
 /// How the interactor is started.
 pub struct InteractorCall<'a> {
     pub referee: &'a Referee,
+    pub program: &'a Program,
     pub arguments: &'a [String],
     pub folder: &'a Path,
 }
@@ -44,7 +45,7 @@ pub struct Conversation {
 }
 
 pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Result<Conversation> {
-    call.referee.program.bring_files(call.folder)?;
+    call.program.bring_files(call.folder)?;
     let relay = Relay::new(setup.limits.output);
     let (solution_input, to_solution) = process::pipe()?;
     let (from_solution, solution_output) = process::pipe()?;
@@ -67,7 +68,7 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
         wall_limit: solution_spec.wall_limit + INTERACTOR_PATIENCE,
         last_heard: Some(&relay.last_heard),
         ..helper::spec(
-            &call.referee.program,
+            call.program,
             call.arguments,
             call.folder,
             limits,
@@ -132,7 +133,7 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
             run => run.map(|run| program.blame_cache(run)).transpose(),
         };
         Ok(Conversation {
-            interactor: finished(&call.referee.program, Some(interactor))?,
+            interactor: finished(call.program, Some(interactor))?,
             solution: finished(setup.program, solution)?,
             interactor_ended_first: overflowed
                 .into_iter()

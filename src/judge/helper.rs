@@ -109,5 +109,11 @@ pub fn breakdown(run: &Execution, exits: &[i32], limits: Limits) -> Option<Strin
 pub fn with_last_words(reason: String, run: &Execution) -> String {
     let mut lines = vec![reason];
     lines.extend(escape::last_lines(&run.errors, 8));
+    if run.shows_refusal() {
+        lines.push(format!(
+            "it is confined, which may be why; {}",
+            process::IF_REFUSED
+        ));
+    }
     lines.join("\n")
 }

@@ -30,6 +30,7 @@ pub fn judge(
     let files = interactor.write_files(&folder, trial)?;
     let call = InteractorCall {
         referee: interactor,
+        program: &interactor.program_for(trial),
         arguments: &interactor
             .protocol
             .interactor_arguments(&files, trial.rules),

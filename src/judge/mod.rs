@@ -6,6 +6,7 @@
 mod batch;
 mod contestant;
 mod conversation;
+pub mod digest;
 mod folder;
 pub mod helper;
 mod interactive;
@@ -15,6 +16,7 @@ mod programs;
 mod protocol;
 mod referee;
 mod referees;
+mod refusal;
 mod relay;
 mod repeats;
 mod ruling;

@@ -169,6 +169,13 @@ impl ValidatorProgram {
         }
         let words = match self.protocol.validity(run.status) {
             Validity::Valid => return Ok(None),
+            _ if run.shows_refusal() => {
+                let reason = process::describe_status(run.status);
+                bail!(
+                    "the validator {name} failed: {}",
+                    helper::with_last_words(reason, &run)
+                )
+            }
             Validity::Misread(remark) => bail!("the validator {name} {remark}"),
             Validity::Doubtful(remark) => format!("{name} {remark}"),
             // checktestdata names the fault first, and then draws its place.

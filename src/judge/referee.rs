@@ -1,5 +1,6 @@
 //! One checker or interactor, and what its execution means.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::path::{MAIN_SEPARATOR, Path};
 
@@ -94,6 +95,14 @@ impl Referee {
         Ok(files)
     }
 
+    /// Between passes, the folder for feedback lies outside the one that it runs in.
+    pub fn program_for(&self, trial: Trial) -> Cow<'_, Program> {
+        match trial.kept_feedback {
+            Some(folder) => Cow::Owned(self.program.writing_in(folder)),
+            None => Cow::Borrowed(&self.program),
+        }
+    }
+
     /// Gives its ruling on an output, and its run.
     pub(super) fn check(
         &self,
@@ -112,7 +121,7 @@ impl Referee {
         let arguments = self.protocol.checker_arguments(&files, trial.rules);
         let run = helper::run_under(
             worker,
-            &self.program,
+            &self.program_for(trial),
             &arguments,
             &folder,
             input,
@@ -160,7 +169,7 @@ impl Referee {
         .concat();
         let has_ended_itself = run.stop.is_none() && run.status != Status::Lost;
         if let Some(mut reason) = helper::breakdown(run, &exits, self.limits) {
-            if has_ended_itself && self.protocol.rejects_by_failing() {
+            if has_ended_itself && self.protocol.rejects_by_failing() && !run.shows_refusal() {
                 // A traceback ends with its point.
                 let last_line = words.lines().last().map_or(reason, String::from);
                 return Ok(Ruling::new(Verdict::Wa, self.feedback(last_line)));

@@ -8,6 +8,7 @@ use super::precedence;
 use super::ruling::{Judgement, Steadiness};
 use super::setup::Setup;
 use super::warm::WarmPolicy;
+use crate::content::Content;
 use crate::note::{Note, Notes};
 use crate::process::{Lane, Worker};
 use crate::toolchain::WarmStart;
@@ -18,6 +19,10 @@ use crate::verdict::Verdict;
 const ROUNDS: usize = 5;
 /// A narrow time-out is put down to the other workers if the case passes so often without them.
 const PASSES_ALONE: usize = 2;
+
+/// Forks share their server's address layout and hash seed, so this many cases are run cold.
+const ADDRESS_LAYOUTS: usize = 6;
+const HASH_SEEDS: usize = 16;
 
 /// One case that is to be judged.
 pub struct Repeats<'a, Attempt> {
@@ -33,8 +38,8 @@ pub struct Repeats<'a, Attempt> {
 }
 
 impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> {
-    pub fn settle(&self, worker: &mut Worker) -> Result<Judgement> {
-        if self.kept.is_none() || !self.policy.lock().keeps() {
+    pub fn settle(&self, worker: &mut Worker, input: &Content) -> Result<Judgement> {
+        if self.kept.is_none() || !self.policy.lock().keeps(input.size()?) {
             return self.settle_in_own_process(worker);
         }
         let setup = Setup {
@@ -46,11 +51,12 @@ impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> 
             self.policy.lock().distrust_kept();
             return self.settle_in_own_process(worker);
         };
-        let doubt = self
-            .policy
-            .lock()
-            .doubt(Verdict::Ac, kept.usage(), self.cold.limits);
-        if kept.verdict() == Verdict::Ac && doubt.is_none() {
+        if kept.verdict() == Verdict::Ac
+            && self
+                .policy
+                .lock()
+                .believes_kept(kept.usage(), self.cold.limits)
+        {
             return Ok(kept);
         }
         let own = self.settle_in_own_process(worker)?;
@@ -61,9 +67,14 @@ impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> 
     }
 
     fn settle_in_own_process(&self, worker: &mut Worker) -> Result<Judgement> {
+        let cold_runs = |start: &WarmStart| match start.serving {
+            Some(_) if self.cold.program.has_hash_seed => HASH_SEEDS,
+            Some(_) => ADDRESS_LAYOUTS,
+            None => 0,
+        };
         let start = self
             .warm
-            .filter(|start| self.policy.lock().starts_warm(start.serving.is_some()));
+            .filter(|start| self.policy.lock().starts_warm(cold_runs(start)));
         let judgement = match start {
             Some(_) => self.warm_if_trusted(worker)?,
             None => self.run_cold(worker)?,

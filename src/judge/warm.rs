@@ -6,13 +6,14 @@ use std::time::Duration;
 use crate::limits::{Limits, MIB, Usage};
 use crate::verdict::Verdict;
 
-/// Before any fork, this many runs are cold, each with a hash seed and an address layout of its
-/// own.
-const COLD_RUNS: usize = 6;
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;
 const MOST_LOST_SERVERS: usize = 5;
 const MOST_USELESS_KEPT_RUNS: usize = 5;
+/// Code that a kept JVM has compiled may be this many times quicker than in a new one.
+const KEPT_SPEEDUP: u32 = 20;
+/// Reading an input of this many bytes takes no time to speak of, even in a new JVM.
+const SMALL_INPUT: u64 = 4096;
 /// A start is taken to cost at least this, since a short cold run may end before it has imported
 /// all that a server has.
 const LEAST_START: StartCost = StartCost {
@@ -32,6 +33,10 @@ struct StartCost {
 pub struct WarmPolicy {
     has_given_up: bool,
     runs: usize,
+    /// There will be this many runs, if that is known.
+    expected_runs: usize,
+    /// No larger input has had a JVM of its own.
+    largest_input: u64,
     lost_servers: usize,
     /// So many runs in a kept JVM were of no use.
     useless_kept_runs: usize,
@@ -48,10 +53,17 @@ pub enum Doubt {
 }
 
 impl WarmPolicy {
-    /// Says whether the next run is to start warm. `forks` tells whether that would be a fork.
-    pub fn starts_warm(&mut self, forks: bool) -> bool {
+    pub fn expect(&mut self, runs: usize) {
+        self.expected_runs = runs;
+    }
+
+    /// Says whether the next run is to start warm. `cold_runs` of them must not: these are spread evenly
+    /// over the expected runs, or else come first.
+    pub fn starts_warm(&mut self, cold_runs: usize) -> bool {
+        let (index, count) = (self.runs, self.expected_runs.max(cold_runs));
         self.runs += 1;
-        !self.has_given_up && self.start.is_some() && (self.runs > COLD_RUNS || !forks)
+        let is_cold = index < count && (index * cold_runs) % count < cold_runs;
+        !self.has_given_up && self.start.is_some() && !is_cold
     }
 
     pub fn measure_cold(&mut self, usage: Usage) {
@@ -65,9 +77,21 @@ impl WarmPolicy {
         });
     }
 
-    /// Says whether the next run is to be tried in a kept JVM. The first shows what a start costs.
-    pub fn keeps(&self) -> bool {
-        self.start.is_some() && self.useless_kept_runs <= MOST_USELESS_KEPT_RUNS
+    /// Says whether an input of this size is to be tried in a kept JVM. The first run shows what a start
+    /// costs, and a new JVM shows what each larger size does.
+    pub fn keeps(&mut self, size: u64) -> bool {
+        let is_larger = size > SMALL_INPUT.max(self.largest_input + self.largest_input / 16);
+        if is_larger {
+            self.largest_input = size;
+        }
+        !is_larger && self.start.is_some() && self.useless_kept_runs <= MOST_USELESS_KEPT_RUNS
+    }
+
+    /// Whether a pass in a kept JVM is so far from the limits that a new one would pass too.
+    pub fn believes_kept(&self, usage: Usage, limits: Limits) -> bool {
+        let cpu = usage.cpu.map(|cpu| cpu * KEPT_SPEEDUP);
+        self.doubt(Verdict::Ac, Usage { cpu, ..usage }, limits)
+            .is_none()
     }
 
     pub fn distrust_kept(&mut self) {
@@ -153,7 +177,7 @@ mod tests {
             let mut draw = || (random.random_range(0..900), random.random_range(0..90));
             let (start_time, start_memory) = draw();
             let mut policy = WarmPolicy::default();
-            assert!(!policy.starts_warm(false));
+            assert!(!policy.starts_warm(0));
             for (time, memory) in [draw(), draw(), draw()] {
                 policy.measure_cold(usage(start_time + time, start_memory + memory));
             }
@@ -205,18 +229,29 @@ mod tests {
         ] {
             let mut policy = measured();
             policy.learn(doubt, warm, cold);
-            assert_eq!(policy.starts_warm(false), stays_warm, "{warm} {cold}");
+            assert_eq!(policy.starts_warm(0), stays_warm, "{warm} {cold}");
+        }
+    }
+
+    #[test]
+    fn the_cold_runs_are_spread_over_the_expected_ones() {
+        for count in [1, 15, 16, 17, 40, 1000] {
+            let mut policy = measured();
+            policy.expect(count);
+            let cold: Vec<_> = (0..count).filter(|_| !policy.starts_warm(16)).collect();
+            assert_eq!(cold.len(), count.min(16));
+            assert!(cold[cold.len() - 1] >= count * 7 / 8, "{cold:?}");
         }
     }
 
     #[test]
     fn forks_begin_after_six_runs_and_end_after_six_lost_servers() {
         let mut policy = measured();
-        assert!((0..6).all(|_| !policy.starts_warm(true)));
+        assert!((0..6).all(|_| !policy.starts_warm(6)));
         for _ in 0..6 {
-            assert!(policy.starts_warm(true));
+            assert!(policy.starts_warm(6));
             policy.lose_server();
         }
-        assert!(!policy.starts_warm(true));
+        assert!(!policy.starts_warm(6));
     }
 }

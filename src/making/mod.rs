@@ -2,10 +2,8 @@
 //!
 //! Each is kept in the cache under all that made it, and nothing is written into the package.
 
-mod mentions;
-
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::content::{Content, Form};
 use crate::corpus::{Blob, Case, Generation, Maker};
 use crate::files::paths;
-use crate::judge::{self, Judge, Options, Task, helper};
+use crate::judge::{self, Judge, Options, Task, digest, helper};
 use crate::limits::{Limits, MIB};
 use crate::note::Note;
 use crate::plan::Solver;
@@ -56,7 +54,7 @@ pub fn make<'a>(
     }
     let workshop = Workshop {
         task,
-        cache: Cache::open()?,
+        cache: Cache::of_tests()?,
     };
     let (mut generators, mut authors) = (BTreeSet::new(), BTreeSet::new());
     for maker in cases
@@ -106,7 +104,7 @@ impl<'a> Workshop<'a> {
         let mut program = helper::build(worker, toolchain, "generator", path, Profile::Judge)?;
         // A second run would find the files of the first, and nothing confirms a test once it is made.
         program.warm = None;
-        let key = self.key_of(&program, [path])?;
+        let key = key_of(digest::of_built([&program]));
         Ok(Ready { program, key })
     }
 
@@ -119,12 +117,7 @@ impl<'a> Workshop<'a> {
             Judge::for_reference(self.task, &Solver::File(path.to_owned()), options, worker)?;
         judge.limits = judge.limits.at_least(LIMITS);
         let problem = self.task.problem;
-        let program = judge.program().context("the solution is no program")?;
-        // A grader or an interactor has its part in an answer.
-        let key = self.key_of(
-            program,
-            problem.helpers.iter().map(PathBuf::as_path).chain([path]),
-        )?;
+        let key = key_of(digest::of_judge(&judge));
         Ok(Ready {
             key: key.with(format!(
                 "{:?} {:?}",
@@ -132,28 +125,6 @@ impl<'a> Workshop<'a> {
             )),
             program: judge,
         })
-    }
-
-    /// A compiled program's path changes with its inputs, but a script reads its modules and files as it runs.
-    fn key_of<'p>(
-        &self,
-        program: &Program,
-        sources: impl IntoIterator<Item = &'p Path>,
-    ) -> Result<Key> {
-        let words = program.invocation(LIMITS, &[]).arguments;
-        let mut key = Key::new("made").with_all(words.iter().map(|word| word.as_encoded_bytes()));
-        let problem = self.task.problem;
-        let mut files: BTreeSet<_> = sources
-            .into_iter()
-            .flat_map(|source| problem.toolchain.dependencies(source))
-            .collect();
-        if let Some(root) = &problem.package_root {
-            files = mentions::follow(root, files);
-        }
-        for file in files.iter().filter(|file| file.is_file()) {
-            key = key.with_stream(File::open(file)?)?;
-        }
-        Ok(key)
     }
 
     fn make_case(
@@ -236,21 +207,11 @@ impl<'a> Workshop<'a> {
     fn answer(&self, worker: &mut Worker, case: &Case, author: &Ready<Judge>) -> Result<PathBuf> {
         let rules = self.task.problem.rules.of(case);
         let input = open(&case.input)?;
-        let mut key = author
+        let key = author
             .key
             .clone()
             .with_stream(input.raw()?)?
-            .with_all(&rules.solution_arguments);
-        for file in rules
-            .files
-            .iter()
-            .flat_map(|folder| self.task.problem.toolchain.dependencies(folder))
-        {
-            if file.is_file() {
-                key = key.with(file.as_os_str().as_encoded_bytes());
-                key = key.with_stream(File::open(file)?)?;
-            }
-        }
+            .with(digest::of_rules(rules));
         let entry = self.entry(key, |entry| {
             match author.program.make_answer(worker, &input, rules)? {
                 Ok(answer) => Ok(answer.save(&entry.join(PRINTED), Form::Raw)?),
@@ -269,6 +230,11 @@ impl<'a> Workshop<'a> {
         let _turn = self.cache.take_turn(&key);
         self.cache.find_or_fill(&key, fill)
     }
+}
+
+/// What an unconfined program makes may depend on anything, so it serves this run alone.
+fn key_of(digest: Option<String>) -> Key {
+    Key::new("made").with(digest.unwrap_or_else(|| rand::random::<u128>().to_string()))
 }
 
 /// A generator that was meant to write a file prints nothing, and that must not pass for a test.

@@ -62,6 +62,7 @@ impl Shards {
         // Only a shard that has built a solution knows its limit.
         for (known, new) in whole.solutions.iter_mut().zip(part.solutions) {
             known.time_limit_ms = known.time_limit_ms.or(new.time_limit_ms);
+            known.confined = known.confined.into_iter().chain(new.confined).min();
         }
         if !part.complete {
             whole.ending = Ending::FailedFast;

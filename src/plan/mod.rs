@@ -44,7 +44,6 @@ use survey::Survey;
 
 use crate::config;
 use crate::corpus;
-use crate::files::paths;
 use crate::note::{Note, Notes};
 use crate::omission::{Concern, Omission, Reason};
 use crate::scan::Depth;
@@ -170,11 +169,15 @@ fn name_apart(problems: &mut [Problem]) {
     }
 }
 
-/// Beside a default folder, only the files that are in use are watched, since a solution may write there.
+/// Beside a default folder, only the files that are in use are watched if a shell line may write there.
 fn watched(scope: &Scope, keys: &[Key], problems: &[Problem]) -> Vec<PathBuf> {
-    let is_watched = |folder: &Path| !scope.has_default_folder || folder != scope.here;
-    // A settings file may yet be made here.
-    let mut sources = vec![paths::absolute(Path::new(config::FILE_NAME))];
+    let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
+    let has_line = solutions.any(|solution| matches!(solution.solver, Solver::Command { .. }));
+    let is_watched =
+        |folder: &Path| !(scope.has_default_folder && has_line) || folder != scope.here;
+    // A settings file may yet be made in any of these.
+    let above = scope.roots.iter().flat_map(|root| root.path.ancestors());
+    let mut sources: Vec<_> = above.map(|folder| folder.join(config::FILE_NAME)).collect();
     sources.extend(config::users_file());
     sources.extend(
         scope

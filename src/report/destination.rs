@@ -114,6 +114,11 @@ impl Destination {
         paths::is_standard_stream(&self.path) || self.path == Path::new("/dev/stdout")
     }
 
+    /// Whether a file is there already.
+    pub fn is_stored(&self) -> bool {
+        !self.is_standard_output() && self.path.is_file()
+    }
+
     /// Whether it is a pipe or a device, which is written to and not replaced.
     fn is_stream(&self) -> bool {
         fs::metadata(&self.path).is_ok_and(|file| !file.is_file() && !file.is_dir())

@@ -47,8 +47,16 @@ impl<'a> Job<'a> {
         let judge = Judge::new(self.task, &self.solution.solver, options, worker)?;
         // Whoever asks to see all that is printed wants a real run.
         let reuses = self.reuses && options.kept_errors == KeptErrors::Ends;
-        if let Some(memory) = reuses.then(|| Memory::open(&judge)).flatten() {
-            self.memory.get_or_init(|| memory);
+        if let Some(program) = judge
+            .program()
+            .filter(|program| program.shell_line.is_none())
+        {
+            let memory = self
+                .memory
+                .get_or_init(|| Memory::new(&judge, program, reuses));
+            if !memory.may_skip_cases() {
+                judge.expect_runs(self.cases.len());
+            }
         }
         self.judge.get_or_init(|| judge);
         Ok(())

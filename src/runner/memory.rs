@@ -1,40 +1,52 @@
 //! `--reuse`: the passes that one solution has had before, and that cannot have changed.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use crate::content::Content;
 use crate::corpus::Case;
-use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness};
+use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness, digest};
 use crate::limits::Usage;
-use crate::process::{Execution, Worker};
-use crate::toolchain::{self, Cache, Key};
+use crate::process::{Execution, Lane, Worker};
+use crate::toolchain::{self, Cache, Key, Program};
 use crate::verdict::Verdict;
+
+/// A pass that a failure has cancelled is believed again after so many passes in a row.
+const PASSES_AFTER_FAILURE: usize = 10;
 
 /// A pass is kept only if it used at most these shares of the limits, so that another run would pass too.
 const TIME_SHARE: f64 = 0.5;
 const MEMORY_SHARE: f64 = 0.8;
 
+/// The key is the id of the case.
+type Passes = BTreeMap<Arc<str>, Pass>;
+
+/// Every run has one, since a failure cancels a pass even without `--reuse`.
 pub struct Memory {
-    /// This is a hash of all that counts for every case.
-    key: String,
-    /// The key is the id of the case.
-    passes: Mutex<BTreeMap<Arc<str>, Pass>>,
-    has_news: Mutex<bool>,
+    /// The passes of this solution on this problem are stored under this key.
+    place: String,
+    /// This is a hash of all that counts for every case. There is none unless passes are reused.
+    job: Option<String>,
+    /// This is a hash of the solution alone.
+    program: OnceLock<String>,
+    stored: OnceLock<Passes>,
+    news: Mutex<Passes>,
+    /// This run has cancelled these.
+    failures: Mutex<Passes>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Pass {
-    /// This is a hash of the case's files and rules.
-    case: String,
+    /// This is a hash of the job and the case.
+    key: String,
+    program: String,
+    /// Whether the same program has since failed this case.
+    is_cancelled: bool,
     wall: Duration,
     cpu: Option<Duration>,
     memory: Option<u64>,
@@ -44,15 +56,41 @@ struct Pass {
 }
 
 impl Memory {
-    /// Gives nothing if some program has dependencies that cannot be known.
-    pub fn open(judge: &Judge) -> Option<Self> {
-        let key = key_of_job(judge)?;
-        let stored = Cache::open().ok()?.recall(&key).unwrap_or_default();
-        Some(Self {
-            key,
-            passes: Mutex::new(serde_json::from_slice(&stored).unwrap_or_default()),
-            has_news: Mutex::new(false),
-        })
+    pub fn new(judge: &Judge, solution: &Program, reuses: bool) -> Self {
+        let folder = judge.task.problem.folder.as_os_str().as_encoded_bytes();
+        Self {
+            place: Key::new("passes")
+                .with(folder)
+                .with(&*judge.task.problem.name)
+                .with(&solution.name)
+                .finish(),
+            job: reuses.then(|| key_of_job(judge)).flatten(),
+            program: OnceLock::new(),
+            stored: OnceLock::new(),
+            news: Mutex::default(),
+            failures: Mutex::default(),
+        }
+    }
+
+    /// Whether some cases may not have to run.
+    pub fn may_skip_cases(&self) -> bool {
+        self.job.is_some() && !self.stored().is_empty()
+    }
+
+    fn stored(&self) -> &Passes {
+        self.stored.get_or_init(|| self.recall())
+    }
+
+    fn recall(&self) -> Passes {
+        let text = Cache::open()
+            .ok()
+            .and_then(|cache| cache.recall(&self.place));
+        serde_json::from_slice(&text.unwrap_or_default()).unwrap_or_default()
+    }
+
+    fn program(&self, judge: &Judge) -> &String {
+        self.program
+            .get_or_init(|| judge.program().map(Program::digest).unwrap_or_default())
     }
 
     pub fn judge_case<'c>(
@@ -61,44 +99,92 @@ impl Memory {
         worker: &mut Worker,
         case: &'c Case,
     ) -> Result<JudgedCase<'c>> {
-        let key = key_of_case(judge, case);
-        let known = self.passes.lock().get(&case.id).cloned();
-        if let Some(pass) = known.filter(|pass| Some(&pass.case) == key.as_ref()) {
+        let key_now = || {
+            Some(
+                Key::new(self.job.as_ref()?)
+                    .with(digest::of_case(judge.task.problem, case))
+                    .finish(),
+            )
+        };
+        let key = key_now();
+        let known = key
+            .as_ref()
+            .and_then(|key| self.stored().get(&case.id).filter(|pass| pass.key == *key));
+        if let Some(pass) = known.filter(|pass| !pass.is_cancelled) {
             return Ok(JudgedCase {
                 case,
                 contents: None,
-                judgement: pass.into_judgement(),
+                judgement: pass.clone().into_judgement(),
             });
         }
-        let judged = judge.judge_case(worker, case)?;
+        let mut judged = judge.judge_case(worker, case)?;
+        for _ in (1..PASSES_AFTER_FAILURE).filter(|_| known.is_some()) {
+            if judged.judgement.verdict() == Verdict::Ac {
+                worker.restart(Lane::Solution);
+                judged = judge.judge_case(worker, case)?;
+            }
+        }
         // A file that was saved meanwhile may not be the one that passed.
         let is_fit = |key: &String| {
-            is_comfortable(judge, &judged.judgement)
-                && key_of_case(judge, case).as_ref() == Some(key)
+            is_comfortable(judge, &judged.judgement) && key_now().as_ref() == Some(key)
         };
         if let Some(key) = key.filter(is_fit) {
-            self.passes
-                .lock()
-                .insert(case.id.clone(), Pass::new(key, &judged.judgement));
-            *self.has_news.lock() = true;
+            let pass = Pass::new(key, self.program(judge).clone(), &judged.judgement);
+            self.news.lock().insert(case.id.clone(), pass);
+        } else if !matches!(judged.judgement.verdict(), Verdict::Ac | Verdict::Bad) {
+            self.cancel(judge, case)?;
         }
         Ok(judged)
     }
 
-    /// Stores the new passes, unless a program was saved while they ran.
-    pub fn save(&self, judge: &Judge) -> Result<()> {
-        if *self.has_news.lock() && key_of_job(judge).as_ref() == Some(&self.key) {
-            Cache::open()?.remember(&self.key, &serde_json::to_vec(&*self.passes.lock())?)?;
+    fn cancel(&self, judge: &Judge, case: &Case) -> Result<()> {
+        let stored = self.stored().get(&case.id);
+        let Some(pass) = stored.filter(|pass| pass.program == *self.program(judge)) else {
+            return Ok(());
+        };
+        let cancelled = Pass {
+            is_cancelled: true,
+            ..pass.clone()
+        };
+        let mut failures = self.failures.lock();
+        failures.insert(case.id.clone(), cancelled);
+        // The run may yet be killed, so the first are stored at once, and the rest ever more seldom.
+        if failures.len().is_power_of_two() {
+            self.store(failures.clone())
+        } else {
+            Ok(())
         }
-        Ok(())
+    }
+
+    /// Stores what is new. A pass is dropped if a program was saved while it ran.
+    pub fn save(&self, judge: &Judge) -> Result<()> {
+        let mut news = std::mem::take(&mut *self.news.lock());
+        if !news.is_empty() && key_of_job(judge) != self.job {
+            news.clear();
+        }
+        news.append(&mut self.failures.lock());
+        if news.is_empty() {
+            Ok(())
+        } else {
+            self.store(news)
+        }
+    }
+
+    /// Another run may have stored more meanwhile.
+    fn store(&self, news: Passes) -> Result<()> {
+        let mut passes = self.recall();
+        passes.extend(news);
+        Cache::open()?.remember(&self.place, &serde_json::to_vec(&passes)?)
     }
 }
 
 impl Pass {
-    fn new(case: String, judgement: &Judgement) -> Self {
+    fn new(key: String, program: String, judgement: &Judgement) -> Self {
         let Usage { wall, cpu, memory } = judgement.usage();
         Self {
-            case,
+            key,
+            program,
+            is_cancelled: false,
             wall,
             cpu,
             memory,
@@ -146,51 +232,9 @@ fn is_comfortable(judge: &Judge, judgement: &Judgement) -> bool {
 }
 
 fn key_of_job(judge: &Judge) -> Option<String> {
-    let problem = judge.task.problem;
-    let settings = (
-        judge.limits,
-        judge.options.is_cold,
-        &problem.streams,
-        problem.protocol,
-        &problem.judging,
-    );
-    let mut key = Key::new("passes")
-        .with(toolchain::digest_of_large(&std::env::current_exe().ok()?)?)
-        .with(&*problem.name)
-        .with(format!(
-            "{settings:?} {:?} {:?}",
-            problem.checker, problem.interactor
-        ))
-        .with(judge.program()?.digest(judge.limits)?);
-    for referee in judge
-        .referees
-        .checkers
-        .iter()
-        .chain(&judge.referees.interactor)
-    {
-        key = key.with(referee.program.digest(referee.limits)?);
-    }
-    Some(key.finish())
-}
-
-fn key_of_case(judge: &Judge, case: &Case) -> Option<String> {
-    let rules = judge.task.problem.rules.of(case);
-    let mut files: Vec<PathBuf> = vec![case.input.location()];
-    files.extend(case.has_answer.then(|| case.answer.location()));
-    let mut key = Key::new("case").with(format!("{rules:?}"));
-    for entry in rules
-        .files
-        .iter()
-        .flat_map(|folder| WalkDir::new(folder).follow_links(true).sort_by_file_name())
-    {
-        let path = entry.ok()?.into_path();
-        key = key.with(path.as_os_str().as_encoded_bytes());
-        files.extend(Some(path).filter(|path| !path.is_dir()));
-    }
-    for file in files {
-        // Opening a pipe would block.
-        let opened = file.is_file().then(|| File::open(&file).ok())??;
-        key = key.with_stream(opened).ok()?;
-    }
+    let key = Key::new(&digest::of_judge(judge)?)
+        .with(toolchain::digest::of_file(&std::env::current_exe().ok()?)?)
+        .with(digest::of_problem(judge.task.problem))
+        .with(format!("{:?} {}", judge.limits, judge.options.is_cold));
     Some(key.finish())
 }

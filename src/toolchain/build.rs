@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tracing::debug;
 
+use super::boundary::OwnFiles;
 use super::builder::{Builder, CompileError};
 use super::cache::{Cache, Key};
 use super::driver::{self, Additions, Compilation, Driver, Refused};
 use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
-use super::makeup::Makeup;
 use super::order::{Order, Profile};
 use super::program::{Built, Origin, Program, WarmStart};
 use super::slot::{Draft, Entry, Slot};
 use super::source::Source;
 use super::template::Template;
-use super::{cargo, drivers, environment, includes, lookup};
+use super::{cargo, customs, drivers, environment, includes, lookup, own_files};
 use crate::files::paths;
 
 const COMPILER_OUTPUT: &str = "compiler-output.txt";
@@ -138,7 +138,7 @@ fn build_as(
     match built {
         Ok(entry) => {
             let program = Program {
-                makeup: build.makeup(&entry),
+                own: build.own_files(&entry),
                 ..build.program(&builder.cache, &entry.folder)?
             };
             builder.read.add(entry.inputs);
@@ -302,7 +302,10 @@ impl Build<'_> {
                     output: &error.output,
                 };
                 let hint = driver.hint(builder, &refused)?;
-                return Ok(Err(CompileError { hint, ..error }));
+                return Ok(Err(CompileError {
+                    hint: error.hint.or(hint),
+                    ..error
+                }));
             }
         };
         if let Some(task) = header_task {
@@ -356,26 +359,30 @@ impl Build<'_> {
         Origin::of(self.order.source).renamed(&messages)
     }
 
-    /// A `run` of the user's own may name anything.
-    fn makeup(&self, entry: &Entry) -> Option<Makeup> {
-        let Order {
-            source,
-            recipe,
-            interpreter,
-            ..
-        } = &self.order;
-        let sources = std::iter::once(*source).chain(&source.companions);
-        (entry.is_known && !recipe.has_own_run).then(|| Makeup {
-            sources: sources.map(|source| source.path.clone()).collect(),
-            named: includes::find(source, self.driver, self.searched_paths()).paths,
-            searched: self.searched_paths(),
-            flags: recipe.compile_arguments(),
-            module_check: self.driver.module_check(),
-            build: entry.folder.clone(),
-            inputs: entry.inputs.files.clone(),
-            libraries: entry.inputs.libraries.clone(),
-            interpreter: interpreter.as_ref().map(|tool| tool.path.clone()),
-        })
+    /// Lists what was built, and the libraries that the compiler read and the program loads.
+    fn own_files(&self, entry: &Entry) -> OwnFiles {
+        // A compiler's reports name temporary folders, and would make each build differ.
+        let is_report = |file: &PathBuf| match &*paths::extension(file) {
+            "txt" => file.ends_with(COMPILER_OUTPUT) || !self.order.recipe.has_own_compile,
+            kind => kind == "d",
+        };
+        let mut built = customs::files_below(&entry.folder);
+        built.retain(|file| !is_report(file));
+        let Inputs {
+            files, libraries, ..
+        } = &entry.inputs;
+        let named = self.order.recipe.named_paths(self.order.source.folder());
+        let beside = named.iter().flat_map(|folder| paths::children(folder));
+        let below = libraries.iter().flat_map(|root| customs::files_below(root));
+        let read = files.iter().cloned().chain(below).chain(beside);
+        OwnFiles {
+            paths: read
+                .filter(|file| own_files::is_library(file))
+                .chain(built)
+                .collect(),
+            searched: [entry.folder.clone()].into(),
+            ..OwnFiles::default()
+        }
     }
 
     fn program(&self, cache: &Cache, entry: &Path) -> Result<Program> {
@@ -403,6 +410,13 @@ impl Build<'_> {
             variables: recipe.variables(),
             allowance: recipe.language.allowance.unwrap_or_default(),
             origin: Some(origin),
+            tools: self
+                .order
+                .interpreter
+                .iter()
+                .chain(&self.order.compiler)
+                .map(|tool| tool.path.clone())
+                .collect(),
             ..Program::default()
         };
         self.driver.finish(cache, &self.order, &mut program)?;

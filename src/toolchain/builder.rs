@@ -2,10 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use bstr::ByteSlice;
 
+use super::boundary::Boundary;
 use super::cache::Cache;
 use super::environment;
 use super::inputs::Inputs;
@@ -39,6 +42,8 @@ pub struct Builder<'a> {
     pub worker: &'a mut Worker,
     /// The builds that it has made or found read these.
     pub read: Inputs,
+    /// A solution's tools are kept from the cases that this knows.
+    pub boundary: Option<Arc<Boundary>>,
 }
 
 /// A source that the compiler refused. This is the source's fault, where other errors are the
@@ -82,6 +87,7 @@ impl<'a> Builder<'a> {
             cache: Cache::open()?,
             worker,
             read: Inputs::default(),
+            boundary: None,
         })
     }
 
@@ -117,6 +123,10 @@ impl<'a> Builder<'a> {
             arguments,
             unset: environment::disturbing(),
             variables,
+            confinement: self
+                .boundary
+                .as_ref()
+                .and_then(|boundary| boundary.for_build()),
             ..Invocation::default()
         };
         let spec = RunSpec::new(
@@ -140,6 +150,9 @@ impl<'a> Builder<'a> {
             );
         }
         let execution = execution?;
+        let hint = (execution.was_confined && execution.errors.contains_str("ermission denied")).then(|| {
+            "a build may not read the cases, or make a file in a folder above them; --confine=false lets it".to_owned()
+        });
         let printed = Printed {
             output: execution.output.head(COMPILER_LIMITS.output as usize)?,
             errors: execution.errors,
@@ -180,7 +193,7 @@ impl<'a> Builder<'a> {
         Ok(Err(CompileError {
             output: reason + &printed.text(),
             source: None,
-            hint: None,
+            hint,
         }))
     }
 

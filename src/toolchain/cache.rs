@@ -98,7 +98,18 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self> {
-        let root = paths::absolute(&home()?.join("casecheck-builds"));
+        Self::named("casecheck-builds")
+    }
+
+    /// Made tests lie apart, so that a build can be kept from them all.
+    pub fn of_tests() -> Result<Self> {
+        let cache = Self::named("casecheck-tests")?;
+        fs::create_dir_all(&cache.root).with_context(|| cache.trouble())?;
+        Ok(cache)
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        let root = paths::absolute(&home()?.join(name));
         Ok(Self {
             root: process::plain_path(&root),
             capacity: CAPACITY,

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
+use super::boundary::OwnFiles;
 use super::builder::{self, Builder, CompileError};
 use super::cache::{self, Key};
 use super::inputs::Inputs;
@@ -80,6 +81,16 @@ pub fn build(builder: &mut Builder, source: &Source, recipe: &Recipe) -> Result<
         return Ok(None);
     };
 
+    // A confined build cannot make a file beside a folder of cases.
+    if !metadata.workspace_root.join("Cargo.lock").exists() {
+        let boundary = builder.boundary.take();
+        let _ = builder.run_for(
+            builder::command(&cargo, "generate-lockfile"),
+            &project,
+            TIME_LIMIT,
+        )?;
+        builder.boundary = boundary;
+    }
     let (folder, _lock) = target_folder(&metadata.workspace_root)?;
     let mut command = builder::command(
         &cargo,
@@ -118,6 +129,8 @@ pub fn build(builder: &mut Builder, source: &Source, recipe: &Recipe) -> Result<
             compiler_output: without_reports(&printed.text()),
             ..Origin::of(source)
         }),
+        own: OwnFiles::of_build(&entry),
+        tools: vec![cargo],
         entry: Some(entry),
         ..Program::default()
     })))

@@ -12,7 +12,6 @@ use super::cache::Cache;
 use super::depfile;
 use super::inputs::Inputs;
 use super::languages::Recipe;
-use super::makeup::ModuleCheck;
 use super::order::{MainClass, Order};
 use super::program::Program;
 use super::source::Source;
@@ -82,8 +81,14 @@ pub trait Driver: Sync {
         Some(Vec::new())
     }
 
-    fn module_check(&self) -> ModuleCheck {
-        |_, _| true
+    /// Says which files the language's runtime loads for this text.
+    fn loading(&self, _text: &[u8]) -> Loading {
+        Loading::Anything
+    }
+
+    /// Names what the runtime looks for in the source's folder and in each above it.
+    fn found_above(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// Gives the arguments that make `tool` print where the real program is, if it may be a shim.
@@ -125,6 +130,16 @@ pub trait Driver: Sync {
     fn finish(&self, _cache: &Cache, _order: &Order, _program: &mut Program) -> Result<()> {
         Ok(())
     }
+}
+
+/// Which code a program loads as it runs, besides libraries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loading {
+    Nothing,
+    /// It loads those that [`Driver::references`] lists.
+    Modules,
+    /// It may load any code that lies beside it.
+    Anything,
 }
 
 /// A compiler's run that has succeeded.

@@ -3,11 +3,15 @@
 use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::files::paths;
+use crate::text::patterns;
 
 /// These would make a tool or a runtime differ from the judge's, so they are not passed on.
-const DISTURBING: [&str; 26] = [
+const DISTURBING: [&str; 27] = [
     "FORCE_COLOR",
     "CLICOLOR_FORCE",
     "DEPENDENCIES_OUTPUT",
@@ -19,6 +23,7 @@ const DISTURBING: [&str; 26] = [
     "NODE_OPTIONS",
     "PYTHON_COLORS",
     "PYTHONDEVMODE",
+    "PYTHONHASHSEED",
     "PYTHONINSPECT",
     "PYTHONINTMAXSTRDIGITS",
     "PYTHONIOENCODING",
@@ -50,6 +55,24 @@ const SEARCH_PATHS: [&str; 11] = [
     "RUBYLIB",
     "PERL5LIB",
 ];
+
+/// Gives those of the user's variables that a confined program gets: what finds a language's tools
+/// and libraries, and the locale.
+pub fn needed() -> Vec<(String, String)> {
+    static NEEDED: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            "(?x)^(?: PATH|HOME|LANG|LC_[A-Z]+|TZ|LOCALE_ARCHIVE|JAVA_HOME|PYTHONHOME|PYTHONUSERBASE|PYTHONNOUSERSITE
+              | VIRTUAL_ENV|CONDA_PREFIX|GEM_HOME|GEM_PATH|DOTNET_ROOT|GOROOT|RUSTUP_HOME|RUSTUP_TOOLCHAIN
+              | (?:PYENV|RBENV|NODENV|JENV|ASDF|MISE|VOLTA)_(?:[A-Z]+_)?(?:ROOT|VERSION|DIR|HOME) )$",
+        )
+    });
+    let texts = env::vars_os()
+        .flat_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    let mut needed: Vec<_> = texts.filter(|(name, _)| NEEDED.is_match(name)).collect();
+    needed.sort();
+    needed.extend(search_paths());
+    needed
+}
 
 /// Lists the disturbing variables that are set.
 pub fn disturbing() -> Vec<String> {
@@ -84,6 +107,31 @@ pub fn searched_folders(variables: &[(String, String)]) -> Vec<PathBuf> {
         .iter()
         .filter(|(name, _)| SEARCH_PATHS.contains(&name.as_str()));
     lists.flat_map(|(_, list)| env::split_paths(list)).collect()
+}
+
+/// Lists the inherited folders in which a built-in language looks for modules, or else any language.
+pub fn module_folders(language: Option<&str>) -> Vec<PathBuf> {
+    let names: &[&str] = match language {
+        Some("python") => &["PYTHONPATH"],
+        Some("javascript") => &["NODE_PATH"],
+        Some("ruby") => &["RUBYLIB"],
+        Some("csharp") => &["MONO_PATH"],
+        Some(_) => &[],
+        None => &[
+            "PYTHONPATH",
+            "NODE_PATH",
+            "RUBYLIB",
+            "PERL5LIB",
+            "CLASSPATH",
+        ],
+    };
+    inherited_folders(names)
+}
+
+pub fn inherited_folders(names: &[&str]) -> Vec<PathBuf> {
+    let mut variables = search_paths();
+    variables.retain(|(name, _)| names.contains(&name.as_str()));
+    searched_folders(&variables)
 }
 
 /// Gives a variable's value, with its relative entries taken from `folder` if it is a search path.

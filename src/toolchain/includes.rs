@@ -78,8 +78,10 @@ impl Search<'_> {
             self.is_complete = false;
             return;
         };
+        let target = paths::link_target(file);
         let beside = [
             file.parent().unwrap_or(file),
+            target.parent().unwrap_or(file),
             self.source.folder(),
             &file.with_extension(""),
         ]

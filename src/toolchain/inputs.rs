@@ -72,11 +72,7 @@ impl Inputs {
             // A recent file could change again without getting a new time, so it must be read.
             let changed = platform::last_change(&facts);
             key = if changed + CLOCK_STEP < built {
-                key.with(format!(
-                    "{} {} {changed:?}",
-                    platform::file_number(&facts),
-                    facts.len()
-                ))
+                key.with(state_of(&facts))
             } else {
                 let read = File::open(&path).and_then(|file| key.clone().with_stream(file));
                 read.unwrap_or(key)
@@ -90,6 +86,16 @@ impl Inputs {
 /// Whether a file was changed after that time.
 pub fn has_changed(facts: &Metadata, time: SystemTime) -> bool {
     platform::last_change(facts) > time
+}
+
+/// Gives a text that differs once a file is written or replaced.
+pub fn state_of(facts: &Metadata) -> String {
+    let changed = platform::last_change(facts);
+    format!(
+        "{} {} {changed:?}",
+        platform::file_number(facts),
+        facts.len()
+    )
 }
 
 fn entries_below(root: &Path) -> impl Iterator<Item = PathBuf> {

@@ -65,7 +65,10 @@ impl Languages {
             let folder = file.parent().unwrap_or(file);
             let anchored = anchoring::language(language.clone(), folder);
             lay_over(&mut languages.custom, name, anchored);
-            lay_over(&mut languages.written, name, language.clone());
+            // A package's own tables hold the path of its checkout, and follow from its manifest.
+            if file != Path::new("") {
+                lay_over(&mut languages.written, name, language.clone());
+            }
         }
         for LanguageTable { name, file, .. } in tables.0.iter().rev() {
             check(name, &languages.custom[name])
@@ -180,19 +183,22 @@ impl Recipe {
 
     /// Lists the files and folders that the compile command names, for a source in `source_folder`.
     pub fn named_paths(&self, source_folder: &Path) -> Vec<PathBuf> {
-        let mut named = Vec::new();
-        for argument in self.compile_arguments().iter().skip(1) {
-            let (_, value) = anchoring::split_flag(argument);
-            // A path may be the whole of a value, or a part of one such as `-Wl,-T,/a` or `k=/b`.
-            let parts = value.split([',', '=', platform::PATH_SEPARATOR]);
-            named.extend(
-                parts
-                    .chain([value])
-                    .filter_map(|part| as_path(part, source_folder)),
-            );
-        }
-        named.dedup();
-        named
+        paths_among(self.compile_arguments().iter().skip(1), source_folder)
+    }
+
+    /// Lists the files and folders that `run` and `env` name.
+    pub fn run_paths(&self, source_folder: &Path) -> Vec<PathBuf> {
+        let values = self.language.env.iter().flatten().map(|(_, value)| value);
+        paths_among(
+            self.language.run.iter().flatten().chain(values),
+            source_folder,
+        )
+    }
+
+    /// Whether the source itself is read when the program runs.
+    pub fn runs_source(&self) -> bool {
+        let mut words = self.language.run.iter().flatten();
+        words.any(|word| word.contains("{source"))
     }
 
     /// Lists the named paths, and the folders in variables such as `CPATH` and `PYTHONPATH`.
@@ -203,6 +209,22 @@ impl Recipe {
         }
         searched
     }
+}
+
+fn paths_among<'a>(words: impl Iterator<Item = &'a String>, source_folder: &Path) -> Vec<PathBuf> {
+    let mut named = Vec::new();
+    for word in words {
+        let (_, value) = anchoring::split_flag(word);
+        // A path may be the whole of a value, or a part of one such as `-Wl,-T,/a` or `k=/b`.
+        let parts = value.split([',', '=', platform::PATH_SEPARATOR]);
+        named.extend(
+            parts
+                .chain([value])
+                .filter_map(|part| as_path(part, source_folder)),
+        );
+    }
+    named.dedup();
+    named
 }
 
 fn as_path(text: &str, source_folder: &Path) -> Option<PathBuf> {

@@ -14,6 +14,7 @@ use super::builder::Builder;
 use super::cache::Key;
 use super::driver::Driver;
 use super::environment;
+use super::installation::SELECTING_FILES;
 use super::languages::Recipe;
 use super::order::Tool;
 use crate::files::{paths, read};
@@ -28,17 +29,6 @@ const SELECTING_VARIABLES: [&str; 7] = [
     "JAVA_HOME",
     "GOROOT",
     "DEVELOPER_DIR",
-];
-const SELECTING_FILES: [&str; 9] = [
-    ".python-version",
-    ".java-version",
-    ".tool-versions",
-    "mise.toml",
-    "rust-toolchain",
-    "rust-toolchain.toml",
-    ".pyenv/version",
-    ".rustup/settings.toml",
-    ".config/mise/config.toml",
 ];
 
 /// Lists every installed program of these names, which are joined by `|`, in order of preference.

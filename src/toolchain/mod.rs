@@ -2,26 +2,28 @@
 
 mod anchoring;
 mod background;
+mod boundary;
 mod build;
 mod builder;
 mod cache;
 mod cargo;
 mod customs;
 mod depfile;
+pub mod digest;
 mod driver;
 mod drivers;
 mod environment;
 mod grading;
 mod includes;
 mod inputs;
+mod installation;
 mod languages;
 mod lookup;
-mod makeup;
 mod order;
+mod own_files;
 mod platform;
 mod preparing;
 mod program;
-mod reach;
 mod scripted;
 mod slot;
 mod source;
@@ -37,16 +39,18 @@ use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 pub use background::{BACKGROUND_ARGUMENT, run_in_background};
+pub use boundary::Boundary;
+use boundary::OwnFiles;
 use builder::Builder;
 pub use builder::CompileError;
 pub use cache::{Cache, Key, home as cache_home};
 pub use customs::{Constants, Customs, Manner, files_below};
 use inputs::Inputs;
-pub use inputs::has_changed;
+pub use inputs::{has_changed, state_of};
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language};
-pub use makeup::digest_of_large;
 pub use order::Profile;
+use own_files::Finder;
 use preparing::{Preparation, Prepared};
 use program::Built;
 pub use program::{Program, WarmStart};
@@ -68,6 +72,7 @@ pub struct Toolchain {
     pub graders: Vec<PathBuf>,
     pub customs: Customs,
     pub starts_helpers_cold: bool,
+    pub boundary: Arc<Boundary>,
     /// Its builds have read these so far.
     read: Arc<Mutex<Inputs>>,
 }
@@ -93,6 +98,7 @@ impl Toolchain {
             graders,
             customs,
             starts_helpers_cold: false,
+            boundary: Arc::default(),
             read: Arc::default(),
         })
     }
@@ -137,11 +143,72 @@ impl Toolchain {
         if !path.exists() && preparation.manner.files.is_empty() {
             bail!("{name} does not exist; check the path");
         }
-        let built = preparation
-            .prepare(path, || self.dependencies(path))
-            .and_then(|prepared| self.build_prepared(&preparation, prepared, profile, worker));
-        let built = built.with_context(|| format!("cannot build {name}"))?;
-        Ok(built.map(|program| Program { name, ..program }))
+        if let Some(error) = self
+            .case_among(files_below(path))
+            .filter(|_| role == Role::Solution)
+        {
+            return Ok(Err(error));
+        }
+        let mut build = || {
+            let prepared = preparation.prepare(path, || self.dependencies(path))?;
+            let built = self.build_prepared(&preparation, &prepared, profile, worker)?;
+            anyhow::Ok(built.map(|(program, source)| {
+                let own = self.own_files(&preparation, &prepared.path, source.as_ref());
+                Program {
+                    name: name.clone(),
+                    ..program
+                }
+                .confined(own, &self.boundary)
+            }))
+        };
+        build().with_context(|| format!("cannot build {name}"))
+    }
+
+    /// Refuses a solution that is made of one of the cases.
+    fn case_among(&self, files: impl IntoIterator<Item = PathBuf>) -> Option<CompileError> {
+        let boundary = &self.boundary;
+        let case = files
+            .into_iter()
+            .find(|file| boundary.is_confined && boundary.is_case(file))?;
+        Some(CompileError {
+            output: format!(
+                "error: it takes in {}, which is a part of a case\n",
+                paths::name(&case)
+            ),
+            source: None,
+            hint: Some("a solution may not read the cases; --confine=false lets it".to_owned()),
+        })
+    }
+
+    fn own_files(
+        &self,
+        preparation: &Preparation,
+        path: &Path,
+        source: Option<&Source>,
+    ) -> OwnFiles {
+        let languages = preparation.languages;
+        let recipe = source.and_then(|source| languages.for_file(&source.path));
+        let finder = Finder {
+            boundary: &self.boundary,
+            languages,
+            own: OwnFiles::default(),
+        };
+        finder.find(path, source.zip(recipe.as_ref()), !preparation.is_solution)
+    }
+
+    /// Lists all that a program is made of or may read as it runs, as far as that is known before it is built.
+    pub fn inputs(&self, path: &Path, is_solution: bool) -> BTreeSet<PathBuf> {
+        let role = if is_solution {
+            Role::Solution
+        } else {
+            Role::Helper
+        };
+        let source = self.source_and_recipe(path).map(|(source, _)| source);
+        let mut inputs = self
+            .own_files(&self.preparation(role, path), path, source.as_ref())
+            .paths;
+        inputs.extend(self.dependencies(path));
+        inputs
     }
 
     fn preparation(&self, role: Role, path: &Path) -> Preparation<'_> {
@@ -159,13 +226,14 @@ impl Toolchain {
         }
     }
 
+    /// The program comes with its main source, if it is in a known language.
     fn build_prepared(
         &self,
         preparation: &Preparation,
-        Prepared { path, entry }: Prepared,
+        Prepared { path, entry }: &Prepared,
         profile: Profile,
         worker: &mut Worker,
-    ) -> Result<Built> {
+    ) -> Result<Result<(Program, Option<Source>), CompileError>> {
         let Preparation {
             manner,
             is_solution,
@@ -174,23 +242,25 @@ impl Toolchain {
         let languages = preparation
             .languages
             .clone()
-            .with_c_flags(&manner.c_flags, &path);
-        if path.is_file() && languages.for_file(&path).is_none() {
-            return match &path {
-                script if scripted::is_grammar(script) => scripted::grammar(script).map(Ok),
-                file if process::is_executable(file) => Ok(Ok(Program::executable(file))),
-                file if self.is_loose_script(file) => Ok(Ok(scripted::loose(file))),
+            .with_c_flags(&manner.c_flags, path);
+        if path.is_file() && languages.for_file(path).is_none() {
+            let program = match path {
+                script if scripted::is_grammar(script) => scripted::grammar(script)?,
+                file if process::is_executable(file) => Program::executable(file),
+                file if self.is_loose_script(file) => scripted::loose(file),
                 _ => bail!(
                     "it is neither executable nor in a known language; make it executable, \
                      run it with -c, or add a [language.NAME] table to casecheck.toml"
                 ),
             };
+            return Ok(Ok((program, None)));
         }
         let mut builder = Builder::new(worker)?;
-        let built = if scripted::is_scripted(&path) {
-            scripted::build(&mut builder, &path)
+        builder.boundary = is_solution.then(|| self.boundary.clone());
+        let (built, source) = if scripted::is_scripted(path) {
+            (scripted::build(&mut builder, path), None)
         } else {
-            let mut source = staging::read(&path, &languages, entry.as_deref())?;
+            let mut source = staging::read(path, &languages, entry.as_deref())?;
             source.prefers_pypy = manner.prefers_pypy || (is_solution && self.customs.prefers_pypy);
             if is_solution {
                 grading::attach(
@@ -199,11 +269,17 @@ impl Toolchain {
                     &languages,
                 )?;
             }
-            build::build(&mut builder, &languages, source, profile)
+            (
+                build::build(&mut builder, &languages, source.clone(), profile),
+                Some(source),
+            )
         };
+        // The build may be one that was made unconfined, or for another problem.
+        let refusal = is_solution.then(|| self.case_among(builder.read.files.iter().cloned()));
         self.read.lock().add(builder.read);
-        let files = own_data(&path, &languages);
-        Ok(built?.map(|program| Program { files, ..program }))
+        let files = own_data(path, &languages);
+        let built = refusal.flatten().map_or(built?, Err);
+        Ok(built.map(|program| (Program { files, ..program }, source)))
     }
 
     /// Whether a file is a source or an executable script. A compiled program beside them is a

@@ -1,23 +1,26 @@
 //! Something that can be run.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
+use super::boundary::{Boundary, OwnFiles};
 use super::builder::CompileError;
 use super::cache;
+use super::cache::Key;
 use super::environment;
-use super::makeup::Makeup;
 use super::order::Tool;
 use super::source::Source;
 use super::template::Template;
+use super::{digest, inputs, installation};
 use crate::cancel::Cancelled;
 use crate::config::Allowance;
-use crate::files::paths;
+use crate::files::{paths, read};
 use crate::limits::{Limits, MIB};
-use crate::process::{self, Execution, Invocation, Serving, Status};
+use crate::process::{self, Confinement, Execution, Invocation, Serving, Status};
 
 pub type Built = Result<Program, CompileError>;
 
@@ -29,13 +32,18 @@ pub struct Program {
     pub warm: Option<WarmStart>,
     /// If it runs on a JVM that could be kept, this is that JVM.
     pub(super) jvm: Option<Tool>,
-    /// There is none if what it depends on cannot be known.
-    pub(super) makeup: Option<Makeup>,
+    pub(super) own: OwnFiles,
+    /// It is run by these, or loads libraries of theirs: its interpreter, its compiler, and
+    /// casecheck's own aids in the cache.
+    pub(super) tools: Vec<PathBuf>,
+    pub(super) confinement: Option<Arc<Confinement>>,
     pub(super) unset: Vec<String>,
     pub(super) variables: Vec<(String, String)>,
     pub shell_line: Option<ShellLine>,
     pub allowance: Allowance,
     pub is_sanitized: bool,
+    /// Whether each start picks a seed for its hash tables, which the forks of one server share.
+    pub has_hash_seed: bool,
     /// Whether it is checktestdata with a script, which takes no further arguments.
     pub is_grammar: bool,
     pub origin: Option<Origin>,
@@ -58,6 +66,8 @@ pub struct WarmStart {
     pub(super) run: Template,
     /// Without this, `run` starts the program itself.
     pub serving: Option<Serving>,
+    /// It needs this folder of the cache, which the program's other starts do not.
+    pub(super) aid: Option<PathBuf>,
 }
 
 impl WarmStart {
@@ -66,7 +76,11 @@ impl WarmStart {
 
     pub(super) fn forking(run: Template) -> Self {
         let serving = Some(Serving::ByForking);
-        Self { run, serving }
+        Self {
+            run,
+            serving,
+            aid: None,
+        }
     }
 
     pub fn takes(&self, arguments: &[String]) -> bool {
@@ -113,16 +127,96 @@ impl Program {
         }
     }
 
-    /// Gives a hash of all that its behaviour depends on, if that can be known.
-    pub fn digest(&self, limits: Limits) -> Option<String> {
-        let Invocation {
-            arguments,
-            variables,
-            ..
-        } = self.invocation(limits, &[]);
-        let command = format!("{} {variables:?}", arguments.join(" ".as_ref()).display());
-        let data: Vec<_> = self.files.iter().map(|(file, _)| file.as_path()).collect();
-        self.makeup.as_ref()?.digest(&command, &data)
+    /// Adds the files that were found for it, and confines it to those.
+    pub(super) fn confined(mut self, found: OwnFiles, boundary: &Boundary) -> Self {
+        self.own.paths.extend(found.paths);
+        self.own.searched.extend(found.searched);
+        self.own.linked = found.linked;
+        let first = PathBuf::from(self.run.expand().first().cloned().unwrap_or_default());
+        let is_compiled = self
+            .entry
+            .as_ref()
+            .is_some_and(|entry| first.starts_with(entry))
+            && !read::is_script(&first);
+        let interpreter = installation::interpreter_of(&first);
+        self.tools
+            .extend(interpreter.filter(|tool| !self.own.paths.contains(tool) && !is_compiled));
+        // A mount for each server costs time, and only scripts have process pools.
+        let has_shared_memory = !is_compiled && self.jvm.is_none();
+        self.confinement = boundary.for_run(&self.own, &self.tools, has_shared_memory);
+        if self.is_confined() {
+            self.variables.splice(..0, environment::needed());
+        }
+        self
+    }
+
+    pub fn is_confined(&self) -> bool {
+        self.confinement.is_some()
+    }
+
+    /// Gives the same program, with the right to write in one more folder.
+    pub fn writing_in(&self, folder: &Path) -> Self {
+        let mut program = self.clone();
+        if let Some(confinement) = &mut program.confinement {
+            Arc::make_mut(confinement).writable.push(folder.into());
+        }
+        program
+    }
+
+    /// Gives a hash of its command and of all that it may read when confined, beyond the system. Of
+    /// its toolchain, the interpreter and the names of Python's packages count.
+    pub fn digest(&self) -> String {
+        // Two builds of one source may lie in different entries of the cache.
+        let entry = self
+            .entry
+            .as_deref()
+            .unwrap_or(Path::new("\0"))
+            .to_string_lossy();
+        let placeless = |word: &OsStr| word.to_string_lossy().replace(&*entry, "");
+        let command = self.invocation(Limits::DEFAULT, &[]).arguments;
+        let mut key = Key::new("program").with_all(command.iter().map(|word| placeless(word)));
+        let mut files: Vec<_> = self
+            .own
+            .paths
+            .iter()
+            .map(|path| (placeless(path.as_os_str()), digest::of_tree(path)))
+            .collect();
+        files.sort();
+        for (name, content) in files {
+            key = key.with(name).with(content);
+        }
+        // A new module may hide one of the language's own.
+        let kind = self
+            .origin
+            .as_ref()
+            .map(|origin| paths::extension(&origin.path));
+        let beside = self
+            .own
+            .searched
+            .iter()
+            .flat_map(|folder| paths::children(folder));
+        let modules = beside.filter(|path| {
+            Some(paths::extension(path)) == kind || path.join("__init__.py").exists()
+        });
+        let runtime = self
+            .tools
+            .iter()
+            .filter(|tool| command.first() == Some(&OsString::from(tool)) || self.origin.is_none());
+        key.with_all(modules.map(|path| placeless(path.as_os_str())))
+            .with_all(
+                self.own
+                    .linked
+                    .iter()
+                    .flat_map(fs::metadata)
+                    .map(|facts| inputs::state_of(&facts)),
+            )
+            .with_all(runtime.map(|tool| installation::digest(tool)))
+            .finish()
+    }
+
+    /// Gives the variables that it is run with, in a form that is fit for a key.
+    pub fn environment(&self) -> String {
+        format!("{:?}", self.variables)
     }
 
     /// Copies its own files into the folder that it is to run in, but replaces none there.
@@ -167,6 +261,9 @@ impl Program {
         invocation
             .arguments
             .extend(arguments.iter().map(OsString::from));
+        if let Some((confinement, aid)) = invocation.confinement.as_mut().zip(start.aid.as_ref()) {
+            Arc::make_mut(confinement).readable.push(aid.into());
+        }
         Invocation {
             serving: start.serving,
             open_arguments: arguments.len(),
@@ -218,6 +315,7 @@ impl Program {
             arguments: run.expand(),
             unset: self.unset.clone(),
             variables: self.variables.iter().map(fill).collect(),
+            confinement: self.confinement.clone(),
             ..Invocation::default()
         }
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::boundary::OwnFiles;
 use super::builder::Builder;
 use super::cache::Key;
 use super::program::{Built, Program};
@@ -27,8 +28,9 @@ pub fn grammar(script: &Path) -> Result<Program> {
         .context("checktestdata is not on PATH; install it, as with `pip install checktestdata`")?;
     Ok(Program {
         run: Template::new(["{tool}", "{script}"])
-            .with("tool", tool)
+            .with("tool", &tool)
             .with("script", script),
+        tools: vec![tool],
         is_grammar: true,
         ..Program::default()
     })
@@ -74,6 +76,7 @@ pub fn build(builder: &mut Builder, folder: &Path) -> Result<Built> {
     };
     Ok(Ok(Program {
         run: script(&entry.join("run")),
+        own: OwnFiles::of_build(&entry),
         entry: Some(entry),
         ..Program::default()
     }))

@@ -32,8 +32,6 @@ struct Listing {
 pub struct Entry {
     pub folder: PathBuf,
     pub inputs: Inputs,
-    /// Whether those are surely all that it was made of.
-    pub is_known: bool,
 }
 
 /// A build under way.
@@ -58,11 +56,7 @@ impl Draft {
     pub fn publish_once(self, cache: &Cache, inputs: Inputs) -> Result<Entry> {
         let key = Key::new("once").with(rand::random::<u128>().to_le_bytes());
         let folder = cache.publish(self.folder, &key.finish())?;
-        Ok(Entry {
-            folder,
-            inputs,
-            is_known: false,
-        })
+        Ok(Entry { folder, inputs })
     }
 }
 
@@ -72,7 +66,6 @@ impl Slot {
         Some(Entry {
             folder: cache.find(&self.key_with(&listing))?,
             inputs: listing.inputs,
-            is_known: true,
         })
     }
 
@@ -105,7 +98,6 @@ impl Slot {
         Ok(Entry {
             folder,
             inputs: listing.inputs,
-            is_known: true,
         })
     }
 

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 
 use crate::text::patterns;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Source {
     pub path: PathBuf,
     pub text: Vec<u8>,

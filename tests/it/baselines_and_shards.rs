@@ -243,3 +243,47 @@ fn shards_of_jobs_that_differ_anywhere_in_a_file_are_refused() {
     merged(&|| _ = project.script("c.sh", "true # edited")).exits(2);
     merged(&|| _ = project.file("t/1.in", large("2"))).exits(2);
 }
+
+#[cfg(unix)]
+#[test]
+fn the_report_of_an_earlier_run_does_not_outlive_one_that_is_killed() {
+    let project = Project::new();
+    project.case("t/1", "print 1", "1");
+    let line = "t -s FIXTURE -t 60 --shard 1/1 --json 1.json";
+    project.run(line).exits(0);
+    project.run("merge 1.json").exits(0);
+    let earlier = project.read("1.json");
+    let mut child = project
+        .case("t/1", "sleep", "1")
+        .command(line)
+        .spawn()
+        .unwrap();
+    crate::harness::eventually("the start", || project.read("1.json") != earlier);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_ne!(project.run("merge 1.json").code, Some(0));
+}
+
+#[test]
+fn shards_of_a_package_that_were_built_with_other_flags_do_not_merge() {
+    require!("gcc");
+    let project = Project::new();
+    project
+        .file("p/problem.yaml", "limits: {time_limit: 2}")
+        .case("p/data/secret/1", "", "1")
+        .case("p/data/secret/2", "", "2")
+        .file(
+            "a.c",
+            "#include <stdio.h>\nint main() { printf(\"%d\", V); }",
+        );
+    for number in [1, 2] {
+        project.file(
+            "p/casecheck.toml",
+            format!("language.c.flags = '-DV={number}'"),
+        );
+        project
+            .run(&format!("p a.c --shard {number}/2 --json {number}.json"))
+            .exits(0);
+    }
+    project.run("merge 1.json 2.json").exits(2);
+}

@@ -75,7 +75,7 @@ fn a_narrow_time_out_is_run_again_alone() {
         let second = format!("sleep 2000\ntouch {}", done.display());
         project.case("t/1", first, "true").case("t/2", second, "");
         project
-            .judge(&format!("t -s FIXTURE -t 1 -j {jobs}"))
+            .judge(&format!("t -s FIXTURE --confine=false -t 1 -j {jobs}"))
             .verdicts(verdicts);
     }
 }
@@ -120,7 +120,7 @@ fn no_child_outlives_any_verdict() {
         );
         project
             .case("1", orders, "1")
-            .judge("-s FIXTURE -t 1")
+            .judge("-s FIXTURE --confine=false -t 1")
             .verdicts(verdict);
         assert_stopped(&heartbeat);
     }

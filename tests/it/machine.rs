@@ -90,7 +90,7 @@ fn a_cache_that_is_deleted_during_a_run_is_named() {
         new ProcessBuilder(\"sh\", \"-c\", \"rm -r $CASECHECK_CACHE_DIR; echo 1\").inheritIO().start().waitFor(); } }");
     for solution in ["a.c", "a.java"] {
         project
-            .judge(&format!("t {solution} -j 1"))
+            .judge(&format!("t {solution} -j 1 --confine=false"))
             .exits(2)
             .verdicts("AC")
             .says("removed from the cache");

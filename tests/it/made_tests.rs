@@ -2,20 +2,15 @@
 
 use crate::harness::Project;
 
-/// The generator leaves a line in `log` for each of its runs.
 fn bapctools(secret: &str) -> Project {
     let project = Project::new();
-    let log = project.path("log");
     project
         .file("p/problem.yaml", "limits: {time_limit: 5}")
         .file(
             "p/generators/generators.yaml",
             format!("data:\n  secret:\n    data: {secret}"),
         )
-        .script(
-            "p/generators/g",
-            &format!("echo ran >> '{}'; echo $1", log.display()),
-        )
+        .script("p/generators/g", "echo $1")
         .script("p/submissions/accepted/a", "cat");
     project
 }
@@ -25,13 +20,25 @@ fn bapctools_tests_are_made_once_and_again_when_their_makers_change() {
     let project = bapctools(
         "[{small: g 1}, {big: {generate: 'g {count}', count: 2}}, {own: {in: '7', ans: '1'}}]",
     );
+    let generator_runs = |line: &str| {
+        project
+            .run_logged(line)
+            .stderr
+            .matches("running p/generators/g")
+            .count()
+    };
+    assert_eq!(generator_runs("p -c cat"), 2);
     let run = project.judge("p -c 'echo 1'").verdicts("AC AC WA AC");
     assert_eq!(
         run.column("results", "case"),
         "p/data/secret/1-small p/data/secret/2-big-1 p/data/secret/3-big-2 p/data/secret/4-own"
     );
     project.judge("p -c cat").verdicts("AC AC AC WA");
-    assert_eq!(project.read("log"), "ran\nran\n");
+    assert_eq!(
+        generator_runs("p -c cat"),
+        if cfg!(target_os = "linux") { 0 } else { 2 }
+    );
+    assert_eq!(generator_runs("p -c cat --confine=false"), 2);
     assert!(!project.path("p/data").exists());
 
     project.script("p/generators/g", "echo 2");
@@ -141,7 +148,7 @@ fn a_library_checker_problem_is_made_with_its_parameters() {
 }
 
 #[test]
-fn a_test_is_made_again_when_a_file_that_its_generator_mentions_changes() {
+fn a_test_is_made_again_when_a_file_that_its_generator_reads_changes() {
     let project = bapctools("[{one: g}]");
     project
         .script(

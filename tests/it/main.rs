@@ -20,6 +20,8 @@ mod building;
 #[cfg(unix)]
 mod checkers;
 #[cfg(unix)]
+#[cfg(target_os = "linux")]
+mod confinement;
 mod defaults;
 #[cfg(target_os = "linux")]
 mod dependencies;
@@ -64,7 +66,7 @@ mod projects;
 mod reports;
 #[cfg(unix)]
 mod repository;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod reuse;
 #[cfg(unix)]
 mod scores;

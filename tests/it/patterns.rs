@@ -174,7 +174,7 @@ fn a_run_that_passes_starts_no_generator_and_no_reference() {
     project
         .file("gen.py", format!("open({marker:?}, 'w')\nprint('1\\n1')"))
         .file("a.py", format!("{READ}print(sum(a))"));
-    let line = "cases a.py --generator gen.py --reference ok.py";
+    let line = "cases a.py --generator gen.py --reference ok.py --confine=false";
     project.run(line).exits(0);
     assert!(!marker.exists());
     project.file("a.py", "print(0)").run(line).exits(1);

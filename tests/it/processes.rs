@@ -51,7 +51,8 @@ fn an_interrupt_sums_up_and_leaves_nothing() {
                 "",
             )
         });
-        let mut command = project.command("t -s FIXTURE -j 1 -t 60 --json - --junit report.xml");
+        let mut command =
+            project.command("t -s FIXTURE --confine=false -j 1 -t 60 --json - --junit report.xml");
         let child = command
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -164,7 +165,7 @@ fn the_runner_stays_small_whatever_is_printed() {
     );
     let run = project
         .case("t/9", "", "")
-        .judge("t -s wrapper -j 4")
+        .judge("t -s wrapper --read FIXTURE -j 4")
         .verdicts("WA WA WA WA RE");
     let kibibytes: u64 = run.json()["results"][4]["detail"]["excerpts"][0]["lines"][0]
         .as_str()
@@ -204,7 +205,7 @@ fn nothing_outlives_a_run_that_is_killed() {
         let project = Project::new();
         let (mut child, heartbeat) = start_beating(
             &project,
-            &mut project.command(&format!("t {solution} -j 1 -t 60")),
+            &mut project.command(&format!("t {solution} -j 1 -t 60 --confine=false")),
         );
         // The folder of a run that is still going stays.
         project.run("t/0.in -s FIXTURE").exits(0);

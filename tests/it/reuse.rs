@@ -84,16 +84,10 @@ fn verdicts_are_the_same_with_it_and_without_after_random_edits() {
 }
 
 #[test]
-fn failures_close_calls_and_what_cannot_be_known_always_run_again() {
-    require!("python3", "node", "gcc");
+fn failures_close_calls_and_unconfined_runs_always_run_again() {
+    require!("python3", "node");
     let project = Project::new();
-    let outside = project.outside("word.txt");
-    std::fs::write(&outside, "x").unwrap();
-    project
-        .tree("t/1")
-        .file("word.txt", "x")
-        .file("helper.py", "")
-        .script("run", "cat");
+    project.tree("t/1").script("run", "cat");
     let again = |line: &str| {
         project.run(&format!("t --reuse {line}"));
         reused(&project.judge(&format!("t --reuse {line}")))
@@ -110,39 +104,13 @@ fn failures_close_calls_and_what_cannot_be_known_always_run_again() {
             1,
         ),
         ("a.py", "print('y')".into(), 0),
-        ("a.py", format!("print(open({outside:?}).read())"), 0),
-        (
-            "a.py",
-            "print(open(__file__[:-4] + 'word.txt').read())".into(),
-            0,
-        ),
-        (
-            "a.py",
-            "import importlib\nimportlib.import_module('helper')\nprint('x')".into(),
-            0,
-        ),
-        (
-            "a.py",
-            "import os\nprint(os.environ.get('WORD', 'x'))".into(),
-            0,
-        ),
-        (
-            "a.py",
-            "try: import numpy\nexcept ImportError: print('x')".into(),
-            0,
-        ),
-        ("a.js", "require('f' + 's'); console.log('x')".into(), 0),
-        (
-            "a.c",
-            "#include <stdlib.h>\nint main() { return system(\"cat\"); }".into(),
-            0,
-        ),
     ] {
         project.file(name, &source);
         assert_eq!(again(name), count, "{source}");
     }
     assert_eq!(again("-c cat"), 0);
-    assert_eq!(again("-s run"), 0);
+    assert_eq!(again("-s run"), 1);
+    assert_eq!(again("-s run --confine=false"), 0);
     project.file(
         "a.py",
         "import time\nwhile time.process_time() < 0.6: pass\nprint('x')",
@@ -159,11 +127,12 @@ fn a_file_that_is_reached_in_a_roundabout_way_counts_too() {
     for (line, source, edited) in [
         ("a.py", wrapped, "lib/h.py"),
         ("a.py", "from lib import *\nprint(h.X)", "lib/h.py"),
+        ("a.py", "print(__import__('l' + 'ib.h').h.X)", "lib/h.py"),
         ("a.js", "console.log(require('./lib'))", "lib/m.js"),
         ("a.js", "console.log(require('./link'))", "lib/m.js"),
         ("a.js", "console.log(require('./lib/m.js'))", "package.json"),
         (
-            "a.c --flags \"'-DDATA=\\\"WORD\\\"'\"",
+            "a.c --read word.txt --flags \"'-DDATA=\\\"WORD\\\"'\"",
             from_file,
             "word.txt",
         ),
@@ -210,19 +179,48 @@ fn of_a_search_path_only_the_modules_that_are_named_count() {
 }
 
 #[test]
-fn an_installed_module_is_not_known_by_the_name_of_a_folder_above() {
+fn a_module_that_is_installed_later_counts() {
     require!("python3");
     let project = Project::new();
     project.tree("t/1").file(
-        "atcoder/a/a.py",
+        "a.py",
         "try: import atcoder\nexcept ImportError: print('x')",
     );
-    for _ in 0..2 {
-        project
-            .run("t atcoder/a/a.py --reuse")
-            .exits(0)
-            .never_says("reused");
-    }
+    let venv = ["-m", "venv", "--without-pip", "env"];
+    Run::of(project.program("python3").args(venv)).exits(0);
+    project.file(
+        "casecheck.toml",
+        "language.python.run = 'env/bin/python {source}'",
+    );
+    project.run("t a.py --reuse").exits(0);
+    project.run("t a.py --reuse").says("1 reused");
+    let version = std::fs::read_dir(project.path("env/lib"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    std::fs::write(version.path().join("site-packages/atcoder.py"), "").unwrap();
+    project.run("t a.py --reuse").exits(1).says("WA");
+}
+
+#[test]
+fn a_failure_in_any_run_cancels_the_pass_of_the_same_program() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("t/1").file("a.py", "print('x ')");
+    project.run("t a.py --reuse").exits(0);
+    project.file("a.py", "print('y')").run("t a.py").exits(1);
+    project
+        .file("a.py", "print('x ')")
+        .run("t a.py --reuse")
+        .says("1 reused");
+    project.run("t a.py --compare exact").exits(1);
+    let run = project
+        .run_logged("t a.py --reuse")
+        .exits(0)
+        .never_says("1 reused");
+    assert_eq!(run.stderr.matches("running a.py").count(), 10);
+    project.run("t a.py --reuse").says("1 reused");
 }
 
 #[test]

@@ -77,7 +77,7 @@ late.write('never closed')
 atexit.register(print, 'at exit')
 threading.Timer(0.01, print, ['thread']).start()
 exit()";
-    let project = with_cases(12, "뱀\n", "");
+    let project = with_cases(20, "뱀\n", "");
     project.file("a.py", source);
     let script = project.path("a.py").canonicalize().unwrap();
     let cold = Run::of(
@@ -87,14 +87,14 @@ exit()";
             .stdin(std::fs::File::open(project.path("t/0.in")).unwrap()),
     )
     .exits(0);
-    (0..12).for_each(|number| _ = project.file(&format!("t/{number}.out"), &cold.stdout));
+    (0..20).for_each(|number| _ = project.file(&format!("t/{number}.out"), &cold.stdout));
     assert_passes_warm(&project, "a.py");
 }
 
 #[test]
 fn python_still_does_what_only_its_ending_does() {
     require!("python3");
-    let project = with_cases(10, "", "1");
+    let project = with_cases(20, "", "1");
     for source in [
         "import sys\nprint(1)\nsys.exit(0)",
         "out = open(1, 'w')\nout.write('1')",
@@ -133,7 +133,7 @@ fn java_shares_classes_once_they_are_archived_and_keeps_its_collector() {
 #[test]
 fn what_a_start_costs_is_measured_on_the_program_itself() {
     require!("python3");
-    let project = with_cases(10, "", "");
+    let project = with_cases(32, "", "");
     // Compiling this takes far longer than running it.
     let table = "if 0: table = [".to_owned() + &"(1, a),".repeat(40_000) + "]\n";
     let work = "import time\nend = time.process_time() + float(open(0).read() or 0)\nwhile time.process_time() < end: pass";
@@ -142,7 +142,7 @@ fn what_a_start_costs_is_measured_on_the_program_itself() {
     let start = cold.json()["results"][0]["cpu_ms"].as_f64().unwrap() / 1e3;
     // Warm, the last case is well within the limit, and with its start it is not.
     let limit = 2.0 * start;
-    project.file("t/9.in", (1.4 * start).to_string());
+    project.file("t/31.in", (1.4 * start).to_string());
     project
         .run_logged(&format!("t a.py -j 1 -t {limit:.3}"))
         .says("forked=true")
@@ -152,21 +152,21 @@ fn what_a_start_costs_is_measured_on_the_program_itself() {
 #[test]
 fn a_failure_that_comes_by_chance_stands() {
     require!("python3");
-    let project = with_cases(10, "", "1");
+    let project = with_cases(32, "", "1");
     let mark = project.outside("mark");
     // The last case fails the first time only.
-    project.file("t/9.in", "flip").file("a.py", format!("import os\nfails = open(0).read() and not os.path.exists({mark:?})\nif fails: open({mark:?}, 'w')\nprint(0 if fails else 1)"));
+    project.file("t/31.in", "flip").file("a.py", format!("import os\nfails = open(0).read() and not os.path.exists({mark:?})\nif fails: open({mark:?}, 'w')\nprint(0 if fails else 1)"));
     project
-        .run("t a.py -j 1")
+        .run("t a.py -j 1 --confine=false")
         .exits(1)
-        .says("9 passed, 1 failed")
+        .says("31 passed, 1 failed")
         .says("unstable");
 }
 
 #[test]
 fn an_old_python_starts_warm_too() {
     require!("python3.8");
-    let project = with_cases(12, "", "1");
+    let project = with_cases(20, "", "1");
     project
         .file(
             "t/casecheck.toml",
@@ -191,7 +191,7 @@ fn a_solution_that_spoils_its_input_spoils_no_later_one() {
 #[test]
 fn only_a_module_of_the_users_keeps_the_standard_ones_from_being_preloaded() {
     require!("python3");
-    let project = with_cases(8, "", "False");
+    let project = with_cases(20, "", "False");
     let source = "import sys\nprint('heapq' in sys.modules)\nimport heapq";
     project.file("a.py", source).file("array.c", "");
     project.run("t a.py -j 1").notes("fails-only-warm");
@@ -202,7 +202,7 @@ fn only_a_module_of_the_users_keeps_the_standard_ones_from_being_preloaded() {
 #[test]
 fn python_without_buffers_passes_warm() {
     require!("python3");
-    let project = with_cases(8, "1", "1");
+    let project = with_cases(20, "1", "1");
     project.file("a.py", "print(input())").file(
         "casecheck.toml",
         "language.python.run = 'python3 -u {source}'",
@@ -213,7 +213,7 @@ fn python_without_buffers_passes_warm() {
 #[test]
 fn the_time_that_a_server_takes_to_start_is_not_taken_for_sleep() {
     require!("python3");
-    let project = with_cases(8, "", "");
+    let project = with_cases(20, "", "");
     let slow_start =
         format!("{IS_WARM_PYTHON}import time\nwhile is_warm and time.process_time() < 2.5: pass");
     project
@@ -221,4 +221,31 @@ fn the_time_that_a_server_takes_to_start_is_not_taken_for_sleep() {
         .file("site/sitecustomize.py", slow_start)
         .file("casecheck.toml", "language.python.env.PYTHONPATH = 'site'");
     assert_passes_warm(&project, "a.py -j 1 -t 0.4");
+}
+
+#[test]
+fn python_meets_sixteen_hash_seeds_and_forks_read_as_a_cold_start_does() {
+    require!("python3");
+    let project = Project::new();
+    project.file("a.py", "print(1)");
+    (0..64).for_each(|number| _ = project.case(&format!("t/{number}"), "1 ".repeat(9000), "1"));
+    let run = project.run_logged("t a.py -j 1").exits(0);
+    let starts: Vec<_> = run
+        .stderr
+        .lines()
+        .filter(|line| line.contains("running a.py"))
+        .collect();
+    let cold = |part: &[&str]| {
+        part.iter()
+            .filter(|line| line.contains("forked=false"))
+            .count()
+    };
+    assert_eq!([cold(&starts[..32]), cold(&starts[32..])], [8, 8]);
+
+    project.file("a.py", "import sys\nprint(len(sys.stdin.buffer.read1()))");
+    project.run("t a.py --bless=all").exits(0);
+    project
+        .run_logged("t a.py")
+        .exits(0)
+        .never_says("again cold");
 }

@@ -32,7 +32,10 @@ fn a_change_cancels_the_run_under_way() {
     let project = Project::new();
     let heartbeat = project.outside("heartbeat");
     project.case("t/1", format!("heartbeat {}", heartbeat.display()), "1");
-    let watching = Watching::start(&project, &format!("t -s '{}' --watch -t 100", fixture()));
+    let watching = Watching::start(
+        &project,
+        &format!("t -s '{}' --watch --confine=false -t 100", fixture()),
+    );
     eventually("the first run", || heartbeat.exists());
     project.file("t/1.in", "print 1");
     assert!(watching.run(0).contains("1 passed"));
@@ -124,5 +127,33 @@ fn the_tests_of_cph_are_watched_from_their_first_appearance() {
         let saved = format!(r#"{{"tests": [{{"input": "1", "output": "{answer}"}}]}}"#);
         project.file(".cph/.A.py_0.prob", saved);
         eventually(totals, || watching.log().contains(totals));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn follows_links_new_settings_and_folders_that_are_replaced() {
+    require!("python3");
+    let edits: [fn(&Project); 4] = [
+        |project| _ = project.file("tests/casecheck.toml", "compare = 'exact'"),
+        |project| _ = project.file("../real", "2\n"),
+        |project| _ = project.case("2", "", "2\n"),
+        |project| {
+            project.file("new/a.py", "print(0)");
+            std::fs::rename(project.path("s"), project.outside("old")).unwrap();
+            std::fs::rename(project.path("new"), project.path("s")).unwrap();
+        },
+    ];
+    for edit in edits {
+        let project = Project::new();
+        project
+            .file("tests/1.in", "")
+            .file("../real", "1\n")
+            .file("s/a.py", "print('1 ')");
+        std::os::unix::fs::symlink(project.path("../real"), project.path("tests/1.out")).unwrap();
+        let watching = Watching::start(&project, "s/a.py --watch");
+        assert!(watching.run(0).contains("0 failed"));
+        edit(&project);
+        eventually("a failure", || watching.log().contains("1 failed"));
     }
 }

@@ -12,6 +12,7 @@ use crate::outcome::{self, Baseline, DetailBudget, Ending, Needless, Record};
 use crate::process::KeptErrors;
 use crate::runner::{Job, Pool, Runner};
 use crate::schema::{self, CaseResult, SolutionEntry};
+use crate::toolchain::Program;
 use crate::ui::draw::{self, Naming};
 use crate::ui::summary::{Closing, Hint};
 use crate::ui::{Console, Live};
@@ -58,6 +59,7 @@ impl Judging<'_> {
         for (index, (job, summary)) in self.jobs.iter().zip(summaries).enumerate() {
             let Some(judge) = job.judge() else { continue };
             record.solutions[index].time_limit_ms = Some(schema::milliseconds(judge.limits.time));
+            record.solutions[index].confined = judge.program().map(Program::is_confined);
             let explaining = Explaining {
                 pool: self.pool,
                 judge,

@@ -3,7 +3,6 @@
 mod arguments;
 mod bless;
 mod explaining;
-mod fingerprint;
 mod judging;
 mod session;
 mod watch;

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
+use rayon::prelude::*;
 
 use super::arguments::Arguments;
+use super::bless;
 use super::judging::Judging;
-use super::{bless, fingerprint};
 use crate::cancel::{self, Cancel, Cancelled};
 use crate::commands::publish::Publisher;
 use crate::commands::{common, derive};
 use crate::config::Settings;
 use crate::corpus::Shard;
 use crate::exit::ExitStatus;
-use crate::judge::Task;
+use crate::judge::{Task, digest};
 use crate::making;
 use crate::note::{Note, Notes};
 use crate::omission::Concern;
@@ -23,6 +24,7 @@ use crate::outcome::{self, Baseline, Ending, Record};
 use crate::plan::{Origin, Plan, Problem, Solution, Solver};
 use crate::runner::{Job, Pool};
 use crate::schema::{Share, SolutionEntry};
+use crate::toolchain::Key;
 use crate::ui::Console;
 use crate::ui::summary::Closing;
 
@@ -59,6 +61,7 @@ impl<'a> Session<'a> {
         mut on_plan: impl FnMut(&Plan),
     ) -> Result<Option<ExitStatus>> {
         let started = Instant::now();
+        self.publisher.mark_unfinished()?;
         let pool = self.arguments.workers.pool(cancel.clone())?;
         let notes = self.publisher.console.notes();
         let mut record = Record::default();
@@ -165,7 +168,7 @@ impl<'a> Session<'a> {
             record.shard = Some(Share {
                 index: shard.index,
                 count: shard.count,
-                fingerprint: pool.install(|| fingerprint::of(&jobs)),
+                fingerprint: pool.install(|| fingerprint(&jobs)),
             });
             keep_share(&mut jobs, shard);
         }
@@ -243,6 +246,31 @@ fn planned_entry(job: &Job) -> SolutionEntry {
         expectation: job.solution.expectation.clone(),
         ..SolutionEntry::default()
     }
+}
+
+/// Tells one job from another, the same on every machine and in every checkout.
+fn fingerprint(jobs: &[Job]) -> String {
+    let mut key = Key::new("job");
+    for jobs in jobs.chunk_by(|left, right| std::ptr::eq(left.task, right.task)) {
+        let problem = jobs[0].task.problem;
+        let cases = jobs[0].cases.par_iter();
+        let cases: Vec<_> = cases
+            .map(|&index| digest::of_case(problem, &problem.cases[index]))
+            .collect();
+        key = key.with(digest::of_problem(problem)).with_all(cases);
+        for solution in jobs.iter().map(|job| job.solution) {
+            let files = solution.solver.files();
+            key = key
+                .with(&*solution.name)
+                .with(format!("{:?}", solution.expectation))
+                .with_all(
+                    files
+                        .iter()
+                        .map(|path| digest::of_source(problem, path, true)),
+                );
+        }
+    }
+    key.finish()
 }
 
 fn keep_share(jobs: &mut [Job], shard: Shard) {

@@ -1,217 +1,201 @@
 //! `--watch`: runs again whenever something that the run depends on changes.
+//!
+//! It looks at the files by their paths, as a fresh run would. So a link or a folder that is replaced
+//! needs no care of its own.
 
-use std::collections::{BTreeSet, HashSet};
-use std::fs;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result};
-use notify::event::ModifyKind;
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use anyhow::Result;
 use parking_lot::Mutex;
+use walkdir::WalkDir;
 
 use super::session::Session;
 use crate::cancel::{self, Cancel};
 use crate::exit::ExitStatus;
 use crate::files::paths;
-use crate::note::Note;
 use crate::plan::{Plan, Problem};
-use crate::ui::Console;
-use crate::{companion, corpus, toolchain};
+use crate::{companion, config, corpus, package, scan, toolchain};
 
-/// An editor's save is several events. A run starts once they have stopped for this long.
-const QUIET: Duration = Duration::from_millis(80);
+/// The files are looked at this often, or more seldom where that would take over a tenth of a core.
+const PERIOD: Duration = Duration::from_millis(80);
 
 pub fn watch(session: &mut Session) -> Result<ExitStatus> {
     let console = session.publisher.console;
     let reports = session.arguments.reports.paths();
-    let mut lookout = Lookout::new(
-        reports
-            .map(|path| as_in_events(&paths::absolute(path)))
-            .collect(),
-    )?;
+    let lookout = Arc::new(Mutex::new(Lookout {
+        reports: reports.map(|path| paths::absolute(path)).collect(),
+        ..Lookout::default()
+    }));
+    let shared = Arc::downgrade(&lookout);
+    std::thread::spawn(move || {
+        while let Some(lookout) = shared.upgrade() {
+            let started = Instant::now();
+            lookout.lock().look();
+            std::thread::sleep(PERIOD.max(started.elapsed() * 10));
+        }
+    });
     loop {
         let started = SystemTime::now();
-        let cancel = lookout.begin_run();
-        let status = session.run_once(cancel, |plan| lookout.follow(plan, started, console))?;
+        let cancel = lookout.lock().begin_run();
+        let status = session.run_once(cancel, |plan| lookout.lock().follow(plan, started))?;
         match status {
             _ if cancel::is_interrupted() => return Ok(ExitStatus::Interrupted),
             // No plan has ever been made, so there is nothing to wait for.
-            Some(status) if lookout.state.lock().sources.is_empty() => return Ok(status),
+            Some(status) if lookout.lock().sources.is_empty() => return Ok(status),
             Some(_) => console.aside("watching for changes; Ctrl-C stops"),
             None => console.aside("changed: starting again"),
         }
-        while !lookout.has_settled_change() {
+        while lookout.lock().change != Change::Settled {
             if cancel::is_interrupted() {
                 return Ok(ExitStatus::Interrupted);
             }
-            std::thread::sleep(QUIET / 4);
+            std::thread::sleep(PERIOD / 4);
         }
         console.start_afresh();
     }
 }
 
-struct Lookout {
-    watcher: RecommendedWatcher,
-    state: Arc<Mutex<State>>,
-    /// The user has been told once that these folders cannot be watched.
-    unwatchable: HashSet<PathBuf>,
-}
-
-impl Lookout {
-    fn new(own_files: Vec<PathBuf>) -> Result<Self> {
-        let state = Arc::new(Mutex::new(State {
-            own_files,
-            ..State::default()
-        }));
-        let shared = state.clone();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if let Ok(event) = event {
-                shared.lock().take_in(&event);
-            }
-        });
-        Ok(Self {
-            watcher: watcher.context("cannot watch files")?,
-            state,
-            unwatchable: HashSet::new(),
-        })
-    }
-
-    /// Gives the flag that the next change will raise.
-    fn begin_run(&self) -> Cancel {
-        let mut state = self.state.lock();
-        state.cancel = Cancel::default();
-        state.last_change = None;
-        state.cancel.clone()
-    }
-
-    fn has_settled_change(&self) -> bool {
-        self.state
-            .lock()
-            .last_change
-            .is_some_and(|change| change.elapsed() >= QUIET)
-    }
-
-    /// `started` is when the run of this plan began.
-    fn follow(&mut self, plan: &Plan, started: SystemTime, console: Console) {
-        let mut sources = BTreeSet::new();
-        for path in plan
-            .problems
-            .iter()
-            .flat_map(programs)
-            .chain(plan.sources.clone())
-        {
-            sources.extend([
-                as_in_events(&path),
-                as_in_events(&paths::link_target(&path)),
-            ]);
-        }
-        let known = self.state.lock().sources.clone();
-        self.state.lock().sources.extend(sources.iter().cloned());
-
-        // An editor may save by renaming, so it is a file's folder that is watched.
-        let is_covered = |folder: &Path| folder.ancestors().any(|above| sources.contains(above));
-        let parents: BTreeSet<_> = sources.iter().filter_map(|path| path.parent()).collect();
-        for folder in parents {
-            if folder.is_dir() && !is_covered(folder) {
-                self.watch(folder, RecursiveMode::NonRecursive, console);
-            }
-        }
-        for folder in sources.iter().filter(|path| path.is_dir()) {
-            self.watch(folder, RecursiveMode::Recursive, console);
-        }
-
-        // A file that a compiler has only now reported may have been saved since it was read.
-        let was_missed = |path: &PathBuf| {
-            let changed = |facts: fs::Metadata| {
-                facts.is_file()
-                    && toolchain::has_changed(&facts, started)
-                    && !toolchain::has_changed(&facts, SystemTime::now())
-            };
-            fs::metadata(path).is_ok_and(changed)
-        };
-        if sources.difference(&known).any(was_missed) {
-            self.state.lock().last_change = Some(Instant::now());
-        }
-    }
-
-    fn watch(&mut self, folder: &Path, mode: RecursiveMode, console: Console) {
-        if let Err(error) = self.watcher.watch(folder, mode)
-            && self.unwatchable.insert(folder.to_owned())
-        {
-            let message = format!("cannot watch {}: {error}", paths::name(folder));
-            console.note(&Note::new("cannot-watch", message));
-        }
-    }
+/// An editor's save has several steps, so a run starts once a look finds nothing new.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Change {
+    #[default]
+    None,
+    UnderWay,
+    Settled,
 }
 
 #[derive(Default)]
-struct State {
-    /// These are files, and folders whose cases and sources count.
+struct Lookout {
+    /// These are files, and folders whose cases, sources and settings count.
     sources: BTreeSet<PathBuf>,
-    /// Each run writes these reports.
-    own_files: Vec<PathBuf>,
-    last_change: Option<Instant>,
+    /// Of the sources, `--read` names these, so all that is in them counts.
+    read: BTreeSet<PathBuf>,
+    /// Each run writes these.
+    reports: Vec<PathBuf>,
+    /// This holds the state of each file at the last look.
+    seen: BTreeMap<PathBuf, String>,
+    change: Change,
     cancel: Cancel,
 }
 
-impl State {
-    fn take_in(&mut self, event: &Event) {
-        let is_change = !matches!(
-            event.kind,
-            EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
-        );
-        if event.need_rescan() || (is_change && event.paths.iter().any(|path| self.matters(path))) {
-            self.last_change = Some(Instant::now());
+impl Lookout {
+    /// Gives the flag that the next change will raise.
+    fn begin_run(&mut self) -> Cancel {
+        (self.change, self.cancel) = (Change::None, Cancel::default());
+        self.cancel.clone()
+    }
+
+    fn look(&mut self) {
+        let files = self.files().into_iter();
+        let seen = files
+            .map(|(path, facts)| (path, toolchain::state_of(&facts)))
+            .collect();
+        if seen != self.seen {
+            (self.seen, self.change) = (seen, Change::UnderWay);
             self.cancel.request();
+        } else if self.change == Change::UnderWay {
+            self.change = Change::Settled;
         }
     }
 
-    fn matters(&self, path: &Path) -> bool {
-        if self.own_files.iter().any(|own| own == path) {
-            return false;
+    /// `started` is when the run of this plan began.
+    fn follow(&mut self, plan: &Plan, started: SystemTime) {
+        self.look();
+        for problem in &plan.problems {
+            self.sources.extend(inputs(problem));
+            self.read
+                .extend(problem.toolchain.boundary.read.iter().cloned());
         }
-        let Some(source) = path
-            .ancestors()
-            .find(|source| self.sources.contains(*source))
-        else {
-            return false;
-        };
-        let mut parts = path.strip_prefix(source).unwrap_or(path).iter();
-        let is_hidden = parts.any(|part| part.as_encoded_bytes().starts_with(b"."));
-        // A solution may write anything into a watched folder, and must not set off the next run.
-        let is_of_interest = || {
-            corpus::may_be_part_of_case(path)
-                || toolchain::is_in_builtin_language(path)
-                || path.is_dir()
-        };
-        source == path || companion::source_name(path).is_some() || (!is_hidden && is_of_interest())
+        self.sources.extend(plan.sources.iter().cloned());
+        for (path, facts) in self.files() {
+            // A file that is only now known to count may have been saved since it was read.
+            let was_saved = toolchain::has_changed(&facts, started)
+                && !toolchain::has_changed(&facts, SystemTime::now());
+            if let Entry::Vacant(new) = self.seen.entry(path) {
+                new.insert(toolchain::state_of(&facts));
+                if was_saved {
+                    self.change = Change::UnderWay;
+                }
+            }
+        }
+    }
+
+    fn files(&self) -> BTreeMap<PathBuf, Metadata> {
+        let mut files = BTreeMap::new();
+        for source in &self.sources {
+            let is_whole = self.read.contains(source);
+            let mut walked = BTreeSet::new();
+            let entries = WalkDir::new(source)
+                .follow_links(true)
+                .into_iter()
+                .filter_entry(|entry| {
+                    let path = entry.path();
+                    if !entry.file_type().is_dir() {
+                        return entry.depth() == 0 || is_whole || is_of_interest(path);
+                    }
+                    let is_aside = || {
+                        (entry.is_hidden() && entry.file_name() != ".cph")
+                            || path.join("CACHEDIR.TAG").exists()
+                            || self.sources.contains(path)
+                    };
+                    (entry.depth() == 0 || is_whole || !is_aside())
+                        && walked.insert(path.canonicalize().ok())
+                });
+            for entry in entries
+                .flatten()
+                .filter(|entry| !entry.file_type().is_dir())
+            {
+                if !self.reports.iter().any(|report| report == entry.path()) {
+                    files.extend(
+                        entry
+                            .path()
+                            .metadata()
+                            .map(|facts| (entry.into_path(), facts)),
+                    );
+                }
+            }
+        }
+        files
     }
 }
 
-/// Events give a path with the links among its folders resolved.
-fn as_in_events(path: &Path) -> PathBuf {
-    let resolved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    resolved().unwrap_or_else(|| path.to_owned())
+/// A shell line may write anything into a watched folder, and must not set off the next run.
+fn is_of_interest(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default();
+    let is_settings = name == config::FILE_NAME
+        || name == ".timelimit"
+        || package::is_marker(name)
+        || ["yaml", "ini"].contains(&&*paths::extension(file));
+    let is_hidden = name.as_encoded_bytes().starts_with(b".");
+    is_settings
+        || companion::source_name(file).is_some()
+        || (!is_hidden && (corpus::may_be_part_of_case(file) || scan::is_source(file)))
 }
 
-/// Lists the files of every program that a problem runs.
-fn programs(problem: &Problem) -> Vec<PathBuf> {
-    let mut programs = problem.programs();
-    for maker in problem
+/// Lists what every program of a problem is made of or may read.
+fn inputs(problem: &Problem) -> BTreeSet<PathBuf> {
+    let blobs = problem
         .cases
         .iter()
-        .flat_map(|case| [case.input.maker(), case.answer.maker()])
-        .flatten()
-    {
-        programs.extend(maker.file().map(Path::to_owned));
-    }
-    programs.sort();
-    programs.dedup();
-    programs
+        .flat_map(|case| [&case.input, &case.answer]);
+    let makers = blobs.flat_map(|blob| blob.maker()?.file());
+    let helpers: BTreeSet<_> = makers
+        .map(Path::to_owned)
+        .chain(problem.helpers.clone())
+        .collect();
+    let programs: BTreeSet<_> = problem
+        .programs()
+        .into_iter()
+        .chain(helpers.clone())
+        .collect();
+    let toolchain = &problem.toolchain;
+    let inputs = programs
         .iter()
-        .flat_map(|path| problem.toolchain.dependencies(path))
-        .chain(problem.toolchain.paths_read())
-        .collect()
+        .flat_map(|path| toolchain.inputs(path, !helpers.contains(path)));
+    inputs.chain(toolchain.paths_read()).collect()
 }

@@ -7,10 +7,9 @@ use regex::bytes::Regex;
 
 use crate::text::patterns;
 use crate::toolchain::builder::Builder;
-use crate::toolchain::driver::{Compilation, Driver};
+use crate::toolchain::driver::{Compilation, Driver, Loading};
 use crate::toolchain::includes;
 use crate::toolchain::inputs::Inputs;
-use crate::toolchain::makeup::ModuleCheck;
 
 pub struct JavaScript;
 
@@ -25,25 +24,24 @@ impl Driver for JavaScript {
         includes::captured_names(&RELATIVE_PATH, text, &["", ".js", ".json", "/index.js"])
     }
 
-    fn module_check(&self) -> ModuleCheck {
-        loads_only_known_modules
+    fn loading(&self, text: &[u8]) -> Loading {
+        static COMPUTED: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r#"\b(?:require|import)\s*\(\s*(?:[^"'\s]|["'][^"']*["']\s*\+)|child_process|worker_threads"#,
+            )
+        });
+        if COMPUTED.is_match(text) {
+            Loading::Anything
+        } else {
+            Loading::Modules
+        }
+    }
+
+    fn found_above(&self) -> &'static [&'static str] {
+        &["package.json", "node_modules"]
     }
 
     fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
         Ok(done.of_syntax_check())
     }
-}
-
-fn loads_only_known_modules(text: &[u8], _is_own: &dyn Fn(&str) -> bool) -> bool {
-    static LOAD: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::byte_pattern(r#"\b(?:require\s*\(|import\s*[("']|from\s*["'])[^\n;)]*"#)
-    });
-    static KNOWN: LazyLock<Regex> = LazyLock::new(|| {
-        let modules = r"(?:node:)?(?:fs|readline|process|util|assert|os|path)(?:/promises)?";
-        patterns::byte_pattern(&format!(
-            r#"^\w+[\s(]*["'](?:{modules}|\./[\w./-]+)["']\s*$"#
-        ))
-    });
-    LOAD.find_iter(text)
-        .all(|load| KNOWN.is_match(load.as_bytes()))
 }

@@ -103,7 +103,8 @@ pub fn kept_start(builder: &mut Builder, program: &Program) -> Result<Option<War
         ["-cp", "{kept}", KEPT_CLASS].map(String::from),
     );
     Ok(Some(WarmStart {
-        run: run.with("kept", folder),
+        run: run.with("kept", &folder),
+        aid: Some(folder),
         serving: Some(Serving::Within),
     }))
 }
@@ -112,11 +113,15 @@ pub fn kept_start(builder: &mut Builder, program: &Program) -> Result<Option<War
 fn warm_start(cache: &Cache, java: &Tool, run: &Template) -> Option<WarmStart> {
     let task = archiving(java);
     task.start(cache);
-    let archive = task.slot.find(cache)?.folder.join("classes.jsa");
-    let mut run = run.clone().with("archive", archive);
+    let folder = task.slot.find(cache)?.folder;
+    let mut run = run.clone().with("archive", folder.join("classes.jsa"));
     let sharing = ["-XX:SharedArchiveFile={archive}", "-Xlog:disable"];
     run.arguments.splice(1..1, sharing.map(String::from));
-    Some(WarmStart { run, serving: None })
+    Some(WarmStart {
+        run,
+        serving: None,
+        aid: Some(folder),
+    })
 }
 
 fn archiving(java: &Tool) -> BackgroundTask {

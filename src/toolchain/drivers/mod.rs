@@ -33,7 +33,7 @@ pub fn for_file(path: &Path) -> &'static dyn Driver {
         Some("csharp") => &plain::CSharp,
         Some("haskell") => &plain::InPlace("GHC (Debian: apt install ghc)"),
         Some("pascal") => &plain::InPlace("Free Pascal (Debian: apt install fp-compiler)"),
-        Some("ruby") => &plain::InPlace("Ruby (Debian: apt install ruby)"),
+        Some("ruby") => &plain::Ruby,
         _ => &plain::Other,
     }
 }

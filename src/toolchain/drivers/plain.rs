@@ -1,6 +1,12 @@
 //! The languages that need little beyond their commands.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::text::patterns;
 use crate::toolchain::driver::Driver;
+use crate::toolchain::includes;
 
 /// Any language that the settings add.
 pub struct Other;
@@ -18,6 +24,20 @@ pub struct InPlace(pub &'static str);
 impl Driver for InPlace {
     fn package_to_install(&self) -> Option<&'static str> {
         Some(self.0)
+    }
+}
+
+pub struct Ruby;
+
+impl Driver for Ruby {
+    fn package_to_install(&self) -> Option<&'static str> {
+        Some("Ruby (Debian: apt install ruby)")
+    }
+
+    fn references(&self, text: &[u8]) -> Option<Vec<String>> {
+        static REQUIRED: LazyLock<Regex> =
+            LazyLock::new(|| patterns::byte_pattern(r#"\brequire_relative[ (]*["']([^"'\n]+)"#));
+        includes::captured_names(&REQUIRED, text, &["", ".rb"])
     }
 }
 

@@ -12,10 +12,9 @@ use crate::process;
 use crate::text::{decode, patterns};
 use crate::toolchain::builder::Builder;
 use crate::toolchain::cache::{Cache, Key};
-use crate::toolchain::driver::{Compilation, Driver};
+use crate::toolchain::driver::{Compilation, Driver, Loading};
 use crate::toolchain::inputs::Inputs;
 use crate::toolchain::languages::Recipe;
-use crate::toolchain::makeup::ModuleCheck;
 use crate::toolchain::order::{Order, Tool};
 use crate::toolchain::program::{Program, WarmStart};
 use crate::toolchain::source::Source;
@@ -24,11 +23,6 @@ use crate::toolchain::{includes, lookup, platform};
 
 const SERVER: &str = include_str!("assets/server.py");
 const LAUNCHER_OF_GRADERS: &str = include_str!("assets/graded.py");
-/// These come with Python, and load nothing else on a program's behalf.
-const STANDARD_MODULES: &str = "__future__ __pypy__ abc array atexit bisect builtins calendar cmath collections \
-    contextlib copy dataclasses datetime decimal enum fractions functools gc graphlib hashlib heapq io itertools \
-    json math numbers operator os pathlib pprint queue random re resource statistics string struct sys textwrap \
-    threading time traceback types typing";
 
 pub struct Python;
 
@@ -71,7 +65,8 @@ impl Driver for Python {
     }
 
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
-        let mut files = Vec::new();
+        // Python imports this one by itself.
+        let mut files = vec!["sitecustomize.py".to_owned()];
         // What follows `import` may be a module of that package, or only a name in it.
         for Import { package, name } in imports(text) {
             files.extend(module_files(&package, &name));
@@ -82,8 +77,17 @@ impl Driver for Python {
         Some([files, further].concat())
     }
 
-    fn module_check(&self) -> ModuleCheck {
-        loads_only_known_modules
+    fn loading(&self, text: &[u8]) -> Loading {
+        static COMPUTED: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r"importlib|__import__|runpy|\bexec\(|sys\.path|subprocess|os\.system|ctypes",
+            )
+        });
+        if COMPUTED.is_match(text) {
+            Loading::Anything
+        } else {
+            Loading::Modules
+        }
     }
 
     fn shim_question(&self, recipe: &Recipe, tool: &Path) -> Option<&'static [&'static str]> {
@@ -116,12 +120,17 @@ impl Driver for Python {
             origin.unused_interpreter = (wants_pypy(order.source) && !is_pypy).then_some("pypy3");
         }
         if order.source.is_graded {
-            program.run = with_graders(cache, order.source, program.run.clone())?;
+            let launcher = script(cache, "graded.py", LAUNCHER_OF_GRADERS)?;
+            program.run = with_graders(
+                order.source,
+                program.run.clone().with("launcher", &launcher),
+            )?;
+            program.tools.push(launcher);
         } else if can_fork(order, &program.run) {
-            let mut run = program
-                .run
-                .clone()
-                .with("server", script(cache, "server.py", SERVER)?);
+            let server = script(cache, "server.py", SERVER)?;
+            let mut run = program.run.clone().with("server", &server);
+            program.tools.push(server);
+            program.has_hash_seed = true;
             run.arguments
                 .insert(run.arguments.len() - 1, "{server}".to_owned());
             program.warm = Some(WarmStart::forking(run));
@@ -155,8 +164,7 @@ fn script(cache: &Cache, name: &str, text: &str) -> Result<PathBuf> {
     Ok(folder.join(name))
 }
 
-fn with_graders(cache: &Cache, source: &Source, run: Template) -> Result<Template> {
-    let mut run = run.with("launcher", script(cache, "graded.py", LAUNCHER_OF_GRADERS)?);
+fn with_graders(source: &Source, mut run: Template) -> Result<Template> {
     let Some(place) = run.arguments.iter().position(|word| word == "{source}") else {
         bail!("a grader needs `run` to have {{source}} as an argument of its own");
     };
@@ -209,14 +217,6 @@ fn can_fork(order: &Order, run: &Template) -> bool {
     process::CAN_FORK && is_python && ends_with_source
 }
 
-fn loads_only_known_modules(text: &[u8], is_own: &dyn Fn(&str) -> bool) -> bool {
-    imports(text).into_iter().all(|Import { package, name }| {
-        let module = if package.is_empty() { name } else { package };
-        let top = module.split('.').next().unwrap_or_default();
-        top.is_empty() || STANDARD_MODULES.split_whitespace().any(|name| name == top) || is_own(top)
-    })
-}
-
 /// One item of an import statement.
 struct Import {
     /// This is what follows `from`, or else it is empty.
@@ -227,7 +227,7 @@ struct Import {
 fn imports(text: &[u8]) -> Vec<Import> {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
         patterns::byte_pattern(
-            r"(?:\bfrom[ \t]+(\S+)[ \t]+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)",
+            r"(?:\bfrom[ \t]+([^\s\\]+)(?:[ \t]|\\\r?\n)+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)",
         )
     });
     let mut imports = Vec::new();

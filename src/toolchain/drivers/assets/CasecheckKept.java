@@ -50,7 +50,16 @@ public final class CasecheckKept {
             streams.clear();
             ByteBuffer reply = ByteBuffer.allocate(32).order(ByteOrder.nativeOrder());
             reply.putLong(status == null ? 0 : (status & 255) << 8).putLong((System.nanoTime() - started) / 1000);
-            replies.write(reply.putLong(0).putLong(hasSurvivors ? 1 : 0).array());
+            replies.write(reply.putLong(peakMemory()).putLong(hasSurvivors ? 1 : 0).array());
+        }
+    }
+
+    /** This is the peak of all the runs so far, so it is never less than the last one's. */
+    private static long peakMemory() throws IOException {
+        try (BufferedReader status = new BufferedReader(new FileReader("/proc/self/status"))) {
+            String line = status.readLine();
+            while (!line.startsWith("VmHWM:")) line = status.readLine();
+            return Long.parseLong(line.substring("VmHWM:".length(), line.length() - "kB".length()).trim()) * 1024;
         }
     }
 

@@ -2,7 +2,9 @@
  *
  * It runs before any constructor. A solution may define globals named `read` or `time`, so it makes
  * its own system calls, and it leaves the heap and the stack as a cold start finds them. */
+#include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -98,6 +100,15 @@ static void serve(int count, char **arguments) {
     }
     take_arguments(count, arguments);
     call(SYS_setpgid, 0, 0, 0, 0, 0);
+}
+
+/* The C library's own would make the file in /tmp, where a confined program cannot write. */
+__attribute__((weak)) FILE *tmpfile(void) {
+    static char name[] = ".tmpfile";
+    long file = call(SYS_openat, AT_FDCWD, (long)name, O_RDWR | O_CREAT | O_EXCL, 0600, 0);
+    if (file < 0) return 0;
+    call(SYS_unlinkat, AT_FDCWD, (long)name, 0, 0, 0);
+    return fdopen((int)file, "w+b");
 }
 
 __attribute__((used, section(".preinit_array"))) static void (*const before_constructors)(int, char **) = serve;

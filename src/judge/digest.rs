@@ -1,0 +1,131 @@
+//! Hashes of all that a result depends on. Reused passes, made tests and shards are known by these.
+//!
+//! Those of a problem, a case and a source are the same on every machine and in every checkout. That
+//! of a built program holds on this machine alone.
+
+use std::path::Path;
+
+use super::contestant::Judge;
+use super::referees::Referees;
+use crate::corpus::{Case, CaseRules};
+use crate::files::{paths, read};
+use crate::plan::Problem;
+use crate::process;
+use crate::toolchain::digest::{of_file, of_tree};
+use crate::toolchain::{Key, Profile, Program};
+
+const BUILT_EXTENSIONS: [&str; 7] = ["jar", "class", "pyc", "a", "rlib", "gch", "wasm"];
+
+/// Takes in the settings and the helpers.
+pub fn of_problem(problem: &Problem) -> String {
+    // A derived time limit depends on the machine, so it is the way of deriving it that counts.
+    let Problem {
+        limits,
+        derivation,
+        allowances,
+        streams,
+        protocol,
+        profile,
+        scheme,
+        judging,
+        toolchain,
+        ..
+    } = problem;
+    // Where no limit can be extended, it is no matter whether a flag or a file gave it.
+    let can_extend = allowances.for_slow_languages || *profile == Profile::Sanitized;
+    let allowances = can_extend.then_some(allowances);
+    let settings = (
+        limits, derivation, allowances, streams, protocol, profile, scheme,
+    );
+    let of_package = (
+        judging.passes,
+        judging.helper_limits,
+        &toolchain.customs.constants,
+    );
+    Key::new(&problem.name)
+        .with(format!(
+            "{settings:?} {of_package:?} {:?}",
+            toolchain.languages.as_written()
+        ))
+        .with([u8::from(
+            process::can_confine() && !toolchain.boundary.is_confined,
+        )])
+        .with_all(&toolchain.flags)
+        .with_all(
+            problem
+                .helpers
+                .iter()
+                .map(|path| of_source(problem, path, false)),
+        )
+        .finish()
+}
+
+pub fn of_case(problem: &Problem, case: &Case) -> String {
+    let content = |file: &Path| of_file(file).unwrap_or_default();
+    Key::new(&case.id)
+        .with(&*case.group)
+        .with(of_rules(problem.rules.of(case)))
+        .with(content(&case.input.location()))
+        .with(content(&case.answer.location()))
+        .finish()
+}
+
+pub fn of_rules(rules: &CaseRules) -> String {
+    let CaseRules {
+        comparison,
+        checker_arguments,
+        solution_arguments,
+        files,
+        points,
+        ..
+    } = rules;
+    Key::new("rules")
+        .with(format!(
+            "{comparison:?} {checker_arguments:?} {solution_arguments:?} {points:?}"
+        ))
+        .with_all(files.as_deref().map(of_tree))
+        .finish()
+}
+
+/// Takes in a program before it is built. What was compiled is left out, since each machine may have
+/// built its own.
+pub fn of_source(problem: &Problem, path: &Path, is_solution: bool) -> String {
+    let is_built = |path: &Path| {
+        read::is_machine_code(path) || BUILT_EXTENSIONS.contains(&&*paths::extension(path))
+    };
+    let toolchain = &problem.toolchain;
+    let inputs = toolchain.inputs(path, is_solution);
+    let files = inputs
+        .iter()
+        .filter(|path| path.is_file() && !is_built(path));
+    let mut digests: Vec<_> = files.flat_map(|path| of_file(path)).collect();
+    digests.sort();
+    Key::new("source")
+        .with_all(digests)
+        .with_all(toolchain.boundary.read.iter().map(|path| of_tree(path)))
+        .finish()
+}
+
+/// Gives nothing if one of the programs is not confined, since it could then read anything.
+pub fn of_built<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Option<String> {
+    let mut key = Key::new("built");
+    for program in programs {
+        let digest = program.is_confined().then(|| program.digest())?;
+        key = key.with(digest).with(program.environment());
+    }
+    Some(key.finish())
+}
+
+/// Takes in a solution as it is built, with the checkers and the interactor that it meets.
+pub fn of_judge(judge: &Judge) -> Option<String> {
+    let Referees {
+        checkers,
+        interactor,
+        ..
+    } = judge.referees;
+    let referees = checkers
+        .iter()
+        .chain(interactor)
+        .map(|referee| &referee.program);
+    of_built([judge.program()?].into_iter().chain(referees))
+}

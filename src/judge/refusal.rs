@@ -1,0 +1,30 @@
+//! Says when a solution may have failed because it is confined. The kernel does not tell.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::note::Note;
+use crate::process::{self, Execution};
+use crate::text::patterns;
+use crate::toolchain::Program;
+
+/// `run` is one that failed.
+pub fn note(program: &Program, run: &Execution) -> Option<Note> {
+    // A program in C fails in silence, so its text is the only sign.
+    static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r#"["'](?:/[a-ce-z]\w+/|/data/|/dev/shm|\.\./\w)|__file__|__dirname|(?i:getenv)|environ|process\.env|\bs(?:hm|em)_open|\btmpfile"#,
+        )
+    });
+    let mut lines = program.origin.iter().flat_map(|origin| origin.text.lines());
+    let reaches_out =
+        |line: &str| !line.trim_start().starts_with(['#', '/']) && WAY_OUT.is_match(line);
+    (run.shows_refusal() || (run.was_confined && lines.any(reaches_out))).then(|| {
+        let message = format!(
+            "{} may have failed because it is confined to its own files and folder, with no network and few variables",
+            program.name
+        );
+        Note::new("maybe-refused", message).with_help(process::IF_REFUSED)
+    })
+}
