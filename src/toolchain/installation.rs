@@ -121,8 +121,7 @@ pub fn interpreter_of(word: &Path) -> Option<PathBuf> {
     let head = String::from_utf8_lossy(&read::head(word, 256)).into_owned();
     let line = head.strip_prefix("#!").and_then(|rest| rest.lines().next());
     let mut named = line.unwrap_or_default().split_whitespace().map(Path::new);
-    let is_program =
-        |name: &&Path| !name.ends_with("env") && !name.to_string_lossy().starts_with('-');
+    let is_program = |name: &&Path| !name.ends_with("env") && *name != Path::new("-S");
     which::which(named.find(is_program).unwrap_or(word)).ok()
 }
 
