@@ -220,7 +220,7 @@ pub fn detach(_arguments: &[&OsStr]) -> io::Result<()> {
 }
 
 /// Windows needs no keeper, since a job ends with its last handle.
-pub fn keep_server(_launch: &OsStr) -> io::Result<()> {
+pub fn keep_server() -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
