@@ -14,7 +14,7 @@ use super::scope::Scope;
 use super::{roles, solutions, unused};
 use crate::config::{Allowed, FileName, Settings};
 use crate::content::Form;
-use crate::corpus::{self, Case, CaseRules};
+use crate::corpus::{self, Case, CaseRules, Maker};
 use crate::files::paths;
 use crate::limits::Limits;
 use crate::note::{Note, Notes};
@@ -257,6 +257,15 @@ fn boundary(problem: &Problem, settings: &Settings, notes: &Notes) -> Result<Bou
             .iter()
             .flat_map(|case| [case.input.path(), case.answer.path()]);
         boundary.case_files.extend(files);
+        let sources = problem
+            .cases
+            .iter()
+            .flat_map(|case| match case.answer.maker()? {
+                Maker::Copy(file) => Some(file.clone()),
+                Maker::Text(_) => Some(folder.join("generators/generators.yaml")),
+                _ => None,
+            });
+        boundary.answer_sources.extend(sources);
         boundary.has_made_cases = problem.cases.iter().any(Case::has_made_file);
     }
     Ok(boundary)

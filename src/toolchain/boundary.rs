@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 
 use super::cache::{self, Cache};
 use super::installation;
-use crate::files::{mounts, paths, temporary};
+use crate::files::{mounts, paths, read, temporary};
 use crate::process::{Confinement, Isolation};
 
 const DEVICES: [&str; 5] = [
@@ -34,7 +34,9 @@ pub struct Boundary {
     pub is_package: bool,
     /// These are the inputs and the answers.
     pub case_files: Vec<PathBuf>,
-    /// Whether some of them are made, and so lie in the cache.
+    /// Answers that are made come from these.
+    pub answer_sources: Vec<PathBuf>,
+    /// Whether some of the cases are made, and so lie in the cache.
     pub has_made_cases: bool,
     cases: OnceLock<Hidden>,
     shared: OnceLock<Vec<PathBuf>>,
@@ -116,7 +118,11 @@ impl Boundary {
                 .iter()
                 .flat_map(|file| file.parent())
                 .collect();
-            let mut files = HashSet::new();
+            let mut files: HashSet<_> = self
+                .answer_sources
+                .iter()
+                .flat_map(|file| file.canonicalize())
+                .collect();
             if self.has_made_cases {
                 files
                     .extend(Cache::of_tests().and_then(|cache| Ok(cache.folder().canonicalize()?)));
@@ -131,9 +137,12 @@ impl Boundary {
                 };
                 for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                     let path = entry.path();
-                    let is_like_case = CASE_EXTENSIONS.contains(&&*paths::extension(&path))
-                        && !path.ends_with("a.out");
-                    if !is_like_case && !names.contains(&*path) {
+                    let is_like_case = || {
+                        CASE_EXTENSIONS.contains(&&*paths::extension(&path))
+                            && path.is_file()
+                            && !read::is_machine_code(&path)
+                    };
+                    if !names.contains(&*path) && !is_like_case() {
                         continue;
                     }
                     match entry.file_type() {

@@ -5,7 +5,7 @@ use std::net::TcpListener;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::net::UnixListener;
 
-use crate::harness::{CASECHECK, Project, Run, zip};
+use crate::harness::{CASECHECK, Project, Run, fixture, zip};
 
 /// Each line of Python must raise an error, from a cold start and from a fork alike.
 #[test]
@@ -260,6 +260,10 @@ fn answers_that_are_made_or_zipped_are_kept_from_a_solution_too() {
     project.judge("p a.rs --confine=false").verdicts("AC");
     project.judge("p a.rs").verdicts("CE");
 
+    let rules = project.path("p/generators/generators.yaml");
+    project.file("a.rs", format!("fn main() {{ include_str!({rules:?}); }}"));
+    project.judge("p a.rs").verdicts("CE");
+
     let unzips = format!(
         "import zipfile\nprint(zipfile.ZipFile({:?}).read('1.out').decode())",
         project.path("t.zip")
@@ -288,4 +292,12 @@ fn a_command_of_the_users_own_on_the_path_counts_for_reuse() {
     run().says("1 reused");
     project.script("bin/helper", "echo y");
     run().exits(1);
+}
+
+#[test]
+fn a_compiled_program_beside_the_cases_is_no_answer() {
+    let project = Project::new();
+    project.case("1", "print 1", "1");
+    fs::copy(fixture(), project.path("main.out")).unwrap();
+    project.judge("1.in -s main.out").verdicts("AC");
 }
