@@ -24,7 +24,9 @@ REFUSED = {
 
 
 def judge(folder: Path, command: str) -> tuple[int, list[dict[str, str]], str]:
-    run = subprocess.run([CASECHECK, ".", "-c", command, "--json", "-"], cwd=folder, capture_output=True, text=True)
+    # Some of the packages hold only their samples.
+    line = [CASECHECK, ".", "-c", command, "--allow", "no-data", "--json", "-"]
+    run = subprocess.run(line, cwd=folder, capture_output=True, text=True)
     return run.returncode, json.loads(run.stdout)["results"], run.stderr
 
 
