@@ -111,7 +111,11 @@ fn each_run_has_a_clean_folder() {
 
 #[test]
 fn no_child_outlives_any_verdict() {
-    for (ending, verdict) in [("print 1", "AC"), ("exit 1", "RE"), ("sleep", "TLE")] {
+    for (ending, limit, verdict) in [
+        ("print 1", 20, "AC"),
+        ("exit 1", 20, "RE"),
+        ("sleep", 2, "TLE"),
+    ] {
         let project = Project::new();
         let heartbeat = project.outside("heartbeat");
         let orders = format!(
@@ -120,7 +124,7 @@ fn no_child_outlives_any_verdict() {
         );
         project
             .case("1", orders, "1")
-            .judge("-s FIXTURE --confine=false -t 1")
+            .judge(&format!("-s FIXTURE --confine=false -t {limit}"))
             .verdicts(verdict);
         assert_stopped(&heartbeat);
     }

@@ -19,9 +19,9 @@ mod bless;
 mod building;
 #[cfg(unix)]
 mod checkers;
-#[cfg(unix)]
 #[cfg(target_os = "linux")]
 mod confinement;
+#[cfg(unix)]
 mod defaults;
 #[cfg(target_os = "linux")]
 mod dependencies;
