@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use globset::Glob;
@@ -12,7 +12,7 @@ use crate::config::Settings;
 use crate::corpus::Filter;
 use crate::files::paths;
 use crate::judge::Options;
-use crate::note::Notes;
+use crate::note::{Note, Notes};
 use crate::plan::{Plan, Problem, Request};
 use crate::runner::Pool;
 use crate::text::phrase;
@@ -132,4 +132,10 @@ pub struct Starts {
     /// Start the program afresh for every case
     #[arg(long)]
     cold: bool,
+}
+
+/// Says that a package's submission gives the answers, since no reference is named.
+pub fn implicit_reference(submission: &Path) -> Note {
+    let message = format!("the answers are those of {}", paths::name(submission));
+    Note::new("implicit-reference", message).with_help("--reference names another")
 }

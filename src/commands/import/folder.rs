@@ -1,6 +1,7 @@
 //! The folder that is imported into. It gets each input once, and nothing in it is overwritten.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use crate::content::{Content, Form};
 use crate::corpus::{self, Case, Contents};
 use crate::exit::ExitStatus;
 use crate::files::{atomic, paths, read};
+use crate::note::Note;
 use crate::roles::Study;
 use crate::text::{phrase, tokens};
 use crate::ui::Console;
@@ -131,6 +133,15 @@ impl<'a> Folder<'a> {
         );
         self.written += 1;
         Ok(())
+    }
+
+    pub fn note_missing_answer(&self, test: impl Display) {
+        let note = Note::new(
+            "imported-without-answer",
+            format!("test {test} has no answer"),
+        );
+        self.console
+            .note(&note.with_help("write one, or let `casecheck --bless` do it"));
     }
 
     /// Reports a case that is not written.

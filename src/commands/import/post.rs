@@ -48,11 +48,7 @@ pub fn add(folder: &mut Folder, name: &str, stem: &str, text: &str) -> Result<()
     ) in samples.into_iter().zip(1..)
     {
         if answer.is_none() {
-            let message = format!("test {test} has no answer");
-            folder.console.note(
-                &Note::new("imported-without-answer", message)
-                    .with_help("write one, or let `casecheck --bless` do it"),
-            );
+            folder.note_missing_answer(test);
         }
         if let Some(line) = prose {
             folder.console.note(&Note::new("imported-up-to-prose", format!("the answer of test {test} ends before line {line}, which reads like an explanation")));

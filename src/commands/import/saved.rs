@@ -29,11 +29,7 @@ pub fn add(folder: &mut Folder, problem: &SavedProblem) -> Result<()> {
     for (test, number) in problem.tests.iter().zip(1..) {
         let answer = test.answer();
         if answer.is_none() {
-            let message = format!("test {number} has no answer");
-            folder.console.note(
-                &Note::new("imported-without-answer", message)
-                    .with_help("write one, or let `casecheck --bless` do it"),
-            );
+            folder.note_missing_answer(number);
         }
         folder.add(&format!("test {number}"), STEM, &test.input(), answer)?;
     }

@@ -4,9 +4,10 @@ use std::io;
 
 use anyhow::{Result, bail};
 
+use crate::commands::common;
 use crate::content::{Content, Form};
 use crate::corpus::Case;
-use crate::files::{atomic, paths, read};
+use crate::files::{atomic, read};
 use crate::judge::{Judge, Options, Task, Trial};
 use crate::note::Note;
 use crate::outcome::Record;
@@ -73,11 +74,9 @@ fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
     let accepted = problem
         .accepted_submission(&[])
         .filter(|_| !matches!(problem.roles.reference, Some(Solver::File(_))));
-    accepted.iter().for_each(|path| {
-        let message = format!("the answers are those of {}", paths::name(path));
-        task.notes
-            .add(Note::new("implicit-reference", message).with_help("--reference names another"))
-    });
+    if let Some(path) = accepted {
+        task.notes.add(common::implicit_reference(path));
+    }
     let references: Vec<_> = problem
         .cautious_reference()
         .into_iter()

@@ -119,12 +119,9 @@ fn prepare(
     }
     if problem.roles.reference.is_none() && !is_measuring {
         let accepted = problem.accepted_submission(&problem.solutions).cloned();
-        accepted.iter().for_each(|path| {
-            let message = format!("the answers are those of {}", paths::name(path));
-            notes.add(
-                Note::new("implicit-reference", message).with_help("--reference names another"),
-            )
-        });
+        if let Some(path) = &accepted {
+            notes.add(common::implicit_reference(path));
+        }
         problem.roles.reference = accepted.map(Solver::File);
     }
     if let Some(Solver::File(reference)) = &problem.roles.reference
