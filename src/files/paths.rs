@@ -118,6 +118,11 @@ pub fn extension(path: &Path) -> String {
         .to_ascii_lowercase()
 }
 
+pub fn is_hidden(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+}
+
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

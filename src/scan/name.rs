@@ -8,6 +8,9 @@ use regex::Regex;
 
 use crate::text::patterns;
 
+/// A source of one of these names solves whichever problem it lies with.
+pub const MAIN_NAMES: [&str; 3] = ["main", "sol", "solution"];
+
 /// The words and the numbers of a name, in lower case.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Vec<String>);
@@ -63,9 +66,8 @@ impl Name {
     /// Whether a source of this name is the solution of whichever problem is in `folder`: `main`,
     /// `sol`, `solution`, or the folder's own name.
     pub fn is_main_of(&self, folder: &Path) -> bool {
-        let joined = self.0.concat();
-        ["main", "sol", "solution"].contains(&&*joined)
-            || joined == Self::of_folder(folder).0.concat()
+        let joined = self.joined();
+        MAIN_NAMES.contains(&&*joined) || joined == Self::of_folder(folder).joined()
     }
 
     /// Whether a source of this name may own a folder of that name: `A` and `A_slow` own `A`, and `A` owns `A-big`.

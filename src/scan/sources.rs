@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::name::Name;
+use super::name::{MAIN_NAMES, Name};
 use crate::files::{paths, read};
 use crate::text::patterns;
 use crate::{corpus, toolchain};
@@ -61,10 +61,7 @@ pub fn is_source(path: &Path) -> bool {
         .any(|other| other == extension);
     // A compiler writes a `.d` file beside an object file.
     let is_in_d = || extension == "d" && !path.with_extension("o").exists();
-    let is_hidden = path
-        .file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !is_hidden && (toolchain::is_in_builtin_language(path) || is_other || is_in_d())
+    !paths::is_hidden(path) && (toolchain::is_in_builtin_language(path) || is_other || is_in_d())
 }
 
 /// Whether a file of no known extension is a solution by its name, such as the script `main` or
@@ -72,7 +69,7 @@ pub fn is_source(path: &Path) -> bool {
 pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
     let stem = path.with_extension("");
     let is_main = stem.file_name().is_some_and(|name| {
-        ["main", "sol", "solution"]
+        MAIN_NAMES
             .iter()
             .any(|main| name.eq_ignore_ascii_case(main))
     });

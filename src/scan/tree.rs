@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::sources;
 use crate::cancel::{self, Cancelled};
 use crate::corpus::{self, Case, Folder};
+use crate::files::paths;
 use crate::{config, package};
 
 #[derive(Default)]
@@ -169,7 +170,7 @@ impl Scanned {
     /// Lists its hidden subfolders, but for those of version control.
     pub fn hidden(&self) -> impl Iterator<Item = &PathBuf> {
         let subfolders = self.folder.subfolders.iter().map(|(path, _)| path);
-        subfolders.filter(|path| is_hidden(path) && !is_repository_store(path))
+        subfolders.filter(|path| paths::is_hidden(path) && !is_repository_store(path))
     }
 
     /// Whether a build tool or Python has marked it as its own, and it is no problem's folder as well.
@@ -180,12 +181,6 @@ impl Scanned {
             .any(|name| marks.iter().any(|mark| name == *mark));
         is_marked && self.folder.sources.is_empty()
     }
-}
-
-fn is_hidden(folder: &Path) -> bool {
-    folder
-        .file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn is_repository_store(folder: &Path) -> bool {
@@ -202,7 +197,7 @@ fn is_passed_by(folder: &Path) -> bool {
         "CMakeFiles",
         "site-packages",
     ];
-    is_hidden(folder) || of_tools.iter().any(|name| folder.ends_with(name))
+    paths::is_hidden(folder) || of_tools.iter().any(|name| folder.ends_with(name))
 }
 
 /// Finds the cases in and below `folder`, which is absolute.

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -299,8 +299,7 @@ fn is_hidden_from(real: &Path, program: &Path) -> bool {
     let way = within
         .next()
         .and_then(|shared| real.strip_prefix(shared).ok());
-    let is_hidden = |step: Component| step.as_os_str().as_encoded_bytes().starts_with(b".");
-    way.unwrap_or(real).components().any(is_hidden)
+    way.unwrap_or(real).ancestors().any(paths::is_hidden)
 }
 
 /// The folder's own files come first, so that the bound never cuts them off.

@@ -139,7 +139,7 @@ impl Lookout {
                         return entry.depth() == 0 || is_whole || is_of_interest(path);
                     }
                     let is_aside = || {
-                        (entry.is_hidden() && entry.file_name() != ".cph")
+                        (entry.is_hidden() && entry.file_name() != companion::CPH_FOLDER)
                             || path.join("CACHEDIR.TAG").exists()
                             || self.sources.contains(path)
                     };
@@ -171,10 +171,9 @@ fn is_of_interest(file: &Path) -> bool {
         || name == ".timelimit"
         || package::is_marker(name)
         || ["yaml", "ini"].contains(&&*paths::extension(file));
-    let is_hidden = name.as_encoded_bytes().starts_with(b".");
     is_settings
         || companion::source_name(file).is_some()
-        || (!is_hidden && (corpus::may_be_part_of_case(file) || scan::is_source(file)))
+        || (!paths::is_hidden(file) && (corpus::may_be_part_of_case(file) || scan::is_source(file)))
 }
 
 /// Lists what every program of a problem is made of or may read.
