@@ -114,11 +114,7 @@ fn examine(
         );
     }
     // Of the solutions, only those on the command line are tried.
-    let has_solutions = plan
-        .problems
-        .iter()
-        .any(|problem| problem.solutions_from_flags().next().is_some())
-        || request.flags.names_solutions();
+    let has_solutions = request.flags.names_solutions();
     let work = [Concern::Validation].into_iter().chain(
         [Concern::Solutions, Concern::Verdicts]
             .into_iter()

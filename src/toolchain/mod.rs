@@ -143,9 +143,8 @@ impl Toolchain {
         if !path.exists() && preparation.manner.files.is_empty() {
             bail!("{name} does not exist; check the path");
         }
-        if let Some(error) = self
-            .case_among(files_below(path))
-            .filter(|_| role == Role::Solution)
+        if role == Role::Solution
+            && let Some(error) = self.case_among(files_below(path))
         {
             return Ok(Err(error));
         }

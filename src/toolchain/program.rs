@@ -138,9 +138,11 @@ impl Program {
             .as_ref()
             .is_some_and(|entry| first.starts_with(entry))
             && !read::is_script(&first);
-        let interpreter = installation::interpreter_of(&first);
-        self.tools
-            .extend(interpreter.filter(|tool| !self.own.paths.contains(tool) && !is_compiled));
+        if !is_compiled {
+            let interpreter = installation::interpreter_of(&first);
+            self.tools
+                .extend(interpreter.filter(|tool| !self.own.paths.contains(tool)));
+        }
         // A mount for each server costs time, and only scripts have process pools.
         let has_shared_memory = !is_compiled && self.jvm.is_none();
         self.confinement = boundary.for_run(&self.own, &self.tools, has_shared_memory);
