@@ -272,8 +272,9 @@ impl Scope {
     fn add_folders_of(&mut self, source: &Path, depth: Depth) -> Result<()> {
         let home = scan::home(source);
         // Run from `A/test`, `casecheck ../main.cpp` uses only the cases of the current folder.
-        let is_above_cases =
-            self.here != home && self.here.starts_with(home) && self.has_cases_below(&self.here);
+        let is_above_cases = !source.starts_with(&self.here)
+            && self.here.starts_with(home)
+            && self.has_cases_below(&self.here);
         if is_above_cases
             || (depth == Depth::AllBelow
                 && home.starts_with(&self.here)

@@ -311,9 +311,7 @@ impl Ownership {
         let other = &candidates[0];
         let others_name = Name::of_source(other);
         if candidates.iter().any(|own| own == source) {
-            return other_problem
-                .filter(|_| rule == Rule::Below)
-                .unwrap_or(Relation::Own(rule));
+            return Relation::Own(rule);
         }
         let is_above = home.starts_with(&owners_home);
         let is_sure = || {

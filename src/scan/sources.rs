@@ -27,6 +27,8 @@ const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr
     ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
     php pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
+static MAIN: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"(?-u:\b)[mM]ain\s*[(<]"));
+
 #[derive(Clone, Debug)]
 pub struct Source {
     pub path: PathBuf,
@@ -112,7 +114,9 @@ impl Sources {
         let mut traits = Vec::new();
         for file in &files {
             let text = read(file);
-            let own = Traits::of(file, &text);
+            let mut own = Traits::of(file, &text);
+            own.has_main =
+                own.has_main || headers(file, &text).any(|header| MAIN.is_match(&read(&header)));
             if own.has_main && role_by_name(file, &names).is_none() {
                 modules.extend(imported(&text).map(String::from));
                 languages_with_main.insert(own.language);
@@ -227,8 +231,6 @@ struct Traits {
 
 impl Traits {
     fn of(file: &Path, text: &str) -> Self {
-        static MAIN: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"(?-u:\b)[mM]ain\s*[(<]"));
         static CHANCE: LazyLock<Regex> =
             LazyLock::new(|| patterns::pattern(r"(?i-u)\b(?:s?rand|mt19937|registerGen)"));
         static READING: LazyLock<Regex> = LazyLock::new(|| {
@@ -268,4 +270,12 @@ fn imported(text: &str) -> impl Iterator<Item = &str> {
     });
     let found = IMPORT.captures_iter(text);
     found.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str()))
+}
+
+/// Lists the files beside a C or C++ source that it includes.
+fn headers<'a>(source: &'a Path, text: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+    static INCLUDE: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r#"# *include *"([^"\n]+\.h\w*)""#));
+    let found = INCLUDE.captures_iter(text);
+    found.map(|groups| source.with_file_name(&groups[1]))
 }

@@ -1,6 +1,6 @@
 //! Which cases a source gets when it is named without any.
 
-use crate::harness::Project;
+use crate::harness::{Project, Run};
 
 #[track_caller]
 fn assert_takes(tree: &str, line: &str, cases: &str) {
@@ -262,4 +262,38 @@ fn a_search_starts_from_the_cases_below_nearer_limits_too() {
         )
         .run("stress main.py --runs 40 --seed 1")
         .exits(1);
+}
+
+#[test]
+fn a_named_source_gets_every_case_that_a_bare_run_gives_it() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("sum.py sum/1")
+        .case("big/1", "1\n", "2\n")
+        .file("sum/casecheck.toml", "time-limit = 2")
+        .file("big/casecheck.toml", "time-limit = 3");
+    project.judge("").verdicts("WA AC");
+    project.judge("sum.py").verdicts("WA AC");
+}
+
+#[test]
+fn a_source_gets_the_cases_above_its_folder_when_run_from_there() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("sol/main.py sol/1")
+        .case("tests/2", "1\n", "2\n");
+    Run::of(project.command("main.py").current_dir(project.path("sol"))).exits(1);
+}
+
+#[test]
+fn a_source_whose_main_is_in_a_header_is_a_solution() {
+    Project::new()
+        .tree("first.py 1")
+        .file("runner.h", "int main() { solve(); }")
+        .file("second.cpp", "void solve() {}\n#include \"runner.h\"")
+        .judge("list")
+        .exits(2)
+        .omits("unclear-solution:first.py");
 }
