@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::gather::{Gathered, Key};
+use super::gather::{Choice, Gathered, Key};
 use super::layers::Layers;
 use super::problem::Problem;
 use super::scope::{Reach, Root, Scope};
@@ -55,6 +55,7 @@ impl Accounts<'_> {
         if self.problems.len() == self.keys.len() {
             placed.extend(self.idle_paths());
             placed.extend(self.idle_patterns());
+            placed.extend(self.idle_sources());
         }
         let manifests = self
             .keys
@@ -160,6 +161,34 @@ impl Accounts<'_> {
             )
         };
         named.filter(|root| !has_cases(root)).map(idle).collect()
+    }
+
+    /// Finds the named sources whose cases the filter leaves out, while others are judged.
+    fn idle_sources(&self) -> Vec<Placed> {
+        let solutions = self.problems.iter().flat_map(|problem| &problem.solutions);
+        let judged: HashSet<_> = solutions
+            .flat_map(|solution| solution.solver.files())
+            .collect();
+        let named = self.keys.iter().flat_map(|key| match &key.choice {
+            Choice::Among(sources) => &sources[..],
+            _ => &[],
+        });
+        let idle = |source: &PathBuf| {
+            let fault = "has no case that --filter and --skip leave";
+            (
+                source.clone(),
+                Omission::new(
+                    Reason::SelectsNothing,
+                    source,
+                    fault,
+                    "drop it, correct the pattern",
+                ),
+            )
+        };
+        named
+            .filter(|source| !judged.is_empty() && !judged.contains(*source))
+            .map(idle)
+            .collect()
     }
 
     fn idle_patterns(&self) -> Vec<Placed> {

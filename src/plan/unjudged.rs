@@ -11,7 +11,7 @@ use crate::corpus;
 use crate::files::mounts::original;
 use crate::files::paths;
 use crate::omission::{Concern, Omission, Reason};
-use crate::scan::{Name, Role, Rule, Source};
+use crate::scan::{Name, Role, Rule, Source, Sources};
 
 /// `keys` are those of all the problems, broken or not. Each omission comes with its file.
 pub fn find(
@@ -45,6 +45,18 @@ pub fn find(
             add(source, Reason::UnclearSolution, &fault, "name the solution");
         }
     }
+    for source in problems
+        .iter()
+        .flat_map(|problem| at_top_of_package(scope, problem))
+    {
+        let fault = "lies in a package, and is not among its submissions";
+        add(
+            &source,
+            Reason::HiddenSolution,
+            fault,
+            "name it, move it among them",
+        );
+    }
     for (home, source, cause) in near_misses(survey, problems) {
         add(
             source,
@@ -74,6 +86,25 @@ pub fn find(
     let of_solutions =
         |(file, omission): (_, Omission)| (file, omission.concerning(Concern::Solutions));
     found.into_iter().map(of_solutions).collect()
+}
+
+/// Lists the sources beside a package's manifest that are named like solutions.
+fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<Source> {
+    let Some((root, top)) = problem
+        .package_root
+        .as_ref()
+        .and_then(|root| Some((root, scope.scan.get(root)?)))
+    else {
+        return Vec::new();
+    };
+    let mut sources =
+        Sources::default().in_folder(root, top.folder.sources.clone(), |_| String::new());
+    sources.retain(|source| {
+        scope.reaches(&source.path)
+            && source.role == Role::Solution
+            && (source.name.is_main_of(root) || source.name.is_label())
+    });
+    sources
 }
 
 /// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::layers::Layers;
 use super::locator::{Locator, ProblemFiles};
 use super::problem::{Origin, Problem, Solution};
-use crate::compare::Tolerance;
+use crate::compare::{Mode, Tolerance};
 use crate::config::{Bound, LanguageTable, Settings};
 use crate::corpus::Case;
 use crate::expectation::Expectation;
@@ -39,7 +39,7 @@ pub fn account_for(
         omissions
             .extend(sources.flat_map(|source| forbidden_language(&source, &package.languages)));
     } else if problem.has_one_answer() {
-        omissions.extend(hidden_referee(files, locator));
+        omissions.extend(hidden_key(files, &layers.merged, locator));
     }
     if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";
@@ -68,25 +68,47 @@ fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
         .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
 }
 
-fn hidden_referee(files: &ProblemFiles, locator: &Locator) -> Option<Omission> {
-    let mut read = files
-        .settings
-        .iter()
-        .flat_map(|path| Some((path, locator.read(path).ok()?)));
-    let (path, file) = read.find(|(_, file)| !file.own.is_for_part())?;
-    let has_referee = file.own.checker.is_some()
-        || file.own.interactor.is_some()
-        || file.own.interactive == Some(true);
-    let fault =
-        "has a checker or an interactor, which cases with a nearer settings file do not get";
-    has_referee.then(|| {
-        Omission::new(
-            Reason::UnusedSettings,
-            path,
-            fault,
-            "name it in the nearer file too",
-        )
-    })
+/// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
+/// keys that make judging stricter.
+fn hidden_key(files: &ProblemFiles, merged: &Settings, locator: &Locator) -> Option<Omission> {
+    let strict_key = |settings: &Settings| match settings {
+        Settings {
+            checker: Some(_), ..
+        } => Some("checker"),
+        Settings {
+            interactor: Some(_),
+            ..
+        }
+        | Settings {
+            interactive: Some(true),
+            ..
+        } => Some("interactor"),
+        Settings {
+            compare: Some(Mode::Exact),
+            ..
+        } if merged.compare.is_none() && !merged.has_tolerance() => Some("compare"),
+        Settings {
+            output_file: Some(_),
+            ..
+        } if merged.output_file.is_none() => Some("output-file"),
+        _ => None,
+    };
+    for path in &files.settings {
+        let own = &locator.read(path).ok()?.own;
+        if let Some(key) = strict_key(own) {
+            let fault = format!("has `{key}`, which cases with a nearer settings file do not get");
+            return Some(Omission::new(
+                Reason::UnusedSettings,
+                path,
+                fault,
+                "name it in the nearer file too",
+            ));
+        }
+        if !own.is_for_part() {
+            break;
+        }
+    }
+    None
 }
 
 /// Tells of the flags and the keys that have less effect, or more, than it seems.

@@ -1,6 +1,6 @@
 //! What a run finds and does not use decides its exit code.
 
-use crate::harness::{Project, Run};
+use crate::harness::{ECHO, Project, Run};
 
 fn project() -> Project {
     let project = Project::new();
@@ -274,8 +274,18 @@ fn programs_that_a_package_misplaces_are_named() {
             "unused-settings:P/input_validator",
         ),
         ("P.py", "run", "hidden-solution:P.py"),
+        ("P/main.py", "run", "hidden-solution:P/main.py"),
+        (
+            "P/submissions/accepted/b.py.txt",
+            "run",
+            "unknown-language:P/submissions/accepted/b.py.txt",
+        ),
     ] {
-        package().tree(file).judge(command).exits(2).omits(omission);
+        package()
+            .file(file, ECHO)
+            .judge(command)
+            .exits(2)
+            .omits(omission);
     }
     Project::new()
         .file("task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
@@ -320,4 +330,34 @@ fn a_source_whose_cases_the_settings_give_to_another_is_named() {
         .judge("")
         .exits(2)
         .omits("hidden-solution:B.py");
+}
+
+#[test]
+fn a_named_source_that_the_filter_leaves_no_case_is_named() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("A.py B.py A1 B1");
+    project
+        .judge("A.py B.py --filter 'A*'")
+        .exits(2)
+        .omits("selects-nothing:B.py");
+    project.judge("--filter 'A*'").exits(0).omits("");
+}
+
+#[test]
+fn a_strict_setting_that_nearer_limits_hide_is_named() {
+    for key in ["compare = 'exact'", "output-file = 'o'", "checker = 'c'"] {
+        let project = project();
+        project
+            .file("casecheck.toml", key)
+            .file("tests/casecheck.toml", "time-limit = 3");
+        project
+            .judge("list -s FIXTURE")
+            .exits(2)
+            .omits("unused-settings:casecheck.toml");
+        project
+            .file("tests/casecheck.toml", key)
+            .judge("list -s FIXTURE")
+            .omits("");
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::files::paths;
 use crate::omission::Concern;
 use crate::package::description::Omissions;
+use crate::toolchain;
 
 /// Lists the files and folders of `folder`, but for headers, notes, what editors and compilers leave, and
 /// what is turned off by its name.
@@ -20,7 +21,12 @@ pub fn all_in(folder: &Path) -> Vec<PathBuf> {
                 .any(|name| path.ends_with(name))
     };
     let mut programs = paths::children(folder);
-    programs.retain(|path| !is_aside(path));
+    // Some editors add `.txt` to the name of a source.
+    let is_renamed = |path: &Path| {
+        paths::extension(path) == "txt"
+            && toolchain::is_in_builtin_language(&path.with_extension(""))
+    };
+    programs.retain(|path| !is_aside(path) || is_renamed(path));
     programs
 }
 
