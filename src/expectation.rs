@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::ops::Not;
+use std::path::Path;
 use std::sync::Arc;
 
+use anyhow::{Context, Result};
+use globset::GlobBuilder;
 use serde::{Deserialize, Serialize};
 
 use crate::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
@@ -97,6 +100,49 @@ impl Expectation {
         } else if !verdicts.is_empty() && !self.required.is_subset(&verdicts) {
             self.also_required.push(verdicts);
         }
+    }
+
+    /// Finds the cases and the groups that each part is about, and returns the patterns that match
+    /// nothing. `cases` holds each case's name and label. A pattern matches a label, or a folder above it.
+    pub fn place<'a>(
+        &mut self,
+        cases: impl Iterator<Item = (&'a Arc<str>, &'a str)> + Clone,
+        groups: &[&String],
+    ) -> Result<Vec<String>> {
+        let mut idle = Vec::new();
+        for part in self
+            .parts
+            .iter_mut()
+            .filter(|part| !part.pattern.is_empty())
+        {
+            let glob = GlobBuilder::new(&part.pattern.replace(' ', ""))
+                .literal_separator(true)
+                .empty_alternates(true)
+                .build();
+            let glob =
+                glob.with_context(|| format!("a rule has the bad pattern `{}`", part.pattern))?;
+            let pattern = glob.compile_matcher();
+            let is_meant = |(_, label): &(_, &str)| {
+                Path::new(&label.replace(' ', ""))
+                    .ancestors()
+                    .any(|above| pattern.is_match(above))
+            };
+            part.cases = cases
+                .clone()
+                .filter(is_meant)
+                .map(|(id, _)| id.clone())
+                .collect();
+            part.groups = groups
+                .iter()
+                .copied()
+                .filter(|name| pattern.is_match(name))
+                .cloned()
+                .collect();
+            if part.cases.is_empty() && part.groups.is_empty() {
+                idle.push(part.pattern.clone());
+            }
+        }
+        Ok(idle)
     }
 
     pub fn must_pass(&self) -> bool {

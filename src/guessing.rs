@@ -1,15 +1,45 @@
-//! Shrinks an input that nothing describes, by a description that is guessed from it.
+//! Guesses a description from inputs that nothing describes, and shrinks by it.
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use crate::content::Form;
+use crate::corpus::Case;
 use crate::edits::TextShrinker;
 use crate::input_format::InputFormat;
 use crate::roles::{Shrinker, Steps};
 
 /// Edits of the text take many times its size in memory, so they wait until the input is this small.
 const LARGEST_TO_EDIT: usize = 1 << 18;
+
+/// A guess is made from the smallest cases, up to this many and this many bytes together.
+const MOST_SAMPLES: usize = 50;
+const MOST_SAMPLE_BYTES: u64 = 1 << 20;
+
+pub fn guess_format(cases: &[Case]) -> Option<InputFormat> {
+    let mut by_size: Vec<_> = cases.iter().map(|case| (case.input.size(), case)).collect();
+    by_size.sort_by_key(|(size, _)| *size);
+    let mut samples = Vec::new();
+    let mut total = 0;
+    for (size, case) in by_size.into_iter().take(MOST_SAMPLES) {
+        total += size;
+        if total > MOST_SAMPLE_BYTES && !samples.is_empty() {
+            break;
+        }
+        let plain = || {
+            case.open()
+                .ok()?
+                .input
+                .copy(Form::Plain)
+                .ok()?
+                .head(64 << 20)
+                .ok()
+        };
+        samples.extend(plain());
+    }
+    InputFormat::guess(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>())
+}
 
 pub struct GuessingShrinker {
     /// This is kept while it fits, since a larger input shows its shape better than a smaller one.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::common::Starts;
+use crate::archive;
 use crate::cancel::Cancel;
 use crate::config::Settings;
 use crate::content::Content;
@@ -97,7 +98,7 @@ fn solve_game(file: &Path, wants_trace: bool, console: Console) -> Result<ExitSt
 fn run_solution(request: &Request, file: &Path, console: Console) -> Result<ExitStatus> {
     let notes = console.notes();
     let is_file = !paths::is_standard_stream(file);
-    let path = is_file.then(|| plan::open_path(file)).transpose()?;
+    let path = is_file.then(|| archive::open(file)).transpose()?;
     let problem = plan::problem_near(path.as_deref(), None, request, &Notes::unshown())?;
     let [solution] = &problem.solutions[..] else {
         bail!("solve runs one solution; name only one");

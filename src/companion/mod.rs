@@ -1,5 +1,6 @@
 //! The browser extension Competitive Companion, and cph, which stores what that sends.
 
+pub mod cph;
 mod listener;
 mod problem;
 

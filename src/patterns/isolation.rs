@@ -13,9 +13,10 @@ use super::{plain, survey};
 use crate::compare::{Comparison, Mode};
 use crate::content::Content;
 use crate::corpus::{Case, CaseRules};
+use crate::guessing;
 use crate::judge::Judge;
 use crate::package::Passes;
-use crate::plan::{self, Problem};
+use crate::plan::Problem;
 use crate::process::Worker;
 use crate::roles::{Series, Surveyor};
 use crate::text::{escape, patterns, phrase, tokens};
@@ -74,7 +75,8 @@ fn ways_to_split(problem: &Problem, input: &[u8]) -> Vec<Series> {
     match problem.roles.surveyor.as_deref() {
         Some(surveyor) if surveyor.facts(input).is_some() => Vec::from_iter(surveyor.series(input)),
         _ => {
-            let guessed = plan::guess_format(&problem.cases).and_then(|guess| guess.series(input));
+            let guessed =
+                guessing::guess_format(&problem.cases).and_then(|guess| guess.series(input));
             guessed.into_iter().chain(plain::series(input)).collect()
         }
     }

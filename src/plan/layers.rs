@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::locator::{Locator, ProblemFiles};
-use super::provenance::Provenance;
-use crate::compare::Mode;
-use crate::config::{self, Allowed, ProtocolName, Settings};
+use crate::config::{self, Allowed, Provenance, Settings};
 use crate::package::{self, MissingProgram, Package};
 
 pub struct Layers {
@@ -46,7 +44,7 @@ impl Layers {
                 );
             }
         }
-        check_agreement(&layers.merged)
+        config::check_agreement(&layers.merged)
             .with_context(|| format!("the settings for {name} disagree"))?;
         Ok(layers)
     }
@@ -126,30 +124,4 @@ fn inherited(
         );
     }
     Ok(merged)
-}
-
-/// Two keys may come from different layers, so only the merged settings can be checked.
-fn check_agreement(settings: &Settings) -> Result<()> {
-    if settings.compare == Some(Mode::Exact) && settings.has_tolerance() {
-        bail!("`compare = exact` allows no tolerance; use lines or tokens");
-    }
-    if settings.input_file.is_some() && settings.input_file == settings.output_file {
-        bail!("--input-file and --output-file are the same; give each its own name");
-    }
-    if settings.interactor.is_none() {
-        return Ok(());
-    }
-    if settings.input_file.is_some() || settings.output_file.is_some() {
-        bail!(
-            "an interactor talks through standard input and output; \
-             drop --input-file and --output-file"
-        );
-    }
-    if settings.protocol == Some(ProtocolName::Cms) {
-        bail!("CMS's interactors are not supported; use --protocol testlib or kattis");
-    }
-    if settings.protocol == Some(ProtocolName::Kattis) && settings.checker.is_some() {
-        bail!("a Kattis interactor gives the verdict itself; drop the checker");
-    }
-    Ok(())
 }

@@ -13,9 +13,7 @@ use crate::files::mounts;
 use crate::omission::{Omission, Reason};
 use crate::package::{self, Manifest};
 use crate::process;
-use crate::scan::Scan;
-
-const REPOSITORY_STORES: [&str; 3] = [".git", ".hg", ".jj"];
+use crate::scan::{REPOSITORY_STORES, Scan};
 
 /// Names that editors and habit give to the files that describe a problem, with the right ones.
 const SLIPS: [(&str, &str); 12] = [

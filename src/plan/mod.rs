@@ -4,17 +4,13 @@
 //! The result is the same for every command. What comes after sees only the plain fields of a [`Problem`].
 
 mod accounts;
-mod cph;
 mod gather;
 mod items;
 mod layers;
 mod locator;
-mod mounting;
 mod near;
 mod package_cases;
-mod parts;
 mod problem;
-mod provenance;
 mod request;
 mod resolve;
 mod roles;
@@ -32,21 +28,19 @@ use anyhow::{Result, bail};
 
 use accounts::Accounts;
 use gather::Key;
-pub use mounting::open as open_path;
 pub use near::{problem_near, settings_file};
 pub use problem::{Kind, Origin, Problem, Provider, Solution, Solver, Streams};
 pub use request::Request;
 use resolve::Resolver;
-pub use roles::guess_format;
 use scope::Scope;
 pub use scope::is_solution;
 use survey::Survey;
 
-use crate::config;
-use crate::corpus;
+use crate::companion::cph;
 use crate::note::{Note, Notes};
 use crate::omission::{Concern, Omission, Reason};
 use crate::scan::Depth;
+use crate::{archive, config, corpus};
 
 pub struct Plan {
     pub problems: Vec<Problem>,
@@ -121,7 +115,7 @@ impl Plan {
             bail!(accounts.nothing_found());
         }
         let mut sources = watched(&scope, &keys, &problems);
-        sources.extend(request.paths.iter().flat_map(|path| mounting::zip_of(path)));
+        sources.extend(request.paths.iter().flat_map(|path| archive::zip_of(path)));
         Ok(Self {
             problems,
             errors,

@@ -11,12 +11,12 @@ use super::locator::ProblemFiles;
 use super::problem::{Kind, Problem};
 use super::request::Request;
 use super::resolve::Resolver;
-use super::roles;
 use super::scope::{Reach, Scope};
 use super::survey::Survey;
 use crate::config::{ProblemChoice, Settings};
 use crate::note::Notes;
 use crate::scan::{self, Depth};
+use crate::snake;
 
 /// `case` is the one to start from, and `save` the folder that a new one is to be written to.
 pub fn problem_near(
@@ -86,7 +86,7 @@ pub fn problem_near(
     let mut problem = resolver.resolve(&key, group)?;
     // Snake must not save a game among the cases of another problem.
     if let Some(unknown) =
-        roles::unless_games(&saved).filter(|_| problem.kind.is_snake() && flags.problem.is_none())
+        snake::unless_games(&saved).filter(|_| problem.kind.is_snake() && flags.problem.is_none())
     {
         problem.kind = Kind::Unknown(unknown);
     }
@@ -126,7 +126,7 @@ fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, 
     let has_other_cases = groups.iter().any(|(key, group)| {
         !key.files.describe_problem()
             && group.rule.is_some()
-            && roles::unless_games(&group.cases).is_some()
+            && snake::unless_games(&group.cases).is_some()
     });
     let is_other = flags.problem != Some(ProblemChoice::Builtin)
         && (flags.input_format.is_some() || has_other_cases);

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::provenance::Provenance;
-use crate::config::{Allowed, ProtocolName};
+use crate::config::{Allowed, ProtocolName, Provenance};
 use crate::content::Form;
 use crate::corpus::{Case, CaseRules};
 use crate::expectation::Expectation;
@@ -211,7 +210,7 @@ pub struct Roles {
     pub generator: Option<Provider<dyn Generator>>,
     pub description: Option<Arc<dyn Description>>,
     /// The bounds of the statement, where code and no description fills the other roles.
-    pub bounds: Option<Arc<dyn Description>>,
+    pub bounds: Option<&'static str>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub formatter: Option<Arc<dyn Formatter>>,
     pub surveyor: Option<Arc<dyn Surveyor>>,

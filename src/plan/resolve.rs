@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
 
 use super::gather::{Group, Key};
@@ -14,13 +14,12 @@ use super::scope::Scope;
 use super::{roles, solutions, unused};
 use crate::config::{Allowed, FileName, Settings};
 use crate::content::Form;
-use crate::corpus::{self, Case, CaseRules, Maker};
+use crate::corpus::{self, Case, CaseRules};
 use crate::files::paths;
 use crate::limits::Limits;
-use crate::note::{Note, Notes};
+use crate::note::Notes;
 use crate::omission::{Concern, Omission, Reason};
 use crate::package::{Judging, NewCases, Package, Passes};
-use crate::process;
 use crate::scoring::Scheme;
 use crate::toolchain::{Boundary, Languages, Toolchain};
 
@@ -83,7 +82,17 @@ impl Resolver<'_> {
             unused::account_for(&mut problem, &key.files, &layers, flags, &scope.locator);
             unused::note(&problem, &layers, flags, notes);
         }
-        problem.toolchain.boundary = boundary(&problem, &layers.merged, notes)?.into();
+        let is_package = problem.package_root.is_some();
+        let folder = problem.package_root.as_ref().unwrap_or(&problem.folder);
+        let has_programs = is_package || !problem.programs().is_empty();
+        let boundary = Boundary::new(
+            &layers.merged,
+            folder,
+            is_package,
+            has_programs.then_some(&problem.cases[..]),
+            notes,
+        )?;
+        problem.toolchain.boundary = boundary.into();
         Allowed::apply(&problem.allowed, &mut problem.omissions);
         Ok(problem)
     }
@@ -215,60 +224,6 @@ impl Resolver<'_> {
             allowed: layers.allowed.clone(),
         })
     }
-}
-
-fn boundary(problem: &Problem, settings: &Settings, notes: &Notes) -> Result<Boundary> {
-    let read = settings.read.clone().unwrap_or_default();
-    if let Some(missing) = read.iter().find(|path| !path.exists()) {
-        bail!(
-            "--read or `read` names {}, which does not exist; check the path",
-            paths::name(missing)
-        );
-    }
-    const NEEDS: &str = "that needs Linux 6.2 or later, with Landlock";
-    let has_programs = problem.package_root.is_some() || !problem.programs().is_empty();
-    match settings.confine {
-        _ if process::can_confine() => {}
-        Some(true) => bail!(
-            "programs cannot be confined on this system, since {NEEDS}; drop --confine or `confine`"
-        ),
-        None if has_programs => notes.add(
-            Note::new(
-                "not-confined",
-                format!("programs are not confined here, since {NEEDS}"),
-            )
-            .with_help(
-                "run only code that you trust; `confine = false` in the settings hides this note",
-            ),
-        ),
-        _ => {}
-    }
-    let is_confined = settings.confine.unwrap_or(true) && process::can_confine();
-    let folder = problem.package_root.as_ref().unwrap_or(&problem.folder);
-    let mut boundary = Boundary::new(
-        is_confined,
-        read,
-        folder.clone(),
-        problem.package_root.is_some(),
-    );
-    if has_programs {
-        let files = problem
-            .cases
-            .iter()
-            .flat_map(|case| [case.input.path(), case.answer.path()]);
-        boundary.case_files.extend(files);
-        let sources = problem
-            .cases
-            .iter()
-            .flat_map(|case| match case.answer.maker()? {
-                Maker::Copy(file) => Some(file.clone()),
-                Maker::Text(_) => Some(folder.join("generators/generators.yaml")),
-                _ => None,
-            });
-        boundary.answer_sources.extend(sources);
-        boundary.has_made_cases = problem.cases.iter().any(Case::has_made_file);
-    }
-    Ok(boundary)
 }
 
 /// Says why the problem cannot be judged as what it is.

@@ -9,19 +9,11 @@ use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::problem::{Kind, Problem, Provider, Roles, Solver};
 use crate::config::{ProblemChoice, Settings};
-use crate::content::Form;
 use crate::corpus::Case;
 use crate::files::paths;
-use crate::guessing::GuessingShrinker;
 use crate::input_format::InputFormat;
 use crate::omission::Concern;
 use crate::snake::{self, Snake, SureGames};
-
-/// Cases are taken for those of another problem once this many are no games.
-const MOST_REFUSALS: usize = 16;
-/// A guess is made from the smallest cases, up to this many and this many bytes together.
-const MOST_SAMPLES: usize = 50;
-const MOST_SAMPLE_BYTES: u64 = 1 << 20;
 
 pub fn kind(
     Layers {
@@ -35,43 +27,9 @@ pub fn kind(
         || merged.interactive == Some(true);
     match merged.problem {
         Some(ProblemChoice::Builtin) => Kind::Snake,
-        None if !is_other => unless_games(cases).map_or(Kind::AssumedSnake, Kind::Unknown),
+        None if !is_other => snake::unless_games(cases).map_or(Kind::AssumedSnake, Kind::Unknown),
         _ => Kind::Other,
     }
-}
-
-/// Returns nothing if the cases may be Snake's: some input is a game with a turn, or all are games. Three
-/// numbers such as 5, 0 and 0 are a game too, but as likely the input of another problem.
-///
-/// A user who mistyped a game needs to see the fault, so that is returned as a line for a message.
-pub fn unless_games(cases: &[Case]) -> Option<String> {
-    let mut faults = Vec::new();
-    for case in cases {
-        let Ok(contents) = case.open() else { continue };
-        let Ok(start) = contents.input.head(1 << 12) else {
-            continue;
-        };
-        // A long input that does not start like a game is not worth reading.
-        let may_be_game = start.len() < 1 << 12 || snake::has_line_like_turn(&start);
-        let game = may_be_game
-            .then(|| snake::read_content(&contents.input).ok())
-            .flatten();
-        match game {
-            Some(Ok(game)) if game.has_turn() => return None,
-            Some(Ok(_)) => {}
-            Some(Err(fault)) if snake::has_line_like_turn(&start) => {
-                faults.push(format!(
-                    "\n  as a Snake game: {}:{fault}",
-                    case.input.name()
-                ));
-            }
-            _ => faults.push(String::new()),
-        }
-        if faults.len() == MOST_REFUSALS {
-            break;
-        }
-    }
-    faults.into_iter().next()
 }
 
 pub fn fill(
@@ -141,6 +99,7 @@ pub fn fill(
             .generator
             .get_or_insert_with(|| Provider::Builtin(Arc::new(Snake)));
         roles.shrinker.get_or_insert_with(|| Arc::new(Snake));
+        roles.bounds = Some(snake::DESCRIPTION);
         roles.formatter = Some(Arc::new(Snake));
         roles.surveyor = Some(Arc::new(Snake));
         roles.mistakes = Some(Arc::new(Snake));
@@ -170,56 +129,4 @@ impl Problem {
             _ => self.roles.reference.clone(),
         }
     }
-
-    /// Gives a search what it can do without a description of the input: Snake's bounds, or else a guess
-    /// from the cases.
-    pub fn guess_description(&mut self) -> Result<()> {
-        let roles = &mut self.roles;
-        if roles.description.is_some() {
-            return Ok(());
-        }
-        if self.kind.is_snake() {
-            roles.bounds = Some(Arc::new(InputFormat::parse(snake::DESCRIPTION)?));
-            return Ok(());
-        }
-        let guess = roles
-            .generator
-            .is_none()
-            .then(|| guess_format(&self.cases))
-            .flatten()
-            .map(Arc::new);
-        if let Some(guess) = &guess {
-            roles.generator = Some(Provider::Builtin(guess.clone()));
-            roles.description = Some(guess.clone());
-        }
-        let has_validator = !roles.validators.is_empty();
-        if has_validator || guess.is_some() {
-            roles.shrinker = Some(Arc::new(GuessingShrinker::new(guess, has_validator)));
-        }
-        Ok(())
-    }
-}
-
-pub fn guess_format(cases: &[Case]) -> Option<InputFormat> {
-    let mut by_size: Vec<_> = cases.iter().map(|case| (case.input.size(), case)).collect();
-    by_size.sort_by_key(|(size, _)| *size);
-    let mut samples = Vec::new();
-    let mut total = 0;
-    for (size, case) in by_size.into_iter().take(MOST_SAMPLES) {
-        total += size;
-        if total > MOST_SAMPLE_BYTES && !samples.is_empty() {
-            break;
-        }
-        let plain = || {
-            case.open()
-                .ok()?
-                .input
-                .copy(Form::Plain)
-                .ok()?
-                .head(64 << 20)
-                .ok()
-        };
-        samples.extend(plain());
-    }
-    InputFormat::guess(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>())
 }

@@ -8,14 +8,14 @@ use anyhow::{Context, Result, bail};
 
 use super::layers::Layers;
 use super::locator::{self, Locator, ProblemFiles};
-use super::{cph, mounting};
+use crate::companion::cph;
 use crate::config::{self, LanguageTables, Settings};
 use crate::corpus::{self, Case};
 use crate::files::{mounts, paths, read};
 use crate::scan::{self, Depth, Scan};
 use crate::text::escape;
 use crate::toolchain::Languages;
-use crate::{package, process, toolchain};
+use crate::{archive, package, process, toolchain};
 
 #[derive(Default)]
 pub struct Scope {
@@ -372,7 +372,7 @@ impl Scope {
 
 /// Returns the absolute path of a PATH. A manifest or a settings file stands for its folder.
 fn open(typed: &Path) -> Result<PathBuf> {
-    let mut path = mounting::open(typed)?;
+    let mut path = archive::open(typed)?;
     let shown = || escape::visible(paths::lossless(typed.as_os_str()));
     path.symlink_metadata()
         .with_context(|| format!("cannot find {}", shown()))?;

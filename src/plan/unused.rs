@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::layers::Layers;
 use super::locator::{Locator, ProblemFiles};
 use super::problem::{Origin, Problem, Solution};
-use crate::compare::{Mode, Tolerance};
-use crate::config::{Bound, LanguageTable, Settings};
+use crate::compare::Mode;
+use crate::config::{self, Settings};
 use crate::corpus::Case;
 use crate::expectation::Expectation;
 use crate::note::{Note, Notes};
@@ -135,14 +135,6 @@ pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes)
         );
         notes.add(Note::new("none-must-pass", message));
     }
-    let bounds = [settings.abs_tolerance, settings.rel_tolerance];
-    for Bound(bound) in bounds.into_iter().flatten().filter(|bound| bound.0 >= 1.0) {
-        let message = format!("a tolerance of {bound} lets numbers pass that are far off");
-        notes.add(
-            Note::new("wide-tolerance", message)
-                .with_help("was a minus sign left out, as in 1e-6?"),
-        );
-    }
     let is_in_c = |path: &PathBuf| {
         path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
     };
@@ -173,39 +165,12 @@ pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes)
         let message = format!("{}: {}", key.file, key.complaint);
         notes.add(Note::new("harmless-key", message));
     }
-    note_blind_languages(settings, notes);
-    note_lower_tolerance(flags, problem.rules.general.comparison.tolerance, notes);
-}
-
-/// A `run` that names no file of the solution gives every source the same verdicts.
-fn note_blind_languages(settings: &Settings, notes: &Notes) {
-    let names_file = |word: &String| {
-        ["{source}", "{program}", "{build}", "{class}"]
-            .iter()
-            .any(|name| word.contains(name))
-    };
-    for LanguageTable { name, language, .. } in &settings.language.0 {
-        let mut words = language.run.iter().chain(&language.compile).flatten();
-        if language.run.is_some() && !words.any(names_file) {
-            let message = format!(
-                "`run` in [language.{name}] names neither {{source}} nor {{program}}, so it \
-                 may run something other than the solution"
-            );
-            notes.add(Note::new("run-without-source", message));
-        }
-    }
-}
-
-/// A flag for one kind of tolerance leaves the other kind as it was, and either lets a number pass.
-fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
-    let given = match (flags.abs_tolerance, flags.rel_tolerance, flags.tolerance) {
-        (Some(_), None, None) if effective.relative.is_some() => "--abs-tolerance",
-        (None, Some(_), None) if effective.absolute.is_some() => "--rel-tolerance",
-        _ => return,
-    };
-    let message =
-        format!("besides {given}, the other tolerance of the settings or the package still holds");
-    notes.add(Note::new("other-tolerance", message).with_help("-e replaces both"));
+    config::note_likely_mistakes(
+        settings,
+        flags,
+        problem.rules.general.comparison.tolerance,
+        notes,
+    );
 }
 
 /// Finds a file beside the cases that is named like a checker, if the problem has none.

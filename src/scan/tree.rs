@@ -13,6 +13,8 @@ use crate::corpus::{self, Case, Folder};
 use crate::files::paths;
 use crate::{config, package};
 
+pub const REPOSITORY_STORES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
+
 #[derive(Default)]
 pub struct Scan {
     folders: BTreeMap<PathBuf, Scanned>,
@@ -184,9 +186,7 @@ impl Scanned {
 }
 
 fn is_repository_store(folder: &Path) -> bool {
-    [".git", ".hg", ".jj", ".svn"]
-        .iter()
-        .any(|name| folder.ends_with(name))
+    REPOSITORY_STORES.iter().any(|name| folder.ends_with(name))
 }
 
 fn is_passed_by(folder: &Path) -> bool {

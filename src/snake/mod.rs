@@ -10,6 +10,7 @@ mod mistakes;
 mod parse;
 mod post;
 mod probes;
+mod recognition;
 mod roles;
 mod shrink;
 mod simulate;
@@ -18,8 +19,9 @@ mod trace;
 
 pub use bundle::{BundledFile, REPLAY_SCRIPT, corpus};
 pub use generate::generate;
-pub use instance::{has_line_like_turn, read, read_content};
+pub use instance::{has_line_like_turn, read};
 pub use post::{Posted, find_games};
+pub use recognition::unless_games;
 pub use roles::{DESCRIPTION, Snake, SureGames};
 
 #[cfg(test)]

@@ -3,11 +3,13 @@
 mod corpus;
 mod largest;
 mod models;
+mod preparation;
 mod search;
 mod shrink;
 mod trial;
 
 pub use largest::{Measurement, measure_largest};
+pub use preparation::guess_description;
 pub use search::{Budget, Search, Tally};
 pub use shrink::Shrinking;
 pub use trial::{Counterexample, Stress};

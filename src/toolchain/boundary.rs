@@ -6,12 +6,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use anyhow::{Result, bail};
 use etcetera::BaseStrategy;
 
 use super::cache::{self, Cache};
 use super::installation;
+use crate::config::Settings;
+use crate::corpus::{Case, Maker};
 use crate::files::{mounts, paths, read, temporary};
-use crate::process::{Confinement, Isolation};
+use crate::note::{Note, Notes};
+use crate::process::{self, Confinement, Isolation};
 
 const DEVICES: [&str; 5] = [
     "/dev/null",
@@ -33,11 +37,11 @@ pub struct Boundary {
     pub folder: PathBuf,
     pub is_package: bool,
     /// These are the inputs and the answers.
-    pub case_files: Vec<PathBuf>,
+    case_files: Vec<PathBuf>,
     /// Answers that are made come from these.
-    pub answer_sources: Vec<PathBuf>,
+    answer_sources: Vec<PathBuf>,
     /// Whether some of the cases are made, and so lie in the cache.
-    pub has_made_cases: bool,
+    has_made_cases: bool,
     cases: OnceLock<Hidden>,
     shared: OnceLock<Vec<PathBuf>>,
 }
@@ -100,14 +104,53 @@ impl Hidden {
 }
 
 impl Boundary {
-    pub fn new(is_confined: bool, read: Vec<PathBuf>, folder: PathBuf, is_package: bool) -> Self {
-        Self {
-            is_confined,
-            read,
-            folder,
-            is_package,
-            ..Self::default()
+    /// `cases` is `None` where no program is run, so that a large corpus costs nothing.
+    pub fn new(
+        settings: &Settings,
+        folder: &Path,
+        is_package: bool,
+        cases: Option<&[Case]>,
+        notes: &Notes,
+    ) -> Result<Self> {
+        const NEEDS: &str = "that needs Linux 6.2 or later, with Landlock";
+        let read = settings.read.clone().unwrap_or_default();
+        if let Some(missing) = read.iter().find(|path| !path.exists()) {
+            bail!(
+                "--read or `read` names {}, which does not exist; check the path",
+                paths::name(missing)
+            );
         }
+        match settings.confine {
+            _ if process::can_confine() => {}
+            Some(true) => bail!(
+                "programs cannot be confined on this system, since {NEEDS}; drop --confine or `confine`"
+            ),
+            None if cases.is_some() => {
+                let message = format!("programs are not confined here, since {NEEDS}");
+                let help = "run only code that you trust; `confine = false` in the settings hides this note";
+                notes.add(Note::new("not-confined", message).with_help(help));
+            }
+            _ => {}
+        }
+        let cases = cases.unwrap_or_default();
+        let answer_source = |case: &Case| match case.answer.maker()? {
+            Maker::Copy(file) => Some(file.clone()),
+            Maker::Text(_) => Some(folder.join("generators/generators.yaml")),
+            _ => None,
+        };
+        Ok(Self {
+            is_confined: settings.confine.unwrap_or(true) && process::can_confine(),
+            read,
+            folder: folder.to_owned(),
+            is_package,
+            case_files: cases
+                .iter()
+                .flat_map(|case| [case.input.path(), case.answer.path()])
+                .collect(),
+            answer_sources: cases.iter().filter_map(answer_source).collect(),
+            has_made_cases: cases.iter().any(Case::has_made_file),
+            ..Self::default()
+        })
     }
 
     fn cases(&self) -> &Hidden {

@@ -12,6 +12,7 @@ pub use arguments::Arguments;
 use session::Session;
 
 use super::{common, derive};
+use crate::archive;
 use crate::cancel::{self, Cancel};
 use crate::config::Settings;
 use crate::exit::ExitStatus;
@@ -22,14 +23,14 @@ use crate::note::{Note, Notes};
 use crate::omission::{self, Concern};
 use crate::plan::{self, Kind, Origin, Problem, Solver};
 use crate::process;
-use crate::stress::Stress;
+use crate::stress::{self, Stress};
 use crate::ui::{self, Console};
 
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
     let notes = console.notes();
-    let case = arguments.from.as_deref().map(plan::open_path).transpose()?;
+    let case = arguments.from.as_deref().map(archive::open).transpose()?;
     let save = arguments.save.as_deref().map(paths::absolute);
     if let Some(file) = save
         .iter()
@@ -137,5 +138,6 @@ fn prepare(
         );
         notes.add(Note::new("own-reference", message).with_help("name another with --reference"));
     }
-    problem.guess_description()
+    stress::guess_description(problem);
+    Ok(())
 }

@@ -8,13 +8,15 @@ use anyhow::{Context, Result, bail};
 
 use super::arguments::Arguments;
 use super::{keeping, largest, showing};
+use crate::archive;
 use crate::cancel;
 use crate::content::Content;
 use crate::corpus::{self, Contents};
 use crate::files::{paths, read};
+use crate::input_format::InputFormat;
 use crate::judge::Trial;
 use crate::note::Note;
-use crate::plan::{self, Problem};
+use crate::plan::Problem;
 use crate::roles::Description;
 use crate::scan;
 use crate::stress::{Counterexample, Search, Shrinking, Stress};
@@ -128,7 +130,7 @@ impl Session<'_> {
     }
 
     fn try_named_case(&self, case: &Path) -> Result<Option<Counterexample>> {
-        let opened = plan::open_path(case)?;
+        let opened = archive::open(case)?;
         let case = if paths::is_standard_stream(case) {
             case
         } else {
@@ -320,7 +322,13 @@ impl Session<'_> {
 
     fn measure_largest(&self) -> Result<bool> {
         let stated = self.description().filter(|known| known.guess().is_none());
-        let Some(description) = stated.or(self.problem.roles.bounds.as_deref()) else {
+        let bounds = self
+            .problem
+            .roles
+            .bounds
+            .map(InputFormat::parse)
+            .transpose()?;
+        let Some(description) = stated.or(bounds.as_ref().map(|bounds| bounds as _)) else {
             bail!(
                 "--largest needs the statement's bounds, which no sample shows; give --input-format"
             );

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::config::{LanguageTable, Settings};
+use super::language::LanguageTable;
+use super::settings::Settings;
 use crate::files::paths;
 use crate::text::phrase;
 
@@ -15,7 +16,7 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    pub(super) fn of(file: &Path, settings: &Settings) -> Self {
+    pub fn of(file: &Path, settings: &Settings) -> Self {
         let mut programs = Vec::new();
         for path in settings.solution.iter().flatten() {
             programs.push(format!("solution {}", paths::name(path)));
@@ -38,7 +39,7 @@ impl Provenance {
         }
     }
 
-    pub(super) fn of_defaults(file: &Path, defaults: &Settings) -> Self {
+    pub fn of_defaults(file: &Path, defaults: &Settings) -> Self {
         Self {
             place: format!("the defaults in {}", paths::name(file)),
             ..Self::of(file, defaults)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::archive::{self, Zip};
+use super::reading::{self, Zip};
 use crate::files::{mounts, paths};
 use crate::toolchain::{Cache, Key};
 
@@ -23,7 +23,7 @@ pub fn open(typed: &Path) -> Result<PathBuf> {
 /// Finds the zip that a path is, or leads into.
 pub fn zip_of(typed: &Path) -> Option<PathBuf> {
     let path = paths::absolute(typed);
-    let zip = path.ancestors().find(|above| archive::is_zip(above))?;
+    let zip = path.ancestors().find(|above| reading::is_zip(above))?;
     Some(zip.to_owned())
 }
 

@@ -6,24 +6,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::mounting;
-use crate::companion::{self, SavedProblem};
-use crate::config;
+use super::problem::{self, CPH_FOLDER, SavedProblem};
 use crate::files::{mounts, paths, read};
 use crate::toolchain::Key;
+use crate::{archive, config};
 
 pub fn store_of(source: &Path) -> PathBuf {
-    source.with_file_name(companion::CPH_FOLDER)
+    source.with_file_name(CPH_FOLDER)
 }
 
 /// Lists the files that a hidden folder has for each source beside it, if it is cph's.
 pub fn files_by_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
-    if !store.ends_with(companion::CPH_FOLDER) {
+    if !store.ends_with(CPH_FOLDER) {
         return files;
     }
-    for file in companion::files_in(store) {
-        let source = companion::source_name(&file).map(|name| store.with_file_name(name));
+    for file in problem::files_in(store) {
+        let source = problem::source_name(&file).map(|name| store.with_file_name(name));
         if let Some(source) = source.filter(|source| source.is_file()) {
             files.entry(source).or_default().push(file);
         }
@@ -51,7 +50,7 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
     let limits = problem.limits().with_context(|| paths::name(file))?;
     let settings = format!("{}[defaults]\n{limits}", problem.kind());
     let original = store_of(source).join(source.file_name().unwrap_or_default());
-    let folder = mounting::mount(
+    let folder = archive::mount(
         &original,
         Key::new("cph").with(text).with(&settings),
         |folder| {
