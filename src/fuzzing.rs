@@ -3,13 +3,12 @@
 
 use bstr::ByteSlice;
 
-use crate::compare::{Comparison, Likeness, Mode, Tolerance};
-use crate::content::Content;
-use crate::input_format::InputFormat;
-use crate::roles::{Effect, Mistakes, Study};
-use crate::snake;
-use crate::snake::Snake;
-use crate::text::decode;
+use crate::base::content::Content;
+use crate::base::text::decode;
+use crate::inputs::InputFormat;
+use crate::model::compare::{Comparison, Likeness, Mode, Tolerance};
+use crate::problem::roles::{Effect, Mistakes, Study};
+use crate::snake::{self, Snake};
 
 pub fn game(bytes: &[u8]) {
     let Ok(instance) = snake::read(bytes) else {
@@ -125,7 +124,7 @@ mod tests {
     use crate::snake;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(500))]
+        #![proptest_config(crate::base::testing::seeded(500))]
 
         #[test]
         fn seeded_noise_passes_the_fuzz_targets(

@@ -4,64 +4,28 @@
 //! for the project's own benchmarks and tools, and its items may change in any release.
 #![deny(unsafe_code)]
 
-// Each paragraph is a layer, and no module imports from a later one. docs/architecture.md says what
-// each does, and scripts/check_imports.py holds them to it.
-mod cancel;
-mod content;
-mod exit;
-mod files;
-mod limits;
-mod lists;
-mod note;
-mod omission;
-mod picture;
-#[cfg(test)]
-mod testing;
-mod text;
-mod verdict;
+// Each folder imports only from those above it. A test holds them to this order.
+mod base;
 
-mod compare;
-mod config;
-mod corpus;
-mod expectation;
-mod schema;
-mod scoring;
+mod model;
 
-mod process;
-mod roles;
+mod exec;
 
-mod edits;
-mod guessing;
-mod input_format;
+mod problem;
+
+mod inputs;
+
 mod snake;
 
-mod archive;
-mod companion;
-mod package;
-mod samples;
-mod toolchain;
-
-mod scan;
-
-mod plan;
+mod discover;
 
 mod judge;
 
-mod making;
-mod outcome;
-mod runner;
+mod analysis;
 
-mod diagnosis;
-mod explain;
-mod patterns;
 mod report;
-mod stress;
-mod validation;
-
-mod ui;
 
 mod cli;
-mod commands;
 
 #[doc(hidden)]
 pub use cli::main;
@@ -69,7 +33,7 @@ pub use cli::main;
 /// The `index`th generated input of a seed with its answer, for the benchmarks.
 #[doc(hidden)]
 pub fn generated_case(seed: u64, index: u64) -> (Vec<u8>, Vec<u8>) {
-    use roles::Study;
+    use problem::roles::Study;
 
     let input = snake::generate(seed, index).to_bytes();
     let answer = snake::read(&input)

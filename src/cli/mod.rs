@@ -1,5 +1,6 @@
 //! The command line: arguments to a command, and its outcome to an exit code.
 
+mod commands;
 mod help;
 #[cfg(test)]
 mod tests;
@@ -13,12 +14,13 @@ use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::commands::{import, init, list, merge, run, solve, stress, validate};
-use crate::exit::ExitStatus;
-use crate::files::paths;
-use crate::note::Note;
-use crate::ui::{Console, Stream, log};
-use crate::{cancel, process, toolchain};
+use crate::base::cancel;
+use crate::base::exit::ExitStatus;
+use crate::base::files::paths;
+use crate::cli::commands::{import, init, list, merge, run, solve, stress, validate};
+use crate::exec::{process, toolchain};
+use crate::model::note::Note;
+use crate::report::terminal::{Console, Stream, log};
 
 /// Judge solutions to contest problems, find counterexamples, and check packages
 #[derive(Debug, Parser)]

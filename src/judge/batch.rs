@@ -9,11 +9,11 @@ use anyhow::Result;
 use super::precedence::{self, Failure};
 use super::setup::Setup;
 use super::trial::Trial;
-use crate::content::Collector;
-use crate::files::temporary;
-use crate::plan::Streams;
-use crate::process::{Execution, Lane, RunSpec, Stop, Worker};
-use crate::verdict::Verdict;
+use crate::base::content::Collector;
+use crate::base::files::temporary;
+use crate::base::verdict::Verdict;
+use crate::discover::plan::Streams;
+use crate::exec::process::{Execution, Lane, RunSpec, Stop, Worker};
 
 pub struct BatchRun {
     /// Where the solution is to write a file, the output is that file's content.

@@ -7,28 +7,27 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::batch::{self, BatchRun};
-use super::helper;
 use super::passes::Series;
 use super::referees::Referees;
-use super::refusal;
 use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};
 use super::setup::Setup;
 use super::task::Task;
 use super::trial::Trial;
 use super::warm::WarmPolicy;
-use crate::content::Content;
-use crate::corpus::{Case, CaseRules, Contents};
-use crate::files::{paths, read, temporary};
-use crate::limits::Limits;
-use crate::note::Note;
-use crate::package::Passes;
-use crate::plan::Solver;
-use crate::process::{self, Cap, Execution, KeptErrors, Worker};
-use crate::roles::{Objection, Reference};
-use crate::text::{escape, shell};
-use crate::toolchain::{CompileError, Profile, Program, WarmStart};
-use crate::verdict::Verdict;
+use super::{helper, refusal};
+use crate::base::content::Content;
+use crate::base::files::{paths, read, temporary};
+use crate::base::limits::Limits;
+use crate::base::text::{escape, shell};
+use crate::base::verdict::Verdict;
+use crate::discover::package::Passes;
+use crate::discover::plan::Solver;
+use crate::exec::process::{self, Cap, Execution, KeptErrors, Worker};
+use crate::exec::toolchain::{CompileError, Profile, Program, WarmStart};
+use crate::model::corpus::{Case, CaseRules, Contents};
+use crate::model::note::Note;
+use crate::problem::roles::{Objection, Reference};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

@@ -14,10 +14,10 @@ use super::helper;
 use super::referee::Referee;
 use super::relay::Relay;
 use super::setup::Setup;
-use crate::cancel::Cancelled;
-use crate::limits::Limits;
-use crate::process::{self, Execution, RunSpec, Status, Turn};
-use crate::toolchain::Program;
+use crate::base::cancel::Cancelled;
+use crate::base::limits::Limits;
+use crate::exec::process::{self, Execution, RunSpec, Status, Turn};
+use crate::exec::toolchain::Program;
 
 /// One side may go on for this long after the other has settled the verdict.
 const LAST_WORDS: Duration = Duration::from_millis(200);

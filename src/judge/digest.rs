@@ -7,12 +7,12 @@ use std::path::Path;
 
 use super::contestant::Judge;
 use super::referees::Referees;
-use crate::corpus::{Case, CaseRules};
-use crate::files::{paths, read};
-use crate::plan::Problem;
-use crate::process;
-use crate::toolchain::digest::{of_file, of_tree};
-use crate::toolchain::{Key, Profile, Program};
+use crate::base::files::{paths, read};
+use crate::discover::plan::Problem;
+use crate::exec::process;
+use crate::exec::toolchain::digest::{of_file, of_tree};
+use crate::exec::toolchain::{Key, Profile, Program};
+use crate::model::corpus::{Case, CaseRules};
 
 const BUILT_EXTENSIONS: [&str; 7] = ["jar", "class", "pyc", "a", "rlib", "gch", "wasm"];
 

@@ -6,7 +6,8 @@ use std::{fs, io};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use crate::{corpus, process};
+use crate::exec::process;
+use crate::model::corpus;
 
 pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from).follow_links(true).min_depth(1) {

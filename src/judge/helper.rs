@@ -9,11 +9,11 @@ use anyhow::{Context, Result, anyhow};
 use regex::bytes::Regex;
 
 use super::precedence;
-use crate::files::paths;
-use crate::limits::Limits;
-use crate::process::{self, Execution, Lane, RunSpec, Status, Stop, Worker};
-use crate::text::{escape, patterns, phrase};
-use crate::toolchain::{CompileError, Profile, Program, Toolchain};
+use crate::base::files::paths;
+use crate::base::limits::Limits;
+use crate::base::text::{escape, patterns, phrase};
+use crate::exec::process::{self, Execution, Lane, RunSpec, Status, Stop, Worker};
+use crate::exec::toolchain::{CompileError, Profile, Program, Toolchain};
 
 /// Builds a program that the job needs, so that its failure to compile is the job's.
 pub fn build(

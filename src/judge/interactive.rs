@@ -12,9 +12,9 @@ use super::referee::Referee;
 use super::ruling::{Judgement, Ruling};
 use super::setup::Setup;
 use super::trial::Trial;
-use crate::content::Content;
-use crate::process::{Lane, Worker};
-use crate::verdict::Verdict;
+use crate::base::content::Content;
+use crate::base::verdict::Verdict;
+use crate::exec::process::{Lane, Worker};
 
 /// The verdict is the first of these: the interactor's own failure, its rejection if it ended
 /// first, the solution's failure, and the interactor's verdict. If that is AC, the run's output is

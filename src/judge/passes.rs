@@ -11,12 +11,12 @@ use super::referees::Referees;
 use super::ruling::{Feedback, Judgement, Ruling};
 use super::setup::Setup;
 use super::trial::Trial;
-use crate::content::Content;
-use crate::files::temporary;
-use crate::note::{Note, Notes};
-use crate::package::Passes;
-use crate::process::{self, Worker};
-use crate::verdict::Verdict;
+use crate::base::content::Content;
+use crate::base::files::temporary;
+use crate::base::verdict::Verdict;
+use crate::discover::package::Passes;
+use crate::exec::process::{self, Worker};
+use crate::model::note::{Note, Notes};
 
 #[derive(Clone, Copy)]
 pub struct Series<'a> {

@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 
 use super::ruling::{Feedback, Judgement, Ruling};
-use crate::limits::Limits;
-use crate::process::{Execution, Status, Stop, describe_status};
-use crate::text::phrase::{duration, mebibytes};
-use crate::verdict::Verdict;
+use crate::base::limits::Limits;
+use crate::base::text::phrase::{duration, mebibytes};
+use crate::base::verdict::Verdict;
+use crate::exec::process::{Execution, Status, Stop, describe_status};
 
 const JAVA_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
 
@@ -126,7 +126,7 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::limits::Usage;
+    use crate::base::limits::Usage;
     use Verdict::*;
 
     #[test]

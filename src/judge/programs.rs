@@ -10,14 +10,14 @@ use super::contestant::{Judge, Options};
 use super::protocol::{self, Protocol, Validity};
 use super::task::Task;
 use super::{folder, helper};
-use crate::content::{Content, Form};
-use crate::corpus::CaseRules;
-use crate::limits::Limits;
-use crate::plan::{Problem, Provider};
-use crate::process::{self, Execution, Lane, Worker};
-use crate::roles::{Draw, Generator, Objection, Trust, Validator};
-use crate::text::escape;
-use crate::toolchain::{Profile, Program};
+use crate::base::content::{Content, Form};
+use crate::base::limits::Limits;
+use crate::base::text::escape;
+use crate::discover::plan::{Problem, Provider};
+use crate::exec::process::{self, Execution, Lane, Worker};
+use crate::exec::toolchain::{Profile, Program};
+use crate::model::corpus::CaseRules;
+use crate::problem::roles::{Draw, Generator, Objection, Trust, Validator};
 
 /// Builds whoever is to give the right answers.
 pub fn reference<'a>(

@@ -10,14 +10,14 @@ use super::helper;
 use super::protocol::{self, Decision, Protocol, Reply, TrialFiles};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
-use crate::content::{Content, Form};
-use crate::files::{read, temporary};
-use crate::limits::Limits;
-use crate::plan::Problem;
-use crate::process::{self, Execution, Lane, Status, Worker};
-use crate::scoring::{self, Award, Points};
-use crate::toolchain::{Profile, Program};
-use crate::verdict::Verdict;
+use crate::base::content::{Content, Form};
+use crate::base::files::{read, temporary};
+use crate::base::limits::Limits;
+use crate::base::verdict::Verdict;
+use crate::discover::plan::Problem;
+use crate::exec::process::{self, Execution, Lane, Status, Worker};
+use crate::exec::toolchain::{Profile, Program};
+use crate::model::scoring::{self, Award, Points};
 
 const FEEDBACK_FOLDER: &str = "feedback";
 /// A validator of Kattis leaves this file to ask for another pass.

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail};
 use super::referee::{Referee, Role};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
-use crate::compare::Likeness;
-use crate::content::Content;
-use crate::plan::Problem;
-use crate::process::{Status, Worker};
-use crate::verdict::Verdict;
+use crate::base::content::Content;
+use crate::base::verdict::Verdict;
+use crate::discover::plan::Problem;
+use crate::exec::process::{Status, Worker};
+use crate::model::compare::Likeness;
 
 const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
 

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::note::Note;
-use crate::process::{self, Execution};
-use crate::text::patterns;
-use crate::toolchain::Program;
+use crate::base::text::patterns;
+use crate::exec::process::{self, Execution};
+use crate::exec::toolchain::Program;
+use crate::model::note::Note;
 
 /// `run` is one that failed.
 pub fn note(program: &Program, run: &Execution) -> Option<Note> {

@@ -11,8 +11,8 @@ use std::time::Instant;
 use bstr::ByteSlice;
 use parking_lot::Mutex;
 
-use crate::cancel::Cancel;
-use crate::text::escape;
+use crate::base::cancel::Cancel;
+use crate::base::text::escape;
 
 const KEPT_REMARKS: usize = 12;
 const KEPT_BYTES: usize = 2048;

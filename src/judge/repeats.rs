@@ -8,11 +8,11 @@ use super::precedence;
 use super::ruling::{Judgement, Steadiness};
 use super::setup::Setup;
 use super::warm::WarmPolicy;
-use crate::content::Content;
-use crate::note::{Note, Notes};
-use crate::process::{Lane, Worker};
-use crate::toolchain::WarmStart;
-use crate::verdict::Verdict;
+use crate::base::content::Content;
+use crate::base::verdict::Verdict;
+use crate::exec::process::{Lane, Worker};
+use crate::exec::toolchain::WarmStart;
+use crate::model::note::{Note, Notes};
 
 /// A failure belongs to warm starts alone if so many more of them fail, and as many cold ones pass.
 /// A solution that fails by chance does that once in 2,000 times at most.

@@ -1,12 +1,12 @@
 //! What judging gives.
 
-use crate::compare::Difference;
-use crate::content::Content;
-use crate::limits::Usage;
-use crate::process::Execution;
-use crate::roles::Objection;
-use crate::toolchain::CompileError;
-use crate::verdict::Verdict;
+use crate::base::content::Content;
+use crate::base::limits::Usage;
+use crate::base::verdict::Verdict;
+use crate::exec::process::Execution;
+use crate::exec::toolchain::CompileError;
+use crate::model::compare::Difference;
+use crate::problem::roles::Objection;
 
 #[derive(Debug)]
 pub struct Ruling {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::folder::{self, Likeness};
-use crate::corpus::CaseRules;
-use crate::files::paths;
-use crate::limits::Limits;
-use crate::plan::Streams;
-use crate::process::{KeptErrors, Lane, RunSpec, Worker};
-use crate::toolchain::{Program, WarmStart};
+use crate::base::files::paths;
+use crate::base::limits::Limits;
+use crate::discover::plan::Streams;
+use crate::exec::process::{KeptErrors, Lane, RunSpec, Worker};
+use crate::exec::toolchain::{Program, WarmStart};
+use crate::model::corpus::CaseRules;
 
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow};
 
 use super::referees::Referees;
-use crate::limits::Limits;
-use crate::note::Notes;
-use crate::plan::Problem;
-use crate::process::Worker;
+use crate::base::limits::Limits;
+use crate::discover::plan::Problem;
+use crate::exec::process::Worker;
+use crate::model::note::Notes;
 
 pub struct Task<'a> {
     pub problem: &'a Problem,

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::content::Content;
-use crate::corpus::{CaseRules, Contents};
+use crate::base::content::Content;
+use crate::model::corpus::{CaseRules, Contents};
 
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {

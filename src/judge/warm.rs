@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::limits::{Limits, MIB, Usage};
-use crate::verdict::Verdict;
+use crate::base::limits::{Limits, MIB, Usage};
+use crate::base::verdict::Verdict;
 
 /// Once this many warm failures of one kind have been confirmed cold, the rest are believed.
 const CONFIRMATIONS: usize = 3;
@@ -137,7 +137,7 @@ mod tests {
 
     use super::Doubt::{NearLimit, UnconfirmedFailure};
     use super::*;
-    use crate::verdict::Verdict::{Ac, Bad, Mle, Re, Tle, Wa};
+    use crate::base::verdict::Verdict::{Ac, Bad, Mle, Re, Tle, Wa};
 
     const LIMITS: Limits = Limits {
         time: Duration::from_secs(1),

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::{html, json, junit};
-use crate::files::{atomic, paths, read};
-use crate::schema::Report;
+use crate::base::files::{atomic, paths, read};
+use crate::model::schema::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -1,10 +1,10 @@
 //! Lays out one failure in full, the same for every format.
 
-use crate::picture::{self, Picture, Span, Tone};
-use crate::schema::{CaseResult, Excerpt, Row, Side};
-use crate::text::escape::{self, visible};
-use crate::text::wrap;
-use crate::verdict::Verdict;
+use crate::base::styled::{self, Picture, Span, Tone};
+use crate::base::text::escape::{self, visible};
+use crate::base::text::wrap;
+use crate::base::verdict::Verdict;
+use crate::model::schema::{CaseResult, Excerpt, Row, Side};
 
 const INDENT: &str = "     ";
 const MARGIN: &str = "       │";
@@ -48,7 +48,7 @@ pub fn message(result: &CaseResult) -> &str {
 }
 
 pub fn as_text(result: &CaseResult) -> String {
-    picture::without_colour(&draw(result, Frame::new(wrap::UNLIMITED)))
+    styled::without_colour(&draw(result, Frame::new(wrap::UNLIMITED)))
 }
 
 /// Draws all that a failure shows below its name.
@@ -104,13 +104,13 @@ fn draw_input(input: &Excerpt, frame: Frame) -> Picture {
     }
     let mut quoted = quotation(&lines, frame);
     if let Some(drawing) = frame.drawing {
-        let widest = quoted.iter().map(|line| picture::width(line)).max();
+        let widest = quoted.iter().map(|line| styled::width(line)).max();
         let column = DRAWING_COLUMN.max(widest.unwrap_or(0) + 2);
-        let fits = |line: &Vec<Span>| column + picture::width(line) <= frame.columns;
+        let fits = |line: &Vec<Span>| column + styled::width(line) <= frame.columns;
         if drawing.iter().all(fits) {
-            quoted = picture::side_by_side(quoted, drawing, column);
+            quoted = styled::side_by_side(quoted, drawing, column);
         } else {
-            quoted.extend(picture::side_by_side(Vec::new(), drawing, INDENT.len()));
+            quoted.extend(styled::side_by_side(Vec::new(), drawing, INDENT.len()));
         }
     }
     [
@@ -198,7 +198,7 @@ fn draw_row(row: &Row, digits: usize, columns: usize) -> Vec<Span> {
         Tone::Faint.span(format!("{number:>digits$} │")),
         tone.span(sign),
     ];
-    let room = columns.saturating_sub(picture::width(&spans));
+    let room = columns.saturating_sub(styled::width(&spans));
     let note = row
         .note
         .as_ref()

@@ -9,12 +9,12 @@ use std::sync::LazyLock;
 
 use super::failure;
 use super::overview::{self, ChangeList};
-use crate::files::paths;
-use crate::omission::Omission;
-use crate::schema::{CaseResult, Report};
-use crate::text::escape::{self, visible, visible_lines};
-use crate::text::phrase::{self, grouped};
-use crate::verdict::{Level, Verdict};
+use crate::base::files::paths;
+use crate::base::text::escape::{self, visible, visible_lines};
+use crate::base::text::phrase::{self, grouped};
+use crate::base::verdict::{Level, Verdict};
+use crate::model::omission::Omission;
+use crate::model::schema::{CaseResult, Report};
 
 /// GitHub shows this many annotations of each level from a step, and this much of each.
 const MOST_ANNOTATIONS: usize = 10;

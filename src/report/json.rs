@@ -11,9 +11,9 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::{Formatter, Serializer};
 
-use crate::content::{Content, Reader};
-use crate::files::paths;
-use crate::schema::{self, Report};
+use crate::base::content::{Content, Reader};
+use crate::base::files::paths;
+use crate::model::schema::{self, Report};
 
 /// Every report of any version has this.
 #[derive(Deserialize)]

@@ -7,9 +7,9 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::failure;
 use super::overview::{self, Uncaught};
-use crate::schema::{CaseResult, Report};
-use crate::text::escape::{self, visible, visible_lines};
-use crate::text::phrase::counted;
+use crate::base::text::escape::{self, visible, visible_lines};
+use crate::base::text::phrase::counted;
+use crate::model::schema::{CaseResult, Report};
 
 /// These many bytes are left for each part of the report.
 struct Room {

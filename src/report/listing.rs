@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::compare::{Comparison, Mode};
-use crate::corpus::Case;
-use crate::files::paths;
-use crate::omission::Omission;
-use crate::plan::{Origin, Plan, Problem, Solution};
-use crate::scan::Rule;
-use crate::schema;
-use crate::text::phrase;
+use crate::base::files::paths;
+use crate::base::text::phrase;
+use crate::discover::plan::{Origin, Plan, Problem, Solution};
+use crate::discover::scan::Rule;
+use crate::model::compare::{Comparison, Mode};
+use crate::model::corpus::Case;
+use crate::model::omission::Omission;
+use crate::model::schema;
 
 #[derive(Default, Serialize)]
 pub struct Listing {

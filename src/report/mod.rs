@@ -10,5 +10,6 @@ pub mod listing;
 pub mod overview;
 pub mod scores;
 mod tally;
+pub mod terminal;
 
 pub use destination::{Destination, Format};

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use super::tally::Tally;
-use crate::expectation;
-use crate::omission::Omission;
-use crate::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
-use crate::text::escape::visible;
-use crate::text::phrase::{self, counted, grouped};
-use crate::verdict::Verdict;
+use crate::base::text::escape::visible;
+use crate::base::text::phrase::{self, counted, grouped};
+use crate::base::verdict::Verdict;
+use crate::model::expectation;
+use crate::model::omission::Omission;
+use crate::model::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
 
 pub const TABLE_HEADINGS: [&str; 6] = [
     "problem",

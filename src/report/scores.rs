@@ -1,9 +1,9 @@
 //! The tables of solutions by groups, one for each problem with scores.
 
-use crate::schema::{GroupResult, Report, SolutionEntry};
-use crate::text::escape::visible;
-use crate::text::phrase;
-use crate::verdict::Verdict;
+use crate::base::text::escape::visible;
+use crate::base::text::phrase;
+use crate::base::verdict::Verdict;
+use crate::model::schema::{GroupResult, Report, SolutionEntry};
 
 /// The first row of each table holds its headings.
 pub fn tables(report: &Report) -> Vec<Vec<Vec<String>>> {

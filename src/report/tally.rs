@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::schema::CaseResult;
-use crate::text::phrase;
-use crate::verdict::Verdict;
+use crate::base::text::phrase;
+use crate::base::verdict::Verdict;
+use crate::model::schema::CaseResult;
 
 #[derive(Default)]
 pub struct Tally<'a> {

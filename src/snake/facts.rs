@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::game::{Cell, Game, Heading, START, Side};
 use super::simulate::{self, Course, Moment, Obstacle};
-use crate::roles::Fact;
+use crate::problem::roles::Fact;
 
 pub fn of(game: &Game) -> Vec<Fact> {
     let (moments, course) = simulate::history(game);

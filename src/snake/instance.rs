@@ -10,10 +10,10 @@ use super::game::{self, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS};
 use super::mistakes::{self, REPERTOIRE};
 use super::simulate::Course;
 use super::{facts, parse, shrink, solve, trace};
-use crate::content::Content;
-use crate::picture::Picture;
-use crate::roles::{Effect, Fact, Fault, Prediction, Study};
-use crate::text::patterns;
+use crate::base::content::Content;
+use crate::base::styled::Picture;
+use crate::base::text::patterns;
+use crate::problem::roles::{Effect, Fact, Fault, Prediction, Study};
 
 type Reaches = fn(&Game, &Course) -> bool;
 

@@ -6,11 +6,11 @@ use super::board::{APPLE, Board};
 use super::game::{
     Cell, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS, START, Side, Turn,
 };
-use crate::content;
-use crate::roles::Fault;
-use crate::text::line_ends::END_MARK;
-use crate::text::phrase::{self, grouped};
-use crate::text::{escape, tokens};
+use crate::base::content;
+use crate::base::text::line_ends::END_MARK;
+use crate::base::text::phrase::{self, grouped};
+use crate::base::text::{escape, tokens};
+use crate::problem::roles::Fault;
 
 pub const LARGEST_INPUT: usize = 4 << 20;
 

@@ -1,7 +1,7 @@
 //! Tells Snake's cases from those of other problems.
 
 use super::instance;
-use crate::corpus::Case;
+use crate::model::corpus::Case;
 
 /// Cases are taken for those of another problem once this many are no games.
 const MOST_REFUSALS: usize = 16;

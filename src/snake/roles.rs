@@ -7,14 +7,14 @@ use anyhow::Result;
 use super::instance::{self, BOUNDS, Instance};
 use super::mistakes::{CATALOGUE, REPERTOIRE};
 use super::{generate, probes};
-use crate::content::Content;
-use crate::corpus::CaseRules;
-use crate::process::Worker;
-use crate::roles::{
+use crate::base::content::Content;
+use crate::base::text::phrase;
+use crate::exec::process::Worker;
+use crate::model::corpus::CaseRules;
+use crate::problem::roles::{
     Draw, Fact, Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker,
     Steps, Study, Surveyor, Trust, Validator,
 };
-use crate::text::phrase;
 
 /// This says what the statement does, in the notation for inputs.
 pub const DESCRIPTION: &str = "N 2..100; K 0..100; K lines: r c 1..N distinct where (r,c) != (1,1); \

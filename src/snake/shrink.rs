@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::game::{Cell, Game, Heading, START, Side, Turn};
 use super::parse::parse;
 use super::simulate::history;
-use crate::lists::{SHORT_LIST, runs};
+use crate::inputs::ranges::{SHORT_LIST, runs};
 
 pub fn smaller(game: &Game) -> Vec<Game> {
     let path = Path::of(game);

@@ -3,12 +3,10 @@ use proptest::prelude::*;
 use super::game::{self, Cell, Game, Side, Turn};
 use super::mistakes::CATALOGUE;
 use super::post::{self, Posted};
-use super::{DESCRIPTION, Snake};
-use super::{bundle, generate, instance, parse, simulate, solve};
-use crate::input_format::InputFormat;
-use crate::roles::Mistakes;
-use crate::roles::{Effect, Study};
-use crate::testing::seeded;
+use super::{DESCRIPTION, Snake, bundle, generate, instance, parse, simulate, solve};
+use crate::base::testing::seeded;
+use crate::inputs::InputFormat;
+use crate::problem::roles::{Effect, Mistakes, Study};
 
 fn lines(slashed: &str) -> Vec<u8> {
     (slashed.replace('/', "\n") + "\n").into_bytes()

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::game::{Cell, Game, Heading, Side};
 use super::simulate::{Course, Moment, Obstacle, history};
-use crate::picture::{self, Picture, Span, Tone};
-use crate::text::phrase::counted;
-use crate::text::wrap;
+use crate::base::styled::{self, Picture, Span, Tone};
+use crate::base::text::phrase::counted;
+use crate::base::text::wrap;
 
 /// A larger board is cropped to this many rows and columns round the head.
 const VIEW: i32 = 14;
@@ -87,8 +87,8 @@ pub fn ending(game: &Game) -> Picture {
         words.push(vec![Tone::Faint.span(line)]);
     }
     let board = story.board(seconds as usize);
-    let column = picture::width(&board[0]) + 2;
-    picture::side_by_side(board, &words, column)
+    let column = styled::width(&board[0]) + 2;
+    styled::side_by_side(board, &words, column)
 }
 
 /// Gives the data that `replay.js` draws.

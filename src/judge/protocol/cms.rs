@@ -1,8 +1,8 @@
 //! CMS: a checker always exits with 0, and prints a score from 0 to 1.
 
 use super::interface::{Decision, Protocol, Reply, TrialFiles};
-use crate::corpus::CaseRules;
-use crate::scoring::Claim;
+use crate::model::corpus::CaseRules;
+use crate::model::scoring::Claim;
 
 pub struct Cms;
 

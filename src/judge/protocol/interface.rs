@@ -4,9 +4,9 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use crate::corpus::CaseRules;
-use crate::process::Status;
-use crate::scoring::Claim;
+use crate::exec::process::Status;
+use crate::model::corpus::CaseRules;
+use crate::model::scoring::Claim;
 
 pub trait Protocol: Sync {
     fn checker_arguments(&self, files: &TrialFiles, _rules: &CaseRules) -> Vec<String> {

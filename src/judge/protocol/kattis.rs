@@ -1,11 +1,11 @@
 //! Kattis: a program exits with 42 to accept and with 43 to reject.
 
 use super::interface::{Decision, Protocol, Reply, TrialFiles, Validity};
-use crate::corpus::CaseRules;
-use crate::files::read;
-use crate::process::Status;
-use crate::scoring::Claim;
-use crate::text::tokens;
+use crate::base::files::read;
+use crate::base::text::tokens;
+use crate::exec::process::Status;
+use crate::model::corpus::CaseRules;
+use crate::model::scoring::Claim;
 
 pub struct Kattis;
 

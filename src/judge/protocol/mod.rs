@@ -8,7 +8,7 @@ mod testlib;
 
 pub use interface::{Decision, Protocol, Reply, TrialFiles, Validity};
 
-use crate::config::ProtocolName;
+use crate::model::config::ProtocolName;
 
 pub fn named(name: ProtocolName) -> &'static dyn Protocol {
     match name {

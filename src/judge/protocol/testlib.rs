@@ -6,9 +6,9 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::interface::{Decision, Protocol, Reply};
-use crate::process::Status;
-use crate::scoring::Claim;
-use crate::text::patterns;
+use crate::base::text::patterns;
+use crate::exec::process::Status;
+use crate::model::scoring::Claim;
 
 const POINTS_EXIT: i32 = 7;
 

@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::overview::{self, ChangeList};
-use crate::corpus::natural;
-use crate::schema::{CaseResult, Detail, Report};
+use crate::base::text::escape::{visible, visible_lines};
+use crate::base::text::phrase;
+use crate::model::corpus::natural;
+use crate::model::schema::{CaseResult, Detail, Report};
 use crate::snake;
-use crate::text::escape::{visible, visible_lines};
-use crate::text::phrase;
 
 pub const SIGNATURE: &str = r#"<meta name="generator" content="casecheck">"#;
 const POLICY: &str =

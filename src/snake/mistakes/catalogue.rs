@@ -1,7 +1,7 @@
 //! What real programs get wrong. `cases/counterexamples` holds a game that exposes each.
 
-use super::variation::Variation::{Crashes, CrashesDuring, Derails, Misreads, Plays, Prints};
-use super::variation::{Phase, Slip, Variation};
+use super::variation::Variation::{self, Crashes, CrashesDuring, Derails, Misreads, Plays, Prints};
+use super::variation::{Phase, Slip};
 use super::workings::{
     accumulate_times, hits_cell_just_grown, keep_last_apple_of_each_row, outlives, retime,
     shift_apples, touches_line_100, turn_a_second_early, winds_out,

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use super::catalogue::{BODY_LIMIT, CATALOGUE, Entry, TIME_LIMIT, entry};
-use super::variation::Variation::{Crashes, Derails, Limits, Misreads};
-use super::variation::{Phase, Slip, Variation};
+use super::variation::Variation::{self, Crashes, Derails, Limits, Misreads};
+use super::variation::{Phase, Slip};
 use super::workings::winds_out;
-use crate::roles::Mistake;
+use crate::problem::roles::Mistake;
 use crate::snake::game::Game;
 use crate::snake::simulate::Course;
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::roles::{Effect, Prediction};
+use crate::problem::roles::{Effect, Prediction};
 use crate::snake::game::{Game, printed};
 use crate::snake::simulate::{self, BY_THE_RULES, Course, Twist, Twists};
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text::patterns::pattern;
+use crate::base::text::patterns::pattern;
 
 pub struct Claim<'a> {
     /// "Output" may be what a wrong program printed, so "answer" outranks it.

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::labels::claims;
+use crate::base::text::patterns::pattern;
 use crate::snake::parse::is_blank;
-use crate::text::patterns::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

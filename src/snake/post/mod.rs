@@ -10,7 +10,7 @@ use answers::PostedAnswer;
 use lines::{Line, Shape};
 
 use super::parse::parse;
-use crate::roles::Fault;
+use crate::problem::roles::Fault;
 
 #[derive(Debug)]
 pub struct Posted {

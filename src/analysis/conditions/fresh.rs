@@ -1,0 +1,276 @@
+//! Tests conditions on inputs that are made for it, on both sides of each.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::condition::Condition;
+use super::manner::Mismatch;
+use super::survey::{LARGEST_INPUT, Terms};
+use super::table::{Fate, Row, Table, Values};
+use crate::base::content::{Content, Form};
+use crate::base::verdict::Verdict;
+use crate::discover::package::Passes;
+use crate::exec::process::Worker;
+use crate::judge::runner::Pool;
+use crate::judge::{self, Judge, Options, Trial};
+use crate::model::corpus::{Case, Contents};
+use crate::problem::roles::{self, Draw, Fact, Generator, Reference, Size, Validator};
+
+/// No run on a fresh input takes longer than this.
+pub const LONGEST_RUN: Duration = Duration::from_secs(1);
+/// In each round, this many inputs of each size are made, if the generator has sizes.
+const DRAWS: [(Size, usize); 4] = [
+    (Size::Small, 24),
+    (Size::Middling, 3),
+    (Size::Large, 2),
+    (Size::Full, 2),
+];
+/// A generator's indices are searched this far for an input of some size.
+const LAST_INDEX: u64 = 50_000;
+/// Of those inputs, this many are tried on each side of a condition.
+const TRIED_ON_EACH_SIDE: usize = 4;
+
+pub struct Fresh<'a> {
+    pool: Pool,
+    terms: Terms<'a>,
+    generator: Arc<dyn Generator>,
+    validators: Vec<Arc<dyn Validator>>,
+    judge: Judge<'a>,
+    /// Whether its time limit is less than the problem's.
+    is_hurried: bool,
+    reference: Option<Judge<'a>>,
+    /// The reference has failed on an input of this size, as a brute force does on a large one.
+    too_large: usize,
+}
+
+struct Candidate {
+    input: Content,
+    size: usize,
+    values: Values,
+}
+
+impl<'a> Fresh<'a> {
+    /// Gives nothing if the problem has no generator whose inputs can be put in these terms, or if
+    /// none of the failures could be seen on them.
+    pub fn new(
+        pool: &'a Pool,
+        judge: &Judge<'a>,
+        terms: Terms<'a>,
+        cases: &[(&Case, Fate)],
+        time: Duration,
+    ) -> Result<Option<Self>> {
+        let problem = judge.task.problem;
+        let is_plain_task = problem.interactor.is_none() && problem.judging.passes == Passes::One;
+        // If the cases do not fit the description, neither does what is made of it.
+        let is_of_other_terms =
+            problem.roles.surveyor.is_some() && !matches!(terms, Terms::Described(_));
+        if !is_plain_task || is_of_other_terms {
+            return Ok(None);
+        }
+        pool.with_worker(|worker| {
+            let Some(generator) = judge::generator(problem, worker)? else {
+                return Ok(None);
+            };
+            let patient = judge::reference(judge.task, Options::default(), worker)?;
+            let mut reference = patient
+                .as_ref()
+                .map(|reference| reference.with_time_limit(LONGEST_RUN));
+            if let Some(judge) = &reference
+                && is_refuted(worker, judge, cases)?
+            {
+                reference = None;
+            }
+            let needs_answer =
+                |(_, fate): &(&Case, Fate)| matches!(fate.verdict, Some(Verdict::Ac | Verdict::Wa));
+            if reference.is_none() && cases.iter().all(needs_answer) {
+                return Ok(None);
+            }
+            let validators = judge::validators(problem, worker)?;
+            Ok(Some(Self {
+                // The time starts only now, or a slow build would never be finished and kept.
+                pool: pool.for_at_most(time),
+                terms,
+                generator,
+                validators,
+                judge: judge.with_time_limit(judge.limits.time.min(LONGEST_RUN)),
+                is_hurried: judge.limits.time > LONGEST_RUN,
+                reference,
+                too_large: usize::MAX,
+            }))
+        })
+    }
+
+    /// Adds rows to the table. Where there is no condition yet, any inputs will do.
+    pub fn try_round(
+        &mut self,
+        round: usize,
+        table: &mut Table,
+        conditions: &[Option<Condition>],
+    ) -> Result<()> {
+        let mut candidates = self.draw(round, table)?;
+        let mut chosen = Vec::new();
+        for condition in conditions {
+            for is_inside in [true, false] {
+                chosen.extend(choose(
+                    &mut candidates,
+                    table,
+                    condition.as_ref(),
+                    is_inside,
+                ));
+            }
+        }
+        chosen.sort_by_key(|candidate| candidate.size);
+        let failures = table.failures();
+        let wants_answers = failures.contains(&Verdict::Wa);
+        // What the smaller inputs show is of use even if the time runs out on a larger one.
+        let attempt = |candidate| {
+            self.pool
+                .with_worker(|worker| self.try_input(worker, candidate, wants_answers))
+                .unwrap_or(None)
+        };
+        let outcomes: Vec<_> = self
+            .pool
+            .install(|| chosen.par_iter().map(attempt).collect());
+        for (candidate, outcome) in chosen.into_iter().zip(outcomes) {
+            let Some((mut fate, of_answer)) = outcome else {
+                continue;
+            };
+            if wants_answers && fate.verdict.is_none() && self.reference.is_some() {
+                self.too_large = self.too_large.min(candidate.size);
+            }
+            // Under a shorter limit, a time-out says only that it is slow.
+            if self.is_hurried
+                && fate.verdict == Some(Verdict::Tle)
+                && !failures.contains(&Verdict::Tle)
+            {
+                fate.verdict = None;
+            }
+            let mut values = candidate.values;
+            table.add_values(&mut values, of_answer);
+            table.rows.push(Row {
+                values,
+                fate,
+                is_fresh: true,
+            });
+        }
+        Ok(())
+    }
+
+    fn draw(&self, round: usize, table: &mut Table) -> Result<Vec<Candidate>> {
+        let mut indices = Vec::new();
+        for (size, count) in DRAWS {
+            let of_size =
+                (0..LAST_INDEX).filter(|&index| self.generator.effort(index).size == size);
+            // The first inputs of a series are all tiny, so each round spreads out.
+            let step = if size == Size::Small { 17 } else { 1 };
+            indices.extend(of_size.skip(round).step_by(step).take(count));
+        }
+        let drawn = self.pool.map(indices.len(), |worker, place| {
+            let draw = Draw {
+                seed: 1 + 1000 * round as u64,
+                index: indices[place],
+                model: None,
+            };
+            let Some(input) = self.generator.generate(worker, draw)? else {
+                return Ok(None);
+            };
+            let size = input.bytes(LARGEST_INPUT + 1)?.len();
+            let facts = self.terms.of_input(&input, size as u64);
+            Ok(facts.map(|facts| (input, size, facts)))
+        })?;
+        let candidate = |(input, size, facts)| Candidate {
+            input,
+            size,
+            values: table.values(facts),
+        };
+        Ok(drawn.into_iter().flatten().map(candidate).collect())
+    }
+
+    /// Gives its fate and the facts of its answer, unless it is not valid.
+    fn try_input(
+        &self,
+        worker: &mut Worker,
+        candidate: &Candidate,
+        wants_answer: bool,
+    ) -> Result<Option<(Fate, Vec<Fact>)>> {
+        let Candidate { input, size, .. } = candidate;
+        let rules = &self.judge.task.problem.rules.general;
+        if roles::first_objection(&self.validators, worker, input, rules)?.is_some() {
+            return Ok(None);
+        }
+        let mut answer = None;
+        if let Some(reference) = self
+            .reference
+            .as_ref()
+            .filter(|_| wants_answer && *size < self.too_large)
+        {
+            answer = reference.answer(worker, input, rules)?.ok();
+        }
+        let facts = self.terms.of_answer(answer.as_ref());
+        let contents = Contents {
+            input: input.copy(Form::Raw)?,
+            answer,
+        };
+        let answer = contents.answer.as_ref();
+        let judgement = match answer {
+            Some(_) => self.judge.judge(worker, Trial::of(&contents, rules))?,
+            None => self.judge.run(worker, input, rules)?,
+        };
+        let verdict = judgement.verdict();
+        let fate = Fate {
+            verdict: (answer.is_some() || verdict != Verdict::Ac).then_some(verdict),
+            mismatch: Mismatch::of(&judgement, answer),
+        };
+        Ok((!verdict.is_void()).then_some((fate, facts)))
+    }
+}
+
+/// Whether the reference is wrong on the smallest case that the solution passes. It would then make
+/// failures of right answers.
+fn is_refuted(worker: &mut Worker, reference: &Judge, cases: &[(&Case, Fate)]) -> Result<bool> {
+    let passes = cases
+        .iter()
+        .filter(|(_, fate)| fate.verdict == Some(Verdict::Ac));
+    let Some((case, _)) = passes.min_by_key(|(case, _)| case.input.size()) else {
+        return Ok(false);
+    };
+    Ok(reference.judge_case(worker, case)?.judgement.verdict() == Verdict::Wa)
+}
+
+/// Takes some inputs from one side of a condition: half of them near its edge, to find where that is,
+/// and half from anywhere.
+fn choose(
+    candidates: &mut Vec<Candidate>,
+    table: &Table,
+    condition: Option<&Condition>,
+    is_inside: bool,
+) -> Vec<Candidate> {
+    let mut chosen = Vec::new();
+    for pick in 0..TRIED_ON_EACH_SIDE {
+        let is_on_side = |candidate: &Candidate| {
+            condition
+                .is_none_or(|condition| condition.admits(table, &candidate.values) == is_inside)
+        };
+        let places: Vec<_> = (0..candidates.len())
+            .filter(|&place| is_on_side(&candidates[place]))
+            .collect();
+        let place = match condition.filter(|_| pick % 2 == 0) {
+            Some(condition) => {
+                let distance =
+                    |place: &usize| condition.distance(table, &candidates[*place].values);
+                places
+                    .into_iter()
+                    .min_by(|left, right| distance(left).total_cmp(&distance(right)))
+            }
+            None => places
+                .get(places.len() * (pick + 1) / TRIED_ON_EACH_SIDE)
+                .or(places.last())
+                .copied(),
+        };
+        chosen.extend(place.map(|place| candidates.remove(place)));
+    }
+    chosen
+}

@@ -1,0 +1,98 @@
+//! Finds the place in a source that a compiler or a runtime points at.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::text::{escape, patterns};
+use crate::model::schema::Place;
+
+/// What a sanitizer or a runtime says has gone wrong.
+#[derive(Clone, Copy)]
+pub struct Finding<'a> {
+    /// Its report starts at this byte of standard error.
+    pub start: usize,
+    pub words: &'a str,
+}
+
+pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
+    static FINDING: LazyLock<Regex> = LazyLock::new(|| {
+        let undefined = "runtime error: (.*)";
+        let assertion = "(Assertion .* failed)";
+        let address = r"AddressSanitizer: (attempting [^:\n]*?|[\w-]+)(?: on |:| \(|$)";
+        patterns::pattern(&format!("(?m)^.*?(?:{undefined}|{assertion}|{address})"))
+    });
+    let found = FINDING.captures(errors)?;
+    Some(Finding {
+        start: found.get_match().start(),
+        words: found.iter().skip(1).flatten().next()?.as_str(),
+    })
+}
+
+/// Finds the line in which a runtime names the error that ended the program. One error may have led
+/// to another, so the last counts.
+pub fn last_error(errors: &str) -> Option<Finding<'_>> {
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        let forms = [
+            r#"Exception in thread "[^"\n]*" (.*)"#,
+            r"((?:[\w.]*(?:Error|Exception)|StopIteration)(?: \[\w+\])?(?:: .*)?)\r?$",
+            r"((?:panic|fatal error): .*)",
+            r"thread '.*panicked at .*\n(.*)",
+            r"terminate called after throwing an instance of '(.*)'",
+            r".*(Assertion .* failed)",
+            r".*:\d+:in .*?: (.* \(\w+Error\))",
+        ];
+        patterns::pattern(&format!("(?m)^(?:{})", forms.join("|")))
+    });
+    let found = ERROR.captures_iter(errors).last()?;
+    Some(Finding {
+        start: found.get_match().start(),
+        words: found.iter().skip(1).flatten().next()?.as_str().trim_end(),
+    })
+}
+
+/// Finds the line of the source `name` that a message points at. Python lists the innermost call
+/// last.
+pub fn place(name: &str, message: &str) -> Option<Place> {
+    let line_after = |(at, _): (usize, &str)| {
+        let rest = &message[at + name.len()..];
+        let digits = rest
+            .strip_prefix(':')
+            .or_else(|| rest.strip_prefix("\", line "))?;
+        digits
+            .split(|character: char| !character.is_ascii_digit())
+            .next()?
+            .parse()
+            .ok()
+    };
+    let mut lines = message.match_indices(name).filter_map(line_after);
+    let line = if message.contains("\", line ") {
+        lines.last()
+    } else {
+        lines.next()
+    }?;
+    Some(Place {
+        file: name.to_owned(),
+        line,
+    })
+}
+
+/// Lists a compiler's first warnings. Nearly every `scanf` gets one for its result, so those are
+/// left out.
+pub fn warnings(compiler_output: &str) -> Vec<String> {
+    const MOST: usize = 4;
+    static WARNING: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r"(?i)^warning: |: warning\b|\) warning: "));
+    let is_noise = |line: &str| line.contains("-Wunused-result") || line.ends_with(" emitted");
+    let lines = compiler_output.lines();
+    let warnings = lines.filter(|line| WARNING.is_match(line) && !is_noise(line));
+    warnings
+        .take(MOST)
+        .map(|line| escape::shortened(line, 200))
+        .collect()
+}
+
+pub fn numbered_line(source: &str, number: usize) -> Option<String> {
+    let line = source.lines().nth(number.checked_sub(1)?)?;
+    Some(format!("{number}: {}", escape::shortened(line.trim(), 160)))
+}

@@ -1,0 +1,218 @@
+//! Finds the theory that fits all that a solution has done, and tests it on further inputs.
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::subject::Subject;
+use super::theory::{Sighting, Theory};
+use crate::problem::roles::{Mistakes, Prediction, Study};
+
+/// A theory is tested in at least the first so many rounds of inputs, and at most in the second.
+const FEWEST_ROUNDS: usize = 5;
+const MOST_ROUNDS: usize = 20;
+/// The next inputs are chosen to tell so many theories apart.
+const PANEL: usize = 16;
+/// Each mistake must have been seen at work this often.
+const FEWEST_SHOWINGS: usize = 2;
+/// A solution that always prints the same fits many a theory, so one must foretell this many answers.
+const FEWEST_ANSWERS: usize = 4;
+
+pub struct Inquiry<'a> {
+    mistakes: &'a dyn Mistakes,
+    subject: &'a Subject<'a>,
+    sightings: Vec<Sighting>,
+    /// An input is taken out when it is tried. They are made only once there is a theory to test.
+    probes: Vec<Option<Box<dyn Study>>>,
+    /// These are the predictions of some mistakes for each probe that was left.
+    forecasts: HashMap<Vec<usize>, Rc<[Option<Prediction>]>>,
+    rounds: usize,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(
+        mistakes: &'a dyn Mistakes,
+        subject: &'a Subject,
+        mut sightings: Vec<Sighting>,
+    ) -> Self {
+        // Most theories fall at the first few inputs, so those should be quick.
+        sightings.sort_by_cached_key(|sighting| {
+            (sighting.study.answer().len(), sighting.study.input().len())
+        });
+        Self {
+            mistakes,
+            subject,
+            sightings,
+            probes: Vec::new(),
+            forecasts: HashMap::new(),
+            rounds: 0,
+        }
+    }
+
+    /// Two mistakes are supposed only when no single one will do.
+    pub fn conclude(mut self) -> Result<Option<Theory>> {
+        let count = self.mistakes.count();
+        let singles = (0..count).map(|only| vec![only]);
+        if let Some(theory) = self.test(singles)? {
+            return Ok(Some(theory));
+        }
+        let pairs = (0..count).flat_map(|second| (0..second).map(move |first| vec![first, second]));
+        self.test(pairs)
+    }
+
+    fn test(&mut self, candidates: impl Iterator<Item = Vec<usize>>) -> Result<Option<Theory>> {
+        let mut theories = Vec::new();
+        for mut theory in candidates.map(Theory::new) {
+            if self.sightings.iter().all(|sighting| theory.weigh(sighting)) {
+                theories.push(theory);
+            }
+        }
+        // A theory that has only just come to the fore has not been tested.
+        let (mut leader, mut rounds_in_lead) = (Vec::new(), 0);
+        for round in 0.. {
+            theories.sort_by_key(Theory::rank);
+            let Some(first) = theories.first() else { break };
+            if first.mistakes != leader {
+                (leader, rounds_in_lead) = (first.mistakes.clone(), 0);
+            }
+            self.make_probes();
+            let rival = self.parting_probe(&theories);
+            let open = self.halving_probe(&theories);
+            let is_over = round == MOST_ROUNDS || self.subject.is_spent();
+            let is_tested = rounds_in_lead >= FEWEST_ROUNDS && open.is_none();
+            if rival.is_none() && (is_tested || (is_over && rounds_in_lead > 0)) {
+                return Ok(Some(first.clone()).filter(|theory| self.is_borne_out(theory)));
+            }
+            if is_over {
+                break;
+            }
+            let chosen = [rival, open, self.showing_probe(first), None];
+            let sightings = self.try_probes(chosen)?;
+            rounds_in_lead += usize::from(!sightings.is_empty());
+            for sighting in sightings {
+                theories.retain_mut(|theory| theory.weigh(&sighting));
+                self.sightings.push(sighting);
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_borne_out(&self, theory: &Theory) -> bool {
+        let is_shown = |&mistake: &usize| {
+            let mut showings = self
+                .sightings
+                .iter()
+                .filter(|seen| theory.shows(mistake, &*seen.study));
+            showings.nth(FEWEST_SHOWINGS - 1).is_some()
+        };
+        let foretold: HashSet<_> = self
+            .sightings
+            .iter()
+            .filter_map(|seen| theory.foretold(seen))
+            .collect();
+        foretold.len() >= FEWEST_ANSWERS && theory.mistakes.iter().all(is_shown)
+    }
+
+    fn make_probes(&mut self) {
+        if self.probes.is_empty() {
+            let mut seen: HashSet<_> = self
+                .sightings
+                .iter()
+                .map(|seen| seen.study.input())
+                .collect();
+            let probes = self.mistakes.probes().into_iter();
+            self.probes = probes
+                .map(|probe| seen.insert(probe.input()).then_some(probe))
+                .collect();
+        }
+    }
+
+    /// Lists the probes that are left. Neighbours are alike, so each round starts elsewhere.
+    fn unused(&self) -> impl Iterator<Item = (usize, &dyn Study)> {
+        let count = self.probes.len();
+        let start = self.rounds * 263;
+        let indices = (start..start + count).map(move |index| index % count);
+        indices.filter_map(|index| Some((index, self.probes[index].as_deref()?)))
+    }
+
+    fn forecast(&mut self, theory: &Theory) -> Rc<[Option<Prediction>]> {
+        let predict =
+            |probe: &Option<Box<dyn Study>>| Some(probe.as_ref()?.predict(&theory.mistakes));
+        let known = self.forecasts.entry(theory.mistakes.clone());
+        known
+            .or_insert_with(|| self.probes.iter().map(predict).collect())
+            .clone()
+    }
+
+    /// Finds the input on which the first theory, if it is right, refutes the most of the others.
+    fn parting_probe(&mut self, theories: &[Theory]) -> Option<usize> {
+        let (leader, rivals) = theories.split_first()?;
+        let own = self.forecast(leader);
+        let panel = rivals.iter().step_by(rivals.len() / PANEL + 1);
+        let panel: Vec<_> = panel.map(|rival| (rival, self.forecast(rival))).collect();
+        let refuted = |(index, study): (usize, &dyn Study)| {
+            let expected = leader.expects(own[index].as_ref()?, study)?;
+            let is_refuted = |(rival, forecast): &&(&Theory, Rc<[Option<Prediction>]>)| {
+                let mut prediction = forecast[index].iter();
+                prediction.any(|prediction| rival.forbids(&expected, prediction, study))
+            };
+            Some((panel.iter().filter(is_refuted).count(), index))
+        };
+        let counts = self.unused().filter_map(refuted);
+        let (count, index) = counts.max_by_key(|(count, _)| *count)?;
+        (count > 0).then_some(index)
+    }
+
+    /// Finds the input that halves what is not known of a limit. A known mistake with a round number
+    /// leads only while no limit nearby fits better, so the rivals' limits count too.
+    fn halving_probe(&mut self, theories: &[Theory]) -> Option<usize> {
+        for theory in theories.iter().take(PANEL / 2) {
+            let forecast = self.forecast(theory);
+            let open = |(index, _): (usize, _)| {
+                Some((theory.open_load(forecast[index].as_ref()?)?, index))
+            };
+            let mut loads: Vec<_> = self.unused().filter_map(open).collect();
+            loads.sort_unstable();
+            if let Some(&(_, index)) = loads.get(loads.len() / 2) {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    /// Finds an input on which a mistake of the theory shows. Its mistakes take turns.
+    fn showing_probe(&self, theory: &Theory) -> Option<usize> {
+        let mistake = theory.mistakes[self.rounds % theory.mistakes.len()];
+        let (index, _) = self
+            .unused()
+            .find(|(_, study)| theory.shows(mistake, *study))?;
+        Some(index)
+    }
+
+    /// Any input stands in for one that is not chosen, since a theory must also hold where nothing
+    /// was expected of it.
+    fn try_probes(&mut self, chosen: [Option<usize>; 4]) -> Result<Vec<Sighting>> {
+        let mut studies = Vec::new();
+        for index in chosen {
+            let any = || Some(self.unused().next()?.0);
+            let index = index
+                .filter(|&index| self.probes[index].is_some())
+                .or_else(any);
+            studies.extend(index.and_then(|index| self.probes[index].take()));
+        }
+        self.rounds += 1;
+        let behaviours = self.subject.try_inputs(&studies)?;
+        let sighting = |(study, behaviour): (_, Option<_>)| {
+            Some(Sighting {
+                study,
+                behaviour: behaviour?,
+            })
+        };
+        Ok(studies
+            .into_iter()
+            .zip(behaviours)
+            .filter_map(sighting)
+            .collect())
+    }
+}

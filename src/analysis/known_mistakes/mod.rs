@@ -1,0 +1,119 @@
+//! Names the mistake, or the two, that explain all of a solution's answers, or says nothing.
+
+mod behaviour;
+mod inquiry;
+mod subject;
+mod theory;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+pub use behaviour::Behaviour;
+use inquiry::Inquiry;
+use subject::Subject;
+use theory::Sighting;
+
+use crate::judge::Judge;
+use crate::judge::runner::Pool;
+use crate::model::schema::Diagnosis;
+use crate::problem::roles::{Mistake, Study};
+
+/// Further inputs are tried for this long, each under at most the second limit.
+const PATIENCE: Duration = Duration::from_secs(4);
+const PROBE_TIME: Duration = Duration::from_secs(1);
+/// A theory is sought among this many inputs, and the others only check it.
+const MOST_HELD: usize = 1000;
+
+pub struct Observation {
+    pub input: Vec<u8>,
+    pub behaviour: Behaviour,
+}
+
+pub struct Finding {
+    indices: Vec<usize>,
+    mistakes: Vec<Mistake>,
+}
+
+impl Finding {
+    /// Gives one for each mistake. It states what was seen, and offers causes only as causes.
+    pub fn diagnoses(&self, solution: &Arc<str>) -> Vec<Diagnosis> {
+        let openings = match self.mistakes.len() {
+            1 => vec![format!(
+                "{solution} answers every case as a solver would that"
+            )],
+            _ => vec![
+                format!(
+                    "{solution} answers every case as a solver with two faults would. One is that it"
+                ),
+                "The other fault is that it".to_owned(),
+            ],
+        };
+        let diagnosis = |(mistake, opening): (&Mistake, String)| Diagnosis {
+            solution: solution.clone(),
+            mistake: mistake.name.clone(),
+            message: format!(
+                "{opening} {}. That can come from {}.",
+                mistake.behaviour, mistake.causes
+            ),
+        };
+        self.mistakes.iter().zip(openings).map(diagnosis).collect()
+    }
+
+    /// Says where a lone mistake first matters on an input, if that is before its end.
+    pub fn turning_point(&self, study: &dyn Study) -> Option<String> {
+        let [mistake] = self.indices[..] else {
+            return None;
+        };
+        Some(format!(
+            "It first matters at {}.",
+            study.turning_point(mistake)?
+        ))
+    }
+}
+
+/// The failures must come first among the `observations`.
+pub fn diagnose(
+    pool: &Pool,
+    judge: &Judge,
+    observations: impl IntoIterator<Item = Observation>,
+) -> Result<Option<Finding>> {
+    let problem = judge.task.problem;
+    let mistakes = problem.roles.mistakes.as_deref();
+    let Some(mistakes) = mistakes.filter(|_| problem.has_one_answer()) else {
+        return Ok(None);
+    };
+    let subject = Subject {
+        pool: pool.for_at_most(PATIENCE),
+        judge: judge.with_time_limit(judge.limits.time.min(PROBE_TIME)),
+    };
+    let mut sightings = observations
+        .into_iter()
+        .filter_map(|Observation { input, behaviour }| {
+            let study = mistakes.study(&input)?;
+            Some(Sighting { study, behaviour })
+        });
+    let held: Vec<_> = sightings.by_ref().take(MOST_HELD).collect();
+    if held
+        .iter()
+        .all(|seen| seen.behaviour.prints(&seen.study.answer()))
+    {
+        return Ok(None);
+    }
+    let Some(mut theory) = Inquiry::new(mistakes, &subject, held).conclude()? else {
+        return Ok(None);
+    };
+    if !sightings.all(|sighting| theory.weigh(&sighting)) {
+        return Ok(None);
+    }
+    let room = theory.room();
+    let described = theory
+        .mistakes
+        .iter()
+        .map(|&index| mistakes.describe(index, &room));
+    Ok(Some(Finding {
+        mistakes: described.collect(),
+        indices: theory.mistakes,
+    }))
+}

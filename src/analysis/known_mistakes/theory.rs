@@ -1,0 +1,129 @@
+//! One or two mistakes that a solution may have, and how they have stood up so far.
+
+use super::behaviour::{Behaviour, Fit};
+use crate::base::text::phrase;
+use crate::problem::roles::{Effect, Prediction, Study};
+
+/// Enough vague mistakes cover anything, so a pair may have only so many more loose fits than answers.
+const MOST_SLACK: usize = 16;
+
+/// What a solution did on one input.
+pub struct Sighting {
+    pub study: Box<dyn Study>,
+    pub behaviour: Behaviour,
+}
+
+#[derive(Clone)]
+pub struct Theory {
+    pub mistakes: Vec<usize>,
+    /// If one of them is a limit, this is the greatest load that the solution has borne.
+    borne: i64,
+    /// This is the least load under which it has failed.
+    broken: i64,
+    loose_fits: usize,
+    /// So many of the solution's answers were the very ones that it predicted.
+    exact_answers: usize,
+}
+
+impl Theory {
+    pub fn new(mistakes: Vec<usize>) -> Self {
+        Self {
+            mistakes,
+            borne: Prediction::NO_LOAD,
+            broken: i64::MAX,
+            loose_fits: 0,
+            exact_answers: 0,
+        }
+    }
+
+    /// Says whether it still stands after this.
+    pub fn weigh(&mut self, Sighting { study, behaviour }: &Sighting) -> bool {
+        let prediction = study.predict(&self.mistakes);
+        let fit = behaviour.fit(&prediction, &**study);
+        let has_printed = matches!(behaviour, Behaviour::Printed(_));
+        self.loose_fits += usize::from(fit != Fit::Exact);
+        self.exact_answers += usize::from(fit == Fit::Exact && has_printed);
+        match (&prediction.loads[..], fit) {
+            ([], Fit::None) | ([_, _, ..], _) => return false,
+            ([load], Fit::None) => self.broken = self.broken.min(*load),
+            // A crash may be the limit's doing as well, so it shows nothing about that.
+            ([load], Fit::Exact) if has_printed => self.borne = self.borne.max(*load),
+            _ => {}
+        }
+        let is_too_vague =
+            self.mistakes.len() > 1 && self.loose_fits > self.exact_answers + MOST_SLACK;
+        self.borne < self.broken && !is_too_vague
+    }
+
+    /// The theory that says the most comes first, and then the plainest.
+    pub fn rank(&self) -> (usize, usize) {
+        (self.loose_fits, self.mistakes.iter().sum())
+    }
+
+    /// Gives the answer that it foretold, if the solution printed that within any limit's reach.
+    pub fn foretold<'a>(&self, Sighting { study, behaviour }: &'a Sighting) -> Option<&'a [u8]> {
+        let Behaviour::Printed(output) = behaviour else {
+            return None;
+        };
+        let prediction = study.predict(&self.mistakes);
+        let is_exact = behaviour.fit(&prediction, &**study) == Fit::Exact;
+        (is_exact && !prediction.loads.contains(&Prediction::NO_LOAD)).then_some(output)
+    }
+
+    /// Gives the load, if it is not known whether the solution bears it.
+    pub fn open_load(&self, prediction: &Prediction) -> Option<i64> {
+        let load = *prediction.loads.first()?;
+        (self.borne < load && load < self.broken).then_some(load)
+    }
+
+    /// Whether a solution that did this would refute the theory.
+    pub fn forbids(
+        &self,
+        behaviour: &Behaviour,
+        prediction: &Prediction,
+        study: &dyn Study,
+    ) -> bool {
+        let fit = behaviour.fit(prediction, study);
+        match prediction.loads.first() {
+            Some(&load) if load >= self.broken => fit == Fit::Exact,
+            Some(&load) if load > self.borne => false,
+            _ => fit == Fit::None,
+        }
+    }
+
+    /// Gives what the solution most likely does, unless the limit leaves that open.
+    pub fn expects(&self, prediction: &Prediction, study: &dyn Study) -> Option<Behaviour> {
+        let is_broken = prediction.loads.iter().any(|&load| load >= self.broken);
+        Some(match &prediction.effect {
+            _ if self.open_load(prediction).is_some() => return None,
+            Effect::Harmless if !is_broken => Behaviour::Printed(study.answer().into()),
+            Effect::Prints(answer) if !is_broken => Behaviour::Printed(answer[..].into()),
+            _ => Behaviour::Crashed,
+        })
+    }
+
+    /// Whether the solution would do otherwise on this input, if it lacked one of the mistakes.
+    pub fn shows(&self, mistake: usize, study: &dyn Study) -> bool {
+        let mut others = self.mistakes.clone();
+        others.retain(|&other| other != mistake);
+        let (with, without) = (study.predict(&self.mistakes), study.predict(&others));
+        let is_broken = with.loads.iter().any(|&load| load >= self.broken);
+        if without.loads.len() < with.loads.len() {
+            is_broken
+        } else {
+            !is_broken && with.effect != without.effect
+        }
+    }
+
+    /// Says how much the limit allows, as closely as that is known.
+    pub fn room(&self) -> String {
+        let (least, most) = (self.borne, self.broken.saturating_sub(1));
+        if least == most {
+            phrase::grouped(least)
+        } else if most.saturating_sub(least) <= (least / 10).max(2) {
+            format!("about {}", phrase::grouped(phrase::roundest(least..=most)))
+        } else {
+            format!("{} to {}", phrase::grouped(least), phrase::grouped(most))
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Checks a corpus itself: its files, its answers and its strength.
+
+mod case;
+mod finding;
+mod format;
+mod probes;
+mod relations;
+mod strength;
+
+use anyhow::Result;
+
+use case::Inspector;
+pub use case::Options;
+pub use finding::Finding;
+pub use strength::Strength;
+
+use crate::base::verdict::Level;
+use crate::discover::package::UnknownKey;
+use crate::discover::plan::Problem;
+use crate::judge::runner::Pool;
+use crate::judge::{Task, generated_tests};
+use crate::model::config::Warning;
+use crate::model::note::Note;
+use crate::model::omission::Omission;
+
+/// What has been found in the problems so far.
+#[derive(Default)]
+pub struct Validation {
+    /// This many cases were checked.
+    pub cases: usize,
+    pub findings: Vec<Finding>,
+    pub omissions: Vec<Omission>,
+    /// `--fix` rewrote these files.
+    pub fixed: Vec<String>,
+    pub strengths: Vec<Strength>,
+}
+
+impl Validation {
+    pub fn count(&self, level: Level) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.level == level)
+            .count()
+    }
+
+    pub fn check(&mut self, pool: &Pool, task: &Task, options: Options) -> Result<()> {
+        let problem = task.problem;
+        let tried = problem.probes.iter().map(|probe| &probe.case);
+        generated_tests::make(pool, task, problem.selected_cases().chain(tried))?;
+        let inspector = pool.with_worker(|worker| Inspector::new(task, options, worker))?;
+        let mut inspections = pool.map(problem.selected.len(), |worker, position| {
+            inspector.inspect(worker, &problem.cases[problem.selected[position]])
+        })?;
+        for inspection in &mut inspections {
+            self.add(problem, std::mem::take(&mut inspection.findings));
+            self.fixed.append(&mut inspection.fixed);
+        }
+        let of_probes = pool.map(problem.probes.len(), |worker, index| {
+            probes::check(&inspector, worker, &problem.probes[index])
+        })?;
+        self.add(problem, of_probes.into_iter().flatten().collect());
+        let digests = inspections.iter().map(|inspection| inspection.digest);
+        self.add(problem, relations::duplicates(problem, digests)?);
+        self.add(problem, relations::name_clashes(problem));
+        let unknown_keys = problem.unknown_keys.iter().cloned();
+        let finding =
+            |key: UnknownKey| Finding::warning(Warning::UnknownKey, key.file, key.complaint);
+        self.add(problem, unknown_keys.map(finding).collect());
+
+        let catches = inspections.iter().map(|inspection| &inspection.catches);
+        let of_catalogue = strength::of_catalogue(problem, catches);
+        for strength in of_catalogue
+            .into_iter()
+            .chain(strength::of_wrong_solutions(pool, task)?)
+        {
+            self.add(problem, strength.findings());
+            self.strengths.push(strength);
+        }
+        let unreached = problem
+            .roles
+            .description
+            .as_ref()
+            .map(|known| known.unreached_bounds());
+        if let Some(bounds) = unreached.filter(|bounds| !bounds.is_empty()) {
+            let scope = problem.scope.clone();
+            let message = format!(
+                "no case in {scope} reaches these bounds: {}",
+                bounds.join("; ")
+            );
+            task.notes.add(Note::new("unreached-bounds", message));
+        }
+        self.cases += problem.selected.len();
+        Ok(())
+    }
+
+    fn add(&mut self, problem: &Problem, mut findings: Vec<Finding>) {
+        let is_allowed = |warning| problem.allowed.iter().any(|allowed| allowed.is(warning));
+        findings.retain(|finding| !finding.warning.is_some_and(is_allowed));
+        self.findings.append(&mut findings);
+    }
+}

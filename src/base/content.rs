@@ -1,0 +1,323 @@
+//! An input, an answer or an output. Small ones are held in memory; large ones stay on disk.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::base::files::temporary::{self, Temporary};
+use crate::base::text::line_ends::PlainLines;
+
+const LARGEST_IN_MEMORY: usize = 1 << 18;
+const BUFFER: usize = 1 << 16;
+
+pub type Reader<'a> = Box<dyn BufRead + 'a>;
+
+/// The form in which content is handed to a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The bytes stay as they are.
+    Raw,
+    /// It is as a judge would send it, with no byte-order mark and with LF line ends.
+    Plain,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Memory(Vec<u8>),
+    File(PathBuf),
+    Temporary(Temporary<TempPath>),
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Memory(Vec::new())
+    }
+}
+
+impl Content {
+    /// The caller vouches that `path` is a regular file: opening a pipe would block.
+    pub fn load(path: &Path) -> io::Result<Self> {
+        Self::from_open(File::open(path)?, || path.to_owned())
+    }
+
+    pub fn from_open(mut file: File, path: impl FnOnce() -> PathBuf) -> io::Result<Self> {
+        // A regular file gives less than is asked for only at its end, so a small one takes one
+        // read.
+        let mut start = [0; 2048];
+        let length = file.read(&mut start)?;
+        let mut bytes = start[..length].to_vec();
+        if length == start.len() {
+            file.take(LARGEST_IN_MEMORY as u64)
+                .read_to_end(&mut bytes)?;
+        }
+        Ok(if bytes.len() > LARGEST_IN_MEMORY {
+            Self::File(path())
+        } else {
+            Self::Memory(bytes)
+        })
+    }
+
+    pub fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Memory(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    pub fn size(&self) -> io::Result<u64> {
+        match self {
+            Self::Memory(bytes) => Ok(bytes.len() as u64),
+            Self::File(path) => Ok(path.metadata()?.len()),
+            Self::Temporary(file) => Ok(file.inner.metadata()?.len()),
+        }
+    }
+
+    /// Whether the two are seen to be the same without reading a file.
+    pub fn is_known_to_be(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Memory(own), Self::Memory(other)) => own == other,
+            (Self::File(own), Self::File(other)) => own == other,
+            _ => false,
+        }
+    }
+
+    /// Reads the bytes as they are.
+    pub fn raw(&self) -> io::Result<Reader<'_>> {
+        let path: &Path = match self {
+            Self::Memory(bytes) => return Ok(Box::new(bytes.as_slice())),
+            Self::File(path) => path,
+            Self::Temporary(path) => &path.inner,
+        };
+        Ok(Box::new(BufReader::with_capacity(
+            BUFFER,
+            File::open(path)?,
+        )))
+    }
+
+    /// Reads the bytes without a byte-order mark, and as UTF-8 if the mark says UTF-16.
+    pub fn decoded(&self) -> io::Result<Reader<'_>> {
+        let mut raw = self.raw()?;
+        if Encoding::for_bom(raw.fill_buf()?).is_none() {
+            return Ok(raw);
+        }
+        let decoder = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(raw);
+        Ok(Box::new(BufReader::new(decoder)))
+    }
+
+    /// Gives the first `limit` bytes.
+    pub fn head(&self, limit: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.raw()?.take(limit as u64).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Gives the first `limit` bytes, without a copy where the content is in memory.
+    pub fn bytes(&self, limit: usize) -> io::Result<Cow<'_, [u8]>> {
+        self.in_memory().map_or_else(
+            || self.head(limit).map(Cow::Owned),
+            |bytes| Ok(Cow::Borrowed(&bytes[..bytes.len().min(limit)])),
+        )
+    }
+
+    pub fn collect(mut reader: impl Read) -> io::Result<Self> {
+        let mut collector = Collector::default();
+        io::copy(&mut reader, &mut collector)?;
+        collector.finish()
+    }
+
+    pub fn copy(&self, form: Form) -> io::Result<Self> {
+        let mut copy = Collector::default();
+        self.write(&mut copy, form)?;
+        copy.finish()
+    }
+
+    /// Writes a copy for a program to read, in its temporary folder.
+    pub fn save(&self, path: &Path, form: Form) -> io::Result<()> {
+        File::create(path)
+            .and_then(|mut file| self.write(&mut file, form))
+            .map_err(temporary::trouble)
+    }
+
+    pub fn write(&self, writer: &mut dyn Write, form: Form) -> io::Result<()> {
+        if form == Form::Raw {
+            return io::copy(&mut self.raw()?, writer).map(drop);
+        }
+        let mut reader = self.decoded()?;
+        let mut lines = PlainLines::new(BufWriter::with_capacity(BUFFER, writer));
+        while let chunk @ [_, ..] = reader.fill_buf()? {
+            lines.add(chunk)?;
+            let length = chunk.len();
+            reader.consume(length);
+        }
+        lines.finish()
+    }
+}
+
+/// Does for bytes in memory what [`Content::decoded`] does. Cases are bytes, so nothing is guessed.
+pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match Encoding::for_bom(bytes) {
+        None => Cow::Borrowed(bytes),
+        Some((encoding, length)) if encoding == encoding_rs::UTF_8 => {
+            Cow::Borrowed(&bytes[length..])
+        }
+        Some((encoding, _)) => Cow::Owned(encoding.decode(bytes).0.into_owned().into_bytes()),
+    }
+}
+
+/// Collects a stream into a [`Content`], moving it to a temporary file once it is large.
+#[derive(Default)]
+pub struct Collector {
+    bytes: Vec<u8>,
+    file: Option<Temporary<NamedTempFile>>,
+    /// While this is set, all so far has been the start of that file, so none of it is stored.
+    model: Option<Model>,
+}
+
+struct Model {
+    path: PathBuf,
+    rest: BufReader<File>,
+    matched: u64,
+}
+
+impl Collector {
+    /// Makes one for a stream that is likely to be `model`, as an output is its answer.
+    pub fn expecting(model: &Content) -> Self {
+        let Content::File(path) = model else {
+            return Self::default();
+        };
+        let model = File::open(path).ok().map(|file| Model {
+            path: path.clone(),
+            rest: BufReader::with_capacity(BUFFER, file),
+            matched: 0,
+        });
+        Self {
+            model,
+            ..Self::default()
+        }
+    }
+
+    pub fn finish(mut self) -> io::Result<Content> {
+        if let Some(model) = &mut self.model
+            && model.rest.fill_buf()?.is_empty()
+        {
+            return Ok(Content::File(model.path.clone()));
+        }
+        self.leave_model()?;
+        Ok(match self.file {
+            Some(file) => Content::Temporary(file.map(NamedTempFile::into_temp_path)),
+            None => Content::Memory(self.bytes),
+        })
+    }
+
+    /// Stores what has matched so far.
+    fn leave_model(&mut self) -> io::Result<()> {
+        if let Some(Model {
+            mut rest, matched, ..
+        }) = self.model.take()
+        {
+            rest.rewind()?;
+            io::copy(&mut rest.take(matched), self)?;
+        }
+        Ok(())
+    }
+}
+
+impl Write for Collector {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(model) = &mut self.model {
+            let next = model.rest.fill_buf()?;
+            let length = next.len().min(bytes.len());
+            if length > 0 && next[..length] == bytes[..length] {
+                model.rest.consume(length);
+                model.matched += length as u64;
+                return Ok(length);
+            }
+            self.leave_model()?;
+        }
+        if self.file.is_none() && self.bytes.len() + bytes.len() > LARGEST_IN_MEMORY {
+            let file = self.file.insert(temporary::file()?);
+            file.inner
+                .write_all(&std::mem::take(&mut self.bytes))
+                .map_err(temporary::trouble)?;
+        }
+        match &mut self.file {
+            Some(file) => file.inner.write(bytes).map_err(temporary::trouble),
+            None => self.bytes.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn plain(content: &Content) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        content.write(&mut bytes, Form::Plain).unwrap();
+        bytes
+    }
+
+    #[test]
+    fn a_plain_copy_keeps_lone_returns_and_invalid_bytes() {
+        assert_eq!(
+            plain(&Content::Memory(b"\xef\xbb\xbf1\r\n\xff\r2".to_vec())),
+            b"1\n\xff\r2"
+        );
+        assert_eq!(
+            plain(&Content::Memory(b"\xfe\xff\x001\0\r\0\n".to_vec())),
+            b"1\n"
+        );
+    }
+
+    #[test]
+    fn a_stream_is_collected_whole_however_far_it_follows_its_model() {
+        let model: Vec<u8> = (0..3 * LARGEST_IN_MEMORY)
+            .map(|index| (index % 251) as u8)
+            .collect();
+        let file = NamedTempFile::new().unwrap();
+        std::fs::write(&file, &model).unwrap();
+        let stored = Content::load(file.path()).unwrap();
+        for length in [
+            0,
+            5,
+            BUFFER,
+            LARGEST_IN_MEMORY + 1,
+            model.len() - 1,
+            model.len(),
+        ] {
+            for ending in [&b""[..], b"\xff"] {
+                let stream = [&model[..length], ending].concat();
+                let mut collector = Collector::expecting(&stored);
+                for piece in stream.chunks(50_000) {
+                    collector.write_all(piece).unwrap();
+                }
+                let collected = collector.finish().unwrap();
+                assert!(collected.head(usize::MAX).unwrap() == stream, "{length}");
+                assert_eq!(collected.is_known_to_be(&stored), stream == model);
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_end_may_lie_across_two_reads() {
+        let mut collector = Collector::default();
+        collector
+            .write_all(&b"1\r\n".repeat(LARGEST_IN_MEMORY))
+            .unwrap();
+        let content = collector.finish().unwrap();
+        assert!(content.in_memory().is_none());
+        assert!(plain(&content) == b"1\n".repeat(LARGEST_IN_MEMORY));
+    }
+}

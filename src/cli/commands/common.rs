@@ -1,0 +1,141 @@
+//! The flags and the steps that several commands share.
+
+use std::collections::HashSet;
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use globset::Glob;
+
+use crate::base::cancel::Cancel;
+use crate::base::files::paths;
+use crate::base::text::phrase;
+use crate::discover::plan::{Plan, Problem, Request};
+use crate::exec::toolchain::Profile;
+use crate::judge::Options;
+use crate::judge::runner::Pool;
+use crate::model::config::Settings;
+use crate::model::corpus::Filter;
+use crate::model::note::{Note, Notes};
+use crate::report::terminal::Console;
+
+/// Which cases, and under which settings.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Selection {
+    /// Folders of cases, case files and solutions
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Only the cases whose name, or its end, matches (repeats)
+    #[arg(long, value_name = "GLOB")]
+    filter: Vec<Glob>,
+    /// Leave out the cases that match (repeats)
+    #[arg(long, value_name = "GLOB")]
+    skip: Vec<Glob>,
+}
+
+impl Selection {
+    pub fn request(&self, starts: Starts) -> Result<Request> {
+        let mut flags = self.settings.clone();
+        flags.solution = flags.solution.as_deref().map(paths::expanded);
+        Ok(Request {
+            paths: paths::expanded(&self.paths),
+            flags,
+            filter: Filter::new(&self.filter, &self.skip)?,
+            profile: starts.profile(),
+            is_cold: starts.cold,
+        })
+    }
+}
+
+/// Makes the plan, and says which files it follows, since they may name programs to run.
+pub fn make_plan(request: &Request, pool: &Pool, notes: &Notes, console: Console) -> Result<Plan> {
+    let plan = pool.install(|| Plan::make(request, notes))?;
+    announce(plan.selected_problems(), console);
+    Ok(plan)
+}
+
+/// A file that names a program gets a line of its own. Many other files share one.
+pub fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Console) {
+    const MOST_LINES: usize = 3;
+    let mut seen = HashSet::new();
+    let files = problems.into_iter().flat_map(|problem| &problem.provenance);
+    let files: Vec<_> = files.filter(|file| seen.insert(file.to_string())).collect();
+    let is_brief = files.len() > MOST_LINES && !console.is_verbose;
+    let (brief, whole): (Vec<_>, Vec<_>) = files
+        .into_iter()
+        .partition(|file| is_brief && file.programs.is_empty());
+    for file in whole {
+        console.aside(&format!("using {file}"));
+    }
+    if !brief.is_empty() {
+        let names = phrase::listed(brief.iter().map(ToString::to_string));
+        console.aside(&format!("using {names}"));
+    }
+}
+
+impl Starts {
+    pub fn options(self) -> Options {
+        Options {
+            is_cold: self.cold,
+            ..Options::default()
+        }
+    }
+
+    pub fn profile(self) -> Profile {
+        if self.sanitize {
+            Profile::Sanitized
+        } else {
+            Profile::Judge
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Strictness {
+    /// Fail on a source without cases and on a hidden folder of cases; in validate, on warnings
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Workers {
+    /// How many cases run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = at_most_1024)]
+    jobs: Option<NonZeroU16>,
+}
+
+fn at_most_1024(text: &str) -> Result<NonZeroU16, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroU16| jobs.get() <= 1024)
+        .ok_or("write a number from 1 to 1024")
+}
+
+impl Workers {
+    pub fn pool(self, cancel: Cancel) -> Result<Pool> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        Pool::new(
+            self.jobs.map_or_else(cores, |jobs| jobs.get().into()),
+            cancel,
+        )
+    }
+}
+
+/// How solutions are built and started.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Starts {
+    /// Build C and C++ with the sanitizers, to find the line that crashes
+    #[arg(long)]
+    sanitize: bool,
+    /// Start the program afresh for every case
+    #[arg(long)]
+    cold: bool,
+}
+
+/// Says that a package's submission gives the answers, since no reference is named.
+pub fn implicit_reference(submission: &Path) -> Note {
+    let message = format!("the answers are those of {}", paths::name(submission));
+    Note::new("implicit-reference", message).with_help("--reference names another")
+}

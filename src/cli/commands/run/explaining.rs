@@ -1,0 +1,116 @@
+//! Looks for the cause of one solution's failures, once all its cases have run.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::analysis::conditions::{self, Fate, Mismatch};
+use crate::analysis::known_mistakes::{self, Behaviour, Finding, Observation};
+use crate::base::verdict::Verdict;
+use crate::judge::runner::Pool;
+use crate::judge::{Judge, JudgedCase};
+use crate::model::corpus::Case;
+use crate::model::schema::{CaseResult, Pattern};
+use crate::problem::roles::Study;
+
+/// What is kept of a failure, in order to explain it.
+pub struct Failure {
+    verdict: Verdict,
+    behaviour: Option<Behaviour>,
+    mismatch: Option<Mismatch>,
+}
+
+impl Failure {
+    pub fn of(
+        JudgedCase {
+            contents,
+            judgement,
+            ..
+        }: &JudgedCase,
+    ) -> Self {
+        let answer = contents
+            .as_ref()
+            .and_then(|contents| contents.answer.as_ref());
+        Self {
+            verdict: judgement.verdict(),
+            behaviour: Behaviour::of(judgement),
+            mismatch: Mismatch::of(judgement, answer),
+        }
+    }
+}
+
+pub struct Explaining<'a> {
+    pub pool: &'a Pool,
+    pub judge: &'a Judge<'a>,
+    pub solution: &'a Arc<str>,
+    /// Failures and passes are indices into the problem's cases.
+    pub failures: &'a BTreeMap<usize, Failure>,
+    pub passes: &'a [usize],
+}
+
+impl Explaining<'_> {
+    pub fn has_anything_to_explain(&self) -> bool {
+        let mut failures = self.failures.values();
+        failures.any(|failure| !failure.verdict.is_void())
+            && self.judge.program().is_some()
+            && !self.pool.cancel.is_requested()
+    }
+
+    fn case(&self, index: usize) -> &Case {
+        &self.judge.task.problem.cases[index]
+    }
+
+    /// Reads the input of a failure, if it is this solution's and the problem's mistakes are known.
+    pub fn study(&self, result: &CaseResult) -> Option<Box<dyn Study>> {
+        let problem = self.judge.task.problem;
+        let is_own = result.solution == *self.solution && result.problem == problem.name;
+        let input = result.detail.as_ref()?.replay.as_ref().filter(|_| is_own)?;
+        problem.roles.mistakes.as_ref()?.study(input.as_bytes())
+    }
+
+    pub fn diagnosis(&self) -> Option<Finding> {
+        let observation = |&index: &usize| {
+            let contents = self.case(index).open().ok()?;
+            let behaviour = match self.failures.get(&index) {
+                Some(failure) => failure.behaviour.clone()?,
+                None => Behaviour::printed(&contents.answer?)?,
+            };
+            let input = contents.input.in_memory()?.to_vec();
+            Some(Observation { input, behaviour })
+        };
+        let observations = self
+            .failures
+            .keys()
+            .chain(self.passes)
+            .filter_map(observation);
+        // A diagnosis is a courtesy, so its own failure is no error of the run.
+        known_mistakes::diagnose(self.pool, self.judge, observations).ok()?
+    }
+
+    /// Beside a diagnosis, a pattern that fits only loosely would add nothing.
+    pub fn patterns(&self, is_diagnosed: bool) -> Vec<Pattern> {
+        let failures = self
+            .failures
+            .iter()
+            .filter(|(_, failure)| !failure.verdict.is_void());
+        let failures = failures.map(|(&index, failure)| {
+            let fate = Fate {
+                verdict: Some(failure.verdict),
+                mismatch: failure.mismatch.clone(),
+            };
+            (self.case(index), fate)
+        });
+        let passes = self
+            .passes
+            .iter()
+            .map(|&index| (self.case(index), Fate::PASSED));
+        let cases: Vec<_> = failures.chain(passes).collect();
+        let mut findings = conditions::find(self.pool, self.judge, &cases);
+        findings.retain(|finding| !(is_diagnosed && finding.is_loose));
+        let solution = self.solution;
+        let pattern = |finding: conditions::Finding| Pattern {
+            solution: solution.clone(),
+            message: format!("{solution} {}.", finding.words),
+        };
+        findings.into_iter().map(pattern).collect()
+    }
+}

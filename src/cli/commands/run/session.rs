@@ -1,0 +1,280 @@
+//! Takes a run from its arguments to its outcome, once or, under `--watch`, again and again.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::arguments::Arguments;
+use super::bless;
+use super::judging::Judging;
+use crate::base::cancel::{self, Cancel, Cancelled};
+use crate::base::exit::ExitStatus;
+use crate::cli::commands::publish::Publisher;
+use crate::cli::commands::{common, derive};
+use crate::discover::plan::{Origin, Plan, Problem, Solution, Solver};
+use crate::exec::toolchain::Key;
+use crate::judge::outcome::{self, Baseline, Ending, Record};
+use crate::judge::runner::{Job, Pool};
+use crate::judge::{Task, digest, generated_tests};
+use crate::model::config::Settings;
+use crate::model::corpus::Shard;
+use crate::model::note::{Note, Notes};
+use crate::model::omission::Concern;
+use crate::model::schema::{Share, SolutionEntry};
+use crate::report::terminal::Console;
+use crate::report::terminal::summary::Closing;
+
+pub struct Session<'a> {
+    pub arguments: &'a Arguments,
+    pub publisher: Publisher,
+    baseline: Option<Baseline>,
+    /// These cases failed in the last run, so they go first in the next.
+    failed_cases: HashSet<Arc<str>>,
+}
+
+/// A problem that is ready to be judged.
+struct Prepared<'a> {
+    task: Task<'a>,
+    /// These are the selected cases, but for those that have just been blessed.
+    cases: Vec<usize>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(arguments: &'a Arguments, console: Console) -> Result<Self> {
+        Ok(Self {
+            arguments,
+            publisher: arguments.reports.open(&[], console)?,
+            baseline: arguments.reports.read_baseline()?,
+            failed_cases: HashSet::new(),
+        })
+    }
+
+    /// Gives nothing if `cancel` cut the run short. `on_plan` sees the plan before anything runs,
+    /// and again at the end, when the compilers have said what they read.
+    pub fn run_once(
+        &mut self,
+        cancel: Cancel,
+        mut on_plan: impl FnMut(&Plan),
+    ) -> Result<Option<ExitStatus>> {
+        let started = Instant::now();
+        self.publisher.mark_unfinished()?;
+        let pool = self.arguments.workers.pool(cancel.clone())?;
+        let notes = self.publisher.console.notes();
+        let mut record = Record::default();
+        let mut closing = match self.plan(&pool, &notes) {
+            Ok(plan) => {
+                on_plan(&plan);
+                let closing = self.carry_out(&plan, &pool, &notes, &mut record);
+                on_plan(&plan);
+                closing
+            }
+            Err(error) => {
+                record = Record::of_error(&error);
+                Closing::default()
+            }
+        };
+        drop(pool);
+        if cancel::is_interrupted() {
+            record.ending = Ending::Interrupted;
+        } else if cancel.is_requested() {
+            return Ok(None);
+        }
+        record.notes = notes.take();
+        record.is_strict = self.arguments.strictness.strict;
+
+        let outcome = outcome::decide(record, self.baseline.as_ref());
+        let failures = outcome
+            .report()
+            .results
+            .iter()
+            .filter(|result| !result.expected);
+        self.failed_cases = failures.map(|result| result.case.clone()).collect();
+        closing.elapsed = Some(started.elapsed());
+        Ok(Some(self.publisher.publish(outcome, &closing)))
+    }
+
+    fn plan(&self, pool: &Pool, notes: &Notes) -> Result<Plan> {
+        let Arguments {
+            selection,
+            starts,
+            bless,
+            ..
+        } = self.arguments;
+        let request = selection.request(*starts)?;
+        let mut plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
+        note_idle_flags(&request.flags, bless.is_some(), notes);
+        if bless.is_some() {
+            plan.problems
+                .iter_mut()
+                .for_each(bless::forget_made_answers);
+        }
+        Ok(plan)
+    }
+
+    fn carry_out(&self, plan: &Plan, pool: &Pool, notes: &Notes, record: &mut Record) -> Closing {
+        record.errors.clone_from(&plan.errors);
+        record.omissions = plan.omissions(&Concern::OF_A_RUN);
+        if self.baseline.is_some() {
+            let cases = plan.problems.iter().flat_map(|problem| &problem.cases);
+            record.existing_cases = Some(cases.map(|case| case.id.clone()).collect());
+        }
+        let mut prepared = Vec::new();
+        let has_work = |problem: &&Problem| {
+            problem.refusal.is_none()
+                && (!problem.solutions.is_empty() || self.arguments.bless.is_some())
+        };
+        for problem in plan.selected_problems().filter(has_work) {
+            if let [
+                Solution {
+                    origin: Origin::StandIn,
+                    solver: Solver::File(_),
+                    ..
+                },
+            ] = problem.solutions[..]
+            {
+                let message = format!(
+                    "{} has no solution of its own, so its reference is judged",
+                    problem.name
+                );
+                notes.add(Note::new("reference-judged", message));
+            }
+            match self.prepare(Task::new(problem, notes), pool, record) {
+                Ok(problem) => prepared.push(problem),
+                Err(error) if error.is::<Cancelled>() => {}
+                Err(error) => record.errors.push(format!("{error:#}")),
+            }
+        }
+
+        let mut jobs = Vec::new();
+        for Prepared { task, cases } in prepared.iter().filter(|problem| !problem.cases.is_empty())
+        {
+            if let Some(scheme) = &task.problem.scheme {
+                record
+                    .schemes
+                    .insert(task.problem.name.clone(), scheme.clone());
+            }
+            for solution in &task.problem.solutions {
+                let mut job = Job::new(task, solution, cases.clone());
+                job.reuses = self.arguments.reuse;
+                jobs.push(job);
+            }
+        }
+        record.solutions = jobs.iter().map(planned_entry).collect();
+        if let Some(shard) = self.arguments.shard {
+            record.shard = Some(Share {
+                index: shard.index,
+                count: shard.count,
+                fingerprint: pool.install(|| fingerprint(&jobs)),
+            });
+            keep_share(&mut jobs, shard);
+        }
+        if !self.failed_cases.is_empty() {
+            for job in &mut jobs {
+                let cases = &job.task.problem.cases;
+                job.cases
+                    .sort_by_key(|&index| !self.failed_cases.contains(&cases[index].id));
+            }
+        }
+
+        let judging = Judging {
+            pool,
+            jobs: &jobs,
+            options: self.arguments.starts.options(),
+            baseline: self.baseline.as_ref(),
+            fails_fast: self.arguments.fail_fast,
+            is_lazy: self.arguments.lazy,
+            console: self.publisher.console,
+        };
+        judging.run(record)
+    }
+
+    fn prepare<'p>(
+        &self,
+        mut task: Task<'p>,
+        pool: &Pool,
+        record: &mut Record,
+    ) -> Result<Prepared<'p>> {
+        // A time limit is derived from all the cases, whichever are judged.
+        if task.problem.timed.is_empty() {
+            generated_tests::make(pool, &task, task.problem.selected_cases())?;
+        } else {
+            generated_tests::make(pool, &task, task.problem.cases.iter())?;
+        }
+        let cases = match self.arguments.bless {
+            Some(which) => bless::bless(pool, &task, which, record)?,
+            None => task.problem.selected.clone(),
+        };
+        derive::set_time_limit(pool, &mut task)?;
+        Ok(Prepared { task, cases })
+    }
+}
+
+/// A settings file serves every command, but a flag was typed for this one.
+fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
+    let of_inputs = [
+        ("--generator", flags.generator.is_some()),
+        ("--input-format", flags.input_format.is_some()),
+    ];
+    for (flag, _) in of_inputs.into_iter().filter(|&(_, is_given)| is_given) {
+        let message = format!("here {flag} only helps to explain failures");
+        notes.add(
+            Note::new("only-explains", message).with_help("`casecheck stress` searches with it"),
+        );
+    }
+    if flags.validator.is_some() {
+        notes.add(
+            Note::new("idle-flag", "--validator has no effect here")
+                .with_help("`casecheck validate` is the command that checks inputs"),
+        );
+    }
+    if flags.reference.is_some() && !blesses && of_inputs.iter().all(|(_, is_given)| !is_given) {
+        notes.add(Note::new("idle-flag", "--reference has no effect here").with_help("it is judged only where there is no source; --bless, `validate` and `stress` use it"));
+    }
+}
+
+fn planned_entry(job: &Job) -> SolutionEntry {
+    let problem = job.task.problem;
+    SolutionEntry {
+        problem: problem.name.clone(),
+        solution: job.solution.name.clone(),
+        cases: job.cases.len(),
+        filtered: job.cases.len() < problem.cases.len(),
+        expectation: job.solution.expectation.clone(),
+        ..SolutionEntry::default()
+    }
+}
+
+/// Tells one job from another, the same on every machine and in every checkout.
+fn fingerprint(jobs: &[Job]) -> String {
+    let mut key = Key::new("job");
+    for jobs in jobs.chunk_by(|left, right| std::ptr::eq(left.task, right.task)) {
+        let problem = jobs[0].task.problem;
+        let cases = jobs[0].cases.par_iter();
+        let cases: Vec<_> = cases
+            .map(|&index| digest::of_case(problem, &problem.cases[index]))
+            .collect();
+        key = key.with(digest::of_problem(problem)).with_all(cases);
+        for solution in jobs.iter().map(|job| job.solution) {
+            let files = solution.solver.files();
+            key = key
+                .with(&*solution.name)
+                .with(format!("{:?}", solution.expectation))
+                .with_all(
+                    files
+                        .iter()
+                        .map(|path| digest::of_source(problem, path, true)),
+                );
+        }
+    }
+    key.finish()
+}
+
+fn keep_share(jobs: &mut [Job], shard: Shard) {
+    let counts: Vec<_> = jobs.iter().map(|job| job.cases.len()).collect();
+    for (job, share) in jobs.iter_mut().zip(shard.share(&counts)) {
+        job.cases = share.iter().map(|&position| job.cases[position]).collect();
+    }
+}

@@ -1,0 +1,92 @@
+//! The flags of `casecheck stress`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::analysis::stress::Budget;
+use crate::cli::commands::common::{Starts, Workers};
+use crate::discover::plan::Request;
+use crate::judge::Options;
+use crate::model::config::{Settings, Time};
+use crate::model::corpus::Filter;
+
+const DEFAULT_DURATION: Duration = Duration::from_secs(10);
+
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// Sources or executables
+    #[arg(value_name = "SOLUTION", conflicts_with_all = ["solution", "command"])]
+    programs: Vec<PathBuf>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    pub(super) runs: Option<NonZeroUsize>,
+    /// Stop searching after this long [default: 10s, unless --runs is given]
+    #[arg(long, value_name = "TIME")]
+    duration: Option<Time>,
+    /// Repeat an earlier search
+    #[arg(long)]
+    pub(super) seed: Option<u64>,
+    /// Shrink this failing case instead of searching
+    #[arg(long, value_name = "CASE")]
+    pub(super) from: Option<PathBuf>,
+    /// Write the counterexample, or the input of --largest, into this folder
+    #[arg(long, value_name = "DIR")]
+    pub(super) save: Option<PathBuf>,
+    /// Measure time and memory on the largest inputs; it needs no reference
+    #[arg(long, conflicts_with_all = ["runs", "duration", "from"])]
+    pub(super) largest: bool,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    starts: Starts,
+    #[command(flatten)]
+    pub(super) workers: Workers,
+}
+
+impl Arguments {
+    pub(super) fn request(&self) -> Request {
+        let mut flags = self.settings.clone();
+        if !self.programs.is_empty() {
+            flags.solution = Some(self.programs.clone());
+        }
+        Request {
+            paths: Vec::new(),
+            flags,
+            filter: Filter::default(),
+            profile: self.starts.profile(),
+            is_cold: self.starts.options().is_cold,
+        }
+    }
+
+    /// A warm start would leave its own cost out of what `--largest` measures.
+    pub(super) fn options(&self) -> Options {
+        let options = self.starts.options();
+        Options {
+            is_cold: options.is_cold || self.largest,
+            ..options
+        }
+    }
+
+    pub(super) fn budget(&self) -> Budget {
+        let unless_counted = self.runs.is_none().then_some(DEFAULT_DURATION);
+        Budget {
+            runs: self.runs.map_or(usize::MAX, usize::from),
+            duration: self.duration.map(|time| time.0).or(unless_counted),
+        }
+    }
+
+    pub(super) fn shrinking_time(&self) -> Duration {
+        2 * self.scale()
+    }
+
+    /// The reference gets this long for an input that may be too much for a brute force. There is no
+    /// reference under `--largest`.
+    pub(super) fn haste(&self) -> Option<Duration> {
+        (!self.largest).then(|| (self.scale() / 10).max(Duration::from_secs(1)))
+    }
+
+    fn scale(&self) -> Duration {
+        self.duration.map_or(DEFAULT_DURATION, |time| time.0)
+    }
+}

@@ -1,0 +1,48 @@
+//! Writes a counterexample to a file, whether or not the user asked for that.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::base::content::{Content, Form};
+use crate::base::files::{atomic, paths};
+use crate::base::text::shell;
+use crate::exec::toolchain::{self, Key};
+use crate::model::corpus::Contents;
+
+/// Replaces the last one that was kept for this solution, and gives the name of its input.
+pub fn keep(solution: &str, contents: &Contents) -> Result<String> {
+    let folder = toolchain::cache_home()?.join("counterexamples");
+    let place = paths::absolute(Path::new(solution));
+    let digest = Key::new("counterexample")
+        .with(place.as_os_str().as_encoded_bytes())
+        .finish();
+    let path = |extension| folder.join(&digest[..8]).with_extension(extension);
+    let write = |extension, content: &Content| {
+        atomic::replace(&path(extension), |file| content.write(file, Form::Raw))
+    };
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    // An old answer must never lie beside a new input.
+    let _ = fs::remove_file(path("out"));
+    write("in", &contents.input)?;
+    if let Some(answer) = &contents.answer {
+        write("out", answer)?;
+    }
+    Ok(paths::name(&path("in")))
+}
+
+/// Gives the command that was typed, changed so that it saves the same counterexample in `folder`.
+pub fn saving_command(seed: Option<u64>, folder: &Path) -> String {
+    let mut words = vec!["casecheck".to_owned(), "stress".to_owned()];
+    if let Some(seed) = seed {
+        words.extend(["--seed".to_owned(), seed.to_string()]);
+    }
+    words.extend(["--save".to_owned(), paths::name(folder)]);
+    words.extend(
+        std::env::args_os()
+            .skip(2)
+            .map(|word| paths::lossless(&word)),
+    );
+    shell::join(words)
+}

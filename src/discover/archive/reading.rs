@@ -1,0 +1,202 @@
+//! Looks into archives for cases, and unpacks a zip, within bounds and without ever leaving the
+//! folder that it is given.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use flate2::CrcReader;
+use flate2::read::GzDecoder;
+use zip::ZipArchive;
+
+use crate::base::files::paths;
+use crate::base::limits::MIB;
+use crate::base::text::{escape, phrase};
+use crate::exec::process;
+use crate::model::corpus;
+
+const LARGEST_UNPACKED: u64 = 2048 * MIB;
+/// A tar has no index, so only this much of it is searched for cases.
+const LARGEST_TO_SEARCH: u64 = 64 * MIB;
+const MOST_ENTRIES: usize = 200_000;
+const LONGEST_LINK: u64 = 4096;
+const MOST_LINKS_IN_A_ROW: usize = 8;
+
+pub struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    /// This many more bytes may be written. The sizes that a zip declares need not be true.
+    room: u64,
+}
+
+/// A symbolic link in the zip. Both paths are absolute.
+struct Link {
+    name: String,
+    path: PathBuf,
+    target: PathBuf,
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    paths::extension(path) == "zip" && path.is_file()
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    [
+        "zip", "tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar", "tbz2", "txz",
+    ]
+    .contains(&&*paths::extension(path))
+}
+
+/// Whether an archive may hold cases that do not lie unpacked in one of `folders`. One that cannot be
+/// looked into may.
+pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
+    let inner = path.with_extension("");
+    let file = path.is_file().then(|| File::open(path).ok()).flatten();
+    match (&*paths::extension(path), &*paths::extension(&inner), file) {
+        ("zip", _, Some(_)) => Zip::open(path).map_or(true, |mut zip| zip.has_more_than(folders)),
+        ("tar", _, Some(file)) => tar_may_hold_cases(file),
+        ("tgz", _, Some(file)) | ("gz", "tar", Some(file)) => {
+            tar_may_hold_cases(GzDecoder::new(file))
+        }
+        ("gz" | "bz2" | "xz" | "zst", _, _) => !corpus::is_ordinary(&inner),
+        _ => true,
+    }
+}
+
+fn tar_may_hold_cases(stream: impl Read) -> bool {
+    let mut archive = tar::Archive::new(stream.take(LARGEST_TO_SEARCH));
+    let is_ordinary = |entry: io::Result<tar::Entry<_>>| {
+        entry.is_ok_and(|entry| entry.path().is_ok_and(|name| !may_be_of_case(&name)))
+    };
+    let has_only_ordinary = archive
+        .entries()
+        .is_ok_and(|mut entries| entries.all(is_ordinary));
+    !has_only_ordinary || archive.into_inner().limit() == 0
+}
+
+fn may_be_of_case(name: &Path) -> bool {
+    let is_numbered = name
+        .file_stem()
+        .is_some_and(|stem| stem.as_encoded_bytes().iter().any(u8::is_ascii_digit));
+    let is_data = is_numbered && ["txt", "dat", "sol"].contains(&&*paths::extension(name));
+    let is_shadow = name.iter().any(|step| step == "__MACOSX");
+    (corpus::may_be_part_of_case(name) || is_data || is_archive(name))
+        && !corpus::is_ordinary(name)
+        && !is_shadow
+}
+
+/// Returns the CRC-32 of a file, if it has this size.
+fn checksum(file: &Path, size: u64) -> Option<u32> {
+    fs::metadata(file)
+        .ok()
+        .filter(|facts| facts.is_file() && facts.len() == size)?;
+    let mut reader = CrcReader::new(File::open(file).ok()?);
+    io::copy(&mut reader, &mut io::sink()).ok()?;
+    Some(reader.crc().sum())
+}
+
+impl Zip {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = BufReader::new(File::open(path)?);
+        let archive = ZipArchive::new(file).context("it is no whole zip; download it again")?;
+        Ok(Self {
+            archive,
+            room: LARGEST_UNPACKED,
+        })
+    }
+
+    /// Whether it holds a case, or another archive, that is not unpacked in one of these folders.
+    fn has_more_than(&mut self, folders: &[PathBuf]) -> bool {
+        (0..self.archive.len()).any(|index| {
+            let Ok(entry) = self.archive.by_index(index) else {
+                return true;
+            };
+            let Some(inside) = entry.enclosed_name().filter(|name| may_be_of_case(name)) else {
+                return false;
+            };
+            let name = Path::new(inside.file_name().unwrap_or_default());
+            let mut copies = folders
+                .iter()
+                .flat_map(|folder| [folder.join(&inside), folder.join(name)]);
+            !copies.any(|copy| checksum(&copy, entry.size()) == Some(entry.crc32()))
+        })
+    }
+
+    /// Refuses a zip by what it says of itself, before anything is unpacked.
+    pub fn check(&self) -> Result<()> {
+        if self.archive.len() > MOST_ENTRIES {
+            let limit = phrase::grouped(MOST_ENTRIES);
+            bail!("it has over {limit} entries, which is the limit; unpack it yourself");
+        }
+        if self.archive.decompressed_size() > Some(LARGEST_UNPACKED.into()) {
+            bail!(too_large());
+        }
+        if self.archive.has_duplicate_names() {
+            bail!("two of its entries have the same name; unpack it yourself, and keep one");
+        }
+        Ok(())
+    }
+
+    /// A link becomes a copy of its target, so that nothing in `folder` leads out of it.
+    pub fn unpack(mut self, folder: &Path) -> Result<()> {
+        let mut links = Vec::new();
+        for index in 0..self.archive.len() {
+            let name = escape::shortened(&*self.archive.by_index_data(index)?.name()?, 200);
+            let link = self
+                .unpack_entry(index, &name, folder)
+                .with_context(|| format!("at its entry {name}"))?;
+            links.extend(link);
+        }
+        // A link may lead to another, so each is copied once its target is there.
+        let is_ready = |link: &mut Link| link.target.starts_with(folder) && link.target.is_file();
+        for _ in 0..MOST_LINKS_IN_A_ROW {
+            for link in links.extract_if(.., is_ready) {
+                write(&link.path, File::open(&link.target)?, &mut self.room)?;
+            }
+        }
+        if let Some(Link { name, .. }) = links.first() {
+            bail!("its entry {name} is a link to no file in the zip; unpack it yourself");
+        }
+        Ok(())
+    }
+
+    fn unpack_entry(&mut self, index: usize, name: &str, folder: &Path) -> Result<Option<Link>> {
+        if self.archive.by_index_data(index)?.encrypted() {
+            bail!("it needs a password; unpack the zip yourself");
+        }
+        let entry = self.archive.by_index(index);
+        let entry = entry.context("it is packed in an unusual way; unpack the zip yourself")?;
+        let Some(path) = entry.enclosed_name().map(|inside| folder.join(inside)) else {
+            bail!("it would lie outside the zip; get the zip from a source that you trust");
+        };
+        if entry.is_dir() {
+            return Ok(None);
+        }
+        if entry.is_symlink() {
+            let target = io::read_to_string(entry.take(LONGEST_LINK))?;
+            return Ok(Some(Link {
+                name: name.to_owned(),
+                target: paths::absolute(&path.with_file_name(target)),
+                path,
+            }));
+        }
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+        write(&path, entry, &mut self.room)?;
+        if is_executable {
+            process::make_executable(&path)?;
+        }
+        Ok(None)
+    }
+}
+
+fn write(path: &Path, content: impl Read, room: &mut u64) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let written = io::copy(&mut content.take(*room + 1), &mut File::create_new(path)?)?;
+    *room = room.checked_sub(written).with_context(too_large)?;
+    Ok(())
+}
+
+fn too_large() -> String {
+    let limit = LARGEST_UNPACKED >> 30;
+    format!("it unpacks to over {limit} GiB, which is the limit; unpack it yourself")
+}

@@ -1,0 +1,180 @@
+//! A problem as Competitive Companion sends it, and as cph stores it in a `.prob` file.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+use serde::Deserialize;
+
+use crate::base::files::paths;
+use crate::base::text::escape;
+use crate::model::config::{FileName, Size, Time};
+
+/// cph keeps its files in a folder of this name, beside the sources.
+pub const CPH_FOLDER: &str = ".cph";
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SavedProblem {
+    pub name: Option<String>,
+    /// This names the judge and the contest.
+    pub group: Option<String>,
+    pub url: Option<String>,
+    pub tests: Vec<Test>,
+    #[serde(default)]
+    pub batch: Batch,
+    /// cph stored the problem for the source that was here.
+    pub src_path: Option<PathBuf>,
+    #[serde(default)]
+    interactive: bool,
+    custom_checker_path: Option<String>,
+    /// This is in milliseconds.
+    time_limit: Option<f64>,
+    /// This is in MiB.
+    memory_limit: Option<f64>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+/// The problems of a contest are sent one by one, each with the same batch.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Test {
+    input: String,
+    #[serde(default)]
+    output: String,
+}
+
+impl Test {
+    pub fn input(&self) -> Vec<u8> {
+        with_last_line_ended(&self.input)
+    }
+
+    /// cph keeps an empty answer for a test whose answer was never filled in.
+    pub fn answer(&self) -> Option<Vec<u8>> {
+        (!self.output.is_empty()).then(|| with_last_line_ended(&self.output))
+    }
+}
+
+fn with_last_line_ended(text: &str) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    if !text.is_empty() && !text.ends_with('\n') {
+        bytes.push(b'\n');
+    }
+    bytes
+}
+
+/// Lists the `.prob` files of a folder. They are hidden.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+    files.retain(|file| source_name(file).is_some());
+    files.sort();
+    files
+}
+
+/// Gives the `A.cpp` of `.A.cpp_<hash>.prob`.
+pub fn source_name(file: &Path) -> Option<&str> {
+    let stem = file.file_stem()?.to_str()?.strip_prefix('.')?;
+    let (name, _) = stem.rsplit_once('_')?;
+    (paths::extension(file) == "prob" && !name.starts_with('_')).then_some(name)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    file_name: Option<String>,
+}
+
+impl SavedProblem {
+    /// Gives nothing if the text is no JSON object.
+    pub fn parse(text: &str) -> Result<Option<Self>> {
+        if !text
+            .trim_start()
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.trim_start().starts_with('"'))
+        {
+            return Ok(None);
+        }
+        Self::read(text).map(Some)
+    }
+
+    pub fn read(text: &str) -> Result<Self> {
+        serde_json::from_str(text)
+            .context("it is not a problem from Competitive Companion or cph; save it again")
+    }
+
+    /// Tells it from other problems, in one line.
+    pub fn title(&self) -> String {
+        let place = self.url.as_ref().or(self.group.as_ref());
+        let parts: Vec<_> = self
+            .name
+            .iter()
+            .chain(place)
+            .map(|part| part.trim())
+            .collect();
+        let title = parts.join(" ").replace(char::is_control, " ");
+        escape::shortened(title.trim(), 500)
+    }
+
+    /// Names the checker that cph has for it, which is called in a way of cph's own.
+    pub fn custom_checker(&self) -> Option<&str> {
+        self.custom_checker_path
+            .as_deref()
+            .filter(|path| !path.is_empty())
+    }
+
+    /// Writes the key that says that it is interactive, if it is.
+    pub fn kind(&self) -> &'static str {
+        if self.interactive {
+            "interactive = true\n"
+        } else {
+            ""
+        }
+    }
+
+    /// Writes its limits and files as the keys of a settings file.
+    pub fn limits(&self) -> Result<String> {
+        fn line<T: std::str::FromStr<Err = &'static str>>(
+            key: &str,
+            value: Option<String>,
+        ) -> Result<String> {
+            let Some(value) = value else {
+                return Ok(String::new());
+            };
+            value
+                .parse::<T>()
+                .map_err(|remedy| anyhow!("the problem's {key} is `{value}`; {remedy}"))?;
+            Ok(format!("{key} = {}\n", toml::Value::String(value)))
+        }
+        let limit = |limit: Option<f64>, unit| {
+            limit
+                .filter(|limit| *limit > 0.0)
+                .map(|limit| format!("{limit}{unit}"))
+        };
+        // Such a problem's input is a download of any name, which a solution reads as a stream.
+        let kind = self.input.as_ref().and_then(|input| input.kind.as_deref());
+        let file = |stream: &Option<Stream>| {
+            stream
+                .as_ref()?
+                .file_name
+                .clone()
+                .filter(|_| kind != Some("regex"))
+        };
+        let lines = [
+            line::<Time>("time-limit", limit(self.time_limit, "ms"))?,
+            line::<Size>("memory-limit", limit(self.memory_limit, "M"))?,
+            line::<FileName>("input-file", file(&self.input))?,
+            line::<FileName>("output-file", file(&self.output))?,
+        ];
+        Ok(lines.concat())
+    }
+}

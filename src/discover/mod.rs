@@ -1,0 +1,9 @@
+//! From the user's paths to problems: which files are cases, whose they are, and under which settings.
+//! Whatever is found and not used becomes an omission. It builds and runs nothing.
+
+pub mod archive;
+pub mod companion;
+pub mod package;
+pub mod plan;
+pub mod samples;
+pub mod scan;

@@ -1,0 +1,133 @@
+//! Sets what `generators.yaml` lists against what `data` stores. A stored case is never made again.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::generators::Rule;
+use crate::base::files::paths;
+use crate::discover::package::description::{Demand, Probe, child_towards};
+use crate::model::corpus::{Case, Maker};
+
+#[derive(Default)]
+pub struct Data {
+    /// Something of each of these has to be made.
+    pub listed: Vec<Case>,
+    pub absent: Vec<PathBuf>,
+    /// These are the inputs of all the cases, stored or not.
+    pub inputs: BTreeSet<PathBuf>,
+    pub probes: Vec<Probe>,
+}
+
+/// Whether a folder of `data` holds tests of the validators.
+pub fn is_of_probes(folder: &Path) -> bool {
+    demand(folder, Some(Maker::Text(String::new()))).is_some()
+}
+
+fn demand(folder: &Path, output: Option<Maker>) -> Option<Demand> {
+    Some(match folder.file_name()?.to_str()?.trim_end_matches('s') {
+        "invalid_input" => Demand::InvalidInput,
+        "invalid_answer" => Demand::InvalidAnswer,
+        "invalid_output" => Demand::Rejected(output?),
+        "valid_output" => Demand::Accepted(output?),
+        _ => return None,
+    })
+}
+
+pub fn gather(folder: &Path, rules: &[Rule]) -> Data {
+    let entries = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .flatten();
+    let stored: BTreeSet<_> = entries
+        .map(|entry| entry.into_path())
+        .filter(|file| paths::extension(file) == "in")
+        .collect();
+    let places = stored_places(&stored, rules);
+    let mut wanted: HashMap<_, _> = stored.iter().map(|input| (input.clone(), None)).collect();
+    for rule in rules {
+        let place = places
+            .get(&*rule.input_path)
+            .unwrap_or(&&rule.input_path)
+            .to_path_buf();
+        let original = rule
+            .original
+            .as_ref()
+            .and_then(|original| places.get(&**original));
+        wanted.insert(place, Some((rule, original)));
+    }
+
+    let mut data = Data::default();
+    for (input, listing) in wanted {
+        let copy = |file: PathBuf| file.is_file().then_some(Maker::Copy(file));
+        let mut case = Case::listed(&input, &input.with_extension("ans"), None).with_short_id();
+        let mut output = copy(input.with_extension("out"));
+        if let Some((rule, original)) = listing {
+            let of_original = |extension| copy(original?.with_extension(extension));
+            case = case.or_made_by(
+                of_original("in").or(rule.input.clone()),
+                of_original("ans").or(rule.answer.clone()),
+            );
+            output = output.or(rule.output.clone());
+        }
+        let is_there = case.input.maker().is_some() || stored.contains(&input);
+        let top = child_towards(folder, &input).unwrap_or_default();
+        if !is_there {
+            data.absent.push(input);
+        } else if is_of_probes(&top) {
+            data.probes
+                .extend(demand(&top, output).map(|demand| Probe::new(case, demand)));
+        } else {
+            data.inputs.insert(input);
+            if case.has_made_file() {
+                data.listed.push(case);
+            }
+        }
+    }
+    data.absent.sort();
+    data.probes
+        .sort_by(|left, right| left.case.id.cmp(&right.case.id));
+    data
+}
+
+/// Finds where each listed case is stored, if it is. Each version of BAPCtools numbers cases in its
+/// own way, so a case that is not there by its name is looked for without its numbers.
+fn stored_places<'a>(
+    stored: &'a BTreeSet<PathBuf>,
+    rules: &'a [Rule],
+) -> HashMap<&'a Path, &'a PathBuf> {
+    let mut places: HashMap<_, _> = rules
+        .iter()
+        .filter_map(|rule| Some((&*rule.input_path, stored.get(&rule.input_path)?)))
+        .collect();
+    let mut others: HashMap<_, Vec<_>> = HashMap::new();
+    for input in stored
+        .iter()
+        .rev()
+        .filter(|input| !places.contains_key(input.as_path()))
+    {
+        others.entry(unnumbered(input)).or_default().push(input);
+    }
+    for Rule { input_path, .. } in rules {
+        if !places.contains_key(&**input_path) {
+            let found = others.get_mut(&unnumbered(input_path)).and_then(Vec::pop);
+            places.extend(found.map(|input| (&**input_path, input)));
+        }
+    }
+    places
+}
+
+fn unnumbered(input: &Path) -> Vec<String> {
+    let without_numbers = |name| {
+        let name = paths::lossless(name);
+        let words = name.split('-');
+        let words = words.filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()));
+        words.collect::<Vec<_>>().join("-")
+    };
+    input
+        .with_extension("")
+        .iter()
+        .map(without_numbers)
+        .collect()
+}

@@ -1,0 +1,109 @@
+//! The YAML files of a package, as far as casecheck reads them.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::discover::package::yaml::{Section, Words};
+
+/// `problem.yaml`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    pub problem_format_version: Words,
+    #[serde(rename = "type")]
+    pub kind: Words,
+    pub validation: Words,
+    pub validator_flags: Words,
+    pub languages: Words,
+    #[serde(alias = "scoring")]
+    pub grading: Section<Grading>,
+    pub limits: Section<StatedLimits>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Grading {
+    pub objective: Words,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct StatedLimits {
+    pub validation_time: Words,
+    pub validation_passes: Words,
+    pub time_limit: Words,
+    pub memory: Words,
+    pub output: Words,
+    pub time_multiplier: Words,
+    pub time_multipliers: Section<Multipliers>,
+    pub time_resolution: Words,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Multipliers {
+    pub ac_to_time_limit: Words,
+}
+
+pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
+/// `test_group.yaml`, the older `testdata.yaml`, or the file of a single case.
+#[derive(Default, Deserialize)]
+pub struct GroupSettings {
+    pub output_validator_args: Option<Words>,
+    pub output_validator_flags: Option<Words>,
+    pub input_validator_args: Option<InputValidatorWords>,
+    pub input_validator_flags: Option<InputValidatorWords>,
+    pub answer_validator_args: Option<InputValidatorWords>,
+    pub args: Option<Words>,
+
+    pub on_reject: Option<Words>,
+    pub grading: Option<Words>,
+    pub grader_flags: Option<Words>,
+    pub accept_score: Option<Words>,
+    pub reject_score: Option<Words>,
+    pub range: Option<Words>,
+
+    pub max_score: Option<Words>,
+    pub score_aggregation: Option<Words>,
+    pub require_pass: Option<Words>,
+    pub static_validation_score: Option<Words>,
+    /// Only drafts of the newer format have this.
+    pub scoring: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum InputValidatorWords {
+    /// The legacy format names one validator so.
+    OfOne {
+        name: String,
+        flags: Words,
+    },
+    ByName(BTreeMap<String, Words>),
+    ForAll(Words),
+}
+
+/// The constants of `problem.yaml`, each a text or a map of variants.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct StatedConstants {
+    pub constants: Section<BTreeMap<String, Value>>,
+}
+
+/// A rule of `submissions.yaml`.
+#[derive(Clone, Default, Deserialize)]
+pub struct SubmissionRule {
+    pub permitted: Option<Words>,
+    pub required: Option<Words>,
+    pub score: Option<Words>,
+    pub message: Option<String>,
+    pub use_for_time_limit: Option<String>,
+    pub language: Option<String>,
+    pub entrypoint: Option<String>,
+    /// Among these are the rules for some of the cases.
+    #[serde(flatten)]
+    pub others: BTreeMap<String, Value>,
+}

@@ -1,0 +1,104 @@
+//! Finds the keys that no version of the format has.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use walkdir::WalkDir;
+
+use super::files::GROUP_FILES;
+use crate::base::files::paths;
+use crate::base::text::{escape, patterns, phrase};
+use crate::discover::package::description::{Omissions, UnknownKey};
+use crate::discover::package::yaml::{self, Section};
+use crate::model::omission::{Concern, Omission, Reason};
+
+const OF_PROBLEM: &str = "problem_format_version type name uuid version credits author source \
+    source_url license rights_owner embargo_until limits keywords languages allow_file_writing \
+    constants validation validator_flags grading scoring libraries";
+const OF_LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_margin \
+    time_resolution memory output code compilation_time compilation_memory validation_time \
+    validation_memory validation_output validation_passes generator_time visualizer_time";
+const OF_TESTS: &str = "args input_validator_args input_validator_flags output_validator_args \
+    output_validator_flags answer_validator_args static_validator_args input_visualizer_args \
+    output_visualizer_args on_reject grading grader_flags accept_score reject_score range scoring \
+    max_score score_aggregation static_validation_score require_pass full_feedback hint description";
+
+type Keys = BTreeMap<String, IgnoredAny>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Limits {
+    limits: Section<Keys>,
+}
+
+/// Gives each key once, however many files have it. One that may be meant to change a result is an
+/// omission too. A file that cannot be read is left to whatever uses it.
+pub fn unknown(manifest: &Path, data: &Path, omissions: &mut Omissions) -> Vec<UnknownKey> {
+    let keys_of = |file: &Path| yaml::load::<Keys>(file).unwrap_or_default();
+    let limits = yaml::load::<Limits>(manifest).unwrap_or_default().limits;
+    let mut sections = vec![
+        (manifest.to_owned(), keys_of(manifest), OF_PROBLEM),
+        (manifest.to_owned(), limits.0, OF_LIMITS),
+    ];
+    let entries = WalkDir::new(data).follow_links(true).sort_by_file_name();
+    for file in entries.into_iter().flatten().map(|entry| entry.into_path()) {
+        if describes_tests(&file) {
+            let keys = keys_of(&file);
+            sections.push((file, keys, OF_TESTS));
+        }
+    }
+
+    let mut seen = HashSet::new();
+    let mut unknown = Vec::new();
+    for (file, keys, known) in sections {
+        for key in keys.into_keys() {
+            let nearest = phrase::nearest(&key, known.split_whitespace()).unwrap_or_default();
+            if nearest != key && seen.insert(key.clone()) {
+                let shown = escape::shortened(&key, 100);
+                let concern = concern(&key, nearest, known);
+                unknown.push(UnknownKey {
+                    file: paths::name(&file),
+                    complaint: format!("the unknown key `{shown}` has no effect; the nearest known key is `{nearest}`"),
+                    is_harmless: concern.is_none(),
+                });
+                if let Some(concern) = concern {
+                    let fault = format!("has the unknown key `{shown}`, which has no effect");
+                    let remedy = format!("correct it (the nearest known key is `{nearest}`)");
+                    omissions.add(
+                        concern,
+                        Omission::new(Reason::UnknownKey, &file, fault, &remedy),
+                    );
+                }
+            }
+        }
+    }
+    unknown
+}
+
+/// Says which results an unknown key may be meant to change. Judges add keys of their own to the top of
+/// `problem.yaml`, such as a difficulty, so there it must resemble one that has an effect.
+fn concern(key: &str, nearest: &str, known: &str) -> Option<Concern> {
+    static HAS_EFFECT: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            "(?i)time|mem|limit|valid|toler|float|sensitive|check|interact|pass|scor|grad|compar|type|version|const|language",
+        )
+    });
+    let is_slip = strsim::osa_distance(&escape::shortened(key, 100), nearest) <= 2;
+    let has_effect = HAS_EFFECT.is_match(key) || (is_slip && HAS_EFFECT.is_match(nearest));
+    if known == OF_PROBLEM && !has_effect {
+        None
+    } else if nearest.starts_with("input_validator") || nearest.starts_with("answer_validator") {
+        Some(Concern::Everything)
+    } else {
+        Some(Concern::Verdicts)
+    }
+}
+
+fn describes_tests(file: &Path) -> bool {
+    let is_of_group = GROUP_FILES.iter().any(|name| file.ends_with(name));
+    is_of_group || (paths::extension(file) == "yaml" && file.with_extension("in").exists())
+}

@@ -1,0 +1,425 @@
+//! Kattis packages, in the legacy format and in 2025-09 with its drafts.
+
+mod data;
+mod files;
+mod generators;
+mod groups;
+mod keys;
+mod programs;
+mod scores;
+mod settings;
+mod submissions;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use files::{Manifest, StatedConstants, StatedLimits};
+use groups::Groups;
+use scores::Style;
+use submissions::Dialect;
+
+use super::description::{
+    Absent, Derivation, Judging, MissingProgram, NewCases, Omissions, Package, Passes, Tests,
+    child_towards, parsed, refusal,
+};
+use super::yaml::{self, Words};
+use crate::base::files::{paths, read};
+use crate::base::limits::{Limits, MIB};
+use crate::exec::toolchain::{self, Constants, Customs};
+use crate::model::config::{Language, ProtocolName, Settings, Size, Time};
+use crate::model::omission::{Concern, Omission, Reason};
+
+const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
+
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    let manifest = folder.join("problem.yaml");
+    let has_tests = || folder.join("data").is_dir() || generators::file_in(folder).exists();
+    (manifest.symlink_metadata().is_ok() && has_tests()).then_some(manifest)
+}
+
+pub fn read(root: &Path, path: &Path) -> Result<Package> {
+    let manifest: Manifest = yaml::load(path)?;
+    let is_legacy = is_legacy(&manifest)?;
+    let mut omissions = omissions(root)?;
+    let constants = constants(path)?;
+    let folder = root.join("data");
+    let has_no_answers = declares(&manifest, "interactive") || declares(&manifest, "multi-pass");
+    let generators = generators::read(
+        root,
+        &constants,
+        main_solution(root).as_deref(),
+        has_no_answers,
+    )?;
+    let data = data::gather(&folder, &generators.rules);
+    let has_secret = data.inputs.iter().any(|input| {
+        child_towards(&folder, input)
+            .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
+    });
+
+    let mut group_settings = settings::Settings {
+        data: folder.clone(),
+        constants: constants.clone(),
+        given: generators.settings,
+        read: HashMap::new(),
+    };
+    let style =
+        style(&manifest, is_legacy, &data.inputs, &mut group_settings).unwrap_or_else(|lack| {
+            omissions.unsupported(Concern::Verdicts, root, lack);
+            Style::None
+        });
+    let dialect = Dialect {
+        is_legacy,
+        is_scored: is_scored(&manifest),
+        has_overall: is_legacy && style != Style::None,
+    };
+    let referees = referees(root, &manifest, is_legacy, &mut omissions);
+    let groups = Groups {
+        settings: group_settings,
+        checker_arguments: manifest.validator_flags.0.clone(),
+        has_own_checker: referees.is_some(),
+        style,
+        inputs: data.inputs,
+    };
+    let tests = Tests {
+        new_cases: NewCases {
+            folder: folder.join("secret"),
+            answer_extension: "ans",
+        },
+        folder: folder.clone(),
+        listed: data.listed,
+        absent: Absent {
+            inputs: data.absent,
+            listed_in: generators::file_in(root),
+            remedy: "correct their keys there, or get the whole package",
+        },
+        empty: (!has_secret).then(|| (folder.join("secret"), lack_of_secret(root))),
+        conventions: Box::new(groups),
+    };
+
+    let limits = &manifest.limits.0;
+    let mut package = Package::new(path, tests);
+    package.unknown_keys = keys::unknown(path, &folder, &mut omissions);
+    package.settings = settings(root, limits)?;
+    package.derivation = package
+        .settings
+        .time_limit
+        .is_none()
+        .then(|| derivation(limits, dialect));
+    package.judging = judging(&manifest)?;
+    package.customs = Customs {
+        manners: generators.manners,
+        ..customs(root, constants)
+    };
+    if let Some(programs) = referees {
+        add_referees(&mut package, programs, &manifest, is_legacy);
+    }
+    package.validators = programs::validators(
+        root,
+        &["input_validators", "input_format_validators"],
+        &mut omissions,
+    );
+    package.answer_validators = programs::validators(root, &["answer_validators"], &mut omissions);
+    package.probes = data.probes;
+    for (submission, manner) in submissions::read(root, dialect, &mut omissions)? {
+        *package.manner_of(&submission.path) = manner;
+        package.submissions.push(submission);
+    }
+    package.refusal = declares(&manifest, "submit-answer")
+        .then(|| refusal(path, "a submit-answer problem", "use the judge's own tools"));
+    if !manifest.languages.has("all") {
+        package.languages.clone_from(&manifest.languages.0);
+    }
+    package.omissions = omissions;
+    Ok(package)
+}
+
+/// BAPCtools takes an accepted submission where its file names none. One in C++ is the quickest.
+fn main_solution(root: &Path) -> Option<PathBuf> {
+    let accepted = programs::all_in(&root.join("submissions").join("accepted"));
+    let rank = |path: &PathBuf| match toolchain::builtin_name(path) {
+        Some("cpp" | "c") => 0,
+        Some("python") => 1,
+        Some(_) => 2,
+        None => 3,
+    };
+    accepted.into_iter().min_by_key(rank)
+}
+
+fn lack_of_secret(root: &Path) -> Omission {
+    let mut files = ["data", "generators"]
+        .iter()
+        .flat_map(|folder| paths::children(&root.join(folder)));
+    let remedy = match files.find(|file| paths::extension(file) == "sh") {
+        Some(script) => format!("run the shell script {} first", paths::name(&script)),
+        None => "get the whole package, name data/sample".to_owned(),
+    };
+    Omission::new(
+        Reason::NoData,
+        &root.join("data/secret"),
+        "holds no case",
+        &remedy,
+    )
+}
+
+/// Gives nothing where the default validator decides.
+fn referees(
+    root: &Path,
+    manifest: &Manifest,
+    is_legacy: bool,
+    omissions: &mut Omissions,
+) -> Option<Vec<PathBuf>> {
+    let is_declared = ["interactive", "multi-pass", "custom"]
+        .iter()
+        .any(|word| declares(manifest, word))
+        || (!is_legacy && root.join("output_validator").exists());
+    let found = programs::output_validators(root);
+    if is_legacy && !is_declared && !found.is_empty() {
+        let fault = "is not used, since problem.yaml does not say `validation: custom`";
+        let omission = Omission::new(Reason::UnusedSettings, &found[0], fault, "add that line");
+        omissions.add(Concern::Verdicts, omission);
+        return None;
+    }
+    (is_declared || !found.is_empty()).then_some(found)
+}
+
+fn add_referees(
+    package: &mut Package,
+    mut programs: Vec<PathBuf>,
+    manifest: &Manifest,
+    is_legacy: bool,
+) {
+    let is_interactive = declares(manifest, "interactive");
+    let (key, setting) = if is_interactive {
+        ("interactor", &mut package.settings.interactor)
+    } else {
+        ("checker", &mut package.settings.checker)
+    };
+    if programs.is_empty() || (is_interactive && programs.len() > 1) {
+        let folder = if is_legacy {
+            "output_validators/"
+        } else {
+            "output_validator/"
+        };
+        let fault = if programs.is_empty() {
+            "is missing or empty"
+        } else {
+            "has several programs"
+        };
+        return package.missing.push(MissingProgram {
+            key,
+            reason: format!("{folder} {fault}"),
+        });
+    }
+    *setting = Some(programs.remove(0));
+    package.judging.further_checkers = programs;
+}
+
+fn judging(manifest: &Manifest) -> Result<Judging> {
+    let limits = &manifest.limits.0;
+    let time: Option<Time> = parsed("limits.validation_time", limits.validation_time.last())?;
+    let most = limits
+        .validation_passes
+        .last()
+        .and_then(|text| text.parse().ok());
+    Ok(Judging {
+        passes: if declares(manifest, "multi-pass") {
+            Passes::UpTo(most.unwrap_or(2))
+        } else {
+            Passes::One
+        },
+        further_checkers: Vec::new(),
+        helper_limits: Limits {
+            time: time.map_or(Duration::from_secs(60), |time| time.0),
+            ..Limits::HELPER
+        },
+        validates_raw: true,
+        limits_errors: true,
+    })
+}
+
+fn constants(manifest: &Path) -> Result<Constants> {
+    let stated: StatedConstants = yaml::load_as_written(manifest, &Constants::default())?;
+    let mut constants = BTreeMap::new();
+    for (name, value) in stated.constants.0 {
+        let variants = value
+            .as_object()
+            .cloned()
+            .unwrap_or_else(|| [("value".to_owned(), value)].into_iter().collect());
+        for (variant, text) in variants
+            .iter()
+            .filter_map(|(variant, text)| Some((variant, text.as_str()?)))
+        {
+            constants.insert(format!("{name}.{variant}"), text.to_owned());
+            if variant == "value" {
+                constants.insert(name.clone(), text.to_owned());
+            }
+        }
+    }
+    Ok(Constants(constants))
+}
+
+fn customs(root: &Path, constants: Constants) -> Customs {
+    // BAPCtools, unlike the format, leaves submissions as they are, as a contestant's would be.
+    let is_of_bapctools = generators::file_in(root).exists();
+    let mut constants_in = paths::children(root);
+    constants_in.retain(|folder| !(is_of_bapctools && folder.ends_with("submissions")));
+    Customs {
+        constants,
+        constants_in,
+        included: Some(root.join("include")).filter(|folder| folder.is_dir()),
+        prefers_pypy: true,
+        ..Customs::default()
+    }
+}
+
+fn is_scored(manifest: &Manifest) -> bool {
+    declares(manifest, "scoring") || declares(manifest, "score")
+}
+
+/// The error names what keeps the groups from being graded here. A file that cannot be read is left
+/// to the cases that need it.
+fn style(
+    manifest: &Manifest,
+    is_legacy: bool,
+    inputs: &BTreeSet<PathBuf>,
+    settings: &mut settings::Settings,
+) -> Result<Style, &'static str> {
+    let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.parent()).collect();
+    let all: Vec<_> = folders
+        .into_iter()
+        .flat_map(|folder| settings.inherited_by(folder))
+        .flatten()
+        .collect();
+    let has_legacy_keys = all
+        .iter()
+        .any(|own| own.accept_score.is_some() || own.grader_flags.is_some());
+    if all.iter().any(|own| {
+        own.grading
+            .as_ref()
+            .is_some_and(|words| words.has("custom"))
+    }) {
+        Err("a custom grader")
+    } else if is_legacy || (has_legacy_keys && is_scored(manifest)) {
+        Ok(Style::Legacy {
+            is_scored: is_scored(manifest),
+            has_custom_scores: manifest.validation.has("score"),
+            minimises: manifest.grading.0.objective.has("min"),
+        })
+    } else if !is_scored(manifest) {
+        Ok(Style::None)
+    } else if all.iter().any(|own| own.scoring.is_some()) {
+        Err("the key `scoring` of the format's drafts")
+    } else if all.iter().any(|own| own.static_validation_score.is_some()) {
+        Err("a score for static validation")
+    } else {
+        Ok(Style::Newer)
+    }
+}
+
+/// Lists what the package asks for as a whole, and does not get.
+fn omissions(root: &Path) -> Result<Omissions> {
+    let mut omissions = Omissions::default();
+    if root.join("static_validator").exists() {
+        omissions.unsupported(Concern::Verdicts, root, "static_validator/");
+    }
+    let slips = [
+        ("submission", "submissions", Concern::Solutions),
+        (
+            "solutions/accepted",
+            "submissions/accepted",
+            Concern::Solutions,
+        ),
+        ("input_validator", "input_validators", Concern::Validation),
+        ("answer_validator", "answer_validators", Concern::Validation),
+    ];
+    for (slip, right, concern) in slips {
+        let folder = root.join(slip);
+        if !programs::all_in(&folder).is_empty() {
+            let remedy = format!("move its programs to {right}");
+            omissions.add(
+                concern,
+                Omission::new(Reason::UnusedSettings, &folder, "is not used", &remedy),
+            );
+        }
+    }
+    for key in ["special_compare", "special_compare_args", "special_run"] {
+        if domjudge_setting(root, key)?.is_some() {
+            let file = root.join("domjudge-problem.ini");
+            omissions.unsupported(Concern::Verdicts, &file, &format!("`{key}`"));
+        }
+    }
+    Ok(omissions)
+}
+
+/// The legacy format says under `validation` some of what the newer one says under `type`.
+fn declares(manifest: &Manifest, word: &str) -> bool {
+    manifest.kind.has(word) || manifest.validation.has(word)
+}
+
+fn is_legacy(manifest: &Manifest) -> Result<bool> {
+    let version = manifest.problem_format_version.last().unwrap_or("legacy");
+    let is_legacy = version.starts_with("legacy");
+    if !is_legacy && !NEWER_VERSIONS.contains(&version) {
+        bail!("problem_format_version {version} is not supported; legacy and 2025-09 are");
+    }
+    Ok(is_legacy)
+}
+
+fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
+    let time = match limits.time_limit.last() {
+        Some(stated) => Some(stated.to_owned()),
+        None => time_limit_beside(root)?,
+    };
+    let memory = parsed("limits.memory", limits.memory.last())?;
+    Ok(Settings {
+        time_limit: parsed("the time limit", time.as_deref().map(str::trim))?,
+        memory_limit: memory.or(Some(Size(2048 * MIB))),
+        output_limit: parsed("limits.output", limits.output.last())?.or(Some(Size(8 * MIB))),
+        protocol: Some(ProtocolName::Kattis),
+        language: BTreeMap::from([
+            ("c".to_owned(), Language::with_flags(&["-std=gnu17"])),
+            // This is C++23, by the name that older compilers know too.
+            ("cpp".to_owned(), Language::with_flags(&["-std=gnu++2b"])),
+        ])
+        .into(),
+        ..Settings::default()
+    })
+}
+
+/// DOMjudge and BAPCtools keep the time limit in files of their own.
+fn time_limit_beside(root: &Path) -> Result<Option<String>> {
+    match read::text_if_there(&root.join(".timelimit"))? {
+        Some(limit) => Ok(Some(limit)),
+        None => domjudge_setting(root, "timelimit"),
+    }
+}
+
+fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
+    let text = read::text_if_there(&root.join("domjudge-problem.ini"))?.unwrap_or_default();
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    let value = settings
+        .find(|(name, _)| name.trim() == key)
+        .map(|(_, value)| value.trim().trim_matches(['\'', '"']));
+    Ok(value.filter(|value| !value.is_empty()).map(String::from))
+}
+
+fn derivation(limits: &StatedLimits, dialect: Dialect) -> Derivation {
+    let positive = |words: &Words| {
+        let number: f64 = words.last()?.parse().ok()?;
+        (number.is_finite() && number > 0.0).then_some(number)
+    };
+    if dialect.is_legacy {
+        return Derivation {
+            factor: positive(&limits.time_multiplier).unwrap_or(5.0),
+            resolution: 1.0,
+        };
+    }
+    let factor = &limits.time_multipliers.0.ac_to_time_limit;
+    Derivation {
+        factor: positive(factor).unwrap_or(2.0),
+        resolution: positive(&limits.time_resolution).unwrap_or(1.0),
+    }
+}

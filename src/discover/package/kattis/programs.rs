@@ -1,0 +1,59 @@
+//! Finds the programs in a package's folders.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::files::paths;
+use crate::discover::package::description::Omissions;
+use crate::exec::toolchain;
+use crate::model::omission::Concern;
+
+/// Lists the files and folders of `folder`, but for headers, notes, what editors and compilers leave, and
+/// what is turned off by its name.
+pub fn all_in(folder: &Path) -> Vec<PathBuf> {
+    let is_aside = |path: &PathBuf| {
+        [
+            "h", "hpp", "md", "txt", "yaml", "pdf", "class", "pyc", "o", "disabled", "template",
+        ]
+        .contains(&paths::extension(path).as_str())
+            || matches!(path.as_os_str().as_encoded_bytes(), [.., b'~' | b'#'])
+            || ["README", "__pycache__"]
+                .iter()
+                .any(|name| path.ends_with(name))
+    };
+    let mut programs = paths::children(folder);
+    // Some editors add `.txt` to the name of a source.
+    let is_renamed = |path: &Path| {
+        paths::extension(path) == "txt"
+            && toolchain::is_in_builtin_language(&path.with_extension(""))
+    };
+    programs.retain(|path| !is_aside(path) || is_renamed(path));
+    programs
+}
+
+pub fn output_validators(root: &Path) -> Vec<PathBuf> {
+    let single = root.join("output_validator");
+    match &all_in(&single)[..] {
+        [] => all_in(&root.join("output_validators")),
+        [only] if only.is_dir() => vec![only.clone()],
+        _ => vec![single],
+    }
+}
+
+/// Lists the validators in some folders. A folder that holds a script for checktestdata is that script.
+pub fn validators(root: &Path, folders: &[&str], omissions: &mut Omissions) -> Vec<PathBuf> {
+    let mut validators = Vec::new();
+    for path in folders.iter().flat_map(|folder| all_in(&root.join(folder))) {
+        let is_grammar =
+            |file: &PathBuf| ["ctd", "viva"].contains(&paths::extension(file).as_str());
+        let path = paths::children(&path)
+            .into_iter()
+            .find(is_grammar)
+            .unwrap_or(path);
+        if paths::extension(&path) == "viva" {
+            omissions.unsupported(Concern::Validation, &path, "a grammar for VIVA");
+        } else {
+            validators.push(path);
+        }
+    }
+    validators
+}

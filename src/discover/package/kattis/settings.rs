@@ -1,0 +1,89 @@
+//! Finds the settings of test groups and of single cases, in their files or in `generators.yaml`.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use super::files::{GROUP_FILES, GroupSettings};
+use crate::base::files::paths;
+use crate::discover::package::yaml;
+use crate::exec::toolchain::Constants;
+
+/// A file is read only when a case needs it, so that its fault stops no run of another group.
+pub struct Settings {
+    pub data: PathBuf,
+    pub constants: Constants,
+    /// These stand for the files of the same paths.
+    pub given: HashMap<PathBuf, Value>,
+    pub read: HashMap<PathBuf, Option<Arc<GroupSettings>>>,
+}
+
+impl Settings {
+    /// Gives nothing if the folder has no settings of its own.
+    pub fn of_folder(&mut self, folder: &Path) -> Result<Option<Arc<GroupSettings>>> {
+        let [newer, older] = GROUP_FILES.map(|name| self.of_file(folder.join(name)));
+        Ok(newer?.or(older?))
+    }
+
+    /// Lists all that holds for a folder, with the nearest first.
+    pub fn inherited_by(&mut self, folder: &Path) -> Result<Vec<Arc<GroupSettings>>> {
+        let mut all = Vec::new();
+        let data = self.data.clone();
+        for above in folder
+            .ancestors()
+            .take_while(|above| above.starts_with(&data))
+        {
+            for name in GROUP_FILES {
+                all.extend(self.of_file(above.join(name))?);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Does the same for a case.
+    pub fn of_case(&mut self, input: &Path) -> Result<Vec<Arc<GroupSettings>>> {
+        let mut all = Vec::from_iter(self.of_file(input.with_extension("yaml"))?);
+        all.extend(self.inherited_by(input.parent().unwrap_or(input))?);
+        Ok(all)
+    }
+
+    fn of_file(&mut self, file: PathBuf) -> Result<Option<Arc<GroupSettings>>> {
+        if let Some(known) = self.read.get(&file) {
+            return Ok(known.clone());
+        }
+        let value = match self.given.get(&file) {
+            Some(given) => Some(given.clone()),
+            None if file.symlink_metadata().is_ok() => {
+                Some(yaml::load_as_written(&file, &self.constants)?)
+            }
+            None => None,
+        };
+        let parse = |value| yaml::from_value(self.constants_filled(value)).map(Arc::new);
+        let settings = value
+            .map(parse)
+            .transpose()
+            .with_context(|| format!("in {}", paths::name(&file)))?;
+        self.read.insert(file, settings.clone());
+        Ok(settings)
+    }
+
+    fn constants_filled(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) => {
+                String::from_utf8_lossy(&self.constants.fill(text.as_bytes())).into()
+            }
+            Value::Array(items) => items
+                .into_iter()
+                .map(|item| self.constants_filled(item))
+                .collect(),
+            Value::Object(entries) => entries
+                .into_iter()
+                .map(|(key, item)| (key, self.constants_filled(item)))
+                .collect(),
+            other => other,
+        }
+    }
+}

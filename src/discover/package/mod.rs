@@ -1,0 +1,130 @@
+//! Problem packages, which bring their own limits, programs and expectations.
+//!
+//! Each format has a reader, and all of them give the same description.
+
+mod cms;
+mod description;
+mod kattis;
+mod library_checker;
+mod listing;
+mod polygon;
+mod unread;
+mod yaml;
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+pub use description::{
+    Demand, Derivation, Judging, MissingProgram, NewCases, Package, Passes, Probe, Submission,
+    UnknownKey,
+};
+
+use crate::base::files::paths;
+use crate::model::omission::{Omission, Reason};
+
+struct Format {
+    manifest_in: fn(&Path) -> Option<PathBuf>,
+    /// This takes the package's folder and its manifest.
+    read: fn(&Path, &Path) -> Result<Package>,
+}
+
+/// Of several manifests in one folder, the first counts.
+const FORMATS: [Format; 4] = [
+    Format {
+        manifest_in: kattis::manifest_in,
+        read: kattis::read,
+    },
+    Format {
+        manifest_in: polygon::manifest_in,
+        read: polygon::read,
+    },
+    Format {
+        manifest_in: cms::manifest_in,
+        read: cms::read,
+    },
+    Format {
+        manifest_in: library_checker::manifest_in,
+        read: library_checker::read,
+    },
+];
+
+/// The file that makes a folder a package.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Manifest {
+    pub root: PathBuf,
+    pub file: PathBuf,
+    /// Why the package is not judged, if its format is not read.
+    pub unread: Option<Omission>,
+}
+
+/// Whether a file or a folder of this name may make the folder that holds it a package.
+pub fn is_marker(name: &OsStr) -> bool {
+    let read = [
+        "problem.yaml",
+        "problem.xml",
+        "task.yaml",
+        "task.yml",
+        "task.yaml.orig",
+        "info.toml",
+    ];
+    read.into_iter()
+        .chain(unread::markers())
+        .any(|marker| name == marker)
+}
+
+pub fn manifest_in(folder: &Path) -> Option<Manifest> {
+    let read = FORMATS
+        .iter()
+        .find_map(|format| (format.manifest_in)(folder));
+    // task-maker writes a `task.yaml` from its `task.toml`, with only a part of what that says.
+    let may_be_written = |file: &PathBuf| file.file_stem().is_some_and(|stem| stem == "task");
+    let unread = read
+        .iter()
+        .all(may_be_written)
+        .then(|| unread::manifest_in(folder));
+    let (file, unread) = match unread.flatten() {
+        Some((file, omission)) => (file, Some(omission)),
+        None => (read?, None),
+    };
+    Some(Manifest {
+        root: folder.to_owned(),
+        file,
+        unread,
+    })
+}
+
+/// Names a file that is called like a manifest, in a folder that is no package.
+pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
+    let kinds = [
+        (
+            "problem.yaml",
+            Reason::NoData,
+            "has no folder `data` beside it, so it is not used",
+            "get the whole package",
+        ),
+        (
+            "problem.xml",
+            Reason::UnreadFormat,
+            "has no <judging>, as Polygon's has, so it is not used",
+            "put its limits into casecheck.toml and remove it",
+        ),
+    ];
+    kinds.into_iter().find_map(|(name, reason, fault, remedy)| {
+        let file = folder.join(name);
+        file.exists()
+            .then(|| Omission::new(reason, &file, fault, remedy))
+    })
+}
+
+pub fn read(manifest: &Path) -> Result<Package> {
+    let root = manifest.parent().unwrap_or(manifest);
+    let format = FORMATS
+        .iter()
+        .find(|format| (format.manifest_in)(root).as_deref() == Some(manifest));
+    let package = format
+        .context("it has changed; run again")
+        .and_then(|format| (format.read)(root, manifest));
+    package.with_context(|| format!("in {}", paths::name(manifest)))
+}

@@ -1,0 +1,262 @@
+//! Polygon packages.
+
+mod testset;
+mod xml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use xml::{Asset, Judging, Manifest, Testset};
+
+use super::description::{MissingProgram, Omissions, Package, Passes, Submission, file_name};
+use crate::base::files::{paths, read};
+use crate::base::verdict::Verdict::{Mle, Re, Tle, Wa};
+use crate::exec::toolchain::{self, Manner};
+use crate::model::config::{Language, ProtocolName, Settings, Size};
+use crate::model::expectation::{ANY, Expectation, FAILURE, Part};
+use crate::model::omission::{Concern, Omission, Reason};
+
+/// Other tools have a `problem.xml` too. One that is damaged may be Polygon's, so it counts.
+pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
+    let manifest = folder.join("problem.xml");
+    let is_foreign = || read::text(&manifest).is_ok_and(|text| xml::is_foreign(&text));
+    (manifest.symlink_metadata().is_ok() && !is_foreign()).then_some(manifest)
+}
+
+pub fn read(root: &Path, path: &Path) -> Result<Package> {
+    let manifest = xml::parse(&read::text(path)?)?;
+    let mut omissions = Omissions::default();
+    let testset = main_testset(path, &manifest.judging, &mut omissions)?;
+    let submissions = submissions(root, &manifest.solutions, &mut omissions)?;
+    // Where the interactor alone gives the verdict, nothing reads an answer.
+    let needs_answers = manifest.interactor.is_none() || manifest.checker.is_some();
+    let main = submissions
+        .first()
+        .filter(|first| first.expectation.name == "main" && needs_answers);
+    let mut listing = testset::listing(root, &manifest, testset, main.map(|main| &*main.path))?;
+    let mut probes = Vec::new();
+    for asset in manifest.checker.iter().chain(&manifest.validators) {
+        probes.extend(testset::probes(root, asset, &mut listing)?);
+    }
+
+    let mut package = Package::new(
+        path,
+        listing.into_tests(path, "get the full package, or correct <test-count>"),
+    );
+    package.tests.folder = testset::folder_of_inputs(root, &testset.input_path_pattern);
+    let mut find = |key, asset: &Option<Asset>| match program(root, asset.as_ref()?) {
+        Ok(path) => Some(path),
+        Err(reason) => {
+            package.missing.push(MissingProgram { key, reason });
+            None
+        }
+    };
+    let graders: Vec<_> = manifest
+        .graders
+        .iter()
+        .map(|file| root.join(file))
+        .collect();
+    package.settings = Settings {
+        checker: find("checker", &manifest.checker),
+        interactor: find("interactor", &manifest.interactor),
+        grader: (!graders.is_empty()).then_some(graders),
+        ..settings(root, &manifest.judging, testset)?
+    };
+    for asset in manifest.programs() {
+        if let Some(path) = source(root, asset) {
+            *package.manner_of(&path) = manner(&asset.kind);
+        }
+    }
+    package.judging.passes = passes(&manifest)?;
+    package.validators = manifest
+        .validators
+        .iter()
+        .filter_map(|asset| source(root, asset))
+        .collect();
+    package.probes = probes;
+    package.submissions = submissions;
+    package.omissions = omissions;
+    Ok(package)
+}
+
+fn passes(manifest: &Manifest) -> Result<Passes> {
+    let lists_second_run = manifest
+        .interactor
+        .iter()
+        .any(|asset| asset.runs.iter().any(|run| run == "2"));
+    Ok(match manifest.judging.run_count.as_deref() {
+        None if manifest.is_tagged_run_twice => Passes::Two { talks_twice: true },
+        None | Some("1") => Passes::One,
+        Some("2") => Passes::Two {
+            talks_twice: lists_second_run,
+        },
+        Some(count) => bail!("a run-count of {count} is not supported; use the judge's own tools"),
+    })
+}
+
+fn main_testset<'a>(
+    manifest: &Path,
+    judging: &'a Judging,
+    omissions: &mut Omissions,
+) -> Result<&'a Testset> {
+    let mut main = None;
+    for testset in &judging.testsets {
+        match testset.name.as_deref() {
+            None | Some("tests") => main = main.or(Some(testset)),
+            Some(_) if testset.test_count.unwrap_or(0) == 0 && testset.tests.is_empty() => {}
+            Some(name) => {
+                let fault = format!("has the testset `{name}`, and only `tests` is judged");
+                let omission = Omission::new(
+                    Reason::OutsideTests,
+                    manifest,
+                    fault,
+                    "move its tests there",
+                );
+                omissions.add(Concern::Everything, omission);
+            }
+        }
+    }
+    main.context("it has no testset named `tests`")
+}
+
+fn settings(root: &Path, judging: &Judging, testset: &Testset) -> Result<Settings> {
+    let time = testset
+        .time_limit
+        .map(|milliseconds| format!("{milliseconds}ms").parse());
+    let headers = format!("-I{}", root.join("files").display());
+    let cpp = Language::with_flags(&["-std=gnu++20", &headers]);
+    Ok(Settings {
+        input_file: file_name("input-file", &judging.input_file)?,
+        output_file: file_name("output-file", &judging.output_file)?,
+        time_limit: time
+            .transpose()
+            .map_err(|remedy| anyhow!("<time-limit>: {remedy}"))?,
+        memory_limit: testset.memory_limit.map(|bytes| Size(bytes.min(1 << 40))),
+        protocol: Some(ProtocolName::Testlib),
+        language: BTreeMap::from([("cpp".to_owned(), cpp)]).into(),
+        ..Settings::default()
+    })
+}
+
+fn source(root: &Path, asset: &Asset) -> Option<PathBuf> {
+    Some(root.join(asset.source.as_ref()?))
+}
+
+/// The error says why the program is not there.
+fn program(root: &Path, asset: &Asset) -> Result<PathBuf, String> {
+    let places = asset.source.iter().chain(&asset.copy);
+    let found = places
+        .map(|place| root.join(place))
+        .find(|path| path.is_file());
+    found.ok_or_else(|| match source(root, asset) {
+        Some(path) => format!("{} is missing", paths::name(&path)),
+        None => "names no source for it".to_owned(),
+    })
+}
+
+/// The main solution comes first, so that it is the reference.
+fn submissions(
+    root: &Path,
+    solutions: &[Asset],
+    omissions: &mut Omissions,
+) -> Result<Vec<Submission>> {
+    let (main, others): (Vec<_>, Vec<_>) = solutions
+        .iter()
+        .partition(|solution| solution.tag == "main");
+    let mut submissions: Vec<Submission> = Vec::new();
+    for solution in main.into_iter().chain(others) {
+        let Some(path) = source(root, solution) else {
+            continue;
+        };
+        let tag = &solution.tag;
+        let Some(mut expectation) = of_tag(tag) else {
+            if tag != "do-not-run" {
+                let cause = format!("its tag `{tag}` demands no verdict");
+                omissions.no_expectation(&path, &cause, "give it another tag");
+            }
+            continue;
+        };
+        add_extra_tags(&mut expectation, solution);
+        let earlier = submissions.iter().find(|known| known.path == path);
+        match earlier.map(|known| &known.expectation) {
+            None => submissions.push(Submission::new(path, expectation)),
+            Some(known)
+                if known.permitted == expectation.permitted
+                    && known.required == expectation.required => {}
+            Some(known) => bail!(
+                "{} is tagged both `{}` and `{tag}`; keep one",
+                paths::name(&path),
+                known.name
+            ),
+        }
+    }
+    let is_listed = |path: &PathBuf| {
+        solutions
+            .iter()
+            .any(|listed| source(root, listed).as_ref() == Some(path))
+    };
+    for path in toolchain::files_below(&root.join("solutions")) {
+        if toolchain::is_in_builtin_language(&path) && !is_listed(&path) {
+            omissions.no_expectation(&path, "problem.xml does not list it", "list it with a tag");
+        }
+    }
+    Ok(submissions)
+}
+
+/// An extra tag holds for one group, in place of the solution's own.
+fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
+    for extra in solution
+        .extra_tags
+        .iter()
+        .filter(|extra| extra.testset.as_deref().is_none_or(|name| name == "tests"))
+    {
+        let of_part = of_tag(&extra.tag).unwrap_or_else(|| Expectation::new("", &[], ANY));
+        expectation.parts.push(Part {
+            pattern: globset::escape(extra.group.as_deref().unwrap_or_default()),
+            permitted: Some(of_part.permitted),
+            replaces: true,
+            required: of_part.required,
+            ..Part::default()
+        });
+    }
+}
+
+/// Reads a source's `type`, such as `cpp.g++17` or `python.pypy3-64`.
+fn manner(kind: &str) -> Manner {
+    let standards = [
+        ("++11", "11"),
+        ("++14", "14"),
+        ("++17", "17"),
+        ("++20", "20"),
+        ("++23", "2b"),
+    ];
+    let named = standards
+        .iter()
+        .filter(|(mark, _)| kind.starts_with("cpp.") && kind.contains(mark));
+    let is_old_python = kind.starts_with("python.2") || kind.starts_with("python.pypy2");
+    Manner {
+        c_flags: named
+            .map(|(_, standard)| format!("-std=gnu++{standard}"))
+            .collect(),
+        prefers_pypy: kind.contains("pypy"),
+        obstacle: is_old_python.then_some("it is Python 2"),
+        ..Manner::default()
+    }
+}
+
+fn of_tag(tag: &str) -> Option<Expectation> {
+    let (required, also): (&[_], &[_]) = match tag {
+        "main" | "accepted" => (&[], &[]),
+        "wrong-answer" | "presentation-error" => (&[Wa], &[]),
+        "time-limit-exceeded" => (&[Tle], &[]),
+        // A judge that refuses an allocation sees a crash.
+        "memory-limit-exceeded" => (&[Mle, Re], &[]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => (&[Tle, Mle], &[]),
+        "time-limit-exceeded-or-accepted" => (&[], &[Tle]),
+        "rejected" => (FAILURE, &[]),
+        _ => return None,
+    };
+    Some(Expectation::new(tag, required, also))
+}

@@ -1,0 +1,214 @@
+//! The tests of a Polygon package: where each comes from, and what it is worth.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::xml::{Asset, Manifest, Test, Testset};
+use crate::base::files::paths;
+use crate::discover::package::description::{Demand, Probe};
+use crate::discover::package::listing::Listing;
+use crate::model::corpus::{Case, CaseRules, Generation, Maker};
+use crate::model::scoring::{Award, Group, Member, Points, Scheme, Total};
+
+const MOST_TESTS: u64 = 100_000;
+
+/// `author` makes the answers that are not stored.
+pub fn listing(
+    root: &Path,
+    manifest: &Manifest,
+    testset: &Testset,
+    author: Option<&Path>,
+) -> Result<Listing> {
+    let count = testset.test_count.filter(|count| *count <= MOST_TESTS);
+    let count = count.context("<test-count> is missing, or over 100,000")?;
+    let mut listing = Listing {
+        root: root.to_owned(),
+        folder: root.join("tests"),
+        other_uses: &["files", "statements", "statement-sections", "stresses"],
+        ..Listing::default()
+    };
+    let award = if manifest.judging.has_percent_points {
+        Award::Percent
+    } else {
+        Award::Partial
+    };
+    let undescribed = Test::default();
+    let mut ids = Vec::new();
+    // Tests beyond the count are judged too, rather than left out unseen.
+    for (index, number) in (1..=MOST_TESTS).enumerate() {
+        let input = numbered(root, &testset.input_path_pattern, number)?;
+        if number > count && !input.is_file() {
+            break;
+        }
+        let test = testset.tests.get(index).unwrap_or(&undescribed);
+        let answer = numbered(root, &testset.answer_path_pattern, number)?;
+        let case = Case::listed(&input, &answer, test.group.as_deref());
+        let case = case.or_made_by(
+            generation(root, manifest, test),
+            author.map(|path| Maker::Solution(path.to_owned())),
+        );
+        let rules = CaseRules {
+            points: Some(Points::new(test.points.unwrap_or(0.0), award)),
+            ..validator_rules(test)
+        };
+        ids.push((case.id.clone(), test));
+        listing.add(case, rules);
+    }
+    listing.scheme = scheme(testset, &ids)?;
+    Ok(listing)
+}
+
+/// testlib's validators learn from these arguments which bounds to hold an input to.
+fn validator_rules(test: &Test) -> CaseRules {
+    let mut rules = CaseRules::default();
+    let arguments = &mut rules.validator_arguments.for_all;
+    arguments.extend([
+        "--testset".to_owned(),
+        test.testset.clone().unwrap_or_else(|| "tests".to_owned()),
+    ]);
+    if let Some(group) = &test.group {
+        arguments.extend(["--group".to_owned(), group.clone()]);
+        rules.label.clone_from(group);
+    }
+    rules
+}
+
+/// testlib seeds itself from the arguments, so they are passed exactly.
+fn generation(root: &Path, manifest: &Manifest, test: &Test) -> Option<Maker> {
+    let command = test.command.as_deref()?;
+    let mut words: Vec<_> = command.split_whitespace().map(String::from).collect();
+    if command.contains('"') {
+        words = shell_words::split(command).ok()?;
+    }
+    let (name, arguments) = words.split_first()?;
+    let is_named =
+        |source: &&PathBuf| source.file_stem() == Some(name.as_ref()) || source.ends_with(name);
+    let source = manifest
+        .executables
+        .iter()
+        .flat_map(|asset| &asset.source)
+        .find(is_named)?;
+    let program = Some(root.join(source)).filter(|path| path.is_file())?;
+    Some(Maker::Generator(Generation {
+        input_file: test.from_file.clone(),
+        ..Generation::new(program, arguments.to_vec())
+    }))
+}
+
+fn scheme(testset: &Testset, tests: &[(Arc<str>, &Test)]) -> Result<Option<Scheme>> {
+    let has_points = tests.iter().any(|(_, test)| test.points.is_some())
+        || testset.groups.iter().any(|group| group.points.is_some());
+    if !has_points {
+        return Ok(None);
+    }
+    let of_group = |name: Option<&String>| -> (Vec<Member>, f64) {
+        let own = || tests.iter().filter(|(_, test)| test.group.as_ref() == name);
+        (
+            own().map(|(id, _)| Member::Case(id.clone())).collect(),
+            own().flat_map(|(_, test)| test.points).sum(),
+        )
+    };
+    let mut names: Vec<&String> = Vec::new();
+    for name in tests.iter().flat_map(|(_, test)| &test.group) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let (mut members, mut full) = of_group(None);
+    let mut waiting = Vec::new();
+    for &name in &names {
+        let (cases, mut points) = of_group(Some(name));
+        let declared = testset.groups.iter().find(|group| group.name == *name);
+        let mut total = Total::Sum;
+        if let Some(group) = declared.filter(|group| group.is_all_or_nothing) {
+            points = group.points.filter(|own| *own > 0.0).unwrap_or(points);
+            total = Total::AllOrNothing(points);
+        }
+        full += points;
+        let mut needs = declared
+            .map(|group| group.dependencies.clone())
+            .unwrap_or_default();
+        needs.retain(|needed| names.contains(&needed));
+        waiting.push(Group {
+            needs,
+            ..Group::new(name, total, cases)
+        });
+    }
+    // A group is graded after those that it needs.
+    while let Some(first) = waiting.first() {
+        let is_ready = |group: &Group| {
+            !waiting
+                .iter()
+                .any(|other| group.needs.contains(&other.name))
+        };
+        let Some(place) = waiting.iter().position(is_ready) else {
+            bail!(
+                "the dependencies of the group `{}` lead in a circle; remove one",
+                first.name
+            );
+        };
+        members.push(Member::Group(waiting.remove(place)));
+    }
+    Ok(Some(Scheme {
+        unjudged: Default::default(),
+        root: Group::new("", Total::Sum, members),
+        is_scored: true,
+        full: Some(full).filter(|full| *full > 0.0),
+    }))
+}
+
+/// Lists the tests that a checker or a validator has of its own, and whose files are here.
+pub fn probes(root: &Path, asset: &Asset, listing: &mut Listing) -> Result<Vec<Probe>> {
+    let mut probes = Vec::new();
+    let Some(testset) = &asset.testset else {
+        return Ok(probes);
+    };
+    for (test, number) in testset.tests.iter().zip(1..) {
+        let file = |pattern| numbered(root, pattern, number);
+        let input = file(&testset.input_path_pattern)?;
+        let output = || file(&testset.output_path_pattern).map(Maker::Copy);
+        let demand = match test.verdict.as_deref() {
+            Some("valid") => Demand::ValidInput,
+            Some("invalid") => Demand::InvalidInput,
+            Some("ok") => Demand::Accepted(output()?),
+            Some(_) => Demand::Rejected(output()?),
+            None => continue,
+        };
+        if input.is_file() {
+            let rules = CaseRules {
+                points: Some(Points::new(0.0, Award::Partial)),
+                ..validator_rules(test)
+            };
+            listing.rules.insert(input.clone(), rules);
+            let case = Case::listed(&input, &file(&testset.answer_path_pattern)?, None);
+            probes.push(Probe { case, demand });
+        }
+    }
+    Ok(probes)
+}
+
+/// Gives the last folder of a pattern that comes before its number.
+pub fn folder_of_inputs(root: &Path, pattern: &str) -> PathBuf {
+    let before_number = pattern.split('%').next().unwrap_or_default();
+    let (folder, _) = before_number.rsplit_once('/').unwrap_or_default();
+    paths::absolute(&root.join(folder))
+}
+
+/// Fills a pattern such as `tests/%02d`.
+fn numbered(root: &Path, pattern: &str, test: u64) -> Result<PathBuf> {
+    let filled = || {
+        let (before, rest) = pattern.split_once('%')?;
+        let (width, after) = rest.split_once('d')?;
+        let width = usize::from(if width.is_empty() {
+            0
+        } else {
+            width.parse::<u8>().ok()?
+        });
+        Some(paths::absolute(
+            &root.join(format!("{before}{test:0width$}{after}")),
+        ))
+    };
+    filled().with_context(|| format!("the pattern `{pattern}` is not like tests/%02d"))
+}

@@ -1,0 +1,292 @@
+//! Holds the problems against all that was found, so that nothing is left out in silence.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::gather::{Choice, Gathered, Key};
+use super::layers::Layers;
+use super::problem::Problem;
+use super::scope::{Reach, Root, Scope};
+use super::survey::Survey;
+use super::unjudged;
+use crate::base::files::mounts::original;
+use crate::base::files::paths;
+use crate::base::text::phrase;
+use crate::discover::scan::Role;
+use crate::model::config::{Allowed, Settings};
+use crate::model::corpus::{self, Filter};
+use crate::model::omission::{Omission, Reason};
+
+pub struct Accounts<'a> {
+    pub scope: &'a Scope,
+    pub survey: &'a Survey,
+    pub flags: &'a Settings,
+    pub filter: &'a Filter,
+    /// There is one for each problem, broken or not.
+    pub keys: &'a [Key],
+    pub problems: &'a [Problem],
+}
+
+/// An omission with a file in the folder whose settings may allow it.
+type Placed = (PathBuf, Omission);
+
+impl Accounts<'_> {
+    /// Returns the omissions that are of no one problem, and each other file with what it was taken for.
+    pub fn settle(&self, gathered: Gathered) -> (Vec<Omission>, Vec<(PathBuf, String)>) {
+        let programs: HashSet<_> = self.problems.iter().flat_map(Problem::programs).collect();
+        let judged: BTreeSet<_> = self
+            .problems
+            .iter()
+            .flat_map(Problem::case_folders)
+            .collect();
+        let mut placed = gathered.omissions;
+        placed.retain(|(file, _)| !programs.contains(file));
+        if !self.flags.names_solutions() {
+            placed.extend(unjudged::find(
+                self.scope,
+                self.survey,
+                self.keys,
+                self.problems,
+            ));
+        }
+        placed.retain(|placed| self.passes_filter(placed, &judged));
+        placed.extend(self.unused_settings(&judged));
+        // A problem that is broken may hold the very cases that a path or a pattern asks for.
+        if self.problems.len() == self.keys.len() {
+            placed.extend(self.idle_paths());
+            placed.extend(self.idle_patterns());
+            placed.extend(self.idle_sources());
+        }
+        let manifests = self
+            .keys
+            .iter()
+            .flat_map(|key| &key.files.manifest)
+            .map(|manifest| &manifest.file);
+        let settings = self
+            .keys
+            .iter()
+            .flat_map(|key| &key.files.settings)
+            .chain(manifests);
+        let omitted = placed.iter().map(|(file, _)| file).chain(settings);
+        let mut bystanders = Vec::from_iter(
+            gathered
+                .others
+                .into_iter()
+                .map(|(file, owner)| (file, format!("a case of {owner}"))),
+        );
+        bystanders.extend(self.bystanders(&programs.iter().chain(omitted).collect()));
+        (self.allow(placed), bystanders)
+    }
+
+    /// An archive has no names for a pattern to match, so it counts wherever a case beside it is judged.
+    fn passes_filter(&self, (file, omission): &Placed, judged: &BTreeSet<&Path>) -> bool {
+        let folder = file.parent().unwrap_or(file);
+        let is_by_judged = || {
+            judged
+                .range(folder..)
+                .next()
+                .is_some_and(|cases| cases.starts_with(folder))
+        };
+        let inside = file.join("*");
+        let is_skipped = [file, &inside]
+            .iter()
+            .any(|path| self.filter.skipped.matches(&paths::name(path)));
+        let has_no_names = matches!(omission.reason, Reason::Archive | Reason::HiddenSolution);
+        !is_skipped
+            && (self.filter.admits_file(file)
+                || self.filter.admits_file(&inside)
+                || (has_no_names && is_by_judged()))
+    }
+
+    /// A misnamed settings file matters to the cases below it, and wherever every problem is looked for.
+    fn unused_settings(&self, judged: &BTreeSet<&Path>) -> Vec<Placed> {
+        let scope = self.scope;
+        let is_searching = !self.flags.names_solutions() && self.filter.wanted.is_empty();
+        let searched = scope
+            .scan
+            .all()
+            .map(|(folder, _)| folder)
+            .filter(|folder| is_searching && scope.reaches(folder));
+        let named = scope
+            .roots
+            .iter()
+            .map(|root| &root.path)
+            .filter(|_| scope.is_named);
+        let mut placed = Vec::new();
+        for folder in searched
+            .chain(named)
+            .map(PathBuf::as_path)
+            .chain(judged.iter().copied())
+        {
+            let unused = scope.locator.unused_above(folder, &scope.scan).into_iter();
+            let unused = unused.filter(|unused| !self.filter.skipped.matches(&unused.path));
+            placed.extend(unused.map(|unused| (folder.join("*"), unused)));
+        }
+        placed
+    }
+
+    fn idle_paths(&self) -> Vec<Placed> {
+        let scope = self.scope;
+        let has_cases = |root: &Root| match scope.files_for(&root.path).package() {
+            Some(package) if package.root != root.path => {
+                let own = self
+                    .problems
+                    .iter()
+                    .filter(|problem| problem.package_root.as_ref() == Some(&package.root));
+                own.flat_map(|problem| &problem.cases)
+                    .any(|case| root.reaches(&case.input.path()))
+            }
+            _ => {
+                scope.has_cases_below(&root.path)
+                    || self
+                        .keys
+                        .iter()
+                        .any(|key| key.folder.starts_with(original(&root.path)))
+            }
+        };
+        let named = scope
+            .roots
+            .iter()
+            .filter(|root| scope.is_named && !matches!(root.reach, Reach::TestsOf(_)));
+        let remedy = "name cases by their folder, and solutions with -s";
+        let idle = |root: &Root| {
+            (
+                root.path.join("*"),
+                Omission::new(
+                    Reason::SelectsNothing,
+                    &root.path,
+                    "holds no case to judge",
+                    remedy,
+                ),
+            )
+        };
+        named.filter(|root| !has_cases(root)).map(idle).collect()
+    }
+
+    /// Finds the named sources whose cases the filter leaves out, while others are judged.
+    fn idle_sources(&self) -> Vec<Placed> {
+        let solutions = self.problems.iter().flat_map(|problem| &problem.solutions);
+        let judged: HashSet<_> = solutions
+            .flat_map(|solution| solution.solver.files())
+            .collect();
+        let named = self.keys.iter().flat_map(|key| match &key.choice {
+            Choice::Among(sources) => &sources[..],
+            _ => &[],
+        });
+        let idle = |source: &PathBuf| {
+            let fault = "has no case that --filter and --skip leave";
+            (
+                source.clone(),
+                Omission::new(
+                    Reason::SelectsNothing,
+                    source,
+                    fault,
+                    "drop it, correct the pattern",
+                ),
+            )
+        };
+        named
+            .filter(|source| !judged.is_empty() && !judged.contains(*source))
+            .map(idle)
+            .collect()
+    }
+
+    fn idle_patterns(&self) -> Vec<Placed> {
+        let Some(example) = self
+            .problems
+            .iter()
+            .find_map(|problem| problem.cases.first())
+        else {
+            return Vec::new();
+        };
+        let selected = || {
+            self.problems
+                .iter()
+                .flat_map(Problem::selected_cases)
+                .map(|case| &*case.id)
+        };
+        let mut flags: Vec<_> = self
+            .filter
+            .wanted
+            .idle(selected())
+            .iter()
+            .map(|pattern| format!("--filter {pattern}"))
+            .collect();
+        if flags.is_empty() && !self.filter.skipped.is_empty() && selected().next().is_none() {
+            flags.push("--skip".to_owned());
+        }
+        let remedy = format!(
+            "correct it (a pattern matches a name such as `{}`, or a trailing part of one)",
+            example.id
+        );
+        let idle = |flag| {
+            (
+                self.scope.here.join("*"),
+                Omission::of_name(Reason::SelectsNothing, flag, "leaves no case", &remedy),
+            )
+        };
+        flags.into_iter().map(idle).collect()
+    }
+
+    fn allow(&self, placed: Vec<Placed>) -> Vec<Omission> {
+        let mut allowed_by_files = BTreeMap::new();
+        let allow = |(file, mut omission): Placed| {
+            let files = self.scope.files_for(file.parent().unwrap_or(&file));
+            let allowed = allowed_by_files.entry(files).or_insert_with_key(|files| {
+                let layers = Layers::with_package(None, files, self.flags, &self.scope.locator);
+                layers.map(|layers| layers.allowed).unwrap_or_default()
+            });
+            Allowed::apply(allowed, [&mut omission]);
+            omission
+        };
+        placed.into_iter().map(allow).collect()
+    }
+
+    fn bystanders(&self, accounted: &HashSet<&PathBuf>) -> Vec<(PathBuf, String)> {
+        let sources = self.survey.homes.values().flatten();
+        let roles: HashMap<_, _> = sources.map(|source| (&source.path, source.role)).collect();
+        let mut bystanders = Vec::new();
+        for (_, scanned) in self.scope.scan.all() {
+            let sources = scanned
+                .folder
+                .sources
+                .iter()
+                .map(|file| match roles.get(file) {
+                    Some(Role::Helper) => (file, "a helper"),
+                    Some(Role::Doubtful) => {
+                        (file, "a brute force, a test or a part of another program")
+                    }
+                    _ => (file, "another source"),
+                });
+            let leftovers = scanned
+                .folder
+                .leftovers
+                .iter()
+                .map(|(file, _)| (file, "an ordinary file"));
+            let unused = sources
+                .chain(leftovers)
+                .filter(|(file, _)| !accounted.contains(file) && self.scope.reaches(file));
+            bystanders.extend(unused.map(|(file, kind)| (file.clone(), kind.to_owned())));
+        }
+        bystanders
+    }
+
+    /// Says that nothing was found, and what was seen instead.
+    pub fn nothing_found(&self) -> String {
+        let root = self
+            .scope
+            .roots
+            .last()
+            .map_or(&self.scope.here, |root| &root.path);
+        let seen = self.bystanders(&HashSet::new());
+        let seen = phrase::listed(seen.iter().map(|(file, _)| paths::name(file)));
+        format!(
+            "no case in {}\n  seen: {}\n  looked for: {}\n  \
+             Name solutions with -s or -c, and cases by their folder. \
+             `casecheck import` makes cases of a statement's samples, and `casecheck init` writes Snake's.",
+            paths::name(root),
+            if seen.is_empty() { "no files" } else { &seen },
+            corpus::looked_for(),
+        )
+    }
+}

@@ -1,0 +1,486 @@
+//! Sorts what is pointed at into problems, and accounts for what is in none.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::items::{self, Item, Kind};
+use super::locator::ProblemFiles;
+use super::scope::{Reach, Scope};
+use super::survey::Survey;
+use crate::base::cancel;
+use crate::base::files::mounts::original;
+use crate::base::files::paths;
+use crate::base::text::{phrase, shell};
+use crate::discover::scan::{self, Name, Owner, Relation, Rule};
+use crate::model::config::Settings;
+use crate::model::corpus::{self, Case};
+use crate::model::omission::{Concern, Omission, Reason};
+
+/// What the cases of one problem share.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    /// The problem is named after this folder.
+    pub folder: PathBuf,
+    pub files: Rc<ProblemFiles>,
+    pub choice: Choice,
+}
+
+/// Where the solutions of a problem come from.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Choice {
+    /// The flags, the problem's own settings or its package, if any of them names one.
+    Stated,
+    /// These are the ones on the command line that the cases are for.
+    Among(Vec<PathBuf>),
+    /// This settings file further up.
+    Inherited(PathBuf),
+    /// The rules of ownership.
+    Found {
+        candidates: Arc<[PathBuf]>,
+        is_settled: bool,
+    },
+}
+
+impl Choice {
+    pub fn candidates(&self) -> &[PathBuf] {
+        match self {
+            Self::Found { candidates, .. } => candidates,
+            _ => &[],
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Group {
+    /// A package lists its own.
+    pub cases: Vec<Case>,
+    /// The strongest rule by which a case is its sources'.
+    pub rule: Option<Rule>,
+    /// In a package, the files that look like cases. Its format says which matter.
+    pub unused: Vec<(PathBuf, Omission)>,
+}
+
+#[derive(Default)]
+pub struct Gathered {
+    pub groups: BTreeMap<Key, Group>,
+    /// Each with the file that it is about.
+    pub omissions: Vec<(PathBuf, Omission)>,
+    /// The cases that are not for the named solutions, each with whose it is.
+    pub others: BTreeMap<PathBuf, String>,
+    pub errors: Vec<String>,
+}
+
+struct Gatherer<'a> {
+    scope: &'a Scope,
+    survey: &'a Survey,
+    gathered: Gathered,
+}
+
+/// Lists the solutions on the command line, if the name and the place of each can say which cases it is for.
+pub fn telling_sources<'a>(scope: &Scope, flags: &'a Settings) -> Vec<&'a PathBuf> {
+    let solutions = flags.solution.as_deref().unwrap_or_default();
+    let is_telling =
+        |path: &PathBuf| path.is_file() && !path.ends_with("a.out") && !path.ends_with("a.exe");
+    let are_telling =
+        !scope.is_named && flags.command.is_none() && solutions.iter().all(is_telling);
+    let mut seen = HashSet::new();
+    solutions
+        .iter()
+        .filter(|path| are_telling && seen.insert(*path))
+        .collect()
+}
+
+pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
+    let mut gatherer = Gatherer {
+        scope,
+        survey,
+        gathered: Gathered::default(),
+    };
+    let splits = |folder: &Path| {
+        survey.ownership.has_sources_above(&original(folder))
+            || scope.has_default_folder && folder == scope.here
+            || (flags.names_solutions() && !survey.homes.is_empty())
+    };
+    let mut items = items::list(scope, splits, &mut gatherer.gathered.errors);
+    // A scratch input is a case only where there is no other.
+    let is_case = |item: &Item| item.is_case() && !gatherer.is_scratch(item);
+    if items.iter().any(is_case) {
+        items.retain(|item| !gatherer.is_scratch(item));
+    }
+    match &telling_sources(scope, flags)[..] {
+        [] if flags.names_solutions() => gatherer.add_for_all(&items),
+        [] => gatherer.add_by_owner(&items),
+        sources => gatherer.add_for_sources(&items, sources),
+    }
+    gatherer.gathered
+}
+
+impl Gatherer<'_> {
+    /// Whether it is an input without an answer that merely lies beside a source, as `input.txt` does.
+    fn is_scratch(&self, item: &Item) -> bool {
+        let Kind::Cases([case]) = item.kind else {
+            return false;
+        };
+        let folder = case.input.folder();
+        let has_sources = self
+            .scope
+            .scan
+            .get(folder)
+            .is_some_and(|own| !own.folder.sources.is_empty());
+        let is_by_the_way = item.root.reach == Reach::FolderAlone
+            || (self.scope.has_default_folder && folder == self.scope.here);
+        let is_named = || {
+            self.survey
+                .ownership
+                .owner(&item.file)
+                .is_some_and(|owner| owner.rule == Rule::Named)
+        };
+        !case.has_answer
+            && !matches!(item.root.reach, Reach::Inputs(_))
+            && ((has_sources && corpus::is_scratch(&item.file)) || (is_by_the_way && !is_named()))
+    }
+
+    /// Whether it lies apart from the default folder, in some other folder below the current one.
+    fn is_apart(&self, item: &Item) -> bool {
+        let top = item
+            .file
+            .ancestors()
+            .skip(1)
+            .find(|step| step.parent() == Some(&self.scope.here));
+        self.scope.has_default_folder
+            && item.root.path == self.scope.here
+            && top.is_some_and(|top| !corpus::is_folder_of_cases(top))
+    }
+
+    /// Whether it lies apart, and no source and no settings of its own say what it is for.
+    fn is_stray(&self, item: &Item) -> bool {
+        let here = &self.scope.here;
+        let is_described = item
+            .files
+            .folder
+            .as_ref()
+            .is_some_and(|folder| !here.starts_with(folder));
+        let is_owned = || {
+            self.survey
+                .ownership
+                .owner(&item.file)
+                .is_some_and(|owner| owner.rule == Rule::Named || !here.starts_with(&owner.home))
+        };
+        self.is_apart(item) && !is_described && !is_owned()
+    }
+
+    fn leave_outside(&mut self, item: &Item) {
+        let is_case = match item.kind {
+            Kind::Cases(cases) => cases.iter().any(|case| case.has_answer),
+            Kind::Problem => item.files.manifest.is_some(),
+            Kind::Unused(..) => false,
+        };
+        if let Some(folder) = item.file.parent().filter(|_| is_case) {
+            let fault = "holds cases outside the default folder, and nothing says whose they are";
+            let omission = Omission::new(
+                Reason::OutsideTests,
+                folder,
+                fault,
+                "name the folders to judge",
+            );
+            self.gathered.omissions.push((folder.to_owned(), omission));
+        }
+    }
+
+    /// The solutions on the command line are for every case that is pointed at.
+    fn add_for_all(&mut self, items: &[Item]) {
+        for item in items {
+            match &item.root.reach {
+                Reach::TestsOf(source) => {
+                    self.add(item, Choice::Among(vec![source.clone()]), None, None)
+                }
+                _ if self.is_apart(item) => self.leave_outside(item),
+                _ => self.add(item, Choice::Stated, None, None),
+            }
+        }
+    }
+
+    fn add_by_owner(&mut self, items: &[Item]) {
+        let names_solutions = |file: &&PathBuf| self.scope.locator.names_solutions(file);
+        let owners: Vec<_> = items
+            .iter()
+            .map(|item| self.survey.ownership.owner(&original(&item.file)))
+            .collect();
+        // Cases that lie apart from any source may be linked from the folders of several.
+        let scan = &self.scope.scan;
+        let real_file = |item: &Item| {
+            Some(
+                scan.get(item.file.parent()?)?
+                    .real
+                    .join(item.file.file_name()?),
+            )
+        };
+        let owned = items
+            .iter()
+            .zip(&owners)
+            .filter(|(_, owner)| owner.is_some());
+        let owned: HashSet<_> = owned
+            .map(|(item, _)| real_file(item))
+            .filter(Option::is_some)
+            .collect();
+        for (item, owner) in items.iter().zip(owners) {
+            if let Reach::TestsOf(source) = &item.root.reach {
+                let found = Choice::Found {
+                    candidates: [source.clone()].into(),
+                    is_settled: true,
+                };
+                self.add(item, found, Some(Rule::Named), None);
+                continue;
+            }
+            if self.is_stray(item) {
+                self.leave_outside(item);
+                continue;
+            }
+            let is_package = item.files.package().is_some();
+            let naming = item.files.settings.iter().find(names_solutions);
+            let is_nearer =
+                |owner: &&Owner| naming.is_none_or(|file| !original(file).starts_with(&owner.home));
+            let nearer = owner.as_ref().filter(is_nearer);
+            match nearer {
+                _ if is_package
+                    || (naming.is_some() && naming == item.files.own_settings.as_ref()) =>
+                {
+                    let has_own_cases = |owner: &&Owner| match owner.rule {
+                        Rule::Named if is_package => true,
+                        Rule::Named if Name::of_source(&owner.candidates[0]).is_label() => {
+                            item.is_case()
+                        }
+                        _ => !is_package && item.is_case() && nearer.is_some(),
+                    };
+                    let is_judged = |owner: &&Owner| {
+                        owner
+                            .candidates
+                            .iter()
+                            .any(|source| self.is_stated_for(item, source))
+                    };
+                    let hidden = owner
+                        .iter()
+                        .filter(has_own_cases)
+                        .find(|owner| !is_judged(owner));
+                    for source in hidden.iter().flat_map(|owner| owner.candidates.iter()) {
+                        self.leave_hidden(source);
+                    }
+                    self.add(item, Choice::Stated, None, None);
+                }
+                // A settings file further up yields to a source that is nearer to the case.
+                Some(Owner {
+                    candidates,
+                    is_settled,
+                    rule,
+                    home,
+                }) => {
+                    let found = Choice::Found {
+                        candidates: candidates.clone(),
+                        is_settled: *is_settled,
+                    };
+                    self.add(item, found, Some(*rule), Some(home));
+                }
+                None if naming.is_none() && owned.contains(&real_file(item)) => {}
+                None => self.add(
+                    item,
+                    naming.cloned().map_or(Choice::Stated, Choice::Inherited),
+                    None,
+                    None,
+                ),
+            }
+        }
+    }
+
+    fn leave_hidden(&mut self, source: &Path) {
+        let fault = "has cases of its own, and is not judged, since their settings or their package name other solutions";
+        let omission = Omission::new(
+            Reason::HiddenSolution,
+            source,
+            fault,
+            "name it, give its cases a casecheck.toml that names it",
+        );
+        self.gathered
+            .omissions
+            .push((source.to_owned(), omission.concerning(Concern::Solutions)));
+    }
+
+    /// Each source gets its own cases. Those that have the same ones are judged as one problem.
+    fn add_for_sources(&mut self, items: &[Item], sources: &[&PathBuf]) {
+        let mut sharers: Vec<(Vec<_>, Vec<PathBuf>)> = Vec::new();
+        for &source in sources.iter().take_while(|_| !cancel::is_interrupted()) {
+            let taken = self.choose(items, source);
+            let is_same = |known: &[(usize, _)]| {
+                known
+                    .iter()
+                    .map(|(index, _)| index)
+                    .eq(taken.iter().map(|(index, _)| index))
+            };
+            match sharers.iter_mut().find(|(known, _)| is_same(known)) {
+                Some((_, sharing)) => sharing.push(source.clone()),
+                None => sharers.push((taken, vec![source.clone()])),
+            }
+        }
+        for (taken, sources) in sharers {
+            for (index, rule) in taken {
+                self.gathered.others.remove(&items[index].file);
+                self.add(&items[index], Choice::Among(sources.clone()), rule, None);
+            }
+        }
+    }
+
+    fn relation(&self, item: &Item, source: &Path) -> Relation {
+        match (&item.root.reach, &item.files.manifest) {
+            (Reach::TestsOf(own), _) if own == source => Relation::Own(Rule::Named),
+            (Reach::TestsOf(other), _) => Relation::Of(other.clone()),
+            (_, Some(package)) if source.starts_with(&package.root) => Relation::Own(Rule::Beside),
+            _ if self.is_stated_for(item, source) => Relation::Own(Rule::Beside),
+            _ => self
+                .survey
+                .ownership
+                .relation(source, &original(&item.file)),
+        }
+    }
+
+    /// Whether the item's own settings name the source as a solution.
+    fn is_stated_for(&self, item: &Item, source: &Path) -> bool {
+        let mut read = item
+            .files
+            .own_settings
+            .iter()
+            .flat_map(|file| self.scope.locator.read(file));
+        read.any(|file| {
+            file.own
+                .solution
+                .iter()
+                .flatten()
+                .any(|named| source.starts_with(named))
+        })
+    }
+
+    /// Returns the indices of the items that are for a source, each with the rule that says so.
+    fn choose(&mut self, items: &[Item], source: &Path) -> Vec<(usize, Option<Rule>)> {
+        let mut relations: Vec<_> = items
+            .iter()
+            .map(|item| self.relation(item, source))
+            .collect();
+        // A folder that holds one of the source's own cases is no other problem's.
+        let own = items
+            .iter()
+            .zip(&relations)
+            .filter(|(_, relation)| relation.rule().is_some());
+        let own_folders: HashSet<_> = own.flat_map(|(item, _)| item.file.ancestors()).collect();
+        for relation in &mut relations {
+            if relation
+                .other()
+                .is_some_and(|other| own_folders.contains(&**other))
+            {
+                *relation = Relation::Open;
+            }
+        }
+        let of_cases = || {
+            items
+                .iter()
+                .zip(&relations)
+                .filter(|(item, _)| !matches!(item.kind, Kind::Unused(..)))
+        };
+        let rules: BTreeSet<_> = of_cases()
+            .flat_map(|(_, relation)| relation.rule())
+            .collect();
+        let owners: BTreeSet<_> = of_cases()
+            .flat_map(|(_, relation)| relation.other())
+            .collect();
+        // With no cases of its own, a source may be for the one problem here that has no source, or be a
+        // new try at the only problem.
+        let has_label =
+            Name::of_source(source).is_label() || Name::of_folder(scan::home(source)).is_label();
+        let is_peer = |owner: &&PathBuf| has_label && Name::of_source(owner).is_label();
+        let unsolved: Vec<_> = owners.iter().filter(|owner| owner.is_dir()).collect();
+        let adopted = match unsolved[..] {
+            [only] => Some(only),
+            _ => owners.first().filter(|_| owners.len() == 1),
+        };
+        let adopted = adopted.filter(|owner| rules.is_empty() && !is_peer(owner));
+        let has_unnamed = of_cases().any(|(_, relation)| {
+            relation.other().is_none() && relation.rule() != Some(Rule::Named)
+        });
+
+        let mut taken = Vec::new();
+        for (index, (item, relation)) in items.iter().zip(&relations).enumerate() {
+            match relation.other().filter(|owner| Some(owner) != adopted) {
+                None if self.is_stray(item) => self.leave_outside(item),
+                None => taken.push((index, relation.rule())),
+                Some(_) if matches!(item.kind, Kind::Unused(..)) => {}
+                Some(owner) if has_unnamed && matches!(relation, Relation::NamedAfter(_)) => {
+                    let name = paths::name(source);
+                    let fault = format!(
+                        "is named after {}, but may be a case of {name} too",
+                        paths::name(owner)
+                    );
+                    let remedy = format!(
+                        "name the cases, as in `casecheck . {}`",
+                        shell::quote(&name)
+                    );
+                    let omission = Omission::new(Reason::UnclearOwner, &item.file, fault, &remedy);
+                    self.gathered.omissions.push((item.file.clone(), omission));
+                }
+                Some(owner) => drop(
+                    self.gathered
+                        .others
+                        .insert(item.file.clone(), paths::name(owner)),
+                ),
+            }
+        }
+        if !owners.is_empty()
+            && taken
+                .iter()
+                .all(|(index, _)| matches!(items[*index].kind, Kind::Unused(..)))
+        {
+            let stem = paths::lossless(source.file_stem().unwrap_or_default());
+            self.gathered.errors.push(format!(
+                "{} has no cases, since those here belong to {}; put {stem}1.in and {stem}1.out \
+                 beside it, or name a folder of cases",
+                paths::name(source),
+                phrase::listed(corpus::sorted_names(&Vec::from_iter(
+                    owners.into_iter().cloned()
+                )))
+            ));
+        }
+        taken
+    }
+
+    /// `home` is the folder of the sources that the item belongs to.
+    fn add(&mut self, item: &Item, choice: Choice, rule: Option<Rule>, home: Option<&Path>) {
+        let is_package = item.files.manifest.is_some();
+        if let (Kind::Unused(file, omission), false) = (&item.kind, is_package) {
+            return self
+                .gathered
+                .omissions
+                .push((file.clone(), omission.clone()));
+        }
+        let top = home.map_or_else(|| original(&item.root.path), Path::to_owned);
+        let is_deeper = |folder: &PathBuf| {
+            folder.starts_with(&top) || (item.files.describe_problem() && home.is_none())
+        };
+        let folder = item
+            .files
+            .folder
+            .as_deref()
+            .map(original)
+            .filter(is_deeper)
+            .unwrap_or(top);
+        let key = Key {
+            folder,
+            files: item.files.clone(),
+            choice,
+        };
+        let group = self.gathered.groups.entry(key).or_default();
+        group.rule = group.rule.into_iter().chain(rule).min();
+        match &item.kind {
+            Kind::Cases(cases) => group.cases.extend_from_slice(cases),
+            Kind::Unused(file, omission) => group.unused.push((file.clone(), omission.clone())),
+            Kind::Problem => {}
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Lists all that is pointed at and that may have to be judged: cases, problems, and what looks like either.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::locator::ProblemFiles;
+use super::scope::{Reach, Root, Scope};
+use crate::base::files::{mounts, paths};
+use crate::discover::scan::Scanned;
+use crate::discover::{archive, companion};
+use crate::model::config;
+use crate::model::corpus::{self, Case, Leftover};
+use crate::model::omission::{Concern, Omission, Reason};
+
+pub struct Item<'a> {
+    pub root: &'a Root,
+    /// The file by whose owner it goes. In a package that is the manifest, since a package is never parted.
+    pub file: PathBuf,
+    pub files: Rc<ProblemFiles>,
+    pub kind: Kind<'a>,
+}
+
+impl Item<'_> {
+    pub fn is_case(&self) -> bool {
+        matches!(self.kind, Kind::Cases(_))
+    }
+}
+
+pub enum Kind<'a> {
+    Cases(&'a [Case]),
+    /// A package, or the settings of a problem that has no case.
+    Problem,
+    /// A file that looks like cases, with why it is not judged.
+    Unused(PathBuf, Omission),
+}
+
+/// With `splits`, a folder's cases are one item each. `errors` gains what cannot be listed.
+pub fn list<'a>(
+    scope: &'a Scope,
+    splits: impl Fn(&Path) -> bool,
+    errors: &mut Vec<String>,
+) -> Vec<Item<'a>> {
+    let mut items = Vec::new();
+    let (mut seen, mut in_default) = (HashSet::new(), HashSet::new());
+    for root in &scope.roots {
+        let is_shallow = matches!(root.reach, Reach::FolderAlone | Reach::Inputs(_));
+        for (folder, scanned) in
+            scope
+                .scan
+                .below(&root.path)
+                .take(if is_shallow { 1 } else { usize::MAX })
+        {
+            // A link in the default folder may lead to another folder here.
+            let is_known =
+                root.path == scope.here && !scope.is_named && in_default.contains(&scanned.real);
+            if !seen.insert(folder) || is_known {
+                continue;
+            }
+            in_default.extend((root.path != scope.here).then_some(&scanned.real));
+            let files = scope.files_for(folder);
+            let manifest = files.package();
+            let mut add = |file: PathBuf, kind| {
+                let file = manifest.map_or(file, |manifest| manifest.file.clone());
+                items.push(Item {
+                    root,
+                    file,
+                    files: files.clone(),
+                    kind,
+                });
+            };
+            let starts_package = files
+                .manifest
+                .as_ref()
+                .is_some_and(|manifest| manifest.root == *folder || root.path == *folder);
+            if starts_package
+                || (files.describe_problem_in(folder)
+                    && !is_shallow
+                    && (manifest.is_some() || !scope.has_cases_below(folder)))
+            {
+                add(folder.join(config::FILE_NAME), Kind::Problem);
+            }
+            let cases = &scanned.folder.cases;
+            let is_whole = !splits(folder) && !matches!(root.reach, Reach::Inputs(_));
+            for cases in cases.chunks(if is_whole { cases.len().max(1) } else { 1 }) {
+                if manifest.is_none() && root.reaches(&cases[0].input.path()) {
+                    add(cases[0].input.path(), Kind::Cases(cases));
+                }
+            }
+            if !matches!(root.reach, Reach::Inputs(_)) {
+                for (file, omission) in unused_in(scope, folder, scanned, errors) {
+                    add(file.clone(), Kind::Unused(file, omission));
+                }
+            }
+        }
+    }
+    items
+}
+
+fn unused_in(
+    scope: &Scope,
+    folder: &Path,
+    scanned: &Scanned,
+    errors: &mut Vec<String>,
+) -> Vec<(PathBuf, Omission)> {
+    let mut cannot_list = |path: &Path, reason: &str| {
+        errors.push(format!(
+            "cannot list {}: {reason}; mend or remove it",
+            paths::name(path)
+        ));
+    };
+    scanned
+        .error
+        .iter()
+        .for_each(|reason| cannot_list(folder, reason));
+    let mut unused = Vec::new();
+    for (path, kind) in &scanned.folder.leftovers {
+        let omit = |reason, fault, remedy| Omission::new(reason, path, fault, remedy);
+        let omission = match kind {
+            _ if archive::is_archive(path) => {
+                let mut near = vec![folder.to_owned(), path.with_extension("")];
+                near.extend(
+                    scanned
+                        .folder
+                        .subfolders
+                        .iter()
+                        .map(|(inner, _)| inner.clone())
+                        .filter(|inner| corpus::is_folder_of_cases(inner)),
+                );
+                let remedy = if archive::is_zip(path) {
+                    "name it to judge them"
+                } else {
+                    "unpack it"
+                };
+                let is_named = scope
+                    .roots
+                    .iter()
+                    .any(|root| mounts::original(&root.path).starts_with(path));
+                (!is_named && archive::may_hold_cases(path, &near))
+                    .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
+            }
+            // `validate` makes a finding of it.
+            Leftover::Orphan => Some(
+                omit(
+                    Reason::UnpairedFile,
+                    "is an answer without an input",
+                    "add the input, remove the answer",
+                )
+                .concerning(Concern::Orphans),
+            ),
+            Leftover::Unpaired => Some(omit(
+                Reason::UnpairedFile,
+                "looks like a part of a case, in no layout that is known",
+                "name an input X.in and its answer X.out",
+            )),
+            Leftover::BrokenLink => {
+                cannot_list(path, "it is a link to nothing");
+                None
+            }
+            Leftover::Ordinary => None,
+        };
+        unused.extend(omission.map(|omission| (path.clone(), omission)));
+    }
+    for hidden in scanned.hidden().filter(|hidden| {
+        scope.scan.get(hidden).is_none() && may_hold_cases(hidden, scope.has_commands)
+    }) {
+        let omission = Omission::new(
+            Reason::HiddenFolder,
+            hidden,
+            "is hidden, and may hold cases",
+            "name it",
+        );
+        unused.push((hidden.clone(), omission));
+    }
+    unused
+}
+
+/// A hidden folder may be a large cache, so only its first files are looked at.
+fn may_hold_cases(hidden: &Path, counts_cph: bool) -> bool {
+    let has_no_source = |name: &str| !hidden.with_file_name(name).is_file();
+    let entries = walkdir::WalkDir::new(hidden)
+        .max_depth(4)
+        .into_iter()
+        .flatten();
+    entries.take(2000).any(|entry| {
+        let path = entry.path();
+        let is_case = path.extension().is_some()
+            && corpus::may_be_part_of_case(path)
+            && !corpus::is_ordinary(path);
+        is_case
+            || companion::source_name(path)
+                .is_some_and(|name| counts_cph || entry.depth() > 1 || has_no_source(name))
+    })
+}

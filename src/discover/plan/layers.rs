@@ -1,0 +1,127 @@
+//! Lays a problem's sources of settings over each other: the flags, the nearest file, the package,
+//! and what is inherited.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::locator::{Locator, ProblemFiles};
+use crate::discover::package::{self, MissingProgram, Package};
+use crate::model::config::{self, Allowed, Provenance, Settings};
+
+pub struct Layers {
+    pub merged: Settings,
+    /// What the flags allow, and what the settings do.
+    pub allowed: Vec<Allowed>,
+    pub package: Option<Package>,
+    pub provenance: Vec<Provenance>,
+}
+
+impl Layers {
+    /// `name` is that of the problem.
+    pub fn read(
+        name: &str,
+        files: &ProblemFiles,
+        flags: &Settings,
+        locator: &Locator,
+    ) -> Result<Self> {
+        let manifest = files.package();
+        let package = manifest
+            .map(|manifest| package::read(&manifest.file))
+            .transpose()?;
+        let layers = Self::with_package(package, files, flags, locator)?;
+        for MissingProgram { key, reason } in
+            layers.package.iter().flat_map(|package| &package.missing)
+        {
+            if !layers
+                .merged
+                .helpers()
+                .any(|(supplied, _)| supplied == *key)
+            {
+                bail!(
+                    "{name}: the package needs its {key}, but {reason}; get the whole package, \
+                     or name one with --{key}"
+                );
+            }
+        }
+        config::check_agreement(&layers.merged)
+            .with_context(|| format!("the settings for {name} disagree"))?;
+        Ok(layers)
+    }
+
+    pub fn with_package(
+        package: Option<Package>,
+        files: &ProblemFiles,
+        flags: &Settings,
+        locator: &Locator,
+    ) -> Result<Self> {
+        let mut provenance = Vec::new();
+        let mut own = Settings::default();
+        if let Some(path) = &files.own_settings {
+            own = locator.read(path)?.own.clone();
+            provenance.push(Provenance::of(path, &own));
+        }
+        if let Some(package) = &package {
+            provenance.push(Provenance::of(&package.manifest, &package.settings));
+            own = own.over(package.settings.clone());
+        }
+        let mut inherited = inherited(files, locator, &mut provenance)?;
+        // A package has its own way of comparing, its streams and its time, even where it only
+        // implies them.
+        if let Some(package) = &package {
+            inherited.forget_comparing();
+            inherited.forget_files();
+            inherited
+                .time_limit
+                .take_if(|_| package.derivation.is_some());
+        }
+        let stated = own.allow.as_ref().or(inherited.allow.as_ref());
+        Ok(Self {
+            allowed: flags
+                .allow
+                .iter()
+                .chain(stated)
+                .flatten()
+                .cloned()
+                .collect(),
+            merged: flags.clone().over(own).over_defaults(inherited),
+            package,
+            provenance,
+        })
+    }
+}
+
+/// Each file hands down its limits, its languages and its `[defaults]`. The user's own file comes last.
+fn inherited(
+    files: &ProblemFiles,
+    locator: &Locator,
+    provenance: &mut Vec<Provenance>,
+) -> Result<Settings> {
+    let mut merged = Settings::default();
+    let mut inherit =
+        |settings: Settings, origin: fn(&Path, &Settings) -> Provenance, path: &PathBuf| {
+            provenance.push(origin(path, &settings));
+            merged = std::mem::take(&mut merged).over_defaults(settings);
+        };
+    for path in &files.settings {
+        let file = locator.read(path)?;
+        if let Some(limits) = file
+            .own
+            .inheritable()
+            .filter(|_| files.own_settings.as_ref() != Some(path))
+        {
+            inherit(limits, Provenance::of, path);
+        }
+        if let Some(defaults) = &file.defaults {
+            inherit(defaults.clone(), Provenance::of_defaults, path);
+        }
+    }
+    if let Some(path) = config::users_file() {
+        inherit(
+            config::read_users_file(&path)?,
+            Provenance::of_defaults,
+            &path,
+        );
+    }
+    Ok(merged)
+}

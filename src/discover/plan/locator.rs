@@ -1,0 +1,204 @@
+//! Finds the settings files and the package that a folder's cases belong to.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow};
+
+use crate::base::files::mounts;
+use crate::discover::package::{self, Manifest};
+use crate::discover::scan::{REPOSITORY_STORES, Scan};
+use crate::exec::process;
+use crate::model::config::{self, SettingsFile};
+use crate::model::omission::{Omission, Reason};
+
+/// Names that editors and habit give to the files that describe a problem, with the right ones.
+const SLIPS: [(&str, &str); 12] = [
+    ("casecheck.yaml", "casecheck.toml"),
+    ("casecheck.yml", "casecheck.toml"),
+    ("casecheck.toml.txt", "casecheck.toml"),
+    (".casecheck.toml", "casecheck.toml"),
+    ("Casecheck.toml", "casecheck.toml"),
+    ("problem.yml", "problem.yaml"),
+    ("Problem.yaml", "problem.yaml"),
+    ("problem.yaml.txt", "problem.yaml"),
+    ("Problem.xml", "problem.xml"),
+    ("problem.xml.txt", "problem.xml"),
+    ("testdata.yml", "testdata.yaml"),
+    ("test_group.yml", "test_group.yaml"),
+];
+
+/// The files that apply to a folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProblemFiles {
+    /// Every settings file in and above the folder, the nearest first.
+    pub settings: Vec<PathBuf>,
+    /// The nearest of them that has more than `[defaults]`.
+    pub own_settings: Option<PathBuf>,
+    pub manifest: Option<Manifest>,
+    /// The folder of the nearest of all these files.
+    pub folder: Option<PathBuf>,
+}
+
+impl ProblemFiles {
+    pub fn describe_problem(&self) -> bool {
+        self.own_settings.is_some() || self.manifest.is_some()
+    }
+
+    /// Returns its manifest, if that is in a format that is read.
+    pub fn package(&self) -> Option<&Manifest> {
+        self.manifest
+            .as_ref()
+            .filter(|manifest| manifest.unread.is_none())
+    }
+
+    /// Whether `folder` itself holds the settings of a problem, or is a package.
+    pub fn describe_problem_in(&self, folder: &Path) -> bool {
+        self.own_settings
+            .as_ref()
+            .is_some_and(|file| file.parent() == Some(folder))
+            || self
+                .manifest
+                .as_ref()
+                .is_some_and(|manifest| manifest.root == folder)
+    }
+}
+
+#[derive(Default)]
+pub struct Locator {
+    /// The user named these folders, so a file in one is used whoever owns it.
+    pub trusted: Vec<PathBuf>,
+    folders: RefCell<HashMap<PathBuf, Rc<ProblemFiles>>>,
+    settings: RefCell<HashMap<PathBuf, Result<Rc<SettingsFile>, String>>>,
+    /// The files that look as if they applied to their folder, and do not.
+    unused: RefCell<HashMap<PathBuf, Vec<Omission>>>,
+}
+
+impl Locator {
+    pub fn read(&self, file: &Path) -> Result<Rc<SettingsFile>> {
+        let read = || {
+            config::read(file)
+                .map(Rc::new)
+                .map_err(|error| format!("{error:#}"))
+        };
+        let mut known = self.settings.borrow_mut();
+        let settings = known.entry(file.to_owned()).or_insert_with(read);
+        settings.clone().map_err(|error| anyhow!(error))
+    }
+
+    pub fn names_solutions(&self, file: &Path) -> bool {
+        self.read(file).is_ok_and(|file| file.own.names_solutions())
+    }
+
+    /// `scan` only saves looking for files in the folders that it has listed.
+    pub fn files_for(&self, folder: &Path, scan: &Scan) -> Rc<ProblemFiles> {
+        if let Some(known) = self.folders.borrow().get(folder) {
+            return known.clone();
+        }
+        let is_of_interest = |name: &OsStr| {
+            let mut others = SLIPS.iter().map(|(slip, _)| slip).chain(&REPOSITORY_STORES);
+            name == config::FILE_NAME
+                || package::is_marker(name)
+                || others.any(|other| name == *other)
+        };
+        let is_plain = scan
+            .get(folder)
+            .is_some_and(|listed| listed.error.is_none() && !listed.names().any(is_of_interest));
+        let above = mounts::ancestors(folder)
+            .nth(1)
+            .filter(|_| is_plain || !is_repository(folder));
+        let mut files = above
+            .map(|above| self.files_for(&above, scan))
+            .unwrap_or_default();
+        if !is_plain {
+            files = Rc::new(self.with_files_in(folder, (*files).clone()));
+        }
+        self.folders
+            .borrow_mut()
+            .insert(folder.to_owned(), files.clone());
+        files
+    }
+
+    fn with_files_in(&self, folder: &Path, mut files: ProblemFiles) -> ProblemFiles {
+        let mut unused = Vec::new();
+        let mut leave_out = |file: &Path, fault: &str, remedy: &str| {
+            unused.push(Omission::new(Reason::UnusedSettings, file, fault, remedy));
+        };
+        for (slip, right) in SLIPS {
+            if folder.join(slip).exists() && !folder.join(right).exists() {
+                leave_out(
+                    &folder.join(slip),
+                    "is not used",
+                    &format!("name it {right}"),
+                );
+            }
+        }
+        const STRANGERS: &str = "is not used, since another user owns it";
+        match package::manifest_in(folder) {
+            Some(manifest) if !self.trusts(&manifest.file) => {
+                leave_out(&manifest.file, STRANGERS, "name its folder")
+            }
+            Some(manifest) => {
+                (files.manifest, files.folder) = (Some(manifest), Some(folder.to_owned()))
+            }
+            None => {}
+        }
+        let file = folder.join(config::FILE_NAME);
+        if file.symlink_metadata().is_ok() {
+            // A file that cannot be read is taken to describe a problem, so that its fault is shown.
+            let describes = || self.read(&file).map_or(true, |read| read.describes_problem);
+            if !self.trusts(&file) {
+                leave_out(&file, STRANGERS, "name its folder");
+            } else if files.package().is_some_and(|own| own.root != folder) {
+                let fault = "is not used, since a package is judged as a whole";
+                leave_out(&file, fault, "move it up beside the package's manifest");
+            } else {
+                files.own_settings = describes().then(|| file.clone()).or(files.own_settings);
+                files.settings.insert(0, file);
+                files.folder = Some(folder.to_owned());
+            }
+        }
+        unused.extend(
+            files
+                .manifest
+                .is_none()
+                .then(|| package::unused_manifest_in(folder))
+                .flatten(),
+        );
+        self.unused.borrow_mut().insert(folder.to_owned(), unused);
+        files
+    }
+
+    /// Such a file can name programs to run, and anyone can put one in a shared folder such as `/tmp`.
+    pub fn trusts(&self, file: &Path) -> bool {
+        process::is_own(file) || self.trusted.iter().any(|folder| file.starts_with(folder))
+    }
+
+    /// Lists the unused files in and above a folder.
+    pub fn unused_above(&self, folder: &Path, scan: &Scan) -> Vec<Omission> {
+        self.files_for(folder, scan);
+        let unused = self.unused.borrow();
+        mounts::ancestors(folder)
+            .flat_map(|above| unused.get(&above).cloned())
+            .flatten()
+            .collect()
+    }
+
+    /// Returns the real path of a folder that is reached through a link, if only there is it part of a
+    /// problem that some file describes. It would otherwise lose its limits and its checker.
+    pub fn described_target(&self, folder: &Path) -> Option<PathBuf> {
+        let is_linked = folder.ancestors().any(Path::is_symlink);
+        let real = folder.canonicalize().ok().filter(|_| is_linked)?;
+        let is_described = |folder| self.files_for(folder, &Scan::default()).describe_problem();
+        (!is_described(folder) && is_described(&real)).then_some(real)
+    }
+}
+
+pub fn is_repository(folder: &Path) -> bool {
+    REPOSITORY_STORES
+        .iter()
+        .any(|name| folder.join(name).exists())
+}

@@ -1,0 +1,216 @@
+//! Works out what the user's paths mean: which cases, under which settings, for which solutions, and
+//! what is left out.
+//!
+//! The result is the same for every command. What comes after sees only the plain fields of a [`Problem`].
+
+mod accounts;
+mod gather;
+mod items;
+mod layers;
+mod locator;
+mod near;
+mod package_cases;
+mod problem;
+mod request;
+mod resolve;
+mod roles;
+mod scope;
+mod solutions;
+mod survey;
+mod unjudged;
+mod unused;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use accounts::Accounts;
+use gather::Key;
+pub use near::{problem_near, settings_file};
+pub use problem::{Kind, Origin, Problem, Provider, Solution, Solver, Streams};
+pub use request::Request;
+use resolve::Resolver;
+use scope::Scope;
+pub use scope::is_solution;
+use survey::Survey;
+
+use crate::discover::archive;
+use crate::discover::companion::cph;
+use crate::discover::scan::Depth;
+use crate::model::note::{Note, Notes};
+use crate::model::omission::{Concern, Omission, Reason};
+use crate::model::{config, corpus};
+
+pub struct Plan {
+    pub problems: Vec<Problem>,
+    /// These tell of broken problems and of folders that cannot be read. The rest can still run.
+    pub errors: Vec<String>,
+    /// Those that are of no one problem.
+    omissions: Vec<Omission>,
+    /// Each other file that was met, with what it was taken for.
+    pub bystanders: Vec<(PathBuf, String)>,
+    /// The plan was made from these folders and files, so a change to one may change it.
+    pub sources: Vec<PathBuf>,
+}
+
+impl Plan {
+    pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
+        let mut flags = request.flags.clone();
+        flags.anchor(Path::new(""));
+        let scope = Scope::of(&request.paths, &mut flags, Depth::AllBelow)?;
+        let needs_owners =
+            !flags.names_solutions() || !gather::telling_sources(&scope, &flags).is_empty();
+        let survey = if needs_owners {
+            Survey::of(&scope, &flags)
+        } else {
+            Survey::default()
+        };
+        let mut gathered = gather::gather(&scope, &survey, &flags);
+
+        let resolver = Resolver {
+            scope: &scope,
+            flags: &flags,
+            request,
+            notes,
+        };
+        let (mut keys, mut problems) = (Vec::new(), Vec::new());
+        let mut errors = std::mem::take(&mut gathered.errors);
+        for (key, group) in std::mem::take(&mut gathered.groups) {
+            match resolver.resolve(&key, group) {
+                Ok(mut problem) => {
+                    errors.append(&mut problem.errors);
+                    problems.push(problem);
+                }
+                Err(error) => errors.push(format!("{error:#}")),
+            }
+            keys.push(key);
+        }
+        name_apart(&mut problems);
+        problems.sort_by(|left, right| corpus::natural(&left.name, &right.name));
+
+        let filter = &request.filter;
+        let names = problems
+            .iter()
+            .flat_map(|problem| &problem.cases)
+            .map(|case| &*case.id);
+        for pattern in filter.skipped.idle(names) {
+            notes.add(Note::new(
+                "idle-skip",
+                format!("--skip {pattern} matches no case"),
+            ));
+        }
+        let accounts = Accounts {
+            scope: &scope,
+            survey: &survey,
+            flags: &flags,
+            filter,
+            keys: &keys,
+            problems: &problems,
+        };
+        let (omissions, bystanders) = accounts.settle(gathered);
+        let says_why =
+            |omission: &Omission| !omission.allowed && omission.reason != Reason::SelectsNothing;
+        if keys.is_empty() && errors.is_empty() && !omissions.iter().any(says_why) {
+            bail!(accounts.nothing_found());
+        }
+        let mut sources = watched(&scope, &keys, &problems);
+        sources.extend(request.paths.iter().flat_map(|path| archive::zip_of(path)));
+        Ok(Self {
+            problems,
+            errors,
+            omissions,
+            bystanders,
+            sources,
+        })
+    }
+
+    /// Lists the problems that have a case which is pointed at and passes the filter.
+    pub fn selected_problems(&self) -> impl Iterator<Item = &Problem> {
+        self.problems
+            .iter()
+            .filter(|problem| !problem.selected.is_empty())
+    }
+
+    /// Lists what is left out, as far as it could change the result of this work.
+    pub fn omissions(&self, work: &[Concern]) -> Vec<Omission> {
+        let of_problems = self.problems.iter().flat_map(|problem| &problem.omissions);
+        let all = self.omissions.iter().chain(of_problems);
+        all.filter(|omission| omission.concerns(work))
+            .cloned()
+            .collect()
+    }
+}
+
+/// A result is known by its problem and its solution, so two problems of one folder that share a
+/// solution cannot both have that folder's name.
+fn name_apart(problems: &mut [Problem]) {
+    let mut taken = HashSet::new();
+    for problem in problems {
+        let first = problem.cases.first();
+        let of_cases = first.into_iter().flat_map(|case| [&case.group, &case.id]);
+        let pairs = |name: &Arc<str>| {
+            let solutions = problem.solutions.iter();
+            Vec::from_iter(solutions.map(|solution| (name.clone(), solution.name.clone())))
+        };
+        let names = std::iter::once(&problem.name).chain(of_cases);
+        let is_free = |name: &&Arc<str>| !pairs(name).iter().any(|pair| taken.contains(pair));
+        let free = names.into_iter().find(is_free).cloned();
+        if let Some(name) = free {
+            taken.extend(pairs(&name));
+            problem.name = name;
+        }
+    }
+}
+
+/// Beside a default folder, only the files that are in use are watched if a shell line may write there.
+fn watched(scope: &Scope, keys: &[Key], problems: &[Problem]) -> Vec<PathBuf> {
+    let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
+    let has_line = solutions.any(|solution| matches!(solution.solver, Solver::Command { .. }));
+    let is_watched =
+        |folder: &Path| !(scope.has_default_folder && has_line) || folder != scope.here;
+    // A settings file may yet be made in any of these.
+    let above = scope.roots.iter().flat_map(|root| root.path.ancestors());
+    let mut sources: Vec<_> = above.map(|folder| folder.join(config::FILE_NAME)).collect();
+    sources.extend(config::users_file());
+    sources.extend(
+        scope
+            .roots
+            .iter()
+            .filter(|root| is_watched(&root.path))
+            .flat_map(|root| root.watched()),
+    );
+    for key in keys {
+        sources.extend_from_slice(&key.files.settings);
+        sources.extend(
+            key.files
+                .manifest
+                .iter()
+                .map(|manifest| manifest.file.clone()),
+        );
+    }
+    for problem in problems {
+        sources.extend(
+            problem
+                .programs()
+                .iter()
+                .map(|source| cph::store_of(source)),
+        );
+        let folders = problem
+            .case_folders()
+            .into_iter()
+            .filter(|_| scope.has_default_folder);
+        let (whole, here): (Vec<_>, Vec<_>) = folders.partition(|folder| is_watched(folder));
+        sources.extend(whole.into_iter().map(Path::to_owned));
+        let beside = problem
+            .cases
+            .iter()
+            .filter(|case| here.contains(&case.input.folder()));
+        sources.extend(beside.flat_map(|case| [case.input.path(), case.answer.path()]));
+    }
+    sources
+}
+
+#[cfg(test)]
+mod tests;

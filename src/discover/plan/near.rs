@@ -1,0 +1,217 @@
+//! `stress` and `solve` are about one problem: of those that a run of the solution would judge, the nearest.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::gather::{self, Choice, Group, Key};
+use super::locator::ProblemFiles;
+use super::problem::{Kind, Problem};
+use super::request::Request;
+use super::resolve::Resolver;
+use super::scope::{Reach, Scope};
+use super::survey::Survey;
+use crate::discover::scan::{self, Depth};
+use crate::model::config::{ProblemChoice, Settings};
+use crate::model::note::Notes;
+use crate::snake;
+
+/// `case` is the one to start from, and `save` the folder that a new one is to be written to.
+pub fn problem_near(
+    case: Option<&Path>,
+    save: Option<&Path>,
+    request: &Request,
+    notes: &Notes,
+) -> Result<Problem> {
+    let mut flags = request.flags.clone();
+    flags.anchor(Path::new(""));
+    let mut of_first = flags.clone();
+    of_first
+        .solution
+        .iter_mut()
+        .for_each(|solutions| solutions.truncate(1));
+    let source = flags
+        .solution
+        .iter()
+        .flatten()
+        .next()
+        .filter(|path| path.is_file());
+    let beside_case = case.and_then(Path::parent);
+    let described = beside_case
+        .map(|folder| Scope::default().files_for(folder))
+        .filter(|files| files.describe_problem());
+    let paths = Vec::from_iter(described.and_then(|files| files.folder.clone()));
+    let mut scope = Scope::of(&paths, &mut of_first, Depth::FolderAlone)?;
+    let survey = Survey::of(&scope, &of_first);
+    let gathered = gather::gather(&scope, &survey, &of_first);
+    let has_others = !gathered.others.is_empty()
+        || scope
+            .roots
+            .iter()
+            .any(|root| matches!(root.reach, Reach::TestsOf(_)));
+
+    let (key, mut group) = nearest(&scope, &flags, gathered.groups.into_iter().collect());
+    let is_elsewhere = |case: &&Path| {
+        !key.files.describe_problem() && !group.cases.iter().any(|own| own.input.path() == *case)
+    };
+    let beside = case
+        .filter(is_elsewhere)
+        .and(beside_case)
+        .map(scan::cases_in);
+    group.cases = beside
+        .filter(|cases| !cases.is_empty())
+        .unwrap_or(group.cases);
+    let known: HashSet<_> = group.cases.iter().map(|case| case.input.path()).collect();
+    let saved = save.map(scan::cases_below).unwrap_or_default();
+    if key.files.manifest.is_none() {
+        group.cases.extend(
+            saved
+                .iter()
+                .filter(|case| !known.contains(&case.input.path()))
+                .cloned(),
+        );
+    }
+    if let Some(package) = &key.files.manifest {
+        scope.add_root(&package.root, Reach::AllBelow)?;
+    }
+
+    let resolver = Resolver {
+        scope: &scope,
+        flags: &flags,
+        request,
+        notes,
+    };
+    let mut problem = resolver.resolve(&key, group)?;
+    // Snake must not save a game among the cases of another problem.
+    if let Some(unknown) =
+        snake::unless_games(&saved).filter(|_| problem.kind.is_snake() && flags.problem.is_none())
+    {
+        problem.kind = Kind::Unknown(unknown);
+    }
+    if problem.package_root.is_none() {
+        let own = source.and_then(|source| {
+            let home = scan::home(source);
+            let is_beside = home != scope.here
+                && problem
+                    .cases
+                    .first()
+                    .is_some_and(|case| case.input.folder().starts_with(home));
+            survey
+                .ownership
+                .folder_named_after(source)
+                .or_else(|| Some(home.join(source.file_stem()?)).filter(|_| has_others))
+                .or_else(|| is_beside.then(|| home.to_owned()))
+        });
+        // In a bare folder, the next run looks for its cases in `cases`.
+        let is_bare = key.folder == scope.here && !key.files.describe_problem_in(&scope.here);
+        let folder = own.unwrap_or_else(|| key.folder.join(if is_bare { "cases" } else { "" }));
+        problem.new_cases.folder = folder.join("found");
+    }
+    Ok(problem)
+}
+
+/// The solution's own cases come before any others, and then those that have settings. All the groups
+/// under the same settings are joined.
+fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, Group) {
+    let is_snakes = |files: &ProblemFiles| {
+        let mut own = files
+            .own_settings
+            .iter()
+            .flat_map(|file| scope.locator.read(file));
+        own.any(|file| file.own.problem == Some(ProblemChoice::Builtin))
+    };
+    // The corpus that `init` wrote may lie beside the cases, or the description, of another problem.
+    let has_other_cases = groups.iter().any(|(key, group)| {
+        !key.files.describe_problem()
+            && group.rule.is_some()
+            && snake::unless_games(&group.cases).is_some()
+    });
+    let is_other = flags.problem != Some(ProblemChoice::Builtin)
+        && (flags.input_format.is_some() || has_other_cases);
+    let groups: Vec<_> = groups
+        .into_iter()
+        .filter(|(key, _)| !(is_other && is_snakes(&key.files)))
+        .collect();
+    let rank = |(key, group): &&(Key, Group)| {
+        (
+            group.rule.is_none(),
+            !key.files.describe_problem(),
+            group.rule,
+        )
+    };
+    let Some((best, of_best)) = groups.iter().min_by_key(rank) else {
+        let source = flags.solution.iter().flatten().next();
+        let beside = scope.files_for(source.and_then(|path| path.parent()).unwrap_or(&scope.here));
+        let mut files = if beside.describe_problem() {
+            beside
+        } else {
+            scope.files_for(&scope.here)
+        };
+        if is_other && is_snakes(&files) {
+            files = Rc::new(ProblemFiles {
+                own_settings: None,
+                ..(*files).clone()
+            });
+        }
+        let folder = files
+            .folder
+            .clone()
+            .filter(|_| files.describe_problem())
+            .unwrap_or(scope.here.clone());
+        return (
+            Key {
+                folder,
+                files,
+                choice: Choice::Stated,
+            },
+            Group::default(),
+        );
+    };
+    let is_part = |files: &ProblemFiles| {
+        let is_best = |file: &PathBuf| best.files.own_settings.as_ref() == Some(file);
+        let mut nearer = files.settings.iter().take_while(|file| !is_best(file));
+        files.settings.iter().any(is_best)
+            && nearer.all(|file| {
+                scope
+                    .locator
+                    .read(file)
+                    .is_ok_and(|file| file.own.is_for_part())
+            })
+    };
+    let is_alike = |(key, group): &&(Key, Group)| {
+        (key.files.own_settings == best.files.own_settings
+            || is_part(&key.files)
+            || !key.files.describe_problem() && group.rule.is_some())
+            && key.files.manifest == best.files.manifest
+            && group.rule.is_some() == of_best.rule.is_some()
+    };
+    let cases = groups
+        .iter()
+        .filter(is_alike)
+        .flat_map(|(_, group)| group.cases.clone())
+        .collect();
+    let choice = if flags.names_solutions() {
+        Choice::Stated
+    } else {
+        best.choice.clone()
+    };
+    (
+        Key {
+            choice,
+            ..best.clone()
+        },
+        Group {
+            cases,
+            ..Group::default()
+        },
+    )
+}
+
+/// Finds the settings file that describes the problem in a folder.
+pub fn settings_file(folder: &Path) -> Option<PathBuf> {
+    let mut scope = Scope::default();
+    scope.locator.trusted.push(folder.to_owned());
+    scope.files_for(folder).own_settings.clone()
+}

@@ -1,0 +1,93 @@
+//! Holds what the scan found in a package against what its format lists.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::gather::Key;
+use super::scope::Scope;
+use crate::base::files::paths;
+use crate::base::text::phrase;
+use crate::discover::package::Package;
+use crate::model::corpus::{Case, Filter};
+use crate::model::omission::{Omission, Reason};
+
+#[derive(Default)]
+pub struct Found {
+    pub cases: Vec<Case>,
+    pub omissions: Vec<Omission>,
+    pub errors: Vec<String>,
+}
+
+/// Whether the user points at this file of a package, and it lies in no package within that.
+pub fn is_pointed_at(scope: &Scope, key: &Key, file: &Path) -> bool {
+    scope.reaches(file) && scope.files_for(file.parent().unwrap_or(file)) == key.files
+}
+
+/// Returns all the cases of a package, and what is wrong among those that are pointed at. `unused` are
+/// the files in it that look like cases.
+pub fn find(
+    scope: &Scope,
+    key: &Key,
+    filter: &Filter,
+    package: &Package,
+    unused: Vec<(PathBuf, Omission)>,
+) -> Found {
+    let tests = &package.tests;
+    let known = tests
+        .listed
+        .iter()
+        .chain(package.probes.iter().map(|probe| &probe.case));
+    let listed: HashSet<_> = known
+        .flat_map(|case| [case.input.path(), case.answer.path()])
+        .collect();
+    let is_wanted = |file: &Path| is_pointed_at(scope, key, file) && filter.admits_file(file);
+    let mut found = Found {
+        cases: tests.listed.clone(),
+        ..Found::default()
+    };
+    for case in scope.scan.cases_below(package.root()) {
+        let input = case.input.path();
+        if listed.contains(&input)
+            || scope.files_for(case.input.folder()).manifest != key.files.manifest
+        {
+            continue;
+        }
+        if tests.conventions.holds(&input) {
+            let mut case = case.clone();
+            case.expect_answer_in(tests.new_cases.answer_extension);
+            found.cases.push(case);
+        } else if is_wanted(&input) && (case.has_answer || input.starts_with(&tests.folder)) {
+            found.omissions.extend(tests.conventions.leaves_out(&input));
+        }
+    }
+    for (file, omission) in unused {
+        // A sample of an interactive problem may have an answer and no input.
+        let has_use = listed.contains(&file) || file.with_extension("interaction").exists();
+        let is_hidden_group =
+            omission.reason == Reason::HiddenFolder && file.starts_with(&tests.folder);
+        if (tests.conventions.holds(&file) || is_hidden_group) && !has_use && is_wanted(&file) {
+            found.omissions.push(omission);
+        }
+    }
+    let empty = tests
+        .empty
+        .iter()
+        .filter(|(folder, _)| is_wanted(&folder.join("*")));
+    found
+        .omissions
+        .extend(empty.map(|(_, omission)| omission.clone()));
+    let absent = tests
+        .absent
+        .inputs
+        .iter()
+        .filter(|input| is_pointed_at(scope, key, input));
+    let absent = phrase::listed(absent.map(|input| paths::name(input)));
+    if !absent.is_empty() {
+        let listing = paths::name(&tests.absent.listed_in);
+        found.errors.push(format!(
+            "{listing} lists tests that are missing: {absent}; {}",
+            tests.absent.remedy
+        ));
+    }
+    found
+}

@@ -1,0 +1,304 @@
+//! One problem, with everything about it decided. It is the same for every command.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::base::content::Form;
+use crate::base::files::paths;
+use crate::base::limits::Limits;
+use crate::base::text::shell;
+use crate::discover::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
+use crate::discover::scan::Rule;
+use crate::exec::toolchain::{Profile, Program, Toolchain};
+use crate::model::config::{Allowed, ProtocolName, Provenance};
+use crate::model::corpus::{Case, CaseRules};
+use crate::model::expectation::Expectation;
+use crate::model::omission::Omission;
+use crate::model::scoring::Scheme;
+use crate::problem::roles::{
+    Description, Formatter, Generator, Mistakes, Reference, Shrinker, Surveyor, Validator,
+};
+
+pub struct Problem {
+    /// Reports call it by this name.
+    pub name: Arc<str>,
+    pub folder: PathBuf,
+    pub kind: Kind,
+    /// This is its folder, if it is a package.
+    pub package_root: Option<PathBuf>,
+    /// This says which files were used, and which programs they name.
+    pub provenance: Vec<Provenance>,
+
+    /// These are in natural order.
+    pub cases: Vec<Case>,
+    /// These are the indices of the cases that are pointed at and pass the filter.
+    pub selected: Vec<usize>,
+    /// The user named this part of it.
+    pub scope: String,
+    pub new_cases: NewCases,
+    pub rules: Rules,
+    /// This says how the results are put together, in a package.
+    pub scheme: Option<Scheme>,
+
+    pub limits: Limits,
+    /// If this is set, the time limit is only a default, and the real one is to be derived.
+    pub derivation: Option<Derivation>,
+    /// The submissions that it is derived from.
+    pub timed: Vec<Solution>,
+    pub allowances: Allowances,
+    pub streams: Streams,
+
+    pub judging: Judging,
+    pub checker: Option<PathBuf>,
+    /// This looks like a checker, but nothing names it.
+    pub unnamed_checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    /// Without one, testlib's is assumed.
+    pub protocol: Option<ProtocolName>,
+    pub roles: Roles,
+    pub generator_arguments: Vec<String>,
+    pub solutions: Vec<Solution>,
+    /// The submissions of a package that must pass.
+    pub accepted: Vec<PathBuf>,
+    /// These are all the programs that the settings name beside the solutions.
+    pub helpers: Vec<PathBuf>,
+    pub toolchain: Toolchain,
+    /// Solutions are built with this profile.
+    pub profile: Profile,
+    /// For `validate`, these are the package's tests of its own validators and checker.
+    pub probes: Vec<Probe>,
+    pub unknown_keys: Vec<UnknownKey>,
+    /// Why no solution can be judged on it. This is among the omissions too.
+    pub refusal: Option<Omission>,
+    pub omissions: Vec<Omission>,
+    /// Faults that still let the rest of it run.
+    pub errors: Vec<String>,
+    pub allowed: Vec<Allowed>,
+}
+
+pub enum Kind {
+    Snake,
+    /// Nothing describes the problem, and its cases may be games.
+    AssumedSnake,
+    /// Nothing describes the problem, and its cases are no games. The text may show one that was meant to be.
+    Unknown(String),
+    Other,
+}
+
+impl Kind {
+    pub fn is_snake(&self) -> bool {
+        matches!(self, Self::Snake | Self::AssumedSnake)
+    }
+
+    /// Returns a line for the end of a message, or nothing.
+    pub fn fault_as_game(&self) -> &str {
+        match self {
+            Self::Unknown(fault) => fault,
+            _ => "",
+        }
+    }
+}
+
+impl Problem {
+    pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
+        self.selected.iter().map(|&index| &self.cases[index])
+    }
+
+    /// Lists the folders of the selected cases.
+    pub fn case_folders(&self) -> BTreeSet<&Path> {
+        let together = self
+            .selected
+            .chunk_by(|&left, &right| self.cases[left].was_found_with(&self.cases[right]));
+        together
+            .map(|indices| self.cases[indices[0]].input.folder())
+            .collect()
+    }
+
+    /// Lists the files of its solutions and of the programs that help to judge them.
+    pub fn programs(&self) -> Vec<PathBuf> {
+        let solutions = self
+            .solutions
+            .iter()
+            .chain(&self.timed)
+            .flat_map(|solution| solution.solver.files());
+        solutions.chain(self.helpers.iter().cloned()).collect()
+    }
+
+    /// Lists the solutions that the command line names.
+    pub fn solutions_from_flags(&self) -> impl Iterator<Item = &Solution> {
+        self.solutions
+            .iter()
+            .filter(|solution| matches!(solution.origin, Origin::Flags(_)))
+    }
+
+    /// Finds the package's first submission that must pass and can be built here. It is one of `others`
+    /// only if there is no other.
+    pub fn accepted_submission(&self, others: &[Solution]) -> Option<&PathBuf> {
+        let usable = self
+            .accepted
+            .iter()
+            .filter(|path| self.toolchain.obstacle(path).is_none());
+        usable.min_by_key(|path| others.iter().any(|other| other.solver.is(path)))
+    }
+
+    /// Whether an output is right exactly if it matches the answer.
+    pub fn has_one_answer(&self) -> bool {
+        self.checker.is_none() && self.interactor.is_none()
+    }
+}
+
+pub struct Rules {
+    /// A package may give each case rules of its own.
+    pub(super) by_case: HashMap<Arc<str>, CaseRules>,
+    /// These hold for every other case, and for an input that is made on the spot.
+    pub general: CaseRules,
+}
+
+impl Rules {
+    pub fn of(&self, case: &Case) -> &CaseRules {
+        self.by_case.get(&case.id).unwrap_or(&self.general)
+    }
+}
+
+/// When a program gets more than the problem's limits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Allowances {
+    pub for_slow_languages: bool,
+    /// A limit that a flag gave is never extended.
+    pub is_time_exact: bool,
+    pub is_memory_exact: bool,
+}
+
+impl Allowances {
+    pub fn apply(self, mut limits: Limits, program: &Program) -> Limits {
+        let is_allowed = self.for_slow_languages || program.is_sanitized;
+        if is_allowed && !self.is_time_exact {
+            limits.time = program.allowance.extend_time(limits.time);
+        }
+        if is_allowed && !self.is_memory_exact {
+            limits.memory = program.allowance.extend_memory(limits.memory);
+        }
+        limits
+    }
+}
+
+/// How a solution gets its input and gives its output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Streams {
+    pub form: Form,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// Whether standard error counts towards the output limit.
+    pub limits_errors: bool,
+}
+
+impl Streams {
+    pub fn uses_files(&self) -> bool {
+        self.input_file.is_some() || self.output_file.is_some()
+    }
+}
+
+/// Who fills each role.
+#[derive(Default)]
+pub struct Roles {
+    pub reference: Option<Solver>,
+    pub validators: Vec<Provider<dyn Validator>>,
+    pub answer_validators: Vec<PathBuf>,
+    /// Whether some of the package's validators are not run, since they cannot be or the user named another.
+    pub lacks_validators: bool,
+    pub generator: Option<Provider<dyn Generator>>,
+    pub description: Option<Arc<dyn Description>>,
+    /// The bounds of the statement, where code and no description fills the other roles.
+    pub bounds: Option<&'static str>,
+    pub shrinker: Option<Arc<dyn Shrinker>>,
+    pub formatter: Option<Arc<dyn Formatter>>,
+    pub surveyor: Option<Arc<dyn Surveyor>>,
+    pub mistakes: Option<Arc<dyn Mistakes>>,
+}
+
+impl Roles {
+    pub fn has_validator_program(&self) -> bool {
+        self.validators
+            .iter()
+            .any(|provider| matches!(provider, Provider::Program(_)))
+    }
+}
+
+pub enum Provider<Role: ?Sized> {
+    Builtin(Arc<Role>),
+    /// This program has yet to be built.
+    Program(PathBuf),
+}
+
+/// Something that turns an input into an output.
+#[derive(Clone)]
+pub enum Solver {
+    Builtin(Arc<dyn Reference>),
+    /// This is a source, an executable, or a package's folder that is one program.
+    File(PathBuf),
+    Command {
+        line: String,
+        folder: PathBuf,
+    },
+}
+
+impl Solver {
+    pub fn is(&self, file: &Path) -> bool {
+        matches!(self, Self::File(own) if own == file)
+    }
+
+    /// Lists the files that it is made of, as far as they are known. A shell line names them.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Builtin(_) => Vec::new(),
+            Self::File(path) => vec![path.clone()],
+            Self::Command { line, folder } => {
+                let words = shell::words_read(line);
+                let named = words.iter().map(|word| paths::absolute(&folder.join(word)));
+                named.filter(|path| path.is_file()).collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Solution {
+    /// Reports call it by this name.
+    pub name: Arc<str>,
+    pub solver: Solver,
+    pub origin: Origin,
+    /// Without one, every case must pass.
+    pub expectation: Option<Expectation>,
+    /// Whether a derived time limit must leave it enough time.
+    pub sets_time_limit: bool,
+}
+
+/// Why a solution is judged on a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The command line names it. With no cases named, a rule may say that these are its own.
+    Flags(Option<Rule>),
+    Settings,
+    Package,
+    Found(Rule),
+    /// It is the built-in solver or the reference, and there is no source.
+    StandIn,
+}
+
+impl Solution {
+    pub(super) fn new(solver: Solver, origin: Origin) -> Self {
+        let name = match &solver {
+            Solver::Builtin(_) => "builtin".into(),
+            Solver::File(path) => paths::name(path).into(),
+            Solver::Command { line, .. } => line.as_str().into(),
+        };
+        Self {
+            name,
+            solver,
+            origin,
+            expectation: None,
+            sets_time_limit: false,
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! What was asked for on the command line.
+
+use std::path::PathBuf;
+
+use crate::exec::toolchain::Profile;
+use crate::model::config::Settings;
+use crate::model::corpus::Filter;
+
+pub struct Request {
+    pub paths: Vec<PathBuf>,
+    pub flags: Settings,
+    pub filter: Filter,
+    pub profile: Profile,
+    /// Whether every program starts afresh for each run.
+    pub is_cold: bool,
+}

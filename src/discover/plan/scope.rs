@@ -1,0 +1,411 @@
+//! Turns the PATH arguments into the folders that are pointed at, and scans them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail};
+
+use super::layers::Layers;
+use super::locator::{self, Locator, ProblemFiles};
+use crate::base::files::{mounts, paths, read};
+use crate::base::text::escape;
+use crate::discover::companion::cph;
+use crate::discover::scan::{self, Depth, Scan};
+use crate::discover::{archive, package};
+use crate::exec::process;
+use crate::exec::toolchain::{self, Languages};
+use crate::model::config::{self, LanguageTables, Settings};
+use crate::model::corpus::{self, Case};
+
+#[derive(Default)]
+pub struct Scope {
+    pub scan: Scan,
+    pub locator: Locator,
+    /// A case belongs to the first of these that reaches it.
+    pub roots: Vec<Root>,
+    /// The indices of the roots that have each path.
+    roots_at: HashMap<PathBuf, Vec<usize>>,
+    pub here: PathBuf,
+    /// Whether a PATH names cases.
+    pub is_named: bool,
+    /// Whether a shell line is to be judged. Nothing says which of cph's tests would be for it.
+    pub has_commands: bool,
+    /// Whether no PATH does, and a folder such as `tests` here holds some.
+    pub has_default_folder: bool,
+}
+
+pub struct Root {
+    pub path: PathBuf,
+    pub reach: Reach,
+}
+
+#[derive(PartialEq)]
+pub enum Reach {
+    AllBelow,
+    FolderAlone,
+    /// The cases of the folder that have these inputs.
+    Inputs(HashSet<PathBuf>),
+    /// The folder holds the tests that cph has for this source.
+    TestsOf(PathBuf),
+}
+
+impl Root {
+    /// Returns the folder or the files whose change may change what it reaches.
+    pub fn watched(&self) -> Vec<PathBuf> {
+        match &self.reach {
+            Reach::Inputs(inputs) => inputs.iter().cloned().collect(),
+            Reach::TestsOf(source) => vec![cph::store_of(source)],
+            Reach::AllBelow | Reach::FolderAlone => vec![self.path.clone()],
+        }
+    }
+
+    pub fn reaches(&self, file: &Path) -> bool {
+        match &self.reach {
+            Reach::Inputs(inputs) => inputs.contains(file),
+            Reach::FolderAlone => file.parent() == Some(&self.path),
+            Reach::AllBelow | Reach::TestsOf(_) => file.starts_with(&self.path),
+        }
+    }
+}
+
+impl Scope {
+    /// With no PATH of cases, the current folder is pointed at, to the given depth. `flags` gains the
+    /// solutions among the PATHs.
+    pub fn of(typed: &[PathBuf], flags: &mut Settings, depth: Depth) -> Result<Self> {
+        let here = std::env::current_dir().context("cannot read the current folder")?;
+        let mut scope = Self {
+            here,
+            ..Self::default()
+        };
+        let opened: Vec<_> = typed.iter().map(|path| open(path)).collect::<Result<_>>()?;
+        let folder_of = |path: &PathBuf| {
+            path.ancestors()
+                .find(|folder| folder.is_dir())
+                .map(Path::to_owned)
+        };
+        let named = opened.iter().filter(|path| !is_source(path));
+        scope.locator.trusted = named.flat_map(folder_of).collect();
+        scope.locator.trusted.dedup();
+        if scope.locator.trusted.is_empty() {
+            scope.locator.trusted.push(scope.here.clone());
+        }
+        let programs = scope.add_paths(opened)?;
+        if !programs.is_empty() {
+            flags
+                .solution
+                .get_or_insert_default()
+                .extend(programs.clone());
+        }
+        scope.is_named = !scope.roots.is_empty();
+        if !scope.is_named {
+            scope.add_current_folder(depth)?;
+            for source in flags
+                .solution
+                .iter()
+                .flatten()
+                .filter(|path| path.is_file())
+            {
+                scope.add_folders_of(source, depth)?;
+            }
+        }
+        for index in 0..scope.roots.len() {
+            scope.add_surroundings(&scope.roots[index].path.clone())?;
+        }
+        scope.add_cph_tests(flags)?;
+        programs
+            .iter()
+            .try_for_each(|path| scope.check_program(path))?;
+        Ok(scope)
+    }
+
+    pub fn files_for(&self, folder: &Path) -> Rc<ProblemFiles> {
+        self.locator.files_for(folder, &self.scan)
+    }
+
+    pub fn reaches(&self, file: &Path) -> bool {
+        let mut folders = file
+            .ancestors()
+            .flat_map(|folder| self.roots_at.get(folder));
+        folders.any(|indices| indices.iter().any(|&index| self.roots[index].reaches(file)))
+    }
+
+    /// Lists the tables of languages under which a file of the scan may be a source.
+    pub fn added_languages(&self) -> Vec<Languages> {
+        let files: BTreeSet<_> = self
+            .scan
+            .all()
+            .map(|(folder, _)| self.files_for(folder))
+            .collect();
+        let mut by_extensions = BTreeMap::new();
+        for tables in files
+            .iter()
+            .flat_map(|files| language_tables(files, &self.locator))
+        {
+            let extensions: Vec<_> = tables
+                .0
+                .iter()
+                .flat_map(|table| table.language.extensions.clone())
+                .collect();
+            by_extensions.insert(extensions, tables);
+        }
+        by_extensions.values().flat_map(Languages::new).collect()
+    }
+
+    pub fn has_cases_below(&self, folder: &Path) -> bool {
+        self.scan.cases_below(folder).next().is_some()
+    }
+
+    /// Fails unless a PATH that is no case can be run.
+    fn check_program(&self, path: &Path) -> Result<()> {
+        let has_own_language = || self.added_languages().iter().any(|added| added.knows(path));
+        if !is_source(path) && !process::is_executable(path) && !has_own_language() {
+            bail!(
+                "{} is neither a case nor a solution in a known language; \
+                 name an executable with -s, or a shell line with -c",
+                paths::name(path)
+            );
+        }
+        Ok(())
+    }
+
+    /// Returns the paths that are no cases.
+    fn add_paths(&mut self, opened: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+        let mut programs = Vec::new();
+        let mut inputs_by_file = HashMap::new();
+        let mut named_inputs = BTreeMap::<_, HashSet<_>>::new();
+        for path in opened {
+            if path.is_dir() {
+                self.add_root(&path, Reach::AllBelow)?;
+                continue;
+            }
+            let folder = path.parent().unwrap_or(&path);
+            let folder = self
+                .locator
+                .described_target(folder)
+                .unwrap_or(folder.to_owned());
+            let of_case = |case: Case| {
+                [
+                    (case.input.path(), case.input.path()),
+                    (case.answer.path(), case.input.path()),
+                ]
+            };
+            let list = |folder: &PathBuf| {
+                HashMap::<_, _>::from_iter(scan::cases_in(folder).into_iter().flat_map(of_case))
+            };
+            let file = folder.join(path.file_name().unwrap_or_default());
+            let input = (!is_source(&path)).then(|| {
+                inputs_by_file
+                    .entry(folder.clone())
+                    .or_insert_with_key(list)
+                    .get(&file)
+            });
+            match input.flatten() {
+                Some(input) => drop(
+                    named_inputs
+                        .entry(folder)
+                        .or_default()
+                        .insert(input.clone()),
+                ),
+                None => programs.push(path),
+            }
+        }
+        for (folder, inputs) in named_inputs {
+            self.add_root(&folder, Reach::Inputs(inputs))?;
+        }
+        Ok(programs)
+    }
+
+    pub fn add_root(&mut self, folder: &Path, reach: Reach) -> Result<()> {
+        let path = self
+            .locator
+            .described_target(folder)
+            .unwrap_or(folder.to_owned());
+        let is_deep = matches!(reach, Reach::AllBelow | Reach::TestsOf(_));
+        self.scan.add(
+            &path,
+            if is_deep {
+                Depth::AllBelow
+            } else {
+                Depth::FolderAlone
+            },
+        )?;
+        self.roots_at
+            .entry(path.clone())
+            .or_default()
+            .push(self.roots.len());
+        self.roots.push(Root { path, reach });
+        Ok(())
+    }
+
+    fn add_current_folder(&mut self, depth: Depth) -> Result<()> {
+        let here = self.here.clone();
+        let files = self.files_for(&here);
+        let is_described = files.describe_problem_in(&here);
+        for folder in
+            corpus::default_folders(&here).filter(|folder| !is_described && folder.is_dir())
+        {
+            self.add_root(&folder, Reach::AllBelow)?;
+        }
+        self.has_default_folder = self
+            .roots
+            .iter()
+            .any(|root| self.has_cases_below(&root.path));
+        let is_deep = depth == Depth::AllBelow || is_described;
+        self.add_root(
+            &here,
+            if is_deep {
+                Reach::AllBelow
+            } else {
+                Reach::FolderAlone
+            },
+        )?;
+        // From among a package's submissions, its cases are meant.
+        match &files.manifest {
+            Some(manifest) if !self.has_cases_below(&here) => {
+                self.add_root(&manifest.root, Reach::AllBelow)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Points at the cases beside a source that the current folder does not reach.
+    fn add_folders_of(&mut self, source: &Path, depth: Depth) -> Result<()> {
+        let home = scan::home(source);
+        // Run from `A/test`, `casecheck ../main.cpp` uses only the cases of the current folder.
+        let is_above_cases = !source.starts_with(&self.here)
+            && self.here.starts_with(home)
+            && self.has_cases_below(&self.here);
+        if is_above_cases
+            || (depth == Depth::AllBelow
+                && home.starts_with(&self.here)
+                && self.scan.get(home).is_some())
+        {
+            return Ok(());
+        }
+        let files = self.files_for(home);
+        if let Some(folder) = files
+            .folder
+            .as_ref()
+            .filter(|folder| files.describe_problem_in(folder) && !self.here.starts_with(folder))
+        {
+            self.add_root(folder, Reach::AllBelow)?;
+        }
+        let name = scan::Name::of_source(source);
+        for folder in paths::children(home) {
+            let is_own = corpus::is_folder_of_cases(&folder)
+                || name.may_own(&scan::Name::of_folder(&folder));
+            let is_imported = || folder.join(config::FILE_NAME).exists();
+            if (is_own || is_imported()) && folder.is_dir() {
+                self.add_root(&folder, Reach::AllBelow)?;
+            }
+        }
+        self.add_root(home, Reach::FolderAlone)
+    }
+
+    /// Scans the package that a root is a part of, and the folders above it in which a source may lie.
+    fn add_surroundings(&mut self, root: &Path) -> Result<()> {
+        if let Some(manifest) = self
+            .files_for(root)
+            .manifest
+            .as_ref()
+            .filter(|manifest| manifest.root != root)
+        {
+            self.scan.add(&manifest.root, Depth::AllBelow)?;
+        }
+        let is_for_all = |folder: &Path| {
+            folder == std::env::temp_dir() || Some(folder) == std::env::home_dir().as_deref()
+        };
+        let steps: Vec<_> = mounts::ancestors(root).collect();
+        for [below, folder] in steps.array_windows() {
+            let original = mounts::original(below);
+            let is_near = corpus::is_folder_of_cases(&original)
+                || (original != self.here && original.starts_with(&self.here))
+                || (below == root
+                    && self.is_named
+                    && !self.here.starts_with(root)
+                    && !is_for_all(folder));
+            if !is_near || locator::is_repository(below) {
+                break;
+            }
+            self.add_folder_with_sources(folder)?;
+        }
+        self.add_folder_with_sources(root)
+    }
+
+    fn add_folder_with_sources(&mut self, folder: &Path) -> Result<()> {
+        for folder in [""]
+            .iter()
+            .chain(&scan::SOURCE_FOLDERS)
+            .map(|inner| paths::absolute(&folder.join(inner)))
+        {
+            if self.scan.get(&folder).is_none() && folder.is_dir() {
+                self.scan.add(&folder, Depth::FolderAlone)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Points at cph's tests for each source that is named, or else for each that is pointed at.
+    fn add_cph_tests(&mut self, flags: &Settings) -> Result<()> {
+        let stores = self.scan.all().flat_map(|(_, scanned)| scanned.hidden());
+        let mut saved: Vec<_> = stores
+            .filter(|store| self.reaches(store))
+            .flat_map(|store| cph::files_by_source(store))
+            .collect();
+        let is_named = |source: &Path| {
+            flags
+                .solution
+                .iter()
+                .flatten()
+                .any(|named| source.starts_with(named))
+        };
+        saved.retain(|(source, _)| !flags.names_solutions() || is_named(source));
+        self.has_commands = flags.command.is_some();
+        for (source, files) in saved {
+            if let Some(folder) = cph::mount(&source, &files)? {
+                self.add_root(&folder, Reach::TestsOf(source))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Returns the absolute path of a PATH. A manifest or a settings file stands for its folder.
+fn open(typed: &Path) -> Result<PathBuf> {
+    let mut path = archive::open(typed)?;
+    let shown = || escape::visible(paths::lossless(typed.as_os_str()));
+    path.symlink_metadata()
+        .with_context(|| format!("cannot find {}", shown()))?;
+    let describes =
+        |name| name == config::FILE_NAME || (package::is_marker(name) && !is_source(&path));
+    if path.file_name().is_some_and(describes) && !path.is_dir() {
+        path.pop();
+    }
+    Ok(path)
+}
+
+fn language_tables(files: &ProblemFiles, locator: &Locator) -> Option<LanguageTables> {
+    let layers = Layers::with_package(None, files, &Settings::default(), locator);
+    Some(layers.ok()?.merged.language)
+}
+
+fn is_source(path: &Path) -> bool {
+    !path.is_dir() && (toolchain::is_in_builtin_language(path) || read::is_machine_code(path))
+}
+
+/// Whether a file that may also be an input is a solution. Some file systems make every file
+/// executable, so that alone does not count.
+pub fn is_solution(typed: &Path) -> bool {
+    let path = paths::absolute(typed);
+    let has_own_language = || {
+        let scope = Scope::default();
+        let files = scope.files_for(path.parent().unwrap_or(&path));
+        let languages =
+            language_tables(&files, &scope.locator).and_then(|tables| Languages::new(&tables).ok());
+        languages.is_some_and(|languages| languages.knows(&path))
+    };
+    is_source(&path)
+        || (process::is_executable(&path) && read::is_script(&path))
+        || has_own_language()
+}

@@ -1,0 +1,359 @@
+//! Lists a problem's solutions, and what is expected of each.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use walkdir::WalkDir;
+
+use super::gather::{Choice, Key};
+use super::layers::Layers;
+use super::problem::{Origin, Problem, Solution, Solver};
+use super::scope::Scope;
+use crate::base::files::{paths, read};
+use crate::base::text::{phrase, shell};
+use crate::discover::package::Submission;
+use crate::discover::scan::{self, Rule};
+use crate::exec::toolchain::Toolchain;
+use crate::model::config::{Provenance, Settings};
+use crate::model::corpus::{self, Case};
+use crate::model::expectation::Expectation;
+use crate::model::omission::{Concern, Omission, Reason};
+use crate::snake::Snake;
+
+struct Solutions<'a> {
+    toolchain: &'a Toolchain,
+    submissions: &'a [Submission],
+    list: Vec<Solution>,
+    omissions: Vec<Omission>,
+}
+
+/// `rule` is the one by which the cases are their sources'.
+pub fn fill(
+    problem: &mut Problem,
+    key: &Key,
+    rule: Option<Rule>,
+    layers: &Layers,
+    flags: &Settings,
+    scope: &Scope,
+) -> Result<()> {
+    let submissions = layers
+        .package
+        .as_ref()
+        .map_or(&[][..], |package| &package.submissions);
+    let mut solutions = Solutions {
+        toolchain: &problem.toolchain,
+        submissions,
+        list: Vec::new(),
+        omissions: Vec::new(),
+    };
+    let mut settings_file = None;
+    match &key.choice {
+        Choice::Among(sources) => {
+            let named =
+                |path: &PathBuf| Solution::new(Solver::File(path.clone()), Origin::Flags(rule));
+            solutions.list.extend(sources.iter().map(named));
+        }
+        Choice::Stated if flags.names_solutions() => {
+            solutions.add_named(flags, &scope.here, Origin::Flags(None))?
+        }
+        Choice::Stated => {
+            for Submission {
+                path, expectation, ..
+            } in submissions
+            {
+                solutions.offer(path, Origin::Package, Some(expectation.clone()));
+            }
+            settings_file = key.files.own_settings.as_ref();
+        }
+        Choice::Inherited(file) => settings_file = Some(file),
+        Choice::Found {
+            candidates,
+            is_settled: true,
+        } => {
+            for path in candidates.iter() {
+                solutions.offer(path, Origin::Found(rule.unwrap_or(Rule::Beside)), None);
+            }
+        }
+        Choice::Found { candidates, .. } => solutions
+            .omissions
+            .push(unclear(&problem.cases, candidates)),
+    }
+    if let Some(path) = settings_file {
+        let Settings {
+            solution, command, ..
+        } = scope.locator.read(path)?.own.clone();
+        let named = Settings {
+            solution,
+            command,
+            ..Settings::default()
+        };
+        if named.names_solutions() {
+            solutions.add_named(&named, path.parent().unwrap_or(path), Origin::Settings)?;
+        }
+        if key.files.own_settings.as_ref() != Some(path) {
+            problem.provenance.push(Provenance::of(path, &named));
+        }
+    }
+    let Solutions {
+        list, omissions, ..
+    } = solutions;
+    if list.is_empty() && omissions.is_empty() && !problem.cases.is_empty() {
+        add_stand_in(problem, key);
+    }
+    // A submission that the settings name too keeps what is expected of it.
+    let mut seen = HashSet::new();
+    problem.solutions.extend(
+        list.into_iter()
+            .filter(|solution| seen.insert(solution.name.clone())),
+    );
+    problem.omissions.extend(
+        omissions
+            .into_iter()
+            .map(|omission| omission.concerning(Concern::Solutions)),
+    );
+    add_submissions_roles(problem, submissions);
+    place_expectations(problem)
+}
+
+/// Finds the cases and the groups that each rule is about. A rule that is about none checks nothing.
+fn place_expectations(problem: &mut Problem) -> Result<()> {
+    let groups = problem
+        .scheme
+        .iter()
+        .flat_map(|scheme| scheme.root.with_subgroups())
+        .skip(1);
+    let groups = Vec::from_iter(groups.map(|group| &group.name));
+    let labels = problem
+        .cases
+        .iter()
+        .map(|case| (&case.id, &*problem.rules.of(case).label));
+    for expectation in problem
+        .timed
+        .iter_mut()
+        .flat_map(|solution| &mut solution.expectation)
+    {
+        expectation.place(labels.clone(), &groups)?;
+    }
+    for expectation in problem
+        .solutions
+        .iter_mut()
+        .flat_map(|solution| &mut solution.expectation)
+    {
+        for pattern in expectation.place(labels.clone(), &groups)? {
+            let fault = format!("has a rule for `{pattern}`, which matches no case or group");
+            let omission = Omission::new(
+                Reason::SelectsNothing,
+                &problem.folder,
+                fault,
+                "correct the pattern",
+            );
+            problem
+                .omissions
+                .push(omission.concerning(Concern::Solutions));
+        }
+    }
+    Ok(())
+}
+
+/// Where there is no source at all, the built-in solver or the reference is judged.
+fn add_stand_in(problem: &mut Problem, key: &Key) {
+    let builtin = problem
+        .kind
+        .is_snake()
+        .then(|| Solver::Builtin(Arc::new(Snake)));
+    if let Some(solver) = builtin.or_else(|| problem.roles.reference.clone()) {
+        return problem
+            .solutions
+            .push(Solution::new(solver, Origin::StandIn));
+    }
+    let folders: BTreeSet<_> = match key.files.describe_problem() {
+        true => [paths::name(&key.folder)].into(),
+        false => problem
+            .selected_cases()
+            .map(|case| case.group.to_string())
+            .collect(),
+    };
+    for folder in folders {
+        let remedy = format!(
+            "name a source, as in `casecheck {} main.cpp`, use -s or -c",
+            shell::quote(&folder)
+        );
+        let mut omission = Omission::of_name(
+            Reason::NoSolution,
+            folder,
+            "holds cases, but no solution to judge",
+            &remedy,
+        );
+        omission.message += problem.kind.fault_as_game();
+        problem
+            .omissions
+            .push(omission.concerning(Concern::Solutions));
+    }
+}
+
+/// A package's submissions give its answers and its time limit, whichever solutions are judged.
+fn add_submissions_roles(problem: &mut Problem, submissions: &[Submission]) {
+    let accepted = submissions.iter().filter(|own| own.expectation.must_pass());
+    problem.accepted = accepted.map(|own| own.path.clone()).collect();
+    let is_timed = |own: &&Submission| {
+        own.sets_time_limit
+            || own
+                .expectation
+                .parts
+                .iter()
+                .any(|part| part.sets_time_limit)
+    };
+    let timed: Vec<_> = submissions
+        .iter()
+        .filter(is_timed)
+        .filter(|_| problem.derivation.is_some())
+        .collect();
+    for own in timed
+        .iter()
+        .filter(|own| problem.toolchain.obstacle(&own.path).is_none())
+    {
+        problem.timed.push(Solution {
+            expectation: Some(own.expectation.clone()),
+            sets_time_limit: own.sets_time_limit,
+            ..Solution::new(Solver::File(own.path.clone()), Origin::Package)
+        });
+    }
+    if problem.timed.is_empty() && !timed.is_empty() {
+        let fault = "states no time limit, and none of the submissions that it follows from can be built here";
+        let omission = Omission::new(
+            Reason::NotInstalled,
+            &problem.folder,
+            fault,
+            "give one with -t",
+        );
+        problem
+            .omissions
+            .push(omission.concerning(Concern::Verdicts));
+    }
+}
+
+impl Solutions<'_> {
+    /// Adds the ones that flags or a settings file name. Their shell lines run in `folder`.
+    fn add_named(&mut self, settings: &Settings, folder: &Path, origin: Origin) -> Result<()> {
+        let before = self.list.len();
+        for path in settings.solution.iter().flatten() {
+            if path.is_dir() {
+                self.add_below(path, origin)?;
+            } else {
+                self.list
+                    .push(Solution::new(Solver::File(path.clone()), origin));
+            }
+        }
+        for line in settings.command.iter().flatten() {
+            if line.trim().is_empty() {
+                bail!("a command is empty; give the shell line that runs the solution");
+            }
+            let solver = Solver::Command {
+                line: line.clone(),
+                folder: folder.to_owned(),
+            };
+            self.list.push(Solution::new(solver, origin));
+        }
+        if self.list.len() == before && self.omissions.is_empty() {
+            bail!(
+                "the settings in {} list no solution; name one, or remove the empty list",
+                paths::name(folder)
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds a solution that was not named by itself, unless it cannot be built here.
+    fn offer(&mut self, path: &Path, origin: Origin, expectation: Option<Expectation>) {
+        match self.toolchain.obstacle(path) {
+            Some(omission) => self.omissions.push(omission),
+            None => self.list.push(Solution {
+                expectation,
+                ..Solution::new(Solver::File(path.to_owned()), origin)
+            }),
+        }
+    }
+
+    /// Each source below `folder` is one solution, and the nearest verdict folder says what it must
+    /// get. A package knows better of its own submissions, which may be folders of several files.
+    fn add_below(&mut self, folder: &Path, origin: Origin) -> Result<()> {
+        let before = (self.list.len(), self.omissions.len());
+        let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
+        let mut walked = HashSet::new();
+        while let Some(entry) = entries.next() {
+            let entry = entry?;
+            let path = entry.path();
+            let submission = self.submissions.iter().find(|own| own.path == path);
+            let is_hidden = entry.depth() > 0 && entry.is_hidden();
+            let is_folder = entry.file_type().is_dir();
+            if is_folder
+                && (is_hidden || submission.is_some() || !walked.insert(path.canonicalize()?))
+            {
+                entries.skip_current_dir();
+            }
+            if is_hidden
+                && paths::children(path)
+                    .iter()
+                    .any(|file| scan::is_source(file))
+            {
+                let omission = Omission::new(
+                    Reason::HiddenFolder,
+                    path,
+                    "is hidden, and holds sources",
+                    "name it",
+                );
+                self.omissions.push(omission);
+            }
+            let is_offered = submission.is_some()
+                || self.toolchain.is_solution(path)
+                || (!is_folder && !is_bystander(path));
+            if is_hidden
+                || !is_offered
+                || self.toolchain.graders.iter().any(|grader| grader == path)
+            {
+                continue;
+            }
+            let mut folders = path.ancestors().skip(1).take(entry.depth());
+            // Named alone, a submission is simply a solution.
+            let expectation = match submission.filter(|_| path != folder) {
+                Some(submission) => Some(submission.expectation.clone()),
+                None => {
+                    folders.find_map(|name| Expectation::of_folder(name.file_name()?.to_str()?))
+                }
+            };
+            self.offer(path, origin, expectation);
+        }
+        if before == (self.list.len(), self.omissions.len()) {
+            bail!(
+                "{} holds no source in a known language; name a solution's file",
+                paths::name(folder)
+            );
+        }
+        self.list[before.0..].sort_by(|left, right| corpus::natural(&left.name, &right.name));
+        Ok(())
+    }
+}
+
+/// Whether a file lies among solutions as a matter of course.
+fn is_bystander(path: &Path) -> bool {
+    let is_data =
+        ["", "txt"].contains(&&*paths::extension(path)) || corpus::may_be_part_of_case(path);
+    !scan::is_source(path) && (is_data || corpus::is_ordinary(path) || read::is_machine_code(path))
+}
+
+/// Says that the rules do not tell which of several sources is the solution for some cases.
+fn unclear(cases: &[Case], candidates: &[PathBuf]) -> Omission {
+    let names = corpus::sorted_names(candidates);
+    let fault = format!(
+        "is not judged, since the solution for {} could be any of {}",
+        phrase::listed(cases.iter().map(|case| &*case.id)),
+        phrase::listed(&names),
+    );
+    let remedy = format!(
+        "name it, as in `casecheck {}`, list those to judge as `solution` in casecheck.toml",
+        shell::quote(&names[0])
+    );
+    Omission::of_name(Reason::UnclearSolution, names[0].clone(), fault, &remedy)
+}

@@ -1,0 +1,236 @@
+//! Where the command line names no solution, finds those that were met and are not judged.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::gather::{Choice, Key};
+use super::problem::{Origin, Problem};
+use super::scope::Scope;
+use super::survey::Survey;
+use crate::base::files::mounts::original;
+use crate::base::files::paths;
+use crate::discover::scan::{Name, Role, Rule, Source, Sources};
+use crate::model::corpus;
+use crate::model::omission::{Concern, Omission, Reason};
+
+/// `keys` are those of all the problems, broken or not. Each omission comes with its file.
+pub fn find(
+    scope: &Scope,
+    survey: &Survey,
+    keys: &[Key],
+    problems: &[Problem],
+) -> Vec<(PathBuf, Omission)> {
+    let mut accounted: HashSet<_> = keys
+        .iter()
+        .flat_map(|key| key.choice.candidates())
+        .cloned()
+        .collect();
+    let is_repository = scope.is_named || !accounted.is_empty();
+    accounted.extend(problems.iter().flat_map(Problem::programs));
+    let mut found = hidden_solutions(scope, keys);
+    let mut add = |source: &Source, reason, fault: &str, remedy| {
+        if accounted.insert(source.path.clone()) {
+            found.push((
+                source.path.clone(),
+                Omission::new(reason, &source.path, fault, remedy),
+            ));
+        }
+    };
+    for problem in problems {
+        for source in passed_over(survey, problem) {
+            let fault = format!(
+                "may be the solution for {}, and is not judged",
+                problem.name
+            );
+            add(source, Reason::UnclearSolution, &fault, "name the solution");
+        }
+    }
+    for source in problems
+        .iter()
+        .flat_map(|problem| at_top_of_package(scope, problem))
+    {
+        let fault = "lies in a package, and is not among its submissions";
+        add(
+            &source,
+            Reason::HiddenSolution,
+            fault,
+            "name it, move it among them",
+        );
+    }
+    for (home, source, cause) in near_misses(survey, problems) {
+        add(
+            source,
+            Reason::UnclearSolution,
+            &format!("is not judged, though {cause} in {}", paths::name(home)),
+            "name it",
+        );
+    }
+    for (home, sources) in &survey.homes {
+        let files = scope.files_for(home);
+        let is_replaced = files.manifest.is_some()
+            || files
+                .own_settings
+                .iter()
+                .any(|file| scope.locator.names_solutions(file));
+        for source in sources
+            .iter()
+            .filter(|source| source.role == Role::Solution)
+        {
+            // Cases in a default folder may be those of a larger project, whose own sources solve nothing.
+            let is_near = home.parent() == Some(&scope.here) && source.name.is_main_of(home);
+            if (is_repository || is_near) && !is_replaced && scope.reaches(&source.path) {
+                add(source, Reason::NoCases, "has no cases", "add some");
+            }
+        }
+    }
+    let of_solutions =
+        |(file, omission): (_, Omission)| (file, omission.concerning(Concern::Solutions));
+    found.into_iter().map(of_solutions).collect()
+}
+
+/// Lists the sources beside a package's manifest that are named like solutions.
+fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<Source> {
+    let Some((root, top)) = problem
+        .package_root
+        .as_ref()
+        .and_then(|root| Some((root, scope.scan.get(root)?)))
+    else {
+        return Vec::new();
+    };
+    let mut sources =
+        Sources::default().in_folder(root, top.folder.sources.clone(), |_| String::new());
+    sources.retain(|source| {
+        scope.reaches(&source.path)
+            && source.role == Role::Solution
+            && (source.name.is_main_of(root) || source.name.is_label())
+    });
+    sources
+}
+
+/// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.
+fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
+    if !problem
+        .solutions
+        .iter()
+        .any(|solution| solution.origin == Origin::StandIn)
+    {
+        return Vec::new();
+    }
+    let mut homes = BTreeSet::from_iter(problem.folder.parent());
+    for folder in problem.case_folders() {
+        homes.extend(
+            folder
+                .ancestors()
+                .take_while(|above| original(above).starts_with(&problem.folder)),
+        );
+    }
+    let mut passed_over = Vec::new();
+    for (home, sources) in homes
+        .into_iter()
+        .flat_map(|home| survey.homes.get_key_value(home))
+    {
+        passed_over.extend(sources.iter().filter(|source| match source.role {
+            Role::Solution => true,
+            Role::Doubtful => source.path.parent() == Some(home),
+            Role::Helper => false,
+        }));
+    }
+    passed_over
+}
+
+/// Where sources get their cases by name, lists those whose names say that they may have some too.
+fn near_misses<'a>(
+    survey: &'a Survey,
+    problems: &[Problem],
+) -> Vec<(&'a Path, &'a Source, &'static str)> {
+    let mut by_home = BTreeMap::<_, (HashSet<_>, BTreeSet<_>)>::new();
+    for problem in problems {
+        for solution in problem
+            .solutions
+            .iter()
+            .filter(|solution| matches!(solution.origin, Origin::Found(_)))
+        {
+            let (judged, starts) = by_home.entry(&problem.folder).or_default();
+            let is_named_after = solution.origin == Origin::Found(Rule::Named);
+            judged.extend(
+                solution
+                    .solver
+                    .files()
+                    .iter()
+                    .filter(|_| is_named_after)
+                    .map(|path| Name::of_source(path)),
+            );
+            for input in problem
+                .cases
+                .iter()
+                .map(|case| case.input.path())
+                .filter(|_| is_named_after)
+            {
+                let way = input.strip_prefix(&problem.folder).into_iter().flatten();
+                starts.extend(way.flat_map(|step| Vec::from_iter(Name::of(step).starts())));
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for (home, (judged, starts)) in by_home {
+        let Some((home, sources)) = survey.homes.get_key_value(home) else {
+            continue;
+        };
+        for source in sources {
+            let is_variant = || source.name.starts().any(|start| judged.contains(&start));
+            match source.role {
+                Role::Solution if is_variant() => {
+                    found.push((&**home, source, "it is named after a solution"))
+                }
+                Role::Solution => {}
+                _ if source.reads_input
+                    && starts.contains(&source.name)
+                    && !corpus::is_folder_of_cases(&source.path.with_extension("")) =>
+                {
+                    found.push((&**home, source, "cases are named after it"));
+                }
+                _ => {}
+            }
+        }
+    }
+    found
+}
+
+/// Lists the solutions of settings files for which every case has a nearer one.
+fn hidden_solutions(scope: &Scope, keys: &[Key]) -> Vec<(PathBuf, Omission)> {
+    let named_in = |file: &PathBuf| {
+        let own = scope
+            .locator
+            .read(file)
+            .map(|file| file.own.clone())
+            .unwrap_or_default();
+        let sources = corpus::sorted_names(&own.solution.unwrap_or_default());
+        [sources, own.command.unwrap_or_default()].concat()
+    };
+    let used = |key: &Key| match &key.choice {
+        Choice::Inherited(file) => named_in(file),
+        Choice::Found { candidates, .. } => {
+            candidates.iter().map(|path| paths::name(path)).collect()
+        }
+        _ => key.files.own_settings.iter().flat_map(named_in).collect(),
+    };
+    let judged: HashSet<_> = keys.iter().flat_map(used).collect();
+    let files: BTreeSet<_> = keys.iter().flat_map(|key| &key.files.settings).collect();
+    let mut found = Vec::new();
+    for file in files.into_iter().filter(|file| scope.reaches(file)) {
+        for hidden in named_in(file)
+            .into_iter()
+            .filter(|name| !judged.contains(name))
+        {
+            let fault = format!(
+                "names `{hidden}`, which is not judged, since every case has a nearer solution"
+            );
+            let remedy = "name it in the nearer settings too";
+            found.push((
+                file.clone(),
+                Omission::new(Reason::HiddenSolution, file, fault, remedy),
+            ));
+        }
+    }
+    found
+}

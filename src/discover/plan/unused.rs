@@ -1,0 +1,194 @@
+//! Finds settings and programs that have less effect than the user may believe.
+
+use std::path::{Path, PathBuf};
+
+use super::layers::Layers;
+use super::locator::{Locator, ProblemFiles};
+use super::problem::{Origin, Problem, Solution};
+use crate::exec::toolchain;
+use crate::model::compare::Mode;
+use crate::model::config::{self, Settings};
+use crate::model::corpus::Case;
+use crate::model::expectation::Expectation;
+use crate::model::note::{Note, Notes};
+use crate::model::omission::{Concern, Omission, Reason};
+
+const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
+const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
+
+/// Adds what the package, the flags and the settings ask for and is not checked.
+pub fn account_for(
+    problem: &mut Problem,
+    files: &ProblemFiles,
+    layers: &Layers,
+    flags: &Settings,
+    locator: &Locator,
+) {
+    let mut omissions = Vec::new();
+    if let Some(package) = &layers.package {
+        let matters = |omission: &&Omission| {
+            omission.concern != Concern::Solutions || !flags.names_solutions()
+        };
+        problem
+            .omissions
+            .extend(package.omissions.0.iter().filter(matters).cloned());
+        let sources = problem
+            .solutions
+            .iter()
+            .flat_map(|solution| solution.solver.files());
+        omissions
+            .extend(sources.flat_map(|source| forbidden_language(&source, &package.languages)));
+    } else if problem.has_one_answer() {
+        omissions.extend(hidden_key(files, &layers.merged, locator));
+    }
+    if flags.compare.is_some() && !problem.has_one_answer() {
+        let fault = "has no effect where a checker or an interactor decides";
+        omissions.push(Omission::of_name(
+            Reason::UnusedSettings,
+            "--compare".to_owned(),
+            fault,
+            "drop it",
+        ));
+    }
+    problem.omissions.extend(
+        omissions
+            .into_iter()
+            .map(|omission| omission.concerning(Concern::Verdicts)),
+    );
+}
+
+/// `codes` are those of the Kattis format, such as `python3`. With none, any language will do.
+fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
+    let name = toolchain::builtin_name(source).filter(|_| !codes.is_empty())?;
+    let is_its_code = |code: &String| {
+        code == name || (["cpp", "python"].contains(&name) && code.starts_with(name))
+    };
+    let fault = format!("is in {name}, which the package's `languages` does not list");
+    (!codes.iter().any(is_its_code))
+        .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
+}
+
+/// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
+/// keys that make judging stricter.
+fn hidden_key(files: &ProblemFiles, merged: &Settings, locator: &Locator) -> Option<Omission> {
+    let strict_key = |settings: &Settings| match settings {
+        Settings {
+            checker: Some(_), ..
+        } => Some("checker"),
+        Settings {
+            interactor: Some(_),
+            ..
+        }
+        | Settings {
+            interactive: Some(true),
+            ..
+        } => Some("interactor"),
+        Settings {
+            compare: Some(Mode::Exact),
+            ..
+        } if merged.compare.is_none() && !merged.has_tolerance() => Some("compare"),
+        Settings {
+            output_file: Some(_),
+            ..
+        } if merged.output_file.is_none() => Some("output-file"),
+        _ => None,
+    };
+    for path in &files.settings {
+        let own = &locator.read(path).ok()?.own;
+        if let Some(key) = strict_key(own) {
+            let fault = format!("has `{key}`, which cases with a nearer settings file do not get");
+            return Some(Omission::new(
+                Reason::UnusedSettings,
+                path,
+                fault,
+                "name it in the nearer file too",
+            ));
+        }
+        if !own.is_for_part() {
+            break;
+        }
+    }
+    None
+}
+
+/// Tells of the flags and the keys that have less effect, or more, than it seems.
+pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes) {
+    let settings = &layers.merged;
+    notes.add_all(
+        layers
+            .package
+            .as_ref()
+            .map_or(&[], |package| &package.notes),
+    );
+    let is_of_package = |solution: &Solution| solution.origin == Origin::Package;
+    let must_pass = |solution: &Solution| {
+        solution
+            .expectation
+            .as_ref()
+            .is_none_or(Expectation::must_pass)
+    };
+    if problem.solutions.iter().any(is_of_package) && !problem.solutions.iter().any(must_pass) {
+        let message = format!(
+            "{}: none of these submissions must pass every case, so nothing shows that the \
+             problem can be solved",
+            problem.name
+        );
+        notes.add(Note::new("none-must-pass", message));
+    }
+    let is_in_c = |path: &PathBuf| {
+        path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
+    };
+    let mut built = flags.solution.iter().flatten().chain(&settings.reference);
+    if !flags.flags.is_empty() && flags.names_solutions() && !built.any(is_in_c) {
+        notes.add(
+            Note::new("idle-flag", "--flags has no effect here")
+                .with_help("it is for C and C++ sources"),
+        );
+    }
+    let of_comparing = [
+        ("--ignore-case", flags.ignore_case.is_some()),
+        ("--tolerance", flags.tolerance.is_some()),
+        ("--abs-tolerance", flags.abs_tolerance.is_some()),
+        ("--rel-tolerance", flags.rel_tolerance.is_some()),
+    ];
+    for (flag, _) in of_comparing
+        .into_iter()
+        .filter(|&(_, is_given)| is_given && !problem.has_one_answer())
+    {
+        let message = format!(
+            "{flag} has no effect in {}, where the checker or the interactor decides",
+            problem.name
+        );
+        notes.add(Note::new("referee-decides", message));
+    }
+    for key in problem.unknown_keys.iter().filter(|key| key.is_harmless) {
+        let message = format!("{}: {}", key.file, key.complaint);
+        notes.add(Note::new("harmless-key", message));
+    }
+    config::note_likely_mistakes(
+        settings,
+        flags,
+        problem.rules.general.comparison.tolerance,
+        notes,
+    );
+}
+
+/// Finds a file beside the cases that is named like a checker, if the problem has none.
+pub fn checker(settings: &Settings, problems_folder: &Path, cases: &[Case]) -> Option<PathBuf> {
+    if settings.checker.is_some() || settings.interactor.is_some() {
+        return None;
+    }
+    let folder = cases.first()?.input.folder();
+    let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
+    let is_solution = |path: &PathBuf| settings.solution.iter().flatten().any(|own| own == path);
+    folders
+        .into_iter()
+        .flat_map(checker_paths)
+        .find(|path| path.is_file() && !is_solution(path))
+}
+
+fn checker_paths(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    CHECKER_NAMES.iter().flat_map(|name| {
+        CHECKER_EXTENSIONS.map(|extension| folder.join(name).with_extension(extension))
+    })
+}

@@ -1,0 +1,282 @@
+//! Tells a folder's solutions from the other sources that people keep beside them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::name::{MAIN_NAMES, Name};
+use crate::base::files::{paths, read};
+use crate::base::text::patterns;
+use crate::exec::toolchain;
+use crate::model::corpus;
+
+/// A source in one of these counts as lying in the folder that holds it.
+pub const SOURCE_FOLDERS: [&str; 7] = [
+    "src/main/java",
+    "src/main/kotlin",
+    "src/bin",
+    "src",
+    "solutions",
+    "solution",
+    "sol",
+];
+
+/// The extensions of languages that are not built in, so that a solution in one is noticed.
+const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr cu dart dpr el elm erl \
+    ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
+    php pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
+
+static MAIN: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"(?-u:\b)[mM]ain\s*[(<]"));
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub name: Name,
+    pub role: Role,
+    pub reads_input: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Solution,
+    /// A generator, a checker, a template or a build script.
+    Helper,
+    /// A brute force, a test, a module or a source without `main`. Where it is alone, it may be meant.
+    Doubtful,
+}
+
+/// What is known of sources beyond their names and their text.
+#[derive(Default)]
+pub struct Sources {
+    /// The user names these as solutions.
+    pub solutions: HashSet<PathBuf>,
+    /// Flags or settings name these as references, checkers and the like.
+    pub helpers: HashSet<PathBuf>,
+}
+
+/// Whether a file is a source in any language, built in or not.
+pub fn is_source(path: &Path) -> bool {
+    let extension = paths::extension(path);
+    let is_other = OTHER_LANGUAGES
+        .split_whitespace()
+        .any(|other| other == extension);
+    // A compiler writes a `.d` file beside an object file.
+    let is_in_d = || extension == "d" && !path.with_extension("o").exists();
+    !paths::is_hidden(path) && (toolchain::is_in_builtin_language(path) || is_other || is_in_d())
+}
+
+/// Whether a file of no known extension is a solution by its name, such as the script `main` or
+/// `solution.xyz`. One that a compiler or TeX made from a source beside it is none.
+pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
+    let stem = path.with_extension("");
+    let is_main = stem.file_name().is_some_and(|name| {
+        MAIN_NAMES
+            .iter()
+            .any(|main| name.eq_ignore_ascii_case(main))
+    });
+    let is_made = || {
+        stem.with_extension("tex").exists()
+            || sources
+                .iter()
+                .any(|source| source.with_extension("") == stem)
+    };
+    let is_text = || match &*paths::extension(path) {
+        "" | "txt" => read::is_script(path),
+        _ => {
+            !corpus::is_ordinary(path)
+                && !corpus::may_be_part_of_case(path)
+                && !read::head(path, 1024).contains(&0)
+        }
+    };
+    is_main && !is_made() && is_text()
+}
+
+/// Returns the folder that a source's cases would lie in or below.
+pub fn home(source: &Path) -> &Path {
+    let folder = source.parent().unwrap_or(source);
+    let inner = SOURCE_FOLDERS.iter().find(|inner| folder.ends_with(inner));
+    let depth = inner.map_or(0, |inner| inner.split('/').count());
+    folder.ancestors().nth(depth).unwrap_or(folder)
+}
+
+impl Sources {
+    /// Gives a role to each of the sources that count as lying in `folder`.
+    pub fn in_folder(
+        &self,
+        folder: &Path,
+        files: Vec<PathBuf>,
+        read: impl Fn(&Path) -> String,
+    ) -> Vec<Source> {
+        let names: BTreeSet<_> = files.iter().map(|file| Name::of_source(file)).collect();
+        let mut modules = HashSet::new();
+        let mut languages_with_main = HashSet::new();
+        let mut traits = Vec::new();
+        for file in &files {
+            let text = read(file);
+            let mut own = Traits::of(file, &text);
+            own.has_main =
+                own.has_main || headers(file, &text).any(|header| MAIN.is_match(&read(&header)));
+            if own.has_main && role_by_name(file, &names).is_none() {
+                modules.extend(imported(&text).map(String::from));
+                languages_with_main.insert(own.language);
+            }
+            traits.push(own);
+        }
+        let source = |(path, traits): (PathBuf, Traits)| {
+            let name = Name::of_source(&path);
+            let is_beside = path.parent() == Some(folder);
+            let is_named_to_solve = name.is_main_of(folder) || (name.is_label() && is_beside);
+            let is_module = traits.may_be_module
+                && modules.contains(&*path.file_stem().unwrap_or_default().to_string_lossy());
+            let role = match role_by_name(&path, &names) {
+                _ if self.solutions.contains(&path) => Role::Solution,
+                _ if self.helpers.contains(&path) => Role::Helper,
+                Some(role) => role,
+                // People keep shell scripts to build and to test.
+                None if traits.is_shell && !is_named_to_solve => Role::Helper,
+                // `Solution.java` may be called by `Main.java`. Alone, it is a solution that does not compile.
+                None if !traits.has_main
+                    && name.is_main_of(folder)
+                    && languages_with_main.contains(&traits.language) =>
+                {
+                    Role::Doubtful
+                }
+                None if is_named_to_solve && !(traits.makes_inputs && name.is_label()) => {
+                    Role::Solution
+                }
+                None if traits.makes_inputs => Role::Helper,
+                None if is_module || traits.is_unit_test || !traits.has_main => Role::Doubtful,
+                None => Role::Solution,
+            };
+            Source {
+                path,
+                name,
+                role,
+                reads_input: traits.reads_input,
+            }
+        };
+        files.into_iter().zip(traits).map(source).collect()
+    }
+}
+
+/// A name settles the role only if nothing is left of it but the helper's words: `gen2`,
+/// `BruteForce`, or `A_slow` beside `A`. `check_permutation` may be the title of a problem.
+fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<Role> {
+    static HELPER: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            "(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
+              | check(?:er)?|chk|spj|judge|scorer|interactor|grader|val|validat(?:e|or)|verif(?:y|ier)
+              | stress|template|conftest|build|setup|init )$",
+        )
+    });
+    static SOLVER: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            "^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong|test(?:s|er|ing)?)$",
+        )
+    });
+    static FILLER: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$",
+        )
+    });
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    if stem.ends_with(".gradle") || stem.ends_with(".config") || file.ends_with("mix.exs") {
+        return Some(Role::Helper);
+    }
+    let words = words(file);
+    let has = |kind: &Regex| words.iter().any(|word| kind.is_match(word));
+    let role = if has(&HELPER) {
+        Role::Helper
+    } else {
+        has(&SOLVER).then_some(Role::Doubtful)?
+    };
+    let mut rest = words.clone();
+    rest.retain(|word| !HELPER.is_match(word) && !SOLVER.is_match(word));
+    let is_of_another = [rest.join("_"), rest.concat()]
+        .iter()
+        .any(|rest| names.contains(&Name::of(rest)));
+    (is_of_another || rest.iter().all(|word| FILLER.is_match(word))).then_some(role)
+}
+
+/// Splits `BruteForce2` into `brute`, `force` and `2`.
+fn words(file: &Path) -> Vec<String> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r"[A-Z]?[a-z]+|[A-Z]|[0-9]+|[^\x00-\x7f]+"));
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_shouted = !stem.contains(char::is_lowercase);
+    let stem = if is_shouted {
+        stem.to_lowercase().into()
+    } else {
+        stem
+    };
+    WORD.find_iter(&stem)
+        .map(|word| word.as_str().to_lowercase())
+        .collect()
+}
+
+/// What the text of a source shows.
+struct Traits {
+    language: &'static str,
+    is_shell: bool,
+    /// Whether it has `main`, or is in a language that needs none.
+    has_main: bool,
+    may_be_module: bool,
+    is_unit_test: bool,
+    /// Whether it plainly reads standard input.
+    reads_input: bool,
+    /// Whether it reads nothing, and draws random numbers or is called a generator.
+    makes_inputs: bool,
+}
+
+impl Traits {
+    fn of(file: &Path, text: &str) -> Self {
+        static CHANCE: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r"(?i-u)\b(?:s?rand|mt19937|registerGen)"));
+        static READING: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::pattern(
+                r"(?i)(?-u:\b)(?:cin|f?gets|getchar|getchar_unlocked|interact|getContents|input|Kattio)(?-u:\b) *[^ =]|scan|stdin|system\.in|getline|read_?l(?:ine|n)|[^.a-z_]f?read *\(|(?:open|Sync)\(0",
+            )
+        });
+        let language = toolchain::builtin_name(file).unwrap_or_default();
+        let needs_main = ["c", "cpp", "go", "java", "kotlin", "rust"].contains(&language);
+        let reads_input = READING.is_match(text);
+        static MAY_READ: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r#"(?i)read|getc|# *include *"[^t]"#));
+        static TESTING: LazyLock<Regex> =
+            LazyLock::new(|| patterns::pattern(r#"unittest|pytest|def test_|@Test|"testing""#));
+        let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
+        Self {
+            language,
+            is_shell: ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file)),
+            has_main: !needs_main || MAIN.is_match(text),
+            may_be_module: ["python", "javascript", "ruby"].contains(&language)
+                && !text.contains("__main__"),
+            is_unit_test: is_called(&["test", "tests"]) && TESTING.is_match(text),
+            reads_input,
+            makes_inputs: !reads_input
+                && !MAY_READ.is_match(text)
+                && (CHANCE.is_match(text) || is_called(&["gen", "generate", "generator"])),
+        }
+    }
+}
+
+/// Lists the names that a script imports.
+fn imported(text: &str) -> impl Iterator<Item = &str> {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r#"(?m)^\s*(?:from|import)\s+(\w+)|["']\./(\w+)|require_relative\s*["'](\w+)"#,
+        )
+    });
+    let found = IMPORT.captures_iter(text);
+    found.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str()))
+}
+
+/// Lists the files beside a C or C++ source that it includes.
+fn headers<'a>(source: &'a Path, text: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
+    static INCLUDE: LazyLock<Regex> =
+        LazyLock::new(|| patterns::pattern(r#"# *include *"([^"\n]+\.h\w*)""#));
+    let found = INCLUDE.captures_iter(text);
+    found.map(|groups| source.with_file_name(&groups[1]))
+}

@@ -1,0 +1,272 @@
+//! C and C++: static linking, a large stack, sanitizers, the fork stub and `bits/stdc++.h`.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+
+use super::c_hints;
+use super::kit::{self, Kit};
+use crate::base::text::patterns;
+use crate::exec::toolchain::background::{self, BackgroundTask};
+use crate::exec::toolchain::builder::Builder;
+use crate::exec::toolchain::cache::{Cache, Key};
+use crate::exec::toolchain::driver::{self, Additions, Alternative, Compilation, Driver, Refused};
+use crate::exec::toolchain::inputs::Inputs;
+use crate::exec::toolchain::order::{Order, Profile, Tool};
+use crate::exec::toolchain::program::Program;
+use crate::exec::toolchain::slot::Slot;
+use crate::exec::toolchain::source::Source;
+use crate::exec::toolchain::{depfile, includes, platform};
+use crate::model::config::{Allowance, Extra};
+
+/// The lists go to standard output, since in a file each source's would replace the last.
+const LIST_HEADERS: [&str; 5] = ["-MD", "-MF", "-", "-MT", "casecheck-read"];
+static HEADER_LIST: LazyLock<regex::Regex> =
+    LazyLock::new(|| patterns::pattern(r"casecheck-read:(?:.*\\\r?\n)*.*\n?"));
+
+const SANITIZER_FLAGS: [&str; 6] = [
+    "-O0",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-D_GLIBCXX_ASSERTIONS",
+];
+/// Leaks at exit are no failure, and the default quarantine alone is over a usual memory limit.
+const SANITIZER_VARIABLES: [(&str, &str); 2] = [
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:quarantine_size_mb=16:handle_abort=1",
+    ),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+];
+const SANITIZER_ALLOWANCE: Allowance = Allowance {
+    time: Extra {
+        factor: 5,
+        addition: 1,
+    },
+    memory: Extra {
+        factor: 2,
+        addition: 64,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    C,
+    Cpp,
+}
+
+impl Dialect {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Cpp => "cpp",
+        }
+    }
+}
+
+impl Driver for Dialect {
+    fn package_to_install(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::C => "GCC or Clang (Debian: apt install gcc; Windows: MinGW-w64)",
+            Self::Cpp => "GCC or Clang (Debian: apt install g++; Windows: MinGW-w64)",
+        })
+    }
+
+    fn staged_name(&self, _text: &[u8]) -> Option<String> {
+        Some(format!("Main.{}", self.extension()))
+    }
+
+    fn compiles_companions(&self) -> bool {
+        true
+    }
+
+    fn alternative(&self, source: &Source) -> Option<Alternative> {
+        static ONLY_CPP: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)",
+            )
+        });
+        (*self == Self::C).then(|| Alternative {
+            extension: "cpp",
+            is_certain: ONLY_CPP.is_match(&source.text) && !source.text.contains_str("__cplusplus"),
+        })
+    }
+
+    fn references(&self, text: &[u8]) -> Option<Vec<String>> {
+        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+            patterns::byte_pattern(
+                r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\w*\s*\(\s*(?:["<]([^">\n]+))?|\.incbin\b|__(?:TIME|DATE|TIMESTAMP)__"#,
+            )
+        });
+        // The assembler does not report `.incbin`, and the time of a build is never the same.
+        includes::captured_names(&INCLUDE, text, &["", ".gch"])
+    }
+
+    fn additions(&self, builder: &mut Builder, order: &Order) -> Result<Additions> {
+        let mut additions = Additions::default();
+        let Some(compiler) = known_compiler(order) else {
+            return Ok(additions);
+        };
+        let kit = Kit::of(builder, compiler, self.extension())?;
+        let is_usual_command = !order.recipe.has_own_compile;
+        if is_usual_command {
+            additions
+                .flags
+                .extend(platform::STACK_FLAG.map(String::from));
+            additions
+                .flags
+                .extend_from_slice(&kit.abilities.lenient_flags);
+        }
+        // On Windows, testlib would insist on CRLF.
+        if order.profile == Profile::PlainValidator {
+            additions.flags.push("-DFOR_LINUX".to_owned());
+        }
+        // The sanitizers work neither in a static program nor behind the stub.
+        let arguments = order.recipe.compile_arguments();
+        if order.profile == Profile::Sanitized {
+            additions.flags.extend(SANITIZER_FLAGS.map(String::from));
+        } else if !arguments
+            .iter()
+            .any(|argument| argument.starts_with("-fsanitize"))
+        {
+            if is_usual_command {
+                additions
+                    .flags
+                    .extend_from_slice(&kit.abilities.linking_flags);
+            }
+            additions.stub = kit.stub("");
+        }
+        if kit::is_like_gcc(compiler) {
+            for folder in &order.source.header_folders {
+                let flags = ["-iquote", "-I"].map(|flag| driver::flag_with_path(flag, folder));
+                additions.search_flags.extend(flags);
+            }
+            additions.search_flags.extend([
+                driver::flag_with_path("-iquote", order.source.folder()),
+                driver::flag_with_path("-idirafter", &kit.folder),
+            ]);
+            additions
+                .search_flags
+                .extend(LIST_HEADERS.map(OsString::from));
+            if kit.abilities.lists_linked_files {
+                additions.search_flags.push(kit::list_linked_files().into());
+            }
+        }
+        Ok(additions)
+    }
+
+    fn hint(&self, builder: &mut Builder, refused: &Refused) -> Result<Option<String>> {
+        let Some(compiler) = refused
+            .order
+            .compiler
+            .as_ref()
+            .filter(|tool| kit::is_like_gcc(tool))
+        else {
+            return Ok(None);
+        };
+        // A source that only the linker refuses would compile under any standard.
+        if ["ld returned", "linker command failed"]
+            .iter()
+            .any(|words| refused.output.contains(words))
+        {
+            return Ok(c_hints::for_linking(refused));
+        }
+        // Clang before 17 knows C++23 only by its draft's name.
+        let standards: &[&str] = match self {
+            Self::C => &["gnu11", "gnu2x"],
+            Self::Cpp if compiler.name().contains("g++") && !compiler.name().contains("clang") => {
+                &["gnu++20", "gnu++23"]
+            }
+            Self::Cpp => &["gnu++20", "gnu++2b"],
+        };
+        c_hints::for_standard(builder, refused, standards)
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        kit::VARIABLES
+    }
+
+    fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        let output = String::from_utf8_lossy(&done.printed.output);
+        let lists = HEADER_LIST.find_iter(&output);
+        let headers: Vec<_> = lists
+            .flat_map(|list| depfile::prerequisites(list.as_str()))
+            .collect();
+        // The source itself is on any true list.
+        let Some(linked) = done.linked().filter(|_| !headers.is_empty()) else {
+            return Ok(None);
+        };
+        let files = done.outside(&builder.cache, [headers, linked].concat());
+        Ok(files.map(|files| Inputs {
+            files,
+            ..Inputs::default()
+        }))
+    }
+
+    fn messages(&self, printed: String) -> String {
+        HEADER_LIST.replace_all(&printed, "").into_owned()
+    }
+
+    fn precompiled_header(&self, order: &Order, additions: &Additions) -> Option<BackgroundTask> {
+        let compiler = order.compiler.as_ref()?;
+        let is_gcc = compiler.name().split('-').any(|part| part == "g++");
+        if !platform::PRECOMPILES_HEADERS
+            || !is_gcc
+            || !starts_with_standard_header(&order.source.text)
+        {
+            return None;
+        }
+        let compile = order.compile_command(Path::new("."));
+        let mut command = compile
+            .with("source", "all.hpp")
+            .with("program", "bits/stdc++.h.gch")
+            .expand();
+        command.extend(additions.flags.iter().map(OsString::from));
+        command.extend(["-c", "-MD", "-MF", background::DEPENDENCY_FILE].map(OsString::from));
+        let words = command.iter().map(|word| word.as_encoded_bytes());
+        let key = Key::new("header").with(&compiler.version).with_all(words);
+        let files = [
+            ("all.hpp", "#include <bits/stdc++.h>\n"),
+            ("bits/.keep", ""),
+        ];
+        let slot = Slot {
+            key: key.finish(),
+            searched: order.recipe.searched_paths(order.source.folder()),
+        };
+        Some(BackgroundTask::new(slot, &files, vec![command]))
+    }
+
+    fn finish(&self, _cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+        if let Some(origin) = &mut program.origin {
+            origin.can_be_sanitized = true;
+        }
+        if order.profile == Profile::Sanitized && known_compiler(order).is_some() {
+            for (name, value) in SANITIZER_VARIABLES {
+                program.variables.push((name.to_owned(), value.to_owned()));
+            }
+            program.allowance = SANITIZER_ALLOWANCE;
+            program.is_sanitized = true;
+        }
+        Ok(())
+    }
+}
+
+/// Microsoft's compiler takes none of the flags that would be added.
+fn known_compiler<'a>(order: &'a Order) -> Option<&'a Tool> {
+    let compiler = order.compiler.as_ref()?;
+    (!["cl", "clang-cl"].contains(&compiler.name().as_str())).then_some(compiler)
+}
+
+/// Whether nothing but comments comes before `#include <bits/stdc++.h>`.
+fn starts_with_standard_header(text: &[u8]) -> bool {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::byte_pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#)
+    });
+    text.contains_str("stdc++.h") && OPENING.is_match(text)
+}

@@ -1,0 +1,50 @@
+//! Kotlin.
+
+use std::env::consts::EXE_SUFFIX;
+
+use anyhow::Result;
+
+use super::jvm;
+use crate::exec::toolchain::builder::{Builder, CompileError};
+use crate::exec::toolchain::cache::Cache;
+use crate::exec::toolchain::driver::{Compilation, Driver};
+use crate::exec::toolchain::inputs::Inputs;
+use crate::exec::toolchain::order::Order;
+use crate::exec::toolchain::program::Program;
+
+pub struct Kotlin;
+
+impl Driver for Kotlin {
+    fn package_to_install(&self) -> Option<&'static str> {
+        Some("Kotlin's command-line compiler and a JDK (conda-forge: kotlin)")
+    }
+
+    fn staged_name(&self, _text: &[u8]) -> Option<String> {
+        Some("Main.kt".to_owned())
+    }
+
+    fn compiles_companions(&self) -> bool {
+        true
+    }
+
+    fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
+        let target = vec!["-jar".into(), format!("Main{EXE_SUFFIX}.jar").into()];
+        jvm::refusal(builder, done, target)
+    }
+
+    fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+        jvm::finish(cache, order, program);
+        Ok(())
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &["JAVA_HOME", "JAVA_OPTS", "KOTLIN_HOME"]
+    }
+
+    fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
+        Ok(done
+            .order
+            .is_compiled_by("kotlinc")
+            .then(|| done.named_libraries()))
+    }
+}

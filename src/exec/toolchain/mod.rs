@@ -1,0 +1,418 @@
+//! Turns a source into a program that can be run.
+
+mod anchoring;
+mod background;
+mod boundary;
+mod build;
+mod builder;
+mod cache;
+mod cargo;
+mod customs;
+mod depfile;
+pub mod digest;
+mod driver;
+mod drivers;
+mod environment;
+mod grading;
+mod includes;
+mod inputs;
+mod installation;
+mod languages;
+mod lookup;
+mod order;
+mod own_files;
+mod platform;
+mod preparing;
+mod program;
+mod scripted;
+mod slot;
+mod source;
+mod staging;
+mod template;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, bail};
+use parking_lot::Mutex;
+use walkdir::WalkDir;
+
+pub use background::{BACKGROUND_ARGUMENT, run_in_background};
+pub use boundary::Boundary;
+use boundary::OwnFiles;
+use builder::Builder;
+pub use builder::CompileError;
+pub use cache::{Cache, Key, home as cache_home};
+pub use customs::{Constants, Customs, Manner, files_below};
+use inputs::Inputs;
+pub use inputs::{has_changed, state_of};
+use languages::Recipe;
+pub use languages::{Languages, builtin_name, is_in_builtin_language};
+pub use order::Profile;
+use own_files::Finder;
+use preparing::{Preparation, Prepared};
+use program::Built;
+pub use program::{Program, WarmStart};
+use source::Source;
+
+use crate::base::files::{paths, read};
+use crate::exec::process::{self, Worker};
+use crate::model::omission::{Omission, Reason};
+
+/// The languages that one problem's programs may be written in.
+#[derive(Clone, Debug, Default)]
+pub struct Toolchain {
+    /// These build the solutions. Unlike the helpers' languages, they include `flags`.
+    pub languages: Languages,
+    helper_languages: Languages,
+    /// These are for C and C++ solutions, as they were typed.
+    pub flags: Vec<String>,
+    /// Each solution is built with those of its language.
+    pub graders: Vec<PathBuf>,
+    pub customs: Customs,
+    pub starts_helpers_cold: bool,
+    pub boundary: Arc<Boundary>,
+    /// Its builds have read these so far.
+    read: Arc<Mutex<Inputs>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Solution,
+    Helper,
+}
+
+impl Toolchain {
+    pub fn new(
+        languages: Languages,
+        flags: Vec<String>,
+        graders: Vec<PathBuf>,
+        customs: Customs,
+    ) -> Result<Self> {
+        let here = std::env::current_dir()?;
+        Ok(Self {
+            languages: languages.clone().with_c_flags(&flags, &here),
+            helper_languages: languages,
+            flags,
+            graders,
+            customs,
+            starts_helpers_cold: false,
+            boundary: Arc::default(),
+            read: Arc::default(),
+        })
+    }
+
+    pub fn build_solution(
+        &self,
+        path: &Path,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Built> {
+        self.build(Role::Solution, path, profile, worker)
+    }
+
+    pub fn build_helper(
+        &self,
+        path: &Path,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Built> {
+        let built = self.build(Role::Helper, path, profile, worker)?;
+        Ok(built.map(|program| Program {
+            warm: program.warm.filter(|_| !self.starts_helpers_cold),
+            ..program
+        }))
+    }
+
+    /// Gives a way to run a program again and again in one JVM, if there is one.
+    pub fn keep(&self, program: &Program, worker: &mut Worker) -> Result<Option<WarmStart>> {
+        drivers::kept_start(&mut Builder::new(worker)?, program)
+    }
+
+    /// Builds a source or a folder that is one program, or takes an executable as it is.
+    fn build(
+        &self,
+        role: Role,
+        path: &Path,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Built> {
+        let name = paths::name(path);
+        let preparation = self.preparation(role, path);
+        if !path.exists() && preparation.manner.files.is_empty() {
+            bail!("{name} does not exist; check the path");
+        }
+        if role == Role::Solution
+            && let Some(error) = self.case_among(files_below(path))
+        {
+            return Ok(Err(error));
+        }
+        let mut build = || {
+            let prepared = preparation.prepare(path, || self.dependencies(path))?;
+            let built = self.build_prepared(&preparation, &prepared, profile, worker)?;
+            anyhow::Ok(built.map(|(program, source)| {
+                let own = self.own_files(&preparation, &prepared.path, source.as_ref());
+                Program {
+                    name: name.clone(),
+                    ..program
+                }
+                .confined(own, &self.boundary)
+            }))
+        };
+        build().with_context(|| format!("cannot build {name}"))
+    }
+
+    /// Refuses a solution that is made of one of the cases.
+    fn case_among(&self, files: impl IntoIterator<Item = PathBuf>) -> Option<CompileError> {
+        let boundary = &self.boundary;
+        let case = files
+            .into_iter()
+            .find(|file| boundary.is_confined && boundary.is_case(file))?;
+        Some(CompileError {
+            output: format!(
+                "error: it takes in {}, which is a part of a case\n",
+                paths::name(&case)
+            ),
+            source: None,
+            hint: Some("a solution may not read the cases; --confine=false lets it".to_owned()),
+        })
+    }
+
+    fn own_files(
+        &self,
+        preparation: &Preparation,
+        path: &Path,
+        source: Option<&Source>,
+    ) -> OwnFiles {
+        let languages = preparation.languages;
+        let recipe = source.and_then(|source| languages.for_file(&source.path));
+        let finder = Finder {
+            boundary: &self.boundary,
+            languages,
+            own: OwnFiles::default(),
+        };
+        finder.find(path, source.zip(recipe.as_ref()), !preparation.is_solution)
+    }
+
+    /// Lists all that a program is made of or may read as it runs, as far as that is known before it is built.
+    pub fn inputs(&self, path: &Path, is_solution: bool) -> BTreeSet<PathBuf> {
+        let role = if is_solution {
+            Role::Solution
+        } else {
+            Role::Helper
+        };
+        let source = self.source_and_recipe(path).map(|(source, _)| source);
+        let mut inputs = self
+            .own_files(&self.preparation(role, path), path, source.as_ref())
+            .paths;
+        inputs.extend(self.dependencies(path));
+        inputs
+    }
+
+    fn preparation(&self, role: Role, path: &Path) -> Preparation<'_> {
+        static USUAL: LazyLock<Manner> = LazyLock::new(Manner::default);
+        let is_solution = role == Role::Solution;
+        Preparation {
+            customs: &self.customs,
+            manner: self.customs.manners.get(path).unwrap_or(&USUAL),
+            languages: if is_solution {
+                &self.languages
+            } else {
+                &self.helper_languages
+            },
+            is_solution,
+        }
+    }
+
+    /// The program comes with its main source, if it is in a known language.
+    fn build_prepared(
+        &self,
+        preparation: &Preparation,
+        Prepared { path, entry }: &Prepared,
+        profile: Profile,
+        worker: &mut Worker,
+    ) -> Result<Result<(Program, Option<Source>), CompileError>> {
+        let Preparation {
+            manner,
+            is_solution,
+            ..
+        } = *preparation;
+        let languages = preparation
+            .languages
+            .clone()
+            .with_c_flags(&manner.c_flags, path);
+        if path.is_file() && languages.for_file(path).is_none() {
+            let program = match path {
+                script if scripted::is_grammar(script) => scripted::grammar(script)?,
+                file if process::is_executable(file) => Program::executable(file),
+                file if self.is_loose_script(file) => scripted::loose(file),
+                _ => bail!(
+                    "it is neither executable nor in a known language; make it executable, \
+                     run it with -c, or add a [language.NAME] table to casecheck.toml"
+                ),
+            };
+            return Ok(Ok((program, None)));
+        }
+        let mut builder = Builder::new(worker)?;
+        builder.boundary = is_solution.then(|| self.boundary.clone());
+        let (built, source) = if scripted::is_scripted(path) {
+            (scripted::build(&mut builder, path), None)
+        } else {
+            let mut source = staging::read(path, &languages, entry.as_deref())?;
+            source.prefers_pypy = manner.prefers_pypy || (is_solution && self.customs.prefers_pypy);
+            if is_solution {
+                grading::attach(
+                    &mut source,
+                    &[&self.graders[..], &manner.graders].concat(),
+                    &languages,
+                )?;
+            }
+            (
+                build::build(&mut builder, &languages, source.clone(), profile),
+                Some(source),
+            )
+        };
+        // The build may be one that was made unconfined, or for another problem.
+        let refusal = is_solution.then(|| self.case_among(builder.read.files.iter().cloned()));
+        self.read.lock().add(builder.read);
+        let files = own_data(path, &languages);
+        let built = refusal.flatten().map_or(built?, Err);
+        Ok(built.map(|program| (Program { files, ..program }, source)))
+    }
+
+    /// Whether a file is a source or an executable script. A compiled program beside them is a
+    /// leftover.
+    pub fn is_solution(&self, path: &Path) -> bool {
+        let is_script = || process::is_executable(path) && read::is_script(path);
+        path.is_file() && (self.languages.for_file(path).is_some() || is_script())
+    }
+
+    fn is_loose_script(&self, path: &Path) -> bool {
+        self.customs.runs_loose_scripts && read::is_script(path)
+    }
+
+    /// Whether graders are named, and none of them is for this solution.
+    pub fn lacks_grader(&self, solution: &Path) -> bool {
+        let language = |path| self.languages.for_file(path).map(|recipe| recipe.name);
+        let mut languages = self.graders.iter().flat_map(|grader| language(grader));
+        let own = language(solution);
+        languages.clone().next().is_some() && !languages.any(|name| Some(name) == own)
+    }
+
+    /// Says why a program cannot be built on this machine, if its language is unknown or not
+    /// installed.
+    pub fn obstacle(&self, path: &Path) -> Option<Omission> {
+        let unsupported = |cause: &str| {
+            let fault = format!("is not run, since {cause}");
+            Some(Omission::new(
+                Reason::Unsupported,
+                path,
+                fault,
+                "use the judge's own tools",
+            ))
+        };
+        let not_installed = |error: anyhow::Error| {
+            let error = error.to_string();
+            let (cause, remedy) = error.split_once("; ").unwrap_or((&error, "install it"));
+            Omission::new(
+                Reason::NotInstalled,
+                path,
+                format!("is not run, since {cause}"),
+                remedy,
+            )
+        };
+        if let Some(obstacle) = self.preparation(Role::Solution, path).manner.obstacle {
+            return unsupported(obstacle);
+        }
+        // One that is missing has no obstacle, so that building it fails.
+        if scripted::is_scripted(path) || !path.exists() {
+            return None;
+        }
+        if scripted::is_grammar(path) {
+            return scripted::grammar(path).err().map(not_installed);
+        }
+        let Some((source, recipe)) = self.source_and_recipe(path) else {
+            let can_run = process::is_executable(path) || self.is_loose_script(path);
+            let fault = "is not run, since its language is not known";
+            let remedy = "add a [language.NAME] table to casecheck.toml";
+            return (!can_run).then(|| Omission::new(Reason::UnknownLanguage, path, fault, remedy));
+        };
+        let driver = drivers::for_file(&source.path);
+        if let Some(obstacle) = driver.obstacle(&source) {
+            return unsupported(obstacle);
+        }
+        let has_grader = !self.graders.is_empty() && !self.lacks_grader(&source.path);
+        if has_grader && !driver.takes_graders() {
+            return unsupported("a grader in its language is not supported");
+        }
+        let mut tools = recipe.compiler().into_iter().chain(recipe.interpreter());
+        let missing = tools.find_map(|names| lookup::installed(names, &recipe, driver).err());
+        missing.map(not_installed)
+    }
+
+    /// Lists the local files that a program names. Some of them may not exist yet.
+    pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
+        let mut files = BTreeSet::from([path.to_owned()]);
+        let Manner {
+            files: listed,
+            graders,
+            ..
+        } = self.preparation(Role::Solution, path).manner;
+        files.extend(listed.iter().chain(graders).cloned());
+        let below = WalkDir::new(path).follow_links(true).into_iter().flatten();
+        files.extend(
+            below
+                .filter(|file| !file.is_hidden())
+                .map(|file| file.into_path()),
+        );
+        if let Some((source, recipe)) = self.source_and_recipe(path) {
+            let driver = drivers::for_file(&source.path);
+            let searched = recipe.searched_paths(source.folder());
+            files.extend(includes::find(&source, driver, searched).paths);
+            files.extend(driver.project(&source).map(|project| project.root));
+            let project = cargo::project_of(&source, &recipe);
+            files.extend(
+                project
+                    .iter()
+                    .flat_map(|root| ["Cargo.toml", "src"].map(|name| root.join(name))),
+            );
+        }
+        files
+    }
+
+    /// Lists the files and the folders of libraries that the compilers have read so far.
+    pub fn paths_read(&self) -> Vec<PathBuf> {
+        let read = self.read.lock();
+        let present = read.present(&[]).into_iter().map(|(path, _)| path);
+        let all = present.chain(read.libraries.iter().cloned());
+        all.map(|path| paths::absolute(&path)).collect()
+    }
+
+    fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {
+        let source = staging::read(
+            path,
+            &self.languages,
+            self.preparation(Role::Solution, path)
+                .manner
+                .entry
+                .as_deref(),
+        )
+        .ok()?;
+        let recipe = self.languages.for_file(&source.path)?;
+        Some((source, recipe))
+    }
+}
+
+/// Lists what a program that is a folder holds besides its sources, each with its path in it.
+fn own_data(program: &Path, languages: &Languages) -> Vec<(PathBuf, PathBuf)> {
+    let is_data = |file: &PathBuf| {
+        !languages.knows(file) && !["h", "hpp"].contains(&&*paths::extension(file))
+    };
+    let files = customs::files_below(program)
+        .into_iter()
+        .filter(|file| file != program && is_data(file));
+    files
+        .filter_map(|file| Some((file.clone(), file.strip_prefix(program).ok()?.to_owned())))
+        .collect()
+}

@@ -1,0 +1,121 @@
+//! Applies a package's customs to one program, before its language takes over.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::cache::Cache;
+use super::customs::{self, Assembly, Customs, Manner};
+use super::languages::Languages;
+use super::{scripted, staging};
+use crate::base::files::paths;
+
+/// A program as it is to be built.
+pub struct Prepared {
+    /// This is a copy in the cache, if the program's files had to be changed.
+    pub path: PathBuf,
+    pub entry: Option<String>,
+}
+
+pub struct Preparation<'a> {
+    pub customs: &'a Customs,
+    pub manner: &'a Manner,
+    pub languages: &'a Languages,
+    pub is_solution: bool,
+}
+
+impl Preparation<'_> {
+    /// `own_files` lists the program's files, with those that it names.
+    pub fn prepare(
+        &self,
+        path: &Path,
+        own_files: impl FnOnce() -> BTreeSet<PathBuf>,
+    ) -> Result<Prepared> {
+        let Customs {
+            constants,
+            constants_in,
+            ..
+        } = self.customs;
+        let mut prepared = Prepared {
+            path: path.to_owned(),
+            entry: self.manner.entry.clone(),
+        };
+        let included = self.included_folders(path);
+        let has_constants =
+            !constants.0.is_empty() && constants_in.iter().any(|place| path.starts_with(place));
+        if included.is_empty() && !has_constants && self.manner.files.is_empty() {
+            return Ok(prepared);
+        }
+
+        let folder = if path.is_dir() {
+            path
+        } else {
+            path.parent().unwrap_or(path)
+        };
+        let files = match &self.manner.files[..] {
+            [] if path.is_dir() => customs::files_below(path),
+            [] => Vec::from_iter(own_files()),
+            files => files.to_vec(),
+        };
+        let mut assembly = Assembly::default();
+        assembly.add(folder, files, has_constants.then_some(constants))?;
+        if !included.is_empty() {
+            prepared.entry = Some(self.entry_among(path, &included)?);
+        }
+        for source in &included {
+            assembly.add(source, customs::files_below(source), Some(constants))?;
+        }
+        let is_gathered = !included.is_empty() || !self.manner.files.is_empty();
+        if is_gathered || assembly.is_changed() {
+            prepared.path = assembly.write(&Cache::open()?, folder)?;
+            if !is_gathered && path.is_file() {
+                prepared.path.extend(path.file_name());
+            }
+        }
+        Ok(prepared)
+    }
+
+    /// Lists the folders whose files are laid over a solution, with the one that wins last.
+    fn included_folders(&self, path: &Path) -> Vec<PathBuf> {
+        let root = self
+            .customs
+            .included
+            .as_ref()
+            .filter(|_| self.is_solution && !scripted::is_scripted(path));
+        let Some((root, language)) = root.and_then(|root| Some((root, self.language_of(path)?)))
+        else {
+            return Vec::new();
+        };
+        let code = if language == "python" {
+            "python3"
+        } else {
+            &language
+        };
+        let folders = ["default", code].map(|name| root.join(name));
+        folders
+            .into_iter()
+            .filter(|folder| folder.is_dir())
+            .collect()
+    }
+
+    fn language_of(&self, path: &Path) -> Option<String> {
+        let source = staging::read(path, self.languages, self.manner.entry.as_deref()).ok()?;
+        Some(self.languages.for_file(&source.path)?.name)
+    }
+
+    /// An included driver is what runs, if there is one in the solution's language.
+    fn entry_among(&self, path: &Path, included: &[PathBuf]) -> Result<String> {
+        let own = staging::read(path, self.languages, self.manner.entry.as_deref())?.path;
+        let language = self.language_of(path);
+        let mut files = included
+            .iter()
+            .rev()
+            .flat_map(|folder| paths::children(folder));
+        let driver =
+            files.find(|file| staging::is_named_main(file) && self.language_of(file) == language);
+        Ok(paths::lossless(
+            driver.unwrap_or(own).file_name().unwrap_or_default(),
+        ))
+    }
+}

@@ -1,0 +1,43 @@
+//! A program's text, as it is given to the compiler.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::base::text::patterns;
+
+#[derive(Clone, Default)]
+pub struct Source {
+    pub path: PathBuf,
+    pub text: Vec<u8>,
+    /// The compiler gets a copy under this name. Without one, the source is used where it is, so
+    /// that it finds the modules beside it.
+    pub staged_name: Option<String>,
+    /// These are the other sources of a program that is a folder, and its graders.
+    pub companions: Vec<Source>,
+    /// Whether a grader is among them.
+    pub is_graded: bool,
+    /// The headers of its companions lie in these.
+    pub header_folders: Vec<PathBuf>,
+    /// Whether its package wants PyPy, if it is Python.
+    pub prefers_pypy: bool,
+}
+
+impl Source {
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    pub fn has_main(&self) -> bool {
+        static MAIN: LazyLock<Regex> =
+            LazyLock::new(|| patterns::byte_pattern(r"\bmain\s*\(|__main__"));
+        MAIN.is_match(&self.text)
+    }
+
+    /// Gives the source at which the program starts.
+    pub fn start(&self) -> &Self {
+        let mut graders = self.companions.iter().filter(|_| self.is_graded);
+        graders.find(|grader| grader.has_main()).unwrap_or(self)
+    }
+}

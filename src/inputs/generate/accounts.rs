@@ -1,0 +1,84 @@
+//! Keeps account of what the values that are drawn have used of their budgets and quotas.
+
+use super::allowance;
+use super::demands::{Demands, Quota};
+use super::values::{Cap, Drawer};
+use crate::inputs::expression::{Expression, Variable};
+use crate::inputs::value::Value;
+
+impl<'a> Drawer<'a> {
+    /// A column that is empty starts its budgets and quotas afresh.
+    pub(super) fn open_accounts(&mut self, variable: Variable) {
+        let Demands {
+            budgets, quotas, ..
+        } = &self.demands[variable];
+        let habits = &mut self.habits[variable];
+        let is_fresh = |column| self.scope.column(column).is_empty() && self.pending == 0;
+        for (budget, spent) in budgets.iter().zip(&mut habits.spent) {
+            if is_fresh(budget.column) {
+                *spent = Value::ZERO;
+            }
+        }
+        for (quota, owed) in quotas.iter().zip(&mut habits.owed) {
+            if quota.column.is_none_or(is_fresh) {
+                *owed = allowance::quota_total(quota, &self.scope, self.random);
+            }
+        }
+    }
+
+    pub(super) fn settle_accounts(&mut self, variable: Variable, value: &Value) {
+        let Demands {
+            budgets, quotas, ..
+        } = &self.demands[variable];
+        let habits = &mut self.habits[variable];
+        for (budget, spent) in budgets.iter().zip(&mut habits.spent) {
+            self.scope.suppose(variable, Some(value.clone()));
+            *spent = &*spent + &self.scope.value(&budget.term).unwrap_or(Value::ZERO);
+        }
+        for (quota, owed) in quotas.iter().zip(&mut habits.owed) {
+            *owed = owed.saturating_sub(value.occurrences(&quota.wanted));
+        }
+    }
+
+    pub(super) fn quota_shares(&mut self, variable: Variable) -> Vec<usize> {
+        let quotas = self.demands[variable].quotas.iter();
+        let share = |(quota, &owed): (&Quota, &usize)| {
+            let left = quota.column.map_or(1, |column| {
+                allowance::values_left(&self.frames, column.block)
+            });
+            allowance::quota_share(owed, left, self.random)
+        };
+        quotas.zip(&self.habits[variable].owed).map(share).collect()
+    }
+
+    /// Narrows the range of a number, or of a word's length, to what the budgets allow. The terms
+    /// that are more than that number come back as caps.
+    pub(super) fn apply_budgets(
+        &self,
+        variable: Variable,
+        range: &mut [Value; 2],
+    ) -> Option<Vec<Cap<'a>>> {
+        let habits = &self.habits[variable];
+        let mut caps = Vec::new();
+        for (budget, spent) in self.demands[variable].budgets.iter().zip(&habits.spent) {
+            let Some(total) = self.scope.value(&budget.total) else {
+                continue;
+            };
+            let left = allowance::values_left(&self.frames, budget.column.block);
+            let is_plain = matches!(budget.term, Expression::Column(_) | Expression::Length(_));
+            let extent = if is_plain {
+                (&range[0], &range[1])
+            } else {
+                (&Value::ONE, &total)
+            };
+            let (least, most) =
+                allowance::term_range(budget, &(&total - spent), left, extent, habits.is_greedy);
+            if is_plain {
+                *range = [least.max(range[0].clone()), most.min(range[1].clone())];
+            } else {
+                caps.push((&budget.term, most));
+            }
+        }
+        (range[0] <= range[1]).then_some(caps)
+    }
+}

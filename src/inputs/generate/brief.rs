@@ -1,0 +1,239 @@
+//! What one input is to be like: how large, and in which style.
+
+use std::collections::BTreeSet;
+
+use rand::RngExt;
+
+use super::chance::{Random, pick};
+use super::demands::{self, Role};
+use super::graphs::TreeShape;
+use super::numbers::Spread;
+use super::words::Texture;
+use crate::inputs::expression::Variable;
+use crate::inputs::model::{Block, Domain, Field, Format};
+use crate::problem::roles::{Effort, Size};
+
+/// Whatever is left open here is drawn for each field on its own.
+#[derive(Clone, Copy, Default)]
+pub struct Brief {
+    /// No count goes further than this above its least.
+    pub reach: usize,
+    /// The whole input has about this many values and letters at most.
+    pub room: usize,
+    /// Whether numbers may be as large as their bounds allow.
+    pub is_wide: bool,
+    pub counts: Option<Count>,
+    /// This holds for the number of cases, in place of `counts`.
+    pub cases: Option<Count>,
+    /// Where counts share a limit, the first would take it all. This says what a count is if it is
+    /// drawn before a favoured one.
+    pub favourite: Option<(Variable, Count)>,
+    pub spread: Option<Spread>,
+    pub order: Option<Order>,
+    pub tree: Option<TreeShape>,
+    pub texture: Option<Texture>,
+    /// Of several kinds of row, nearly all are of this one.
+    pub kind: Option<usize>,
+}
+
+/// Where a count lies within its reach.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Count {
+    Least,
+    /// It is about the square root of the most.
+    Root,
+    Any,
+    /// It is the most, halved so many times.
+    Halved(u32),
+    Most,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    AsDrawn,
+    Ascending,
+    Descending,
+}
+
+/// Larger inputs cost more, so they come at ever longer intervals: at the squares of a step.
+pub fn effort(index: u64) -> Effort {
+    let is_at_square = |step: u64, offset: u64| {
+        let steps = index / step;
+        index % step == offset && steps > 0 && steps.isqrt().pow(2) == steps
+    };
+    let size = match index {
+        _ if is_at_square(60, 0) => Size::Full,
+        _ if is_at_square(10, 7) && index > 30 => Size::Large,
+        24.. if index % 6 == 4 => Size::Middling,
+        _ => Size::Small,
+    };
+    let is_wide = match size {
+        Size::Small => index > 8 && index % 5 < 2,
+        _ => !(index / 6 + index.isqrt()).is_multiple_of(3),
+    };
+    Effort { size, is_wide }
+}
+
+impl Brief {
+    pub fn of(index: u64, random: &mut Random) -> Self {
+        let Effort { size, is_wide } = effort(index);
+        let mut between =
+            |least: f64, most: f64| random.random_range(least.ln()..most.ln()).exp() as usize;
+        let (reach, room) = match size {
+            Size::Small => (between(2.0, (3.0 + index as f64 / 4.0).min(14.0)), 300),
+            Size::Middling => (between(12.0, 300.0), 12_000),
+            Size::Large => (between(300.0, 30_000.0), 200_000),
+            Size::Full => (usize::MAX, 4_000_000),
+        };
+        // Some bugs need every field to be extreme at once.
+        let is_in_unison = random.random_bool(0.3);
+        let is_largest = size == Size::Full && random.random_bool(0.7);
+        Self {
+            reach,
+            room,
+            is_wide,
+            counts: is_largest.then_some(Count::Most),
+            cases: is_largest.then(|| pick(random, &[Count::Least, Count::Least, Count::Most])),
+            spread: is_in_unison.then(|| Spread::draw(is_wide, random)),
+            ..Self::default()
+        }
+    }
+
+    /// Lists the full-size inputs that are most likely to be slow, each with what marks it.
+    pub fn extremes(format: &Format) -> Vec<(String, Self)> {
+        let plain = Self {
+            reach: usize::MAX,
+            room: usize::MAX,
+            is_wide: true,
+            counts: Some(Count::Most),
+            cases: Some(if demands::limits_a_sum(format) {
+                Count::Least
+            } else {
+                Count::Most
+            }),
+            spread: Some(Spread::Uniform),
+            order: Some(Order::AsDrawn),
+            tree: Some(TreeShape::Random),
+            texture: Some(Texture::Random),
+            kind: None,
+            favourite: None,
+        };
+        let with_spread = |spread| Self {
+            spread: Some(spread),
+            ..plain
+        };
+        let with_order = |order| Self {
+            order: Some(order),
+            ..plain
+        };
+        let with_tree = |tree| Self {
+            tree: Some(tree),
+            ..plain
+        };
+        let with_texture = |texture| Self {
+            texture: Some(texture),
+            ..plain
+        };
+        let has = |test: fn(&Field) -> bool| format.fields().any(test);
+        let mut all = vec![("random", plain)];
+        if has(|field| !matches!(field.domain, Domain::Pattern(_))) {
+            all.extend([
+                ("greatest values", with_spread(Spread::Greatest)),
+                ("least values", with_spread(Spread::Least)),
+                ("widest ranges", with_spread(Spread::Apart)),
+                ("few different values", with_spread(Spread::Few)),
+                ("large primes", with_spread(Spread::Primes)),
+            ]);
+        }
+        if has(|field| field.spans_rows || field.length.is_some()) {
+            all.extend([
+                ("ascending", with_order(Order::Ascending)),
+                ("descending", with_order(Order::Descending)),
+            ]);
+        }
+        if has(Field::is_like_edge) {
+            all.extend([
+                ("a path", with_tree(TreeShape::Path)),
+                ("a star", with_tree(TreeShape::Star)),
+                ("a deep tree", with_tree(TreeShape::Deep)),
+            ]);
+        }
+        if has(|field| matches!(field.domain, Domain::Pattern(_))) {
+            all.extend([
+                ("only the first letter", with_texture(Texture::First)),
+                ("only the last letter", with_texture(Texture::Last)),
+                ("periodic words", with_texture(Texture::Periodic)),
+            ]);
+        }
+        let repeats = format.root.repeats();
+        let of_lines = repeats.iter().filter(|repeat| !repeat.is_of_cases);
+        let kinds = of_lines
+            .map(|repeat| repeat.body.rows().count())
+            .filter(|kinds| *kinds > 1)
+            .max();
+        for (kind, name) in [
+            "rows of the first kind",
+            "rows of the second kind",
+            "rows of the third kind",
+        ]
+        .into_iter()
+        .enumerate()
+        .take(kinds.unwrap_or(0))
+        {
+            all.push((
+                name,
+                Self {
+                    kind: Some(kind),
+                    spread: Some(Spread::Apart),
+                    ..plain
+                },
+            ));
+        }
+        if (0..format.variables.len())
+            .any(|variable| demands::role(format, variable) == Role::CountOfCases)
+        {
+            all.push((
+                "one large case",
+                Self {
+                    cases: Some(Count::Least),
+                    ..plain
+                },
+            ));
+            all.push((
+                "the most cases",
+                Self {
+                    cases: Some(Count::Most),
+                    ..plain
+                },
+            ));
+        }
+        let named = all
+            .into_iter()
+            .map(|(name, brief)| (name.to_owned(), brief));
+        named.chain(plain.favouring_each_count(format)).collect()
+    }
+
+    /// Gives each count its turn to be greatest, where a condition sets it against an earlier one.
+    fn favouring_each_count(self, format: &Format) -> Vec<(String, Self)> {
+        let mut later_counts = BTreeSet::new();
+        let stated = format.blocks().flat_map(Block::conditions);
+        for condition in stated.flat_map(|stated| stated.expression.conjuncts()) {
+            let mut counts = BTreeSet::from_iter(condition.variables());
+            counts.retain(|&variable| demands::role(format, variable) == Role::Count);
+            later_counts.extend(counts.into_iter().skip(1));
+        }
+        let mut briefs = Vec::new();
+        for variable in later_counts {
+            let name = &format.variables[variable].name;
+            for (shape, earlier) in [
+                (format!("the greatest {name}"), Count::Least),
+                (format!("a large {name}"), Count::Root),
+                (format!("a middling {name}"), Count::Halved(1)),
+            ] {
+                let favourite = Some((variable, earlier));
+                briefs.push((shape, Self { favourite, ..self }));
+            }
+        }
+        briefs
+    }
+}

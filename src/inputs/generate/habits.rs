@@ -1,0 +1,87 @@
+//! How each variable is drawn throughout one input.
+
+use std::collections::VecDeque;
+
+use rand::RngExt;
+
+use super::brief::{Brief, Count, Order};
+use super::chance::{Random, pick};
+use super::demands::{Demands, Role};
+use super::graphs::TreeShape;
+use super::numbers::{Numbers, Spread};
+use super::words::Words;
+use crate::inputs::expression::Variable;
+use crate::inputs::value::Value;
+
+pub struct Habits {
+    /// If this is set, the variable is drawn as a count, and so is the length of its list or word.
+    pub is_count: bool,
+    pub count: Count,
+    pub numbers: Numbers,
+    pub words: Words,
+    /// Its words are borrowed from the earlier ones of the variable that this picks.
+    pub lender: usize,
+    pub order: Order,
+    pub tree: TreeShape,
+    pub is_greedy: bool,
+    /// These are what each of its budgets has spent, and what is left of each of its quotas.
+    pub spent: Vec<Value>,
+    pub owed: Vec<usize>,
+    /// These are its words so far.
+    pub earlier: Vec<Value>,
+    /// These are the values that it had in the input which is being changed.
+    pub recalled: VecDeque<Value>,
+    /// These have been drawn together, for an adjective, and are still to be written.
+    pub planned: VecDeque<Value>,
+}
+
+impl Habits {
+    pub fn new(brief: &Brief, variable: Variable, demands: &Demands, random: &mut Random) -> Self {
+        use Count::{Any, Least, Most};
+        use Order::{AsDrawn, Ascending, Descending};
+        let spread = brief
+            .spread
+            .unwrap_or_else(|| Spread::draw(brief.is_wide, random));
+        let count = match (demands.role, brief.favourite) {
+            (Role::CountOfCases, _) => brief.cases,
+            (Role::Count, Some((favourite, earlier))) if variable < favourite => Some(earlier),
+            _ => brief.counts,
+        };
+        let orders = [
+            AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, Ascending, Descending,
+        ];
+        Self {
+            is_count: match demands.role {
+                Role::Plain => false,
+                Role::Bound => !brief.is_wide || count.is_some() || random.random_bool(0.4),
+                Role::Count | Role::CountOfCases => true,
+            },
+            count: count
+                .unwrap_or_else(|| pick(random, &[Any, Any, Any, Any, Any, Most, Most, Least])),
+            numbers: Numbers::new(spread, brief.is_wide, random),
+            words: Words::new(brief.texture, random),
+            lender: random.random_range(0..256),
+            order: brief.order.unwrap_or_else(|| pick(random, &orders)),
+            tree: brief.tree.unwrap_or_else(|| TreeShape::draw(random)),
+            is_greedy: brief.counts.is_none() && random.random(),
+            spent: vec![Value::ZERO; demands.budgets.len()],
+            owed: vec![0; demands.quotas.len()],
+            earlier: Vec::new(),
+            recalled: VecDeque::new(),
+            planned: VecDeque::new(),
+        }
+    }
+}
+
+impl Count {
+    /// Draws a count from `least` to `most`.
+    pub fn draw(self, least: usize, most: usize, random: &mut Random) -> usize {
+        match self {
+            Self::Least => least,
+            Self::Root => most.isqrt().max(least),
+            Self::Any => random.random_range(least..=most),
+            Self::Halved(times) => most.unbounded_shr(times).max(least),
+            Self::Most => most,
+        }
+    }
+}

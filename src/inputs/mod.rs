@@ -1,0 +1,30 @@
+//! A few lines that describe a problem's input, and that validate, generate and shrink it.
+//!
+//! `notation` turns the text into a `model`. `read`, `generate` and `shrink` each walk that model,
+//! with a `scope` for the values so far. Whatever the last two write is checked by the first.
+
+mod adjectives;
+mod bounds;
+mod draft;
+pub mod edits;
+mod expression;
+mod generate;
+pub mod guessing;
+mod model;
+mod notation;
+mod parting;
+mod pattern;
+pub mod ranges;
+mod read;
+mod record;
+mod roles;
+mod scanner;
+mod scope;
+mod shrink;
+mod survey;
+mod value;
+
+pub use roles::InputFormat;
+
+#[cfg(test)]
+mod tests;

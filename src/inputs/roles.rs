@@ -1,0 +1,180 @@
+//! A description in each of the roles.
+
+use std::io;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use parking_lot::Mutex;
+
+use super::bounds::Reached;
+use super::generate::{self, Brief, Failure, Maker};
+use super::model::Format;
+use super::notation::{self, Mistake};
+use super::{parting, read, shrink, survey};
+use crate::base::content::Content;
+use crate::base::text::phrase;
+use crate::exec::process::Worker;
+use crate::model::corpus::CaseRules;
+use crate::problem::roles::{
+    Description, Draw, Effort, Fact, Generator, Objection, Series, Shrinker, Steps, Surveyor,
+    Trust, Validator,
+};
+
+/// These are the indices of an input of each size, with narrow and with wide numbers.
+const TRIAL_INDICES: [u64; 6] = [0, 10, 28, 34, 47, 60];
+
+const TOO_LARGE: &str = "is over the limit of 64 MiB, or of 20,000,000 values in one list; lower its \
+    counts, or add the statement's limit on their sum, as in `where sum(n) <= 2e5`";
+
+pub struct InputFormat {
+    format: Arc<Format>,
+    maker: Maker,
+    reached: Mutex<Reached>,
+    /// If it was drafted from samples, this is its text.
+    guess: Option<String>,
+}
+
+impl InputFormat {
+    pub fn parse(text: &str) -> Result<Self, Mistake> {
+        let format = notation::parse(text)?;
+        Ok(Self {
+            maker: Maker::new(&format),
+            reached: Reached::new(&format).into(),
+            format: Arc::new(format),
+            guess: None,
+        })
+    }
+
+    pub fn guess(samples: &[&[u8]]) -> Option<Self> {
+        let text = super::draft::draft(samples)?;
+        Some(Self {
+            guess: Some(text.clone()),
+            ..Self::parse(&text).ok()?
+        })
+    }
+
+    /// Gives the input with this index in a seed's series, unless none was found.
+    pub fn input(&self, seed: u64, index: u64, model: Option<&[u8]>) -> Option<Vec<u8>> {
+        self.maker.draw(&self.format, seed, index, model).ok()
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub fn fits(&self, input: &[u8]) -> bool {
+        read::fault(&self.format, input).is_none()
+    }
+
+    /// Gives nothing if the input does not fit.
+    pub fn smaller(&self, input: &[u8]) -> Option<Box<dyn Steps>> {
+        Some(Box::new(shrink::edits(&self.format, input)?))
+    }
+
+    fn check(&self, input: &Content) -> io::Result<Option<Objection>> {
+        Ok(
+            match read::check(&self.format, Box::new(input.decoded()?))? {
+                Ok(reached) => {
+                    self.reached.lock().add(&reached);
+                    None
+                }
+                Err(fault) => Some(Objection::Fault {
+                    read_as: "the input format",
+                    fault,
+                }),
+            },
+        )
+    }
+}
+
+impl Validator for InputFormat {
+    fn objection(
+        &self,
+        _: &mut Worker,
+        input: &Content,
+        _: &CaseRules,
+    ) -> Result<Option<Objection>> {
+        Ok(self.check(input)?)
+    }
+}
+
+impl Generator for InputFormat {
+    fn generate(&self, _: &mut Worker, draw: Draw) -> Result<Option<Content>> {
+        Ok(self
+            .input(draw.seed, draw.index, draw.model)
+            .map(Content::Memory))
+    }
+
+    fn origin(&self, seed: u64, index: u64) -> String {
+        format!("input {} of seed {seed}", phrase::grouped(index + 1))
+    }
+
+    fn trust(&self) -> Trust {
+        if self.guess.is_some() {
+            Trust::Guessed
+        } else {
+            Trust::Filtered
+        }
+    }
+
+    fn effort(&self, index: u64) -> Effort {
+        generate::effort(index)
+    }
+}
+
+impl Shrinker for InputFormat {
+    fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
+        self.smaller(input).unwrap_or_else(|| Box::new(Vec::new()))
+    }
+}
+
+impl Surveyor for InputFormat {
+    fn facts(&self, input: &[u8]) -> Option<Vec<Fact>> {
+        survey::facts(&self.format, input)
+    }
+
+    fn series(&self, input: &[u8]) -> Option<Series> {
+        parting::series(&self.format, input)
+    }
+}
+
+impl Description for InputFormat {
+    fn guess(&self) -> Option<&str> {
+        self.guess.as_deref()
+    }
+
+    fn check_satisfiable(&self) -> Result<()> {
+        let mut part = String::new();
+        for index in TRIAL_INDICES {
+            match self.maker.draw(&self.format, 0, index, None) {
+                Ok(_) => return Ok(()),
+                Err(Failure::TooLarge) if index == 0 => {
+                    bail!("even a small input of this format {TOO_LARGE}")
+                }
+                Err(Failure::Stuck(stuck)) if index == 0 => part = stuck,
+                Err(_) => {}
+            }
+        }
+        bail!(
+            "no input was found that the input format allows: nothing met `{part}`; correct it, or \
+             add a case that fits, from which others can be made"
+        )
+    }
+
+    fn unreached_bounds(&self) -> Vec<String> {
+        self.reached.lock().missing(&self.format)
+    }
+
+    fn shapes(&self) -> Vec<String> {
+        Brief::extremes(&self.format)
+            .into_iter()
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    fn largest(&self, shape: usize, seed: u64) -> Result<Option<Vec<u8>>> {
+        let (_, brief) = Brief::extremes(&self.format)[shape];
+        match self.maker.to_brief(&self.format, seed, brief) {
+            Ok(input) => Ok(Some(input)),
+            Err(Failure::Stuck(_)) => Ok(None),
+            Err(Failure::TooLarge) => bail!("the largest input of this format {TOO_LARGE}"),
+        }
+    }
+}

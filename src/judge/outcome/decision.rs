@@ -1,0 +1,230 @@
+//! The one place that decides whether a run has passed.
+
+use super::baseline::Baseline;
+use super::demands::Showing;
+use super::record::{Ending, Record};
+use crate::base::exit::ExitStatus;
+use crate::base::text::phrase;
+use crate::base::verdict::Verdict;
+use crate::model::expectation::Expectation;
+use crate::model::omission;
+use crate::model::schema::{self, CaseResult, Report, Requirement, SolutionEntry, Summary};
+use crate::model::scoring::Scheme;
+
+/// A report whose every judgement has been made. Only [`decide`] makes one.
+pub struct Outcome {
+    report: Report,
+}
+
+pub fn decide(mut record: Record, baseline: Option<&Baseline>) -> Outcome {
+    record.sort();
+    omission::settle(&mut record.omissions, record.is_strict);
+    mark_expected(&mut record, baseline);
+    let groups = schema::group_results(&record.solutions, &record.results);
+    let discrepancy = discrepancy(&record, &groups);
+    for (entry, results) in record.solutions.iter_mut().zip(&groups) {
+        let scheme = record.schemes.get(&entry.problem);
+        *entry = assessed(entry, results, scheme, baseline);
+    }
+
+    let mut outcome = Outcome {
+        report: report(record, baseline),
+    };
+    outcome.report.ok = outcome.status() == ExitStatus::Passed;
+    if let Some(discrepancy) = discrepancy {
+        outcome.add_error(discrepancy);
+    }
+    outcome
+}
+
+impl Outcome {
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    pub fn status(&self) -> ExitStatus {
+        let Report {
+            interrupted,
+            errors,
+            omissions,
+            results,
+            solutions,
+            ..
+        } = &self.report;
+        let is_unmet = |entry: &SolutionEntry| entry.requirement == Some(Requirement::Unmet);
+        if *interrupted {
+            return ExitStatus::Interrupted;
+        }
+        let has_failed = has_unexpected(results) || solutions.iter().any(is_unmet);
+        omission::status(errors, omissions, has_failed)
+    }
+
+    /// A run can still break after it is decided, as when a report cannot be written.
+    pub fn add_error(&mut self, error: String) {
+        self.report.errors.push(error);
+        self.report.ok = false;
+    }
+}
+
+/// `--fail-fast` and the terminal need to know this of each result as it comes.
+pub fn is_expected(
+    result: &CaseResult,
+    entry: &SolutionEntry,
+    baseline: Option<&Baseline>,
+) -> bool {
+    let is_permitted = match &entry.expectation {
+        Some(expectation) => expectation.permits(&result.case, result.verdict),
+        None => result.verdict == Verdict::Ac,
+    };
+    is_permitted || baseline.is_some_and(|baseline| baseline.foresees(result))
+}
+
+/// Whatever a result says of itself is not believed, and one that was not planned is unexpected.
+fn mark_expected(record: &mut Record, baseline: Option<&Baseline>) {
+    let places = schema::places(&record.solutions);
+    for run in record.results.chunk_by_mut(CaseResult::is_of_same_entry) {
+        let entry = places
+            .get(&run[0].entry_names())
+            .map(|&place| &record.solutions[place]);
+        for result in run {
+            result.expected = entry.is_some_and(|entry| is_expected(result, entry, baseline));
+        }
+    }
+}
+
+fn has_unexpected(results: &[CaseResult]) -> bool {
+    results.iter().any(|result| !result.expected)
+}
+
+/// Gives the entry with its scores, and with whether it meets what is demanded of it.
+fn assessed(
+    entry: &SolutionEntry,
+    results: &[&CaseResult],
+    scheme: Option<&Scheme>,
+    baseline: Option<&Baseline>,
+) -> SolutionEntry {
+    let showing = Showing::new(entry, results, scheme);
+    let mut shortfalls = showing.shortfalls();
+    let expectation = entry.expectation.as_ref();
+    let is_uncaught = expectation.is_some_and(|expected| !showing.has_required_verdicts(expected));
+    // Where `--lazy` stopped at an unexpected result, the cases that it left out might have met more.
+    let has_failed = results.iter().any(|result| !result.expected);
+    let enough = if has_failed {
+        entry.cases
+    } else {
+        entry.cases_to_run()
+    };
+    let requirement = if !is_uncaught && shortfalls.is_empty() {
+        let has_demands = |expected: &Expectation| {
+            expected.demands().next().is_some() || !expected.parts.is_empty()
+        };
+        expectation
+            .is_some_and(has_demands)
+            .then_some(Requirement::Met)
+    } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
+        Some(Requirement::Foreseen)
+    } else if (entry.filtered || results.len() < enough) && showing.lack_of_full_score().is_none() {
+        Some(Requirement::Unsettled)
+    } else {
+        Some(Requirement::Unmet)
+    };
+    // That no case catches it says more than what follows from that.
+    if is_uncaught || requirement == Some(Requirement::Unsettled) {
+        shortfalls.clear();
+    }
+    SolutionEntry {
+        requirement,
+        shortfalls,
+        score: showing.score(),
+        groups: showing.groups(),
+        ..entry.clone()
+    }
+}
+
+/// Says how the results differ from the plan, unless the record already shows why they must.
+fn discrepancy(record: &Record, groups: &[Vec<&CaseResult>]) -> Option<String> {
+    let is_explained = match record.ending {
+        Ending::Finished => false,
+        Ending::FailedFast => has_unexpected(&record.results),
+        Ending::Interrupted => true,
+    };
+    if is_explained || !record.errors.is_empty() {
+        return None;
+    }
+    if record.ending == Ending::FailedFast {
+        return Some(
+            "--fail-fast stopped a shard at a failure that the baseline excuses, so the rest \
+             of its cases did not run; give the shards that --baseline too"
+                .to_owned(),
+        );
+    }
+    if record.solutions.is_empty() && record.blessed.is_empty() {
+        let is_unexplained = record.omissions.iter().all(|omission| omission.allowed);
+        return is_unexplained.then(|| "nothing was judged; name the cases and a solution".into());
+    }
+    for ((entry, results), planned) in record
+        .solutions
+        .iter()
+        .zip(groups)
+        .zip(record.planned_counts())
+    {
+        let SolutionEntry {
+            solution, problem, ..
+        } = entry;
+        if let Some(twice) = results.windows(2).find(|pair| pair[0].case == pair[1].case) {
+            return Some(format!(
+                "{solution} has two results for {}; rename one of the cases, or run the job again",
+                twice[0].case
+            ));
+        }
+        if results.len() != planned {
+            return Some(format!(
+                "{solution} has {} in {problem}, where {planned} were planned; run the job again",
+                phrase::counted(results.len(), "result")
+            ));
+        }
+    }
+    let accounted: usize = groups.iter().map(Vec::len).sum();
+    (accounted != record.results.len())
+        .then(|| "some results are of no solution that was planned; run the job again".to_owned())
+}
+
+fn report(record: Record, baseline: Option<&Baseline>) -> Report {
+    let total = record.results.len();
+    let passed = record
+        .results
+        .iter()
+        .filter(|result| result.verdict == Verdict::Ac)
+        .count();
+    // A problem that could not be read may still hold the cases that seem to be gone.
+    let existing = record
+        .existing_cases
+        .as_ref()
+        .filter(|_| record.errors.is_empty());
+    Report {
+        schema: schema::VERSION,
+        ok: false,
+        complete: record.ending == Ending::Finished,
+        interrupted: record.ending == Ending::Interrupted,
+        summary: Summary {
+            total,
+            passed,
+            failed: total - passed,
+        },
+        baseline: baseline.map(|baseline| baseline.changes(&record.results, existing)),
+        errors: record.errors,
+        omissions: record.omissions,
+        results: record.results,
+        diagnoses: record.diagnoses,
+        patterns: record.patterns,
+        solutions: record.solutions,
+        notes: record.notes,
+        blessed: record.blessed,
+        schemes: if record.shard.is_some() {
+            record.schemes
+        } else {
+            Default::default()
+        },
+        shard: record.shard,
+    }
+}

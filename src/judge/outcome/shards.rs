@@ -1,0 +1,178 @@
+//! Joins the reports of a job's shards into the record of one whole run.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::baseline::Baseline;
+use super::budget::DetailBudget;
+use super::record::{Ending, Record};
+use crate::base::text::phrase;
+use crate::base::verdict::Verdict;
+use crate::model::corpus::Shard;
+use crate::model::omission;
+use crate::model::schema::{CaseResult, Diagnosis, Report, Share};
+
+/// Shards are added one at a time, so that only one whole report need be in memory.
+pub struct Shards {
+    record: Record,
+    /// This is the baseline that `merge` was given, or else what the shards show of their own.
+    baseline: Option<Baseline>,
+    has_own_baseline: bool,
+    /// Every shard must be of the same job as this one, which is the first.
+    job: Option<Share>,
+    /// This is the name of each shard's report, by its index.
+    names: BTreeMap<usize, String>,
+}
+
+/// What `decide` needs for the whole job.
+pub struct Joined {
+    pub record: Record,
+    pub baseline: Option<Baseline>,
+}
+
+impl Shards {
+    pub fn new(baseline: Option<Baseline>) -> Self {
+        Self {
+            record: Record::default(),
+            has_own_baseline: baseline.is_some(),
+            baseline,
+            job: None,
+            names: BTreeMap::new(),
+        }
+    }
+
+    pub fn add(&mut self, name: String, part: Report) -> Result<()> {
+        self.admit(name, &part)?;
+        if let Some(changes) = &part.baseline {
+            let baseline = self.baseline.get_or_insert_default();
+            baseline.learn_excuses(&part);
+            if !self.has_own_baseline {
+                baseline.learn_changes(changes);
+            }
+        }
+        self.join_diagnoses(&part);
+
+        let whole = &mut self.record;
+        if whole.solutions.is_empty() {
+            whole.solutions.clone_from(&part.solutions);
+            whole.schemes = part.schemes;
+        }
+        // Only a shard that has built a solution knows its limit.
+        for (known, new) in whole.solutions.iter_mut().zip(part.solutions) {
+            known.time_limit_ms = known.time_limit_ms.or(new.time_limit_ms);
+            known.confined = known.confined.into_iter().chain(new.confined).min();
+        }
+        if !part.complete {
+            whole.ending = Ending::FailedFast;
+        }
+        add_new(&mut whole.errors, part.errors);
+        whole.omissions.extend(part.omissions);
+        omission::settle(&mut whole.omissions, false);
+        add_new(&mut whole.notes, part.notes);
+        whole.results.extend(part.results);
+        whole.sort();
+        let mut budget = DetailBudget::default();
+        for result in &mut whole.results {
+            budget.apply(result);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<Joined> {
+        let count = self.job.map_or(0, |job| job.count);
+        let missing = (1..=count).filter(|index| !self.names.contains_key(index));
+        let missing: Vec<_> = missing
+            .take(1000)
+            .map(|index| Shard { index, count }.to_string())
+            .collect();
+        if !missing.is_empty() {
+            bail!(
+                "shard {} is missing; give the reports of all {count}",
+                phrase::listed(missing)
+            );
+        }
+        let mut record = self.record;
+        let solutions = &record.solutions;
+        record.diagnoses.sort_by_cached_key(|diagnosis| {
+            solutions
+                .iter()
+                .position(|entry| entry.solution == diagnosis.solution)
+        });
+        // Only a whole run shows which cases exist. The shards' own list of vanished ones holds
+        // either way, since they saw the folders.
+        let is_whole =
+            record.ending == Ending::Finished && solutions.iter().all(|entry| !entry.filtered);
+        if self.baseline.is_some() && (is_whole || !self.has_own_baseline) {
+            record.existing_cases = Some(
+                record
+                    .results
+                    .iter()
+                    .map(|result| result.case.clone())
+                    .collect(),
+            );
+        }
+        Ok(Joined {
+            record,
+            baseline: self.baseline,
+        })
+    }
+
+    /// Refuses a report that is not a further, whole shard of the job.
+    fn admit(&mut self, name: String, part: &Report) -> Result<()> {
+        let Some(share) = &part.shard else {
+            match part.errors.first().filter(|_| part.results.is_empty()) {
+                Some(error) => bail!("{name} is from a run that could not start: {error}"),
+                None => bail!("{name} is not the report of a shard; run each part with --shard"),
+            }
+        };
+        let job = self.job.get_or_insert_with(|| share.clone());
+        if share.fingerprint != job.fingerprint || share.count != job.count {
+            bail!(
+                "{name} is from another job than {}; all shards need the same cases, \
+                 solutions, settings and count",
+                self.names[&job.index]
+            );
+        }
+        let shard = Shard {
+            index: share.index,
+            count: share.count,
+        };
+        if let Some(earlier) = self.names.get(&shard.index) {
+            bail!("shard {shard} is doubled, in {earlier} and {name}; give each once");
+        }
+        if part.interrupted {
+            bail!("shard {shard} in {name} was interrupted; run it again");
+        }
+        self.names.insert(shard.index, name);
+        Ok(())
+    }
+
+    /// A diagnosis holds only if every shard in which the solution fails has come to it.
+    fn join_diagnoses(&mut self, part: &Report) {
+        let failing_before = failing_solutions(&self.record.results);
+        let failing_here = failing_solutions(&part.results);
+        let diagnoses = &mut self.record.diagnoses;
+        diagnoses.retain(|known| {
+            !failing_here.contains(&known.solution) || part.diagnoses.contains(known)
+        });
+        let is_first_failure = |new: &&Diagnosis| !failing_before.contains(&new.solution);
+        diagnoses.extend(part.diagnoses.iter().filter(is_first_failure).cloned());
+    }
+}
+
+fn failing_solutions(results: &[CaseResult]) -> HashSet<&Arc<str>> {
+    let failures = results
+        .iter()
+        .filter(|result| result.verdict != Verdict::Ac);
+    failures.map(|result| &result.solution).collect()
+}
+
+fn add_new(list: &mut Vec<String>, more: Vec<String>) {
+    for item in more {
+        if !list.contains(&item) {
+            list.push(item);
+        }
+    }
+}

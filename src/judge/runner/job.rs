@@ -1,0 +1,93 @@
+//! One solution on some cases of one problem.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+
+use super::memory::Memory;
+use crate::discover::plan::Solution;
+use crate::exec::process::{KeptErrors, Worker};
+use crate::judge::{Judge, JudgedCase, Options, Task};
+
+pub struct Job<'a> {
+    pub task: &'a Task<'a>,
+    pub solution: &'a Solution,
+    /// These are indices into the problem's cases, in the order in which they run.
+    pub cases: Vec<usize>,
+    /// These cases have turned out to be needless, so they are not run if they have not been yet.
+    pub needless: Mutex<HashSet<Arc<str>>>,
+    /// Whether passes are taken from earlier runs, and kept for later ones.
+    pub reuses: bool,
+    judge: OnceLock<Judge<'a>>,
+    memory: OnceLock<Memory>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(task: &'a Task, solution: &'a Solution, cases: Vec<usize>) -> Self {
+        Self {
+            task,
+            solution,
+            cases,
+            needless: Mutex::default(),
+            reuses: false,
+            judge: OnceLock::new(),
+            memory: OnceLock::new(),
+        }
+    }
+
+    /// There is one once the solution is built.
+    pub fn judge(&self) -> Option<&Judge<'a>> {
+        self.judge.get()
+    }
+
+    pub(super) fn build(&self, options: Options, worker: &mut Worker) -> Result<()> {
+        let judge = Judge::new(self.task, &self.solution.solver, options, worker)?;
+        // Whoever asks to see all that is printed wants a real run.
+        let reuses = self.reuses && options.kept_errors == KeptErrors::Ends;
+        if let Some(program) = judge
+            .program()
+            .filter(|program| program.shell_line.is_none())
+        {
+            let memory = self
+                .memory
+                .get_or_init(|| Memory::new(&judge, program, reuses));
+            if !memory.may_skip_cases() {
+                judge.expect_runs(self.cases.len());
+            }
+        }
+        self.judge.get_or_init(|| judge);
+        Ok(())
+    }
+
+    pub(super) fn save_passes(&self) -> Result<()> {
+        match self.memory.get().zip(self.judge()) {
+            Some((memory, judge)) => memory.save(judge),
+            None => Ok(()),
+        }
+    }
+
+    /// Judges the cases at these positions of its list, and stops at the first error.
+    pub(super) fn judge_each(
+        &self,
+        worker: &mut Worker,
+        span: Range<usize>,
+        mut take: impl FnMut(&Judge, JudgedCase) -> Result<()>,
+    ) -> Result<()> {
+        let judge = self.judge().context("the solution was not built")?;
+        for &index in &self.cases[span] {
+            let case = &self.task.problem.cases[index];
+            if self.needless.lock().contains(&case.id) {
+                continue;
+            }
+            let judged = match self.memory.get() {
+                Some(memory) => memory.judge_case(judge, worker, case)?,
+                None => judge.judge_case(worker, case)?,
+            };
+            take(judge, judged)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,135 @@
+//! Finds the first difference between an answer and an output.
+
+use std::io;
+
+use super::mode::Mode;
+use super::quick;
+use super::scanner::{Scanner, Token};
+use super::tolerance::Tolerance;
+use crate::base::content::{Content, Form, Reader};
+use crate::base::text::line_ends::END_MARK;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: Mode,
+    pub ignore_case: bool,
+    pub tolerance: Tolerance,
+    /// Whether a byte-order mark is content in every mode, as it is to Kattis.
+    pub keeps_bom: bool,
+}
+
+/// The first place where two texts part.
+#[derive(Debug)]
+pub struct Difference {
+    pub(super) expected: Token,
+    pub(super) actual: Token,
+    /// The tokens may agree, but the spacing before them does not.
+    pub(super) in_spacing: bool,
+}
+
+impl Difference {
+    /// Gives the answer's token and the output's. One that is missing is empty.
+    pub fn tokens(&self) -> (&[u8], &[u8]) {
+        (&self.expected.text, &self.actual.text)
+    }
+}
+
+/// What comes of comparing an output with its answer.
+#[derive(Debug)]
+pub enum Likeness {
+    Matches,
+    /// It matches, but has a wrong integer that only the relative tolerance lets pass.
+    MatchesLoosely,
+    Differs(Difference),
+}
+
+impl Comparison {
+    pub fn compare(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+        if expected.is_known_to_be(actual)
+            || quick::surely_matches(self.open(expected)?, self.open(actual)?, self.mode)?
+        {
+            return Ok(Likeness::Matches);
+        }
+        let likeness = self.scan(expected, actual)?;
+        let Likeness::Differs(Difference {
+            expected: token, ..
+        }) = &likeness
+        else {
+            return Ok(likeness);
+        };
+        // An answer that was saved with lone CRs seems to be one line.
+        let may_be_saved_oddly = token.line == 1 || token.text.ends_with(&[END_MARK]);
+        if !may_be_saved_oddly || !self.decodes() {
+            return Ok(likeness);
+        }
+        Ok(match self.scan(&expected.copy(Form::Plain)?, actual)? {
+            Likeness::Differs(_) => likeness,
+            plainly => plainly,
+        })
+    }
+
+    pub fn accepts(&self, expected: &Content, actual: &Content) -> io::Result<bool> {
+        Ok(!matches!(
+            self.compare(expected, actual)?,
+            Likeness::Differs(_)
+        ))
+    }
+
+    pub(super) fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+        let mut likeness = Likeness::Matches;
+        let mut expected = Scanner::new(self.open(expected)?, self.mode);
+        let mut actual = Scanner::new(self.open(actual)?, self.mode);
+        loop {
+            expected.advance(usize::MAX)?;
+            actual.advance(expected.gap.spaces.len() + 1)?;
+            let (wanted, got) = (&expected.token, &actual.token);
+            let ended = wanted.is_end() && got.is_end();
+            let forgiven = ended && self.mode != Mode::Exact;
+            let in_spacing = !forgiven && expected.gap != actual.gap;
+            if in_spacing || !self.accepts_token(wanted, got) {
+                return Ok(Likeness::Differs(Difference {
+                    expected: expected.token,
+                    actual: actual.token,
+                    in_spacing,
+                }));
+            }
+            if ended {
+                return Ok(likeness);
+            }
+            if self.tolerance.excuses_integer(&wanted.text, &got.text) {
+                likeness = Likeness::MatchesLoosely;
+            }
+        }
+    }
+
+    pub(super) fn open<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {
+        if self.decodes() {
+            content.decoded()
+        } else {
+            content.raw()
+        }
+    }
+
+    /// Whether the way in which a file was saved is forgiven.
+    fn decodes(&self) -> bool {
+        self.mode != Mode::Exact && !self.keeps_bom
+    }
+
+    pub(super) fn accepts_token(&self, expected: &Token, actual: &Token) -> bool {
+        match (expected.is_whole(), actual.is_whole()) {
+            (true, true) => self.accepts_word(&expected.text, &actual.text),
+            _ => {
+                expected.continues == actual.continues
+                    && self.accepts_text(&expected.text, &actual.text)
+            }
+        }
+    }
+
+    pub(super) fn accepts_word(&self, expected: &[u8], actual: &[u8]) -> bool {
+        self.accepts_text(expected, actual) || self.tolerance.accepts(expected, actual)
+    }
+
+    fn accepts_text(&self, expected: &[u8], actual: &[u8]) -> bool {
+        expected == actual || (self.ignore_case && expected.eq_ignore_ascii_case(actual))
+    }
+}

@@ -1,0 +1,211 @@
+//! Puts a difference into words.
+
+use std::io::{self, BufRead, Read};
+
+use bstr::ByteSlice;
+
+use super::comparison::{Comparison, Difference};
+use super::mode::Mode;
+use super::scanner::{Position, Token};
+use super::tolerance::{Tolerance, answer_and_error};
+use super::{diff, extra};
+use crate::base::content::Content;
+use crate::base::text::phrase::grouped;
+use crate::base::text::{escape, tokens};
+use crate::model::schema::Row;
+
+pub struct Account {
+    pub message: String,
+    /// Whether the output holds the whole answer among other text.
+    pub has_extra_text: bool,
+    pub diff: Vec<Row>,
+}
+
+/// A comparison that forgives one thing more.
+struct Looser {
+    comparison: Comparison,
+    cause: &'static str,
+    flag: String,
+}
+
+impl Comparison {
+    pub fn explain(
+        &self,
+        difference: &Difference,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<Account> {
+        let mut message = match longer_line(difference, expected, actual)? {
+            Some(message) => message,
+            None => self.message(difference),
+        };
+        let looser = self.looser_match(difference, expected, actual)?;
+        if let Some(Looser { cause, flag, .. }) = &looser {
+            message = format!("{message}; {cause} ({flag} would accept it)");
+        }
+        if let Some(side) = misencoded(difference) {
+            message = format!("{message}; {side} is not UTF-8, so save or print it as that");
+        }
+        Ok(Account {
+            message,
+            has_extra_text: looser.is_none() && extra::surrounds_answer(expected, actual),
+            diff: diff::rows(self, difference, expected, actual)?,
+        })
+    }
+
+    fn message(
+        &self,
+        Difference {
+            expected,
+            actual,
+            in_spacing,
+        }: &Difference,
+    ) -> String {
+        let only_spacing = *in_spacing && self.accepts_token(expected, actual);
+        let place = match actual.rank.max(expected.rank) {
+            _ if only_spacing => {
+                return format!(
+                    "line {}: the spacing differs",
+                    grouped(actual.gap_start.line)
+                );
+            }
+            _ if actual.is_end() => format!("line {}", grouped(expected.line)),
+            1 => format!("line {}", grouped(actual.line)),
+            _ => format!(
+                "line {}, token {}",
+                grouped(actual.line),
+                grouped(actual.rank)
+            ),
+        };
+        let shown = |token: &Token| match &token.text[..] {
+            [] if token.gap_start == (Position { line: 1, offset: 0 }) => "no output".to_owned(),
+            [] => "the end of the output".to_owned(),
+            text => escape::shortened(text, 40),
+        };
+        let error =
+            diff::error_note(self, &expected.text, &actual.text).map(|note| format!(" ({note})"));
+        format!(
+            "{place}: expected {}, got {}{}",
+            shown(expected),
+            shown(actual),
+            error.unwrap_or_default()
+        )
+    }
+
+    /// Finds what alone is wrong, and the flag that forgives it.
+    fn looser_match(
+        &self,
+        difference: &Difference,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<Option<Looser>> {
+        let (wanted, got) = (&difference.expected.text, &difference.actual.text);
+        let mut candidates = Vec::new();
+        let mut add = |comparison, cause, flag: &str| {
+            candidates.push(Looser {
+                comparison,
+                cause,
+                flag: flag.to_owned(),
+            })
+        };
+        if self.mode == Mode::Exact {
+            let lines = Self {
+                mode: Mode::Lines,
+                ..*self
+            };
+            add(lines, "only spacing or encoding differs", "--compare lines");
+        }
+        if difference.in_spacing {
+            add(
+                Self {
+                    mode: Mode::Tokens,
+                    ..*self
+                },
+                "only spacing differs",
+                "--compare tokens",
+            );
+        }
+        if wanted != got && wanted.eq_ignore_ascii_case(got) {
+            add(
+                Self {
+                    ignore_case: true,
+                    ..*self
+                },
+                "only letter case differs",
+                "--ignore-case",
+            );
+        }
+        let has_fraction = [wanted, got]
+            .iter()
+            .any(|token| token.find_byteset(".eE").is_some());
+        if has_fraction && answer_and_error(wanted, got).is_some() && self.mode != Mode::Exact {
+            for bound in [1e-9, 1e-6, 1e-4, 1e-2] {
+                let tolerant = Self {
+                    tolerance: Tolerance::both(bound),
+                    ..*self
+                };
+                add(
+                    tolerant,
+                    "the numbers are close",
+                    &format!("--tolerance {bound:e}"),
+                );
+            }
+        }
+        for looser in candidates {
+            if looser.comparison.accepts(expected, actual)? {
+                return Ok(Some(looser));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Where two words differ that are not ASCII, names the side that alone is not UTF-8.
+fn misencoded(difference: &Difference) -> Option<&'static str> {
+    let (wanted, got) = (&difference.expected.text, &difference.actual.text);
+    if wanted.is_ascii() || got.is_ascii() {
+        return None;
+    }
+    match (wanted.is_utf8(), got.is_utf8()) {
+        (false, true) => Some("the answer"),
+        (true, false) => Some("the output"),
+        _ => None,
+    }
+}
+
+/// Quotes both lines whole, where they are short and the output's has more words. Its first odd word
+/// alone, such as `time:`, would mislead.
+fn longer_line(
+    difference: &Difference,
+    expected: &Content,
+    actual: &Content,
+) -> io::Result<Option<String>> {
+    let number = difference.actual.line;
+    if difference.expected.is_end() || difference.expected.line != number {
+        return Ok(None);
+    }
+    let lines = short_line(expected, number)?.zip(short_line(actual, number)?);
+    let words = |line: &[u8]| tokens::split(line).count();
+    let Some((wanted, got)) = lines.filter(|(wanted, got)| words(got) > words(wanted)) else {
+        return Ok(None);
+    };
+    Ok(Some(format!(
+        "line {}: expected `{}`, got `{}`",
+        grouped(number),
+        escape::visible(wanted.trim_ascii()),
+        escape::visible(got.trim_ascii())
+    )))
+}
+
+fn short_line(content: &Content, number: usize) -> io::Result<Option<Vec<u8>>> {
+    const LONGEST: usize = 60;
+    let mut reader = content.decoded()?;
+    for _ in 1..number {
+        reader.skip_until(b'\n')?;
+    }
+    let mut line = Vec::new();
+    reader
+        .take(LONGEST as u64 + 1)
+        .read_until(b'\n', &mut line)?;
+    Ok((line.len() <= LONGEST).then_some(line))
+}

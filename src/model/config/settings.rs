@@ -1,0 +1,341 @@
+//! A problem's settings, as flags and as `casecheck.toml`. One declaration serves both.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::choices::{Allowed, ProblemChoice, ProtocolName};
+use super::defaults::Defaults;
+use super::language::LanguageTables;
+use super::one_or_more;
+use super::units::{Bound, FileName, Size, Time, Words};
+use crate::base::files::paths;
+use crate::base::text::shell;
+use crate::model::compare::{Comparison, Mode, Tolerance};
+
+/// Unset keys are `None`, so that sources of settings can be laid over each other.
+#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    /// A source, an executable, or a folder of solutions (repeats)
+    #[arg(short, long, value_name = "PATH")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub solution: Option<Vec<PathBuf>>,
+    /// A shell line to judge (repeats)
+    #[arg(short, long, value_name = "LINE")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub command: Option<Vec<String>>,
+    /// More compiler flags for C and C++ solutions, such as '-std=gnu++23 -DLOCAL'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[serde(skip)]
+    pub flags: Vec<Words>,
+
+    /// Keep programs from the cases, your files and the network [default: true, on Linux]
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(hide_possible_values = true)]
+    pub confine: Option<bool>,
+    /// A further file or folder that confined programs may read (repeats)
+    #[arg(long, value_name = "PATH")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub read: Option<Vec<PathBuf>>,
+
+    /// CPU time: 2, 1.5s, 500ms [default: 5s]
+    #[arg(short, long, value_name = "TIME")]
+    pub time_limit: Option<Time>,
+    /// Resident memory: 128, 128M, 1G [default: 1G]
+    #[arg(short, long, value_name = "SIZE")]
+    pub memory_limit: Option<Size>,
+    /// Standard output [default: 64M]
+    #[arg(long, value_name = "SIZE")]
+    pub output_limit: Option<Size>,
+
+    /// Send inputs as they are, with any byte-order mark and CRLF
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(hide_possible_values = true)]
+    pub raw_input: Option<bool>,
+    /// The solution reads this file
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<FileName>,
+    /// The solution writes this file
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Option<FileName>,
+
+    /// lines (the default), tokens or exact
+    #[arg(long, value_name = "MODE", hide_possible_values = true)]
+    pub compare: Option<Mode>,
+    /// Take YES for Yes
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
+    #[arg(hide_possible_values = true)]
+    pub ignore_case: Option<bool>,
+    /// Accept this absolute or relative error
+    #[arg(short = 'e', long, value_name = "E")]
+    pub tolerance: Option<Bound>,
+    /// Accept this absolute error
+    #[arg(long, value_name = "E")]
+    pub abs_tolerance: Option<Bound>,
+    /// Accept this error relative to the answer
+    #[arg(long, value_name = "E")]
+    pub rel_tolerance: Option<Bound>,
+
+    /// snake or none: whether Snake fills the roles that are left open
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    pub problem: Option<ProblemChoice>,
+    /// A solution that is known to be right
+    #[arg(long, value_name = "PATH")]
+    pub reference: Option<PathBuf>,
+    /// A program that checks an input
+    #[arg(long, value_name = "PATH")]
+    pub validator: Option<PathBuf>,
+    /// A program that prints an input, given a seed; its other arguments may follow
+    #[arg(long, value_name = "PATH")]
+    pub generator: Option<PathBuf>,
+    /// These are the words that followed the generator's path.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub generator_arguments: Vec<String>,
+    /// A description of the input, such as 'n 1..1e5; a[n] 1..1e9'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub input_format: Option<String>,
+    /// A program that judges an output
+    #[arg(long, value_name = "PATH")]
+    pub checker: Option<PathBuf>,
+    /// A program that the solution talks to
+    #[arg(long, value_name = "PATH")]
+    pub interactor: Option<PathBuf>,
+    /// Whether the problem cannot be judged without an interactor.
+    #[arg(skip)]
+    pub interactive: Option<bool>,
+    /// A source that is built with each solution of its language, and calls it (repeats)
+    #[arg(long, value_name = "FILE")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub grader: Option<Vec<PathBuf>>,
+    /// How a checker or an interactor answers: testlib (the default), kattis, cms or oj
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    pub protocol: Option<ProtocolName>,
+
+    /// Accept this kind of omission, or silence this warning of validate (repeats)
+    #[arg(long, value_name = "REASON")]
+    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub allow: Option<Vec<Allowed>>,
+    #[arg(skip)]
+    pub allowances: Option<bool>,
+    #[arg(skip)]
+    #[serde(default)]
+    pub language: LanguageTables,
+    /// These lie below the package, so they are a layer of their own.
+    #[arg(skip)]
+    pub defaults: Option<Box<Defaults>>,
+}
+
+impl From<Defaults> for Settings {
+    fn from(defaults: Defaults) -> Self {
+        Self {
+            confine: defaults.confine,
+            read: defaults.read,
+            time_limit: defaults.time_limit,
+            memory_limit: defaults.memory_limit,
+            output_limit: defaults.output_limit,
+            raw_input: defaults.raw_input,
+            input_file: defaults.input_file,
+            output_file: defaults.output_file,
+            compare: defaults.compare,
+            ignore_case: defaults.ignore_case,
+            tolerance: defaults.tolerance,
+            abs_tolerance: defaults.abs_tolerance,
+            rel_tolerance: defaults.rel_tolerance,
+            allow: defaults.allow,
+            allowances: defaults.allowances,
+            language: defaults.language,
+            ..Self::default()
+        }
+    }
+}
+
+impl Settings {
+    pub fn names_solutions(&self) -> bool {
+        self.solution.is_some() || self.command.is_some()
+    }
+
+    /// A nearer file that only sets limits or ways of comparing is meant for a part of the same problem.
+    pub fn is_for_part(&self) -> bool {
+        self.problem.is_none()
+            && self.interactive.is_none()
+            && !self.names_solutions()
+            && self.helpers().next().is_none()
+    }
+
+    /// Gives these settings, with whatever they leave unset taken from `lower`.
+    pub fn over(self, lower: Self) -> Self {
+        let names_solutions = self.names_solutions();
+        Self {
+            solution: if names_solutions {
+                self.solution
+            } else {
+                lower.solution
+            },
+            command: if names_solutions {
+                self.command
+            } else {
+                lower.command
+            },
+            flags: [lower.flags, self.flags].concat(),
+            confine: self.confine.or(lower.confine),
+            read: [lower.read, self.read]
+                .into_iter()
+                .flatten()
+                .reduce(|lower, own| [lower, own].concat()),
+            time_limit: self.time_limit.or(lower.time_limit),
+            memory_limit: self.memory_limit.or(lower.memory_limit),
+            output_limit: self.output_limit.or(lower.output_limit),
+            raw_input: self.raw_input.or(lower.raw_input),
+            input_file: self.input_file.or(lower.input_file),
+            output_file: self.output_file.or(lower.output_file),
+            compare: self.compare.or(lower.compare),
+            ignore_case: self.ignore_case.or(lower.ignore_case),
+            // `tolerance` is short for the other two, so a flag for it replaces a file's.
+            tolerance: None,
+            abs_tolerance: self
+                .abs_tolerance
+                .or(self.tolerance)
+                .or(lower.abs_tolerance)
+                .or(lower.tolerance),
+            rel_tolerance: self
+                .rel_tolerance
+                .or(self.tolerance)
+                .or(lower.rel_tolerance)
+                .or(lower.tolerance),
+            problem: self.problem.or(lower.problem),
+            reference: self.reference.or(lower.reference),
+            validator: self.validator.or(lower.validator),
+            generator_arguments: if self.generator.is_some() {
+                self.generator_arguments
+            } else {
+                lower.generator_arguments
+            },
+            generator: self.generator.or(lower.generator),
+            input_format: self.input_format.or(lower.input_format),
+            checker: self.checker.or(lower.checker),
+            interactor: self.interactor.or(lower.interactor),
+            interactive: self.interactive.or(lower.interactive),
+            grader: self.grader.or(lower.grader),
+            protocol: self.protocol.or(lower.protocol),
+            allow: self.allow.or(lower.allow),
+            allowances: self.allowances.or(lower.allowances),
+            language: self.language.over(lower.language),
+            defaults: None,
+        }
+    }
+
+    /// Does what `over` does, but leaves out the defaults that would conflict with these settings.
+    pub fn over_defaults(self, mut defaults: Self) -> Self {
+        if self.compare == Some(Mode::Exact) {
+            defaults.forget_comparing();
+        }
+        if self.has_tolerance() {
+            defaults.compare.take_if(|mode| *mode == Mode::Exact);
+        }
+        if self.interactor.is_some() {
+            defaults.forget_files();
+        }
+        self.over(defaults)
+    }
+
+    /// Returns the keys that a nearer settings file inherits, if there are any: the limits and the languages.
+    pub fn inheritable(&self) -> Option<Self> {
+        let has_limit =
+            self.time_limit.is_some() || self.memory_limit.or(self.output_limit).is_some();
+        (has_limit || self.allowances.is_some() || !self.language.0.is_empty()).then(|| Self {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            allowances: self.allowances,
+            language: self.language.clone(),
+            ..Self::default()
+        })
+    }
+
+    pub fn forget_comparing(&mut self) {
+        self.compare = None;
+        self.ignore_case = None;
+        self.tolerance = None;
+        self.abs_tolerance = None;
+        self.rel_tolerance = None;
+    }
+
+    pub fn forget_files(&mut self) {
+        self.input_file = None;
+        self.output_file = None;
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.comparison(Comparison::default()).tolerance.is_set()
+    }
+
+    /// Lists the programs that describe the problem, each with its key.
+    pub fn helpers(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let roles = [
+            ("reference", &self.reference),
+            ("validator", &self.validator),
+            ("generator", &self.generator),
+            ("checker", &self.checker),
+            ("interactor", &self.interactor),
+        ];
+        let graders = self.grader.iter().flatten().map(|path| ("grader", path));
+        roles
+            .into_iter()
+            .filter_map(|(key, path)| Some((key, path.as_ref()?)))
+            .chain(graders)
+    }
+
+    /// Gives `lower`, with whatever these settings say about comparing in its place.
+    pub fn comparison(&self, mut lower: Comparison) -> Comparison {
+        // To compare exactly is to forgive nothing that a lower layer would.
+        if self.compare == Some(Mode::Exact) {
+            lower = Comparison::default();
+        }
+        let bound = |own: Option<Bound>| own.or(self.tolerance).map(|bound| bound.0);
+        Comparison {
+            mode: self.compare.unwrap_or(lower.mode),
+            ignore_case: self.ignore_case.unwrap_or(lower.ignore_case),
+            tolerance: Tolerance {
+                absolute: bound(self.abs_tolerance).or(lower.tolerance.absolute),
+                relative: bound(self.rel_tolerance).or(lower.tolerance.relative),
+            },
+            keeps_bom: lower.keeps_bom && self.compare.is_none(),
+        }
+    }
+
+    /// Where no file has the generator's name, all but its first word are arguments.
+    fn split_generator(&mut self, folder: &Path) {
+        let line = self
+            .generator
+            .as_ref()
+            .filter(|path| !paths::from_folder(folder, path).exists());
+        let words = line.and_then(|line| shell::split(line.to_str()?).ok());
+        if let Some([path, arguments @ ..]) = words.as_deref().filter(|words| words.len() > 1) {
+            self.generator = Some(path.into());
+            self.generator_arguments = arguments.to_vec();
+        }
+    }
+
+    /// Makes every path absolute, taking it as relative to `folder`.
+    pub fn anchor(&mut self, folder: &Path) {
+        self.split_generator(folder);
+        let roles = [
+            &mut self.reference,
+            &mut self.validator,
+            &mut self.generator,
+            &mut self.checker,
+            &mut self.interactor,
+        ];
+        for path in roles
+            .into_iter()
+            .flatten()
+            .chain(self.solution.iter_mut().flatten())
+            .chain(self.grader.iter_mut().flatten())
+            .chain(self.read.iter_mut().flatten())
+        {
+            *path = paths::from_folder(folder, path);
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! The ways in which inputs and answers are named.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::base::files::paths;
+
+/// How surely a file with an input's name is a case, when it has no answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lone {
+    /// It always is.
+    Certain,
+    /// It is if other files of its folder are paired in this way, or none are in any.
+    Likely,
+    /// It is only if other files of its folder are paired in this way.
+    Possible,
+}
+
+/// In patterns, `*` is any text, `#` is a digit and then any letters or digits, and case is
+/// ignored.
+pub struct Layout {
+    /// These are the names of the inputs' folder and of the answers' folder beside it, if they are
+    /// apart.
+    pub folders: &'static [(&'static str, &'static str)],
+    pub input: &'static str,
+    /// The first that exists is the answer. A missing one is written under the last.
+    pub answers: &'static [&'static str],
+    pub lone: Lone,
+}
+
+const TOGETHER: &[(&str, &str)] = &[];
+const APART: &[(&str, &str)] = &[("in", "out"), ("input", "output"), ("inputs", "outputs")];
+
+pub const LAYOUTS: &[Layout] = &[
+    Layout {
+        folders: TOGETHER,
+        input: "*.in",
+        answers: &["*.ans", "*.out"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.inp",
+        answers: &["*.ans", "*.oac", "*.out"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in",
+        answers: &["*.diff"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in#",
+        answers: &["*.ans#", "*.out#"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in.#",
+        answers: &["*.out.#"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*.in.txt",
+        answers: &["*.ans.txt", "*.out.txt"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "*input*.txt",
+        answers: &["*output*.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "in#.txt",
+        answers: &["ans#.txt", "out#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "in_#.txt",
+        answers: &["ans_#.txt", "out_#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "in#",
+        answers: &["ans#", "out#"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "i.#",
+        answers: &["o.#"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: TOGETHER,
+        input: "#",
+        answers: &["#.a"],
+        lone: Lone::Possible,
+    },
+    Layout {
+        folders: APART,
+        input: "*.in",
+        answers: &["*.ans", "*.out"],
+        lone: Lone::Certain,
+    },
+    Layout {
+        folders: APART,
+        input: "*input*.txt",
+        answers: &["*output*.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "in#.txt",
+        answers: &["out#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "in_#.txt",
+        answers: &["out_#.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "*.txt",
+        answers: &["*.txt"],
+        lone: Lone::Likely,
+    },
+    Layout {
+        folders: APART,
+        input: "#",
+        answers: &["#"],
+        lone: Lone::Possible,
+    },
+];
+
+/// Gives an example of each layout, for when no case is found.
+pub fn looked_for() -> String {
+    let example = |layout: &Layout| {
+        let (from, to) = layout
+            .folders
+            .first()
+            .map_or_else(Default::default, |(from, to)| {
+                (format!("{from}/"), format!("{to}/"))
+            });
+        format!(
+            "{from}{} with {to}{}",
+            layout.input,
+            layout.answers[layout.answers.len() - 1]
+        )
+        .replace('#', "1")
+    };
+    LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
+}
+
+/// Finds where a layout that keeps them apart has the answers to the inputs in `folder`.
+pub fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
+    let name = folder.file_name()?;
+    let (_, wanted) = layout
+        .folders
+        .iter()
+        .find(|(inputs, _)| name.eq_ignore_ascii_case(inputs))?;
+    Some(sibling(folder, wanted).unwrap_or_else(|| folder.with_file_name(wanted)))
+}
+
+/// Finds the folder of inputs whose answers `folder` holds, if there is one.
+pub fn input_folder(folder: &Path) -> Option<PathBuf> {
+    let name = folder.file_name()?;
+    let (wanted, _) = APART
+        .iter()
+        .find(|(_, answers)| name.eq_ignore_ascii_case(answers))?;
+    sibling(folder, wanted)
+}
+
+fn sibling(folder: &Path, wanted: &str) -> Option<PathBuf> {
+    let is_wanted = |path: &PathBuf| {
+        path.file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case(wanted))
+    };
+    paths::children(folder.parent()?)
+        .into_iter()
+        .find(is_wanted)
+}
+
+/// Whether a file has the name of an input or an answer in some layout.
+pub fn may_be_part_of_case(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_in = |folder: &str| {
+        path.parent()
+            .and_then(Path::file_name)
+            .is_some_and(|parent| parent.eq_ignore_ascii_case(folder))
+    };
+    LAYOUTS.iter().any(|layout| {
+        (layout.folders.is_empty()
+            || layout
+                .folders
+                .iter()
+                .any(|(inputs, answers)| is_in(inputs) || is_in(answers)))
+            && layout
+                .answers
+                .iter()
+                .chain([&layout.input])
+                .any(|pattern| capture(pattern, name).is_some())
+    })
+}
+
+/// The parts of a name that a pattern's wildcards stand for. No pattern has more than two.
+pub type Captures = [Range<usize>; 2];
+
+pub struct Pattern {
+    bytes: &'static [u8],
+    wildcards: usize,
+}
+
+impl Pattern {
+    pub fn new(pattern: &'static str) -> Self {
+        Self {
+            bytes: pattern.as_bytes(),
+            wildcards: pattern.matches(['*', '#']).count(),
+        }
+    }
+
+    pub fn capture(&self, name: &[u8]) -> Option<Captures> {
+        let mut captures = Captures::default();
+        matches(self.bytes, name, &mut captures[..self.wildcards]).then_some(captures)
+    }
+}
+
+pub fn capture(pattern: &'static str, name: &[u8]) -> Option<Captures> {
+    Pattern::new(pattern).capture(name)
+}
+
+/// Works from the end, where most names are ruled out at once.
+fn matches(pattern: &[u8], name: &[u8], captures: &mut [Range<usize>]) -> bool {
+    match (pattern, name) {
+        ([], _) => name.is_empty(),
+        ([rest @ .., wildcard @ (b'*' | b'#')], _) => {
+            let Some((capture, earlier)) = captures.split_last_mut() else {
+                return false;
+            };
+            let fits = |part: &[u8]| {
+                *wildcard == b'*'
+                    || (part.first().is_some_and(u8::is_ascii_digit)
+                        && part.iter().all(u8::is_ascii_alphanumeric))
+            };
+            let start = (0..=name.len())
+                .find(|&start| matches(rest, &name[..start], earlier) && fits(&name[start..]));
+            start.map(|start| *capture = start..name.len()).is_some()
+        }
+        ([rest @ .., wanted], [before @ .., last]) => {
+            last.eq_ignore_ascii_case(wanted) && matches(rest, before, captures)
+        }
+        (_, []) => false,
+    }
+}
+
+/// Gives `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern
+/// is.
+pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
+    let is_literal = |index: &usize| !captures.iter().any(|capture| capture.contains(index));
+    let shouts = (0..name.len())
+        .rev()
+        .filter(is_literal)
+        .map(|index| name[index])
+        .find(u8::is_ascii_alphabetic);
+    let shouts = shouts.is_some_and(|letter| letter.is_ascii_uppercase());
+    let mut parts = captures.iter().map(|capture| &name[capture.clone()]);
+    let mut filled = Vec::with_capacity(name.len() + 2);
+    for byte in pattern.bytes() {
+        match byte {
+            b'*' | b'#' => filled.extend_from_slice(parts.next().unwrap_or_default()),
+            _ => filled.push(if shouts {
+                byte.to_ascii_uppercase()
+            } else {
+                byte
+            }),
+        }
+    }
+    filled
+}
+
+/// Cases are kept in folders of these names, whichever problem they are of.
+const FOLDERS_OF_CASES: [&str; 13] = [
+    "cases",
+    "test",
+    "tests",
+    "testcases",
+    "data",
+    "testdata",
+    "sample",
+    "samples",
+    "examples",
+    "in",
+    "input",
+    "inputs",
+    "found",
+];
+
+/// Whether a folder, or a zip, has one of the usual names for a folder of cases.
+pub fn is_folder_of_cases(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let is_named = |usual: &&str| {
+        name.eq_ignore_ascii_case(usual) || name.eq_ignore_ascii_case(format!("{usual}.zip"))
+    };
+    FOLDERS_OF_CASES.iter().any(is_named)
+}
+
+/// Where no cases are named, they are first looked for in these.
+pub fn default_folders(here: &Path) -> impl Iterator<Item = PathBuf> {
+    FOLDERS_OF_CASES[..5].iter().map(|name| here.join(name))
+}

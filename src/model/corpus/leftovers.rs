@@ -1,0 +1,255 @@
+//! Sorts the files that no pair took into those that look like parts of cases, and ordinary ones.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use bstr::ByteVec;
+use regex::Regex;
+
+use super::blob::Blob;
+use super::case::Case;
+use super::group::Group;
+use super::layout::{self, LAYOUTS, Layout, Lone, is_folder_of_cases};
+use super::listing::{File, Oddity};
+use crate::base::files::{paths, read};
+use crate::base::text::patterns;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leftover {
+    /// An answer without an input.
+    Orphan,
+    /// A file that looks like an input or an answer, in no layout that is known.
+    Unpaired,
+    /// A link to nothing, which may have been a folder.
+    BrokenLink,
+    Ordinary,
+}
+
+pub struct Leftovers<'a> {
+    folder: &'a Path,
+    /// The layouts by which a lone file is taken for a part of a case here, the likeliest first.
+    layouts: Vec<&'static Layout>,
+    sources: &'a [PathBuf],
+    is_for_cases: bool,
+}
+
+impl<'a> Leftovers<'a> {
+    pub fn new(folder: &'a Path, used_layouts: &[bool], sources: &'a [PathBuf]) -> Self {
+        let has_pairs = used_layouts.contains(&true);
+        let is_convincing = |&(layout, &is_used): &(&Layout, &bool)| {
+            is_used || layout.lone == Lone::Certain || (layout.lone == Lone::Likely && !has_pairs)
+        };
+        let mut layouts: Vec<_> = LAYOUTS
+            .iter()
+            .zip(used_layouts)
+            .filter(is_convincing)
+            .collect();
+        layouts.sort_by_key(|&(layout, &is_used)| (!is_used, layout.folders.is_empty()));
+        Self {
+            folder,
+            layouts: layouts.into_iter().map(|(layout, _)| layout).collect(),
+            sources,
+            is_for_cases: has_pairs
+                || folder.ancestors().take(2).any(is_folder_of_cases)
+                || layout::input_folder(folder).is_some(),
+        }
+    }
+
+    /// An input without an answer is added to `cases`.
+    pub fn sort(
+        &self,
+        files: Vec<(PathBuf, &File)>,
+        cases: &mut Vec<Case>,
+    ) -> Vec<(PathBuf, Leftover)> {
+        if files.is_empty() {
+            return Vec::new();
+        }
+        let group = Group::of(self.folder);
+        let mut rest = Vec::new();
+        for (path, file) in files {
+            match self.answer_for(&path, file) {
+                Some(answer) => cases.push(Case {
+                    answer: Blob::at(&answer),
+                    ..group.case(file, false)
+                }),
+                None => rest.push((path, file)),
+            }
+        }
+        let inputs = cases.iter().map(|case| case.input.path());
+        let stems: HashSet<_> = inputs
+            .chain(self.sources.iter().cloned())
+            .map(|path| path.with_extension(""))
+            .collect();
+        let is_attached = |path: &Path| {
+            let mut own =
+                std::iter::successors(Some(path.to_owned()), |path| Some(path.with_extension("")))
+                    .take(3);
+            own.any(|stem| stems.contains(&stem))
+        };
+        let mut sharers = HashMap::<_, usize>::new();
+        for (path, _) in rest.iter().filter(|(path, _)| !is_ordinary(path)) {
+            *sharers.entry(path.with_extension("")).or_default() += 1;
+        }
+        let sorted = |(path, file): (PathBuf, &File)| {
+            let has_partner = sharers.get(&path.with_extension("")) > Some(&1);
+            let kind = self.kind_of(&path, file, is_attached(&path), has_partner);
+            (path, kind)
+        };
+        rest.into_iter().map(sorted).collect()
+    }
+
+    /// Returns where the answer belongs, if the file is an input.
+    fn answer_for(&self, path: &Path, file: &File) -> Option<PathBuf> {
+        let name = file.name.as_encoded_bytes();
+        let by_layout = |layout: &&Layout| {
+            let captures = layout::capture(layout.input, name)?;
+            let folder = match layout.folders {
+                [] => self.folder.to_owned(),
+                _ => layout::answer_folder(layout, self.folder)?,
+            };
+            let answer = layout::fill(layout.answers.last()?, name, &captures);
+            Some(folder.join(answer.into_path_buf_lossy()))
+        };
+        self.layouts
+            .iter()
+            .find_map(by_layout)
+            .filter(|_| !is_ordinary(path))
+    }
+
+    /// A file is attached if it has the name of a case or a source with another extension. It has a
+    /// partner if another leftover has its name.
+    fn kind_of(&self, path: &Path, file: &File, is_attached: bool, has_partner: bool) -> Leftover {
+        let name = file.name.as_encoded_bytes();
+        let has_number = name.iter().any(u8::is_ascii_digit);
+        let is_answer = |layout: &&Layout| {
+            (layout.folders.is_empty() || layout::input_folder(self.folder).is_some())
+                && layout
+                    .answers
+                    .iter()
+                    .any(|pattern| layout::capture(pattern, name).is_some())
+        };
+        let is_input = |layout: &Layout| {
+            layout.lone == Lone::Likely
+                && layout.folders.is_empty()
+                && layout::capture(layout.input, name).is_some()
+        };
+        if file.oddity == Some(Oddity::BrokenLink)
+            && path.extension().is_none()
+            && !name.starts_with(b".")
+        {
+            Leftover::BrokenLink
+        } else if is_ordinary(path) || read::is_machine_code(path) {
+            Leftover::Ordinary
+        } else if paths::extension(path) == "diff" && is_attached {
+            // It may be the true answer, and the `.out` that was taken only a solution's output.
+            Leftover::Unpaired
+        } else if has_lost(path)
+            || (!self.sources.is_empty() && is_scratch(path) && !has_likely_answer(path))
+        {
+            Leftover::Ordinary
+        } else if self.layouts.iter().any(is_answer) && (self.is_for_cases || has_number) {
+            Leftover::Orphan
+        } else if LAYOUTS.iter().any(is_input)
+            || has_likely_answer(path)
+            || is_like_answer(path, has_number)
+            || (self.is_for_cases && has_number && !is_attached && is_data(path, has_partner))
+        {
+            Leftover::Unpaired
+        } else {
+            Leftover::Ordinary
+        }
+    }
+}
+
+/// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
+pub fn is_ordinary(path: &Path) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(
+            r"(?xi) ^\. [^.]* $ | ~$ | ^\#.*\#$
+            | ^(?: readme|license|notes?|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
+              (?: [-_.].* )? $
+            | ^(?: a|nohup|gmon|coverage )\.out$
+            | \.(?: h|hpp|pc|cmake )\.in$
+            | \.(?: md|rst|html?|tex|pdf|docx?|typ|png|jpe?g|gif|svg|webp|bmp|json|ya?ml|toml|xml|ini|cfg|lock|mod|sum
+                  | log|h|hpp|hh|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|iml|ipynb|css|stackdump
+                  | bak|orig|swp|tmp|desc|hint|interaction|statement|download|prob )$",
+        )
+    });
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
+    NAME.is_match(&name) || is_of_tex()
+}
+
+/// Whether a file has one of the names under which people paste an input for a source, or catch its output.
+pub fn is_scratch(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    ["input.txt", "output.txt", "in.txt", "out.txt"]
+        .iter()
+        .any(|usual| name.eq_ignore_ascii_case(usual))
+}
+
+/// Whether a file is text that may be an input or an answer.
+fn is_data(path: &Path, has_partner: bool) -> bool {
+    let usual = "txt dat data a i sol res result input output stdin test tst ok ref correct golden";
+    let extension = paths::extension(path);
+    let is_usual = extension.is_empty() || usual.split(' ').any(|usual| usual == extension);
+    let start = read::head(path, 1024);
+    (is_usual || has_partner)
+        && !start.starts_with(b"#!")
+        && !start.starts_with(b"!<arch>")
+        && (is_usual || !start.contains(&0))
+}
+
+/// Whether it is an `.out` beside an `.ans`.
+fn has_lost(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let words = [
+        ("out", "ans"),
+        ("out", "ANS"),
+        ("OUT", "ANS"),
+        ("OUT", "ans"),
+    ];
+    words.iter().any(|(out, ans)| {
+        let parts = name.rsplit_once(out);
+        parts.is_some_and(|(before, after)| {
+            path.with_file_name([before, ans, after].concat()).exists()
+        })
+    })
+}
+
+/// Whether a file that fits no layout has another beside it that is named like its answer.
+fn has_likely_answer(path: &Path) -> bool {
+    static INPUT_WORD: LazyLock<Regex> = LazyLock::new(|| {
+        patterns::pattern(r"(?i)(?:^|[^a-z])(input|inp|stdin|in|i|dat|q)(?:$|[^a-z])")
+    });
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Some(word) = INPUT_WORD.captures(&name).and_then(|found| found.get(1)) else {
+        return false;
+    };
+    let (before, after) = (&name[..word.start()], &name[word.end()..]);
+    [
+        "output", "stdout", "out", "o", "answer", "ans", "a", "sol", "res", "correct",
+    ]
+    .iter()
+    .flat_map(|word| [word.to_string(), word.to_uppercase()])
+    .any(|word| {
+        path.with_file_name(format!("{before}{word}{after}"))
+            .is_file()
+    })
+}
+
+/// Whether a file that fits no layout is named as people name an answer, such as `1.expected`
+/// or `1_out.txt`.
+fn is_like_answer(path: &Path, has_number: bool) -> bool {
+    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
+        let word = "expected|exp|answer|ans|stdout|출력|정답|(output|out)";
+        patterns::pattern(&format!(
+            r"(?i)(?:^|[^a-z])(?:{word})(?:[^a-z.][^.]*)?(?:\.txt)?$"
+        ))
+    });
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    ANSWER
+        .captures(&name)
+        .is_some_and(|found| has_number || found.get(1).is_none())
+}
