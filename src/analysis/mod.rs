@@ -1,6 +1,7 @@
 //! What is learnt by running solutions beyond their verdicts: counterexamples, the strength of a
 //! corpus, and the causes of a failure. Nothing here changes the verdict of a case.
 
+pub mod causes;
 pub mod conditions;
 pub mod detail;
 pub mod known_mistakes;

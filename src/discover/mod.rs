@@ -3,7 +3,8 @@
 
 pub mod archive;
 pub mod companion;
+pub mod import;
 pub mod package;
+pub mod pairing;
 pub mod plan;
-pub mod samples;
 pub mod scan;

@@ -10,7 +10,7 @@ use super::bounds::Reached;
 use super::generate::{self, Brief, Failure, Maker};
 use super::model::Format;
 use super::notation::{self, Mistake};
-use super::{parting, read, shrink, survey};
+use super::{features, read, shrink, split_tests};
 use crate::base::content::Content;
 use crate::base::text::phrase;
 use crate::exec::process::Worker;
@@ -127,11 +127,11 @@ impl Shrinker for InputFormat {
 
 impl Surveyor for InputFormat {
     fn facts(&self, input: &[u8]) -> Option<Vec<Fact>> {
-        survey::facts(&self.format, input)
+        features::facts(&self.format, input)
     }
 
     fn series(&self, input: &[u8]) -> Option<Series> {
-        parting::series(&self.format, input)
+        split_tests::series(&self.format, input)
     }
 }
 

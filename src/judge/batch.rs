@@ -12,8 +12,8 @@ use super::trial::Trial;
 use crate::base::content::Collector;
 use crate::base::files::temporary;
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Streams;
 use crate::exec::process::{Execution, Lane, RunSpec, Stop, Worker};
+use crate::problem::Streams;
 
 pub struct BatchRun {
     /// Where the solution is to write a file, the output is that file's content.

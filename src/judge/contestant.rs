@@ -21,13 +21,12 @@ use crate::base::files::{paths, read, temporary};
 use crate::base::limits::Limits;
 use crate::base::text::{escape, shell};
 use crate::base::verdict::Verdict;
-use crate::discover::package::Passes;
-use crate::discover::plan::Solver;
 use crate::exec::process::{self, Cap, Execution, KeptErrors, Worker};
 use crate::exec::toolchain::{CompileError, Profile, Program, WarmStart};
 use crate::model::corpus::{Case, CaseRules, Contents};
 use crate::model::note::Note;
 use crate::problem::roles::{Objection, Reference};
+use crate::problem::{Passes, Solver};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

@@ -8,11 +8,12 @@ use std::path::Path;
 use super::contestant::Judge;
 use super::referees::Referees;
 use crate::base::files::{paths, read};
-use crate::discover::plan::Problem;
+use crate::exec::cache::Key;
 use crate::exec::process;
 use crate::exec::toolchain::digest::{of_file, of_tree};
-use crate::exec::toolchain::{Key, Profile, Program};
+use crate::exec::toolchain::{Profile, Program};
 use crate::model::corpus::{Case, CaseRules};
+use crate::problem::Problem;
 
 const BUILT_EXTENSIONS: [&str; 7] = ["jar", "class", "pyc", "a", "rlib", "gch", "wasm"];
 

@@ -6,8 +6,8 @@ use std::{fs, io};
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use crate::discover::pairing;
 use crate::exec::process;
-use crate::model::corpus;
 
 pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from).follow_links(true).min_depth(1) {
@@ -73,7 +73,7 @@ impl<'a> Likeness<'a> {
                 let is_reserved = reserved
                     .iter()
                     .any(|reserved| name.eq_ignore_ascii_case(reserved));
-                let is_case = corpus::may_be_part_of_case(&entry.path())
+                let is_case = pairing::may_be_part_of_case(&entry.path())
                     && !self.line.contains(&*name.to_string_lossy());
                 let link = place.join(name);
                 if !is_reserved && !is_case && !link.exists() {

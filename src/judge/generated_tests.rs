@@ -13,13 +13,14 @@ use crate::base::content::{Content, Form};
 use crate::base::files::paths;
 use crate::base::limits::{Limits, MIB};
 use crate::base::text::{phrase, shell};
-use crate::discover::plan::Solver;
+use crate::exec::cache::{Cache, Key};
 use crate::exec::process::{self, Lane, Worker};
-use crate::exec::toolchain::{Cache, Key, Profile, Program};
+use crate::exec::toolchain::{Profile, Program};
 use crate::judge::runner::Pool;
 use crate::judge::{self, Judge, Options, Task, digest, helper};
 use crate::model::corpus::{Blob, Case, Generation, Maker};
 use crate::model::note::Note;
+use crate::problem::Solver;
 
 const LIMITS: Limits = Limits {
     time: Duration::from_secs(120),

@@ -4,6 +4,7 @@
 //! `explain` later puts the ruling into words.
 
 mod batch;
+pub mod bless;
 mod contestant;
 mod conversation;
 pub mod digest;
@@ -18,6 +19,7 @@ mod programs;
 mod protocol;
 mod referee;
 mod referees;
+pub mod reference;
 mod refusal;
 mod relay;
 mod repeats;
@@ -25,6 +27,7 @@ mod ruling;
 pub mod runner;
 mod setup;
 mod task;
+pub mod time_limit;
 mod trial;
 mod warm;
 

@@ -14,9 +14,9 @@ use super::trial::Trial;
 use crate::base::content::Content;
 use crate::base::files::temporary;
 use crate::base::verdict::Verdict;
-use crate::discover::package::Passes;
 use crate::exec::process::{self, Worker};
 use crate::model::note::{Note, Notes};
+use crate::problem::Passes;
 
 #[derive(Clone, Copy)]
 pub struct Series<'a> {

@@ -13,11 +13,11 @@ use super::{folder, helper};
 use crate::base::content::{Content, Form};
 use crate::base::limits::Limits;
 use crate::base::text::escape;
-use crate::discover::plan::{Problem, Provider};
 use crate::exec::process::{self, Execution, Lane, Worker};
 use crate::exec::toolchain::{Profile, Program};
 use crate::model::corpus::CaseRules;
 use crate::problem::roles::{Draw, Generator, Objection, Trust, Validator};
+use crate::problem::{Problem, Provider};
 
 /// Builds whoever is to give the right answers.
 pub fn reference<'a>(

@@ -14,10 +14,10 @@ use crate::base::content::{Content, Form};
 use crate::base::files::{read, temporary};
 use crate::base::limits::Limits;
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Problem;
 use crate::exec::process::{self, Execution, Lane, Status, Worker};
 use crate::exec::toolchain::{Profile, Program};
 use crate::model::scoring::{self, Award, Points};
+use crate::problem::Problem;
 
 const FEEDBACK_FOLDER: &str = "feedback";
 /// A validator of Kattis leaves this file to ask for another pass.

@@ -9,9 +9,9 @@ use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
 use crate::base::content::Content;
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Problem;
 use crate::exec::process::{Status, Worker};
 use crate::model::compare::Likeness;
+use crate::problem::Problem;
 
 const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
 

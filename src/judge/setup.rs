@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use super::folder::{self, Likeness};
 use crate::base::files::paths;
 use crate::base::limits::Limits;
-use crate::discover::plan::Streams;
 use crate::exec::process::{KeptErrors, Lane, RunSpec, Worker};
 use crate::exec::toolchain::{Program, WarmStart};
 use crate::model::corpus::CaseRules;
+use crate::problem::Streams;
 
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {

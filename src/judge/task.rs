@@ -6,9 +6,9 @@ use anyhow::{Result, anyhow};
 
 use super::referees::Referees;
 use crate::base::limits::Limits;
-use crate::discover::plan::Problem;
 use crate::exec::process::Worker;
 use crate::model::note::Notes;
+use crate::problem::Problem;
 
 pub struct Task<'a> {
     pub problem: &'a Problem,

@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use crate::base::files::paths;
 use crate::base::text::phrase;
-use crate::discover::plan::{Origin, Plan, Problem, Solution};
-use crate::discover::scan::Rule;
+use crate::discover::plan::Plan;
 use crate::model::compare::{Comparison, Mode};
 use crate::model::corpus::Case;
 use crate::model::omission::Omission;
 use crate::model::schema;
+use crate::problem::{Origin, Problem, Rule, Solution};
 
 #[derive(Default, Serialize)]
 pub struct Listing {

@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use super::game::{self, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS};
 use super::mistakes::{self, REPERTOIRE};
 use super::simulate::Course;
-use super::{facts, parse, shrink, solve, trace};
+use super::{features, parse, shrink, solve, trace};
 use crate::base::content::Content;
 use crate::base::styled::Picture;
 use crate::base::text::patterns;
@@ -93,7 +93,7 @@ impl Instance {
     }
 
     pub(super) fn facts(&self) -> Vec<Fact> {
-        facts::of(&self.game)
+        features::of(&self.game)
     }
 
     pub fn replay(&self) -> serde_json::Value {

@@ -2,7 +2,7 @@
 
 mod board;
 mod bundle;
-mod facts;
+mod features;
 mod game;
 mod generate;
 mod instance;

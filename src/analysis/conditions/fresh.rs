@@ -7,16 +7,16 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::condition::Condition;
-use super::manner::Mismatch;
-use super::survey::{LARGEST_INPUT, Terms};
+use super::extraction::{LARGEST_INPUT, Terms};
+use super::output_mismatch::Mismatch;
 use super::table::{Fate, Row, Table, Values};
 use crate::base::content::{Content, Form};
 use crate::base::verdict::Verdict;
-use crate::discover::package::Passes;
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
 use crate::judge::{self, Judge, Options, Trial};
 use crate::model::corpus::{Case, Contents};
+use crate::problem::Passes;
 use crate::problem::roles::{self, Draw, Fact, Generator, Reference, Size, Validator};
 
 /// No run on a fresh input takes longer than this.

@@ -9,18 +9,17 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::{plain, survey};
+use super::{extraction, plain};
 use crate::base::content::Content;
 use crate::base::text::{escape, patterns, phrase, tokens};
 use crate::base::verdict::Verdict;
-use crate::discover::package::Passes;
-use crate::discover::plan::Problem;
 use crate::exec::process::Worker;
 use crate::inputs::guessing;
 use crate::judge::Judge;
 use crate::model::compare::{Comparison, Mode};
 use crate::model::corpus::{Case, CaseRules};
 use crate::problem::roles::{Series, Surveyor};
+use crate::problem::{Passes, Problem};
 
 /// A test of up to this many bytes is quoted.
 const LONGEST_QUOTE: usize = 60;
@@ -51,10 +50,10 @@ pub fn isolate(worker: &mut Worker, judge: &Judge, case: &Case) -> Option<String
         return None;
     }
     let contents = case.open().ok()?;
-    let mut input = survey::whole(&contents.input)?;
+    let mut input = extraction::whole(&contents.input)?;
     // Any test may come to stand before another.
     input.extend((!input.ends_with(b"\n")).then_some(b'\n'));
-    let answer = words(&survey::whole(&contents.answer?)?);
+    let answer = words(&extraction::whole(&contents.answer?)?);
     if answer.len() < 2 {
         return None;
     }
@@ -160,7 +159,9 @@ impl Search<'_> {
         let output = judgement
             .output()
             .filter(|_| judgement.verdict() == Verdict::Ac);
-        Ok(output.and_then(survey::whole).map(|output| words(&output)))
+        Ok(output
+            .and_then(extraction::whole)
+            .map(|output| words(&output)))
     }
 
     fn rules(&self) -> &CaseRules {

@@ -4,11 +4,11 @@
 //! the rest, and `fresh` tests that on new inputs. A guess that is not borne out is not told.
 
 mod condition;
+mod extraction;
 mod fresh;
 mod isolation;
-mod manner;
+mod output_mismatch;
 mod plain;
-mod survey;
 mod table;
 
 use std::time::Duration;
@@ -16,9 +16,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use condition::{Condition, Counts};
+use extraction::Terms;
 use fresh::Fresh;
-pub use manner::Mismatch;
-use survey::Terms;
+pub use output_mismatch::Mismatch;
 pub use table::Fate;
 use table::Table;
 
@@ -180,13 +180,13 @@ impl Guess {
             words,
             is_loose: false,
         };
-        if let Some(overflow) = manner::overflow(&mismatches) {
+        if let Some(overflow) = output_mismatch::overflow(&mismatches) {
             return Some(exact(format!("gets {failure} only when {overflow}")));
         }
-        if let Some(words) = manner::extra_text(&mismatches) {
+        if let Some(words) = output_mismatch::extra_text(&mismatches) {
             return Some(exact(words));
         }
-        let likeness = manner::likeness(&mismatches);
+        let likeness = output_mismatch::likeness(&mismatches);
         let Some((condition, counts)) = self.borne_out(table) else {
             return likeness
                 .map(|likeness| exact(format!("gets WA in the same way each time: {likeness}")));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::manner::Mismatch;
+use super::output_mismatch::Mismatch;
 use crate::base::verdict::Verdict;
 use crate::problem::roles::{Fact, Topic};
 

@@ -7,8 +7,8 @@ use regex::Regex;
 
 use crate::base::text::{patterns, shell};
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Streams;
 use crate::exec::toolchain::Program;
+use crate::problem::Streams;
 
 pub enum Hint {
     ExtraText,

@@ -14,13 +14,13 @@ use crate::base::content::Content;
 use crate::base::files::paths;
 use crate::base::text::escape;
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Problem;
 use crate::exec::process::Stop;
 use crate::exec::toolchain::CompileError;
 use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness};
 use crate::model::compare::Difference;
 use crate::model::corpus::{Case, Contents};
 use crate::model::schema::{self, CaseResult, Detail, Excerpt, Place};
+use crate::problem::Problem;
 use crate::problem::roles::Objection;
 
 const ERROR_LINES: usize = 10;

@@ -1,9 +1,9 @@
 //! Names the mistake, or the two, that explain all of a solution's answers, or says nothing.
 
 mod behaviour;
-mod inquiry;
+mod hypothesis;
+mod search;
 mod subject;
-mod theory;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,9 +11,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use behaviour::Behaviour;
-use inquiry::Inquiry;
+use hypothesis::Sighting;
+use search::Inquiry;
 use subject::Subject;
-use theory::Sighting;
 
 use crate::judge::Judge;
 use crate::judge::runner::Pool;

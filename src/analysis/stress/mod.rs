@@ -4,6 +4,7 @@ mod corpus;
 mod largest;
 mod models;
 mod preparation;
+pub mod saving;
 mod search;
 mod shrink;
 mod trial;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::discover::plan::{Problem, Provider};
 use crate::inputs::guessing::{GuessingShrinker, guess_format};
+use crate::problem::{Problem, Provider};
 
 /// Where nothing describes the input, guesses a description from the cases.
 pub fn guess_description(problem: &mut Problem) {

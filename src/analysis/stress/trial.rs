@@ -12,7 +12,6 @@ use crate::analysis::detail::Evidence;
 use crate::base::content::Content;
 use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
-use crate::discover::plan::{Problem, Solver};
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
 use crate::judge::{self, Judge, Judgement, Options, Steadiness, Task, Trial};
@@ -21,6 +20,7 @@ use crate::model::note::Note;
 use crate::problem::roles::{
     self, Effort, Generator, LARGEST_GENERATED, Objection, Reference, Validator,
 };
+use crate::problem::{Problem, Solver};
 
 /// A failure must happen again this many times to count as stable.
 const REPEATS: usize = 3;

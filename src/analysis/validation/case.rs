@@ -12,8 +12,6 @@ use crate::analysis::detail::{self, Evidence, Explanation};
 use crate::base::content::{Content, Form};
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
-use crate::discover::package::Passes;
-use crate::discover::plan::Problem;
 use crate::exec::process::Worker;
 use crate::judge::{self, Judge, Referees, Task, Trial, ValidatorProgram};
 use crate::model::compare::Mode;
@@ -22,6 +20,7 @@ use crate::model::corpus::{Blob, Case, Contents};
 use crate::model::note::Note;
 use crate::model::schema::Side;
 use crate::problem::roles::{Objection, Validator};
+use crate::problem::{Passes, Problem};
 
 #[derive(Clone, Copy)]
 pub struct Options {

@@ -15,13 +15,12 @@ pub use finding::Finding;
 pub use strength::Strength;
 
 use crate::base::verdict::Level;
-use crate::discover::package::UnknownKey;
-use crate::discover::plan::Problem;
 use crate::judge::runner::Pool;
 use crate::judge::{Task, generated_tests};
 use crate::model::config::Warning;
 use crate::model::note::Note;
 use crate::model::omission::Omission;
+use crate::problem::{Problem, UnknownKey};
 
 /// What has been found in the problems so far.
 #[derive(Default)]

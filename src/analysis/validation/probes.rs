@@ -8,10 +8,10 @@ use crate::analysis::detail;
 use crate::base::content::Content;
 use crate::base::files::read;
 use crate::base::verdict::Verdict;
-use crate::discover::package::{Demand, Passes, Probe};
 use crate::exec::process::Worker;
 use crate::judge::Trial;
 use crate::model::corpus::Maker;
+use crate::problem::{Demand, Passes, Probe};
 
 /// Gives a finding if the test fails.
 pub fn check(

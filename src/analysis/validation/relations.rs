@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 use super::finding::Finding;
 use crate::base::content::{Content, Form};
 use crate::base::files::paths;
-use crate::discover::plan::Problem;
 use crate::model::config::Warning;
 use crate::model::corpus::{Case, CaseRules};
+use crate::problem::Problem;
 
 /// This is the same for inputs that mean the same.
 pub type InputDigest = [u8; 32];

@@ -10,10 +10,10 @@ use super::finding::Finding;
 use crate::analysis::detail::Evidence;
 use crate::base::content::Content;
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Problem;
 use crate::judge::runner::{Job, Pool, Runner};
 use crate::judge::{Judge, JudgedCase, Task};
 use crate::model::config::Warning;
+use crate::problem::Problem;
 use crate::problem::roles::{Mistake, Mistakes};
 
 pub struct Strength {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroU16;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use globset::Glob;
@@ -10,13 +10,14 @@ use globset::Glob;
 use crate::base::cancel::Cancel;
 use crate::base::files::paths;
 use crate::base::text::phrase;
-use crate::discover::plan::{Plan, Problem, Request};
+use crate::discover::plan::{Plan, Request};
 use crate::exec::toolchain::Profile;
 use crate::judge::Options;
 use crate::judge::runner::Pool;
 use crate::model::config::Settings;
 use crate::model::corpus::Filter;
-use crate::model::note::{Note, Notes};
+use crate::model::note::Notes;
+use crate::problem::Problem;
 use crate::report::terminal::Console;
 
 /// Which cases, and under which settings.
@@ -132,10 +133,4 @@ pub struct Starts {
     /// Start the program afresh for every case
     #[arg(long)]
     cold: bool,
-}
-
-/// Says that a package's submission gives the answers, since no reference is named.
-pub fn implicit_reference(submission: &Path) -> Note {
-    let message = format!("the answers are those of {}", paths::name(submission));
-    Note::new("implicit-reference", message).with_help("--reference names another")
 }

@@ -1,7 +1,6 @@
 //! One module for each command. They wire the parts together, and give the exit code.
 
 mod common;
-mod derive;
 pub mod import;
 pub mod init;
 pub mod list;

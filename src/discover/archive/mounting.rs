@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::reading::{self, Zip};
 use crate::base::files::{mounts, paths};
-use crate::exec::toolchain::{Cache, Key};
+use crate::exec::cache::{Cache, Key};
 
 /// Gives the absolute path at which a typed one can be read. It may be a zip, or lead into one.
 pub fn open(typed: &Path) -> Result<PathBuf> {

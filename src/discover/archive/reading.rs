@@ -13,8 +13,8 @@ use zip::ZipArchive;
 use crate::base::files::paths;
 use crate::base::limits::MIB;
 use crate::base::text::{escape, phrase};
+use crate::discover::pairing;
 use crate::exec::process;
-use crate::model::corpus;
 
 const LARGEST_UNPACKED: u64 = 2048 * MIB;
 /// A tar has no index, so only this much of it is searched for cases.
@@ -58,7 +58,7 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
         ("tgz", _, Some(file)) | ("gz", "tar", Some(file)) => {
             tar_may_hold_cases(GzDecoder::new(file))
         }
-        ("gz" | "bz2" | "xz" | "zst", _, _) => !corpus::is_ordinary(&inner),
+        ("gz" | "bz2" | "xz" | "zst", _, _) => !pairing::is_ordinary(&inner),
         _ => true,
     }
 }
@@ -80,8 +80,8 @@ fn may_be_of_case(name: &Path) -> bool {
         .is_some_and(|stem| stem.as_encoded_bytes().iter().any(u8::is_ascii_digit));
     let is_data = is_numbered && ["txt", "dat", "sol"].contains(&&*paths::extension(name));
     let is_shadow = name.iter().any(|step| step == "__MACOSX");
-    (corpus::may_be_part_of_case(name) || is_data || is_archive(name))
-        && !corpus::is_ordinary(name)
+    (pairing::may_be_part_of_case(name) || is_data || is_archive(name))
+        && !pairing::is_ordinary(name)
         && !is_shadow
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::problem::{self, CPH_FOLDER, SavedProblem};
 use crate::base::files::{mounts, paths, read};
 use crate::discover::archive;
-use crate::exec::toolchain::Key;
+use crate::exec::cache::Key;
 use crate::model::config;
 
 pub fn store_of(source: &Path) -> PathBuf {

@@ -12,7 +12,7 @@ use super::listing::Listing;
 use crate::base::files::{paths, read};
 use crate::base::limits::MIB;
 use crate::base::verdict::Verdict::{self, Mle, Re, Tle, Wa};
-use crate::exec::toolchain::{Cache, Key};
+use crate::exec::cache::{Cache, Key};
 use crate::model::config::{Language, ProtocolName, Settings, Size};
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
 use crate::model::expectation::Expectation;

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::description::{Absent, Conventions, NewCases, Tests, child_towards, outside_tests};
+use super::description::{Absent, Conventions, Tests, child_towards, outside_tests};
 use crate::model::corpus::{Case, CaseRules};
 use crate::model::omission::Omission;
 use crate::model::scoring::Scheme;
+use crate::problem::NewCases;
 
 #[derive(Default)]
 pub struct Listing {

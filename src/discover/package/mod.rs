@@ -16,10 +16,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use description::{
-    Demand, Derivation, Judging, MissingProgram, NewCases, Package, Passes, Probe, Submission,
-    UnknownKey,
-};
+pub use description::{MissingProgram, Package, Submission};
 
 use crate::base::files::paths;
 use crate::model::omission::{Omission, Reason};

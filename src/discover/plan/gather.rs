@@ -13,10 +13,12 @@ use crate::base::cancel;
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::base::text::{phrase, shell};
-use crate::discover::scan::{self, Name, Owner, Relation, Rule};
+use crate::discover::pairing;
+use crate::discover::scan::{self, Name, Owner, Relation};
 use crate::model::config::Settings;
 use crate::model::corpus::{self, Case};
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::Rule;
 
 /// What the cases of one problem share.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,7 +141,7 @@ impl Gatherer<'_> {
         };
         !case.has_answer
             && !matches!(item.root.reach, Reach::Inputs(_))
-            && ((has_sources && corpus::is_scratch(&item.file)) || (is_by_the_way && !is_named()))
+            && ((has_sources && pairing::is_scratch(&item.file)) || (is_by_the_way && !is_named()))
     }
 
     /// Whether it lies apart from the default folder, in some other folder below the current one.
@@ -151,7 +153,7 @@ impl Gatherer<'_> {
             .find(|step| step.parent() == Some(&self.scope.here));
         self.scope.has_default_folder
             && item.root.path == self.scope.here
-            && top.is_some_and(|top| !corpus::is_folder_of_cases(top))
+            && top.is_some_and(|top| !pairing::is_folder_of_cases(top))
     }
 
     /// Whether it lies apart, and no source and no settings of its own say what it is for.

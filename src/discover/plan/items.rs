@@ -7,10 +7,12 @@ use std::rc::Rc;
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Root, Scope};
 use crate::base::files::{mounts, paths};
+use crate::discover::pairing;
+use crate::discover::pairing::Leftover;
 use crate::discover::scan::Scanned;
 use crate::discover::{archive, companion};
 use crate::model::config;
-use crate::model::corpus::{self, Case, Leftover};
+use crate::model::corpus::Case;
 use crate::model::omission::{Concern, Omission, Reason};
 
 pub struct Item<'a> {
@@ -125,7 +127,7 @@ fn unused_in(
                         .subfolders
                         .iter()
                         .map(|(inner, _)| inner.clone())
-                        .filter(|inner| corpus::is_folder_of_cases(inner)),
+                        .filter(|inner| pairing::is_folder_of_cases(inner)),
                 );
                 let remedy = if archive::is_zip(path) {
                     "name it to judge them"
@@ -185,8 +187,8 @@ fn may_hold_cases(hidden: &Path, counts_cph: bool) -> bool {
     entries.take(2000).any(|entry| {
         let path = entry.path();
         let is_case = path.extension().is_some()
-            && corpus::may_be_part_of_case(path)
-            && !corpus::is_ordinary(path);
+            && pairing::may_be_part_of_case(path)
+            && !pairing::is_ordinary(path);
         is_case
             || companion::source_name(path)
                 .is_some_and(|name| counts_cph || entry.depth() > 1 || has_no_source(name))

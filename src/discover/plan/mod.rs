@@ -3,14 +3,13 @@
 //!
 //! The result is the same for every command. What comes after sees only the plain fields of a [`Problem`].
 
-mod accounts;
+mod audit;
 mod gather;
 mod items;
 mod layers;
 mod locator;
 mod near;
 mod package_cases;
-mod problem;
 mod request;
 mod resolve;
 mod roles;
@@ -26,10 +25,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use accounts::Accounts;
+use crate::problem::{Problem, Solver};
+use audit::Accounts;
 use gather::Key;
 pub use near::{problem_near, settings_file};
-pub use problem::{Kind, Origin, Problem, Provider, Solution, Solver, Streams};
 pub use request::Request;
 use resolve::Resolver;
 use scope::Scope;

@@ -8,7 +8,6 @@ use anyhow::Result;
 
 use super::gather::{self, Choice, Group, Key};
 use super::locator::ProblemFiles;
-use super::problem::{Kind, Problem};
 use super::request::Request;
 use super::resolve::Resolver;
 use super::scope::{Reach, Scope};
@@ -16,6 +15,7 @@ use super::survey::Survey;
 use crate::discover::scan::{self, Depth};
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::note::Notes;
+use crate::problem::{Kind, Problem};
 use crate::snake;
 
 /// `case` is the one to start from, and `save` the folder that a new one is to be written to.

@@ -8,20 +8,20 @@ use rayon::slice::ParallelSliceMut;
 use super::gather::{Group, Key};
 use super::layers::Layers;
 use super::package_cases::{self, Found};
-use super::problem::{Allowances, Problem, Roles, Rules, Streams};
 use super::request::Request;
 use super::scope::Scope;
 use super::{roles, solutions, unused};
 use crate::base::content::Form;
 use crate::base::files::paths;
 use crate::base::limits::Limits;
-use crate::discover::package::{Judging, NewCases, Package, Passes};
+use crate::discover::package::Package;
 use crate::exec::toolchain::{Boundary, Languages, Toolchain};
 use crate::model::config::{Allowed, FileName, Settings};
 use crate::model::corpus::{self, Case, CaseRules};
 use crate::model::note::Notes;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::Scheme;
+use crate::problem::{Allowances, Judging, NewCases, Passes, Problem, Roles, Rules, Streams};
 
 pub struct Resolver<'a> {
     pub scope: &'a Scope,

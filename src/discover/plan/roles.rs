@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 
 use super::layers::Layers;
 use super::locator::ProblemFiles;
-use super::problem::{Kind, Problem, Provider, Roles, Solver};
 use crate::base::files::paths;
 use crate::inputs::InputFormat;
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::corpus::Case;
 use crate::model::omission::Concern;
+use crate::problem::{Kind, Problem, Provider, Roles, Solver};
 use crate::snake::{self, Snake, SureGames};
 
 pub fn kind(

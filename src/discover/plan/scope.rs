@@ -11,12 +11,13 @@ use super::locator::{self, Locator, ProblemFiles};
 use crate::base::files::{mounts, paths, read};
 use crate::base::text::escape;
 use crate::discover::companion::cph;
+use crate::discover::pairing;
 use crate::discover::scan::{self, Depth, Scan};
 use crate::discover::{archive, package};
 use crate::exec::process;
 use crate::exec::toolchain::{self, Languages};
 use crate::model::config::{self, LanguageTables, Settings};
-use crate::model::corpus::{self, Case};
+use crate::model::corpus::Case;
 
 #[derive(Default)]
 pub struct Scope {
@@ -243,7 +244,7 @@ impl Scope {
         let files = self.files_for(&here);
         let is_described = files.describe_problem_in(&here);
         for folder in
-            corpus::default_folders(&here).filter(|folder| !is_described && folder.is_dir())
+            pairing::default_folders(&here).filter(|folder| !is_described && folder.is_dir())
         {
             self.add_root(&folder, Reach::AllBelow)?;
         }
@@ -293,7 +294,7 @@ impl Scope {
         }
         let name = scan::Name::of_source(source);
         for folder in paths::children(home) {
-            let is_own = corpus::is_folder_of_cases(&folder)
+            let is_own = pairing::is_folder_of_cases(&folder)
                 || name.may_own(&scan::Name::of_folder(&folder));
             let is_imported = || folder.join(config::FILE_NAME).exists();
             if (is_own || is_imported()) && folder.is_dir() {
@@ -319,7 +320,7 @@ impl Scope {
         let steps: Vec<_> = mounts::ancestors(root).collect();
         for [below, folder] in steps.array_windows() {
             let original = mounts::original(below);
-            let is_near = corpus::is_folder_of_cases(&original)
+            let is_near = pairing::is_folder_of_cases(&original)
                 || (original != self.here && original.starts_with(&self.here))
                 || (below == root
                     && self.is_named

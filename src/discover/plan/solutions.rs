@@ -9,17 +9,18 @@ use walkdir::WalkDir;
 
 use super::gather::{Choice, Key};
 use super::layers::Layers;
-use super::problem::{Origin, Problem, Solution, Solver};
 use super::scope::Scope;
 use crate::base::files::{paths, read};
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
-use crate::discover::scan::{self, Rule};
+use crate::discover::pairing;
+use crate::discover::scan;
 use crate::exec::toolchain::Toolchain;
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
 use crate::model::expectation::Expectation;
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::{Origin, Problem, Rule, Solution, Solver};
 use crate::snake::Snake;
 
 struct Solutions<'a> {
@@ -339,8 +340,8 @@ impl Solutions<'_> {
 /// Whether a file lies among solutions as a matter of course.
 fn is_bystander(path: &Path) -> bool {
     let is_data =
-        ["", "txt"].contains(&&*paths::extension(path)) || corpus::may_be_part_of_case(path);
-    !scan::is_source(path) && (is_data || corpus::is_ordinary(path) || read::is_machine_code(path))
+        ["", "txt"].contains(&&*paths::extension(path)) || pairing::may_be_part_of_case(path);
+    !scan::is_source(path) && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
 }
 
 /// Says that the rules do not tell which of several sources is the solution for some cases.

@@ -3,7 +3,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Plan;
-use super::problem::{Problem, Provider, Solver};
 use super::request::Request;
 use crate::base::files::atomic;
 use crate::base::limits::MIB;
@@ -11,6 +10,7 @@ use crate::exec::toolchain::Profile;
 use crate::model::compare::Mode;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
+use crate::problem::{Problem, Provider, Solver};
 
 /// Resolves a problem of one Snake game. The flags are written as settings, with `;` between keys.
 /// With a `manifest`, it is a Kattis package with one accepted submission.

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::gather::{Choice, Key};
-use super::problem::{Origin, Problem};
 use super::scope::Scope;
 use super::survey::Survey;
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
-use crate::discover::scan::{Name, Role, Rule, Source, Sources};
+use crate::discover::pairing;
+use crate::discover::scan::{Name, Role, Source, Sources};
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::{Origin, Problem, Rule};
 
 /// `keys` are those of all the problems, broken or not. Each omission comes with its file.
 pub fn find(
@@ -185,7 +186,7 @@ fn near_misses<'a>(
                 Role::Solution => {}
                 _ if source.reads_input
                     && starts.contains(&source.name)
-                    && !corpus::is_folder_of_cases(&source.path.with_extension("")) =>
+                    && !pairing::is_folder_of_cases(&source.path.with_extension("")) =>
                 {
                     found.push((&**home, source, "cases are named after it"));
                 }

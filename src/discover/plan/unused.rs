@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
 use super::locator::{Locator, ProblemFiles};
-use super::problem::{Origin, Problem, Solution};
 use crate::exec::toolchain;
 use crate::model::compare::Mode;
 use crate::model::config::{self, Settings};
@@ -12,6 +11,7 @@ use crate::model::corpus::Case;
 use crate::model::expectation::Expectation;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::{Origin, Problem, Solution};
 
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];

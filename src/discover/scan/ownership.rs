@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use super::name::Name;
 use super::sources::{self, Role, Source};
-use crate::model::corpus::is_folder_of_cases;
+use crate::discover::pairing::is_folder_of_cases;
+use crate::problem::Rule;
 
 #[derive(Default)]
 pub struct Ownership {
@@ -46,16 +47,6 @@ pub struct Owner {
     /// Whether the candidates all solve one problem. Otherwise the rules do not say which is meant.
     pub is_settled: bool,
     pub rule: Rule,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rule {
-    /// The case, or a folder on the way to it, is named after the source.
-    Named,
-    /// The case lies beside the source, or in a folder such as `tests` there.
-    Beside,
-    /// The case lies further below, and no source is nearer.
-    Below,
 }
 
 /// What a file is to one source.

@@ -9,8 +9,8 @@ use regex::Regex;
 use super::name::{MAIN_NAMES, Name};
 use crate::base::files::{paths, read};
 use crate::base::text::patterns;
+use crate::discover::pairing;
 use crate::exec::toolchain;
-use crate::model::corpus;
 
 /// A source in one of these counts as lying in the folder that holds it.
 pub const SOURCE_FOLDERS: [&str; 7] = [
@@ -85,8 +85,8 @@ pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
     let is_text = || match &*paths::extension(path) {
         "" | "txt" => read::is_script(path),
         _ => {
-            !corpus::is_ordinary(path)
-                && !corpus::may_be_part_of_case(path)
+            !pairing::is_ordinary(path)
+                && !pairing::may_be_part_of_case(path)
                 && !read::head(path, 1024).contains(&0)
         }
     };

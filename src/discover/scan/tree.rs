@@ -11,8 +11,10 @@ use super::sources;
 use crate::base::cancel::{self, Cancelled};
 use crate::base::files::paths;
 use crate::discover::package;
+use crate::discover::pairing;
+use crate::discover::pairing::Folder;
 use crate::model::config;
-use crate::model::corpus::{self, Case, Folder};
+use crate::model::corpus::Case;
 
 pub const REPOSITORY_STORES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
@@ -120,7 +122,7 @@ impl Place {
             _ if scanned.names().any(package::is_marker) => 3,
             2.. => 2,
             1 => 0,
-            0 if has_settings || corpus::is_folder_of_cases(path) => 0,
+            0 if has_settings || pairing::is_folder_of_cases(path) => 0,
             0 => return self,
         };
         self.steps_left = self.steps_left.max(steps);

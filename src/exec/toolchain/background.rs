@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use tracing::debug;
 
 use super::builder::Builder;
-use super::cache::Cache;
 use super::depfile;
 use super::inputs::Inputs;
 use super::slot::{Draft, Slot};
+use crate::exec::cache::Cache;
 use crate::exec::process::{self, Machine, Worker};
 
 /// This hidden first argument makes casecheck do one background task.

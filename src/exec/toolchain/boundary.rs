@@ -9,9 +9,9 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 use etcetera::BaseStrategy;
 
-use super::cache::{self, Cache};
 use super::installation;
 use crate::base::files::{mounts, paths, read, temporary};
+use crate::exec::cache::{self, Cache};
 use crate::exec::process::{self, Confinement, Isolation};
 use crate::model::config::Settings;
 use crate::model::corpus::{Case, Maker};

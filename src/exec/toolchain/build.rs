@@ -9,17 +9,17 @@ use tracing::debug;
 
 use super::boundary::OwnFiles;
 use super::builder::{Builder, CompileError};
-use super::cache::{Cache, Key};
 use super::driver::{self, Additions, Compilation, Driver, Refused};
 use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
-use super::order::{Order, Profile};
 use super::program::{Built, Origin, Program, WarmStart};
+use super::request::{Order, Profile};
 use super::slot::{Draft, Entry, Slot};
 use super::source::Source;
 use super::template::Template;
-use super::{cargo, customs, drivers, environment, includes, lookup, own_files};
+use super::{cargo, drivers, environment, includes, lookup, own_files, package_rules};
 use crate::base::files::paths;
+use crate::exec::cache::{Cache, Key};
 
 const COMPILER_OUTPUT: &str = "compiler-output.txt";
 
@@ -366,14 +366,16 @@ impl Build<'_> {
             "txt" => file.ends_with(COMPILER_OUTPUT) || !self.order.recipe.has_own_compile,
             kind => kind == "d",
         };
-        let mut built = customs::files_below(&entry.folder);
+        let mut built = package_rules::files_below(&entry.folder);
         built.retain(|file| !is_report(file));
         let Inputs {
             files, libraries, ..
         } = &entry.inputs;
         let named = self.order.recipe.named_paths(self.order.source.folder());
         let beside = named.iter().flat_map(|folder| paths::children(folder));
-        let below = libraries.iter().flat_map(|root| customs::files_below(root));
+        let below = libraries
+            .iter()
+            .flat_map(|root| package_rules::files_below(root));
         let read = files.iter().cloned().chain(below).chain(beside);
         OwnFiles {
             paths: read

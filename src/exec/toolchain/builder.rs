@@ -9,12 +9,12 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use super::boundary::Boundary;
-use super::cache::Cache;
 use super::environment;
 use super::inputs::Inputs;
 use crate::base::files::temporary;
 use crate::base::limits::{Limits, MIB};
 use crate::base::text::{escape, phrase};
+use crate::exec::cache::Cache;
 use crate::exec::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
 
 const COMPILER_LIMITS: Limits = Limits {

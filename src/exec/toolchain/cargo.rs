@@ -11,7 +11,6 @@ use serde::Deserialize;
 
 use super::boundary::OwnFiles;
 use super::builder::{self, Builder, CompileError};
-use super::cache::{self, Key};
 use super::inputs::Inputs;
 use super::languages::Recipe;
 use super::program::{Built, Origin, Program};
@@ -20,6 +19,7 @@ use super::source::Source;
 use super::template::Template;
 use super::{depfile, environment, platform};
 use crate::base::files::{paths, read};
+use crate::exec::cache::{self, Key};
 
 const MANIFEST: &str = "Cargo.toml";
 /// The first build fetches and compiles every dependency.

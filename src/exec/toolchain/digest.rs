@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 use walkdir::WalkDir;
 
-use super::cache::Key;
 use super::inputs;
+use crate::exec::cache::Key;
 
 /// A file of this size is worth a look at what is known of it.
 const LARGE: u64 = 1 << 20;

@@ -8,14 +8,14 @@ use anyhow::Result;
 
 use super::background::BackgroundTask;
 use super::builder::{Builder, CompileError, Printed};
-use super::cache::Cache;
 use super::depfile;
 use super::inputs::Inputs;
 use super::languages::Recipe;
-use super::order::{MainClass, Order};
 use super::program::Program;
+use super::request::{MainClass, Order};
 use super::source::Source;
 use crate::base::text::decode;
+use crate::exec::cache::Cache;
 use crate::exec::process;
 
 /// Every method has a default, so that a driver says only what is particular to its language.

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::Regex;
 
-use super::cache::Key;
 use super::driver::Driver;
 use super::source::Source;
 use crate::base::files::{paths, read};
+use crate::exec::cache::Key;
 
 /// Past this many files, a source is simply built every time.
 const MOST_FILES: usize = 5000;

@@ -8,9 +8,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::cache::Key;
 use super::{environment, platform};
 use crate::base::files::paths;
+use crate::exec::cache::Key;
 
 /// No file system keeps times more coarsely than this.
 const CLOCK_STEP: Duration = Duration::from_secs(2);

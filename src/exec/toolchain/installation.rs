@@ -3,9 +3,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::cache::Key;
 use super::digest;
 use crate::base::files::{paths, read};
+use crate::exec::cache::Key;
 
 const SYSTEM: &str = "/bin /sbin /usr /lib /lib32 /lib64 /libx32 /etc /opt /nix/store /gnu/store /snap \
     /proc /sys/devices/system /sys/fs/cgroup /sys/kernel/mm /home/linuxbrew/.linuxbrew";

@@ -11,14 +11,14 @@ use anyhow::{Result, bail};
 use regex::Regex;
 
 use super::builder::Builder;
-use super::cache::Key;
 use super::driver::Driver;
 use super::environment;
 use super::installation::SELECTING_FILES;
 use super::languages::Recipe;
-use super::order::Tool;
+use super::request::Tool;
 use crate::base::files::{paths, read};
 use crate::base::text::patterns;
+use crate::exec::cache::Key;
 
 /// Version managers go by these when they choose the program behind a shim.
 const SELECTING_VARIABLES: [&str; 7] = [

@@ -5,9 +5,7 @@ mod background;
 mod boundary;
 mod build;
 mod builder;
-mod cache;
 mod cargo;
-mod customs;
 mod depfile;
 pub mod digest;
 mod driver;
@@ -19,11 +17,12 @@ mod inputs;
 mod installation;
 mod languages;
 mod lookup;
-mod order;
 mod own_files;
+mod package_rules;
 mod platform;
 mod preparing;
 mod program;
+mod request;
 mod scripted;
 mod slot;
 mod source;
@@ -43,17 +42,16 @@ pub use boundary::Boundary;
 use boundary::OwnFiles;
 use builder::Builder;
 pub use builder::CompileError;
-pub use cache::{Cache, Key, home as cache_home};
-pub use customs::{Constants, Customs, Manner, files_below};
 use inputs::Inputs;
 pub use inputs::{has_changed, state_of};
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language};
-pub use order::Profile;
 use own_files::Finder;
+pub use package_rules::{Constants, Customs, Manner, files_below};
 use preparing::{Preparation, Prepared};
 use program::Built;
 pub use program::{Program, WarmStart};
+pub use request::Profile;
 use source::Source;
 
 use crate::base::files::{paths, read};
@@ -409,7 +407,7 @@ fn own_data(program: &Path, languages: &Languages) -> Vec<(PathBuf, PathBuf)> {
     let is_data = |file: &PathBuf| {
         !languages.knows(file) && !["h", "hpp"].contains(&&*paths::extension(file))
     };
-    let files = customs::files_below(program)
+    let files = package_rules::files_below(program)
         .into_iter()
         .filter(|file| file != program && is_data(file));
     files

@@ -13,9 +13,9 @@ use super::boundary::{Boundary, OwnFiles};
 use super::driver::Loading;
 use super::languages::{self, Languages, Recipe};
 use super::source::Source;
-use super::{cache, customs, drivers, environment, includes, installation};
+use super::{drivers, environment, includes, installation, package_rules};
 use crate::base::files::{mounts, paths, read};
-use crate::exec::process;
+use crate::exec::{cache, process};
 
 /// Below a script's folder, this many entries are looked through for code.
 const MOST_ENTRIES: usize = 20_000;
@@ -49,7 +49,7 @@ impl Finder<'_> {
         self.own.linked.extend(libraries_in(&linked));
         self.add_commands();
         if program.is_dir() {
-            self.own.paths.extend(customs::files_below(program));
+            self.own.paths.extend(package_rules::files_below(program));
             self.own.searched.insert(program.to_owned());
         }
         let loading = match source {
@@ -240,9 +240,11 @@ impl Finder<'_> {
             .into_iter()
             .filter(is_needed)
         {
-            self.own
-                .paths
-                .extend(customs::files_below(&part).into_iter().filter(is_data));
+            self.own.paths.extend(
+                package_rules::files_below(&part)
+                    .into_iter()
+                    .filter(is_data),
+            );
             self.own
                 .searched
                 .extend(program.starts_with(&part).then_some(part));

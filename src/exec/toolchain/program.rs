@@ -9,14 +9,14 @@ use anyhow::{Context, Result, bail};
 
 use super::boundary::{Boundary, OwnFiles};
 use super::builder::CompileError;
-use super::cache::{self, Key};
-use super::order::Tool;
+use super::request::Tool;
 use super::source::Source;
 use super::template::Template;
 use super::{digest, environment, inputs, installation};
 use crate::base::cancel::Cancelled;
 use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
+use crate::exec::cache::{self, Key};
 use crate::exec::process::{self, Confinement, Execution, Invocation, Serving, Status};
 use crate::model::config::Allowance;
 

@@ -9,10 +9,10 @@ use walkdir::WalkDir;
 
 use super::boundary::OwnFiles;
 use super::builder::Builder;
-use super::cache::Key;
 use super::program::{Built, Program};
 use super::template::Template;
 use crate::base::files::{paths, read};
+use crate::exec::cache::Key;
 use crate::exec::process;
 
 pub fn is_scripted(path: &Path) -> bool {

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tracing::debug;
 
-use super::cache::{Cache, Key};
 use super::inputs::{self, Inputs};
+use crate::exec::cache::{Cache, Key};
 
 #[derive(Serialize, Deserialize)]
 pub struct Slot {

@@ -2,8 +2,8 @@
 
 use rand::RngExt;
 
-use super::chance::Random;
-use super::demands::{Budget, Quota, Relation};
+use super::constraints::{Budget, Quota, Relation};
+use super::random::Random;
 use crate::inputs::scope::Scope;
 use crate::inputs::value::Value;
 

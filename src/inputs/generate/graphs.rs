@@ -4,7 +4,7 @@ use foldhash::{HashSet, HashSetExt};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::chance::{Random, pick};
+use super::random::{Random, pick};
 use crate::inputs::model::Adjectives;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

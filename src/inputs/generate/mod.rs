@@ -1,28 +1,28 @@
 //! Makes inputs that a description allows.
 
-mod accounts;
 mod allowance;
-mod brief;
-mod chance;
-mod demands;
-mod foresight;
+mod budgets;
+mod constraints;
 mod graphs;
-mod habits;
 mod numbers;
-mod series;
-mod values;
+mod profile;
+mod propagate;
+mod random;
+mod sampler;
+mod sequences;
+mod strategy;
 mod volume;
 mod words;
 mod writer;
 
 use rand::{RngExt, SeedableRng};
 
-use brief::Count;
-pub use brief::{Brief, effort};
-use chance::Random;
-use demands::Demands;
-use habits::Habits;
-use values::Drawer;
+use constraints::Demands;
+use profile::Count;
+pub use profile::{Brief, effort};
+use random::Random;
+use sampler::Drawer;
+use strategy::Habits;
 pub use writer::Failure;
 use writer::Writer;
 
@@ -41,7 +41,7 @@ pub struct Maker {
 impl Maker {
     pub fn new(format: &Format) -> Self {
         Self {
-            demands: demands::of(format),
+            demands: constraints::of(format),
         }
     }
 

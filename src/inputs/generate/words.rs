@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::chance::{Random, pick};
+use super::random::{Random, pick};
 use crate::inputs::pattern::Letters;
 use crate::inputs::value::Value;
 

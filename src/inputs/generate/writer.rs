@@ -6,10 +6,10 @@ use rand::RngExt;
 use rand::distr::weighted::WeightedIndex;
 
 use super::allowance::Frame;
-use super::brief::Brief;
-use super::chance::{Random, pick};
-use super::values::Drawer;
-use super::{demands, volume};
+use super::profile::Brief;
+use super::random::{Random, pick};
+use super::sampler::Drawer;
+use super::{constraints, volume};
 use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Condition, Field, Item, Length, Repeat, Row};
 use crate::inputs::record::{Run, Site};
@@ -119,8 +119,8 @@ impl<'a> Writer<'a> {
         if let Length::Between(..) = length {
             for field in fields {
                 let count = |bound: Option<_>| drawer.scope.count(&bound?);
-                greatest = greatest.min(count(demands::capacity(field)).unwrap_or(greatest));
-                least = least.max(count(demands::least_count(field)).unwrap_or(least));
+                greatest = greatest.min(count(constraints::capacity(field)).unwrap_or(greatest));
+                least = least.max(count(constraints::least_count(field)).unwrap_or(least));
             }
         }
         match recalled.map(|run| run.length as usize) {

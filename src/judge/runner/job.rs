@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-use super::memory::Memory;
-use crate::discover::plan::Solution;
+use super::pass_cache::Memory;
 use crate::exec::process::{KeptErrors, Worker};
 use crate::judge::{Judge, JudgedCase, Options, Task};
+use crate::problem::Solution;
 
 pub struct Job<'a> {
     pub task: &'a Task<'a>,

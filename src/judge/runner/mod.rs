@@ -2,7 +2,7 @@
 
 mod delivery;
 mod job;
-mod memory;
+mod pass_cache;
 mod pool;
 mod schedule;
 
@@ -18,8 +18,8 @@ pub use pool::{Pool, SearchEnd};
 use schedule::{Schedule, Step, Workload};
 
 use crate::base::cancel::Cancelled;
-use crate::discover::plan::Solver;
 use crate::judge::{Judge, JudgedCase, Options};
+use crate::problem::Solver;
 
 /// The built-in solver takes microseconds, so its cases are claimed many at a time.
 const BUILTIN_BATCH: usize = 128;

@@ -30,7 +30,7 @@ struct Made {
 }
 
 impl Blob {
-    pub(super) fn new(folder: &Arc<PathBuf>, file_name: Arc<OsStr>) -> Self {
+    pub fn new(folder: &Arc<PathBuf>, file_name: Arc<OsStr>) -> Self {
         Self {
             folder: folder.clone(),
             file_name,
@@ -72,7 +72,7 @@ impl Blob {
         &self.folder
     }
 
-    pub(super) fn file_name(&self) -> &OsStr {
+    pub fn file_name(&self) -> &OsStr {
         &self.file_name
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::blob::Blob;
+use super::Blob;
 use super::maker::Maker;
 use crate::base::content::Content;
 use crate::base::files::paths;

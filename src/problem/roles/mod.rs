@@ -3,7 +3,7 @@
 //! Snake fills each role with code, and a user with programs or a description of the input. `plan`
 //! decides who fills which, and everything after it sees only these traits.
 
-mod facts;
+mod features;
 mod mistakes;
 
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use std::{fmt, io};
 
 use anyhow::Result;
 
-pub use facts::{Fact, Series, Surveyor, Topic};
+pub use features::{Fact, Series, Surveyor, Topic};
 pub use mistakes::{Effect, Mistake, Mistakes, Prediction, Study};
 
 use crate::base::content::Content;

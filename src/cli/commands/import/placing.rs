@@ -8,8 +8,9 @@ use regex::Regex;
 use super::{folder, saved};
 use crate::base::text::patterns;
 use crate::discover::companion::SavedProblem;
-use crate::discover::samples;
-use crate::model::{config, corpus};
+use crate::discover::import::samples;
+use crate::discover::pairing;
+use crate::model::config;
 
 const LONGEST_NAME: usize = 40;
 
@@ -93,7 +94,7 @@ fn safe_name(text: &str) -> String {
         .join("-");
     match name {
         _ if name.is_empty() => "problem".to_owned(),
-        _ if TAKEN.is_match(&name) || corpus::is_folder_of_cases(name.as_ref()) => {
+        _ if TAKEN.is_match(&name) || pairing::is_folder_of_cases(name.as_ref()) => {
             format!("{name}-problem")
         }
         _ => name,

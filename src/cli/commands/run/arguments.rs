@@ -1,8 +1,8 @@
 //! The flags of `casecheck run`.
 
-use super::bless;
 use crate::cli::commands::common::{Selection, Starts, Strictness, Workers};
 use crate::cli::commands::publish::Reports;
+use crate::judge::bless;
 use crate::model::corpus::Shard;
 
 #[derive(Debug, clap::Args)]

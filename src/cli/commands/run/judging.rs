@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Context;
 
-use super::explaining::{Explaining, Failure};
+use crate::analysis::causes::{Explaining, Failure};
 use crate::analysis::detail::Evidence;
 use crate::base::verdict::Verdict;
 use crate::exec::process::KeptErrors;

@@ -1,8 +1,6 @@
 //! `casecheck run`, the main job.
 
 mod arguments;
-mod bless;
-mod explaining;
 mod judging;
 mod session;
 mod watch;

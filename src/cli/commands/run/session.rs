@@ -8,22 +8,22 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::arguments::Arguments;
-use super::bless;
 use super::judging::Judging;
 use crate::base::cancel::{self, Cancel, Cancelled};
 use crate::base::exit::ExitStatus;
+use crate::cli::commands::common;
 use crate::cli::commands::publish::Publisher;
-use crate::cli::commands::{common, derive};
-use crate::discover::plan::{Origin, Plan, Problem, Solution, Solver};
-use crate::exec::toolchain::Key;
+use crate::discover::plan::Plan;
+use crate::exec::cache::Key;
 use crate::judge::outcome::{self, Baseline, Ending, Record};
 use crate::judge::runner::{Job, Pool};
-use crate::judge::{Task, digest, generated_tests};
+use crate::judge::{Task, bless, digest, generated_tests, time_limit};
 use crate::model::config::Settings;
 use crate::model::corpus::Shard;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::Concern;
 use crate::model::schema::{Share, SolutionEntry};
+use crate::problem::{Origin, Problem, Solution, Solver};
 use crate::report::terminal::Console;
 use crate::report::terminal::summary::Closing;
 
@@ -207,7 +207,7 @@ impl<'a> Session<'a> {
             Some(which) => bless::bless(pool, &task, which, record)?,
             None => task.problem.selected.clone(),
         };
-        derive::set_time_limit(pool, &mut task)?;
+        time_limit::set_time_limit(pool, &mut task)?;
         Ok(Prepared { task, cases })
     }
 }

@@ -18,10 +18,12 @@ use super::session::Session;
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
-use crate::discover::plan::{Plan, Problem};
+use crate::discover::pairing;
+use crate::discover::plan::Plan;
 use crate::discover::{companion, package, scan};
 use crate::exec::toolchain;
-use crate::model::{config, corpus};
+use crate::model::config;
+use crate::problem::Problem;
 
 /// The files are looked at this often, or more seldom where that would take over a tenth of a core.
 const PERIOD: Duration = Duration::from_millis(80);
@@ -175,7 +177,8 @@ fn is_of_interest(file: &Path) -> bool {
         || ["yaml", "ini"].contains(&&*paths::extension(file));
     is_settings
         || companion::source_name(file).is_some()
-        || (!paths::is_hidden(file) && (corpus::may_be_part_of_case(file) || scan::is_source(file)))
+        || (!paths::is_hidden(file)
+            && (pairing::may_be_part_of_case(file) || scan::is_source(file)))
 }
 
 /// Lists what every program of a problem is made of or may read.

@@ -1,7 +1,6 @@
 //! `casecheck stress`.
 
 mod arguments;
-mod keeping;
 mod largest;
 mod session;
 mod showing;
@@ -11,18 +10,18 @@ use anyhow::{Result, bail};
 pub use arguments::Arguments;
 use session::Session;
 
-use super::{common, derive};
+use super::common;
 use crate::analysis::stress::{self, Stress};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
-use crate::discover::archive;
-use crate::discover::plan::{self, Kind, Origin, Problem, Solver};
+use crate::discover::{archive, plan};
 use crate::exec::process;
-use crate::judge::{Task, generated_tests};
+use crate::judge::{Task, generated_tests, time_limit};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::{self, Concern};
+use crate::problem::{Kind, Origin, Problem, Solver};
 use crate::report::terminal::{self, Console};
 
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
@@ -54,7 +53,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     notes.show_now();
     let mut task = Task::new(&problem, &notes);
     generated_tests::make(&pool, &task, problem.cases.iter())?;
-    derive::set_time_limit(&pool, &mut task)?;
+    time_limit::set_time_limit(&pool, &mut task)?;
     let problem = &problem;
     // The seed is small enough for a generator that reads it into an `int`.
     let seed = arguments
@@ -120,7 +119,7 @@ fn prepare(
     if problem.roles.reference.is_none() && !is_measuring {
         let accepted = problem.accepted_submission(&problem.solutions).cloned();
         if let Some(path) = &accepted {
-            notes.add(common::implicit_reference(path));
+            notes.add(crate::judge::reference::implicit_reference(path));
         }
         problem.roles.reference = accepted.map(Solver::File);
     }

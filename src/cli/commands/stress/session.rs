@@ -7,19 +7,19 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail};
 
 use super::arguments::Arguments;
-use super::{keeping, largest, showing};
-use crate::analysis::stress::{Counterexample, Search, Shrinking, Stress};
+use super::{largest, showing};
+use crate::analysis::stress::{Counterexample, Search, Shrinking, Stress, saving};
 use crate::base::cancel;
 use crate::base::content::Content;
 use crate::base::files::{paths, read};
 use crate::base::text::{phrase, shell};
 use crate::base::verdict::Verdict;
-use crate::discover::plan::Problem;
 use crate::discover::{archive, scan};
 use crate::inputs::InputFormat;
 use crate::judge::Trial;
 use crate::model::corpus::{self, Contents};
 use crate::model::note::Note;
+use crate::problem::Problem;
 use crate::problem::roles::Description;
 use crate::report::terminal::{self, Console};
 
@@ -260,7 +260,7 @@ impl Session<'_> {
         let file = file?;
         if self.arguments.save.is_none() {
             console.say(&format!(" kept as {file}"));
-            let command = keeping::saving_command(
+            let command = saving::saving_command(
                 needs_seed.then_some(self.seed),
                 &self.problem.new_cases.folder,
             );
@@ -315,7 +315,7 @@ impl Session<'_> {
                 contents,
                 self.problem.new_cases.answer_extension,
             ),
-            None => keeping::keep(self.name, contents),
+            None => saving::keep(self.name, contents),
         }
     }
 

@@ -7,8 +7,9 @@ use walkdir::WalkDir;
 
 use super::generators::Rule;
 use crate::base::files::paths;
-use crate::discover::package::description::{Demand, Probe, child_towards};
+use crate::discover::package::description::child_towards;
 use crate::model::corpus::{Case, Maker};
+use crate::problem::{Demand, Probe};
 
 #[derive(Default)]
 pub struct Data {

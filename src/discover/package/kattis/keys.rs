@@ -12,9 +12,10 @@ use walkdir::WalkDir;
 use super::files::GROUP_FILES;
 use crate::base::files::paths;
 use crate::base::text::{escape, patterns, phrase};
-use crate::discover::package::description::{Omissions, UnknownKey};
+use crate::discover::package::description::Omissions;
 use crate::discover::package::yaml::{self, Section};
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::UnknownKey;
 
 const OF_PROBLEM: &str = "problem_format_version type name uuid version credits author source \
     source_url license rights_owner embargo_until limits keywords languages allow_file_writing \

@@ -22,8 +22,7 @@ use scores::Style;
 use submissions::Dialect;
 
 use super::description::{
-    Absent, Derivation, Judging, MissingProgram, NewCases, Omissions, Package, Passes, Tests,
-    child_towards, parsed, refusal,
+    Absent, MissingProgram, Omissions, Package, Tests, child_towards, parsed, refusal,
 };
 use super::yaml::{self, Words};
 use crate::base::files::{paths, read};
@@ -31,6 +30,7 @@ use crate::base::limits::{Limits, MIB};
 use crate::exec::toolchain::{self, Constants, Customs};
 use crate::model::config::{Language, ProtocolName, Settings, Size, Time};
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::{Derivation, Judging, NewCases, Passes};
 
 const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
 

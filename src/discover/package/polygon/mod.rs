@@ -10,13 +10,14 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use xml::{Asset, Judging, Manifest, Testset};
 
-use super::description::{MissingProgram, Omissions, Package, Passes, Submission, file_name};
+use super::description::{MissingProgram, Omissions, Package, Submission, file_name};
 use crate::base::files::{paths, read};
 use crate::base::verdict::Verdict::{Mle, Re, Tle, Wa};
 use crate::exec::toolchain::{self, Manner};
 use crate::model::config::{Language, ProtocolName, Settings, Size};
 use crate::model::expectation::{ANY, Expectation, FAILURE, Part};
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::Passes;
 
 /// Other tools have a `problem.xml` too. One that is damaged may be Polygon's, so it counts.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {

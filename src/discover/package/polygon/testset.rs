@@ -7,10 +7,10 @@ use anyhow::{Context, Result, bail};
 
 use super::xml::{Asset, Manifest, Test, Testset};
 use crate::base::files::paths;
-use crate::discover::package::description::{Demand, Probe};
 use crate::discover::package::listing::Listing;
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
 use crate::model::scoring::{Award, Group, Member, Points, Scheme, Total};
+use crate::problem::{Demand, Probe};
 
 const MOST_TESTS: u64 = 100_000;
 

@@ -9,15 +9,15 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::c_hints;
-use super::kit::{self, Kit};
+use super::probe::{self, Kit};
 use crate::base::text::patterns;
+use crate::exec::cache::{Cache, Key};
 use crate::exec::toolchain::background::{self, BackgroundTask};
 use crate::exec::toolchain::builder::Builder;
-use crate::exec::toolchain::cache::{Cache, Key};
 use crate::exec::toolchain::driver::{self, Additions, Alternative, Compilation, Driver, Refused};
 use crate::exec::toolchain::inputs::Inputs;
-use crate::exec::toolchain::order::{Order, Profile, Tool};
 use crate::exec::toolchain::program::Program;
+use crate::exec::toolchain::request::{Order, Profile, Tool};
 use crate::exec::toolchain::slot::Slot;
 use crate::exec::toolchain::source::Source;
 use crate::exec::toolchain::{depfile, includes, platform};
@@ -142,7 +142,7 @@ impl Driver for Dialect {
             }
             additions.stub = kit.stub("");
         }
-        if kit::is_like_gcc(compiler) {
+        if probe::is_like_gcc(compiler) {
             for folder in &order.source.header_folders {
                 let flags = ["-iquote", "-I"].map(|flag| driver::flag_with_path(flag, folder));
                 additions.search_flags.extend(flags);
@@ -155,7 +155,9 @@ impl Driver for Dialect {
                 .search_flags
                 .extend(LIST_HEADERS.map(OsString::from));
             if kit.abilities.lists_linked_files {
-                additions.search_flags.push(kit::list_linked_files().into());
+                additions
+                    .search_flags
+                    .push(probe::list_linked_files().into());
             }
         }
         Ok(additions)
@@ -166,7 +168,7 @@ impl Driver for Dialect {
             .order
             .compiler
             .as_ref()
-            .filter(|tool| kit::is_like_gcc(tool))
+            .filter(|tool| probe::is_like_gcc(tool))
         else {
             return Ok(None);
         };
@@ -189,7 +191,7 @@ impl Driver for Dialect {
     }
 
     fn variables(&self) -> &'static [&'static str] {
-        kit::VARIABLES
+        probe::VARIABLES
     }
 
     fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {

@@ -9,14 +9,14 @@ use regex::Regex;
 
 use super::jvm;
 use crate::base::text::patterns;
+use crate::exec::cache::Cache;
 use crate::exec::process;
 use crate::exec::toolchain::builder::{Builder, CompileError};
-use crate::exec::toolchain::cache::Cache;
 use crate::exec::toolchain::driver::{Additions, Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::languages::Recipe;
-use crate::exec::toolchain::order::{MainClass, Order};
 use crate::exec::toolchain::program::Program;
+use crate::exec::toolchain::request::{MainClass, Order};
 use crate::exec::toolchain::source::Source;
 use crate::exec::toolchain::{environment, platform};
 

@@ -8,13 +8,13 @@ use anyhow::{Result, anyhow};
 use bstr::ByteSlice;
 use tracing::debug;
 
+use crate::exec::cache::{Cache, Key};
 use crate::exec::process::{self, Serving};
 use crate::exec::toolchain::background::BackgroundTask;
 use crate::exec::toolchain::builder::{self, Builder, CompileError};
-use crate::exec::toolchain::cache::{Cache, Key};
 use crate::exec::toolchain::driver::Compilation;
-use crate::exec::toolchain::order::{Order, Tool};
 use crate::exec::toolchain::program::{Program, WarmStart};
+use crate::exec::toolchain::request::{Order, Tool};
 use crate::exec::toolchain::slot::Slot;
 use crate::exec::toolchain::template::Template;
 

@@ -5,12 +5,12 @@ use std::env::consts::EXE_SUFFIX;
 use anyhow::Result;
 
 use super::jvm;
+use crate::exec::cache::Cache;
 use crate::exec::toolchain::builder::{Builder, CompileError};
-use crate::exec::toolchain::cache::Cache;
 use crate::exec::toolchain::driver::{Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
-use crate::exec::toolchain::order::Order;
 use crate::exec::toolchain::program::Program;
+use crate::exec::toolchain::request::Order;
 
 pub struct Kotlin;
 

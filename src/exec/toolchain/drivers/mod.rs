@@ -6,9 +6,9 @@ mod go;
 mod java;
 mod javascript;
 mod jvm;
-mod kit;
 mod kotlin;
 mod plain;
+mod probe;
 mod python;
 mod rust;
 

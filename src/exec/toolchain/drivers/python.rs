@@ -9,14 +9,14 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use crate::base::text::{decode, patterns};
+use crate::exec::cache::{Cache, Key};
 use crate::exec::process;
 use crate::exec::toolchain::builder::Builder;
-use crate::exec::toolchain::cache::{Cache, Key};
 use crate::exec::toolchain::driver::{Compilation, Driver, Loading};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::languages::Recipe;
-use crate::exec::toolchain::order::{Order, Tool};
 use crate::exec::toolchain::program::{Program, WarmStart};
+use crate::exec::toolchain::request::{Order, Tool};
 use crate::exec::toolchain::source::Source;
 use crate::exec::toolchain::template::Template;
 use crate::exec::toolchain::{includes, lookup, platform};

@@ -8,13 +8,13 @@ use anyhow::Result;
 use regex::bytes::Regex;
 
 use super::c::Dialect;
-use super::kit::{self, Kit};
+use super::probe::{self, Kit};
 use crate::base::text::patterns;
 use crate::exec::toolchain::builder::Builder;
 use crate::exec::toolchain::driver::{Additions, Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::languages::Recipe;
-use crate::exec::toolchain::order::Order;
+use crate::exec::toolchain::request::Order;
 use crate::exec::toolchain::{depfile, includes, lookup, platform};
 
 const DEPENDENCY_FILE: &str = "compiled.d";
@@ -63,7 +63,7 @@ impl Driver for Rust {
             let kit = Kit::of(builder, &linker, "c")?;
             additions.stub = kit.stub("-Clink-arg=");
             if kit.abilities.lists_linked_files && platform::RUST_LINKS_WITH_CC {
-                let flag = format!("-Clink-arg={}", kit::list_linked_files());
+                let flag = format!("-Clink-arg={}", probe::list_linked_files());
                 additions.search_flags.push(flag.into());
             }
         }

@@ -4,11 +4,11 @@ use rand::RngExt;
 use rand::seq::index;
 
 use super::allowance::Frame;
-use super::brief::{Brief, Count};
-use super::chance::{Random, pick};
-use super::demands::{Demands, Relation, Role};
-use super::habits::Habits;
+use super::constraints::{Demands, Relation, Role};
 use super::numbers::{self, Numbers, Setting, Spread};
+use super::profile::{Brief, Count};
+use super::random::{Random, pick};
+use super::strategy::Habits;
 use super::volume;
 use super::words::{self, Words};
 use crate::inputs::expression::{Expression, Variable};

@@ -2,7 +2,7 @@
 //!
 //! A demand goes to the last variable that it mentions, since all the others are known by then.
 
-use super::foresight;
+use super::propagate;
 use crate::inputs::expression::{Aggregate, Column, Expression, Function, Operator, Variable};
 use crate::inputs::model::{Block, Domain, Field, Format, Length};
 use crate::inputs::value::Value;
@@ -68,7 +68,7 @@ pub fn of(format: &Format) -> Vec<Demands> {
     let stated = format.blocks().flat_map(Block::conditions);
     let mut conditions: Vec<_> = stated
         .flat_map(|stated| stated.expression.conjuncts())
-        .flat_map(|stated| foresight::with_consequences(format, stated.clone()))
+        .flat_map(|stated| propagate::with_consequences(format, stated.clone()))
         .collect();
     conditions.extend(implied(format));
     for condition in conditions {

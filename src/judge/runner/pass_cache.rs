@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use crate::base::content::Content;
 use crate::base::limits::Usage;
 use crate::base::verdict::Verdict;
+use crate::exec::cache::{Cache, Key};
 use crate::exec::process::{Execution, Lane, Worker};
-use crate::exec::toolchain::{self, Cache, Key, Program};
+use crate::exec::toolchain::{self, Program};
 use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness, digest};
 use crate::model::corpus::Case;
 

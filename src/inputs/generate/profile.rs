@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use rand::RngExt;
 
-use super::chance::{Random, pick};
-use super::demands::{self, Role};
+use super::constraints::{self, Role};
 use super::graphs::TreeShape;
 use super::numbers::Spread;
+use super::random::{Random, pick};
 use super::words::Texture;
 use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Domain, Field, Format};
@@ -106,7 +106,7 @@ impl Brief {
             room: usize::MAX,
             is_wide: true,
             counts: Some(Count::Most),
-            cases: Some(if demands::limits_a_sum(format) {
+            cases: Some(if constraints::limits_a_sum(format) {
                 Count::Least
             } else {
                 Count::Most
@@ -190,7 +190,7 @@ impl Brief {
             ));
         }
         if (0..format.variables.len())
-            .any(|variable| demands::role(format, variable) == Role::CountOfCases)
+            .any(|variable| constraints::role(format, variable) == Role::CountOfCases)
         {
             all.push((
                 "one large case",
@@ -219,7 +219,7 @@ impl Brief {
         let stated = format.blocks().flat_map(Block::conditions);
         for condition in stated.flat_map(|stated| stated.expression.conjuncts()) {
             let mut counts = BTreeSet::from_iter(condition.variables());
-            counts.retain(|&variable| demands::role(format, variable) == Role::Count);
+            counts.retain(|&variable| constraints::role(format, variable) == Role::Count);
             later_counts.extend(counts.into_iter().skip(1));
         }
         let mut briefs = Vec::new();

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use super::gather::{Choice, Gathered, Key};
 use super::layers::Layers;
-use super::problem::Problem;
 use super::scope::{Reach, Root, Scope};
 use super::survey::Survey;
 use super::unjudged;
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::base::text::phrase;
+use crate::discover::pairing;
 use crate::discover::scan::Role;
 use crate::model::config::{Allowed, Settings};
-use crate::model::corpus::{self, Filter};
+use crate::model::corpus::Filter;
 use crate::model::omission::{Omission, Reason};
+use crate::problem::Problem;
 
 pub struct Accounts<'a> {
     pub scope: &'a Scope,
@@ -286,7 +287,7 @@ impl Accounts<'_> {
              `casecheck import` makes cases of a statement's samples, and `casecheck init` writes Snake's.",
             paths::name(root),
             if seen.is_empty() { "no files" } else { &seen },
-            corpus::looked_for(),
+            pairing::looked_for(),
         )
     }
 }

@@ -1,8 +1,8 @@
 //! Keeps account of what the values that are drawn have used of their budgets and quotas.
 
 use super::allowance;
-use super::demands::{Demands, Quota};
-use super::values::{Cap, Drawer};
+use super::constraints::{Demands, Quota};
+use super::sampler::{Cap, Drawer};
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::value::Value;
 

@@ -7,13 +7,12 @@ use std::sync::LazyLock;
 use bstr::ByteVec;
 use regex::Regex;
 
-use super::blob::Blob;
-use super::case::Case;
 use super::group::Group;
 use super::layout::{self, LAYOUTS, Layout, Lone, is_folder_of_cases};
 use super::listing::{File, Oddity};
 use crate::base::files::{paths, read};
 use crate::base::text::patterns;
+use crate::model::corpus::{Blob, Case};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leftover {

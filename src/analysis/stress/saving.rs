@@ -8,12 +8,13 @@ use anyhow::{Context, Result};
 use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, paths};
 use crate::base::text::shell;
-use crate::exec::toolchain::{self, Key};
+use crate::exec::cache;
+use crate::exec::cache::Key;
 use crate::model::corpus::Contents;
 
 /// Replaces the last one that was kept for this solution, and gives the name of its input.
 pub fn keep(solution: &str, contents: &Contents) -> Result<String> {
-    let folder = toolchain::cache_home()?.join("counterexamples");
+    let folder = cache::home()?.join("counterexamples");
     let place = paths::absolute(Path::new(solution));
     let digest = Key::new("counterexample")
         .with(place.as_os_str().as_encoded_bytes())

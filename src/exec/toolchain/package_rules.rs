@@ -9,9 +9,9 @@ use anyhow::Result;
 use regex::bytes::{Captures, Regex};
 use walkdir::WalkDir;
 
-use super::cache::{Cache, Key};
 use crate::base::files::{mounts, paths, read};
 use crate::base::text::patterns;
+use crate::exec::cache::{Cache, Key};
 use crate::exec::process;
 
 #[derive(Clone, Debug, Default)]

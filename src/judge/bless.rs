@@ -4,11 +4,10 @@ use std::io;
 
 use anyhow::{Result, bail};
 
+use super::reference;
 use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, read};
 use crate::base::verdict::Verdict;
-use crate::cli::commands::common;
-use crate::discover::plan::{Kind, Origin, Problem, Solution, Solver};
 use crate::exec::process::{self, Worker};
 use crate::judge::outcome::Record;
 use crate::judge::runner::Pool;
@@ -16,6 +15,7 @@ use crate::judge::{Judge, Options, Task, Trial};
 use crate::model::corpus::Case;
 use crate::model::note::Note;
 use crate::problem::roles::Reference;
+use crate::problem::{Kind, Origin, Problem, Solution, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Which {
@@ -75,7 +75,7 @@ fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
         .accepted_submission(&[])
         .filter(|_| !matches!(problem.roles.reference, Some(Solver::File(_))));
     if let Some(path) = accepted {
-        task.notes.add(common::implicit_reference(path));
+        task.notes.add(reference::implicit_reference(path));
     }
     let references: Vec<_> = problem
         .cautious_reference()

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::blob::Blob;
-use super::case::Case;
 use super::group::{Group, oddity};
 use super::layout::{self, LAYOUTS, Layout, answer_folder};
 use super::listing::{File, Listing};
+use crate::model::corpus::{Blob, Case};
 
 pub struct Paired<'a> {
     pub cases: Vec<Case>,

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::hypothesis::{Sighting, Theory};
 use super::subject::Subject;
-use super::theory::{Sighting, Theory};
 use crate::problem::roles::{Mistakes, Prediction, Study};
 
 /// A theory is tested in at least the first so many rounds of inputs, and at most in the second.

@@ -4,21 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
+use super::roles::{Description, Formatter, Generator, Mistakes, Shrinker, Surveyor, Validator};
+use super::solution::{Origin, Solution, Solver};
 use crate::base::content::Form;
-use crate::base::files::paths;
 use crate::base::limits::Limits;
-use crate::base::text::shell;
-use crate::discover::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
-use crate::discover::scan::Rule;
 use crate::exec::toolchain::{Profile, Program, Toolchain};
 use crate::model::config::{Allowed, ProtocolName, Provenance};
 use crate::model::corpus::{Case, CaseRules};
-use crate::model::expectation::Expectation;
 use crate::model::omission::Omission;
 use crate::model::scoring::Scheme;
-use crate::problem::roles::{
-    Description, Formatter, Generator, Mistakes, Reference, Shrinker, Surveyor, Validator,
-};
 
 pub struct Problem {
     /// Reports call it by this name.
@@ -150,7 +145,7 @@ impl Problem {
 
 pub struct Rules {
     /// A package may give each case rules of its own.
-    pub(super) by_case: HashMap<Arc<str>, CaseRules>,
+    pub by_case: HashMap<Arc<str>, CaseRules>,
     /// These hold for every other case, and for an input that is made on the spot.
     pub general: CaseRules,
 }
@@ -229,76 +224,4 @@ pub enum Provider<Role: ?Sized> {
     Builtin(Arc<Role>),
     /// This program has yet to be built.
     Program(PathBuf),
-}
-
-/// Something that turns an input into an output.
-#[derive(Clone)]
-pub enum Solver {
-    Builtin(Arc<dyn Reference>),
-    /// This is a source, an executable, or a package's folder that is one program.
-    File(PathBuf),
-    Command {
-        line: String,
-        folder: PathBuf,
-    },
-}
-
-impl Solver {
-    pub fn is(&self, file: &Path) -> bool {
-        matches!(self, Self::File(own) if own == file)
-    }
-
-    /// Lists the files that it is made of, as far as they are known. A shell line names them.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Builtin(_) => Vec::new(),
-            Self::File(path) => vec![path.clone()],
-            Self::Command { line, folder } => {
-                let words = shell::words_read(line);
-                let named = words.iter().map(|word| paths::absolute(&folder.join(word)));
-                named.filter(|path| path.is_file()).collect()
-            }
-        }
-    }
-}
-
-#[derive(Clone)]
-pub struct Solution {
-    /// Reports call it by this name.
-    pub name: Arc<str>,
-    pub solver: Solver,
-    pub origin: Origin,
-    /// Without one, every case must pass.
-    pub expectation: Option<Expectation>,
-    /// Whether a derived time limit must leave it enough time.
-    pub sets_time_limit: bool,
-}
-
-/// Why a solution is judged on a problem.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// The command line names it. With no cases named, a rule may say that these are its own.
-    Flags(Option<Rule>),
-    Settings,
-    Package,
-    Found(Rule),
-    /// It is the built-in solver or the reference, and there is no source.
-    StandIn,
-}
-
-impl Solution {
-    pub(super) fn new(solver: Solver, origin: Origin) -> Self {
-        let name = match &solver {
-            Solver::Builtin(_) => "builtin".into(),
-            Solver::File(path) => paths::name(path).into(),
-            Solver::Command { line, .. } => line.as_str().into(),
-        };
-        Self {
-            name,
-            solver,
-            origin,
-            expectation: None,
-            sets_time_limit: false,
-        }
-    }
 }

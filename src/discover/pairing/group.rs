@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::blob::Blob;
-use super::case::Case;
 use super::listing::File;
 use crate::base::files::paths;
+use crate::model::corpus::{Blob, Case};
 
 /// A folder that holds inputs, with what the ids of its cases are made from.
 pub struct Group {

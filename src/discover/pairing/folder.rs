@@ -3,11 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::case::{self, Case};
 use super::layout;
 use super::leftovers::{Leftover, Leftovers};
 use super::listing::Listing;
-use super::pairing::{self, Paired};
+use super::pairs::{self, Paired};
+use crate::model::corpus::{self, Case};
 
 /// Every file of the folder is in a case, a source, or a leftover.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Folder {
             mut cases,
             free,
             used_layouts,
-        } = pairing::pair(&listing);
+        } = pairs::pair(&listing);
         let mut free: Vec<_> = free
             .into_iter()
             .map(|file| (path.join(&*file.name), file))
@@ -36,7 +36,7 @@ impl Folder {
         if let Some(inputs) =
             layout::input_folder(path).and_then(|inputs| Listing::of(&inputs).ok())
         {
-            let mut answers: Vec<_> = pairing::pair(&inputs)
+            let mut answers: Vec<_> = pairs::pair(&inputs)
                 .cases
                 .iter()
                 .map(|case| case.answer.path())
@@ -47,7 +47,7 @@ impl Folder {
         let sources = free.extract_if(.., |(path, file)| file.oddity.is_none() && is_source(path));
         let sources: Vec<_> = sources.map(|(path, _)| path).collect();
         let leftovers = Leftovers::new(path, &used_layouts, &sources).sort(free, &mut cases);
-        case::make_ids_unique(&mut cases);
+        corpus::make_ids_unique(&mut cases);
         Ok(Self {
             cases,
             sources,

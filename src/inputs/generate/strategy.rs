@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use rand::RngExt;
 
-use super::brief::{Brief, Count, Order};
-use super::chance::{Random, pick};
-use super::demands::{Demands, Role};
+use super::constraints::{Demands, Role};
 use super::graphs::TreeShape;
 use super::numbers::{Numbers, Spread};
+use super::profile::{Brief, Count, Order};
+use super::random::{Random, pick};
 use super::words::Words;
 use crate::inputs::expression::Variable;
 use crate::inputs::value::Value;

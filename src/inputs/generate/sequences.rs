@@ -4,11 +4,11 @@ use foldhash::{HashSet, HashSetExt};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::brief::{Count, Order};
-use super::demands;
+use super::constraints;
 use super::graphs::{self, TreeShape};
 use super::numbers::{Numbers, Spread};
-use super::values::Drawer;
+use super::profile::{Count, Order};
+use super::sampler::Drawer;
 use super::words::{Texture, Words};
 use crate::inputs::adjectives;
 use crate::inputs::expression::Variable;
@@ -192,7 +192,7 @@ impl Drawer<'_> {
         variables: &[Variable],
         count: usize,
     ) -> Option<Vec<Value>> {
-        let variety = self.scope.count(&demands::variety(&field.domain)?)?;
+        let variety = self.scope.count(&constraints::variety(&field.domain)?)?;
         let capacity = variety
             .checked_pow(variables.len() as u32)
             .filter(|capacity| *capacity <= 3 * count)?;

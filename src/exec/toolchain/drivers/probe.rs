@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use crate::exec::cache::{self, Key};
 use crate::exec::process;
 use crate::exec::toolchain::builder::{self, Builder};
-use crate::exec::toolchain::cache::{self, Key};
 use crate::exec::toolchain::driver::{self, Stub};
-use crate::exec::toolchain::order::Tool;
+use crate::exec::toolchain::request::Tool;
 use crate::exec::toolchain::{depfile, platform};
 
 const STUB: &str = include_str!("assets/stub.c");

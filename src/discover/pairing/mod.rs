@@ -1,0 +1,15 @@
+//! Pairs the inputs of a folder with their answers, and sorts the files that are left.
+
+mod folder;
+mod group;
+mod layout;
+mod leftovers;
+mod listing;
+mod pairs;
+
+pub use folder::Folder;
+pub use layout::{default_folders, is_folder_of_cases, looked_for, may_be_part_of_case};
+pub use leftovers::{Leftover, is_ordinary, is_scratch};
+
+#[cfg(test)]
+mod tests;
