@@ -3,7 +3,6 @@
 //! `notation` turns the text into a `model`. `read`, `generate` and `shrink` each walk that model,
 //! with a `scope` for the values so far. Whatever the last two write is checked by the first.
 
-mod adjectives;
 mod bounds;
 mod draft;
 pub mod edits;
@@ -14,12 +13,14 @@ pub mod guessing;
 mod model;
 mod notation;
 mod pattern;
+mod random;
 pub mod ranges;
 mod read;
 mod record;
 mod roles;
 mod scanner;
 mod scope;
+mod shapes;
 mod shrink;
 mod split_tests;
 mod value;

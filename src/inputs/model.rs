@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::expression::{Column, Expression, Variable};
 use super::pattern::Piece;
+use super::shapes::Shape;
 use super::value::Value;
 
 #[derive(Default)]
@@ -75,8 +76,8 @@ pub struct Field {
     /// A list has this, and one variable.
     pub length: Option<Length>,
     pub domain: Domain,
-    pub adjectives: Adjectives,
-    /// Whether the adjectives hold down the rows, of all its values together, rather than along the
+    pub shapes: Vec<&'static dyn Shape>,
+    /// Whether the shapes hold down the rows, of all its values together, rather than along the
     /// line.
     pub spans_rows: bool,
     /// This is its domain as it was written.
@@ -92,26 +93,6 @@ pub enum Domain {
     Choice(Vec<Value>),
     Pattern(Vec<Piece>),
     Among(Column),
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Adjectives {
-    pub distinct: bool,
-    pub sorted: bool,
-    /// A tree is connected as well.
-    pub tree: bool,
-    pub simple: bool,
-    pub connected: bool,
-}
-
-impl Adjectives {
-    pub fn any(self) -> bool {
-        self != Self::default()
-    }
-
-    pub fn are_of_graph(self) -> bool {
-        self.simple || self.connected
-    }
 }
 
 impl Length {
@@ -150,6 +131,14 @@ impl Domain {
 }
 
 impl Field {
+    pub fn has_shape(&self) -> bool {
+        !self.shapes.is_empty()
+    }
+
+    pub fn is_graph(&self) -> bool {
+        self.shapes.iter().any(|shape| shape.is_graph())
+    }
+
     /// Whether each of its rows can be taken for an edge between vertices that are numbered up to
     /// some variable.
     pub fn is_like_edge(&self) -> bool {

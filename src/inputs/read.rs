@@ -3,7 +3,6 @@
 use std::io::{self, Read};
 use std::ops::Range;
 
-use super::adjectives::Series;
 use super::bounds::Reached;
 use super::expression::Variable;
 use super::model::{Block, Condition, Domain, Field, Format, Item, Length, Repeat, Row};
@@ -11,6 +10,7 @@ use super::pattern;
 use super::record::{self, Record, Site};
 use super::scanner::Scanner;
 use super::scope::Scope;
+use super::shapes::Checks;
 use super::value::Value;
 use crate::base::text::escape;
 use crate::base::text::phrase::{counted, grouped};
@@ -44,12 +44,12 @@ struct Reader<'a> {
     scanner: Scanner<'a>,
     scope: Scope<'a>,
     /// There is one for each field.
-    series: Vec<Series>,
+    checks: Vec<Checks>,
     record: Option<Record>,
     reached: Reached,
     /// While the kinds of a row are tried, no message is worded, since most are never shown.
     is_quiet: bool,
-    /// While they are tried, items wait here with their offsets, since a series cannot take one back.
+    /// While they are tried, items wait here with their offsets, since a check cannot take one back.
     waiting: Option<Vec<(&'a Field, Vec<Value>, usize)>>,
     /// So many rounds of any repeat have read nothing.
     empty_rounds: usize,
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         Self {
             scanner: Scanner::new(input),
             scope: Scope::new(format),
-            series: (0..format.field_count).map(|_| Series::default()).collect(),
+            checks: (0..format.field_count).map(|_| Checks::default()).collect(),
             record,
             reached: Reached::new(format),
             is_quiet: false,
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
         let (least, greatest) = self.lengths_of(count, text)?;
         let spanning = || body.fields().filter(|field| field.spans_rows);
         for field in spanning() {
-            self.begin_series(field)?;
+            self.begin_checks(field)?;
         }
         let run = self
             .record
@@ -143,16 +143,12 @@ impl<'a> Reader<'a> {
             rounds == least,
             rounds == greatest,
         );
-        match spanning().find(|field| !self.series[field.id].is_connected()) {
-            Some(field) => Err(of_last_line(self.here(|| {
-                format!(
-                    "the edges `{}` leave some vertex of {} unconnected",
-                    self.names(field),
-                    field.text
-                )
-            }))),
-            None => Ok(()),
-        }
+        spanning().try_for_each(|field| {
+            let fault = |complaint| self.here(|| format!("`{}` {complaint}", self.names(field)));
+            self.checks[field.id]
+                .end()
+                .map_err(|complaint| of_last_line(fault(complaint)))
+        })
     }
 
     /// Says whether a repeat ends after so many rounds, and moves past its closing line.
@@ -235,7 +231,7 @@ impl<'a> Reader<'a> {
             return faults.max_by_key(|fault| fault.column).map_or(Ok(()), Err);
         };
         for (field, item, start) in self.waiting.take().unwrap_or_default() {
-            self.add_to_series(field, &item, start)?;
+            self.check_item(field, &item, start)?;
         }
         self.scanner.release();
         if let Some(record) = &mut self.record {
@@ -258,7 +254,7 @@ impl<'a> Reader<'a> {
 
     fn singles(&mut self, field: &'a Field) -> Checked<()> {
         let bounds = self.bounds(field)?;
-        if !field.adjectives.any() {
+        if !field.has_shape() {
             for &variable in &field.variables {
                 self.value(field, variable, &bounds)?;
             }
@@ -273,11 +269,11 @@ impl<'a> Reader<'a> {
         if let Some(waiting) = self.waiting.as_mut().filter(|_| field.spans_rows) {
             waiting.push((field, item.clone(), start));
         } else if field.spans_rows {
-            self.add_to_series(field, &item, start)?;
+            self.check_item(field, &item, start)?;
         } else {
-            self.begin_series(field)?;
+            self.begin_checks(field)?;
             item.chunks(1)
-                .try_for_each(|one| self.add_to_series(field, one, start))?;
+                .try_for_each(|one| self.check_item(field, one, start))?;
         }
         self.item = item;
         Ok(())
@@ -314,7 +310,7 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let bounds = self.bounds(field)?;
-        self.begin_series(field)?;
+        self.begin_checks(field)?;
         for taken in 0..count {
             let start = self.scanner.offset();
             let value = self.value(field, variable, &bounds).map_err(|fault| {
@@ -324,8 +320,8 @@ impl<'a> Reader<'a> {
                     ..fault
                 }
             })?;
-            if field.adjectives.any() {
-                self.add_to_series(field, &[value], start)?;
+            if field.has_shape() {
+                self.check_item(field, &[value], start)?;
             }
         }
         Ok(())
@@ -403,7 +399,7 @@ impl<'a> Reader<'a> {
                         });
                     self.reached
                         .add_value(variable, word.len() == shortest, word.len() == longest);
-                    let is_read = declaration.is_used || field.adjectives.any();
+                    let is_read = declaration.is_used || field.has_shape();
                     if is_read {
                         Value::text(word)
                     } else {
@@ -464,10 +460,10 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn begin_series(&mut self, field: &Field) -> Checked<()> {
-        if field.adjectives.any() {
-            let series = Series::new(field, &self.scope);
-            self.series[field.id] = series.map_err(|complaint| {
+    fn begin_checks(&mut self, field: &Field) -> Checked<()> {
+        if field.has_shape() {
+            let checks = self.scope.checks(field);
+            self.checks[field.id] = checks.map_err(|complaint| {
                 self.here(|| format!("`{}` {complaint}", self.names(field)))
             })?;
         }
@@ -475,8 +471,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The item starts at the first word from the offset `start` on.
-    fn add_to_series(&mut self, field: &Field, item: &[Value], start: usize) -> Checked<()> {
-        self.series[field.id].add(item).map_err(|complaint| {
+    fn check_item(&mut self, field: &Field, item: &[Value], start: usize) -> Checked<()> {
+        self.checks[field.id].add(item).map_err(|complaint| {
             let is_first = self.scanner.column_of(start) == 1;
             self.fault(start + usize::from(!is_first), || {
                 let values: Vec<_> = item.iter().map(Value::to_string).collect();

@@ -6,8 +6,9 @@ use std::cell::RefCell;
 use foldhash::HashSet;
 
 use super::expression::{Aggregate, Column, Expression, Function, Operator, Variable};
-use super::model::{Block, Format, Length};
+use super::model::{Block, Field, Format, Length};
 use super::pattern::Piece;
+use super::shapes::{Checks, MOST_VERTICES, Vertices};
 use super::value::Value;
 
 pub struct Scope<'a> {
@@ -164,6 +165,24 @@ impl<'a> Scope<'a> {
     pub fn lengths(&self, length: &Length) -> Option<(usize, usize)> {
         let [least, greatest] = length.bounds();
         Some((self.count(least).unwrap_or(0), self.count(greatest)?))
+    }
+
+    /// Starts to check one list against the shapes of its field.
+    pub fn checks(&self, field: &Field) -> Result<Checks, &'static str> {
+        Checks::new(
+            &field.shapes,
+            field.is_graph().then(|| self.vertices(field)).flatten(),
+        )
+    }
+
+    /// Returns the vertices of a field of edges, unless they are unknown or too many.
+    pub fn vertices(&self, field: &Field) -> Option<Vertices> {
+        let [least, greatest] = field.domain.integers()?.map(|bound| self.value(bound));
+        let (Value::Int(first), Value::Int(last)) = (least?, greatest?) else {
+            return None;
+        };
+        let count = usize::try_from(last.checked_sub(first)?.saturating_add(1)).unwrap_or(0);
+        (count <= MOST_VERTICES).then_some(Vertices { first, count })
     }
 
     /// Replaces the content of `lengths` by the least and the greatest length of each piece.

@@ -8,8 +8,7 @@ use anyhow::{Context, Result};
 use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, paths};
 use crate::base::text::shell;
-use crate::exec::cache;
-use crate::exec::cache::Key;
+use crate::exec::cache::{self, Key};
 use crate::model::corpus::Contents;
 
 /// Replaces the last one that was kept for this solution, and gives the name of its input.

@@ -11,8 +11,7 @@ use super::sources;
 use crate::base::cancel::{self, Cancelled};
 use crate::base::files::paths;
 use crate::discover::package;
-use crate::discover::pairing;
-use crate::discover::pairing::Folder;
+use crate::discover::pairing::{self, Folder};
 use crate::model::config;
 use crate::model::corpus::Case;
 

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::constraints::{Budget, Quota, Relation};
-use super::random::Random;
+use crate::inputs::random::Random;
 use crate::inputs::scope::Scope;
 use crate::inputs::value::Value;
 

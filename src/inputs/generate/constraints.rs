@@ -206,29 +206,22 @@ pub fn variety(domain: &Domain) -> Option<Expression> {
     }
 }
 
-/// Gives the most items that a series can have, if its adjectives set a limit.
+/// Returns the most items that a list can have, if its shapes set a limit.
 pub fn capacity(field: &Field) -> Option<Expression> {
-    use Operator::{Divide, Multiply, Power, Subtract};
-    let values = variety(&field.domain)?;
-    let one_less = values.clone().join(Subtract, Expression::integer(1));
-    match field.adjectives {
-        adjectives if adjectives.tree => Some(one_less),
-        adjectives if adjectives.simple => Some(
-            values
-                .join(Multiply, one_less)
-                .join(Divide, Expression::integer(2)),
-        ),
-        adjectives if adjectives.distinct => {
-            Some(values.join(Power, Expression::Constant(field.variables.len().into())))
-        }
-        _ => None,
-    }
+    let (values, width) = (variety(&field.domain)?, field.variables.len());
+    field
+        .shapes
+        .iter()
+        .find_map(|shape| shape.most_items(values.clone(), width))
 }
 
-/// Gives the fewest items that a series can have, if its adjectives set a limit.
+/// Returns the fewest items that a list can have, if its shapes set a limit.
 pub fn least_count(field: &Field) -> Option<Expression> {
-    let vertices = variety(&field.domain).filter(|_| field.adjectives.connected)?;
-    Some(vertices.join(Operator::Subtract, Expression::integer(1)))
+    let values = variety(&field.domain)?;
+    field
+        .shapes
+        .iter()
+        .find_map(|shape| shape.fewest_items(values.clone()))
 }
 
 impl Demands {

@@ -3,11 +3,9 @@
 mod allowance;
 mod budgets;
 mod constraints;
-mod graphs;
 mod numbers;
 mod profile;
 mod propagate;
-mod random;
 mod sampler;
 mod sequences;
 mod strategy;
@@ -20,13 +18,13 @@ use rand::{RngExt, SeedableRng};
 use constraints::Demands;
 use profile::Count;
 pub use profile::{Brief, effort};
-use random::Random;
 use sampler::Drawer;
 use strategy::Habits;
 pub use writer::Failure;
 use writer::Writer;
 
 use super::model::Format;
+use super::random::Random;
 use super::scope::Scope;
 use super::{read, record};
 

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, Sign};
 use rand::RngExt;
 
-use super::random::{Random, pick};
+use crate::inputs::random::{Random, pick};
 use crate::inputs::value::Value;
 
 /// How the values of a field lie in their range.

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use rand::RngExt;
 
 use super::constraints::{self, Role};
-use super::graphs::TreeShape;
 use super::numbers::Spread;
-use super::random::{Random, pick};
 use super::words::Texture;
 use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Domain, Field, Format};
+use crate::inputs::random::{Random, pick};
+use crate::inputs::shapes::TreeShape;
 use crate::problem::roles::{Effort, Size};
 
 /// Whatever is left open here is drawn for each field on its own.

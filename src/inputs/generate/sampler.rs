@@ -7,13 +7,13 @@ use super::allowance::Frame;
 use super::constraints::{Demands, Relation, Role};
 use super::numbers::{self, Numbers, Setting, Spread};
 use super::profile::{Brief, Count};
-use super::random::{Random, pick};
 use super::strategy::Habits;
 use super::volume;
 use super::words::{self, Words};
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Block, Domain, Field, Row};
 use crate::inputs::pattern::{self, Piece};
+use crate::inputs::random::{Random, pick};
 use crate::inputs::scope::Scope;
 use crate::inputs::value::Value;
 

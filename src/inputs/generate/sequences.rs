@@ -1,18 +1,16 @@
-//! Draws the values of a list or a column together, as its adjectives need.
+//! Draws the values of a list or a column together, as its shapes need.
 
-use foldhash::{HashSet, HashSetExt};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::constraints;
-use super::graphs::{self, TreeShape};
 use super::numbers::{Numbers, Spread};
 use super::profile::{Count, Order};
 use super::sampler::Drawer;
 use super::words::{Texture, Words};
-use crate::inputs::adjectives;
-use crate::inputs::expression::Variable;
+use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Domain, Field};
+use crate::inputs::shapes::{Graph, ItemSource, TreeShape, Vertices};
 use crate::inputs::value::Value;
 
 /// After so many repeats in a row, a variable's habit gives way to an even spread.
@@ -31,17 +29,17 @@ impl Drawer<'_> {
             demands.tests.is_empty() && demands.budgets.is_empty() && demands.quotas.is_empty()
         });
         let is_recalled = habits.recalled.len() >= count;
-        let order = match field.adjectives.sorted {
-            true => Order::Ascending,
-            false if is_free && !is_recalled && !habits.is_count => habits.order,
-            false => Order::AsDrawn,
+        let order = if is_free && !is_recalled && !habits.is_count {
+            habits.order
+        } else {
+            Order::AsDrawn
         };
-        let is_graph = field.adjectives.are_of_graph()
+        let is_graph = field.is_graph()
             || (field.is_like_edge()
                 && is_free
-                && !field.adjectives.any()
+                && !field.has_shape()
                 && self.is_fond_of_graphs(variables[0]));
-        let is_loose = !field.adjectives.any() && !is_graph && order == Order::AsDrawn;
+        let is_loose = !field.has_shape() && !is_graph && order == Order::AsDrawn;
         if count == 0 || is_loose || (is_recalled && self.random.random_bool(0.9)) {
             return Some(());
         }
@@ -61,6 +59,10 @@ impl Drawer<'_> {
             Order::Ascending => items.sort_unstable(),
             Order::Descending => items.sort_unstable_by(|left, right| right.cmp(left)),
         }
+        field
+            .shapes
+            .iter()
+            .for_each(|shape| shape.arrange(&mut items));
         for (place, &variable) in variables.iter().enumerate() {
             let habits = &mut self.habits[variable];
             habits
@@ -93,13 +95,33 @@ impl Drawer<'_> {
     }
 
     fn edges(&mut self, field: &Field, count: usize) -> Option<Vec<Value>> {
-        let Some((first, vertices)) = adjectives::vertices(field, &self.scope) else {
+        let Some(Vertices {
+            first,
+            count: vertices,
+        }) = self.scope.vertices(field)
+        else {
             return self.items(field, &field.variables, count);
         };
-        let shape = self.habits[field.variables[0]].tree;
-        let edges = graphs::edges(vertices, count, field.adjectives, shape, self.random)?;
+        let limit = |limit: Option<Expression>| self.scope.count(&limit?);
+        let most = limit(constraints::capacity(field).filter(|_| field.is_graph()));
+        if vertices == 0
+            || most.is_some_and(|most| count > most)
+            || limit(constraints::least_count(field)) > Some(count)
+        {
+            return None;
+        }
+        let mut graph = Graph::new(
+            vertices,
+            count,
+            self.habits[field.variables[0]].tree,
+            self.random,
+        );
+        field
+            .shapes
+            .iter()
+            .for_each(|shape| shape.add_edges(&mut graph, self.random));
         let mut values = Vec::with_capacity(2 * count);
-        for (one, other) in edges {
+        for (one, other) in graph.finish(self.random) {
             let mut edge = [one, other].map(|vertex| Value::Int(first + vertex as i64));
             // A condition such as `u < v` or `u != v` is met by turning the edge, or by moving it.
             for attempt in 0..PATIENCE {
@@ -107,7 +129,7 @@ impl Drawer<'_> {
                     break;
                 }
                 edge.reverse();
-                if attempt % 2 == 1 && !field.adjectives.simple {
+                if attempt % 2 == 1 && most.is_none() {
                     edge[0] = Value::Int(first + self.random.random_range(0..vertices) as i64);
                 }
             }
@@ -124,99 +146,98 @@ impl Drawer<'_> {
     }
 
     fn items(&mut self, field: &Field, variables: &[Variable], count: usize) -> Option<Vec<Value>> {
-        let is_distinct = field.adjectives.distinct;
-        if let Some(all) = is_distinct
-            .then(|| self.all_items(field, variables, count))
-            .flatten()
-        {
-            return all.get(..count * variables.len()).map(<[Value]>::to_vec);
+        let mut source = Source {
+            sampler: self,
+            field,
+            variables,
+        };
+        match field.shapes.iter().find_map(|shape| shape.draws()) {
+            Some(draw) => draw(&mut source, count),
+            None => (0..count).try_fold(Vec::new(), |mut values, done| {
+                values.extend(source.item(done)?);
+                Some(values)
+            }),
         }
-        let mut values = Vec::with_capacity(count * variables.len());
-        let mut seen = HashSet::new();
-        let mut repeats = 0;
-        for &variable in variables.iter().filter(|_| is_distinct) {
-            let each = if variables.len() == 1 {
-                count
-            } else {
-                count.isqrt()
-            };
-            self.habits[variable].numbers.widen_for(each);
+    }
+}
+
+struct Source<'s, 'a> {
+    sampler: &'s mut Drawer<'a>,
+    field: &'s Field,
+    variables: &'s [Variable],
+}
+
+impl ItemSource for Source<'_, '_> {
+    fn item(&mut self, done: usize) -> Option<Vec<Value>> {
+        self.sampler.pending = done;
+        if let Some(frame) = self.sampler.frames.last_mut() {
+            frame.done = done;
         }
-        self.pending = 0;
-        while self.pending < count {
-            let start = values.len();
-            for &variable in variables {
-                let value = self.value(field, variable)?;
-                self.scope.suppose(variable, Some(value.clone()));
-                values.push(value);
-            }
-            if !is_distinct || seen.insert(values[start..].to_vec()) {
-                self.pending += 1;
-                repeats = 0;
-            } else {
-                values.truncate(start);
-                repeats += 1;
-                self.loosen(variables, count, repeats)?;
-            }
-            if let Some(frame) = self.frames.last_mut() {
-                frame.done = self.pending;
-            }
-        }
-        Some(values)
+        let draw = |&variable: &Variable| {
+            let value = self.sampler.value(self.field, variable)?;
+            self.sampler.scope.suppose(variable, Some(value.clone()));
+            Some(value)
+        };
+        self.variables.iter().map(draw).collect()
     }
 
-    /// Gives nothing once it is no use to draw again.
-    fn loosen(&mut self, variables: &[Variable], count: usize, repeats: usize) -> Option<()> {
-        for &variable in variables
+    fn widen(&mut self, count: usize, repeats: usize) {
+        let Drawer {
+            habits,
+            brief,
+            random,
+            ..
+        } = &mut *self.sampler;
+        for &variable in self
+            .variables
             .iter()
             .filter(|_| repeats.is_multiple_of(PATIENCE))
         {
-            let habits = &mut self.habits[variable];
-            let is_wide = self.brief.is_wide || repeats > PATIENCE;
-            habits.numbers = Numbers::new(Spread::Uniform, is_wide, self.random);
-            habits.numbers.widen_for(count);
-            habits.words = Words::new(Some(Texture::Random), self.random);
-            habits.count = Count::Any;
-            self.brief.reach = self
-                .brief
-                .reach
-                .saturating_add(usize::from(repeats > PATIENCE));
+            let own = &mut habits[variable];
+            if repeats > 0 {
+                own.numbers =
+                    Numbers::new(Spread::Uniform, brief.is_wide || repeats > PATIENCE, random);
+                own.words = Words::new(Some(Texture::Random), random);
+                own.count = Count::Any;
+                brief.reach = brief.reach.saturating_add(usize::from(repeats > PATIENCE));
+            }
+            let is_shared = repeats == 0 && self.variables.len() > 1;
+            own.numbers
+                .widen_for(if is_shared { count.isqrt() } else { count });
         }
-        (repeats < 200 * PATIENCE).then_some(())
     }
 
-    /// Where distinct items take up much of their domain, it lists all that fit, shuffled.
-    fn all_items(
-        &mut self,
-        field: &Field,
-        variables: &[Variable],
-        count: usize,
-    ) -> Option<Vec<Value>> {
-        let variety = self.scope.count(&constraints::variety(&field.domain)?)?;
+    fn shuffled(&mut self, count: usize) -> Option<Option<Vec<Value>>> {
+        let Self {
+            sampler,
+            field,
+            variables,
+        } = self;
+        let variety = sampler.scope.count(&constraints::variety(&field.domain)?)?;
         let capacity = variety
             .checked_pow(variables.len() as u32)
             .filter(|capacity| *capacity <= 3 * count)?;
         let domain: Vec<_> = match &field.domain {
             Domain::Numbers { least, .. } => {
-                let least = self.scope.value(least)?;
+                let least = sampler.scope.value(least)?;
                 (0..variety).map(|offset| &least + &offset.into()).collect()
             }
             Domain::Choice(values) => values.clone(),
             _ => return None,
         };
         let mut numbers: Vec<_> = (0..capacity).collect();
-        numbers.shuffle(self.random);
+        numbers.shuffle(sampler.random);
         let mut values = Vec::new();
         for mut number in numbers {
             let start = values.len();
-            for _ in variables {
+            for _ in variables.iter() {
                 values.push(domain[number % variety].clone());
                 number /= variety;
             }
-            if !self.admits(variables, &values[start..]) {
+            if !sampler.admits(variables, &values[start..]) {
                 values.truncate(start);
             }
         }
-        Some(values)
+        Some(values.get(..count * variables.len()).map(<[Value]>::to_vec))
     }
 }

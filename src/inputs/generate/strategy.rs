@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use rand::RngExt;
 
 use super::constraints::{Demands, Role};
-use super::graphs::TreeShape;
 use super::numbers::{Numbers, Spread};
 use super::profile::{Brief, Count, Order};
-use super::random::{Random, pick};
 use super::words::Words;
 use crate::inputs::expression::Variable;
+use crate::inputs::random::{Random, pick};
+use crate::inputs::shapes::TreeShape;
 use crate::inputs::value::Value;
 
 pub struct Habits {

@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::random::{Random, pick};
 use crate::inputs::pattern::Letters;
+use crate::inputs::random::{Random, pick};
 use crate::inputs::value::Value;
 
 /// How the letters of a word follow one another.

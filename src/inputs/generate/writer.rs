@@ -7,11 +7,11 @@ use rand::distr::weighted::WeightedIndex;
 
 use super::allowance::Frame;
 use super::profile::Brief;
-use super::random::{Random, pick};
 use super::sampler::Drawer;
 use super::{constraints, volume};
 use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Condition, Field, Item, Length, Repeat, Row};
+use crate::inputs::random::{Random, pick};
 use crate::inputs::record::{Run, Site};
 use crate::inputs::value::Value;
 use crate::problem::roles::LARGEST_GENERATED;
@@ -203,7 +203,7 @@ impl<'a> Writer<'a> {
     }
 
     fn singles(&mut self, field: &Field) -> Option<()> {
-        if field.spans_rows || !field.adjectives.any() {
+        if field.spans_rows || !field.has_shape() {
             return field
                 .variables
                 .iter()

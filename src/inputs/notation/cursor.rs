@@ -7,6 +7,7 @@ use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::text::{escape, patterns};
+use crate::inputs::shapes::{self, Shape};
 
 pub type Parsed<T> = Result<T, Mistake>;
 
@@ -149,10 +150,8 @@ impl<'a> Cursor<'a> {
         if self.is_at_line_end() {
             return Ok(());
         }
-        Err(self.mistake(
-            "expected the end of the line; part fields with `,` and lines with `;`. The adjectives \
-             are distinct, sorted, increasing, tree, simple and connected",
-        ))
+        let adjectives = shapes::ALL.map(Shape::adjective).join(", ");
+        Err(self.mistake(format!("expected the end of the line; separate fields with `,` and lines with `;`. The adjectives are {adjectives}")))
     }
 
     pub fn mistake(&self, message: impl Into<String>) -> Mistake {

@@ -8,8 +8,9 @@ use super::cursor::Parsed;
 use super::{Parser, Position};
 use crate::base::text::patterns;
 use crate::inputs::expression::{Expression, Variable};
-use crate::inputs::model::{Adjectives, Declaration, Domain, Field, Length, Row};
+use crate::inputs::model::{Declaration, Domain, Field, Length, Row};
 use crate::inputs::pattern::{Letters, Piece};
+use crate::inputs::shapes::{self, Shape};
 use crate::inputs::value::Value;
 
 /// A variable's number must fit in a byte, so that the record of a large input is small.
@@ -144,7 +145,7 @@ impl<'a> Parser<'a> {
             variables,
             length,
             domain,
-            adjectives: self.adjectives(),
+            shapes: self.shapes(),
             text,
         };
         self.format.field_count += 1;
@@ -339,31 +340,24 @@ impl<'a> Parser<'a> {
         Ok(letters)
     }
 
-    fn adjectives(&mut self) -> Adjectives {
-        let mut adjectives = Adjectives::default();
-        loop {
-            let word = self.cursor.peek_name();
-            match word {
-                "distinct" => adjectives.distinct = true,
-                "sorted" => adjectives.sorted = true,
-                "increasing" => (adjectives.sorted, adjectives.distinct) = (true, true),
-                "tree" => (adjectives.tree, adjectives.connected) = (true, true),
-                "simple" => adjectives.simple = true,
-                "connected" => adjectives.connected = true,
-                _ => break,
-            }
-            self.cursor.take(word);
+    fn shapes(&mut self) -> Vec<&'static dyn Shape> {
+        let mut words = Vec::new();
+        while let Some(shape) = shapes::ALL
+            .iter()
+            .find(|shape| self.cursor.take_word(shape.adjective()))
+        {
+            words.push(shape.adjective());
         }
-        // A tree is simple, and a simple graph's edges are distinct, with no further check.
-        adjectives.simple &= !adjectives.tree;
-        adjectives.distinct &= !adjectives.simple && !adjectives.tree;
-        adjectives
+        shapes::ALL
+            .into_iter()
+            .filter(|shape| words.contains(&shape.adjective()))
+            .collect()
     }
 
     /// Says why the field's adjectives cannot apply to it, if they cannot.
     fn misfit(&self, field: &Field) -> Option<&'static str> {
         let is_lone = field.length.is_none() && !field.spans_rows && field.variables.len() == 1;
-        if is_lone && field.adjectives.any() {
+        if is_lone && field.has_shape() {
             return Some("this adjective needs a list, several names, or rows");
         }
         let is_of_row =
@@ -376,7 +370,7 @@ impl<'a> Parser<'a> {
         let is_edge = field.spans_rows
             && field.variables.len() == 2
             && field.domain.integers().is_some_and(are_steady);
-        (field.adjectives.are_of_graph() && !is_edge).then_some(
+        (field.is_graph() && !is_edge).then_some(
             "this adjective needs rows with a pair of names for integers, as in `n-1 lines: u v 1..n tree`",
         )
     }

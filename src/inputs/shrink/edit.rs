@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::inputs::adjectives::Forest;
+use crate::inputs::shapes::Forest;
 
 /// A value is named by its index in the record.
 #[derive(Clone)]

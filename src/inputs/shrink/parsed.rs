@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::edit::{Edit, Removal};
-use crate::inputs::adjectives::{Forest, MOST_VERTICES};
 use crate::inputs::expression::Variable;
 use crate::inputs::model::Format;
 use crate::inputs::read;
 use crate::inputs::record::{self, Record};
+use crate::inputs::shapes::{Forest, MOST_VERTICES};
 use crate::inputs::value::Value;
 
 pub struct Parsed {

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::edit::{Change, Edit, Others, Removal};
 use super::parsed::Parsed;
-use crate::inputs::adjectives::Series;
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Block, Domain, Field, Item, Length, Repeat, Row};
 use crate::inputs::pattern::Piece;
 use crate::inputs::record;
 use crate::inputs::scope::Scope;
+use crate::inputs::shapes::Checks;
 use crate::inputs::value::Value;
 
 /// The result may be invalid, or no different.
@@ -36,7 +36,7 @@ pub fn rewrite(parsed: &Parsed, edit: &Edit) -> Option<Vec<u8>> {
         active: None,
         replacement: None,
         scope: Scope::new(format),
-        series: (0..format.field_count).map(|_| Series::default()).collect(),
+        checks: (0..format.field_count).map(|_| Checks::default()).collect(),
         written: vec![0..0; format.variables.len()],
         output: Vec::with_capacity(parsed.input.len()),
         next: Cursors::default(),
@@ -66,7 +66,7 @@ struct Rewriter<'a> {
     /// Later words that equal the first of these become the second.
     replacement: Option<(&'a [u8], Value)>,
     scope: Scope<'a>,
-    series: Vec<Series>,
+    checks: Vec<Checks>,
     /// The latest value of each variable is here in the output.
     written: Vec<Range<usize>>,
     output: Vec<u8>,
@@ -125,7 +125,7 @@ impl<'a> Rewriter<'a> {
             .fields()
             .filter(|field| field.spans_rows && !self.is_skipping)
         {
-            self.series[field.id] = Series::new(field, &self.scope).ok()?;
+            self.checks[field.id] = self.scope.checks(field).ok()?;
         }
         let (was_skipping, was_doomed) = (self.is_skipping, self.is_doomed);
         let mut rounds = 0;
@@ -204,10 +204,10 @@ impl<'a> Rewriter<'a> {
         let mut item = Vec::new();
         for &variable in &field.variables {
             let value = self.value(field, variable)?;
-            item.extend(value.filter(|_| field.spans_rows && field.adjectives.any()));
+            item.extend(value.filter(|_| field.spans_rows && field.has_shape()));
         }
         if !item.is_empty() && !self.is_doomed {
-            self.is_doomed = self.series[field.id].add(&item).is_err();
+            self.is_doomed = self.checks[field.id].add(&item).is_err();
         }
         Some(())
     }
