@@ -273,6 +273,7 @@ fn programs_that_a_package_misplaces_are_named() {
             "validate",
             "unused-settings:P/input_validator",
         ),
+        ("P/solutions/main.py", "run", "unused-settings:P/solutions"),
         ("P.py", "run", "hidden-solution:P.py"),
         ("P/main.py", "run", "hidden-solution:P/main.py"),
         (
@@ -359,5 +360,31 @@ fn a_strict_setting_that_nearer_limits_hide_is_named() {
             .file("tests/casecheck.toml", key)
             .judge("list -s FIXTURE")
             .omits("");
+    }
+}
+
+#[test]
+fn a_true_answer_is_never_passed_over_for_a_saved_output() {
+    for (files, ignored) in [
+        ("input/1.txt output/1.txt", "expected/1.txt"),
+        ("in/1.txt out/1.txt", "ans/1.txt"),
+        ("sum.in sum.out", "sum.ok"),
+        ("tests/1.in tests/1.out", "tests/1.sol"),
+        ("tests/1.in tests/1.out", "expected/1.out"),
+        ("input.txt output.txt", "correct.txt"),
+        ("tests/1.in tests/1.out 2.in", "2.res"),
+        ("tests/1.in tests/1.out 2.in", "answers/2.out"),
+        ("1.in 1.out", "A.py__tests"),
+    ] {
+        let project = Project::new();
+        for file in files.split(' ') {
+            project.file(file, "1\n");
+        }
+        project.run("-c cat").exits(0);
+        project
+            .file(ignored, "2\n")
+            .judge("-c cat")
+            .exits(2)
+            .omits(&format!("unpaired-file:{ignored}"));
     }
 }

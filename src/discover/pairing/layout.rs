@@ -313,6 +313,22 @@ pub fn is_folder_of_cases(path: &Path) -> bool {
     FOLDERS_OF_CASES.iter().any(is_named)
 }
 
+/// Whether a folder has a name for the right answers that no layout reads.
+pub fn is_folder_of_answers(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let usual = [
+        "expected",
+        "expected_output",
+        "expected_outputs",
+        "ans",
+        "answer",
+        "answers",
+        "correct",
+        "stdout",
+    ];
+    usual.iter().any(|usual| name.eq_ignore_ascii_case(usual))
+}
+
 /// Where no cases are named, they are first looked for in these.
 pub fn default_folders(here: &Path) -> impl Iterator<Item = PathBuf> {
     FOLDERS_OF_CASES[..5].iter().map(|name| here.join(name))

@@ -1,6 +1,6 @@
 //! Sorts the files that no pair took into those that look like parts of cases, and ordinary ones.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -8,7 +8,9 @@ use bstr::ByteVec;
 use regex::Regex;
 
 use super::group::Group;
-use super::layout::{self, LAYOUTS, Layout, Lone, is_folder_of_cases};
+use super::layout::{
+    self, LAYOUTS, Layout, Lone, is_folder_of_answers, is_folder_of_cases, may_be_part_of_case,
+};
 use super::listing::{File, Oddity};
 use crate::base::files::{paths, read};
 use crate::base::text::patterns;
@@ -23,6 +25,14 @@ pub enum Leftover {
     /// A link to nothing, which may have been a folder.
     BrokenLink,
     Ordinary,
+}
+
+/// What a file shares its name with, apart from the extension.
+#[derive(Clone, Copy)]
+enum Attachment {
+    Case,
+    LoneInput,
+    Source,
 }
 
 pub struct Leftovers<'a> {
@@ -75,16 +85,29 @@ impl<'a> Leftovers<'a> {
                 None => rest.push((path, file)),
             }
         }
-        let inputs = cases.iter().map(|case| case.input.path());
-        let stems: HashSet<_> = inputs
-            .chain(self.sources.iter().cloned())
-            .map(|path| path.with_extension(""))
+        let of_case = |case: &Case| {
+            (
+                case.input.path(),
+                if case.has_answer {
+                    Attachment::Case
+                } else {
+                    Attachment::LoneInput
+                },
+            )
+        };
+        let sources = self
+            .sources
+            .iter()
+            .map(|path| (path.clone(), Attachment::Source));
+        let stems: HashMap<_, _> = sources
+            .chain(cases.iter().map(of_case))
+            .map(|(path, kind)| (path.with_extension(""), kind))
             .collect();
-        let is_attached = |path: &Path| {
+        let attachment = |path: &Path| {
             let mut own =
                 std::iter::successors(Some(path.to_owned()), |path| Some(path.with_extension("")))
                     .take(3);
-            own.any(|stem| stems.contains(&stem))
+            own.find_map(|stem| stems.get(&stem).copied())
         };
         let mut sharers = HashMap::<_, usize>::new();
         for (path, _) in rest.iter().filter(|(path, _)| !is_ordinary(path)) {
@@ -92,7 +115,7 @@ impl<'a> Leftovers<'a> {
         }
         let sorted = |(path, file): (PathBuf, &File)| {
             let has_partner = sharers.get(&path.with_extension("")) > Some(&1);
-            let kind = self.kind_of(&path, file, is_attached(&path), has_partner);
+            let kind = self.kind_of(&path, file, attachment(&path), has_partner);
             (path, kind)
         };
         rest.into_iter().map(sorted).collect()
@@ -116,9 +139,29 @@ impl<'a> Leftovers<'a> {
             .filter(|_| !is_ordinary(path))
     }
 
-    /// A file is attached if it has the name of a case or a source with another extension. It has a
-    /// partner if another leftover has its name.
-    fn kind_of(&self, path: &Path, file: &File, is_attached: bool, has_partner: bool) -> Leftover {
+    /// Whether a file is named or placed as answers are. The `.out` that was paired in its place may be
+    /// only a solution's saved output.
+    fn may_be_true_answer(&self, path: &Path, attachment: Option<Attachment>) -> bool {
+        let of_answers = [
+            "diff", "ok", "sol", "a", "correct", "right", "ref", "golden",
+        ];
+        let has_answers_extension = of_answers.contains(&&*paths::extension(path));
+        let is_text = || is_data(path, false) || may_be_part_of_case(path);
+        match attachment {
+            Some(Attachment::Case) => has_answers_extension,
+            Some(Attachment::LoneInput) => has_answers_extension || is_data(path, false),
+            _ => is_folder_of_answers(self.folder) && is_text(),
+        }
+    }
+
+    /// A file has a partner if another leftover has its name.
+    fn kind_of(
+        &self,
+        path: &Path,
+        file: &File,
+        attachment: Option<Attachment>,
+        has_partner: bool,
+    ) -> Leftover {
         let name = file.name.as_encoded_bytes();
         let has_number = name.iter().any(u8::is_ascii_digit);
         let is_answer = |layout: &&Layout| {
@@ -140,8 +183,7 @@ impl<'a> Leftovers<'a> {
             Leftover::BrokenLink
         } else if is_ordinary(path) || read::is_machine_code(path) {
             Leftover::Ordinary
-        } else if paths::extension(path) == "diff" && is_attached {
-            // It may be the true answer, and the `.out` that was taken only a solution's output.
+        } else if self.may_be_true_answer(path, attachment) {
             Leftover::Unpaired
         } else if has_lost(path)
             || (!self.sources.is_empty() && is_scratch(path) && !has_likely_answer(path))
@@ -152,7 +194,10 @@ impl<'a> Leftovers<'a> {
         } else if LAYOUTS.iter().any(is_input)
             || has_likely_answer(path)
             || is_like_answer(path, has_number)
-            || (self.is_for_cases && has_number && !is_attached && is_data(path, has_partner))
+            || (self.is_for_cases
+                && has_number
+                && attachment.is_none()
+                && is_data(path, has_partner))
         {
             Leftover::Unpaired
         } else {
@@ -242,7 +287,7 @@ fn has_likely_answer(path: &Path) -> bool {
 /// or `1_out.txt`.
 fn is_like_answer(path: &Path, has_number: bool) -> bool {
     static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-        let word = "expected|exp|answer|ans|stdout|출력|정답|(output|out)";
+        let word = "expected|exp|answer|ans|correct|stdout|[:_]tests$|출력|정답|(output|out)";
         patterns::pattern(&format!(
             r"(?i)(?:^|[^a-z])(?:{word})(?:[^a-z.][^.]*)?(?:\.txt)?$"
         ))

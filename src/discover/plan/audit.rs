@@ -75,6 +75,7 @@ impl Accounts<'_> {
                 .into_iter()
                 .map(|(file, owner)| (file, format!("a case of {owner}"))),
         );
+        bystanders.extend(gathered.bystanders);
         bystanders.extend(self.bystanders(&programs.iter().chain(omitted).collect()));
         (self.allow(placed), bystanders)
     }

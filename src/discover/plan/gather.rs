@@ -71,6 +71,7 @@ pub struct Gathered {
     pub omissions: Vec<(PathBuf, Omission)>,
     /// The cases that are not for the named solutions, each with whose it is.
     pub others: BTreeMap<PathBuf, String>,
+    pub bystanders: Vec<(PathBuf, String)>,
     pub errors: Vec<String>,
 }
 
@@ -109,7 +110,12 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
     // A scratch input is a case only where there is no other.
     let is_case = |item: &Item| item.is_case() && !gatherer.is_scratch(item);
     if items.iter().any(is_case) {
-        items.retain(|item| !gatherer.is_scratch(item));
+        let scratch = Vec::from_iter(items.extract_if(.., |item| gatherer.is_scratch(item)));
+        let lone = |item: Item| (item.file, "an input without an answer".to_owned());
+        gatherer
+            .gathered
+            .bystanders
+            .extend(scratch.into_iter().map(lone));
     }
     match &telling_sources(scope, flags)[..] {
         [] if flags.names_solutions() => gatherer.add_for_all(&items),
@@ -153,7 +159,10 @@ impl Gatherer<'_> {
             .find(|step| step.parent() == Some(&self.scope.here));
         self.scope.has_default_folder
             && item.root.path == self.scope.here
-            && top.is_some_and(|top| !pairing::is_folder_of_cases(top))
+            && top.is_some_and(|top| {
+                !pairing::is_folder_of_cases(top)
+                    && (item.is_case() || !pairing::is_folder_of_answers(top))
+            })
     }
 
     /// Whether it lies apart, and no source and no settings of its own say what it is for.

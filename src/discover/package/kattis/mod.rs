@@ -327,17 +327,18 @@ fn omissions(root: &Path) -> Result<Omissions> {
     }
     let slips = [
         ("submission", "submissions", Concern::Solutions),
-        (
-            "solutions/accepted",
-            "submissions/accepted",
-            Concern::Solutions,
-        ),
+        ("solutions", "submissions", Concern::Solutions),
+        ("output_checker", "output_validator", Concern::Verdicts),
+        ("validators", "input_validators", Concern::Validation),
         ("input_validator", "input_validators", Concern::Validation),
         ("answer_validator", "answer_validators", Concern::Validation),
     ];
     for (slip, right, concern) in slips {
         let folder = root.join(slip);
-        if !programs::all_in(&folder).is_empty() {
+        if toolchain::files_below(&folder)
+            .iter()
+            .any(|file| toolchain::is_in_builtin_language(file))
+        {
             let remedy = format!("move its programs to {right}");
             omissions.add(
                 concern,
