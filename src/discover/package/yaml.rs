@@ -5,14 +5,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
-    DeserializeOwned, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
-    Unexpected, Visitor,
+    DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 use serde_json::Value;
-use serde_saphyr::Options;
 use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
+use serde_saphyr::{Options, Spanned};
 
 use crate::base::files::{paths, read};
 use crate::exec::toolchain::Constants;
@@ -33,7 +32,11 @@ impl From<Value> for Words {
             Value::Array(items) => items.into_iter().map(word).collect(),
             Value::Number(number) => vec![number.to_string()],
             Value::Object(mut switches) => {
-                switches.retain(|_, is_on| *is_on == true);
+                switches.retain(|_, is_on| {
+                    is_on
+                        .as_str()
+                        .is_some_and(|word| ["true", "yes", "on"].contains(&&*word.to_lowercase()))
+                });
                 switches.into_iter().map(|(name, _)| name).collect()
             }
             Value::Null | Value::Bool(_) => Vec::new(),
@@ -106,103 +109,88 @@ pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     Ok(content.unwrap_or_default().0)
 }
 
-/// Does the same, but every scalar is the text that was written, so that `1.50` and `010` reach a
-/// program unchanged. Only a reader that knows where the scalars are can ask for their text, so the
-/// file is read twice.
+/// Like `load`, but every scalar is the text that was written, so that `1.50` and `010` reach a
+/// program unchanged.
 pub fn load_as_written<T: DeserializeOwned + Default>(
     path: &Path,
     constants: &Constants,
 ) -> Result<T> {
     let text = read::text_if_there(path)?.unwrap_or_default();
     let text = String::from_utf8_lossy(&constants.fill(text.as_bytes())).into_owned();
-    let parse = || -> Result<Value, serde_saphyr::Error> {
-        match serde_saphyr::from_str_with_options::<Option<Shape>>(&text, options())? {
-            None => Ok(Value::Null),
-            Some(shape) => {
-                serde_saphyr::with_deserializer_from_str_with_options(&text, options(), |reader| {
-                    shape.deserialize(reader)
-                })
-            }
-        }
-    };
-    let value = parse().with_context(|| complaint(path))?;
-    from_value(value).with_context(|| complaint(path))
+    let root: Option<Spanned<Node>> =
+        serde_saphyr::from_str_with_options(&text, options()).with_context(|| complaint(path))?;
+    from_value(root.map_or(Value::Null, |root| as_written(root, &text)))
+        .with_context(|| complaint(path))
 }
 
 pub fn from_value<T: DeserializeOwned + Default>(value: Value) -> Result<T> {
     Ok(serde_json::from_value::<Section<T>>(value)?.0)
 }
 
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Shape {
-    Map(Entries),
-    List(Vec<Shape>),
-    Scalar(IgnoredAny),
+enum Node {
+    Known(Value),
+    /// A number or a boolean, whose spelling is only in the source.
+    Typed,
+    List(Vec<Spanned<Node>>),
+    Map(Vec<(Option<String>, Spanned<Node>)>),
 }
 
-/// The shapes of a map's values, in order.
-struct Entries(Vec<Shape>);
-
-impl<'de> Deserialize<'de> for Entries {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
+fn as_written(node: Spanned<Node>, source: &str) -> Value {
+    let span = node.defined.span();
+    let start = span.byte_offset().unwrap_or(0) as usize;
+    let entry =
+        |(key, item): (Option<String>, _)| (key.unwrap_or_default(), as_written(item, source));
+    match node.value {
+        Node::Known(value) => value,
+        Node::Typed => source
+            .get(start..start + span.byte_len().unwrap_or(0) as usize)
+            .into(),
+        Node::List(items) => items
+            .into_iter()
+            .map(|item| as_written(item, source))
+            .collect(),
+        Node::Map(entries) => entries.into_iter().map(entry).collect(),
     }
 }
 
-impl<'de> Visitor<'de> for Entries {
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::Typed)
+    }
+}
+
+macro_rules! visit_typed {
+    ($($name:ident: $kind:ty),*) => {$(
+        fn $name<E>(self, _: $kind) -> Result<Self, E> {
+            Ok(Self::Typed)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Node {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a map")
+        formatter.write_str("any value")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
-        while let Some((IgnoredAny, shape)) = entries.next_entry()? {
-            self.0.push(shape);
-        }
-        Ok(self)
-    }
-}
+    visit_typed!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
 
-impl<'de> DeserializeSeed<'de> for &Shape {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        match self {
-            Shape::Map(Entries(shapes)) => deserializer.deserialize_map(Children(shapes)),
-            Shape::List(shapes) => deserializer.deserialize_seq(Children(shapes)),
-            Shape::Scalar(_) => Option::<String>::deserialize(deserializer).map(Value::from),
-        }
-    }
-}
-
-struct Children<'a>(&'a [Shape]);
-
-impl<'de> Visitor<'de> for Children<'_> {
-    type Value = Value;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a list or a map")
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(Self::Known(Value::Null))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        let values = self
-            .0
-            .iter()
-            .filter_map(|shape| items.next_element_seed(shape).transpose());
-        let list = values.collect();
-        items.next_element::<IgnoredAny>()?;
-        list
+    fn visit_str<E>(self, text: &str) -> Result<Self, E> {
+        Ok(Self::Known(text.into()))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        let mut map = serde_json::Map::new();
-        let mut shapes = self.0.iter();
-        while let Some((key, shape)) = entries.next_key::<Option<String>>()?.zip(shapes.next()) {
-            map.insert(key.unwrap_or_default(), entries.next_value_seed(shape)?);
-        }
-        Ok(map.into())
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Self::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self, A::Error> {
+        let entries = std::iter::from_fn(|| entries.next_entry().transpose());
+        entries.collect::<Result<_, _>>().map(Self::Map)
     }
 }
 
@@ -213,11 +201,10 @@ mod tests {
     #[test]
     fn scalars_stay_as_they_were_written() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        let text = "a: &x [1.50, 010, yes, '', ~]\nb: {~: -.inf, 07: *x}\nc: 1\nc: [{}, []]";
+        let text = "# 뱀\nd: [!!int 0x1F, 1_0, 123456789012345678901234567890, +1e3]\na: &x [1.50, 010, yes, '', ~]\nb: {~: -.inf, 07: *x}\nc: 1\nc: [{}, []]";
         std::fs::write(&file, text).unwrap();
         let list = serde_json::json!(["1.50", "010", "yes", "", null]);
-        let expected =
-            serde_json::json!({"a": list, "b": {"": "-.inf", "07": list}, "c": [{}, []]});
+        let expected = serde_json::json!({"a": list, "b": {"": "-.inf", "07": list}, "c": [{}, []], "d": ["0x1F", "1_0", "123456789012345678901234567890", "+1e3"]});
         assert_eq!(
             load_as_written::<Value>(file.path(), &Constants::default()).unwrap(),
             expected

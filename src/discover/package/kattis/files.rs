@@ -20,6 +20,8 @@ pub struct Manifest {
     #[serde(alias = "scoring")]
     pub grading: Section<Grading>,
     pub limits: Section<StatedLimits>,
+    /// Each is a text, or a map of variants.
+    pub constants: Section<BTreeMap<String, Value>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,13 +86,6 @@ pub enum InputValidatorWords {
     },
     ByName(BTreeMap<String, Words>),
     ForAll(Words),
-}
-
-/// The constants of `problem.yaml`, each a text or a map of variants.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct StatedConstants {
-    pub constants: Section<BTreeMap<String, Value>>,
 }
 
 /// A rule of `submissions.yaml`.

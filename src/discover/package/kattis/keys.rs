@@ -1,19 +1,19 @@
 //! Finds the keys that no version of the format has.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
 use walkdir::WalkDir;
 
 use super::files::GROUP_FILES;
 use crate::base::files::paths;
 use crate::base::text::{escape, patterns, phrase};
 use crate::discover::package::description::Omissions;
-use crate::discover::package::yaml::{self, Section};
+use crate::discover::package::yaml::{self};
+use crate::exec::toolchain::Constants;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::UnknownKey;
 
@@ -28,27 +28,22 @@ const OF_TESTS: &str = "args input_validator_args input_validator_flags output_v
     output_visualizer_args on_reject grading grader_flags accept_score reject_score range scoring \
     max_score score_aggregation static_validation_score require_pass full_feedback hint description";
 
-type Keys = BTreeMap<String, IgnoredAny>;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Limits {
-    limits: Section<Keys>,
-}
-
 /// Gives each key once, however many files have it. One that may be meant to change a result is an
 /// omission too. A file that cannot be read is left to whatever uses it.
-pub fn unknown(manifest: &Path, data: &Path, omissions: &mut Omissions) -> Vec<UnknownKey> {
-    let keys_of = |file: &Path| yaml::load::<Keys>(file).unwrap_or_default();
-    let limits = yaml::load::<Limits>(manifest).unwrap_or_default().limits;
+pub fn unknown(
+    manifest: &Path,
+    written: &Value,
+    data: &Path,
+    omissions: &mut Omissions,
+) -> Vec<UnknownKey> {
     let mut sections = vec![
-        (manifest.to_owned(), keys_of(manifest), OF_PROBLEM),
-        (manifest.to_owned(), limits.0, OF_LIMITS),
+        (manifest.to_owned(), written.clone(), OF_PROBLEM),
+        (manifest.to_owned(), written["limits"].clone(), OF_LIMITS),
     ];
     let entries = WalkDir::new(data).follow_links(true).sort_by_file_name();
     for file in entries.into_iter().flatten().map(|entry| entry.into_path()) {
         if describes_tests(&file) {
-            let keys = keys_of(&file);
+            let keys = yaml::load_as_written(&file, &Constants::default()).unwrap_or_default();
             sections.push((file, keys, OF_TESTS));
         }
     }
@@ -56,11 +51,11 @@ pub fn unknown(manifest: &Path, data: &Path, omissions: &mut Omissions) -> Vec<U
     let mut seen = HashSet::new();
     let mut unknown = Vec::new();
     for (file, keys, known) in sections {
-        for key in keys.into_keys() {
-            let nearest = phrase::nearest(&key, known.split_whitespace()).unwrap_or_default();
+        for key in keys.as_object().into_iter().flat_map(Map::keys) {
+            let nearest = phrase::nearest(key, known.split_whitespace()).unwrap_or_default();
             if nearest != key && seen.insert(key.clone()) {
-                let shown = escape::shortened(&key, 100);
-                let concern = concern(&key, nearest, known);
+                let shown = escape::shortened(key, 100);
+                let concern = concern(key, nearest, known);
                 unknown.push(UnknownKey {
                     file: paths::name(&file),
                     complaint: format!("the unknown key `{shown}` has no effect; the nearest known key is `{nearest}`"),

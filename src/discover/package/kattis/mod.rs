@@ -15,8 +15,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use serde_json::Value;
 
-use files::{Manifest, StatedConstants, StatedLimits};
+use files::{Manifest, StatedLimits};
 use groups::Groups;
 use scores::Style;
 use submissions::Dialect;
@@ -41,10 +42,11 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
-    let manifest: Manifest = yaml::load(path)?;
+    let written: Value = yaml::load_as_written(path, &Constants::default())?;
+    let manifest: Manifest = yaml::from_value(written.clone())?;
     let is_legacy = is_legacy(&manifest)?;
     let mut omissions = omissions(root)?;
-    let constants = constants(path)?;
+    let constants = constants(&manifest);
     let folder = root.join("data");
     let has_no_answers = declares(&manifest, "interactive") || declares(&manifest, "multi-pass");
     let generators = generators::read(
@@ -101,7 +103,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
 
     let limits = &manifest.limits.0;
     let mut package = Package::new(path, tests);
-    package.unknown_keys = keys::unknown(path, &folder, &mut omissions);
+    package.unknown_keys = keys::unknown(path, &written, &folder, &mut omissions);
     package.settings = settings(root, limits)?;
     package.derivation = package
         .settings
@@ -240,10 +242,9 @@ fn judging(manifest: &Manifest) -> Result<Judging> {
     })
 }
 
-fn constants(manifest: &Path) -> Result<Constants> {
-    let stated: StatedConstants = yaml::load_as_written(manifest, &Constants::default())?;
+fn constants(manifest: &Manifest) -> Constants {
     let mut constants = BTreeMap::new();
-    for (name, value) in stated.constants.0 {
+    for (name, value) in manifest.constants.0.clone() {
         let variants = value
             .as_object()
             .cloned()
@@ -258,7 +259,7 @@ fn constants(manifest: &Path) -> Result<Constants> {
             }
         }
     }
-    Ok(Constants(constants))
+    Constants(constants)
 }
 
 fn customs(root: &Path, constants: Constants) -> Customs {
