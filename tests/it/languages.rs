@@ -279,12 +279,12 @@ fn haskell_is_built_in() {
 }
 
 #[test]
-fn a_whole_table_for_csharp_keeps_nothing_of_the_built_in_one() {
+fn an_empty_compile_turns_off_the_built_in_one() {
     let project = Project::new();
     project.case("1", "", "no C#").file("a.cs", "no C#");
     project.file(
         "casecheck.toml",
-        "[language.csharp]\nextensions = ['cs']\nrun = 'cat {source}'",
+        "[language.csharp]\nextensions = ['cs']\ncompile = []\nrun = 'cat {source}'",
     );
     project.judge("a.cs").verdicts("AC");
 }

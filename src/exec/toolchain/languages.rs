@@ -15,10 +15,6 @@ static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
 });
 
-/// Settings of the first version add these as new languages, so a whole table for one takes nothing
-/// from the built-in one.
-const REPLACEABLE: [&str; 4] = ["csharp", "haskell", "pascal", "ruby"];
-
 /// Names the built-in language that a file's extension belongs to, whatever the settings say.
 pub fn builtin_name(path: &Path) -> Option<&'static str> {
     let extension = paths::extension(path);
@@ -113,16 +109,12 @@ impl Languages {
             .chain(BUILTIN.iter().filter(|(name, _)| is_kept(name)));
         let (name, _) = all.find(|(_, language)| claims(language, extension))?;
         let custom = self.custom.get(name).cloned().unwrap_or_default();
-        let is_whole = custom.extensions.is_some() && custom.run.is_some();
-        let builtin = BUILTIN
-            .get(name)
-            .filter(|_| !is_whole || !REPLACEABLE.contains(&&**name));
         let mut recipe = Recipe {
             name: name.clone(),
             has_own_compile: custom.compile.is_some(),
             has_own_run: custom.run.is_some(),
             is_for_project: false,
-            language: custom.over(builtin.cloned().unwrap_or_default()),
+            language: custom.over(BUILTIN.get(name).cloned().unwrap_or_default()),
         };
         if ["c", "cpp"].contains(&name.as_str()) {
             let flags = recipe.language.flags.get_or_insert_default();
