@@ -1,6 +1,7 @@
 //! The command line: arguments to a command, and its outcome to an exit code.
 
 mod commands;
+mod flags;
 mod help;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::{ArgAction, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{ArgAction, Args, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::base::cancel;
 use crate::base::exit::ExitStatus;
@@ -35,47 +36,58 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    run: run::Arguments,
-    /// Colour: auto, always or never
-    #[arg(
-        long,
-        global = true,
-        value_name = "WHEN",
-        default_value = "auto",
-        hide_possible_values = true,
-        hide_default_value = true
-    )]
-    color: ColorChoice,
-    /// Show only what failed, and the totals
-    #[arg(short, long, global = true, conflicts_with = "verbose")]
-    quiet: bool,
-    /// Show more; for one case, all that the solution printed
-    #[arg(short, long, global = true)]
-    verbose: bool,
+    run: Shown<run::Arguments>,
     #[arg(short, long, action = ArgAction::HelpShort, hide = true)]
     help: (),
     #[arg(short = 'V', long, action = ArgAction::Version, hide = true)]
     version: (),
 }
 
+// A command's arguments, with the flags for the terminal.
+#[derive(Debug, Args)]
+struct Shown<T: Args> {
+    #[command(flatten)]
+    arguments: T,
+    /// Show only what failed, and the totals
+    #[arg(short, long, help_heading = help::TERMINAL, conflicts_with = "verbose")]
+    quiet: bool,
+    /// Show more; for one case, all that the solution printed
+    #[arg(short, long, help_heading = help::TERMINAL)]
+    verbose: bool,
+    #[command(flatten)]
+    colour: Colour,
+}
+
+#[derive(Debug, Args)]
+struct Colour {
+    /// Colour: auto, always or never
+    #[arg(long, help_heading = help::TERMINAL, value_name = "WHEN", hide_possible_values = true)]
+    color: Option<ColorChoice>,
+}
+
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Judge cases (the default)
-    Run(run::Arguments),
+    Run(Shown<run::Arguments>),
     /// Show what a run would judge and leave out
-    List(list::Arguments),
+    List(Shown<list::Arguments>),
     /// Check the cases themselves: files, answers and strength
-    Validate(validate::Arguments),
+    Validate(Shown<validate::Arguments>),
     /// Run a solution on one input, or solve one Snake game
-    Solve(solve::Arguments),
+    Solve(Shown<solve::Arguments>),
     /// Search for an input that breaks a solution, and shrink it
-    Stress(stress::Arguments),
+    Stress(Shown<stress::Arguments>),
     /// Make cases of pasted samples, or of what Competitive Companion sends
-    Import(import::Arguments),
+    Import(Shown<import::Arguments>),
     /// Write out the bundled Snake corpus
-    Init(init::Arguments),
+    Init {
+        #[command(flatten)]
+        arguments: init::Arguments,
+        #[command(flatten)]
+        colour: Colour,
+    },
     /// Join the JSON reports of shards
-    Merge(merge::Arguments),
+    Merge(Shown<merge::Arguments>),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -104,27 +116,54 @@ pub fn main() -> ExitCode {
     refuse_stray_command(&matches);
     let cli = <Cli as clap::FromArgMatches>::from_arg_matches(&matches)
         .unwrap_or_else(|error| error.exit());
-    match cli.color {
-        ColorChoice::Auto => {}
-        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
-    }
-    let console = Console {
-        stream: Stream::Output,
-        is_quiet: cli.quiet,
-        is_verbose: cli.verbose,
-    };
-    log::start_if_asked(console);
-    let command = cli.command.unwrap_or(Command::Run(cli.run));
-    let status = dispatch(command, console).unwrap_or_else(|error| {
-        console.error(&format!("{error:#}"));
-        if cancel::is_interrupted() {
-            ExitStatus::Interrupted
-        } else {
-            ExitStatus::Broken
+    let status = match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(shown) => shown.call(run::run),
+        Command::List(shown) => shown.call(list::list),
+        Command::Validate(shown) => shown.call(validate::validate),
+        Command::Solve(shown) => shown.call(solve::solve),
+        Command::Stress(shown) => shown.call(stress::stress),
+        Command::Import(shown) => shown.call(import::import),
+        Command::Merge(shown) => shown.call(merge::merge),
+        Command::Init { arguments, colour } => Shown {
+            arguments,
+            quiet: false,
+            verbose: false,
+            colour,
         }
-    });
+        .call(init::init),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut definition(), "casecheck", &mut script);
+            Console::on(Stream::Output).print_raw(&String::from_utf8_lossy(&script));
+            ExitStatus::Passed
+        }
+    };
     ExitCode::from(status as u8)
+}
+
+impl<T: Args> Shown<T> {
+    fn call(self, command: fn(&T, Console) -> Result<ExitStatus>) -> ExitStatus {
+        match self.colour.color {
+            Some(ColorChoice::Always) => anstream::ColorChoice::Always.write_global(),
+            Some(ColorChoice::Never) => anstream::ColorChoice::Never.write_global(),
+            _ => {}
+        }
+        let console = Console {
+            stream: Stream::Output,
+            is_quiet: self.quiet,
+            is_verbose: self.verbose,
+        };
+        log::start_if_asked(console);
+        let result = respell_current_folder().and_then(|()| command(&self.arguments, console));
+        result.unwrap_or_else(|error| {
+            console.error(&format!("{error:#}"));
+            if cancel::is_interrupted() {
+                ExitStatus::Interrupted
+            } else {
+                ExitStatus::Broken
+            }
+        })
+    }
 }
 
 /// casecheck starts copies of itself, with a hidden first argument that says what for.
@@ -146,12 +185,7 @@ fn warn_of_stray_quotes() {
         bytes.starts_with(b"'") || memchr::memchr_iter(b'"', bytes).count() % 2 == 1
     };
     if cfg!(windows) && std::env::args_os().any(is_stray) {
-        let console = Console {
-            stream: Stream::Errors,
-            is_quiet: false,
-            is_verbose: false,
-        };
-        console.note(
+        Console::on(Stream::Errors).note(
             &Note::new("stray-quote", "an argument holds a quote").with_help(
                 "in cmd.exe, write double quotes, with no backslash before the closing one",
             ),
@@ -187,25 +221,10 @@ fn refuse_stray_command(matches: &clap::ArgMatches) {
         .exit();
 }
 
-fn dispatch(command: Command, console: Console) -> Result<ExitStatus> {
-    // Windows remembers the current folder as it was typed, and other paths are compared with it.
+/// Windows remembers the current folder as it was typed, and other paths are compared with it.
+fn respell_current_folder() -> Result<()> {
     if cfg!(windows) {
         std::env::set_current_dir(paths::as_stored(&std::env::current_dir()?))?;
     }
-    match command {
-        Command::Run(arguments) => run::run(&arguments, console),
-        Command::List(arguments) => list::list(&arguments, console),
-        Command::Validate(arguments) => validate::validate(&arguments, console),
-        Command::Solve(arguments) => solve::solve(&arguments, console),
-        Command::Stress(arguments) => stress::stress(&arguments, console),
-        Command::Import(arguments) => import::import(&arguments, console),
-        Command::Init(arguments) => init::init(&arguments, console),
-        Command::Merge(arguments) => merge::merge(&arguments, console),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut definition(), "casecheck", &mut script);
-            console.print_raw(&String::from_utf8_lossy(&script));
-            Ok(ExitStatus::Passed)
-        }
-    }
+    Ok(())
 }

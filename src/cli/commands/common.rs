@@ -10,11 +10,12 @@ use globset::Glob;
 use crate::base::cancel::Cancel;
 use crate::base::files::paths;
 use crate::base::text::phrase;
+use crate::cli::flags::{JudgeFlags, RunFlags};
+use crate::cli::help;
 use crate::discover::plan::{Plan, Request};
 use crate::exec::toolchain::Profile;
 use crate::judge::Options;
 use crate::judge::runner::Pool;
-use crate::model::config::Settings;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
 use crate::problem::Problem;
@@ -27,24 +28,29 @@ pub struct Selection {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
+    run: RunFlags,
+    #[command(flatten)]
+    judge: JudgeFlags,
     /// Only the cases whose name, or its end, matches (repeats)
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, help_heading = help::RUNNING, value_name = "GLOB")]
     filter: Vec<Glob>,
     /// Leave out the cases that match (repeats)
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, help_heading = help::RUNNING, value_name = "GLOB")]
     skip: Vec<Glob>,
 }
 
 impl Selection {
     pub fn request(&self, starts: Starts) -> Result<Request> {
-        let mut flags = self.settings.clone();
+        let mut flags = self
+            .judge
+            .clone()
+            .added_to(self.run.clone().into_settings());
         flags.solution = flags.solution.as_deref().map(paths::expanded);
         Ok(Request {
             paths: paths::expanded(&self.paths),
             flags,
             filter: Filter::new(&self.filter, &self.skip)?,
-            profile: starts.profile(),
+            profile: starts.build.profile(),
             is_cold: starts.cold,
         })
     }
@@ -76,34 +82,17 @@ pub fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Co
     }
 }
 
-impl Starts {
-    pub fn options(self) -> Options {
-        Options {
-            is_cold: self.cold,
-            ..Options::default()
-        }
-    }
-
-    pub fn profile(self) -> Profile {
-        if self.sanitize {
-            Profile::Sanitized
-        } else {
-            Profile::Judge
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Strictness {
     /// Fail on a source without cases and on a hidden folder of cases; in validate, on warnings
-    #[arg(long)]
+    #[arg(long, help_heading = help::OMISSIONS)]
     pub strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Workers {
     /// How many cases run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = at_most_1024)]
+    #[arg(short, long, help_heading = help::RUNNING, value_name = "N", value_parser = at_most_1024)]
     jobs: Option<NonZeroU16>,
 }
 
@@ -124,13 +113,38 @@ impl Workers {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Build {
+    /// Build C and C++ with the sanitizers, to find the line that crashes
+    #[arg(long, help_heading = help::SOLUTIONS)]
+    sanitize: bool,
+}
+
+impl Build {
+    pub fn profile(self) -> Profile {
+        if self.sanitize {
+            Profile::Sanitized
+        } else {
+            Profile::Judge
+        }
+    }
+}
+
 /// How solutions are built and started.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Starts {
-    /// Build C and C++ with the sanitizers, to find the line that crashes
-    #[arg(long)]
-    sanitize: bool,
+    #[command(flatten)]
+    pub build: Build,
     /// Start the program afresh for every case
-    #[arg(long)]
+    #[arg(long, help_heading = help::SOLUTIONS)]
     cold: bool,
+}
+
+impl Starts {
+    pub fn options(self) -> Options {
+        Options {
+            is_cold: self.cold,
+            ..Options::default()
+        }
+    }
 }

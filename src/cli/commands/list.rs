@@ -9,6 +9,8 @@ use super::publish;
 use crate::base::cancel::Cancelled;
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
+use crate::cli::flags::GeneratorFlag;
+use crate::cli::help;
 use crate::discover::plan::Plan;
 use crate::exec::process;
 use crate::model::omission::{self, Concern};
@@ -23,9 +25,11 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
+    inputs: GeneratorFlag,
+    #[command(flatten)]
     strictness: Strictness,
     /// Write the list as JSON (- for standard output)
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = help::REPORTS, value_name = "FILE")]
     json: Option<PathBuf>,
 }
 
@@ -39,7 +43,12 @@ pub fn list(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         schema: schema::VERSION,
         ..Listing::default()
     };
-    match Plan::make(&arguments.selection.request(Starts::default())?, &notes) {
+    let mut request = arguments.selection.request(Starts::default())?;
+    request
+        .flags
+        .generator
+        .clone_from(&arguments.inputs.generator);
+    match Plan::make(&request, &notes) {
         Ok(plan) => {
             listing.add(&plan);
             listing.omissions = plan.omissions(&Concern::OF_A_RUN);

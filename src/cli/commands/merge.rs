@@ -8,6 +8,7 @@ use super::common::Strictness;
 use super::publish::Reports;
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
+use crate::cli::help;
 use crate::judge::outcome::{self, Baseline, Joined, Record, Shards};
 use crate::model::config::Allowed;
 use crate::report::json;
@@ -21,7 +22,7 @@ pub struct Arguments {
     #[arg(value_name = "REPORT", required = true)]
     shards: Vec<PathBuf>,
     /// Accept this kind of omission (repeats)
-    #[arg(long, value_name = "REASON")]
+    #[arg(long, help_heading = help::OMISSIONS, value_name = "REASON")]
     allow: Vec<Allowed>,
     #[command(flatten)]
     strictness: Strictness,

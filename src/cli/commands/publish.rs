@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::base::exit::ExitStatus;
+use crate::cli::help;
 use crate::judge::outcome::{self, Baseline, Ending, Outcome, Record};
 use crate::report::terminal::summary::{self, Closing};
 use crate::report::terminal::{Console, Stream};
@@ -13,16 +14,16 @@ use crate::report::{Destination, Format, github, json};
 #[derive(Clone, Debug, clap::Args)]
 pub struct Reports {
     /// Write a JSON report (- for standard output)
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = help::REPORTS, value_name = "FILE")]
     json: Option<PathBuf>,
     /// Write a JUnit report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = help::REPORTS, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// Write a page with diffs, times and replays
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = help::REPORTS, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Fail only on what is new since this JSON report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = help::REPORTS, value_name = "FILE")]
     baseline: Option<PathBuf>,
 }
 

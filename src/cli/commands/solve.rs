@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::common::Starts;
+use super::common::Build;
 use crate::analysis::detail::Evidence;
 use crate::base::cancel::Cancel;
 use crate::base::content::Content;
@@ -14,12 +14,12 @@ use crate::base::exit::ExitStatus;
 use crate::base::files::{paths, read};
 use crate::base::limits::MIB;
 use crate::base::verdict::Verdict;
+use crate::cli::flags::RunFlags;
 use crate::discover::archive;
 use crate::discover::plan::{self, Request};
 use crate::exec::process::{self, KeptErrors};
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, Options, Task};
-use crate::model::config::Settings;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
 use crate::problem::roles::Study;
@@ -40,13 +40,13 @@ pub struct Arguments {
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
-    settings: Settings,
+    run: RunFlags,
     #[command(flatten)]
-    starts: Starts,
+    build: Build,
 }
 
 pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    let mut flags = arguments.settings.clone();
+    let mut flags = arguments.run.clone().into_settings();
     let mut files = Vec::new();
     for path in arguments.first.iter().chain(&arguments.second) {
         if plan::is_solution(path) {
@@ -73,7 +73,7 @@ pub fn solve(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         paths: Vec::new(),
         flags,
         filter: Filter::default(),
-        profile: arguments.starts.profile(),
+        profile: arguments.build.profile(),
         is_cold: true,
     };
     let console = Console {

@@ -11,9 +11,11 @@ use crate::analysis::validation::{Finding, Options, Validation};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
 use crate::base::verdict::Level;
+use crate::cli::flags::ValidatorFlag;
+use crate::cli::help;
 use crate::exec::process;
 use crate::judge::Task;
-use crate::model::note::{Note, Notes};
+use crate::model::note::Notes;
 use crate::model::omission::{self, Concern, Omission};
 use crate::model::schema;
 use crate::problem::Kind;
@@ -27,6 +29,8 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
+    inputs: ValidatorFlag,
+    #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
     strictness: Strictness,
@@ -34,7 +38,7 @@ pub struct Arguments {
     #[arg(long)]
     fix: bool,
     /// Write the findings as JSON (- for standard output)
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = help::REPORTS, value_name = "FILE")]
     json: Option<PathBuf>,
 }
 
@@ -105,14 +109,12 @@ fn examine(
 ) -> Result<Vec<String>> {
     process::catch_interrupts()?;
     let pool = arguments.workers.pool(Cancel::default())?;
-    let request = arguments.selection.request(Starts::default())?;
+    let mut request = arguments.selection.request(Starts::default())?;
+    request
+        .flags
+        .validator
+        .clone_from(&arguments.inputs.validator);
     let plan = common::make_plan(&request, &pool, notes, console)?;
-    if request.flags.generator.is_some() {
-        notes.add(
-            Note::new("idle-flag", "--generator has no effect here")
-                .with_help("a search by `casecheck stress` uses it"),
-        );
-    }
     // Of the solutions, only those on the command line are tried.
     let has_solutions = request.flags.names_solutions();
     let work = [Concern::Validation].into_iter().chain(

@@ -1,13 +1,15 @@
 //! Reads `casecheck.toml`, and the user's own file.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use etcetera::BaseStrategy;
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
+use toml::de::{DeTable, Deserializer};
 
-use super::defaults::Defaults;
+use super::keys::Table;
 use super::settings::Settings;
 use crate::base::files::{paths, read};
 use crate::base::limits::MIB;
@@ -31,13 +33,13 @@ pub struct SettingsFile {
 
 pub fn read(path: &Path) -> Result<SettingsFile> {
     let source = source_of(path)?;
-    let mut own: Settings = parse(path, &source)?;
+    let (mut own, key_count) = parse(path, &source, Table::Top)?;
     let defaults = own
         .defaults
         .take()
-        .map(|defaults| anchored((*defaults).into(), path));
+        .map(|defaults| anchored(*defaults, path));
     Ok(SettingsFile {
-        describes_problem: defaults.is_none() || parse::<toml::Table>(path, &source)?.len() > 1,
+        describes_problem: defaults.is_none() || key_count > 1,
         title: source
             .lines()
             .find_map(|line| line.strip_prefix(TITLE_MARK))
@@ -57,10 +59,8 @@ pub fn users_file() -> Option<PathBuf> {
 }
 
 pub fn read_users_file(path: &Path) -> Result<Settings> {
-    Ok(anchored(
-        parse::<Defaults>(path, &source_of(path)?)?.into(),
-        path,
-    ))
+    let (settings, _) = parse(path, &source_of(path)?, Table::Defaults)?;
+    Ok(anchored(settings, path))
 }
 
 fn anchored(mut settings: Settings, file: &Path) -> Settings {
@@ -80,51 +80,36 @@ fn source_of(path: &Path) -> Result<String> {
     read::text(path)
 }
 
-fn parse<T: DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
-    toml::from_str(source).map_err(|error| placed(&error, path, source))
-}
-
-/// Gives the error with its file, its line and its column, and shows that line.
-fn placed(error: &toml::de::Error, path: &Path, source: &str) -> anyhow::Error {
-    let start = error.span().map_or(0, |span| span.start);
-    let before = &source[..source.floor_char_boundary(start)];
-    let line = before.split('\n').count();
-    let column = before
-        .rsplit('\n')
-        .next()
-        .unwrap_or_default()
-        .chars()
-        .count()
-        + 1;
-    let shown = source.lines().nth(line - 1).unwrap_or_default();
-    anyhow!(
-        "{}:{line}:{column}: {}\n  in the line: {}",
-        paths::name(path),
-        plain_message(error.message(), shown),
-        escape::shortened(shown.trim(), 100)
-    )
-}
-
-/// Turns serde's list of every known key into the nearest one.
-fn plain_message(message: &str, line: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let unknown = quoted
-        .next()
-        .filter(|_| message.starts_with("unknown field"));
-    // A key that is added at the end of a file falls into the last table.
-    if let Some(key) = unknown.filter(|key| line.trim_start().starts_with(key))
-        && toml::from_str::<Settings>(line).is_ok()
-    {
-        return format!("move `{key}` above the first [table], since it is no key of that table");
-    }
-    if message.contains("escape") || message.contains("unicode") {
-        return "in double quotes a backslash starts an escape; write a path with / or in single quotes".to_owned();
-    }
-    match unknown.and_then(|key| Some((key, phrase::nearest(key, quoted)?))) {
-        Some((unknown, nearest)) => format!(
-            "unknown key `{}`; the nearest known key is `{nearest}`",
-            escape::shortened(unknown, 100)
-        ),
-        None => escape::shortened(message.trim().replace('\n', "; "), 300),
-    }
+/// Also returns the number of keys at the top.
+fn parse(path: &Path, source: &str, table: Table) -> Result<(Settings, usize)> {
+    let fault = |span: Option<Range<usize>>, message: &str| {
+        let before = &source[..source.floor_char_boundary(span.map_or(0, |span| span.start))];
+        let (line, start) = (
+            before.split('\n').count(),
+            before.rsplit('\n').next().unwrap_or_default(),
+        );
+        anyhow!(
+            "{}:{line}:{}: {}\n  in the line: {}",
+            paths::name(path),
+            start.chars().count() + 1,
+            escape::shortened(message.trim().replace('\n', "; "), 300),
+            escape::shortened(source.lines().nth(line - 1).unwrap_or_default().trim(), 100)
+        )
+    };
+    let entries = DeTable::parse(source).map_err(|error| {
+        let before = error.span().and_then(|span| source.get(..span.start)?.lines().next_back());
+        match before.unwrap_or_default().split_once('"') {
+            Some((_, text)) if text.contains('\\') && !text.contains('"') => fault(error.span(), "in double quotes a backslash starts an escape; write a path with / or in single quotes"),
+            _ => fault(error.span(), error.message()),
+        }
+    })?;
+    table
+        .check(entries.get_ref())
+        .map_err(|(span, message)| fault(Some(span), &message))?;
+    let key_count = entries.get_ref().len();
+    let settings = Settings::deserialize(Deserializer::from(entries));
+    Ok((
+        settings.map_err(|error| fault(error.span(), error.message()))?,
+        key_count,
+    ))
 }

@@ -1,8 +1,8 @@
 //! One layer of settings, as it is written in flags or in `casecheck.toml`.
 
 mod choices;
-mod defaults;
 mod file;
+mod keys;
 mod language;
 mod lints;
 mod one_or_more;
@@ -16,4 +16,4 @@ pub use language::{Allowance, Extra, Language, LanguageTable, LanguageTables};
 pub use lints::{check_agreement, note_likely_mistakes};
 pub use provenance::Provenance;
 pub use settings::Settings;
-pub use units::{Bound, FileName, Size, Time};
+pub use units::{Bound, FileName, Size, Time, Words};

@@ -1,11 +1,10 @@
-//! A problem's settings, as flags and as `casecheck.toml`. One declaration serves both.
+//! A problem's settings, from flags, from `casecheck.toml` or from a package.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::choices::{Allowed, ProblemChoice, ProtocolName};
-use super::defaults::Defaults;
 use super::language::LanguageTables;
 use super::one_or_more;
 use super::units::{Bound, FileName, Size, Time, Words};
@@ -13,142 +12,57 @@ use crate::base::files::paths;
 use crate::base::text::shell;
 use crate::model::compare::{Comparison, Mode, Tolerance};
 
-/// Unset keys are `None`, so that sources of settings can be laid over each other.
-#[derive(Clone, Debug, Default, Deserialize, clap::Args)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+/// One layer of settings. An unset key is `None`, so that layers can be laid over each other.
+/// `docs/settings.md` says what each key means.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
-    /// A source, an executable, or a folder of solutions (repeats)
-    #[arg(short, long, value_name = "PATH")]
-    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    #[serde(deserialize_with = "one_or_more::deserialize")]
     pub solution: Option<Vec<PathBuf>>,
-    /// A shell line to judge (repeats)
-    #[arg(short, long, value_name = "LINE")]
-    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    #[serde(deserialize_with = "one_or_more::deserialize")]
     pub command: Option<Vec<String>>,
-    /// More compiler flags for C and C++ solutions, such as '-std=gnu++23 -DLOCAL'
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[serde(deserialize_with = "one_or_more::deserialize")]
+    pub grader: Option<Vec<PathBuf>>,
     #[serde(skip)]
     pub flags: Vec<Words>,
 
-    /// Keep programs from the cases, your files and the network [default: true, on Linux]
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
-    #[arg(hide_possible_values = true)]
     pub confine: Option<bool>,
-    /// A further file or folder that confined programs may read (repeats)
-    #[arg(long, value_name = "PATH")]
-    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    #[serde(deserialize_with = "one_or_more::deserialize")]
     pub read: Option<Vec<PathBuf>>,
 
-    /// CPU time: 2, 1.5s, 500ms [default: 5s]
-    #[arg(short, long, value_name = "TIME")]
     pub time_limit: Option<Time>,
-    /// Resident memory: 128, 128M, 1G [default: 1G]
-    #[arg(short, long, value_name = "SIZE")]
     pub memory_limit: Option<Size>,
-    /// Standard output [default: 64M]
-    #[arg(long, value_name = "SIZE")]
     pub output_limit: Option<Size>,
+    pub allowances: Option<bool>,
 
-    /// Send inputs as they are, with any byte-order mark and CRLF
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
-    #[arg(hide_possible_values = true)]
     pub raw_input: Option<bool>,
-    /// The solution reads this file
-    #[arg(long, value_name = "NAME")]
     pub input_file: Option<FileName>,
-    /// The solution writes this file
-    #[arg(long, value_name = "NAME")]
     pub output_file: Option<FileName>,
 
-    /// lines (the default), tokens or exact
-    #[arg(long, value_name = "MODE", hide_possible_values = true)]
     pub compare: Option<Mode>,
-    /// Take YES for Yes
-    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", value_name = "BOOL")]
-    #[arg(hide_possible_values = true)]
     pub ignore_case: Option<bool>,
-    /// Accept this absolute or relative error
-    #[arg(short = 'e', long, value_name = "E")]
     pub tolerance: Option<Bound>,
-    /// Accept this absolute error
-    #[arg(long, value_name = "E")]
     pub abs_tolerance: Option<Bound>,
-    /// Accept this error relative to the answer
-    #[arg(long, value_name = "E")]
     pub rel_tolerance: Option<Bound>,
-
-    /// snake or none: whether Snake fills the roles that are left open
-    #[arg(long, value_name = "NAME", hide_possible_values = true)]
-    pub problem: Option<ProblemChoice>,
-    /// A solution that is known to be right
-    #[arg(long, value_name = "PATH")]
-    pub reference: Option<PathBuf>,
-    /// A program that checks an input
-    #[arg(long, value_name = "PATH")]
-    pub validator: Option<PathBuf>,
-    /// A program that prints an input, given a seed; its other arguments may follow
-    #[arg(long, value_name = "PATH")]
-    pub generator: Option<PathBuf>,
-    /// These are the words that followed the generator's path.
-    #[arg(skip)]
-    #[serde(skip)]
-    pub generator_arguments: Vec<String>,
-    /// A description of the input, such as 'n 1..1e5; a[n] 1..1e9'
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    pub input_format: Option<String>,
-    /// A program that judges an output
-    #[arg(long, value_name = "PATH")]
     pub checker: Option<PathBuf>,
-    /// A program that the solution talks to
-    #[arg(long, value_name = "PATH")]
     pub interactor: Option<PathBuf>,
-    /// Whether the problem cannot be judged without an interactor.
-    #[arg(skip)]
     pub interactive: Option<bool>,
-    /// A source that is built with each solution of its language, and calls it (repeats)
-    #[arg(long, value_name = "FILE")]
-    #[serde(default, deserialize_with = "one_or_more::deserialize")]
-    pub grader: Option<Vec<PathBuf>>,
-    /// How a checker or an interactor answers: testlib (the default), kattis, cms or oj
-    #[arg(long, value_name = "NAME", hide_possible_values = true)]
     pub protocol: Option<ProtocolName>,
 
-    /// Accept this kind of omission, or silence this warning of validate (repeats)
-    #[arg(long, value_name = "REASON")]
-    #[serde(default, deserialize_with = "one_or_more::deserialize")]
+    pub problem: Option<ProblemChoice>,
+    pub reference: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    /// The words that followed the generator's path.
+    #[serde(skip)]
+    pub generator_arguments: Vec<String>,
+    pub input_format: Option<String>,
+
+    #[serde(deserialize_with = "one_or_more::deserialize")]
     pub allow: Option<Vec<Allowed>>,
-    #[arg(skip)]
-    pub allowances: Option<bool>,
-    #[arg(skip)]
-    #[serde(default)]
     pub language: LanguageTables,
     /// These lie below the package, so they are a layer of their own.
-    #[arg(skip)]
-    pub defaults: Option<Box<Defaults>>,
-}
-
-impl From<Defaults> for Settings {
-    fn from(defaults: Defaults) -> Self {
-        Self {
-            confine: defaults.confine,
-            read: defaults.read,
-            time_limit: defaults.time_limit,
-            memory_limit: defaults.memory_limit,
-            output_limit: defaults.output_limit,
-            raw_input: defaults.raw_input,
-            input_file: defaults.input_file,
-            output_file: defaults.output_file,
-            compare: defaults.compare,
-            ignore_case: defaults.ignore_case,
-            tolerance: defaults.tolerance,
-            abs_tolerance: defaults.abs_tolerance,
-            rel_tolerance: defaults.rel_tolerance,
-            allow: defaults.allow,
-            allowances: defaults.allowances,
-            language: defaults.language,
-            ..Self::default()
-        }
-    }
+    pub defaults: Option<Box<Self>>,
 }
 
 impl Settings {

@@ -24,6 +24,14 @@ pub struct Console {
 }
 
 impl Console {
+    pub fn on(stream: Stream) -> Self {
+        Self {
+            stream,
+            is_quiet: false,
+            is_verbose: false,
+        }
+    }
+
     /// Gives the width of the terminal, or else the one that `COLUMNS` names.
     pub fn columns(&self) -> usize {
         let size = match self.stream {

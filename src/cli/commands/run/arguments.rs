@@ -2,6 +2,8 @@
 
 use crate::cli::commands::common::{Selection, Starts, Strictness, Workers};
 use crate::cli::commands::publish::Reports;
+use crate::cli::flags::GeneratorFlag;
+use crate::cli::help;
 use crate::judge::bless;
 use crate::model::corpus::Shard;
 
@@ -10,25 +12,27 @@ pub struct Arguments {
     #[command(flatten)]
     pub(super) selection: Selection,
     #[command(flatten)]
+    pub(super) inputs: GeneratorFlag,
+    #[command(flatten)]
     pub(super) strictness: Strictness,
     /// Stop at the first unexpected result
-    #[arg(long)]
+    #[arg(long, help_heading = help::RUNNING)]
     pub(super) fail_fast: bool,
     /// Stop each solution once its outcome and its score are settled
-    #[arg(long, conflicts_with_all = ["fail_fast", "shard"])]
+    #[arg(long, help_heading = help::RUNNING, conflicts_with_all = ["fail_fast", "shard"])]
     pub(super) lazy: bool,
     /// Do not run again what has passed and cannot have changed
-    #[arg(long)]
+    #[arg(long, help_heading = help::RUNNING)]
     pub(super) reuse: bool,
     /// Run again whenever a solution or a case changes
-    #[arg(long)]
+    #[arg(long, help_heading = help::RUNNING)]
     pub(super) watch: bool,
     /// Write missing answers; with =all, replace wrong ones too
-    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
+    #[arg(long, help_heading = help::RUNNING, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "missing")]
     #[arg(conflicts_with_all = ["watch", "shard"], hide_possible_values = true)]
     pub(super) bless: Option<bless::Which>,
     /// Run share I of N; auto reads it from the CI system or Slurm
-    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    #[arg(long, help_heading = help::RUNNING, value_name = "I/N", value_parser = Shard::parse)]
     pub(super) shard: Option<Shard>,
     #[command(flatten)]
     pub(super) starts: Starts,

@@ -103,7 +103,11 @@ impl<'a> Session<'a> {
             bless,
             ..
         } = self.arguments;
-        let request = selection.request(*starts)?;
+        let mut request = selection.request(*starts)?;
+        request
+            .flags
+            .generator
+            .clone_from(&self.arguments.inputs.generator);
         let mut plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
         note_idle_flags(&request.flags, bless.is_some(), notes);
         if bless.is_some() {
@@ -222,12 +226,6 @@ fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
         let message = format!("here {flag} only helps to explain failures");
         notes.add(
             Note::new("only-explains", message).with_help("`casecheck stress` searches with it"),
-        );
-    }
-    if flags.validator.is_some() {
-        notes.add(
-            Note::new("idle-flag", "--validator has no effect here")
-                .with_help("`casecheck validate` is the command that checks inputs"),
         );
     }
     if flags.reference.is_some() && !blesses && of_inputs.iter().all(|(_, is_given)| !is_given) {

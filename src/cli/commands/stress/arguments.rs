@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use crate::analysis::stress::Budget;
 use crate::cli::commands::common::{Starts, Workers};
+use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
 use crate::discover::plan::Request;
 use crate::judge::Options;
-use crate::model::config::{Settings, Time};
+use crate::model::config::Time;
 use crate::model::corpus::Filter;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
@@ -37,7 +38,13 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["runs", "duration", "from"])]
     pub(super) largest: bool,
     #[command(flatten)]
-    settings: Settings,
+    run: RunFlags,
+    #[command(flatten)]
+    judge: JudgeFlags,
+    #[command(flatten)]
+    generator: GeneratorFlag,
+    #[command(flatten)]
+    validator: ValidatorFlag,
     #[command(flatten)]
     starts: Starts,
     #[command(flatten)]
@@ -46,7 +53,12 @@ pub struct Arguments {
 
 impl Arguments {
     pub(super) fn request(&self) -> Request {
-        let mut flags = self.settings.clone();
+        let mut flags = self
+            .judge
+            .clone()
+            .added_to(self.run.clone().into_settings());
+        flags.generator.clone_from(&self.generator.generator);
+        flags.validator.clone_from(&self.validator.validator);
         if !self.programs.is_empty() {
             flags.solution = Some(self.programs.clone());
         }
@@ -54,7 +66,7 @@ impl Arguments {
             paths: Vec::new(),
             flags,
             filter: Filter::default(),
-            profile: self.starts.profile(),
+            profile: self.starts.build.profile(),
             is_cold: self.starts.options().is_cold,
         }
     }
