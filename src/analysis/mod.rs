@@ -4,6 +4,7 @@
 pub mod causes;
 pub mod conditions;
 pub mod detail;
+pub mod harness;
 pub mod known_mistakes;
 pub mod stress;
 pub mod validation;

@@ -10,14 +10,15 @@ use super::condition::Condition;
 use super::extraction::{LARGEST_INPUT, Terms};
 use super::output_mismatch::Mismatch;
 use super::table::{Fate, Row, Table, Values};
+use crate::analysis::harness::{Harness, JudgedInput, Patience};
 use crate::base::content::{Content, Form};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
-use crate::judge::{self, Judge, Options, Trial};
+use crate::judge::{Judge, Options};
 use crate::model::corpus::{Case, Contents};
 use crate::problem::Passes;
-use crate::problem::roles::{self, Draw, Fact, Generator, Reference, Size, Validator};
+use crate::problem::roles::{Draw, Fact, Generator, Reference, Size, Validator};
 
 /// No run on a fresh input takes longer than this.
 pub const LONGEST_RUN: Duration = Duration::from_secs(1);
@@ -34,14 +35,11 @@ const LAST_INDEX: u64 = 50_000;
 const TRIED_ON_EACH_SIDE: usize = 4;
 
 pub struct Fresh<'a> {
-    pool: Pool,
+    harness: Harness<'a>,
     terms: Terms<'a>,
     generator: Arc<dyn Generator>,
-    validators: Vec<Arc<dyn Validator>>,
-    judge: Judge<'a>,
     /// Whether its time limit is less than the problem's.
     is_hurried: bool,
-    reference: Option<Judge<'a>>,
     /// The reference has failed on an input of this size, as a brute force does on a large one.
     too_large: usize,
 }
@@ -67,37 +65,31 @@ impl<'a> Fresh<'a> {
         // If the cases do not fit the description, neither does what is made of it.
         let is_of_other_terms =
             problem.roles.surveyor.is_some() && !matches!(terms, Terms::Described(_));
-        if !is_plain_task || is_of_other_terms {
+        if problem.roles.generator.is_none() || !is_plain_task || is_of_other_terms {
             return Ok(None);
         }
         pool.with_worker(|worker| {
-            let Some(generator) = judge::generator(problem, worker)? else {
-                return Ok(None);
-            };
-            let patient = judge::reference(judge.task, Options::default(), worker)?;
-            let mut reference = patient
-                .as_ref()
-                .map(|reference| reference.with_time_limit(LONGEST_RUN));
-            if let Some(judge) = &reference
-                && is_refuted(worker, judge, cases)?
+            let hurried = judge.with_time_limit(judge.limits.time.min(LONGEST_RUN));
+            let mut harness = Harness::new(pool.clone(), hurried);
+            harness.build_reference(worker, Options::default(), LONGEST_RUN)?;
+            if let Some(references) = &harness.references
+                && is_refuted(worker, &references.quick, cases)?
             {
-                reference = None;
+                harness.references = None;
             }
             let needs_answer =
                 |(_, fate): &(&Case, Fate)| matches!(fate.verdict, Some(Verdict::Ac | Verdict::Wa));
-            if reference.is_none() && cases.iter().all(needs_answer) {
+            if harness.references.is_none() && cases.iter().all(needs_answer) {
                 return Ok(None);
             }
-            let validators = judge::validators(problem, worker)?;
-            Ok(Some(Self {
-                // The time starts only now, or a slow build would never be finished and kept.
-                pool: pool.for_at_most(time),
+            harness.build_input_roles(worker)?;
+            // The time starts only now, or a slow build would never be finished and kept.
+            harness.pool = pool.for_at_most(time);
+            Ok(harness.generator.clone().map(|generator| Self {
+                harness,
                 terms,
                 generator,
-                validators,
-                judge: judge.with_time_limit(judge.limits.time.min(LONGEST_RUN)),
                 is_hurried: judge.limits.time > LONGEST_RUN,
-                reference,
                 too_large: usize::MAX,
             }))
         })
@@ -127,18 +119,20 @@ impl<'a> Fresh<'a> {
         let wants_answers = failures.contains(&Verdict::Wa);
         // What the smaller inputs show is of use even if the time runs out on a larger one.
         let attempt = |candidate| {
-            self.pool
+            self.harness
+                .pool
                 .with_worker(|worker| self.try_input(worker, candidate, wants_answers))
                 .unwrap_or(None)
         };
         let outcomes: Vec<_> = self
+            .harness
             .pool
             .install(|| chosen.par_iter().map(attempt).collect());
         for (candidate, outcome) in chosen.into_iter().zip(outcomes) {
             let Some((mut fate, of_answer)) = outcome else {
                 continue;
             };
-            if wants_answers && fate.verdict.is_none() && self.reference.is_some() {
+            if wants_answers && fate.verdict.is_none() && self.harness.references.is_some() {
                 self.too_large = self.too_large.min(candidate.size);
             }
             // Under a shorter limit, a time-out says only that it is slow.
@@ -168,7 +162,7 @@ impl<'a> Fresh<'a> {
             let step = if size == Size::Small { 17 } else { 1 };
             indices.extend(of_size.skip(round).step_by(step).take(count));
         }
-        let drawn = self.pool.map(indices.len(), |worker, place| {
+        let drawn = self.harness.pool.map(indices.len(), |worker, place| {
             let draw = Draw {
                 seed: 1 + 1000 * round as u64,
                 index: indices[place],
@@ -197,28 +191,23 @@ impl<'a> Fresh<'a> {
         wants_answer: bool,
     ) -> Result<Option<(Fate, Vec<Fact>)>> {
         let Candidate { input, size, .. } = candidate;
-        let rules = &self.judge.task.problem.rules.general;
-        if roles::first_objection(&self.validators, worker, input, rules)?.is_some() {
+        if self.harness.objection(worker, input)?.is_some() {
             return Ok(None);
         }
         let mut answer = None;
-        if let Some(reference) = self
-            .reference
-            .as_ref()
-            .filter(|_| wants_answer && *size < self.too_large)
-        {
-            answer = reference.answer(worker, input, rules)?.ok();
+        if wants_answer && *size < self.too_large {
+            answer = self
+                .harness
+                .answer(worker, input, Patience::Quick)?
+                .unwrap_or(None);
         }
         let facts = self.terms.of_answer(answer.as_ref());
-        let contents = Contents {
-            input: input.copy(Form::Raw)?,
-            answer,
-        };
+        let input = input.copy(Form::Raw)?;
+        let JudgedInput {
+            contents,
+            judgement,
+        } = self.harness.run(worker, Contents { input, answer })?;
         let answer = contents.answer.as_ref();
-        let judgement = match answer {
-            Some(_) => self.judge.judge(worker, Trial::of(&contents, rules))?,
-            None => self.judge.run(worker, input, rules)?,
-        };
         let verdict = judgement.verdict();
         let fate = Fate {
             verdict: (answer.is_some() || verdict != Verdict::Ac).then_some(verdict),

@@ -3,7 +3,6 @@
 mod behaviour;
 mod hypothesis;
 mod search;
-mod subject;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,8 +12,8 @@ use anyhow::Result;
 pub use behaviour::Behaviour;
 use hypothesis::Sighting;
 use search::Inquiry;
-use subject::Subject;
 
+use crate::analysis::harness::Harness;
 use crate::judge::Judge;
 use crate::judge::runner::Pool;
 use crate::model::schema::Diagnosis;
@@ -84,10 +83,8 @@ pub fn diagnose(
     let Some(mistakes) = mistakes.filter(|_| problem.has_one_answer()) else {
         return Ok(None);
     };
-    let subject = Subject {
-        pool: pool.for_at_most(PATIENCE),
-        judge: judge.with_time_limit(judge.limits.time.min(PROBE_TIME)),
-    };
+    let hurried = judge.with_time_limit(judge.limits.time.min(PROBE_TIME));
+    let harness = Harness::new(pool.for_at_most(PATIENCE), hurried);
     let mut sightings = observations
         .into_iter()
         .filter_map(|Observation { input, behaviour }| {
@@ -101,7 +98,7 @@ pub fn diagnose(
     {
         return Ok(None);
     }
-    let Some(mut theory) = Inquiry::new(mistakes, &subject, held).conclude()? else {
+    let Some(mut theory) = Inquiry::new(mistakes, &harness, held).conclude()? else {
         return Ok(None);
     };
     if !sightings.all(|sighting| theory.weigh(&sighting)) {

@@ -5,8 +5,12 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::behaviour::Behaviour;
 use super::hypothesis::{Sighting, Theory};
-use super::subject::Subject;
+use crate::analysis::harness::Harness;
+use crate::base::cancel::Cancelled;
+use crate::base::content::Content;
+use crate::model::corpus::Contents;
 use crate::problem::roles::{Mistakes, Prediction, Study};
 
 /// A theory is tested in at least the first so many rounds of inputs, and at most in the second.
@@ -21,7 +25,7 @@ const FEWEST_ANSWERS: usize = 4;
 
 pub struct Inquiry<'a> {
     mistakes: &'a dyn Mistakes,
-    subject: &'a Subject<'a>,
+    harness: &'a Harness<'a>,
     sightings: Vec<Sighting>,
     /// An input is taken out when it is tried. They are made only once there is a theory to test.
     probes: Vec<Option<Box<dyn Study>>>,
@@ -33,7 +37,7 @@ pub struct Inquiry<'a> {
 impl<'a> Inquiry<'a> {
     pub fn new(
         mistakes: &'a dyn Mistakes,
-        subject: &'a Subject,
+        harness: &'a Harness,
         mut sightings: Vec<Sighting>,
     ) -> Self {
         // Most theories fall at the first few inputs, so those should be quick.
@@ -42,7 +46,7 @@ impl<'a> Inquiry<'a> {
         });
         Self {
             mistakes,
-            subject,
+            harness,
             sightings,
             probes: Vec::new(),
             forecasts: HashMap::new(),
@@ -79,7 +83,7 @@ impl<'a> Inquiry<'a> {
             self.make_probes();
             let rival = self.parting_probe(&theories);
             let open = self.halving_probe(&theories);
-            let is_over = round == MOST_ROUNDS || self.subject.is_spent();
+            let is_over = round == MOST_ROUNDS || self.harness.pool.cancel.is_requested();
             let is_tested = rounds_in_lead >= FEWEST_ROUNDS && open.is_none();
             if rival.is_none() && (is_tested || (is_over && rounds_in_lead > 0)) {
                 return Ok(Some(first.clone()).filter(|theory| self.is_borne_out(theory)));
@@ -202,7 +206,23 @@ impl<'a> Inquiry<'a> {
             studies.extend(index.and_then(|index| self.probes[index].take()));
         }
         self.rounds += 1;
-        let behaviours = self.subject.try_inputs(&studies)?;
+        let cases = Vec::from_iter(studies.iter().map(|study| [study.input(), study.answer()]));
+        let harness = self.harness;
+        let behaviours = harness.pool.map(cases.len(), |worker, index| {
+            let [input, answer] = cases[index].clone().map(Content::Memory);
+            let run = harness.run(
+                worker,
+                Contents {
+                    input,
+                    answer: Some(answer),
+                },
+            )?;
+            Ok(Behaviour::of(&run.judgement))
+        });
+        let behaviours = match behaviours {
+            Err(error) if error.is::<Cancelled>() => Vec::new(),
+            behaviours => behaviours?,
+        };
         let sighting = |(study, behaviour): (_, Option<_>)| {
             Some(Sighting {
                 study,

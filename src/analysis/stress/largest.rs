@@ -1,14 +1,19 @@
 //! Measures a solution on the largest inputs that a description allows.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::trial::{Counterexample, Stress, hash_of};
+use super::models::hash_of;
+use crate::analysis::harness::{Harness, JudgedInput};
+use crate::base::cancel;
 use crate::base::content::Content;
+use crate::base::text::phrase;
+use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
-use crate::judge::{Feedback, Ruling, Trial};
 use crate::model::corpus::Contents;
+use crate::model::note::Note;
 use crate::problem::roles::Description;
 
 /// So many inputs of one shape are offered to the validators.
@@ -17,35 +22,71 @@ const OFFERS: u64 = 4;
 pub struct Measurement {
     pub shape: String,
     /// Nothing says whether its output is right, so it is AC if it ended well within the limits.
-    pub run: Counterexample,
+    pub run: JudgedInput,
 }
 
-/// Runs one input at a time, so that nothing else competes with it. It goes on while `on_run` says so,
-/// and gives the shapes of which no valid input was found.
-pub fn measure_largest(
-    stress: &Stress,
+/// The most demanding of the inputs.
+#[derive(Default)]
+pub struct Worst {
+    /// The first run that failed, or else the slowest.
+    pub run: Option<Measurement>,
+    /// The peak memory of all runs, with its shape.
+    pub memory: Option<(u64, String)>,
+}
+
+impl Measurement {
+    pub fn time(&self) -> Duration {
+        let usage = self.run.judgement.usage();
+        usage.cpu.unwrap_or(usage.wall)
+    }
+}
+
+/// Runs one input at a time, so that nothing else competes with it, and stops at the first failure.
+pub fn measure(
+    harness: &Harness,
     description: &dyn Description,
     seed: u64,
-    mut on_run: impl FnMut(Measurement) -> Result<bool>,
-) -> Result<Vec<String>> {
+    on_run: impl Fn(&Measurement),
+) -> Result<Worst> {
     let shapes = description.shapes();
-    let mut seen = HashSet::new();
-    let mut missing = Vec::new();
-    for (index, shape) in shapes.iter().enumerate() {
-        let run = stress.pool.with_worker(|worker| {
-            let Some(input) = valid_input(stress, description, (index, seed), worker)? else {
-                missing.push(shape.clone());
+    let (mut seen, mut missing, mut worst) = (HashSet::new(), Vec::new(), Worst::default());
+    for (index, shape) in shapes
+        .iter()
+        .enumerate()
+        .take_while(|_| !cancel::is_interrupted())
+    {
+        let run = harness.pool.with_worker(|worker| {
+            let Some(input) = valid_input(harness, description, (index, seed), worker)? else {
+                missing.push(shape);
                 return Ok(None);
             };
             let is_new = seen.insert(hash_of(input.in_memory().unwrap_or_default()));
-            is_new.then(|| measure(stress, input, worker)).transpose()
+            is_new
+                .then(|| run_alone(harness, input, worker))
+                .transpose()
         })?;
-        if let Some(run) = run
-            && !on_run(Measurement {
-                shape: shape.clone(),
-                run,
-            })?
+        let Some(run) = run else { continue };
+        let (memory, has_failed) = (
+            run.judgement.usage().memory,
+            run.judgement.verdict() != Verdict::Ac,
+        );
+        let measurement = Measurement {
+            shape: shape.clone(),
+            run,
+        };
+        on_run(&measurement);
+        worst.memory = worst
+            .memory
+            .max(memory.map(|memory| (memory, shape.clone())));
+        if has_failed
+            || worst
+                .run
+                .as_ref()
+                .is_none_or(|worst| worst.time() < measurement.time())
         {
+            worst.run = Some(measurement);
+        }
+        if has_failed {
             break;
         }
     }
@@ -55,11 +96,18 @@ pub fn measure_largest(
              in the input format, and add what a validator demands"
         );
     }
-    Ok(missing)
+    if !missing.is_empty() {
+        let message = format!(
+            "no valid input was found of these shapes: {}",
+            phrase::listed(missing)
+        );
+        harness.notes().add(Note::new("shapes-not-made", message));
+    }
+    Ok(worst)
 }
 
 fn valid_input(
-    stress: &Stress,
+    harness: &Harness,
     description: &dyn Description,
     (shape, seed): (usize, u64),
     worker: &mut Worker,
@@ -69,28 +117,21 @@ fn valid_input(
             break;
         };
         let input = Content::Memory(input);
-        if stress.objection(worker, &input)?.is_none() {
+        if harness.objection(worker, &input)?.is_none() {
             return Ok(Some(input));
         }
     }
     Ok(None)
 }
 
-fn measure(stress: &Stress, input: Content, worker: &mut Worker) -> Result<Counterexample> {
-    let contents = Contents {
-        input,
-        answer: None,
-    };
-    let mut judgement = stress
-        .judge
-        .judge(worker, Trial::of(&contents, stress.rules()))?;
-    if let Feedback::NoAnswer(None) = judgement.ruling.feedback {
-        judgement.ruling = Ruling::ACCEPTED;
-    }
-    let run = Counterexample {
-        contents,
-        judgement,
-    };
-    stress.refuse_void(&run)?;
+fn run_alone(harness: &Harness, input: Content, worker: &mut Worker) -> Result<JudgedInput> {
+    let run = harness.run(
+        worker,
+        Contents {
+            input,
+            answer: None,
+        },
+    )?;
+    harness.refuse_void(&run)?;
     Ok(run)
 }

@@ -1,16 +1,18 @@
 //! Searches for an input that breaks a solution, and shrinks it.
 
+mod confirmation;
 mod corpus;
+mod event;
 mod largest;
 mod models;
 mod preparation;
-pub mod saving;
+mod saving;
 mod search;
+mod session;
 mod shrink;
-mod trial;
 
-pub use largest::{Measurement, measure_largest};
-pub use preparation::guess_description;
-pub use search::{Budget, Search, Tally};
-pub use shrink::Shrinking;
-pub use trial::{Counterexample, Stress};
+pub use event::Event;
+pub use largest::Worst;
+pub use preparation::{build_harness, fill_roles};
+pub use search::{Budget, Tally};
+pub use session::{StressOptions, StressSession};

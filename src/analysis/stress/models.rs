@@ -11,6 +11,11 @@ pub const LARGEST_MODEL: usize = 1 << 14;
 pub const MOST_ANSWERS: usize = 200;
 const MOST_OF_ONE_ANSWER: usize = 12;
 
+/// Tells inputs apart without keeping them.
+pub fn hash_of(input: &[u8]) -> u64 {
+    FixedState::default().hash_one(input)
+}
+
 pub struct Model {
     pub input: Vec<u8>,
     pub effort: Effort,

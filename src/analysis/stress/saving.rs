@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 
 use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, paths};
-use crate::base::text::shell;
 use crate::exec::cache::{self, Key};
 use crate::model::corpus::Contents;
 
@@ -30,19 +29,4 @@ pub fn keep(solution: &str, contents: &Contents) -> Result<String> {
         write("out", answer)?;
     }
     Ok(paths::name(&path("in")))
-}
-
-/// Gives the command that was typed, changed so that it saves the same counterexample in `folder`.
-pub fn saving_command(seed: Option<u64>, folder: &Path) -> String {
-    let mut words = vec!["casecheck".to_owned(), "stress".to_owned()];
-    if let Some(seed) = seed {
-        words.extend(["--seed".to_owned(), seed.to_string()]);
-    }
-    words.extend(["--save".to_owned(), paths::name(folder)]);
-    words.extend(
-        std::env::args_os()
-            .skip(2)
-            .map(|word| paths::lossless(&word)),
-    );
-    shell::join(words)
 }

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::models::{LARGEST_MODEL, MOST_ANSWERS, Model, Models};
-use super::trial::{Counterexample, Stress, blame_reference, hash_of};
+use super::corpus;
+use super::models::{LARGEST_MODEL, MOST_ANSWERS, Model, Models, hash_of};
+use crate::analysis::harness::{self, Harness, JudgedInput, Patience, blame_reference};
 use crate::base::content::Content;
 use crate::base::text::phrase;
 use crate::exec::process::Worker;
@@ -37,7 +38,7 @@ pub struct Tally {
 }
 
 pub struct Search<'a> {
-    stress: &'a Stress<'a>,
+    harness: &'a Harness<'a>,
     generator: &'a dyn Generator,
     seed: u64,
     models: Models,
@@ -58,15 +59,19 @@ struct State {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(stress: &'a Stress<'a>, seed: u64) -> Result<Self> {
-        let generator = stress.generator()?;
+    pub fn new(harness: &'a Harness<'a>, seed: u64) -> Result<Self> {
+        let generator = harness.generator.as_deref().context(
+            "stress needs inputs, and there are no samples whose shape it can tell: describe them \
+             with --input-format, name a program that prints one for a seed with --generator, or \
+             a case with --from",
+        )?;
         let mut cases = Vec::new();
         if generator.trust().takes_models() {
             let effort = Effort {
                 size: Size::Small,
                 is_wide: true,
             };
-            let inputs = stress.small_inputs(LARGEST_MODEL).take(MOST_ANSWERS);
+            let inputs = corpus::small_inputs(harness, LARGEST_MODEL).take(MOST_ANSWERS);
             cases.extend(inputs.map(|input| Model {
                 input,
                 effort,
@@ -74,7 +79,7 @@ impl<'a> Search<'a> {
             }));
         }
         Ok(Self {
-            stress,
+            harness,
             generator,
             seed,
             models: Models::new(cases),
@@ -105,8 +110,8 @@ impl<'a> Search<'a> {
         &mut self,
         budget: &Budget,
         on_try: impl Fn() + Sync,
-    ) -> Result<Option<(Counterexample, usize)>> {
-        let pool = self.stress.pool;
+    ) -> Result<Option<(JudgedInput, usize)>> {
+        let pool = &self.harness.pool;
         let started = Instant::now();
         let is_over = || {
             budget
@@ -165,8 +170,8 @@ impl<'a> Search<'a> {
         if std::mem::replace(&mut self.state.lock().has_tried_junk, true) {
             return Ok(());
         }
-        let referees = self.stress.judge.task.referees(worker)?;
-        referees.try_junk(worker, Trial::of(contents, self.stress.rules()))
+        let referees = self.harness.judge.task.referees(worker)?;
+        referees.try_junk(worker, Trial::of(contents, self.harness.rules()))
     }
 
     fn try_index(
@@ -174,7 +179,7 @@ impl<'a> Search<'a> {
         worker: &mut Worker,
         index: usize,
         on_try: &impl Fn(),
-    ) -> Result<Option<Counterexample>> {
+    ) -> Result<Option<JudgedInput>> {
         let model = self.model_for(index);
         let effort =
             model.map_or_else(|| self.generator.effort(index as u64), |model| model.effort);
@@ -207,8 +212,8 @@ impl<'a> Search<'a> {
             state.new_models.insert(index, model);
         }
         drop(state);
-        self.stress
-            .try_contents(worker, contents)
+        self.harness
+            .find_failure(worker, contents)
             .with_context(|| self.origin(index))
     }
 
@@ -224,7 +229,7 @@ impl<'a> Search<'a> {
 
     /// Where a validator may refuse most fresh inputs, more are made from those that it took.
     fn model_for(&self, index: usize) -> Option<&Model> {
-        let is_filtered = self.stress.problem().roles.has_validator_program();
+        let is_filtered = self.harness.problem().roles.has_validator_program();
         let interval = if is_filtered { 2 } else { 4 };
         let is_turn =
             index % interval == 1 && self.generator.effort(index as u64).size == Size::Small;
@@ -252,7 +257,7 @@ impl<'a> Search<'a> {
         };
         let generated = self.generator.generate(worker, draw)?;
         let held =
-            generated.map(|input| Stress::in_memory(input).with_context(|| self.origin(index)));
+            generated.map(|input| harness::in_memory(input).with_context(|| self.origin(index)));
         held.transpose()
     }
 
@@ -261,7 +266,7 @@ impl<'a> Search<'a> {
         if trust == Trust::Unchecked {
             return Ok(true);
         }
-        match self.stress.objection(worker, input)? {
+        match self.harness.objection(worker, input)? {
             Some(objection) if trust == Trust::Accountable => {
                 bail!(
                     "{} is invalid: {objection}; mend the generator",
@@ -290,14 +295,26 @@ impl<'a> Search<'a> {
         if !self.is_valid(worker, &input, index)? {
             return Ok(None);
         }
-        let objection = match self.stress.with_answer(worker, input, effort)? {
-            Ok(contents) => return Ok(Some(contents)),
+        let patience = if effort == Effort::LEAST {
+            Patience::Full
+        } else {
+            Patience::Quick
+        };
+        let objection = match self.harness.answer(worker, &input, patience)? {
+            Ok(answer) => return Ok(Some(Contents { input, answer })),
             Err(objection) => objection,
         };
         let is_guess = self.generator.trust() == Trust::Guessed;
         if effort != Effort::LEAST && (!is_guess || objection.is_over_limit()) {
             self.state.lock().too_hard.push(effort);
-            self.stress.judge.task.notes.add(Note::new("too-hard-for-reference", format!("the reference was too slow for {}, or failed on one, so no more were tried", effort.name())).with_help("a longer --duration gives it more time"));
+            let message = format!(
+                "the reference was too slow for {}, or failed on one, so no more were tried",
+                effort.name()
+            );
+            let help = "a longer --duration gives it more time";
+            self.harness
+                .notes()
+                .add(Note::new("too-hard-for-reference", message).with_help(help));
         } else if !is_guess {
             return Err(blame_reference(objection).context(self.origin(index)));
         }

@@ -8,13 +8,13 @@ use foldhash::HashSet;
 
 use parking_lot::Mutex;
 
+use super::models::hash_of;
 use super::search::Search;
-use super::trial::{Counterexample, Stress, hash_of};
+use crate::analysis::harness::{Harness, JudgedInput};
 use crate::base::content::Content;
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
-use crate::judge::Steadiness;
 use crate::judge::runner::SearchEnd;
 use crate::model::note::Note;
 use crate::problem::roles::Shrinker;
@@ -23,7 +23,7 @@ use crate::problem::roles::Shrinker;
 const FURTHER_INPUTS: usize = 300;
 
 pub struct Shrinking<'a> {
-    stress: &'a Stress<'a>,
+    harness: &'a Harness<'a>,
     /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
     deadline: Instant,
     /// This is told the size in bytes of each smaller failure.
@@ -34,12 +34,12 @@ pub struct Shrinking<'a> {
 
 impl<'a> Shrinking<'a> {
     pub fn new(
-        stress: &'a Stress<'a>,
+        harness: &'a Harness<'a>,
         time: Duration,
         on_progress: &'a (dyn Fn(usize) + Sync),
     ) -> Self {
         Self {
-            stress,
+            harness,
             deadline: Instant::now() + time,
             on_progress,
             useless: Mutex::default(),
@@ -47,15 +47,15 @@ impl<'a> Shrinking<'a> {
     }
 
     fn is_over(&self) -> bool {
-        Instant::now() > self.deadline || self.stress.pool.cancel.is_requested()
+        Instant::now() > self.deadline || self.harness.pool.cancel.is_requested()
     }
 
     /// Takes steps until none is left that keeps the failure.
     pub fn by_steps(
         &self,
         shrinker: &dyn Shrinker,
-        mut smallest: Counterexample,
-    ) -> Result<Counterexample> {
+        mut smallest: JudgedInput,
+    ) -> Result<JudgedInput> {
         // After a success the search goes on from the same place, as what came before has just failed.
         let mut resume = 0;
         loop {
@@ -70,7 +70,7 @@ impl<'a> Shrinking<'a> {
                     .and_then(|input| self.try_step(worker, input, &smallest)))
             };
             let end =
-                self.stress
+                self.harness
                     .pool
                     .find_first(resume..resume + count, || self.is_over(), attempt)?;
             let SearchEnd::Found { index, found } = end else {
@@ -80,7 +80,7 @@ impl<'a> Shrinking<'a> {
             resume = index % count;
         }
         if self.is_over() {
-            self.stress.judge.task.notes.add(
+            self.harness.notes().add(
                 Note::new("shrinking-cut-short", "shrinking was cut short")
                     .with_help("--from on the saved case goes on with it"),
             );
@@ -92,14 +92,14 @@ impl<'a> Shrinking<'a> {
         &self,
         worker: &mut Worker,
         input: Vec<u8>,
-        known: &Counterexample,
-    ) -> Option<Counterexample> {
+        known: &JudgedInput,
+    ) -> Option<JudgedInput> {
         let hash = hash_of(&input);
         if self.useless.lock().contains(&hash) {
             return None;
         }
         let input = Content::Memory(input);
-        let is_valid = matches!(self.stress.objection(worker, &input), Ok(None));
+        let is_valid = matches!(self.harness.objection(worker, &input), Ok(None));
         let smaller = is_valid
             .then(|| self.replacement(worker, input, known))
             .flatten();
@@ -115,8 +115,8 @@ impl<'a> Shrinking<'a> {
         &self,
         search: &Search,
         mut rest: Range<usize>,
-        known: &Counterexample,
-    ) -> Result<Option<Counterexample>> {
+        known: &JudgedInput,
+    ) -> Result<Option<JudgedInput>> {
         let size = |input: &[u8]| (tokens::split(input).count(), input.len());
         let halfway = Instant::now() + self.deadline.saturating_duration_since(Instant::now()) / 2;
         let mut smallest = None;
@@ -129,7 +129,7 @@ impl<'a> Shrinking<'a> {
                 Ok(input.and_then(|input| self.replacement(worker, input, known)))
             };
             let end =
-                self.stress
+                self.harness
                     .pool
                     .find_first(rest.clone(), || Instant::now() > halfway, attempt)?;
             let SearchEnd::Found { index, found } = end else {
@@ -146,12 +146,11 @@ impl<'a> Shrinking<'a> {
         &self,
         worker: &mut Worker,
         input: Content,
-        known: &Counterexample,
-    ) -> Option<Counterexample> {
+        known: &JudgedInput,
+    ) -> Option<JudgedInput> {
         // The validators may let through an input that the reference cannot take.
-        let smaller = self.stress.try_input(worker, input).ok()??;
-        let is_slow = |found: &Counterexample| found.judgement.verdict() == Verdict::Tle;
-        let is_steady = smaller.judgement.steadiness == Steadiness::Steady;
-        (is_steady && (!is_slow(&smaller) || is_slow(known))).then_some(smaller)
+        let smaller = self.harness.try_input(worker, input).ok()??;
+        let is_slow = |found: &JudgedInput| found.judgement.verdict() == Verdict::Tle;
+        (smaller.is_steady() && (!is_slow(&smaller) || is_slow(known))).then_some(smaller)
     }
 }

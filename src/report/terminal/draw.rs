@@ -134,7 +134,7 @@ pub fn margins<'a>(results: impl Iterator<Item = (&'a CaseResult, Limits)> + Clo
     paint(FAINT, parts.join("; "))
 }
 
-fn time_of(time: Duration, limits: Limits) -> String {
+pub fn time_of(time: Duration, limits: Limits) -> String {
     format!(
         "{} of {}",
         phrase::duration(time),
@@ -142,7 +142,7 @@ fn time_of(time: Duration, limits: Limits) -> String {
     )
 }
 
-fn memory_of(memory: u64, limits: Limits) -> String {
+pub fn memory_of(memory: u64, limits: Limits) -> String {
     format!(
         "{} of {}",
         phrase::mebibytes(memory),

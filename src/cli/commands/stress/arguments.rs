@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::analysis::stress::Budget;
+use crate::analysis::stress::{Budget, StressOptions};
 use crate::cli::commands::common::{Starts, Workers};
 use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
 use crate::discover::plan::Request;
@@ -80,21 +80,28 @@ impl Arguments {
         }
     }
 
-    pub(super) fn budget(&self) -> Budget {
+    pub(super) fn stress_options(&self) -> StressOptions {
         let unless_counted = self.runs.is_none().then_some(DEFAULT_DURATION);
-        Budget {
-            runs: self.runs.map_or(usize::MAX, usize::from),
-            duration: self.duration.map(|time| time.0).or(unless_counted),
+        StressOptions {
+            budget: Budget {
+                runs: self.runs.map_or(usize::MAX, usize::from),
+                duration: self.duration.map(|time| time.0).or(unless_counted),
+            },
+            // The seed is small enough for a generator that reads it into an `int`.
+            seed: self
+                .seed
+                .unwrap_or_else(|| rand::random_range(1..1_000_000_000)),
+            is_seed_given: self.seed.is_some(),
+            from: self.from.clone(),
+            save: self.save.clone(),
+            measures_largest: self.largest,
+            shrinking_time: 2 * self.scale(),
         }
-    }
-
-    pub(super) fn shrinking_time(&self) -> Duration {
-        2 * self.scale()
     }
 
     /// The reference gets this long for an input that may be too much for a brute force. There is no
     /// reference under `--largest`.
-    pub(super) fn haste(&self) -> Option<Duration> {
+    pub(super) fn quick_limit(&self) -> Option<Duration> {
         (!self.largest).then(|| (self.scale() / 10).max(Duration::from_secs(1)))
     }
 

@@ -1,0 +1,42 @@
+//! What a search tells while it runs. The terminal puts it into words.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::largest::{Measurement, Worst};
+use super::search::Tally;
+use crate::base::limits::Limits;
+use crate::base::styled::Picture;
+use crate::model::schema::CaseResult;
+
+pub enum Event<'a> {
+    /// The description was guessed from the cases, and has this text.
+    Guessed(&'a str),
+    /// The solution passes the input of this name.
+    Passes(&'a str),
+    /// It fails the input of this name, whose bytes are given if its size is worth telling.
+    Fails(&'a str, Option<&'a [u8]>),
+    Searching {
+        seed: u64,
+        runs: Option<usize>,
+    },
+    InputTried,
+    NothingFound(Tally, Duration),
+    /// The smallest failure so far has this many bytes.
+    Shrinking(usize),
+    Failure(&'a CaseResult),
+    Counterexample(&'a [u8]),
+    Unstable,
+    Ending(&'a Picture),
+    Hints(&'a [String]),
+    /// The counterexample is in the cache. The same search, with this seed, saves it in this folder.
+    Kept {
+        file: &'a str,
+        seed: Option<u64>,
+        folder: &'a Path,
+    },
+    Saved(&'a str),
+    Measured(&'a Measurement),
+    Worst(&'a Worst, Limits),
+    WorstWritten(&'a str),
+}
