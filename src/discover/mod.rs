@@ -8,3 +8,4 @@ pub mod package;
 pub mod pairing;
 pub mod plan;
 pub mod scan;
+pub mod watcher;

@@ -7,6 +7,8 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::batch::{self, BatchRun};
+use super::helper;
+use super::notes;
 use super::passes::Series;
 use super::referees::Referees;
 use super::repeats::Repeats;
@@ -15,14 +17,12 @@ use super::setup::Setup;
 use super::task::Task;
 use super::trial::Trial;
 use super::warm::WarmPolicy;
-use super::{helper, refusal};
 use crate::base::content::Content;
 use crate::base::files::{paths, read, temporary};
 use crate::base::limits::Limits;
-use crate::base::text::{escape, shell};
 use crate::base::verdict::Verdict;
-use crate::exec::process::{self, Cap, Execution, KeptErrors, Worker};
-use crate::exec::toolchain::{CompileError, Profile, Program, WarmStart};
+use crate::exec::process::{Execution, KeptErrors, Worker};
+use crate::exec::toolchain::{CompileError, Program, WarmStart};
 use crate::model::corpus::{Case, CaseRules, Contents};
 use crate::model::note::Note;
 use crate::problem::roles::{Objection, Reference};
@@ -95,7 +95,7 @@ impl<'a> Judge<'a> {
         let mut limits = task.limits;
         if let Contestant::Built(program) = &contestant {
             limits = problem.allowances.apply(limits, program);
-            note_how_it_was_built(task, program);
+            notes::note_build(task, program);
         }
         Ok(Self {
             task,
@@ -182,7 +182,9 @@ impl<'a> Judge<'a> {
         };
         let trial = Trial::of(&contents, self.task.problem.rules.of(case));
         let mut judgement = self.judge(worker, trial)?;
-        self.note_doubts(&judgement.ruling);
+        if let Some(program) = self.program() {
+            notes::note_comparison(self.task, program, &judgement.ruling);
+        }
         let is_excusable = !matches!(
             judgement.verdict(),
             Verdict::Ac | Verdict::Ce | Verdict::Bad
@@ -233,7 +235,9 @@ impl<'a> Judge<'a> {
             return self.answer(worker, input, rules);
         };
         let trial = Trial::unanswered(input, rules);
-        Ok(output_of(self.run_series(worker, program, trial, false)?))
+        Ok(self
+            .run_series(worker, program, trial, false)?
+            .into_answer())
     }
 
     /// Gives the program, if a case takes more than one plain run of it.
@@ -257,7 +261,7 @@ impl<'a> Judge<'a> {
             is_checked,
         };
         let attempt = |worker: &mut Worker, setup: Setup| {
-            self.blame_machine(series.judge(worker, setup, trial)?)
+            self.blame_machine(program, series.judge(worker, setup, trial)?)
         };
         self.repeats(program, trial.rules, attempt)
             .settle(worker, trial.input)
@@ -273,40 +277,6 @@ impl<'a> Judge<'a> {
         self.run_and_rule(worker, Trial::unanswered(input, rules), |_, _| {
             Ok(Ruling::ACCEPTED)
         })
-    }
-
-    /// Says where the way of comparing may not be what the problem needs.
-    fn note_doubts(&self, ruling: &Ruling) {
-        let Some(program) = self.program() else {
-            return;
-        };
-        let notes = self.task.notes;
-        match (&ruling.feedback, &self.task.problem.unnamed_checker) {
-            (Feedback::LooseMatch, _) => notes.add(
-                Note::new(
-                    "wrong-integer-passed",
-                    format!(
-                        "{}: a wrong integer passed, since it is within the relative tolerance",
-                        program.name
-                    ),
-                )
-                .with_help("if integers must be exact, give only --abs-tolerance"),
-            ),
-            (Feedback::Difference(_), Some(file)) => notes.add(
-                Note::new(
-                    "unnamed-checker",
-                    format!(
-                        "{} lies beside the cases and is not used",
-                        paths::name(file)
-                    ),
-                )
-                .with_help(format!(
-                    "if several answers are right, give --checker {}",
-                    shell::quote(&paths::name(file))
-                )),
-            ),
-            _ => {}
-        }
     }
 
     /// Runs the solution on a whole input. If it ends well, `rule` says what its output is worth.
@@ -346,34 +316,16 @@ impl<'a> Judge<'a> {
                 Some(failure) => failure.into(),
                 None => rule(worker, &execution.output)?,
             };
-            self.blame_machine(Judgement::new(ruling, Some(execution)))
+            self.blame_machine(program, Judgement::new(ruling, Some(execution)))
         };
         self.repeats(program, rules, attempt).settle(worker, input)
     }
 
-    /// Passes a judgement on, unless the state of the machine may be the cause of its failure.
-    fn blame_machine(&self, judgement: Judgement) -> Result<Judgement> {
-        if judgement.verdict() == Verdict::Ac {
-            return Ok(judgement);
-        }
-        temporary::check_room()?;
-        if let Some((program, run)) = self.program().zip(judgement.execution.as_ref()) {
-            self.task
-                .notes
-                .add_all(refusal::note(program, run).as_slice());
-        }
-        if judgement.verdict() != Verdict::Wa {
-            for Cap { command, resource } in process::caps_below(self.limits) {
-                let message = format!(
-                    "this shell's hard limit on {resource} is less than solutions should \
-                     get, which may be why one failed"
-                );
-                self.task
-                    .notes
-                    .add(Note::new("hard-limit", message).with_help(format!(
-                        "see `{command}`, and run from a shell without that limit"
-                    )));
-            }
+    /// Passes a judgement on, unless a full disk may be the cause of its failure.
+    fn blame_machine(&self, program: &Program, judgement: Judgement) -> Result<Judgement> {
+        if judgement.verdict() != Verdict::Ac {
+            temporary::check_room()?;
+            notes::note_machine(self.task, program, self.limits, &judgement);
         }
         Ok(judgement)
     }
@@ -415,65 +367,6 @@ impl Reference for Judge<'_> {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Result<Content, Objection>> {
-        Ok(output_of(self.run(worker, input, rules)?))
-    }
-}
-
-fn output_of(
-    Judgement {
-        ruling, execution, ..
-    }: Judgement,
-) -> Result<Content, Objection> {
-    let (output, errors) = execution
-        .map(|run| (run.output, run.errors))
-        .unwrap_or_default();
-    let reason = match ruling.feedback {
-        _ if ruling.verdict == Verdict::Ac => return Ok(output),
-        Feedback::Refusal(objection) => return Err(objection),
-        Feedback::Failure(reason) | Feedback::Interactor(reason) | Feedback::Checker(reason) => {
-            reason
-        }
-        Feedback::CompileError(error) => error.headline(),
-        _ => "it gave no answer".to_owned(),
-    };
-    Err(Objection::Failure {
-        verdict: ruling.verdict,
-        reason,
-        last_words: escape::last_lines(&errors, 10),
-    })
-}
-
-fn note_how_it_was_built(task: &Task, program: &Program) {
-    let origin = program.origin.as_ref();
-    if let Some(class) = origin.and_then(|origin| origin.guessed_class.clone()) {
-        let message = format!(
-            "{}: several classes have `main`, and {class} was run",
-            program.name
-        );
-        task.notes
-            .add(Note::new("guessed-class", message).with_help("make the right one public"));
-    }
-    if let Some(interpreter) = origin.and_then(|origin| origin.unused_interpreter) {
-        let message = format!(
-            "{} is meant for {interpreter}, which is not installed or which `run` in the \
-             settings overrules, so it may be slower here",
-            program.name
-        );
-        task.notes.add(Note::new("unused-interpreter", message));
-    }
-    if origin.is_some_and(|origin| origin.is_misnamed) {
-        let message = format!(
-            "{}: it is C++ in a .c file, and was built as C++",
-            program.name
-        );
-        task.notes
-            .add(Note::new("cpp-in-c-file", message).with_help("submit it as C++"));
-    }
-    if task.problem.profile == Profile::Sanitized && !program.is_sanitized {
-        let message = format!(
-            "{}: --sanitize has no effect, since it is no C or C++ source",
-            program.name
-        );
-        task.notes.add(Note::new("not-sanitized", message));
+        Ok(self.run(worker, input, rules)?.into_answer())
     }
 }

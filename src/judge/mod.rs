@@ -12,6 +12,7 @@ mod folder;
 pub mod generated_tests;
 pub mod helper;
 mod interactive;
+mod notes;
 pub mod outcome;
 mod passes;
 mod precedence;

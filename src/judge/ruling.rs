@@ -2,6 +2,7 @@
 
 use crate::base::content::Content;
 use crate::base::limits::Usage;
+use crate::base::text::escape;
 use crate::base::verdict::Verdict;
 use crate::exec::process::Execution;
 use crate::exec::toolchain::CompileError;
@@ -112,6 +113,30 @@ impl Judgement {
             run.usage.memory = run.usage.memory.max(before.memory);
         }
         self
+    }
+
+    /// Returns the output of a reference, or why it has none.
+    pub fn into_answer(self) -> Result<Content, Objection> {
+        let Self {
+            ruling, execution, ..
+        } = self;
+        let (output, errors) = execution
+            .map(|run| (run.output, run.errors))
+            .unwrap_or_default();
+        let reason = match ruling.feedback {
+            _ if ruling.verdict == Verdict::Ac => return Ok(output),
+            Feedback::Refusal(objection) => return Err(objection),
+            Feedback::Failure(reason)
+            | Feedback::Interactor(reason)
+            | Feedback::Checker(reason) => reason,
+            Feedback::CompileError(error) => error.headline(),
+            _ => "it gave no answer".to_owned(),
+        };
+        Err(Objection::Failure {
+            verdict: ruling.verdict,
+            reason,
+            last_words: escape::last_lines(&errors, 10),
+        })
     }
 
     pub fn verdict(&self) -> Verdict {

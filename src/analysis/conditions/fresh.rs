@@ -18,7 +18,7 @@ use crate::judge::runner::Pool;
 use crate::judge::{Judge, Options};
 use crate::model::corpus::{Case, Contents};
 use crate::problem::Passes;
-use crate::problem::roles::{Draw, Fact, Generator, Reference, Size, Validator};
+use crate::problem::roles::{Draw, Fact, Generator, Size};
 
 /// No run on a fresh input takes longer than this.
 pub const LONGEST_RUN: Duration = Duration::from_secs(1);

@@ -6,6 +6,7 @@ mod format;
 mod probes;
 mod relations;
 mod strength;
+mod whole;
 
 use anyhow::Result;
 

@@ -14,11 +14,9 @@ use crate::base::verdict::Level;
 use crate::cli::flags::ValidatorFlag;
 use crate::cli::help;
 use crate::exec::process;
-use crate::judge::Task;
 use crate::model::note::Notes;
-use crate::model::omission::{self, Concern, Omission};
+use crate::model::omission::{self, Omission};
 use crate::model::schema;
-use crate::problem::Kind;
 use crate::report::github::{self, Annotation};
 use crate::report::terminal::style::{BAD, GOOD, paint};
 use crate::report::terminal::{Console, findings, omissions};
@@ -115,50 +113,12 @@ fn examine(
         .validator
         .clone_from(&arguments.inputs.validator);
     let plan = common::make_plan(&request, &pool, notes, console)?;
-    // Of the solutions, only those on the command line are tried.
-    let has_solutions = request.flags.names_solutions();
-    let work = [Concern::Validation].into_iter().chain(
-        [Concern::Solutions, Concern::Verdicts]
-            .into_iter()
-            .filter(|_| has_solutions),
-    );
-    validation.omissions = plan.omissions(&Vec::from_iter(work));
-    let orphans = plan.omissions(&[Concern::Orphans]).into_iter();
-    for orphan in
-        orphans.filter(|omission| omission.concern == Concern::Orphans && !omission.allowed)
-    {
-        let message = "this answer has no input; add the input, or remove it".to_owned();
-        validation
-            .findings
-            .push(Finding::error("missing-input", orphan.path, message));
-    }
+    validation.add_omissions(&plan, request.flags.names_solutions());
     let options = Options {
         fixes: arguments.fix,
         is_thorough: console.is_verbose,
     };
-    let mut errors = plan.errors.clone();
-    for problem in plan
-        .selected_problems()
-        .take_while(|_| !cancel::is_interrupted())
-    {
-        if problem
-            .refusal
-            .as_ref()
-            .is_some_and(|refusal| refusal.concerns(&[]))
-        {
-            continue;
-        }
-        if let Kind::Unknown(fault) = &problem.kind {
-            errors.push(format!(
-                "{} holds cases, but nothing describes their problem; give --input-format, --reference or \
-                 --validator, or --problem none{fault}",
-                problem.name
-            ));
-        } else if let Err(error) = validation.check(&pool, &Task::new(problem, notes), options) {
-            errors.push(format!("{error:#}"));
-        }
-    }
-    Ok(errors)
+    Ok(validation.check_all(&pool, &plan, notes, options))
 }
 
 fn tell_github(console: Console, json: &Json, totals: &str) {

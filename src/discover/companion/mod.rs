@@ -4,5 +4,5 @@ pub mod cph;
 mod listener;
 mod problem;
 
-pub use listener::listen;
+pub use listener::{Delivery, listen};
 pub use problem::{CPH_FOLDER, SavedProblem, files_in, source_name};

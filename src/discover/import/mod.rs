@@ -1,3 +1,11 @@
-//! Makes cases of pasted samples, and of problems that other tools have saved.
+//! Makes cases of pasted samples, and of the problems that other tools have saved or send.
 
-pub mod samples;
+mod destination;
+mod documents;
+mod placing;
+mod post;
+mod samples;
+mod saved;
+
+pub use destination::ImportLog;
+pub use documents::{import_files, receive};

@@ -17,7 +17,7 @@ use super::request::{Order, Profile};
 use super::slot::{Draft, Entry, Slot};
 use super::source::Source;
 use super::template::Template;
-use super::{cargo, drivers, environment, includes, lookup, own_files, package_rules};
+use super::{assembly, cargo, drivers, environment, includes, lookup, own_files};
 use crate::base::files::paths;
 use crate::exec::cache::{Cache, Key};
 
@@ -366,7 +366,7 @@ impl Build<'_> {
             "txt" => file.ends_with(COMPILER_OUTPUT) || !self.order.recipe.has_own_compile,
             kind => kind == "d",
         };
-        let mut built = package_rules::files_below(&entry.folder);
+        let mut built = assembly::files_below(&entry.folder);
         built.retain(|file| !is_report(file));
         let Inputs {
             files, libraries, ..
@@ -375,7 +375,7 @@ impl Build<'_> {
         let beside = named.iter().flat_map(|folder| paths::children(folder));
         let below = libraries
             .iter()
-            .flat_map(|root| package_rules::files_below(root));
+            .flat_map(|root| assembly::files_below(root));
         let read = files.iter().cloned().chain(below).chain(beside);
         OwnFiles {
             paths: read

@@ -1,6 +1,7 @@
 //! Turns a source into a program that can be run.
 
 mod anchoring;
+mod assembly;
 mod background;
 mod boundary;
 mod build;
@@ -37,6 +38,7 @@ use anyhow::{Context, Result, bail};
 use parking_lot::Mutex;
 use walkdir::WalkDir;
 
+pub use assembly::files_below;
 pub use background::{BACKGROUND_ARGUMENT, run_in_background};
 pub use boundary::Boundary;
 use boundary::OwnFiles;
@@ -47,7 +49,7 @@ pub use inputs::{has_changed, state_of};
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language};
 use own_files::Finder;
-pub use package_rules::{Constants, Customs, Manner, files_below};
+pub use package_rules::{Constants, Customs, Manner};
 use preparing::{Preparation, Prepared};
 use program::Built;
 pub use program::{Program, WarmStart};
@@ -407,7 +409,7 @@ fn own_data(program: &Path, languages: &Languages) -> Vec<(PathBuf, PathBuf)> {
     let is_data = |file: &PathBuf| {
         !languages.knows(file) && !["h", "hpp"].contains(&&*paths::extension(file))
     };
-    let files = package_rules::files_below(program)
+    let files = files_below(program)
         .into_iter()
         .filter(|file| file != program && is_data(file));
     files

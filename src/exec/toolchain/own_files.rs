@@ -13,7 +13,7 @@ use super::boundary::{Boundary, OwnFiles};
 use super::driver::Loading;
 use super::languages::{self, Languages, Recipe};
 use super::source::Source;
-use super::{drivers, environment, includes, installation, package_rules};
+use super::{assembly, drivers, environment, includes, installation};
 use crate::base::files::{mounts, paths, read};
 use crate::exec::{cache, process};
 
@@ -49,7 +49,7 @@ impl Finder<'_> {
         self.own.linked.extend(libraries_in(&linked));
         self.add_commands();
         if program.is_dir() {
-            self.own.paths.extend(package_rules::files_below(program));
+            self.own.paths.extend(assembly::files_below(program));
             self.own.searched.insert(program.to_owned());
         }
         let loading = match source {
@@ -240,11 +240,9 @@ impl Finder<'_> {
             .into_iter()
             .filter(is_needed)
         {
-            self.own.paths.extend(
-                package_rules::files_below(&part)
-                    .into_iter()
-                    .filter(is_data),
-            );
+            self.own
+                .paths
+                .extend(assembly::files_below(&part).into_iter().filter(is_data));
             self.own
                 .searched
                 .extend(program.starts_with(&part).then_some(part));

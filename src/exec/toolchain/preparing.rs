@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::assembly::{self, Assembly};
 use super::languages::Languages;
-use super::package_rules::{self, Assembly, Customs, Manner};
+use super::package_rules::{Customs, Manner};
 use super::{scripted, staging};
 use crate::base::files::paths;
 use crate::exec::cache::Cache;
@@ -54,7 +55,7 @@ impl Preparation<'_> {
             path.parent().unwrap_or(path)
         };
         let files = match &self.manner.files[..] {
-            [] if path.is_dir() => package_rules::files_below(path),
+            [] if path.is_dir() => assembly::files_below(path),
             [] => Vec::from_iter(own_files()),
             files => files.to_vec(),
         };
@@ -64,7 +65,7 @@ impl Preparation<'_> {
             prepared.entry = Some(self.entry_among(path, &included)?);
         }
         for source in &included {
-            assembly.add(source, package_rules::files_below(source), Some(constants))?;
+            assembly.add(source, assembly::files_below(source), Some(constants))?;
         }
         let is_gathered = !included.is_empty() || !self.manner.files.is_empty();
         if is_gathered || assembly.is_changed() {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::driver::Driver;
 use super::languages::{self, Languages};
 use super::source::Source;
-use super::{drivers, package_rules};
+use super::{assembly, drivers};
 use crate::base::files::{paths, read};
 
 /// Reads a source file, or the sources of a folder that is one program. `entry` names the file or
@@ -18,7 +18,7 @@ pub fn read(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<S
         return read_file(path, drivers::for_file(path));
     }
     let mut sources = Vec::new();
-    for file in package_rules::files_below(path) {
+    for file in assembly::files_below(path) {
         if languages.knows(&file) {
             sources.push(read_file(&file, drivers::for_file(&file))?);
         }

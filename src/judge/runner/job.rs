@@ -9,7 +9,9 @@ use parking_lot::Mutex;
 
 use super::pass_cache::Memory;
 use crate::exec::process::{KeptErrors, Worker};
+use crate::judge::outcome::{self, Needless};
 use crate::judge::{Judge, JudgedCase, Options, Task};
+use crate::model::schema::{CaseResult, SolutionEntry};
 use crate::problem::Solution;
 
 pub struct Job<'a> {
@@ -41,6 +43,38 @@ impl<'a> Job<'a> {
     /// There is one once the solution is built.
     pub fn judge(&self) -> Option<&Judge<'a>> {
         self.judge.get()
+    }
+
+    pub fn planned_entry(&self) -> SolutionEntry {
+        let problem = self.task.problem;
+        SolutionEntry {
+            problem: problem.name.clone(),
+            solution: self.solution.name.clone(),
+            cases: self.cases.len(),
+            filtered: self.cases.len() < problem.cases.len(),
+            expectation: self.solution.expectation.clone(),
+            ..SolutionEntry::default()
+        }
+    }
+
+    /// `results` are those of the job's cases so far.
+    pub fn mark_needless(&self, entry: &SolutionEntry, results: &[CaseResult]) {
+        let problem = self.task.problem;
+        let results: Vec<_> = results.iter().collect();
+        let mut cases: HashSet<_> =
+            match outcome::needless(entry, &results, problem.scheme.as_ref()) {
+                Needless::Nothing => return,
+                Needless::These(cases) => cases.into_iter().collect(),
+                Needless::All => self
+                    .cases
+                    .iter()
+                    .map(|&index| problem.cases[index].id.clone())
+                    .collect(),
+            };
+        for result in results {
+            cases.remove(&result.case);
+        }
+        self.needless.lock().extend(cases);
     }
 
     pub(super) fn build(&self, options: Options, worker: &mut Worker) -> Result<()> {

@@ -5,6 +5,7 @@ mod job;
 mod pass_cache;
 mod pool;
 mod schedule;
+mod sharding;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -16,6 +17,7 @@ use delivery::Delivery;
 pub use job::Job;
 pub use pool::{Pool, SearchEnd};
 use schedule::{Schedule, Step, Workload};
+pub use sharding::keep_share;
 
 use crate::base::cancel::Cancelled;
 use crate::judge::{Judge, JudgedCase, Options};

@@ -1,6 +1,6 @@
 //! Feeds the runner's results to the terminal and the record, and then looks for their cause.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use anyhow::Context;
 
@@ -9,11 +9,11 @@ use crate::analysis::detail::Evidence;
 use crate::base::verdict::Verdict;
 use crate::exec::process::KeptErrors;
 use crate::exec::toolchain::Program;
-use crate::judge::outcome::{self, Baseline, DetailBudget, Ending, Needless, Record};
+use crate::judge::outcome::{self, Baseline, DetailBudget, Ending, Record};
 use crate::judge::runner::{Job, Pool, Runner};
 use crate::judge::{Judge, JudgedCase, Judgement, Options};
 use crate::model::expectation::Expectation;
-use crate::model::schema::{self, CaseResult, SolutionEntry};
+use crate::model::schema::{self, CaseResult};
 use crate::report::terminal::draw::{self, Naming};
 use crate::report::terminal::summary::{Closing, Hint};
 use crate::report::terminal::{Console, Live};
@@ -165,7 +165,7 @@ impl Judging<'_> {
             results.push(delivered.result);
             if self.is_lazy && !summary.failures.is_empty() {
                 let own = &results[results.len() - summary.failures.len() - summary.passes.len()..];
-                mark_needless(&self.jobs[job], &solutions[job], own);
+                self.jobs[job].mark_needless(&solutions[job], own);
             }
         });
         for (entry, job) in record.solutions.iter_mut().zip(self.jobs) {
@@ -225,23 +225,4 @@ fn explain(explaining: &Explaining, is_shown: bool, record: &mut Record, closing
         solution: solution.clone(),
         text,
     }));
-}
-
-/// `results` are those of the job's cases so far.
-fn mark_needless(job: &Job, entry: &SolutionEntry, results: &[CaseResult]) {
-    let problem = job.task.problem;
-    let results: Vec<_> = results.iter().collect();
-    let mut cases: HashSet<_> = match outcome::needless(entry, &results, problem.scheme.as_ref()) {
-        Needless::Nothing => return,
-        Needless::These(cases) => cases.into_iter().collect(),
-        Needless::All => job
-            .cases
-            .iter()
-            .map(|&index| problem.cases[index].id.clone())
-            .collect(),
-    };
-    for result in results {
-        cases.remove(&result.case);
-    }
-    job.needless.lock().extend(cases);
 }

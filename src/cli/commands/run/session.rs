@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::arguments::Arguments;
 use super::judging::Judging;
@@ -14,15 +13,12 @@ use crate::base::exit::ExitStatus;
 use crate::cli::commands::common;
 use crate::cli::commands::publish::Publisher;
 use crate::discover::plan::Plan;
-use crate::exec::cache::Key;
 use crate::judge::outcome::{self, Baseline, Ending, Record};
-use crate::judge::runner::{Job, Pool};
-use crate::judge::{Task, bless, digest, generated_tests, time_limit};
+use crate::judge::runner::{self, Job, Pool};
+use crate::judge::{Task, bless, generated_tests, time_limit};
 use crate::model::config::Settings;
-use crate::model::corpus::Shard;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::Concern;
-use crate::model::schema::{Share, SolutionEntry};
 use crate::problem::{Origin, Problem, Solution, Solver};
 use crate::report::terminal::Console;
 use crate::report::terminal::summary::Closing;
@@ -166,14 +162,9 @@ impl<'a> Session<'a> {
                 jobs.push(job);
             }
         }
-        record.solutions = jobs.iter().map(planned_entry).collect();
+        record.solutions = jobs.iter().map(Job::planned_entry).collect();
         if let Some(shard) = self.arguments.shard {
-            record.shard = Some(Share {
-                index: shard.index,
-                count: shard.count,
-                fingerprint: pool.install(|| fingerprint(&jobs)),
-            });
-            keep_share(&mut jobs, shard);
+            record.shard = Some(pool.install(|| runner::keep_share(&mut jobs, shard)));
         }
         if !self.failed_cases.is_empty() {
             for job in &mut jobs {
@@ -229,50 +220,8 @@ fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
         );
     }
     if flags.reference.is_some() && !blesses && of_inputs.iter().all(|(_, is_given)| !is_given) {
-        notes.add(Note::new("idle-flag", "--reference has no effect here").with_help("it is judged only where there is no source; --bless, `validate` and `stress` use it"));
-    }
-}
-
-fn planned_entry(job: &Job) -> SolutionEntry {
-    let problem = job.task.problem;
-    SolutionEntry {
-        problem: problem.name.clone(),
-        solution: job.solution.name.clone(),
-        cases: job.cases.len(),
-        filtered: job.cases.len() < problem.cases.len(),
-        expectation: job.solution.expectation.clone(),
-        ..SolutionEntry::default()
-    }
-}
-
-/// Tells one job from another, the same on every machine and in every checkout.
-fn fingerprint(jobs: &[Job]) -> String {
-    let mut key = Key::new("job");
-    for jobs in jobs.chunk_by(|left, right| std::ptr::eq(left.task, right.task)) {
-        let problem = jobs[0].task.problem;
-        let cases = jobs[0].cases.par_iter();
-        let cases: Vec<_> = cases
-            .map(|&index| digest::of_case(problem, &problem.cases[index]))
-            .collect();
-        key = key.with(digest::of_problem(problem)).with_all(cases);
-        for solution in jobs.iter().map(|job| job.solution) {
-            let files = solution.solver.files();
-            key = key
-                .with(&*solution.name)
-                .with(format!("{:?}", solution.expectation))
-                .with_all(
-                    files
-                        .iter()
-                        .map(|path| digest::of_source(problem, path, true)),
-                );
-        }
-    }
-    key.finish()
-}
-
-fn keep_share(jobs: &mut [Job], shard: Shard) {
-    let counts: Vec<_> = jobs.iter().map(|job| job.cases.len()).collect();
-    for (job, share) in jobs.iter_mut().zip(shard.share(&counts)) {
-        job.cases = share.iter().map(|&position| job.cases[position]).collect();
+        let help =
+            "it is judged only where there is no source; --bless, `validate` and `stress` use it";
+        notes.add(Note::new("idle-flag", "--reference has no effect here").with_help(help));
     }
 }

@@ -12,7 +12,7 @@ use super::files::GROUP_FILES;
 use crate::base::files::paths;
 use crate::base::text::{escape, patterns, phrase};
 use crate::discover::package::description::Omissions;
-use crate::discover::package::yaml::{self};
+use crate::discover::package::yaml;
 use crate::exec::toolchain::Constants;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::UnknownKey;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::folder::{self, Folder};
+use super::destination::{self, ImportFolder};
 use crate::base::files::{atomic, paths, read};
 use crate::base::text::phrase;
 use crate::discover::companion::SavedProblem;
@@ -14,7 +14,7 @@ use crate::model::note::Note;
 
 const STEM: &str = "sample";
 
-pub fn add(folder: &mut Folder, problem: &SavedProblem) -> Result<()> {
+pub fn add(folder: &mut ImportFolder, problem: &SavedProblem) -> Result<()> {
     let keys = format!(
         "problem = \"none\"\n{}{}",
         problem.kind(),
@@ -41,11 +41,11 @@ pub fn add(folder: &mut Folder, problem: &SavedProblem) -> Result<()> {
              checker in a way of its own"
         );
         folder
-            .console
+            .log
             .note(&Note::new("imported-checker", message).with_help("name one with --checker"));
     }
     if !problem.kind().is_empty() {
-        folder.console.note(
+        folder.log.note(
             &Note::new("imported-interactive", "the problem is interactive")
                 .with_help("judging it needs --interactor"),
         );
@@ -58,16 +58,16 @@ pub fn is_held_by(path: &Path, problem: &SavedProblem) -> bool {
     if let Some(title) = marked_title(path) {
         return title == problem.title();
     }
-    let known = folder::known_inputs(path);
+    let known = destination::known_inputs(path);
     let mut inputs = problem
         .tests
         .iter()
-        .map(|test| folder::identity(&test.input()));
+        .map(|test| destination::identity(&test.input()));
     inputs.any(|input| known.contains_key(&input))
 }
 
 /// Without a mark, only imported samples tell of a problem. Other cases may be the user's own.
-fn other_problem(folder: &Folder, problem: &SavedProblem) -> Option<String> {
+fn other_problem(folder: &ImportFolder, problem: &SavedProblem) -> Option<String> {
     if is_held_by(folder.path, problem) {
         return None;
     }
@@ -88,12 +88,12 @@ fn marked_title(folder: &Path) -> Option<String> {
 
 /// A new settings file would hide the one that the folder's earlier cases are judged by.
 fn add_settings(
-    folder: &mut Folder,
+    folder: &mut ImportFolder,
     problem: &SavedProblem,
     keys: &str,
     had_cases: bool,
 ) -> Result<()> {
-    let console = folder.console;
+    let log = folder.log;
     let own = paths::absolute(&folder.path.join(config::FILE_NAME));
     let current = plan::settings_file(&paths::absolute(folder.path));
     let path = current.as_ref().filter(|_| had_cases).unwrap_or(&own);
@@ -102,14 +102,14 @@ fn add_settings(
         title => format!("{}{title}\n{keys}", config::TITLE_MARK),
     };
     if atomic::create(path, |file| file.write_all(settings.as_bytes()))? {
-        console.aside(&format!("limits: wrote {}", paths::name(path)));
+        log.step(&format!("limits: wrote {}", paths::name(path)));
         if let Some(hidden) = &current {
             let message = format!(
                 "of {}, only the limits, the languages and the defaults apply to the \
                  imported cases, which have settings of their own",
                 paths::name(hidden)
             );
-            console.note(
+            log.note(
                 &Note::new("hidden-settings", message)
                     .with_help("copy any other keys that they need"),
             );
@@ -125,7 +125,7 @@ fn add_settings(
             paths::name(path),
             phrase::listed(keys.lines())
         );
-        console.note(&Note::new("kept-settings", message));
+        log.note(&Note::new("kept-settings", message));
     }
     Ok(())
 }

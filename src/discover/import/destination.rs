@@ -15,12 +15,19 @@ use crate::discover::scan;
 use crate::model::corpus::{self, Case, Contents};
 use crate::model::note::Note;
 use crate::problem::roles::Study;
-use crate::report::terminal::Console;
 use crate::snake;
 
-pub struct Folder<'a> {
+/// Where an import tells what it does.
+pub trait ImportLog {
+    fn step(&self, line: &str);
+    fn note(&self, note: &Note);
+    fn error(&self, message: &str);
+    fn summary(&self, line: &str);
+}
+
+pub struct ImportFolder<'a> {
     pub path: &'a Path,
-    pub console: Console,
+    pub log: &'a dyn ImportLog,
     known: HashMap<Vec<u8>, Known>,
     written: usize,
     skipped: usize,
@@ -66,11 +73,11 @@ pub fn identity(input: &[u8]) -> Vec<u8> {
     }
 }
 
-impl<'a> Folder<'a> {
-    pub fn open(path: &'a Path, console: Console) -> Self {
+impl<'a> ImportFolder<'a> {
+    pub fn open(path: &'a Path, log: &'a dyn ImportLog) -> Self {
         Self {
             path,
-            console,
+            log,
             known: known_inputs(path),
             written: 0,
             skipped: 0,
@@ -102,8 +109,8 @@ impl<'a> Folder<'a> {
                 && atomic::create(path, |file| file.write_all(new))?
             {
                 *kept = answer;
-                self.console
-                    .aside(&format!("{origin}: wrote {}", paths::name(path)));
+                self.log
+                    .step(&format!("{origin}: wrote {}", paths::name(path)));
                 self.written += 1;
             } else if answers.is_some_and(|(kept, new)| !tokens::split(kept).eq(tokens::split(new)))
             {
@@ -112,8 +119,8 @@ impl<'a> Folder<'a> {
                      and correct or remove that case"
                 ));
             } else {
-                self.console
-                    .aside(&format!("{origin}: already there, as {name}"));
+                self.log
+                    .step(&format!("{origin}: already there, as {name}"));
                 self.skipped += 1;
             }
             return Ok(());
@@ -123,7 +130,7 @@ impl<'a> Folder<'a> {
             answer: answer.clone().map(Content::Memory),
         };
         let name = corpus::add_case(self.path, stem, &contents, "out")?;
-        self.console.aside(&format!("{origin}: wrote {name}"));
+        self.log.step(&format!("{origin}: wrote {name}"));
         self.known.insert(
             identity(input),
             Known {
@@ -141,18 +148,18 @@ impl<'a> Folder<'a> {
             "imported-without-answer",
             format!("test {test} has no answer"),
         );
-        self.console
+        self.log
             .note(&note.with_help("write one, or let `casecheck --bless` do it"));
     }
 
     /// Reports a case that is not written.
     pub fn refuse(&mut self, complaint: &str) {
-        self.console.error(complaint);
+        self.log.error(complaint);
         self.refused += 1;
     }
 
     pub fn close(self) -> ExitStatus {
-        self.console.say(&format!(
+        self.log.summary(&format!(
             "{} written to {}, {} already there, {} refused",
             phrase::counted(self.written, "case"),
             paths::name(self.path),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{folder, saved};
+use super::{destination, saved};
 use crate::base::text::patterns;
 use crate::discover::companion::SavedProblem;
 use crate::discover::import::samples;
@@ -31,10 +31,10 @@ pub fn folder_for_samples(root: &Path, stem: &str, text: &str) -> PathBuf {
         .map(|sample| sample.input)
         .collect();
     let holds_one = |path: &Path| {
-        let known = folder::known_inputs(path);
+        let known = destination::known_inputs(path);
         inputs
             .iter()
-            .any(|input| known.contains_key(&folder::identity(input.as_bytes())))
+            .any(|input| known.contains_key(&destination::identity(input.as_bytes())))
     };
     first_fitting(root, name.clone(), format!("problem-{name}"), holds_one)
 }
@@ -48,7 +48,7 @@ fn first_fitting(
 ) -> PathBuf {
     let is_free = |path: &Path| {
         let is_unused =
-            || !path.join(config::FILE_NAME).exists() && folder::known_inputs(path).is_empty();
+            || !path.join(config::FILE_NAME).exists() && destination::known_inputs(path).is_empty();
         path.symlink_metadata()
             .ok()
             .is_none_or(|facts| facts.is_dir() && is_unused())

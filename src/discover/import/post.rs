@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::folder::Folder;
+use super::destination::ImportFolder;
 use crate::base::files::paths;
 use crate::base::text::escape;
 use crate::discover::import::samples::{self, Sample};
@@ -14,7 +14,7 @@ use crate::model::note::Note;
 use crate::problem::roles::Study;
 use crate::snake::{self, Posted};
 
-pub fn add(folder: &mut Folder, name: &str, stem: &str, text: &str) -> Result<()> {
+pub fn add(folder: &mut ImportFolder, name: &str, stem: &str, text: &str) -> Result<()> {
     if is_of_snake(text, folder.path) {
         return add_games(folder, name, stem, text);
     }
@@ -51,7 +51,10 @@ pub fn add(folder: &mut Folder, name: &str, stem: &str, text: &str) -> Result<()
             folder.note_missing_answer(test);
         }
         if let Some(line) = prose {
-            folder.console.note(&Note::new("imported-up-to-prose", format!("the answer of test {test} ends before line {line}, which reads like an explanation")));
+            let message = format!(
+                "the answer of test {test} ends before line {line}, which reads like an explanation"
+            );
+            folder.log.note(&Note::new("imported-up-to-prose", message));
         }
         folder.add(
             &format!("line {line}"),
@@ -89,7 +92,7 @@ fn chosen_problem(folder: &Path) -> Option<ProblemChoice> {
     config::read(&file).ok()?.own.problem
 }
 
-fn add_games(folder: &mut Folder, name: &str, stem: &str, post: &str) -> Result<()> {
+fn add_games(folder: &mut ImportFolder, name: &str, stem: &str, post: &str) -> Result<()> {
     for Posted {
         line,
         input,
