@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use crate::base::content::Content;
 use crate::base::text::decode;
 use crate::inputs::InputFormat;
-use crate::model::compare::{Comparison, Likeness, Mode, Tolerance};
-use crate::problem::roles::{Effect, Mistakes, Study};
+use crate::model::compare::{Comparison, ComparisonResult, Mode, Tolerance};
+use crate::problem::roles::{Effect, Mistakes, ParsedInput};
 use crate::snake::{self, Snake};
 
 pub fn game(bytes: &[u8]) {
@@ -99,7 +99,7 @@ pub fn compare(bytes: &[u8]) {
         sides.next().unwrap_or_default(),
         sides.next().unwrap_or_default(),
     );
-    if let Likeness::Differs(difference) = comparison
+    if let ComparisonResult::Differs(difference) = comparison
         .compare(&expected, &actual)
         .expect("memory can be read")
     {

@@ -33,7 +33,7 @@ pub use cli::main;
 /// The `index`th generated input of a seed with its answer, for the benchmarks.
 #[doc(hidden)]
 pub fn generated_case(seed: u64, index: u64) -> (Vec<u8>, Vec<u8>) {
-    use problem::roles::Study;
+    use problem::roles::ParsedInput;
 
     let input = snake::generate(seed, index).to_bytes();
     let answer = snake::read(&input)

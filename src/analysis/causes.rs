@@ -3,23 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::analysis::conditions::{self, Fate, Mismatch};
-use crate::analysis::known_mistakes::{self, Behaviour, Finding, Observation};
+use crate::analysis::conditions::{self, Mismatch, Observed};
+use crate::analysis::known_mistakes::{self, Behaviour, Conclusion, ObservedRun};
 use crate::base::verdict::Verdict;
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, JudgedCase};
 use crate::model::corpus::Case;
 use crate::model::schema::{CaseResult, Pattern};
-use crate::problem::roles::Study;
+use crate::problem::roles::ParsedInput;
 
 /// What is kept of a failure, in order to explain it.
-pub struct Failure {
+pub struct FailedCase {
     verdict: Verdict,
     behaviour: Option<Behaviour>,
     mismatch: Option<Mismatch>,
 }
 
-impl Failure {
+impl FailedCase {
     pub fn of(
         JudgedCase {
             contents,
@@ -38,16 +38,16 @@ impl Failure {
     }
 }
 
-pub struct Explaining<'a> {
+pub struct CauseSearch<'a> {
     pub pool: &'a Pool,
     pub judge: &'a Judge<'a>,
     pub solution: &'a Arc<str>,
     /// Failures and passes are indices into the problem's cases.
-    pub failures: &'a BTreeMap<usize, Failure>,
+    pub failures: &'a BTreeMap<usize, FailedCase>,
     pub passes: &'a [usize],
 }
 
-impl Explaining<'_> {
+impl CauseSearch<'_> {
     pub fn has_anything_to_explain(&self) -> bool {
         let mut failures = self.failures.values();
         failures.any(|failure| !failure.verdict.is_void())
@@ -60,14 +60,14 @@ impl Explaining<'_> {
     }
 
     /// Reads the input of a failure, if it is this solution's and the problem's mistakes are known.
-    pub fn study(&self, result: &CaseResult) -> Option<Box<dyn Study>> {
+    pub fn parsed(&self, result: &CaseResult) -> Option<Box<dyn ParsedInput>> {
         let problem = self.judge.task.problem;
         let is_own = result.solution == *self.solution && result.problem == problem.name;
         let input = result.detail.as_ref()?.replay.as_ref().filter(|_| is_own)?;
-        problem.roles.mistakes.as_ref()?.study(input.as_bytes())
+        problem.roles.mistakes.as_ref()?.parse(input.as_bytes())
     }
 
-    pub fn diagnosis(&self) -> Option<Finding> {
+    pub fn diagnosis(&self) -> Option<Conclusion> {
         let observation = |&index: &usize| {
             let contents = self.case(index).open().ok()?;
             let behaviour = match self.failures.get(&index) {
@@ -75,7 +75,7 @@ impl Explaining<'_> {
                 None => Behaviour::printed(&contents.answer?)?,
             };
             let input = contents.input.in_memory()?.to_vec();
-            Some(Observation { input, behaviour })
+            Some(ObservedRun { input, behaviour })
         };
         let observations = self
             .failures
@@ -93,21 +93,21 @@ impl Explaining<'_> {
             .iter()
             .filter(|(_, failure)| !failure.verdict.is_void());
         let failures = failures.map(|(&index, failure)| {
-            let fate = Fate {
+            let observed = Observed {
                 verdict: Some(failure.verdict),
                 mismatch: failure.mismatch.clone(),
             };
-            (self.case(index), fate)
+            (self.case(index), observed)
         });
         let passes = self
             .passes
             .iter()
-            .map(|&index| (self.case(index), Fate::PASSED));
+            .map(|&index| (self.case(index), Observed::PASSED));
         let cases: Vec<_> = failures.chain(passes).collect();
         let mut findings = conditions::find(self.pool, self.judge, &cases);
         findings.retain(|finding| !(is_diagnosed && finding.is_loose));
         let solution = self.solution;
-        let pattern = |finding: conditions::Finding| Pattern {
+        let pattern = |finding: conditions::Commonality| Pattern {
             solution: solution.clone(),
             message: format!("{solution} {}.", finding.words),
         };

@@ -12,7 +12,7 @@ use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
-use crate::judge::{self, Feedback, Judge, Judgement, Options, Ruling, Steadiness, Trial};
+use crate::judge::{self, Feedback, Judge, JudgeOptions, Judgement, Ruling, Steadiness, Trial};
 use crate::model::corpus::{CaseRules, Contents};
 use crate::model::note::Notes;
 use crate::problem::roles::{self, Generator, LARGEST_GENERATED, Objection, Reference, Validator};
@@ -83,7 +83,7 @@ impl<'a> Harness<'a> {
     pub fn build_reference(
         &mut self,
         worker: &mut Worker,
-        options: Options,
+        options: JudgeOptions,
         quick_limit: Duration,
     ) -> Result<()> {
         let problem = self.problem();

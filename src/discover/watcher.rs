@@ -29,7 +29,7 @@ enum Change {
 }
 
 #[derive(Default)]
-pub struct Lookout {
+pub struct Watcher {
     /// These are files, and folders whose cases, sources and settings count.
     sources: BTreeSet<PathBuf>,
     /// Of the sources, `--read` names these, so all that is in them counts.
@@ -41,7 +41,7 @@ pub struct Lookout {
     cancel: Cancel,
 }
 
-impl Lookout {
+impl Watcher {
     /// Each run writes the `reports`, so they are not watched.
     pub fn new(reports: Vec<PathBuf>) -> Self {
         Self {

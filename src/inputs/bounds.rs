@@ -3,7 +3,7 @@
 use super::expression::{Expression, Operator, Variable};
 use super::model::{Domain, Format, Length};
 use super::record::Site;
-use super::scope::Scope;
+use super::scope::Bindings;
 
 /// Each pair says whether the least, and whether the greatest, has been reached.
 pub struct Reached {
@@ -37,7 +37,7 @@ impl Reached {
         mark(flags, [is_least, is_greatest]);
     }
 
-    pub fn add_limits(&mut self, condition: &Expression, scope: &Scope) {
+    pub fn add_limits(&mut self, condition: &Expression, scope: &Bindings) {
         if let Some((id, [total, limit])) = limit_of(condition) {
             self.limits[id] |= scope.value(total) == scope.value(limit);
         }

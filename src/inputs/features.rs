@@ -6,27 +6,27 @@ use std::collections::{BTreeSet, HashSet};
 use super::expression::Variable;
 use super::model::{Domain, Field, Format};
 use super::read;
-use super::record::{Record, Site};
+use super::record::{InputRecord, Site};
 use crate::base::text::escape;
 use crate::base::text::tokens::number;
-use crate::problem::roles::Fact;
+use crate::problem::roles::Feature;
 
 /// Of a variable with more different words than this, no single word is a topic.
 const MOST_CHOICES: usize = 8;
 
-struct Survey<'a> {
+struct Extraction<'a> {
     format: &'a Format,
     input: &'a [u8],
-    record: Record,
-    facts: Vec<Fact>,
+    record: InputRecord,
+    features: Vec<Feature>,
 }
 
-pub fn facts(format: &Format, input: &[u8]) -> Option<Vec<Fact>> {
-    let mut survey = Survey {
+pub fn features(format: &Format, input: &[u8]) -> Option<Vec<Feature>> {
+    let mut survey = Extraction {
         format,
         input,
         record: read::record(format, input).ok()?,
-        facts: Vec::new(),
+        features: Vec::new(),
     };
     let fields = format.field_of_each_variable();
     for (variable, field) in fields.iter().enumerate() {
@@ -37,10 +37,10 @@ pub fn facts(format: &Format, input: &[u8]) -> Option<Vec<Fact>> {
             survey.add_pair(left, right, field);
         }
     }
-    Some(survey.facts)
+    Some(survey.features)
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Extraction<'a> {
     /// Gives the words of a variable, each with its index in the record.
     fn words(&self, variable: Variable, field: &Field) -> Vec<(usize, &'a [u8])> {
         let indices =
@@ -80,9 +80,9 @@ impl<'a> Survey<'a> {
     }
 
     fn add_numbers(&mut self, name: &str, numbers: Vec<f64>, is_single: bool, is_size: bool) {
-        let fact = |name: String, value| match is_size {
-            true => Fact::size(name, value),
-            false => Fact::number(name, value),
+        let feature = |name: String, value| match is_size {
+            true => Feature::size(name, value),
+            false => Feature::number(name, value),
         };
         if let ([value], true) = (&numbers[..], is_single) {
             let name = if name.contains(' ') {
@@ -91,30 +91,30 @@ impl<'a> Survey<'a> {
                 name.to_owned()
             };
             let (odd, even) = (format!("{name} is odd"), format!("{name} is even"));
-            self.facts
-                .push(Fact::property(value.abs() % 2.0 == 1.0, odd, even));
-            return self.facts.push(fact(name, *value));
+            self.features
+                .push(Feature::property(value.abs() % 2.0 == 1.0, odd, even));
+            return self.features.push(feature(name, *value));
         }
         let all = || numbers.iter().copied();
         let Some((least, most)) = all().reduce(f64::min).zip(all().reduce(f64::max)) else {
             return;
         };
         let some = |what: &str, holds| {
-            Fact::property(
+            Feature::property(
                 holds,
                 format!("some {name} is {what}"),
                 format!("no {name} is {what}"),
             )
         };
-        self.facts.extend([
+        self.features.extend([
             some("negative", least < 0.0),
             some("0", all().any(|number| number == 0.0)),
             some("positive", most > 0.0),
-            fact(format!("the largest {name}"), most),
-            fact(format!("the smallest {name}"), least),
+            feature(format!("the largest {name}"), most),
+            feature(format!("the smallest {name}"), least),
         ]);
-        self.facts
-            .extend(is_size.then(|| Fact::size(format!("the sum of {name}"), all().sum())));
+        self.features
+            .extend(is_size.then(|| Feature::size(format!("the sum of {name}"), all().sum())));
     }
 
     fn add_choices(&mut self, name: &str, words: &[(usize, &[u8])], is_single: bool) {
@@ -131,7 +131,7 @@ impl<'a> Survey<'a> {
                     format!("no {name} is {choice}"),
                 ),
             };
-            self.facts.push(Fact::property(true, so, otherwise));
+            self.features.push(Feature::property(true, so, otherwise));
         }
     }
 
@@ -154,9 +154,9 @@ impl<'a> Survey<'a> {
         let is_sorted =
             |run: &[(usize, &[u8])]| run.is_sorted_by_key(|(_, word)| (number(word), *word));
         let property = |holds, so: &str, otherwise: &str| {
-            Fact::property(holds, format!("{name} {so}"), format!("{name} {otherwise}"))
+            Feature::property(holds, format!("{name} {so}"), format!("{name} {otherwise}"))
         };
-        self.facts.extend([
+        self.features.extend([
             property(
                 runs().any(repeats),
                 "has equal values",
@@ -192,8 +192,8 @@ impl<'a> Survey<'a> {
                     format!("no line has {relation}"),
                 ),
             };
-            self.facts
-                .push(Fact::property(orders.contains(&order), so, otherwise));
+            self.features
+                .push(Feature::property(orders.contains(&order), so, otherwise));
         }
     }
 }

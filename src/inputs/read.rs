@@ -7,9 +7,9 @@ use super::bounds::Reached;
 use super::expression::Variable;
 use super::model::{Block, Condition, Domain, Field, Format, Item, Length, Repeat, Row};
 use super::pattern;
-use super::record::{self, Record, Site};
+use super::record::{self, InputRecord, Site};
 use super::scanner::Scanner;
-use super::scope::Scope;
+use super::scope::Bindings;
 use super::shapes::Checks;
 use super::value::Value;
 use crate::base::text::escape;
@@ -30,8 +30,8 @@ pub fn check(format: &Format, input: Box<dyn Read + '_>) -> io::Result<Checked<R
     }
 }
 
-pub fn record(format: &Format, input: &[u8]) -> Checked<Record> {
-    let mut reader = Reader::new(format, Box::new(input), Some(Record::default()));
+pub fn record(format: &Format, input: &[u8]) -> Checked<InputRecord> {
+    let mut reader = Reader::new(format, Box::new(input), Some(InputRecord::default()));
     reader.all()?;
     Ok(reader.record.unwrap_or_default())
 }
@@ -42,10 +42,10 @@ pub fn fault(format: &Format, input: &[u8]) -> Option<Fault> {
 
 struct Reader<'a> {
     scanner: Scanner<'a>,
-    scope: Scope<'a>,
+    scope: Bindings<'a>,
     /// There is one for each field.
     checks: Vec<Checks>,
-    record: Option<Record>,
+    record: Option<InputRecord>,
     reached: Reached,
     /// While the kinds of a row are tried, no message is worded, since most are never shown.
     is_quiet: bool,
@@ -62,10 +62,10 @@ struct Reader<'a> {
 type Bounds = Option<(Value, Value)>;
 
 impl<'a> Reader<'a> {
-    fn new(format: &'a Format, input: Box<dyn Read + 'a>, record: Option<Record>) -> Self {
+    fn new(format: &'a Format, input: Box<dyn Read + 'a>, record: Option<InputRecord>) -> Self {
         Self {
             scanner: Scanner::new(input),
-            scope: Scope::new(format),
+            scope: Bindings::new(format),
             checks: (0..format.field_count).map(|_| Checks::default()).collect(),
             record,
             reached: Reached::new(format),

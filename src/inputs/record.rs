@@ -6,7 +6,7 @@ use super::scanner;
 use super::value::Value;
 
 #[derive(Default)]
-pub struct Record {
+pub struct InputRecord {
     /// These two give the offset and the variable of each value, in order.
     starts: Vec<u32>,
     variables: Vec<u8>,
@@ -30,7 +30,7 @@ pub enum Site {
     Field(u16),
 }
 
-impl Record {
+impl InputRecord {
     pub fn len(&self) -> usize {
         self.starts.len()
     }

@@ -7,17 +7,17 @@ use anyhow::{Result, bail};
 use parking_lot::Mutex;
 
 use super::bounds::Reached;
-use super::generate::{self, Brief, Failure, Maker};
+use super::generate::{self, GenerationError, GenerationProfile, InputGenerator};
 use super::model::Format;
-use super::notation::{self, Mistake};
+use super::notation::{self, SyntaxError};
 use super::{features, read, shrink, split_tests};
 use crate::base::content::Content;
 use crate::base::text::phrase;
 use crate::exec::process::Worker;
 use crate::model::corpus::CaseRules;
 use crate::problem::roles::{
-    Description, Draw, Effort, Fact, Generator, Objection, Series, Shrinker, Steps, Surveyor,
-    Trust, Validator,
+    Description, Draw, Effort, Feature, FeatureExtractor, Generator, Objection, Shrinker, Steps,
+    TestSplit, Trust, Validator,
 };
 
 /// These are the indices of an input of each size, with narrow and with wide numbers.
@@ -28,17 +28,17 @@ const TOO_LARGE: &str = "is over the limit of 64 MiB, or of 20,000,000 values in
 
 pub struct InputFormat {
     format: Arc<Format>,
-    maker: Maker,
+    generator: InputGenerator,
     reached: Mutex<Reached>,
     /// If it was drafted from samples, this is its text.
     guess: Option<String>,
 }
 
 impl InputFormat {
-    pub fn parse(text: &str) -> Result<Self, Mistake> {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         let format = notation::parse(text)?;
         Ok(Self {
-            maker: Maker::new(&format),
+            generator: InputGenerator::new(&format),
             reached: Reached::new(&format).into(),
             format: Arc::new(format),
             guess: None,
@@ -55,7 +55,7 @@ impl InputFormat {
 
     /// Gives the input with this index in a seed's series, unless none was found.
     pub fn input(&self, seed: u64, index: u64, model: Option<&[u8]>) -> Option<Vec<u8>> {
-        self.maker.draw(&self.format, seed, index, model).ok()
+        self.generator.draw(&self.format, seed, index, model).ok()
     }
 
     #[cfg(any(test, fuzzing))]
@@ -125,12 +125,12 @@ impl Shrinker for InputFormat {
     }
 }
 
-impl Surveyor for InputFormat {
-    fn facts(&self, input: &[u8]) -> Option<Vec<Fact>> {
-        features::facts(&self.format, input)
+impl FeatureExtractor for InputFormat {
+    fn features(&self, input: &[u8]) -> Option<Vec<Feature>> {
+        features::features(&self.format, input)
     }
 
-    fn series(&self, input: &[u8]) -> Option<Series> {
+    fn series(&self, input: &[u8]) -> Option<TestSplit> {
         split_tests::series(&self.format, input)
     }
 }
@@ -143,12 +143,12 @@ impl Description for InputFormat {
     fn check_satisfiable(&self) -> Result<()> {
         let mut part = String::new();
         for index in TRIAL_INDICES {
-            match self.maker.draw(&self.format, 0, index, None) {
+            match self.generator.draw(&self.format, 0, index, None) {
                 Ok(_) => return Ok(()),
-                Err(Failure::TooLarge) if index == 0 => {
+                Err(GenerationError::TooLarge) if index == 0 => {
                     bail!("even a small input of this format {TOO_LARGE}")
                 }
-                Err(Failure::Stuck(stuck)) if index == 0 => part = stuck,
+                Err(GenerationError::Stuck(stuck)) if index == 0 => part = stuck,
                 Err(_) => {}
             }
         }
@@ -163,18 +163,18 @@ impl Description for InputFormat {
     }
 
     fn shapes(&self) -> Vec<String> {
-        Brief::extremes(&self.format)
+        GenerationProfile::extremes(&self.format)
             .into_iter()
             .map(|(name, _)| name)
             .collect()
     }
 
     fn largest(&self, shape: usize, seed: u64) -> Result<Option<Vec<u8>>> {
-        let (_, brief) = Brief::extremes(&self.format)[shape];
-        match self.maker.to_brief(&self.format, seed, brief) {
+        let (_, profile) = GenerationProfile::extremes(&self.format)[shape];
+        match self.generator.with_profile(&self.format, seed, profile) {
             Ok(input) => Ok(Some(input)),
-            Err(Failure::Stuck(_)) => Ok(None),
-            Err(Failure::TooLarge) => bail!("the largest input of this format {TOO_LARGE}"),
+            Err(GenerationError::Stuck(_)) => Ok(None),
+            Err(GenerationError::TooLarge) => bail!("the largest input of this format {TOO_LARGE}"),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::pattern::Piece;
 use super::shapes::{Checks, MOST_VERTICES, Vertices};
 use super::value::Value;
 
-pub struct Scope<'a> {
+pub struct Bindings<'a> {
     pub format: &'a Format,
     current: Vec<Option<Value>>,
     columns: Vec<Values>,
@@ -40,7 +40,7 @@ impl Values {
     }
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Bindings<'a> {
     pub fn new(format: &'a Format) -> Self {
         Self {
             format,

@@ -5,10 +5,10 @@ use bstr::ByteSlice;
 use super::model::{Format, Item, Length};
 use super::read;
 use super::record::Site;
-use crate::problem::roles::Series;
+use crate::problem::roles::TestSplit;
 
 /// An input has tests if it is one repeat, with nothing else but the line that counts or closes it.
-pub fn series(format: &Format, input: &[u8]) -> Option<Series> {
+pub fn series(format: &Format, input: &[u8]) -> Option<TestSplit> {
     let mut items = format
         .root
         .items
@@ -41,5 +41,5 @@ pub fn series(format: &Format, input: &[u8]) -> Option<Series> {
         Some(_) => line_start(input.trim_ascii_end().len()),
         None => input.len(),
     });
-    (has_all && has_heading).then_some(Series { bounds, is_counted })
+    (has_all && has_heading).then_some(TestSplit { bounds, is_counted })
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::precedence::{self, Failure};
+use super::precedence::{self, RunFailure};
 use super::setup::Setup;
 use super::trial::Trial;
 use crate::base::content::Collector;
@@ -19,7 +19,7 @@ pub struct BatchRun {
     /// Where the solution is to write a file, the output is that file's content.
     pub execution: Execution,
     /// This is set unless the run gave an output that can be ruled on.
-    pub failure: Option<Failure>,
+    pub failure: Option<RunFailure>,
 }
 
 pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> {
@@ -49,7 +49,7 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     if let Some(name) = output_file
         && !take_output(&folder.join(name), setup.limits.output, &mut execution)?
     {
-        unwritten = Some(Failure {
+        unwritten = Some(RunFailure {
             verdict: Verdict::Wa,
             reason: format!("it did not write {name}"),
         });

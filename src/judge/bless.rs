@@ -9,13 +9,13 @@ use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, read};
 use crate::base::verdict::Verdict;
 use crate::exec::process::{self, Worker};
-use crate::judge::outcome::Record;
+use crate::judge::outcome::RunRecord;
 use crate::judge::runner::Pool;
-use crate::judge::{Judge, Options, Task, Trial};
+use crate::judge::{Judge, JudgeOptions, Task, Trial};
 use crate::model::corpus::Case;
 use crate::model::note::Note;
 use crate::problem::roles::Reference;
-use crate::problem::{Kind, Origin, Problem, Solution, Solver};
+use crate::problem::{Origin, Problem, ProblemKind, Solution, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Which {
@@ -31,7 +31,7 @@ enum Blessing {
 
 /// Writes the answers, and gives the selected cases that are left. A case whose answer was just
 /// written would pass by construction, so it is not to be judged.
-pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut Record) -> Result<Vec<usize>> {
+pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut RunRecord) -> Result<Vec<usize>> {
     let problem = task.problem;
     let authors = pool.with_worker(|worker| authors(task, worker))?;
     let blessings = pool.map(problem.selected.len(), |worker, position| {
@@ -61,9 +61,9 @@ pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut Record) -> Res
 
 fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
     // Nothing confirms an answer once it is written, so no start is warm.
-    let options = Options {
+    let options = JudgeOptions {
         is_cold: true,
-        ..Options::default()
+        ..JudgeOptions::default()
     };
     let problem = task.problem;
     if problem.interactor.is_some() {
@@ -86,7 +86,7 @@ fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
     for solver in &references {
         authors.push(Judge::for_reference(task, solver, options, worker)?);
     }
-    if matches!(problem.kind, Kind::Snake)
+    if matches!(problem.kind, ProblemKind::Snake)
         || references
             .iter()
             .any(|solver| matches!(solver, Solver::File(_)))

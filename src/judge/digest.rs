@@ -5,8 +5,8 @@
 
 use std::path::Path;
 
-use super::contestant::Judge;
 use super::referees::Referees;
+use super::solution_judge::Judge;
 use crate::base::files::{paths, read};
 use crate::exec::cache::Key;
 use crate::exec::process;
@@ -41,7 +41,7 @@ pub fn of_problem(problem: &Problem) -> String {
     let of_package = (
         judging.passes,
         judging.helper_limits,
-        &toolchain.customs.constants,
+        &toolchain.package_rules.constants,
     );
     Key::new(&problem.name)
         .with(format!(

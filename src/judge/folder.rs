@@ -24,13 +24,13 @@ pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
 
 /// A likeness of the folder of a shell line, made of links. The line's relative paths work in it,
 /// and a run can have files of its own there without touching the user's.
-pub struct Likeness<'a> {
+pub struct SymlinkMirror<'a> {
     line: &'a str,
     /// These pair the line's folder, and as many above it as the line climbs to, with their places.
     levels: Vec<(&'a Path, PathBuf)>,
 }
 
-impl<'a> Likeness<'a> {
+impl<'a> SymlinkMirror<'a> {
     /// Makes the folders in `scratch`, with no links yet.
     pub fn new(line: &'a str, original: &'a Path, scratch: PathBuf) -> io::Result<Self> {
         let climbs = |word: &str| {

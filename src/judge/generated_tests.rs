@@ -17,7 +17,7 @@ use crate::exec::cache::{Cache, Key};
 use crate::exec::process::{self, Lane, Worker};
 use crate::exec::toolchain::{Profile, Program};
 use crate::judge::runner::Pool;
-use crate::judge::{self, Judge, Options, Task, digest, helper};
+use crate::judge::{self, Judge, JudgeOptions, Task, digest, helper};
 use crate::model::corpus::{Blob, Case, Generation, Maker};
 use crate::model::note::Note;
 use crate::problem::Solver;
@@ -38,7 +38,7 @@ struct Ready<T> {
     key: Key,
 }
 
-struct Workshop<'a> {
+struct TestBuilder<'a> {
     task: &'a Task<'a>,
     cache: Cache,
 }
@@ -53,7 +53,7 @@ pub fn make<'a>(
     if cases.is_empty() {
         return Ok(());
     }
-    let workshop = Workshop {
+    let builder = TestBuilder {
         task,
         cache: Cache::of_tests()?,
     };
@@ -69,14 +69,14 @@ pub fn make<'a>(
         };
     }
     let generators = build_each(pool, generators, |worker, path| {
-        workshop.build_generator(worker, path)
+        builder.build_generator(worker, path)
     })?;
     let authors = build_each(pool, authors, |worker, path| {
-        workshop.build_author(worker, path)
+        builder.build_author(worker, path)
     })?;
     pool.map(cases.len(), |worker, index| {
         let case = cases[index];
-        let made = workshop.make_case(worker, case, &generators, &authors);
+        let made = builder.make_case(worker, case, &generators, &authors);
         made.with_context(|| format!("cannot make {}", case.id))
     })?;
     for author in authors.keys() {
@@ -99,7 +99,7 @@ fn build_each<'p, T: Send>(
     Ok(paths.into_iter().zip(built).collect())
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> TestBuilder<'a> {
     fn build_generator(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Program>> {
         let toolchain = &self.task.problem.toolchain;
         let mut program = helper::build(worker, toolchain, "generator", path, Profile::Judge)?;
@@ -110,9 +110,9 @@ impl<'a> Workshop<'a> {
     }
 
     fn build_author(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Judge<'a>>> {
-        let options = Options {
+        let options = JudgeOptions {
             is_cold: true,
-            ..Options::default()
+            ..JudgeOptions::default()
         };
         let mut judge =
             Judge::for_reference(self.task, &Solver::File(path.to_owned()), options, worker)?;

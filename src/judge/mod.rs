@@ -5,7 +5,6 @@
 
 mod batch;
 pub mod bless;
-mod contestant;
 mod conversation;
 pub mod digest;
 mod folder;
@@ -27,15 +26,16 @@ mod repeats;
 mod ruling;
 pub mod runner;
 mod setup;
+mod solution_judge;
 mod task;
 pub mod time_limit;
 mod trial;
 mod warm;
 
-pub use contestant::{Judge, JudgedCase, Options};
 pub use folder::copy_tree;
 pub use programs::{ValidatorProgram, generator, reference, validators};
 pub use referees::Referees;
 pub use ruling::{Feedback, Judgement, Ruling, Steadiness};
+pub use solution_judge::{Judge, JudgeOptions, JudgedCase};
 pub use task::Task;
 pub use trial::Trial;

@@ -7,7 +7,7 @@ use crate::base::files::paths;
 use crate::base::limits::Limits;
 use crate::base::text::shell;
 use crate::base::verdict::Verdict;
-use crate::exec::process::{self, Cap};
+use crate::exec::process::{self, ShellLimit};
 use crate::exec::toolchain::{Profile, Program};
 use crate::model::note::Note;
 
@@ -82,7 +82,7 @@ pub fn note_machine(task: &Task, program: &Program, limits: Limits, failure: &Ju
     if failure.verdict() == Verdict::Wa {
         return;
     }
-    for Cap { command, resource } in process::caps_below(limits) {
+    for ShellLimit { command, resource } in process::caps_below(limits) {
         let message = format!(
             "this shell's hard limit on {resource} is less than solutions should get, which may be why one failed"
         );

@@ -19,7 +19,7 @@ use crate::model::note::{Note, Notes};
 use crate::problem::Passes;
 
 #[derive(Clone, Copy)]
-pub struct Series<'a> {
+pub struct MultiPass<'a> {
     pub passes: Passes,
     pub referees: &'a Referees,
     pub notes: &'a Notes,
@@ -27,7 +27,7 @@ pub struct Series<'a> {
     pub is_checked: bool,
 }
 
-impl Series<'_> {
+impl MultiPass<'_> {
     pub fn judge(self, worker: &mut Worker, setup: Setup, trial: Trial) -> Result<Judgement> {
         match self.passes {
             Passes::One => self.last_pass(worker, setup, trial, true),

@@ -23,20 +23,20 @@ const OUT_OF_MEMORY: [&str; 7] = [
 
 /// How a run failed, whatever it printed.
 #[derive(Debug)]
-pub struct Failure {
+pub struct RunFailure {
     pub verdict: Verdict,
     pub reason: String,
 }
 
-impl From<Failure> for Ruling {
-    fn from(failure: Failure) -> Self {
+impl From<RunFailure> for Ruling {
+    fn from(failure: RunFailure) -> Self {
         Self::new(failure.verdict, Feedback::Failure(failure.reason))
     }
 }
 
 /// Gives nothing if the run ended well and within its limits.
-pub fn failure(run: &Execution, limits: Limits) -> Option<Failure> {
-    let failure = |verdict, reason| Some(Failure { verdict, reason });
+pub fn failure(run: &Execution, limits: Limits) -> Option<RunFailure> {
+    let failure = |verdict, reason| Some(RunFailure { verdict, reason });
     if run.stop == Some(Stop::Output) {
         return Some(too_much_output(limits));
     }
@@ -94,8 +94,8 @@ pub fn failure(run: &Execution, limits: Limits) -> Option<Failure> {
     None
 }
 
-pub fn too_much_output(limits: Limits) -> Failure {
-    Failure {
+pub fn too_much_output(limits: Limits) -> RunFailure {
+    RunFailure {
         verdict: Verdict::Ole,
         reason: format!(
             "printed more than the limit of {}",

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::contestant::{Judge, Options};
 use super::protocol::{self, Protocol, Validity};
+use super::solution_judge::{Judge, JudgeOptions};
 use super::task::Task;
 use super::{folder, helper};
 use crate::base::content::{Content, Form};
@@ -22,7 +22,7 @@ use crate::problem::{Problem, Provider};
 /// Builds whoever is to give the right answers.
 pub fn reference<'a>(
     task: &'a Task,
-    options: Options,
+    options: JudgeOptions,
     worker: &mut Worker,
 ) -> Result<Option<Judge<'a>>> {
     let solver = task.problem.roles.reference.as_ref();

@@ -29,17 +29,17 @@ pub struct Referee {
     pub program: Program,
     pub protocol: &'static dyn Protocol,
     pub limits: Limits,
-    role: Role,
+    role: RefereeRole,
     form: Form,
 }
 
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum RefereeRole {
     Checker,
     Interactor,
 }
 
-impl Role {
+impl RefereeRole {
     fn name(self) -> &'static str {
         match self {
             Self::Checker => "checker",
@@ -51,7 +51,7 @@ impl Role {
 impl Referee {
     pub(super) fn build(
         problem: &Problem,
-        role: Role,
+        role: RefereeRole,
         path: &Path,
         worker: &mut Worker,
     ) -> Result<Self> {
@@ -239,8 +239,8 @@ impl Referee {
 
     fn feedback(&self, message: String) -> Feedback {
         match self.role {
-            Role::Checker => Feedback::Checker(message),
-            Role::Interactor => Feedback::Interactor(message),
+            RefereeRole::Checker => Feedback::Checker(message),
+            RefereeRole::Interactor => Feedback::Interactor(message),
         }
     }
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::referee::{Referee, Role};
+use super::referee::{Referee, RefereeRole};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
 use crate::base::content::Content;
 use crate::base::verdict::Verdict;
 use crate::exec::process::{Status, Worker};
-use crate::model::compare::Likeness;
+use crate::model::compare::ComparisonResult;
 use crate::problem::Problem;
 
 const JUNK: &[u8] = b"-7340033 casecheck-junk\n-7340033 ?\n";
@@ -32,12 +32,12 @@ impl Referees {
             .chain(&problem.judging.further_checkers);
         let referees = Self {
             checkers: checkers
-                .map(|path| build(Role::Checker, path))
+                .map(|path| build(RefereeRole::Checker, path))
                 .collect::<Result<_>>()?,
             interactor: problem
                 .interactor
                 .as_ref()
-                .map(|path| build(Role::Interactor, path))
+                .map(|path| build(RefereeRole::Interactor, path))
                 .transpose()?,
             needs_junk_test: problem.checker.is_some()
                 && problem.interactor.is_none()
@@ -100,9 +100,9 @@ impl Referees {
                 Ok(ruling)
             }
             (_, Some(answer)) => Ok(match trial.rules.comparison.compare(answer, output)? {
-                Likeness::Matches => Ruling::ACCEPTED,
-                Likeness::MatchesLoosely => Ruling::new(Verdict::Ac, Feedback::LooseMatch),
-                Likeness::Differs(difference) => {
+                ComparisonResult::Matches => Ruling::ACCEPTED,
+                ComparisonResult::MatchesLoosely => Ruling::new(Verdict::Ac, Feedback::LooseMatch),
+                ComparisonResult::Differs(difference) => {
                     Ruling::new(Verdict::Wa, Feedback::Difference(Box::new(difference)))
                 }
             }),

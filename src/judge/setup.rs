@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::folder::{self, Likeness};
+use super::folder::{self, SymlinkMirror};
 use crate::base::files::paths;
 use crate::base::limits::Limits;
 use crate::exec::process::{KeptErrors, Lane, RunSpec, Worker};
@@ -33,24 +33,24 @@ impl<'a> Setup<'a> {
             return Ok(line.folder.clone());
         }
         let scratch = worker.clean_folder(Lane::Solution)?;
-        let likeness = shell_line
-            .map(|line| Likeness::new(&line.text, &line.folder, scratch.clone()))
+        let mirror = shell_line
+            .map(|line| SymlinkMirror::new(&line.text, &line.folder, scratch.clone()))
             .transpose()?;
-        let folder = likeness.as_ref().map_or(scratch, Likeness::folder);
+        let folder = mirror.as_ref().map_or(scratch, SymlinkMirror::folder);
         self.program.bring_files(&folder)?;
         if let Some(files) = &self.rules.files {
             folder::copy_tree(files, &folder).with_context(|| {
                 format!("cannot copy {} to {}", paths::name(files), folder.display())
             })?;
         }
-        if let Some(likeness) = likeness {
+        if let Some(mirror) = mirror {
             let Streams {
                 input_file,
                 output_file,
                 ..
             } = self.streams;
             let reserved: Vec<_> = input_file.iter().chain(output_file).collect();
-            likeness.link_the_rest(&reserved).with_context(|| {
+            mirror.link_the_rest(&reserved).with_context(|| {
                 format!(
                     "cannot link the files of a command into {}",
                     folder.display()

@@ -8,7 +8,7 @@ use crate::base::cancel::Cancelled;
 use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::judge::runner::{Job, Pool, Runner};
-use crate::judge::{Judge, JudgedCase, Options, Task};
+use crate::judge::{Judge, JudgeOptions, JudgedCase, Task};
 use crate::model::note::Note;
 
 /// The accepted submissions run under this limit while they are timed.
@@ -69,9 +69,9 @@ fn slowest_time(pool: &Pool, task: &Task) -> Result<Option<Duration>> {
     let runner = Runner {
         pool,
         jobs: &jobs,
-        options: Options {
+        options: JudgeOptions {
             is_cold: true,
-            ..Options::default()
+            ..JudgeOptions::default()
         },
     };
     let time = |_, _: &Judge, judged: JudgedCase| {

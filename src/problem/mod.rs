@@ -5,6 +5,6 @@ mod resolved;
 pub mod roles;
 mod solution;
 
-pub use package::{Demand, Derivation, Judging, NewCases, Passes, Probe, UnknownKey};
-pub use resolved::{Allowances, Kind, Problem, Provider, Roles, Rules, Streams};
+pub use package::{Demand, Derivation, NewCases, PackageJudging, Passes, Probe, UnknownKey};
+pub use resolved::{Allowances, Problem, ProblemKind, Provider, Roles, Rules, Streams};
 pub use solution::{Origin, Rule, Solution, Solver};

@@ -8,7 +8,7 @@ use crate::model::corpus::{Case, Maker};
 
 /// What a format says of judging that no setting can.
 #[derive(Clone, Debug)]
-pub struct Judging {
+pub struct PackageJudging {
     pub passes: Passes,
     /// These must accept an output too, after the checker.
     pub further_checkers: Vec<PathBuf>,
@@ -20,7 +20,7 @@ pub struct Judging {
     pub limits_errors: bool,
 }
 
-impl Default for Judging {
+impl Default for PackageJudging {
     fn default() -> Self {
         Self {
             passes: Passes::One,

@@ -4,8 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::package::{Derivation, Judging, NewCases, Probe, UnknownKey};
-use super::roles::{Description, Formatter, Generator, Mistakes, Shrinker, Surveyor, Validator};
+use super::package::{Derivation, NewCases, PackageJudging, Probe, UnknownKey};
+use super::roles::{
+    Description, FeatureExtractor, Formatter, Generator, Mistakes, Shrinker, Validator,
+};
 use super::solution::{Origin, Solution, Solver};
 use crate::base::content::Form;
 use crate::base::limits::Limits;
@@ -19,7 +21,7 @@ pub struct Problem {
     /// Reports call it by this name.
     pub name: Arc<str>,
     pub folder: PathBuf,
-    pub kind: Kind,
+    pub kind: ProblemKind,
     /// This is its folder, if it is a package.
     pub package_root: Option<PathBuf>,
     /// This says which files were used, and which programs they name.
@@ -44,7 +46,7 @@ pub struct Problem {
     pub allowances: Allowances,
     pub streams: Streams,
 
-    pub judging: Judging,
+    pub judging: PackageJudging,
     pub checker: Option<PathBuf>,
     /// This looks like a checker, but nothing names it.
     pub unnamed_checker: Option<PathBuf>,
@@ -72,7 +74,7 @@ pub struct Problem {
     pub allowed: Vec<Allowed>,
 }
 
-pub enum Kind {
+pub enum ProblemKind {
     Snake,
     /// Nothing describes the problem, and its cases may be games.
     AssumedSnake,
@@ -81,7 +83,7 @@ pub enum Kind {
     Other,
 }
 
-impl Kind {
+impl ProblemKind {
     pub fn is_snake(&self) -> bool {
         matches!(self, Self::Snake | Self::AssumedSnake)
     }
@@ -208,7 +210,7 @@ pub struct Roles {
     pub bounds: Option<&'static str>,
     pub shrinker: Option<Arc<dyn Shrinker>>,
     pub formatter: Option<Arc<dyn Formatter>>,
-    pub surveyor: Option<Arc<dyn Surveyor>>,
+    pub extractor: Option<Arc<dyn FeatureExtractor>>,
     pub mistakes: Option<Arc<dyn Mistakes>>,
 }
 

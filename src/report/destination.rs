@@ -13,7 +13,7 @@ use crate::base::files::{atomic, paths, read};
 use crate::model::schema::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum ReportFormat {
     Json,
     /// `validate --json` writes these.
     Findings,
@@ -23,7 +23,7 @@ pub enum Format {
     Html,
 }
 
-impl Format {
+impl ReportFormat {
     fn flag(self) -> &'static str {
         match self {
             Self::Json | Self::Findings | Self::Listing => "--json",
@@ -34,13 +34,16 @@ impl Format {
 }
 
 pub struct Destination {
-    format: Format,
+    format: ReportFormat,
     path: PathBuf,
 }
 
 impl Destination {
     /// `inputs` are the reports that this run reads.
-    pub fn check_all(wanted: &[(Format, &Option<PathBuf>)], inputs: &[&Path]) -> Result<Vec<Self>> {
+    pub fn check_all(
+        wanted: &[(ReportFormat, &Option<PathBuf>)],
+        inputs: &[&Path],
+    ) -> Result<Vec<Self>> {
         let identity = |path: &Path| {
             path.canonicalize()
                 .unwrap_or_else(|_| paths::link_target(path))
@@ -85,13 +88,13 @@ impl Destination {
         if fs::metadata(&self.path).is_ok_and(|file| file.len() > 0) {
             let head = read::head(&self.path, 512);
             let is_own = match self.format {
-                Format::Json => json::is_report_with(&self.path, "results"),
-                Format::Findings => json::is_report_with(&self.path, "findings"),
-                Format::Listing => json::is_report_with(&self.path, "problems"),
-                Format::Junit => {
+                ReportFormat::Json => json::is_report_with(&self.path, "results"),
+                ReportFormat::Findings => json::is_report_with(&self.path, "findings"),
+                ReportFormat::Listing => json::is_report_with(&self.path, "problems"),
+                ReportFormat::Junit => {
                     head.trim_start().starts_with(b"<") && head.contains_str("<testsuite")
                 }
-                Format::Html => head.contains_str(html::SIGNATURE),
+                ReportFormat::Html => head.contains_str(html::SIGNATURE),
             };
             if !is_own {
                 bail!(
@@ -126,9 +129,11 @@ impl Destination {
 
     pub fn write_report(&self, report: &Report) -> Result<()> {
         self.write(|writer| match self.format {
-            Format::Json | Format::Findings | Format::Listing => json::write(writer, report),
-            Format::Junit => junit::write(writer, report),
-            Format::Html => html::write(writer, report),
+            ReportFormat::Json | ReportFormat::Findings | ReportFormat::Listing => {
+                json::write(writer, report)
+            }
+            ReportFormat::Junit => junit::write(writer, report),
+            ReportFormat::Html => html::write(writer, report),
         })
     }
 

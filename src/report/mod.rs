@@ -12,4 +12,4 @@ pub mod scores;
 mod tally;
 pub mod terminal;
 
-pub use destination::{Destination, Format};
+pub use destination::{Destination, ReportFormat};

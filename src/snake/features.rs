@@ -4,37 +4,37 @@ use std::collections::HashSet;
 
 use super::game::{Cell, Game, Heading, START, Side};
 use super::simulate::{self, Course, Moment, Obstacle};
-use crate::problem::roles::Fact;
+use crate::problem::roles::Feature;
 
-pub fn of(game: &Game) -> Vec<Fact> {
+pub fn of(game: &Game) -> Vec<Feature> {
     let (moments, course) = simulate::history(game);
-    let mut facts = vec![
-        Fact::size("N", game.size.into()),
-        Fact::size("K", game.apples.len() as f64),
-        Fact::size("L", game.turns.len() as f64),
-        Fact::size("the game's length in seconds", course.seconds.into()),
-        Fact::number(
+    let mut features = vec![
+        Feature::size("N", game.size.into()),
+        Feature::size("K", game.apples.len() as f64),
+        Feature::size("L", game.turns.len() as f64),
+        Feature::size("the game's length in seconds", course.seconds.into()),
+        Feature::number(
             "the number of turns that the snake makes",
             course.turns_made as f64,
         ),
-        Fact::number(
+        Feature::number(
             "the number of apples that the snake eats",
             (course.length - 1) as f64,
         ),
-        Fact::number("the last X", game.last_turn_second().into()),
-        Fact::property(
+        Feature::number("the last X", game.last_turn_second().into()),
+        Feature::property(
             course.seconds > game.size.pow(2) as u32,
             "the game outlasts N² seconds",
             "the game ends within N² seconds",
         ),
-        Fact::property(
+        Feature::property(
             game.apples
                 .iter()
                 .any(|apple| apple.row.max(apple.column) == game.size),
             "an apple lies in row or column N",
             "no apple lies in row or column N",
         ),
-        Fact::property(
+        Feature::property(
             course.length <= game.apples.len(),
             "some apple is never eaten",
             "every apple is eaten",
@@ -46,13 +46,13 @@ pub fn of(game: &Game) -> Vec<Fact> {
         turns(game, &moments, &course),
     ];
     for (happens, event) in events.into_iter().flatten() {
-        facts.push(Fact::property(
+        features.push(Feature::property(
             happens,
             format!("the snake {event}"),
             format!("the snake never {event}"),
         ));
     }
-    facts
+    features
 }
 
 /// Each says whether the snake does something.

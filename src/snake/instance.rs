@@ -13,7 +13,7 @@ use super::{features, parse, shrink, solve, trace};
 use crate::base::content::Content;
 use crate::base::styled::Picture;
 use crate::base::text::patterns;
-use crate::problem::roles::{Effect, Fact, Fault, Prediction, Study};
+use crate::problem::roles::{Effect, Fault, Feature, ParsedInput, Prediction};
 
 type Reaches = fn(&Game, &Course) -> bool;
 
@@ -92,7 +92,7 @@ impl Instance {
         trace::whole_game(&self.game)
     }
 
-    pub(super) fn facts(&self) -> Vec<Fact> {
+    pub(super) fn features(&self) -> Vec<Feature> {
         features::of(&self.game)
     }
 
@@ -105,7 +105,7 @@ impl Instance {
     }
 }
 
-impl Study for Instance {
+impl ParsedInput for Instance {
     fn input(&self) -> Vec<u8> {
         self.game.to_bytes()
     }

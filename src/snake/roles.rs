@@ -12,8 +12,8 @@ use crate::base::text::phrase;
 use crate::exec::process::Worker;
 use crate::model::corpus::CaseRules;
 use crate::problem::roles::{
-    Draw, Fact, Fault, Formatter, Generator, Mistake, Mistakes, Objection, Reference, Shrinker,
-    Steps, Study, Surveyor, Trust, Validator,
+    Draw, Fault, Feature, FeatureExtractor, Formatter, Generator, Mistake, Mistakes, Objection,
+    ParsedInput, Reference, Shrinker, Steps, Trust, Validator,
 };
 
 /// This says what the statement does, in the notation for inputs.
@@ -109,10 +109,10 @@ impl Formatter for Snake {
     }
 }
 
-impl Surveyor for Snake {
-    fn facts(&self, input: &[u8]) -> Option<Vec<Fact>> {
+impl FeatureExtractor for Snake {
+    fn features(&self, input: &[u8]) -> Option<Vec<Feature>> {
         let game = instance::read(input).ok()?;
-        game.violation().is_none().then(|| game.facts())
+        game.violation().is_none().then(|| game.features())
     }
 }
 
@@ -134,12 +134,12 @@ impl Mistakes for Snake {
         BOUNDS.iter().map(|&(name, _)| name).collect()
     }
 
-    fn study(&self, input: &[u8]) -> Option<Box<dyn Study>> {
+    fn parse(&self, input: &[u8]) -> Option<Box<dyn ParsedInput>> {
         let game = instance::read(input).ok()?;
         game.violation().is_none().then(|| Box::new(game) as _)
     }
 
-    fn probes(&self) -> Vec<Box<dyn Study>> {
+    fn probes(&self) -> Vec<Box<dyn ParsedInput>> {
         let games = probes::games().into_iter();
         games
             .map(|game| Box::new(Instance::valid(game)) as _)

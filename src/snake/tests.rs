@@ -6,7 +6,7 @@ use super::post::{self, Posted};
 use super::{DESCRIPTION, Snake, bundle, generate, instance, parse, simulate, solve};
 use crate::base::testing::seeded;
 use crate::inputs::InputFormat;
-use crate::problem::roles::{Effect, Mistakes, Study};
+use crate::problem::roles::{Effect, Mistakes, ParsedInput};
 
 fn lines(slashed: &str) -> Vec<u8> {
     (slashed.replace('/', "\n") + "\n").into_bytes()
@@ -498,7 +498,7 @@ fn the_description_gives_valid_games_that_catch_most_mistakes() {
     let mut uncaught: Vec<_> = (0..Snake.catalogue().len()).collect();
     let total = uncaught.len();
     for index in 0..20_000 {
-        let game = Snake.study(&format.input(1, index, None).unwrap()).unwrap();
+        let game = Snake.parse(&format.input(1, index, None).unwrap()).unwrap();
         uncaught.retain(|&mistake| !game.effect(mistake).is_sure_failure());
     }
     println!(

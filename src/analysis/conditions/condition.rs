@@ -25,7 +25,7 @@ struct Bound {
 }
 
 #[derive(Clone)]
-pub struct Condition {
+pub struct FailureCondition {
     pub failure: Verdict,
     bounds: Vec<Bound>,
     /// Whether one of the bounds is enough, as where a solution has two faults.
@@ -42,7 +42,7 @@ pub struct Counts {
 }
 
 /// Gives nothing if every input is like some failure.
-pub fn best(table: &Table, failure: Verdict) -> Option<Condition> {
+pub fn best(table: &Table, failure: Verdict) -> Option<FailureCondition> {
     let mut singles: Vec<_> = (0..table.topics.len())
         .flat_map(|column| bounds_of(table, failure, column))
         .collect();
@@ -51,12 +51,12 @@ pub fn best(table: &Table, failure: Verdict) -> Option<Condition> {
             .with(failure, false)
             .any(|row| !bound.admits(table, &row.values))
     });
-    let condition = |bounds, is_either| Condition {
+    let condition = |bounds, is_either| FailureCondition {
         failure,
         bounds,
         is_either,
     };
-    let counts = |condition: &Condition| condition.counts(table, table.rows.iter());
+    let counts = |condition: &FailureCondition| condition.counts(table, table.rows.iter());
     // Two parts can be bent to fit nearly anything, so they must leave nothing unexplained.
     // Time and memory grow with many things at once, so for them no second part is sound.
     let may_combine = matches!(failure, Verdict::Wa | Verdict::Re);
@@ -73,7 +73,7 @@ pub fn best(table: &Table, failure: Verdict) -> Option<Condition> {
     {
         return plain;
     }
-    let is_sound = |either: &Condition| {
+    let is_sound = |either: &FailureCondition| {
         table
             .with(failure, true)
             .all(|row| either.admits(table, &row.values))
@@ -87,7 +87,10 @@ pub fn best(table: &Table, failure: Verdict) -> Option<Condition> {
     least_likely(table, eithers.filter(is_sound)).or(plain)
 }
 
-fn least_likely(table: &Table, conditions: impl Iterator<Item = Condition>) -> Option<Condition> {
+fn least_likely(
+    table: &Table,
+    conditions: impl Iterator<Item = FailureCondition>,
+) -> Option<FailureCondition> {
     let rated = conditions.map(|condition| {
         let counts = condition.counts(table, table.rows.iter());
         (condition.log_chance(table, counts), condition)
@@ -141,7 +144,7 @@ fn bounds_of(table: &Table, failure: Verdict, column: usize) -> Vec<Bound> {
         .collect()
 }
 
-impl Condition {
+impl FailureCondition {
     pub fn admits(&self, table: &Table, values: &Values) -> bool {
         let admits = |bound: &Bound| bound.admits(table, values);
         match self.is_either {
@@ -185,7 +188,7 @@ impl Condition {
             outside: 0,
         };
         for row in rows {
-            match row.fate.is(self.failure) {
+            match row.observed.is(self.failure) {
                 Some(true) => counts.failing += 1,
                 Some(false) if self.admits(table, &row.values) => counts.spared += 1,
                 Some(false) => counts.outside += 1,

@@ -6,37 +6,37 @@ use std::time::Duration;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::condition::Condition;
-use super::extraction::{LARGEST_INPUT, Terms};
+use super::condition::FailureCondition;
+use super::extraction::{FeatureSet, LARGEST_INPUT};
 use super::output_mismatch::Mismatch;
-use super::table::{Fate, Row, Table, Values};
+use super::table::{Observed, Row, Table, Values};
 use crate::analysis::harness::{Harness, JudgedInput, Patience};
 use crate::base::content::{Content, Form};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
-use crate::judge::{Judge, Options};
+use crate::judge::{Judge, JudgeOptions};
 use crate::model::corpus::{Case, Contents};
 use crate::problem::Passes;
-use crate::problem::roles::{Draw, Fact, Generator, Size};
+use crate::problem::roles::{Draw, Feature, Generator, SizeClass};
 
 /// No run on a fresh input takes longer than this.
 pub const LONGEST_RUN: Duration = Duration::from_secs(1);
 /// In each round, this many inputs of each size are made, if the generator has sizes.
-const DRAWS: [(Size, usize); 4] = [
-    (Size::Small, 24),
-    (Size::Middling, 3),
-    (Size::Large, 2),
-    (Size::Full, 2),
+const DRAWS: [(SizeClass, usize); 4] = [
+    (SizeClass::Small, 24),
+    (SizeClass::Middling, 3),
+    (SizeClass::Large, 2),
+    (SizeClass::Full, 2),
 ];
 /// A generator's indices are searched this far for an input of some size.
 const LAST_INDEX: u64 = 50_000;
 /// Of those inputs, this many are tried on each side of a condition.
 const TRIED_ON_EACH_SIDE: usize = 4;
 
-pub struct Fresh<'a> {
+pub struct FreshInputs<'a> {
     harness: Harness<'a>,
-    terms: Terms<'a>,
+    terms: FeatureSet<'a>,
     generator: Arc<dyn Generator>,
     /// Whether its time limit is less than the problem's.
     is_hurried: bool,
@@ -50,35 +50,36 @@ struct Candidate {
     values: Values,
 }
 
-impl<'a> Fresh<'a> {
+impl<'a> FreshInputs<'a> {
     /// Gives nothing if the problem has no generator whose inputs can be put in these terms, or if
     /// none of the failures could be seen on them.
     pub fn new(
         pool: &'a Pool,
         judge: &Judge<'a>,
-        terms: Terms<'a>,
-        cases: &[(&Case, Fate)],
+        terms: FeatureSet<'a>,
+        cases: &[(&Case, Observed)],
         time: Duration,
     ) -> Result<Option<Self>> {
         let problem = judge.task.problem;
         let is_plain_task = problem.interactor.is_none() && problem.judging.passes == Passes::One;
         // If the cases do not fit the description, neither does what is made of it.
         let is_of_other_terms =
-            problem.roles.surveyor.is_some() && !matches!(terms, Terms::Described(_));
+            problem.roles.extractor.is_some() && !matches!(terms, FeatureSet::Described(_));
         if problem.roles.generator.is_none() || !is_plain_task || is_of_other_terms {
             return Ok(None);
         }
         pool.with_worker(|worker| {
             let hurried = judge.with_time_limit(judge.limits.time.min(LONGEST_RUN));
             let mut harness = Harness::new(pool.clone(), hurried);
-            harness.build_reference(worker, Options::default(), LONGEST_RUN)?;
+            harness.build_reference(worker, JudgeOptions::default(), LONGEST_RUN)?;
             if let Some(references) = &harness.references
                 && is_refuted(worker, &references.quick, cases)?
             {
                 harness.references = None;
             }
-            let needs_answer =
-                |(_, fate): &(&Case, Fate)| matches!(fate.verdict, Some(Verdict::Ac | Verdict::Wa));
+            let needs_answer = |(_, observed): &(&Case, Observed)| {
+                matches!(observed.verdict, Some(Verdict::Ac | Verdict::Wa))
+            };
             if harness.references.is_none() && cases.iter().all(needs_answer) {
                 return Ok(None);
             }
@@ -100,7 +101,7 @@ impl<'a> Fresh<'a> {
         &mut self,
         round: usize,
         table: &mut Table,
-        conditions: &[Option<Condition>],
+        conditions: &[Option<FailureCondition>],
     ) -> Result<()> {
         let mut candidates = self.draw(round, table)?;
         let mut chosen = Vec::new();
@@ -129,24 +130,24 @@ impl<'a> Fresh<'a> {
             .pool
             .install(|| chosen.par_iter().map(attempt).collect());
         for (candidate, outcome) in chosen.into_iter().zip(outcomes) {
-            let Some((mut fate, of_answer)) = outcome else {
+            let Some((mut observed, of_answer)) = outcome else {
                 continue;
             };
-            if wants_answers && fate.verdict.is_none() && self.harness.references.is_some() {
+            if wants_answers && observed.verdict.is_none() && self.harness.references.is_some() {
                 self.too_large = self.too_large.min(candidate.size);
             }
             // Under a shorter limit, a time-out says only that it is slow.
             if self.is_hurried
-                && fate.verdict == Some(Verdict::Tle)
+                && observed.verdict == Some(Verdict::Tle)
                 && !failures.contains(&Verdict::Tle)
             {
-                fate.verdict = None;
+                observed.verdict = None;
             }
             let mut values = candidate.values;
             table.add_values(&mut values, of_answer);
             table.rows.push(Row {
                 values,
-                fate,
+                observed,
                 is_fresh: true,
             });
         }
@@ -159,7 +160,7 @@ impl<'a> Fresh<'a> {
             let of_size =
                 (0..LAST_INDEX).filter(|&index| self.generator.effort(index).size == size);
             // The first inputs of a series are all tiny, so each round spreads out.
-            let step = if size == Size::Small { 17 } else { 1 };
+            let step = if size == SizeClass::Small { 17 } else { 1 };
             indices.extend(of_size.skip(round).step_by(step).take(count));
         }
         let drawn = self.harness.pool.map(indices.len(), |worker, place| {
@@ -172,24 +173,24 @@ impl<'a> Fresh<'a> {
                 return Ok(None);
             };
             let size = input.bytes(LARGEST_INPUT + 1)?.len();
-            let facts = self.terms.of_input(&input, size as u64);
-            Ok(facts.map(|facts| (input, size, facts)))
+            let features = self.terms.of_input(&input, size as u64);
+            Ok(features.map(|features| (input, size, features)))
         })?;
-        let candidate = |(input, size, facts)| Candidate {
+        let candidate = |(input, size, features)| Candidate {
             input,
             size,
-            values: table.values(facts),
+            values: table.values(features),
         };
         Ok(drawn.into_iter().flatten().map(candidate).collect())
     }
 
-    /// Gives its fate and the facts of its answer, unless it is not valid.
+    /// Gives its fate and the features of its answer, unless it is not valid.
     fn try_input(
         &self,
         worker: &mut Worker,
         candidate: &Candidate,
         wants_answer: bool,
-    ) -> Result<Option<(Fate, Vec<Fact>)>> {
+    ) -> Result<Option<(Observed, Vec<Feature>)>> {
         let Candidate { input, size, .. } = candidate;
         if self.harness.objection(worker, input)?.is_some() {
             return Ok(None);
@@ -201,7 +202,7 @@ impl<'a> Fresh<'a> {
                 .answer(worker, input, Patience::Quick)?
                 .unwrap_or(None);
         }
-        let facts = self.terms.of_answer(answer.as_ref());
+        let features = self.terms.of_answer(answer.as_ref());
         let input = input.copy(Form::Raw)?;
         let JudgedInput {
             contents,
@@ -209,20 +210,20 @@ impl<'a> Fresh<'a> {
         } = self.harness.run(worker, Contents { input, answer })?;
         let answer = contents.answer.as_ref();
         let verdict = judgement.verdict();
-        let fate = Fate {
+        let observed = Observed {
             verdict: (answer.is_some() || verdict != Verdict::Ac).then_some(verdict),
             mismatch: Mismatch::of(&judgement, answer),
         };
-        Ok((!verdict.is_void()).then_some((fate, facts)))
+        Ok((!verdict.is_void()).then_some((observed, features)))
     }
 }
 
 /// Whether the reference is wrong on the smallest case that the solution passes. It would then make
 /// failures of right answers.
-fn is_refuted(worker: &mut Worker, reference: &Judge, cases: &[(&Case, Fate)]) -> Result<bool> {
+fn is_refuted(worker: &mut Worker, reference: &Judge, cases: &[(&Case, Observed)]) -> Result<bool> {
     let passes = cases
         .iter()
-        .filter(|(_, fate)| fate.verdict == Some(Verdict::Ac));
+        .filter(|(_, observed)| observed.verdict == Some(Verdict::Ac));
     let Some((case, _)) = passes.min_by_key(|(case, _)| case.input.size()) else {
         return Ok(false);
     };
@@ -234,7 +235,7 @@ fn is_refuted(worker: &mut Worker, reference: &Judge, cases: &[(&Case, Fate)]) -
 fn choose(
     candidates: &mut Vec<Candidate>,
     table: &Table,
-    condition: Option<&Condition>,
+    condition: Option<&FailureCondition>,
     is_inside: bool,
 ) -> Vec<Candidate> {
     let mut chosen = Vec::new();

@@ -18,7 +18,7 @@ use crate::inputs::guessing;
 use crate::judge::Judge;
 use crate::model::compare::{Comparison, Mode};
 use crate::model::corpus::{Case, CaseRules};
-use crate::problem::roles::{Series, Surveyor};
+use crate::problem::roles::{FeatureExtractor, TestSplit};
 use crate::problem::{Passes, Problem};
 
 /// A test of up to this many bytes is quoted.
@@ -31,7 +31,7 @@ struct Search<'a> {
     case: &'a Case,
     input: &'a [u8],
     answer: &'a Words,
-    series: Series,
+    series: TestSplit,
 }
 
 /// The first test at which the output goes wrong.
@@ -70,9 +70,11 @@ pub fn isolate(worker: &mut Worker, judge: &Judge, case: &Case) -> Option<String
     })
 }
 
-fn ways_to_split(problem: &Problem, input: &[u8]) -> Vec<Series> {
-    match problem.roles.surveyor.as_deref() {
-        Some(surveyor) if surveyor.facts(input).is_some() => Vec::from_iter(surveyor.series(input)),
+fn ways_to_split(problem: &Problem, input: &[u8]) -> Vec<TestSplit> {
+    match problem.roles.extractor.as_deref() {
+        Some(extractor) if extractor.features(input).is_some() => {
+            Vec::from_iter(extractor.series(input))
+        }
         _ => {
             let guessed =
                 guessing::guess_format(&problem.cases).and_then(|guess| guess.series(input));

@@ -1,6 +1,6 @@
 //! Says what a solution's failures have in common, on any problem.
 //!
-//! `survey` makes a `table` of facts about the cases, `condition` finds what parts the failures from
+//! `survey` makes a `table` of features about the cases, `condition` finds what parts the failures from
 //! the rest, and `fresh` tests that on new inputs. A guess that is not borne out is not told.
 
 mod condition;
@@ -15,11 +15,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use condition::{Condition, Counts};
-use extraction::Terms;
-use fresh::Fresh;
+use condition::{Counts, FailureCondition};
+use extraction::FeatureSet;
+use fresh::FreshInputs;
 pub use output_mismatch::Mismatch;
-pub use table::Fate;
+pub use table::Observed;
 use table::Table;
 
 use crate::base::text::phrase::{counted, grouped};
@@ -39,7 +39,7 @@ const MANY_ROUNDS: usize = 12;
 const MOST_ROUNDS: usize = 24;
 
 /// Something that the failures have in common.
-pub struct Finding {
+pub struct Commonality {
     /// This completes a sentence about the solution.
     pub words: String,
     /// Whether some inputs are like the failures, and pass.
@@ -47,17 +47,17 @@ pub struct Finding {
 }
 
 /// A step that fails only leaves its finding out, since none is needed for a verdict.
-pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Vec<Finding> {
+pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Observed)]) -> Vec<Commonality> {
     let mut findings = Vec::from_iter(failing_test(
         &pool.for_at_most(TIME_FOR_TESTS),
         judge,
         cases,
     ));
-    let best_terms = Terms::choose(judge.task.problem.roles.surveyor.as_deref(), cases);
+    let best_terms = FeatureSet::choose(judge.task.problem.roles.extractor.as_deref(), cases);
     let reading = pool.for_at_most(TIME_FOR_CASES);
-    let in_terms = |terms: Terms<'_>| terms.table(&reading, cases);
+    let in_terms = |terms: FeatureSet<'_>| terms.table(&reading, cases);
     let (terms, table) = match (best_terms, in_terms(best_terms)) {
-        (Terms::Described(_), None) => (Terms::Plain, in_terms(Terms::Plain)),
+        (FeatureSet::Described(_), None) => (FeatureSet::Plain, in_terms(FeatureSet::Plain)),
         found => found,
     };
     let Some(mut table) = table else {
@@ -68,24 +68,27 @@ pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Vec<Finding>
         .iter()
         .map(|&failure| Guess::new(&table, failure))
         .collect();
-    if let Ok(Some(mut fresh)) = Fresh::new(pool, judge, terms, cases, TIME_FOR_FRESH) {
+    if let Ok(Some(mut fresh)) = FreshInputs::new(pool, judge, terms, cases, TIME_FOR_FRESH) {
         _ = test(&mut fresh, &mut table, &mut guesses);
     }
     findings.extend(guesses.iter().filter_map(|guess| guess.finding(&table)));
     findings
 }
 
-fn failing_test(pool: &Pool, judge: &Judge, cases: &[(&Case, Fate)]) -> Option<Finding> {
-    let is_quick_failure = |fate: &Fate| matches!(fate.verdict, Some(Verdict::Wa | Verdict::Re));
-    let failures = cases.iter().filter(|(_, fate)| is_quick_failure(fate));
+fn failing_test(pool: &Pool, judge: &Judge, cases: &[(&Case, Observed)]) -> Option<Commonality> {
+    let is_quick_failure =
+        |observed: &Observed| matches!(observed.verdict, Some(Verdict::Wa | Verdict::Re));
+    let failures = cases
+        .iter()
+        .filter(|(_, observed)| is_quick_failure(observed));
     let (case, _) = failures.min_by_key(|(case, _)| case.input.size())?;
-    Some(Finding {
+    Some(Commonality {
         words: pool.with_worker(|worker| isolation::isolate(worker, judge, case))?,
         is_loose: false,
     })
 }
 
-fn test(fresh: &mut Fresh, table: &mut Table, guesses: &mut [Guess]) -> Result<()> {
+fn test(fresh: &mut FreshInputs, table: &mut Table, guesses: &mut [Guess]) -> Result<()> {
     for round in 0..MOST_ROUNDS {
         if guesses.iter().all(|guess| guess.is_settled(table)) {
             break;
@@ -106,7 +109,7 @@ fn test(fresh: &mut Fresh, table: &mut Table, guesses: &mut [Guess]) -> Result<(
 /// The best condition so far for one kind of failure.
 struct Guess {
     failure: Verdict,
-    condition: Option<Condition>,
+    condition: Option<FailureCondition>,
     /// It has stood for so many rounds of fresh inputs, if there were any.
     rounds: Option<usize>,
 }
@@ -124,7 +127,7 @@ impl Guess {
     fn revise(&mut self, table: &Table, known: usize) {
         if table.rows[known..]
             .iter()
-            .all(|row| row.fate.is(self.failure).is_none())
+            .all(|row| row.observed.is(self.failure).is_none())
         {
             return;
         }
@@ -153,7 +156,7 @@ impl Guess {
     }
 
     /// Fresh passes alone prove nothing, since the generator may not reach the failing side at all.
-    fn borne_out(&self, table: &Table) -> Option<(&Condition, Counts)> {
+    fn borne_out(&self, table: &Table) -> Option<(&FailureCondition, Counts)> {
         let condition = self.condition.as_ref().filter(|_| self.rounds != Some(0))?;
         let of_kind = |is_fresh| {
             condition.counts(
@@ -170,13 +173,13 @@ impl Guess {
         is_telling.then_some((condition, all))
     }
 
-    fn finding(&self, table: &Table) -> Option<Finding> {
+    fn finding(&self, table: &Table) -> Option<Commonality> {
         let failure = self.failure;
         let mismatches = table
             .with(failure, true)
-            .map(|row| row.fate.mismatch.as_ref());
+            .map(|row| row.observed.mismatch.as_ref());
         let mismatches = mismatches.collect::<Option<Vec<_>>>().unwrap_or_default();
-        let exact = |words| Finding {
+        let exact = |words| Commonality {
             words,
             is_loose: false,
         };
@@ -199,7 +202,7 @@ impl Guess {
             counted(counts.outside, "other")
         );
         words.extend(likeness.map(|likeness| format!(". Each time, {likeness}")));
-        Some(Finding {
+        Some(Commonality {
             words,
             is_loose: counts.spared > 0,
         })

@@ -1,20 +1,20 @@
-//! The facts of some inputs, with what became of each.
+//! The features of some inputs, with what became of each.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::output_mismatch::Mismatch;
 use crate::base::verdict::Verdict;
-use crate::problem::roles::{Fact, Topic};
+use crate::problem::roles::{Feature, Topic};
 
 /// What a solution did on one input.
 #[derive(Clone)]
-pub struct Fate {
+pub struct Observed {
     /// There is none if it ended well, and its output could not be checked.
     pub verdict: Option<Verdict>,
     pub mismatch: Option<Mismatch>,
 }
 
-impl Fate {
+impl Observed {
     pub const PASSED: Self = Self {
         verdict: Some(Verdict::Ac),
         mismatch: None,
@@ -36,7 +36,7 @@ pub type Values = Vec<f64>;
 
 pub struct Row {
     pub values: Values,
-    pub fate: Fate,
+    pub observed: Observed,
     /// Whether the input was made to test a guess.
     pub is_fresh: bool,
 }
@@ -49,14 +49,14 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn values(&mut self, facts: Vec<Fact>) -> Values {
+    pub fn values(&mut self, features: Vec<Feature>) -> Values {
         let mut values = Values::new();
-        self.add_values(&mut values, facts);
+        self.add_values(&mut values, features);
         values
     }
 
-    pub fn add_values(&mut self, values: &mut Values, facts: Vec<Fact>) {
-        for Fact { topic, value } in facts {
+    pub fn add_values(&mut self, values: &mut Values, features: Vec<Feature>) {
+        for Feature { topic, value } in features {
             let column = *self.columns.entry(topic).or_insert_with_key(|topic| {
                 self.topics.push(topic.clone());
                 self.topics.len() - 1
@@ -74,7 +74,7 @@ impl Table {
     /// Lists the kinds of failure among the stored cases.
     pub fn failures(&self) -> BTreeSet<Verdict> {
         let stored = self.rows.iter().filter(|row| !row.is_fresh);
-        let verdicts = stored.filter_map(|row| row.fate.verdict);
+        let verdicts = stored.filter_map(|row| row.observed.verdict);
         verdicts.filter(|&verdict| verdict != Verdict::Ac).collect()
     }
 
@@ -82,6 +82,6 @@ impl Table {
     pub fn with(&self, failure: Verdict, has_it: bool) -> impl Iterator<Item = &Row> + Clone {
         self.rows
             .iter()
-            .filter(move |row| row.fate.is(failure) == Some(has_it))
+            .filter(move |row| row.observed.is(failure) == Some(has_it))
     }
 }

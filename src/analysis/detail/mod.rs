@@ -8,7 +8,7 @@ use std::io;
 use std::sync::Arc;
 
 use hint::Hint;
-use source::Finding;
+use source::SourceFinding;
 
 use crate::base::content::Content;
 use crate::base::files::paths;
@@ -238,7 +238,7 @@ impl<'a> Evidence<'a> {
         if verdict == Verdict::Re {
             detail.place = source::place(&paths::name(&origin.path), &errors[start..]);
         }
-        if let Some(Finding { words, .. }) = finding {
+        if let Some(SourceFinding { words, .. }) = finding {
             *message = format!("sanitizer: {}", escape::shortened(words, 160));
             if let Some(Place { file, line }) = detail.place.clone() {
                 *message += &format!(" at {file}:{line}");
@@ -263,13 +263,13 @@ impl<'a> Evidence<'a> {
     }
 
     fn replay(&self, input: &Content) -> Option<String> {
-        let study = self
+        let parsed = self
             .problem()
             .roles
             .mistakes
             .as_ref()?
-            .study(input.in_memory()?)?;
-        String::from_utf8(study.input()).ok()
+            .parse(input.in_memory()?)?;
+        String::from_utf8(parsed.input()).ok()
     }
 }
 
@@ -278,14 +278,14 @@ impl<'a> Evidence<'a> {
 fn quote_errors(
     verdict: Verdict,
     errors: &str,
-    of_sanitizer: Option<Finding>,
+    of_sanitizer: Option<SourceFinding>,
     explanation: &mut Explanation,
 ) -> usize {
     let error = source::last_error(errors);
     if let Some(error) = error.filter(|_| verdict == Verdict::Re) {
         explanation.message += &format!(": {}", escape::shortened(error.words, 160));
     }
-    let has_stack_below = |error: &Finding| errors[error.start..].lines().count() > 3;
+    let has_stack_below = |error: &SourceFinding| errors[error.start..].lines().count() > 3;
     let cause = of_sanitizer.or(error.filter(has_stack_below));
     let lines = match cause {
         Some(cause) => escape::first_lines(&errors.as_bytes()[cause.start..], 6),

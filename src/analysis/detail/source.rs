@@ -9,13 +9,13 @@ use crate::model::schema::Place;
 
 /// What a sanitizer or a runtime says has gone wrong.
 #[derive(Clone, Copy)]
-pub struct Finding<'a> {
+pub struct SourceFinding<'a> {
     /// Its report starts at this byte of standard error.
     pub start: usize,
     pub words: &'a str,
 }
 
-pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
+pub fn sanitizer_finding(errors: &str) -> Option<SourceFinding<'_>> {
     static FINDING: LazyLock<Regex> = LazyLock::new(|| {
         let undefined = "runtime error: (.*)";
         let assertion = "(Assertion .* failed)";
@@ -23,7 +23,7 @@ pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
         patterns::pattern(&format!("(?m)^.*?(?:{undefined}|{assertion}|{address})"))
     });
     let found = FINDING.captures(errors)?;
-    Some(Finding {
+    Some(SourceFinding {
         start: found.get_match().start(),
         words: found.iter().skip(1).flatten().next()?.as_str(),
     })
@@ -31,7 +31,7 @@ pub fn sanitizer_finding(errors: &str) -> Option<Finding<'_>> {
 
 /// Finds the line in which a runtime names the error that ended the program. One error may have led
 /// to another, so the last counts.
-pub fn last_error(errors: &str) -> Option<Finding<'_>> {
+pub fn last_error(errors: &str) -> Option<SourceFinding<'_>> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
             r#"Exception in thread "[^"\n]*" (.*)"#,
@@ -45,7 +45,7 @@ pub fn last_error(errors: &str) -> Option<Finding<'_>> {
         patterns::pattern(&format!("(?m)^(?:{})", forms.join("|")))
     });
     let found = ERROR.captures_iter(errors).last()?;
-    Some(Finding {
+    Some(SourceFinding {
         start: found.get_match().start(),
         words: found.iter().skip(1).flatten().next()?.as_str().trim_end(),
     })

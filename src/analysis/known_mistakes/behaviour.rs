@@ -4,7 +4,7 @@ use crate::base::content::{self, Content};
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::judge::{Feedback, Judgement};
-use crate::problem::roles::{Effect, Prediction, Study};
+use crate::problem::roles::{Effect, ParsedInput, Prediction};
 
 /// What a solution did on one input.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,12 +38,12 @@ impl Behaviour {
         tokens::split(&content::without_bom(output)).eq(tokens::split(answer))
     }
 
-    pub(super) fn fit(&self, prediction: &Prediction, study: &dyn Study) -> Fit {
+    pub(super) fn fit(&self, prediction: &Prediction, parsed: &dyn ParsedInput) -> Fit {
         match &prediction.effect {
-            Effect::Harmless if self.prints(&study.answer()) => Fit::Exact,
+            Effect::Harmless if self.prints(&parsed.answer()) => Fit::Exact,
             Effect::Prints(answer) if self.prints(answer) => Fit::Exact,
             Effect::Dies if !matches!(self, Self::Printed(_)) => Fit::Exact,
-            Effect::Undefined if !self.prints(&study.answer()) => Fit::Loose,
+            Effect::Undefined if !self.prints(&parsed.answer()) => Fit::Loose,
             _ if prediction.may_crash && *self == Self::Crashed => Fit::Loose,
             _ => Fit::None,
         }

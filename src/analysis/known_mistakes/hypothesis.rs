@@ -2,19 +2,19 @@
 
 use super::behaviour::{Behaviour, Fit};
 use crate::base::text::phrase;
-use crate::problem::roles::{Effect, Prediction, Study};
+use crate::problem::roles::{Effect, ParsedInput, Prediction};
 
 /// Enough vague mistakes cover anything, so a pair may have only so many more loose fits than answers.
 const MOST_SLACK: usize = 16;
 
 /// What a solution did on one input.
-pub struct Sighting {
-    pub study: Box<dyn Study>,
+pub struct Observation {
+    pub parsed: Box<dyn ParsedInput>,
     pub behaviour: Behaviour,
 }
 
 #[derive(Clone)]
-pub struct Theory {
+pub struct Hypothesis {
     pub mistakes: Vec<usize>,
     /// If one of them is a limit, this is the greatest load that the solution has borne.
     borne: i64,
@@ -25,7 +25,7 @@ pub struct Theory {
     exact_answers: usize,
 }
 
-impl Theory {
+impl Hypothesis {
     pub fn new(mistakes: Vec<usize>) -> Self {
         Self {
             mistakes,
@@ -37,9 +37,9 @@ impl Theory {
     }
 
     /// Says whether it still stands after this.
-    pub fn weigh(&mut self, Sighting { study, behaviour }: &Sighting) -> bool {
-        let prediction = study.predict(&self.mistakes);
-        let fit = behaviour.fit(&prediction, &**study);
+    pub fn weigh(&mut self, Observation { parsed, behaviour }: &Observation) -> bool {
+        let prediction = parsed.predict(&self.mistakes);
+        let fit = behaviour.fit(&prediction, &**parsed);
         let has_printed = matches!(behaviour, Behaviour::Printed(_));
         self.loose_fits += usize::from(fit != Fit::Exact);
         self.exact_answers += usize::from(fit == Fit::Exact && has_printed);
@@ -55,18 +55,21 @@ impl Theory {
         self.borne < self.broken && !is_too_vague
     }
 
-    /// The theory that says the most comes first, and then the plainest.
+    /// The hypothesis that says the most comes first, and then the plainest.
     pub fn rank(&self) -> (usize, usize) {
         (self.loose_fits, self.mistakes.iter().sum())
     }
 
     /// Gives the answer that it foretold, if the solution printed that within any limit's reach.
-    pub fn foretold<'a>(&self, Sighting { study, behaviour }: &'a Sighting) -> Option<&'a [u8]> {
+    pub fn foretold<'a>(
+        &self,
+        Observation { parsed, behaviour }: &'a Observation,
+    ) -> Option<&'a [u8]> {
         let Behaviour::Printed(output) = behaviour else {
             return None;
         };
-        let prediction = study.predict(&self.mistakes);
-        let is_exact = behaviour.fit(&prediction, &**study) == Fit::Exact;
+        let prediction = parsed.predict(&self.mistakes);
+        let is_exact = behaviour.fit(&prediction, &**parsed) == Fit::Exact;
         (is_exact && !prediction.loads.contains(&Prediction::NO_LOAD)).then_some(output)
     }
 
@@ -76,14 +79,14 @@ impl Theory {
         (self.borne < load && load < self.broken).then_some(load)
     }
 
-    /// Whether a solution that did this would refute the theory.
+    /// Whether a solution that did this would refute the hypothesis.
     pub fn forbids(
         &self,
         behaviour: &Behaviour,
         prediction: &Prediction,
-        study: &dyn Study,
+        parsed: &dyn ParsedInput,
     ) -> bool {
-        let fit = behaviour.fit(prediction, study);
+        let fit = behaviour.fit(prediction, parsed);
         match prediction.loads.first() {
             Some(&load) if load >= self.broken => fit == Fit::Exact,
             Some(&load) if load > self.borne => false,
@@ -92,21 +95,21 @@ impl Theory {
     }
 
     /// Gives what the solution most likely does, unless the limit leaves that open.
-    pub fn expects(&self, prediction: &Prediction, study: &dyn Study) -> Option<Behaviour> {
+    pub fn expects(&self, prediction: &Prediction, parsed: &dyn ParsedInput) -> Option<Behaviour> {
         let is_broken = prediction.loads.iter().any(|&load| load >= self.broken);
         Some(match &prediction.effect {
             _ if self.open_load(prediction).is_some() => return None,
-            Effect::Harmless if !is_broken => Behaviour::Printed(study.answer().into()),
+            Effect::Harmless if !is_broken => Behaviour::Printed(parsed.answer().into()),
             Effect::Prints(answer) if !is_broken => Behaviour::Printed(answer[..].into()),
             _ => Behaviour::Crashed,
         })
     }
 
     /// Whether the solution would do otherwise on this input, if it lacked one of the mistakes.
-    pub fn shows(&self, mistake: usize, study: &dyn Study) -> bool {
+    pub fn shows(&self, mistake: usize, parsed: &dyn ParsedInput) -> bool {
         let mut others = self.mistakes.clone();
         others.retain(|&other| other != mistake);
-        let (with, without) = (study.predict(&self.mistakes), study.predict(&others));
+        let (with, without) = (parsed.predict(&self.mistakes), parsed.predict(&others));
         let is_broken = with.loads.iter().any(|&load| load >= self.broken);
         if without.loads.len() < with.loads.len() {
             is_broken

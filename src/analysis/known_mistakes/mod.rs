@@ -10,32 +10,32 @@ use std::time::Duration;
 use anyhow::Result;
 
 pub use behaviour::Behaviour;
-use hypothesis::Sighting;
-use search::Inquiry;
+use hypothesis::Observation;
+use search::HypothesisSearch;
 
 use crate::analysis::harness::Harness;
 use crate::judge::Judge;
 use crate::judge::runner::Pool;
 use crate::model::schema::Diagnosis;
-use crate::problem::roles::{Mistake, Study};
+use crate::problem::roles::{Mistake, ParsedInput};
 
 /// Further inputs are tried for this long, each under at most the second limit.
 const PATIENCE: Duration = Duration::from_secs(4);
 const PROBE_TIME: Duration = Duration::from_secs(1);
-/// A theory is sought among this many inputs, and the others only check it.
+/// A hypothesis is sought among this many inputs, and the others only check it.
 const MOST_HELD: usize = 1000;
 
-pub struct Observation {
+pub struct ObservedRun {
     pub input: Vec<u8>,
     pub behaviour: Behaviour,
 }
 
-pub struct Finding {
+pub struct Conclusion {
     indices: Vec<usize>,
     mistakes: Vec<Mistake>,
 }
 
-impl Finding {
+impl Conclusion {
     /// Gives one for each mistake. It states what was seen, and offers causes only as causes.
     pub fn diagnoses(&self, solution: &Arc<str>) -> Vec<Diagnosis> {
         let openings = match self.mistakes.len() {
@@ -61,13 +61,13 @@ impl Finding {
     }
 
     /// Says where a lone mistake first matters on an input, if that is before its end.
-    pub fn turning_point(&self, study: &dyn Study) -> Option<String> {
+    pub fn turning_point(&self, parsed: &dyn ParsedInput) -> Option<String> {
         let [mistake] = self.indices[..] else {
             return None;
         };
         Some(format!(
             "It first matters at {}.",
-            study.turning_point(mistake)?
+            parsed.turning_point(mistake)?
         ))
     }
 }
@@ -76,8 +76,8 @@ impl Finding {
 pub fn diagnose(
     pool: &Pool,
     judge: &Judge,
-    observations: impl IntoIterator<Item = Observation>,
-) -> Result<Option<Finding>> {
+    observations: impl IntoIterator<Item = ObservedRun>,
+) -> Result<Option<Conclusion>> {
     let problem = judge.task.problem;
     let mistakes = problem.roles.mistakes.as_deref();
     let Some(mistakes) = mistakes.filter(|_| problem.has_one_answer()) else {
@@ -85,32 +85,33 @@ pub fn diagnose(
     };
     let hurried = judge.with_time_limit(judge.limits.time.min(PROBE_TIME));
     let harness = Harness::new(pool.for_at_most(PATIENCE), hurried);
-    let mut sightings = observations
-        .into_iter()
-        .filter_map(|Observation { input, behaviour }| {
-            let study = mistakes.study(&input)?;
-            Some(Sighting { study, behaviour })
-        });
-    let held: Vec<_> = sightings.by_ref().take(MOST_HELD).collect();
+    let mut observations =
+        observations
+            .into_iter()
+            .filter_map(|ObservedRun { input, behaviour }| {
+                let parsed = mistakes.parse(&input)?;
+                Some(Observation { parsed, behaviour })
+            });
+    let held: Vec<_> = observations.by_ref().take(MOST_HELD).collect();
     if held
         .iter()
-        .all(|seen| seen.behaviour.prints(&seen.study.answer()))
+        .all(|seen| seen.behaviour.prints(&seen.parsed.answer()))
     {
         return Ok(None);
     }
-    let Some(mut theory) = Inquiry::new(mistakes, &harness, held).conclude()? else {
+    let Some(mut hypothesis) = HypothesisSearch::new(mistakes, &harness, held).conclude()? else {
         return Ok(None);
     };
-    if !sightings.all(|sighting| theory.weigh(&sighting)) {
+    if !observations.all(|observation| hypothesis.weigh(&observation)) {
         return Ok(None);
     }
-    let room = theory.room();
-    let described = theory
+    let room = hypothesis.room();
+    let described = hypothesis
         .mistakes
         .iter()
         .map(|&index| mistakes.describe(index, &room));
-    Ok(Some(Finding {
+    Ok(Some(Conclusion {
         mistakes: described.collect(),
-        indices: theory.mistakes,
+        indices: hypothesis.mistakes,
     }))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::largest::{Measurement, Worst};
-use super::search::Tally;
+use super::search::SearchTally;
 use crate::base::limits::Limits;
 use crate::base::styled::Picture;
 use crate::model::schema::CaseResult;
@@ -21,7 +21,7 @@ pub enum Event<'a> {
         runs: Option<usize>,
     },
     InputTried,
-    NothingFound(Tally, Duration),
+    NothingFound(SearchTally, Duration),
     /// The smallest failure so far has this many bytes.
     Shrinking(usize),
     Failure(&'a CaseResult),

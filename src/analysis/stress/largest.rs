@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::models::hash_of;
+use super::seed_inputs::hash_of;
 use crate::analysis::harness::{Harness, JudgedInput};
 use crate::base::cancel;
 use crate::base::content::Content;

@@ -4,15 +4,15 @@ mod confirmation;
 mod corpus;
 mod event;
 mod largest;
-mod models;
 mod preparation;
 mod saving;
 mod search;
+mod seed_inputs;
 mod session;
 mod shrink;
 
 pub use event::Event;
 pub use largest::Worst;
 pub use preparation::{build_harness, fill_roles};
-pub use search::{Budget, Tally};
+pub use search::{Budget, SearchTally};
 pub use session::{StressOptions, StressSession};

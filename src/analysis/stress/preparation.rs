@@ -9,10 +9,10 @@ use crate::analysis::harness::Harness;
 use crate::base::files::paths;
 use crate::inputs::guessing::{GuessingShrinker, guess_format};
 use crate::judge::runner::Pool;
-use crate::judge::{Judge, Options, Task, reference};
+use crate::judge::{Judge, JudgeOptions, Task, reference};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
-use crate::problem::{Kind, Origin, Problem, Provider, Solver};
+use crate::problem::{Origin, Problem, ProblemKind, Provider, Solver};
 
 /// Fills the roles that a search needs and that nothing names, or says what to name.
 pub fn fill_roles(
@@ -27,7 +27,7 @@ pub fn fill_roles(
     if problem.solutions.is_empty() {
         bail!("stress needs a solution, as in `casecheck stress main.cpp`");
     }
-    if let (Kind::Unknown(fault), None, None) =
+    if let (ProblemKind::Unknown(fault), None, None) =
         (&problem.kind, &flags.generator, &flags.input_format)
     {
         bail!(
@@ -65,7 +65,7 @@ pub fn build_harness<'a>(
     pool: &Pool,
     task: &'a Task,
     solver: &Solver,
-    options: Options,
+    options: JudgeOptions,
     quick_limit: Option<Duration>,
 ) -> Result<Harness<'a>> {
     let problem = task.problem;

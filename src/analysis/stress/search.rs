@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::corpus;
-use super::models::{LARGEST_MODEL, MOST_ANSWERS, Model, Models, hash_of};
+use super::seed_inputs::{LARGEST_MODEL, MOST_ANSWERS, SeedInput, SeedInputs, hash_of};
 use crate::analysis::harness::{self, Harness, JudgedInput, Patience, blame_reference};
 use crate::base::content::Content;
 use crate::base::text::phrase;
@@ -17,7 +17,7 @@ use crate::judge::Trial;
 use crate::judge::runner::SearchEnd;
 use crate::model::corpus::Contents;
 use crate::model::note::Note;
-use crate::problem::roles::{Draw, Effort, Generator, Size, Trust};
+use crate::problem::roles::{Draw, Effort, Generator, SizeClass, Trust};
 
 /// Valid inputs become models only between batches, so that a search is the same at any `--jobs`.
 const LEAST_BATCH: usize = 48;
@@ -29,7 +29,7 @@ pub struct Budget {
 
 /// What became of the inputs of a search.
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub struct SearchTally {
     /// The solution was judged on these.
     pub tried: usize,
     pub different: usize,
@@ -41,20 +41,20 @@ pub struct Search<'a> {
     harness: &'a Harness<'a>,
     generator: &'a dyn Generator,
     seed: u64,
-    models: Models,
+    models: SeedInputs,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    tally: Tally,
+    tally: SearchTally,
     /// This gives the first index of each input, by its hash.
     seen: HashMap<u64, usize>,
     /// No input is made that takes as much effort as one of these.
     too_hard: Vec<Effort>,
     /// For each of the validators' objections, without its digits, this has a count and an example.
     refusals: BTreeMap<String, (usize, String)>,
-    new_models: BTreeMap<usize, Model>,
+    new_models: BTreeMap<usize, SeedInput>,
     has_tried_junk: bool,
 }
 
@@ -68,11 +68,11 @@ impl<'a> Search<'a> {
         let mut cases = Vec::new();
         if generator.trust().takes_models() {
             let effort = Effort {
-                size: Size::Small,
+                size: SizeClass::Small,
                 is_wide: true,
             };
             let inputs = corpus::small_inputs(harness, LARGEST_MODEL).take(MOST_ANSWERS);
-            cases.extend(inputs.map(|input| Model {
+            cases.extend(inputs.map(|input| SeedInput {
                 input,
                 effort,
                 answer: 0,
@@ -82,14 +82,14 @@ impl<'a> Search<'a> {
             harness,
             generator,
             seed,
-            models: Models::new(cases),
+            models: SeedInputs::new(cases),
             state: Mutex::default(),
         })
     }
 
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> SearchTally {
         let state = self.state.lock();
-        Tally {
+        SearchTally {
             different: state.seen.len().min(state.tally.tried),
             ..state.tally
         }
@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
         index: usize,
         is_wanted: impl Fn(&[u8]) -> bool,
     ) -> Result<Option<Content>> {
-        if self.generator.effort(index as u64).size != Size::Small {
+        if self.generator.effort(index as u64).size != SizeClass::Small {
             return Ok(None);
         }
         let input = self.generate(worker, index, None)?;
@@ -217,10 +217,10 @@ impl<'a> Search<'a> {
             .with_context(|| self.origin(index))
     }
 
-    fn as_model(&self, contents: &Contents, effort: Effort) -> Option<Model> {
+    fn as_model(&self, contents: &Contents, effort: Effort) -> Option<SeedInput> {
         let input = contents.input.in_memory()?;
         let answer = contents.answer.as_ref().and_then(Content::in_memory);
-        (self.takes_models() && input.len() <= LARGEST_MODEL).then(|| Model {
+        (self.takes_models() && input.len() <= LARGEST_MODEL).then(|| SeedInput {
             input: input.to_vec(),
             effort,
             answer: hash_of(answer.unwrap_or_default()),
@@ -228,11 +228,11 @@ impl<'a> Search<'a> {
     }
 
     /// Where a validator may refuse most fresh inputs, more are made from those that it took.
-    fn model_for(&self, index: usize) -> Option<&Model> {
+    fn model_for(&self, index: usize) -> Option<&SeedInput> {
         let is_filtered = self.harness.problem().roles.has_validator_program();
         let interval = if is_filtered { 2 } else { 4 };
         let is_turn =
-            index % interval == 1 && self.generator.effort(index as u64).size == Size::Small;
+            index % interval == 1 && self.generator.effort(index as u64).size == SizeClass::Small;
         is_turn.then(|| self.models.choose(self.seed, index))?
     }
 

@@ -12,7 +12,7 @@ use super::search::{Budget, Search};
 use super::shrink::Shrinking;
 use super::{confirmation, largest, saving};
 use crate::analysis::harness::{self, Harness, JudgedInput};
-use crate::analysis::known_mistakes::{self, Behaviour, Observation};
+use crate::analysis::known_mistakes::{self, Behaviour, ObservedRun};
 use crate::base::cancel;
 use crate::base::content::Content;
 use crate::base::files::{paths, read};
@@ -284,11 +284,11 @@ impl StressSession<'_> {
     fn diagnose(&self, found: &JudgedInput) -> Result<()> {
         let Harness { pool, judge, .. } = &self.harness;
         let mistakes = judge.task.problem.roles.mistakes.as_ref();
-        let Some(study) = mistakes.and_then(|mistakes| mistakes.study(found.input())) else {
+        let Some(parsed) = mistakes.and_then(|mistakes| mistakes.parse(found.input())) else {
             return Ok(());
         };
-        (self.tell)(Event::Ending(&study.ending()));
-        let observation = Behaviour::of(&found.judgement).map(|behaviour| Observation {
+        (self.tell)(Event::Ending(&parsed.ending()));
+        let observation = Behaviour::of(&found.judgement).map(|behaviour| ObservedRun {
             input: found.input().to_vec(),
             behaviour,
         });
@@ -298,7 +298,7 @@ impl StressSession<'_> {
                 .into_iter()
                 .map(|diagnosis| diagnosis.message);
             (self.tell)(Event::Hints(&Vec::from_iter(
-                messages.chain(finding.turning_point(&*study)),
+                messages.chain(finding.turning_point(&*parsed)),
             )));
         }
         Ok(())

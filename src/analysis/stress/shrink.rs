@@ -8,8 +8,8 @@ use foldhash::HashSet;
 
 use parking_lot::Mutex;
 
-use super::models::hash_of;
 use super::search::Search;
+use super::seed_inputs::hash_of;
 use crate::analysis::harness::{Harness, JudgedInput};
 use crate::base::content::Content;
 use crate::base::text::tokens;

@@ -23,7 +23,7 @@ use crate::problem::roles::{Objection, Validator};
 use crate::problem::{Passes, Problem};
 
 #[derive(Clone, Copy)]
-pub struct Options {
+pub struct ValidationOptions {
     pub fixes: bool,
     /// Whether to learn every case that catches each mistake, and not just one.
     pub is_thorough: bool,
@@ -48,7 +48,7 @@ pub struct Inspector<'a> {
 }
 
 impl<'a> Inspector<'a> {
-    pub fn new(task: &'a Task, options: Options, worker: &mut Worker) -> Result<Self> {
+    pub fn new(task: &'a Task, options: ValidationOptions, worker: &mut Worker) -> Result<Self> {
         let problem = task.problem;
         note_missing_checks(task);
         let mistakes = problem.roles.mistakes.as_deref();

@@ -11,7 +11,7 @@ mod whole;
 use anyhow::Result;
 
 use case::Inspector;
-pub use case::Options;
+pub use case::ValidationOptions;
 pub use finding::Finding;
 pub use strength::Strength;
 
@@ -43,7 +43,7 @@ impl Validation {
             .count()
     }
 
-    pub fn check(&mut self, pool: &Pool, task: &Task, options: Options) -> Result<()> {
+    pub fn check(&mut self, pool: &Pool, task: &Task, options: ValidationOptions) -> Result<()> {
         let problem = task.problem;
         let tried = problem.probes.iter().map(|probe| &probe.case);
         generated_tests::make(pool, task, problem.selected_cases().chain(tried))?;

@@ -87,14 +87,14 @@ impl<'a> Coverage<'a> {
                 .chain(&self.reached)
                 .any(|flag| !flag.load(Relaxed));
         let input = input.in_memory().filter(|_| is_open);
-        let Some(study) = input.and_then(|input| self.mistakes.study(input)) else {
+        let Some(parsed) = input.and_then(|input| self.mistakes.parse(input)) else {
             return Catches::default();
         };
         Catches {
             mistakes: self.hits(&self.caught, |mistake| {
-                study.effect(mistake).is_sure_failure()
+                parsed.effect(mistake).is_sure_failure()
             }),
-            bounds: self.hits(&self.reached, |bound| study.reaches(bound)),
+            bounds: self.hits(&self.reached, |bound| parsed.reaches(bound)),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Validates all the problems of a plan.
 
 use super::Validation;
-use super::case::Options;
+use super::case::ValidationOptions;
 use super::finding::Finding;
 use crate::base::cancel;
 use crate::discover::plan::Plan;
@@ -9,7 +9,7 @@ use crate::judge::Task;
 use crate::judge::runner::Pool;
 use crate::model::note::Notes;
 use crate::model::omission::Concern;
-use crate::problem::Kind;
+use crate::problem::ProblemKind;
 
 impl Validation {
     /// Of the solutions, only those on the command line are tried, so only then do their omissions count.
@@ -36,7 +36,7 @@ impl Validation {
         pool: &Pool,
         plan: &Plan,
         notes: &Notes,
-        options: Options,
+        options: ValidationOptions,
     ) -> Vec<String> {
         let mut errors = plan.errors.clone();
         for problem in plan
@@ -50,7 +50,7 @@ impl Validation {
             {
                 continue;
             }
-            if let Kind::Unknown(fault) = &problem.kind {
+            if let ProblemKind::Unknown(fault) = &problem.kind {
                 errors.push(format!(
                 "{} holds cases, but nothing describes their problem; give --input-format, --reference or \
                  --validator, or --problem none{fault}",

@@ -14,7 +14,7 @@ use crate::cli::flags::{JudgeFlags, RunFlags};
 use crate::cli::help;
 use crate::discover::plan::{Plan, Request};
 use crate::exec::toolchain::Profile;
-use crate::judge::Options;
+use crate::judge::JudgeOptions;
 use crate::judge::runner::Pool;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
@@ -141,10 +141,10 @@ pub struct Starts {
 }
 
 impl Starts {
-    pub fn options(self) -> Options {
-        Options {
+    pub fn options(self) -> JudgeOptions {
+        JudgeOptions {
             is_cold: self.cold,
-            ..Options::default()
+            ..JudgeOptions::default()
         }
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
 use crate::base::text::shell;
-use crate::discover::companion::{self};
+use crate::discover::companion;
 use crate::discover::import::{self, ImportLog};
 use crate::model::note::Note;
 use crate::report::terminal::Console;

@@ -18,7 +18,7 @@ use crate::model::schema;
 use crate::problem::Problem;
 use crate::report::listing::Listing;
 use crate::report::terminal::{self, Console};
-use crate::report::{Destination, Format, json};
+use crate::report::{Destination, ReportFormat, json};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -35,7 +35,7 @@ pub struct Arguments {
 
 /// It exits as a run would if every solution passed.
 pub fn list(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    let destinations = Destination::check_all(&[(Format::Listing, &arguments.json)], &[])?;
+    let destinations = Destination::check_all(&[(ReportFormat::Listing, &arguments.json)], &[])?;
     let console = publish::beside(&destinations, console);
     process::catch_interrupts()?;
     let notes = console.notes();

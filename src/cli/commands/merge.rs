@@ -9,7 +9,7 @@ use super::publish::Reports;
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
 use crate::cli::help;
-use crate::judge::outcome::{self, Baseline, Joined, Record, Shards};
+use crate::judge::outcome::{self, Baseline, Joined, RunRecord, Shards};
 use crate::model::config::Allowed;
 use crate::report::json;
 use crate::report::terminal::draw::Naming;
@@ -43,7 +43,7 @@ pub fn merge(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
             record.is_strict = arguments.strictness.strict;
             outcome::decide(record, baseline.as_ref())
         }
-        Err(error) => outcome::decide(Record::of_error(&error), None),
+        Err(error) => outcome::decide(RunRecord::of_error(&error), None),
     };
     let report = outcome.report();
     let mut live = Live::new(publisher.console, 0, Naming::among(&report.solutions));

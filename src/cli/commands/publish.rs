@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 
 use crate::base::exit::ExitStatus;
 use crate::cli::help;
-use crate::judge::outcome::{self, Baseline, Ending, Outcome, Record};
+use crate::judge::outcome::{self, Baseline, Ending, Outcome, RunRecord};
 use crate::report::terminal::summary::{self, Closing};
 use crate::report::terminal::{Console, Stream};
-use crate::report::{Destination, Format, github, json};
+use crate::report::{Destination, ReportFormat, github, json};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Reports {
@@ -54,9 +54,9 @@ impl Reports {
             .map(PathBuf::as_path)
             .collect();
         let wanted = [
-            (Format::Json, &self.json),
-            (Format::Junit, &self.junit),
-            (Format::Html, &self.html),
+            (ReportFormat::Json, &self.json),
+            (ReportFormat::Junit, &self.junit),
+            (ReportFormat::Html, &self.html),
         ];
         let destinations = Destination::check_all(&wanted, &inputs)?;
         Ok(Publisher {
@@ -81,10 +81,10 @@ impl Reports {
 impl Publisher {
     /// Replaces each earlier report with one of a run that did not end, which stays if this one is killed.
     pub fn mark_unfinished(&self) -> Result<()> {
-        let record = Record {
+        let record = RunRecord {
             ending: Ending::Interrupted,
             errors: vec!["the run did not end; run it again".to_owned()],
-            ..Record::default()
+            ..RunRecord::default()
         };
         let outcome = outcome::decide(record, None);
         let mut stored = self

@@ -19,10 +19,10 @@ use crate::discover::archive;
 use crate::discover::plan::{self, Request};
 use crate::exec::process::{self, KeptErrors};
 use crate::judge::runner::Pool;
-use crate::judge::{Judge, Options, Task};
+use crate::judge::{Judge, JudgeOptions, Task};
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
-use crate::problem::roles::Study;
+use crate::problem::roles::ParsedInput;
 use crate::report::terminal::{self, Console, Stream, draw};
 use crate::snake;
 
@@ -114,7 +114,7 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
 
     process::catch_interrupts()?;
     let task = Task::new(&problem, &notes);
-    let options = Options {
+    let options = JudgeOptions {
         is_cold: true,
         kept_errors: KeptErrors::All,
     };

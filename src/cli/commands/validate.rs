@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::common::{self, Selection, Starts, Strictness, Workers};
 use super::publish;
-use crate::analysis::validation::{Finding, Options, Validation};
+use crate::analysis::validation::{Finding, Validation, ValidationOptions};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
 use crate::base::verdict::Level;
@@ -20,7 +20,7 @@ use crate::model::schema;
 use crate::report::github::{self, Annotation};
 use crate::report::terminal::style::{BAD, GOOD, paint};
 use crate::report::terminal::{Console, findings, omissions};
-use crate::report::{Destination, Format, json, overview};
+use crate::report::{Destination, ReportFormat, json, overview};
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
@@ -51,7 +51,7 @@ struct Json<'a> {
 }
 
 pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    let destinations = Destination::check_all(&[(Format::Findings, &arguments.json)], &[])?;
+    let destinations = Destination::check_all(&[(ReportFormat::Findings, &arguments.json)], &[])?;
     let console = publish::beside(&destinations, console);
     let notes = console.notes();
     let mut validation = Validation::default();
@@ -114,7 +114,7 @@ fn examine(
         .clone_from(&arguments.inputs.validator);
     let plan = common::make_plan(&request, &pool, notes, console)?;
     validation.add_omissions(&plan, request.flags.names_solutions());
-    let options = Options {
+    let options = ValidationOptions {
         fixes: arguments.fix,
         is_thorough: console.is_verbose,
     };

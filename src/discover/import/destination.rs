@@ -14,7 +14,7 @@ use crate::base::text::{phrase, tokens};
 use crate::discover::scan;
 use crate::model::corpus::{self, Case, Contents};
 use crate::model::note::Note;
-use crate::problem::roles::Study;
+use crate::problem::roles::ParsedInput;
 use crate::snake;
 
 /// Where an import tells what it does.

@@ -11,7 +11,7 @@ use crate::discover::import::samples::{self, Sample};
 use crate::discover::plan;
 use crate::model::config::{self, ProblemChoice};
 use crate::model::note::Note;
-use crate::problem::roles::Study;
+use crate::problem::roles::ParsedInput;
 use crate::snake::{self, Posted};
 
 pub fn add(folder: &mut ImportFolder, name: &str, stem: &str, text: &str) -> Result<()> {

@@ -5,14 +5,14 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 
-use crate::exec::toolchain::{Customs, Manner};
+use crate::exec::toolchain::{PackageBuildRules, ProgramOverrides};
 use crate::model::config::{FileName, Settings};
 use crate::model::corpus::{Case, CaseRules};
 use crate::model::expectation::Expectation;
 use crate::model::note::Note;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::Scheme;
-use crate::problem::{Derivation, Judging, NewCases, Probe, UnknownKey};
+use crate::problem::{Derivation, NewCases, PackageJudging, Probe, UnknownKey};
 
 pub struct Package {
     pub manifest: PathBuf,
@@ -23,8 +23,8 @@ pub struct Package {
     pub missing: Vec<MissingProgram>,
     /// Why no solution can be judged on it. It can still be validated.
     pub refusal: Option<Omission>,
-    pub judging: Judging,
-    pub customs: Customs,
+    pub judging: PackageJudging,
+    pub package_rules: PackageBuildRules,
     pub validators: Vec<PathBuf>,
     pub answer_validators: Vec<PathBuf>,
     pub probes: Vec<Probe>,
@@ -46,8 +46,8 @@ impl Package {
             tests,
             missing: Vec::new(),
             refusal: None,
-            judging: Judging::default(),
-            customs: Customs::default(),
+            judging: PackageJudging::default(),
+            package_rules: PackageBuildRules::default(),
             validators: Vec::new(),
             answer_validators: Vec::new(),
             probes: Vec::new(),
@@ -64,8 +64,11 @@ impl Package {
         self.manifest.parent().unwrap_or(&self.manifest)
     }
 
-    pub(super) fn manner_of(&mut self, program: &Path) -> &mut Manner {
-        self.customs.manners.entry(program.to_owned()).or_default()
+    pub(super) fn overrides_of(&mut self, program: &Path) -> &mut ProgramOverrides {
+        self.package_rules
+            .overrides
+            .entry(program.to_owned())
+            .or_default()
     }
 }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
 use super::description::{MissingProgram, Package, Submission};
-use super::listing::Listing;
+use super::listing::ListedTests;
 use crate::base::files::{paths, read};
 use crate::base::limits::MIB;
 use crate::base::verdict::Verdict::{self, Mle, Re, Tle, Wa};
@@ -61,11 +61,11 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let info: Info = toml::from_str(&read::text(path)?)?;
     let correct = root.join("sol/correct.cpp");
-    let mut listing = Listing {
+    let mut listing = ListedTests {
         root: root.to_owned(),
         folder: root.join("in"),
         other_uses: &["gen"],
-        ..Listing::default()
+        ..ListedTests::default()
     };
     for test in &info.tests {
         for index in 0..test.number {
@@ -108,7 +108,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         let path = root.join("sol").join(&solution.name);
         if solution.function {
             package
-                .manner_of(&path)
+                .overrides_of(&path)
                 .graders
                 .push(root.join("grader/grader.cpp"));
         }

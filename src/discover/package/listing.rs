@@ -12,7 +12,7 @@ use crate::model::scoring::Scheme;
 use crate::problem::NewCases;
 
 #[derive(Default)]
-pub struct Listing {
+pub struct ListedTests {
     pub root: PathBuf,
     /// A case in here is judged even if it is not listed.
     pub folder: PathBuf,
@@ -26,7 +26,7 @@ pub struct Listing {
     pub absent: Vec<PathBuf>,
 }
 
-impl Listing {
+impl ListedTests {
     /// A case whose input is neither stored nor made is counted as absent.
     pub fn add(&mut self, case: Case, rules: CaseRules) {
         let input = case.input.path();
@@ -57,7 +57,7 @@ impl Listing {
     }
 }
 
-impl Conventions for Listing {
+impl Conventions for ListedTests {
     fn holds(&self, file: &Path) -> bool {
         file.starts_with(&self.folder)
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::layout;
 use super::leftovers::{Leftover, Leftovers};
-use super::listing::Listing;
+use super::listing::FolderEntries;
 use super::pairs::{self, Paired};
 use crate::model::corpus::{self, Case};
 
@@ -22,7 +22,7 @@ pub struct Folder {
 impl Folder {
     /// `path` is absolute. The cases come in no particular order.
     pub fn list(path: &Path, is_source: impl Fn(&Path) -> bool) -> io::Result<Self> {
-        let listing = Listing::of(path)?;
+        let listing = FolderEntries::of(path)?;
         let Paired {
             mut cases,
             free,
@@ -34,7 +34,7 @@ impl Folder {
             .collect();
         free.sort_by(|(left, _), (right, _)| left.cmp(right));
         if let Some(inputs) =
-            layout::input_folder(path).and_then(|inputs| Listing::of(&inputs).ok())
+            layout::input_folder(path).and_then(|inputs| FolderEntries::of(&inputs).ok())
         {
             let mut answers: Vec<_> = pairs::pair(&inputs)
                 .cases

@@ -9,12 +9,12 @@ use crate::base::files::paths;
 use crate::model::corpus::{Blob, Case};
 
 /// A folder that holds inputs, with what the ids of its cases are made from.
-pub struct Group {
+pub struct InputFolder {
     pub folder: Arc<PathBuf>,
     name: Arc<str>,
 }
 
-impl Group {
+impl InputFolder {
     pub fn of(folder: &Path) -> Self {
         Self {
             folder: Arc::new(folder.to_owned()),

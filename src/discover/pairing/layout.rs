@@ -215,12 +215,12 @@ pub fn may_be_part_of_case(path: &Path) -> bool {
 /// The parts of a name that a pattern's wildcards stand for. No pattern has more than two.
 pub type Captures = [Range<usize>; 2];
 
-pub struct Pattern {
+pub struct NamePattern {
     bytes: &'static [u8],
     wildcards: usize,
 }
 
-impl Pattern {
+impl NamePattern {
     pub fn new(pattern: &'static str) -> Self {
         Self {
             bytes: pattern.as_bytes(),
@@ -235,7 +235,7 @@ impl Pattern {
 }
 
 pub fn capture(pattern: &'static str, name: &[u8]) -> Option<Captures> {
-    Pattern::new(pattern).capture(name)
+    NamePattern::new(pattern).capture(name)
 }
 
 /// Works from the end, where most names are ruled out at once.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use bstr::ByteVec;
 use regex::Regex;
 
-use super::group::Group;
+use super::group::InputFolder;
 use super::layout::{
     self, LAYOUTS, Layout, Lone, is_folder_of_answers, is_folder_of_cases, may_be_part_of_case,
 };
@@ -74,7 +74,7 @@ impl<'a> Leftovers<'a> {
         if files.is_empty() {
             return Vec::new();
         }
-        let group = Group::of(self.folder);
+        let group = InputFolder::of(self.folder);
         let mut rest = Vec::new();
         for (path, file) in files {
             match self.answer_for(&path, file) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 #[derive(Default)]
-pub struct Listing {
+pub struct FolderEntries {
     pub path: PathBuf,
     pub files: Vec<File>,
     /// Each subfolder, and whether it is a link.
@@ -35,7 +35,7 @@ impl std::fmt::Display for Oddity {
     }
 }
 
-impl Listing {
+impl FolderEntries {
     pub fn of(folder: &Path) -> io::Result<Self> {
         let mut listing = Self {
             path: folder.to_owned(),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::group::{Group, oddity};
+use super::group::{InputFolder, oddity};
 use super::layout::{self, LAYOUTS, Layout, answer_folder};
-use super::listing::{File, Listing};
+use super::listing::{File, FolderEntries};
 use crate::model::corpus::{Blob, Case};
 
 pub struct Paired<'a> {
@@ -18,7 +18,7 @@ pub struct Paired<'a> {
     pub used_layouts: Vec<bool>,
 }
 
-pub fn pair(listing: &Listing) -> Paired<'_> {
+pub fn pair(listing: &FolderEntries) -> Paired<'_> {
     let mut pairing = Pairing::new(listing);
     let used_layouts = LAYOUTS.iter().map(|layout| pairing.apply(layout)).collect();
     let files = listing.files.iter().zip(pairing.roles);
@@ -41,7 +41,7 @@ enum Role {
 }
 
 struct Pairing<'a> {
-    group: Group,
+    group: InputFolder,
     files: &'a [File],
     index: Index<'a>,
     roles: Vec<Role>,
@@ -49,10 +49,10 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    fn new(folder: &'a Listing) -> Self {
+    fn new(folder: &'a FolderEntries) -> Self {
         let files = &folder.files;
         Self {
-            group: Group::of(&folder.path),
+            group: InputFolder::of(&folder.path),
             files,
             index: Index::of(files),
             roles: vec![Role::Free; files.len()],
@@ -62,8 +62,8 @@ impl<'a> Pairing<'a> {
 
     /// Says whether the layout paired anything.
     fn apply(&mut self, layout: &Layout) -> bool {
-        let apart =
-            answer_folder(layout, &self.group.folder).and_then(|path| Listing::of(&path).ok());
+        let apart = answer_folder(layout, &self.group.folder)
+            .and_then(|path| FolderEntries::of(&path).ok());
         if apart.is_none() && !layout.folders.is_empty() {
             return false;
         }
@@ -72,7 +72,7 @@ impl<'a> Pairing<'a> {
             Some(folder) => Arc::new(folder.path.clone()),
             None => self.group.folder.clone(),
         };
-        let pattern = layout::Pattern::new(layout.input);
+        let pattern = layout::NamePattern::new(layout.input);
         let mut is_used = false;
         for (position, input) in self.files.iter().enumerate() {
             let name = input.name.as_encoded_bytes();

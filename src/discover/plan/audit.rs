@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::gather::{Choice, Gathered, Key};
+use super::gather::{Choice, Gathered, ProblemKey};
 use super::layers::Layers;
 use super::scope::{Reach, Root, Scope};
 use super::survey::Survey;
@@ -12,26 +12,26 @@ use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::base::text::phrase;
 use crate::discover::pairing;
-use crate::discover::scan::Role;
+use crate::discover::scan::SourceRole;
 use crate::model::config::{Allowed, Settings};
 use crate::model::corpus::Filter;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
-pub struct Accounts<'a> {
+pub struct Audit<'a> {
     pub scope: &'a Scope,
     pub survey: &'a Survey,
     pub flags: &'a Settings,
     pub filter: &'a Filter,
     /// There is one for each problem, broken or not.
-    pub keys: &'a [Key],
+    pub keys: &'a [ProblemKey],
     pub problems: &'a [Problem],
 }
 
 /// An omission with a file in the folder whose settings may allow it.
 type Placed = (PathBuf, Omission);
 
-impl Accounts<'_> {
+impl Audit<'_> {
     /// Returns the omissions that are of no one problem, and each other file with what it was taken for.
     pub fn settle(&self, gathered: Gathered) -> (Vec<Omission>, Vec<(PathBuf, String)>) {
         let programs: HashSet<_> = self.problems.iter().flat_map(Problem::programs).collect();
@@ -254,8 +254,8 @@ impl Accounts<'_> {
                 .sources
                 .iter()
                 .map(|file| match roles.get(file) {
-                    Some(Role::Helper) => (file, "a helper"),
-                    Some(Role::Doubtful) => {
+                    Some(SourceRole::Helper) => (file, "a helper"),
+                    Some(SourceRole::Doubtful) => {
                         (file, "a brute force, a test or a part of another program")
                     }
                     _ => (file, "another source"),

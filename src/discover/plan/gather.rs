@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::items::{self, Item, Kind};
+use super::items::{self, Item, ItemKind};
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Scope};
 use super::survey::Survey;
@@ -22,7 +22,7 @@ use crate::problem::Rule;
 
 /// What the cases of one problem share.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key {
+pub struct ProblemKey {
     /// The problem is named after this folder.
     pub folder: PathBuf,
     pub files: Rc<ProblemFiles>,
@@ -55,7 +55,7 @@ impl Choice {
 }
 
 #[derive(Clone, Default)]
-pub struct Group {
+pub struct CaseGroup {
     /// A package lists its own.
     pub cases: Vec<Case>,
     /// The strongest rule by which a case is its sources'.
@@ -66,7 +66,7 @@ pub struct Group {
 
 #[derive(Default)]
 pub struct Gathered {
-    pub groups: BTreeMap<Key, Group>,
+    pub groups: BTreeMap<ProblemKey, CaseGroup>,
     /// Each with the file that it is about.
     pub omissions: Vec<(PathBuf, Omission)>,
     /// The cases that are not for the named solutions, each with whose it is.
@@ -128,7 +128,7 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
 impl Gatherer<'_> {
     /// Whether it is an input without an answer that merely lies beside a source, as `input.txt` does.
     fn is_scratch(&self, item: &Item) -> bool {
-        let Kind::Cases([case]) = item.kind else {
+        let ItemKind::Cases([case]) = item.kind else {
             return false;
         };
         let folder = case.input.folder();
@@ -184,9 +184,9 @@ impl Gatherer<'_> {
 
     fn leave_outside(&mut self, item: &Item) {
         let is_case = match item.kind {
-            Kind::Cases(cases) => cases.iter().any(|case| case.has_answer),
-            Kind::Problem => item.files.manifest.is_some(),
-            Kind::Unused(..) => false,
+            ItemKind::Cases(cases) => cases.iter().any(|case| case.has_answer),
+            ItemKind::Problem => item.files.manifest.is_some(),
+            ItemKind::Unused(..) => false,
         };
         if let Some(folder) = item.file.parent().filter(|_| is_case) {
             let fault = "holds cases outside the default folder, and nothing says whose they are";
@@ -394,7 +394,7 @@ impl Gatherer<'_> {
             items
                 .iter()
                 .zip(&relations)
-                .filter(|(item, _)| !matches!(item.kind, Kind::Unused(..)))
+                .filter(|(item, _)| !matches!(item.kind, ItemKind::Unused(..)))
         };
         let rules: BTreeSet<_> = of_cases()
             .flat_map(|(_, relation)| relation.rule())
@@ -422,7 +422,7 @@ impl Gatherer<'_> {
             match relation.other().filter(|owner| Some(owner) != adopted) {
                 None if self.is_stray(item) => self.leave_outside(item),
                 None => taken.push((index, relation.rule())),
-                Some(_) if matches!(item.kind, Kind::Unused(..)) => {}
+                Some(_) if matches!(item.kind, ItemKind::Unused(..)) => {}
                 Some(owner) if has_unnamed && matches!(relation, Relation::NamedAfter(_)) => {
                     let name = paths::name(source);
                     let fault = format!(
@@ -446,7 +446,7 @@ impl Gatherer<'_> {
         if !owners.is_empty()
             && taken
                 .iter()
-                .all(|(index, _)| matches!(items[*index].kind, Kind::Unused(..)))
+                .all(|(index, _)| matches!(items[*index].kind, ItemKind::Unused(..)))
         {
             let stem = paths::lossless(source.file_stem().unwrap_or_default());
             self.gathered.errors.push(format!(
@@ -464,7 +464,7 @@ impl Gatherer<'_> {
     /// `home` is the folder of the sources that the item belongs to.
     fn add(&mut self, item: &Item, choice: Choice, rule: Option<Rule>, home: Option<&Path>) {
         let is_package = item.files.manifest.is_some();
-        if let (Kind::Unused(file, omission), false) = (&item.kind, is_package) {
+        if let (ItemKind::Unused(file, omission), false) = (&item.kind, is_package) {
             return self
                 .gathered
                 .omissions
@@ -481,7 +481,7 @@ impl Gatherer<'_> {
             .map(original)
             .filter(is_deeper)
             .unwrap_or(top);
-        let key = Key {
+        let key = ProblemKey {
             folder,
             files: item.files.clone(),
             choice,
@@ -489,9 +489,9 @@ impl Gatherer<'_> {
         let group = self.gathered.groups.entry(key).or_default();
         group.rule = group.rule.into_iter().chain(rule).min();
         match &item.kind {
-            Kind::Cases(cases) => group.cases.extend_from_slice(cases),
-            Kind::Unused(file, omission) => group.unused.push((file.clone(), omission.clone())),
-            Kind::Problem => {}
+            ItemKind::Cases(cases) => group.cases.extend_from_slice(cases),
+            ItemKind::Unused(file, omission) => group.unused.push((file.clone(), omission.clone())),
+            ItemKind::Problem => {}
         }
     }
 }

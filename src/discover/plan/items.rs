@@ -19,16 +19,16 @@ pub struct Item<'a> {
     /// The file by whose owner it goes. In a package that is the manifest, since a package is never parted.
     pub file: PathBuf,
     pub files: Rc<ProblemFiles>,
-    pub kind: Kind<'a>,
+    pub kind: ItemKind<'a>,
 }
 
 impl Item<'_> {
     pub fn is_case(&self) -> bool {
-        matches!(self.kind, Kind::Cases(_))
+        matches!(self.kind, ItemKind::Cases(_))
     }
 }
 
-pub enum Kind<'a> {
+pub enum ItemKind<'a> {
     Cases(&'a [Case]),
     /// A package, or the settings of a problem that has no case.
     Problem,
@@ -79,18 +79,18 @@ pub fn list<'a>(
                     && !is_shallow
                     && (manifest.is_some() || !scope.has_cases_below(folder)))
             {
-                add(folder.join(config::FILE_NAME), Kind::Problem);
+                add(folder.join(config::FILE_NAME), ItemKind::Problem);
             }
             let cases = &scanned.folder.cases;
             let is_whole = !splits(folder) && !matches!(root.reach, Reach::Inputs(_));
             for cases in cases.chunks(if is_whole { cases.len().max(1) } else { 1 }) {
                 if manifest.is_none() && root.reaches(&cases[0].input.path()) {
-                    add(cases[0].input.path(), Kind::Cases(cases));
+                    add(cases[0].input.path(), ItemKind::Cases(cases));
                 }
             }
             if !matches!(root.reach, Reach::Inputs(_)) {
                 for (file, omission) in unused_in(scope, folder, scanned, errors) {
-                    add(file.clone(), Kind::Unused(file, omission));
+                    add(file.clone(), ItemKind::Unused(file, omission));
                 }
             }
         }

@@ -26,8 +26,8 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use crate::problem::{Problem, Solver};
-use audit::Accounts;
-use gather::Key;
+use audit::Audit;
+use gather::ProblemKey;
 pub use near::{problem_near, settings_file};
 pub use request::Request;
 use resolve::Resolver;
@@ -100,7 +100,7 @@ impl Plan {
                 format!("--skip {pattern} matches no case"),
             ));
         }
-        let accounts = Accounts {
+        let audit = Audit {
             scope: &scope,
             survey: &survey,
             flags: &flags,
@@ -108,11 +108,11 @@ impl Plan {
             keys: &keys,
             problems: &problems,
         };
-        let (omissions, bystanders) = accounts.settle(gathered);
+        let (omissions, bystanders) = audit.settle(gathered);
         let says_why =
             |omission: &Omission| !omission.allowed && omission.reason != Reason::SelectsNothing;
         if keys.is_empty() && errors.is_empty() && !omissions.iter().any(says_why) {
-            bail!(accounts.nothing_found());
+            bail!(audit.nothing_found());
         }
         let mut sources = watched(&scope, &keys, &problems);
         sources.extend(request.paths.iter().flat_map(|path| archive::zip_of(path)));
@@ -164,7 +164,7 @@ fn name_apart(problems: &mut [Problem]) {
 }
 
 /// Beside a default folder, only the files that are in use are watched if a shell line may write there.
-fn watched(scope: &Scope, keys: &[Key], problems: &[Problem]) -> Vec<PathBuf> {
+fn watched(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<PathBuf> {
     let mut solutions = problems.iter().flat_map(|problem| &problem.solutions);
     let has_line = solutions.any(|solution| matches!(solution.solver, Solver::Command { .. }));
     let is_watched =

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::gather::{self, Choice, Group, Key};
+use super::gather::{self, CaseGroup, Choice, ProblemKey};
 use super::locator::ProblemFiles;
 use super::request::Request;
 use super::resolve::Resolver;
@@ -15,7 +15,7 @@ use super::survey::Survey;
 use crate::discover::scan::{self, Depth};
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::note::Notes;
-use crate::problem::{Kind, Problem};
+use crate::problem::{Problem, ProblemKind};
 use crate::snake;
 
 /// `case` is the one to start from, and `save` the folder that a new one is to be written to.
@@ -88,7 +88,7 @@ pub fn problem_near(
     if let Some(unknown) =
         snake::unless_games(&saved).filter(|_| problem.kind.is_snake() && flags.problem.is_none())
     {
-        problem.kind = Kind::Unknown(unknown);
+        problem.kind = ProblemKind::Unknown(unknown);
     }
     if problem.package_root.is_none() {
         let own = source.and_then(|source| {
@@ -114,7 +114,11 @@ pub fn problem_near(
 
 /// The solution's own cases come before any others, and then those that have settings. All the groups
 /// under the same settings are joined.
-fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, Group) {
+fn nearest(
+    scope: &Scope,
+    flags: &Settings,
+    groups: Vec<(ProblemKey, CaseGroup)>,
+) -> (ProblemKey, CaseGroup) {
     let is_snakes = |files: &ProblemFiles| {
         let mut own = files
             .own_settings
@@ -134,7 +138,7 @@ fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, 
         .into_iter()
         .filter(|(key, _)| !(is_other && is_snakes(&key.files)))
         .collect();
-    let rank = |(key, group): &&(Key, Group)| {
+    let rank = |(key, group): &&(ProblemKey, CaseGroup)| {
         (
             group.rule.is_none(),
             !key.files.describe_problem(),
@@ -161,12 +165,12 @@ fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, 
             .filter(|_| files.describe_problem())
             .unwrap_or(scope.here.clone());
         return (
-            Key {
+            ProblemKey {
                 folder,
                 files,
                 choice: Choice::Stated,
             },
-            Group::default(),
+            CaseGroup::default(),
         );
     };
     let is_part = |files: &ProblemFiles| {
@@ -180,7 +184,7 @@ fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, 
                     .is_ok_and(|file| file.own.is_for_part())
             })
     };
-    let is_alike = |(key, group): &&(Key, Group)| {
+    let is_alike = |(key, group): &&(ProblemKey, CaseGroup)| {
         (key.files.own_settings == best.files.own_settings
             || is_part(&key.files)
             || !key.files.describe_problem() && group.rule.is_some())
@@ -198,13 +202,13 @@ fn nearest(scope: &Scope, flags: &Settings, groups: Vec<(Key, Group)>) -> (Key, 
         best.choice.clone()
     };
     (
-        Key {
+        ProblemKey {
             choice,
             ..best.clone()
         },
-        Group {
+        CaseGroup {
             cases,
-            ..Group::default()
+            ..CaseGroup::default()
         },
     )
 }

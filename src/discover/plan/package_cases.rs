@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::gather::Key;
+use super::gather::ProblemKey;
 use super::scope::Scope;
 use crate::base::files::paths;
 use crate::base::text::phrase;
@@ -19,7 +19,7 @@ pub struct Found {
 }
 
 /// Whether the user points at this file of a package, and it lies in no package within that.
-pub fn is_pointed_at(scope: &Scope, key: &Key, file: &Path) -> bool {
+pub fn is_pointed_at(scope: &Scope, key: &ProblemKey, file: &Path) -> bool {
     scope.reaches(file) && scope.files_for(file.parent().unwrap_or(file)) == key.files
 }
 
@@ -27,7 +27,7 @@ pub fn is_pointed_at(scope: &Scope, key: &Key, file: &Path) -> bool {
 /// the files in it that look like cases.
 pub fn find(
     scope: &Scope,
-    key: &Key,
+    key: &ProblemKey,
     filter: &Filter,
     package: &Package,
     unused: Vec<(PathBuf, Omission)>,

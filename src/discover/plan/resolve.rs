@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 use rayon::slice::ParallelSliceMut;
 
-use super::gather::{Group, Key};
+use super::gather::{CaseGroup, ProblemKey};
 use super::layers::Layers;
 use super::package_cases::{self, Found};
 use super::request::Request;
@@ -21,7 +21,9 @@ use crate::model::corpus::{self, Case, CaseRules};
 use crate::model::note::Notes;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::Scheme;
-use crate::problem::{Allowances, Judging, NewCases, Passes, Problem, Roles, Rules, Streams};
+use crate::problem::{
+    Allowances, NewCases, PackageJudging, Passes, Problem, Roles, Rules, Streams,
+};
 
 pub struct Resolver<'a> {
     pub scope: &'a Scope,
@@ -31,7 +33,7 @@ pub struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    pub fn resolve(&self, key: &Key, group: Group) -> Result<Problem> {
+    pub fn resolve(&self, key: &ProblemKey, group: CaseGroup) -> Result<Problem> {
         let Self {
             scope,
             flags,
@@ -100,7 +102,7 @@ impl Resolver<'_> {
     /// Makes a problem that has no roles and no solutions yet.
     fn problem(
         &self,
-        key: &Key,
+        key: &ProblemKey,
         layers: &mut Layers,
         Found {
             mut cases,
@@ -150,7 +152,7 @@ impl Resolver<'_> {
             judging
                 .further_checkers
                 .iter()
-                .chain(&toolchain.customs.included)
+                .chain(&toolchain.package_rules.included)
                 .cloned(),
         );
         Ok(Problem {
@@ -228,7 +230,7 @@ impl Resolver<'_> {
 
 /// Says why the problem cannot be judged as what it is.
 fn refusal(
-    key: &Key,
+    key: &ProblemKey,
     Layers {
         merged, package, ..
     }: &Layers,
@@ -285,9 +287,9 @@ fn scheme(
 }
 
 /// A checker that the user names replaces all those of a package.
-fn judging(layers: &Layers) -> Judging {
+fn judging(layers: &Layers) -> PackageJudging {
     let Some(package) = &layers.package else {
-        return Judging::default();
+        return PackageJudging::default();
     };
     let mut judging = package.judging.clone();
     if layers.merged.checker != package.settings.checker {
@@ -306,7 +308,7 @@ fn toolchain(layers: &Layers) -> Result<Toolchain> {
         layers
             .package
             .as_ref()
-            .map(|package| package.customs.clone())
+            .map(|package| package.package_rules.clone())
             .unwrap_or_default(),
     )
 }

@@ -12,7 +12,7 @@ use crate::inputs::InputFormat;
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::corpus::Case;
 use crate::model::omission::Concern;
-use crate::problem::{Kind, Problem, Provider, Roles, Solver};
+use crate::problem::{Problem, ProblemKind, Provider, Roles, Solver};
 use crate::snake::{self, Snake, SureGames};
 
 pub fn kind(
@@ -20,15 +20,17 @@ pub fn kind(
         merged, package, ..
     }: &Layers,
     cases: &[Case],
-) -> Kind {
+) -> ProblemKind {
     let is_other = package.is_some()
         || merged.input_format.is_some()
         || merged.helpers().next().is_some()
         || merged.interactive == Some(true);
     match merged.problem {
-        Some(ProblemChoice::Builtin) => Kind::Snake,
-        None if !is_other => snake::unless_games(cases).map_or(Kind::AssumedSnake, Kind::Unknown),
-        _ => Kind::Other,
+        Some(ProblemChoice::Builtin) => ProblemKind::Snake,
+        None if !is_other => {
+            snake::unless_games(cases).map_or(ProblemKind::AssumedSnake, ProblemKind::Unknown)
+        }
+        _ => ProblemKind::Other,
     }
 }
 
@@ -101,7 +103,7 @@ pub fn fill(
         roles.shrinker.get_or_insert_with(|| Arc::new(Snake));
         roles.bounds = Some(snake::DESCRIPTION);
         roles.formatter = Some(Arc::new(Snake));
-        roles.surveyor = Some(Arc::new(Snake));
+        roles.extractor = Some(Arc::new(Snake));
         roles.mistakes = Some(Arc::new(Snake));
     }
     problem.roles = roles;
@@ -115,7 +117,7 @@ impl Roles {
         self.generator
             .get_or_insert(Provider::Builtin(format.clone()));
         self.shrinker = Some(format.clone());
-        self.surveyor = Some(format.clone());
+        self.extractor = Some(format.clone());
         self.description = Some(format);
     }
 }
@@ -125,7 +127,7 @@ impl Problem {
     /// the cases of another problem.
     pub fn cautious_reference(&self) -> Option<Solver> {
         match self.kind {
-            Kind::AssumedSnake => Some(Solver::Builtin(Arc::new(SureGames))),
+            ProblemKind::AssumedSnake => Some(Solver::Builtin(Arc::new(SureGames))),
             _ => self.roles.reference.clone(),
         }
     }

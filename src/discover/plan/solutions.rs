@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::gather::{Choice, Key};
+use super::gather::{Choice, ProblemKey};
 use super::layers::Layers;
 use super::scope::Scope;
 use crate::base::files::{paths, read};
@@ -32,7 +32,7 @@ struct Solutions<'a> {
 /// `rule` is the one by which the cases are their sources'.
 pub fn fill(
     problem: &mut Problem,
-    key: &Key,
+    key: &ProblemKey,
     rule: Option<Rule>,
     layers: &Layers,
     flags: &Settings,
@@ -158,7 +158,7 @@ fn place_expectations(problem: &mut Problem) -> Result<()> {
 }
 
 /// Where there is no source at all, the built-in solver or the reference is judged.
-fn add_stand_in(problem: &mut Problem, key: &Key) {
+fn add_stand_in(problem: &mut Problem, key: &ProblemKey) {
     let builtin = problem
         .kind
         .is_snake()

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::gather::{Choice, Key};
+use super::gather::{Choice, ProblemKey};
 use super::scope::Scope;
 use super::survey::Survey;
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::discover::pairing;
-use crate::discover::scan::{Name, Role, Source, Sources};
+use crate::discover::scan::{Name, Source, SourceRole, Sources};
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Rule};
@@ -18,7 +18,7 @@ use crate::problem::{Origin, Problem, Rule};
 pub fn find(
     scope: &Scope,
     survey: &Survey,
-    keys: &[Key],
+    keys: &[ProblemKey],
     problems: &[Problem],
 ) -> Vec<(PathBuf, Omission)> {
     let mut accounted: HashSet<_> = keys
@@ -75,7 +75,7 @@ pub fn find(
                 .any(|file| scope.locator.names_solutions(file));
         for source in sources
             .iter()
-            .filter(|source| source.role == Role::Solution)
+            .filter(|source| source.role == SourceRole::Solution)
         {
             // Cases in a default folder may be those of a larger project, whose own sources solve nothing.
             let is_near = home.parent() == Some(&scope.here) && source.name.is_main_of(home);
@@ -102,7 +102,7 @@ fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<Source> {
         Sources::default().in_folder(root, top.folder.sources.clone(), |_| String::new());
     sources.retain(|source| {
         scope.reaches(&source.path)
-            && source.role == Role::Solution
+            && source.role == SourceRole::Solution
             && (source.name.is_main_of(root) || source.name.is_label())
     });
     sources
@@ -131,9 +131,9 @@ fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
         .flat_map(|home| survey.homes.get_key_value(home))
     {
         passed_over.extend(sources.iter().filter(|source| match source.role {
-            Role::Solution => true,
-            Role::Doubtful => source.path.parent() == Some(home),
-            Role::Helper => false,
+            SourceRole::Solution => true,
+            SourceRole::Doubtful => source.path.parent() == Some(home),
+            SourceRole::Helper => false,
         }));
     }
     passed_over
@@ -180,10 +180,10 @@ fn near_misses<'a>(
         for source in sources {
             let is_variant = || source.name.starts().any(|start| judged.contains(&start));
             match source.role {
-                Role::Solution if is_variant() => {
+                SourceRole::Solution if is_variant() => {
                     found.push((&**home, source, "it is named after a solution"))
                 }
-                Role::Solution => {}
+                SourceRole::Solution => {}
                 _ if source.reads_input
                     && starts.contains(&source.name)
                     && !pairing::is_folder_of_cases(&source.path.with_extension("")) =>
@@ -198,7 +198,7 @@ fn near_misses<'a>(
 }
 
 /// Lists the solutions of settings files for which every case has a nearer one.
-fn hidden_solutions(scope: &Scope, keys: &[Key]) -> Vec<(PathBuf, Omission)> {
+fn hidden_solutions(scope: &Scope, keys: &[ProblemKey]) -> Vec<(PathBuf, Omission)> {
     let named_in = |file: &PathBuf| {
         let own = scope
             .locator
@@ -208,7 +208,7 @@ fn hidden_solutions(scope: &Scope, keys: &[Key]) -> Vec<(PathBuf, Omission)> {
         let sources = corpus::sorted_names(&own.solution.unwrap_or_default());
         [sources, own.command.unwrap_or_default()].concat()
     };
-    let used = |key: &Key| match &key.choice {
+    let used = |key: &ProblemKey| match &key.choice {
         Choice::Inherited(file) => named_in(file),
         Choice::Found { candidates, .. } => {
             candidates.iter().map(|path| paths::name(path)).collect()

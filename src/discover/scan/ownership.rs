@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::name::Name;
-use super::sources::{self, Role, Source};
+use super::sources::{self, Source, SourceRole};
 use crate::discover::pairing::is_folder_of_cases;
 use crate::problem::Rule;
 
@@ -138,7 +138,7 @@ impl Ownership {
     pub fn add_sources(&mut self, folder: &Path, sources: &[Source]) {
         let solutions: Vec<_> = sources
             .iter()
-            .filter(|source| source.role == Role::Solution)
+            .filter(|source| source.role == SourceRole::Solution)
             .collect();
         if !solutions.is_empty() {
             self.homes

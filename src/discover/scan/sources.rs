@@ -34,12 +34,12 @@ static MAIN: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"(?-u:\b)[mM]
 pub struct Source {
     pub path: PathBuf,
     pub name: Name,
-    pub role: Role,
+    pub role: SourceRole,
     pub reads_input: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum SourceRole {
     Solution,
     /// A generator, a checker, a template or a build script.
     Helper,
@@ -131,24 +131,26 @@ impl Sources {
             let is_module = traits.may_be_module
                 && modules.contains(&*path.file_stem().unwrap_or_default().to_string_lossy());
             let role = match role_by_name(&path, &names) {
-                _ if self.solutions.contains(&path) => Role::Solution,
-                _ if self.helpers.contains(&path) => Role::Helper,
+                _ if self.solutions.contains(&path) => SourceRole::Solution,
+                _ if self.helpers.contains(&path) => SourceRole::Helper,
                 Some(role) => role,
                 // People keep shell scripts to build and to test.
-                None if traits.is_shell && !is_named_to_solve => Role::Helper,
+                None if traits.is_shell && !is_named_to_solve => SourceRole::Helper,
                 // `Solution.java` may be called by `Main.java`. Alone, it is a solution that does not compile.
                 None if !traits.has_main
                     && name.is_main_of(folder)
                     && languages_with_main.contains(&traits.language) =>
                 {
-                    Role::Doubtful
+                    SourceRole::Doubtful
                 }
                 None if is_named_to_solve && !(traits.makes_inputs && name.is_label()) => {
-                    Role::Solution
+                    SourceRole::Solution
                 }
-                None if traits.makes_inputs => Role::Helper,
-                None if is_module || traits.is_unit_test || !traits.has_main => Role::Doubtful,
-                None => Role::Solution,
+                None if traits.makes_inputs => SourceRole::Helper,
+                None if is_module || traits.is_unit_test || !traits.has_main => {
+                    SourceRole::Doubtful
+                }
+                None => SourceRole::Solution,
             };
             Source {
                 path,
@@ -163,7 +165,7 @@ impl Sources {
 
 /// A name settles the role only if nothing is left of it but the helper's words: `gen2`,
 /// `BruteForce`, or `A_slow` beside `A`. `check_permutation` may be the title of a problem.
-fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<Role> {
+fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
     static HELPER: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(
             "(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
@@ -183,14 +185,14 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<Role> {
     });
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     if stem.ends_with(".gradle") || stem.ends_with(".config") || file.ends_with("mix.exs") {
-        return Some(Role::Helper);
+        return Some(SourceRole::Helper);
     }
     let words = words(file);
     let has = |kind: &Regex| words.iter().any(|word| kind.is_match(word));
     let role = if has(&HELPER) {
-        Role::Helper
+        SourceRole::Helper
     } else {
-        has(&SOLVER).then_some(Role::Doubtful)?
+        has(&SOLVER).then_some(SourceRole::Doubtful)?
     };
     let mut rest = words.clone();
     rest.retain(|word| !HELPER.is_match(word) && !SOLVER.is_match(word));

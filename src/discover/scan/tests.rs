@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use super::name::Name;
 use super::ownership::Ownership;
-use super::sources::{Role, Sources};
+use super::sources::{SourceRole, Sources};
 
 const READS: &str = "int main() { cin >> n; }";
 
@@ -34,7 +34,7 @@ fn a_case_is_named_after_a_source_by_whole_words_and_numbers() {
 
 #[test]
 fn a_name_settles_a_role_only_if_it_is_all_a_helpers() {
-    use Role::{Doubtful, Helper, Solution};
+    use SourceRole::{Doubtful, Helper, Solution};
     for (name, text, role) in [
         ("gen2.cpp", READS, Helper),
         ("input_validator.cpp", READS, Helper),

@@ -11,7 +11,7 @@ use crate::base::limits::Usage;
 const KEPT_ERRORS: usize = 1 << 15;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stream {
+pub enum CapturedStream {
     Output,
     Errors,
 }
@@ -43,8 +43,8 @@ impl Capture {
         }
     }
 
-    pub fn add(&mut self, stream: Stream, bytes: &[u8]) -> io::Result<()> {
-        if stream == Stream::Output {
+    pub fn add(&mut self, stream: CapturedStream, bytes: &[u8]) -> io::Result<()> {
+        if stream == CapturedStream::Output {
             return self.output.add(bytes);
         }
         if self.counts_errors {

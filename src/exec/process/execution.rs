@@ -86,7 +86,7 @@ pub enum Stop {
 
 /// What a process tree has used so far.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
+pub struct UsageSample {
     pub cpu: Duration,
     pub memory: u64,
     /// Whether some thread is running, or only waits for a free core.
@@ -101,7 +101,7 @@ pub struct Exit {
 }
 
 /// A limit that this process has inherited and cannot lift.
-pub struct Cap {
+pub struct ShellLimit {
     /// This shell command shows it.
     pub command: &'static str,
     pub resource: &'static str,

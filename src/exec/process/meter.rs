@@ -3,7 +3,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::execution::Sample;
+use super::execution::UsageSample;
 
 /// A sample says nothing of a longer time than this before it.
 const LONGEST_STEP: Duration = Duration::from_millis(100);
@@ -37,7 +37,7 @@ impl Meter {
         }
     }
 
-    pub fn add(&mut self, sample: Sample, now: Instant) {
+    pub fn add(&mut self, sample: UsageSample, now: Instant) {
         let step = self.look(now).min(LONGEST_STEP);
         self.watched += step;
         if !sample.wants_cpu {

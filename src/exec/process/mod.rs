@@ -20,7 +20,7 @@ mod system;
 mod worker;
 
 pub use confinement::{Confinement, Isolation};
-pub use execution::{Cap, Execution, IF_REFUSED, Status, Stop};
+pub use execution::{Execution, IF_REFUSED, ShellLimit, Status, Stop};
 pub use input::{input_file, no_input};
 pub use launch::{Invocation, KEEPER_ARGUMENT, LAUNCHER_ARGUMENT, Serving};
 pub use spec::{KeptErrors, RunSpec};

@@ -11,7 +11,7 @@ use tracing::debug;
 use super::builder::Builder;
 use super::depfile;
 use super::inputs::Inputs;
-use super::slot::{Draft, Slot};
+use super::slot::{BuildSlot, Draft};
 use crate::exec::cache::Cache;
 use crate::exec::process::{self, Machine, Worker};
 
@@ -23,14 +23,14 @@ pub const DEPENDENCY_FILE: &str = "read.d";
 
 #[derive(Serialize, Deserialize)]
 pub struct BackgroundTask {
-    pub slot: Slot,
+    pub slot: BuildSlot,
     /// These names and contents are written before the commands run.
     files: Vec<(String, String)>,
     commands: Vec<Vec<OsString>>,
 }
 
 impl BackgroundTask {
-    pub fn new(slot: Slot, files: &[(&str, &str)], commands: Vec<Vec<OsString>>) -> Self {
+    pub fn new(slot: BuildSlot, files: &[(&str, &str)], commands: Vec<Vec<OsString>>) -> Self {
         let files = files
             .iter()
             .map(|&(name, content)| (name.to_owned(), content.to_owned()))

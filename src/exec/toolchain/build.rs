@@ -12,10 +12,10 @@ use super::builder::{Builder, CompileError};
 use super::driver::{self, Additions, Compilation, Driver, Refused};
 use super::inputs::Inputs;
 use super::languages::{Languages, Recipe};
-use super::program::{Built, Origin, Program, WarmStart};
-use super::request::{Order, Profile};
-use super::slot::{Draft, Entry, Slot};
-use super::source::Source;
+use super::program::{BuildInfo, Built, Program, WarmStart};
+use super::request::{BuildRequest, Profile};
+use super::slot::{BuildSlot, Draft, Entry};
+use super::source::SourceFile;
 use super::template::Template;
 use super::{assembly, cargo, drivers, environment, includes, lookup, own_files};
 use crate::base::files::paths;
@@ -29,7 +29,7 @@ const ATTEMPTS: usize = 3;
 pub fn build(
     builder: &mut Builder,
     languages: &Languages,
-    mut source: Source,
+    mut source: SourceFile,
     profile: Profile,
 ) -> Result<Built> {
     let mut recipe = languages
@@ -79,7 +79,7 @@ pub fn build(
 /// A judge gets the source alone, so that is tried first.
 fn build_alone_or_in_project(
     builder: &mut Builder,
-    mut source: Source,
+    mut source: SourceFile,
     mut recipe: Recipe,
     driver: &dyn Driver,
     profile: Profile,
@@ -99,7 +99,7 @@ fn build_alone_or_in_project(
 
 fn build_as(
     builder: &mut Builder,
-    source: &Source,
+    source: &SourceFile,
     recipe: &Recipe,
     driver: &dyn Driver,
     profile: Profile,
@@ -109,7 +109,7 @@ fn build_as(
             .map(|names| lookup::find(builder, names, recipe, driver))
             .transpose()
     };
-    let order = Order {
+    let request = BuildRequest {
         source,
         recipe,
         profile,
@@ -117,9 +117,9 @@ fn build_as(
         interpreter: find(recipe.interpreter())?,
         main_class: driver.main_class(&source.start().text),
     };
-    let additions = driver.additions(builder, &order)?;
+    let additions = driver.additions(builder, &request)?;
     let mut build = Build {
-        order,
+        request,
         driver,
         additions,
     };
@@ -153,14 +153,14 @@ fn build_as(
 }
 
 struct Build<'a> {
-    order: Order<'a>,
+    request: BuildRequest<'a>,
     driver: &'a dyn Driver,
     additions: Additions,
 }
 
 impl Build<'_> {
     fn find_or_compile(&self, builder: &mut Builder) -> Result<Result<Entry, CompileError>> {
-        let path = &self.order.source.path;
+        let path = &self.request.source.path;
         for _ in 0..ATTEMPTS {
             let key = self.key();
             // Two problems may share a source. The second waits, and then finds it in the cache.
@@ -196,13 +196,13 @@ impl Build<'_> {
     /// Sums up what is known before the compiler runs. Gives nothing if the source or the command
     /// names files in a way that cannot be followed.
     fn key(&self) -> Option<String> {
-        let Order {
+        let BuildRequest {
             source,
             recipe,
             compiler,
             interpreter,
             ..
-        } = &self.order;
+        } = &self.request;
         let arguments = recipe.compile_arguments();
         // Such an argument is a file of further arguments.
         if arguments.iter().any(|argument| argument.starts_with('@')) {
@@ -233,7 +233,7 @@ impl Build<'_> {
     }
 
     fn searched_paths(&self) -> Vec<PathBuf> {
-        let Order { source, recipe, .. } = self.order;
+        let BuildRequest { source, recipe, .. } = self.request;
         [
             recipe.searched_paths(source.folder()),
             source.header_folders.clone(),
@@ -241,10 +241,10 @@ impl Build<'_> {
         .concat()
     }
 
-    fn slot(&self, key: String) -> Slot {
+    fn slot(&self, key: String) -> BuildSlot {
         let mut searched = self.searched_paths();
-        searched.push(self.order.source.folder().to_owned());
-        Slot { key, searched }
+        searched.push(self.request.source.folder().to_owned());
+        BuildSlot { key, searched }
     }
 
     /// Gives what the compiler read, if that can be known.
@@ -254,20 +254,20 @@ impl Build<'_> {
         folder: &Path,
     ) -> Result<Result<Option<Inputs>, CompileError>> {
         let Self {
-            order,
+            request,
             driver,
             additions,
         } = self;
-        if let Some(name) = &order.source.staged_name {
+        if let Some(name) = &request.source.staged_name {
             builder
                 .cache
-                .write(&folder.join(name), &order.source.text)?;
+                .write(&folder.join(name), &request.source.text)?;
         }
-        let mut command = order.compile_command(folder).expand();
+        let mut command = request.compile_command(folder).expand();
         if command.is_empty() {
             return Ok(Ok(Some(Inputs::default())));
         }
-        let header_task = driver.precompiled_header(order, additions);
+        let header_task = driver.precompiled_header(request, additions);
         let header = header_task
             .as_ref()
             .and_then(|task| task.slot.find(&builder.cache));
@@ -286,9 +286,9 @@ impl Build<'_> {
             builder.cache.write(&copy, &companion.text)?;
             command.push(copy.into());
         }
-        let is_for_project = order.recipe.is_for_project;
+        let is_for_project = request.recipe.is_for_project;
         let place = if is_for_project {
-            order.source.folder()
+            request.source.folder()
         } else {
             folder
         };
@@ -296,7 +296,7 @@ impl Build<'_> {
             Ok(printed) => printed,
             Err(error) => {
                 let refused = Refused {
-                    order,
+                    request,
                     command: &command,
                     folder,
                     output: &error.output,
@@ -316,7 +316,7 @@ impl Build<'_> {
             .cache
             .write(&folder.join(COMPILER_OUTPUT), messages)?;
         let done = Compilation {
-            order,
+            request,
             folder,
             printed,
         };
@@ -335,8 +335,8 @@ impl Build<'_> {
     }
 
     /// Lists the program's other sources that the compiler is given, with the names of their copies.
-    fn staged_companions(&self) -> Vec<(String, &Source)> {
-        let all = self.order.source.companions.iter().enumerate();
+    fn staged_companions(&self) -> Vec<(String, &SourceFile)> {
+        let all = self.request.source.companions.iter().enumerate();
         let named = all.map(|(index, companion)| {
             let name = companion.staged_name.as_deref().unwrap_or_default();
             (self.driver.companion_name(index, name), companion)
@@ -350,20 +350,20 @@ impl Build<'_> {
     fn renamed(&self, messages: &str) -> String {
         let mut messages = messages.to_owned();
         for (name, companion) in self.staged_companions() {
-            let copy = Origin {
+            let copy = BuildInfo {
                 staged_name: Some(name),
-                ..Origin::of(companion)
+                ..BuildInfo::of(companion)
             };
             messages = copy.renamed(&messages);
         }
-        Origin::of(self.order.source).renamed(&messages)
+        BuildInfo::of(self.request.source).renamed(&messages)
     }
 
     /// Lists what was built, and the libraries that the compiler read and the program loads.
     fn own_files(&self, entry: &Entry) -> OwnFiles {
         // A compiler's reports name temporary folders, and would make each build differ.
         let is_report = |file: &PathBuf| match &*paths::extension(file) {
-            "txt" => file.ends_with(COMPILER_OUTPUT) || !self.order.recipe.has_own_compile,
+            "txt" => file.ends_with(COMPILER_OUTPUT) || !self.request.recipe.has_own_compile,
             kind => kind == "d",
         };
         let mut built = assembly::files_below(&entry.folder);
@@ -371,7 +371,10 @@ impl Build<'_> {
         let Inputs {
             files, libraries, ..
         } = &entry.inputs;
-        let named = self.order.recipe.named_paths(self.order.source.folder());
+        let named = self
+            .request
+            .recipe
+            .named_paths(self.request.source.folder());
         let beside = named.iter().flat_map(|folder| paths::children(folder));
         let below = libraries
             .iter()
@@ -388,15 +391,15 @@ impl Build<'_> {
     }
 
     fn program(&self, cache: &Cache, entry: &Path) -> Result<Program> {
-        let recipe = self.order.recipe;
-        let class = &self.order.main_class;
+        let recipe = self.request.recipe;
+        let class = &self.request.main_class;
         let compiler_output = fs::read_to_string(entry.join(COMPILER_OUTPUT)).unwrap_or_default();
-        let origin = Origin {
+        let origin = BuildInfo {
             compiler_output: self.renamed(&compiler_output),
             guessed_class: class.is_guess.then(|| class.name.clone()),
-            ..Origin::of(self.order.source)
+            ..BuildInfo::of(self.request.source)
         };
-        let run = self.order.run_command(entry);
+        let run = self.request.run_command(entry);
         let can_fork = self.additions.stub.is_some() && !recipe.has_own_run;
         let is_in_entry =
             |word: &OsString| word.to_string_lossy().contains(&*entry.to_string_lossy());
@@ -413,15 +416,15 @@ impl Build<'_> {
             allowance: recipe.language.allowance.unwrap_or_default(),
             origin: Some(origin),
             tools: self
-                .order
+                .request
                 .interpreter
                 .iter()
-                .chain(&self.order.compiler)
+                .chain(&self.request.compiler)
                 .map(|tool| tool.path.clone())
                 .collect(),
             ..Program::default()
         };
-        self.driver.finish(cache, &self.order, &mut program)?;
+        self.driver.finish(cache, &self.request, &mut program)?;
         Ok(program)
     }
 }

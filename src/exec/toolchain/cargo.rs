@@ -13,9 +13,9 @@ use super::boundary::OwnFiles;
 use super::builder::{self, Builder, CompileError};
 use super::inputs::Inputs;
 use super::languages::Recipe;
-use super::program::{Built, Origin, Program};
+use super::program::{BuildInfo, Built, Program};
 use super::slot::Draft;
-use super::source::Source;
+use super::source::SourceFile;
 use super::template::Template;
 use super::{depfile, environment, platform};
 use crate::base::files::{paths, read};
@@ -50,7 +50,7 @@ struct Artifact {
 }
 
 /// Finds the folder of the project that a source may be a binary of, without starting Cargo.
-pub fn project_of(source: &Source, recipe: &Recipe) -> Option<PathBuf> {
+pub fn project_of(source: &SourceFile, recipe: &Recipe) -> Option<PathBuf> {
     let is_usual = recipe.name == "rust" && !recipe.has_own_compile && !recipe.has_own_run;
     let mut above = source.path.ancestors().filter(|_| is_usual);
     let folder = above.find(|folder| folder.join(MANIFEST).is_file())?;
@@ -60,7 +60,7 @@ pub fn project_of(source: &Source, recipe: &Recipe) -> Option<PathBuf> {
 }
 
 /// Gives nothing if the source is no binary of a project, or if Cargo is not installed.
-pub fn build(builder: &mut Builder, source: &Source, recipe: &Recipe) -> Result<Option<Built>> {
+pub fn build(builder: &mut Builder, source: &SourceFile, recipe: &Recipe) -> Result<Option<Built>> {
     let Some((project, cargo)) = project_of(source, recipe).zip(which::which("cargo").ok()) else {
         return Ok(None);
     };
@@ -125,9 +125,9 @@ pub fn build(builder: &mut Builder, source: &Source, recipe: &Recipe) -> Result<
         unset: environment::disturbing(),
         variables: recipe.variables(),
         allowance: recipe.language.allowance.unwrap_or_default(),
-        origin: Some(Origin {
+        origin: Some(BuildInfo {
             compiler_output: without_reports(&printed.text()),
-            ..Origin::of(source)
+            ..BuildInfo::of(source)
         }),
         own: OwnFiles::of_build(&entry),
         tools: vec![cargo],
@@ -137,7 +137,7 @@ pub fn build(builder: &mut Builder, source: &Source, recipe: &Recipe) -> Result<
 }
 
 /// A dependency that cannot be fetched is no fault of the source.
-fn refusal(error: CompileError, source: &Source) -> Result<CompileError> {
+fn refusal(error: CompileError, source: &SourceFile) -> Result<CompileError> {
     let output = without_reports(&error.output);
     if !output.contains("could not compile") {
         bail!("Cargo failed:\n{}", output.trim());

@@ -12,8 +12,8 @@ use super::depfile;
 use super::inputs::Inputs;
 use super::languages::Recipe;
 use super::program::Program;
-use super::request::{MainClass, Order};
-use super::source::Source;
+use super::request::{BuildRequest, MainClass};
+use super::source::SourceFile;
 use crate::base::text::decode;
 use crate::exec::cache::Cache;
 use crate::exec::process;
@@ -26,7 +26,7 @@ pub trait Driver: Sync {
     }
 
     /// Says why this source cannot be run even with the tools installed.
-    fn obstacle(&self, _source: &Source) -> Option<&'static str> {
+    fn obstacle(&self, _source: &SourceFile) -> Option<&'static str> {
         None
     }
 
@@ -59,10 +59,10 @@ pub trait Driver: Sync {
     }
 
     /// Changes the usual commands to what this source asks for.
-    fn adapt(&self, _source: &Source, _recipe: &mut Recipe) {}
+    fn adapt(&self, _source: &SourceFile, _recipe: &mut Recipe) {}
 
     /// Gives the way to build a source that does not compile alone, if it is a part of a project.
-    fn project(&self, _source: &Source) -> Option<Project> {
+    fn project(&self, _source: &SourceFile) -> Option<Project> {
         None
     }
 
@@ -72,7 +72,7 @@ pub trait Driver: Sync {
     }
 
     /// Gives another language that a source with this extension may really be in.
-    fn alternative(&self, _source: &Source) -> Option<Alternative> {
+    fn alternative(&self, _source: &SourceFile) -> Option<Alternative> {
         None
     }
 
@@ -96,7 +96,7 @@ pub trait Driver: Sync {
         None
     }
 
-    fn additions(&self, _builder: &mut Builder, _order: &Order) -> Result<Additions> {
+    fn additions(&self, _builder: &mut Builder, _order: &BuildRequest) -> Result<Additions> {
         Ok(Additions::default())
     }
 
@@ -122,12 +122,16 @@ pub trait Driver: Sync {
 
     /// Gives the task that makes a folder of precompiled headers, if this build would gain from
     /// one.
-    fn precompiled_header(&self, _order: &Order, _additions: &Additions) -> Option<BackgroundTask> {
+    fn precompiled_header(
+        &self,
+        _order: &BuildRequest,
+        _additions: &Additions,
+    ) -> Option<BackgroundTask> {
         None
     }
 
     /// Completes the built program, such as with a warm start.
-    fn finish(&self, _cache: &Cache, _order: &Order, _program: &mut Program) -> Result<()> {
+    fn finish(&self, _cache: &Cache, _order: &BuildRequest, _program: &mut Program) -> Result<()> {
         Ok(())
     }
 }
@@ -144,7 +148,7 @@ pub enum Loading {
 
 /// A compiler's run that has succeeded.
 pub struct Compilation<'a> {
-    pub order: &'a Order<'a>,
+    pub request: &'a BuildRequest<'a>,
     pub folder: &'a Path,
     pub printed: Printed,
 }
@@ -158,7 +162,7 @@ impl Compilation<'_> {
     /// Lists what the linker read. One that does not say is trusted only with the system's own
     /// libraries.
     pub fn linked(&self) -> Option<Vec<PathBuf>> {
-        let arguments = self.order.recipe.compile_arguments();
+        let arguments = self.request.recipe.compile_arguments();
         let names_library = |argument: &String| {
             let is_for_linker = ["-l", "-L", "-Wl,", "-Xlinker"]
                 .iter()
@@ -171,7 +175,7 @@ impl Compilation<'_> {
 
     /// Gives the inputs of a compiler that reads nothing but the libraries that it is told of.
     pub fn named_libraries(&self) -> Inputs {
-        let Order { recipe, source, .. } = self.order;
+        let BuildRequest { recipe, source, .. } = self.request;
         Inputs {
             libraries: recipe.named_paths(source.folder()).into_iter().collect(),
             ..Inputs::default()
@@ -180,13 +184,13 @@ impl Compilation<'_> {
 
     /// Gives the inputs of a language whose usual compile command only checks the syntax.
     pub fn of_syntax_check(&self) -> Option<Inputs> {
-        (!self.order.recipe.has_own_compile).then(Inputs::default)
+        (!self.request.recipe.has_own_compile).then(Inputs::default)
     }
 }
 
 /// A compiler's run that has failed.
 pub struct Refused<'a> {
-    pub order: &'a Order<'a>,
+    pub request: &'a BuildRequest<'a>,
     pub command: &'a [OsString],
     pub folder: &'a Path,
     pub output: &'a str,

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::languages::{self, Languages};
-use super::source::Source;
+use super::source::SourceFile;
 use super::{drivers, includes, staging};
 use crate::base::files::paths;
 
 /// Makes the graders of the source's language its companions. Any grader's folder may hold headers.
-pub fn attach(source: &mut Source, graders: &[PathBuf], languages: &Languages) -> Result<()> {
+pub fn attach(source: &mut SourceFile, graders: &[PathBuf], languages: &Languages) -> Result<()> {
     let driver = drivers::for_file(&source.path);
     let language = |path| languages.for_file(path).map(|recipe| recipe.name);
     for path in graders {

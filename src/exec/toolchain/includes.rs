@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use regex::bytes::Regex;
 
 use super::driver::Driver;
-use super::source::Source;
+use super::source::SourceFile;
 use crate::base::files::{paths, read};
 use crate::exec::cache::Key;
 
@@ -23,7 +23,7 @@ pub struct Includes {
 }
 
 /// `searched` are more folders to search, and files to compile or link.
-pub fn find(source: &Source, driver: &dyn Driver, searched: Vec<PathBuf>) -> Includes {
+pub fn find(source: &SourceFile, driver: &dyn Driver, searched: Vec<PathBuf>) -> Includes {
     let (folders, pending) = searched.into_iter().partition(|path| path.is_dir());
     let mut search = Search {
         source,
@@ -64,7 +64,7 @@ pub fn find(source: &Source, driver: &dyn Driver, searched: Vec<PathBuf>) -> Inc
 }
 
 struct Search<'a> {
-    source: &'a Source,
+    source: &'a SourceFile,
     driver: &'a dyn Driver,
     folders: Vec<PathBuf>,
     /// These places have not been looked at yet.

@@ -49,12 +49,12 @@ pub use inputs::{has_changed, state_of};
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language};
 use own_files::Finder;
-pub use package_rules::{Constants, Customs, Manner};
+pub use package_rules::{Constants, PackageBuildRules, ProgramOverrides};
 use preparing::{Preparation, Prepared};
 use program::Built;
 pub use program::{Program, WarmStart};
 pub use request::Profile;
-use source::Source;
+use source::SourceFile;
 
 use crate::base::files::{paths, read};
 use crate::exec::process::{self, Worker};
@@ -70,7 +70,7 @@ pub struct Toolchain {
     pub flags: Vec<String>,
     /// Each solution is built with those of its language.
     pub graders: Vec<PathBuf>,
-    pub customs: Customs,
+    pub package_rules: PackageBuildRules,
     pub starts_helpers_cold: bool,
     pub boundary: Arc<Boundary>,
     /// Its builds have read these so far.
@@ -88,7 +88,7 @@ impl Toolchain {
         languages: Languages,
         flags: Vec<String>,
         graders: Vec<PathBuf>,
-        customs: Customs,
+        package_rules: PackageBuildRules,
     ) -> Result<Self> {
         let here = std::env::current_dir()?;
         Ok(Self {
@@ -96,7 +96,7 @@ impl Toolchain {
             helper_languages: languages,
             flags,
             graders,
-            customs,
+            package_rules,
             starts_helpers_cold: false,
             boundary: Arc::default(),
             read: Arc::default(),
@@ -140,7 +140,7 @@ impl Toolchain {
     ) -> Result<Built> {
         let name = paths::name(path);
         let preparation = self.preparation(role, path);
-        if !path.exists() && preparation.manner.files.is_empty() {
+        if !path.exists() && preparation.overrides.files.is_empty() {
             bail!("{name} does not exist; check the path");
         }
         if role == Role::Solution
@@ -183,7 +183,7 @@ impl Toolchain {
         &self,
         preparation: &Preparation,
         path: &Path,
-        source: Option<&Source>,
+        source: Option<&SourceFile>,
     ) -> OwnFiles {
         let languages = preparation.languages;
         let recipe = source.and_then(|source| languages.for_file(&source.path));
@@ -211,11 +211,11 @@ impl Toolchain {
     }
 
     fn preparation(&self, role: Role, path: &Path) -> Preparation<'_> {
-        static USUAL: LazyLock<Manner> = LazyLock::new(Manner::default);
+        static USUAL: LazyLock<ProgramOverrides> = LazyLock::new(ProgramOverrides::default);
         let is_solution = role == Role::Solution;
         Preparation {
-            customs: &self.customs,
-            manner: self.customs.manners.get(path).unwrap_or(&USUAL),
+            package_rules: &self.package_rules,
+            overrides: self.package_rules.overrides.get(path).unwrap_or(&USUAL),
             languages: if is_solution {
                 &self.languages
             } else {
@@ -232,16 +232,16 @@ impl Toolchain {
         Prepared { path, entry }: &Prepared,
         profile: Profile,
         worker: &mut Worker,
-    ) -> Result<Result<(Program, Option<Source>), CompileError>> {
+    ) -> Result<Result<(Program, Option<SourceFile>), CompileError>> {
         let Preparation {
-            manner,
+            overrides,
             is_solution,
             ..
         } = *preparation;
         let languages = preparation
             .languages
             .clone()
-            .with_c_flags(&manner.c_flags, path);
+            .with_c_flags(&overrides.c_flags, path);
         if path.is_file() && languages.for_file(path).is_none() {
             let program = match path {
                 script if scripted::is_grammar(script) => scripted::grammar(script)?,
@@ -260,11 +260,12 @@ impl Toolchain {
             (scripted::build(&mut builder, path), None)
         } else {
             let mut source = staging::read(path, &languages, entry.as_deref())?;
-            source.prefers_pypy = manner.prefers_pypy || (is_solution && self.customs.prefers_pypy);
+            source.prefers_pypy =
+                overrides.prefers_pypy || (is_solution && self.package_rules.prefers_pypy);
             if is_solution {
                 grading::attach(
                     &mut source,
-                    &[&self.graders[..], &manner.graders].concat(),
+                    &[&self.graders[..], &overrides.graders].concat(),
                     &languages,
                 )?;
             }
@@ -289,7 +290,7 @@ impl Toolchain {
     }
 
     fn is_loose_script(&self, path: &Path) -> bool {
-        self.customs.runs_loose_scripts && read::is_script(path)
+        self.package_rules.runs_loose_scripts && read::is_script(path)
     }
 
     /// Whether graders are named, and none of them is for this solution.
@@ -322,7 +323,7 @@ impl Toolchain {
                 remedy,
             )
         };
-        if let Some(obstacle) = self.preparation(Role::Solution, path).manner.obstacle {
+        if let Some(obstacle) = self.preparation(Role::Solution, path).overrides.obstacle {
             return unsupported(obstacle);
         }
         // One that is missing has no obstacle, so that building it fails.
@@ -354,11 +355,11 @@ impl Toolchain {
     /// Lists the local files that a program names. Some of them may not exist yet.
     pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut files = BTreeSet::from([path.to_owned()]);
-        let Manner {
+        let ProgramOverrides {
             files: listed,
             graders,
             ..
-        } = self.preparation(Role::Solution, path).manner;
+        } = self.preparation(Role::Solution, path).overrides;
         files.extend(listed.iter().chain(graders).cloned());
         let below = WalkDir::new(path).follow_links(true).into_iter().flatten();
         files.extend(
@@ -389,12 +390,12 @@ impl Toolchain {
         all.map(|path| paths::absolute(&path)).collect()
     }
 
-    fn source_and_recipe(&self, path: &Path) -> Option<(Source, Recipe)> {
+    fn source_and_recipe(&self, path: &Path) -> Option<(SourceFile, Recipe)> {
         let source = staging::read(
             path,
             &self.languages,
             self.preparation(Role::Solution, path)
-                .manner
+                .overrides
                 .entry
                 .as_deref(),
         )

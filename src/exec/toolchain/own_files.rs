@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use super::boundary::{Boundary, OwnFiles};
 use super::driver::Loading;
 use super::languages::{self, Languages, Recipe};
-use super::source::Source;
+use super::source::SourceFile;
 use super::{assembly, drivers, environment, includes, installation};
 use crate::base::files::{mounts, paths, read};
 use crate::exec::{cache, process};
@@ -41,7 +41,7 @@ impl Finder<'_> {
     pub fn find(
         mut self,
         program: &Path,
-        source: Option<(&Source, &Recipe)>,
+        source: Option<(&SourceFile, &Recipe)>,
         is_helper: bool,
     ) -> OwnFiles {
         self.own.paths.extend(self.boundary.read.iter().cloned());
@@ -85,7 +85,7 @@ impl Finder<'_> {
         }
     }
 
-    fn add_source(&mut self, source: &Source, recipe: &Recipe) -> Loading {
+    fn add_source(&mut self, source: &SourceFile, recipe: &Recipe) -> Loading {
         let driver = drivers::for_file(&source.path);
         let sources = || source.companions.iter().chain([source]);
         let mut named = recipe.run_paths(source.folder());
@@ -120,7 +120,7 @@ impl Finder<'_> {
         let real = source.path.canonicalize().unwrap_or(source.path.clone());
         let beside = BTreeSet::from_iter(
             sources()
-                .map(Source::folder)
+                .map(SourceFile::folder)
                 .chain(real.parent())
                 .map(Path::to_owned),
         );
@@ -194,7 +194,7 @@ impl Finder<'_> {
         Loading::Anything
     }
 
-    fn add_code_below(&mut self, folder: &Path, source: &Source) {
+    fn add_code_below(&mut self, folder: &Path, source: &SourceFile) {
         let is_package = folder.join("__init__.py").is_file() && !source.path.starts_with(folder);
         let is_its_data =
             |file: &PathBuf| (is_package || file.ends_with("package.json")) && !file.is_symlink();
@@ -250,7 +250,7 @@ impl Finder<'_> {
     }
 
     /// A source can name any path, so only code counts, and JSON that lies near it.
-    fn is_module(&self, file: &Path, source: &Source) -> bool {
+    fn is_module(&self, file: &Path, source: &SourceFile) -> bool {
         let is_near = |real: PathBuf| {
             let near = [source.folder(), &self.boundary.folder].map(Path::canonicalize);
             paths::extension(&real) == "json"

@@ -9,7 +9,7 @@ use regex::bytes::{Captures, Regex};
 use crate::base::text::patterns;
 
 #[derive(Clone, Debug, Default)]
-pub struct Customs {
+pub struct PackageBuildRules {
     /// Whether a script that is not executable is run all the same.
     pub runs_loose_scripts: bool,
     pub constants: Constants,
@@ -18,12 +18,12 @@ pub struct Customs {
     /// This has a folder for each language, whose files are laid over a solution's.
     pub included: Option<PathBuf>,
     pub prefers_pypy: bool,
-    pub manners: HashMap<PathBuf, Manner>,
+    pub overrides: HashMap<PathBuf, ProgramOverrides>,
 }
 
 /// What is particular to one program.
 #[derive(Clone, Debug, Default)]
-pub struct Manner {
+pub struct ProgramOverrides {
     /// The program is these files, where its path is only a name.
     pub files: Vec<PathBuf>,
     /// The file or the class of this name is where it starts.

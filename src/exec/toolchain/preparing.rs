@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::assembly::{self, Assembly};
 use super::languages::Languages;
-use super::package_rules::{Customs, Manner};
+use super::package_rules::{PackageBuildRules, ProgramOverrides};
 use super::{scripted, staging};
 use crate::base::files::paths;
 use crate::exec::cache::Cache;
@@ -20,8 +20,8 @@ pub struct Prepared {
 }
 
 pub struct Preparation<'a> {
-    pub customs: &'a Customs,
-    pub manner: &'a Manner,
+    pub package_rules: &'a PackageBuildRules,
+    pub overrides: &'a ProgramOverrides,
     pub languages: &'a Languages,
     pub is_solution: bool,
 }
@@ -33,19 +33,19 @@ impl Preparation<'_> {
         path: &Path,
         own_files: impl FnOnce() -> BTreeSet<PathBuf>,
     ) -> Result<Prepared> {
-        let Customs {
+        let PackageBuildRules {
             constants,
             constants_in,
             ..
-        } = self.customs;
+        } = self.package_rules;
         let mut prepared = Prepared {
             path: path.to_owned(),
-            entry: self.manner.entry.clone(),
+            entry: self.overrides.entry.clone(),
         };
         let included = self.included_folders(path);
         let has_constants =
             !constants.0.is_empty() && constants_in.iter().any(|place| path.starts_with(place));
-        if included.is_empty() && !has_constants && self.manner.files.is_empty() {
+        if included.is_empty() && !has_constants && self.overrides.files.is_empty() {
             return Ok(prepared);
         }
 
@@ -54,7 +54,7 @@ impl Preparation<'_> {
         } else {
             path.parent().unwrap_or(path)
         };
-        let files = match &self.manner.files[..] {
+        let files = match &self.overrides.files[..] {
             [] if path.is_dir() => assembly::files_below(path),
             [] => Vec::from_iter(own_files()),
             files => files.to_vec(),
@@ -67,7 +67,7 @@ impl Preparation<'_> {
         for source in &included {
             assembly.add(source, assembly::files_below(source), Some(constants))?;
         }
-        let is_gathered = !included.is_empty() || !self.manner.files.is_empty();
+        let is_gathered = !included.is_empty() || !self.overrides.files.is_empty();
         if is_gathered || assembly.is_changed() {
             prepared.path = assembly.write(&Cache::open()?, folder)?;
             if !is_gathered && path.is_file() {
@@ -80,7 +80,7 @@ impl Preparation<'_> {
     /// Lists the folders whose files are laid over a solution, with the one that wins last.
     fn included_folders(&self, path: &Path) -> Vec<PathBuf> {
         let root = self
-            .customs
+            .package_rules
             .included
             .as_ref()
             .filter(|_| self.is_solution && !scripted::is_scripted(path));
@@ -101,13 +101,13 @@ impl Preparation<'_> {
     }
 
     fn language_of(&self, path: &Path) -> Option<String> {
-        let source = staging::read(path, self.languages, self.manner.entry.as_deref()).ok()?;
+        let source = staging::read(path, self.languages, self.overrides.entry.as_deref()).ok()?;
         Some(self.languages.for_file(&source.path)?.name)
     }
 
     /// An included driver is what runs, if there is one in the solution's language.
     fn entry_among(&self, path: &Path, included: &[PathBuf]) -> Result<String> {
-        let own = staging::read(path, self.languages, self.manner.entry.as_deref())?.path;
+        let own = staging::read(path, self.languages, self.overrides.entry.as_deref())?.path;
         let language = self.language_of(path);
         let mut files = included
             .iter()

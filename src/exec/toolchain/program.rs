@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::boundary::{Boundary, OwnFiles};
 use super::builder::CompileError;
 use super::request::Tool;
-use super::source::Source;
+use super::source::SourceFile;
 use super::template::Template;
 use super::{digest, environment, inputs, installation};
 use crate::base::cancel::Cancelled;
@@ -44,7 +44,7 @@ pub struct Program {
     pub has_hash_seed: bool,
     /// Whether it is checktestdata with a script, which takes no further arguments.
     pub is_grammar: bool,
-    pub origin: Option<Origin>,
+    pub origin: Option<BuildInfo>,
     /// It finds these files in its working folder, each under the path that is paired with it.
     pub(super) files: Vec<(PathBuf, PathBuf)>,
     /// It needs this entry of the cache in order to run.
@@ -88,7 +88,7 @@ impl WarmStart {
 
 /// The source of a program, which is kept to explain its failures.
 #[derive(Clone, Debug, Default)]
-pub struct Origin {
+pub struct BuildInfo {
     pub path: PathBuf,
     /// Whether `--sanitize` works for its language.
     pub can_be_sanitized: bool,
@@ -321,8 +321,8 @@ impl Program {
     }
 }
 
-impl Origin {
-    pub(super) fn of(source: &Source) -> Self {
+impl BuildInfo {
+    pub(super) fn of(source: &SourceFile) -> Self {
         Self {
             path: source.path.clone(),
             staged_name: source.staged_name.clone(),

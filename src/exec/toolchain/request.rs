@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use super::languages::Recipe;
-use super::source::Source;
+use super::source::SourceFile;
 use super::template::Template;
 use crate::exec::process;
 
@@ -45,8 +45,8 @@ pub struct MainClass {
     pub is_guess: bool,
 }
 
-pub struct Order<'a> {
-    pub source: &'a Source,
+pub struct BuildRequest<'a> {
+    pub source: &'a SourceFile,
     pub recipe: &'a Recipe,
     pub profile: Profile,
     pub compiler: Option<Tool>,
@@ -54,7 +54,7 @@ pub struct Order<'a> {
     pub main_class: MainClass,
 }
 
-impl Order<'_> {
+impl BuildRequest<'_> {
     /// Whether the compiler is the program of this name, however the settings call it.
     pub fn is_compiled_by(&self, name: &str) -> bool {
         self.compiler

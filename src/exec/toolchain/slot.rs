@@ -16,7 +16,7 @@ use super::inputs::{self, Inputs};
 use crate::exec::cache::{Cache, Key};
 
 #[derive(Serialize, Deserialize)]
-pub struct Slot {
+pub struct BuildSlot {
     pub key: String,
     /// These are the files and folders that the command names.
     pub searched: Vec<PathBuf>,
@@ -60,7 +60,7 @@ impl Draft {
     }
 }
 
-impl Slot {
+impl BuildSlot {
     pub fn find(&self, cache: &Cache) -> Option<Entry> {
         let listing = self.listing(cache)?;
         Some(Entry {

@@ -8,14 +8,14 @@ use regex::bytes::Regex;
 use crate::base::text::patterns;
 
 #[derive(Clone, Default)]
-pub struct Source {
+pub struct SourceFile {
     pub path: PathBuf,
     pub text: Vec<u8>,
     /// The compiler gets a copy under this name. Without one, the source is used where it is, so
     /// that it finds the modules beside it.
     pub staged_name: Option<String>,
     /// These are the other sources of a program that is a folder, and its graders.
-    pub companions: Vec<Source>,
+    pub companions: Vec<SourceFile>,
     /// Whether a grader is among them.
     pub is_graded: bool,
     /// The headers of its companions lie in these.
@@ -24,7 +24,7 @@ pub struct Source {
     pub prefers_pypy: bool,
 }
 
-impl Source {
+impl SourceFile {
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }

@@ -7,13 +7,13 @@ use anyhow::{Result, bail};
 
 use super::driver::Driver;
 use super::languages::{self, Languages};
-use super::source::Source;
+use super::source::SourceFile;
 use super::{assembly, drivers};
 use crate::base::files::{paths, read};
 
 /// Reads a source file, or the sources of a folder that is one program. `entry` names the file or
 /// the class at which such a program starts.
-pub fn read(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<Source> {
+pub fn read(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<SourceFile> {
     if !path.is_dir() {
         return read_file(path, drivers::for_file(path));
     }
@@ -50,7 +50,11 @@ pub fn read(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<S
     sources.retain(|source| {
         languages::builtin_name(&source.path) == languages::builtin_name(&main.path)
     });
-    let folders: BTreeSet<_> = sources.iter().map(Source::folder).chain([path]).collect();
+    let folders: BTreeSet<_> = sources
+        .iter()
+        .map(SourceFile::folder)
+        .chain([path])
+        .collect();
     main.header_folders = folders
         .into_iter()
         .filter(|folder| *folder != main.folder())
@@ -71,16 +75,16 @@ fn is_entry(file: &Path, entry: &str) -> bool {
             .is_some_and(|name| stem.eq_ignore_ascii_case(name))
 }
 
-fn read_file(path: &Path, driver: &dyn Driver) -> Result<Source> {
+fn read_file(path: &Path, driver: &dyn Driver) -> Result<SourceFile> {
     let saved = read::document(path)?;
     let text = driver.decode(&saved);
     let is_converted = text != saved && saved.strip_prefix("\u{feff}".as_bytes()) != Some(&text);
     let converted_name = || is_converted.then(|| format!("Main.{}", paths::extension(path)));
-    Ok(Source {
+    Ok(SourceFile {
         path: path.to_owned(),
         staged_name: driver.staged_name(&text).or_else(converted_name),
         text,
-        ..Source::default()
+        ..SourceFile::default()
     })
 }
 

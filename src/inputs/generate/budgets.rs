@@ -1,54 +1,57 @@
 //! Keeps account of what the values that are drawn have used of their budgets and quotas.
 
-use super::allowance;
-use super::constraints::{Demands, Quota};
-use super::sampler::{Cap, Drawer};
+use super::constraints::{Constraints, Quota};
+use super::sampler::{Cap, Sampler};
+use super::shares;
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::value::Value;
 
-impl<'a> Drawer<'a> {
+impl<'a> Sampler<'a> {
     /// A column that is empty starts its budgets and quotas afresh.
-    pub(super) fn open_accounts(&mut self, variable: Variable) {
-        let Demands {
+    pub(super) fn open_budgets(&mut self, variable: Variable) {
+        let Constraints {
             budgets, quotas, ..
-        } = &self.demands[variable];
-        let habits = &mut self.habits[variable];
+        } = &self.constraints[variable];
+        let strategy = &mut self.strategies[variable];
         let is_fresh = |column| self.scope.column(column).is_empty() && self.pending == 0;
-        for (budget, spent) in budgets.iter().zip(&mut habits.spent) {
+        for (budget, spent) in budgets.iter().zip(&mut strategy.spent) {
             if is_fresh(budget.column) {
                 *spent = Value::ZERO;
             }
         }
-        for (quota, owed) in quotas.iter().zip(&mut habits.owed) {
+        for (quota, owed) in quotas.iter().zip(&mut strategy.owed) {
             if quota.column.is_none_or(is_fresh) {
-                *owed = allowance::quota_total(quota, &self.scope, self.random);
+                *owed = shares::quota_total(quota, &self.scope, self.random);
             }
         }
     }
 
-    pub(super) fn settle_accounts(&mut self, variable: Variable, value: &Value) {
-        let Demands {
+    pub(super) fn charge_budgets(&mut self, variable: Variable, value: &Value) {
+        let Constraints {
             budgets, quotas, ..
-        } = &self.demands[variable];
-        let habits = &mut self.habits[variable];
-        for (budget, spent) in budgets.iter().zip(&mut habits.spent) {
+        } = &self.constraints[variable];
+        let strategy = &mut self.strategies[variable];
+        for (budget, spent) in budgets.iter().zip(&mut strategy.spent) {
             self.scope.suppose(variable, Some(value.clone()));
             *spent = &*spent + &self.scope.value(&budget.term).unwrap_or(Value::ZERO);
         }
-        for (quota, owed) in quotas.iter().zip(&mut habits.owed) {
+        for (quota, owed) in quotas.iter().zip(&mut strategy.owed) {
             *owed = owed.saturating_sub(value.occurrences(&quota.wanted));
         }
     }
 
     pub(super) fn quota_shares(&mut self, variable: Variable) -> Vec<usize> {
-        let quotas = self.demands[variable].quotas.iter();
+        let quotas = self.constraints[variable].quotas.iter();
         let share = |(quota, &owed): (&Quota, &usize)| {
-            let left = quota.column.map_or(1, |column| {
-                allowance::values_left(&self.frames, column.block)
-            });
-            allowance::quota_share(owed, left, self.random)
+            let left = quota
+                .column
+                .map_or(1, |column| shares::values_left(&self.frames, column.block));
+            shares::quota_share(owed, left, self.random)
         };
-        quotas.zip(&self.habits[variable].owed).map(share).collect()
+        quotas
+            .zip(&self.strategies[variable].owed)
+            .map(share)
+            .collect()
     }
 
     /// Narrows the range of a number, or of a word's length, to what the budgets allow. The terms
@@ -58,13 +61,17 @@ impl<'a> Drawer<'a> {
         variable: Variable,
         range: &mut [Value; 2],
     ) -> Option<Vec<Cap<'a>>> {
-        let habits = &self.habits[variable];
+        let strategy = &self.strategies[variable];
         let mut caps = Vec::new();
-        for (budget, spent) in self.demands[variable].budgets.iter().zip(&habits.spent) {
+        for (budget, spent) in self.constraints[variable]
+            .budgets
+            .iter()
+            .zip(&strategy.spent)
+        {
             let Some(total) = self.scope.value(&budget.total) else {
                 continue;
             };
-            let left = allowance::values_left(&self.frames, budget.column.block);
+            let left = shares::values_left(&self.frames, budget.column.block);
             let is_plain = matches!(budget.term, Expression::Column(_) | Expression::Length(_));
             let extent = if is_plain {
                 (&range[0], &range[1])
@@ -72,7 +79,7 @@ impl<'a> Drawer<'a> {
                 (&Value::ONE, &total)
             };
             let (least, most) =
-                allowance::term_range(budget, &(&total - spent), left, extent, habits.is_greedy);
+                shares::term_range(budget, &(&total - spent), left, extent, strategy.is_greedy);
             if is_plain {
                 *range = [least.max(range[0].clone()), most.min(range[1].clone())];
             } else {

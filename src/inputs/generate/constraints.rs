@@ -8,15 +8,15 @@ use crate::inputs::model::{Block, Domain, Field, Format, Length};
 use crate::inputs::value::Value;
 
 #[derive(Default)]
-pub struct Demands {
-    pub tests: Vec<Test>,
-    pub budgets: Vec<Budget>,
+pub struct Constraints {
+    pub tests: Vec<ValueTest>,
+    pub budgets: Vec<SumBudget>,
     pub quotas: Vec<Quota>,
-    pub role: Role,
+    pub role: VariableRole,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum VariableRole {
     #[default]
     Plain,
     /// Other values go up to it.
@@ -26,7 +26,7 @@ pub enum Role {
 }
 
 /// A condition that can be tried on each value.
-pub struct Test {
+pub struct ValueTest {
     pub condition: Expression,
     /// The value is to join this column of the condition.
     pub column: Option<Column>,
@@ -35,7 +35,7 @@ pub struct Test {
 }
 
 /// This says `sum(term) <= total`, or that the two are equal.
-pub struct Budget {
+pub struct SumBudget {
     pub term: Expression,
     pub column: Column,
     pub total: Expression,
@@ -47,22 +47,22 @@ pub struct Quota {
     pub wanted: Value,
     pub column: Option<Column>,
     pub total: Expression,
-    pub relation: Relation,
+    pub relation: QuotaRelation,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Relation {
+pub enum QuotaRelation {
     AtMost,
     Exactly,
     AtLeast,
 }
 
 /// Gives the demands on each variable.
-pub fn of(format: &Format) -> Vec<Demands> {
+pub fn of(format: &Format) -> Vec<Constraints> {
     let mut all: Vec<_> = (0..format.variables.len())
-        .map(|variable| Demands {
+        .map(|variable| Constraints {
             role: role(format, variable),
-            ..Demands::default()
+            ..Constraints::default()
         })
         .collect();
     let stated = format.blocks().flat_map(Block::conditions);
@@ -96,7 +96,7 @@ pub fn limits_a_sum(format: &Format) -> bool {
         .any(|condition| condition.expression.any(is_sum))
 }
 
-pub fn role(format: &Format, variable: Variable) -> Role {
+pub fn role(format: &Format, variable: Variable) -> VariableRole {
     let repeats = format.root.repeats();
     let counts_cases = repeats.iter().any(|repeat| {
         let holds_more = repeat.is_of_cases
@@ -112,12 +112,12 @@ pub fn role(format: &Format, variable: Variable) -> Role {
         .any(|repeat| !repeat.is_of_cases && repeat.body.variables.contains(&variable));
     match () {
         _ if format.variables[variable].is_list || format.variables[variable].is_text => {
-            Role::Plain
+            VariableRole::Plain
         }
-        _ if counts_cases => Role::CountOfCases,
-        _ if format.counts_with(variable) => Role::Count,
-        _ if format.bounds_with(variable) && !is_in_row => Role::Bound,
-        _ => Role::Plain,
+        _ if counts_cases => VariableRole::CountOfCases,
+        _ if format.counts_with(variable) => VariableRole::Count,
+        _ if format.bounds_with(variable) && !is_in_row => VariableRole::Bound,
+        _ => VariableRole::Plain,
     }
 }
 
@@ -224,7 +224,7 @@ pub fn least_count(field: &Field) -> Option<Expression> {
         .find_map(|shape| shape.fewest_items(values.clone()))
 }
 
-impl Demands {
+impl Constraints {
     fn add(&mut self, condition: Expression, variable: Variable) {
         match as_limit(&condition, variable) {
             Some((
@@ -237,10 +237,10 @@ impl Demands {
                 total,
             )) if let [term] = &arguments[..]
                 && let Some(column) = column_of(term, variable)
-                && relation != Relation::AtLeast =>
+                && relation != QuotaRelation::AtLeast =>
             {
-                let is_exact = relation == Relation::Exactly;
-                self.budgets.push(Budget {
+                let is_exact = relation == QuotaRelation::Exactly;
+                self.budgets.push(SumBudget {
                     term: term.clone(),
                     column,
                     total,
@@ -267,7 +267,7 @@ impl Demands {
                 });
             }
             _ if needs_whole_column(&condition, variable) => {}
-            _ => self.tests.push(Test {
+            _ => self.tests.push(ValueTest {
                 column: column_of(&condition, variable),
                 solution: solution(&condition, variable),
                 condition,
@@ -280,7 +280,7 @@ impl Demands {
 fn as_limit(
     condition: &Expression,
     variable: Variable,
-) -> Option<(&Aggregate, Relation, Expression)> {
+) -> Option<(&Aggregate, QuotaRelation, Expression)> {
     let Expression::Binary(operator, sides) = condition else {
         return None;
     };
@@ -295,11 +295,11 @@ fn as_limit(
     };
     let (relation, margin) = match (operator, is_on_left) {
         _ if total.mentions(variable) || total.is_list() => return None,
-        (Operator::Equal, _) => (Relation::Exactly, 0),
-        (Operator::AtMost, true) => (Relation::AtMost, 0),
-        (Operator::Less, true) => (Relation::AtMost, -1),
-        (Operator::AtMost, false) => (Relation::AtLeast, 0),
-        (Operator::Less, false) => (Relation::AtLeast, 1),
+        (Operator::Equal, _) => (QuotaRelation::Exactly, 0),
+        (Operator::AtMost, true) => (QuotaRelation::AtMost, 0),
+        (Operator::Less, true) => (QuotaRelation::AtMost, -1),
+        (Operator::AtMost, false) => (QuotaRelation::AtLeast, 0),
+        (Operator::Less, false) => (QuotaRelation::AtLeast, 1),
         _ => return None,
     };
     Some((

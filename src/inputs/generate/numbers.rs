@@ -50,7 +50,7 @@ impl Spread {
     }
 }
 
-pub struct Numbers {
+pub struct NumberStrategy {
     spread: Spread,
     /// Values that are near something are within this of it.
     width: i64,
@@ -68,7 +68,7 @@ pub struct Setting<'a> {
     pub recent: &'a [Value],
 }
 
-impl Numbers {
+impl NumberStrategy {
     pub fn new(spread: Spread, is_wide: bool, random: &mut Random) -> Self {
         Self {
             spread,

@@ -4,18 +4,18 @@ use std::collections::BTreeSet;
 
 use rand::RngExt;
 
-use super::constraints::{self, Role};
+use super::constraints::{self, VariableRole};
 use super::numbers::Spread;
 use super::words::Texture;
 use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Domain, Field, Format};
 use crate::inputs::random::{Random, pick};
 use crate::inputs::shapes::TreeShape;
-use crate::problem::roles::{Effort, Size};
+use crate::problem::roles::{Effort, SizeClass};
 
 /// Whatever is left open here is drawn for each field on its own.
 #[derive(Clone, Copy, Default)]
-pub struct Brief {
+pub struct GenerationProfile {
     /// No count goes further than this above its least.
     pub reach: usize,
     /// The whole input has about this many values and letters at most.
@@ -62,32 +62,32 @@ pub fn effort(index: u64) -> Effort {
         index % step == offset && steps > 0 && steps.isqrt().pow(2) == steps
     };
     let size = match index {
-        _ if is_at_square(60, 0) => Size::Full,
-        _ if is_at_square(10, 7) && index > 30 => Size::Large,
-        24.. if index % 6 == 4 => Size::Middling,
-        _ => Size::Small,
+        _ if is_at_square(60, 0) => SizeClass::Full,
+        _ if is_at_square(10, 7) && index > 30 => SizeClass::Large,
+        24.. if index % 6 == 4 => SizeClass::Middling,
+        _ => SizeClass::Small,
     };
     let is_wide = match size {
-        Size::Small => index > 8 && index % 5 < 2,
+        SizeClass::Small => index > 8 && index % 5 < 2,
         _ => !(index / 6 + index.isqrt()).is_multiple_of(3),
     };
     Effort { size, is_wide }
 }
 
-impl Brief {
+impl GenerationProfile {
     pub fn of(index: u64, random: &mut Random) -> Self {
         let Effort { size, is_wide } = effort(index);
         let mut between =
             |least: f64, most: f64| random.random_range(least.ln()..most.ln()).exp() as usize;
         let (reach, room) = match size {
-            Size::Small => (between(2.0, (3.0 + index as f64 / 4.0).min(14.0)), 300),
-            Size::Middling => (between(12.0, 300.0), 12_000),
-            Size::Large => (between(300.0, 30_000.0), 200_000),
-            Size::Full => (usize::MAX, 4_000_000),
+            SizeClass::Small => (between(2.0, (3.0 + index as f64 / 4.0).min(14.0)), 300),
+            SizeClass::Middling => (between(12.0, 300.0), 12_000),
+            SizeClass::Large => (between(300.0, 30_000.0), 200_000),
+            SizeClass::Full => (usize::MAX, 4_000_000),
         };
         // Some bugs need every field to be extreme at once.
         let is_in_unison = random.random_bool(0.3);
-        let is_largest = size == Size::Full && random.random_bool(0.7);
+        let is_largest = size == SizeClass::Full && random.random_bool(0.7);
         Self {
             reach,
             room,
@@ -190,7 +190,7 @@ impl Brief {
             ));
         }
         if (0..format.variables.len())
-            .any(|variable| constraints::role(format, variable) == Role::CountOfCases)
+            .any(|variable| constraints::role(format, variable) == VariableRole::CountOfCases)
         {
             all.push((
                 "one large case",
@@ -209,7 +209,7 @@ impl Brief {
         }
         let named = all
             .into_iter()
-            .map(|(name, brief)| (name.to_owned(), brief));
+            .map(|(name, profile)| (name.to_owned(), profile));
         named.chain(plain.favouring_each_count(format)).collect()
     }
 
@@ -219,7 +219,7 @@ impl Brief {
         let stated = format.blocks().flat_map(Block::conditions);
         for condition in stated.flat_map(|stated| stated.expression.conjuncts()) {
             let mut counts = BTreeSet::from_iter(condition.variables());
-            counts.retain(|&variable| constraints::role(format, variable) == Role::Count);
+            counts.retain(|&variable| constraints::role(format, variable) == VariableRole::Count);
             later_counts.extend(counts.into_iter().skip(1));
         }
         let mut briefs = Vec::new();

@@ -3,18 +3,18 @@
 use rand::RngExt;
 use rand::seq::index;
 
-use super::allowance::Frame;
-use super::constraints::{Demands, Relation, Role};
-use super::numbers::{self, Numbers, Setting, Spread};
-use super::profile::{Brief, Count};
-use super::strategy::Habits;
+use super::constraints::{Constraints, QuotaRelation, VariableRole};
+use super::numbers::{self, NumberStrategy, Setting, Spread};
+use super::profile::{Count, GenerationProfile};
+use super::shares::Loop;
+use super::strategy::VariableStrategy;
 use super::volume;
-use super::words::{self, Words};
+use super::words::{self, WordStrategy};
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Block, Domain, Field, Row};
 use crate::inputs::pattern::{self, Piece};
 use crate::inputs::random::{Random, pick};
-use crate::inputs::scope::Scope;
+use crate::inputs::scope::Bindings;
 use crate::inputs::value::Value;
 
 /// No list, repeat or word is generated that is longer than this.
@@ -22,13 +22,13 @@ pub const LONGEST_RUN: usize = 20_000_000;
 const REDRAWS: usize = 6;
 const ECHOES: usize = 8;
 
-pub struct Drawer<'a> {
-    pub scope: Scope<'a>,
+pub struct Sampler<'a> {
+    pub scope: Bindings<'a>,
     pub random: &'a mut Random,
-    pub brief: Brief,
-    pub demands: &'a [Demands],
-    pub habits: Vec<Habits>,
-    pub frames: Vec<Frame>,
+    pub profile: GenerationProfile,
+    pub constraints: &'a [Constraints],
+    pub strategies: Vec<VariableStrategy>,
+    pub frames: Vec<Loop>,
     /// This is the block that is being written, and the volume that one round of it may have.
     pub block: &'a Block,
     pub room: usize,
@@ -44,17 +44,17 @@ pub struct Drawer<'a> {
 /// The most that the term of one of a variable's budgets may be.
 pub type Cap<'a> = (&'a Expression, Value);
 
-impl<'a> Drawer<'a> {
+impl<'a> Sampler<'a> {
     /// Gives nothing if no fitting value was found.
     pub fn value(&mut self, field: &Field, variable: Variable) -> Option<Value> {
-        self.open_accounts(variable);
-        let value = match self.recalled(field, variable) {
+        self.open_budgets(variable);
+        let value = match self.next_of_seed(field, variable) {
             Some(value) => value,
             None => self.fresh(field, variable)?,
         };
-        self.settle_accounts(variable, &value);
+        self.charge_budgets(variable, &value);
         match &value {
-            Value::Text(_) => self.habits[variable].earlier.push(value.clone()),
+            Value::Text(_) => self.strategies[variable].earlier.push(value.clone()),
             Value::Real(_) => {}
             _ if self.recent.len() < ECHOES => self.recent.push(value.clone()),
             _ => self.recent[self.pending.wrapping_add(variable) % ECHOES] = value.clone(),
@@ -70,7 +70,7 @@ impl<'a> Drawer<'a> {
         room: usize,
     ) -> Option<usize> {
         let most = greatest
-            .min(least.saturating_add(self.brief.reach))
+            .min(least.saturating_add(self.profile.reach))
             .min(room.max(least));
         let length = (least <= greatest).then(|| count.draw(least, most, self.random))?;
         self.is_too_large |= length > LONGEST_RUN;
@@ -79,8 +79,11 @@ impl<'a> Drawer<'a> {
 
     pub fn has_nothing_to_borrow(&self, variable: Variable) -> bool {
         self.scope.format.variables[variable].is_text
-            && self.habits[variable].words.borrowed_share > 0.5
-            && self.habits.iter().all(|habits| habits.earlier.is_empty())
+            && self.strategies[variable].words.borrowed_share > 0.5
+            && self
+                .strategies
+                .iter()
+                .all(|strategy| strategy.earlier.is_empty())
     }
 
     /// Forgets a row of one of these kinds, which was begun when the columns were at `mark`.
@@ -92,22 +95,22 @@ impl<'a> Drawer<'a> {
             .flat_map(|field| &field.variables)
         {
             self.scope.suppose(*variable, None);
-            // A habit may be what makes the row fail, time after time.
-            let habits = &mut self.habits[*variable];
-            if self.random.random_bool(0.2) && self.brief.counts.is_none() {
-                habits.numbers = Numbers::new(
-                    Spread::draw(self.brief.is_wide, self.random),
-                    self.brief.is_wide,
+            // A strategy may be what makes the row fail, time after time.
+            let strategy = &mut self.strategies[*variable];
+            if self.random.random_bool(0.2) && self.profile.counts.is_none() {
+                strategy.numbers = NumberStrategy::new(
+                    Spread::draw(self.profile.is_wide, self.random),
+                    self.profile.is_wide,
                     self.random,
                 );
-                habits.words = Words::new(None, self.random);
+                strategy.words = WordStrategy::new(None, self.random);
             }
         }
     }
 
     /// Whether a value meets the conditions that can be tried on it.
     pub fn passes(&mut self, variable: Variable, value: &Value, caps: &[Cap]) -> bool {
-        let tests = &self.demands[variable].tests;
+        let tests = &self.constraints[variable].tests;
         if tests.is_empty() && caps.is_empty() {
             return true;
         }
@@ -126,8 +129,8 @@ impl<'a> Drawer<'a> {
                 .all(|(term, cap)| self.scope.value(term).is_none_or(|term| term <= *cap))
     }
 
-    fn recalled(&mut self, field: &Field, variable: Variable) -> Option<Value> {
-        let mut value = self.habits[variable].recalled.pop_front()?;
+    fn next_of_seed(&mut self, field: &Field, variable: Variable) -> Option<Value> {
+        let mut value = self.strategies[variable].from_seed.pop_front()?;
         if self.random.random_bool(self.change) {
             let step = Value::Int(pick(self.random, &[-2, -1, -1, 1, 1, 2]));
             value = match (&field.domain, value.as_text()) {
@@ -156,9 +159,9 @@ impl<'a> Drawer<'a> {
 
     fn fresh(&mut self, field: &Field, variable: Variable) -> Option<Value> {
         let shares = self.quota_shares(variable);
-        let quotas = &self.demands[variable].quotas;
+        let quotas = &self.constraints[variable].quotas;
         if let Domain::Pattern(pieces) = &field.domain {
-            return self.until_passing(variable, |drawer| drawer.word(pieces, variable, &shares));
+            return self.until_passing(variable, |sampler| sampler.word(pieces, variable, &shares));
         }
         if let Some(place) = shares.iter().position(|&share| share > 0) {
             return Some(quotas[place].wanted.clone());
@@ -166,7 +169,7 @@ impl<'a> Drawer<'a> {
         let is_barred = |value: &Value| {
             quotas
                 .iter()
-                .any(|quota| quota.relation != Relation::AtLeast && quota.wanted == *value)
+                .any(|quota| quota.relation != QuotaRelation::AtLeast && quota.wanted == *value)
         };
         let mut draws = (0..4 * REDRAWS).map(|attempt| match &field.domain {
             Domain::Numbers {
@@ -174,8 +177,8 @@ impl<'a> Drawer<'a> {
                 greatest,
                 decimals,
             } => self.number(variable, [least, greatest], *decimals, attempt > 0),
-            _ => self.until_passing(variable, |drawer| {
-                drawer.choice(&field.domain, variable, attempt > 0)
+            _ => self.until_passing(variable, |sampler| {
+                sampler.choice(&field.domain, variable, attempt > 0)
             }),
         });
         draws.find(|drawn| !drawn.as_ref().is_some_and(is_barred))?
@@ -207,10 +210,10 @@ impl<'a> Drawer<'a> {
             follows_row: false,
             recent: &[],
         };
-        let place = if is_even || !self.demands[variable].tests.is_empty() {
+        let place = if is_even || !self.constraints[variable].tests.is_empty() {
             numbers::between(&Value::ZERO, &last, self.random)
         } else {
-            self.habits[variable]
+            self.strategies[variable]
                 .numbers
                 .draw(&Value::ZERO, &last, setting, self.random)
         };
@@ -228,23 +231,23 @@ impl<'a> Drawer<'a> {
         let mut range = [self.scope.value(bounds[0])?, self.scope.value(bounds[1])?];
         let caps = self.apply_budgets(variable, &mut range)?;
         let [least, greatest] = range.map(|bound| bound.to_steps(decimals));
-        let is_count = self.habits[variable].is_count && decimals == 0;
+        let is_count = self.strategies[variable].is_count && decimals == 0;
         let mut top = greatest.clone();
         if is_count {
             let reach = Value::from(
-                self.brief
+                self.profile
                     .reach
                     .min(self.room.max(self.bound_room(variable))),
             );
             top = top.min(&least.clone().max(Value::ZERO) + &reach);
         }
-        let fits = |drawer: &mut Self, steps: &Value| {
+        let fits = |sampler: &mut Self, steps: &Value| {
             (&least..=&greatest).contains(&steps)
-                && drawer.passes(variable, &Value::of_steps(steps.clone(), decimals), &caps)
+                && sampler.passes(variable, &Value::of_steps(steps.clone(), decimals), &caps)
         };
         let mut steps = match is_even {
             true => numbers::between(&least, &top, self.random),
-            false => self.habitual(variable, bounds, (&least, &top), decimals),
+            false => self.by_strategy(variable, bounds, (&least, &top), decimals),
         };
         if !fits(self, &steps) {
             let within_reach = self.nearest_fit(variable, &steps, (&least, &top), decimals, fits);
@@ -252,8 +255,8 @@ impl<'a> Drawer<'a> {
             steps = within_reach.or_else(beyond)?;
         }
         if is_count && !self.has_room(variable, &steps) {
-            let roomy = self.bisect(least.clone(), steps.clone(), |drawer, steps| {
-                drawer.has_room(variable, steps)
+            let roomy = self.bisect(least.clone(), steps.clone(), |sampler, steps| {
+                sampler.has_room(variable, steps)
             });
             let mut near = (0..4).map(|back| &roomy - &Value::Int(back));
             steps = near.find(|steps| fits(self, steps)).unwrap_or(steps);
@@ -263,23 +266,23 @@ impl<'a> Drawer<'a> {
 
     /// A variable that only bounds others takes no room.
     fn bound_room(&self, variable: Variable) -> usize {
-        if self.demands[variable].role == Role::Bound {
+        if self.constraints[variable].role == VariableRole::Bound {
             usize::MAX
         } else {
             0
         }
     }
 
-    fn habitual(
+    fn by_strategy(
         &mut self,
         variable: Variable,
         bounds: [&Expression; 2],
         (least, greatest): (&Value, &Value),
         decimals: u32,
     ) -> Value {
-        let habits = &mut self.habits[variable];
-        if habits.is_count {
-            return match habits.count {
+        let strategy = &mut self.strategies[variable];
+        if strategy.is_count {
+            return match strategy.count {
                 Count::Least => least.clone(),
                 Count::Any => numbers::between(least, greatest, self.random),
                 Count::Most => greatest.clone(),
@@ -294,12 +297,12 @@ impl<'a> Drawer<'a> {
             follows_row: bounds[0].constant().is_none(),
             recent: &self.recent,
         };
-        let steps = habits.numbers.draw(least, greatest, setting, self.random);
+        let steps = strategy.numbers.draw(least, greatest, setting, self.random);
         // Short reals tie more often, and are easier to read.
         let unit = Value::Int(10_i64.pow(decimals.saturating_sub(1)));
         let rounded = steps.remainder(&unit).map(|rest| &steps - &rest);
         rounded
-            .filter(|rounded| !self.brief.is_wide && rounded >= least)
+            .filter(|rounded| !self.profile.is_wide && rounded >= least)
             .unwrap_or(steps)
     }
 
@@ -312,7 +315,7 @@ impl<'a> Drawer<'a> {
         decimals: u32,
         fits: impl Fn(&mut Self, &Value) -> bool,
     ) -> Option<Value> {
-        let solutions = self.demands[variable]
+        let solutions = self.constraints[variable]
             .tests
             .iter()
             .filter_map(|test| test.solution.as_ref());
@@ -328,7 +331,7 @@ impl<'a> Drawer<'a> {
             if fits(self, anchor) {
                 let edge = self.bisect(anchor.clone(), drawn.clone(), &fits);
                 let inside = numbers::between(anchor.min(&edge), anchor.max(&edge), self.random);
-                let is_varied = self.brief.counts.is_none() && self.random.random_bool(0.7);
+                let is_varied = self.profile.counts.is_none() && self.random.random_bool(0.7);
                 return Some(if is_varied && fits(self, &inside) {
                     inside
                 } else {
@@ -395,19 +398,19 @@ impl<'a> Drawer<'a> {
                 / self
                     .frames
                     .last()
-                    .filter(|frame| frame.block == Frame::LIST)
+                    .filter(|frame| frame.block == Loop::LIST)
                     .map_or(1, |list| list.rounds);
-            lengths.push(self.length(self.habits[variable].count, range, room)?);
+            lengths.push(self.length(self.strategies[variable].count, range, room)?);
         }
         let mut word = self
             .borrowed(pieces, &limits, lengths.iter().sum(), variable)
             .unwrap_or_default();
-        let quotas = &self.demands[variable].quotas;
+        let quotas = &self.constraints[variable].quotas;
         if word.is_empty() {
             for (piece, &length) in pieces.iter().zip(&lengths) {
                 let is_barred = |letter: &u8| {
                     quotas.iter().any(|quota| {
-                        quota.relation != Relation::AtLeast
+                        quota.relation != QuotaRelation::AtLeast
                             && quota.wanted.as_text() == Some(&[*letter])
                     })
                 };
@@ -423,9 +426,12 @@ impl<'a> Drawer<'a> {
                 } else {
                     &free
                 };
-                self.habits[variable]
-                    .words
-                    .add_letters(&mut word, allowed, length, self.random);
+                self.strategies[variable].words.add_letters(
+                    &mut word,
+                    allowed,
+                    length,
+                    self.random,
+                );
             }
             words::tidy_spaces(&mut word, &pieces[0].letters.listed);
         }
@@ -448,22 +454,22 @@ impl<'a> Drawer<'a> {
         length: usize,
         variable: Variable,
     ) -> Option<Vec<u8>> {
-        let Demands {
+        let Constraints {
             quotas, budgets, ..
-        } = &self.demands[variable];
-        let own = &self.habits[variable];
+        } = &self.constraints[variable];
+        let own = &self.strategies[variable];
         if !quotas.is_empty() || !self.random.random_bool(own.words.borrowed_share) {
             return None;
         }
         // The lender stays the same while it has words, whichever others come to have some.
         let around = self
-            .habits
+            .strategies
             .iter()
             .cycle()
             .skip(own.lender)
-            .take(self.habits.len());
+            .take(self.strategies.len());
         let earlier = around
-            .map(|habits| &habits.earlier)
+            .map(|strategy| &strategy.earlier)
             .find(|earlier| !earlier.is_empty())?;
         (0..3).find_map(|_| {
             let word = own

@@ -4,33 +4,35 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::constraints;
-use super::numbers::{Numbers, Spread};
+use super::numbers::{NumberStrategy, Spread};
 use super::profile::{Count, Order};
-use super::sampler::Drawer;
-use super::words::{Texture, Words};
+use super::sampler::Sampler;
+use super::words::{Texture, WordStrategy};
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Domain, Field};
 use crate::inputs::shapes::{Graph, ItemSource, TreeShape, Vertices};
 use crate::inputs::value::Value;
 
-/// After so many repeats in a row, a variable's habit gives way to an even spread.
+/// After so many repeats in a row, a variable's strategy gives way to an even spread.
 const PATIENCE: usize = 8;
 
-impl Drawer<'_> {
+impl Sampler<'_> {
     /// Plans `count` items of these variables of a field, unless they can be drawn one by one. Gives
     /// nothing if there are no such items.
     pub fn plan(&mut self, field: &Field, variables: &[Variable], count: usize) -> Option<()> {
         for &variable in variables {
-            self.habits[variable].planned.clear();
+            self.strategies[variable].planned.clear();
         }
-        let habits = &self.habits[variables[0]];
+        let strategy = &self.strategies[variables[0]];
         let is_free = variables.iter().all(|&variable| {
-            let demands = &self.demands[variable];
-            demands.tests.is_empty() && demands.budgets.is_empty() && demands.quotas.is_empty()
+            let constraints = &self.constraints[variable];
+            constraints.tests.is_empty()
+                && constraints.budgets.is_empty()
+                && constraints.quotas.is_empty()
         });
-        let is_recalled = habits.recalled.len() >= count;
-        let order = if is_free && !is_recalled && !habits.is_count {
-            habits.order
+        let is_from_seed = strategy.from_seed.len() >= count;
+        let order = if is_free && !is_from_seed && !strategy.is_count {
+            strategy.order
         } else {
             Order::AsDrawn
         };
@@ -38,9 +40,9 @@ impl Drawer<'_> {
             || (field.is_like_edge()
                 && is_free
                 && !field.has_shape()
-                && self.is_fond_of_graphs(variables[0]));
+                && self.prefers_graph(variables[0]));
         let is_loose = !field.has_shape() && !is_graph && order == Order::AsDrawn;
-        if count == 0 || is_loose || (is_recalled && self.random.random_bool(0.9)) {
+        if count == 0 || is_loose || (is_from_seed && self.random.random_bool(0.9)) {
             return Some(());
         }
         let values = if is_graph {
@@ -64,19 +66,21 @@ impl Drawer<'_> {
             .iter()
             .for_each(|shape| shape.arrange(&mut items));
         for (place, &variable) in variables.iter().enumerate() {
-            let habits = &mut self.habits[variable];
-            habits
+            let strategy = &mut self.strategies[variable];
+            strategy
                 .planned
                 .extend(items.iter().map(|item| item[place].clone()));
-            habits.recalled.drain(..count.min(habits.recalled.len()));
+            strategy
+                .from_seed
+                .drain(..count.min(strategy.from_seed.len()));
         }
         Some(())
     }
 
     /// Pairs that need be no graph are still often edges, so they get a shape now and then.
-    fn is_fond_of_graphs(&mut self, variable: Variable) -> bool {
-        self.habits[variable].tree != TreeShape::Random
-            && (self.brief.tree.is_some() || self.random.random_bool(0.4))
+    fn prefers_graph(&mut self, variable: Variable) -> bool {
+        self.strategies[variable].tree != TreeShape::Random
+            && (self.profile.tree.is_some() || self.random.random_bool(0.4))
     }
 
     fn has_open_bounds(&self, field: &Field) -> bool {
@@ -113,7 +117,7 @@ impl Drawer<'_> {
         let mut graph = Graph::new(
             vertices,
             count,
-            self.habits[field.variables[0]].tree,
+            self.strategies[field.variables[0]].tree,
             self.random,
         );
         field
@@ -162,7 +166,7 @@ impl Drawer<'_> {
 }
 
 struct Source<'s, 'a> {
-    sampler: &'s mut Drawer<'a>,
+    sampler: &'s mut Sampler<'a>,
     field: &'s Field,
     variables: &'s [Variable],
 }
@@ -182,9 +186,9 @@ impl ItemSource for Source<'_, '_> {
     }
 
     fn widen(&mut self, count: usize, repeats: usize) {
-        let Drawer {
-            habits,
-            brief,
+        let Sampler {
+            strategies,
+            profile,
             random,
             ..
         } = &mut *self.sampler;
@@ -193,13 +197,18 @@ impl ItemSource for Source<'_, '_> {
             .iter()
             .filter(|_| repeats.is_multiple_of(PATIENCE))
         {
-            let own = &mut habits[variable];
+            let own = &mut strategies[variable];
             if repeats > 0 {
-                own.numbers =
-                    Numbers::new(Spread::Uniform, brief.is_wide || repeats > PATIENCE, random);
-                own.words = Words::new(Some(Texture::Random), random);
+                own.numbers = NumberStrategy::new(
+                    Spread::Uniform,
+                    profile.is_wide || repeats > PATIENCE,
+                    random,
+                );
+                own.words = WordStrategy::new(Some(Texture::Random), random);
                 own.count = Count::Any;
-                brief.reach = brief.reach.saturating_add(usize::from(repeats > PATIENCE));
+                profile.reach = profile
+                    .reach
+                    .saturating_add(usize::from(repeats > PATIENCE));
             }
             let is_shared = repeats == 0 && self.variables.len() > 1;
             own.numbers

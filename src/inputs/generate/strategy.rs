@@ -4,21 +4,21 @@ use std::collections::VecDeque;
 
 use rand::RngExt;
 
-use super::constraints::{Demands, Role};
-use super::numbers::{Numbers, Spread};
-use super::profile::{Brief, Count, Order};
-use super::words::Words;
+use super::constraints::{Constraints, VariableRole};
+use super::numbers::{NumberStrategy, Spread};
+use super::profile::{Count, GenerationProfile, Order};
+use super::words::WordStrategy;
 use crate::inputs::expression::Variable;
 use crate::inputs::random::{Random, pick};
 use crate::inputs::shapes::TreeShape;
 use crate::inputs::value::Value;
 
-pub struct Habits {
+pub struct VariableStrategy {
     /// If this is set, the variable is drawn as a count, and so is the length of its list or word.
     pub is_count: bool,
     pub count: Count,
-    pub numbers: Numbers,
-    pub words: Words,
+    pub numbers: NumberStrategy,
+    pub words: WordStrategy,
     /// Its words are borrowed from the earlier ones of the variable that this picks.
     pub lender: usize,
     pub order: Order,
@@ -30,44 +30,53 @@ pub struct Habits {
     /// These are its words so far.
     pub earlier: Vec<Value>,
     /// These are the values that it had in the input which is being changed.
-    pub recalled: VecDeque<Value>,
+    pub from_seed: VecDeque<Value>,
     /// These have been drawn together, for an adjective, and are still to be written.
     pub planned: VecDeque<Value>,
 }
 
-impl Habits {
-    pub fn new(brief: &Brief, variable: Variable, demands: &Demands, random: &mut Random) -> Self {
+impl VariableStrategy {
+    pub fn new(
+        profile: &GenerationProfile,
+        variable: Variable,
+        constraints: &Constraints,
+        random: &mut Random,
+    ) -> Self {
         use Count::{Any, Least, Most};
         use Order::{AsDrawn, Ascending, Descending};
-        let spread = brief
+        let spread = profile
             .spread
-            .unwrap_or_else(|| Spread::draw(brief.is_wide, random));
-        let count = match (demands.role, brief.favourite) {
-            (Role::CountOfCases, _) => brief.cases,
-            (Role::Count, Some((favourite, earlier))) if variable < favourite => Some(earlier),
-            _ => brief.counts,
+            .unwrap_or_else(|| Spread::draw(profile.is_wide, random));
+        let count = match (constraints.role, profile.favourite) {
+            (VariableRole::CountOfCases, _) => profile.cases,
+            (VariableRole::Count, Some((favourite, earlier))) if variable < favourite => {
+                Some(earlier)
+            }
+            _ => profile.counts,
         };
         let orders = [
             AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, Ascending, Descending,
         ];
         Self {
-            is_count: match demands.role {
-                Role::Plain => false,
-                Role::Bound => !brief.is_wide || count.is_some() || random.random_bool(0.4),
-                Role::Count | Role::CountOfCases => true,
+            is_count: match constraints.role {
+                VariableRole::Plain => false,
+                VariableRole::Bound => {
+                    !profile.is_wide || count.is_some() || random.random_bool(0.4)
+                }
+                VariableRole::Count | VariableRole::CountOfCases => true,
             },
             count: count
                 .unwrap_or_else(|| pick(random, &[Any, Any, Any, Any, Any, Most, Most, Least])),
-            numbers: Numbers::new(spread, brief.is_wide, random),
-            words: Words::new(brief.texture, random),
+            numbers: NumberStrategy::new(spread, profile.is_wide, random),
+            words: WordStrategy::new(profile.texture, random),
             lender: random.random_range(0..256),
-            order: brief.order.unwrap_or_else(|| pick(random, &orders)),
-            tree: brief.tree.unwrap_or_else(|| TreeShape::draw(random)),
-            is_greedy: brief.counts.is_none() && random.random(),
-            spent: vec![Value::ZERO; demands.budgets.len()],
-            owed: vec![0; demands.quotas.len()],
+            order: profile.order.unwrap_or_else(|| pick(random, &orders)),
+            tree: profile.tree.unwrap_or_else(|| TreeShape::draw(random)),
+            is_greedy: profile.counts.is_none() && random.random(),
+            spent: vec![Value::ZERO; constraints.budgets.len()],
+            owed: vec![0; constraints.quotas.len()],
             earlier: Vec::new(),
-            recalled: VecDeque::new(),
+            from_seed: VecDeque::new(),
             planned: VecDeque::new(),
         }
     }

@@ -2,10 +2,10 @@
 
 use crate::inputs::expression::Expression;
 use crate::inputs::model::{Block, Domain, Field, Item};
-use crate::inputs::scope::Scope;
+use crate::inputs::scope::Bindings;
 
 /// Gives the least volume of one round of a block, with the values that the scope has so far.
-pub fn least(block: &Block, scope: &mut Scope) -> usize {
+pub fn least(block: &Block, scope: &mut Bindings) -> usize {
     // The counts that are still open are supposed to be at their least, and are cleared again.
     let mut supposed = Vec::new();
     let volume = of_block(block, scope, &mut supposed);
@@ -15,7 +15,7 @@ pub fn least(block: &Block, scope: &mut Scope) -> usize {
     volume
 }
 
-fn of_block(block: &Block, scope: &mut Scope, supposed: &mut Vec<usize>) -> usize {
+fn of_block(block: &Block, scope: &mut Bindings, supposed: &mut Vec<usize>) -> usize {
     let mut volume = 0_usize;
     for item in &block.items {
         match item {
@@ -35,7 +35,7 @@ fn of_block(block: &Block, scope: &mut Scope, supposed: &mut Vec<usize>) -> usiz
     volume
 }
 
-fn of_field(field: &Field, scope: &mut Scope, supposed: &mut Vec<usize>) -> usize {
+fn of_field(field: &Field, scope: &mut Bindings, supposed: &mut Vec<usize>) -> usize {
     let each = match &field.domain {
         Domain::Numbers { least, .. } => {
             for &variable in &field.variables {
@@ -61,6 +61,6 @@ fn of_field(field: &Field, scope: &mut Scope, supposed: &mut Vec<usize>) -> usiz
     values.saturating_mul(each)
 }
 
-fn count(expression: &Expression, scope: &Scope) -> usize {
+fn count(expression: &Expression, scope: &Bindings) -> usize {
     scope.count(expression).unwrap_or(1)
 }

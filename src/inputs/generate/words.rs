@@ -31,7 +31,7 @@ enum Borrowing {
     Slip,
 }
 
-pub struct Words {
+pub struct WordStrategy {
     texture: Texture,
     /// This picks the favoured letters among those that a piece allows.
     favourites: [usize; 3],
@@ -41,7 +41,7 @@ pub struct Words {
     pub borrowed_share: f64,
 }
 
-impl Words {
+impl WordStrategy {
     /// With a texture given, no word is borrowed.
     pub fn new(texture: Option<Texture>, random: &mut Random) -> Self {
         use Texture::{FewLetters, First, Last, Palindrome, Periodic, Runs, Sparse};

@@ -9,17 +9,17 @@ use unicode_width::UnicodeWidthStr;
 use crate::base::text::{escape, patterns};
 use crate::inputs::shapes::{self, Shape};
 
-pub type Parsed<T> = Result<T, Mistake>;
+pub type Parsed<T> = Result<T, SyntaxError>;
 
 /// What is wrong with a description, with its line and a caret under the place.
 #[derive(Debug)]
-pub struct Mistake {
+pub struct SyntaxError {
     message: String,
     before: String,
     after: String,
 }
 
-impl fmt::Display for Mistake {
+impl fmt::Display for SyntaxError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self {
             message,
@@ -31,7 +31,7 @@ impl fmt::Display for Mistake {
     }
 }
 
-impl std::error::Error for Mistake {}
+impl std::error::Error for SyntaxError {}
 
 pub struct Cursor<'a> {
     text: &'a str,
@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
         if self.take(mark) {
             Ok(())
         } else {
-            Err(self.mistake(format!("expected `{mark}`")))
+            Err(self.error(format!("expected `{mark}`")))
         }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Cursor<'a> {
         self.at += 1;
         let word = self.take_while(|letter| letter != quote && letter != '\n');
         if !self.rest().starts_with(quote) {
-            return Err(self.mistake_at(start, "this quote is never closed"));
+            return Err(self.error_at(start, "this quote is never closed"));
         }
         self.at += 1;
         Ok(Some(word))
@@ -151,21 +151,21 @@ impl<'a> Cursor<'a> {
             return Ok(());
         }
         let adjectives = shapes::ALL.map(Shape::adjective).join(", ");
-        Err(self.mistake(format!("expected the end of the line; separate fields with `,` and lines with `;`. The adjectives are {adjectives}")))
+        Err(self.error(format!("expected the end of the line; separate fields with `,` and lines with `;`. The adjectives are {adjectives}")))
     }
 
-    pub fn mistake(&self, message: impl Into<String>) -> Mistake {
-        self.mistake_at(self.at, message)
+    pub fn error(&self, message: impl Into<String>) -> SyntaxError {
+        self.error_at(self.at, message)
     }
 
-    pub fn mistake_at(&self, at: usize, message: impl Into<String>) -> Mistake {
+    pub fn error_at(&self, at: usize, message: impl Into<String>) -> SyntaxError {
         const SHOWN: usize = 70;
         let after = self.text[at..].trim_start_matches([' ', '\t']);
         let before = &self.text[..self.text.len() - after.len()];
         let before = before.rsplit('\n').next().unwrap_or_default();
         let cut = before.ceil_char_boundary(before.len().saturating_sub(SHOWN));
         let mark = if cut > 0 { "…" } else { "" };
-        Mistake {
+        SyntaxError {
             message: message.into(),
             before: format!("{mark}{}", escape::visible(&before[cut..])),
             after: escape::shortened(after.lines().next().unwrap_or_default(), SHOWN / 2),

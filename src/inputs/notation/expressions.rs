@@ -44,7 +44,7 @@ impl Parser<'_> {
         let start = self.cursor.at;
         let bound = self.sum()?;
         if bound.is_list() || self.is_text(&bound) {
-            return Err(self.cursor.mistake_at(
+            return Err(self.cursor.error_at(
                 start,
                 "one number is needed here; of a list, take max(a), sum(a) or a[1], and of a word len(s)",
             ));
@@ -61,7 +61,7 @@ impl Parser<'_> {
         {
             return Err(self
                 .cursor
-                .mistake_at(start, "a count is a whole number from 0 up"));
+                .error_at(start, "a count is a whole number from 0 up"));
         }
         Ok(count)
     }
@@ -80,7 +80,7 @@ impl Parser<'_> {
             | Expression::Constant(_) => Ok(expression),
             _ => Err(self
                 .cursor
-                .mistake_at(start, "expected a comparison, such as `a != b`")),
+                .error_at(start, "expected a comparison, such as `a != b`")),
         }
     }
 
@@ -140,7 +140,7 @@ impl Parser<'_> {
         let lone = || left.pop().filter(|_| left.is_empty());
         chain
             .or_else(lone)
-            .ok_or_else(|| self.cursor.mistake("expected `==` or `!=` after a pair"))
+            .ok_or_else(|| self.cursor.error("expected `==` or `!=` after a pair"))
     }
 
     fn compared(
@@ -150,7 +150,7 @@ impl Parser<'_> {
         right: &[Expression],
         start: usize,
     ) -> Parsed<Expression> {
-        let mistake = |message| Err(self.cursor.mistake_at(start, message));
+        let error = |message| Err(self.cursor.error_at(start, message));
         let link = if operator == Operator::Equal {
             Operator::And
         } else {
@@ -158,12 +158,12 @@ impl Parser<'_> {
         };
         let is_equality = matches!(operator, Operator::Equal | Operator::Unequal);
         if left.len() != right.len() || (left.len() > 1 && !is_equality) {
-            return mistake("a pair is compared with another, by `==` or `!=`");
+            return error("a pair is compared with another, by `==` or `!=`");
         }
         let mut whole: Option<Expression> = None;
         for (left, right) in left.iter().zip(right) {
             if self.is_text(left) != self.is_text(right) {
-                return mistake(
+                return error(
                     "a word is compared with a number; put words in quotes, or take len(s)",
                 );
             }
@@ -173,7 +173,7 @@ impl Parser<'_> {
                 None => next,
             });
         }
-        whole.map_or_else(|| mistake("expected a value"), Ok)
+        whole.map_or_else(|| error("expected a value"), Ok)
     }
 
     /// Reads `(a, b)`, or one value.
@@ -196,9 +196,7 @@ impl Parser<'_> {
 
     fn nested(&mut self, read: fn(&mut Self) -> Parsed<Expression>) -> Parsed<Expression> {
         if self.depth >= DEEPEST_EXPRESSION {
-            return Err(self
-                .cursor
-                .mistake("this is nested too deeply; simplify it"));
+            return Err(self.cursor.error("this is nested too deeply; simplify it"));
         }
         self.depth += 1;
         let inner = read(self);
@@ -277,17 +275,17 @@ impl Parser<'_> {
             }
             _ => return Ok(whole),
         };
-        Err(self.cursor.mistake_at(start, message))
+        Err(self.cursor.error_at(start, message))
     }
 
     fn indexed(&mut self) -> Parsed<Expression> {
         let mut whole = self.atom()?;
         while self.cursor.rest().starts_with('[') {
             if !whole.is_list() && (!self.is_text(&whole) || whole.constant().is_some()) {
-                return Err(self.cursor.mistake("only a list or a word has elements"));
+                return Err(self.cursor.error("only a list or a word has elements"));
             }
             if matches!(&whole, Expression::Index(sides) if !sides[0].is_list()) {
-                return Err(self.cursor.mistake("this is one letter already"));
+                return Err(self.cursor.error("this is one letter already"));
             }
             self.cursor.take("[");
             let index = self.nested(Self::bound)?;
@@ -328,7 +326,7 @@ impl Parser<'_> {
             Some(known) => format!("is `{known}` meant?"),
             None => "describe it first, or put it in quotes if it is a word".to_owned(),
         };
-        Err(self.cursor.mistake_at(
+        Err(self.cursor.error_at(
             start,
             format!("no earlier field is named `{name}`; {remedy}"),
         ))
@@ -340,7 +338,7 @@ impl Parser<'_> {
         });
         let start = self.cursor.at;
         let Some(found) = NUMBER.captures(self.cursor.rest()) else {
-            return Err(self.cursor.mistake("expected a number or a name"));
+            return Err(self.cursor.error("expected a number or a name"));
         };
         self.cursor.at += found[0].len();
         let part = |index| found.get(index).map_or("", |part| part.as_str());
@@ -361,7 +359,7 @@ impl Parser<'_> {
         if decimals > MOST_DECIMALS {
             return Err(self
                 .cursor
-                .mistake_at(start, "a real has 15 decimals at most"));
+                .error_at(start, "a real has 15 decimals at most"));
         }
         self.last_decimals = self.last_decimals.max(decimals);
         let real = found[0].replace('_', "").parse().unwrap_or_default();
@@ -387,7 +385,7 @@ impl Parser<'_> {
             ("max", _) if are_alike => Function::Greatest,
             ("distinct", _) => Function::Varieties,
             _ => {
-                return Err(self.cursor.mistake_at(
+                return Err(self.cursor.error_at(
                     start,
                     "the functions are len(s), sum(a), count(a,5), count(s,\"x\"), count(a>0), gcd(a), \
                      min(a), max(a) and distinct(a)",

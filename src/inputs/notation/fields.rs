@@ -50,7 +50,7 @@ impl<'a> Parser<'a> {
             let earlier = row.fields.len();
             self.group(&mut row, is_repeated, first_variable)?;
             if let Some(complaint) = ambiguity(&row.fields, earlier) {
-                return Err(self.cursor.mistake_at(start, complaint));
+                return Err(self.cursor.error_at(start, complaint));
             }
             if self.cursor.take_word("where") {
                 row.conditions
@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
         };
         self.format.field_count += 1;
         match self.misfit(&field) {
-            Some(complaint) => Err(self.cursor.mistake_at(adjectives_start, complaint)),
+            Some(complaint) => Err(self.cursor.error_at(adjectives_start, complaint)),
             None => Ok(field),
         }
     }
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
             .any(|known| *known >= first && is_namesake(known))
         {
             let complaint = format!("this line has two fields named `{}`; rename one", name.text);
-            return Err(self.cursor.mistake_at(name.start, complaint));
+            return Err(self.cursor.error_at(name.start, complaint));
         }
         let is_alike = |known: &Variable| {
             (variables[*known].is_list, variables[*known].is_text) == (declaration.is_list, is_text)
@@ -183,7 +183,7 @@ impl<'a> Parser<'a> {
         if variable >= MOST_VARIABLES {
             return Err(self
                 .cursor
-                .mistake_at(name.start, "a description has 250 names at most"));
+                .error_at(name.start, "a description has 250 names at most"));
         }
         if shared.is_none() {
             variables.push(declaration);
@@ -205,7 +205,7 @@ impl<'a> Parser<'a> {
                 Expression::Column(column) => Ok(Domain::Among(column)),
                 _ => Err(self
                     .cursor
-                    .mistake_at(start, "`in` takes an earlier list or column")),
+                    .error_at(start, "`in` takes an earlier list or column")),
             };
         }
         if self.is_at_pattern() {
@@ -220,7 +220,7 @@ impl<'a> Parser<'a> {
         if is_missing {
             return Err(self
                 .cursor
-                .mistake("expected a domain after the names, such as 1..100, L|D or [a-z]{1,10}"));
+                .error("expected a domain after the names, such as 1..100, L|D or [a-z]{1,10}"));
         }
         self.last_decimals = 0;
         let least = self.bound()?;
@@ -233,7 +233,7 @@ impl<'a> Parser<'a> {
         if THOUSANDS.is_match(self.cursor.rest()) {
             return Err(self
                 .cursor
-                .mistake("a comma parts fields; write a number as 100000, 100_000 or 1e5"));
+                .error("a comma parts fields; write a number as 100000, 100_000 or 1e5"));
         }
         Ok(Domain::Numbers {
             least,
@@ -253,7 +253,7 @@ impl<'a> Parser<'a> {
             if word.is_empty() || word.contains(char::is_whitespace) {
                 return Err(self
                     .cursor
-                    .mistake("expected one word; give each word a field of its own"));
+                    .error("expected one word; give each word a field of its own"));
             }
             if !words.contains(&word) {
                 words.push(word);
@@ -302,7 +302,7 @@ impl<'a> Parser<'a> {
                 self.check_order(&piece.shortest, &piece.longest, start)?;
                 self.cursor.expect("}")?;
             } else if self.cursor.rest().starts_with(['+', '*']) {
-                return Err(self.cursor.mistake("give the lengths, as in [a-z]{1,100}"));
+                return Err(self.cursor.error("give the lengths, as in [a-z]{1,100}"));
             }
             pieces.push(piece);
         }
@@ -318,10 +318,10 @@ impl<'a> Parser<'a> {
             "expected ASCII letters and ranges up to `]`, as in [a-z0-9_]; put a plain `-` last";
         let class = CLASS
             .captures(self.cursor.rest())
-            .ok_or_else(|| self.cursor.mistake(complaint))?;
+            .ok_or_else(|| self.cursor.error(complaint))?;
         // Among arrows, `^` is surely a letter. Elsewhere it may be meant as in a regular expression.
         if class[1].starts_with('^') && !class[1].contains(['v', 'V', '<', '>']) {
-            return Err(self.cursor.mistake(
+            return Err(self.cursor.error(
                 "a class cannot be negated; list the letters that are allowed, or write \\^ for that letter",
             ));
         }
@@ -332,7 +332,7 @@ impl<'a> Parser<'a> {
                 .get(2)
                 .map_or(first, |last| last.as_str().as_bytes()[0]);
             if last < first {
-                return Err(self.cursor.mistake(complaint));
+                return Err(self.cursor.error(complaint));
             }
             letters.extend(first..=last);
         }

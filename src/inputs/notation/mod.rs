@@ -5,7 +5,7 @@ mod expressions;
 mod fields;
 mod placing;
 
-pub use cursor::Mistake;
+pub use cursor::SyntaxError;
 use cursor::{Cursor, Parsed};
 
 use super::expression::{Column, Expression, Variable};
@@ -15,7 +15,7 @@ use super::model::{Block, Condition, Format, Item, Length, Repeat, Row};
 const LONGEST_DESCRIPTION: usize = 4000;
 const DEEPEST_CASES: usize = 4;
 
-pub fn parse(text: &str) -> Result<Format, Mistake> {
+pub fn parse(text: &str) -> Result<Format, SyntaxError> {
     let mut parser = Parser {
         cursor: Cursor::new(text),
         format: Format::default(),
@@ -30,13 +30,13 @@ pub fn parse(text: &str) -> Result<Format, Mistake> {
     if text.len() > LONGEST_DESCRIPTION {
         return Err(parser
             .cursor
-            .mistake("it is over the limit of 4,000 bytes; shorten it"));
+            .error("it is over the limit of 4,000 bytes; shorten it"));
     }
     parser.format.root = parser.block(Parser::items)?;
     if parser.format.field_count == 0 {
         return Err(parser
             .cursor
-            .mistake("it describes nothing; write a line such as `n 1..100`"));
+            .error("it describes nothing; write a line such as `n 1..100`"));
     }
     Ok(parser.format)
 }
@@ -109,7 +109,7 @@ impl Parser<'_> {
 
     fn item(&mut self) -> Parsed<Item> {
         if self.has_reached_end {
-            return Err(self.cursor.mistake(
+            return Err(self.cursor.error(
                 "nothing can follow lines that run to the end of the file; give those a count",
             ));
         }
@@ -129,22 +129,20 @@ impl Parser<'_> {
         if !is_of_cases && !self.cursor.take_word("lines") && !self.cursor.take_word("line") {
             return Err(self
                 .cursor
-                .mistake("expected `lines:` or `cases:` after the count"));
+                .error("expected `lines:` or `cases:` after the count"));
         }
         let sentinel = self.sentinel(&count)?;
         let text = self.cursor.since(start).to_owned();
         self.cursor.expect(":")?;
         let runs_to_end = sentinel.is_none() && matches!(count, Length::Between(..));
         if runs_to_end && self.open_blocks.len() > 1 {
-            return Err(self.cursor.mistake_at(
+            return Err(self.cursor.error_at(
                 start,
                 "within cases, nothing tells where these end; give them a count, or `until`",
             ));
         }
         if self.open_blocks.len() > DEEPEST_CASES {
-            return Err(self
-                .cursor
-                .mistake_at(start, "cases nest four deep at most"));
+            return Err(self.cursor.error_at(start, "cases nest four deep at most"));
         }
         let body = if is_of_cases {
             self.block(Self::items)?
@@ -154,7 +152,7 @@ impl Parser<'_> {
         if body.variables.is_empty() {
             return Err(self
                 .cursor
-                .mistake("expected the lines of a case after `cases:`"));
+                .error("expected the lines of a case after `cases:`"));
         }
         self.has_reached_end = runs_to_end;
         Ok(Item::Repeat(Repeat {
@@ -177,7 +175,7 @@ impl Parser<'_> {
             .map(|word| word.trim_matches('"').into());
         let words: Vec<_> = words.collect();
         if words.is_empty() || matches!(count, Length::Exact(_)) {
-            return Err(self.cursor.mistake_at(
+            return Err(self.cursor.error_at(
                 start,
                 "`until` takes the closing line and no exact count, as in `cases until 0 0:`",
             ));
@@ -240,7 +238,7 @@ impl Parser<'_> {
 
     fn check_order(&self, least: &Expression, greatest: &Expression, at: usize) -> Parsed<()> {
         match least.constant().zip(greatest.constant()) {
-            Some((least, greatest)) if least > greatest => Err(self.cursor.mistake_at(
+            Some((least, greatest)) if least > greatest => Err(self.cursor.error_at(
                 at,
                 format!("no number is from {least} to {greatest}; write the lesser first"),
             )),

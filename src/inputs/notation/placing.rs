@@ -22,7 +22,7 @@ impl Parser<'_> {
                 .preview(depth - 1)
                 .is_ok_and(|outside| is_of_totals(&outside));
             if must_move && !can_move {
-                return Err(self.cursor.mistake_at(
+                return Err(self.cursor.error_at(
                     start,
                     "this mixes a total over all the rows or cases with a value of just one; give \
                      each part a `where` of its own",

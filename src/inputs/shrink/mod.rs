@@ -13,7 +13,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt};
 
 use edit::{Change, Edit, Others};
-use parsed::Parsed;
+use parsed::RecordedInput;
 
 use super::expression::Variable;
 use super::model::{Domain, Field, Format, Length};
@@ -28,7 +28,7 @@ const MOST_CUTS: usize = 40_000;
 const MOST_VALUES: usize = 2000;
 
 pub struct Edits {
-    parsed: Parsed,
+    parsed: RecordedInput,
     edits: Vec<Edit>,
 }
 
@@ -46,7 +46,7 @@ impl Steps for Edits {
 
 /// Gives nothing if the input does not fit the description.
 pub fn edits(format: &Arc<Format>, input: &[u8]) -> Option<Edits> {
-    let parsed = Parsed::new(format.clone(), input.into())?;
+    let parsed = RecordedInput::new(format.clone(), input.into())?;
     let mut cuts = Cuts {
         parsed: &parsed,
         found: Vec::new(),
@@ -61,7 +61,7 @@ pub fn edits(format: &Arc<Format>, input: &[u8]) -> Option<Edits> {
 
 /// Collects the steps that remove something, each with a guess at how many values that is.
 struct Cuts<'a> {
-    parsed: &'a Parsed,
+    parsed: &'a RecordedInput,
     found: Vec<(usize, Edit)>,
 }
 
@@ -90,21 +90,21 @@ impl Cuts<'_> {
     }
 
     fn add_of_variable(&mut self, variable: Variable) {
-        let Parsed {
+        let RecordedInput {
             format,
             is_count,
             record,
             ..
         } = self.parsed;
         let declaration = &format.variables[variable];
-        let mut manners = Vec::new();
+        let mut treatments = Vec::new();
         if format.bounds_with(variable) && !declaration.is_list {
-            manners.extend([Others::Forgotten, Others::Renumbered]);
+            treatments.extend([Others::Forgotten, Others::Renumbered]);
         }
         if is_count[variable] && !declaration.is_list {
-            manners.push(Others::Stay);
+            treatments.push(Others::Stay);
         }
-        if manners.is_empty() && !declaration.is_text {
+        if treatments.is_empty() && !declaration.is_text {
             return;
         }
         let values: Vec<_> = self.parsed.values(variable, 0).take(MOST_VALUES).collect();
@@ -132,7 +132,7 @@ impl Cuts<'_> {
                 let raised =
                     (places.len() == 1 && count <= ranges::SHORT_LIST && is_count[variable])
                         .then_some(Others::Raised);
-                for others in manners.iter().copied().chain(raised) {
+                for others in treatments.iter().copied().chain(raised) {
                     let size = if others == Others::Raised { 0 } else { size };
                     self.found.push((
                         size,
@@ -225,8 +225,8 @@ impl Cuts<'_> {
 }
 
 /// Lists the steps that simplify values: first of whole variables, and then one by one.
-fn changes(parsed: &Parsed) -> Vec<Edit> {
-    let Parsed {
+fn changes(parsed: &RecordedInput) -> Vec<Edit> {
+    let RecordedInput {
         format,
         input,
         record,

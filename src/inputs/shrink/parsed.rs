@@ -6,19 +6,19 @@ use super::edit::{Edit, Removal};
 use crate::inputs::expression::Variable;
 use crate::inputs::model::Format;
 use crate::inputs::read;
-use crate::inputs::record::{self, Record};
+use crate::inputs::record::{self, InputRecord};
 use crate::inputs::shapes::{Forest, MOST_VERTICES};
 use crate::inputs::value::Value;
 
-pub struct Parsed {
+pub struct RecordedInput {
     pub format: Arc<Format>,
     pub input: Arc<[u8]>,
-    pub record: Record,
+    pub record: InputRecord,
     /// This says of each variable whether the number of some rows, elements or letters depends on it.
     pub is_count: Vec<bool>,
 }
 
-impl Parsed {
+impl RecordedInput {
     pub fn new(format: Arc<Format>, input: Arc<[u8]>) -> Option<Self> {
         let variables = 0..format.variables.len();
         Some(Self {

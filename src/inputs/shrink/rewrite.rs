@@ -4,17 +4,17 @@
 use std::ops::Range;
 
 use super::edit::{Change, Edit, Others, Removal};
-use super::parsed::Parsed;
+use super::parsed::RecordedInput;
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Block, Domain, Field, Item, Length, Repeat, Row};
 use crate::inputs::pattern::Piece;
 use crate::inputs::record;
-use crate::inputs::scope::Scope;
+use crate::inputs::scope::Bindings;
 use crate::inputs::shapes::Checks;
 use crate::inputs::value::Value;
 
 /// The result may be invalid, or no different.
-pub fn rewrite(parsed: &Parsed, edit: &Edit) -> Option<Vec<u8>> {
+pub fn rewrite(parsed: &RecordedInput, edit: &Edit) -> Option<Vec<u8>> {
     let format = &*parsed.format;
     let (cut, others) = match edit {
         Edit::Cut {
@@ -35,7 +35,7 @@ pub fn rewrite(parsed: &Parsed, edit: &Edit) -> Option<Vec<u8>> {
         others,
         active: None,
         replacement: None,
-        scope: Scope::new(format),
+        scope: Bindings::new(format),
         checks: (0..format.field_count).map(|_| Checks::default()).collect(),
         written: vec![0..0; format.variables.len()],
         output: Vec::with_capacity(parsed.input.len()),
@@ -56,7 +56,7 @@ struct Cursors {
 }
 
 struct Rewriter<'a> {
-    parsed: &'a Parsed,
+    parsed: &'a RecordedInput,
     edit: &'a Edit,
     /// This is the value that is lowered, and the places that go with it.
     cut: Option<(usize, &'a Removal)>,
@@ -65,7 +65,7 @@ struct Rewriter<'a> {
     active: Option<Variable>,
     /// Later words that equal the first of these become the second.
     replacement: Option<(&'a [u8], Value)>,
-    scope: Scope<'a>,
+    scope: Bindings<'a>,
     checks: Vec<Checks>,
     /// The latest value of each variable is here in the output.
     written: Vec<Range<usize>>,
@@ -238,7 +238,7 @@ impl<'a> Rewriter<'a> {
 
     /// Writes the next value and a space, and gives that value, unless it is skipped.
     fn value(&mut self, field: &'a Field, variable: Variable) -> Option<Option<Value>> {
-        let Parsed {
+        let RecordedInput {
             input,
             record,
             format,

@@ -1,8 +1,8 @@
 //! The one place that decides whether a run has passed.
 
 use super::baseline::Baseline;
-use super::demands::Showing;
-use super::record::{Ending, Record};
+use super::record::{Ending, RunRecord};
+use super::requirements::SolutionResults;
 use crate::base::exit::ExitStatus;
 use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
@@ -16,7 +16,7 @@ pub struct Outcome {
     report: Report,
 }
 
-pub fn decide(mut record: Record, baseline: Option<&Baseline>) -> Outcome {
+pub fn decide(mut record: RunRecord, baseline: Option<&Baseline>) -> Outcome {
     record.sort();
     omission::settle(&mut record.omissions, record.is_strict);
     mark_expected(&mut record, baseline);
@@ -80,7 +80,7 @@ pub fn is_expected(
 }
 
 /// Whatever a result says of itself is not believed, and one that was not planned is unexpected.
-fn mark_expected(record: &mut Record, baseline: Option<&Baseline>) {
+fn mark_expected(record: &mut RunRecord, baseline: Option<&Baseline>) {
     let places = schema::places(&record.solutions);
     for run in record.results.chunk_by_mut(CaseResult::is_of_same_entry) {
         let entry = places
@@ -103,7 +103,7 @@ fn assessed(
     scheme: Option<&Scheme>,
     baseline: Option<&Baseline>,
 ) -> SolutionEntry {
-    let showing = Showing::new(entry, results, scheme);
+    let showing = SolutionResults::new(entry, results, scheme);
     let mut shortfalls = showing.shortfalls();
     let expectation = entry.expectation.as_ref();
     let is_uncaught = expectation.is_some_and(|expected| !showing.has_required_verdicts(expected));
@@ -142,7 +142,7 @@ fn assessed(
 }
 
 /// Says how the results differ from the plan, unless the record already shows why they must.
-fn discrepancy(record: &Record, groups: &[Vec<&CaseResult>]) -> Option<String> {
+fn discrepancy(record: &RunRecord, groups: &[Vec<&CaseResult>]) -> Option<String> {
     let is_explained = match record.ending {
         Ending::Finished => false,
         Ending::FailedFast => has_unexpected(&record.results),
@@ -189,7 +189,7 @@ fn discrepancy(record: &Record, groups: &[Vec<&CaseResult>]) -> Option<String> {
         .then(|| "some results are of no solution that was planned; run the job again".to_owned())
 }
 
-fn report(record: Record, baseline: Option<&Baseline>) -> Report {
+fn report(record: RunRecord, baseline: Option<&Baseline>) -> Report {
     let total = record.results.len();
     let passed = record
         .results

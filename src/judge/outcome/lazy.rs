@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::decision;
-use super::demands::Showing;
+use super::requirements::SolutionResults;
 use crate::base::verdict::Verdict;
 use crate::model::schema::{CaseResult, SolutionEntry};
 use crate::model::scoring::Scheme;
@@ -28,7 +28,7 @@ pub fn needless(
     if !has_unexpected && !results.iter().any(is_meant) {
         return Needless::Nothing;
     }
-    let showing = Showing::new(entry, results, scheme);
+    let showing = SolutionResults::new(entry, results, scheme);
     let awaits_overall = entry
         .expectation
         .iter()

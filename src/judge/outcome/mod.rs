@@ -5,16 +5,16 @@
 mod baseline;
 mod budget;
 mod decision;
-mod demands;
 mod lazy;
 mod record;
+mod requirements;
 mod shards;
 
 pub use baseline::Baseline;
 pub use budget::DetailBudget;
 pub use decision::{Outcome, decide, is_expected};
 pub use lazy::{Needless, needless};
-pub use record::{Ending, Record};
+pub use record::{Ending, RunRecord};
 pub use shards::{Joined, Shards};
 
 #[cfg(test)]

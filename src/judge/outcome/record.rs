@@ -9,7 +9,7 @@ use crate::model::schema::{CaseResult, Diagnosis, Pattern, Share, SolutionEntry}
 use crate::model::scoring::Scheme;
 
 #[derive(Default)]
-pub struct Record {
+pub struct RunRecord {
     /// This is the plan: every solution of the whole job, each with its number of cases.
     pub solutions: Vec<SolutionEntry>,
     /// If this is set, only that share of the plan was to be run.
@@ -39,7 +39,7 @@ pub enum Ending {
     Interrupted,
 }
 
-impl Record {
+impl RunRecord {
     pub fn of_error(error: &anyhow::Error) -> Self {
         Self {
             errors: vec![format!("{error:#}")],

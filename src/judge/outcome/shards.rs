@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::baseline::Baseline;
 use super::budget::DetailBudget;
-use super::record::{Ending, Record};
+use super::record::{Ending, RunRecord};
 use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::model::corpus::Shard;
@@ -16,7 +16,7 @@ use crate::model::schema::{CaseResult, Diagnosis, Report, Share};
 
 /// Shards are added one at a time, so that only one whole report need be in memory.
 pub struct Shards {
-    record: Record,
+    record: RunRecord,
     /// This is the baseline that `merge` was given, or else what the shards show of their own.
     baseline: Option<Baseline>,
     has_own_baseline: bool,
@@ -28,14 +28,14 @@ pub struct Shards {
 
 /// What `decide` needs for the whole job.
 pub struct Joined {
-    pub record: Record,
+    pub record: RunRecord,
     pub baseline: Option<Baseline>,
 }
 
 impl Shards {
     pub fn new(baseline: Option<Baseline>) -> Self {
         Self {
-            record: Record::default(),
+            record: RunRecord::default(),
             has_own_baseline: baseline.is_some(),
             baseline,
             job: None,

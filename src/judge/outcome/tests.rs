@@ -1,12 +1,12 @@
 use super::baseline::Baseline;
 use super::decision::{Outcome, decide};
-use super::record::{Ending, Record};
+use super::record::{Ending, RunRecord};
 use crate::base::exit::ExitStatus::{Broken, Failed, Interrupted, Passed};
 use crate::model::expectation::Expectation;
 use crate::model::schema::{CaseResult, Requirement, Share, SolutionEntry};
 
 /// Plans three cases for one solution in `folder`. `results` is like `1:AC 2:WA`.
-fn record(folder: &str, results: &str) -> Record {
+fn record(folder: &str, results: &str) -> RunRecord {
     let result = |text: &str| {
         let (case, verdict) = text.split_once(':').unwrap();
         CaseResult {
@@ -34,14 +34,14 @@ fn record(folder: &str, results: &str) -> Record {
         requirement: Some(Requirement::Met),
         ..SolutionEntry::default()
     };
-    Record {
+    RunRecord {
         solutions: vec![entry],
         results: results.split_whitespace().map(result).collect(),
-        ..Record::default()
+        ..RunRecord::default()
     }
 }
 
-fn against(folder: &str, before: &str, now: Record) -> Outcome {
+fn against(folder: &str, before: &str, now: RunRecord) -> Outcome {
     let baseline = Baseline::of(decide(record(folder, before), None).report());
     decide(now, Some(&baseline))
 }
@@ -67,7 +67,7 @@ fn a_run_passes_only_with_every_planned_result_as_expected() {
         ("rejected", "1:WA 2:BAD 3:AC", Finished, Failed),
     ] {
         let outcome = decide(
-            Record {
+            RunRecord {
                 ending,
                 ..record(folder, results)
             },
@@ -112,7 +112,7 @@ fn a_shard_answers_for_its_own_share() {
             fingerprint: String::new(),
         });
         let outcome = decide(
-            Record {
+            RunRecord {
                 shard,
                 ..record("wrong_answer", results)
             },
@@ -128,7 +128,7 @@ fn a_shard_answers_for_its_own_share() {
 
 #[test]
 fn nothing_passes_without_a_plan_or_with_an_error() {
-    assert_eq!(decide(Record::default(), None).status(), Broken);
+    assert_eq!(decide(RunRecord::default(), None).status(), Broken);
     let mut stranger = record("", "1:AC 2:AC 3:AC 4:AC");
     stranger.results[3].solution = "other".into();
     assert_eq!(decide(stranger, None).status(), Broken);

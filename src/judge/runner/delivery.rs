@@ -13,7 +13,7 @@ struct Batch<T> {
     records: Vec<T>,
 }
 
-pub struct Delivery<'a, T, Deliver, IsLast> {
+pub struct OrderedDelivery<'a, T, Deliver, IsLast> {
     deliver: Deliver,
     is_last: IsLast,
     /// This is raised once the last record has been delivered.
@@ -24,7 +24,9 @@ pub struct Delivery<'a, T, Deliver, IsLast> {
     has_ended: bool,
 }
 
-impl<'a, T, Deliver: FnMut(usize, T), IsLast: Fn(&T) -> bool> Delivery<'a, T, Deliver, IsLast> {
+impl<'a, T, Deliver: FnMut(usize, T), IsLast: Fn(&T) -> bool>
+    OrderedDelivery<'a, T, Deliver, IsLast>
+{
     pub fn new(deliver: Deliver, is_last: IsLast, cancel: &'a Cancel) -> Self {
         Self {
             deliver,

@@ -7,10 +7,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-use super::pass_cache::Memory;
+use super::pass_cache::PassCache;
 use crate::exec::process::{KeptErrors, Worker};
 use crate::judge::outcome::{self, Needless};
-use crate::judge::{Judge, JudgedCase, Options, Task};
+use crate::judge::{Judge, JudgeOptions, JudgedCase, Task};
 use crate::model::schema::{CaseResult, SolutionEntry};
 use crate::problem::Solution;
 
@@ -24,7 +24,7 @@ pub struct Job<'a> {
     /// Whether passes are taken from earlier runs, and kept for later ones.
     pub reuses: bool,
     judge: OnceLock<Judge<'a>>,
-    memory: OnceLock<Memory>,
+    passes: OnceLock<PassCache>,
 }
 
 impl<'a> Job<'a> {
@@ -36,7 +36,7 @@ impl<'a> Job<'a> {
             needless: Mutex::default(),
             reuses: false,
             judge: OnceLock::new(),
-            memory: OnceLock::new(),
+            passes: OnceLock::new(),
         }
     }
 
@@ -77,7 +77,7 @@ impl<'a> Job<'a> {
         self.needless.lock().extend(cases);
     }
 
-    pub(super) fn build(&self, options: Options, worker: &mut Worker) -> Result<()> {
+    pub(super) fn build(&self, options: JudgeOptions, worker: &mut Worker) -> Result<()> {
         let judge = Judge::new(self.task, &self.solution.solver, options, worker)?;
         // Whoever asks to see all that is printed wants a real run.
         let reuses = self.reuses && options.kept_errors == KeptErrors::Ends;
@@ -85,10 +85,10 @@ impl<'a> Job<'a> {
             .program()
             .filter(|program| program.shell_line.is_none())
         {
-            let memory = self
-                .memory
-                .get_or_init(|| Memory::new(&judge, program, reuses));
-            if !memory.may_skip_cases() {
+            let passes = self
+                .passes
+                .get_or_init(|| PassCache::new(&judge, program, reuses));
+            if !passes.may_skip_cases() {
                 judge.expect_runs(self.cases.len());
             }
         }
@@ -97,8 +97,8 @@ impl<'a> Job<'a> {
     }
 
     pub(super) fn save_passes(&self) -> Result<()> {
-        match self.memory.get().zip(self.judge()) {
-            Some((memory, judge)) => memory.save(judge),
+        match self.passes.get().zip(self.judge()) {
+            Some((passes, judge)) => passes.save(judge),
             None => Ok(()),
         }
     }
@@ -116,8 +116,8 @@ impl<'a> Job<'a> {
             if self.needless.lock().contains(&case.id) {
                 continue;
             }
-            let judged = match self.memory.get() {
-                Some(memory) => memory.judge_case(judge, worker, case)?,
+            let judged = match self.passes.get() {
+                Some(passes) => passes.judge_case(judge, worker, case)?,
                 None => judge.judge_case(worker, case)?,
             };
             take(judge, judged)?;

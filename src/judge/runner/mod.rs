@@ -13,14 +13,14 @@ use std::ops::Range;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use delivery::Delivery;
+use delivery::OrderedDelivery;
 pub use job::Job;
 pub use pool::{Pool, SearchEnd};
 use schedule::{Schedule, Step, Workload};
 pub use sharding::keep_share;
 
 use crate::base::cancel::Cancelled;
-use crate::judge::{Judge, JudgedCase, Options};
+use crate::judge::{Judge, JudgeOptions, JudgedCase};
 use crate::problem::Solver;
 
 /// The built-in solver takes microseconds, so its cases are claimed many at a time.
@@ -29,7 +29,7 @@ const BUILTIN_BATCH: usize = 128;
 pub struct Runner<'a, 'task> {
     pub pool: &'a Pool,
     pub jobs: &'a [Job<'task>],
-    pub options: Options,
+    pub options: JudgeOptions,
 }
 
 impl Runner<'_, '_> {
@@ -45,7 +45,7 @@ impl Runner<'_, '_> {
     ) -> Vec<String> {
         let schedule = Schedule::new(self.jobs.iter().map(|job| self.workload(job)));
         let cancel = self.pool.cancel.child();
-        let delivery = Mutex::new(Delivery::new(deliver, &is_last, &cancel));
+        let delivery = Mutex::new(OrderedDelivery::new(deliver, &is_last, &cancel));
         let errors = Mutex::new(BTreeMap::new());
         let submit = |job, span: Range<usize>, records| {
             let first = schedule.first_position(job);

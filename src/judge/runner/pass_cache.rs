@@ -25,20 +25,20 @@ const TIME_SHARE: f64 = 0.5;
 const MEMORY_SHARE: f64 = 0.8;
 
 /// The key is the id of the case.
-type Passes = BTreeMap<Arc<str>, Pass>;
+type PassesByCase = BTreeMap<Arc<str>, Pass>;
 
 /// Every run has one, since a failure cancels a pass even without `--reuse`.
-pub struct Memory {
+pub struct PassCache {
     /// The passes of this solution on this problem are stored under this key.
     place: String,
     /// This is a hash of all that counts for every case. There is none unless passes are reused.
     job: Option<String>,
     /// This is a hash of the solution alone.
     program: OnceLock<String>,
-    stored: OnceLock<Passes>,
-    news: Mutex<Passes>,
+    stored: OnceLock<PassesByCase>,
+    news: Mutex<PassesByCase>,
     /// This run has cancelled these.
-    failures: Mutex<Passes>,
+    failures: Mutex<PassesByCase>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ struct Pass {
     words: String,
 }
 
-impl Memory {
+impl PassCache {
     pub fn new(judge: &Judge, solution: &Program, reuses: bool) -> Self {
         let folder = judge.task.problem.folder.as_os_str().as_encoded_bytes();
         Self {
@@ -78,11 +78,11 @@ impl Memory {
         self.job.is_some() && !self.stored().is_empty()
     }
 
-    fn stored(&self) -> &Passes {
+    fn stored(&self) -> &PassesByCase {
         self.stored.get_or_init(|| self.recall())
     }
 
-    fn recall(&self) -> Passes {
+    fn recall(&self) -> PassesByCase {
         let text = Cache::open()
             .ok()
             .and_then(|cache| cache.recall(&self.place));
@@ -172,7 +172,7 @@ impl Memory {
     }
 
     /// Another run may have stored more meanwhile.
-    fn store(&self, news: Passes) -> Result<()> {
+    fn store(&self, news: PassesByCase) -> Result<()> {
         let mut passes = self.recall();
         passes.extend(news);
         Cache::open()?.remember(&self.place, &serde_json::to_vec(&passes)?)

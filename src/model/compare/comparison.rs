@@ -4,7 +4,7 @@ use std::io;
 
 use super::mode::Mode;
 use super::quick;
-use super::scanner::{Scanner, Token};
+use super::scanner::{Token, TokenReader};
 use super::tolerance::Tolerance;
 use crate::base::content::{Content, Form, Reader};
 use crate::base::text::line_ends::END_MARK;
@@ -36,7 +36,7 @@ impl Difference {
 
 /// What comes of comparing an output with its answer.
 #[derive(Debug)]
-pub enum Likeness {
+pub enum ComparisonResult {
     Matches,
     /// It matches, but has a wrong integer that only the relative tolerance lets pass.
     MatchesLoosely,
@@ -44,14 +44,14 @@ pub enum Likeness {
 }
 
 impl Comparison {
-    pub fn compare(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
+    pub fn compare(&self, expected: &Content, actual: &Content) -> io::Result<ComparisonResult> {
         if expected.is_known_to_be(actual)
             || quick::surely_matches(self.open(expected)?, self.open(actual)?, self.mode)?
         {
-            return Ok(Likeness::Matches);
+            return Ok(ComparisonResult::Matches);
         }
         let likeness = self.scan(expected, actual)?;
-        let Likeness::Differs(Difference {
+        let ComparisonResult::Differs(Difference {
             expected: token, ..
         }) = &likeness
         else {
@@ -63,7 +63,7 @@ impl Comparison {
             return Ok(likeness);
         }
         Ok(match self.scan(&expected.copy(Form::Plain)?, actual)? {
-            Likeness::Differs(_) => likeness,
+            ComparisonResult::Differs(_) => likeness,
             plainly => plainly,
         })
     }
@@ -71,14 +71,18 @@ impl Comparison {
     pub fn accepts(&self, expected: &Content, actual: &Content) -> io::Result<bool> {
         Ok(!matches!(
             self.compare(expected, actual)?,
-            Likeness::Differs(_)
+            ComparisonResult::Differs(_)
         ))
     }
 
-    pub(super) fn scan(&self, expected: &Content, actual: &Content) -> io::Result<Likeness> {
-        let mut likeness = Likeness::Matches;
-        let mut expected = Scanner::new(self.open(expected)?, self.mode);
-        let mut actual = Scanner::new(self.open(actual)?, self.mode);
+    pub(super) fn scan(
+        &self,
+        expected: &Content,
+        actual: &Content,
+    ) -> io::Result<ComparisonResult> {
+        let mut likeness = ComparisonResult::Matches;
+        let mut expected = TokenReader::new(self.open(expected)?, self.mode);
+        let mut actual = TokenReader::new(self.open(actual)?, self.mode);
         loop {
             expected.advance(usize::MAX)?;
             actual.advance(expected.gap.spaces.len() + 1)?;
@@ -87,7 +91,7 @@ impl Comparison {
             let forgiven = ended && self.mode != Mode::Exact;
             let in_spacing = !forgiven && expected.gap != actual.gap;
             if in_spacing || !self.accepts_token(wanted, got) {
-                return Ok(Likeness::Differs(Difference {
+                return Ok(ComparisonResult::Differs(Difference {
                     expected: expected.token,
                     actual: actual.token,
                     in_spacing,
@@ -97,7 +101,7 @@ impl Comparison {
                 return Ok(likeness);
             }
             if self.tolerance.excuses_integer(&wanted.text, &got.text) {
-                likeness = Likeness::MatchesLoosely;
+                likeness = ComparisonResult::MatchesLoosely;
             }
         }
     }

@@ -11,7 +11,7 @@ mod quick;
 mod scanner;
 mod tolerance;
 
-pub use comparison::{Comparison, Difference, Likeness};
+pub use comparison::{Comparison, ComparisonResult, Difference};
 pub use mode::Mode;
 pub use tolerance::Tolerance;
 

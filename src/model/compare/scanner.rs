@@ -55,14 +55,14 @@ impl Token {
     }
 }
 
-pub struct Scanner<'a> {
+pub struct TokenReader<'a> {
     reader: Reader<'a>,
     mode: Mode,
     pub gap: Gap,
     pub token: Token,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> TokenReader<'a> {
     pub fn new(reader: Reader<'a>, mode: Mode) -> Self {
         Self {
             reader,

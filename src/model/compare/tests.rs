@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::comparison::{Comparison, Likeness};
+use super::comparison::{Comparison, ComparisonResult};
 use super::explain::Account;
 use super::mode::Mode;
 use super::tolerance::Tolerance;
@@ -43,7 +43,8 @@ fn explained(
         Content::Memory(expected.as_ref().into()),
         Content::Memory(actual.as_ref().into()),
     );
-    let Likeness::Differs(difference) = comparison.compare(&expected, &actual).unwrap() else {
+    let ComparisonResult::Differs(difference) = comparison.compare(&expected, &actual).unwrap()
+    else {
         return None;
     };
     Some(comparison.explain(&difference, &expected, &actual).unwrap())
@@ -281,7 +282,7 @@ proptest! {
         let [expected, actual] = texts.clone().map(|text| Content::Memory(text.into()));
         for comparison in [LINES, TOKENS, EXACT] {
             let is_quick = super::quick::surely_matches(in_two_reads(0), in_two_reads(1), comparison.mode).unwrap();
-            let is_scanned = matches!(comparison.scan(&expected, &actual).unwrap(), Likeness::Matches);
+            let is_scanned = matches!(comparison.scan(&expected, &actual).unwrap(), ComparisonResult::Matches);
             prop_assert_eq!(is_quick, is_scanned);
         }
     }

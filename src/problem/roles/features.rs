@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-pub trait Surveyor: Send + Sync {
+pub trait FeatureExtractor: Send + Sync {
     /// Gives nothing unless the input is valid.
-    fn facts(&self, input: &[u8]) -> Option<Vec<Fact>>;
+    fn features(&self, input: &[u8]) -> Option<Vec<Feature>>;
 
     /// Finds the tests of an input that has several.
-    fn series(&self, _input: &[u8]) -> Option<Series> {
+    fn series(&self, _input: &[u8]) -> Option<TestSplit> {
         None
     }
 }
@@ -20,16 +20,16 @@ pub enum Topic {
     Size(Words),
     Number(Words),
     /// These complete "only when …", where it holds and where it does not. It holds only where a
-    /// fact says so.
+    /// feature says so.
     Property(Words, Words),
 }
 
-pub struct Fact {
+pub struct Feature {
     pub topic: Topic,
     pub value: f64,
 }
 
-impl Fact {
+impl Feature {
     pub fn size(name: impl Into<Words>, value: f64) -> Self {
         let topic = Topic::Size(name.into());
         Self { topic, value }
@@ -49,14 +49,14 @@ impl Fact {
 }
 
 /// Where the tests lie in an input that has several.
-pub struct Series {
+pub struct TestSplit {
     /// These are the offsets at which each starts, and then that at which the last ends.
     pub bounds: Vec<usize>,
     /// Whether the input opens with their number.
     pub is_counted: bool,
 }
 
-impl Series {
+impl TestSplit {
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }

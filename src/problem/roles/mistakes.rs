@@ -14,18 +14,18 @@ pub trait Mistakes: Send + Sync {
     /// If the mistake is a limit, `room` is how much it allows.
     fn describe(&self, mistake: usize, room: &str) -> Mistake;
 
-    /// Lists the statement's bounds. [`Study::reaches`] names one by its index here.
+    /// Lists the statement's bounds. [`ParsedInput::reaches`] names one by its index here.
     fn bounds(&self) -> Vec<&'static str>;
 
     /// Gives nothing unless the input is valid.
-    fn study(&self, input: &[u8]) -> Option<Box<dyn Study>>;
+    fn parse(&self, input: &[u8]) -> Option<Box<dyn ParsedInput>>;
 
     /// Gives inputs that tell the mistakes apart.
-    fn probes(&self) -> Vec<Box<dyn Study>>;
+    fn probes(&self) -> Vec<Box<dyn ParsedInput>>;
 }
 
 /// One input that has been read, and on which mistakes can be tried.
-pub trait Study {
+pub trait ParsedInput {
     /// Gives the input as the judge would write it.
     fn input(&self) -> Vec<u8>;
 

@@ -11,8 +11,8 @@ use std::{fmt, io};
 
 use anyhow::Result;
 
-pub use features::{Fact, Series, Surveyor, Topic};
-pub use mistakes::{Effect, Mistake, Mistakes, Prediction, Study};
+pub use features::{Feature, FeatureExtractor, TestSplit, Topic};
+pub use mistakes::{Effect, Mistake, Mistakes, ParsedInput, Prediction};
 
 use crate::base::content::Content;
 use crate::base::verdict::Verdict;
@@ -103,13 +103,13 @@ impl Trust {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Effort {
-    pub size: Size,
+    pub size: SizeClass,
     /// Whether its numbers may be large.
     pub is_wide: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Size {
+pub enum SizeClass {
     Small,
     Middling,
     Large,
@@ -118,7 +118,7 @@ pub enum Size {
 
 impl Effort {
     pub const LEAST: Self = Self {
-        size: Size::Small,
+        size: SizeClass::Small,
         is_wide: false,
     };
 
@@ -128,10 +128,10 @@ impl Effort {
 
     pub fn name(self) -> String {
         let inputs = match self.size {
-            Size::Small => "inputs",
-            Size::Middling => "middling or larger inputs",
-            Size::Large => "large inputs",
-            Size::Full => "full-size inputs",
+            SizeClass::Small => "inputs",
+            SizeClass::Middling => "middling or larger inputs",
+            SizeClass::Large => "large inputs",
+            SizeClass::Full => "full-size inputs",
         };
         format!(
             "{inputs}{}",

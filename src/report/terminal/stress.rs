@@ -11,7 +11,7 @@ use super::console::Console;
 use super::draw::{self, Naming};
 use super::live;
 use super::style::{BAD, BOLD, GOOD, WARNING, paint};
-use crate::analysis::stress::{Event, Tally, Worst};
+use crate::analysis::stress::{Event, SearchTally, Worst};
 use crate::base::files::paths;
 use crate::base::limits::Limits;
 use crate::base::text::phrase::{self, counted};
@@ -143,8 +143,8 @@ fn size(input: &[u8]) -> String {
     }
 }
 
-fn nothing_found(console: Console, name: &str, tally: Tally, elapsed: Duration) {
-    let Tally {
+fn nothing_found(console: Console, name: &str, tally: SearchTally, elapsed: Duration) {
+    let SearchTally {
         tried,
         different,
         dropped,

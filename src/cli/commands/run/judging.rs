@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 
-use crate::analysis::causes::{Explaining, Failure};
+use crate::analysis::causes::{CauseSearch, FailedCase};
 use crate::analysis::detail::Evidence;
 use crate::base::verdict::Verdict;
 use crate::exec::process::KeptErrors;
 use crate::exec::toolchain::Program;
-use crate::judge::outcome::{self, Baseline, DetailBudget, Ending, Record};
+use crate::judge::outcome::{self, Baseline, DetailBudget, Ending, RunRecord};
 use crate::judge::runner::{Job, Pool, Runner};
-use crate::judge::{Judge, JudgedCase, Judgement, Options};
+use crate::judge::{Judge, JudgeOptions, JudgedCase, Judgement};
 use crate::model::expectation::Expectation;
 use crate::model::schema::{self, CaseResult};
 use crate::report::terminal::draw::{self, Naming};
@@ -22,7 +22,7 @@ pub struct Judging<'a> {
     pub pool: &'a Pool,
     /// There is one for each of the record's solutions.
     pub jobs: &'a [Job<'a>],
-    pub options: Options,
+    pub options: JudgeOptions,
     pub baseline: Option<&'a Baseline>,
     pub fails_fast: bool,
     pub is_lazy: bool,
@@ -34,7 +34,7 @@ struct Delivered {
     result: CaseResult,
     /// This is the index of its case in the problem.
     case: usize,
-    failure: Option<Box<Failure>>,
+    failure: Option<Box<FailedCase>>,
     /// This is kept only where all that the solution printed is to be shown.
     whole: Option<Box<Judgement>>,
 }
@@ -43,14 +43,14 @@ struct Delivered {
 #[derive(Default)]
 struct JobSummary {
     /// Failures and passes are indices into the problem's cases.
-    failures: BTreeMap<usize, Failure>,
+    failures: BTreeMap<usize, FailedCase>,
     passes: Vec<usize>,
     has_unexpected: bool,
 }
 
 impl Judging<'_> {
     /// Adds the results to `record`.
-    pub fn run(&self, record: &mut Record) -> Closing {
+    pub fn run(&self, record: &mut RunRecord) -> Closing {
         let (summaries, smallest) = self.judge(record);
         let mut closing = Closing {
             smallest,
@@ -60,16 +60,16 @@ impl Judging<'_> {
             let Some(judge) = job.judge() else { continue };
             record.solutions[index].time_limit_ms = Some(schema::milliseconds(judge.limits.time));
             record.solutions[index].confined = judge.program().map(Program::is_confined);
-            let explaining = Explaining {
+            let causes = CauseSearch {
                 pool: self.pool,
                 judge,
                 solution: &job.solution.name,
                 failures: &summary.failures,
                 passes: &summary.passes,
             };
-            if explaining.has_anything_to_explain() {
+            if causes.has_anything_to_explain() {
                 let is_shown = summary.has_unexpected || self.console.is_verbose;
-                explain(&explaining, is_shown, record, &mut closing);
+                explain(&causes, is_shown, record, &mut closing);
             }
         }
         closing.margins = self.margins(record);
@@ -77,7 +77,7 @@ impl Judging<'_> {
     }
 
     /// A solution that is meant to fail, and the built-in solver, have no limits to keep.
-    fn margins(&self, record: &Record) -> String {
+    fn margins(&self, record: &RunRecord) -> String {
         let groups = schema::group_results(&record.solutions, &record.results);
         let measured = self.jobs.iter().zip(&groups).filter_map(|(job, results)| {
             let judge = job.judge().filter(|judge| judge.program().is_some())?;
@@ -88,8 +88,8 @@ impl Judging<'_> {
     }
 
     /// Also gives the smallest failure, which has not been shown yet.
-    fn judge(&self, record: &mut Record) -> (Vec<JobSummary>, Option<CaseResult>) {
-        let Record {
+    fn judge(&self, record: &mut RunRecord) -> (Vec<JobSummary>, Option<CaseResult>) {
+        let RunRecord {
             solutions, results, ..
         } = record;
         let has_one_case = solutions
@@ -99,7 +99,7 @@ impl Judging<'_> {
         let runner = Runner {
             pool: self.pool,
             jobs: self.jobs,
-            options: Options {
+            options: JudgeOptions {
                 kept_errors: if shows_all {
                     KeptErrors::All
                 } else {
@@ -134,7 +134,7 @@ impl Judging<'_> {
                     .cases
                     .element_offset(judged.case)
                     .context("a case is not of its problem")?,
-                failure: has_failed.then(|| Box::new(Failure::of(&judged))),
+                failure: has_failed.then(|| Box::new(FailedCase::of(&judged))),
                 whole: shows_all.then(|| Box::new(judged.judgement)),
             })
         };
@@ -184,9 +184,9 @@ impl Judging<'_> {
 
 /// A failure that was expected gets only a diagnosis, and that only in the report. A shard sees too
 /// few cases for a pattern.
-fn explain(explaining: &Explaining, is_shown: bool, record: &mut Record, closing: &mut Closing) {
-    let solution = explaining.solution;
-    let finding = explaining.diagnosis();
+fn explain(causes: &CauseSearch, is_shown: bool, record: &mut RunRecord, closing: &mut Closing) {
+    let solution = causes.solution;
+    let finding = causes.diagnosis();
     let mut texts = Vec::new();
     for diagnosis in finding
         .iter()
@@ -200,21 +200,21 @@ fn explain(explaining: &Explaining, is_shown: bool, record: &mut Record, closing
     if !is_shown {
         return;
     }
-    if let Some(study) = closing
+    if let Some(parsed) = closing
         .smallest
         .as_ref()
-        .and_then(|result| explaining.study(result))
+        .and_then(|result| causes.parsed(result))
     {
-        closing.drawing = Some(study.ending());
+        closing.drawing = Some(parsed.ending());
         let moment = finding
             .as_ref()
-            .and_then(|finding| finding.turning_point(&*study));
+            .and_then(|finding| finding.turning_point(&*parsed));
         if let Some((text, moment)) = texts.last_mut().zip(moment) {
             *text += &format!(" {moment}");
         }
     }
     if record.shard.is_none() {
-        let patterns = explaining.patterns(finding.is_some());
+        let patterns = causes.patterns(finding.is_some());
         // A diagnosis says more, and the screen has no room for both.
         if finding.is_none() {
             texts.extend(patterns.iter().map(|pattern| pattern.message.clone()));

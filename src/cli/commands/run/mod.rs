@@ -8,7 +8,7 @@ mod watch;
 use anyhow::Result;
 
 pub use arguments::Arguments;
-use session::Session;
+use session::RunSession;
 
 use crate::base::cancel::Cancel;
 use crate::base::exit::ExitStatus;
@@ -16,7 +16,7 @@ use crate::exec::process;
 use crate::report::terminal::Console;
 
 pub fn run(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
-    let mut session = Session::open(arguments, console)?;
+    let mut session = RunSession::open(arguments, console)?;
     process::catch_interrupts()?;
     if arguments.watch {
         return watch::watch(&mut session);

@@ -13,7 +13,7 @@ use crate::base::exit::ExitStatus;
 use crate::cli::commands::common;
 use crate::cli::commands::publish::Publisher;
 use crate::discover::plan::Plan;
-use crate::judge::outcome::{self, Baseline, Ending, Record};
+use crate::judge::outcome::{self, Baseline, Ending, RunRecord};
 use crate::judge::runner::{self, Job, Pool};
 use crate::judge::{Task, bless, generated_tests, time_limit};
 use crate::model::config::Settings;
@@ -23,7 +23,7 @@ use crate::problem::{Origin, Problem, Solution, Solver};
 use crate::report::terminal::Console;
 use crate::report::terminal::summary::Closing;
 
-pub struct Session<'a> {
+pub struct RunSession<'a> {
     pub arguments: &'a Arguments,
     pub publisher: Publisher,
     baseline: Option<Baseline>,
@@ -38,7 +38,7 @@ struct Prepared<'a> {
     cases: Vec<usize>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> RunSession<'a> {
     pub fn open(arguments: &'a Arguments, console: Console) -> Result<Self> {
         Ok(Self {
             arguments,
@@ -59,7 +59,7 @@ impl<'a> Session<'a> {
         self.publisher.mark_unfinished()?;
         let pool = self.arguments.workers.pool(cancel.clone())?;
         let notes = self.publisher.console.notes();
-        let mut record = Record::default();
+        let mut record = RunRecord::default();
         let mut closing = match self.plan(&pool, &notes) {
             Ok(plan) => {
                 on_plan(&plan);
@@ -68,7 +68,7 @@ impl<'a> Session<'a> {
                 closing
             }
             Err(error) => {
-                record = Record::of_error(&error);
+                record = RunRecord::of_error(&error);
                 Closing::default()
             }
         };
@@ -114,7 +114,13 @@ impl<'a> Session<'a> {
         Ok(plan)
     }
 
-    fn carry_out(&self, plan: &Plan, pool: &Pool, notes: &Notes, record: &mut Record) -> Closing {
+    fn carry_out(
+        &self,
+        plan: &Plan,
+        pool: &Pool,
+        notes: &Notes,
+        record: &mut RunRecord,
+    ) -> Closing {
         record.errors.clone_from(&plan.errors);
         record.omissions = plan.omissions(&Concern::OF_A_RUN);
         if self.baseline.is_some() {
@@ -190,7 +196,7 @@ impl<'a> Session<'a> {
         &self,
         mut task: Task<'p>,
         pool: &Pool,
-        record: &mut Record,
+        record: &mut RunRecord,
     ) -> Result<Prepared<'p>> {
         // A time limit is derived from all the cases, whichever are judged.
         if task.problem.timed.is_empty() {

@@ -8,7 +8,7 @@ use crate::analysis::stress::{Budget, StressOptions};
 use crate::cli::commands::common::{Starts, Workers};
 use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
 use crate::discover::plan::Request;
-use crate::judge::Options;
+use crate::judge::JudgeOptions;
 use crate::model::config::Time;
 use crate::model::corpus::Filter;
 
@@ -72,9 +72,9 @@ impl Arguments {
     }
 
     /// A warm start would leave its own cost out of what `--largest` measures.
-    pub(super) fn options(&self) -> Options {
+    pub(super) fn options(&self) -> JudgeOptions {
         let options = self.starts.options();
-        Options {
+        JudgeOptions {
             is_cold: options.is_cold || self.largest,
             ..options
         }

@@ -8,7 +8,7 @@ use crate::base::files::read;
 use crate::base::text::tokens;
 
 #[derive(Default)]
-pub struct Plan {
+pub struct GenFile {
     pub lines: Vec<Line>,
     /// These are the points of each subtask.
     pub subtasks: Vec<f64>,
@@ -16,27 +16,27 @@ pub struct Plan {
 }
 
 pub struct Line {
-    pub source: Source,
+    pub source: InputSource,
     /// So many subtasks have been opened before it.
     pub subtask: usize,
 }
 
-pub enum Source {
+pub enum InputSource {
     Arguments(Vec<String>),
     Copy(PathBuf),
 }
 
-pub fn read(root: &Path) -> Result<Plan> {
+pub fn read(root: &Path) -> Result<GenFile> {
     let text = read::text_if_there(&root.join("gen/GEN"))?.unwrap_or_default();
-    let mut plan = Plan::default();
+    let mut plan = GenFile::default();
     for (line, number) in text.lines().zip(1..) {
         let (before, comment) = line.split_once('#').unwrap_or((line, ""));
         let directive = |name| comment.trim().strip_prefix(name).map(str::trim);
         let source = if !before.trim().is_empty() {
             let words = shell_words::split(before).with_context(|| format!("gen/GEN:{number}"))?;
-            Source::Arguments(words)
+            InputSource::Arguments(words)
         } else if let Some(path) = directive("COPY:") {
-            Source::Copy(root.join(path))
+            InputSource::Copy(root.join(path))
         } else {
             if let Some(points) = directive("ST:") {
                 let points = tokens::number(points);

@@ -11,11 +11,11 @@ use bstr::ByteSlice;
 use serde::Deserialize;
 use serde_json::Value;
 
-use generation::{Line, Plan, Source};
+use generation::{GenFile, InputSource, Line};
 use subtasks::Subtask;
 
 use super::description::{Package, Submission, file_name, parsed, refusal};
-use super::listing::Listing;
+use super::listing::ListedTests;
 use super::yaml::{self, Words};
 use crate::base::files::{paths, read};
 use crate::exec::toolchain;
@@ -114,7 +114,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         );
         package.notes.push(Note::new("no-scores", message));
     }
-    package.customs.runs_loose_scripts = true;
+    package.package_rules.runs_loose_scripts = true;
     for Submission { path, .. } in &submissions {
         if read::head(path, 1 << 20).contains_str("@check-") {
             package
@@ -241,11 +241,11 @@ fn input_path(root: &Path, index: usize) -> PathBuf {
 
 fn listing(
     root: &Path,
-    plan: &Plan,
+    plan: &GenFile,
     count: usize,
     subtasks: Option<&[Subtask]>,
     main: Option<&Path>,
-) -> Listing {
+) -> ListedTests {
     let mut general = CaseRules {
         comparison: Comparison {
             mode: Mode::TokensByLine,
@@ -254,17 +254,17 @@ fn listing(
         ..CaseRules::default()
     };
     general.validator_arguments.names_input = true;
-    let mut listing = Listing {
+    let mut listing = ListedTests {
         root: root.to_owned(),
         folder: root.join("input"),
         other_uses: &["gen", "att", "statement", "testo"],
         general: general.clone(),
-        ..Listing::default()
+        ..ListedTests::default()
     };
     let generator = program(root, &["gen/generator", "gen/generatore"]);
     let maker = |line: &Line| match &line.source {
-        Source::Copy(path) => Some(Maker::Copy(path.clone())),
-        Source::Arguments(words) => Some(Maker::Generator(Generation::new(
+        InputSource::Copy(path) => Some(Maker::Copy(path.clone())),
+        InputSource::Arguments(words) => Some(Maker::Generator(Generation::new(
             generator.clone()?,
             words.clone(),
         ))),

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 use serde_json::Value;
 
-use super::generation::Plan;
+use super::generation::GenFile;
 use crate::model::scoring::Total;
 
 pub struct Subtask {
@@ -15,7 +15,7 @@ pub struct Subtask {
 }
 
 /// Without subtasks, the cases share the task's value.
-pub fn of_generation(plan: &Plan, count: usize, value: f64) -> Result<Vec<Subtask>> {
+pub fn of_generation(plan: &GenFile, count: usize, value: f64) -> Result<Vec<Subtask>> {
     if plan.subtasks.is_empty() {
         return Ok(vec![sum(value / count as f64, count)]);
     }

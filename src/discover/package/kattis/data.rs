@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::generators::Rule;
+use super::generators::GeneratorRule;
 use crate::base::files::paths;
 use crate::discover::package::description::child_towards;
 use crate::model::corpus::{Case, Maker};
@@ -36,7 +36,7 @@ fn demand(folder: &Path, output: Option<Maker>) -> Option<Demand> {
     })
 }
 
-pub fn gather(folder: &Path, rules: &[Rule]) -> Data {
+pub fn gather(folder: &Path, rules: &[GeneratorRule]) -> Data {
     let entries = WalkDir::new(folder)
         .follow_links(true)
         .into_iter()
@@ -96,7 +96,7 @@ pub fn gather(folder: &Path, rules: &[Rule]) -> Data {
 /// own way, so a case that is not there by its name is looked for without its numbers.
 fn stored_places<'a>(
     stored: &'a BTreeSet<PathBuf>,
-    rules: &'a [Rule],
+    rules: &'a [GeneratorRule],
 ) -> HashMap<&'a Path, &'a PathBuf> {
     let mut places: HashMap<_, _> = rules
         .iter()
@@ -110,7 +110,7 @@ fn stored_places<'a>(
     {
         others.entry(unnumbered(input)).or_default().push(input);
     }
-    for Rule { input_path, .. } in rules {
+    for GeneratorRule { input_path, .. } in rules {
         if !places.contains_key(&**input_path) {
             let found = others.get_mut(&unnumbered(input_path)).and_then(Vec::pop);
             places.extend(found.map(|input| (&**input_path, input)));

@@ -10,7 +10,7 @@ use crate::discover::package::yaml::{Section, Words};
 /// `problem.yaml`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Manifest {
+pub struct ProblemYaml {
     pub problem_format_version: Words,
     #[serde(rename = "type")]
     pub kind: Words,

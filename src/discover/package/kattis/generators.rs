@@ -13,7 +13,7 @@ use super::files::GROUP_FILES;
 use crate::base::files::paths;
 use crate::base::text::patterns;
 use crate::discover::package::yaml;
-use crate::exec::toolchain::{Constants, Manner};
+use crate::exec::toolchain::{Constants, ProgramOverrides};
 use crate::model::corpus::{Generation, Maker};
 
 /// A map with one of these keys is a case.
@@ -59,14 +59,14 @@ const CASE_NAME: &str = "testcase";
 
 #[derive(Default)]
 pub struct Generators {
-    pub rules: Vec<Rule>,
+    pub rules: Vec<GeneratorRule>,
     /// These are the contents of the settings files that BAPCtools would write.
     pub settings: HashMap<PathBuf, Value>,
-    pub manners: HashMap<PathBuf, Manner>,
+    pub overrides: HashMap<PathBuf, ProgramOverrides>,
 }
 
 #[derive(Clone)]
-pub struct Rule {
+pub struct GeneratorRule {
     pub input_path: PathBuf,
     /// There is none for a case that is to be stored by hand.
     pub input: Option<Maker>,
@@ -91,7 +91,7 @@ struct Reader<'a> {
     has_empty_answers: bool,
     found: Generators,
     /// These are the cases below each key so far.
-    by_key: HashMap<String, Vec<Rule>>,
+    by_key: HashMap<String, Vec<GeneratorRule>>,
     /// The cases in lists are numbered through the whole file.
     numbering: Numbering,
 }
@@ -139,12 +139,12 @@ pub fn read(
             .first()
             .and_then(|file| file.file_name())
             .map(paths::lossless);
-        reader.found.manners.insert(
+        reader.found.overrides.insert(
             folder.join(name),
-            Manner {
+            ProgramOverrides {
                 files,
                 entry,
-                ..Manner::default()
+                ..ProgramOverrides::default()
             },
         );
     }
@@ -239,7 +239,7 @@ impl Reader<'_> {
         node: &Value,
         path: &Path,
         inherited: &Inherited,
-    ) -> Result<Vec<Rule>> {
+    ) -> Result<Vec<GeneratorRule>> {
         let inherited = self.inherit(node, inherited);
         for name in GROUP_FILES {
             if let Some(settings) = node.get(name) {
@@ -324,7 +324,7 @@ impl Reader<'_> {
         key: &str,
         is_numbered: bool,
         inherited: &Inherited,
-    ) -> Result<Vec<Rule>> {
+    ) -> Result<Vec<GeneratorRule>> {
         let inherited = self.inherit(node, inherited);
         let counts = counts(&node["count"])?;
         let span = counts
@@ -366,7 +366,13 @@ impl Reader<'_> {
         Ok(rules)
     }
 
-    fn rule(&self, node: &Value, input_path: PathBuf, count: i64, inherited: &Inherited) -> Rule {
+    fn rule(
+        &self,
+        node: &Value,
+        input_path: PathBuf,
+        count: i64,
+        inherited: &Inherited,
+    ) -> GeneratorRule {
         let line = node
             .as_str()
             .or(node["generate"].as_str())
@@ -400,7 +406,7 @@ impl Reader<'_> {
         let generated = line
             .filter(|line| !line.ends_with(".in"))
             .and_then(|line| self.generation(line, count, inherited));
-        Rule {
+        GeneratorRule {
             input_path,
             input: given("in")
                 .or(generated)
@@ -439,7 +445,7 @@ impl Reader<'_> {
     }
 }
 
-impl Rule {
+impl GeneratorRule {
     fn included_in(&self, folder: &Path) -> Self {
         Self {
             input_path: folder.join(self.input_path.file_name().unwrap_or_default()),

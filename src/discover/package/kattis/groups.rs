@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::data::is_of_probes;
 use super::files::InputValidatorWords;
 use super::scores::{Scores, Style, nearest};
-use super::settings::Settings;
+use super::settings::GroupSettingsReader;
 use crate::base::files::paths;
 use crate::discover::package::description::{Conventions, child_towards, outside_tests};
 use crate::model::compare::{Comparison, Mode};
@@ -18,7 +18,7 @@ use crate::model::omission::{Omission, Reason};
 use crate::model::scoring::Scheme;
 
 pub struct Groups {
-    pub settings: Settings,
+    pub settings: GroupSettingsReader,
     /// These are the problem's own, and come before those of a group.
     pub checker_arguments: Vec<String>,
     pub has_own_checker: bool,

@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use files::{Manifest, StatedLimits};
+use files::{ProblemYaml, StatedLimits};
 use groups::Groups;
 use scores::Style;
 use submissions::Dialect;
@@ -28,10 +28,10 @@ use super::description::{
 use super::yaml::{self, Words};
 use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
-use crate::exec::toolchain::{self, Constants, Customs};
+use crate::exec::toolchain::{self, Constants, PackageBuildRules};
 use crate::model::config::{Language, ProtocolName, Settings, Size, Time};
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::problem::{Derivation, Judging, NewCases, Passes};
+use crate::problem::{Derivation, NewCases, PackageJudging, Passes};
 
 const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
 
@@ -43,7 +43,7 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let written: Value = yaml::load_as_written(path, &Constants::default())?;
-    let manifest: Manifest = yaml::from_value(written.clone())?;
+    let manifest: ProblemYaml = yaml::from_value(written.clone())?;
     let is_legacy = is_legacy(&manifest)?;
     let mut omissions = omissions(root)?;
     let constants = constants(&manifest);
@@ -61,7 +61,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
     });
 
-    let mut group_settings = settings::Settings {
+    let mut group_settings = settings::GroupSettingsReader {
         data: folder.clone(),
         constants: constants.clone(),
         given: generators.settings,
@@ -111,9 +111,9 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .is_none()
         .then(|| derivation(limits, dialect));
     package.judging = judging(&manifest)?;
-    package.customs = Customs {
-        manners: generators.manners,
-        ..customs(root, constants)
+    package.package_rules = PackageBuildRules {
+        overrides: generators.overrides,
+        ..package_rules(root, constants)
     };
     if let Some(programs) = referees {
         add_referees(&mut package, programs, &manifest, is_legacy);
@@ -125,8 +125,8 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     );
     package.answer_validators = programs::validators(root, &["answer_validators"], &mut omissions);
     package.probes = data.probes;
-    for (submission, manner) in submissions::read(root, dialect, &mut omissions)? {
-        *package.manner_of(&submission.path) = manner;
+    for (submission, overrides) in submissions::read(root, dialect, &mut omissions)? {
+        *package.overrides_of(&submission.path) = overrides;
         package.submissions.push(submission);
     }
     package.refusal = declares(&manifest, "submit-answer")
@@ -169,7 +169,7 @@ fn lack_of_secret(root: &Path) -> Omission {
 /// Gives nothing where the default validator decides.
 fn referees(
     root: &Path,
-    manifest: &Manifest,
+    manifest: &ProblemYaml,
     is_legacy: bool,
     omissions: &mut Omissions,
 ) -> Option<Vec<PathBuf>> {
@@ -190,7 +190,7 @@ fn referees(
 fn add_referees(
     package: &mut Package,
     mut programs: Vec<PathBuf>,
-    manifest: &Manifest,
+    manifest: &ProblemYaml,
     is_legacy: bool,
 ) {
     let is_interactive = declares(manifest, "interactive");
@@ -219,14 +219,14 @@ fn add_referees(
     package.judging.further_checkers = programs;
 }
 
-fn judging(manifest: &Manifest) -> Result<Judging> {
+fn judging(manifest: &ProblemYaml) -> Result<PackageJudging> {
     let limits = &manifest.limits.0;
     let time: Option<Time> = parsed("limits.validation_time", limits.validation_time.last())?;
     let most = limits
         .validation_passes
         .last()
         .and_then(|text| text.parse().ok());
-    Ok(Judging {
+    Ok(PackageJudging {
         passes: if declares(manifest, "multi-pass") {
             Passes::UpTo(most.unwrap_or(2))
         } else {
@@ -242,7 +242,7 @@ fn judging(manifest: &Manifest) -> Result<Judging> {
     })
 }
 
-fn constants(manifest: &Manifest) -> Constants {
+fn constants(manifest: &ProblemYaml) -> Constants {
     let mut constants = BTreeMap::new();
     for (name, value) in manifest.constants.0.clone() {
         let variants = value
@@ -262,31 +262,31 @@ fn constants(manifest: &Manifest) -> Constants {
     Constants(constants)
 }
 
-fn customs(root: &Path, constants: Constants) -> Customs {
+fn package_rules(root: &Path, constants: Constants) -> PackageBuildRules {
     // BAPCtools, unlike the format, leaves submissions as they are, as a contestant's would be.
     let is_of_bapctools = generators::file_in(root).exists();
     let mut constants_in = paths::children(root);
     constants_in.retain(|folder| !(is_of_bapctools && folder.ends_with("submissions")));
-    Customs {
+    PackageBuildRules {
         constants,
         constants_in,
         included: Some(root.join("include")).filter(|folder| folder.is_dir()),
         prefers_pypy: true,
-        ..Customs::default()
+        ..PackageBuildRules::default()
     }
 }
 
-fn is_scored(manifest: &Manifest) -> bool {
+fn is_scored(manifest: &ProblemYaml) -> bool {
     declares(manifest, "scoring") || declares(manifest, "score")
 }
 
 /// The error names what keeps the groups from being graded here. A file that cannot be read is left
 /// to the cases that need it.
 fn style(
-    manifest: &Manifest,
+    manifest: &ProblemYaml,
     is_legacy: bool,
     inputs: &BTreeSet<PathBuf>,
-    settings: &mut settings::Settings,
+    settings: &mut settings::GroupSettingsReader,
 ) -> Result<Style, &'static str> {
     let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.parent()).collect();
     let all: Vec<_> = folders
@@ -357,11 +357,11 @@ fn omissions(root: &Path) -> Result<Omissions> {
 }
 
 /// The legacy format says under `validation` some of what the newer one says under `type`.
-fn declares(manifest: &Manifest, word: &str) -> bool {
+fn declares(manifest: &ProblemYaml, word: &str) -> bool {
     manifest.kind.has(word) || manifest.validation.has(word)
 }
 
-fn is_legacy(manifest: &Manifest) -> Result<bool> {
+fn is_legacy(manifest: &ProblemYaml) -> Result<bool> {
     let version = manifest.problem_format_version.last().unwrap_or("legacy");
     let is_legacy = version.starts_with("legacy");
     if !is_legacy && !NEWER_VERSIONS.contains(&version) {

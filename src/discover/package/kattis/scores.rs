@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::files::GroupSettings;
-use super::settings::Settings;
+use super::settings::GroupSettingsReader;
 use crate::base::files::paths;
 use crate::base::text::tokens;
 use crate::discover::package::description::child_towards;
@@ -30,7 +30,7 @@ pub enum Style {
 
 pub struct Scores<'a> {
     pub style: Style,
-    pub settings: &'a mut Settings,
+    pub settings: &'a mut GroupSettingsReader,
     /// These are the inputs of all the package's cases.
     pub inputs: &'a BTreeSet<PathBuf>,
 }

@@ -13,7 +13,7 @@ use crate::discover::package::yaml;
 use crate::exec::toolchain::Constants;
 
 /// A file is read only when a case needs it, so that its fault stops no run of another group.
-pub struct Settings {
+pub struct GroupSettingsReader {
     pub data: PathBuf,
     pub constants: Constants,
     /// These stand for the files of the same paths.
@@ -21,7 +21,7 @@ pub struct Settings {
     pub read: HashMap<PathBuf, Option<Arc<GroupSettings>>>,
 }
 
-impl Settings {
+impl GroupSettingsReader {
     /// Gives nothing if the folder has no settings of its own.
     pub fn of_folder(&mut self, folder: &Path) -> Result<Option<Arc<GroupSettings>>> {
         let [newer, older] = GROUP_FILES.map(|name| self.of_file(folder.join(name)));

@@ -14,7 +14,7 @@ use crate::base::text::tokens;
 use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::discover::package::description::{Omissions, Submission};
 use crate::discover::package::yaml::{self, Section, Words};
-use crate::exec::toolchain::{Constants, Manner};
+use crate::exec::toolchain::{Constants, ProgramOverrides};
 use crate::model::expectation::{ANY, Expectation, Part};
 use crate::model::omission::{Concern, Omission, Reason};
 
@@ -59,7 +59,7 @@ pub fn read(
     root: &Path,
     dialect: Dialect,
     omissions: &mut Omissions,
-) -> Result<Vec<(Submission, Manner)>> {
+) -> Result<Vec<(Submission, ProgramOverrides)>> {
     let folder = root.join("submissions");
     let file = folder.join("submissions.yaml");
     let rules = read_rules(&file, omissions)?;
@@ -111,7 +111,7 @@ fn submission(
     expectation: Expectation,
     dialect: Dialect,
     rules: &[&Rule],
-) -> (Submission, Manner) {
+) -> (Submission, ProgramOverrides) {
     let nearest_first = || rules.iter().rev().map(|rule| &rule.demands);
     let by_default = if dialect.is_legacy {
         expectation.name == "accepted"
@@ -119,12 +119,12 @@ fn submission(
         !expectation.permitted.contains(&Tle)
     };
     let is_old_python = nearest_first().any(|rule| rule.language.as_deref() == Some("python2"));
-    let manner = Manner {
+    let overrides = ProgramOverrides {
         entry: nearest_first()
             .find_map(|rule| rule.entrypoint.clone())
             .filter(|_| path.is_dir()),
         obstacle: is_old_python.then_some("it is Python 2"),
-        ..Manner::default()
+        ..ProgramOverrides::default()
     };
     let submission = Submission {
         path,
@@ -133,7 +133,7 @@ fn submission(
             .find_map(sets_time_limit)
             .unwrap_or(by_default),
     };
-    (submission, manner)
+    (submission, overrides)
 }
 
 /// Gives nothing where the rule leaves that to the verdicts that it permits.

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use xml::{Asset, Judging, Manifest, Testset};
+use xml::{Asset, Judging, ProblemXml, Testset};
 
 use super::description::{MissingProgram, Omissions, Package, Submission, file_name};
 use crate::base::files::{paths, read};
 use crate::base::verdict::Verdict::{Mle, Re, Tle, Wa};
-use crate::exec::toolchain::{self, Manner};
+use crate::exec::toolchain::{self, ProgramOverrides};
 use crate::model::config::{Language, ProtocolName, Settings, Size};
 use crate::model::expectation::{ANY, Expectation, FAILURE, Part};
 use crate::model::omission::{Concern, Omission, Reason};
@@ -67,7 +67,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     };
     for asset in manifest.programs() {
         if let Some(path) = source(root, asset) {
-            *package.manner_of(&path) = manner(&asset.kind);
+            *package.overrides_of(&path) = overrides(&asset.kind);
         }
     }
     package.judging.passes = passes(&manifest)?;
@@ -82,7 +82,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     Ok(package)
 }
 
-fn passes(manifest: &Manifest) -> Result<Passes> {
+fn passes(manifest: &ProblemXml) -> Result<Passes> {
     let lists_second_run = manifest
         .interactor
         .iter()
@@ -225,7 +225,7 @@ fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
 }
 
 /// Reads a source's `type`, such as `cpp.g++17` or `python.pypy3-64`.
-fn manner(kind: &str) -> Manner {
+fn overrides(kind: &str) -> ProgramOverrides {
     let standards = [
         ("++11", "11"),
         ("++14", "14"),
@@ -237,13 +237,13 @@ fn manner(kind: &str) -> Manner {
         .iter()
         .filter(|(mark, _)| kind.starts_with("cpp.") && kind.contains(mark));
     let is_old_python = kind.starts_with("python.2") || kind.starts_with("python.pypy2");
-    Manner {
+    ProgramOverrides {
         c_flags: named
             .map(|(_, standard)| format!("-std=gnu++{standard}"))
             .collect(),
         prefers_pypy: kind.contains("pypy"),
         obstacle: is_old_python.then_some("it is Python 2"),
-        ..Manner::default()
+        ..ProgramOverrides::default()
     }
 }
 

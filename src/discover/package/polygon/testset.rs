@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::xml::{Asset, Manifest, Test, Testset};
+use super::xml::{Asset, ProblemXml, Test, Testset};
 use crate::base::files::paths;
-use crate::discover::package::listing::Listing;
+use crate::discover::package::listing::ListedTests;
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
 use crate::model::scoring::{Award, Group, Member, Points, Scheme, Total};
 use crate::problem::{Demand, Probe};
@@ -17,17 +17,17 @@ const MOST_TESTS: u64 = 100_000;
 /// `author` makes the answers that are not stored.
 pub fn listing(
     root: &Path,
-    manifest: &Manifest,
+    manifest: &ProblemXml,
     testset: &Testset,
     author: Option<&Path>,
-) -> Result<Listing> {
+) -> Result<ListedTests> {
     let count = testset.test_count.filter(|count| *count <= MOST_TESTS);
     let count = count.context("<test-count> is missing, or over 100,000")?;
-    let mut listing = Listing {
+    let mut listing = ListedTests {
         root: root.to_owned(),
         folder: root.join("tests"),
         other_uses: &["files", "statements", "statement-sections", "stresses"],
-        ..Listing::default()
+        ..ListedTests::default()
     };
     let award = if manifest.judging.has_percent_points {
         Award::Percent
@@ -76,7 +76,7 @@ fn validator_rules(test: &Test) -> CaseRules {
 }
 
 /// testlib seeds itself from the arguments, so they are passed exactly.
-fn generation(root: &Path, manifest: &Manifest, test: &Test) -> Option<Maker> {
+fn generation(root: &Path, manifest: &ProblemXml, test: &Test) -> Option<Maker> {
     let command = test.command.as_deref()?;
     let mut words: Vec<_> = command.split_whitespace().map(String::from).collect();
     if command.contains('"') {
@@ -160,7 +160,7 @@ fn scheme(testset: &Testset, tests: &[(Arc<str>, &Test)]) -> Result<Option<Schem
 }
 
 /// Lists the tests that a checker or a validator has of its own, and whose files are here.
-pub fn probes(root: &Path, asset: &Asset, listing: &mut Listing) -> Result<Vec<Probe>> {
+pub fn probes(root: &Path, asset: &Asset, listing: &mut ListedTests) -> Result<Vec<Probe>> {
     let mut probes = Vec::new();
     let Some(testset) = &asset.testset else {
         return Ok(probes);

@@ -10,7 +10,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::base::text::tokens;
 
-pub struct Manifest {
+pub struct ProblemXml {
     pub judging: Judging,
     pub checker: Option<Asset>,
     pub interactor: Option<Asset>,
@@ -23,7 +23,7 @@ pub struct Manifest {
     pub is_tagged_run_twice: bool,
 }
 
-impl Manifest {
+impl ProblemXml {
     pub fn programs(&self) -> impl Iterator<Item = &Asset> {
         let referees = self.checker.iter().chain(&self.interactor);
         referees
@@ -102,14 +102,14 @@ pub fn is_foreign(text: &str) -> bool {
     !text.contains("<judging") && Document::parse_with_options(text, options).is_ok()
 }
 
-pub fn parse(text: &str) -> Result<Manifest> {
+pub fn parse(text: &str) -> Result<ProblemXml> {
     let document = Document::parse(text).context("it is not valid XML; get the package again")?;
     let all = |name| elements(document.root(), name);
     let assets = |name| all(name).map(asset).collect::<Result<Vec<_>>>();
     let is_for_solutions = |file: &Node| {
         elements(*file, "asset").any(|asset| asset.attribute("name") == Some("solution"))
     };
-    Ok(Manifest {
+    Ok(ProblemXml {
         judging: judging(all("judging").next().context("it has no <judging>")?)?,
         checker: assets("checker")?.into_iter().next(),
         interactor: assets("interactor")?.into_iter().next(),

@@ -10,7 +10,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid, set_child_subreaper};
 
-use crate::exec::process::execution::Sample;
+use crate::exec::process::execution::UsageSample;
 
 pub const MAXRSS_UNIT: i64 = 1024;
 /// Each new thread reserves this much too, and the kernel refuses a reservation beyond all memory.
@@ -52,7 +52,7 @@ pub fn children(parent: Pid) -> Vec<Pid> {
         .collect()
 }
 
-pub fn sample(processes: &[Pid]) -> Sample {
+pub fn sample(processes: &[Pid]) -> UsageSample {
     let stats: Vec<_> = processes.iter().filter_map(|&pid| Stat::of(pid)).collect();
     let ticks: u64 = stats.iter().map(|stat| stat.ticks).sum();
     let resident = || stats.iter().map(|stat| stat.pages * page_size() as u64);
@@ -67,7 +67,7 @@ pub fn sample(processes: &[Pid]) -> Sample {
             .sum::<u64>()
             .max(largest),
     };
-    Sample {
+    UsageSample {
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         memory,
         wants_cpu: stats.iter().any(|stat| stat.is_runnable)

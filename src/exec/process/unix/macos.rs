@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::exec::process::execution::Sample;
+use crate::exec::process::execution::UsageSample;
 
 pub const MAXRSS_UNIT: i64 = 1;
 pub const LARGEST_STACK: u64 = 65_520 << 10;
@@ -37,13 +37,13 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     pids.into_iter().map_while(Pid::from_raw).collect()
 }
 
-pub fn sample(processes: &[Pid]) -> Sample {
+pub fn sample(processes: &[Pid]) -> UsageSample {
     let usages: Vec<_> = processes.iter().filter_map(|&pid| usage(pid)).collect();
     let ticks = usages
         .iter()
         .map(|usage| usage.ri_user_time + usage.ri_system_time)
         .sum();
-    Sample {
+    UsageSample {
         cpu: duration(ticks),
         memory: usages
             .iter()

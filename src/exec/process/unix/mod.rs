@@ -38,8 +38,8 @@ pub use server::detach;
 pub use signals::{catch_interrupts, describe_status};
 pub use tree::nameless_file;
 
-use super::capture::{Capture, Stream};
-use super::execution::{Exit, Sample};
+use super::capture::{Capture, CapturedStream};
+use super::execution::{Exit, UsageSample};
 use super::launch::{Launch, Serving};
 
 /// Whether a program can fork a fresh copy of itself for each run.
@@ -60,7 +60,7 @@ pub struct Host {
     server: Option<Server>,
     /// The one that has been idle longest comes first.
     idle: Vec<Server>,
-    pipes: Vec<(Stream, File)>,
+    pipes: Vec<(CapturedStream, File)>,
     /// The program's streams are held until it has ended, so that the pipes' closing wakes nobody.
     held: Vec<File>,
     buffer: Vec<u8>,
@@ -71,12 +71,14 @@ impl Host {
         self.buffer.resize(1 << 16, 0);
         let streams = if launch.invocation.serving == Some(Serving::Within) {
             let [input, output, errors] = named_streams::make(launch.folder.as_ref(), input)?;
-            self.pipes.push((Stream::Output, output.try_clone()?));
-            self.pipes.push((Stream::Errors, errors.try_clone()?));
+            self.pipes
+                .push((CapturedStream::Output, output.try_clone()?));
+            self.pipes
+                .push((CapturedStream::Errors, errors.try_clone()?));
             [input, output, errors]
         } else {
-            let output = output.map_or_else(|| self.capturing_pipe(Stream::Output), Ok)?;
-            [input, output, self.capturing_pipe(Stream::Errors)?]
+            let output = output.map_or_else(|| self.capturing_pipe(CapturedStream::Output), Ok)?;
+            [input, output, self.capturing_pipe(CapturedStream::Errors)?]
         };
         self.idle
             .extend(self.server.take().filter(|last| !last.is_spent()));
@@ -111,7 +113,7 @@ impl Host {
         reply.exit.map(Some)
     }
 
-    pub fn sample(&self) -> Sample {
+    pub fn sample(&self) -> UsageSample {
         self.server.as_ref().map(Server::sample).unwrap_or_default()
     }
 
@@ -131,7 +133,7 @@ impl Host {
     }
 
     /// Gives the end to write of a pipe whose other end is read into the capture.
-    fn capturing_pipe(&mut self, stream: Stream) -> io::Result<File> {
+    fn capturing_pipe(&mut self, stream: CapturedStream) -> io::Result<File> {
         let (reader, writer) = pipe()?;
         self.pipes.push((stream, reader));
         Ok(writer)

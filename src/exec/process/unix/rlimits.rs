@@ -4,7 +4,7 @@ use rustix::process::{Resource, Rlimit, getrlimit};
 
 use super::tree;
 use crate::base::limits::Limits;
-use crate::exec::process::execution::Cap;
+use crate::exec::process::execution::ShellLimit;
 use crate::exec::process::launch::{Launch, Serving};
 
 const UNLIMITED: u64 = u64::MAX;
@@ -36,7 +36,7 @@ pub fn largest_stack() -> u64 {
 }
 
 /// Lists the inherited limits that may stop a program before it reaches `limits`.
-pub fn caps_below(limits: Limits) -> Vec<Cap> {
+pub fn caps_below(limits: Limits) -> Vec<ShellLimit> {
     // Runtimes reserve far more addresses than they use, so no limit on those is high enough.
     let needs = [
         (
@@ -63,7 +63,7 @@ pub fn caps_below(limits: Limits) -> Vec<Cap> {
     let mut caps = Vec::new();
     for (kind, needed, command, resource) in needs {
         if hard_limit(kind) < needed {
-            caps.push(Cap { command, resource });
+            caps.push(ShellLimit { command, resource });
         }
     }
     caps

@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{family, named_streams, protocol, tree};
-use crate::exec::process::execution::{Exit, Sample, Status};
+use crate::exec::process::execution::{Exit, Status, UsageSample};
 use crate::exec::process::launch::{Invocation, KEEPER_ARGUMENT, Launch, Serving};
 
 /// The children of one fork server share its hash seed and address layout, so it is replaced after
@@ -143,11 +143,11 @@ impl Server {
 
     /// A server that has yet to fork is loading the program. That is neither the program's work nor
     /// its sleep.
-    pub fn sample(&self) -> Sample {
+    pub fn sample(&self) -> UsageSample {
         match &self.descendants()[..] {
-            [] => Sample {
+            [] => UsageSample {
                 wants_cpu: tree::sample(self.pid().as_slice()).wants_cpu,
-                ..Sample::default()
+                ..UsageSample::default()
             },
             processes => tree::sample(processes),
         }

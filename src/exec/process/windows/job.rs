@@ -20,7 +20,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes,
 };
 
-use crate::exec::process::execution::Sample;
+use crate::exec::process::execution::UsageSample;
 
 // The documented way to resume needs the thread's handle, which `Child` does not give.
 #[link(name = "ntdll", kind = "raw-dylib")]
@@ -79,7 +79,7 @@ impl JobObject {
 
     /// Memory is the first process's resident peak. A job knows only committed memory, so that is
     /// used when there are more processes, as under a shell.
-    pub fn sample(&self) -> Sample {
+    pub fn sample(&self) -> UsageSample {
         let accounts: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
             self.query(JobObjectBasicAccountingInformation);
         let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
@@ -110,7 +110,7 @@ impl JobObject {
         } else {
             0
         };
-        Sample {
+        UsageSample {
             cpu: Duration::from_nanos(100 * job_time.max(own_time.iter().sum())),
             memory: counters.PeakWorkingSetSize.max(committed) as u64,
             wants_cpu: false,

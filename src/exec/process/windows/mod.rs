@@ -17,8 +17,8 @@ use job::JobObject;
 pub use names::plain_path;
 pub use tempfile::tempfile as nameless_file;
 
-use super::capture::{Capture, Stream};
-use super::execution::{Cap, Exit, Sample, Status};
+use super::capture::{Capture, CapturedStream};
+use super::execution::{Exit, ShellLimit, Status, UsageSample};
 use super::launch::Launch;
 use crate::base::limits::Limits;
 
@@ -32,7 +32,7 @@ pub fn largest_stack() -> u64 {
 }
 
 /// A shell on Windows sets no limits.
-pub fn caps_below(_limits: Limits) -> Vec<Cap> {
+pub fn caps_below(_limits: Limits) -> Vec<ShellLimit> {
     Vec::new()
 }
 
@@ -47,7 +47,7 @@ pub fn can_confine() -> bool {
 pub const SHELL: [&str; 4] = ["cmd.exe", "/d", "/s", "/c"];
 
 enum Event {
-    Printed(Stream, Vec<u8>),
+    Printed(CapturedStream, Vec<u8>),
     Ended(io::Result<i32>),
 }
 
@@ -70,8 +70,8 @@ impl Host {
         add_arguments(&mut command, launch.arguments());
         command
             .stdin(input)
-            .stdout(output.map_or_else(|| captured(Stream::Output), Ok)?)
-            .stderr(captured(Stream::Errors)?);
+            .stdout(output.map_or_else(|| captured(CapturedStream::Output), Ok)?)
+            .stderr(captured(CapturedStream::Errors)?);
         let (job, mut child) = JobObject::spawn(command)?;
         std::thread::spawn(move || {
             sender.send(Event::Ended(
@@ -91,7 +91,7 @@ impl Host {
             Ok(Event::Printed(stream, bytes)) => capture.add(stream, &bytes).map(|()| None),
             Ok(Event::Ended(code)) => {
                 job.terminate();
-                let Sample { cpu, memory, .. } = job.sample();
+                let UsageSample { cpu, memory, .. } = job.sample();
                 Ok(Some(Exit {
                     status: Status::Exited(code?),
                     cpu: Some(cpu),
@@ -102,7 +102,7 @@ impl Host {
         }
     }
 
-    pub fn sample(&self) -> Sample {
+    pub fn sample(&self) -> UsageSample {
         self.run
             .as_ref()
             .map(|(job, _)| job.sample())
@@ -127,7 +127,7 @@ impl Host {
     }
 }
 
-fn forward(mut pipe: File, stream: Stream, sender: &SyncSender<Event>) {
+fn forward(mut pipe: File, stream: CapturedStream, sender: &SyncSender<Event>) {
     let mut buffer = vec![0; 1 << 16];
     while let Ok(length @ 1..) = pipe.read(&mut buffer) {
         if sender

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 
 use super::c_hints;
-use super::probe::{self, Kit};
+use super::probe::{self, CompilerProbe};
 use crate::base::text::patterns;
 use crate::exec::cache::{Cache, Key};
 use crate::exec::toolchain::background::{self, BackgroundTask};
@@ -17,9 +17,9 @@ use crate::exec::toolchain::builder::Builder;
 use crate::exec::toolchain::driver::{self, Additions, Alternative, Compilation, Driver, Refused};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::program::Program;
-use crate::exec::toolchain::request::{Order, Profile, Tool};
-use crate::exec::toolchain::slot::Slot;
-use crate::exec::toolchain::source::Source;
+use crate::exec::toolchain::request::{BuildRequest, Profile, Tool};
+use crate::exec::toolchain::slot::BuildSlot;
+use crate::exec::toolchain::source::SourceFile;
 use crate::exec::toolchain::{depfile, includes, platform};
 use crate::model::config::{Allowance, Extra};
 
@@ -86,7 +86,7 @@ impl Driver for Dialect {
         true
     }
 
-    fn alternative(&self, source: &Source) -> Option<Alternative> {
+    fn alternative(&self, source: &SourceFile) -> Option<Alternative> {
         static ONLY_CPP: LazyLock<Regex> = LazyLock::new(|| {
             patterns::byte_pattern(
                 r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)",
@@ -108,28 +108,28 @@ impl Driver for Dialect {
         includes::captured_names(&INCLUDE, text, &["", ".gch"])
     }
 
-    fn additions(&self, builder: &mut Builder, order: &Order) -> Result<Additions> {
+    fn additions(&self, builder: &mut Builder, request: &BuildRequest) -> Result<Additions> {
         let mut additions = Additions::default();
-        let Some(compiler) = known_compiler(order) else {
+        let Some(compiler) = known_compiler(request) else {
             return Ok(additions);
         };
-        let kit = Kit::of(builder, compiler, self.extension())?;
-        let is_usual_command = !order.recipe.has_own_compile;
+        let probe = CompilerProbe::of(builder, compiler, self.extension())?;
+        let is_usual_command = !request.recipe.has_own_compile;
         if is_usual_command {
             additions
                 .flags
                 .extend(platform::STACK_FLAG.map(String::from));
             additions
                 .flags
-                .extend_from_slice(&kit.abilities.lenient_flags);
+                .extend_from_slice(&probe.abilities.lenient_flags);
         }
         // On Windows, testlib would insist on CRLF.
-        if order.profile == Profile::PlainValidator {
+        if request.profile == Profile::PlainValidator {
             additions.flags.push("-DFOR_LINUX".to_owned());
         }
         // The sanitizers work neither in a static program nor behind the stub.
-        let arguments = order.recipe.compile_arguments();
-        if order.profile == Profile::Sanitized {
+        let arguments = request.recipe.compile_arguments();
+        if request.profile == Profile::Sanitized {
             additions.flags.extend(SANITIZER_FLAGS.map(String::from));
         } else if !arguments
             .iter()
@@ -138,23 +138,23 @@ impl Driver for Dialect {
             if is_usual_command {
                 additions
                     .flags
-                    .extend_from_slice(&kit.abilities.linking_flags);
+                    .extend_from_slice(&probe.abilities.linking_flags);
             }
-            additions.stub = kit.stub("");
+            additions.stub = probe.stub("");
         }
         if probe::is_like_gcc(compiler) {
-            for folder in &order.source.header_folders {
+            for folder in &request.source.header_folders {
                 let flags = ["-iquote", "-I"].map(|flag| driver::flag_with_path(flag, folder));
                 additions.search_flags.extend(flags);
             }
             additions.search_flags.extend([
-                driver::flag_with_path("-iquote", order.source.folder()),
-                driver::flag_with_path("-idirafter", &kit.folder),
+                driver::flag_with_path("-iquote", request.source.folder()),
+                driver::flag_with_path("-idirafter", &probe.folder),
             ]);
             additions
                 .search_flags
                 .extend(LIST_HEADERS.map(OsString::from));
-            if kit.abilities.lists_linked_files {
+            if probe.abilities.lists_linked_files {
                 additions
                     .search_flags
                     .push(probe::list_linked_files().into());
@@ -165,7 +165,7 @@ impl Driver for Dialect {
 
     fn hint(&self, builder: &mut Builder, refused: &Refused) -> Result<Option<String>> {
         let Some(compiler) = refused
-            .order
+            .request
             .compiler
             .as_ref()
             .filter(|tool| probe::is_like_gcc(tool))
@@ -215,16 +215,20 @@ impl Driver for Dialect {
         HEADER_LIST.replace_all(&printed, "").into_owned()
     }
 
-    fn precompiled_header(&self, order: &Order, additions: &Additions) -> Option<BackgroundTask> {
-        let compiler = order.compiler.as_ref()?;
+    fn precompiled_header(
+        &self,
+        request: &BuildRequest,
+        additions: &Additions,
+    ) -> Option<BackgroundTask> {
+        let compiler = request.compiler.as_ref()?;
         let is_gcc = compiler.name().split('-').any(|part| part == "g++");
         if !platform::PRECOMPILES_HEADERS
             || !is_gcc
-            || !starts_with_standard_header(&order.source.text)
+            || !starts_with_standard_header(&request.source.text)
         {
             return None;
         }
-        let compile = order.compile_command(Path::new("."));
+        let compile = request.compile_command(Path::new("."));
         let mut command = compile
             .with("source", "all.hpp")
             .with("program", "bits/stdc++.h.gch")
@@ -237,18 +241,18 @@ impl Driver for Dialect {
             ("all.hpp", "#include <bits/stdc++.h>\n"),
             ("bits/.keep", ""),
         ];
-        let slot = Slot {
+        let slot = BuildSlot {
             key: key.finish(),
-            searched: order.recipe.searched_paths(order.source.folder()),
+            searched: request.recipe.searched_paths(request.source.folder()),
         };
         Some(BackgroundTask::new(slot, &files, vec![command]))
     }
 
-    fn finish(&self, _cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+    fn finish(&self, _cache: &Cache, request: &BuildRequest, program: &mut Program) -> Result<()> {
         if let Some(origin) = &mut program.origin {
             origin.can_be_sanitized = true;
         }
-        if order.profile == Profile::Sanitized && known_compiler(order).is_some() {
+        if request.profile == Profile::Sanitized && known_compiler(request).is_some() {
             for (name, value) in SANITIZER_VARIABLES {
                 program.variables.push((name.to_owned(), value.to_owned()));
             }
@@ -260,8 +264,8 @@ impl Driver for Dialect {
 }
 
 /// Microsoft's compiler takes none of the flags that would be added.
-fn known_compiler<'a>(order: &'a Order) -> Option<&'a Tool> {
-    let compiler = order.compiler.as_ref()?;
+fn known_compiler<'a>(request: &'a BuildRequest) -> Option<&'a Tool> {
+    let compiler = request.compiler.as_ref()?;
     (!["cl", "clang-cl"].contains(&compiler.name().as_str())).then_some(compiler)
 }
 

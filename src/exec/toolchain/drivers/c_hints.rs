@@ -24,7 +24,7 @@ pub fn for_linking(refused: &Refused) -> Option<String> {
             "this compiler has no sanitizers, as GCC for MinGW has none: leave them out".to_owned(),
         );
     }
-    let source = refused.order.source;
+    let source = refused.request.source;
     let found = MISSING.captures(refused.output)?;
     let symbol = found.get(1).or(found.get(2))?.as_str();
     let lacks_main = ["main", "WinMain"].contains(&symbol);
@@ -75,7 +75,7 @@ pub fn for_standard(
         }
         oldest = Some(flag);
     }
-    let language = &refused.order.recipe.name;
+    let language = &refused.request.recipe.name;
     Ok(oldest.map(|flag| {
         format!(
             "it needs a newer standard: give --flags {flag}, or keep \

@@ -13,7 +13,7 @@ use crate::base::text::patterns;
 use crate::exec::toolchain::builder::{self, Builder};
 use crate::exec::toolchain::driver::{Compilation, Driver, Project};
 use crate::exec::toolchain::inputs::Inputs;
-use crate::exec::toolchain::source::Source;
+use crate::exec::toolchain::source::SourceFile;
 
 /// With this, `go list` names the packages that are not standard, and any files that need C.
 const OTHER_PACKAGES: &str =
@@ -34,7 +34,7 @@ impl Driver for Go {
         true
     }
 
-    fn project(&self, source: &Source) -> Option<Project> {
+    fn project(&self, source: &SourceFile) -> Option<Project> {
         static MAIN: LazyLock<Regex> =
             LazyLock::new(|| patterns::pattern(r"(?m)^func\s+main\s*\("));
         let mut siblings = paths::children(source.folder());
@@ -85,11 +85,11 @@ impl Driver for Go {
 
     /// Only a program of the standard library alone is known, since that goes with the compiler.
     fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
-        let order = done.order;
-        let Some(go) = order
+        let request = done.request;
+        let Some(go) = request
             .compiler
             .as_ref()
-            .filter(|_| order.is_compiled_by("go"))
+            .filter(|_| request.is_compiled_by("go"))
         else {
             return Ok(None);
         };

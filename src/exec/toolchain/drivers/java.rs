@@ -16,8 +16,8 @@ use crate::exec::toolchain::driver::{Additions, Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::languages::Recipe;
 use crate::exec::toolchain::program::Program;
-use crate::exec::toolchain::request::{MainClass, Order};
-use crate::exec::toolchain::source::Source;
+use crate::exec::toolchain::request::{BuildRequest, MainClass};
+use crate::exec::toolchain::source::SourceFile;
 use crate::exec::toolchain::{environment, platform};
 
 pub struct Java;
@@ -50,7 +50,7 @@ impl Driver for Java {
 
     /// The classes round a source are searched only if it may name one, since all of them then
     /// count as its inputs. A grader must find the solution's classes and no others.
-    fn adapt(&self, source: &Source, recipe: &mut Recipe) {
+    fn adapt(&self, source: &SourceFile, recipe: &mut Recipe) {
         let language = &mut recipe.language;
         let inherited = environment::search_paths()
             .into_iter()
@@ -87,13 +87,13 @@ impl Driver for Java {
     }
 
     fn refusal(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<CompileError>> {
-        let run = done.order.run_command(done.folder).expand();
+        let run = done.request.run_command(done.folder).expand();
         let target = run.into_iter().skip_while(|word| word != "-cp").collect();
         jvm::refusal(builder, done, target)
     }
 
-    fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
-        jvm::finish(cache, order, program);
+    fn finish(&self, cache: &Cache, request: &BuildRequest, program: &mut Program) -> Result<()> {
+        jvm::finish(cache, request, program);
         Ok(())
     }
 
@@ -101,9 +101,9 @@ impl Driver for Java {
         &["CLASSPATH"]
     }
 
-    fn additions(&self, _builder: &mut Builder, order: &Order) -> Result<Additions> {
+    fn additions(&self, _builder: &mut Builder, request: &BuildRequest) -> Result<Additions> {
         let mut additions = Additions::default();
-        if order.is_compiled_by("javac") {
+        if request.is_compiled_by("javac") {
             additions.search_flags.push("-verbose".into());
         }
         Ok(additions)

@@ -14,8 +14,8 @@ use crate::exec::toolchain::background::BackgroundTask;
 use crate::exec::toolchain::builder::{self, Builder, CompileError};
 use crate::exec::toolchain::driver::Compilation;
 use crate::exec::toolchain::program::{Program, WarmStart};
-use crate::exec::toolchain::request::{Order, Tool};
-use crate::exec::toolchain::slot::Slot;
+use crate::exec::toolchain::request::{BuildRequest, Tool};
+use crate::exec::toolchain::slot::BuildSlot;
 use crate::exec::toolchain::template::Template;
 
 const TRAINING: &str = include_str!("assets/Training.java");
@@ -33,11 +33,11 @@ pub fn refusal(
     done: &Compilation,
     target: Vec<OsString>,
 ) -> Result<Option<CompileError>> {
-    let order = done.order;
-    let Some(java) = order
+    let request = done.request;
+    let Some(java) = request
         .interpreter
         .as_ref()
-        .filter(|_| !order.recipe.has_own_run)
+        .filter(|_| !request.recipe.has_own_run)
     else {
         return Ok(None);
     };
@@ -58,15 +58,15 @@ pub fn refusal(
     }))
 }
 
-pub fn finish(cache: &Cache, order: &Order, program: &mut Program) {
-    if let Some(java) = order
+pub fn finish(cache: &Cache, request: &BuildRequest, program: &mut Program) {
+    if let Some(java) = request
         .interpreter
         .as_ref()
-        .filter(|_| !order.recipe.has_own_run)
+        .filter(|_| !request.recipe.has_own_run)
     {
         program.warm = warm_start(cache, java, &program.run);
         // A hook would run only when the kept JVM ends.
-        let has_hook = order.source.text.contains_str("addShutdownHook");
+        let has_hook = request.source.text.contains_str("addShutdownHook");
         program.jvm = (process::CAN_FORK && !has_hook).then(|| java.clone());
     }
 }
@@ -134,7 +134,7 @@ fn archiving(java: &Tool) -> BackgroundTask {
         .with(&java.version)
         .with(TRAINING)
         .with(ARCHIVE_CLASSES);
-    let slot = Slot {
+    let slot = BuildSlot {
         key: key.finish(),
         searched: Vec::new(),
     };

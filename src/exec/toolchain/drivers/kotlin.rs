@@ -10,7 +10,7 @@ use crate::exec::toolchain::builder::{Builder, CompileError};
 use crate::exec::toolchain::driver::{Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::program::Program;
-use crate::exec::toolchain::request::Order;
+use crate::exec::toolchain::request::BuildRequest;
 
 pub struct Kotlin;
 
@@ -32,8 +32,8 @@ impl Driver for Kotlin {
         jvm::refusal(builder, done, target)
     }
 
-    fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
-        jvm::finish(cache, order, program);
+    fn finish(&self, cache: &Cache, request: &BuildRequest, program: &mut Program) -> Result<()> {
+        jvm::finish(cache, request, program);
         Ok(())
     }
 
@@ -43,7 +43,7 @@ impl Driver for Kotlin {
 
     fn inputs(&self, _builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
         Ok(done
-            .order
+            .request
             .is_compiled_by("kotlinc")
             .then(|| done.named_libraries()))
     }

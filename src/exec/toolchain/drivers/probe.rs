@@ -49,7 +49,7 @@ const LENIENT_FLAGS: &[&str] = &[
 
 /// Its folder holds the fork stub if that compiles, and a `bits/stdc++.h` for compilers that have
 /// none.
-pub struct Kit {
+pub struct CompilerProbe {
     pub folder: PathBuf,
     pub abilities: Abilities,
 }
@@ -63,7 +63,7 @@ pub struct Abilities {
     pub lists_linked_files: bool,
 }
 
-impl Kit {
+impl CompilerProbe {
     /// `extension` is that of the language which the compiler is tried on.
     pub fn of(builder: &mut Builder, compiler: &Tool, extension: &str) -> Result<Self> {
         let key = Key::new("kit")

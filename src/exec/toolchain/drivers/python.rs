@@ -16,8 +16,8 @@ use crate::exec::toolchain::driver::{Compilation, Driver, Loading};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::languages::Recipe;
 use crate::exec::toolchain::program::{Program, WarmStart};
-use crate::exec::toolchain::request::{Order, Tool};
-use crate::exec::toolchain::source::Source;
+use crate::exec::toolchain::request::{BuildRequest, Tool};
+use crate::exec::toolchain::source::SourceFile;
 use crate::exec::toolchain::template::Template;
 use crate::exec::toolchain::{includes, lookup, platform};
 
@@ -31,7 +31,7 @@ impl Driver for Python {
         Some("Python 3 (Debian: apt install python3)")
     }
 
-    fn obstacle(&self, source: &Source) -> Option<&'static str> {
+    fn obstacle(&self, source: &SourceFile) -> Option<&'static str> {
         static OLD_PRINT: LazyLock<Regex> =
             LazyLock::new(|| patterns::byte_pattern(r#"^\s*print +["'\w]"#));
         let is_old = OLD_PRINT.is_match(&source.text) && !source.text.contains_str("print(");
@@ -43,7 +43,7 @@ impl Driver for Python {
         true
     }
 
-    fn adapt(&self, source: &Source, recipe: &mut Recipe) {
+    fn adapt(&self, source: &SourceFile, recipe: &mut Recipe) {
         let names = recipe.language.run.iter_mut().flatten().next();
         if let Some(names) = names.filter(|_| wants_pypy(source) && !recipe.has_own_run) {
             names.insert_str(0, "pypy3|");
@@ -99,9 +99,9 @@ impl Driver for Python {
         (may_be_shim && !recipe.has_own_run).then_some(question)
     }
 
-    fn finish(&self, cache: &Cache, order: &Order, program: &mut Program) -> Result<()> {
+    fn finish(&self, cache: &Cache, request: &BuildRequest, program: &mut Program) -> Result<()> {
         // A copy that was converted to UTF-8 must still find the modules beside the original.
-        if order.source.staged_name.is_some() {
+        if request.source.staged_name.is_some() {
             let mut given = program
                 .variables
                 .iter()
@@ -112,21 +112,21 @@ impl Driver for Python {
             let path = format!("{{source-folder}}{}", rest.unwrap_or_default());
             program.variables.push(("PYTHONPATH".to_owned(), path));
         }
-        let is_pypy = order
+        let is_pypy = request
             .interpreter
             .as_ref()
             .is_some_and(|tool| tool.name().contains("pypy"));
         if let Some(origin) = &mut program.origin {
-            origin.unused_interpreter = (wants_pypy(order.source) && !is_pypy).then_some("pypy3");
+            origin.unused_interpreter = (wants_pypy(request.source) && !is_pypy).then_some("pypy3");
         }
-        if order.source.is_graded {
+        if request.source.is_graded {
             let launcher = script(cache, "graded.py", LAUNCHER_OF_GRADERS)?;
             program.run = with_graders(
-                order.source,
+                request.source,
                 program.run.clone().with("launcher", &launcher),
             )?;
             program.tools.push(launcher);
-        } else if can_fork(order, &program.run) {
+        } else if can_fork(request, &program.run) {
             let server = script(cache, "server.py", SERVER)?;
             let mut run = program.run.clone().with("server", &server);
             program.tools.push(server);
@@ -144,7 +144,7 @@ impl Driver for Python {
 }
 
 /// A package's wish yields to a source that names CPython, or that needs what PyPy seldom has.
-fn wants_pypy(source: &Source) -> bool {
+fn wants_pypy(source: &SourceFile) -> bool {
     let needs_cpython = asks_for(source, "cpython")
         || ["numpy", "scipy"]
             .iter()
@@ -152,7 +152,7 @@ fn wants_pypy(source: &Source) -> bool {
     asks_for(source, "pypy") || (source.prefers_pypy && !needs_cpython)
 }
 
-fn asks_for(source: &Source, interpreter: &str) -> bool {
+fn asks_for(source: &SourceFile, interpreter: &str) -> bool {
     let first_line = source.text.lines().next().unwrap_or_default();
     first_line.starts_with(b"#!") && first_line.contains_str(interpreter)
 }
@@ -164,7 +164,7 @@ fn script(cache: &Cache, name: &str, text: &str) -> Result<PathBuf> {
     Ok(folder.join(name))
 }
 
-fn with_graders(source: &Source, mut run: Template) -> Result<Template> {
+fn with_graders(source: &SourceFile, mut run: Template) -> Result<Template> {
     let Some(place) = run.arguments.iter().position(|word| word == "{source}") else {
         bail!("a grader needs `run` to have {{source}} as an argument of its own");
     };
@@ -206,8 +206,8 @@ fn module_files(package: &str, name: &str) -> Vec<String> {
 }
 
 /// The server takes the source's place in the command, so that must be of the usual form.
-fn can_fork(order: &Order, run: &Template) -> bool {
-    let name = order
+fn can_fork(request: &BuildRequest, run: &Template) -> bool {
+    let name = request
         .interpreter
         .as_ref()
         .map(Tool::name)

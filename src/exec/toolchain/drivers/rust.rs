@@ -8,13 +8,13 @@ use anyhow::Result;
 use regex::bytes::Regex;
 
 use super::c::Dialect;
-use super::probe::{self, Kit};
+use super::probe::{self, CompilerProbe};
 use crate::base::text::patterns;
 use crate::exec::toolchain::builder::Builder;
 use crate::exec::toolchain::driver::{Additions, Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
 use crate::exec::toolchain::languages::Recipe;
-use crate::exec::toolchain::request::Order;
+use crate::exec::toolchain::request::BuildRequest;
 use crate::exec::toolchain::{depfile, includes, lookup, platform};
 
 const DEPENDENCY_FILE: &str = "compiled.d";
@@ -46,23 +46,23 @@ impl Driver for Rust {
             .then_some(&["--print", "sysroot"])
     }
 
-    fn additions(&self, builder: &mut Builder, order: &Order) -> Result<Additions> {
+    fn additions(&self, builder: &mut Builder, request: &BuildRequest) -> Result<Additions> {
         let mut additions = Additions::default();
-        if !order.is_compiled_by("rustc") {
+        if !request.is_compiled_by("rustc") {
             return Ok(additions);
         }
         let emit = format!("--emit=link,dep-info={DEPENDENCY_FILE}");
         additions.search_flags.push(emit.into());
-        if order.recipe.has_own_compile {
+        if request.recipe.has_own_compile {
             return Ok(additions);
         }
         additions
             .flags
             .extend(platform::RUST_STACK_FLAG.map(|flag| format!("-Clink-arg={flag}")));
-        if let Ok(linker) = lookup::find(builder, "cc", order.recipe, &Dialect::C) {
-            let kit = Kit::of(builder, &linker, "c")?;
-            additions.stub = kit.stub("-Clink-arg=");
-            if kit.abilities.lists_linked_files && platform::RUST_LINKS_WITH_CC {
+        if let Ok(linker) = lookup::find(builder, "cc", request.recipe, &Dialect::C) {
+            let probe = CompilerProbe::of(builder, &linker, "c")?;
+            additions.stub = probe.stub("-Clink-arg=");
+            if probe.abilities.lists_linked_files && platform::RUST_LINKS_WITH_CC {
                 let flag = format!("-Clink-arg={}", probe::list_linked_files());
                 additions.search_flags.push(flag.into());
             }

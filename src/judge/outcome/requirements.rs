@@ -9,7 +9,7 @@ use crate::model::schema::{CaseResult, GroupResult, SolutionEntry};
 use crate::model::scoring::{self, Group, Mark, Scheme, Standing};
 
 /// One solution's results so far.
-pub struct Showing<'a> {
+pub struct SolutionResults<'a> {
     pub entry: &'a SolutionEntry,
     results: &'a [&'a CaseResult],
     /// There is none unless all the problem's cases are in the job.
@@ -19,7 +19,7 @@ pub struct Showing<'a> {
     ceiling: Option<(f64, f64)>,
 }
 
-impl<'a> Showing<'a> {
+impl<'a> SolutionResults<'a> {
     pub fn new(
         entry: &'a SolutionEntry,
         results: &'a [&'a CaseResult],

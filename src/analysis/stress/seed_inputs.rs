@@ -16,7 +16,7 @@ pub fn hash_of(input: &[u8]) -> u64 {
     FixedState::default().hash_one(input)
 }
 
-pub struct Model {
+pub struct SeedInput {
     pub input: Vec<u8>,
     pub effort: Effort,
     /// This is a hash of its answer.
@@ -25,21 +25,21 @@ pub struct Model {
 
 /// Where nearly every input has the answer "no", bugs are near the few that have another. So each
 /// answer is as likely to be chosen, however many inputs have it.
-pub struct Models {
+pub struct SeedInputs {
     /// These are the problem's own cases, which may have a structure that chance never finds.
-    cases: Vec<Model>,
-    by_answer: VecDeque<VecDeque<Model>>,
+    cases: Vec<SeedInput>,
+    by_answer: VecDeque<VecDeque<SeedInput>>,
 }
 
-impl Models {
-    pub fn new(cases: Vec<Model>) -> Self {
+impl SeedInputs {
+    pub fn new(cases: Vec<SeedInput>) -> Self {
         Self {
             cases,
             by_answer: VecDeque::new(),
         }
     }
 
-    pub fn add(&mut self, model: Model) {
+    pub fn add(&mut self, model: SeedInput) {
         let mut known = self.by_answer.iter_mut();
         match known.find(|alike| alike[0].answer == model.answer) {
             Some(alike) => push_within(alike, model, MOST_OF_ONE_ANSWER),
@@ -48,7 +48,7 @@ impl Models {
     }
 
     /// The choice depends only on the seed, the index and the models so far.
-    pub fn choose(&self, seed: u64, index: usize) -> Option<&Model> {
+    pub fn choose(&self, seed: u64, index: usize) -> Option<&SeedInput> {
         let draw = |step: u8, choices: usize| {
             let hash = FixedState::with_seed(seed).hash_one((index as u64, step));
             (hash as usize).checked_rem(choices)
@@ -79,10 +79,10 @@ mod tests {
 
     #[test]
     fn a_rare_answer_is_chosen_as_often_as_a_common_one() {
-        let mut models = Models::new(Vec::new());
+        let mut models = SeedInputs::new(Vec::new());
         assert!(models.choose(1, 0).is_none());
         for answer in std::iter::once(1).chain([0; 1000]) {
-            models.add(Model {
+            models.add(SeedInput {
                 input: Vec::new(),
                 effort: Effort::LEAST,
                 answer,

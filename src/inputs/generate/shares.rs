@@ -2,25 +2,25 @@
 
 use rand::RngExt;
 
-use super::constraints::{Budget, Quota, Relation};
+use super::constraints::{Quota, QuotaRelation, SumBudget};
 use crate::inputs::random::Random;
-use crate::inputs::scope::Scope;
+use crate::inputs::scope::Bindings;
 use crate::inputs::value::Value;
 
 /// A repeat or a list that is being written.
-pub struct Frame {
+pub struct Loop {
     pub block: usize,
     pub rounds: usize,
     pub done: usize,
 }
 
-impl Frame {
+impl Loop {
     /// A list counts as a block within all others.
     pub const LIST: usize = usize::MAX;
 }
 
 /// Estimates how many more values, with the next one, a column of this block will get.
-pub fn values_left(frames: &[Frame], block: usize) -> usize {
+pub fn values_left(frames: &[Loop], block: usize) -> usize {
     let (mut left, mut each) = (1_usize, 1_usize);
     for frame in frames.iter().rev().take_while(|frame| frame.block > block) {
         left = left.saturating_add(
@@ -37,7 +37,7 @@ pub fn values_left(frames: &[Frame], block: usize) -> usize {
 /// Gives the least and the most that the next term may be, where each is from `floor` to `ceiling`.
 /// A greedy term may take all that the later ones can spare, and else it gets an equal share.
 pub fn term_range(
-    budget: &Budget,
+    budget: &SumBudget,
     rest: &Value,
     left: usize,
     (floor, ceiling): (&Value, &Value),
@@ -70,10 +70,10 @@ pub fn term_range(
 }
 
 /// Decides how many of a quota there are to be in all. Without a fixed number, it is near the limit.
-pub fn quota_total(quota: &Quota, scope: &Scope, random: &mut Random) -> usize {
+pub fn quota_total(quota: &Quota, scope: &Bindings, random: &mut Random) -> usize {
     let total = scope.count(&quota.total).unwrap_or(0);
     match quota.relation {
-        Relation::AtMost if random.random() => random.random_range(0..=total),
+        QuotaRelation::AtMost if random.random() => random.random_range(0..=total),
         _ => total,
     }
 }

@@ -7,9 +7,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::batch::{self, BatchRun};
-use super::helper;
-use super::notes;
-use super::passes::Series;
+use super::passes::MultiPass;
 use super::referees::Referees;
 use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};
@@ -17,6 +15,7 @@ use super::setup::Setup;
 use super::task::Task;
 use super::trial::Trial;
 use super::warm::WarmPolicy;
+use super::{helper, notes};
 use crate::base::content::Content;
 use crate::base::files::{paths, read, temporary};
 use crate::base::limits::Limits;
@@ -29,14 +28,14 @@ use crate::problem::roles::{Objection, Reference};
 use crate::problem::{Passes, Solver};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct JudgeOptions {
     /// Whether every run starts afresh.
     pub is_cold: bool,
     pub kept_errors: KeptErrors,
 }
 
 #[derive(Clone)]
-enum Contestant {
+enum Runnable {
     Builtin(Arc<dyn Reference>),
     Broken(CompileError),
     Built(Box<Program>),
@@ -45,10 +44,10 @@ enum Contestant {
 pub struct Judge<'a> {
     pub task: &'a Task<'a>,
     pub referees: &'a Referees,
-    contestant: Contestant,
+    contestant: Runnable,
     /// These are the task's limits with this solution's allowance.
     pub limits: Limits,
-    pub options: Options,
+    pub options: JudgeOptions,
     kept: Option<WarmStart>,
     policy: Mutex<WarmPolicy>,
 }
@@ -65,15 +64,15 @@ impl<'a> Judge<'a> {
     pub fn new(
         task: &'a Task<'a>,
         solver: &Solver,
-        options: Options,
+        options: JudgeOptions,
         worker: &mut Worker,
     ) -> Result<Self> {
         let problem = task.problem;
         let referees = task.referees(worker)?;
         let contestant = match solver {
-            Solver::Builtin(solver) => Contestant::Builtin(solver.clone()),
+            Solver::Builtin(solver) => Runnable::Builtin(solver.clone()),
             Solver::Command { line, folder } => {
-                Contestant::Built(Box::new(Program::shell_line(line, folder)))
+                Runnable::Built(Box::new(Program::shell_line(line, folder)))
             }
             Solver::File(path) => {
                 if problem.toolchain.lacks_grader(path) {
@@ -87,13 +86,13 @@ impl<'a> Judge<'a> {
                     .toolchain
                     .build_solution(path, problem.profile, worker)?
                 {
-                    Ok(program) => Contestant::Built(Box::new(program)),
-                    Err(error) => Contestant::Broken(error),
+                    Ok(program) => Runnable::Built(Box::new(program)),
+                    Err(error) => Runnable::Broken(error),
                 }
             }
         };
         let mut limits = task.limits;
-        if let Contestant::Built(program) = &contestant {
+        if let Runnable::Built(program) = &contestant {
             limits = problem.allowances.apply(limits, program);
             notes::note_build(task, program);
         }
@@ -112,11 +111,11 @@ impl<'a> Judge<'a> {
     pub fn for_reference(
         task: &'a Task<'a>,
         solver: &Solver,
-        options: Options,
+        options: JudgeOptions,
         worker: &mut Worker,
     ) -> Result<Self> {
         let mut judge = Self::new(task, solver, options, worker)?;
-        if let (Contestant::Broken(error), Solver::File(path)) = (&judge.contestant, solver) {
+        if let (Runnable::Broken(error), Solver::File(path)) = (&judge.contestant, solver) {
             return Err(helper::does_not_compile("reference", path, error));
         }
         // A reference is often a brute force, so the problem's limits only ever raise its own.
@@ -155,12 +154,12 @@ impl<'a> Judge<'a> {
     }
 
     pub fn compiles(&self) -> bool {
-        !matches!(self.contestant, Contestant::Broken(_))
+        !matches!(self.contestant, Runnable::Broken(_))
     }
 
     pub fn program(&self) -> Option<&Program> {
         match &self.contestant {
-            Contestant::Built(program) => Some(program),
+            Runnable::Built(program) => Some(program),
             _ => None,
         }
     }
@@ -254,7 +253,7 @@ impl<'a> Judge<'a> {
         trial: Trial,
         is_checked: bool,
     ) -> Result<Judgement> {
-        let series = Series {
+        let series = MultiPass {
             passes: self.task.problem.judging.passes,
             referees: self.referees,
             notes: self.task.notes,
@@ -288,8 +287,8 @@ impl<'a> Judge<'a> {
     ) -> Result<Judgement> {
         let Trial { input, rules, .. } = trial;
         let program = match &self.contestant {
-            Contestant::Built(program) => program,
-            Contestant::Builtin(solver) => {
+            Runnable::Built(program) => program,
+            Runnable::Builtin(solver) => {
                 let started = Instant::now();
                 let answer = solver.answer(worker, input, rules)?;
                 let wall = started.elapsed();
@@ -305,7 +304,7 @@ impl<'a> Judge<'a> {
                     Some(Execution::in_process(output, wall)),
                 ));
             }
-            Contestant::Broken(error) => {
+            Runnable::Broken(error) => {
                 let feedback = Feedback::CompileError(Box::new(error.clone()));
                 return Ok(Judgement::new(Ruling::new(Verdict::Ce, feedback), None));
             }
