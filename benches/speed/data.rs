@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 pub const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/accepted");
-/// This is the system's own, since a Python that starts slowly would flatter a warm start.
+/// The system's own, since a Python that starts slowly would flatter a warm start.
 pub const PYTHON: &str = "/usr/bin/python3";
 
 pub fn workplace(name: &str) -> PathBuf {
@@ -35,7 +35,7 @@ pub fn count_cases(folder: &str) -> usize {
     fs::read_dir(workplace(folder)).unwrap().count() / 2
 }
 
-/// Gives the file's path.
+/// Returns the file's path.
 pub fn write(name: &str, content: impl AsRef<[u8]>) -> String {
     let path = workplace(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();

@@ -60,7 +60,7 @@ fn search_path() -> String {
     format!("{folder}:{}", std::env::var("PATH").unwrap())
 }
 
-/// Gives what it printed on standard output.
+/// Returns what it printed on standard output.
 pub fn succeed(command: &mut Command) -> String {
     command
         .current_dir(workplace(""))
@@ -96,7 +96,7 @@ pub fn peak_mebibytes(command: &Command) -> u64 {
         .div_ceil(1024)
 }
 
-/// Runs them in turn, once to warm up and then `rounds` times. Prints and gives the medians.
+/// Runs them in turn, once to warm up and then `rounds` times. Prints and returns the medians.
 pub fn race(title: &str, rounds: usize, mut contenders: Vec<Contender>) -> Vec<Duration> {
     let laps: Vec<Vec<_>> = (0..=rounds)
         .map(|_| contenders.iter_mut().map(Contender::time).collect())

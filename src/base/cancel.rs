@@ -23,7 +23,7 @@ pub struct Cancel {
 }
 
 impl Cancel {
-    /// Gives a flag that follows this one, and can also be raised alone.
+    /// Returns a flag that follows this one, and can also be raised alone.
     pub fn child(&self) -> Self {
         Self {
             requested: Arc::default(),
@@ -32,7 +32,7 @@ impl Cancel {
         }
     }
 
-    /// Gives a child that raises itself at that time.
+    /// Returns a child that raises itself at that time.
     pub fn until(&self, deadline: Instant) -> Self {
         Self {
             deadline: Some(deadline),

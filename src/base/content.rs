@@ -112,14 +112,14 @@ impl Content {
         Ok(Box::new(BufReader::new(decoder)))
     }
 
-    /// Gives the first `limit` bytes.
+    /// Returns the first `limit` bytes.
     pub fn head(&self, limit: usize) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.raw()?.take(limit as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// Gives the first `limit` bytes, without a copy where the content is in memory.
+    /// Returns the first `limit` bytes, without a copy where the content is in memory.
     pub fn bytes(&self, limit: usize) -> io::Result<Cow<'_, [u8]>> {
         self.in_memory().map_or_else(
             || self.head(limit).map(Cow::Owned),
@@ -177,7 +177,7 @@ pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
 pub struct Collector {
     bytes: Vec<u8>,
     file: Option<Temporary<NamedTempFile>>,
-    /// While this is set, all so far has been the start of that file, so none of it is stored.
+    /// The file that the stream has matched so far. While it is set, nothing is stored.
     model: Option<Model>,
 }
 

@@ -6,11 +6,11 @@ pub const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// This is CPU time.
+    /// CPU time.
     pub time: Duration,
-    /// This is in resident bytes.
+    /// In resident bytes.
     pub memory: u64,
-    /// This is in bytes of standard output.
+    /// In bytes of standard output.
     pub output: u64,
 }
 
@@ -21,7 +21,7 @@ impl Limits {
         output: 64 * MIB,
     };
 
-    /// These hold for checkers, interactors, validators and generators.
+    /// The limits of checkers, interactors, validators and generators.
     pub const HELPER: Self = Self {
         time: Duration::from_secs(10),
         memory: 2048 * MIB,
@@ -41,6 +41,6 @@ impl Limits {
 pub struct Usage {
     pub wall: Duration,
     pub cpu: Option<Duration>,
-    /// This is the peak, in resident bytes.
+    /// The peak, in resident bytes.
     pub memory: Option<u64>,
 }

@@ -15,11 +15,11 @@ pub enum Tone {
     Plain,
     Faint,
     Hint,
-    /// These three are what moves on a board, what it is after, and where it comes to grief.
+    /// On a board: the piece that moves, its target, and the place of a collision.
     Subject,
     Target,
     Alarm,
-    /// These four are the two sides of a diff, and the parts in which they differ.
+    /// The two sides of a diff, and the parts in which they differ.
     Expected,
     ExpectedChange,
     Actual,

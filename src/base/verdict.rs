@@ -21,7 +21,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Whether the solution got no fair trial, so that nothing may excuse the result.
+    /// Whether the case or a referee is at fault. Nothing may excuse such a result.
     pub fn is_void(self) -> bool {
         matches!(self, Self::Bad | Self::Je)
     }

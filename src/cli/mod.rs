@@ -1,4 +1,4 @@
-//! The command line: arguments to a command, and its outcome to an exit code.
+//! The command line: flags, and commands that only wire the other folders together.
 
 mod commands;
 mod flags;

@@ -35,7 +35,7 @@ pub struct Watcher {
     /// Of the sources, `--read` names these, so all that is in them counts.
     read: BTreeSet<PathBuf>,
     reports: Vec<PathBuf>,
-    /// This holds the state of each file at the last look.
+    /// The state of each file at the last look.
     seen: BTreeMap<PathBuf, String>,
     change: Change,
     cancel: Cancel,
@@ -59,7 +59,7 @@ impl Watcher {
         self.change == Change::Settled
     }
 
-    /// Gives the flag that the next change will raise.
+    /// Returns the flag that the next change will raise.
     pub fn begin_run(&mut self) -> Cancel {
         (self.change, self.cancel) = (Change::None, Cancel::default());
         self.cancel.clone()

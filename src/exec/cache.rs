@@ -73,7 +73,7 @@ impl Key {
     }
 }
 
-/// Gives the folder that holds the builds, among other things that can be deleted at will.
+/// Returns the folder that holds the builds, among other things that can be deleted at will.
 pub fn home() -> Result<PathBuf> {
     let chosen = std::env::var_os("CASECHECK_CACHE_DIR")
         .filter(|folder| !folder.is_empty())
@@ -116,7 +116,7 @@ impl Cache {
         })
     }
 
-    /// Gives the entry, unless it is absent or has been damaged.
+    /// Returns the entry, unless it is absent or has been damaged.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
         let entry = self.root.join(key);
         if !is_whole(&entry) {
@@ -153,7 +153,7 @@ impl Cache {
         fs::write(path, content).with_context(|| self.trouble())
     }
 
-    /// Says what to do about an error that came of writing here.
+    /// Returns what to do about an error that came of writing here.
     fn trouble(&self) -> String {
         format!(
             "cannot write the cache in {}; make room there and run again, or point \
@@ -215,7 +215,7 @@ impl Cache {
         fs::read(self.find(key)?.join(MEMO)).ok()
     }
 
-    /// Gives true to the first caller with this key in an hour or so.
+    /// Returns true to the first caller with this key in an hour or so.
     pub fn claim(&self, key: &str) -> bool {
         let claim = self.root.join(format!("claim-{key}"));
         fs::create_dir(claim).is_ok()
@@ -261,7 +261,7 @@ impl Cache {
     }
 }
 
-/// Says what to do when a program in the cache in `folder` cannot be started.
+/// Returns what to do when a program in the cache in `folder` cannot be started.
 pub fn may_run_nothing(folder: &Path) -> String {
     format!(
         "the cache in {} may be mounted noexec; if so, point CASECHECK_CACHE_DIR at another folder",

@@ -10,7 +10,7 @@ pub struct Reached {
     values: Vec<[bool; 2]>,
     rounds: Vec<[bool; 2]>,
     elements: Vec<[bool; 2]>,
-    /// This says of each aggregate whether it has been at the limit that a condition sets.
+    /// For each aggregate, whether it has been at the limit that a condition sets.
     limits: Vec<bool>,
 }
 
@@ -107,7 +107,7 @@ fn mark(flags: &mut [bool; 2], reached: [bool; 2]) {
     flags[1] |= reached[1];
 }
 
-/// Gives the aggregate and the two sides of a condition such as `sum(n) <= 2e5`.
+/// Returns the aggregate and the two sides of a condition such as `sum(n) <= 2e5`.
 fn limit_of(condition: &Expression) -> Option<(usize, &[Expression; 2])> {
     match condition {
         Expression::Binary(Operator::AtMost, sides) => match &sides[0] {

@@ -109,7 +109,7 @@ impl Edits {
         (0..self.lines[line].len()).filter_map(move |token| self.number_at(Place { line, token }))
     }
 
-    /// Gives the numbers that may count something in `line`. They are at the start of the first
+    /// Returns the numbers that may count something in `line`. They are at the start of the first
     /// line, or of the nearest earlier lines that look like headings.
     fn counts_for(&self, line: usize) -> Vec<Number> {
         let is_heading = |&above: &usize| {

@@ -2,19 +2,19 @@
 
 use super::value::Value;
 
-/// This is an index among a format's variables.
+/// An index among a format's variables.
 pub type Variable = usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Constant(Value),
-    /// This is the latest value of a variable.
+    /// The latest value of a variable.
     Current(Variable),
     Column(Column),
     Binary(Operator, Box<[Expression; 2]>),
-    /// This is the length of a word.
+    /// The length of a word.
     Length(Box<Expression>),
-    /// This is an element of a list or a letter of a word, counted from 1.
+    /// An element of a list or a letter of a word, counted from 1.
     Index(Box<[Expression; 2]>),
     Aggregate(Aggregate),
 }
@@ -55,7 +55,7 @@ pub struct Aggregate {
 pub enum Function {
     Size,
     Sum,
-    /// This counts how often the second argument is in the first.
+    /// How often the second argument occurs in the first.
     Count,
     Gcd,
     Least,
@@ -65,7 +65,7 @@ pub enum Function {
 }
 
 impl Operator {
-    /// Gives nothing for a division by zero, or a power that is out of reach.
+    /// Returns `None` for a division by zero, or a power that is out of reach.
     #[inline]
     pub fn apply(self, left: &Value, right: &Value) -> Option<Value> {
         Some(match self {
@@ -120,7 +120,7 @@ impl Expression {
         test(self) || self.children().iter().any(|child| child.any(test))
     }
 
-    /// Gives the variable that it is, if it is no more than a name.
+    /// Returns the variable that it is, if it is no more than a name.
     pub fn variable(&self) -> Option<Variable> {
         match self {
             Self::Current(variable) | Self::Column(Column { variable, .. }) => Some(*variable),

@@ -41,7 +41,7 @@ pub fn features(format: &Format, input: &[u8]) -> Option<Vec<Feature>> {
 }
 
 impl<'a> Extraction<'a> {
-    /// Gives the words of a variable, each with its index in the record.
+    /// Returns the words of a variable, each with its index in the record.
     fn words(&self, variable: Variable, field: &Field) -> Vec<(usize, &'a [u8])> {
         let indices =
             (0..self.record.len()).filter(|&index| self.record.variable(index) == variable);

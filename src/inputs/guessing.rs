@@ -42,7 +42,7 @@ pub fn guess_format(cases: &[Case]) -> Option<InputFormat> {
 }
 
 pub struct GuessingShrinker {
-    /// This is kept while it fits, since a larger input shows its shape better than a smaller one.
+    /// Kept while it fits, since a larger input shows its shape better than a smaller one.
     guess: Mutex<Option<Arc<InputFormat>>>,
     /// Most edits of the text are wrong, so they are no use without a validator.
     has_validator: bool,

@@ -1,4 +1,4 @@
-//! A few lines that describe a problem's input, and that validate, generate and shrink it.
+//! Describing an input in a few lines, and validating, generating and shrinking it by that description.
 //!
 //! `notation` turns the text into a `model`. `read`, `generate` and `shrink` each walk that model,
 //! with a `scope` for the values so far. Whatever the last two write is checked by the first.

@@ -11,7 +11,7 @@ use super::value::Value;
 pub struct Format {
     pub root: Block,
     pub variables: Vec<Declaration>,
-    /// These are the columns that some expression reads. No other values are kept.
+    /// The columns that some expression reads. No other values are kept.
     pub columns: Vec<Column>,
     pub field_count: usize,
     pub block_count: usize,
@@ -32,12 +32,12 @@ pub struct Declaration {
 pub struct Block {
     pub id: usize,
     pub items: Vec<Item>,
-    /// These are declared in it, or in the blocks within it.
+    /// The variables that it declares, with those of the blocks within it.
     pub variables: Range<Variable>,
 }
 
 pub enum Item {
-    /// This is one line, of any of these kinds.
+    /// One line, of any of these kinds.
     Line(Vec<Row>),
     Repeat(Repeat),
     Check(Condition),
@@ -49,7 +49,7 @@ pub struct Repeat {
     pub sentinel: Option<Vec<Vec<u8>>>,
     pub body: Block,
     pub is_of_cases: bool,
-    /// This is its heading, such as `n-1 lines`.
+    /// Its heading, such as `n-1 lines`.
     pub text: String,
 }
 
@@ -80,7 +80,7 @@ pub struct Field {
     /// Whether the shapes hold down the rows, of all its values together, rather than along the
     /// line.
     pub spans_rows: bool,
-    /// This is its domain as it was written.
+    /// Its domain as it was written.
     pub text: String,
 }
 
@@ -117,7 +117,7 @@ impl Domain {
         matches!(self, Self::Pattern(pieces) if pieces.iter().any(|piece| piece.letters.contains(b' ')))
     }
 
-    /// Gives its bounds if it is a range of integers.
+    /// Returns its bounds if it is a range of integers.
     pub fn integers(&self) -> Option<[&Expression; 2]> {
         match self {
             Self::Numbers {
@@ -195,7 +195,7 @@ impl Format {
         self.blocks().flat_map(Block::fields)
     }
 
-    /// Gives the first field that declares each variable.
+    /// Returns the first field that declares each variable.
     pub fn field_of_each_variable(&self) -> Vec<&Field> {
         let of = |variable| {
             self.fields()

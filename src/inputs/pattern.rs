@@ -9,7 +9,7 @@ pub struct Piece {
 }
 
 pub struct Letters {
-    /// These are in the order in which they were written, and there is at least one.
+    /// In the order in which they were written, and there is at least one.
     pub listed: Vec<u8>,
     is_member: [bool; 256],
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 /// A longer list gets fewer runs, so that their number stays linear in its length.
 pub const SHORT_LIST: usize = 15;
 
-/// Gives the longest first: every run of a short list, or else its halves, its quarters, and so on.
+/// Returns the longest first: every run of a short list, or else its halves, its quarters, and so on.
 pub fn runs(length: usize) -> Box<dyn Iterator<Item = Range<usize>>> {
     if length <= SHORT_LIST {
         let widths = (1..=length).rev();

@@ -1,4 +1,4 @@
-//! Holds an input to a description, as it streams past.
+//! Checks an input against a description, as a stream.
 
 use std::io::{self, Read};
 use std::ops::Range;
@@ -20,7 +20,7 @@ type Checked<T> = Result<T, Fault>;
 
 const MOST_EMPTY_ROUNDS: usize = 1 << 20;
 
-/// Gives the bounds that a valid input reaches.
+/// Returns the bounds that a valid input reaches.
 pub fn check(format: &Format, input: Box<dyn Read + '_>) -> io::Result<Checked<Reached>> {
     let mut reader = Reader::new(format, input, None);
     let result = reader.all();
@@ -51,9 +51,9 @@ struct Reader<'a> {
     is_quiet: bool,
     /// While they are tried, items wait here with their offsets, since a check cannot take one back.
     waiting: Option<Vec<(&'a Field, Vec<Value>, usize)>>,
-    /// So many rounds of any repeat have read nothing.
+    /// The number of rounds, of any repeat, that have read nothing.
     empty_rounds: usize,
-    /// These are kept only so that they need not be allocated for each value.
+    /// Kept only so that they need not be allocated for each value.
     item: Vec<Value>,
     lengths: Vec<(usize, usize)>,
 }
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// Says whether a repeat ends after so many rounds, and moves past its closing line.
+    /// Returns whether a repeat ends after this many rounds, and moves past its closing line.
     fn ends(&mut self, repeat: &Repeat, rounds: usize, greatest: usize) -> Checked<bool> {
         let has_ended = match (&repeat.count, &repeat.sentinel) {
             (Length::Exact(_), _) => return Ok(rounds == greatest),
@@ -367,8 +367,8 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
-    /// Gives a value with its offset. Of a word that nothing reads, it gives only a stand-in, which
-    /// saves an allocation.
+    /// Returns a value with its offset. Of a word that nothing reads, it returns only a stand-in,
+    /// which saves an allocation.
     #[inline(never)]
     fn any_value(
         &mut self,
@@ -426,7 +426,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Says why a word is no value of a field.
+    /// Returns why a word is no value of a field.
     #[cold]
     fn misfit(
         &self,

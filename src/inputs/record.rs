@@ -7,12 +7,12 @@ use super::value::Value;
 
 #[derive(Default)]
 pub struct InputRecord {
-    /// These two give the offset and the variable of each value, in order.
+    /// The offset and the variable of each value, in order.
     starts: Vec<u32>,
     variables: Vec<u8>,
-    /// These are the repeats and the lists, in the order of their starts.
+    /// The repeats and the lists, in the order of their starts.
     pub runs: Vec<Run>,
-    /// This gives the kind of each line that has several.
+    /// The kind of each line that has several.
     pub kinds: Vec<u16>,
 }
 
@@ -20,7 +20,7 @@ pub struct InputRecord {
 pub struct Run {
     pub site: Site,
     pub length: u32,
-    /// This is the index of its first value.
+    /// The index of its first value.
     pub first: u32,
 }
 
@@ -40,7 +40,7 @@ impl InputRecord {
         self.variables.push(variable as u8);
     }
 
-    /// Gives the index of the new run, whose length is to be set when it ends.
+    /// Returns the index of the new run, whose length is to be set when it ends.
     pub fn open_run(&mut self, site: Site) -> usize {
         let first = self.len() as u32;
         self.runs.push(Run {
@@ -65,7 +65,7 @@ impl InputRecord {
         self.variables[index].into()
     }
 
-    /// Gives the bytes of a value of this field, from the input that was recorded.
+    /// Returns the bytes of a value of this field, from the input that was recorded.
     pub fn word<'t>(&self, input: &'t [u8], index: usize, field: &Field) -> &'t [u8] {
         let rest = &input[self.start(index)..];
         let is_end = if field.domain.takes_spaces() {
@@ -80,7 +80,7 @@ impl InputRecord {
     }
 }
 
-/// Gives the value of a word that is known to be valid. `is_text` is said of its variable.
+/// Returns the value of a word that is known to be valid. `is_text` is said of its variable.
 pub fn value_of(word: &[u8], domain: &Domain, is_text: bool) -> Value {
     let decimals = if word.contains(&b'.') {
         u32::MAX

@@ -20,7 +20,7 @@ use crate::problem::roles::{
     TestSplit, Trust, Validator,
 };
 
-/// These are the indices of an input of each size, with narrow and with wide numbers.
+/// The indices of an input of each size, with narrow and with wide numbers.
 const TRIAL_INDICES: [u64; 6] = [0, 10, 28, 34, 47, 60];
 
 const TOO_LARGE: &str = "is over the limit of 64 MiB, or of 20,000,000 values in one list; lower its \
@@ -53,7 +53,7 @@ impl InputFormat {
         })
     }
 
-    /// Gives the input with this index in a seed's series, unless none was found.
+    /// Returns the input with this index in a seed's series, unless none was found.
     pub fn input(&self, seed: u64, index: u64, model: Option<&[u8]>) -> Option<Vec<u8>> {
         self.generator.draw(&self.format, seed, index, model).ok()
     }
@@ -63,7 +63,7 @@ impl InputFormat {
         read::fault(&self.format, input).is_none()
     }
 
-    /// Gives nothing if the input does not fit.
+    /// Returns `None` if the input does not fit.
     pub fn smaller(&self, input: &[u8]) -> Option<Box<dyn Steps>> {
         Some(Box::new(shrink::edits(&self.format, input)?))
     }

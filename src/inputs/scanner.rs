@@ -15,7 +15,7 @@ pub struct Scanner<'a> {
     reader: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
     at: usize,
-    /// So many bytes of the input have left the buffer.
+    /// The number of bytes that have left the buffer.
     dropped: usize,
     /// While a line is held, nothing leaves the buffer.
     is_holding: bool,
@@ -52,7 +52,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// This many bytes of the input come before the next one.
+    /// Returns the offset of the next byte in the input.
     pub fn offset(&self) -> usize {
         self.dropped + self.at
     }
@@ -61,7 +61,7 @@ impl<'a> Scanner<'a> {
         offset.saturating_sub(self.line_start) + 1
     }
 
-    /// Gives what was just taken from these offsets.
+    /// Returns what was just taken from these offsets.
     #[inline]
     pub fn bytes(&self, offsets: &Range<usize>) -> &[u8] {
         &self.buffer[offsets.start - self.dropped..offsets.end - self.dropped]
@@ -74,8 +74,9 @@ impl<'a> Scanner<'a> {
         self.take_until(ends_word)
     }
 
-    /// Takes the next word and gives its offset and value, but only if it is a short number from
-    /// `least` to `greatest`, after one space at most. Nearly all words are, and this takes one pass.
+    /// Takes the next word and returns its offset and value, but only if it is a short number from
+    /// `least` to `greatest`, after one space at most. Nearly all words are, and this takes one
+    /// pass.
     #[inline]
     pub fn short_number(&mut self, least: i64, greatest: i64) -> Option<(usize, i64)> {
         let rest = self.buffer.get(self.at..self.at + 20)?;

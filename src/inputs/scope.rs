@@ -25,7 +25,7 @@ pub struct Bindings<'a> {
 #[derive(Default)]
 struct Values {
     list: Vec<Value>,
-    /// This holds the first so many of the list, and is brought up to date when it is asked.
+    /// The first this many of the list, and is brought up to date when it is asked.
     set: RefCell<(usize, HashSet<Value>)>,
     changes: u64,
 }
@@ -118,7 +118,7 @@ impl<'a> Bindings<'a> {
         }
     }
 
-    /// Gives nothing if a name has no value yet, or the arithmetic is impossible.
+    /// Returns `None` if a name has no value yet, or the arithmetic is impossible.
     #[inline]
     pub fn value(&self, expression: &Expression) -> Option<Value> {
         match expression {
@@ -161,7 +161,7 @@ impl<'a> Bindings<'a> {
         self.value(expression)?.as_count()
     }
 
-    /// Gives the least and the greatest length.
+    /// Returns the least and the greatest length.
     pub fn lengths(&self, length: &Length) -> Option<(usize, usize)> {
         let [least, greatest] = length.bounds();
         Some((self.count(least).unwrap_or(0), self.count(greatest)?))
@@ -280,7 +280,7 @@ impl<'a> Bindings<'a> {
     }
 }
 
-/// Gives the elements of a list, or a single value without end.
+/// Returns the elements of a list, or a single value without end.
 fn spread<'v>(expression: &Expression, values: &'v [Value]) -> impl Iterator<Item = &'v Value> {
     let count = if expression.is_list() {
         values.len()

@@ -22,7 +22,7 @@ const REAL_SLACK: f64 = 1e-13;
 #[derive(Clone, Debug)]
 pub enum Value {
     Int(i64),
-    /// This is never one that fits in `Int`.
+    /// Never one that fits in `Int`.
     Big(Arc<BigInt>),
     Real(f64),
     Text(Arc<Vec<u8>>),
@@ -36,8 +36,8 @@ impl Value {
         Self::Text(Arc::new(bytes.into()))
     }
 
-    /// Reads a number as a judge writes it: with no plus sign or leading zero, and with at most so
-    /// many decimals.
+    /// Reads a number as a judge writes it: with no plus sign or leading zero, and with at most
+    /// this many decimals.
     #[inline]
     pub fn number(token: &[u8], decimals: u32) -> Option<Self> {
         if decimals > 0 {
@@ -87,7 +87,7 @@ impl Value {
         }
     }
 
-    /// Gives a count. One that is too large for any input becomes the largest there is.
+    /// Returns a count. One that is too large for any input becomes the largest there is.
     pub fn as_count(&self) -> Option<usize> {
         match self {
             Self::Int(number) => usize::try_from(*number).ok(),
@@ -126,7 +126,7 @@ impl Value {
         }
     }
 
-    /// Gives the nearest whole number of steps of the last decimal.
+    /// Returns the nearest whole number of steps of the last decimal.
     pub fn to_steps(&self, decimals: u32) -> Self {
         match self {
             Self::Int(_) | Self::Big(_) if decimals == 0 => self.clone(),
@@ -163,7 +163,7 @@ impl Value {
         }
     }
 
-    /// Gives nothing if the exponent is negative, or the result too long.
+    /// Returns `None` if the exponent is negative, or the result too long.
     pub fn power(&self, exponent: &Self) -> Option<Self> {
         let exponent = u32::try_from(exponent.as_count()?).ok()?;
         if let Self::Real(base) = self {

@@ -18,7 +18,7 @@ use crate::problem::Streams;
 pub struct BatchRun {
     /// Where the solution is to write a file, the output is that file's content.
     pub execution: Execution,
-    /// This is set unless the run gave an output that can be ruled on.
+    /// Set unless the run gave an output that can be ruled on.
     pub failure: Option<RunFailure>,
 }
 
@@ -58,7 +58,7 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     Ok(BatchRun { execution, failure })
 }
 
-/// Makes the file at `path` the run's output, and says whether there is one.
+/// Makes the file at `path` the run's output, and returns whether there is one.
 fn take_output(path: &Path, limit: u64, execution: &mut Execution) -> io::Result<bool> {
     // Opening a pipe would block, and a link could lead to the answer.
     let Some(Ok(file)) = (path.is_file() && !path.is_symlink()).then(|| File::open(path)) else {

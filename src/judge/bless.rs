@@ -29,7 +29,7 @@ enum Blessing {
     Refused(String),
 }
 
-/// Writes the answers, and gives the selected cases that are left. A case whose answer was just
+/// Writes the answers, and returns the selected cases that are left. A case whose answer was just
 /// written would pass by construction, so it is not to be judged.
 pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut RunRecord) -> Result<Vec<usize>> {
     let problem = task.problem;

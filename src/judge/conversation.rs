@@ -33,10 +33,10 @@ pub struct InteractorCall<'a> {
 }
 
 pub struct Conversation {
-    /// There is none if it was stopped because the interactor had ruled.
+    /// `None` if it was stopped because the interactor had ruled.
     pub solution: Option<Execution>,
-    /// There is none if it was stopped while it was working through the queries of a solution that
-    /// had been stopped.
+    /// `None` if it was stopped while it was working through the queries of a solution that had
+    /// been stopped.
     pub interactor: Option<Execution>,
     pub interactor_ended_first: bool,
     /// Whether the solution said more than the output limit.

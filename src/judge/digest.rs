@@ -107,7 +107,7 @@ pub fn of_source(problem: &Problem, path: &Path, is_solution: bool) -> String {
         .finish()
 }
 
-/// Gives nothing if one of the programs is not confined, since it could then read anything.
+/// Returns `None` if one of the programs is not confined, since it could then read anything.
 pub fn of_built<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Option<String> {
     let mut key = Key::new("built");
     for program in programs {

@@ -80,7 +80,7 @@ pub fn run_under(
     program.blame_cache(worker.run(Lane::Helper, spec))
 }
 
-/// Says why a helper's run means nothing, unless it ended with one of `exits`.
+/// Returns why a helper's run means nothing, unless it ended with one of `exits`.
 pub fn breakdown(run: &Execution, exits: &[i32], limits: Limits) -> Option<String> {
     static TRACE: LazyLock<Regex> = LazyLock::new(|| {
         let python = r"Traceback \(most recent call last\)";

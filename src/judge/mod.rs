@@ -1,7 +1,7 @@
-//! Turns what a solution did on one input into a ruling.
+//! Judging: from a solution and an input to a ruling, and from all the rulings to the outcome of a run.
 //!
-//! `batch`, `interactive` and `passes` run it, `precedence` and the referees rule on the executions, and
-//! `explain` later puts the ruling into words.
+//! `batch`, `interactive` and `passes` run a solution, and `precedence` and the referees rule on
+//! that. `runner` does so for every case in parallel, and `outcome` decides the exit code.
 
 mod batch;
 pub mod bless;

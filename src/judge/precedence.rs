@@ -34,7 +34,7 @@ impl From<RunFailure> for Ruling {
     }
 }
 
-/// Gives nothing if the run ended well and within its limits.
+/// Returns `None` if the run ended well and within its limits.
 pub fn failure(run: &Execution, limits: Limits) -> Option<RunFailure> {
     let failure = |verdict, reason| Some(RunFailure { verdict, reason });
     if run.stop == Some(Stop::Output) {

@@ -103,7 +103,7 @@ impl Referee {
         }
     }
 
-    /// Gives its ruling on an output, and its run.
+    /// Returns its ruling on an output, and its run.
     pub(super) fn check(
         &self,
         worker: &mut Worker,

@@ -71,7 +71,7 @@ impl Referees {
         Ok(())
     }
 
-    /// Gives the first checker's ruling on an output, and what it printed.
+    /// Returns the first checker's ruling on an output, and what it printed.
     pub fn check_and_print(
         &self,
         worker: &mut Worker,

@@ -14,10 +14,10 @@ use crate::exec::process::{Lane, Worker};
 use crate::exec::toolchain::WarmStart;
 use crate::model::note::{Note, Notes};
 
-/// A failure belongs to warm starts alone if so many more of them fail, and as many cold ones pass.
-/// A solution that fails by chance does that once in 2,000 times at most.
+/// A failure belongs to warm starts alone if this many more of them fail, and as many cold ones
+/// pass. A solution that fails by chance does that once in 2,000 times at most.
 const ROUNDS: usize = 5;
-/// A narrow time-out is put down to the other workers if the case passes so often without them.
+/// A narrow time-out is put down to the other workers if the case passes this often without them.
 const PASSES_ALONE: usize = 2;
 
 /// Forks share their server's address layout and hash seed, so this many cases are run cold.

@@ -12,7 +12,7 @@ use crate::problem::roles::Objection;
 #[derive(Debug)]
 pub struct Ruling {
     pub verdict: Verdict,
-    /// This is what the referee awarded, if it named a score.
+    /// What the referee awarded, if it named a score.
     pub score: Option<f64>,
     pub feedback: Feedback,
 }
@@ -27,7 +27,7 @@ pub enum Feedback {
     Difference(Box<Difference>),
     /// Only the relative tolerance lets some integer of the output pass.
     LooseMatch,
-    /// These two hold what the referee said, which may be nothing.
+    /// What the referee said, which may be nothing.
     Checker(String),
     Interactor(String),
     /// The built-in solver cannot take the input.
@@ -68,9 +68,9 @@ impl Ruling {
 #[derive(Debug)]
 pub struct Judgement {
     pub ruling: Ruling,
-    /// There is none if the solution did not run, or was stopped because the interactor had ruled.
+    /// `None` if the solution did not run, or was stopped because the interactor had ruled.
     pub execution: Option<Execution>,
-    /// These are the last lines of its conversation with an interactor.
+    /// The last lines of its conversation with an interactor.
     pub conversation: Option<Vec<String>>,
     pub steadiness: Steadiness,
     /// Where a case has several passes, it ended in this one. They count from 1.
@@ -150,7 +150,7 @@ impl Judgement {
             .unwrap_or_default()
     }
 
-    /// Gives what the solution printed, or what a checker was given in its place.
+    /// Returns what the solution printed, or what a checker was given in its place.
     pub fn output(&self) -> Option<&Content> {
         Some(&self.execution.as_ref()?.output)
     }

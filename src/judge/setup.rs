@@ -25,7 +25,7 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// Gives the folder to run in, with the case's own files in it.
+    /// Returns the folder to run in, with the case's own files in it.
     pub fn prepare_folder(&self, worker: &mut Worker) -> Result<PathBuf> {
         let needs_own_folder = self.streams.uses_files() || self.rules.files.is_some();
         let shell_line = self.program.shell_line.as_ref();

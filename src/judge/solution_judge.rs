@@ -45,7 +45,7 @@ pub struct Judge<'a> {
     pub task: &'a Task<'a>,
     pub referees: &'a Referees,
     contestant: Runnable,
-    /// These are the task's limits with this solution's allowance.
+    /// The task's limits with this solution's allowance.
     pub limits: Limits,
     pub options: JudgeOptions,
     kept: Option<WarmStart>,
@@ -55,7 +55,7 @@ pub struct Judge<'a> {
 /// A case with what came of it.
 pub struct JudgedCase<'a> {
     pub case: &'a Case,
-    /// There are none if the case could not be opened, or if its pass was reused.
+    /// `None` if the case could not be opened, or if its pass was reused.
     pub contents: Option<Contents>,
     pub judgement: Judgement,
 }
@@ -123,7 +123,7 @@ impl<'a> Judge<'a> {
         Ok(judge)
     }
 
-    /// Gives a judge of the same program, under another time limit.
+    /// Returns a judge of the same program, under another time limit.
     pub fn with_time_limit(&self, time: Duration) -> Self {
         Self {
             contestant: self.contestant.clone(),
@@ -137,8 +137,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Lets a program for the JVM be tried in one that is kept, and says whether it will be. That is
-    /// only for a search, in which a pass proves little anyway.
+    /// Lets a program for the JVM be tried in one that is kept, and returns whether it will be.
+    /// That is only for a search, in which a pass proves little anyway.
     pub fn keep_jvm(&mut self, worker: &mut Worker) -> Result<bool> {
         if let Some(program) = self.program().filter(|_| !self.options.is_cold) {
             self.kept = self.task.problem.toolchain.keep(program, worker)?;
@@ -223,7 +223,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Gives what a checker would be given of this solution, so that it can serve as the answer.
+    /// Returns what a checker would be given of this solution, so that it can serve as the answer.
     pub fn make_answer(
         &self,
         worker: &mut Worker,
@@ -239,7 +239,7 @@ impl<'a> Judge<'a> {
             .into_answer())
     }
 
-    /// Gives the program, if a case takes more than one plain run of it.
+    /// Returns the program, if a case takes more than one plain run of it.
     fn program_of_series(&self) -> Option<&Program> {
         let is_plain =
             self.referees.interactor.is_none() && self.task.problem.judging.passes == Passes::One;

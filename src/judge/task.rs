@@ -12,7 +12,7 @@ use crate::problem::Problem;
 
 pub struct Task<'a> {
     pub problem: &'a Problem,
-    /// These are the problem's own limits, unless the time limit had to be derived.
+    /// The problem's own limits, unless the time limit had to be derived.
     pub limits: Limits,
     pub notes: &'a Notes,
     referees: OnceLock<Result<Referees, String>>,

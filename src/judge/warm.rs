@@ -38,7 +38,7 @@ pub struct WarmPolicy {
     /// No larger input has had a JVM of its own.
     largest_input: u64,
     lost_servers: usize,
-    /// So many runs in a kept JVM were of no use.
+    /// This many runs in a kept JVM were of no use.
     useless_kept_runs: usize,
     confirmed: BTreeMap<Verdict, usize>,
     /// Every cold run includes a start, so the cheapest one shows what a start can cost.
@@ -57,8 +57,8 @@ impl WarmPolicy {
         self.expected_runs = runs;
     }
 
-    /// Says whether the next run is to start warm. `cold_runs` of them must not: these are spread evenly
-    /// over the expected runs, or else come first.
+    /// Returns whether the next run is to start warm. `cold_runs` of them must not: these are
+    /// spread evenly over the expected runs, or else come first.
     pub fn starts_warm(&mut self, cold_runs: usize) -> bool {
         let (index, count) = (self.runs, self.expected_runs.max(cold_runs));
         self.runs += 1;
@@ -77,8 +77,8 @@ impl WarmPolicy {
         });
     }
 
-    /// Says whether an input of this size is to be tried in a kept JVM. The first run shows what a start
-    /// costs, and a new JVM shows what each larger size does.
+    /// Returns whether an input of this size is to be tried in a kept JVM. The first run shows what
+    /// a start costs, and a new JVM shows what each larger size does.
     pub fn keeps(&mut self, size: u64) -> bool {
         let is_larger = size > SMALL_INPUT.max(self.largest_input + self.largest_input / 16);
         if is_larger {
@@ -103,7 +103,7 @@ impl WarmPolicy {
         self.has_given_up |= self.lost_servers > MOST_LOST_SERVERS;
     }
 
-    /// Gives nothing if a warm run with this result can be believed.
+    /// Returns `None` if a warm run with this result can be believed.
     pub fn doubt(&self, verdict: Verdict, usage: Usage, limits: Limits) -> Option<Doubt> {
         let start = self.start.unwrap_or(LEAST_START);
         let is_near_time = usage

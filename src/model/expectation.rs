@@ -39,7 +39,7 @@ pub struct Expectation {
 /// A further rule, for some of the cases or for all.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Part {
-    /// This is a glob on the labels of cases, or empty for all of them.
+    /// A glob on the labels of cases, or empty for all of them.
     pub pattern: String,
     /// The pattern matches these cases and these groups.
     pub cases: BTreeSet<Arc<str>>,
@@ -48,7 +48,7 @@ pub struct Part {
     /// Whether `permitted` holds in place of what is permitted for the whole.
     pub replaces: bool,
     pub required: BTreeSet<Verdict>,
-    /// These are the lowest score and the highest.
+    /// The lowest score and the highest.
     pub score: Option<[f64; 2]>,
     /// The referee's message on some case must hold this text.
     pub message: Option<String>,

@@ -58,7 +58,7 @@ impl Notes {
         }
     }
 
-    /// This is for a look ahead, whose notes the real work will give again.
+    /// Discards its notes. For a trial pass whose notes the real work gives again.
     pub fn unshown() -> Self {
         Self::shown_by(|_| {})
     }

@@ -31,7 +31,7 @@ pub struct Report {
     pub diagnoses: Vec<Diagnosis>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub patterns: Vec<Pattern>,
-    /// This lists every solution of every problem of the job, even in the report of a shard.
+    /// Every solution of every problem of the job, even in the report of a shard.
     #[serde(default)]
     pub solutions: Vec<SolutionEntry>,
     #[serde(default)]
@@ -111,7 +111,7 @@ pub struct SolutionEntry {
     /// Whether it met what is demanded of it as a whole, where anything is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub requirement: Option<Requirement>,
-    /// These say which other demands than its required verdicts it did not meet.
+    /// Which other demands than its required verdicts it did not meet.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shortfalls: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -153,7 +153,7 @@ pub struct Share {
 pub struct Changes {
     pub newly_failing: Vec<Change>,
     pub fixed: Vec<Change>,
-    /// These cases of the baseline are no longer there.
+    /// The cases of the baseline that no longer exist.
     pub vanished: Vec<Arc<str>>,
 }
 
@@ -175,10 +175,10 @@ pub struct Detail {
     pub excerpts: Vec<Excerpt>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
-    /// This line of a source or a case is to blame.
+    /// The line of a source or a case that is at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
-    /// This is the whole input, if the built-in problem can replay it.
+    /// The whole input, if the built-in problem can replay it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
 }
@@ -211,7 +211,7 @@ pub struct Row {
     pub side: Side,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
-    /// These are plain and emphasised text by turns, starting with plain.
+    /// Plain and emphasised text by turns, starting with plain.
     pub parts: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -249,7 +249,7 @@ impl CaseResult {
         self.solution == other.solution && self.problem == other.problem
     }
 
-    /// Gives the CPU time, or the wall time where that is all there is.
+    /// Returns the CPU time, or the wall time where that is all there is.
     pub fn time(&self) -> Option<Duration> {
         Duration::try_from_secs_f32(self.cpu_ms.or(self.wall_ms)? / 1e3).ok()
     }
@@ -263,7 +263,7 @@ pub fn milliseconds(duration: Duration) -> f32 {
     duration.as_micros() as f32 / 1e3
 }
 
-/// Gives the index of each of `solutions`, by its names.
+/// Returns the index of each of `solutions`, by its names.
 pub fn places(solutions: &[SolutionEntry]) -> HashMap<EntryNames, usize> {
     solutions
         .iter()
@@ -272,7 +272,7 @@ pub fn places(solutions: &[SolutionEntry]) -> HashMap<EntryNames, usize> {
         .collect()
 }
 
-/// Gives the results of each of `solutions`. A result that belongs to none of them is left out.
+/// Returns the results of each of `solutions`. A result that belongs to none of them is left out.
 pub fn group_results<'a>(
     solutions: &[SolutionEntry],
     results: &'a [CaseResult],

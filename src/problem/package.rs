@@ -10,9 +10,9 @@ use crate::model::corpus::{Case, Maker};
 #[derive(Clone, Debug)]
 pub struct PackageJudging {
     pub passes: Passes,
-    /// These must accept an output too, after the checker.
+    /// The checkers that must also accept an output.
     pub further_checkers: Vec<PathBuf>,
-    /// These hold for checkers, interactors and validators.
+    /// The limits of checkers, interactors and validators.
     pub helper_limits: Limits,
     /// Whether validators get the bytes as they are on disk.
     pub validates_raw: bool,

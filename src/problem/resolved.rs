@@ -18,24 +18,23 @@ use crate::model::omission::Omission;
 use crate::model::scoring::Scheme;
 
 pub struct Problem {
-    /// Reports call it by this name.
     pub name: Arc<str>,
     pub folder: PathBuf,
     pub kind: ProblemKind,
-    /// This is its folder, if it is a package.
+    /// Its folder, if it is a package.
     pub package_root: Option<PathBuf>,
-    /// This says which files were used, and which programs they name.
+    /// Which files were used, and which programs they name.
     pub provenance: Vec<Provenance>,
 
-    /// These are in natural order.
+    /// In natural order.
     pub cases: Vec<Case>,
-    /// These are the indices of the cases that are pointed at and pass the filter.
+    /// The indices of the cases that are pointed at and pass the filter.
     pub selected: Vec<usize>,
-    /// The user named this part of it.
+    /// The name of the part of it that the user pointed at.
     pub scope: String,
     pub new_cases: NewCases,
     pub rules: Rules,
-    /// This says how the results are put together, in a package.
+    /// How the results are put together, in a package.
     pub scheme: Option<Scheme>,
 
     pub limits: Limits,
@@ -48,7 +47,7 @@ pub struct Problem {
 
     pub judging: PackageJudging,
     pub checker: Option<PathBuf>,
-    /// This looks like a checker, but nothing names it.
+    /// A file that is named like a checker, and that no setting names.
     pub unnamed_checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     /// Without one, testlib's is assumed.
@@ -58,10 +57,9 @@ pub struct Problem {
     pub solutions: Vec<Solution>,
     /// The submissions of a package that must pass.
     pub accepted: Vec<PathBuf>,
-    /// These are all the programs that the settings name beside the solutions.
+    /// All the programs that the settings name beside the solutions.
     pub helpers: Vec<PathBuf>,
     pub toolchain: Toolchain,
-    /// Solutions are built with this profile.
     pub profile: Profile,
     /// For `validate`, these are the package's tests of its own validators and checker.
     pub probes: Vec<Probe>,
@@ -148,7 +146,7 @@ impl Problem {
 pub struct Rules {
     /// A package may give each case rules of its own.
     pub by_case: HashMap<Arc<str>, CaseRules>,
-    /// These hold for every other case, and for an input that is made on the spot.
+    /// The rules of every other case, and of generated inputs.
     pub general: CaseRules,
 }
 
@@ -224,6 +222,6 @@ impl Roles {
 
 pub enum Provider<Role: ?Sized> {
     Builtin(Arc<Role>),
-    /// This program has yet to be built.
+    /// A program that is not built yet.
     Program(PathBuf),
 }

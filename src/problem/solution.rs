@@ -12,7 +12,7 @@ use crate::model::expectation::Expectation;
 #[derive(Clone)]
 pub enum Solver {
     Builtin(Arc<dyn Reference>),
-    /// This is a source, an executable, or a package's folder that is one program.
+    /// A source, an executable, or a package's folder that is one program.
     File(PathBuf),
     Command {
         line: String,
@@ -41,7 +41,6 @@ impl Solver {
 
 #[derive(Clone)]
 pub struct Solution {
-    /// Reports call it by this name.
     pub name: Arc<str>,
     pub solver: Solver,
     pub origin: Origin,

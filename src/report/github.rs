@@ -100,7 +100,7 @@ fn escaped_data(text: &str) -> String {
         .replace("##[", "## [")
 }
 
-/// Gives the workflow commands for as many of `annotations` as GitHub shows.
+/// Returns the workflow commands for as many of `annotations` as GitHub shows.
 pub fn commands(annotations: impl IntoIterator<Item = Annotation>) -> String {
     let mut counts = HashMap::new();
     let mut commands = String::new();
@@ -152,7 +152,7 @@ pub fn summarise(blocks: impl IntoIterator<Item = String>) {
     let _ = file.write_all(text.as_bytes());
 }
 
-/// Gives text that Markdown leaves alone, even in a table. Every mark is an entity, and `<code>`
+/// Returns text that Markdown leaves alone, even in a table. Every mark is an entity, and `<code>`
 /// stops links.
 pub fn code(text: &str) -> String {
     let escape =
@@ -187,7 +187,7 @@ fn failures_to_show(report: &Report) -> Vec<&CaseResult> {
     [first, later].concat()
 }
 
-/// Gives the workflow commands that annotate a run.
+/// Returns the workflow commands that annotate a run.
 pub fn annotate_run(report: &Report) -> String {
     let errors = report
         .errors

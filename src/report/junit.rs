@@ -153,7 +153,7 @@ fn suites(report: &Report) -> Vec<Suite> {
     suites
 }
 
-/// Gives nothing if there is no room left for it.
+/// Returns `None` if there is no room left for it.
 fn test(result: &CaseResult, class: &str, room: &mut Room) -> Option<Test> {
     let name = visible(&*result.case);
     let seconds = result.time().unwrap_or_default().as_secs_f64();
@@ -191,8 +191,7 @@ fn test(result: &CaseResult, class: &str, room: &mut Room) -> Option<Test> {
     })
 }
 
-/// Takes the size of an element with these texts out of `room`, or gives nothing if it does not
-/// fit.
+/// Takes the size of an element with these texts out of `room`, or gives `None` if it does not fit.
 fn spend(room: &mut usize, texts: &[&str]) -> Option<()> {
     let sizes = texts
         .iter()

@@ -30,7 +30,7 @@ pub struct ListedProblem {
     pub name: Arc<str>,
     /// The files that its settings come from.
     pub settings: Vec<String>,
-    /// There is none where the limit is derived from a package's submissions.
+    /// `None` where the limit is derived from a package's submissions.
     pub time_limit_ms: Option<f32>,
     pub memory_limit_kib: u64,
     /// How an output is judged, in words.

@@ -1,4 +1,4 @@
-//! The formats in which a report is shown. They only show: `outcome` has decided everything.
+//! The terminal, and the formats of a report. They only show what `judge` and `analysis` have decided.
 
 mod destination;
 pub mod failure;

@@ -38,7 +38,7 @@ pub struct ChangeList {
     pub names: Vec<String>,
 }
 
-/// Says what was judged: one solution by its name, or else how many.
+/// Returns what was judged: one solution by its name, or else how many.
 pub fn subject(report: &Report) -> String {
     let solutions: HashSet<_> = report
         .solutions
@@ -151,12 +151,12 @@ pub fn incompleteness(report: &Report) -> &'static str {
     }
 }
 
-/// Gives the results of each of the report's solutions.
+/// Returns the results of each of the report's solutions.
 pub fn by_solution(report: &Report) -> Vec<Vec<&CaseResult>> {
     schema::group_results(&report.solutions, &report.results)
 }
 
-/// Gives a row for each solution that ran.
+/// Returns a row for each solution that ran.
 pub fn table(report: &Report) -> Vec<TableRow> {
     let groups = report.solutions.iter().zip(by_solution(report));
     groups

@@ -9,7 +9,7 @@ pub struct BundledFile {
     pub content: &'static [u8],
 }
 
-/// Gives the files of `cases/`, sorted by their paths.
+/// Returns the files of `cases/`, sorted by their paths.
 pub fn corpus() -> &'static [BundledFile] {
     include!(concat!(env!("OUT_DIR"), "/corpus.rs"))
 }

@@ -1,6 +1,6 @@
 //! A game's input, and the geometry of the board.
 
-/// These are the statement's bounds.
+/// The statement's bounds.
 pub const MOST_SIZE: i32 = 100;
 pub const MOST_APPLES: usize = 100;
 pub const MOST_TURNS: usize = 100;
@@ -139,7 +139,7 @@ impl Game {
     }
 }
 
-/// Gives an answer as a solution prints it.
+/// Returns an answer as a solution prints it.
 pub fn printed(seconds: u32) -> Vec<u8> {
     let mut text = Vec::new();
     push_number(&mut text, seconds, b"\n");

@@ -20,14 +20,13 @@ struct Style {
     size: i32,
     apples: usize,
     turns: usize,
-    /// This is the range of seconds between turns, when nothing is in the way.
+    /// The range of seconds between turns, when nothing is in the way.
     legs: (u32, u32),
-    /// These are the chances of an apple on a new cell, of turning the same way again, and of
-    /// dodging.
+    /// The chances of an apple on a new cell, of turning the same way again, and of dodging.
     hunger: f64,
     curl: f64,
     caution: f64,
-    /// This is the chance that a turn towards the tail is the last.
+    /// The chance that a turn towards the tail is the last.
     daring: f64,
 }
 
@@ -69,7 +68,7 @@ impl Style {
         }
     }
 
-    /// Gives the longest game there is: laps of the largest board, with every turn used.
+    /// Returns the longest game there is: laps of the largest board, with every turn used.
     fn marathon(self) -> Self {
         Self {
             size: MOST_SIZE,
@@ -100,7 +99,7 @@ pub fn generate(seed: u64, index: u64) -> Game {
     game
 }
 
-/// Plays until the snake dies. Gives the cells that it visited and the fatal second.
+/// Plays until the snake dies. Returns the cells that it visited and the fatal second.
 fn steer(game: &mut Game, style: &Style, random: &mut ChaCha8Rng) -> (HashSet<Cell>, u32) {
     let mut visited = HashSet::from([START]);
     let mut body = VecDeque::from([START]);

@@ -17,7 +17,7 @@ use crate::problem::roles::{Effect, Fault, Feature, ParsedInput, Prediction};
 
 type Reaches = fn(&Game, &Course) -> bool;
 
-/// These are the statement's bounds, each with a test of whether a game reaches it.
+/// The statement's bounds, each with a test of whether a game reaches it.
 pub const BOUNDS: &[(&str, Reaches)] = &[
     ("N = 2", |game, _| game.size == 2),
     ("N = 100", |game, _| game.size == MOST_SIZE),
@@ -74,12 +74,12 @@ impl Instance {
         !self.game.turns.is_empty()
     }
 
-    /// Gives the first of the statement's constraints that the game breaks.
+    /// Returns the first of the statement's constraints that the game breaks.
     pub fn violation(&self) -> Option<&Fault> {
         self.violation.as_ref()
     }
 
-    /// Gives valid games that are one step smaller, with the boldest steps first.
+    /// Returns valid games that are one step smaller, with the boldest steps first.
     pub fn smaller(&self) -> Vec<Vec<u8>> {
         shrink::smaller(&self.game)
             .iter()

@@ -17,8 +17,7 @@ pub const LARGEST_INPUT: usize = 4 << 20;
 /// The solver takes this many times the statement's bounds.
 const LEEWAY: u32 = 100;
 
-/// Gives the game, and the first of the statement's bounds that it breaks without becoming
-/// ambiguous.
+/// Returns the game, and the first of the statement's bounds that it breaks without becoming ambiguous.
 pub fn parse(input: &[u8]) -> Result<(Game, Option<Fault>), Fault> {
     if input.len() > LARGEST_INPUT {
         let message = format!(
@@ -303,7 +302,7 @@ impl Parser<'_> {
     }
 }
 
-/// Gives the length of the character at `at`, and whether it is a space of any kind.
+/// Returns the length of the character at `at`, and whether it is a space of any kind.
 #[inline(always)]
 fn character(text: &[u8], at: usize) -> Option<(usize, bool)> {
     Some(match *text.get(at)? {

@@ -16,7 +16,7 @@ use crate::problem::roles::{
     ParsedInput, Reference, Shrinker, Steps, Trust, Validator,
 };
 
-/// This says what the statement does, in the notation for inputs.
+/// What the statement does, in the notation for inputs.
 pub const DESCRIPTION: &str = "N 2..100; K 0..100; K lines: r c 1..N distinct where (r,c) != (1,1); \
     L 1..100; L lines: X 1..10000 increasing, C L|D";
 

@@ -29,7 +29,7 @@ pub fn smaller(game: &Game) -> Vec<Game> {
     steps
 }
 
-/// Gives a game of as many apples and turns, on the smallest board and in the shortest time that
+/// Returns a game of as many apples and turns, on the smallest board and in the shortest time that
 /// hold them.
 fn packed(game: &Game) -> Game {
     let size = (game.apples.len().isqrt() as i32 + 1).max(2);
@@ -135,7 +135,7 @@ impl Path {
         })
     }
 
-    /// Gives the game that follows this path, on a board of `size` or the smallest that holds it.
+    /// Returns the game that follows this path, on a board of `size` or the smallest that holds it.
     fn to_game(&self, size: i32) -> Game {
         let survived = self.cells().take(self.0.len().saturating_sub(1));
         let size = survived
@@ -170,7 +170,7 @@ impl Path {
         }
     }
 
-    /// Gives the path without some of its legs: as it is, and with its meals moved to the start.
+    /// Returns the path without some of its legs: as it is, and with its meals moved to the start.
     fn with_cuts(&self) -> impl Iterator<Item = Self> {
         let legs: Vec<_> = self.0.chunk_by(|left, right| left.0 == right.0).collect();
         let meals = self.0.iter().filter(|(_, ate)| *ate).count();
@@ -187,7 +187,7 @@ impl Path {
             })
     }
 
-    /// Gives the same shape, rotated to start to the right and mirrored to turn down first.
+    /// Returns the same shape, rotated to start to the right and mirrored to turn down first.
     fn facing_right(mut self) -> Self {
         let first = self.0[0].0 as usize;
         self.0
@@ -207,7 +207,7 @@ impl Path {
         self
     }
 
-    /// Gives the same moves, eating in the first `meals` seconds.
+    /// Returns the same moves, eating in the first `meals` seconds.
     fn fed_first(&self, meals: usize) -> Self {
         let meals = meals.min(self.0.len() - 1);
         Self(
@@ -219,7 +219,7 @@ impl Path {
         )
     }
 
-    /// Gives the path with a band of rows, of columns or of both taken out of the board.
+    /// Returns the path with a band of rows, of columns or of both taken out of the board.
     fn squeezed(&self, size: i32) -> impl Iterator<Item = Self> {
         let bands = runs(size as usize - 1).map(|run| run.start as i32 + 2..run.end as i32 + 2);
         bands.flat_map(move |band| {

@@ -9,7 +9,7 @@ use super::game::{Cell, Game, Heading, START, Side};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Twist {
     None,
-    /// The walls in these directions are moved outwards by so many cells.
+    /// The walls in these directions are moved outwards by this many cells.
     WallsMoved(&'static [Heading], i32),
     IgnoresBody,
     IgnoresBodyUpTo(usize),
@@ -67,10 +67,10 @@ pub enum Obstacle {
 /// How a game went.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Course {
-    /// This is the answer.
+    /// The answer.
     pub seconds: u32,
     pub obstacle: Obstacle,
-    /// This is the cell that ended the game, and the heading into it.
+    /// The cell that ended the game, and the heading into it.
     pub crash: (Cell, Heading),
     pub length: usize,
     pub turns_made: usize,
@@ -80,7 +80,7 @@ pub struct Course {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     pub head: Cell,
-    /// This is the heading after this second's turn, if there is one.
+    /// The heading after this second's turn, if there is one.
     pub heading: Heading,
     pub length: usize,
 }
@@ -89,7 +89,7 @@ pub fn play(game: &Game) -> Course {
     watch(game, |_| BY_THE_RULES, |_| {}).expect("a snake that follows the rules meets a wall")
 }
 
-/// Gives every second that the snake survives, from second 0, and the end.
+/// Returns every second that the snake survives, from second 0, and the end.
 pub fn history(game: &Game) -> (Vec<Moment>, Course) {
     (moments(game, |_| BY_THE_RULES), play(game))
 }
@@ -104,8 +104,8 @@ pub fn moments(game: &Game, twists: impl Fn(bool) -> Twists) -> Vec<Moment> {
     moments
 }
 
-/// Plays with the twists that `twists` gives when told whether all turns are made.
-/// Gives nothing if the game would never end.
+/// Plays with the twists that `twists` gives when told whether all turns are made. Returns `None`
+/// if the game would never end.
 pub fn watch(
     game: &Game,
     twists: impl Fn(bool) -> Twists,
@@ -200,7 +200,7 @@ impl Snake<'_> {
         }
     }
 
-    /// Moves into `head`, and says whether an apple was there.
+    /// Moves into `head`, and returns whether an apple was there.
     fn advance(&mut self, head: Cell, second: u32, twists: Twists) -> bool {
         let ate = self.board.has(head, APPLE);
         if ate && !twists.contains(&Twist::AppleStays) {
@@ -261,7 +261,7 @@ impl Snake<'_> {
         })
     }
 
-    /// Steps the believed tail, and gives the cell that it left.
+    /// Steps the believed tail, and returns the cell that it left.
     fn move_tail(&mut self, heading: Heading) -> Cell {
         let next = self.tail.step(heading);
         std::mem::replace(&mut self.tail, next)

@@ -91,7 +91,7 @@ pub fn ending(game: &Game) -> Picture {
     styled::side_by_side(board, &words, column)
 }
 
-/// Gives the data that `replay.js` draws.
+/// Returns the data that `replay.js` draws.
 pub fn replay(game: &Game) -> serde_json::Value {
     let story = Story::of(game);
     let legs = story
@@ -218,7 +218,7 @@ impl<'a> Story<'a> {
         picture
     }
 
-    /// Gives the rows or columns to draw round `centre`, walls included.
+    /// Returns the rows or columns to draw round `centre`, walls included.
     fn view(&self, centre: i32) -> RangeInclusive<i32> {
         let first = (centre - self.view / 2)
             .min(self.game.size + 2 - self.view)

@@ -8,7 +8,7 @@ fn prints(value: &str) -> String {
     format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\\n\", {value}); }}\n")
 }
 
-/// Puts a wrapper that logs each start before the real compiler, and gives the PATH with it.
+/// Puts a wrapper that logs each start before the real compiler, and returns the PATH with it.
 fn logging(project: &Project, compiler: &str) -> String {
     let (real, log) = (which::which(compiler).unwrap(), project.path("log"));
     project.file("log", "").script(
@@ -277,7 +277,7 @@ fn our_own_standard_header_serves_a_library_without_one() {
     project.judge("t main.cpp").verdicts("AC");
 }
 
-/// Makes the compiler of this name the one on PATH, and gives that PATH.
+/// Makes the compiler of this name the one on PATH, and returns that PATH.
 #[cfg(target_os = "linux")]
 fn standing_in(project: &Project, name: &str, compiler: &str) -> String {
     let real = which::which(compiler).unwrap();

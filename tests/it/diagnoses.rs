@@ -9,7 +9,7 @@ use crate::harness::{Project, example};
 const SOLVER: &str = include_str!("../programs/mistaken_snake.c");
 
 struct Plant {
-    /// This is its variable in the solver.
+    /// Its variable in the solver.
     variable: &'static str,
     /// Two of one family would blend into a third mistake.
     family: &'static str,
@@ -57,7 +57,7 @@ const PLANTS: &[Plant] = &[
     plant("few_cells", "limit", false, "body-too-long"),
 ];
 
-/// Gives the statements that plant some mistakes, with the room that a limit among them allows.
+/// Returns the statements that plant some mistakes, with the room that a limit among them allows.
 fn planting(plants: &[&Plant], random: &mut ChaCha8Rng) -> (String, i64) {
     let mut statements = format!("past_room_prints = {};", random.random_range(0..3));
     let mut room = 0;

@@ -115,7 +115,7 @@ pub fn example(name: &str) -> String {
     fs::read_to_string(format!("{ROOT}/examples/{name}")).unwrap()
 }
 
-/// Gives the counterexample that `stress` printed.
+/// Returns the counterexample that `stress` printed.
 pub fn shown_input(run: &Run) -> String {
     let (_, rest) = run
         .stdout

@@ -34,7 +34,7 @@ impl Listening {
         }
     }
 
-    /// Gives the status of the answer.
+    /// Returns the status of the answer.
     fn send(&self, request: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.write_all(request.as_bytes()).unwrap();

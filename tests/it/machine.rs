@@ -9,7 +9,7 @@ use crate::harness::{CASECHECK, Project, Run, eventually, fixture, send_signal};
 const PRINTS_ONE: &str = "#include <stdio.h>\nint main(void) { puts(\"1\"); }";
 
 /// Runs a shell script, in which `casecheck` is the program, with a small disk of its own at
-/// `folder`. Gives nothing where this user may not mount one.
+/// `folder`. Returns `None` where this user may not mount one.
 fn with_disk(project: &Project, folder: &str, options: &str, script: &str) -> Option<Run> {
     let isolated = |line: &str| {
         Run::of(

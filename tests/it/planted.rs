@@ -64,7 +64,7 @@ impl Tree {
         *choices.choose(&mut self.random).unwrap()
     }
 
-    /// Gives the folders in which the problem's cases may lie.
+    /// Returns the folders in which the problem's cases may lie.
     fn describe(&mut self, problem: &str) -> &'static [&'static str] {
         let kind = self.random.random_range(0..5);
         let project = &self.project;
@@ -130,7 +130,7 @@ impl Tree {
         }
     }
 
-    /// Gives paths and flags that take in this case.
+    /// Returns paths and flags that take in this case.
     fn way_to(&mut self, index: usize) -> String {
         let other = self.random.random_range(0..self.cases.len());
         let (case, other) = (&self.cases[index], &self.cases[other]);

@@ -2,7 +2,7 @@
 
 use crate::harness::{Project, Run, example};
 
-/// Gives the last screen, after checking that no line of the run is too wide.
+/// Returns the last screen, after checking that no line of the run is too wide.
 fn screen(project: &Project, line: &str) -> String {
     let run = Run::of(project.command(line).env("COLUMNS", "80")).exits(1);
     let lines: Vec<_> = run.stdout.lines().collect();

@@ -74,7 +74,7 @@ fn spin(wanted: Duration) {
     }
 }
 
-/// Writes so many MiB of lines.
+/// Writes this many MiB of lines.
 fn flood(stream: &mut dyn Write, mebibytes: u64) -> io::Result<()> {
     let block = b"1234567\n".repeat(1 << 13);
     (0..mebibytes.saturating_mul(16)).try_for_each(|_| stream.write_all(&block))

@@ -1,7 +1,7 @@
 //! Finds the short condition that every failure meets and the fewest other inputs do.
 //!
-//! With enough topics, some condition parts any few inputs by chance. So each is rated by how often
-//! chance would do as well, and the more so the more conditions there are of its kind.
+//! With enough features, some condition separates any few inputs by chance. So each is rated by how
+//! often chance would do as well, corrected for the number of conditions of its kind.
 
 use super::table::{Row, Table, Values};
 use crate::base::text::phrase;
@@ -10,8 +10,8 @@ use crate::problem::roles::Topic;
 
 /// A condition is told only if chance would give one as good less often than this.
 const MOST_CHANCE: f64 = 0.03;
-/// These are roughly how many other conditions could have been found: on any topic but a size, with
-/// passes on both sides, and of two parts.
+/// Roughly how many other conditions could have been found: on any topic but a size, with passes on
+/// both sides, and of two parts.
 const OTHER_TOPICS: f64 = 15.0;
 const INEXACT: f64 = 30.0;
 const TWO_PARTS: f64 = 20.0;
@@ -36,12 +36,12 @@ pub struct FailureCondition {
 #[derive(Clone, Copy)]
 pub struct Counts {
     pub failing: usize,
-    /// These meet the condition too, and do not fail.
-    pub spared: usize,
+    /// The inputs that meet the condition and do not fail.
+    pub passing: usize,
     pub outside: usize,
 }
 
-/// Gives nothing if every input is like some failure.
+/// Returns `None` if every input is like some failure.
 pub fn best(table: &Table, failure: Verdict) -> Option<FailureCondition> {
     let mut singles: Vec<_> = (0..table.topics.len())
         .flat_map(|column| bounds_of(table, failure, column))
@@ -62,14 +62,14 @@ pub fn best(table: &Table, failure: Verdict) -> Option<FailureCondition> {
     let may_combine = matches!(failure, Verdict::Wa | Verdict::Re);
     let both = pairs(if may_combine { &singles } else { &[] })
         .map(|bounds| condition(bounds, false))
-        .filter(|both| counts(both).spared == 0);
+        .filter(|both| counts(both).passing == 0);
     let alone = singles.iter().map(|&only| condition(vec![only], false));
     let alone =
-        alone.filter(|alone| alone.bounds[0].may_be_loose(table) || counts(alone).spared == 0);
+        alone.filter(|alone| alone.bounds[0].may_be_loose(table) || counts(alone).passing == 0);
     let plain = least_likely(table, alone.chain(both));
     if plain
         .as_ref()
-        .is_some_and(|plain| plain.is_telling(table, counts(plain)))
+        .is_some_and(|plain| plain.is_significant(table, counts(plain)))
     {
         return plain;
     }
@@ -79,7 +79,7 @@ pub fn best(table: &Table, failure: Verdict) -> Option<FailureCondition> {
             .all(|row| either.admits(table, &row.values))
             && {
                 let counts = counts(either);
-                counts.spared <= counts.failing / 8 && either.is_telling(table, counts)
+                counts.passing <= counts.failing / 8 && either.is_significant(table, counts)
             }
     };
     let properties = properties(table);
@@ -153,7 +153,7 @@ impl FailureCondition {
         }
     }
 
-    /// Says how far from the condition's edge an input lies.
+    /// Returns how far from the condition's edge an input lies.
     pub fn distance(&self, table: &Table, values: &Values) -> f64 {
         let of_bound = |bound: &Bound| {
             let value = table.value(values, bound.column).unwrap_or(f64::INFINITY);
@@ -184,13 +184,13 @@ impl FailureCondition {
     pub fn counts<'a>(&self, table: &Table, rows: impl Iterator<Item = &'a Row>) -> Counts {
         let mut counts = Counts {
             failing: 0,
-            spared: 0,
+            passing: 0,
             outside: 0,
         };
         for row in rows {
             match row.observed.is(self.failure) {
                 Some(true) => counts.failing += 1,
-                Some(false) if self.admits(table, &row.values) => counts.spared += 1,
+                Some(false) if self.admits(table, &row.values) => counts.passing += 1,
                 Some(false) => counts.outside += 1,
                 None => {}
             }
@@ -199,24 +199,24 @@ impl FailureCondition {
     }
 
     /// Whether it is no accident, and rules out enough to be of use.
-    pub fn is_telling(&self, table: &Table, counts: Counts) -> bool {
+    pub fn is_significant(&self, table: &Table, counts: Counts) -> bool {
         let Counts {
             failing,
-            spared,
+            passing,
             outside,
         } = counts;
-        let rules_out_enough = spared <= outside.min(4 * failing) && failing <= 3 * outside;
+        let rules_out_enough = passing <= outside.min(4 * failing) && failing <= 3 * outside;
         failing > 1
-            && (spared == 0 || rules_out_enough)
+            && (passing == 0 || rules_out_enough)
             && self.log_chance(table, counts) < MOST_CHANCE.ln()
     }
 
-    /// Gives the logarithm of the chance that failures which fell at random would all meet it.
+    /// Returns the logarithm of the chance that failures which fell at random would all meet it.
     fn log_chance(&self, table: &Table, counts: Counts) -> f64 {
-        let inside = counts.failing + counts.spared;
+        let inside = counts.failing + counts.passing;
         let share =
             |taken: usize| (inside - taken) as f64 / (inside + counts.outside - taken) as f64;
-        let mut rivals = if counts.spared > 0 { INEXACT } else { 1.0 };
+        let mut rivals = if counts.passing > 0 { INEXACT } else { 1.0 };
         for (index, bound) in self.bounds.iter().enumerate() {
             rivals *= match table.topics[bound.column] {
                 Topic::Size(_) => 1.0,
@@ -232,7 +232,7 @@ impl FailureCondition {
             + rivals.ln()
     }
 
-    /// This completes "only when …".
+    /// Returns the words that complete "only when …".
     pub fn words(&self, table: &Table) -> String {
         let words: Vec<_> = self
             .bounds

@@ -13,7 +13,7 @@ use crate::problem::roles::{Feature, FeatureExtractor};
 /// Inputs are read whole only if none is larger than the first, and all together not than the second.
 pub const LARGEST_INPUT: usize = 16 << 20;
 const MOST_BYTES: u64 = 200 << 20;
-/// The time is checked after so many cases.
+/// The time is checked after this many cases.
 const BATCH: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ impl<'a> FeatureSet<'a> {
         extractor.map_or(Self::Plain, Self::Described)
     }
 
-    /// Gives nothing if the input does not fit the description.
+    /// Returns `None` if the input does not fit the description.
     pub fn of_input(self, input: &Content, bytes: u64) -> Option<Vec<Feature>> {
         let sizes = |start: &[u8]| plain::sizes(start, bytes);
         match self {
@@ -61,7 +61,7 @@ impl<'a> FeatureSet<'a> {
         text.map(|text| plain::of_answer(&text)).unwrap_or_default()
     }
 
-    /// Gives nothing if some failure does not fit these terms, or if the time runs out.
+    /// Returns `None` if some failure does not fit these terms, or if the time runs out.
     pub fn table(self, pool: &Pool, cases: &[(&Case, Observed)]) -> Option<Table> {
         let features = |(case, _): &(&Case, Observed)| {
             let contents = case.open().ok()?;
@@ -91,7 +91,7 @@ impl<'a> FeatureSet<'a> {
     }
 }
 
-/// Gives a text as a solution would read it, unless it is too large.
+/// Returns a text as a solution would read it, unless it is too large.
 pub fn whole(content: &Content) -> Option<Vec<u8>> {
     let text = content
         .copy(Form::Plain)

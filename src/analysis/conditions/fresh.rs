@@ -51,7 +51,7 @@ struct Candidate {
 }
 
 impl<'a> FreshInputs<'a> {
-    /// Gives nothing if the problem has no generator whose inputs can be put in these terms, or if
+    /// Returns `None` if the problem has no generator whose inputs can be put in these terms, or if
     /// none of the failures could be seen on them.
     pub fn new(
         pool: &'a Pool,
@@ -184,7 +184,7 @@ impl<'a> FreshInputs<'a> {
         Ok(drawn.into_iter().flatten().map(candidate).collect())
     }
 
-    /// Gives its fate and the features of its answer, unless it is not valid.
+    /// Returns its fate and the features of its answer, unless it is not valid.
     fn try_input(
         &self,
         worker: &mut Worker,

@@ -37,9 +37,9 @@ struct Search<'a> {
 /// The first test at which the output goes wrong.
 struct Culprit {
     test: usize,
-    /// The tests before it take so many words of the answer.
+    /// The tests before it take this many words of the answer.
     words_before: usize,
-    /// This is what was printed for it. There is nothing if the solution crashed.
+    /// What was printed for it. There is nothing if the solution crashed.
     printed: Option<Words>,
 }
 
@@ -111,7 +111,7 @@ impl Search<'_> {
         )))
     }
 
-    /// The split may be only a guess, so this gives nothing unless each output is the start of the next.
+    /// The split may be only a guess, so this returns `None` unless each output is the start of the next.
     fn culprit(&self, worker: &mut Worker) -> Result<Option<Culprit>> {
         let tests: Vec<_> = (0..self.series.len()).collect();
         let all = self.run(worker, &tests)?;
@@ -154,7 +154,7 @@ impl Search<'_> {
             && self.run(worker, &[other, culprit.test])? == Some([&of_other[..], own].concat()))
     }
 
-    /// Gives nothing if it does not end well.
+    /// Returns `None` if it does not end well.
     fn run(&self, worker: &mut Worker, tests: &[usize]) -> Result<Option<Words>> {
         let input = Content::Memory(self.series.only(self.input, tests));
         let judgement = self.judge.run(worker, &input, self.rules())?;
@@ -170,7 +170,7 @@ impl Search<'_> {
         self.judge.task.problem.rules.of(self.case)
     }
 
-    /// Whether the answer goes on with these words, after so many of its own.
+    /// Whether the answer goes on with these words, after this many of its own.
     fn is_right(&self, printed: &Words, skipped: usize) -> Result<bool> {
         let Some(expected) = self.answer.get(skipped..skipped + printed.len()) else {
             return Ok(false);

@@ -1,7 +1,8 @@
 //! Says what a solution's failures have in common, on any problem.
 //!
-//! `survey` makes a `table` of features about the cases, `condition` finds what parts the failures from
-//! the rest, and `fresh` tests that on new inputs. A guess that is not borne out is not told.
+//! `extraction` makes a `table` of the cases' features, `condition` finds what separates the
+//! failures from the rest, and `fresh` tests that on new inputs. A condition that is not confirmed
+//! is not reported.
 
 mod condition;
 mod extraction;
@@ -32,15 +33,15 @@ use crate::model::corpus::Case;
 const TIME_FOR_TESTS: Duration = Duration::from_millis(1500);
 const TIME_FOR_CASES: Duration = Duration::from_secs(2);
 const TIME_FOR_FRESH: Duration = Duration::from_millis(2500);
-/// Fresh inputs are tried until every condition has stood for so many rounds: fewer for one that is
-/// plain and exact, and more for any other.
+/// Fresh inputs are tried until every condition has stood for this many rounds: fewer for one that
+/// is plain and exact, and more for any other.
 const FEW_ROUNDS: usize = 4;
 const MANY_ROUNDS: usize = 12;
 const MOST_ROUNDS: usize = 24;
 
 /// Something that the failures have in common.
 pub struct Commonality {
-    /// This completes a sentence about the solution.
+    /// Completes a sentence about the solution.
     pub words: String,
     /// Whether some inputs are like the failures, and pass.
     pub is_loose: bool,
@@ -110,7 +111,7 @@ fn test(fresh: &mut FreshInputs, table: &mut Table, guesses: &mut [Guess]) -> Re
 struct Guess {
     failure: Verdict,
     condition: Option<FailureCondition>,
-    /// It has stood for so many rounds of fresh inputs, if there were any.
+    /// It has stood for this many rounds of fresh inputs, if there were any.
     rounds: Option<usize>,
 }
 
@@ -145,8 +146,8 @@ impl Guess {
     }
 
     fn is_settled(&self, table: &Table) -> bool {
-        let enough = match self.borne_out(table) {
-            Some((condition, counts)) if condition.has_one_part() && counts.spared == 0 => {
+        let enough = match self.confirmed(table) {
+            Some((condition, counts)) if condition.has_one_part() && counts.passing == 0 => {
                 FEW_ROUNDS
             }
             None if self.condition.is_none() => FEW_ROUNDS,
@@ -156,7 +157,7 @@ impl Guess {
     }
 
     /// Fresh passes alone prove nothing, since the generator may not reach the failing side at all.
-    fn borne_out(&self, table: &Table) -> Option<(&FailureCondition, Counts)> {
+    fn confirmed(&self, table: &Table) -> Option<(&FailureCondition, Counts)> {
         let condition = self.condition.as_ref().filter(|_| self.rounds != Some(0))?;
         let of_kind = |is_fresh| {
             condition.counts(
@@ -165,12 +166,12 @@ impl Guess {
             )
         };
         let (fresh, all) = (of_kind(true), condition.counts(table, table.rows.iter()));
-        let is_telling = match (fresh.failing, fresh.spared) {
-            (0, 0) => condition.is_telling(table, of_kind(false)),
+        let is_significant = match (fresh.failing, fresh.passing) {
+            (0, 0) => condition.is_significant(table, of_kind(false)),
             (0, _) => false,
-            _ => condition.is_telling(table, all),
+            _ => condition.is_significant(table, all),
         };
-        is_telling.then_some((condition, all))
+        is_significant.then_some((condition, all))
     }
 
     fn finding(&self, table: &Table) -> Option<Commonality> {
@@ -189,22 +190,23 @@ impl Guess {
         if let Some(words) = output_mismatch::extra_text(&mismatches) {
             return Some(exact(words));
         }
-        let likeness = output_mismatch::likeness(&mismatches);
-        let Some((condition, counts)) = self.borne_out(table) else {
-            return likeness
-                .map(|likeness| exact(format!("gets WA in the same way each time: {likeness}")));
+        let common_trait = output_mismatch::common_trait(&mismatches);
+        let Some((condition, counts)) = self.confirmed(table) else {
+            return common_trait.map(|common_trait| {
+                exact(format!("gets WA in the same way each time: {common_trait}"))
+            });
         };
         let mut words = format!(
             "gets {failure} only when {}: on {} of {}, and on none of {}",
             condition.words(table),
             grouped(counts.failing),
-            counted(counts.failing + counts.spared, "such input"),
+            counted(counts.failing + counts.passing, "such input"),
             counted(counts.outside, "other")
         );
-        words.extend(likeness.map(|likeness| format!(". Each time, {likeness}")));
+        words.extend(common_trait.map(|common_trait| format!(". Each time, {common_trait}")));
         Some(Commonality {
             words,
-            is_loose: counts.spared > 0,
+            is_loose: counts.passing > 0,
         })
     }
 }

@@ -8,7 +8,7 @@ use crate::base::content::Content;
 use crate::base::text::{escape, phrase, tokens};
 use crate::judge::{Feedback, Judgement};
 
-/// A likeness that chance could give must be seen with so many different answers.
+/// A trait that chance could give must be seen with this many different answers.
 const FEWEST_ANSWERS: usize = 4;
 const USUAL_MODULI: [i128; 2] = [1_000_000_007, 998_244_353];
 
@@ -112,7 +112,7 @@ pub fn extra_text(mismatches: &[&Mismatch]) -> Option<String> {
 }
 
 /// Completes "each time, …".
-pub fn likeness(mismatches: &[&Mismatch]) -> Option<String> {
+pub fn common_trait(mismatches: &[&Mismatch]) -> Option<String> {
     // A number that was never reduced may be too long to be read.
     let is_too_long = |mismatch: &Mismatch| {
         mismatch.actual.len() > 35 && mismatch.actual.iter().all(u8::is_ascii_digit)

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use crate::base::text::{escape, tokens};
 use crate::problem::roles::{Feature, TestSplit};
 
-/// These need only the start of the input.
+/// Returns the features that need only the start of the input.
 pub fn sizes(start: &[u8], bytes: u64) -> Vec<Feature> {
     let first_line = start.lines().next().unwrap_or_default();
     let numbers: Vec<_> = tokens::split(first_line)

@@ -9,7 +9,7 @@ use crate::problem::roles::{Feature, Topic};
 /// What a solution did on one input.
 #[derive(Clone)]
 pub struct Observed {
-    /// There is none if it ended well, and its output could not be checked.
+    /// `None` if it ended well, and its output could not be checked.
     pub verdict: Option<Verdict>,
     pub mismatch: Option<Mismatch>,
 }
@@ -20,7 +20,7 @@ impl Observed {
         mismatch: None,
     };
 
-    /// Says whether it is this failure, unless another failure hides that.
+    /// Returns whether it is this failure, unless another failure hides that.
     pub fn is(&self, failure: Verdict) -> Option<bool> {
         match self.verdict {
             Some(Verdict::Ac) => Some(false),
@@ -31,7 +31,7 @@ impl Observed {
     }
 }
 
-/// This has the value of each topic by its column, and NaN where there is none.
+/// The value of each topic by its column, and NaN where there is none.
 pub type Values = Vec<f64>;
 
 pub struct Row {

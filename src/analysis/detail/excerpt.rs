@@ -31,7 +31,7 @@ pub fn quote(detail: &mut Detail, title: &str, content: Option<&Content>) -> io:
     Ok(())
 }
 
-/// Gives a small text whole. Of any other it gives the first lines, and says how many more there are.
+/// Returns a small text whole. Of any other it returns the first lines, and says how many more there are.
 pub fn opening(content: &Content) -> io::Result<Vec<String>> {
     let is_small = content.bytes(ALL_BYTES + 1)?.len() <= ALL_BYTES;
     let longest = if is_small { ALL_BYTES } else { LINE_BYTES };

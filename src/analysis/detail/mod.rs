@@ -50,7 +50,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Gives the result for a report. Whether it is expected is for `outcome` to say.
+    /// Returns the result for a report. Whether it is expected is for `outcome` to say.
     pub fn result(&self, solution: &Arc<str>, case: &Arc<str>) -> io::Result<CaseResult> {
         let verdict = self.judgement.verdict();
         let usage = self.judgement.usage();
@@ -273,7 +273,7 @@ impl<'a> Evidence<'a> {
     }
 }
 
-/// Quotes the end of standard error, unless a long stack follows the cause there. Gives the place
+/// Quotes the end of standard error, unless a long stack follows the cause there. Returns the place
 /// from which the text is about the crash.
 fn quote_errors(
     verdict: Verdict,
@@ -295,7 +295,7 @@ fn quote_errors(
     cause.map_or(0, |cause| cause.start)
 }
 
-/// Gives the first line of what a referee said, or else says what it did.
+/// Returns the first line of what a referee said, or else says what it did.
 pub fn referees_headline(ruling: &Ruling) -> String {
     let (role, words) = match &ruling.feedback {
         Feedback::Checker(words) => ("checker", words),

@@ -9,7 +9,7 @@ use crate::problem::roles::{Effect, ParsedInput, Prediction};
 /// What a solution did on one input.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Behaviour {
-    /// This holds the start of its output.
+    /// The start of its output.
     Printed(Box<[u8]>),
     Crashed,
     Hung,

@@ -4,7 +4,8 @@ use super::behaviour::{Behaviour, Fit};
 use crate::base::text::phrase;
 use crate::problem::roles::{Effect, ParsedInput, Prediction};
 
-/// Enough vague mistakes cover anything, so a pair may have only so many more loose fits than answers.
+/// Two vague mistakes fit almost anything, so a pair's loose fits may exceed its exact answers by
+/// only this much.
 const MOST_SLACK: usize = 16;
 
 /// What a solution did on one input.
@@ -16,12 +17,12 @@ pub struct Observation {
 #[derive(Clone)]
 pub struct Hypothesis {
     pub mistakes: Vec<usize>,
-    /// If one of them is a limit, this is the greatest load that the solution has borne.
-    borne: i64,
-    /// This is the least load under which it has failed.
-    broken: i64,
+    /// If one of them is a limit, the greatest load under which the solution was right.
+    largest_right: i64,
+    /// The least load under which it has failed.
+    least_wrong: i64,
     loose_fits: usize,
-    /// So many of the solution's answers were the very ones that it predicted.
+    /// The number of answers that it predicted exactly.
     exact_answers: usize,
 }
 
@@ -29,14 +30,14 @@ impl Hypothesis {
     pub fn new(mistakes: Vec<usize>) -> Self {
         Self {
             mistakes,
-            borne: Prediction::NO_LOAD,
-            broken: i64::MAX,
+            largest_right: Prediction::NO_LOAD,
+            least_wrong: i64::MAX,
             loose_fits: 0,
             exact_answers: 0,
         }
     }
 
-    /// Says whether it still stands after this.
+    /// Adds an observation, and returns whether the hypothesis still holds.
     pub fn weigh(&mut self, Observation { parsed, behaviour }: &Observation) -> bool {
         let prediction = parsed.predict(&self.mistakes);
         let fit = behaviour.fit(&prediction, &**parsed);
@@ -45,14 +46,16 @@ impl Hypothesis {
         self.exact_answers += usize::from(fit == Fit::Exact && has_printed);
         match (&prediction.loads[..], fit) {
             ([], Fit::None) | ([_, _, ..], _) => return false,
-            ([load], Fit::None) => self.broken = self.broken.min(*load),
+            ([load], Fit::None) => self.least_wrong = self.least_wrong.min(*load),
             // A crash may be the limit's doing as well, so it shows nothing about that.
-            ([load], Fit::Exact) if has_printed => self.borne = self.borne.max(*load),
+            ([load], Fit::Exact) if has_printed => {
+                self.largest_right = self.largest_right.max(*load)
+            }
             _ => {}
         }
         let is_too_vague =
             self.mistakes.len() > 1 && self.loose_fits > self.exact_answers + MOST_SLACK;
-        self.borne < self.broken && !is_too_vague
+        self.largest_right < self.least_wrong && !is_too_vague
     }
 
     /// The hypothesis that says the most comes first, and then the plainest.
@@ -60,8 +63,9 @@ impl Hypothesis {
         (self.loose_fits, self.mistakes.iter().sum())
     }
 
-    /// Gives the answer that it foretold, if the solution printed that within any limit's reach.
-    pub fn foretold<'a>(
+    /// Returns the solution's output if the hypothesis predicted it exactly, and any limit applies
+    /// to the input.
+    pub fn predicted<'a>(
         &self,
         Observation { parsed, behaviour }: &'a Observation,
     ) -> Option<&'a [u8]> {
@@ -73,10 +77,10 @@ impl Hypothesis {
         (is_exact && !prediction.loads.contains(&Prediction::NO_LOAD)).then_some(output)
     }
 
-    /// Gives the load, if it is not known whether the solution bears it.
+    /// Returns the load, if it is not known whether the solution bears it.
     pub fn open_load(&self, prediction: &Prediction) -> Option<i64> {
         let load = *prediction.loads.first()?;
-        (self.borne < load && load < self.broken).then_some(load)
+        (self.largest_right < load && load < self.least_wrong).then_some(load)
     }
 
     /// Whether a solution that did this would refute the hypothesis.
@@ -88,15 +92,18 @@ impl Hypothesis {
     ) -> bool {
         let fit = behaviour.fit(prediction, parsed);
         match prediction.loads.first() {
-            Some(&load) if load >= self.broken => fit == Fit::Exact,
-            Some(&load) if load > self.borne => false,
+            Some(&load) if load >= self.least_wrong => fit == Fit::Exact,
+            Some(&load) if load > self.largest_right => false,
             _ => fit == Fit::None,
         }
     }
 
-    /// Gives what the solution most likely does, unless the limit leaves that open.
+    /// Returns what the solution most likely does, unless the limit leaves that open.
     pub fn expects(&self, prediction: &Prediction, parsed: &dyn ParsedInput) -> Option<Behaviour> {
-        let is_broken = prediction.loads.iter().any(|&load| load >= self.broken);
+        let is_broken = prediction
+            .loads
+            .iter()
+            .any(|&load| load >= self.least_wrong);
         Some(match &prediction.effect {
             _ if self.open_load(prediction).is_some() => return None,
             Effect::Harmless if !is_broken => Behaviour::Printed(parsed.answer().into()),
@@ -110,7 +117,7 @@ impl Hypothesis {
         let mut others = self.mistakes.clone();
         others.retain(|&other| other != mistake);
         let (with, without) = (parsed.predict(&self.mistakes), parsed.predict(&others));
-        let is_broken = with.loads.iter().any(|&load| load >= self.broken);
+        let is_broken = with.loads.iter().any(|&load| load >= self.least_wrong);
         if without.loads.len() < with.loads.len() {
             is_broken
         } else {
@@ -118,9 +125,9 @@ impl Hypothesis {
         }
     }
 
-    /// Says how much the limit allows, as closely as that is known.
+    /// Returns how much the limit allows, as closely as that is known.
     pub fn room(&self) -> String {
-        let (least, most) = (self.borne, self.broken.saturating_sub(1));
+        let (least, most) = (self.largest_right, self.least_wrong.saturating_sub(1));
         if least == most {
             phrase::grouped(least)
         } else if most.saturating_sub(least) <= (least / 10).max(2) {

@@ -36,16 +36,12 @@ pub struct Conclusion {
 }
 
 impl Conclusion {
-    /// Gives one for each mistake. It states what was seen, and offers causes only as causes.
+    /// Returns one for each mistake. It states what was seen, and offers causes only as causes.
     pub fn diagnoses(&self, solution: &Arc<str>) -> Vec<Diagnosis> {
         let openings = match self.mistakes.len() {
-            1 => vec![format!(
-                "{solution} answers every case as a solver would that"
-            )],
+            1 => vec![format!("{solution} behaves like a solver that")],
             _ => vec![
-                format!(
-                    "{solution} answers every case as a solver with two faults would. One is that it"
-                ),
+                format!("{solution} behaves like a solver with two faults. One is that it"),
                 "The other fault is that it".to_owned(),
             ],
         };
@@ -60,7 +56,7 @@ impl Conclusion {
         self.mistakes.iter().zip(openings).map(diagnosis).collect()
     }
 
-    /// Says where a lone mistake first matters on an input, if that is before its end.
+    /// Returns where a lone mistake first matters on an input, if that is before its end.
     pub fn turning_point(&self, parsed: &dyn ParsedInput) -> Option<String> {
         let [mistake] = self.indices[..] else {
             return None;

@@ -13,14 +13,14 @@ use crate::base::content::Content;
 use crate::model::corpus::Contents;
 use crate::problem::roles::{Mistakes, ParsedInput, Prediction};
 
-/// A hypothesis is tested in at least the first so many rounds of inputs, and at most in the second.
+/// A hypothesis is tested in at least the first this many rounds of inputs, and at most in the second.
 const FEWEST_ROUNDS: usize = 5;
 const MOST_ROUNDS: usize = 20;
-/// The next inputs are chosen to tell so many hypotheses apart.
+/// The next inputs are chosen to tell this many hypotheses apart.
 const PANEL: usize = 16;
-/// Each mistake must have been seen at work this often.
-const FEWEST_SHOWINGS: usize = 2;
-/// A solution that always prints the same fits many a hypothesis, so one must foretell this many answers.
+/// Each mistake must have changed the output on this many inputs.
+const FEWEST_EFFECTS: usize = 2;
+/// A constant output fits many hypotheses, so one must predict this many different answers.
 const FEWEST_ANSWERS: usize = 4;
 
 pub struct HypothesisSearch<'a> {
@@ -29,7 +29,7 @@ pub struct HypothesisSearch<'a> {
     observations: Vec<Observation>,
     /// An input is taken out when it is tried. They are made only once there is a hypothesis to test.
     probes: Vec<Option<Box<dyn ParsedInput>>>,
-    /// These are the predictions of some mistakes for each probe that was left.
+    /// The predictions of some mistakes for each probe that was left.
     forecasts: HashMap<Vec<usize>, Rc<[Option<Prediction>]>>,
     rounds: usize,
 }
@@ -90,12 +90,12 @@ impl<'a> HypothesisSearch<'a> {
                 (leader, rounds_in_lead) = (first.mistakes.clone(), 0);
             }
             self.make_probes();
-            let rival = self.parting_probe(&hypotheses);
+            let rival = self.separating_probe(&hypotheses);
             let open = self.halving_probe(&hypotheses);
             let is_over = round == MOST_ROUNDS || self.harness.pool.cancel.is_requested();
             let is_tested = rounds_in_lead >= FEWEST_ROUNDS && open.is_none();
             if rival.is_none() && (is_tested || (is_over && rounds_in_lead > 0)) {
-                return Ok(Some(first.clone()).filter(|hypothesis| self.is_borne_out(hypothesis)));
+                return Ok(Some(first.clone()).filter(|hypothesis| self.is_confirmed(hypothesis)));
             }
             if is_over {
                 break;
@@ -111,20 +111,20 @@ impl<'a> HypothesisSearch<'a> {
         Ok(None)
     }
 
-    fn is_borne_out(&self, hypothesis: &Hypothesis) -> bool {
+    fn is_confirmed(&self, hypothesis: &Hypothesis) -> bool {
         let is_shown = |&mistake: &usize| {
             let mut showings = self
                 .observations
                 .iter()
                 .filter(|seen| hypothesis.shows(mistake, &*seen.parsed));
-            showings.nth(FEWEST_SHOWINGS - 1).is_some()
+            showings.nth(FEWEST_EFFECTS - 1).is_some()
         };
-        let foretold: HashSet<_> = self
+        let predicted: HashSet<_> = self
             .observations
             .iter()
-            .filter_map(|seen| hypothesis.foretold(seen))
+            .filter_map(|seen| hypothesis.predicted(seen))
             .collect();
-        foretold.len() >= FEWEST_ANSWERS && hypothesis.mistakes.iter().all(is_shown)
+        predicted.len() >= FEWEST_ANSWERS && hypothesis.mistakes.iter().all(is_shown)
     }
 
     fn make_probes(&mut self) {
@@ -160,7 +160,7 @@ impl<'a> HypothesisSearch<'a> {
     }
 
     /// Finds the input on which the first hypothesis, if it is right, refutes the most of the others.
-    fn parting_probe(&mut self, hypotheses: &[Hypothesis]) -> Option<usize> {
+    fn separating_probe(&mut self, hypotheses: &[Hypothesis]) -> Option<usize> {
         let (leader, rivals) = hypotheses.split_first()?;
         let own = self.forecast(leader);
         let panel = rivals.iter().step_by(rivals.len() / PANEL + 1);

@@ -62,7 +62,7 @@ pub fn check_against_cases(harness: &Harness, description: &dyn Description) -> 
     Ok(())
 }
 
-/// Gives the inputs of the cases that have at most so many bytes, as a solution would get them.
+/// Returns the inputs of the cases that have at most this many bytes, as a solution would get them.
 pub fn small_inputs(harness: &Harness<'_>, largest: usize) -> impl Iterator<Item = Vec<u8>> {
     harness.problem().cases.iter().filter_map(move |case| {
         let input = case.open().ok()?.input;
@@ -129,7 +129,7 @@ fn try_case(
     }
 }
 
-/// Gives nothing if the reference fails on the input.
+/// Returns `None` if the reference fails on the input.
 fn reference_agrees(
     harness: &Harness,
     worker: &mut Worker,

@@ -16,7 +16,7 @@ use crate::model::corpus::Contents;
 use crate::model::note::Note;
 use crate::problem::roles::Description;
 
-/// So many inputs of one shape are offered to the validators.
+/// This many inputs of one shape are offered to the validators.
 const OFFERS: u64 = 4;
 
 pub struct Measurement {

@@ -10,7 +10,7 @@ use crate::base::files::{atomic, paths};
 use crate::exec::cache::{self, Key};
 use crate::model::corpus::Contents;
 
-/// Replaces the last one that was kept for this solution, and gives the name of its input.
+/// Replaces the last one that was kept for this solution, and returns the name of its input.
 pub fn keep(solution: &str, contents: &Contents) -> Result<String> {
     let folder = cache::home()?.join("counterexamples");
     let place = paths::absolute(Path::new(solution));

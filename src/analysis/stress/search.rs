@@ -48,7 +48,7 @@ pub struct Search<'a> {
 #[derive(Default)]
 struct State {
     tally: SearchTally,
-    /// This gives the first index of each input, by its hash.
+    /// The first index of each input, by its hash.
     seen: HashMap<u64, usize>,
     /// No input is made that takes as much effort as one of these.
     too_hard: Vec<Effort>,
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Gives the commonest reasons for which a validator dropped inputs. A crash may be among them.
+    /// Returns the commonest reasons for which a validator dropped inputs. A crash may be among them.
     pub fn refusals(&self) -> Vec<String> {
         let mut refusals: Vec<_> = self.state.lock().refusals.values().cloned().collect();
         refusals.sort();
@@ -139,7 +139,7 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    /// Gives a small and valid input of the series, if this index has one.
+    /// Returns a small and valid input of the series, if this index has one.
     pub fn small_input(
         &self,
         worker: &mut Worker,
@@ -284,7 +284,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Gives nothing if the input is to be dropped.
+    /// Returns `None` if the input is to be dropped.
     fn answered(
         &self,
         worker: &mut Worker,

@@ -1,4 +1,4 @@
-//! Keeps valid inputs, of which others can be made by small changes.
+//! Keeps valid inputs, from which others are made by small changes.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -19,14 +19,14 @@ pub fn hash_of(input: &[u8]) -> u64 {
 pub struct SeedInput {
     pub input: Vec<u8>,
     pub effort: Effort,
-    /// This is a hash of its answer.
+    /// A hash of its answer.
     pub answer: u64,
 }
 
 /// Where nearly every input has the answer "no", bugs are near the few that have another. So each
 /// answer is as likely to be chosen, however many inputs have it.
 pub struct SeedInputs {
-    /// These are the problem's own cases, which may have a structure that chance never finds.
+    /// The problem's own cases, which may have a structure that chance never finds.
     cases: Vec<SeedInput>,
     by_answer: VecDeque<VecDeque<SeedInput>>,
 }

@@ -19,16 +19,16 @@ use crate::judge::runner::SearchEnd;
 use crate::model::note::Note;
 use crate::problem::roles::Shrinker;
 
-/// So many further inputs are generated in the hope of a smaller failure.
+/// This many further inputs are generated in the hope of a smaller failure.
 const FURTHER_INPUTS: usize = 300;
 
 pub struct Shrinking<'a> {
     harness: &'a Harness<'a>,
     /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
     deadline: Instant,
-    /// This is told the size in bytes of each smaller failure.
+    /// Called with the size in bytes of each smaller failure.
     on_progress: &'a (dyn Fn(usize) + Sync),
-    /// These are the hashes of the inputs that are of no use, since many steps give the same.
+    /// The hashes of the inputs that are of no use, since many steps give the same.
     useless: Mutex<HashSet<u64>>,
 }
 

@@ -111,7 +111,7 @@ impl<'a> Inspector<'a> {
         Ok(inspection)
     }
 
-    /// Mends the files if that was asked for. Gives the input's tidy form, if the problem has one.
+    /// Mends the files if that was asked for. Returns the input's tidy form, if the problem has one.
     fn check_formats(
         &self,
         case: &Case,

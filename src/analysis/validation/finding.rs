@@ -55,7 +55,7 @@ impl Finding {
         }
     }
 
-    /// Gives the path with the line and the column, where they apply.
+    /// Returns the path with the line and the column, where they apply.
     pub fn place(&self) -> String {
         let mut place = escape::visible(&self.path);
         for number in self.line.into_iter().chain(self.column) {

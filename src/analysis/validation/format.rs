@@ -189,7 +189,7 @@ fn first_untidiness(bytes: &[u8], tidy: &[u8]) -> Option<Occurrence> {
     })
 }
 
-/// Gives the tidy form of an answer that is one token.
+/// Returns the tidy form of an answer that is one token.
 pub fn lone_token(answer: &Content) -> Option<Vec<u8>> {
     let bytes = content::without_bom(answer.in_memory()?);
     let token = bytes.trim();

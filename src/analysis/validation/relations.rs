@@ -13,7 +13,7 @@ use crate::model::config::Warning;
 use crate::model::corpus::{Case, CaseRules};
 use crate::problem::Problem;
 
-/// This is the same for inputs that mean the same.
+/// The same for inputs that mean the same.
 pub type InputDigest = [u8; 32];
 
 pub fn digest(input: &Content, form: Form, rules: &CaseRules) -> io::Result<InputDigest> {

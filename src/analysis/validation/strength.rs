@@ -18,7 +18,7 @@ use crate::problem::roles::{Mistake, Mistakes};
 
 pub struct Strength {
     pub scope: String,
-    /// This says what the targets are, such as "known mistake".
+    /// What the targets are, such as "known mistake".
     pub noun: &'static str,
     pub targets: Vec<Target>,
     pub unreached_bounds: Vec<&'static str>,
@@ -144,7 +144,7 @@ pub fn of_catalogue<'a>(
     })
 }
 
-/// Tries the solutions on the command line, but for those that are filed as accepted.
+/// Tries the solutions on the command line, except for those that are filed as accepted.
 pub fn of_wrong_solutions(pool: &Pool, task: &Task) -> Result<Option<Strength>> {
     let problem = task.problem;
     if problem.solutions_from_flags().next().is_none() {

@@ -48,7 +48,7 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     attempt().with_context(|| format!("cannot write {}", paths::name(path)))
 }
 
-/// Writes a new file atomically, with its folders. Gives false if something has that name already.
+/// Writes a new file atomically, with its folders. Returns false if something has that name already.
 pub fn create(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
     let path = paths::absolute(path);
     let attempt = || -> io::Result<bool> {

@@ -1,6 +1,6 @@
 //! Copies that stand in for a part of a user's file, such as the contents of a zip.
 //!
-//! A copy is read where it really is, and goes everywhere else by the path that it stands for.
+//! A copy is read at its real path, and is named everywhere else by the path that it stands for.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,17 +10,17 @@ use parking_lot::RwLock;
 /// The original of each copy. Like the current folder, these hold for every name that the process gives.
 static MOUNTS: RwLock<BTreeMap<PathBuf, PathBuf>> = RwLock::new(BTreeMap::new());
 
-/// Makes `copy`, and all below it, go by the path `original`.
+/// Makes `copy`, and all below it, be named by the path `original`.
 pub fn add(copy: &Path, original: &Path) {
     MOUNTS.write().insert(copy.to_owned(), original.to_owned());
 }
 
-/// Returns the path by which a file goes, which for one in a zip leads through the zip.
+/// Returns the path that names a file. For one in a zip, that leads through the zip.
 pub fn original(path: &Path) -> PathBuf {
     mounted_from(path).unwrap_or_else(|| path.to_owned())
 }
 
-/// Gives the path that `path` stands for, if it lies in a copy. The innermost copy counts.
+/// Returns the path that `path` stands for, if it lies in a copy. The innermost copy counts.
 pub fn mounted_from(path: &Path) -> Option<PathBuf> {
     let mounts = MOUNTS.read();
     let (copy, original) = path

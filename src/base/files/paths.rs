@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::mounts;
 use crate::base::text::escape;
 
-/// Gives an absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
+/// Returns an absolute path without `.` or `..`. Links are resolved only where a `..` crosses one.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
     for component in std::path::absolute(path)
@@ -55,13 +55,13 @@ pub fn expanded(typed: &[PathBuf]) -> Vec<PathBuf> {
     typed.iter().flat_map(expand).collect()
 }
 
-/// Gives the absolute form of a path that the user wrote for `folder`.
+/// Returns the absolute form of a path that the user wrote for `folder`.
 pub fn from_folder(folder: &Path, written: &Path) -> PathBuf {
     as_stored(&absolute(&folder.join(with_home(written))))
 }
 
-/// Gives an absolute path the capitals that it has on the disk. Windows and macOS open `a.py` for
-/// `A.py`, but what goes with a file is found by comparing names.
+/// Returns an absolute path with the letter case that it has on disk. Windows and macOS open `a.py`
+/// for `A.py`, but a source's cases are found by comparing names.
 pub fn as_stored(path: &Path) -> PathBuf {
     if cfg!(target_os = "linux") {
         return path.to_owned();
@@ -80,7 +80,7 @@ pub fn as_stored(path: &Path) -> PathBuf {
     stored
 }
 
-/// Gives the name of `path` in reports: with `/`, and relative to the current folder if it lies
+/// Returns the name of `path` in reports: with `/`, and relative to the current folder if it lies
 /// below it.
 pub fn name(path: &Path) -> String {
     let path = absolute(path);
@@ -110,7 +110,7 @@ pub fn lossless(name: &OsStr) -> String {
     })
 }
 
-/// Gives the lower-case extension, or nothing.
+/// Returns the lower-case extension, or nothing.
 pub fn extension(path: &Path) -> String {
     path.extension()
         .unwrap_or_default()
@@ -144,7 +144,7 @@ pub fn argument_name(path: &Path) -> String {
     }
 }
 
-/// Gives the file that a write to `path` should change: links are followed, even to a missing file.
+/// Returns the file that a write to `path` should change: links are followed, even to a missing file.
 pub fn link_target(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let follow = |path: &PathBuf| Some(absolute(&path.parent()?.join(fs::read_link(path).ok()?)));

@@ -53,7 +53,7 @@ pub fn text(path: &Path) -> Result<String> {
         .replace('\r', "\n"))
 }
 
-/// Does the same for a file that may be left out. A link to nothing is there, and cannot be read.
+/// Like `text`, for an optional file. A broken link is an error.
 pub fn text_if_there(path: &Path) -> Result<Option<String>> {
     path.symlink_metadata()
         .is_ok()
@@ -61,7 +61,7 @@ pub fn text_if_there(path: &Path) -> Result<Option<String>> {
         .transpose()
 }
 
-/// Gives the first bytes of a regular file, or none.
+/// Returns the first bytes of a regular file, or none.
 pub fn head(path: &Path, length: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     if path.is_file() {

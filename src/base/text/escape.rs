@@ -33,7 +33,7 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     shown
 }
 
-/// Does as [`visible`] does, for a message whose line breaks and indentation are its layout.
+/// Like [`visible`], but keeps line breaks and indentation.
 pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
     let lines: Vec<_> = bytes
         .as_ref()
@@ -43,7 +43,7 @@ pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
     lines.join("\n")
 }
 
-/// Gives the nearest place at or before `index` that is not inside a UTF-8 character.
+/// Returns the nearest place at or before `index` that is not inside a UTF-8 character.
 pub fn boundary(bytes: &[u8], index: usize) -> usize {
     let is_inside = |at: &usize| bytes.get(*at).is_some_and(|byte| byte & 0xc0 == 0x80);
     let index = index.min(bytes.len());
@@ -53,7 +53,7 @@ pub fn boundary(bytes: &[u8], index: usize) -> usize {
         .unwrap_or(index)
 }
 
-/// Gives at most `limit` bytes, made [`visible`], with an ellipsis where they were cut.
+/// Returns at most `limit` bytes, made [`visible`], with an ellipsis where they were cut.
 pub fn shortened(bytes: impl AsRef<[u8]>, limit: usize) -> String {
     let bytes = bytes.as_ref();
     if bytes.len() <= limit {
@@ -65,7 +65,7 @@ pub fn shortened(bytes: impl AsRef<[u8]>, limit: usize) -> String {
 
 const LONGEST_LINE: usize = 240;
 
-/// Gives the first `count` lines, each shortened, and a line that says how many were left out.
+/// Returns the first `count` lines, each shortened, and a line that says how many were left out.
 pub fn first_lines(bytes: &[u8], count: usize) -> Vec<String> {
     let mut lines = bytes.trim_ascii_end().lines();
     let mut shown: Vec<_> = lines.by_ref().take(count).map(shortened_line).collect();
@@ -76,7 +76,7 @@ pub fn first_lines(bytes: &[u8], count: usize) -> Vec<String> {
     shown
 }
 
-/// Gives the last `count` lines, each shortened, after a line that marks any cut.
+/// Returns the last `count` lines, each shortened, after a line that marks any cut.
 pub fn last_lines(bytes: &[u8], count: usize) -> Vec<String> {
     let lines: Vec<_> = bytes.trim_ascii_end().lines().collect();
     let cut = lines.len().saturating_sub(count);

@@ -11,9 +11,9 @@ pub const END_MARK: u8 = 0x1a;
 /// ends with one.
 pub struct PlainLines<W> {
     writer: W,
-    /// This is unknown until the first line has ended.
+    /// Unknown until the first line has ended.
     returns_end_lines: Option<bool>,
-    /// These have been read, CRs first, but what they mean depends on what follows.
+    /// The CRs, and then the end marks, that are held back until the next byte shows their meaning.
     returns: u64,
     marks: u64,
 }

@@ -15,7 +15,7 @@ pub fn grouped(number: impl ToString) -> String {
     digits
 }
 
-/// Gives the number of a range that has the most zeros at its end.
+/// Returns the number of a range that has the most zeros at its end.
 pub fn roundest(range: RangeInclusive<i64>) -> i64 {
     let multiple = |power| range.end() - range.end().rem_euclid(10_i64.pow(power));
     let mut multiples = (0..=18).rev().map(multiple);
@@ -24,7 +24,7 @@ pub fn roundest(range: RangeInclusive<i64>) -> i64 {
         .unwrap_or(*range.start())
 }
 
-/// Gives a count with its noun, such as `1 case` or `2 cases`.
+/// Returns a count with its noun, such as `1 case` or `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!(
         "{} {noun}{}",
@@ -47,7 +47,7 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     }
 }
 
-/// Gives the known word that a mistyped one most resembles.
+/// Returns the known word that a mistyped one most resembles.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let start = &typed[..typed.floor_char_boundary(100)];
     let likeness = |word: &&str| (strsim::jaro_winkler(start, word) * 1e6) as u32;

@@ -46,7 +46,7 @@ pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     Vec::from_iter(quoted).join(" ")
 }
 
-/// Lists the words of a line, but for operators and the files that it plainly writes.
+/// Lists the words of a line, except for operators and the files that it plainly writes.
 pub fn words_read(line: &str) -> Vec<String> {
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(

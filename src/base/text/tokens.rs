@@ -11,7 +11,7 @@ pub fn split(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
         .filter(|token| !token.is_empty())
 }
 
-/// Gives the value of a token that is a number.
+/// Returns the value of a token that is a number.
 pub fn number(token: impl AsRef<[u8]>) -> Option<f64> {
     let value: f64 = str::from_utf8(token.as_ref()).ok()?.parse().ok()?;
     value.is_finite().then_some(value)

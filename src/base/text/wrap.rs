@@ -42,7 +42,7 @@ pub fn start_of(text: &str, columns: usize) -> String {
     fitting(text.chars(), columns).chain(['…']).collect()
 }
 
-/// Does the same for its end.
+/// Keeps the end of a text, with an ellipsis where it is cut.
 pub fn end_of(text: &str, columns: usize) -> String {
     if width(text) <= columns {
         return text.to_owned();

@@ -98,7 +98,7 @@ pub fn validate(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     Ok(status)
 }
 
-/// Gives the errors of the problems that could not be checked.
+/// Returns the errors of the problems that could not be checked.
 fn examine(
     arguments: &Arguments,
     console: Console,

@@ -10,7 +10,7 @@ use super::reading::{self, Zip};
 use crate::base::files::{mounts, paths};
 use crate::exec::cache::{Cache, Key};
 
-/// Gives the absolute path at which a typed one can be read. It may be a zip, or lead into one.
+/// Returns the absolute path at which a typed one can be read. It may be a zip, or lead into one.
 pub fn open(typed: &Path) -> Result<PathBuf> {
     let path = paths::as_stored(&paths::absolute(typed));
     let Some(zip) = zip_of(&path) else {
@@ -34,7 +34,7 @@ fn unpack(path: &Path) -> Result<PathBuf> {
     mount(path, key, |folder| zip.unpack(folder))
 }
 
-/// Finds the folder that goes by the path `original`, or has `fill` make it.
+/// Returns the folder in the cache that stands for `original`. If there is none, `fill` makes it.
 pub fn mount(original: &Path, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     const CONTENTS: &str = "contents";
     let cache = Cache::open()?;

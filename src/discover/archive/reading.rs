@@ -25,7 +25,7 @@ const MOST_LINKS_IN_A_ROW: usize = 8;
 
 pub struct Zip {
     archive: ZipArchive<BufReader<File>>,
-    /// This many more bytes may be written. The sizes that a zip declares need not be true.
+    /// The bytes that may still be written. The sizes that a zip declares need not be true.
     room: u64,
 }
 

@@ -27,7 +27,7 @@ pub struct Refusal {
     pub reason: String,
 }
 
-/// Gives the port that is listened on, and the requests as they come.
+/// Returns the port that is listened on, and the requests as they come.
 pub fn listen(port: u16) -> Result<(u16, Receiver<Delivery>)> {
     let listener = match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
         Err(error) if error.kind() == io::ErrorKind::AddrInUse => bail!(

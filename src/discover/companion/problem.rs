@@ -28,9 +28,9 @@ pub struct SavedProblem {
     #[serde(default)]
     interactive: bool,
     custom_checker_path: Option<String>,
-    /// This is in milliseconds.
+    /// In milliseconds.
     time_limit: Option<f64>,
-    /// This is in MiB.
+    /// In MiB.
     memory_limit: Option<f64>,
     input: Option<Stream>,
     output: Option<Stream>,
@@ -79,7 +79,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Gives the `A.cpp` of `.A.cpp_<hash>.prob`.
+/// Returns the `A.cpp` of `.A.cpp_<hash>.prob`.
 pub fn source_name(file: &Path) -> Option<&str> {
     let stem = file.file_stem()?.to_str()?.strip_prefix('.')?;
     let (name, _) = stem.rsplit_once('_')?;
@@ -95,7 +95,7 @@ struct Stream {
 }
 
 impl SavedProblem {
-    /// Gives nothing if the text is no JSON object.
+    /// Returns `None` if the text is no JSON object.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         if !text
             .trim_start()

@@ -41,7 +41,7 @@ pub struct Known {
     vacancy: Option<PathBuf>,
 }
 
-/// Gives each case that a folder holds, by the identity of its input.
+/// Returns each case that a folder holds, by the identity of its input.
 pub fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, Known> {
     if !folder.is_dir() {
         return HashMap::new();
@@ -65,7 +65,7 @@ pub fn known_inputs(folder: &Path) -> HashMap<Vec<u8>, Known> {
         .collect()
 }
 
-/// Gives the same bytes for inputs that mean the same.
+/// Returns the same bytes for inputs that mean the same.
 pub fn identity(input: &[u8]) -> Vec<u8> {
     match snake::read(input) {
         Ok(game) => game.input(),

@@ -61,7 +61,7 @@ fn first_fitting(
         .unwrap_or_default()
 }
 
-/// Gives what a contestant would call the source: `A` for "A. Watermelon", or a judge's number.
+/// Returns what a contestant would call the source: `A` for "A. Watermelon", or a judge's number.
 fn short_name(problem: &SavedProblem) -> String {
     static LETTER: LazyLock<Regex> =
         LazyLock::new(|| patterns::pattern(r"^(?:Problem )?([A-Z][0-9x]?|[0-9]+)(?:[.:)]| -) "));

@@ -16,12 +16,12 @@ pub struct Sample {
 }
 
 struct Label<'a> {
-    /// This counts from 0.
+    /// Counted from 0.
     index: usize,
     is_input: bool,
     /// Whether it has a number or a word such as `sample`, as a heading of the statement has not.
     is_qualified: bool,
-    /// This follows it on its line.
+    /// The rest of its line.
     rest: &'a str,
 }
 

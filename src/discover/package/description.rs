@@ -102,7 +102,7 @@ pub trait Conventions: Send + Sync {
     /// Whether a file belongs to a case that is to be judged.
     fn holds(&self, file: &Path) -> bool;
 
-    /// Says why a case that it does not hold is left out, unless that is put to another use.
+    /// Returns why a case that it does not hold is left out, unless that is put to another use.
     fn leaves_out(&self, input: &Path) -> Option<Omission>;
 
     fn rules(&mut self, input: &Path) -> Result<CaseRules>;
@@ -126,7 +126,7 @@ pub fn parsed<T: FromStr<Err = &'static str>>(key: &str, text: Option<&str>) -> 
     text.map(parse).transpose()
 }
 
-/// Gives nothing where a standard stream is meant.
+/// Returns `None` where a standard stream is meant.
 pub fn file_name(key: &str, name: &str) -> Result<Option<FileName>> {
     parsed(
         key,
@@ -134,7 +134,7 @@ pub fn file_name(key: &str, name: &str) -> Result<Option<FileName>> {
     )
 }
 
-/// Gives the child of `folder` that `path` lies in or is, if `path` is below `folder`.
+/// Returns the child of `folder` that `path` lies in or is, if `path` is below `folder`.
 pub fn child_towards(folder: &Path, path: &Path) -> Option<PathBuf> {
     Some(folder.join(path.strip_prefix(folder).ok()?.iter().next()?))
 }

@@ -99,7 +99,7 @@ fn complaint(path: &Path) -> String {
     format!("{} is not valid YAML for a package", paths::name(path))
 }
 
-/// A file that is absent or empty says nothing, so it gives the defaults.
+/// A file that is absent or empty says nothing, so it returns the defaults.
 pub fn load<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     let Some(text) = read::text_if_there(path)? else {
         return Ok(T::default());

@@ -19,8 +19,7 @@ pub enum Lone {
 /// In patterns, `*` is any text, `#` is a digit and then any letters or digits, and case is
 /// ignored.
 pub struct Layout {
-    /// These are the names of the inputs' folder and of the answers' folder beside it, if they are
-    /// apart.
+    /// The names of the inputs' folder and of the answers' folder beside it, if they are apart.
     pub folders: &'static [(&'static str, &'static str)],
     pub input: &'static str,
     /// The first that exists is the answer. A missing one is written under the last.
@@ -142,7 +141,7 @@ pub const LAYOUTS: &[Layout] = &[
     },
 ];
 
-/// Gives an example of each layout, for when no case is found.
+/// Returns an example of each layout, for when no case is found.
 pub fn looked_for() -> String {
     let example = |layout: &Layout| {
         let (from, to) = layout
@@ -262,22 +261,21 @@ fn matches(pattern: &[u8], name: &[u8], captures: &mut [Range<usize>]) -> bool {
     }
 }
 
-/// Gives `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern
-/// is.
+/// Returns `pattern` with its wildcards filled from `name`, and in capitals if the name's own pattern is.
 pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
     let is_literal = |index: &usize| !captures.iter().any(|capture| capture.contains(index));
-    let shouts = (0..name.len())
+    let is_upper_case = (0..name.len())
         .rev()
         .filter(is_literal)
         .map(|index| name[index])
         .find(u8::is_ascii_alphabetic);
-    let shouts = shouts.is_some_and(|letter| letter.is_ascii_uppercase());
+    let is_upper_case = is_upper_case.is_some_and(|letter| letter.is_ascii_uppercase());
     let mut parts = captures.iter().map(|capture| &name[capture.clone()]);
     let mut filled = Vec::with_capacity(name.len() + 2);
     for byte in pattern.bytes() {
         match byte {
             b'*' | b'#' => filled.extend_from_slice(parts.next().unwrap_or_default()),
-            _ => filled.push(if shouts {
+            _ => filled.push(if is_upper_case {
                 byte.to_ascii_uppercase()
             } else {
                 byte

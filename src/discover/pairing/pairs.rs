@@ -60,7 +60,7 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// Says whether the layout paired anything.
+    /// Returns whether the layout paired anything.
     fn apply(&mut self, layout: &Layout) -> bool {
         let apart = answer_folder(layout, &self.group.folder)
             .and_then(|path| FolderEntries::of(&path).ok());
@@ -128,7 +128,7 @@ impl<'a> Pairing<'a> {
 struct Index<'a> {
     files: &'a [File],
     first: HashMap<Cow<'a, [u8]>, u32>,
-    /// This lists all the files of each name that several share.
+    /// All the files of each name that several share.
     twins: HashMap<Vec<u8>, Vec<usize>>,
 }
 

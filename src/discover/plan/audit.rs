@@ -1,4 +1,4 @@
-//! Holds the problems against all that was found, so that nothing is left out in silence.
+//! Compares the problems with all that the scan found, so that whatever is unused becomes an omission.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -32,7 +32,8 @@ pub struct Audit<'a> {
 type Placed = (PathBuf, Omission);
 
 impl Audit<'_> {
-    /// Returns the omissions that are of no one problem, and each other file with what it was taken for.
+    /// Returns the omissions that belong to no single problem, and each other file with what it was
+    /// taken for.
     pub fn settle(&self, gathered: Gathered) -> (Vec<Omission>, Vec<(PathBuf, String)>) {
         let programs: HashSet<_> = self.problems.iter().flat_map(Problem::programs).collect();
         let judged: BTreeSet<_> = self
@@ -273,7 +274,7 @@ impl Audit<'_> {
         bystanders
     }
 
-    /// Says that nothing was found, and what was seen instead.
+    /// Returns the message for a run that found no case.
     pub fn nothing_found(&self) -> String {
         let root = self
             .scope

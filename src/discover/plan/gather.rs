@@ -34,9 +34,9 @@ pub struct ProblemKey {
 pub enum Choice {
     /// The flags, the problem's own settings or its package, if any of them names one.
     Stated,
-    /// These are the ones on the command line that the cases are for.
+    /// The solutions on the command line that the cases are for.
     Among(Vec<PathBuf>),
-    /// This settings file further up.
+    /// A settings file further up.
     Inherited(PathBuf),
     /// The rules of ownership.
     Found {
@@ -81,17 +81,16 @@ struct Gatherer<'a> {
     gathered: Gathered,
 }
 
-/// Lists the solutions on the command line, if the name and the place of each can say which cases it is for.
-pub fn telling_sources<'a>(scope: &Scope, flags: &'a Settings) -> Vec<&'a PathBuf> {
+/// Returns the sources on the command line if each is to get its own cases, and otherwise none.
+pub fn sources_with_own_cases<'a>(scope: &Scope, flags: &'a Settings) -> Vec<&'a PathBuf> {
     let solutions = flags.solution.as_deref().unwrap_or_default();
-    let is_telling =
+    let is_source =
         |path: &PathBuf| path.is_file() && !path.ends_with("a.out") && !path.ends_with("a.exe");
-    let are_telling =
-        !scope.is_named && flags.command.is_none() && solutions.iter().all(is_telling);
+    let are_sources = !scope.is_named && flags.command.is_none() && solutions.iter().all(is_source);
     let mut seen = HashSet::new();
     solutions
         .iter()
-        .filter(|path| are_telling && seen.insert(*path))
+        .filter(|path| are_sources && seen.insert(*path))
         .collect()
 }
 
@@ -117,7 +116,7 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
             .bystanders
             .extend(scratch.into_iter().map(lone));
     }
-    match &telling_sources(scope, flags)[..] {
+    match &sources_with_own_cases(scope, flags)[..] {
         [] if flags.names_solutions() => gatherer.add_for_all(&items),
         [] => gatherer.add_by_owner(&items),
         sources => gatherer.add_for_sources(&items, sources),
@@ -137,7 +136,7 @@ impl Gatherer<'_> {
             .scan
             .get(folder)
             .is_some_and(|own| !own.folder.sources.is_empty());
-        let is_by_the_way = item.root.reach == Reach::FolderAlone
+        let is_incidental = item.root.reach == Reach::FolderAlone
             || (self.scope.has_default_folder && folder == self.scope.here);
         let is_named = || {
             self.survey
@@ -147,11 +146,11 @@ impl Gatherer<'_> {
         };
         !case.has_answer
             && !matches!(item.root.reach, Reach::Inputs(_))
-            && ((has_sources && pairing::is_scratch(&item.file)) || (is_by_the_way && !is_named()))
+            && ((has_sources && pairing::is_scratch(&item.file)) || (is_incidental && !is_named()))
     }
 
-    /// Whether it lies apart from the default folder, in some other folder below the current one.
-    fn is_apart(&self, item: &Item) -> bool {
+    /// Whether it lies below the current folder, and outside the default folders such as `tests`.
+    fn is_outside_default(&self, item: &Item) -> bool {
         let top = item
             .file
             .ancestors()
@@ -165,7 +164,7 @@ impl Gatherer<'_> {
             })
     }
 
-    /// Whether it lies apart, and no source and no settings of its own say what it is for.
+    /// Whether it lies outside the default folders, and has no source and no settings of its own.
     fn is_stray(&self, item: &Item) -> bool {
         let here = &self.scope.here;
         let is_described = item
@@ -179,7 +178,7 @@ impl Gatherer<'_> {
                 .owner(&item.file)
                 .is_some_and(|owner| owner.rule == Rule::Named || !here.starts_with(&owner.home))
         };
-        self.is_apart(item) && !is_described && !is_owned()
+        self.is_outside_default(item) && !is_described && !is_owned()
     }
 
     fn leave_outside(&mut self, item: &Item) {
@@ -207,7 +206,7 @@ impl Gatherer<'_> {
                 Reach::TestsOf(source) => {
                     self.add(item, Choice::Among(vec![source.clone()]), None, None)
                 }
-                _ if self.is_apart(item) => self.leave_outside(item),
+                _ if self.is_outside_default(item) => self.leave_outside(item),
                 _ => self.add(item, Choice::Stated, None, None),
             }
         }

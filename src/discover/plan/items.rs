@@ -16,7 +16,8 @@ use crate::model::omission::{Concern, Omission, Reason};
 
 pub struct Item<'a> {
     pub root: &'a Root,
-    /// The file by whose owner it goes. In a package that is the manifest, since a package is never parted.
+    /// The file whose owner decides its problem. In a package that is the manifest, since a package
+    /// is never split.
     pub file: PathBuf,
     pub files: Rc<ProblemFiles>,
     pub kind: ItemKind<'a>,

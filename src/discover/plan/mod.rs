@@ -44,9 +44,9 @@ use crate::model::{config, corpus};
 
 pub struct Plan {
     pub problems: Vec<Problem>,
-    /// These tell of broken problems and of folders that cannot be read. The rest can still run.
+    /// The problems that are broken and the folders that cannot be read. The rest can still run.
     pub errors: Vec<String>,
-    /// Those that are of no one problem.
+    /// The omissions that belong to no single problem.
     omissions: Vec<Omission>,
     /// Each other file that was met, with what it was taken for.
     pub bystanders: Vec<(PathBuf, String)>,
@@ -60,7 +60,7 @@ impl Plan {
         flags.anchor(Path::new(""));
         let scope = Scope::of(&request.paths, &mut flags, Depth::AllBelow)?;
         let needs_owners =
-            !flags.names_solutions() || !gather::telling_sources(&scope, &flags).is_empty();
+            !flags.names_solutions() || !gather::sources_with_own_cases(&scope, &flags).is_empty();
         let survey = if needs_owners {
             Survey::of(&scope, &flags)
         } else {

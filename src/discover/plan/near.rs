@@ -1,4 +1,5 @@
-//! `stress` and `solve` are about one problem: of those that a run of the solution would judge, the nearest.
+//! Picks the one problem that `stress` or `solve` works on: the nearest of those that a run of the
+//! solution would judge.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Holds what the scan found in a package against what its format lists.
+//! Compares what the scan found in a package with what its format lists.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -228,7 +228,7 @@ impl Resolver<'_> {
     }
 }
 
-/// Says why the problem cannot be judged as what it is.
+/// Returns why no solution can be judged on the problem, such as an unread format.
 fn refusal(
     key: &ProblemKey,
     Layers {

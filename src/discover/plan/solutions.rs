@@ -343,7 +343,7 @@ fn is_bystander(path: &Path) -> bool {
     !scan::is_source(path) && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
 }
 
-/// Says that the rules do not tell which of several sources is the solution for some cases.
+/// Returns the omission for cases whose solution could be any of several sources.
 fn unclear(cases: &[Case], candidates: &[PathBuf]) -> Omission {
     let names = corpus::sorted_names(candidates);
     let fault = format!(

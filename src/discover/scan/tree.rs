@@ -171,7 +171,7 @@ impl Scanned {
             .flat_map(|path| path.file_name())
     }
 
-    /// Lists its hidden subfolders, but for those of version control.
+    /// Lists its hidden subfolders, except for those of version control.
     pub fn hidden(&self) -> impl Iterator<Item = &PathBuf> {
         let subfolders = self.folder.subfolders.iter().map(|(path, _)| path);
         subfolders.filter(|path| paths::is_hidden(path) && !is_repository_store(path))

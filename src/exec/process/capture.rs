@@ -96,7 +96,7 @@ impl Bounded {
         self.collector.write_all(&bytes[..kept])
     }
 
-    /// Gives how many of so many bytes fit.
+    /// Returns how many of this many bytes fit.
     fn take_room(&mut self, count: usize) -> usize {
         let taken = self.room.min(count as u64);
         self.room -= taken;

@@ -19,9 +19,9 @@ pub struct Execution {
     pub stop: Option<Stop>,
     pub usage: Usage,
     pub output: Content,
-    /// This holds the start and the end of standard error.
+    /// The start and the end of standard error.
     pub errors: Vec<u8>,
-    /// This holds all of standard error, where that was asked for.
+    /// All of standard error, where that was asked for.
     pub all_errors: Option<Content>,
     /// Whether casecheck stood still for a while, so that the limits were not kept.
     pub was_unwatched: bool,

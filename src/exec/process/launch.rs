@@ -23,7 +23,7 @@ pub struct Invocation {
     pub variables: Vec<(String, String)>,
     /// If this is set, it starts a server for many runs; see `unix/protocol.rs`.
     pub serving: Option<Serving>,
-    /// So many of the last arguments may differ between the runs of one server.
+    /// This many of the last arguments may differ between the runs of one server.
     pub open_arguments: usize,
     /// Without this, the program can do all that the user can.
     pub confinement: Option<Arc<Confinement>>,
@@ -47,7 +47,7 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Gives the command without its arguments, since each system has its own way to pass those.
+    /// Returns the command without its arguments, since each system has its own way to pass those.
     pub fn bare_command(&self) -> Command {
         let program = self.invocation.arguments.first().cloned();
         let mut command = Command::new(program.unwrap_or_default());

@@ -13,7 +13,7 @@ const SUSPENSION: Duration = Duration::from_secs(1);
 pub struct Meter {
     pub cpu: Duration,
     pub peak_memory: u64,
-    /// This is the time since the start, without that in which casecheck stood still.
+    /// The time since the start, without that in which casecheck stood still.
     pub watched: Duration,
     /// For this much of it, the program slept or waited.
     idle: Duration,
@@ -53,12 +53,12 @@ impl Meter {
         self.last_memory = sample.memory;
     }
 
-    /// Gives the time that the program would have taken so far on a machine of its own.
+    /// Returns the time that the program would have taken so far on a machine of its own.
     pub fn own_time(&self) -> Duration {
         self.watched.min(self.idle + self.cpu)
     }
 
-    /// Gives the time since the last look.
+    /// Returns the time since the last look.
     pub fn look(&mut self, now: Instant) -> Duration {
         let step = now - std::mem::replace(&mut self.last_look, now);
         self.was_suspended |= step > SUSPENSION;

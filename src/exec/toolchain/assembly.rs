@@ -56,7 +56,7 @@ impl Assembly {
         self.is_changed
     }
 
-    /// Gives a folder of the cache with these files, which goes by the path `original`.
+    /// Returns a folder of the cache with these files, which goes by the path `original`.
     pub fn write(&self, cache: &Cache, original: &Path) -> Result<PathBuf> {
         let mut key = Key::new("assembly").with(paths::name(original));
         for (inside, piece) in &self.files {
@@ -82,7 +82,7 @@ impl Assembly {
     }
 }
 
-/// Lists the files in and below a folder in order, but for hidden ones and Python's leftovers.
+/// Lists the files in and below a folder in order, except for hidden ones and Python's leftovers.
 pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(folder)
         .follow_links(true)

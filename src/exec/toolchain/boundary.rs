@@ -36,7 +36,7 @@ pub struct Boundary {
     /// The problem is in this folder.
     pub folder: PathBuf,
     pub is_package: bool,
-    /// These are the inputs and the answers.
+    /// The inputs and the answers.
     case_files: Vec<PathBuf>,
     /// Answers that are made come from these.
     answer_sources: Vec<PathBuf>,
@@ -51,7 +51,7 @@ pub struct Boundary {
 pub struct OwnFiles {
     /// A folder among these stands for all below it.
     pub paths: BTreeSet<PathBuf>,
-    /// These are all the libraries on `LD_LIBRARY_PATH`, which may be many and large.
+    /// All the libraries on `LD_LIBRARY_PATH`, which may be many and large.
     pub linked: BTreeSet<PathBuf>,
     /// Modules are looked for in these folders, so the names in them can be read.
     pub searched: BTreeSet<PathBuf>,
@@ -71,7 +71,7 @@ impl OwnFiles {
 #[derive(Debug, Default)]
 struct Hidden {
     paths: HashSet<PathBuf>,
-    /// These hold one of the paths, at some depth.
+    /// One of the paths, at some depth.
     above: HashSet<PathBuf>,
 }
 
@@ -207,7 +207,7 @@ impl Boundary {
         })
     }
 
-    /// Gives what may be read of these files and folders, which is all but the cases.
+    /// Returns what may be read of these files and folders, which is all but the cases.
     fn without_cases<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
         let real = paths.into_iter().flat_map(|path| path.canonicalize());
         let parts = real.flat_map(|path| {
@@ -246,7 +246,7 @@ impl Boundary {
             .collect()
     }
 
-    /// Gives nothing where programs are not confined.
+    /// Returns `None` where programs are not confined.
     pub(super) fn for_run(
         &self,
         own: &OwnFiles,

@@ -193,7 +193,7 @@ impl Build<'_> {
         bail!("its files keep changing; try again when they are saved")
     }
 
-    /// Sums up what is known before the compiler runs. Gives nothing if the source or the command
+    /// Sums up what is known before the compiler runs. Returns `None` if the source or the command
     /// names files in a way that cannot be followed.
     fn key(&self) -> Option<String> {
         let BuildRequest {
@@ -247,7 +247,7 @@ impl Build<'_> {
         BuildSlot { key, searched }
     }
 
-    /// Gives what the compiler read, if that can be known.
+    /// Returns what the compiler read, if that can be known.
     fn compile(
         &self,
         builder: &mut Builder,
@@ -346,7 +346,7 @@ impl Build<'_> {
             .collect()
     }
 
-    /// Gives a compiler's messages with the user's names for the sources.
+    /// Returns a compiler's messages with the user's names for the sources.
     fn renamed(&self, messages: &str) -> String {
         let mut messages = messages.to_owned();
         for (name, companion) in self.staged_companions() {

@@ -53,12 +53,12 @@ pub struct CompileError {
     pub output: String,
     /// The output calls the source by this name.
     pub source: Option<String>,
-    /// This says what may cure it.
+    /// What may cure it.
     pub hint: Option<String>,
 }
 
 impl CompileError {
-    /// Gives the line of the compiler's output that says most.
+    /// Returns the line of the compiler's output that says most.
     pub fn headline(&self) -> String {
         let is_error = |line: &&str| line.contains("error") || line.contains("Error");
         let last_line = || self.output.lines().rfind(|line| !line.trim().is_empty());

@@ -59,7 +59,7 @@ pub fn project_of(source: &SourceFile, recipe: &Recipe) -> Option<PathBuf> {
     (source.path.starts_with(folder.join("src")) || is_listed()).then(|| folder.to_owned())
 }
 
-/// Gives nothing if the source is no binary of a project, or if Cargo is not installed.
+/// Returns `None` if the source is no binary of a project, or if Cargo is not installed.
 pub fn build(builder: &mut Builder, source: &SourceFile, recipe: &Recipe) -> Result<Option<Built>> {
     let Some((project, cargo)) = project_of(source, recipe).zip(which::which("cargo").ok()) else {
         return Ok(None);
@@ -156,8 +156,9 @@ fn without_reports(printed: &str) -> String {
         .collect()
 }
 
-/// Gives a folder for the workspace's builds, with a lock on it. Cargo goes by the times of files,
-/// so the folder is emptied if a file has been replaced by an older one, as `cp -p` and `mv` do.
+/// Returns a folder for the workspace's builds, with a lock on it. Cargo goes by the times of
+/// files, so the folder is emptied if a file has been replaced by an older one, as `cp -p` and `mv`
+/// do.
 fn target_folder(workspace: &Path) -> Result<(PathBuf, File)> {
     let key = Key::new("cargo").with(workspace.as_os_str().as_encoded_bytes());
     let home = paths::absolute(&cache::home()?.join("cargo"));

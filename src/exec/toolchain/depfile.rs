@@ -12,7 +12,7 @@ use crate::base::text::patterns;
 /// A linker is asked to write its list to this file in the build's folder.
 pub const LINKER_FILE: &str = "linked.d";
 
-/// Gives the names after the target of each rule, as a compiler writes them.
+/// Returns the names after the target of each rule, as a compiler writes them.
 pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"(?:\\ |[^ \t\r])+"));
     let joined = rules.replace("\\\r\n", " ").replace("\\\n", " ");
@@ -22,7 +22,7 @@ pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
     words.map(|word| unescaped(word.as_str())).collect()
 }
 
-/// Gives the files that the linker read for the build in `folder`, if it has listed them.
+/// Returns the files that the linker read for the build in `folder`, if it has listed them.
 pub fn linked(folder: &Path) -> Option<Vec<PathBuf>> {
     let text = fs::read_to_string(folder.join(LINKER_FILE)).ok()?;
     // Each name has a line to itself, and only some linkers escape the spaces in it.
@@ -37,7 +37,7 @@ pub fn linked(folder: &Path) -> Option<Vec<PathBuf>> {
 }
 
 /// Leaves out the files that the build made for itself, which have relative paths or lie in one of
-/// `own_folders`. Gives nothing if another is not there, since then its name was misread.
+/// `own_folders`. Returns `None` if another is not there, since then its name was misread.
 pub fn outside(listed: Vec<PathBuf>, own_folders: &[&Path]) -> Option<BTreeSet<PathBuf>> {
     let is_own =
         |path: &Path| path.is_relative() || own_folders.iter().any(|own| path.starts_with(own));

@@ -13,8 +13,8 @@ use crate::exec::cache::Key;
 /// A file of this size is worth a look at what is known of it.
 const LARGE: u64 = 1 << 20;
 
-/// Gives nothing unless it is a regular file that can be read. A large one is read only once while it
-/// stays as it is.
+/// Returns `None` unless it is a regular file that can be read. A large one is read only once while
+/// it stays as it is.
 pub fn of_file(file: &Path) -> Option<String> {
     static KNOWN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
     // Opening a pipe would block.

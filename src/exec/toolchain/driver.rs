@@ -20,17 +20,17 @@ use crate::exec::process;
 
 /// Every method has a default, so that a driver says only what is particular to its language.
 pub trait Driver: Sync {
-    /// Says what to install when the language's tools are missing.
+    /// Returns what to install when the language's tools are missing.
     fn package_to_install(&self) -> Option<&'static str> {
         None
     }
 
-    /// Says why this source cannot be run even with the tools installed.
+    /// Returns why this source cannot be run even with the tools installed.
     fn obstacle(&self, _source: &SourceFile) -> Option<&'static str> {
         None
     }
 
-    /// Gives the text that the compiler is to read.
+    /// Returns the text that the compiler is to read.
     fn decode(&self, saved: &[u8]) -> Vec<u8> {
         decode::text(saved).into_bytes()
     }
@@ -49,7 +49,7 @@ pub trait Driver: Sync {
         false
     }
 
-    /// Gives the path of a companion's copy within the build's folder.
+    /// Returns the path of a companion's copy within the build's folder.
     fn companion_name(&self, index: usize, staged_name: &str) -> String {
         staged_name.replacen("Main.", &format!("Part{index}."), 1)
     }
@@ -61,27 +61,27 @@ pub trait Driver: Sync {
     /// Changes the usual commands to what this source asks for.
     fn adapt(&self, _source: &SourceFile, _recipe: &mut Recipe) {}
 
-    /// Gives the way to build a source that does not compile alone, if it is a part of a project.
+    /// Returns the way to build a source that does not compile alone, if it is a part of a project.
     fn project(&self, _source: &SourceFile) -> Option<Project> {
         None
     }
 
-    /// Says what may cure a compile error.
+    /// Returns what may cure a compile error.
     fn hint(&self, _builder: &mut Builder, _refused: &Refused) -> Result<Option<String>> {
         Ok(None)
     }
 
-    /// Gives another language that a source with this extension may really be in.
+    /// Returns another language that a source with this extension may really be in.
     fn alternative(&self, _source: &SourceFile) -> Option<Alternative> {
         None
     }
 
-    /// Lists the relative paths that a text may refer to, or gives nothing if they cannot be known.
+    /// Lists the relative paths that a text may refer to, or gives `None` if they cannot be known.
     fn references(&self, _text: &[u8]) -> Option<Vec<String>> {
         Some(Vec::new())
     }
 
-    /// Says which files the language's runtime loads for this text.
+    /// Returns which files the language's runtime loads for this text.
     fn loading(&self, _text: &[u8]) -> Loading {
         Loading::Anything
     }
@@ -91,7 +91,7 @@ pub trait Driver: Sync {
         &[]
     }
 
-    /// Gives the arguments that make `tool` print where the real program is, if it may be a shim.
+    /// Returns the arguments that make `tool` print where the real program is, if it may be a shim.
     fn shim_question(&self, _recipe: &Recipe, _tool: &Path) -> Option<&'static [&'static str]> {
         None
     }
@@ -105,12 +105,12 @@ pub trait Driver: Sync {
         &[]
     }
 
-    /// Gives the complaint of the language's runtime, if it could not start what was built.
+    /// Returns the complaint of the language's runtime, if it could not start what was built.
     fn refusal(&self, _builder: &mut Builder, _done: &Compilation) -> Result<Option<CompileError>> {
         Ok(None)
     }
 
-    /// Says what a build read, or gives nothing if that cannot be known.
+    /// Returns what a build read, or gives `None` if that cannot be known.
     fn inputs(&self, _builder: &mut Builder, _done: &Compilation) -> Result<Option<Inputs>> {
         Ok(None)
     }
@@ -120,8 +120,7 @@ pub trait Driver: Sync {
         printed
     }
 
-    /// Gives the task that makes a folder of precompiled headers, if this build would gain from
-    /// one.
+    /// Returns the task that makes a folder of precompiled headers, if this build would gain from one.
     fn precompiled_header(
         &self,
         _order: &BuildRequest,
@@ -154,7 +153,7 @@ pub struct Compilation<'a> {
 }
 
 impl Compilation<'_> {
-    /// Gives those of the listed files that the build did not make for itself, if all are there.
+    /// Returns those of the listed files that the build did not make for itself, if all are there.
     pub fn outside(&self, cache: &Cache, listed: Vec<PathBuf>) -> Option<BTreeSet<PathBuf>> {
         depfile::outside(listed, &[cache.folder(), &self.printed.temporary_folder])
     }
@@ -173,7 +172,7 @@ impl Compilation<'_> {
         depfile::linked(self.folder).or_else(only_system)
     }
 
-    /// Gives the inputs of a compiler that reads nothing but the libraries that it is told of.
+    /// Returns the inputs of a compiler that reads nothing but the libraries that it is told of.
     pub fn named_libraries(&self) -> Inputs {
         let BuildRequest { recipe, source, .. } = self.request;
         Inputs {
@@ -182,7 +181,7 @@ impl Compilation<'_> {
         }
     }
 
-    /// Gives the inputs of a language whose usual compile command only checks the syntax.
+    /// Returns the inputs of a language whose usual compile command only checks the syntax.
     pub fn of_syntax_check(&self) -> Option<Inputs> {
         (!self.request.recipe.has_own_compile).then(Inputs::default)
     }

@@ -56,8 +56,8 @@ const SEARCH_PATHS: [&str; 11] = [
     "PERL5LIB",
 ];
 
-/// Gives those of the user's variables that a confined program gets: what finds a language's tools
-/// and libraries, and the locale.
+/// Returns those of the user's variables that a confined program gets: what finds a language's
+/// tools and libraries, and the locale.
 pub fn needed() -> Vec<(String, String)> {
     static NEEDED: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(
@@ -82,7 +82,7 @@ pub fn disturbing() -> Vec<String> {
     set.map(String::from).collect()
 }
 
-/// Gives the inherited search paths in a form that means the same in any folder.
+/// Returns the inherited search paths in a form that means the same in any folder.
 pub fn search_paths() -> Vec<(String, String)> {
     let here = env::current_dir().unwrap_or_default();
     let inherited = |name: &str| {
@@ -134,7 +134,7 @@ pub fn inherited_folders(names: &[&str]) -> Vec<PathBuf> {
     searched_folders(&variables)
 }
 
-/// Gives a variable's value, with its relative entries taken from `folder` if it is a search path.
+/// Returns a variable's value, with its relative entries taken from `folder` if it is a search path.
 pub fn anchored(name: &str, value: &str, folder: &Path) -> String {
     if !SEARCH_PATHS.contains(&name) || value.is_empty() {
         return value.to_owned();

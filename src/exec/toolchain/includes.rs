@@ -15,10 +15,9 @@ use crate::exec::cache::Key;
 const MOST_FILES: usize = 5000;
 
 pub struct Includes {
-    /// These are all the places where one may be, whether or not a file is there now.
+    /// All the places where one may be, whether or not a file is there now.
     pub paths: BTreeSet<PathBuf>,
-    /// This is a hash of those that exist, unless they cannot all be known, as after `#include
-    /// MACRO`.
+    /// A hash of those that exist, unless they cannot all be known, as after `#include MACRO`.
     pub digest: Option<String>,
 }
 
@@ -94,7 +93,7 @@ impl Search<'_> {
     }
 }
 
-/// Gives what each match of `pattern` captures, with each of the `endings`. A match that captures
+/// Returns what each match of `pattern` captures, with each of the `endings`. A match that captures
 /// nothing is a name that the program computes, so then the names cannot be known.
 pub fn captured_names(pattern: &Regex, text: &[u8], endings: &[&str]) -> Option<Vec<String>> {
     let mut names = Vec::new();

@@ -64,7 +64,7 @@ impl Inputs {
         places.into_iter().filter_map(with_facts).collect()
     }
 
-    /// Gives a hash that differs once any input does. `built` is when the build started.
+    /// Returns a hash that differs once any input does. `built` is when the build started.
     pub fn digest(&self, searched: &[PathBuf], built: SystemTime) -> String {
         let mut key = Key::new("inputs");
         for (path, facts) in self.present(searched) {
@@ -88,7 +88,7 @@ pub fn has_changed(facts: &Metadata, time: SystemTime) -> bool {
     platform::last_change(facts) > time
 }
 
-/// Gives a text that differs once a file is written or replaced.
+/// Returns a text that differs once a file is written or replaced.
 pub fn state_of(facts: &Metadata) -> String {
     let changed = platform::last_change(facts);
     format!(

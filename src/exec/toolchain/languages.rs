@@ -30,7 +30,7 @@ pub fn is_in_builtin_language(path: &Path) -> bool {
 
 #[derive(Clone, Debug, Default)]
 pub struct Languages {
-    /// This is what the settings say, with their paths made absolute.
+    /// What the settings say, with their paths made absolute.
     custom: BTreeMap<String, Language>,
     written: BTreeMap<String, Language>,
     /// These follow the flags of C and C++.
@@ -81,7 +81,7 @@ impl Languages {
         }
     }
 
-    /// Gives what the settings say, in a form that is the same in every checkout.
+    /// Returns what the settings say, in a form that is the same in every checkout.
     pub fn as_written(&self) -> &BTreeMap<String, Language> {
         &self.written
     }
@@ -145,17 +145,17 @@ fn check(name: &str, language: &Language) -> Result<()> {
 }
 
 impl Recipe {
-    /// Gives the names that the compiler may have, joined by `|`.
+    /// Returns the names that the compiler may have, joined by `|`.
     pub fn compiler(&self) -> Option<&str> {
         tool_names(self.language.compile.as_deref()?)
     }
 
-    /// Gives the names that the interpreter may have, joined by `|`.
+    /// Returns the names that the interpreter may have, joined by `|`.
     pub fn interpreter(&self) -> Option<&str> {
         tool_names(self.language.run.as_deref()?)
     }
 
-    /// Gives the compile command with its flags, or no words if the language is not compiled.
+    /// Returns the compile command with its flags, or no words if the language is not compiled.
     pub fn compile_arguments(&self) -> Vec<String> {
         let mut arguments = self.language.compile.clone().unwrap_or_default();
         if !arguments.is_empty() {
@@ -166,7 +166,7 @@ impl Recipe {
         arguments
     }
 
-    /// Gives the variables that a run gets beyond those that it inherits as they are.
+    /// Returns the variables that a run gets beyond those that it inherits as they are.
     pub fn variables(&self) -> Vec<(String, String)> {
         let mut variables = environment::search_paths();
         variables.extend(self.language.env.clone().into_iter().flatten());

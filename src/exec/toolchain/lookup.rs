@@ -129,7 +129,7 @@ fn behind_shim(
     Ok(None)
 }
 
-/// Gives the settings of the variables that a wrapper script mentions, such as `$CXXFLAGS`.
+/// Returns the settings of the variables that a wrapper script mentions, such as `$CXXFLAGS`.
 fn variables_of_script(tool: &Path) -> Vec<String> {
     static MENTION: LazyLock<Regex> =
         LazyLock::new(|| patterns::pattern(r"\$\{?([A-Z][A-Z0-9_]+)"));
@@ -141,7 +141,7 @@ fn variables_of_script(tool: &Path) -> Vec<String> {
         .collect()
 }
 
-/// Gives the variables and the contents of the files by which version managers choose.
+/// Returns the variables and the contents of the files by which version managers choose.
 fn selections() -> BTreeSet<Vec<u8>> {
     let mut selections = BTreeSet::new();
     for (name, value) in std::env::vars_os() {

@@ -66,7 +66,7 @@ pub struct Toolchain {
     /// These build the solutions. Unlike the helpers' languages, they include `flags`.
     pub languages: Languages,
     helper_languages: Languages,
-    /// These are for C and C++ solutions, as they were typed.
+    /// For C and C++ solutions, as they were typed.
     pub flags: Vec<String>,
     /// Each solution is built with those of its language.
     pub graders: Vec<PathBuf>,
@@ -125,7 +125,7 @@ impl Toolchain {
         }))
     }
 
-    /// Gives a way to run a program again and again in one JVM, if there is one.
+    /// Returns a way to run a program again and again in one JVM, if there is one.
     pub fn keep(&self, program: &Program, worker: &mut Worker) -> Result<Option<WarmStart>> {
         drivers::kept_start(&mut Builder::new(worker)?, program)
     }
@@ -301,7 +301,7 @@ impl Toolchain {
         languages.clone().next().is_some() && !languages.any(|name| Some(name) == own)
     }
 
-    /// Says why a program cannot be built on this machine, if its language is unknown or not
+    /// Returns why a program cannot be built on this machine, if its language is unknown or not
     /// installed.
     pub fn obstacle(&self, path: &Path) -> Option<Omission> {
         let unsupported = |cause: &str| {

@@ -218,8 +218,8 @@ impl Finder<'_> {
         self.own.paths.extend(libraries_in(folders));
     }
 
-    /// A package's helper has the rest of the package, but for what changes as people work on solutions
-    /// and statements.
+    /// A package's helper has the rest of the package, except for what changes as people work on
+    /// solutions and statements.
     fn add_package(&mut self, program: &Path, loading: Loading) {
         let is_needed = |part: &PathBuf| {
             let name = paths::lossless(part.file_name().unwrap_or_default());

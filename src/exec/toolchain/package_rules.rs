@@ -15,7 +15,7 @@ pub struct PackageBuildRules {
     pub constants: Constants,
     /// The programs below these paths get the constants.
     pub constants_in: Vec<PathBuf>,
-    /// This has a folder for each language, whose files are laid over a solution's.
+    /// A folder for each language, whose files are laid over a solution's.
     pub included: Option<PathBuf>,
     pub prefers_pypy: bool,
     pub overrides: HashMap<PathBuf, ProgramOverrides>,
@@ -31,7 +31,7 @@ pub struct ProgramOverrides {
     pub c_flags: Vec<String>,
     pub graders: Vec<PathBuf>,
     pub prefers_pypy: bool,
-    /// This says why it cannot be run here.
+    /// Why it cannot be run here.
     pub obstacle: Option<&'static str>,
 }
 

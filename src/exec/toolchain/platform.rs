@@ -36,7 +36,7 @@ pub const HIDES_PYTHON: bool = cfg!(windows);
 /// This parts the entries of a search path.
 pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
-/// Gives the time of a file's last change. On Unix it is one that no program can set back.
+/// Returns the time of a file's last change. On Unix it is one that no program can set back.
 pub fn last_change(facts: &Metadata) -> SystemTime {
     cfg_select! {
         unix => {

@@ -1,4 +1,4 @@
-//! Applies a package's customs to one program, before its language takes over.
+//! Applies a package's build rules to one program, before its language's driver builds it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::exec::cache::Cache;
 
 /// A program as it is to be built.
 pub struct Prepared {
-    /// This is a copy in the cache, if the program's files had to be changed.
+    /// A copy in the cache, if the program's files had to be changed.
     pub path: PathBuf,
     pub entry: Option<String>,
 }

@@ -98,7 +98,7 @@ pub struct BuildInfo {
     pub compiler_output: String,
     /// Whether it was built as C++ despite its extension.
     pub is_misnamed: bool,
-    /// This is the class that is run, where several have `main`.
+    /// The class that is run, where several have `main`.
     pub guessed_class: Option<String>,
     /// Its first line asks for this interpreter, and another is used.
     pub unused_interpreter: Option<&'static str>,
@@ -154,7 +154,7 @@ impl Program {
         self.confinement.is_some()
     }
 
-    /// Gives the same program, with the right to write in one more folder.
+    /// Returns the same program, with the right to write in one more folder.
     pub fn writing_in(&self, folder: &Path) -> Self {
         let mut program = self.clone();
         if let Some(confinement) = &mut program.confinement {
@@ -163,8 +163,8 @@ impl Program {
         program
     }
 
-    /// Gives a hash of its command and of all that it may read when confined, beyond the system. Of
-    /// its toolchain, the interpreter and the names of Python's packages count.
+    /// Returns a hash of its command and of all that it may read when confined, beyond the system.
+    /// Of its toolchain, the interpreter and the names of Python's packages count.
     pub fn digest(&self) -> String {
         // Two builds of one source may lie in different entries of the cache.
         let entry = self
@@ -214,7 +214,7 @@ impl Program {
             .finish()
     }
 
-    /// Gives the variables that it is run with, in a form that is fit for a key.
+    /// Returns the variables that it is run with, in a form that is fit for a key.
     pub fn environment(&self) -> String {
         format!("{:?}", self.variables)
     }
@@ -331,7 +331,7 @@ impl BuildInfo {
         }
     }
 
-    /// Gives `text` with the user's name for the source in place of its copy's or its full path.
+    /// Returns `text` with the user's name for the source in place of its copy's or its full path.
     pub fn renamed(&self, text: &str) -> String {
         let name = paths::name(&self.path);
         match &self.staged_name {

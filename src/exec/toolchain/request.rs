@@ -36,7 +36,7 @@ impl Tool {
     }
 }
 
-/// This is what `{class}` stands for.
+/// What `{class}` stands for.
 #[derive(Default)]
 pub struct MainClass {
     /// This includes its package.
@@ -62,8 +62,7 @@ impl BuildRequest<'_> {
             .is_some_and(|tool| tool.name() == name)
     }
 
-    /// Gives the command that compiles in `folder`. It has no words if the language is not
-    /// compiled.
+    /// Returns the command that compiles in `folder`. It has no words if the language is not compiled.
     pub fn compile_command(&self, folder: &Path) -> Template {
         let mut command = Template::new(self.recipe.compile_arguments());
         if self.compiler.is_some() {
@@ -72,7 +71,7 @@ impl BuildRequest<'_> {
         self.with_values(command, folder)
     }
 
-    /// Gives the command that runs what was built in `folder`.
+    /// Returns the command that runs what was built in `folder`.
     pub fn run_command(&self, folder: &Path) -> Template {
         let mut command = Template::new(self.recipe.language.run.iter().flatten());
         if self.interpreter.is_some() {

@@ -18,7 +18,7 @@ use crate::exec::cache::{Cache, Key};
 #[derive(Serialize, Deserialize)]
 pub struct BuildSlot {
     pub key: String,
-    /// These are the files and folders that the command names.
+    /// The files and folders that the command names.
     pub searched: Vec<PathBuf>,
 }
 
@@ -69,7 +69,7 @@ impl BuildSlot {
         })
     }
 
-    /// Gives a key that changes whenever the slot needs another build.
+    /// Returns a key that changes whenever the slot needs another build.
     pub fn current_key(&self, cache: &Cache) -> String {
         match self.listing(cache) {
             Some(listing) => self.key_with(&listing),

@@ -14,7 +14,7 @@ pub struct SourceFile {
     /// The compiler gets a copy under this name. Without one, the source is used where it is, so
     /// that it finds the modules beside it.
     pub staged_name: Option<String>,
-    /// These are the other sources of a program that is a folder, and its graders.
+    /// The other sources of a program that is a folder, and its graders.
     pub companions: Vec<SourceFile>,
     /// Whether a grader is among them.
     pub is_graded: bool,
@@ -35,7 +35,7 @@ impl SourceFile {
         MAIN.is_match(&self.text)
     }
 
-    /// Gives the source at which the program starts.
+    /// Returns the source at which the program starts.
     pub fn start(&self) -> &Self {
         let mut graders = self.companions.iter().filter(|_| self.is_graded);
         graders.find(|grader| grader.has_main()).unwrap_or(self)

@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 #[derive(Clone, Debug, Default)]
 pub struct Template {
     pub arguments: Vec<String>,
-    /// These are what the placeholders stand for. A later value replaces an earlier one.
+    /// What the placeholders stand for. A later value replaces an earlier one.
     values: Vec<(&'static str, OsString)>,
 }
 

@@ -1,7 +1,7 @@
 //! Gives each name of a sketch a domain.
 //!
-//! Samples never show bounds, so it keeps to what they do show. An input that is too tame finds
-//! less, but one that the statement forbids accuses a right solution.
+//! Samples never show bounds, so it stays close to their values. A narrow domain finds fewer bugs,
+//! but a wide one makes invalid inputs, on which a right solution fails.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use super::sketch::{Sketch, Slot};
 use crate::inputs::read;
 use crate::inputs::value::Value;
 
-/// Of each name, so many different words are looked at.
+/// Of each name, this many different words are looked at.
 const MOST_WORDS: usize = 100;
 
 /// What the samples show of one name.
@@ -21,7 +21,7 @@ struct Seen<'a> {
     words: BTreeSet<&'a [u8]>,
     letters: BTreeSet<u8>,
     lengths: BTreeSet<usize>,
-    /// This is the least and the greatest, unless some word is no number.
+    /// The least and the greatest, unless some word is no number.
     range: Option<(Value, Value)>,
     decimals: usize,
 }
@@ -52,7 +52,7 @@ impl<'a> Seen<'a> {
 struct Refiner<'a> {
     sketch: Sketch,
     samples: &'a [&'a [u8]],
-    /// These are the single integers so far, which later bounds and lengths may go by.
+    /// The single integers so far, which later bounds and lengths may go by.
     earlier: Vec<String>,
 }
 
@@ -234,7 +234,7 @@ impl Refiner<'_> {
     }
 }
 
-/// Gives the least power of ten from 10 up that is no less.
+/// Returns the least power of ten from 10 up that is no less.
 fn round_up(number: &Value) -> String {
     let whole = number.to_big();
     let below = if Value::from(whole.clone()) < *number {

@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 const LARGEST_GUIDE: usize = 1 << 14;
 const MOST_GUIDES: usize = 3;
 
-/// Gives a description that all the samples fit, if it finds one.
+/// Returns a description that all the samples fit, if it finds one.
 pub fn draft(samples: &[&[u8]]) -> Option<String> {
     // The more lines a sample has, the less its counts agree by chance.
     let mut guides = samples.to_vec();

@@ -20,9 +20,9 @@ type Words<'a> = Vec<&'a [u8]>;
 #[derive(Clone, Default)]
 struct State {
     sketch: Sketch,
-    /// So many lines of the guiding sample are accounted for.
+    /// The number of lines of the guiding sample that it covers.
     done: usize,
-    /// These are the names so far that may be counts, with their values in that sample.
+    /// The names so far that may be counts, with their values in that sample.
     counts: Vec<(String, usize)>,
     is_in_cases: bool,
     cost: usize,
@@ -182,7 +182,7 @@ fn as_count(word: &[u8]) -> Option<usize> {
         .map(|count| count as usize)
 }
 
-/// Gives a state for each way in which these lines may be alike.
+/// Returns a state for each way in which these lines may be alike.
 fn with_rows(state: &State, rows: &[Words], heading: &str) -> Vec<State> {
     let width = rows[0].len();
     let is_even = rows.iter().all(|row| row.len() == width);

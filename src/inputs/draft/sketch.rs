@@ -12,7 +12,7 @@ pub struct Sketch {
 
 #[derive(Clone, Default)]
 pub struct Line {
-    /// This is empty, `or`, or a heading such as `n lines:`.
+    /// Empty, `or`, or a heading such as `n lines:`.
     pub heading: String,
     pub slots: Vec<Slot>,
     pub condition: String,
@@ -47,7 +47,7 @@ impl Sketch {
             })
     }
 
-    /// Gives it as a description, if all the samples fit that.
+    /// Returns it as a description, if all the samples fit that.
     pub fn fitted(&self, samples: &[&[u8]]) -> Option<Format> {
         let format = notation::parse(&self.to_string()).ok()?;
         let fits = samples
@@ -56,7 +56,7 @@ impl Sketch {
         fits.then_some(format)
     }
 
-    /// Gives the first of some customary letters that is free.
+    /// Returns the first of some customary letters that is free.
     pub fn new_name(&self, letters: &str, taken: &[Slot]) -> String {
         let numbered = (1..).map(|number| format!("{}{number}", &letters[..1]));
         let mut names = letters.chars().map(String::from).chain(numbered);

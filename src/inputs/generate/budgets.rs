@@ -1,4 +1,4 @@
-//! Keeps account of what the values that are drawn have used of their budgets and quotas.
+//! Tracks how much of each budget and quota the values so far have used.
 
 use super::constraints::{Constraints, Quota};
 use super::sampler::{Cap, Sampler};

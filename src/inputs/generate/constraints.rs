@@ -1,6 +1,6 @@
 //! Works out what each variable must satisfy when it is drawn, so that little is left to luck.
 //!
-//! A demand goes to the last variable that it mentions, since all the others are known by then.
+//! A constraint belongs to the last variable that it mentions, since all the others are known by then.
 
 use super::propagate;
 use crate::inputs::expression::{Aggregate, Column, Expression, Function, Operator, Variable};
@@ -34,7 +34,7 @@ pub struct ValueTest {
     pub solution: Option<Expression>,
 }
 
-/// This says `sum(term) <= total`, or that the two are equal.
+/// The condition `sum(term) <= total`, or that the two are equal.
 pub struct SumBudget {
     pub term: Expression,
     pub column: Column,
@@ -42,7 +42,7 @@ pub struct SumBudget {
     pub is_exact: bool,
 }
 
-/// This says how often a letter or a value is in a word, or in a whole column.
+/// How often a letter or a value is in a word, or in a whole column.
 pub struct Quota {
     pub wanted: Value,
     pub column: Option<Column>,
@@ -57,7 +57,7 @@ pub enum QuotaRelation {
     AtLeast,
 }
 
-/// Gives the demands on each variable.
+/// Returns the constraints on each variable.
 pub fn of(format: &Format) -> Vec<Constraints> {
     let mut all: Vec<_> = (0..format.variables.len())
         .map(|variable| Constraints {
@@ -173,7 +173,7 @@ fn implied(format: &Format) -> Vec<Expression> {
     conditions
 }
 
-/// Gives the number of values in a domain, where that is known.
+/// Returns the number of values in a domain, where that is known.
 pub fn variety(domain: &Domain) -> Option<Expression> {
     use Operator::{Add, Multiply, Power, Subtract};
     match domain {

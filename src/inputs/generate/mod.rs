@@ -28,7 +28,7 @@ use super::random::Random;
 use super::scope::Bindings;
 use super::{read, record};
 
-/// An input is attempted so often, or until about so many bytes have been written in vain.
+/// An input is attempted this often, or until about this many bytes have been written in vain.
 const ATTEMPTS: usize = 100;
 const MOST_WASTE: usize = 8 << 20;
 
@@ -62,8 +62,8 @@ impl InputGenerator {
         )
     }
 
-    /// Makes an input to a brief. What keeps failing is left to chance, but for the counts,
-    /// and the cases become fewer until they fit.
+    /// Makes an input of this profile. After a failed attempt, only its counts are kept, and the
+    /// number of cases is halved.
     pub fn with_profile(
         &self,
         format: &Format,
@@ -153,7 +153,7 @@ impl InputGenerator {
     }
 }
 
-/// Makes the writer follow a valid input, but for a few of its values.
+/// Makes the writer follow a valid input, except for a few of its values.
 fn follow_seed(writer: &mut Writer, format: &Format, seed_input: &[u8]) {
     let Ok(recorded) = read::record(format, seed_input) else {
         return;

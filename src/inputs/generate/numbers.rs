@@ -78,7 +78,7 @@ impl NumberStrategy {
         }
     }
 
-    /// Makes room for so many different values.
+    /// Makes room for this many different values.
     pub fn widen_for(&mut self, count: usize) {
         let count = i64::try_from(count).unwrap_or(i64::MAX).saturating_mul(2);
         self.width = self.width.max(count);
@@ -204,7 +204,7 @@ fn round(least: &Value, greatest: &Value, random: &mut Random) -> Value {
     }
 }
 
-/// Gives the number itself if no prime is from `least` up to it.
+/// Returns the number itself if no prime is from `least` up to it.
 fn prime_below(number: Value, least: &Value) -> Value {
     let Value::Int(start) = number else {
         return number;

@@ -23,7 +23,7 @@ pub struct GenerationProfile {
     /// Whether numbers may be as large as their bounds allow.
     pub is_wide: bool,
     pub counts: Option<Count>,
-    /// This holds for the number of cases, in place of `counts`.
+    /// For the number of cases, in place of `counts`.
     pub cases: Option<Count>,
     /// Where counts share a limit, the first would take it all. This says what a count is if it is
     /// drawn before a favoured one.
@@ -43,7 +43,7 @@ pub enum Count {
     /// It is about the square root of the most.
     Root,
     Any,
-    /// It is the most, halved so many times.
+    /// It is the most, halved this many times.
     Halved(u32),
     Most,
 }
@@ -213,7 +213,8 @@ impl GenerationProfile {
         named.chain(plain.favouring_each_count(format)).collect()
     }
 
-    /// Gives each count its turn to be greatest, where a condition sets it against an earlier one.
+    /// Returns profiles that make each count greatest, where a condition limits it together with an
+    /// earlier one.
     fn favouring_each_count(self, format: &Format) -> Vec<(String, Self)> {
         let mut later_counts = BTreeSet::new();
         let stated = format.blocks().flat_map(Block::conditions);

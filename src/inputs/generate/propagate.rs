@@ -1,7 +1,7 @@
 //! Lets a value leave room for those that are drawn after it.
 //!
-//! Under `n + m <= 10`, m is drawn last and so gets that demand. With m at its least, it is a
-//! demand on n too.
+//! Under `n + m <= 10`, m is drawn last and so gets that constraint. With m at its least, it also
+//! constrains n.
 
 use std::iter;
 
@@ -9,7 +9,7 @@ use crate::inputs::expression::{Aggregate, Expression, Function, Operator, Varia
 use crate::inputs::model::Format;
 use crate::inputs::value::Value;
 
-/// Gives a condition, and what follows from it for each of its variables but the last.
+/// Returns a condition, and what follows from it for each of its variables but the last.
 pub fn with_consequences(format: &Format, condition: Expression) -> Vec<Expression> {
     let Expression::Binary(operator @ (Operator::Less | Operator::AtMost), sides) = &condition
     else {
@@ -44,7 +44,7 @@ fn as_one_sum(format: &Format, total: &Expression) -> Option<Expression> {
     are_in_step.then(|| sum(id, left.clone().join(Operator::Add, right.clone())))
 }
 
-/// Gives a total with one variable at its least, if that is sure to make it no greater.
+/// Returns a total with one variable at its least, if that is sure to make it no greater.
 fn with_least(format: &Format, total: &Expression, variable: Variable) -> Option<Expression> {
     match as_sum(total) {
         Some((id, term)) => {
@@ -69,7 +69,7 @@ fn term_with_least(format: &Format, term: &Expression, variable: Variable) -> Op
     Some(if term.mentions(variable) { least } else { term }.clone())
 }
 
-/// Gives the id and the term of a sum.
+/// Returns the id and the term of a sum.
 fn as_sum(expression: &Expression) -> Option<(usize, &Expression)> {
     match expression {
         Expression::Aggregate(Aggregate {
@@ -81,7 +81,7 @@ fn as_sum(expression: &Expression) -> Option<(usize, &Expression)> {
     }
 }
 
-/// A demand's sum is shared out term by term and never worked out, so it may borrow another's id.
+/// A constraint's sum is shared out term by term and never evaluated, so it may borrow another's id.
 fn sum(id: usize, term: Expression) -> Expression {
     Expression::Aggregate(Aggregate {
         id,

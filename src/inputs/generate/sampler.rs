@@ -1,4 +1,4 @@
-//! Draws single values that meet the demands on their variables.
+//! Draws single values that meet the constraints on their variables.
 
 use rand::RngExt;
 use rand::seq::index;
@@ -29,12 +29,12 @@ pub struct Sampler<'a> {
     pub constraints: &'a [Constraints],
     pub strategies: Vec<VariableStrategy>,
     pub frames: Vec<Loop>,
-    /// This is the block that is being written, and the volume that one round of it may have.
+    /// The block that is being written, and the volume that one round of it may have.
     pub block: &'a Block,
     pub room: usize,
-    /// This is the chance that a recalled value is changed.
+    /// The chance that a recalled value is changed.
     pub change: f64,
-    /// So many values of a list are drawn, and are not yet in its column.
+    /// The number of values of a list that are drawn and not yet in its column.
     pub pending: usize,
     pub recent: Vec<Value>,
     /// Whether something was to be longer than `LONGEST_RUN`.
@@ -45,7 +45,7 @@ pub struct Sampler<'a> {
 pub type Cap<'a> = (&'a Expression, Value);
 
 impl<'a> Sampler<'a> {
-    /// Gives nothing if no fitting value was found.
+    /// Returns `None` if no fitting value was found.
     pub fn value(&mut self, field: &Field, variable: Variable) -> Option<Value> {
         self.open_budgets(variable);
         let value = match self.next_of_seed(field, variable) {
@@ -347,7 +347,7 @@ impl<'a> Sampler<'a> {
         others.into_iter().find(|steps| fits(self, steps))
     }
 
-    /// Gives a value next to the edge between one that is good and one that is not.
+    /// Returns a value next to the edge between one that is good and one that is not.
     fn bisect(
         &mut self,
         mut good: Value,

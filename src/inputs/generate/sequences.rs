@@ -13,12 +13,12 @@ use crate::inputs::model::{Domain, Field};
 use crate::inputs::shapes::{Graph, ItemSource, TreeShape, Vertices};
 use crate::inputs::value::Value;
 
-/// After so many repeats in a row, a variable's strategy gives way to an even spread.
+/// After this many repeats in a row, a variable's strategy gives way to an even spread.
 const PATIENCE: usize = 8;
 
 impl Sampler<'_> {
-    /// Plans `count` items of these variables of a field, unless they can be drawn one by one. Gives
-    /// nothing if there are no such items.
+    /// Plans `count` items of these variables of a field, unless they can be drawn one by one.
+    /// Returns `None` if there are no such items.
     pub fn plan(&mut self, field: &Field, variables: &[Variable], count: usize) -> Option<()> {
         for &variable in variables {
             self.strategies[variable].planned.clear();

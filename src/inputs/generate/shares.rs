@@ -34,8 +34,9 @@ pub fn values_left(frames: &[Loop], block: usize) -> usize {
     left
 }
 
-/// Gives the least and the most that the next term may be, where each is from `floor` to `ceiling`.
-/// A greedy term may take all that the later ones can spare, and else it gets an equal share.
+/// Returns the least and the most that the next term may be, where each is from `floor` to
+/// `ceiling`. A greedy term may take all that the later ones can spare, and else it gets an equal
+/// share.
 pub fn term_range(
     budget: &SumBudget,
     rest: &Value,
@@ -78,7 +79,7 @@ pub fn quota_total(quota: &Quota, scope: &Bindings, random: &mut Random) -> usiz
     }
 }
 
-/// Says how many of the `rest` of a quota go to the next of `left` values.
+/// Returns how many of the `rest` of a quota go to the next of `left` values.
 pub fn quota_share(rest: usize, left: usize, random: &mut Random) -> usize {
     rest / left + usize::from(random.random_range(0..left) < rest % left)
 }

@@ -24,14 +24,14 @@ pub struct VariableStrategy {
     pub order: Order,
     pub tree: TreeShape,
     pub is_greedy: bool,
-    /// These are what each of its budgets has spent, and what is left of each of its quotas.
+    /// What each of its budgets has spent, and what is left of each of its quotas.
     pub spent: Vec<Value>,
     pub owed: Vec<usize>,
-    /// These are its words so far.
+    /// Its words so far.
     pub earlier: Vec<Value>,
-    /// These are the values that it had in the input which is being changed.
+    /// The values that it had in the input which is being changed.
     pub from_seed: VecDeque<Value>,
-    /// These have been drawn together, for an adjective, and are still to be written.
+    /// The values that were drawn together for a shape, and are still to be written.
     pub planned: VecDeque<Value>,
 }
 

@@ -4,7 +4,7 @@ use crate::inputs::expression::Expression;
 use crate::inputs::model::{Block, Domain, Field, Item};
 use crate::inputs::scope::Bindings;
 
-/// Gives the least volume of one round of a block, with the values that the scope has so far.
+/// Returns the least volume of one round of a block, with the values that the scope has so far.
 pub fn least(block: &Block, scope: &mut Bindings) -> usize {
     // The counts that are still open are supposed to be at their least, and are cleared again.
     let mut supposed = Vec::new();

@@ -33,11 +33,11 @@ enum Borrowing {
 
 pub struct WordStrategy {
     texture: Texture,
-    /// This picks the favoured letters among those that a piece allows.
+    /// The indices of the favoured letters among those that a piece allows.
     favourites: [usize; 3],
     variety: usize,
     borrowing: Borrowing,
-    /// This is the share of its words that are made of earlier ones.
+    /// The share of its words that are made of earlier ones.
     pub borrowed_share: f64,
 }
 
@@ -79,7 +79,7 @@ impl WordStrategy {
         }
     }
 
-    /// Adds so many of the `allowed` letters, of which there is at least one, to `word`.
+    /// Adds this many of the `allowed` letters, of which there is at least one, to `word`.
     pub fn add_letters(
         &self,
         word: &mut Vec<u8>,
@@ -199,7 +199,8 @@ fn slip_sentence(sentence: &mut Vec<u8>, random: &mut Random) {
     *sentence = words.join(&b' ');
 }
 
-/// Statements part words by single spaces, so other spaces become letters.
+/// Replaces leading, trailing and repeated spaces by letters, since statements separate words by
+/// single spaces.
 pub fn tidy_spaces(word: &mut [u8], allowed: &[u8]) {
     let Some(&letter) = allowed.iter().find(|&&letter| letter != b' ') else {
         return;

@@ -28,12 +28,12 @@ pub enum GenerationError {
 pub struct Writer<'a> {
     pub sampler: Sampler<'a>,
     pub output: Vec<u8>,
-    /// This is how much each kind of row is favoured, by its place.
+    /// How much each kind of row is favoured, by its place.
     pub kind_weights: [u32; 8],
-    /// These are of the input that is being changed.
+    /// The runs and the kinds of row of the seed input.
     pub seed_runs: VecDeque<Run>,
     pub seed_kinds: VecDeque<u16>,
-    /// The rows of one input may be drawn again only so often in all.
+    /// The rows of one input may be drawn again only this often in all.
     pub retries_left: usize,
 }
 

@@ -43,7 +43,7 @@ impl<'a> Cursor<'a> {
         Self { text, at: 0 }
     }
 
-    /// Gives all that is left, with any spaces at its start.
+    /// Returns all that is left, with any spaces at its start.
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -83,7 +83,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Gives the name that comes next, which is empty if there is none.
+    /// Returns the name that comes next, which is empty if there is none.
     pub fn peek_name(&mut self) -> &'a str {
         let rest = self.peek();
         let is_part = |letter: char| letter.is_alphanumeric() || letter == '_';
@@ -130,7 +130,7 @@ impl<'a> Cursor<'a> {
         HEADING.is_match(self.peek())
     }
 
-    /// Moves past empty lines and comments, and says whether a line is left.
+    /// Moves past empty lines and comments, and returns whether a line is left.
     pub fn start_line(&mut self) -> bool {
         loop {
             if self.take("#") {

@@ -354,7 +354,7 @@ impl<'a> Parser<'a> {
             .collect()
     }
 
-    /// Says why the field's adjectives cannot apply to it, if they cannot.
+    /// Returns why the field's adjectives cannot apply to it, if they cannot.
     fn misfit(&self, field: &Field) -> Option<&'static str> {
         let is_lone = field.length.is_none() && !field.spans_rows && field.variables.len() == 1;
         if is_lone && field.has_shape() {
@@ -376,7 +376,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Says why nothing tells where a field before the last ends, if nothing does. The fields from
+/// Returns why nothing tells where a field before the last ends, if nothing does. The fields from
 /// `newest` on have just been read.
 fn ambiguity(fields: &[Field], newest: usize) -> Option<&'static str> {
     let is_spaced = |(place, field): (usize, &Field)| {

@@ -44,16 +44,16 @@ pub fn parse(text: &str) -> Result<Format, SyntaxError> {
 struct Parser<'a> {
     cursor: Cursor<'a>,
     format: Format,
-    /// These are the blocks that the cursor is in, with the outermost first.
+    /// The blocks that the cursor is in, with the outermost first.
     open_blocks: Vec<usize>,
-    /// This gives the block that each block is in.
+    /// The block that each block is in.
     parents: Vec<usize>,
     /// A later variable hides an earlier one of its name.
     visible: Vec<Variable>,
     moved: Vec<Moved>,
-    /// This is the most decimals that a number has had since it was last reset.
+    /// The most decimals that a number has had since it was last reset.
     last_decimals: u32,
-    /// The cursor is within so many expressions.
+    /// The cursor is within this many expressions.
     depth: usize,
     /// Whether the last lines so far run to the end of the file.
     has_reached_end: bool,
@@ -211,7 +211,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Gives what a variable means here: one value within its own round, and else a column.
+    /// Returns what a variable means here: one value within its own round, and else a column.
     fn reference(&mut self, variable: Variable) -> Expression {
         let declaration = &mut self.format.variables[variable];
         declaration.is_used = true;

@@ -9,7 +9,7 @@ use crate::inputs::expression::{Aggregate, Expression, Function, Operator};
 use crate::inputs::model::{Condition, Item};
 
 impl Parser<'_> {
-    /// Reads what follows `where`. Gives nothing if the condition has moved.
+    /// Reads what follows `where`. Returns `None` if the condition has moved.
     pub(super) fn placed_condition(&mut self, position: Position) -> Parsed<Option<Condition>> {
         let start = self.cursor.at;
         let is_closing = position == Position::OnOwnLine && self.are_only_conditions_left();

@@ -82,7 +82,7 @@ impl Forest {
         }
     }
 
-    /// Gives the lowest vertex that this one is joined to.
+    /// Returns the lowest vertex that this one is joined to.
     pub fn root(&mut self, mut vertex: usize) -> usize {
         while let Some(parent) = (self.links[vertex] as usize).checked_sub(1) {
             if self.links[parent] != 0 {
@@ -93,7 +93,7 @@ impl Forest {
         vertex
     }
 
-    /// Gives false if they were joined already, or one is no vertex.
+    /// Returns false if they were joined already, or one is no vertex.
     pub fn join(&mut self, one: usize, other: usize) -> bool {
         if one.max(other) >= self.links.len() {
             return false;

@@ -73,7 +73,7 @@ impl Check for Seen {
 pub struct Pairs(HashMap<(i64, i64), u64>);
 
 impl Pairs {
-    /// Gives false if it was there already.
+    /// Returns false if it was there already.
     pub fn insert(&mut self, first: i64, second: i64) -> bool {
         let word = self.0.entry((first, second >> 6)).or_default();
         let bit = 1 << (second & 63);

@@ -7,30 +7,30 @@ use crate::inputs::shapes::Forest;
 /// A value is named by its index in the record.
 #[derive(Clone)]
 pub enum Edit {
-    /// This takes some places out of all that a value counts or bounds.
+    /// Removes some places from all that a value counts or bounds.
     Cut {
         count: usize,
         places: Range<usize>,
         others: Others,
     },
-    /// This merges the two ends of each of some rows of a run of edges.
+    /// Contracts some of the edges of a run.
     Contract {
         count: usize,
         run: usize,
-        /// This is the variable of the first end.
+        /// The variable of the first end.
         variable: usize,
         rows: Range<usize>,
         keeps_last: bool,
     },
-    /// This takes rows or elements out of a run that has no count.
+    /// Removes rows or elements from a run that has no count.
     Drop { run: usize, places: Range<usize> },
-    /// This simplifies one value, and with `everywhere` also all later ones that equal it.
+    /// Simplifies one value, and with `everywhere` all later ones that equal it.
     Change {
         value: usize,
         change: Change,
         everywhere: bool,
     },
-    /// This simplifies every value of a variable.
+    /// Simplifies every value of a variable.
     ChangeAll { variable: usize, change: Change },
 }
 
@@ -49,13 +49,13 @@ pub enum Others {
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Change {
-    /// This takes away the distance to the simplest value, halved so many times.
+    /// Subtracts the distance to the simplest value, halved this many times.
     Lower(u64),
     Negate,
     Shorten(Range<usize>),
-    /// This puts the letter of this rank in its class in the place of those at these places.
+    /// Replaces the letters at these places by the letter of this rank in their class.
     Relabel(Range<usize>, usize),
-    /// This does the same for every letter that equals this one.
+    /// Replaces every such letter by the letter of this rank in its class.
     Replace(u8, usize),
 }
 
@@ -120,7 +120,7 @@ impl Removal {
         }
     }
 
-    /// Says whether one element stays, of a run that goes from the length `old` to `new` with it.
+    /// Returns whether one element stays, of a run that goes from the length `old` to `new` with it.
     pub fn keeps_element(&self, element: usize, old: usize, new: usize) -> bool {
         let lost = old.saturating_sub(new);
         match self {

@@ -44,7 +44,7 @@ impl Steps for Edits {
     }
 }
 
-/// Gives nothing if the input does not fit the description.
+/// Returns `None` if the input does not fit the description.
 pub fn edits(format: &Arc<Format>, input: &[u8]) -> Option<Edits> {
     let parsed = RecordedInput::new(format.clone(), input.into())?;
     let mut cuts = Cuts {
@@ -163,7 +163,7 @@ impl Cuts<'_> {
         }
     }
 
-    /// Gives the runs of a site with their indices, each with the parts to try without.
+    /// Returns the runs of a site with their indices, each with the parts to try without.
     fn parts(&self, site: Site) -> Vec<(usize, Range<usize>)> {
         let all = self.parsed.record.runs.iter().enumerate();
         let runs: Vec<_> = all

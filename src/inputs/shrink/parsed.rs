@@ -14,7 +14,7 @@ pub struct RecordedInput {
     pub format: Arc<Format>,
     pub input: Arc<[u8]>,
     pub record: InputRecord,
-    /// This says of each variable whether the number of some rows, elements or letters depends on it.
+    /// For each variable, whether the number of some rows, elements or letters depends on it.
     pub is_count: Vec<bool>,
 }
 
@@ -31,7 +31,7 @@ impl RecordedInput {
         })
     }
 
-    /// Gives the values of a variable with their indices, from the index `first` on.
+    /// Returns the values of a variable with their indices, from the index `first` on.
     pub fn values(&self, variable: Variable, first: usize) -> impl Iterator<Item = (usize, Value)> {
         let field = self.format.field_of_each_variable()[variable];
         let is_text = self.format.variables[variable].is_text;

@@ -47,7 +47,7 @@ pub fn rewrite(parsed: &RecordedInput, edit: &Edit) -> Option<Vec<u8>> {
     Some(rewriter.output)
 }
 
-/// These are the indices of the next value, run and kind in the record.
+/// The indices of the next value, run and kind in the record.
 #[derive(Default)]
 struct Cursors {
     value: usize,
@@ -58,7 +58,7 @@ struct Cursors {
 struct Rewriter<'a> {
     parsed: &'a RecordedInput,
     edit: &'a Edit,
-    /// This is the value that is lowered, and the places that go with it.
+    /// The value that is lowered, and the places that go with it.
     cut: Option<(usize, &'a Removal)>,
     others: Others,
     /// While the value that is cut is its variable's latest, this is that variable.
@@ -90,7 +90,7 @@ impl<'a> Rewriter<'a> {
         Some(())
     }
 
-    /// Gives the old length of the next run, its new one, and a test of which elements stay.
+    /// Returns the old length of the next run, its new one, and a test of which elements stay.
     fn run(&mut self, length: &Length) -> Option<(usize, usize, impl Fn(usize) -> bool + use<'a>)> {
         let index = self.next.run;
         let old = self.parsed.record.runs.get(index)?.length as usize;
@@ -112,7 +112,7 @@ impl<'a> Rewriter<'a> {
         Some((old, new, keeps))
     }
 
-    /// Gives the places that are cut, if this depends on the count that they are cut from.
+    /// Returns the places that are cut, if this depends on the count that they are cut from.
     fn removal_for(&self, dependent: &Expression) -> Option<&'a Removal> {
         let (_, removal) = self.cut?;
         dependent.mentions(self.active?).then_some(removal)
@@ -236,7 +236,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Writes the next value and a space, and gives that value, unless it is skipped.
+    /// Writes the next value and a space, and returns that value, unless it is skipped.
     fn value(&mut self, field: &'a Field, variable: Variable) -> Option<Option<Value>> {
         let RecordedInput {
             input,
@@ -364,7 +364,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    /// Gives the places that are cut, if the values of this field are to move with them.
+    /// Returns the places that are cut, if the values of this field are to move with them.
     fn renumbering(&self, field: &Field) -> Option<&'a Removal> {
         let [_, greatest] = field.domain.integers()?;
         let is_renumbering = matches!(self.others, Others::Renumbered | Others::Forgotten);

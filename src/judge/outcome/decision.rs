@@ -96,7 +96,7 @@ fn has_unexpected(results: &[CaseResult]) -> bool {
     results.iter().any(|result| !result.expected)
 }
 
-/// Gives the entry with its scores, and with whether it meets what is demanded of it.
+/// Returns the entry with its scores, and with whether it meets what is demanded of it.
 fn assessed(
     entry: &SolutionEntry,
     results: &[&CaseResult],
@@ -141,7 +141,7 @@ fn assessed(
     }
 }
 
-/// Says how the results differ from the plan, unless the record already shows why they must.
+/// Returns how the results differ from the plan, unless the record already shows why they must.
 fn discrepancy(record: &RunRecord, groups: &[Vec<&CaseResult>]) -> Option<String> {
     let is_explained = match record.ending {
         Ending::Finished => false,

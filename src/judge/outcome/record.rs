@@ -10,7 +10,7 @@ use crate::model::scoring::Scheme;
 
 #[derive(Default)]
 pub struct RunRecord {
-    /// This is the plan: every solution of the whole job, each with its number of cases.
+    /// The plan: every solution of the whole job, each with its number of cases.
     pub solutions: Vec<SolutionEntry>,
     /// If this is set, only that share of the plan was to be run.
     pub shard: Option<Share>,
@@ -22,7 +22,7 @@ pub struct RunRecord {
     pub omissions: Vec<Omission>,
     /// Whether `--strict` was given.
     pub is_strict: bool,
-    /// These are the ids of all the cases that exist, judged or not, if they are known.
+    /// The ids of all the cases that exist, judged or not, if they are known.
     pub existing_cases: Option<HashSet<Arc<str>>>,
     pub blessed: Vec<String>,
     pub diagnoses: Vec<Diagnosis>,
@@ -64,7 +64,7 @@ impl RunRecord {
         });
     }
 
-    /// Says how many results each solution should have here.
+    /// Returns how many results each solution should have here.
     pub(super) fn planned_counts(&self) -> Vec<usize> {
         let counts: Vec<_> = self
             .solutions

@@ -12,7 +12,7 @@ use crate::model::scoring::{self, Group, Mark, Scheme, Standing};
 pub struct SolutionResults<'a> {
     pub entry: &'a SolutionEntry,
     results: &'a [&'a CaseResult],
-    /// There is none unless all the problem's cases are in the job.
+    /// `None` unless all the problem's cases are in the job.
     scheme: Option<&'a Scheme>,
     pub standing: Standing,
     /// With only some of the cases, the most that the solution could still score, and the full score.
@@ -100,7 +100,7 @@ impl<'a> SolutionResults<'a> {
         expectation.demands().all(is_met)
     }
 
-    /// Says what is not met, or not yet known to be, besides the required verdicts of the whole.
+    /// Returns what is not met, or not yet known to be, besides the required verdicts of the whole.
     pub fn shortfalls(&self) -> Vec<String> {
         let mut shortfalls = self.scores_out_of_range();
         if shortfalls.is_empty() {

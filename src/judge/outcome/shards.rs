@@ -17,12 +17,12 @@ use crate::model::schema::{CaseResult, Diagnosis, Report, Share};
 /// Shards are added one at a time, so that only one whole report need be in memory.
 pub struct Shards {
     record: RunRecord,
-    /// This is the baseline that `merge` was given, or else what the shards show of their own.
+    /// The baseline that `merge` was given, or else what the shards show of their own.
     baseline: Option<Baseline>,
     has_own_baseline: bool,
     /// Every shard must be of the same job as this one, which is the first.
     job: Option<Share>,
-    /// This is the name of each shard's report, by its index.
+    /// The name of each shard's report, by its index.
     names: BTreeMap<usize, String>,
 }
 

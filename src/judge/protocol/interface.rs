@@ -86,7 +86,7 @@ pub struct Reply<'a> {
     pub status: Status,
     pub printed: &'a [u8],
     pub errors: &'a [u8],
-    /// This is the first thing that it said in a feedback file or on either stream.
+    /// The first thing that it said in a feedback file or on either stream.
     pub words: &'a str,
     /// It is here if the case has points.
     pub feedback_folder: Option<&'a Path>,

@@ -17,7 +17,7 @@ use crate::problem::Solution;
 pub struct Job<'a> {
     pub task: &'a Task<'a>,
     pub solution: &'a Solution,
-    /// These are indices into the problem's cases, in the order in which they run.
+    /// Indices into the problem's cases, in the order in which they run.
     pub cases: Vec<usize>,
     /// These cases have turned out to be needless, so they are not run if they have not been yet.
     pub needless: Mutex<HashSet<Arc<str>>>,

@@ -17,7 +17,7 @@ use crate::exec::toolchain::{self, Program};
 use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness, digest};
 use crate::model::corpus::Case;
 
-/// A pass that a failure has cancelled is believed again after so many passes in a row.
+/// A pass that a failure has cancelled is believed again after this many passes in a row.
 const PASSES_AFTER_FAILURE: usize = 10;
 
 /// A pass is kept only if it used at most these shares of the limits, so that another run would pass too.
@@ -31,9 +31,9 @@ type PassesByCase = BTreeMap<Arc<str>, Pass>;
 pub struct PassCache {
     /// The passes of this solution on this problem are stored under this key.
     place: String,
-    /// This is a hash of all that counts for every case. There is none unless passes are reused.
+    /// A hash of all that counts for every case. There is none unless passes are reused.
     job: Option<String>,
-    /// This is a hash of the solution alone.
+    /// A hash of the solution alone.
     program: OnceLock<String>,
     stored: OnceLock<PassesByCase>,
     news: Mutex<PassesByCase>,
@@ -43,7 +43,7 @@ pub struct PassCache {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Pass {
-    /// This is a hash of the job and the case.
+    /// A hash of the job and the case.
     key: String,
     program: String,
     /// Whether the same program has since failed this case.

@@ -37,7 +37,7 @@ impl Pool {
         })
     }
 
-    /// Gives the same workers, for work that is stopped after this long, even in the middle of a run.
+    /// Returns the same workers, for work that is stopped after this long, even in the middle of a run.
     pub fn for_at_most(&self, time: Duration) -> Self {
         Self {
             cancel: self.cancel.until(Instant::now() + time),
@@ -69,7 +69,7 @@ impl Pool {
         self.threads.broadcast(|_| self.at_worker(cancel, &work));
     }
 
-    /// Gives the results for each index below `count`, in order, or the first error.
+    /// Returns the results for each index below `count`, in order, or the first error.
     pub fn map<T: Send>(
         &self,
         count: usize,

@@ -115,7 +115,7 @@ impl Schedule {
         }
     }
 
-    /// Says how many cases all the earlier jobs have.
+    /// Returns how many cases all the earlier jobs have.
     pub fn first_position(&self, job: usize) -> usize {
         self.first_positions[job]
     }
@@ -138,7 +138,7 @@ impl Schedule {
         self.changed.notify_all();
     }
 
-    /// Gives up a job, and gives the positions that nobody had claimed.
+    /// Returns up a job, and returns the positions that nobody had claimed.
     pub fn abandon(&self, job: usize) -> Range<usize> {
         let unclaimed = std::mem::take(&mut self.queue.lock().jobs[job].unclaimed);
         self.changed.notify_all();

@@ -28,7 +28,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// Gives the answer's token and the output's. One that is missing is empty.
+    /// Returns the answer's token and the output's. One that is missing is empty.
     pub fn tokens(&self) -> (&[u8], &[u8]) {
         (&self.expected.text, &self.actual.text)
     }

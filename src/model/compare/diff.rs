@@ -291,7 +291,7 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
     ]
 }
 
-/// Gives the tokens of a line, and the runs of spacing too where the mode compares them.
+/// Returns the tokens of a line, and the runs of spacing too where the mode compares them.
 fn pieces(line: &Line, mode: Mode) -> Vec<Range<usize>> {
     let mut end = 0;
     let runs = line
@@ -357,7 +357,7 @@ fn row(side: Side, line: &Line, marks: &[Range<usize>], note: Option<String>) ->
     }
 }
 
-/// Says how far apart two numbers are, where a tolerance is in force.
+/// Returns how far apart two numbers are, where a tolerance is in force.
 pub fn error_note(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> Option<String> {
     let (answer, error) =
         answer_and_error(expected, actual).filter(|_| comparison.tolerance.is_set())?;

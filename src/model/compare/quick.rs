@@ -57,7 +57,7 @@ pub fn surely_matches(expected: Reader, actual: Reader, mode: Mode) -> io::Resul
     }
 }
 
-/// Gives the next byte that is not skipped, and leaves it to be read.
+/// Returns the next byte that is not skipped, and leaves it to be read.
 #[inline]
 fn skip(stream: &mut Stream, is_skipped: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
     loop {

@@ -18,15 +18,15 @@ pub struct Gap {
 
 #[derive(Debug, Default)]
 pub struct Token {
-    /// This is empty at the end of the stream.
+    /// Empty at the end of the stream.
     pub text: Vec<u8>,
     /// Whether this is a later piece of a long token.
     pub continues: bool,
-    /// This counts from 1.
+    /// Counted from 1.
     pub line: usize,
     /// This many bytes come before it in its line.
     pub offset: usize,
-    /// This is its place among the tokens of its line, from 1.
+    /// Its place among the tokens of its line, from 1.
     pub rank: usize,
     /// The spacing before it began here.
     pub gap_start: Position,

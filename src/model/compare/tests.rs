@@ -54,7 +54,7 @@ fn passes(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef
     explained(comparison, expected, actual).is_none()
 }
 
-/// Gives the diff as text, with emphasis in brackets.
+/// Returns the diff as text, with emphasis in brackets.
 fn drawn(
     comparison: Comparison,
     expected: impl AsRef<[u8]>,

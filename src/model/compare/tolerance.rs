@@ -60,12 +60,12 @@ impl Tolerance {
     }
 }
 
-/// Gives the values of an answer and an output, if both are finite decimal numbers.
+/// Returns the values of an answer and an output, if both are finite decimal numbers.
 fn numbers(expected: &[u8], actual: &[u8]) -> Option<(f64, f64)> {
     tokens::number(expected).zip(tokens::number(actual))
 }
 
-/// Gives the value of the answer and the output's distance from it, if both are such numbers.
+/// Returns the value of the answer and the output's distance from it, if both are such numbers.
 pub fn answer_and_error(expected: &[u8], actual: &[u8]) -> Option<(f64, f64)> {
     let (answer, output) = numbers(expected, actual)?;
     let error = exact_error(expected, actual).unwrap_or((answer - output).abs());

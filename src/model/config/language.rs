@@ -19,7 +19,7 @@ pub struct LanguageTables(pub Vec<LanguageTable>);
 pub struct LanguageTable {
     pub name: String,
     pub language: Language,
-    /// This is empty if no settings file has the table.
+    /// Empty if no settings file has the table.
     pub file: PathBuf,
 }
 
@@ -52,7 +52,7 @@ pub struct Language {
     pub extensions: Option<Vec<String>>,
     #[serde(default, deserialize_with = "arguments")]
     pub compile: Option<Vec<String>>,
-    /// These are added to the end of `compile`.
+    /// Added to the end of `compile`.
     #[serde(default, deserialize_with = "arguments")]
     pub flags: Option<Vec<String>>,
     #[serde(default, deserialize_with = "arguments")]
@@ -94,7 +94,7 @@ pub struct Allowance {
 #[serde(from = "[u16; 2]")]
 pub struct Extra {
     pub factor: u16,
-    /// This is in seconds or in MiB.
+    /// In seconds or in MiB.
     pub addition: u16,
 }
 

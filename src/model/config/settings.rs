@@ -61,7 +61,7 @@ pub struct Settings {
     #[serde(deserialize_with = "one_or_more::deserialize")]
     pub allow: Option<Vec<Allowed>>,
     pub language: LanguageTables,
-    /// These lie below the package, so they are a layer of their own.
+    /// A layer of its own, since a package's settings outrank it.
     pub defaults: Option<Box<Self>>,
 }
 
@@ -78,7 +78,7 @@ impl Settings {
             && self.helpers().next().is_none()
     }
 
-    /// Gives these settings, with whatever they leave unset taken from `lower`.
+    /// Returns these settings, with whatever they leave unset taken from `lower`.
     pub fn over(self, lower: Self) -> Self {
         let names_solutions = self.names_solutions();
         Self {
@@ -201,7 +201,7 @@ impl Settings {
             .chain(graders)
     }
 
-    /// Gives `lower`, with whatever these settings say about comparing in its place.
+    /// Returns `lower`, with whatever these settings say about comparing in its place.
     pub fn comparison(&self, mut lower: Comparison) -> Comparison {
         // To compare exactly is to forgive nothing that a lower layer would.
         if self.compare == Some(Mode::Exact) {

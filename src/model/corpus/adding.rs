@@ -8,8 +8,8 @@ use super::case::Contents;
 use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, paths};
 
-/// Writes a pair into `folder` under the first free name of `stem-1`, `stem-2` and so on, and gives
-/// the name of its input.
+/// Writes a pair into `folder` under the first free name of `stem-1`, `stem-2` and so on, and
+/// returns the name of its input.
 pub fn add_case(
     folder: &Path,
     stem: &str,

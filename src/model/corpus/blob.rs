@@ -22,7 +22,7 @@ pub struct Blob {
     made: Option<Arc<Made>>,
 }
 
-/// A blob that is made goes by the path at which its package would store it.
+/// A generated blob is named by the path at which its package would store it.
 #[derive(Debug)]
 struct Made {
     maker: Maker,
@@ -55,14 +55,14 @@ impl Blob {
         Some(&self.made.as_ref()?.maker)
     }
 
-    /// Says where it is, now that it has been made.
+    /// Records where it is, once it has been generated.
     pub fn put_at(&self, file: PathBuf) {
         if let Some(made) = &self.made {
             made.file.get_or_init(|| file);
         }
     }
 
-    /// Gives the file that holds its bytes.
+    /// Returns the file that holds its bytes.
     pub fn location(&self) -> PathBuf {
         let made = self.made.as_ref().and_then(|made| made.file.get());
         made.cloned().unwrap_or_else(|| self.path())
@@ -80,7 +80,7 @@ impl Blob {
         self.folder.join(&*self.file_name)
     }
 
-    /// Gives its length in bytes, or zero if that cannot be told.
+    /// Returns its length in bytes, or zero if that cannot be told.
     pub fn size(&self) -> u64 {
         self.location().metadata().map_or(0, |file| file.len())
     }

@@ -11,15 +11,15 @@ use crate::base::files::paths;
 
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Reports call the case by this, and no other case has the same.
+    /// Its name in reports, and no other case has the same.
     pub id: Arc<str>,
-    /// This is the name of its folder, unless a package puts it in a group of its own.
+    /// The name of its folder, unless a package puts it in a group of its own.
     pub group: Arc<str>,
     pub input: Blob,
     /// Where there is no answer, this is where one belongs.
     pub answer: Blob,
     pub has_answer: bool,
-    /// This says why it cannot be judged.
+    /// Why it cannot be judged.
     pub defect: Option<Box<str>>,
 }
 
@@ -44,7 +44,7 @@ impl Case {
         }
     }
 
-    /// Says how to make whichever of its two files is not stored.
+    /// Returns how to make whichever of its two files is not stored.
     pub fn or_made_by(mut self, input: Option<Maker>, answer: Option<Maker>) -> Self {
         let is_stored = self.input.path().is_file();
         if let Some(maker) = input.filter(|_| !is_stored) {
@@ -73,7 +73,7 @@ impl Case {
         }
     }
 
-    /// Gives it the id that a walk would, which lacks the `.in`.
+    /// Drops the `.in` from its id, as for a case that a layout pairs.
     pub fn with_short_id(mut self) -> Self {
         self.id = self.id.strip_suffix(".in").unwrap_or(&self.id).into();
         self
@@ -111,8 +111,7 @@ impl Case {
     }
 }
 
-/// Gives the `.in` back to each case whose id is the whole name of another's input, as with the
-/// inputs `1.in` and `1`.
+/// Restores the `.in` of each id that is the whole name of another input, as with `1.in` and `1`.
 pub fn make_ids_unique(cases: &mut [Case]) {
     let whole = cases.iter().filter(|case| case.has_whole_name());
     let mut taken: HashSet<_> = whole.map(|case| case.id.clone()).collect();

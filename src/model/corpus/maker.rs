@@ -22,7 +22,7 @@ pub struct Generation {
 }
 
 impl Maker {
-    /// Gives the program or the file that it takes.
+    /// Returns the program or the file that it takes.
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Text(_) => None,

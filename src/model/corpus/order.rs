@@ -42,7 +42,7 @@ fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
         })
 }
 
-/// Gives the names that some files have in reports, in natural order.
+/// Returns the names that some files have in reports, in natural order.
 pub fn sorted_names(files: &[PathBuf]) -> Vec<String> {
     let mut names: Vec<_> = files.iter().map(|path| paths::name(path)).collect();
     names.sort_by(|left, right| natural(left, right));

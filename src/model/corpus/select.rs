@@ -34,7 +34,7 @@ impl Filter {
         (self.wanted.is_empty() || self.wanted.matches(name)) && !self.skipped.matches(name)
     }
 
-    /// Says the same of a file that is in no case, by its name with its extension or without.
+    /// Like `admits`, for a file that is in no case. Its name may match with its extension or without.
     pub fn admits_file(&self, file: &Path) -> bool {
         let names = [paths::name(file), paths::name(&file.with_extension(""))];
         let matches = |patterns: &Patterns| names.iter().any(|name| patterns.matches(name));
@@ -80,7 +80,7 @@ fn endings(name: &str) -> impl Iterator<Item = &str> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// This counts from 1.
+    /// Counted from 1.
     pub index: usize,
     pub count: usize,
 }

@@ -41,7 +41,7 @@ impl Points {
         }
     }
 
-    /// Gives what a case earns where the referee names no score, unless it can earn nothing.
+    /// Returns what a case earns where the referee names no score, unless it can earn nothing.
     pub fn by_verdict(self, is_accepted: bool) -> Option<f64> {
         let can_earn =
             self.accepted != 0.0 || self.rejected != 0.0 || self.award == Award::Demanded;
@@ -66,7 +66,7 @@ impl Points {
         self.award == Award::Partial && self.accepted == 0.0
     }
 
-    /// Gives whether the case stays accepted, and the score that the referee gave it. The error
+    /// Returns whether the case stays accepted, and the score that the referee gave it. The error
     /// says how the referee broke the rules.
     pub fn settle(
         self,

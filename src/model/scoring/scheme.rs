@@ -10,7 +10,7 @@ pub struct Scheme {
     pub root: Group,
     /// Without scores, the groups give only a verdict for the whole.
     pub is_scored: bool,
-    /// This is the best score, if there is one.
+    /// The best score, if there is one.
     pub full: Option<f64>,
     /// The cases that are not in the job, each with the most that it could earn.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -74,7 +74,7 @@ pub enum Stop {
     #[default]
     Never,
     AtFailure,
-    /// This is a failure that earns nothing.
+    /// A failure that earns nothing.
     AtZero,
 }
 

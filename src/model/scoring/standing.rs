@@ -17,7 +17,7 @@ pub struct Mark {
 
 #[derive(Default)]
 pub struct Standing {
-    /// This is the mark of the whole, once it is known.
+    /// The mark of the whole, once it is known.
     pub overall: Option<Mark>,
     pub groups: HashMap<String, Mark>,
     /// No result of these cases can change a mark.
@@ -54,7 +54,7 @@ impl Standing {
         Some(mark)
     }
 
-    /// Gives the marks of the members that count, if all of them are known.
+    /// Returns the marks of the members that count, if all of them are known.
     fn members(
         &mut self,
         group: &Group,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 pub trait FeatureExtractor: Send + Sync {
-    /// Gives nothing unless the input is valid.
+    /// Returns `None` unless the input is valid.
     fn features(&self, input: &[u8]) -> Option<Vec<Feature>>;
 
     /// Finds the tests of an input that has several.
@@ -16,11 +16,11 @@ type Words = Cow<'static, str>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
-    /// This is a number that says how large the input is, and so is the first to be suspected.
+    /// A number that says how large the input is, and so is the first to be suspected.
     Size(Words),
     Number(Words),
-    /// These complete "only when …", where it holds and where it does not. It holds only where a
-    /// feature says so.
+    /// Complete "only when …", where it holds and where it does not. It holds only where a feature
+    /// says so.
     Property(Words, Words),
 }
 
@@ -50,7 +50,7 @@ impl Feature {
 
 /// Where the tests lie in an input that has several.
 pub struct TestSplit {
-    /// These are the offsets at which each starts, and then that at which the last ends.
+    /// The offsets at which each starts, and then that at which the last ends.
     pub bounds: Vec<usize>,
     /// Whether the input opens with their number.
     pub is_counted: bool,

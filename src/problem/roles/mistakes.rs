@@ -17,30 +17,30 @@ pub trait Mistakes: Send + Sync {
     /// Lists the statement's bounds. [`ParsedInput::reaches`] names one by its index here.
     fn bounds(&self) -> Vec<&'static str>;
 
-    /// Gives nothing unless the input is valid.
+    /// Returns `None` unless the input is valid.
     fn parse(&self, input: &[u8]) -> Option<Box<dyn ParsedInput>>;
 
-    /// Gives inputs that tell the mistakes apart.
+    /// Returns inputs that tell the mistakes apart.
     fn probes(&self) -> Vec<Box<dyn ParsedInput>>;
 }
 
 /// One input that has been read, and on which mistakes can be tried.
 pub trait ParsedInput {
-    /// Gives the input as the judge would write it.
+    /// Returns the input as the judge would write it.
     fn input(&self) -> Vec<u8>;
 
     fn answer(&self) -> Vec<u8>;
 
     fn reaches(&self, bound: usize) -> bool;
 
-    /// Says what a solution does that has these mistakes, of which there are two at most.
+    /// Returns what a solution does that has these mistakes, of which there are two at most.
     fn predict(&self, mistakes: &[usize]) -> Prediction;
 
     fn effect(&self, mistake: usize) -> Effect {
         self.predict(&[mistake]).effect
     }
 
-    /// Says what should happen at the moment at which this mistake first matters, if it does.
+    /// Returns what should happen at the moment at which this mistake first matters, if it does.
     fn turning_point(&self, mistake: usize) -> Option<String>;
 
     /// Draws how it should end.
@@ -50,7 +50,7 @@ pub trait ParsedInput {
 #[derive(Clone, Debug)]
 pub struct Mistake {
     pub name: String,
-    /// This is what can be seen of it, and completes "a solver that …".
+    /// What can be seen of it, and completes "a solver that …".
     pub behaviour: String,
     /// Different faults give the same answers. These complete "that can come from …".
     pub causes: &'static str,
@@ -66,7 +66,7 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    /// This is the load where a limit does not apply.
+    /// The load where a limit does not apply.
     pub const NO_LOAD: i64 = i64::MIN;
 }
 

@@ -20,7 +20,7 @@ use crate::exec::process::Worker;
 use crate::model::corpus::CaseRules;
 
 pub trait Reference: Send + Sync {
-    /// Gives the right answer, or the reason why it has none for this input.
+    /// Returns the right answer, or the reason why it has none for this input.
     fn answer(
         &self,
         worker: &mut Worker,
@@ -30,7 +30,7 @@ pub trait Reference: Send + Sync {
 }
 
 pub trait Validator: Send + Sync {
-    /// Says why the input is invalid, if it is.
+    /// Returns why the input is invalid, if it is.
     fn objection(
         &self,
         worker: &mut Worker,
@@ -39,7 +39,7 @@ pub trait Validator: Send + Sync {
     ) -> Result<Option<Objection>>;
 }
 
-/// Gives the objection of the first validator that has one.
+/// Returns the objection of the first validator that has one.
 pub fn first_objection(
     validators: &[Arc<dyn Validator>],
     worker: &mut Worker,
@@ -58,15 +58,15 @@ pub fn first_objection(
 pub const LARGEST_GENERATED: usize = 64 << 20;
 
 pub trait Generator: Send + Sync {
-    /// Gives nothing if it found no input this time.
+    /// Returns `None` if it found no input this time.
     fn generate(&self, worker: &mut Worker, draw: Draw) -> Result<Option<Content>>;
 
-    /// Says where an input came from, so that the user can make it again.
+    /// Returns where an input came from, so that the user can make it again.
     fn origin(&self, seed: u64, index: u64) -> String;
 
     fn trust(&self) -> Trust;
 
-    /// Says how hard the input with this index may be for a brute force.
+    /// Returns how hard the input with this index may be for a brute force.
     fn effort(&self, _index: u64) -> Effort {
         Effort::LEAST
     }
@@ -81,7 +81,7 @@ pub struct Draw<'a> {
     pub model: Option<&'a [u8]>,
 }
 
-/// What is done about a generated input that is not valid.
+/// What happens to a generated input that is invalid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
     /// Nothing is checked, since the user could not mend a built-in generator.
@@ -146,7 +146,7 @@ impl Effort {
 
 /// What a description of the input knows, besides its other roles.
 pub trait Description: Validator {
-    /// Gives its text, if it is only a guess from samples.
+    /// Returns its text, if it is only a guess from samples.
     fn guess(&self) -> Option<&str>;
 
     /// Fails if no input can be made of it.
@@ -171,7 +171,7 @@ pub trait Shrinker: Send + Sync {
 pub trait Steps: Sync {
     fn count(&self) -> usize;
 
-    /// Gives nothing if this step turns out to lead nowhere.
+    /// Returns `None` if this step turns out to lead nowhere.
     fn input(&self, index: usize) -> Option<Vec<u8>>;
 }
 

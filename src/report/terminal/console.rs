@@ -32,7 +32,7 @@ impl Console {
         }
     }
 
-    /// Gives the width of the terminal, or else the one that `COLUMNS` names.
+    /// Returns the width of the terminal, or else the one that `COLUMNS` names.
     pub fn columns(&self) -> usize {
         let size = match self.stream {
             Stream::Output => terminal_size::terminal_size_of(io::stdout()),
@@ -45,7 +45,7 @@ impl Console {
         })
     }
 
-    /// Gives the lines of some prose that follows `lead`.
+    /// Returns the lines of some prose that follows `lead`.
     pub fn paragraph(&self, lead: &str, prose: &str) -> String {
         wrap::after(lead, prose, self.columns()).join("\n") + "\n"
     }

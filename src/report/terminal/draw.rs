@@ -110,7 +110,7 @@ pub fn lone_run(result: &CaseResult, limits: Limits, columns: usize) -> String {
     )
 }
 
-/// Says which results came nearest to their limits.
+/// Returns which results came nearest to their limits.
 pub fn margins<'a>(results: impl Iterator<Item = (&'a CaseResult, Limits)> + Clone) -> String {
     let greatest = |share: fn(&CaseResult, Limits) -> Option<f64>| {
         let with_share = |(result, limits)| Some((share(result, limits)?, result, limits));

@@ -46,7 +46,7 @@ fn with_reason(console: Console, result: &CaseResult, naming: Naming) -> String 
     console.paragraph(&draw::badge(result.verdict), &format!("{label}  {reason}"))
 }
 
-/// Gives a line for each verdict of each solution.
+/// Returns a line for each verdict of each solution.
 fn summed(console: Console, mut failures: Vec<&CaseResult>, naming: Naming) -> String {
     let mut text = String::new();
     for failures in failures.chunk_by_mut(|left, right| left.solution == right.solution) {

@@ -35,7 +35,7 @@ pub struct Live {
 /// The failure of the lowest rank is the best to start with.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    /// This is the size of the input.
+    /// The size of the input.
     Run(u64),
     Source,
     /// The fault is not the solution's.
@@ -103,7 +103,7 @@ impl Live {
         }
     }
 
-    /// Gives the smallest failure, unless it is the only result and has been shown.
+    /// Returns the smallest failure, unless it is the only result and has been shown.
     pub fn finish(mut self) -> Option<CaseResult> {
         let is_shown = self.console.is_verbose && self.progress.length() == Some(1);
         let (_, smallest) = self.smallest.take().filter(|_| !is_shown)?;

@@ -180,7 +180,7 @@ fn nothing_found(console: Console, name: &str, tally: SearchTally, elapsed: Dura
     }
 }
 
-/// Gives the command that was typed, changed so that it saves the same counterexample in `folder`.
+/// Returns the command that was typed, changed so that it saves the same counterexample in `folder`.
 fn saving_command(seed: Option<u64>, folder: &Path) -> String {
     let mut words = vec!["casecheck".to_owned(), "stress".to_owned()];
     if let Some(seed) = seed {

@@ -28,7 +28,7 @@ pub struct Closing {
     /// This shows how the smallest failure should have ended.
     pub drawing: Option<Picture>,
     pub hints: Vec<Hint>,
-    /// This says how near the run came to its limits. It is drawn already.
+    /// How near the run came to its limits. It is drawn already.
     pub margins: String,
     pub elapsed: Option<Duration>,
 }

@@ -8,7 +8,7 @@ use crate::model::schema::Report;
 use crate::report::overview::{self, TableRow};
 use crate::report::scores;
 
-/// So many columns before the outcome hold time and memory. A narrow terminal goes without them.
+/// This many columns before the outcome hold time and memory. A narrow terminal goes without them.
 const FIGURES: usize = 2;
 
 pub fn draw(report: &Report, width: usize) -> String {

@@ -102,7 +102,7 @@ pub fn predict(slips: &[Slip], game: &Game, right: &Course) -> Prediction {
     }
 }
 
-/// Gives the first second in which the mistaken game departs from the right one.
+/// Returns the first second in which the mistaken game departs from the right one.
 pub fn first_matters(slip: Slip, game: &Game) -> Option<u32> {
     let (right, course) = simulate::history(game);
     match slip.variation {

@@ -54,12 +54,12 @@ pub fn turn_a_second_early(game: &mut Game) {
     }
 }
 
-/// Gives `second`, if the game gets that far.
+/// Returns `second`, if the game gets that far.
 pub fn outlives(course: &Course, second: u32) -> Option<u32> {
     (course.seconds >= second).then_some(second)
 }
 
-/// Gives the second at which the heading's index first leaves `range`. A right turn changes it by
+/// Returns the second at which the heading's index first leaves `range`. A right turn changes it by
 /// `right`, and a left turn by `left`.
 pub fn winds_out(
     game: &Game,
@@ -79,7 +79,8 @@ pub fn winds_out(
     Some(made.iter().find(leaves_range)?.second)
 }
 
-/// Gives the fatal second, if the snake hits its tail right after a meal, when that cell is the newest of its array.
+/// Returns the fatal second, if the snake hits its tail right after a meal, when that cell is the
+/// newest of its array.
 pub fn hits_cell_just_grown(game: &Game, course: &Course) -> Option<u32> {
     let (moments, course) = (course.obstacle == Obstacle::Body).then(|| simulate::history(game))?;
     let has_just_grown = moments.iter().nth_back(1)?.length < course.length;

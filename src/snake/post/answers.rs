@@ -56,7 +56,7 @@ fn bare(line: Option<&Line>) -> Answer {
         })
 }
 
-/// Gives the answer under the heading `예제 출력 2`, which may come after further games.
+/// Returns the answer under the heading `예제 출력 2`, which may come after further games.
 fn numbered(gaps: &[&[Line]], number: &str) -> Answer {
     let mut pairs = gaps.iter().take(REACH).flat_map(|gap| gap.windows(2));
     let is_heading = |line: &Line| {
@@ -65,7 +65,7 @@ fn numbered(gaps: &[&[Line]], number: &str) -> Answer {
     pairs.find_map(|pair| bare(Some(&pair[1])).filter(|_| is_heading(&pair[0])))
 }
 
-/// Gives the first number that is called the answer, or failing that the output.
+/// Returns the first number that is called the answer, or failing that the output.
 fn stated(gap: &[Line]) -> Answer {
     let claims = gap.iter().enumerate().flat_map(|(index, line)| {
         labels::claims(&line.text).filter_map(

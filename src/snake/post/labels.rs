@@ -51,7 +51,7 @@ pub fn claims(text: &str) -> impl Iterator<Item = Claim<'_>> {
         })
 }
 
-/// Gives the 2 of `예제 입력 2`.
+/// Returns the 2 of `예제 입력 2`.
 pub fn input_number(text: &str) -> Option<&str> {
     static INPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(?:입력|input) ?#?([0-9]+)"));
     Some(INPUT.captures(text)?.get(1)?.as_str())

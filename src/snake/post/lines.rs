@@ -17,14 +17,14 @@ pub enum Shape {
 }
 
 pub struct Line {
-    /// This is its line in the post.
+    /// Its line in the post.
     pub number: usize,
     pub text: String,
     pub shape: Shape,
 }
 
 impl Line {
-    /// Gives the number of `input: 6` or `1) 6`, which may be the first line of a game.
+    /// Returns the number of `input: 6` or `1) 6`, which may be the first line of a game.
     pub fn labelled_number(&self) -> Option<&str> {
         static LABELLED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:[:)\]] ?|\. )([0-9]+)$"));
         Some(LABELLED.captures(&self.text)?.get(1)?.as_str())
@@ -56,8 +56,7 @@ pub fn split(post: &str) -> Vec<Line> {
     lines
 }
 
-/// Gives the lines of a game whose line breaks were lost, from its three or more counts and its
-/// turns.
+/// Returns the lines of a game whose line breaks were lost, from its three or more counts and its turns.
 fn unfold(numbers: &str, turns: &str) -> Vec<String> {
     let words = |text| {
         str::split(text, [' ', '/'])

@@ -16,7 +16,7 @@ use crate::problem::roles::Fault;
 pub struct Posted {
     /// The game starts at this line of the post.
     pub line: usize,
-    /// This is the valid input in its tidy form, or a fault that is placed in the post.
+    /// The valid input in its tidy form, or a fault that is placed in the post.
     pub input: Result<Vec<u8>, Fault>,
     pub answer: Option<PostedAnswer>,
 }

@@ -32,10 +32,10 @@ pub struct Judging<'a> {
 /// What a worker hands on from one case.
 struct Delivered {
     result: CaseResult,
-    /// This is the index of its case in the problem.
+    /// The index of its case in the problem.
     case: usize,
     failure: Option<Box<FailedCase>>,
-    /// This is kept only where all that the solution printed is to be shown.
+    /// Kept only where all that the solution printed is to be shown.
     whole: Option<Box<Judgement>>,
 }
 
@@ -87,7 +87,7 @@ impl Judging<'_> {
         draw::margins(measured.flatten())
     }
 
-    /// Also gives the smallest failure, which has not been shown yet.
+    /// Also returns the smallest failure, which has not been shown yet.
     fn judge(&self, record: &mut RunRecord) -> (Vec<JobSummary>, Option<CaseResult>) {
         let RunRecord {
             solutions, results, ..

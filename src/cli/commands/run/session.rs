@@ -27,14 +27,14 @@ pub struct RunSession<'a> {
     pub arguments: &'a Arguments,
     pub publisher: Publisher,
     baseline: Option<Baseline>,
-    /// These cases failed in the last run, so they go first in the next.
+    /// The cases that failed in the last run. They go first in the next.
     failed_cases: HashSet<Arc<str>>,
 }
 
 /// A problem that is ready to be judged.
 struct Prepared<'a> {
     task: Task<'a>,
-    /// These are the selected cases, but for those that have just been blessed.
+    /// The selected cases, except for those that have just been blessed.
     cases: Vec<usize>,
 }
 
@@ -48,7 +48,7 @@ impl<'a> RunSession<'a> {
         })
     }
 
-    /// Gives nothing if `cancel` cut the run short. `on_plan` sees the plan before anything runs,
+    /// Returns `None` if `cancel` cut the run short. `on_plan` sees the plan before anything runs,
     /// and again at the end, when the compilers have said what they read.
     pub fn run_once(
         &mut self,

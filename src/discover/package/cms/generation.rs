@@ -10,14 +10,14 @@ use crate::base::text::tokens;
 #[derive(Default)]
 pub struct GenFile {
     pub lines: Vec<Line>,
-    /// These are the points of each subtask.
+    /// The points of each subtask.
     pub subtasks: Vec<f64>,
     pub has_dependencies: bool,
 }
 
 pub struct Line {
     pub source: InputSource,
-    /// So many subtasks have been opened before it.
+    /// This many subtasks have been opened before it.
     pub subtask: usize,
 }
 

@@ -32,7 +32,7 @@ pub fn of_generation(plan: &GenFile, count: usize, value: f64) -> Result<Vec<Sub
     Ok(plan.subtasks.iter().zip(1..).map(subtask).collect())
 }
 
-/// Gives nothing for a score type that is not supported.
+/// Returns `None` for a score type that is not supported.
 pub fn of_score_type(name: &str, parameters: &Value, count: usize) -> Result<Option<Vec<Subtask>>> {
     let complaint = || format!("score_type_parameters do not fit {name}");
     let total = match name {

@@ -16,7 +16,7 @@ pub struct Data {
     /// Something of each of these has to be made.
     pub listed: Vec<Case>,
     pub absent: Vec<PathBuf>,
-    /// These are the inputs of all the cases, stored or not.
+    /// The inputs of all the cases, stored or not.
     pub inputs: BTreeSet<PathBuf>,
     pub probes: Vec<Probe>,
 }

@@ -60,7 +60,7 @@ const CASE_NAME: &str = "testcase";
 #[derive(Default)]
 pub struct Generators {
     pub rules: Vec<GeneratorRule>,
-    /// These are the contents of the settings files that BAPCtools would write.
+    /// The contents of the settings files that BAPCtools would write.
     pub settings: HashMap<PathBuf, Value>,
     pub overrides: HashMap<PathBuf, ProgramOverrides>,
 }
@@ -90,7 +90,7 @@ struct Reader<'a> {
     /// Whether answers are empty, as where a solution's output is no answer.
     has_empty_answers: bool,
     found: Generators,
-    /// These are the cases below each key so far.
+    /// The cases below each key so far.
     by_key: HashMap<String, Vec<GeneratorRule>>,
     /// The cases in lists are numbered through the whole file.
     numbering: Numbering,
@@ -233,7 +233,7 @@ impl Numbering {
 }
 
 impl Reader<'_> {
-    /// Gives the cases in and below the folder.
+    /// Returns the cases in and below the folder.
     fn add_folder(
         &mut self,
         node: &Value,

@@ -19,11 +19,11 @@ use crate::model::scoring::Scheme;
 
 pub struct Groups {
     pub settings: GroupSettingsReader,
-    /// These are the problem's own, and come before those of a group.
+    /// The problem's own, and come before those of a group.
     pub checker_arguments: Vec<String>,
     pub has_own_checker: bool,
     pub style: Style,
-    /// These are the inputs of all the cases.
+    /// The inputs of all the cases.
     pub inputs: BTreeSet<PathBuf>,
 }
 
@@ -162,7 +162,7 @@ fn validator_arguments(words: &InputValidatorWords) -> ValidatorArguments {
     arguments
 }
 
-/// Gives the comparison that Kattis's default output validator makes with these flags.
+/// Returns the comparison that Kattis's default output validator makes with these flags.
 fn default_validator(flags: &[String]) -> Result<Comparison> {
     let mut comparison = Comparison {
         mode: Mode::Tokens,

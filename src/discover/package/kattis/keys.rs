@@ -75,8 +75,8 @@ pub fn unknown(
     unknown
 }
 
-/// Says which results an unknown key may be meant to change. Judges add keys of their own to the top of
-/// `problem.yaml`, such as a difficulty, so there it must resemble one that has an effect.
+/// Returns which results an unknown key may be meant to change. Judges add keys of their own to the
+/// top of `problem.yaml`, such as a difficulty, so there it must resemble one that has an effect.
 fn concern(key: &str, nearest: &str, known: &str) -> Option<Concern> {
     static HAS_EFFECT: LazyLock<Regex> = LazyLock::new(|| {
         patterns::pattern(

@@ -166,7 +166,7 @@ fn lack_of_secret(root: &Path) -> Omission {
     )
 }
 
-/// Gives nothing where the default validator decides.
+/// Returns `None` where the default validator decides.
 fn referees(
     root: &Path,
     manifest: &ProblemYaml,

@@ -7,8 +7,8 @@ use crate::discover::package::description::Omissions;
 use crate::exec::toolchain;
 use crate::model::omission::Concern;
 
-/// Lists the files and folders of `folder`, but for headers, notes, what editors and compilers leave, and
-/// what is turned off by its name.
+/// Lists the files and folders of `folder`, except for headers, notes, what editors and compilers
+/// leave, and what is turned off by its name.
 pub fn all_in(folder: &Path) -> Vec<PathBuf> {
     let is_aside = |path: &PathBuf| {
         [

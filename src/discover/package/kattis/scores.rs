@@ -31,13 +31,13 @@ pub enum Style {
 pub struct Scores<'a> {
     pub style: Style,
     pub settings: &'a mut GroupSettingsReader,
-    /// These are the inputs of all the package's cases.
+    /// The inputs of all the package's cases.
     pub inputs: &'a BTreeSet<PathBuf>,
 }
 
 /// A group of the newer format.
 struct Worth {
-    /// There is none if it is unbounded.
+    /// `None` if it is unbounded.
     most: Option<f64>,
     total: Total,
 }
@@ -152,7 +152,7 @@ impl Scores<'_> {
         self.settings.data.join("secret")
     }
 
-    /// Gives the folder of the group that a secret case is in, which may be `secret` itself.
+    /// Returns the folder of the group that a secret case is in, which may be `secret` itself.
     fn group_of(&mut self, input: &Path) -> Result<Option<PathBuf>> {
         let secret = self.secret();
         let Some(child) = child_towards(&secret, input) else {

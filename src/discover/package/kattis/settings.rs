@@ -22,7 +22,7 @@ pub struct GroupSettingsReader {
 }
 
 impl GroupSettingsReader {
-    /// Gives nothing if the folder has no settings of its own.
+    /// Returns `None` if the folder has no settings of its own.
     pub fn of_folder(&mut self, folder: &Path) -> Result<Option<Arc<GroupSettings>>> {
         let [newer, older] = GROUP_FILES.map(|name| self.of_file(folder.join(name)));
         Ok(newer?.or(older?))

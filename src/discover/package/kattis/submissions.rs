@@ -54,7 +54,7 @@ impl Rule {
     }
 }
 
-/// Gives the submissions, each with the way in which its rules want it built.
+/// Returns the submissions, each with the way in which its rules want it built.
 pub fn read(
     root: &Path,
     dialect: Dialect,
@@ -136,7 +136,7 @@ fn submission(
     (submission, overrides)
 }
 
-/// Gives nothing where the rule leaves that to the verdicts that it permits.
+/// Returns `None` where the rule leaves that to the verdicts that it permits.
 fn sets_time_limit(rule: &SubmissionRule) -> Option<bool> {
     let word = rule.use_for_time_limit.as_ref()?.to_lowercase();
     Some(["true", "yes", "lower"].contains(&&*word))

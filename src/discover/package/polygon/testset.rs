@@ -189,7 +189,7 @@ pub fn probes(root: &Path, asset: &Asset, listing: &mut ListedTests) -> Result<V
     Ok(probes)
 }
 
-/// Gives the last folder of a pattern that comes before its number.
+/// Returns the last folder of a pattern that comes before its number.
 pub fn folder_of_inputs(root: &Path, pattern: &str) -> PathBuf {
     let before_number = pattern.split('%').next().unwrap_or_default();
     let (folder, _) = before_number.rsplit_once('/').unwrap_or_default();

@@ -43,9 +43,9 @@ pub struct Judging {
 
 pub struct Testset {
     pub name: Option<String>,
-    /// This is in milliseconds.
+    /// In milliseconds.
     pub time_limit: Option<u64>,
-    /// This is in bytes.
+    /// In bytes.
     pub memory_limit: Option<u64>,
     pub test_count: Option<u64>,
     pub input_path_pattern: String,

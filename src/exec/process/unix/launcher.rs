@@ -36,8 +36,8 @@ pub fn serve_launches() -> io::Result<()> {
     Ok(())
 }
 
-/// Gives a command that runs in a process group of its own, confined, and under the limits that the
-/// kernel keeps.
+/// Returns a command that runs in a process group of its own, confined, and under the limits that
+/// the kernel keeps.
 pub fn limited_command(launch: &Launch) -> io::Result<Command> {
     let confinement = launch.invocation.confinement.as_ref();
     let domain = confinement

@@ -21,7 +21,7 @@ pub fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-/// Gives a path that still works when the file has been replaced.
+/// Returns a path that still works when the file has been replaced.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
@@ -91,7 +91,7 @@ struct Stat {
     is_runnable: bool,
     threads: u64,
     parent: u64,
-    /// This is its own CPU time and that of the children it has reaped.
+    /// Its own CPU time and that of the children it has reaped.
     ticks: u64,
     pages: u64,
 }

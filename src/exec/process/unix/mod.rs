@@ -132,7 +132,7 @@ impl Host {
         Ok(())
     }
 
-    /// Gives the end to write of a pipe whose other end is read into the capture.
+    /// Returns the end to write of a pipe whose other end is read into the capture.
     fn capturing_pipe(&mut self, stream: CapturedStream) -> io::Result<File> {
         let (reader, writer) = pipe()?;
         self.pipes.push((stream, reader));
@@ -184,13 +184,13 @@ pub fn is_as_new(file: &File) -> bool {
     fcntl_getfl(file).is_ok_and(|flags| !flags.intersects(OFlags::APPEND | OFlags::NONBLOCK))
 }
 
-/// Gives the end to read and the end to write.
+/// Returns the end to read and the end to write.
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }
 
-/// Gives what follows [`SHELL`] to run `line` with arguments. They go at its end, unless it says
+/// Returns what follows [`SHELL`] to run `line` with arguments. They go at its end, unless it says
 /// where it wants them.
 pub fn line_with_arguments(line: &str, arguments: &[String]) -> Vec<OsString> {
     let places_them = ["$@", "$*"].iter().any(|mark| line.contains(mark));
@@ -200,7 +200,7 @@ pub fn line_with_arguments(line: &str, arguments: &[String]) -> Vec<OsString> {
     words
 }
 
-/// Gives a path to the same file that any program can take as an argument. Here they all can.
+/// Returns a path to the same file that any program can take as an argument. Here they all can.
 pub fn plain_path(path: &Path) -> PathBuf {
     path.to_owned()
 }

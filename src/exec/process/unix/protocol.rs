@@ -93,7 +93,7 @@ pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Option<Launch>, [
 
 #[derive(Default)]
 pub struct Reply {
-    /// This is the wait status, or minus the error that kept the program from starting.
+    /// The wait status, or minus the error that kept the program from starting.
     pub status: i64,
     pub cpu_microseconds: i64,
     pub peak_memory: i64,

@@ -139,7 +139,7 @@ fn forward(mut pipe: File, stream: CapturedStream, sender: &SyncSender<Event>) {
     }
 }
 
-/// Gives the end to read and the end to write.
+/// Returns the end to read and the end to write.
 pub fn pipe() -> io::Result<(File, File)> {
     let (reader, writer) = io::pipe()?;
     Ok((
@@ -148,7 +148,7 @@ pub fn pipe() -> io::Result<(File, File)> {
     ))
 }
 
-/// Gives what follows [`SHELL`] to run `line` with arguments at its end.
+/// Returns what follows [`SHELL`] to run `line` with arguments at its end.
 pub fn line_with_arguments(line: &str, arguments: &[String]) -> Vec<OsString> {
     let mut line = line.to_owned();
     for argument in arguments {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 
-/// Gives a path to the same file without spaces or letters beyond ASCII, as far as it exists and its
-/// drive has short names. GCC, Java and C's `main` get their arguments in the system's code page,
-/// which may lack the letters of a user's name.
+/// Returns a path to the same file without spaces or letters beyond ASCII, as far as it exists and
+/// its drive has short names. GCC, Java and C's `main` get their arguments in the system's code
+/// page, which may lack the letters of a user's name.
 pub fn plain_path(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {

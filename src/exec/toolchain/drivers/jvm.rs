@@ -71,7 +71,7 @@ pub fn finish(cache: &Cache, request: &BuildRequest, program: &mut Program) {
     }
 }
 
-/// Gives nothing if the program is not for a JVM, or if the class that keeps one cannot be built.
+/// Returns `None` if the program is not for a JVM, or if the class that keeps one cannot be built.
 pub fn kept_start(builder: &mut Builder, program: &Program) -> Result<Option<WarmStart>> {
     let mut run = program.run.clone();
     let names_classes = |word: &String| word == "-cp" || word == "-jar";
@@ -109,7 +109,7 @@ pub fn kept_start(builder: &mut Builder, program: &Program) -> Result<Option<War
     }))
 }
 
-/// Gives nothing until the background task that makes the archive is done.
+/// Returns nothing until the background task that makes the archive is done.
 fn warm_start(cache: &Cache, java: &Tool, run: &Template) -> Option<WarmStart> {
     let task = archiving(java);
     task.start(cache);

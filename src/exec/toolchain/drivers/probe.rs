@@ -157,7 +157,7 @@ impl Trial<'_, '_> {
         })
     }
 
-    /// Gives the first of the choices of flags with which a source compiles, and then runs.
+    /// Returns the first of the choices of flags with which a source compiles, and then runs.
     fn first_working<'c>(&mut self, source: &str, choices: &[&'c str]) -> Result<Option<&'c str>> {
         let name = format!("probe.{}", self.extension);
         self.write(&name, source)?;
@@ -186,7 +186,7 @@ impl Trial<'_, '_> {
     }
 }
 
-/// Gives the flag that makes the linker list the files that it reads.
+/// Returns the flag that makes the linker list the files that it reads.
 pub fn list_linked_files() -> String {
     format!("-Wl,--dependency-file={}", depfile::LINKER_FILE)
 }

@@ -157,7 +157,7 @@ fn asks_for(source: &SourceFile, interpreter: &str) -> bool {
     first_line.starts_with(b"#!") && first_line.contains_str(interpreter)
 }
 
-/// Gives the path of one of casecheck's own scripts.
+/// Returns the path of one of casecheck's own scripts.
 fn script(cache: &Cache, name: &str, text: &str) -> Result<PathBuf> {
     let key = Key::new(name).with(text).finish();
     let folder = cache.find_or_make(&key, |draft| Ok(fs::write(draft.join(name), text)?))?;
@@ -219,7 +219,7 @@ fn can_fork(request: &BuildRequest, run: &Template) -> bool {
 
 /// One item of an import statement.
 struct Import {
-    /// This is what follows `from`, or else it is empty.
+    /// What follows `from`, or else it is empty.
     package: String,
     name: String,
 }
