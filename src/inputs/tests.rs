@@ -203,7 +203,7 @@ fn a_mistake_gets_a_caret_and_a_remedy() {
     for (marked, expected) in [
         ("n 1..9; a[§N] 1..9", "is `n` meant?"),
         ("n §9..1", "the lesser first"),
-        ("n 1..9 §a 1..9", "part fields with `,`"),
+        ("n 1..9 §a 1..9", "separate fields with `,`"),
         ("n§", "expected a domain"),
         ("n 1..9; a[n] 1..9 §tree", "pair of names"),
         ("s [a-z]§+", "give the lengths"),

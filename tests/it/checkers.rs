@@ -276,8 +276,8 @@ fn a_program_that_is_there_and_is_not_used_is_named() {
         .says("`casecheck stress`");
     project
         .run("t -c cat --validator gen")
-        .exits(0)
-        .says("`casecheck validate`");
+        .exits(2)
+        .says("--validator");
 }
 
 #[test]

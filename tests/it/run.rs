@@ -327,8 +327,8 @@ fn the_help_fits_a_screen_and_leads_to_every_flag() {
         .says("--time-limit")
         .never_says("--checker");
     project
-        .run_with_input("solve --checker none.py -e 1e-6", GAME)
-        .exits(0);
+        .run_with_input("solve --checker none.py", GAME)
+        .exits(2);
     project
         .run("completions bash")
         .exits(0)

@@ -33,7 +33,7 @@ fn the_last_screen_has_the_smallest_failure_its_explanation_and_the_totals() {
             "│ 5 D",
             "1 │+6",
             "It should end in second 7",
-            "hint  a.py answers every case",
+            "hint  a.py behaves like",
             "79 passed, 49 failed",
         ],
     );

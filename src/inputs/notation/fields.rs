@@ -233,7 +233,7 @@ impl<'a> Parser<'a> {
         if THOUSANDS.is_match(self.cursor.rest()) {
             return Err(self
                 .cursor
-                .error("a comma parts fields; write a number as 100000, 100_000 or 1e5"));
+                .error("a comma separates fields; write a number as 100000, 100_000 or 1e5"));
         }
         Ok(Domain::Numbers {
             least,

@@ -43,7 +43,9 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let written: Value = yaml::load_as_written(path, &Constants::default())?;
-    let manifest: ProblemYaml = yaml::from_value(written.clone())?;
+    // Only the parser knows the line of a value that is of the wrong type.
+    let manifest: ProblemYaml = yaml::from_value(written.clone())
+        .or_else(|error| yaml::load::<ProblemYaml>(path).and(Err(error)))?;
     let is_legacy = is_legacy(&manifest)?;
     let mut omissions = omissions(root)?;
     let constants = constants(&manifest);
