@@ -6,12 +6,8 @@ use parking_lot::Mutex;
 
 use crate::base::content::Form;
 use crate::inputs::InputFormat;
-use crate::inputs::edits::TextShrinker;
 use crate::model::corpus::Case;
 use crate::problem::roles::{Shrinker, Steps};
-
-/// Edits of the text take many times its size in memory, so they wait until the input is this small.
-const LARGEST_TO_EDIT: usize = 1 << 18;
 
 /// A guess is made from the smallest cases, up to this many and this many bytes together.
 const MOST_SAMPLES: usize = 50;
@@ -41,53 +37,19 @@ pub fn guess_format(cases: &[Case]) -> Option<InputFormat> {
     InputFormat::guess(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>())
 }
 
-pub struct GuessingShrinker {
-    /// Kept while it fits, since a larger input shows its shape better than a smaller one.
-    guess: Mutex<Option<Arc<InputFormat>>>,
-    /// Most edits of the text are wrong, so they are no use without a validator.
-    has_validator: bool,
-}
-
-impl GuessingShrinker {
-    pub fn new(guess: Option<Arc<InputFormat>>, has_validator: bool) -> Self {
-        Self {
-            guess: guess.into(),
-            has_validator,
-        }
-    }
-}
+/// Holds its last guess while that fits, since a larger input shows its shape better than a smaller one.
+pub struct GuessingShrinker(pub Mutex<Option<Arc<InputFormat>>>);
 
 impl Shrinker for GuessingShrinker {
     fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
-        let mut guess = self.guess.lock();
-        let by_shape = guess
+        let mut guess = self.0.lock();
+        let steps = guess
             .as_ref()
             .and_then(|guess| guess.smaller(input))
             .or_else(|| {
                 *guess = InputFormat::guess(&[input]).map(Arc::new);
                 guess.as_ref()?.smaller(input)
             });
-        let edits_text =
-            self.has_validator && (input.len() <= LARGEST_TO_EDIT || by_shape.is_none());
-        let by_text = edits_text.then(|| TextShrinker.steps(input));
-        Box::new(Chain(by_shape.into_iter().chain(by_text).collect()))
-    }
-}
-
-struct Chain(Vec<Box<dyn Steps>>);
-
-impl Steps for Chain {
-    fn count(&self) -> usize {
-        self.0.iter().map(|steps| steps.count()).sum()
-    }
-
-    fn input(&self, mut index: usize) -> Option<Vec<u8>> {
-        for steps in &self.0 {
-            if index < steps.count() {
-                return steps.input(index);
-            }
-            index -= steps.count();
-        }
-        None
+        steps.unwrap_or_else(|| Box::new(Vec::new()))
     }
 }

@@ -5,7 +5,6 @@
 
 mod bounds;
 mod draft;
-pub mod edits;
 mod expression;
 mod features;
 mod generate;

@@ -134,7 +134,7 @@ fn names_the_place_and_the_rule_that_is_broken() {
         (
             EXAMPLES[6],
             "4 3/1 2 1/2 3 1/1 3 1",
-            "4:1: the edges `a b` leave some vertex",
+            "4:1: `a b` leaves some vertex",
         ),
         (
             EXAMPLES[6],

@@ -102,8 +102,7 @@ fn guess_description(problem: &mut Problem) {
         roles.generator = Some(Provider::Builtin(guess.clone()));
         roles.description = Some(guess.clone());
     }
-    let has_validator = !roles.validators.is_empty();
-    if has_validator || guess.is_some() {
-        roles.shrinker = Some(Arc::new(GuessingShrinker::new(guess, has_validator)));
+    if !roles.validators.is_empty() || guess.is_some() {
+        roles.shrinker = Some(Arc::new(GuessingShrinker(guess.into())));
     }
 }
