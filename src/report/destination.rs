@@ -15,9 +15,9 @@ use crate::model::schema::Report;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReportFormat {
     Json,
-    /// `validate --json` writes these.
+    /// The findings of `validate --json`.
     Findings,
-    /// `list --json` writes this.
+    /// The listing of `list --json`.
     Listing,
     Junit,
     Html,

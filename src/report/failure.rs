@@ -8,7 +8,7 @@ use crate::model::schema::{CaseResult, Excerpt, Row, Side};
 
 const INDENT: &str = "     ";
 const MARGIN: &str = "       │";
-/// This margin marks the rest of a line that is folded.
+/// Marks the rest of a line that is folded.
 const FOLD_MARGIN: &str = "       ┊";
 /// An input of up to this many columns in all is folded, and a larger one is cut at the edge.
 const FOLDED_INPUT: usize = 400;
@@ -21,7 +21,7 @@ pub struct Frame<'a> {
     pub columns: usize,
     /// The diff and each excerpt may take this many lines.
     pub lines_each: usize,
-    /// This is shown beside an input of short lines.
+    /// Shown beside an input of short lines.
     pub drawing: Option<&'a Picture>,
 }
 

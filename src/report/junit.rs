@@ -11,7 +11,7 @@ use crate::base::text::escape::{self, visible, visible_lines};
 use crate::base::text::phrase::counted;
 use crate::model::schema::{CaseResult, Report};
 
-/// These many bytes are left for each part of the report.
+/// The bytes that are left for each part of the report.
 struct Room {
     diffs: usize,
     failing: usize,
@@ -137,13 +137,8 @@ fn suites(report: &Report) -> Vec<Suite> {
         let name = format!("{}: {}", omission.reason, visible_lines(&omission.path));
         Test::remark(&name, Some(kind), &omission.message)
     });
-    let incomplete = (!report.complete).then(|| {
-        Test::remark(
-            "incomplete",
-            Some(Kind::Error),
-            overview::incompleteness(report),
-        )
-    });
+    let cause = (!report.complete).then(|| overview::incompleteness(report));
+    let incomplete = cause.map(|cause| Test::remark("incomplete", Some(Kind::Error), cause));
     suites.push(Suite {
         name: "casecheck".into(),
         class: "casecheck".into(),
@@ -201,22 +196,13 @@ fn spend(room: &mut usize, texts: &[&str]) -> Option<()> {
 }
 
 fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> [(&'static str, String); 4] {
-    let count = |kind| {
-        tests
-            .clone()
-            .filter(|test| {
-                test.trouble
-                    .as_ref()
-                    .is_some_and(|trouble| trouble.kind == kind)
-            })
-            .count()
-            .to_string()
-    };
+    let troubles = tests.clone().flat_map(|test| &test.trouble);
+    let count = |kind| troubles.clone().filter(|own| own.kind == kind).count();
     let seconds = tests.clone().fold(0.0, |sum, test| sum + test.seconds);
     [
         ("tests", tests.clone().count().to_string()),
-        ("failures", count(Kind::Failure)),
-        ("errors", count(Kind::Error)),
+        ("failures", count(Kind::Failure).to_string()),
+        ("errors", count(Kind::Error).to_string()),
         ("time", format!("{seconds:.3}")),
     ]
 }
@@ -235,14 +221,13 @@ fn write_suite(xml: &mut Writer<&mut dyn Write>, suite: &Suite) -> io::Result<()
         .create_element("testsuite")
         .with_attribute(("name", suite.name.as_str()))
         .with_attributes(borrowed(&counts));
-    element
-        .write_inner_content(|xml| {
-            suite
-                .tests
-                .iter()
-                .try_for_each(|test| write_test(xml, &suite.class, test))
-        })
-        .map(drop)
+    let Suite { class, tests, .. } = suite;
+    let inner = |xml: &mut Writer<_>| {
+        tests
+            .iter()
+            .try_for_each(|test| write_test(xml, class, test))
+    };
+    element.write_inner_content(inner).map(drop)
 }
 
 fn write_test(xml: &mut Writer<&mut dyn Write>, class: &str, test: &Test) -> io::Result<()> {
@@ -252,24 +237,18 @@ fn write_test(xml: &mut Writer<&mut dyn Write>, class: &str, test: &Test) -> io:
         ("name", &test.name),
         ("time", &seconds),
     ]);
-    let Some(Trouble {
-        kind,
-        type_name,
-        message,
-        text,
-    }) = &test.trouble
-    else {
+    let Some(trouble) = &test.trouble else {
         return element.write_empty().map(drop);
     };
     let inner = |xml: &mut Writer<_>| {
-        let element = xml.create_element(match kind {
+        let element = xml.create_element(match trouble.kind {
             Kind::Failure => "failure",
             Kind::Error => "error",
             Kind::Skipped => "skipped",
         });
         element
-            .with_attributes([("type", type_name.as_str()), ("message", message)])
-            .write_text_content(BytesText::new(text))
+            .with_attributes([("type", &*trouble.type_name), ("message", &trouble.message)])
+            .write_text_content(BytesText::new(&trouble.text))
             .map(drop)
     };
     element.write_inner_content(inner).map(drop)

@@ -13,3 +13,6 @@ mod tally;
 pub mod terminal;
 
 pub use destination::{Destination, ReportFormat};
+
+#[cfg(test)]
+mod tests;

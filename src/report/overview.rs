@@ -40,16 +40,9 @@ pub struct ChangeList {
 
 /// Returns what was judged: one solution by its name, or else how many.
 pub fn subject(report: &Report) -> String {
-    let solutions: HashSet<_> = report
-        .solutions
-        .iter()
-        .map(|entry| &entry.solution)
-        .collect();
-    let problems: HashSet<_> = report
-        .solutions
-        .iter()
-        .map(|entry| &entry.problem)
-        .collect();
+    let entries = || report.solutions.iter();
+    let solutions: HashSet<_> = entries().map(|entry| &entry.solution).collect();
+    let problems: HashSet<_> = entries().map(|entry| &entry.problem).collect();
     let mut subject = match solutions.len() {
         0 if !report.blessed.is_empty() => "--bless".to_owned(),
         0 => "no solution".to_owned(),
@@ -92,36 +85,24 @@ pub fn totals(report: &Report) -> String {
     }
     let (missed, short): (Vec<_>, Vec<_>) =
         uncaught(report).partition(|unmet| unmet.entry.shortfalls.is_empty());
-    if !missed.is_empty() {
-        parts.push(format!(
-            "{} not caught",
-            counted(missed.len(), "wrong solution")
-        ));
-    }
-    if !short.is_empty() {
-        parts.push(format!(
-            "{} not as expected",
-            counted(short.len(), "solution")
-        ));
-    }
-    if let reused @ 1.. = report.results.iter().filter(|result| result.reused).count() {
-        parts.push(format!("{} reused", grouped(reused)));
-    }
-    if let skipped @ 1.. = report
-        .solutions
-        .iter()
-        .flat_map(|entry| entry.skipped)
-        .sum::<usize>()
-    {
-        parts.push(format!("{} skipped", grouped(skipped)));
-    }
-    if let [
-        SolutionEntry {
-            score: Some(score), ..
-        },
-    ] = &report.solutions[..]
-    {
-        parts.push(format!("score {}", phrase::score(*score)));
+    let reused = report.results.iter().filter(|result| result.reused).count();
+    let skipped: usize = report.solutions.iter().flat_map(|own| own.skipped).sum();
+    let mut add = |count: usize, words: String| parts.extend((count > 0).then_some(words));
+    add(
+        missed.len(),
+        counted(missed.len(), "wrong solution") + " not caught",
+    );
+    add(
+        short.len(),
+        counted(short.len(), "solution") + " not as expected",
+    );
+    add(reused, grouped(reused) + " reused");
+    add(skipped, grouped(skipped) + " skipped");
+    if let [only] = &report.solutions[..] {
+        parts.extend(
+            only.score
+                .map(|own| format!("score {}", phrase::score(own))),
+        );
     }
     parts.extend(omitted(&report.omissions));
     if !report.errors.is_empty() {
@@ -261,24 +242,16 @@ pub fn changes(report: &Report) -> Vec<ChangeList> {
         1 => visible(&*change.case),
         _ => visible(format!("{} ({})", change.case, change.solution)),
     };
-    let mut lists = vec![
-        ChangeList {
-            heading: "newly failing",
-            names: changes.newly_failing.iter().map(name).collect(),
-        },
-        ChangeList {
-            heading: "fixed",
-            names: changes.fixed.iter().map(name).collect(),
-        },
-        ChangeList {
-            heading: "vanished",
-            names: changes
-                .vanished
-                .iter()
-                .map(|case| visible(&**case))
-                .collect(),
-        },
+    let vanished = changes.vanished.iter().map(|case| visible(&**case));
+    let lists = [
+        (
+            "newly failing",
+            changes.newly_failing.iter().map(name).collect(),
+        ),
+        ("fixed", changes.fixed.iter().map(name).collect()),
+        ("vanished", vanished.collect()),
     ];
+    let mut lists = Vec::from(lists.map(|(heading, names)| ChangeList { heading, names }));
     lists.retain(|list| !list.names.is_empty());
     lists
 }

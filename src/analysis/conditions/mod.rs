@@ -210,3 +210,6 @@ impl Guess {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -111,3 +111,6 @@ pub fn diagnose(
         indices: hypothesis.mistakes,
     }))
 }
+
+#[cfg(test)]
+mod tests;

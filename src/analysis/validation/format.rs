@@ -17,7 +17,8 @@ use crate::base::text::phrase;
 use crate::model::config::Warning;
 use crate::model::corpus::Blob;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Those up to `NoFinalNewline` can be mended whatever the problem is.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Flaw {
     ByteOrderMark,
     Utf16,
@@ -47,17 +48,8 @@ impl Flaw {
         }
     }
 
-    /// Whether mending it is safe whatever the problem is.
     fn is_harmless_to_mend(self) -> bool {
-        matches!(
-            self,
-            Self::ByteOrderMark
-                | Self::Utf16
-                | Self::Crlf
-                | Self::LoneReturns
-                | Self::EndMark
-                | Self::NoFinalNewline
-        )
+        self <= Self::NoFinalNewline
     }
 }
 
@@ -230,4 +222,27 @@ fn is_text(content: &Content) -> io::Result<bool> {
         reader.consume(length);
     }
     Ok(true)
+}
+
+#[test]
+fn each_flaw_is_found_at_its_first_place() {
+    for (text, tidy, flaws) in [
+        ("1 2\n3\n", None, ""),
+        (
+            "\u{feff}1\r\n",
+            None,
+            "a byte-order mark 1:1, CRLF line ends 1:2",
+        ),
+        (
+            "1\n2 \n3",
+            None,
+            "trailing spaces 2:2, no final newline 3:2",
+        ),
+        ("뱀\u{a0}1\n", None, "non-breaking spaces 1:2"),
+        ("1 d\n", Some("1 D\n"), "lower-case letters 1:3"),
+    ] {
+        let found = find_flaws(&Content::Memory(text.into()), tidy.map(str::as_bytes)).unwrap();
+        let show = |at: &Occurrence| format!("{} {}:{}", at.flaw.name(), at.line, at.column);
+        assert_eq!(Vec::from_iter(found.iter().map(show)).join(", "), flaws);
+    }
 }

@@ -26,7 +26,6 @@ use crate::problem::{Problem, UnknownKey};
 /// What has been found in the problems so far.
 #[derive(Default)]
 pub struct Validation {
-    /// This many cases were checked.
     pub cases: usize,
     pub findings: Vec<Finding>,
     pub omissions: Vec<Omission>,
@@ -69,6 +68,12 @@ impl Validation {
 
         let catches = inspections.iter().map(|inspection| &inspection.catches);
         let of_catalogue = strength::of_catalogue(problem, catches);
+        let mut unreached = Vec::from_iter(
+            of_catalogue
+                .iter()
+                .flat_map(|own| &own.unreached_bounds)
+                .map(ToString::to_string),
+        );
         for strength in of_catalogue
             .into_iter()
             .chain(strength::of_wrong_solutions(pool, task)?)
@@ -76,17 +81,16 @@ impl Validation {
             self.add(problem, strength.findings());
             self.strengths.push(strength);
         }
-        let unreached = problem
-            .roles
-            .description
-            .as_ref()
-            .map(|known| known.unreached_bounds());
-        if let Some(bounds) = unreached.filter(|bounds| !bounds.is_empty()) {
-            let scope = problem.scope.clone();
-            let message = format!(
-                "no case in {scope} reaches these bounds: {}",
-                bounds.join("; ")
-            );
+        unreached.extend(
+            problem
+                .roles
+                .description
+                .iter()
+                .flat_map(|known| known.unreached_bounds()),
+        );
+        if !unreached.is_empty() {
+            let (scope, bounds) = (&problem.scope, unreached.join("; "));
+            let message = format!("no case in {scope} reaches these bounds: {bounds}");
             task.notes.add(Note::new("unreached-bounds", message));
         }
         self.cases += problem.selected.len();

@@ -13,7 +13,7 @@ use crate::judge::Trial;
 use crate::model::corpus::Maker;
 use crate::problem::{Demand, Passes, Probe};
 
-/// Gives a finding if the test fails.
+/// Returns a finding if the test fails.
 pub fn check(
     inspector: &Inspector,
     worker: &mut Worker,

@@ -1,4 +1,4 @@
-//! What is wrong only between two cases.
+//! The rules that compare two cases: duplicates, and names that clash.
 
 use std::collections::HashMap;
 use std::io;
@@ -28,7 +28,7 @@ pub fn digest(input: &Content, form: Form, rules: &CaseRules) -> io::Result<Inpu
     Ok(hasher.hash.finalize().into())
 }
 
-/// This hashes all but the last line break, so that a missing one makes no difference.
+/// Hashes all but the last line break, so that a missing one makes no difference.
 struct LineHasher {
     hash: Sha256,
     holds_line_break: bool,

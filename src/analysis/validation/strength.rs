@@ -28,7 +28,7 @@ pub struct Strength {
 pub struct Target {
     pub name: String,
     pub caught_by: Vec<Arc<str>>,
-    /// This is reported if no case does.
+    /// The finding if no case catches it.
     complaint: Finding,
 }
 
@@ -60,7 +60,7 @@ pub struct Catches {
     bounds: Vec<usize>,
 }
 
-/// This tries inputs on the catalogue. Unless it is thorough, it skips what some input has hit.
+/// Tries inputs on the catalogue. Unless it is thorough, it skips what some input has caught.
 pub struct Coverage<'a> {
     mistakes: &'a dyn Mistakes,
     caught: Vec<AtomicBool>,

@@ -125,3 +125,6 @@ pub fn read(manifest: &Path) -> Result<Package> {
         .and_then(|format| (format.read)(root, manifest));
     package.with_context(|| format!("in {}", paths::name(manifest)))
 }
+
+#[cfg(test)]
+mod tests;

@@ -27,118 +27,43 @@ pub struct Layout {
     pub lone: Lone,
 }
 
-const TOGETHER: &[(&str, &str)] = &[];
 const APART: &[(&str, &str)] = &[("in", "out"), ("input", "output"), ("inputs", "outputs")];
 
+const fn together(input: &'static str, answers: &'static [&'static str], lone: Lone) -> Layout {
+    Layout {
+        folders: &[],
+        input,
+        answers,
+        lone,
+    }
+}
+
+const fn apart(input: &'static str, answers: &'static [&'static str], lone: Lone) -> Layout {
+    Layout {
+        folders: APART,
+        ..together(input, answers, lone)
+    }
+}
+
 pub const LAYOUTS: &[Layout] = &[
-    Layout {
-        folders: TOGETHER,
-        input: "*.in",
-        answers: &["*.ans", "*.out"],
-        lone: Lone::Certain,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "*.inp",
-        answers: &["*.ans", "*.oac", "*.out"],
-        lone: Lone::Certain,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "*.in",
-        answers: &["*.diff"],
-        lone: Lone::Possible,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "*.in#",
-        answers: &["*.ans#", "*.out#"],
-        lone: Lone::Possible,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "*.in.#",
-        answers: &["*.out.#"],
-        lone: Lone::Certain,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "*.in.txt",
-        answers: &["*.ans.txt", "*.out.txt"],
-        lone: Lone::Certain,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "*input*.txt",
-        answers: &["*output*.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "in#.txt",
-        answers: &["ans#.txt", "out#.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "in_#.txt",
-        answers: &["ans_#.txt", "out_#.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "in#",
-        answers: &["ans#", "out#"],
-        lone: Lone::Possible,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "i.#",
-        answers: &["o.#"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: TOGETHER,
-        input: "#",
-        answers: &["#.a"],
-        lone: Lone::Possible,
-    },
-    Layout {
-        folders: APART,
-        input: "*.in",
-        answers: &["*.ans", "*.out"],
-        lone: Lone::Certain,
-    },
-    Layout {
-        folders: APART,
-        input: "*input*.txt",
-        answers: &["*output*.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: APART,
-        input: "in#.txt",
-        answers: &["out#.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: APART,
-        input: "in_#.txt",
-        answers: &["out_#.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: APART,
-        input: "*.txt",
-        answers: &["*.txt"],
-        lone: Lone::Likely,
-    },
-    Layout {
-        folders: APART,
-        input: "#",
-        answers: &["#"],
-        lone: Lone::Possible,
-    },
+    together("*.in", &["*.ans", "*.out"], Lone::Certain),
+    together("*.inp", &["*.ans", "*.oac", "*.out"], Lone::Certain),
+    together("*.in", &["*.diff"], Lone::Possible),
+    together("*.in#", &["*.ans#", "*.out#"], Lone::Possible),
+    together("*.in.#", &["*.out.#"], Lone::Certain),
+    together("*.in.txt", &["*.ans.txt", "*.out.txt"], Lone::Certain),
+    together("*input*.txt", &["*output*.txt"], Lone::Likely),
+    together("in#.txt", &["ans#.txt", "out#.txt"], Lone::Likely),
+    together("in_#.txt", &["ans_#.txt", "out_#.txt"], Lone::Likely),
+    together("in#", &["ans#", "out#"], Lone::Possible),
+    together("i.#", &["o.#"], Lone::Likely),
+    together("#", &["#.a"], Lone::Possible),
+    apart("*.in", &["*.ans", "*.out"], Lone::Certain),
+    apart("*input*.txt", &["*output*.txt"], Lone::Likely),
+    apart("in#.txt", &["out#.txt"], Lone::Likely),
+    apart("in_#.txt", &["out_#.txt"], Lone::Likely),
+    apart("*.txt", &["*.txt"], Lone::Likely),
+    apart("#", &["#"], Lone::Possible),
 ];
 
 /// Returns an example of each layout, for when no case is found.
@@ -286,48 +211,31 @@ pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
 }
 
 /// Cases are kept in folders of these names, whichever problem they are of.
-const FOLDERS_OF_CASES: [&str; 13] = [
-    "cases",
-    "test",
-    "tests",
-    "testcases",
-    "data",
-    "testdata",
-    "sample",
-    "samples",
-    "examples",
-    "in",
-    "input",
-    "inputs",
-    "found",
-];
+const DEFAULT_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
+const OTHER_FOLDERS: &str = "testdata sample samples examples in input inputs found";
 
 /// Whether a folder, or a zip, has one of the usual names for a folder of cases.
 pub fn is_folder_of_cases(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
-    let is_named = |usual: &&str| {
+    let is_named = |usual: &str| {
         name.eq_ignore_ascii_case(usual) || name.eq_ignore_ascii_case(format!("{usual}.zip"))
     };
-    FOLDERS_OF_CASES.iter().any(is_named)
+    DEFAULT_FOLDERS
+        .into_iter()
+        .chain(OTHER_FOLDERS.split(' '))
+        .any(is_named)
 }
 
 /// Whether a folder has a name for the right answers that no layout reads.
 pub fn is_folder_of_answers(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
-    let usual = [
-        "expected",
-        "expected_output",
-        "expected_outputs",
-        "ans",
-        "answer",
-        "answers",
-        "correct",
-        "stdout",
-    ];
-    usual.iter().any(|usual| name.eq_ignore_ascii_case(usual))
+    let usual = "expected expected_output expected_outputs ans answer answers correct stdout";
+    usual
+        .split(' ')
+        .any(|usual| name.eq_ignore_ascii_case(usual))
 }
 
 /// Where no cases are named, they are first looked for in these.
 pub fn default_folders(here: &Path) -> impl Iterator<Item = PathBuf> {
-    FOLDERS_OF_CASES[..5].iter().map(|name| here.join(name))
+    DEFAULT_FOLDERS.iter().map(|name| here.join(name))
 }

@@ -13,7 +13,6 @@ use super::scope::Scope;
 use super::{roles, solutions, unused};
 use crate::base::content::Form;
 use crate::base::files::paths;
-use crate::base::limits::Limits;
 use crate::discover::package::Package;
 use crate::exec::toolchain::{Boundary, Languages, Toolchain};
 use crate::model::config::{Allowed, FileName, Settings};
@@ -155,6 +154,10 @@ impl Resolver<'_> {
                 .chain(&toolchain.package_rules.included)
                 .cloned(),
         );
+        let found = NewCases {
+            folder: key.folder.join("found"),
+            answer_extension: "out",
+        };
         Ok(Problem {
             name: paths::name(&key.folder).into(),
             folder: key.folder.clone(),
@@ -168,26 +171,10 @@ impl Resolver<'_> {
                 [only] if only.path.starts_with(&key.folder) => &only.path,
                 _ => &key.folder,
             }),
-            new_cases: package.map_or_else(
-                || NewCases {
-                    folder: key.folder.join("found"),
-                    answer_extension: "out",
-                },
-                |package| package.tests.new_cases.clone(),
-            ),
+            new_cases: package.map_or(found, |package| package.tests.new_cases.clone()),
             rules,
             scheme,
-            limits: Limits {
-                time: settings
-                    .time_limit
-                    .map_or(Limits::DEFAULT.time, |time| time.0),
-                memory: settings
-                    .memory_limit
-                    .map_or(Limits::DEFAULT.memory, |size| size.0),
-                output: settings
-                    .output_limit
-                    .map_or(Limits::DEFAULT.output, |size| size.0),
-            },
+            limits: settings.limits(),
             derivation: package
                 .and_then(|package| package.derivation)
                 .filter(|_| settings.time_limit.is_none()),

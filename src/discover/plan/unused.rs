@@ -71,27 +71,22 @@ fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
 /// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
 /// keys that make judging stricter.
 fn hidden_key(files: &ProblemFiles, merged: &Settings, locator: &Locator) -> Option<Omission> {
-    let strict_key = |settings: &Settings| match settings {
-        Settings {
-            checker: Some(_), ..
-        } => Some("checker"),
-        Settings {
-            interactor: Some(_),
-            ..
-        }
-        | Settings {
-            interactive: Some(true),
-            ..
-        } => Some("interactor"),
-        Settings {
-            compare: Some(Mode::Exact),
-            ..
-        } if merged.compare.is_none() && !merged.has_tolerance() => Some("compare"),
-        Settings {
-            output_file: Some(_),
-            ..
-        } if merged.output_file.is_none() => Some("output-file"),
-        _ => None,
+    let strict_key = |own: &Settings| {
+        let is_open = merged.compare.is_none() && !merged.has_tolerance();
+        let keys = [
+            ("checker", own.checker.is_some()),
+            (
+                "interactor",
+                own.interactor.is_some() || own.interactive == Some(true),
+            ),
+            ("compare", own.compare == Some(Mode::Exact) && is_open),
+            (
+                "output-file",
+                own.output_file.is_some() && merged.output_file.is_none(),
+            ),
+        ];
+        keys.into_iter()
+            .find_map(|(key, is_set)| is_set.then_some(key))
     };
     for path in &files.settings {
         let own = &locator.read(path).ok()?.own;

@@ -118,22 +118,16 @@ impl GenerationProfile {
             kind: None,
             favourite: None,
         };
-        let with_spread = |spread| Self {
-            spread: Some(spread),
-            ..plain
+        let with = |change: &dyn Fn(&mut Self)| {
+            let mut profile = plain;
+            change(&mut profile);
+            profile
         };
-        let with_order = |order| Self {
-            order: Some(order),
-            ..plain
-        };
-        let with_tree = |tree| Self {
-            tree: Some(tree),
-            ..plain
-        };
-        let with_texture = |texture| Self {
-            texture: Some(texture),
-            ..plain
-        };
+        let with_spread = |spread| with(&|own| own.spread = Some(spread));
+        let with_order = |order| with(&|own| own.order = Some(order));
+        let with_tree = |tree| with(&|own| own.tree = Some(tree));
+        let with_texture = |texture| with(&|own| own.texture = Some(texture));
+        let with_cases = |cases| with(&|own| own.cases = Some(cases));
         let has = |test: fn(&Field) -> bool| format.fields().any(test);
         let mut all = vec![("random", plain)];
         if has(|field| !matches!(field.domain, Domain::Pattern(_))) {
@@ -171,41 +165,21 @@ impl GenerationProfile {
             .map(|repeat| repeat.body.rows().count())
             .filter(|kinds| *kinds > 1)
             .max();
-        for (kind, name) in [
+        let names = [
             "rows of the first kind",
             "rows of the second kind",
             "rows of the third kind",
-        ]
-        .into_iter()
-        .enumerate()
-        .take(kinds.unwrap_or(0))
-        {
-            all.push((
-                name,
-                Self {
-                    kind: Some(kind),
-                    spread: Some(Spread::Apart),
-                    ..plain
-                },
-            ));
+        ];
+        for (kind, name) in names.into_iter().enumerate().take(kinds.unwrap_or(0)) {
+            let mut profile = with_spread(Spread::Apart);
+            profile.kind = Some(kind);
+            all.push((name, profile));
         }
-        if (0..format.variables.len())
-            .any(|variable| constraints::role(format, variable) == VariableRole::CountOfCases)
-        {
-            all.push((
-                "one large case",
-                Self {
-                    cases: Some(Count::Least),
-                    ..plain
-                },
-            ));
-            all.push((
-                "the most cases",
-                Self {
-                    cases: Some(Count::Most),
-                    ..plain
-                },
-            ));
+        let counts_cases =
+            |variable| constraints::role(format, variable) == VariableRole::CountOfCases;
+        if (0..format.variables.len()).any(counts_cases) {
+            all.push(("one large case", with_cases(Count::Least)));
+            all.push(("the most cases", with_cases(Count::Most)));
         }
         let named = all
             .into_iter()

@@ -44,6 +44,7 @@ pub struct WordStrategy {
 impl WordStrategy {
     /// With a texture given, no word is borrowed.
     pub fn new(texture: Option<Texture>, random: &mut Random) -> Self {
+        use Borrowing::{Copy, Join, Part, Slip};
         use Texture::{FewLetters, First, Last, Palindrome, Periodic, Runs, Sparse};
         let any = Texture::Random;
         let usual = [
@@ -61,17 +62,7 @@ impl WordStrategy {
                 }
             }),
             variety: random.random_range(2..=3),
-            borrowing: pick(
-                random,
-                &[
-                    Borrowing::Copy,
-                    Borrowing::Copy,
-                    Borrowing::Join,
-                    Borrowing::Join,
-                    Borrowing::Part,
-                    Borrowing::Slip,
-                ],
-            ),
+            borrowing: pick(random, &[Copy, Copy, Join, Join, Part, Slip]),
             borrowed_share: match texture {
                 Some(_) => 0.0,
                 None => pick(random, &[0.0, 0.0, 0.0, 0.3, 0.7, 0.95, 1.0, 1.0]),

@@ -16,21 +16,13 @@ use crate::inputs::value::Value;
 /// A variable's number must fit in a byte, so that the record of a large input is small.
 const MOST_VARIABLES: usize = 250;
 
-const KEYWORDS: [&str; 13] = [
-    "in",
-    "or",
-    "and",
-    "not",
-    "where",
-    "until",
-    "lines",
-    "cases",
-    "distinct",
-    "sorted",
-    "increasing",
-    "simple",
-    "connected",
-];
+/// A later adjective must not be added here, since a stored description may use it as a name.
+const KEYWORDS: &str =
+    "in or and not where until lines cases distinct sorted increasing simple connected";
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
 
 struct Name<'a> {
     text: &'a str,
@@ -94,7 +86,7 @@ impl<'a> Parser<'a> {
         loop {
             let text = self.cursor.peek_name();
             let start = self.cursor.at;
-            if text.is_empty() || KEYWORDS.contains(&text) {
+            if text.is_empty() || is_keyword(text) {
                 break;
             }
             self.cursor.take(text);
@@ -216,7 +208,7 @@ impl<'a> Parser<'a> {
         }
         let is_missing = self.cursor.is_at_line_end()
             || self.cursor.peek().starts_with(',')
-            || KEYWORDS.contains(&self.cursor.peek_name());
+            || is_keyword(self.cursor.peek_name());
         if is_missing {
             return Err(self
                 .cursor

@@ -9,6 +9,7 @@ use super::language::LanguageTables;
 use super::one_or_more;
 use super::units::{Bound, FileName, Size, Time, Words};
 use crate::base::files::paths;
+use crate::base::limits::Limits;
 use crate::base::text::shell;
 use crate::model::compare::{Comparison, Mode, Tolerance};
 
@@ -80,18 +81,15 @@ impl Settings {
 
     /// Returns these settings, with whatever they leave unset taken from `lower`.
     pub fn over(self, lower: Self) -> Self {
-        let names_solutions = self.names_solutions();
+        let (solution, command) = match self.names_solutions() {
+            true => (self.solution, self.command),
+            false => (lower.solution, lower.command),
+        };
+        let either =
+            |own: Option<Bound>, below| own.or(self.tolerance).or(below).or(lower.tolerance);
         Self {
-            solution: if names_solutions {
-                self.solution
-            } else {
-                lower.solution
-            },
-            command: if names_solutions {
-                self.command
-            } else {
-                lower.command
-            },
+            solution,
+            command,
             flags: [lower.flags, self.flags].concat(),
             confine: self.confine.or(lower.confine),
             read: [lower.read, self.read]
@@ -108,16 +106,8 @@ impl Settings {
             ignore_case: self.ignore_case.or(lower.ignore_case),
             // `tolerance` is short for the other two, so a flag for it replaces a file's.
             tolerance: None,
-            abs_tolerance: self
-                .abs_tolerance
-                .or(self.tolerance)
-                .or(lower.abs_tolerance)
-                .or(lower.tolerance),
-            rel_tolerance: self
-                .rel_tolerance
-                .or(self.tolerance)
-                .or(lower.rel_tolerance)
-                .or(lower.tolerance),
+            abs_tolerance: either(self.abs_tolerance, lower.abs_tolerance),
+            rel_tolerance: either(self.rel_tolerance, lower.rel_tolerance),
             problem: self.problem.or(lower.problem),
             reference: self.reference.or(lower.reference),
             validator: self.validator.or(lower.validator),
@@ -179,6 +169,15 @@ impl Settings {
     pub fn forget_files(&mut self) {
         self.input_file = None;
         self.output_file = None;
+    }
+
+    pub fn limits(&self) -> Limits {
+        let usual = Limits::DEFAULT;
+        Limits {
+            time: self.time_limit.map_or(usual.time, |time| time.0),
+            memory: self.memory_limit.map_or(usual.memory, |size| size.0),
+            output: self.output_limit.map_or(usual.output, |size| size.0),
+        }
     }
 
     pub fn has_tolerance(&self) -> bool {

@@ -86,6 +86,11 @@ impl Console {
         };
     }
 
+    /// Returns how many items of a list to show: this many, or all under `-v`.
+    pub fn at_most(&self, usual: usize) -> usize {
+        if self.is_verbose { usize::MAX } else { usual }
+    }
+
     /// Prints one line of plain text.
     pub fn say(&self, line: &str) {
         self.print(&(escape::visible(line) + "\n"));

@@ -9,18 +9,13 @@ use crate::analysis::validation::{Finding, Strength, Validation};
 use crate::base::text::escape;
 use crate::base::text::phrase::{self, counted};
 use crate::base::verdict::Level;
-use crate::model::note::Note;
 use crate::report::failure::{self, Frame};
 
 /// Of each rule, this many findings are shown unless `-v` is given.
 const SHOWN: usize = 80;
 
 pub fn print(console: Console, validation: &Validation) {
-    let most = if console.is_verbose {
-        usize::MAX
-    } else {
-        SHOWN
-    };
+    let most = console.at_most(SHOWN);
     let mut counts = BTreeMap::new();
     for finding in &validation.findings {
         if console.is_quiet && finding.level != Level::Error {
@@ -76,12 +71,7 @@ fn draw_finding(finding: &Finding, columns: usize) -> String {
 }
 
 fn print_strength(console: Console, strength: &Strength) {
-    let Strength {
-        scope,
-        noun,
-        targets,
-        unreached_bounds,
-    } = strength;
+    let (scope, noun, targets) = (&strength.scope, strength.noun, &strength.targets);
     let caught: Vec<_> = targets.iter().filter(|target| target.is_caught()).collect();
     if console.is_verbose {
         for target in &caught {
@@ -102,15 +92,4 @@ fn print_strength(console: Console, strength: &Strength) {
         caught.len(),
         counted(targets.len(), noun)
     ));
-    if !unreached_bounds.is_empty() {
-        let message = format!(
-            "no case in {scope} reaches these bounds: {}",
-            unreached_bounds
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join("; ")
-        );
-        console.note(&Note::new("unreached-bounds", message));
-    }
 }

@@ -78,11 +78,7 @@ fn by_folder(results: &[&CaseResult]) -> String {
 
 /// Lists what differs from the baseline, what was written, and the solutions that fall short.
 pub fn others(console: Console, report: &Report) -> String {
-    let most = if console.is_verbose {
-        usize::MAX
-    } else {
-        MOST_NAMES
-    };
+    let most = console.at_most(MOST_NAMES);
     let mut text = String::new();
     for list in overview::changes(report) {
         text += &names(console, list.heading, &list.names, most);

@@ -12,11 +12,7 @@ const SHOWN: usize = 3;
 pub fn draw(console: Console, omissions: &[Omission]) -> String {
     let is_shown = |omission: &&Omission| !omission.allowed || console.is_verbose;
     let shown: Vec<_> = omissions.iter().filter(is_shown).collect();
-    let most = if console.is_verbose {
-        usize::MAX
-    } else {
-        SHOWN
-    };
+    let most = console.at_most(SHOWN);
     let mut text = String::new();
     for alike in shown.chunk_by(|left, right| left.reason == right.reason) {
         for omission in alike.iter().take(most) {

@@ -25,7 +25,7 @@ const LINES_EACH: std::ops::RangeInclusive<usize> = 3..=SCREEN_LINES;
 #[derive(Default)]
 pub struct Closing {
     pub smallest: Option<CaseResult>,
-    /// This shows how the smallest failure should have ended.
+    /// How the smallest failure should have ended.
     pub drawing: Option<Picture>,
     pub hints: Vec<Hint>,
     /// How near the run came to its limits. It is drawn already.
