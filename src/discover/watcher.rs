@@ -30,7 +30,7 @@ enum Change {
 
 #[derive(Default)]
 pub struct Watcher {
-    /// These are files, and folders whose cases, sources and settings count.
+    /// Files, and folders whose cases, sources and settings count.
     sources: BTreeSet<PathBuf>,
     /// Of the sources, `--read` names these, so all that is in them counts.
     read: BTreeSet<PathBuf>,

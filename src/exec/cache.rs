@@ -27,9 +27,9 @@ const CAPACITY: u64 = 1024 * MIB;
 const OVERHEAD: u64 = 64 << 10;
 /// Anything used more recently than this may belong to a run that is still going.
 const IN_USE: Duration = Duration::from_secs(60 * 60);
-/// This file holds the entry's size, and was last modified when the entry was last used.
+/// Holds the entry's size. Its modification time is the entry's last use.
 const RECEIPT: &str = ".size";
-/// This file is hidden so that it is not measured, since it is the only one that is ever replaced.
+/// The only file that is ever replaced. It is hidden, so that it is not measured.
 const MEMO: &str = ".memo";
 
 #[derive(Clone, Default)]
@@ -50,7 +50,7 @@ impl Key {
         parts.into_iter().fold(self, Self::with).with("")
     }
 
-    /// Takes in all that a reader gives, in bounded memory.
+    /// Adds all that a reader gives, in bounded memory.
     pub fn with_stream(self, reader: impl Read) -> io::Result<Self> {
         let mut reader = BufReader::with_capacity(1 << 16, reader);
         let mut content = Sha256::new();

@@ -345,12 +345,13 @@ fn number(word: &[u8]) -> i64 {
     str::from_utf8(word).unwrap().parse().unwrap()
 }
 
-fn degrees(edges: &[Vec<Vec<u8>>]) -> Vec<usize> {
-    let mut degrees = vec![0; 400];
-    for end in edges.iter().flat_map(|edge| &edge[..2]) {
+/// Whether two vertices of a graph have three edges or more.
+fn has_two_forks(rows: &Rows) -> bool {
+    let mut degrees = [0; 400];
+    for end in rows[1..].iter().flat_map(|edge| &edge[..2]) {
         degrees[number(end) as usize] += 1;
     }
-    degrees
+    degrees.iter().filter(|&&degree| degree >= 3).count() >= 2
 }
 
 /// Each bug comes with the number of words and letters in the smallest input that shows it.
@@ -358,26 +359,10 @@ fn degrees(edges: &[Vec<Vec<u8>>]) -> Vec<usize> {
 fn planted_bugs_shrink_to_their_smallest_inputs() {
     type Bug = fn(&Rows) -> bool;
     let bugs: [(&str, Bug, usize); 7] = [
-        (
-            "n 2..300; n-1 lines: u v 1..n tree",
-            |rows| {
-                degrees(&rows[1..])
-                    .iter()
-                    .filter(|&&degree| degree >= 3)
-                    .count()
-                    >= 2
-            },
-            11,
-        ),
+        ("n 2..300; n-1 lines: u v 1..n tree", has_two_forks, 11),
         (
             "n 2..60, m n-1..n*(n-1)/2; m lines: u v 1..n simple connected",
-            |rows| {
-                degrees(&rows[1..])
-                    .iter()
-                    .filter(|&&degree| degree >= 3)
-                    .count()
-                    >= 2
-            },
+            has_two_forks,
             12,
         ),
         (

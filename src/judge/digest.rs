@@ -17,7 +17,7 @@ use crate::problem::Problem;
 
 const BUILT_EXTENSIONS: [&str; 7] = ["jar", "class", "pyc", "a", "rlib", "gch", "wasm"];
 
-/// Takes in the settings and the helpers.
+/// Hashes the settings and the helpers.
 pub fn of_problem(problem: &Problem) -> String {
     // A derived time limit depends on the machine, so it is the way of deriving it that counts.
     let Problem {
@@ -88,7 +88,7 @@ pub fn of_rules(rules: &CaseRules) -> String {
         .finish()
 }
 
-/// Takes in a program before it is built. What was compiled is left out, since each machine may have
+/// Hashes a program before it is built. What was compiled is left out, since each machine may have
 /// built its own.
 pub fn of_source(problem: &Problem, path: &Path, is_solution: bool) -> String {
     let is_built = |path: &Path| {
@@ -117,7 +117,7 @@ pub fn of_built<'a>(programs: impl IntoIterator<Item = &'a Program>) -> Option<S
     Some(key.finish())
 }
 
-/// Takes in a solution as it is built, with the checkers and the interactor that it meets.
+/// Hashes a solution as it is built, with the checkers and the interactor that it meets.
 pub fn of_judge(judge: &Judge) -> Option<String> {
     let Referees {
         checkers,

@@ -22,8 +22,8 @@ pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A likeness of the folder of a shell line, made of links. The line's relative paths work in it,
-/// and a run can have files of its own there without touching the user's.
+/// A mirror of a shell line's folder, made of links. The line's relative paths work in it, and the
+/// files that it creates stay out of the real one.
 pub struct SymlinkMirror<'a> {
     line: &'a str,
     /// These pair the line's folder, and as many above it as the line climbs to, with their places.

@@ -3,15 +3,13 @@
 use std::fs::File;
 use std::io::Seek;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow};
-use regex::bytes::Regex;
 
 use super::precedence;
 use crate::base::files::paths;
 use crate::base::limits::Limits;
-use crate::base::text::{escape, patterns, phrase};
+use crate::base::text::{escape, phrase};
 use crate::exec::process::{self, Execution, Lane, RunSpec, Status, Stop, Worker};
 use crate::exec::toolchain::{CompileError, Profile, Program, Toolchain};
 
@@ -82,17 +80,13 @@ pub fn run_under(
 
 /// Returns why a helper's run means nothing, unless it ended with one of `exits`.
 pub fn breakdown(run: &Execution, exits: &[i32], limits: Limits) -> Option<String> {
-    static TRACE: LazyLock<Regex> = LazyLock::new(|| {
-        let python = r"Traceback \(most recent call last\)";
-        let java = r#"Exception in thread ""#;
-        let go = r"goroutine \d+ \[";
-        let node = r"\s+at .+:\d+:\d+\)?$";
-        let ruby = r"\S+:\d+:in [`']";
-        patterns::byte_pattern(&format!("^(?:{python}|{java}|{go}|{node}|{ruby})"))
-    });
+    // Python, Java, Go, node and Ruby start a trace with these.
+    let trace = regex::bytes::regex!(
+        r#"(?m-u)^(?:Traceback \(most recent call last\)|Exception in thread "|goroutine \d+ \[|\s+at .+:\d+:\d+\)?$|\S+:\d+:in [`'])"#
+    );
     match (run.stop, run.status) {
         // After an uncaught exception, Go exits with 2 and the others with 1.
-        (None, Status::Exited(1 | 2)) if TRACE.is_match(&run.errors) => {
+        (None, Status::Exited(1 | 2)) if trace.is_match(&run.errors) => {
             Some("it ended in an uncaught exception".to_owned())
         }
         (None, Status::Exited(code)) if exits.contains(&code) => None,

@@ -1,10 +1,7 @@
 //! Says when a solution may have failed because it is confined. The kernel does not tell.
 
-use std::sync::LazyLock;
+use regex::regex;
 
-use regex::Regex;
-
-use crate::base::text::patterns;
 use crate::exec::process::{self, Execution};
 use crate::exec::toolchain::Program;
 use crate::model::note::Note;
@@ -12,14 +9,12 @@ use crate::model::note::Note;
 /// `run` is one that failed.
 pub fn note(program: &Program, run: &Execution) -> Option<Note> {
     // A program in C fails in silence, so its text is the only sign.
-    static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r#"["'](?:/[a-ce-z]\w+/|/data/|/dev/shm|\.\./\w)|__file__|__dirname|(?i:getenv)|environ|process\.env|\bs(?:hm|em)_open|\btmpfile"#,
-        )
-    });
+    let way_out = regex!(
+        r#"["'](?:/[a-ce-z]\w+/|/data/|/dev/shm|\.\./\w)|__file__|__dirname|(?i:getenv)|environ|process\.env|\bs(?:hm|em)_open|\btmpfile"#
+    );
     let mut lines = program.origin.iter().flat_map(|origin| origin.text.lines());
     let reaches_out =
-        |line: &str| !line.trim_start().starts_with(['#', '/']) && WAY_OUT.is_match(line);
+        |line: &str| !line.trim_start().starts_with(['#', '/']) && way_out.is_match(line);
     (run.shows_refusal() || (run.was_confined && lines.any(reaches_out))).then(|| {
         let message = format!(
             "{} may have failed because it is confined to its own files and folder, with no network and few variables",

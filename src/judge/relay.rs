@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use crate::base::cancel::Cancel;
 use crate::base::text::escape;
 
-const KEPT_REMARKS: usize = 12;
+const KEPT_MESSAGES: usize = 12;
 const KEPT_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +24,13 @@ enum Speaker {
 }
 
 /// What one side said before the other spoke again.
-struct Remark {
+struct Message {
     speaker: Speaker,
     bytes: Vec<u8>,
 }
 
 pub struct Relay {
-    remarks: Mutex<VecDeque<Remark>>,
+    messages: Mutex<VecDeque<Message>>,
     /// The conversation last moved on at this moment.
     pub last_heard: Mutex<Instant>,
     /// Whether words of the solution's are waiting for the interactor to make room for them.
@@ -42,7 +42,7 @@ pub struct Relay {
 impl Relay {
     pub fn new(output_limit: u64) -> Self {
         Self {
-            remarks: Mutex::default(),
+            messages: Mutex::default(),
             last_heard: Mutex::new(Instant::now()),
             has_backlog: AtomicBool::new(false),
             output_limit,
@@ -87,14 +87,14 @@ impl Relay {
     }
 
     fn add(&self, speaker: Speaker, said: &[u8]) {
-        let mut remarks = self.remarks.lock();
-        let earlier = remarks.pop_back_if(|last| last.speaker == speaker);
-        let mut bytes = earlier.map(|remark| remark.bytes).unwrap_or_default();
+        let mut messages = self.messages.lock();
+        let earlier = messages.pop_back_if(|last| last.speaker == speaker);
+        let mut bytes = earlier.map(|message| message.bytes).unwrap_or_default();
         bytes.extend_from_slice(said);
         bytes.drain(..escape::boundary(&bytes, bytes.len().saturating_sub(KEPT_BYTES)));
-        remarks.push_back(Remark { speaker, bytes });
-        if remarks.len() > KEPT_REMARKS {
-            remarks.pop_front();
+        messages.push_back(Message { speaker, bytes });
+        if messages.len() > KEPT_MESSAGES {
+            messages.pop_front();
         }
     }
 
@@ -115,16 +115,16 @@ impl Relay {
 
     pub fn last_lines(&self) -> Vec<String> {
         let mut text = String::new();
-        for remark in self.remarks.lock().iter() {
-            let name = match remark.speaker {
+        for message in self.messages.lock().iter() {
+            let name = match message.speaker {
                 Speaker::Solution => "solution   >",
                 Speaker::Interactor => "interactor <",
             };
-            for line in remark.bytes.lines() {
+            for line in message.bytes.lines() {
                 text += &format!("{name} {}\n", escape::shortened(line, 120));
             }
         }
-        escape::last_lines(text.as_bytes(), KEPT_REMARKS)
+        escape::last_lines(text.as_bytes(), KEPT_MESSAGES)
     }
 }
 

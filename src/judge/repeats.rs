@@ -26,12 +26,12 @@ const HASH_SEEDS: usize = 16;
 
 /// One case that is to be judged.
 pub struct Repeats<'a, Attempt> {
-    /// This makes one run of the solution, with its ruling.
+    /// Makes one run of the solution, with its ruling.
     pub attempt: Attempt,
     pub cold: Setup<'a>,
     /// Without this, every start is cold.
     pub warm: Option<&'a WarmStart>,
-    /// This is tried first, and only its passes count.
+    /// Tried first. Only its passes count.
     pub kept: Option<&'a WarmStart>,
     pub policy: &'a Mutex<WarmPolicy>,
     pub notes: &'a Notes,

@@ -38,7 +38,7 @@ pub struct WarmPolicy {
     /// No larger input has had a JVM of its own.
     largest_input: u64,
     lost_servers: usize,
-    /// This many runs in a kept JVM were of no use.
+    /// The number of runs in a kept JVM that were of no use.
     useless_kept_runs: usize,
     confirmed: BTreeMap<Verdict, usize>,
     /// Every cold run includes a start, so the cheapest one shows what a start can cost.

@@ -9,12 +9,11 @@ pub const APPLE: u64 = 1;
 pub const BODY: u64 = 2;
 const MARKS: u64 = APPLE | BODY;
 
-/// This covers the statement's boards. Cells beyond it are hashed, so a huge board costs no memory.
+/// Large enough for the statement's boards. Cells beyond it are hashed, so a huge board costs no memory.
 const NEAR_SIDE: usize = 103;
 
 pub struct Board {
-    /// These are marks, added to the stamp of the game that made them. An older stamp means an
-    /// empty cell.
+    /// Marks, added to the stamp of the game that made them. An older stamp means an empty cell.
     near: Vec<u64>,
     stamp: u64,
     far: HashMap<Cell, u64>,

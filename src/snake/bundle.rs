@@ -1,10 +1,10 @@
 //! The files that are built into the binary.
 
-/// This defines `drawReplay(element, data)`, for the data that `Instance::replay` gives.
+/// Defines `drawReplay(element, data)`, for the data that `Instance::replay` gives.
 pub const REPLAY_SCRIPT: &str = include_str!("replay.js");
 
 pub struct BundledFile {
-    /// This is relative to the folder of the corpus.
+    /// Relative to the folder of the corpus.
     pub path: &'static str,
     pub content: &'static [u8],
 }

@@ -2,17 +2,15 @@
 
 use std::cell::OnceCell;
 use std::io;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::game::{self, Game, MOST_APPLES, MOST_SECONDS, MOST_SIZE, MOST_TURNS};
-use super::mistakes::{self, REPERTOIRE};
+use super::mistakes::{self, CANDIDATES};
 use super::simulate::Course;
 use super::{features, parse, shrink, solve, trace};
 use crate::base::content::Content;
 use crate::base::styled::Picture;
-use crate::base::text::patterns;
 use crate::problem::roles::{Effect, Fault, Feature, ParsedInput, Prediction};
 
 type Reaches = fn(&Game, &Course) -> bool;
@@ -57,8 +55,7 @@ pub fn read_content(input: &Content) -> io::Result<Result<Instance, Fault>> {
 
 /// Whether an input that cannot be read may still have been meant as a game.
 pub fn has_line_like_turn(input: &[u8]) -> bool {
-    static TURN: LazyLock<Regex> = LazyLock::new(|| patterns::byte_pattern(r"\d\s?[LD]\b"));
-    TURN.is_match(input)
+    regex!(r"(?m-u)\d\s?[LD]\b").is_match(input)
 }
 
 impl Instance {
@@ -120,18 +117,18 @@ impl ParsedInput for Instance {
     }
 
     fn predict(&self, mistakes: &[usize]) -> Prediction {
-        let slips: Vec<_> = mistakes
+        let deviations: Vec<_> = mistakes
             .iter()
-            .map(|&index| REPERTOIRE[index].slip())
+            .map(|&index| CANDIDATES[index].deviation())
             .collect();
-        mistakes::predict(&slips, &self.game, self.course())
+        mistakes::predict(&deviations, &self.game, self.course())
     }
 
     fn turning_point(&self, mistake: usize) -> Option<String> {
         if self.effect(mistake) == Effect::Harmless {
             return None;
         }
-        let second = mistakes::first_matters(REPERTOIRE[mistake].slip(), &self.game)?;
+        let second = mistakes::first_matters(CANDIDATES[mistake].deviation(), &self.game)?;
         (1..self.course().seconds)
             .contains(&second)
             .then(|| trace::caption(&self.game, second))

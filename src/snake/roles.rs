@@ -5,7 +5,7 @@ use std::io;
 use anyhow::Result;
 
 use super::instance::{self, BOUNDS, Instance};
-use super::mistakes::{CATALOGUE, REPERTOIRE};
+use super::mistakes::{CANDIDATES, CATALOGUE};
 use super::{generate, probes};
 use crate::base::content::Content;
 use crate::base::text::phrase;
@@ -118,16 +118,19 @@ impl FeatureExtractor for Snake {
 
 impl Mistakes for Snake {
     fn catalogue(&self) -> Vec<Mistake> {
-        let known = &REPERTOIRE[..CATALOGUE.len()];
-        known.iter().map(|suspect| suspect.describe("")).collect()
+        let known = &CANDIDATES[..CATALOGUE.len()];
+        known
+            .iter()
+            .map(|candidate| candidate.describe(""))
+            .collect()
     }
 
     fn count(&self) -> usize {
-        REPERTOIRE.len()
+        CANDIDATES.len()
     }
 
     fn describe(&self, mistake: usize, room: &str) -> Mistake {
-        REPERTOIRE[mistake].describe(room)
+        CANDIDATES[mistake].describe(room)
     }
 
     fn bounds(&self) -> Vec<&'static str> {

@@ -190,19 +190,15 @@ impl Path {
     /// Returns the same shape, rotated to start to the right and mirrored to turn down first.
     fn facing_right(mut self) -> Self {
         let first = self.0[0].0 as usize;
-        self.0
-            .iter_mut()
-            .for_each(|step| step.0 = Heading::ALL[(step.0 as usize + 4 - first) % 4]);
-        if self
-            .0
-            .iter()
-            .map(|step| step.0)
-            .find(|&heading| heading != Heading::Right)
-            == Some(Heading::Up)
-        {
-            self.0
-                .iter_mut()
-                .for_each(|step| step.0 = Heading::ALL[(4 - step.0 as usize) % 4]);
+        let mut turned = self.0.iter().map(|step| (step.0 as usize + 4 - first) % 4);
+        let is_mirrored = turned.find(|&turned| turned != 0) == Some(Heading::Up as usize);
+        for (heading, _) in &mut self.0 {
+            let turned = (*heading as usize + 4 - first) % 4;
+            *heading = Heading::ALL[if is_mirrored {
+                (4 - turned) % 4
+            } else {
+                turned
+            }];
         }
         self
     }

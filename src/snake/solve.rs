@@ -9,11 +9,10 @@ use std::cell::RefCell;
 use super::game::{Cell, Game, Heading, START};
 use super::simulate::{self, Course, Obstacle};
 
-/// This is wider than the statement's boards. It is odd, so that a column's cells do not share a
-/// cache set.
+/// Wider than the statement's boards, and odd, so that a column's cells do not share a cache set.
 const WIDTH: i32 = 103;
 const APPLE: u32 = u32::MAX;
-/// This is more than any snake is long.
+/// More than any snake's length.
 const GAP: u32 = 1 << 14;
 /// No game on such a board lasts this long.
 const LONGEST_GAME: u32 = 1 << 21;

@@ -12,15 +12,15 @@ fn lines(slashed: &str) -> Vec<u8> {
     (slashed.replace('/', "\n") + "\n").into_bytes()
 }
 
+fn read(input: &[u8]) -> instance::Instance {
+    instance::read(input).unwrap_or_else(|fault| panic!("{fault}"))
+}
+
 fn answer(input: &[u8]) -> String {
-    String::from_utf8(
-        instance::read(input)
-            .unwrap_or_else(|fault| panic!("{fault}"))
-            .answer(),
-    )
-    .unwrap()
-    .trim()
-    .to_owned()
+    String::from_utf8(read(input).answer())
+        .unwrap()
+        .trim()
+        .to_owned()
 }
 
 fn refusal(slashed: &str) -> String {
@@ -122,7 +122,7 @@ fn reads_games_as_people_save_them() {
         utf16(u16::to_be_bytes),
     ];
     for input in saved {
-        let game = instance::read(&input).unwrap_or_else(|fault| panic!("{fault}"));
+        let game = read(&input);
         assert_eq!((game.input(), game.violation()), (plain.into(), None));
     }
 }
@@ -150,12 +150,7 @@ fn solves_past_the_statement_and_names_the_bound() {
     ] {
         assert_eq!(answer(&lines(game)), seconds);
         assert_eq!(
-            instance::read(&lines(game))
-                .ok()
-                .unwrap()
-                .violation()
-                .unwrap()
-                .to_string(),
+            read(&lines(game)).violation().unwrap().to_string(),
             violation
         );
     }
@@ -240,22 +235,13 @@ fn the_catalogue_gives_the_answers_that_real_programs_gave() {
             Effect::Undefined,
         ),
     ] {
-        assert_eq!(
-            instance::read(&lines(game))
-                .ok()
-                .unwrap()
-                .effect(mistake(name)),
-            effect,
-            "{name}"
-        );
+        assert_eq!(read(&lines(game)).effect(mistake(name)), effect, "{name}");
     }
 }
 
 #[test]
 fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
-    let games: Vec<_> = corpus_inputs()
-        .map(|(_, input)| instance::read(input).ok().unwrap())
-        .collect();
+    let games: Vec<_> = corpus_inputs().map(|(_, input)| read(input)).collect();
     let mut seen =
         std::collections::HashMap::from([(vec![Effect::Harmless; games.len()], "no mistake")]);
     for (index, entry) in CATALOGUE.iter().enumerate() {
@@ -268,11 +254,7 @@ fn the_corpus_tells_every_mistake_from_every_other_and_from_none() {
 }
 
 fn exposes(input: &[u8], mistake: usize) -> bool {
-    instance::read(input)
-        .ok()
-        .unwrap()
-        .effect(mistake)
-        .is_sure_failure()
+    read(input).effect(mistake).is_sure_failure()
 }
 
 fn first_exposing(seed: u64, mistake: usize) -> Option<Vec<u8>> {
@@ -282,13 +264,8 @@ fn first_exposing(seed: u64, mistake: usize) -> Option<Vec<u8>> {
 }
 
 fn shrunk(mut input: Vec<u8>, mistake: usize) -> Vec<u8> {
-    while let Some(step) = instance::read(&input)
-        .ok()
-        .unwrap()
-        .smaller()
-        .into_iter()
-        .find(|step| exposes(step, mistake))
-    {
+    let shows = |step: &Vec<u8>| exposes(step, mistake);
+    while let Some(step) = read(&input).smaller().into_iter().find(shows) {
         input = step;
     }
     input
@@ -332,9 +309,7 @@ fn a_seed_keeps_its_games() {
 
 #[test]
 fn a_diagnosis_points_at_the_second_that_goes_wrong() {
-    let game = instance::read(&lines("3/2/1 2/1 3/4/2 D/3 D/4 D/5 D"))
-        .ok()
-        .unwrap();
+    let game = read(&lines("3/2/1 2/1 3/4/2 D/3 D/4 D/5 D"));
     assert!(
         game.turning_point(mistake("apple-stays"))
             .unwrap()

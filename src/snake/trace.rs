@@ -21,7 +21,7 @@ const MOST_BOARDS: usize = 24;
 
 const LEGEND: &str = "> v < ^ head   o body   @ apple   # wall   X the fatal move";
 
-struct Story<'a> {
+struct Replay<'a> {
     game: &'a Game,
     moments: Vec<Moment>,
     course: Course,
@@ -30,11 +30,11 @@ struct Story<'a> {
 
 /// Draws the start, each meal and turn, and the end. The straight runs between them are folded.
 pub fn whole_game(game: &Game) -> Picture {
-    let story = Story::of(game);
-    let is_event = |second: &usize| *second == 0 || !story.events(*second).is_empty();
-    let seconds: Vec<_> = (0..story.moments.len())
+    let played = Replay::of(game);
+    let is_event = |second: &usize| *second == 0 || !played.events(*second).is_empty();
+    let seconds: Vec<_> = (0..played.moments.len())
         .filter(is_event)
-        .chain([story.moments.len()])
+        .chain([played.moments.len()])
         .collect();
     let heading = format!(
         "{0} × {0} board, {1}, {2}",
@@ -56,52 +56,52 @@ pub fn whole_game(game: &Game) -> Picture {
                 Tone::Faint.span(format!("… straight on for {}", counted(folded, "second"))),
             ]);
         }
-        picture.push(plain(story.caption(second)));
+        picture.push(plain(played.caption(second)));
         if index < MOST_BOARDS / 2 || index + MOST_BOARDS / 2 >= seconds.len() {
-            picture.extend(story.board(second));
+            picture.extend(played.board(second));
             picture.push(Vec::new());
         }
     }
-    picture.push(plain(format!("answer: {}", story.course.seconds)));
+    picture.push(plain(format!("answer: {}", played.course.seconds)));
     picture
 }
 
 pub fn caption(game: &Game, second: u32) -> String {
-    Story::of(game).caption(second as usize)
+    Replay::of(game).caption(second as usize)
 }
 
 /// Draws the fatal move, with words to its right.
 pub fn ending(game: &Game) -> Picture {
-    let story = Story {
+    let played = Replay {
         view: SMALL_VIEW,
-        ..Story::of(game)
+        ..Replay::of(game)
     };
-    let seconds = story.course.seconds;
+    let seconds = played.course.seconds;
     let sentence = format!(
         "It should end in second {seconds}, when the snake {}.",
-        story.ending()
+        played.ending()
     );
     let lines = wrap::folded(&sentence, WORDS_WIDTH);
     let mut words: Picture = lines.into_iter().map(plain).collect();
     for line in ["> head   o body   @ apple", "X the fatal move"] {
         words.push(vec![Tone::Faint.span(line)]);
     }
-    let board = story.board(seconds as usize);
+    let board = played.board(seconds as usize);
     let column = styled::width(&board[0]) + 2;
     styled::side_by_side(board, &words, column)
 }
 
 /// Returns the data that `replay.js` draws.
 pub fn replay(game: &Game) -> serde_json::Value {
-    let story = Story::of(game);
-    let legs = story
+    let played = Replay::of(game);
+    let legs = played
         .moments
         .chunk_by(|left, right| left.heading == right.heading);
     json!({
         "size": game.size,
         "legs": legs.map(|leg| [leg[0].heading as usize, leg.len()]).collect::<Vec<_>>(),
         "apples": game.apples.iter().map(|apple| [apple.row, apple.column]).collect::<Vec<_>>(),
-        "ending": story.ending(),
+        "ending": played.ending(),
     })
 }
 
@@ -109,7 +109,7 @@ fn plain(text: String) -> Vec<Span> {
     vec![Tone::Plain.span(text)]
 }
 
-impl<'a> Story<'a> {
+impl<'a> Replay<'a> {
     fn of(game: &'a Game) -> Self {
         let (moments, course) = history(game);
         Self {

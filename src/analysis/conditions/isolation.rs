@@ -3,15 +3,13 @@
 //! Nothing says which part of the answer is whose. But the output for the first few tests is the start
 //! of that for all, so the first test at which it goes wrong can be found by halving.
 
-use std::sync::LazyLock;
-
 use anyhow::Result;
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::{extraction, plain};
 use crate::base::content::Content;
-use crate::base::text::{escape, patterns, phrase, tokens};
+use crate::base::text::{escape, phrase, tokens};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::inputs::guessing;
@@ -197,9 +195,8 @@ impl Search<'_> {
 
 /// Labels such as `Case #2:` are dropped, since a test has another number when it is alone.
 fn words(text: &[u8]) -> Words {
-    static LABEL: LazyLock<Regex> =
-        LazyLock::new(|| patterns::byte_pattern(r"(?i)^(?:(?:case|test|scenario) #?|#)[0-9]+:?"));
-    tokens::split(&LABEL.replace_all(text, &b""[..]))
+    let label = regex!(r"(?im-u)^(?:(?:case|test|scenario) #?|#)[0-9]+:?");
+    tokens::split(&label.replace_all(text, &b""[..]))
         .map(Vec::from)
         .collect()
 }

@@ -1,11 +1,10 @@
 //! The usual causes of a failure.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
-use crate::base::text::{patterns, shell};
+use crate::base::text::shell;
 use crate::base::verdict::Verdict;
 use crate::exec::toolchain::Program;
 use crate::problem::Streams;
@@ -104,16 +103,14 @@ pub fn for_failure(
 }
 
 fn missing_return(compiler_output: &str) -> Option<Hint> {
-    static WARNING: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"(?m)^(.*:\d+):\d+: warning: .*\[-Wreturn-type\]"));
-    let place = WARNING.captures(compiler_output)?[1].to_owned();
+    let warning = regex!(r"(?m)^(.*:\d+):\d+: warning: .*\[-Wreturn-type\]");
+    let place = warning.captures(compiler_output)?[1].to_owned();
     Some(Hint::MissingReturn { place })
 }
 
 /// Looks for the name of a data file outside the source's comments.
 fn opened_file(source: &str) -> Option<Hint> {
-    static FILE: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r#"(?i)["'`]([^"'`\n]+\.(?:txt|inp?|out))["'`]"#));
+    let file_pattern = regex!(r#"(?i)["'`]([^"'`\n]+\.(?:txt|inp?|out))["'`]"#);
     let is_comment = |line: &str| {
         ["//", "#", "/*", "*"]
             .iter()
@@ -121,7 +118,7 @@ fn opened_file(source: &str) -> Option<Hint> {
     };
     let lines: Vec<_> = source.lines().filter(|line| !is_comment(line)).collect();
     let code = lines.join("\n");
-    let found = FILE.captures_iter(&code);
+    let found = file_pattern.captures_iter(&code);
     let mut files: Vec<_> = found.map(|found| found[1].to_owned()).collect();
     if let Some(task) = task_name(&code) {
         files = vec![format!("{task}.in"), format!("{task}.out")];
@@ -139,16 +136,13 @@ fn opened_file(source: &str) -> Option<Hint> {
 
 /// Finds the name that a helper such as `setIO("cow")` adds `.in` to. That helper may be in a header.
 fn task_name(code: &str) -> Option<String> {
-    static USUAL_CALL: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r#"\b(?i:set_?io|Kattio)\(\s*"([\w-]+)"\s*\)"#));
-    static OTHER_NAMING: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r#"(?:IO|_io|(?i:\bio|file|task|name|prob|problem|usaco))\s*[(=]?\s*["']([\w-]+)["']"#,
-        )
-    });
+    let usual_call = regex!(r#"\b(?i:set_?io|Kattio)\(\s*"([\w-]+)"\s*\)"#);
+    let other_naming = regex!(
+        r#"(?:IO|_io|(?i:\bio|file|task|name|prob|problem|usaco))\s*[(=]?\s*["']([\w-]+)["']"#
+    );
     let adds_extension = code.contains("\".in\"") || code.contains("'.in'");
-    let other = || OTHER_NAMING.captures(code).filter(|_| adds_extension);
-    Some(USUAL_CALL.captures(code).or_else(other)?[1].to_owned())
+    let other = || other_naming.captures(code).filter(|_| adds_extension);
+    Some(usual_call.captures(code).or_else(other)?[1].to_owned())
 }
 
 /// The flags take only a plain name.

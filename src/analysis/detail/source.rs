@@ -1,10 +1,8 @@
 //! Finds the place in a source that a compiler or a runtime points at.
 
-use std::sync::LazyLock;
+use regex::regex;
 
-use regex::Regex;
-
-use crate::base::text::{escape, patterns};
+use crate::base::text::escape;
 use crate::model::schema::Place;
 
 /// What a sanitizer or a runtime says has gone wrong.
@@ -16,13 +14,10 @@ pub struct SourceFinding<'a> {
 }
 
 pub fn sanitizer_finding(errors: &str) -> Option<SourceFinding<'_>> {
-    static FINDING: LazyLock<Regex> = LazyLock::new(|| {
-        let undefined = "runtime error: (.*)";
-        let assertion = "(Assertion .* failed)";
-        let address = r"AddressSanitizer: (attempting [^:\n]*?|[\w-]+)(?: on |:| \(|$)";
-        patterns::pattern(&format!("(?m)^.*?(?:{undefined}|{assertion}|{address})"))
-    });
-    let found = FINDING.captures(errors)?;
+    let finding = regex!(
+        r"(?m)^.*?(?:runtime error: (.*)|(Assertion .* failed)|AddressSanitizer: (attempting [^:\n]*?|[\w-]+)(?: on |:| \(|$))"
+    );
+    let found = finding.captures(errors)?;
     Some(SourceFinding {
         start: found.get_match().start(),
         words: found.iter().skip(1).flatten().next()?.as_str(),
@@ -32,19 +27,16 @@ pub fn sanitizer_finding(errors: &str) -> Option<SourceFinding<'_>> {
 /// Finds the line in which a runtime names the error that ended the program. One error may have led
 /// to another, so the last counts.
 pub fn last_error(errors: &str) -> Option<SourceFinding<'_>> {
-    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        let forms = [
-            r#"Exception in thread "[^"\n]*" (.*)"#,
-            r"((?:[\w.]*(?:Error|Exception)|StopIteration)(?: \[\w+\])?(?:: .*)?)\r?$",
-            r"((?:panic|fatal error): .*)",
-            r"thread '.*panicked at .*\n(.*)",
-            r"terminate called after throwing an instance of '(.*)'",
-            r".*(Assertion .* failed)",
-            r".*:\d+:in .*?: (.* \(\w+Error\))",
-        ];
-        patterns::pattern(&format!("(?m)^(?:{})", forms.join("|")))
-    });
-    let found = ERROR.captures_iter(errors).last()?;
+    let error = regex!(
+        r#"(?mx)^(?: Exception\ in\ thread\ "[^"\n]*"\ (.*)
+          | ((?:[\w.]*(?:Error|Exception)|StopIteration)(?:\ \[\w+\])?(?::\ .*)?)\r?$
+          | ((?:panic|fatal\ error):\ .*)
+          | thread\ '.*panicked\ at\ .*\n(.*)
+          | terminate\ called\ after\ throwing\ an\ instance\ of\ '(.*)'
+          | .*(Assertion\ .*\ failed)
+          | .*:\d+:in\ .*?:\ (.*\ \(\w+Error\)) )"#
+    );
+    let found = error.captures_iter(errors).last()?;
     Some(SourceFinding {
         start: found.get_match().start(),
         words: found.iter().skip(1).flatten().next()?.as_str().trim_end(),
@@ -81,11 +73,10 @@ pub fn place(name: &str, message: &str) -> Option<Place> {
 /// left out.
 pub fn warnings(compiler_output: &str) -> Vec<String> {
     const MOST: usize = 4;
-    static WARNING: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"(?i)^warning: |: warning\b|\) warning: "));
+    let warning = regex!(r"(?i)^warning: |: warning\b|\) warning: ");
     let is_noise = |line: &str| line.contains("-Wunused-result") || line.ends_with(" emitted");
     let lines = compiler_output.lines();
-    let warnings = lines.filter(|line| WARNING.is_match(line) && !is_noise(line));
+    let warnings = lines.filter(|line| warning.is_match(line) && !is_noise(line));
     warnings
         .take(MOST)
         .map(|line| escape::shortened(line, 200))

@@ -100,7 +100,7 @@ impl<'a> HypothesisSearch<'a> {
             if is_over {
                 break;
             }
-            let chosen = [rival, open, self.showing_probe(first), None];
+            let chosen = [rival, open, self.exposing_probe(first), None];
             let observations = self.try_probes(chosen)?;
             rounds_in_lead += usize::from(!observations.is_empty());
             for observation in observations {
@@ -113,11 +113,11 @@ impl<'a> HypothesisSearch<'a> {
 
     fn is_confirmed(&self, hypothesis: &Hypothesis) -> bool {
         let is_shown = |&mistake: &usize| {
-            let mut showings = self
+            let mut exposures = self
                 .observations
                 .iter()
                 .filter(|seen| hypothesis.shows(mistake, &*seen.parsed));
-            showings.nth(FEWEST_EFFECTS - 1).is_some()
+            exposures.nth(FEWEST_EFFECTS - 1).is_some()
         };
         let predicted: HashSet<_> = self
             .observations
@@ -196,7 +196,7 @@ impl<'a> HypothesisSearch<'a> {
     }
 
     /// Finds an input on which a mistake of the hypothesis shows. Its mistakes take turns.
-    fn showing_probe(&self, hypothesis: &Hypothesis) -> Option<usize> {
+    fn exposing_probe(&self, hypothesis: &Hypothesis) -> Option<usize> {
         let mistake = hypothesis.mistakes[self.rounds % hypothesis.mistakes.len()];
         let (index, _) = self
             .unused()

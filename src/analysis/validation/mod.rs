@@ -6,7 +6,6 @@ mod format;
 mod probes;
 mod relations;
 mod strength;
-mod whole;
 
 use anyhow::Result;
 
@@ -15,13 +14,15 @@ pub use case::ValidationOptions;
 pub use finding::Finding;
 pub use strength::Strength;
 
+use crate::base::cancel;
 use crate::base::verdict::Level;
+use crate::discover::plan::Plan;
 use crate::judge::runner::Pool;
 use crate::judge::{Task, generated_tests};
 use crate::model::config::Warning;
-use crate::model::note::Note;
-use crate::model::omission::Omission;
-use crate::problem::{Problem, UnknownKey};
+use crate::model::note::{Note, Notes};
+use crate::model::omission::{Concern, Omission};
+use crate::problem::{Problem, ProblemKind, UnknownKey};
 
 /// What has been found in the problems so far.
 #[derive(Default)]
@@ -42,7 +43,58 @@ impl Validation {
             .count()
     }
 
-    pub fn check(&mut self, pool: &Pool, task: &Task, options: ValidationOptions) -> Result<()> {
+    /// Of the solutions, only those on the command line are tried, so only then do their omissions count.
+    pub fn add_omissions(&mut self, plan: &Plan, has_solutions: bool) {
+        let work = [Concern::Validation].into_iter().chain(
+            [Concern::Solutions, Concern::Verdicts]
+                .into_iter()
+                .filter(|_| has_solutions),
+        );
+        self.omissions = plan.omissions(&Vec::from_iter(work));
+        let orphans = plan.omissions(&[Concern::Orphans]).into_iter();
+        for orphan in
+            orphans.filter(|omission| omission.concern == Concern::Orphans && !omission.allowed)
+        {
+            let message = "this answer has no input; add the input, or remove it".to_owned();
+            self.findings
+                .push(Finding::error("missing-input", orphan.path, message));
+        }
+    }
+
+    /// Returns the errors of the problems that could not be checked.
+    pub fn check_all(
+        &mut self,
+        pool: &Pool,
+        plan: &Plan,
+        notes: &Notes,
+        options: ValidationOptions,
+    ) -> Vec<String> {
+        let mut errors = plan.errors.clone();
+        for problem in plan
+            .selected_problems()
+            .take_while(|_| !cancel::is_interrupted())
+        {
+            if problem
+                .refusal
+                .as_ref()
+                .is_some_and(|refusal| refusal.concerns(&[]))
+            {
+                continue;
+            }
+            if let ProblemKind::Unknown(fault) = &problem.kind {
+                errors.push(format!(
+                "{} holds cases, but nothing describes their problem; give --input-format, --reference or \
+                 --validator, or --problem none{fault}",
+                problem.name
+            ));
+            } else if let Err(error) = self.check(pool, &Task::new(problem, notes), options) {
+                errors.push(format!("{error:#}"));
+            }
+        }
+        errors
+    }
+
+    fn check(&mut self, pool: &Pool, task: &Task, options: ValidationOptions) -> Result<()> {
         let problem = task.problem;
         let tried = problem.probes.iter().map(|probe| &probe.case);
         generated_tests::make(pool, task, problem.selected_cases().chain(tried))?;

@@ -3,7 +3,6 @@
 pub mod decode;
 pub mod escape;
 pub mod line_ends;
-pub mod patterns;
 pub mod phrase;
 pub mod shell;
 pub mod tokens;

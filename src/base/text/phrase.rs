@@ -50,8 +50,8 @@ pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
 /// Returns the known word that a mistyped one most resembles.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let start = &typed[..typed.floor_char_boundary(100)];
-    let likeness = |word: &&str| (strsim::jaro_winkler(start, word) * 1e6) as u32;
-    known.into_iter().max_by_key(likeness)
+    let similarity = |word: &&str| (strsim::jaro_winkler(start, word) * 1e6) as u32;
+    known.into_iter().max_by_key(similarity)
 }
 
 pub fn duration(duration: Duration) -> String {

@@ -1,18 +1,13 @@
 //! Reads and writes command lines as the system's users type them.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
-
-use super::patterns;
+use regex::{Captures, regex};
 
 /// Splits a line at spaces and quotes. On Windows a backslash parts folders, so there it escapes
 /// only a quote, a space or another backslash.
 pub fn split(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
-    static BACKSLASH: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(r#"'[^']*'|"(?:\\.|[^"\\])*"|\\[\\"' ]|(?<in_path>\\)"#)
-    });
+    let backslash = regex!(r#"'[^']*'|"(?:\\.|[^"\\])*"|\\[\\"' ]|(?<in_path>\\)"#);
     if !cfg!(windows) {
         return shell_words::split(line);
     }
@@ -20,12 +15,12 @@ pub fn split(line: &str) -> Result<Vec<String>, shell_words::ParseError> {
         Some(_) => r"\\".to_owned(),
         None => found[0].to_owned(),
     };
-    shell_words::split(&BACKSLASH.replace_all(line, doubled))
+    shell_words::split(&backslash.replace_all(line, doubled))
 }
 
 /// Writes a word so that it can be pasted into the system's shell. cmd.exe knows only double quotes.
 pub fn quote(word: &str) -> Cow<'_, str> {
-    static BEFORE_QUOTE: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r#"(\\*)""#));
+    let before_quote = regex!(r#"(\\*)""#);
     if !cfg!(windows) {
         return shell_words::quote(word);
     }
@@ -34,7 +29,7 @@ pub fn quote(word: &str) -> Cow<'_, str> {
         return word.into();
     }
     // A Windows program halves the backslashes that stand before a quote.
-    let inner = BEFORE_QUOTE.replace_all(word, r#"$1$1\""#);
+    let inner = before_quote.replace_all(word, r#"$1$1\""#);
     let last_backslashes = &word[word.trim_end_matches('\\').len()..];
     format!("\"{inner}{last_backslashes}\"").into()
 }
@@ -48,14 +43,11 @@ pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// Lists the words of a line, except for operators and the files that it plainly writes.
 pub fn words_read(line: &str) -> Vec<String> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r#"(?s)(?<word>(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|<>()`'"])+)|>[&|]?|\S|\n"#,
-        )
-    });
+    let token_pattern =
+        regex!(r#"(?s)(?<word>(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|<>()`'"])+)|>[&|]?|\S|\n"#);
     let mut words = Vec::new();
     let (mut is_redirected, mut is_teed) = (false, false);
-    for token in TOKEN.captures_iter(line) {
+    for token in token_pattern.captures_iter(line) {
         let Some(word) = token.name("word") else {
             is_redirected = token[0].starts_with('>');
             is_teed &= is_redirected;

@@ -17,7 +17,7 @@ pub const CPH_FOLDER: &str = ".cph";
 #[serde(rename_all = "camelCase")]
 pub struct SavedProblem {
     pub name: Option<String>,
-    /// This names the judge and the contest.
+    /// The judge and the contest.
     pub group: Option<String>,
     pub url: Option<String>,
     pub tests: Vec<Test>,

@@ -1,12 +1,10 @@
 //! Gives each of several problems a folder of its own.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::{destination, saved};
-use crate::base::text::patterns;
 use crate::discover::companion::SavedProblem;
 use crate::discover::import::samples;
 use crate::discover::pairing;
@@ -63,9 +61,8 @@ fn first_fitting(
 
 /// Returns what a contestant would call the source: `A` for "A. Watermelon", or a judge's number.
 fn short_name(problem: &SavedProblem) -> String {
-    static LETTER: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"^(?:Problem )?([A-Z][0-9x]?|[0-9]+)(?:[.:)]| -) "));
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"^http.*/([0-9]{3,})/?$"));
+    let letter = regex!(r"^(?:Problem )?([A-Z][0-9x]?|[0-9]+)(?:[.:)]| -) ");
+    let number = regex!(r"^http.*/([0-9]{3,})/?$");
     let source = problem
         .src_path
         .as_ref()
@@ -75,17 +72,15 @@ fn short_name(problem: &SavedProblem) -> String {
     }
     let name = problem.name.as_deref().unwrap_or_default();
     let url = problem.url.as_deref().unwrap_or_default();
-    let found = LETTER.captures(name).or_else(|| NUMBER.captures(url));
+    let found = letter.captures(name).or_else(|| number.captures(url));
     found.map_or_else(|| name.to_owned(), |found| found[1].to_owned())
 }
 
 /// Keeps only letters and digits, and avoids the names that mean something to Windows or to a run.
 fn safe_name(text: &str) -> String {
-    static TAKEN: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r"(?i)^(?:con|prn|aux|nul|com\d|lpt\d|src|sol|solutions?|run|list|validate|solve|stress|import|init|merge|completions)$",
-        )
-    });
+    let taken = regex!(
+        r"(?i)^(?:con|prn|aux|nul|com\d|lpt\d|src|sol|solutions?|run|list|validate|solve|stress|import|init|merge|completions)$"
+    );
     let start: String = text.chars().take(LONGEST_NAME).collect();
     let words = start.split(|character: char| !character.is_alphanumeric() && character != '_');
     let name = words
@@ -94,7 +89,7 @@ fn safe_name(text: &str) -> String {
         .join("-");
     match name {
         _ if name.is_empty() => "problem".to_owned(),
-        _ if TAKEN.is_match(&name) || pairing::is_folder_of_cases(name.as_ref()) => {
+        _ if taken.is_match(&name) || pairing::is_folder_of_cases(name.as_ref()) => {
             format!("{name}-problem")
         }
         _ => name,

@@ -1,10 +1,6 @@
 //! Finds the samples in a piece of any problem's statement, by the labels above them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::base::text::patterns;
+use regex::regex;
 
 pub struct Sample {
     /// Its label is on this line.
@@ -61,9 +57,7 @@ pub fn find(text: &str) -> Vec<Sample> {
 
 /// A whole statement also has `Input` and `Output` above its description, and those are left out.
 fn labels<'a>(lines: &[&'a str]) -> Vec<Label<'a>> {
-    static EXAMPLES: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(r"(?i)^\W*(?:examples?|samples?|sample tests?|예제|примеры?)[\W\d]*$")
-    });
+    let examples = regex!(r"(?i)^\W*(?:examples?|samples?|sample tests?|예제|примеры?)[\W\d]*$");
     let numbered = lines.iter().enumerate();
     let mut labels: Vec<_> = numbered
         .filter_map(|(index, line)| label(index, line))
@@ -80,24 +74,22 @@ fn labels<'a>(lines: &[&'a str]) -> Vec<Label<'a>> {
     };
     if is_qualified(true) && is_qualified(false) {
         labels.retain(|label| label.is_qualified);
-    } else if let Some(start) = lines.iter().position(|line| EXAMPLES.is_match(line)) {
+    } else if let Some(start) = lines.iter().position(|line| examples.is_match(line)) {
         labels.retain(|label| label.index > start);
     }
     labels
 }
 
 fn label(index: usize, line: &str) -> Option<Label<'_>> {
-    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r"(?xi)^[\s\#*]*
+    let label = regex!(
+        r"(?xi)^[\s\#*]*
               (?<before>(?:sample|example|test|예제|样例)\s*\#?\d*\s*)?(?:expected\s+)?
               (?:(?<input>input|입력|入力|输入|входные\ данные)|output|출력|出力|输出|выходные\ данные)
               (?<after>\s*(?:예시|例|样例)?\s*\#?\d+|\s*(?:예시|例|样例))?
               (?:\s*\([^)]*\))?[\s*]*(?:copy|복사|скопировать)?\s*
-              (?:[:：][\s*]*(?<rest>.*))?$",
-        )
-    });
-    let found = LABEL.captures(line)?;
+              (?:[:：][\s*]*(?<rest>.*))?$"
+    );
+    let found = label.captures(line)?;
     Some(Label {
         index,
         is_input: found.name("input").is_some(),
@@ -107,15 +99,13 @@ fn label(index: usize, line: &str) -> Option<Label<'_>> {
 }
 
 fn is_heading(line: &str) -> bool {
-    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r"(?xi)^[\s\#*]*
+    let heading = regex!(
+        r"(?xi)^[\s\#*]*
               (?:notes?|explanation|hints?|constraints|scoring|subtasks|problem\ credits
                 |(?:example|sample)(?:\ explanation)?|힌트|노트|출처|알고리즘\ 분류|примечание)
-              [\s\d\#*]*(?:$|:)",
-        )
-    });
-    HEADING.is_match(line)
+              [\s\d\#*]*(?:$|:)"
+    );
+    heading.is_match(line)
 }
 
 /// Some judges explain an answer right below it. With no empty line between, it takes a longer
@@ -139,12 +129,9 @@ fn start_of_prose(block: &[&str]) -> Option<usize> {
 /// Finds the line above a table that has inputs and answers side by side. A copy of such a table
 /// does not show where the one ends and the other starts.
 pub fn side_by_side(text: &str) -> Option<usize> {
-    static HEADINGS: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r"(?i)^\W*(?:sample|standard) input[\s\d]+(?:sample|standard) output[\s\d]*$",
-        )
-    });
-    let index = text.lines().position(|line| HEADINGS.is_match(line))?;
+    let headings =
+        regex!(r"(?i)^\W*(?:sample|standard) input[\s\d]+(?:sample|standard) output[\s\d]*$");
+    let index = text.lines().position(|line| headings.is_match(line))?;
     Some(index + 1)
 }
 

@@ -16,7 +16,7 @@ use crate::problem::{Derivation, NewCases, PackageJudging, Probe, UnknownKey};
 
 pub struct Package {
     pub manifest: PathBuf,
-    /// These lie below the user's own settings.
+    /// The package's settings, which the user's override.
     pub settings: Settings,
     pub tests: Tests,
     /// It declares these programs and does not hold them.

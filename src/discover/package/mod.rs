@@ -23,7 +23,7 @@ use crate::model::omission::{Omission, Reason};
 
 struct Format {
     manifest_in: fn(&Path) -> Option<PathBuf>,
-    /// This takes the package's folder and its manifest.
+    /// Takes the package's folder and its manifest.
     read: fn(&Path, &Path) -> Result<Package>,
 }
 

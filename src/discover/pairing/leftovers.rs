@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use bstr::ByteVec;
-use regex::Regex;
+use regex::regex;
 
 use super::group::InputFolder;
 use super::layout::{
@@ -13,7 +12,6 @@ use super::layout::{
 };
 use super::listing::{File, Oddity};
 use crate::base::files::{paths, read};
-use crate::base::text::patterns;
 use crate::model::corpus::{Blob, Case};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,21 +206,19 @@ impl<'a> Leftovers<'a> {
 
 /// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
 pub fn is_ordinary(path: &Path) -> bool {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r"(?xi) ^\. [^.]* $ | ~$ | ^\#.*\#$
+    let name_pattern = regex!(
+        r"(?xi) ^\. [^.]* $ | ~$ | ^\#.*\#$
             | ^(?: readme|license|notes?|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
               (?: [-_.].* )? $
             | ^(?: a|nohup|gmon|coverage )\.out$
             | \.(?: h|hpp|pc|cmake )\.in$
             | \.(?: md|rst|html?|tex|pdf|docx?|typ|png|jpe?g|gif|svg|webp|bmp|json|ya?ml|toml|xml|ini|cfg|lock|mod|sum
                   | log|h|hpp|hh|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|iml|ipynb|css|stackdump
-                  | bak|orig|swp|tmp|desc|hint|interaction|statement|download|prob )$",
-        )
-    });
+                  | bak|orig|swp|tmp|desc|hint|interaction|statement|download|prob )$"
+    );
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
-    NAME.is_match(&name) || is_of_tex()
+    name_pattern.is_match(&name) || is_of_tex()
 }
 
 /// Whether a file has one of the names under which people paste an input for a source, or catch its output.
@@ -264,11 +260,9 @@ fn has_lost(path: &Path) -> bool {
 
 /// Whether a file that fits no layout has another beside it that is named like its answer.
 fn has_likely_answer(path: &Path) -> bool {
-    static INPUT_WORD: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(r"(?i)(?:^|[^a-z])(input|inp|stdin|in|i|dat|q)(?:$|[^a-z])")
-    });
+    let input_word = regex!(r"(?i)(?:^|[^a-z])(input|inp|stdin|in|i|dat|q)(?:$|[^a-z])");
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let Some(word) = INPUT_WORD.captures(&name).and_then(|found| found.get(1)) else {
+    let Some(word) = input_word.captures(&name).and_then(|found| found.get(1)) else {
         return false;
     };
     let (before, after) = (&name[..word.start()], &name[word.end()..]);
@@ -286,14 +280,12 @@ fn has_likely_answer(path: &Path) -> bool {
 /// Whether a file that fits no layout is named as people name an answer, such as `1.expected`
 /// or `1_out.txt`.
 fn is_like_answer(path: &Path, has_number: bool) -> bool {
-    static ANSWER: LazyLock<Regex> = LazyLock::new(|| {
-        let word = "expected|exp|answer|ans|correct|stdout|[:_]tests$|출력|정답|(output|out)";
-        patterns::pattern(&format!(
-            r"(?i)(?:^|[^a-z])(?:{word})(?:[^a-z.][^.]*)?(?:\.txt)?$"
-        ))
-    });
+    let answer = regex!(
+        r"(?ix) (?:^|[^a-z]) (?:expected|exp|answer|ans|correct|stdout|[:_]tests$|출력|정답|(output|out))
+          (?:[^a-z.][^.]*)? (?:\.txt)?$"
+    );
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    ANSWER
+    answer
         .captures(&name)
         .is_some_and(|found| has_number || found.get(1).is_none())
 }

@@ -2,11 +2,8 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use crate::base::text::patterns;
+use regex::regex;
 
 /// A source of one of these names solves whichever problem it lies with.
 pub const MAIN_NAMES: [&str; 3] = ["main", "sol", "solution"];
@@ -17,10 +14,11 @@ pub struct Name(Vec<String>);
 
 impl Name {
     pub fn of(text: impl AsRef<OsStr>) -> Self {
-        static PART: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"[0-9]+|\p{L}+"));
+        let part_pattern = regex!(r"[0-9]+|\p{L}+");
         let text = text.as_ref().to_string_lossy().to_lowercase();
         Self(
-            PART.find_iter(&text)
+            part_pattern
+                .find_iter(&text)
                 .map(|part| part.as_str().into())
                 .collect(),
         )

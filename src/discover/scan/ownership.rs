@@ -339,7 +339,7 @@ impl Ownership {
         if let Some(whole) = folders().find(is_whole) {
             return Some(whole.to_owned());
         }
-        // A problem that has no source yet is known by its likeness to the source's own folder.
+        // A problem that has no source yet is known by its similarity to the source's own folder.
         let leading = source
             .ancestors()
             .skip(1)

@@ -2,13 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::name::{MAIN_NAMES, Name};
 use crate::base::files::{paths, read};
-use crate::base::text::patterns;
 use crate::discover::pairing;
 use crate::exec::toolchain;
 
@@ -28,7 +26,9 @@ const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr
     ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
     php pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
-static MAIN: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"(?-u:\b)[mM]ain\s*[(<]"));
+fn main_pattern() -> &'static regex::Regex {
+    regex!(r"(?-u:\b)[mM]ain\s*[(<]")
+}
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -116,8 +116,8 @@ impl Sources {
         for file in &files {
             let text = read(file);
             let mut own = Traits::of(file, &text);
-            own.has_main =
-                own.has_main || headers(file, &text).any(|header| MAIN.is_match(&read(&header)));
+            own.has_main = own.has_main
+                || headers(file, &text).any(|header| main_pattern().is_match(&read(&header)));
             if own.has_main && role_by_name(file, &names).is_none() {
                 modules.extend(imported(&text).map(String::from));
                 languages_with_main.insert(own.language);
@@ -166,46 +166,36 @@ impl Sources {
 /// A name settles the role only if nothing is left of it but the helper's words: `gen2`,
 /// `BruteForce`, or `A_slow` beside `A`. `check_permutation` may be the title of a problem.
 fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
-    static HELPER: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            "(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
+    let helper = regex!("(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
               | check(?:er)?|chk|spj|judge|scorer|interactor|grader|val|validat(?:e|or)|verif(?:y|ier)
-              | stress|template|conftest|build|setup|init )$",
-        )
-    });
-    static SOLVER: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            "^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong|test(?:s|er|ing)?)$",
-        )
-    });
-    static FILLER: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$",
-        )
-    });
+              | stress|template|conftest|build|setup|init )$");
+    let solver =
+        regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong|test(?:s|er|ing)?)$");
+    let filler = regex!(
+        r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$"
+    );
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     if stem.ends_with(".gradle") || stem.ends_with(".config") || file.ends_with("mix.exs") {
         return Some(SourceRole::Helper);
     }
     let words = words(file);
     let has = |kind: &Regex| words.iter().any(|word| kind.is_match(word));
-    let role = if has(&HELPER) {
+    let role = if has(helper) {
         SourceRole::Helper
     } else {
-        has(&SOLVER).then_some(SourceRole::Doubtful)?
+        has(solver).then_some(SourceRole::Doubtful)?
     };
     let mut rest = words.clone();
-    rest.retain(|word| !HELPER.is_match(word) && !SOLVER.is_match(word));
+    rest.retain(|word| !helper.is_match(word) && !solver.is_match(word));
     let is_of_another = [rest.join("_"), rest.concat()]
         .iter()
         .any(|rest| names.contains(&Name::of(rest)));
-    (is_of_another || rest.iter().all(|word| FILLER.is_match(word))).then_some(role)
+    (is_of_another || rest.iter().all(|word| filler.is_match(word))).then_some(role)
 }
 
 /// Splits `BruteForce2` into `brute`, `force` and `2`.
 fn words(file: &Path) -> Vec<String> {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"[A-Z]?[a-z]+|[A-Z]|[0-9]+|[^\x00-\x7f]+"));
+    let word_pattern = regex!(r"[A-Z]?[a-z]+|[A-Z]|[0-9]+|[^\x00-\x7f]+");
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let is_shouted = !stem.contains(char::is_lowercase);
     let stem = if is_shouted {
@@ -213,7 +203,8 @@ fn words(file: &Path) -> Vec<String> {
     } else {
         stem
     };
-    WORD.find_iter(&stem)
+    word_pattern
+        .find_iter(&stem)
         .map(|word| word.as_str().to_lowercase())
         .collect()
 }
@@ -234,51 +225,42 @@ struct Traits {
 
 impl Traits {
     fn of(file: &Path, text: &str) -> Self {
-        static CHANCE: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"(?i-u)\b(?:s?rand|mt19937|registerGen)"));
-        static READING: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::pattern(
-                r"(?i)(?-u:\b)(?:cin|f?gets|getchar|getchar_unlocked|interact|getContents|input|Kattio)(?-u:\b) *[^ =]|scan|stdin|system\.in|getline|read_?l(?:ine|n)|[^.a-z_]f?read *\(|(?:open|Sync)\(0",
-            )
-        });
+        let chance = regex!(r"(?i-u)\b(?:s?rand|mt19937|registerGen)");
+        let reading = regex!(
+            r"(?i)(?-u:\b)(?:cin|f?gets|getchar|getchar_unlocked|interact|getContents|input|Kattio)(?-u:\b) *[^ =]|scan|stdin|system\.in|getline|read_?l(?:ine|n)|[^.a-z_]f?read *\(|(?:open|Sync)\(0"
+        );
         let language = toolchain::builtin_name(file).unwrap_or_default();
         let needs_main = ["c", "cpp", "go", "java", "kotlin", "rust"].contains(&language);
-        let reads_input = READING.is_match(text);
-        static MAY_READ: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r#"(?i)read|getc|# *include *"[^t]"#));
-        static TESTING: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r#"unittest|pytest|def test_|@Test|"testing""#));
+        let reads_input = reading.is_match(text);
+        let may_read = regex!(r#"(?i)read|getc|# *include *"[^t]"#);
+        let testing = regex!(r#"unittest|pytest|def test_|@Test|"testing""#);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
         Self {
             language,
             is_shell: ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file)),
-            has_main: !needs_main || MAIN.is_match(text),
+            has_main: !needs_main || main_pattern().is_match(text),
             may_be_module: ["python", "javascript", "ruby"].contains(&language)
                 && !text.contains("__main__"),
-            is_unit_test: is_called(&["test", "tests"]) && TESTING.is_match(text),
+            is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             reads_input,
             makes_inputs: !reads_input
-                && !MAY_READ.is_match(text)
-                && (CHANCE.is_match(text) || is_called(&["gen", "generate", "generator"])),
+                && !may_read.is_match(text)
+                && (chance.is_match(text) || is_called(&["gen", "generate", "generator"])),
         }
     }
 }
 
 /// Lists the names that a script imports.
 fn imported(text: &str) -> impl Iterator<Item = &str> {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r#"(?m)^\s*(?:from|import)\s+(\w+)|["']\./(\w+)|require_relative\s*["'](\w+)"#,
-        )
-    });
-    let found = IMPORT.captures_iter(text);
+    let import =
+        regex!(r#"(?m)^\s*(?:from|import)\s+(\w+)|["']\./(\w+)|require_relative\s*["'](\w+)"#);
+    let found = import.captures_iter(text);
     found.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str()))
 }
 
 /// Lists the files beside a C or C++ source that it includes.
 fn headers<'a>(source: &'a Path, text: &'a str) -> impl Iterator<Item = PathBuf> + 'a {
-    static INCLUDE: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r#"# *include *"([^"\n]+\.h\w*)""#));
-    let found = INCLUDE.captures_iter(text);
+    let include = regex!(r#"# *include *"([^"\n]+\.h\w*)""#);
+    let found = include.captures_iter(text);
     found.map(|groups| source.with_file_name(&groups[1]))
 }

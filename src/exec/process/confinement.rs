@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 /// Each path stands for all that is below it. One that does not exist is passed over.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Confinement {
-    /// These may be read and run.
+    /// Paths that may be read and run.
     pub readable: Vec<OsString>,
     /// Only the names in these may be read.
     pub listable: Vec<OsString>,
-    /// These may be changed, and so may the working folder of all but a build.
+    /// Paths that may be changed, besides the working folder of a run.
     pub writable: Vec<OsString>,
     pub isolation: Isolation,
 }

@@ -1,13 +1,11 @@
 //! What came of running a program.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use crate::base::content::Content;
 use crate::base::limits::Usage;
-use crate::base::text::patterns;
 
 /// What to do about a failure that confinement may have caused.
 pub const IF_REFUSED: &str =
@@ -48,13 +46,11 @@ impl Execution {
 
     /// Whether its complaint is one that confinement may have caused.
     pub fn shows_refusal(&self) -> bool {
-        static REFUSAL: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                "(?i)permission ?denied|EACCES|not permitted|AccessDenied|access to the path|ModuleNotFoundError\
-                 |cannot (?:find module|open shared object|load such file)|invalid cross-device link|environ\\[",
-            )
-        });
-        self.was_confined && REFUSAL.is_match(&self.errors)
+        let refusal = regex!(
+            "(?im-u)permission ?denied|EACCES|not permitted|AccessDenied|access to the path|ModuleNotFoundError\
+                 |cannot (?:find module|open shared object|load such file)|invalid cross-device link|environ\\["
+        );
+        self.was_confined && refusal.is_match(&self.errors)
     }
 }
 
@@ -102,7 +98,7 @@ pub struct Exit {
 
 /// A limit that this process has inherited and cannot lift.
 pub struct ShellLimit {
-    /// This shell command shows it.
+    /// The shell command that shows it.
     pub command: &'static str,
     pub resource: &'static str,
 }

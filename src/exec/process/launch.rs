@@ -17,13 +17,13 @@ pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
 pub struct Invocation {
     /// The program comes first, and then its arguments.
     pub arguments: Vec<OsString>,
-    /// These are taken out of the environment.
+    /// Variables to remove from the environment.
     pub unset: Vec<String>,
-    /// These are then added to it. Of two with one name, the later holds.
+    /// Variables to add afterwards. Of two with one name, the later holds.
     pub variables: Vec<(String, String)>,
     /// If this is set, it starts a server for many runs; see `unix/protocol.rs`.
     pub serving: Option<Serving>,
-    /// This many of the last arguments may differ between the runs of one server.
+    /// How many of the last arguments may differ between the runs of one server.
     pub open_arguments: usize,
     /// Without this, the program can do all that the user can.
     pub confinement: Option<Arc<Confinement>>,

@@ -20,7 +20,7 @@ pub struct Machine {
     /// Every run holds this for reading, so that holding it for writing means running alone.
     gate: RwLock<()>,
     workers: usize,
-    /// This many workers take turns on each core.
+    /// The number of workers for each core.
     crowding: u32,
 }
 

@@ -24,7 +24,7 @@ pub const DEPENDENCY_FILE: &str = "read.d";
 #[derive(Serialize, Deserialize)]
 pub struct BackgroundTask {
     pub slot: BuildSlot,
-    /// These names and contents are written before the commands run.
+    /// Names and contents of files to write before the commands run.
     files: Vec<(String, String)>,
     commands: Vec<Vec<OsString>>,
 }

@@ -36,11 +36,11 @@ const NO_MEANS: [&str; 4] = [
     "killed signal terminated program",
 ];
 
-/// The means that every build needs.
+/// What every build needs.
 pub struct Builder<'a> {
     pub cache: Cache,
     pub worker: &'a mut Worker,
-    /// The builds that it has made or found read these.
+    /// What the builds that it has made or found have read.
     pub read: Inputs,
     /// A solution's tools are kept from the cases that this knows.
     pub boundary: Option<Arc<Boundary>>,
@@ -171,25 +171,22 @@ impl<'a> Builder<'a> {
                     printed.text().trim()
                 )
             }
-            (None, Status::Exited(_)) if !printed.text().trim().is_empty() => String::new(),
-            (None, status) => format!(
-                "error: the compiler failed: {}\n",
+            (None, Status::Exited(_)) if !printed.text().trim().is_empty() => None,
+            (None, status) => Some(format!(
+                "the compiler failed: {}",
                 process::describe_status(status)
-            ),
-            (Some(Stop::Time | Stop::Wall { .. }), _) => {
-                format!(
-                    "error: compiling took over the limit of {}\n",
-                    phrase::duration(time)
-                )
-            }
-            (Some(Stop::Memory), _) => {
-                format!(
-                    "error: compiling needed over {}\n",
-                    phrase::mebibytes(COMPILER_LIMITS.memory)
-                )
-            }
-            (Some(Stop::Output), _) => "error: the compiler printed without end\n".to_owned(),
+            )),
+            (Some(Stop::Time | Stop::Wall { .. }), _) => Some(format!(
+                "compiling took over the limit of {}",
+                phrase::duration(time)
+            )),
+            (Some(Stop::Memory), _) => Some(format!(
+                "compiling needed over {}",
+                phrase::mebibytes(COMPILER_LIMITS.memory)
+            )),
+            (Some(Stop::Output), _) => Some("the compiler printed without end".to_owned()),
         };
+        let reason = reason.map_or_else(String::new, |reason| format!("error: {reason}\n"));
         Ok(Err(CompileError {
             output: reason + &printed.text(),
             source: None,

@@ -169,10 +169,10 @@ fn target_folder(workspace: &Path) -> Result<(PathBuf, File)> {
     lock.lock().with_context(trouble)?;
 
     let stamp = folder.with_extension("checked");
-    if let Ok(checked) = fs::metadata(&stamp).and_then(|facts| facts.modified()) {
-        let is_backdated = |facts: fs::Metadata| {
-            platform::last_change(&facts) > checked
-                && facts.modified().is_ok_and(|time| time < checked)
+    if let Ok(checked) = fs::metadata(&stamp).and_then(|metadata| metadata.modified()) {
+        let is_backdated = |metadata: fs::Metadata| {
+            platform::last_change(&metadata) > checked
+                && metadata.modified().is_ok_and(|time| time < checked)
         };
         let mut lists = paths::children(&folder.join("release"));
         lists.retain(|file| paths::extension(file) == "d");

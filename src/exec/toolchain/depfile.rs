@@ -3,22 +3,19 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use crate::base::text::patterns;
+use regex::regex;
 
 /// A linker is asked to write its list to this file in the build's folder.
 pub const LINKER_FILE: &str = "linked.d";
 
 /// Returns the names after the target of each rule, as a compiler writes them.
 pub fn prerequisites(rules: &str) -> Vec<PathBuf> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"(?:\\ |[^ \t\r])+"));
+    let word_pattern = regex!(r"(?:\\ |[^ \t\r])+");
     let joined = rules.replace("\\\r\n", " ").replace("\\\n", " ");
     let rules = joined.lines().filter(|line| !line.starts_with('#'));
     let lists = rules.filter_map(|rule| Some(rule.split_once(": ")?.1));
-    let words = lists.flat_map(|list| WORD.find_iter(list));
+    let words = lists.flat_map(|list| word_pattern.find_iter(list));
     words.map(|word| unescaped(word.as_str())).collect()
 }
 

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::inputs;
 use crate::exec::cache::Key;
 
-/// A file of this size is worth a look at what is known of it.
+/// From this size on, a file's hash is remembered.
 const LARGE: u64 = 1 << 20;
 
 /// Returns `None` unless it is a regular file that can be read. A large one is read only once while
@@ -18,7 +18,7 @@ const LARGE: u64 = 1 << 20;
 pub fn of_file(file: &Path) -> Option<String> {
     static KNOWN: Mutex<BTreeMap<String, String>> = Mutex::new(BTreeMap::new());
     // Opening a pipe would block.
-    let facts = file.metadata().ok().filter(|facts| facts.is_file())?;
+    let metadata = file.metadata().ok().filter(|metadata| metadata.is_file())?;
     let read = || {
         Some(
             Key::new("file")
@@ -27,17 +27,17 @@ pub fn of_file(file: &Path) -> Option<String> {
                 .finish(),
         )
     };
-    if facts.len() < LARGE {
+    if metadata.len() < LARGE {
         return read();
     }
-    let state = format!("{file:?} {}", inputs::state_of(&facts));
+    let state = format!("{file:?} {}", inputs::state_of(&metadata));
     let known = KNOWN.lock().get(&state).cloned();
     let digest = known.or_else(read)?;
     KNOWN.lock().insert(state, digest.clone());
     Some(digest)
 }
 
-/// Takes in a file, or every file below a folder with its path in it.
+/// Hashes a file, or every file below a folder with its path in it.
 pub fn of_tree(root: &Path) -> String {
     let mut key = Key::new("tree");
     for file in files_in(root) {

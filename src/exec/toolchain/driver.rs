@@ -20,11 +20,6 @@ use crate::exec::process;
 
 /// Every method has a default, so that a driver says only what is particular to its language.
 pub trait Driver: Sync {
-    /// Returns what to install when the language's tools are missing.
-    fn package_to_install(&self) -> Option<&'static str> {
-        None
-    }
-
     /// Returns why this source cannot be run even with the tools installed.
     fn obstacle(&self, _source: &SourceFile) -> Option<&'static str> {
         None
@@ -96,7 +91,7 @@ pub trait Driver: Sync {
         None
     }
 
-    fn additions(&self, _builder: &mut Builder, _order: &BuildRequest) -> Result<Additions> {
+    fn additions(&self, _builder: &mut Builder, _request: &BuildRequest) -> Result<Additions> {
         Ok(Additions::default())
     }
 
@@ -123,14 +118,19 @@ pub trait Driver: Sync {
     /// Returns the task that makes a folder of precompiled headers, if this build would gain from one.
     fn precompiled_header(
         &self,
-        _order: &BuildRequest,
+        _request: &BuildRequest,
         _additions: &Additions,
     ) -> Option<BackgroundTask> {
         None
     }
 
     /// Completes the built program, such as with a warm start.
-    fn finish(&self, _cache: &Cache, _order: &BuildRequest, _program: &mut Program) -> Result<()> {
+    fn finish(
+        &self,
+        _cache: &Cache,
+        _request: &BuildRequest,
+        _program: &mut Program,
+    ) -> Result<()> {
         Ok(())
     }
 }
@@ -198,7 +198,7 @@ pub struct Refused<'a> {
 pub struct Project {
     /// Its files lie in and below this folder.
     pub root: PathBuf,
-    /// This takes the place of the language's command, and runs in the source's own folder.
+    /// Replaces the language's command, and runs in the source's own folder.
     pub compile: Vec<String>,
 }
 
@@ -211,16 +211,16 @@ pub struct Alternative {
 /// What a driver adds to the compile command.
 #[derive(Default)]
 pub struct Additions {
-    /// These change the program, so they are a part of its key in the cache.
+    /// Flags that change the program, and so are a part of its key in the cache.
     pub flags: Vec<String>,
-    /// These only say where files are, or ask which were read. Those files are in the key instead.
+    /// Flags that say where files are, or ask which were read. Those files are in the key instead.
     pub search_flags: Vec<OsString>,
     pub stub: Option<Stub>,
 }
 
 /// An object file that makes the program a fork server.
 pub struct Stub {
-    /// This argument links it in.
+    /// The argument that links it in.
     pub argument: OsString,
     /// The compiler's messages call it by this name.
     pub file_name: &'static str,

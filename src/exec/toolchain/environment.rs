@@ -3,45 +3,20 @@
 use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::base::files::paths;
-use crate::base::text::patterns;
 
-/// These would make a tool or a runtime differ from the judge's, so they are not passed on.
-const DISTURBING: [&str; 27] = [
-    "FORCE_COLOR",
-    "CLICOLOR_FORCE",
-    "DEPENDENCIES_OUTPUT",
-    "SUNPRO_DEPENDENCIES",
-    "JAVA_TOOL_OPTIONS",
-    "_JAVA_OPTIONS",
-    "JDK_JAVA_OPTIONS",
-    "JDK_JAVAC_OPTIONS",
-    "NODE_OPTIONS",
-    "PYTHON_COLORS",
-    "PYTHONDEVMODE",
-    "PYTHONHASHSEED",
-    "PYTHONINSPECT",
-    "PYTHONINTMAXSTRDIGITS",
-    "PYTHONIOENCODING",
-    "PYTHONOPTIMIZE",
-    "PYTHONSAFEPATH",
-    "PYTHONTRACEMALLOC",
-    "PYTHONUNBUFFERED",
-    "PYTHONVERBOSE",
-    "PYTHONWARNINGS",
-    "GOARCH",
-    "GOOS",
-    "GODEBUG",
-    "GOGC",
-    "RUST_MIN_STACK",
-    "LSAN_OPTIONS",
-];
+/// Variables that would make a tool or a runtime differ from the judge's. They are not passed on.
+const DISTURBING: &str = "FORCE_COLOR CLICOLOR_FORCE DEPENDENCIES_OUTPUT SUNPRO_DEPENDENCIES \
+    JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS \
+    NODE_OPTIONS PYTHON_COLORS PYTHONDEVMODE PYTHONHASHSEED PYTHONINSPECT \
+    PYTHONINTMAXSTRDIGITS PYTHONIOENCODING PYTHONOPTIMIZE PYTHONSAFEPATH \
+    PYTHONTRACEMALLOC PYTHONUNBUFFERED PYTHONVERBOSE PYTHONWARNINGS GOARCH \
+    GOOS GODEBUG GOGC RUST_MIN_STACK LSAN_OPTIONS";
 
-/// These list folders to search.
+/// Variables that list folders to search.
 const SEARCH_PATHS: [&str; 11] = [
     "CPATH",
     "C_INCLUDE_PATH",
@@ -59,16 +34,14 @@ const SEARCH_PATHS: [&str; 11] = [
 /// Returns those of the user's variables that a confined program gets: what finds a language's
 /// tools and libraries, and the locale.
 pub fn needed() -> Vec<(String, String)> {
-    static NEEDED: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            "(?x)^(?: PATH|HOME|LANG|LC_[A-Z]+|TZ|LOCALE_ARCHIVE|JAVA_HOME|PYTHONHOME|PYTHONUSERBASE|PYTHONNOUSERSITE
+    let needed_pattern = regex!("(?x)^(?: PATH|HOME|LANG|LC_[A-Z]+|TZ|LOCALE_ARCHIVE|JAVA_HOME|PYTHONHOME|PYTHONUSERBASE|PYTHONNOUSERSITE
               | VIRTUAL_ENV|CONDA_PREFIX|GEM_HOME|GEM_PATH|DOTNET_ROOT|GOROOT|RUSTUP_HOME|RUSTUP_TOOLCHAIN
-              | (?:PYENV|RBENV|NODENV|JENV|ASDF|MISE|VOLTA)_(?:[A-Z]+_)?(?:ROOT|VERSION|DIR|HOME) )$",
-        )
-    });
+              | (?:PYENV|RBENV|NODENV|JENV|ASDF|MISE|VOLTA)_(?:[A-Z]+_)?(?:ROOT|VERSION|DIR|HOME) )$");
     let texts = env::vars_os()
         .flat_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let mut needed: Vec<_> = texts.filter(|(name, _)| NEEDED.is_match(name)).collect();
+    let mut needed: Vec<_> = texts
+        .filter(|(name, _)| needed_pattern.is_match(name))
+        .collect();
     needed.sort();
     needed.extend(search_paths());
     needed
@@ -77,7 +50,7 @@ pub fn needed() -> Vec<(String, String)> {
 /// Lists the disturbing variables that are set.
 pub fn disturbing() -> Vec<String> {
     let set = DISTURBING
-        .into_iter()
+        .split(' ')
         .filter(|name| env::var_os(name).is_some());
     set.map(String::from).collect()
 }

@@ -66,7 +66,7 @@ struct Search<'a> {
     source: &'a SourceFile,
     driver: &'a dyn Driver,
     folders: Vec<PathBuf>,
-    /// These places have not been looked at yet.
+    /// The places not yet looked at.
     pending: Vec<PathBuf>,
     is_complete: bool,
 }

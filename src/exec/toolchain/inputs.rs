@@ -57,22 +57,22 @@ impl Inputs {
                 places.insert(path.clone());
             }
         }
-        let with_facts = |path: PathBuf| {
-            let facts = fs::metadata(&path).ok().filter(Metadata::is_file)?;
-            Some((path, facts))
+        let with_metadata = |path: PathBuf| {
+            let metadata = fs::metadata(&path).ok().filter(Metadata::is_file)?;
+            Some((path, metadata))
         };
-        places.into_iter().filter_map(with_facts).collect()
+        places.into_iter().filter_map(with_metadata).collect()
     }
 
     /// Returns a hash that differs once any input does. `built` is when the build started.
     pub fn digest(&self, searched: &[PathBuf], built: SystemTime) -> String {
         let mut key = Key::new("inputs");
-        for (path, facts) in self.present(searched) {
+        for (path, metadata) in self.present(searched) {
             key = key.with(path.as_os_str().as_encoded_bytes());
             // A recent file could change again without getting a new time, so it must be read.
-            let changed = platform::last_change(&facts);
+            let changed = platform::last_change(&metadata);
             key = if changed + CLOCK_STEP < built {
-                key.with(state_of(&facts))
+                key.with(state_of(&metadata))
             } else {
                 let read = File::open(&path).and_then(|file| key.clone().with_stream(file));
                 read.unwrap_or(key)
@@ -84,17 +84,17 @@ impl Inputs {
 }
 
 /// Whether a file was changed after that time.
-pub fn has_changed(facts: &Metadata, time: SystemTime) -> bool {
-    platform::last_change(facts) > time
+pub fn has_changed(metadata: &Metadata, time: SystemTime) -> bool {
+    platform::last_change(metadata) > time
 }
 
 /// Returns a text that differs once a file is written or replaced.
-pub fn state_of(facts: &Metadata) -> String {
-    let changed = platform::last_change(facts);
+pub fn state_of(metadata: &Metadata) -> String {
+    let changed = platform::last_change(metadata);
     format!(
         "{} {} {changed:?}",
-        platform::file_number(facts),
-        facts.len()
+        platform::file_number(metadata),
+        metadata.len()
     )
 }
 

@@ -33,7 +33,7 @@ pub struct Languages {
     /// What the settings say, with their paths made absolute.
     custom: BTreeMap<String, Language>,
     written: BTreeMap<String, Language>,
-    /// These follow the flags of C and C++.
+    /// Added after the flags of C and C++.
     c_flags: Vec<String>,
 }
 

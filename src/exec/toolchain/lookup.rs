@@ -5,10 +5,9 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
-use regex::Regex;
+use regex::regex;
 
 use super::builder::Builder;
 use super::driver::Driver;
@@ -17,7 +16,6 @@ use super::installation::SELECTING_FILES;
 use super::languages::Recipe;
 use super::request::Tool;
 use crate::base::files::{paths, read};
-use crate::base::text::patterns;
 use crate::exec::cache::Key;
 
 /// Version managers go by these when they choose the program behind a shim.
@@ -32,17 +30,29 @@ const SELECTING_VARIABLES: [&str; 7] = [
 ];
 
 /// Lists every installed program of these names, which are joined by `|`, in order of preference.
-pub fn installed(names: &str, recipe: &Recipe, driver: &dyn Driver) -> Result<Vec<PathBuf>> {
+pub fn installed(names: &str, recipe: &Recipe) -> Result<Vec<PathBuf>> {
     let search = |name| which::which_all(name).into_iter().flatten();
     let found: Vec<_> = names.split('|').flat_map(search).collect();
     if !found.is_empty() {
         return Ok(found);
     }
     let is_usual = names.contains('|') || !(recipe.has_own_compile || recipe.has_own_run);
-    let package = driver
-        .package_to_install()
-        .filter(|_| is_usual)
-        .unwrap_or("it");
+    let package = match recipe.name.as_str() {
+        _ if !is_usual => "it",
+        "c" => "GCC or Clang (Debian: apt install gcc; Windows: MinGW-w64)",
+        "cpp" => "GCC or Clang (Debian: apt install g++; Windows: MinGW-w64)",
+        "csharp" => "Mono (Debian: apt install mono-mcs libmono-system-numerics4.0-cil)",
+        "go" => "Go (Debian: apt install golang-go)",
+        "haskell" => "GHC (Debian: apt install ghc)",
+        "java" => "a JDK (Debian: apt install default-jdk)",
+        "javascript" => "Node.js (Debian: apt install nodejs)",
+        "kotlin" => "Kotlin's command-line compiler and a JDK (conda-forge: kotlin)",
+        "pascal" => "Free Pascal (Debian: apt install fp-compiler)",
+        "python" => "Python 3 (Debian: apt install python3)",
+        "ruby" => "Ruby (Debian: apt install ruby)",
+        "rust" => "Rust (with rustup)",
+        _ => "it",
+    };
     let name = names.split('|').next().unwrap_or(names);
     bail!(
         "`{name}` is not on PATH; install {package}, or name another program under \
@@ -57,7 +67,7 @@ pub fn find(
     recipe: &Recipe,
     driver: &dyn Driver,
 ) -> Result<Tool> {
-    let found = installed(names, recipe, driver)?;
+    let found = installed(names, recipe)?;
     let first = found[0].clone();
     // A wrapper such as ccache stands before the real compiler on PATH, so all of them count.
     let settings = driver
@@ -131,11 +141,10 @@ fn behind_shim(
 
 /// Returns the settings of the variables that a wrapper script mentions, such as `$CXXFLAGS`.
 fn variables_of_script(tool: &Path) -> Vec<String> {
-    static MENTION: LazyLock<Regex> =
-        LazyLock::new(|| patterns::pattern(r"\$\{?([A-Z][A-Z0-9_]+)"));
+    let mention = regex!(r"\$\{?([A-Z][A-Z0-9_]+)");
     let script = read::is_script(tool).then(|| read::text(tool).ok());
     let text = script.flatten().unwrap_or_default();
-    let mentions = MENTION.captures_iter(&text);
+    let mentions = mention.captures_iter(&text);
     mentions
         .map(|found| environment::setting(&found[1]))
         .collect()

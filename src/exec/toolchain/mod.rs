@@ -63,7 +63,7 @@ use crate::model::omission::{Omission, Reason};
 /// The languages that one problem's programs may be written in.
 #[derive(Clone, Debug, Default)]
 pub struct Toolchain {
-    /// These build the solutions. Unlike the helpers' languages, they include `flags`.
+    /// The languages of the solutions. Unlike those of the helpers, they include `flags`.
     pub languages: Languages,
     helper_languages: Languages,
     /// For C and C++ solutions, as they were typed.
@@ -73,7 +73,7 @@ pub struct Toolchain {
     pub package_rules: PackageBuildRules,
     pub starts_helpers_cold: bool,
     pub boundary: Arc<Boundary>,
-    /// Its builds have read these so far.
+    /// What its builds have read so far.
     read: Arc<Mutex<Inputs>>,
 }
 
@@ -210,12 +210,16 @@ impl Toolchain {
         inputs
     }
 
-    fn preparation(&self, role: Role, path: &Path) -> Preparation<'_> {
+    fn overrides(&self, path: &Path) -> &ProgramOverrides {
         static USUAL: LazyLock<ProgramOverrides> = LazyLock::new(ProgramOverrides::default);
+        self.package_rules.overrides.get(path).unwrap_or(&USUAL)
+    }
+
+    fn preparation(&self, role: Role, path: &Path) -> Preparation<'_> {
         let is_solution = role == Role::Solution;
         Preparation {
             package_rules: &self.package_rules,
-            overrides: self.package_rules.overrides.get(path).unwrap_or(&USUAL),
+            overrides: self.overrides(path),
             languages: if is_solution {
                 &self.languages
             } else {
@@ -323,7 +327,7 @@ impl Toolchain {
                 remedy,
             )
         };
-        if let Some(obstacle) = self.preparation(Role::Solution, path).overrides.obstacle {
+        if let Some(obstacle) = self.overrides(path).obstacle {
             return unsupported(obstacle);
         }
         // One that is missing has no obstacle, so that building it fails.
@@ -348,19 +352,15 @@ impl Toolchain {
             return unsupported("a grader in its language is not supported");
         }
         let mut tools = recipe.compiler().into_iter().chain(recipe.interpreter());
-        let missing = tools.find_map(|names| lookup::installed(names, &recipe, driver).err());
+        let missing = tools.find_map(|names| lookup::installed(names, &recipe).err());
         missing.map(not_installed)
     }
 
     /// Lists the local files that a program names. Some of them may not exist yet.
     pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut files = BTreeSet::from([path.to_owned()]);
-        let ProgramOverrides {
-            files: listed,
-            graders,
-            ..
-        } = self.preparation(Role::Solution, path).overrides;
-        files.extend(listed.iter().chain(graders).cloned());
+        let overrides = self.overrides(path);
+        files.extend(overrides.files.iter().chain(&overrides.graders).cloned());
         let below = WalkDir::new(path).follow_links(true).into_iter().flatten();
         files.extend(
             below
@@ -391,15 +391,8 @@ impl Toolchain {
     }
 
     fn source_and_recipe(&self, path: &Path) -> Option<(SourceFile, Recipe)> {
-        let source = staging::read(
-            path,
-            &self.languages,
-            self.preparation(Role::Solution, path)
-                .overrides
-                .entry
-                .as_deref(),
-        )
-        .ok()?;
+        let entry = self.overrides(path).entry.as_deref();
+        let source = staging::read(path, &self.languages, entry).ok()?;
         let recipe = self.languages.for_file(&source.path)?;
         Some((source, recipe))
     }

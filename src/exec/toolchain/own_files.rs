@@ -44,12 +44,12 @@ impl Finder<'_> {
         source: Option<(&SourceFile, &Recipe)>,
         is_helper: bool,
     ) -> OwnFiles {
-        self.own.paths.extend(self.boundary.read.iter().cloned());
+        self.add(self.boundary.read.clone());
         let linked = environment::inherited_folders(&["LD_LIBRARY_PATH"]);
         self.own.linked.extend(libraries_in(&linked));
         self.add_commands();
         if program.is_dir() {
-            self.own.paths.extend(assembly::files_below(program));
+            self.add(assembly::files_below(program));
             self.own.searched.insert(program.to_owned());
         }
         let loading = match source {
@@ -78,9 +78,7 @@ impl Finder<'_> {
                 .any(|place| folder.starts_with(place));
             if is_own && !folder.with_file_name("pyvenv.cfg").exists() {
                 let commands = paths::children(&folder).into_iter();
-                self.own
-                    .paths
-                    .extend(commands.filter(|file| process::is_executable(file)));
+                self.add(commands.filter(|file| process::is_executable(file)));
             }
         }
     }
@@ -102,21 +100,15 @@ impl Finder<'_> {
             );
         }
         let (folders, files): (Vec<_>, Vec<_>) = named.into_iter().partition(|path| path.is_dir());
-        self.own
-            .paths
-            .extend(files.into_iter().filter(|file| file.is_file()));
+        self.add(files.into_iter().filter(|file| file.is_file()));
         self.own.searched.extend(folders.iter().cloned());
-        self.add_libraries(&folders);
+        self.add(libraries_in(&folders));
         if !recipe.runs_source() {
             let below = folders.iter().flat_map(|folder| code_below(folder));
-            self.own
-                .paths
-                .extend(below.filter(|file| paths::extension(file) == "class"));
+            self.add(below.filter(|file| paths::extension(file) == "class"));
             return Loading::Nothing;
         }
-        self.own
-            .paths
-            .extend(sources().map(|source| source.path.clone()));
+        self.add(sources().map(|source| source.path.clone()));
         let real = source.path.canonicalize().unwrap_or(source.path.clone());
         let beside = BTreeSet::from_iter(
             sources()
@@ -166,7 +158,7 @@ impl Finder<'_> {
         };
         for folder in source.folder().ancestors() {
             let above = driver.found_above().iter().map(|name| folder.join(name));
-            self.own.paths.extend(above.filter(is_as_named));
+            self.add(above.filter(is_as_named));
         }
         loading
     }
@@ -178,18 +170,18 @@ impl Finder<'_> {
         };
         self.own.paths.insert(program.to_owned());
         if !read::is_script(program) {
-            self.add_libraries(&[
+            self.add(libraries_in(&[
                 folder.to_owned(),
                 folder.join("lib"),
                 folder.with_file_name("lib"),
-            ]);
+            ]));
             return Loading::Nothing;
         }
         let searched = environment::module_folders(None);
         for folder in searched.iter().map(PathBuf::as_path).chain([folder]) {
             self.own.searched.insert(folder.to_owned());
             let code = code_below(folder).filter(|file| self.is_code(file, program));
-            self.own.paths.extend(Vec::from_iter(code));
+            self.add(Vec::from_iter(code));
         }
         Loading::Anything
     }
@@ -200,7 +192,7 @@ impl Finder<'_> {
             |file: &PathBuf| (is_package || file.ends_with("package.json")) && !file.is_symlink();
         let code =
             code_below(folder).filter(|file| is_its_data(file) || self.is_code(file, &source.path));
-        self.own.paths.extend(Vec::from_iter(code));
+        self.add(Vec::from_iter(code));
         self.own.searched.insert(folder.to_owned());
     }
 
@@ -214,8 +206,8 @@ impl Finder<'_> {
         }
     }
 
-    fn add_libraries(&mut self, folders: &[PathBuf]) {
-        self.own.paths.extend(libraries_in(folders));
+    fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.own.paths.extend(paths);
     }
 
     /// A package's helper has the rest of the package, except for what changes as people work on
@@ -240,9 +232,8 @@ impl Finder<'_> {
             .into_iter()
             .filter(is_needed)
         {
-            self.own
-                .paths
-                .extend(assembly::files_below(&part).into_iter().filter(is_data));
+            let files = assembly::files_below(&part).into_iter();
+            self.own.paths.extend(files.filter(is_data));
             self.own
                 .searched
                 .extend(program.starts_with(&part).then_some(part));

@@ -2,11 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use regex::bytes::{Captures, Regex};
-
-use crate::base::text::patterns;
+use regex::bytes::{Captures, regex};
 
 #[derive(Clone, Debug, Default)]
 pub struct PackageBuildRules {
@@ -42,11 +39,11 @@ pub struct Constants(pub BTreeMap<String, String>);
 impl Constants {
     /// An unknown name stays as it is.
     pub fn fill(&self, text: &[u8]) -> Vec<u8> {
-        static USE: LazyLock<Regex> = LazyLock::new(|| patterns::byte_pattern(r"\{\{([\w.]+)\}\}"));
+        let use_pattern = regex!(r"(?m-u)\{\{([\w.]+)\}\}");
         let value = |found: &Captures| {
             let known = self.0.get(&*String::from_utf8_lossy(&found[1]));
             known.map_or(&found[0], |value| value.as_bytes()).to_vec()
         };
-        USE.replace_all(text, value).into_owned()
+        use_pattern.replace_all(text, value).into_owned()
     }
 }

@@ -33,25 +33,25 @@ pub const PRECOMPILES_HEADERS: bool = cfg!(target_os = "linux");
 /// On Windows, the `python` on PATH is often a launcher that does not look like one.
 pub const HIDES_PYTHON: bool = cfg!(windows);
 
-/// This parts the entries of a search path.
+/// The separator of a search path's entries.
 pub const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// Returns the time of a file's last change. On Unix it is one that no program can set back.
-pub fn last_change(facts: &Metadata) -> SystemTime {
+pub fn last_change(metadata: &Metadata) -> SystemTime {
     cfg_select! {
         unix => {
             use std::os::unix::fs::MetadataExt;
-            let seconds = facts.ctime().max(0).unsigned_abs();
-            SystemTime::UNIX_EPOCH + std::time::Duration::new(seconds, facts.ctime_nsec() as u32)
+            let seconds = metadata.ctime().max(0).unsigned_abs();
+            SystemTime::UNIX_EPOCH + std::time::Duration::new(seconds, metadata.ctime_nsec() as u32)
         }
-        _ => facts.modified().unwrap_or(SystemTime::UNIX_EPOCH),
+        _ => metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH),
     }
 }
 
 /// Tells apart files of one size and age, such as when a link is pointed at another.
-pub fn file_number(facts: &Metadata) -> u64 {
+pub fn file_number(metadata: &Metadata) -> u64 {
     cfg_select! {
-        unix => std::os::unix::fs::MetadataExt::ino(facts),
-        _ => std::os::windows::fs::MetadataExt::creation_time(facts),
+        unix => std::os::unix::fs::MetadataExt::ino(metadata),
+        _ => std::os::windows::fs::MetadataExt::creation_time(metadata),
     }
 }

@@ -208,7 +208,7 @@ impl Program {
                     .linked
                     .iter()
                     .flat_map(fs::metadata)
-                    .map(|facts| inputs::state_of(&facts)),
+                    .map(|metadata| inputs::state_of(&metadata)),
             )
             .with_all(runtime.map(|tool| installation::digest(tool)))
             .finish()

@@ -22,7 +22,7 @@ pub enum Profile {
 #[derive(Clone, Debug)]
 pub struct Tool {
     pub path: PathBuf,
-    /// This changes whenever the installed version does, or a variable that the tool reads.
+    /// A hash of the installed version and of the variables that the tool reads.
     pub version: String,
 }
 
@@ -39,7 +39,7 @@ impl Tool {
 /// What `{class}` stands for.
 #[derive(Default)]
 pub struct MainClass {
-    /// This includes its package.
+    /// With its package.
     pub name: String,
     /// Whether another class has as good a claim.
     pub is_guess: bool,

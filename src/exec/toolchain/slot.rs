@@ -86,7 +86,7 @@ impl BuildSlot {
         let present = listing.inputs.present(&self.searched);
         let is_steady = !present
             .iter()
-            .any(|(_, facts)| inputs::has_changed(facts, draft.started));
+            .any(|(_, metadata)| inputs::has_changed(metadata, draft.started));
         // A path that is not UTF-8 cannot be listed.
         let text = serde_json::to_vec(&listing).ok();
         let Some(text) = text.filter(|_| is_steady && listing.inputs.can_be_checked()) else {

@@ -1,11 +1,8 @@
 //! A program's text, as it is given to the compiler.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-use crate::base::text::patterns;
+use regex::bytes::regex;
 
 #[derive(Clone, Default)]
 pub struct SourceFile {
@@ -30,9 +27,7 @@ impl SourceFile {
     }
 
     pub fn has_main(&self) -> bool {
-        static MAIN: LazyLock<Regex> =
-            LazyLock::new(|| patterns::byte_pattern(r"\bmain\s*\(|__main__"));
-        MAIN.is_match(&self.text)
+        regex!(r"(?m-u)\bmain\s*\(|__main__").is_match(&self.text)
     }
 
     /// Returns the source at which the program starts.

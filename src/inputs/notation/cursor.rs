@@ -1,12 +1,12 @@
 //! A place in a description, and the mistakes that are found there.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
+
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::text::{escape, patterns};
+use crate::base::text::escape;
 use crate::inputs::shapes::{self, Shape};
 
 pub type Parsed<T> = Result<T, SyntaxError>;
@@ -125,9 +125,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether the line opens like `n lines:` or `cases until 0:`.
     pub fn is_at_heading(&mut self) -> bool {
-        static HEADING: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r#"\A[^;\n"']*?\b(?:lines\b|cases\b|line\s*:)"#));
-        HEADING.is_match(self.peek())
+        regex!(r#"\A[^;\n"']*?\b(?:lines\b|cases\b|line\s*:)"#).is_match(self.peek())
     }
 
     /// Moves past empty lines and comments, and returns whether a line is left.

@@ -1,12 +1,9 @@
 //! Reads numbers, arithmetic and conditions.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::Parser;
 use super::cursor::Parsed;
-use crate::base::text::patterns;
 use crate::inputs::expression::{Aggregate, Expression, Function, Operator};
 use crate::inputs::model::Condition;
 use crate::inputs::value::{MOST_BITS, Value};
@@ -333,11 +330,9 @@ impl Parser<'_> {
     }
 
     fn number(&mut self) -> Parsed<Expression> {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::pattern(r"\A([0-9][0-9_]*)(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]{1,6}))?")
-        });
+        let number_pattern = regex!(r"\A([0-9][0-9_]*)(?:\.([0-9]+))?(?:[eE]([-+]?[0-9]{1,6}))?");
         let start = self.cursor.at;
-        let Some(found) = NUMBER.captures(self.cursor.rest()) else {
+        let Some(found) = number_pattern.captures(self.cursor.rest()) else {
             return Err(self.cursor.error("expected a number or a name"));
         };
         self.cursor.at += found[0].len();

@@ -1,12 +1,9 @@
 //! Reads the fields of a row: their names, domains and adjectives.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::cursor::Parsed;
 use super::{Parser, Position};
-use crate::base::text::patterns;
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Declaration, Domain, Field, Length, Row};
 use crate::inputs::pattern::{Letters, Piece};
@@ -80,8 +77,7 @@ impl<'a> Parser<'a> {
 
     /// A field that has no name, such as `"->"`, gets an empty one.
     fn names(&mut self) -> Parsed<Vec<Name<'a>>> {
-        static ARITHMETIC: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"\A(?:[-(]|[ \t]*(?:\.\.|[|+*/^%]|-[ \t]))"));
+        let arithmetic = regex!(r"\A(?:[-(]|[ \t]*(?:\.\.|[|+*/^%]|-[ \t]))");
         let mut names = Vec::new();
         loop {
             let text = self.cursor.peek_name();
@@ -96,7 +92,7 @@ impl<'a> Parser<'a> {
                 length = Some(self.length()?);
                 self.cursor.expect("]")?;
             }
-            if ARITHMETIC.is_match(self.cursor.rest()) {
+            if arithmetic.is_match(self.cursor.rest()) {
                 self.cursor.at = start;
                 break;
             }
@@ -185,9 +181,8 @@ impl<'a> Parser<'a> {
     }
 
     fn domain(&mut self) -> Parsed<Domain> {
-        static CHOICE: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r#"\A(?:["']|[^\s|,;"'\[]+[ \t]*\|)"#));
-        static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"\A,0[0-9]{2}"));
+        let choice_pattern = regex!(r#"\A(?:["']|[^\s|,;"'\[]+[ \t]*\|)"#);
+        let thousands = regex!(r"\A,0[0-9]{2}");
         // The names are declared afterwards, so that `x 1..x` is refused.
         let start = self.cursor.at;
         if self.cursor.take_word("in") {
@@ -203,7 +198,7 @@ impl<'a> Parser<'a> {
         if self.is_at_pattern() {
             return self.pattern();
         }
-        if CHOICE.is_match(self.cursor.peek()) {
+        if choice_pattern.is_match(self.cursor.peek()) {
             return self.choice();
         }
         let is_missing = self.cursor.is_at_line_end()
@@ -222,7 +217,7 @@ impl<'a> Parser<'a> {
             least.clone()
         };
         self.check_order(&least, &greatest, start)?;
-        if THOUSANDS.is_match(self.cursor.rest()) {
+        if thousands.is_match(self.cursor.rest()) {
             return Err(self
                 .cursor
                 .error("a comma separates fields; write a number as 100000, 100_000 or 1e5"));
@@ -263,9 +258,7 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_pattern(&mut self) -> bool {
-        static OPENING: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r#"\A(?:"[^"\n]+")?\["#));
-        OPENING.is_match(self.cursor.peek())
+        regex!(r#"\A(?:"[^"\n]+")?\["#).is_match(self.cursor.peek())
     }
 
     fn pattern(&mut self) -> Parsed<Domain> {
@@ -303,12 +296,11 @@ impl<'a> Parser<'a> {
 
     /// Reads a class such as `[a-z_]`, in which `\` makes the next letter plain.
     fn letters(&mut self) -> Parsed<Vec<u8>> {
-        static CLASS: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"\A\[((?:\\[ -~]|[ -\[^-~])+)\]"));
-        static PART: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"\\?(.)(?:-\\?(.))?"));
+        let class_pattern = regex!(r"\A\[((?:\\[ -~]|[ -\[^-~])+)\]");
+        let part_pattern = regex!(r"\\?(.)(?:-\\?(.))?");
         let complaint =
             "expected ASCII letters and ranges up to `]`, as in [a-z0-9_]; put a plain `-` last";
-        let class = CLASS
+        let class = class_pattern
             .captures(self.cursor.rest())
             .ok_or_else(|| self.cursor.error(complaint))?;
         // Among arrows, `^` is surely a letter. Elsewhere it may be meant as in a regular expression.
@@ -318,7 +310,7 @@ impl<'a> Parser<'a> {
             ));
         }
         let mut letters = Vec::new();
-        for part in PART.captures_iter(&class[1]) {
+        for part in part_pattern.captures_iter(&class[1]) {
             let first = part[1].as_bytes()[0];
             let last = part
                 .get(2)

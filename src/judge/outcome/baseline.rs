@@ -13,7 +13,7 @@ use crate::model::schema::{
 pub struct Baseline {
     failures: HashMap<Change, Verdict>,
     cases: HashSet<Arc<str>>,
-    /// These solutions had to fail and did not.
+    /// The solutions that had to fail and did not.
     uncaught: HashSet<EntryNames>,
 }
 

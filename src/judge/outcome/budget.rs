@@ -11,13 +11,8 @@ const EXPECTED_IN_DETAIL: usize = 20;
 
 #[derive(Default)]
 pub struct DetailBudget {
-    spent: HashMap<Account, usize>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct Account {
-    names: EntryNames,
-    is_expected: bool,
+    /// By the solution, and by whether the failure is expected.
+    spent: HashMap<(EntryNames, bool), usize>,
 }
 
 impl DetailBudget {
@@ -32,11 +27,8 @@ impl DetailBudget {
             _ if result.expected => EXPECTED_IN_DETAIL,
             _ => UNEXPECTED_IN_DETAIL,
         };
-        let account = Account {
-            names: result.entry_names(),
-            is_expected: result.expected,
-        };
-        let spent = self.spent.entry(account).or_default();
+        let kind = (result.entry_names(), result.expected);
+        let spent = self.spent.entry(kind).or_default();
         *spent += 1;
         if *spent > allowed {
             result.detail = None;

@@ -103,10 +103,10 @@ fn assessed(
     scheme: Option<&Scheme>,
     baseline: Option<&Baseline>,
 ) -> SolutionEntry {
-    let showing = SolutionResults::new(entry, results, scheme);
-    let mut shortfalls = showing.shortfalls();
+    let solution = SolutionResults::new(entry, results, scheme);
+    let mut shortfalls = solution.shortfalls();
     let expectation = entry.expectation.as_ref();
-    let is_uncaught = expectation.is_some_and(|expected| !showing.has_required_verdicts(expected));
+    let is_uncaught = expectation.is_some_and(|expected| !solution.has_required_verdicts(expected));
     // Where `--lazy` stopped at an unexpected result, the cases that it left out might have met more.
     let has_failed = results.iter().any(|result| !result.expected);
     let enough = if has_failed {
@@ -123,7 +123,8 @@ fn assessed(
             .then_some(Requirement::Met)
     } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
         Some(Requirement::Foreseen)
-    } else if (entry.filtered || results.len() < enough) && showing.lack_of_full_score().is_none() {
+    } else if (entry.filtered || results.len() < enough) && solution.lack_of_full_score().is_none()
+    {
         Some(Requirement::Unsettled)
     } else {
         Some(Requirement::Unmet)
@@ -135,8 +136,8 @@ fn assessed(
     SolutionEntry {
         requirement,
         shortfalls,
-        score: showing.score(),
-        groups: showing.groups(),
+        score: solution.score(),
+        groups: solution.groups(),
         ..entry.clone()
     }
 }

@@ -28,15 +28,15 @@ pub fn needless(
     if !has_unexpected && !results.iter().any(is_meant) {
         return Needless::Nothing;
     }
-    let showing = SolutionResults::new(entry, results, scheme);
+    let solution = SolutionResults::new(entry, results, scheme);
     let awaits_overall = entry
         .expectation
         .iter()
         .any(|expectation| !expectation.overall.is_empty())
         && scheme.is_some()
-        && showing.standing.overall.is_none();
-    match has_unexpected || showing.has_all_occurrences() {
-        true if showing.is_scored() => Needless::These(showing.standing.moot),
+        && solution.standing.overall.is_none();
+    match has_unexpected || solution.has_all_occurrences() {
+        true if solution.is_scored() => Needless::These(solution.standing.needless),
         true if has_unexpected || !awaits_overall => Needless::All,
         _ => Needless::Nothing,
     }

@@ -77,7 +77,7 @@ pub struct TrialFiles {
     pub has_answer: bool,
     /// A checker reads this file, and an interactor may write it.
     pub output: String,
-    /// This ends with a separator.
+    /// Ends with a separator.
     pub feedback_folder: String,
 }
 

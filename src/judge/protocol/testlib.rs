@@ -1,12 +1,9 @@
 //! testlib, as Polygon uses it: the exit code is the verdict.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::interface::{Decision, Protocol, Reply};
-use crate::base::text::patterns;
 use crate::exec::process::Status;
 use crate::model::scoring::Claim;
 
@@ -17,7 +14,7 @@ pub struct Testlib {
 }
 
 impl Protocol for Testlib {
-    /// These are a wrong answer, a wrong format, and an output that ends too soon.
+    /// A wrong answer, a wrong format, and an output that ends too soon.
     fn rejecting_exits(&self) -> &'static [i32] {
         &[1, 2, 8]
     }
@@ -67,8 +64,8 @@ impl Protocol for Testlib {
 }
 
 fn points(reply: &Reply) -> Option<f64> {
-    static POINTS: LazyLock<Regex> = LazyLock::new(|| patterns::byte_pattern(r"^points ([0-9.]+)"));
-    POINTS.captures(reply.errors)?[1]
+    let points = regex!(r"(?m-u)^points ([0-9.]+)");
+    points.captures(reply.errors)?[1]
         .to_str()
         .ok()?
         .parse()
@@ -77,13 +74,11 @@ fn points(reply: &Reply) -> Option<f64> {
 
 /// A referee that was written for a shell loop prints its verdict, and always exits with 0.
 fn ends_in_rejection(reply: &Reply) -> bool {
-    static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::byte_pattern(
-            r"(?i-u)^\W*(?:(?:wa|wrong answer|incorrect|rejected)\b|(?:wrong|fail|failed|false)\W*$)",
-        )
-    });
+    let rejection = regex!(
+        r"(?m-u)(?i-u)^\W*(?:(?:wa|wrong answer|incorrect|rejected)\b|(?:wrong|fail|failed|false)\W*$)"
+    );
     [reply.printed, reply.errors]
         .into_iter()
         .filter_map(|text| text.trim_ascii().lines().next_back())
-        .any(|line| REJECTION.is_match(line))
+        .any(|line| rejection.is_match(line))
 }

@@ -16,7 +16,7 @@ struct Batch<T> {
 pub struct OrderedDelivery<'a, T, Deliver, IsLast> {
     deliver: Deliver,
     is_last: IsLast,
-    /// This is raised once the last record has been delivered.
+    /// Set once the last record has been delivered.
     cancel: &'a Cancel,
     /// The key is the position at which a batch starts, counted over all the jobs.
     waiting: BTreeMap<usize, Batch<T>>,

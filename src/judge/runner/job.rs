@@ -19,7 +19,7 @@ pub struct Job<'a> {
     pub solution: &'a Solution,
     /// Indices into the problem's cases, in the order in which they run.
     pub cases: Vec<usize>,
-    /// These cases have turned out to be needless, so they are not run if they have not been yet.
+    /// The cases that have turned out to be needless. They are not started any more.
     pub needless: Mutex<HashSet<Arc<str>>>,
     /// Whether passes are taken from earlier runs, and kept for later ones.
     pub reuses: bool,

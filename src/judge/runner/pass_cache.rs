@@ -37,7 +37,7 @@ pub struct PassCache {
     program: OnceLock<String>,
     stored: OnceLock<PassesByCase>,
     news: Mutex<PassesByCase>,
-    /// This run has cancelled these.
+    /// The passes that this run has cancelled.
     failures: Mutex<PassesByCase>,
 }
 

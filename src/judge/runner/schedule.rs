@@ -41,7 +41,7 @@ struct Progress {
 /// All that decides the next step. It knows nothing of threads.
 struct Queue {
     jobs: Vec<Progress>,
-    /// These jobs may still have work.
+    /// The jobs that may still have work.
     open: Range<usize>,
 }
 
@@ -138,7 +138,7 @@ impl Schedule {
         self.changed.notify_all();
     }
 
-    /// Returns up a job, and returns the positions that nobody had claimed.
+    /// Gives up a job, and returns the positions that nobody had claimed.
     pub fn abandon(&self, job: usize) -> Range<usize> {
         let unclaimed = std::mem::take(&mut self.queue.lock().jobs[job].unclaimed);
         self.changed.notify_all();

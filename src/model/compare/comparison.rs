@@ -50,20 +50,20 @@ impl Comparison {
         {
             return Ok(ComparisonResult::Matches);
         }
-        let likeness = self.scan(expected, actual)?;
+        let result = self.scan(expected, actual)?;
         let ComparisonResult::Differs(Difference {
             expected: token, ..
-        }) = &likeness
+        }) = &result
         else {
-            return Ok(likeness);
+            return Ok(result);
         };
         // An answer that was saved with lone CRs seems to be one line.
         let may_be_saved_oddly = token.line == 1 || token.text.ends_with(&[END_MARK]);
         if !may_be_saved_oddly || !self.decodes() {
-            return Ok(likeness);
+            return Ok(result);
         }
         Ok(match self.scan(&expected.copy(Form::Plain)?, actual)? {
-            ComparisonResult::Differs(_) => likeness,
+            ComparisonResult::Differs(_) => result,
             plainly => plainly,
         })
     }
@@ -80,7 +80,7 @@ impl Comparison {
         expected: &Content,
         actual: &Content,
     ) -> io::Result<ComparisonResult> {
-        let mut likeness = ComparisonResult::Matches;
+        let mut result = ComparisonResult::Matches;
         let mut expected = TokenReader::new(self.open(expected)?, self.mode);
         let mut actual = TokenReader::new(self.open(actual)?, self.mode);
         loop {
@@ -98,10 +98,10 @@ impl Comparison {
                 }));
             }
             if ended {
-                return Ok(likeness);
+                return Ok(result);
             }
             if self.tolerance.excuses_integer(&wanted.text, &got.text) {
-                likeness = ComparisonResult::MatchesLoosely;
+                result = ComparisonResult::MatchesLoosely;
             }
         }
     }

@@ -35,7 +35,7 @@ fn omitted(lines: usize, adjective: &str) -> Row {
 
 struct Line {
     number: usize,
-    /// This many bytes of the line come before `text`.
+    /// The number of bytes of the line before `text`.
     skipped: usize,
     text: Vec<u8>,
     is_cut: bool,
@@ -196,11 +196,8 @@ fn align<'a>(
     pairs
 }
 
-/// The pieces of an expected line that became these pieces of the actual one.
-struct Change {
-    old: Range<usize>,
-    new: Range<usize>,
-}
+/// The pieces of an expected line, and the pieces of the actual one that they became.
+type Change = (Range<usize>, Range<usize>);
 
 fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<Row> {
     let (Some(old), Some(new)) = (old, new) else {
@@ -226,10 +223,7 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
             .saturating_sub(usize::from(old.is_cut));
         (0..shared)
             .filter(differs)
-            .map(|index| Change {
-                old: index..index + 1,
-                new: index..index + 1,
-            })
+            .map(|index| (index..index + 1, index..index + 1))
             .collect()
     } else {
         let operations = similar::capture_diff_slices(Algorithm::Myers, &old_words, &new_words);
@@ -237,17 +231,10 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
             .iter()
             .filter(|change| change.tag() != DiffTag::Equal);
         changed
-            .map(|change| Change {
-                old: change.old_range(),
-                new: change.new_range(),
-            })
+            .map(|change| (change.old_range(), change.new_range()))
             .collect()
     };
-    let Some(Change {
-        old: first_old,
-        new: first_new,
-    }) = changes.first()
-    else {
+    let Some((first_old, first_new)) = changes.first() else {
         return vec![row(Side::Both, old, &[], None)];
     };
     let words = old_words[first_old.clone()]
@@ -263,14 +250,8 @@ fn mark(comparison: &Comparison, old: Option<&Line>, new: Option<&Line>) -> Vec<
                 .last()
                 .map_or(start, |piece| piece.end)
     };
-    let mut old_marks: Vec<_> = changes
-        .iter()
-        .map(|change| span(old, &old_pieces, &change.old))
-        .collect();
-    let mut new_marks: Vec<_> = changes
-        .iter()
-        .map(|change| span(new, &new_pieces, &change.new))
-        .collect();
+    let spans = |(was, is): &Change| (span(old, &old_pieces, was), span(new, &new_pieces, is));
+    let (mut old_marks, mut new_marks): (Vec<_>, Vec<_>) = changes.iter().map(spans).unzip();
     // In a token too long to show, start at the byte that differs.
     let (old_first, new_first) = (
         &old.text[old_marks[0].clone()],

@@ -14,7 +14,7 @@ use crate::base::text::phrase::grouped;
 use crate::base::text::{escape, tokens};
 use crate::model::schema::Row;
 
-pub struct Account {
+pub struct DifferenceReport {
     pub message: String,
     /// Whether the output holds the whole answer among other text.
     pub has_extra_text: bool,
@@ -34,7 +34,7 @@ impl Comparison {
         difference: &Difference,
         expected: &Content,
         actual: &Content,
-    ) -> io::Result<Account> {
+    ) -> io::Result<DifferenceReport> {
         let mut message = match longer_line(difference, expected, actual)? {
             Some(message) => message,
             None => self.message(difference),
@@ -46,36 +46,24 @@ impl Comparison {
         if let Some(side) = misencoded(difference) {
             message = format!("{message}; {side} is not UTF-8, so save or print it as that");
         }
-        Ok(Account {
+        Ok(DifferenceReport {
             message,
             has_extra_text: looser.is_none() && extra::surrounds_answer(expected, actual),
             diff: diff::rows(self, difference, expected, actual)?,
         })
     }
 
-    fn message(
-        &self,
-        Difference {
-            expected,
-            actual,
-            in_spacing,
-        }: &Difference,
-    ) -> String {
-        let only_spacing = *in_spacing && self.accepts_token(expected, actual);
+    fn message(&self, difference: &Difference) -> String {
+        let (expected, actual) = (&difference.expected, &difference.actual);
+        if difference.in_spacing && self.accepts_token(expected, actual) {
+            let line = grouped(actual.gap_start.line);
+            return format!("line {line}: the spacing differs");
+        }
+        let line = grouped(actual.line);
         let place = match actual.rank.max(expected.rank) {
-            _ if only_spacing => {
-                return format!(
-                    "line {}: the spacing differs",
-                    grouped(actual.gap_start.line)
-                );
-            }
             _ if actual.is_end() => format!("line {}", grouped(expected.line)),
-            1 => format!("line {}", grouped(actual.line)),
-            _ => format!(
-                "line {}, token {}",
-                grouped(actual.line),
-                grouped(actual.rank)
-            ),
+            1 => format!("line {line}"),
+            _ => format!("line {line}, token {}", grouped(actual.rank)),
         };
         let shown = |token: &Token| match &token.text[..] {
             [] if token.gap_start == (Position { line: 1, offset: 0 }) => "no output".to_owned(),
@@ -108,47 +96,28 @@ impl Comparison {
                 flag: flag.to_owned(),
             })
         };
+        let in_mode = |mode| Self { mode, ..*self };
         if self.mode == Mode::Exact {
-            let lines = Self {
-                mode: Mode::Lines,
-                ..*self
-            };
-            add(lines, "only spacing or encoding differs", "--compare lines");
+            let cause = "only spacing or encoding differs";
+            add(in_mode(Mode::Lines), cause, "--compare lines");
         }
         if difference.in_spacing {
-            add(
-                Self {
-                    mode: Mode::Tokens,
-                    ..*self
-                },
-                "only spacing differs",
-                "--compare tokens",
-            );
+            let cause = "only spacing differs";
+            add(in_mode(Mode::Tokens), cause, "--compare tokens");
         }
         if wanted != got && wanted.eq_ignore_ascii_case(got) {
-            add(
-                Self {
-                    ignore_case: true,
-                    ..*self
-                },
-                "only letter case differs",
-                "--ignore-case",
-            );
+            let mut caseless = *self;
+            caseless.ignore_case = true;
+            add(caseless, "only letter case differs", "--ignore-case");
         }
         let has_fraction = [wanted, got]
             .iter()
             .any(|token| token.find_byteset(".eE").is_some());
         if has_fraction && answer_and_error(wanted, got).is_some() && self.mode != Mode::Exact {
             for bound in [1e-9, 1e-6, 1e-4, 1e-2] {
-                let tolerant = Self {
-                    tolerance: Tolerance::both(bound),
-                    ..*self
-                };
-                add(
-                    tolerant,
-                    "the numbers are close",
-                    &format!("--tolerance {bound:e}"),
-                );
+                let tolerance = Tolerance::both(bound);
+                let flag = format!("--tolerance {bound:e}");
+                add(Self { tolerance, ..*self }, "the numbers are close", &flag);
             }
         }
         for looser in candidates {

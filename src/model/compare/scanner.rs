@@ -24,7 +24,7 @@ pub struct Token {
     pub continues: bool,
     /// Counted from 1.
     pub line: usize,
-    /// This many bytes come before it in its line.
+    /// The number of bytes before it in its line.
     pub offset: usize,
     /// Its place among the tokens of its line, from 1.
     pub rank: usize,

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::comparison::{Comparison, ComparisonResult};
-use super::explain::Account;
+use super::explain::DifferenceReport;
 use super::mode::Mode;
 use super::tolerance::Tolerance;
 use crate::base::content::{Content, Form};
@@ -38,7 +38,7 @@ fn explained(
     comparison: Comparison,
     expected: impl AsRef<[u8]>,
     actual: impl AsRef<[u8]>,
-) -> Option<Account> {
+) -> Option<DifferenceReport> {
     let (expected, actual) = (
         Content::Memory(expected.as_ref().into()),
         Content::Memory(actual.as_ref().into()),
@@ -48,6 +48,10 @@ fn explained(
         return None;
     };
     Some(comparison.explain(&difference, &expected, &actual).unwrap())
+}
+
+fn message(expected: &str, actual: &str) -> String {
+    explained(LINES, expected, actual).unwrap().message
 }
 
 fn passes(comparison: Comparison, expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> bool {
@@ -112,24 +116,14 @@ fn other_spacing_fails_and_is_named() {
         ("1 2\n", "1  2\n"),
         ("1\n", " 1\n"),
     ] {
-        assert!(
-            explained(LINES, expected, actual)
-                .unwrap()
-                .message
-                .contains("only spacing differs")
-        );
+        assert!(message(expected, actual).contains("only spacing differs"));
         assert!(passes(TOKENS, expected, actual));
     }
 }
 
 #[test]
 fn letter_case_counts_unless_ignored() {
-    assert!(
-        explained(LINES, "YES", "Yes")
-            .unwrap()
-            .message
-            .contains("--ignore-case")
-    );
+    assert!(message("YES", "Yes").contains("--ignore-case"));
     assert!(passes(
         Comparison {
             ignore_case: true,
@@ -165,18 +159,8 @@ fn tolerance_takes_finite_numbers_only() {
 
 #[test]
 fn a_failure_that_a_tolerance_would_forgive_says_so() {
-    assert!(
-        explained(LINES, "0.3333333", "0.33333333333")
-            .unwrap()
-            .message
-            .contains("--tolerance 1e-6")
-    );
-    assert!(
-        !explained(LINES, "1000001", "1000000")
-            .unwrap()
-            .message
-            .contains("--tolerance")
-    );
+    assert!(message("0.3333333", "0.33333333333").contains("--tolerance 1e-6"));
+    assert!(!message("1000001", "1000000").contains("--tolerance"));
 }
 
 #[test]

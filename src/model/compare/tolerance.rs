@@ -8,7 +8,7 @@ use crate::base::text::tokens;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
     pub absolute: Option<f64>,
-    /// This is relative to the answer.
+    /// Relative to the answer.
     pub relative: Option<f64>,
 }
 

@@ -28,7 +28,7 @@ pub enum Award {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Claim {
     Points(f64),
-    /// This is from 0 to 1.
+    /// From 0 to 1.
     Share(f64),
 }
 

@@ -7,7 +7,7 @@ use super::scheme::{Group, Member, Scheme, Stop, Total, VerdictRule};
 use crate::base::verdict::Verdict::{self, Ac, Bad, Ce, Je, Mle, Ole, Re, Tle, Wa};
 
 /// Kattis ranks verdicts so, with the worst first.
-const BY_GRAVITY: [Verdict; 8] = [Ce, Je, Bad, Re, Mle, Tle, Ole, Wa];
+const BY_SEVERITY: [Verdict; 8] = [Ce, Je, Bad, Re, Mle, Tle, Ole, Wa];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mark {
@@ -20,9 +20,9 @@ pub struct Standing {
     /// The mark of the whole, once it is known.
     pub overall: Option<Mark>,
     pub groups: HashMap<String, Mark>,
-    /// No result of these cases can change a mark.
-    pub moot: Vec<Arc<str>>,
-    /// These cases count in some group. In CMS, a case may be in several.
+    /// The cases whose results cannot change a mark.
+    pub needless: Vec<Arc<str>>,
+    /// The cases that count in some group. In CMS, a case may be in several.
     counted: HashSet<Arc<str>>,
 }
 
@@ -30,7 +30,9 @@ impl Standing {
     pub fn of(scheme: &Scheme, cases: &HashMap<&str, Mark>) -> Self {
         let mut standing = Self::default();
         standing.overall = standing.grade(&scheme.root, cases);
-        standing.moot.retain(|id| !standing.counted.contains(id));
+        standing
+            .needless
+            .retain(|id| !standing.counted.contains(id));
         standing
     }
 
@@ -64,7 +66,7 @@ impl Standing {
         let mut marks = Vec::new();
         for member in &group.members {
             if is_over {
-                self.moot.extend(member.cases());
+                self.needless.extend(member.cases());
                 continue;
             }
             let mark = match member {
@@ -126,7 +128,7 @@ fn combined(group: &Group, all: &[Mark]) -> Mark {
             .iter()
             .map(|mark| mark.verdict)
             .find(|&verdict| verdict != Ac),
-        VerdictRule::WorstError => BY_GRAVITY.into_iter().find(|&verdict| has(marks, verdict)),
+        VerdictRule::WorstError => BY_SEVERITY.into_iter().find(|&verdict| has(marks, verdict)),
     };
     let verdict = void.or(failure).unwrap_or(Ac);
     let scores = marks.iter().map(|mark| mark.score);

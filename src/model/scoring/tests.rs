@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use super::*;
 
 /// `results` is like `AC:1 ? WA:0`, for the cases 0, 1 and 2. The outcome is the mark of the whole
-/// and then the cases that are moot.
+/// and then the cases that are needless.
 fn outcome(change: impl Fn(&mut Group), total: Total, results: &str) -> String {
     let ids = ["0", "1", "2"];
     let mut root = Group::new("", total, ids.map(|id| Member::Case(id.into())).into());
@@ -32,7 +32,7 @@ fn outcome(change: impl Fn(&mut Group), total: Total, results: &str) -> String {
     format!(
         "{} {}",
         overall.unwrap_or("?".into()),
-        standing.moot.join(",")
+        standing.needless.join(",")
     )
 }
 

@@ -1,7 +1,7 @@
 //! What real programs get wrong. `cases/counterexamples` holds a game that exposes each.
 
 use super::variation::Variation::{self, Crashes, CrashesDuring, Derails, Misreads, Plays, Prints};
-use super::variation::{Phase, Slip};
+use super::variation::{Deviation, Phase};
 use super::workings::{
     accumulate_times, hits_cell_just_grown, keep_last_apple_of_each_row, outlives, retime,
     shift_apples, touches_line_100, turn_a_second_early, winds_out,
@@ -15,7 +15,7 @@ pub struct Entry {
     pub name: &'static str,
     pub behaviour: &'static str,
     pub causes: &'static str,
-    pub slip: Slip,
+    pub deviation: Deviation,
 }
 
 pub const fn entry(
@@ -29,14 +29,14 @@ pub const fn entry(
         name,
         behaviour,
         causes,
-        slip: Slip { variation, phase },
+        deviation: Deviation { variation, phase },
     }
 }
 
 const fn after_last_turn(name: &'static str, behaviour: &'static str, twist: Twist) -> Entry {
     let causes = "a second loop for that time, whose step differs from the first loop's";
     let mut entry = entry(name, behaviour, causes, Plays(twist));
-    entry.slip.phase = Phase::AfterLastTurn;
+    entry.deviation.phase = Phase::AfterLastTurn;
     entry
 }
 

@@ -1,10 +1,10 @@
 //! Known mistakes, each a small variation of the one simulation.
 
+mod candidates;
 mod catalogue;
-mod repertoire;
 mod variation;
 mod workings;
 
+pub use candidates::CANDIDATES;
 pub use catalogue::CATALOGUE;
-pub use repertoire::REPERTOIRE;
 pub use variation::{first_matters, predict};

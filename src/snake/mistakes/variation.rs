@@ -38,21 +38,25 @@ impl Phase {
 }
 
 #[derive(Clone, Copy)]
-pub struct Slip {
+pub struct Deviation {
     pub variation: Variation,
     pub phase: Phase,
 }
 
 /// `right` is how the game goes by the rules.
-pub fn predict(slips: &[Slip], game: &Game, right: &Course) -> Prediction {
-    let read = as_read(slips, game);
+pub fn predict(deviations: &[Deviation], game: &Game, right: &Course) -> Prediction {
+    let read = as_read(deviations, game);
     let mut may_crash = !read.apples.iter().all(|apple| apple.is_on_board(game.size));
-    let changes_play =
-        |slip: &Slip| matches!(slip.variation, Variation::Misreads(_) | Variation::Plays(_));
-    let course = if slips.iter().any(changes_play) {
+    let changes_play = |deviation: &Deviation| {
+        matches!(
+            deviation.variation,
+            Variation::Misreads(_) | Variation::Plays(_)
+        )
+    };
+    let course = if deviations.iter().any(changes_play) {
         simulate::watch(
             &read,
-            |is_after| twists(slips, is_after),
+            |is_after| twists(deviations, is_after),
             |moment| may_crash |= !moment.head.is_on_board(game.size),
         )
     } else {
@@ -69,7 +73,7 @@ pub fn predict(slips: &[Slip], game: &Game, right: &Course) -> Prediction {
     let mut answer = course.seconds;
     let mut failure = None;
     let mut loads = Vec::new();
-    for Slip { variation, phase } in slips {
+    for Deviation { variation, phase } in deviations {
         let is_in_phase = |second: &u32| phase.holds(*second > read.last_turn_second());
         let ends_in_phase = is_in_phase(&course.seconds);
         match variation {
@@ -103,12 +107,12 @@ pub fn predict(slips: &[Slip], game: &Game, right: &Course) -> Prediction {
 }
 
 /// Returns the first second in which the mistaken game departs from the right one.
-pub fn first_matters(slip: Slip, game: &Game) -> Option<u32> {
+pub fn first_matters(deviation: Deviation, game: &Game) -> Option<u32> {
     let (right, course) = simulate::history(game);
-    match slip.variation {
+    match deviation.variation {
         Variation::Misreads(_) | Variation::Plays(_) => {
-            let read = as_read(&[slip], game);
-            let wrong = simulate::moments(&read, |is_after| twists(&[slip], is_after));
+            let read = as_read(&[deviation], game);
+            let wrong = simulate::moments(&read, |is_after| twists(&[deviation], is_after));
             let alike = right
                 .iter()
                 .zip(&wrong)
@@ -121,21 +125,21 @@ pub fn first_matters(slip: Slip, game: &Game) -> Option<u32> {
     }
 }
 
-fn as_read<'a>(slips: &[Slip], game: &'a Game) -> Cow<'a, Game> {
+fn as_read<'a>(deviations: &[Deviation], game: &'a Game) -> Cow<'a, Game> {
     let mut read = Cow::Borrowed(game);
-    for slip in slips {
-        if let Variation::Misreads(misread) = slip.variation {
+    for deviation in deviations {
+        if let Variation::Misreads(misread) = deviation.variation {
             misread(read.to_mut());
         }
     }
     read
 }
 
-fn twists(slips: &[Slip], is_after_last_turn: bool) -> Twists {
+fn twists(deviations: &[Deviation], is_after_last_turn: bool) -> Twists {
     let mut twists = BY_THE_RULES;
-    for (place, slip) in twists.iter_mut().zip(slips) {
-        if let Variation::Plays(twist) = slip.variation
-            && slip.phase.holds(is_after_last_turn)
+    for (place, deviation) in twists.iter_mut().zip(deviations) {
+        if let Variation::Plays(twist) = deviation.variation
+            && deviation.phase.holds(is_after_last_turn)
         {
             *place = twist;
         }

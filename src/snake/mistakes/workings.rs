@@ -33,15 +33,9 @@ pub fn accumulate_times(game: &mut Game) {
 pub fn turn_a_second_early(game: &mut Game) {
     retime(game, |second| second.saturating_sub(1));
     // The simulation cannot turn before its first move, but these games go the same way.
-    match game.turns.first() {
-        Some(Turn {
-            second: 0,
-            side: Side::Left,
-        }) => game.size = 0,
-        Some(Turn {
-            second: 0,
-            side: Side::Right,
-        }) => {
+    match game.turns.first().map(|turn| (turn.second, turn.side)) {
+        Some((0, Side::Left)) => game.size = 0,
+        Some((0, Side::Right)) => {
             game.turns.remove(0);
             game.turns
                 .iter_mut()

@@ -1,10 +1,6 @@
 //! The words with which posts mark inputs and answers.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-use crate::base::text::patterns::pattern;
+use regex::regex;
 
 pub struct Claim<'a> {
     /// "Output" may be what a wrong program printed, so "answer" outranks it.
@@ -15,19 +11,17 @@ pub struct Claim<'a> {
 }
 
 pub fn claims(text: &str) -> impl Iterator<Item = Claim<'_>> {
-    static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?xi)
+    let claim_pattern = regex!(
+        r"(?xi)
             (?<disowned> 오 | \b(?:틀린|잘못된|내|제|나의|저의|코드의?|wrong|my|your|incorrect)\ ? )?
             (?: 정답 | 답 | 아니라 | 기[대댓]값 | (?:올바른|기대|예상)\ ?(?:출력|결과)
               | \b(?:answer|ans|(?:expected|correct)(?:\ output)?|should\ be)(?-u:\b) | -+> | =+> | →
               | (?<output> 출력값? | 결과 | \b(?:output|result)(?-u:\b) ) )
             (?: \ [0-9]+\ ?: )?
             (?<link> [\ *`\])]* (?:은|는|이|is|should\ be)? [\ :：=*`\#]* )
-            (?<number> [0-9]+ )?",
-        )
-    });
-    CLAIM
+            (?<number> [0-9]+ )?"
+    );
+    claim_pattern
         .captures_iter(text)
         .filter(move |claim| {
             let is_denied = text[claim.get_match().end()..]
@@ -53,6 +47,10 @@ pub fn claims(text: &str) -> impl Iterator<Item = Claim<'_>> {
 
 /// Returns the 2 of `예제 입력 2`.
 pub fn input_number(text: &str) -> Option<&str> {
-    static INPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(?:입력|input) ?#?([0-9]+)"));
-    Some(INPUT.captures(text)?.get(1)?.as_str())
+    Some(
+        regex!(r"(?i)(?:입력|input) ?#?([0-9]+)")
+            .captures(text)?
+            .get(1)?
+            .as_str(),
+    )
 }

@@ -1,11 +1,8 @@
 //! Cuts a post into lines, and tells those that may belong to a game from prose.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use super::labels::claims;
-use crate::base::text::patterns::pattern;
 use crate::snake::parse::is_blank;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +23,18 @@ pub struct Line {
 impl Line {
     /// Returns the number of `input: 6` or `1) 6`, which may be the first line of a game.
     pub fn labelled_number(&self) -> Option<&str> {
-        static LABELLED: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:[:)\]] ?|\. )([0-9]+)$"));
-        Some(LABELLED.captures(&self.text)?.get(1)?.as_str())
+        Some(
+            regex!(r"(?:[:)\]] ?|\. )([0-9]+)$")
+                .captures(&self.text)?
+                .get(1)?
+                .as_str(),
+        )
     }
 }
 
 /// Drops blank lines, code fences and quotation marks, and evens out the spacing.
 pub fn split(post: &str) -> Vec<Line> {
-    static GAME_ON_ONE_LINE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"((?:[0-9]+[ /]+){3,})((?:[0-9]+ [LDld](?-u:\b)[ /]*)+)"));
+    let game_on_one_line = regex!(r"((?:[0-9]+[ /]+){3,})((?:[0-9]+ [LDld](?-u:\b)[ /]*)+)");
     let mut lines = Vec::new();
     for (number, line) in (1..).zip(post.replace("\r\n", "\n").split(['\n', '\r'])) {
         let words: Vec<_> = line
@@ -43,7 +43,7 @@ pub fn split(post: &str) -> Vec<Line> {
             .collect();
         let line = words.join(" ");
         let mut rest = 0;
-        for game in GAME_ON_ONE_LINE.captures_iter(&line) {
+        for game in game_on_one_line.captures_iter(&line) {
             let whole = game.get_match();
             push(&mut lines, number, &line[rest..whole.start()]);
             unfold(&game[1], &game[2])
@@ -77,11 +77,9 @@ fn unfold(numbers: &str, turns: &str) -> Vec<String> {
 
 fn push(lines: &mut Vec<Line>, number: usize, text: &str) {
     // Data, then perhaps a remark that is set off from it.
-    static DATA: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"^(?:(-?[0-9]+ [A-Za-z])(?: |$)|(-?[0-9]+ -?[0-9]+)|(-?[0-9]+)) ?((?://|#|<-|←).*)?",
-        )
-    });
+    let data_pattern = regex!(
+        r"^(?:(-?[0-9]+ [A-Za-z])(?: |$)|(-?[0-9]+ -?[0-9]+)|(-?[0-9]+)) ?((?://|#|<-|←).*)?"
+    );
     let text = text.trim_start_matches(['>', ' ']);
     let text = if text.starts_with("```") {
         ""
@@ -95,7 +93,7 @@ fn push(lines: &mut Vec<Line>, number: usize, text: &str) {
             shape,
         })
     };
-    let data = DATA.captures(text).and_then(|data| {
+    let data = data_pattern.captures(text).and_then(|data| {
         let shapes = [Shape::Turn, Shape::Pair, Shape::Number];
         let (shape, found) = (1..)
             .zip(shapes)

@@ -17,7 +17,7 @@ pub struct GenFile {
 
 pub struct Line {
     pub source: InputSource,
-    /// This many subtasks have been opened before it.
+    /// The number of subtasks opened before it.
     pub subtask: usize,
 }
 

@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
-use regex::Regex;
+use regex::regex;
 use serde_json::Value;
 use sha2::{Digest, Sha512};
 
 use super::files::GROUP_FILES;
 use crate::base::files::paths;
-use crate::base::text::patterns;
 use crate::discover::package::yaml;
 use crate::exec::toolchain::{Constants, ProgramOverrides};
 use crate::model::corpus::{Generation, Maker};
@@ -327,20 +325,13 @@ impl Reader<'_> {
     ) -> Result<Vec<GeneratorRule>> {
         let inherited = self.inherit(node, inherited);
         let counts = counts(&node["count"])?;
-        let span = counts
-            .iter()
-            .max()
-            .zip(counts.iter().min())
-            .map(|(max, min)| max.abs_diff(*min));
-        let widest = counts
-            .iter()
-            .map(|count| count.to_string().len())
-            .max()
-            .unwrap_or(0);
-        let width = if span == Some((counts.len() as u64).saturating_sub(1)) {
-            widest
-        } else {
-            0
+        // Only a run of consecutive counts is padded to one width.
+        let extremes = counts.iter().min().zip(counts.iter().max());
+        let width = match extremes {
+            Some((least, most)) if most.abs_diff(*least) == counts.len() as u64 - 1 => {
+                least.to_string().len().max(most.to_string().len())
+            }
+            _ => 0,
         };
         let mut rules = Vec::new();
         for count in counts {
@@ -418,7 +409,7 @@ impl Reader<'_> {
     }
 
     fn generation(&self, line: &str, count: i64, inherited: &Inherited) -> Option<Maker> {
-        static SEED: LazyLock<Regex> = LazyLock::new(|| patterns::pattern(r"\{seed(?::[0-9]+)?\}"));
+        let seed_pattern = regex!(r"\{seed(?::[0-9]+)?\}");
         let line = self.constants.fill(line.as_bytes());
         let line = String::from_utf8_lossy(&line).replace("{count}", &count.to_string());
         let repeat = if count == 1 {
@@ -430,7 +421,7 @@ impl Reader<'_> {
         let seed = u64::from(u32::from_be_bytes(*hash.last_chunk()?));
         let line = line.replace("{name}", CASE_NAME);
         let attempt = |retry: u64| {
-            let line = SEED.replace_all(&line, ((seed + retry) % (1 << 31)).to_string());
+            let line = seed_pattern.replace_all(&line, ((seed + retry) % (1 << 31)).to_string());
             line.split_whitespace().skip(1).map(String::from).collect()
         };
         Some(Maker::Generator(Generation {

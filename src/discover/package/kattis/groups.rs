@@ -19,7 +19,7 @@ use crate::model::scoring::Scheme;
 
 pub struct Groups {
     pub settings: GroupSettingsReader,
-    /// The problem's own, and come before those of a group.
+    /// The problem's own arguments, which come before those of a group.
     pub checker_arguments: Vec<String>,
     pub has_own_checker: bool,
     pub style: Style,

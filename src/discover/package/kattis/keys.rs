@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use serde_json::{Map, Value};
 use walkdir::WalkDir;
 
 use super::files::GROUP_FILES;
 use crate::base::files::paths;
-use crate::base::text::{escape, patterns, phrase};
+use crate::base::text::{escape, phrase};
 use crate::discover::package::description::Omissions;
 use crate::discover::package::yaml;
 use crate::exec::toolchain::Constants;
@@ -78,13 +77,12 @@ pub fn unknown(
 /// Returns which results an unknown key may be meant to change. Judges add keys of their own to the
 /// top of `problem.yaml`, such as a difficulty, so there it must resemble one that has an effect.
 fn concern(key: &str, nearest: &str, known: &str) -> Option<Concern> {
-    static HAS_EFFECT: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            "(?i)time|mem|limit|valid|toler|float|sensitive|check|interact|pass|scor|grad|compar|type|version|const|language",
-        )
-    });
+    let has_effect_pattern = regex!(
+        "(?i)time|mem|limit|valid|toler|float|sensitive|check|interact|pass|scor|grad|compar|type|version|const|language"
+    );
     let is_slip = strsim::osa_distance(&escape::shortened(key, 100), nearest) <= 2;
-    let has_effect = HAS_EFFECT.is_match(key) || (is_slip && HAS_EFFECT.is_match(nearest));
+    let has_effect =
+        has_effect_pattern.is_match(key) || (is_slip && has_effect_pattern.is_match(nearest));
     if known == OF_PROBLEM && !has_effect {
         None
     } else if nearest.starts_with("input_validator") || nearest.starts_with("answer_validator") {

@@ -385,7 +385,7 @@ fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
         protocol: Some(ProtocolName::Kattis),
         language: BTreeMap::from([
             ("c".to_owned(), Language::with_flags(&["-std=gnu17"])),
-            // This is C++23, by the name that older compilers know too.
+            // C++23, by the name that older compilers know too.
             ("cpp".to_owned(), Language::with_flags(&["-std=gnu++2b"])),
         ])
         .into(),

@@ -16,7 +16,7 @@ use crate::exec::toolchain::Constants;
 pub struct GroupSettingsReader {
     pub data: PathBuf,
     pub constants: Constants,
-    /// These stand for the files of the same paths.
+    /// Contents that replace the files of the same paths.
     pub given: HashMap<PathBuf, Value>,
     pub read: HashMap<PathBuf, Option<Arc<GroupSettings>>>,
 }

@@ -18,7 +18,7 @@ pub struct ProblemXml {
     pub solutions: Vec<Asset>,
     /// The generators are among these.
     pub executables: Vec<Asset>,
-    /// These resources are built with each solution.
+    /// The resources that are built with each solution.
     pub graders: Vec<PathBuf>,
     pub is_tagged_run_twice: bool,
 }
@@ -79,7 +79,7 @@ pub struct Asset {
     pub tag: String,
     pub extra_tags: Vec<ExtraTag>,
     pub source: Option<PathBuf>,
-    /// This names the source's compiler.
+    /// The source's compiler.
     pub kind: String,
     pub copy: Option<PathBuf>,
     pub testset: Option<Testset>,
@@ -139,6 +139,7 @@ fn judging(node: Node) -> Result<Judging> {
 
 fn testset(node: Node) -> Result<Testset> {
     let field = |name| child(node, name)?.text().map(str::trim);
+    let pattern = |name, usual| field(name).unwrap_or(usual).to_owned();
     let number = |name| {
         let parse = |text: &str| {
             text.parse()
@@ -151,15 +152,9 @@ fn testset(node: Node) -> Result<Testset> {
         time_limit: number("time-limit")?,
         memory_limit: number("memory-limit")?,
         test_count: number("test-count")?,
-        input_path_pattern: field("input-path-pattern")
-            .unwrap_or("tests/%02d")
-            .to_owned(),
-        answer_path_pattern: field("answer-path-pattern")
-            .unwrap_or("tests/%02d.a")
-            .to_owned(),
-        output_path_pattern: field("output-path-pattern")
-            .unwrap_or("tests/%02d.o")
-            .to_owned(),
+        input_path_pattern: pattern("input-path-pattern", "tests/%02d"),
+        answer_path_pattern: pattern("answer-path-pattern", "tests/%02d.a"),
+        output_path_pattern: pattern("output-path-pattern", "tests/%02d.o"),
         tests: elements(node, "test").map(test).collect::<Result<_>>()?,
         groups: elements(node, "group").map(group).collect::<Result<_>>()?,
     })

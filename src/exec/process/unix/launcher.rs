@@ -72,12 +72,8 @@ fn run(command: &mut Command, [input, output, errors]: [OwnedFd; 3]) -> io::Resu
         .stderr(Stdio::null());
     let pid = Pid::from_child(&child?);
     // Until it is reaped, its id cannot be reused, so the group is surely its own.
-    retry_on_intr(|| {
-        waitid(
-            WaitId::Pid(pid),
-            WaitIdOptions::EXITED | WaitIdOptions::NOWAIT,
-        )
-    })?;
+    let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+    retry_on_intr(|| waitid(WaitId::Pid(pid), options))?;
     let _ = kill_process_group(pid, Signal::KILL);
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, for which zero is valid, and both pointers outlive the

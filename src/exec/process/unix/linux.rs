@@ -87,7 +87,7 @@ fn proportional_size(pid: Pid) -> Option<u64> {
 
 struct Stat {
     pid: Pid,
-    /// This is said of its first thread alone.
+    /// The state of its first thread alone.
     is_runnable: bool,
     threads: u64,
     parent: u64,

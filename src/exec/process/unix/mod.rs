@@ -45,7 +45,7 @@ use super::launch::{Launch, Serving};
 /// Whether a program can fork a fresh copy of itself for each run.
 pub const CAN_FORK: bool = cfg!(target_os = "linux");
 
-/// This runs a shell line, which follows as one more argument.
+/// The command that runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
 
 /// A pipe is read for this long after its program ended, in case a survivor keeps writing to it.
@@ -56,7 +56,7 @@ const MOST_IDLE_SERVERS: usize = 5;
 
 #[derive(Default)]
 pub struct Host {
-    /// This serves the current run, or has served the last.
+    /// The server of the current run, or of the last.
     server: Option<Server>,
     /// The one that has been idle longest comes first.
     idle: Vec<Server>,
@@ -106,11 +106,11 @@ impl Host {
         let Some(server) = &mut self.server else {
             return Ok(None);
         };
-        let reply = server.reply();
-        if reply.has_survivors {
+        let (exit, has_survivors) = server.reply()?;
+        if has_survivors {
             self.server = None;
         }
-        reply.exit.map(Some)
+        Ok(Some(exit))
     }
 
     pub fn sample(&self) -> UsageSample {
@@ -209,7 +209,7 @@ pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(original, link)
 }
 
-/// These keys end what is typed at a terminal.
+/// The keys that end what is typed at a terminal.
 pub const END_OF_INPUT: &str = "Ctrl-D";
 
 pub fn is_executable(path: &Path) -> bool {

@@ -47,14 +47,8 @@ pub fn send_request(mut socket: &UnixStream, body: &[u8], streams: &[File; 3]) -
     let mut control = SendAncillaryBuffer::new(&mut space);
     control.push(SendAncillaryMessage::ScmRights(&descriptors));
     let length = (body.len() as u32).to_ne_bytes();
-    retry_on_intr(|| {
-        sendmsg(
-            socket,
-            &[IoSlice::new(&length)],
-            &mut control,
-            SendFlags::empty(),
-        )
-    })?;
+    let data = [IoSlice::new(&length)];
+    retry_on_intr(|| sendmsg(socket, &data, &mut control, SendFlags::empty()))?;
     socket.write_all(body)
 }
 
@@ -63,14 +57,8 @@ pub fn receive_request(mut socket: &UnixStream) -> io::Result<(Option<Launch>, [
     let mut length = [0; 4];
     let mut space = [MaybeUninit::uninit(); CONTROL_BYTES];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    retry_on_intr(|| {
-        recvmsg(
-            socket,
-            &mut [IoSliceMut::new(&mut length)],
-            &mut control,
-            RecvFlags::empty(),
-        )
-    })?;
+    let mut data = [IoSliceMut::new(&mut length)];
+    retry_on_intr(|| recvmsg(socket, &mut data, &mut control, RecvFlags::empty()))?;
     let streams: Vec<_> = match control.drain().next() {
         Some(RecvAncillaryMessage::ScmRights(descriptors)) => descriptors.collect(),
         _ => Vec::new(),

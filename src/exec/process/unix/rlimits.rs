@@ -1,6 +1,7 @@
 //! The limits that the kernel keeps: those that a program gets, and those that a shell imposes.
 
-use rustix::process::{Resource, Rlimit, getrlimit};
+use rustix::process::Resource::{self, As, Core, Cpu, Data, Fsize, Stack};
+use rustix::process::{Rlimit, getrlimit};
 
 use super::tree;
 use crate::base::limits::Limits;
@@ -9,19 +10,19 @@ use crate::exec::process::launch::{Launch, Serving};
 
 const UNLIMITED: u64 = u64::MAX;
 
-/// Gives each limit as it is wanted, or as near as the inherited hard limit allows.
+/// Returns each limit as it is wanted, or as near as the inherited hard limit allows.
 pub fn for_launch(launch: &Launch) -> [(Resource, Rlimit); 6] {
     let cpu_seconds = match launch.invocation.serving {
         Some(Serving::Within) => UNLIMITED,
         _ => launch.cpu_seconds,
     };
     let wanted = [
-        (Resource::Stack, launch.memory.min(tree::LARGEST_STACK)),
-        (Resource::Cpu, cpu_seconds),
-        (Resource::Core, 0),
-        (Resource::Fsize, launch.file_size.unwrap_or(UNLIMITED)),
-        (Resource::As, UNLIMITED),
-        (Resource::Data, UNLIMITED),
+        (Stack, launch.memory.min(tree::LARGEST_STACK)),
+        (Cpu, cpu_seconds),
+        (Core, 0),
+        (Fsize, launch.file_size.unwrap_or(UNLIMITED)),
+        (As, UNLIMITED),
+        (Data, UNLIMITED),
     ];
     wanted.map(|(resource, amount)| {
         let maximum = getrlimit(resource).maximum;
@@ -32,33 +33,19 @@ pub fn for_launch(launch: &Launch) -> [(Resource, Rlimit); 6] {
 }
 
 pub fn largest_stack() -> u64 {
-    hard_limit(Resource::Stack).min(tree::LARGEST_STACK)
+    hard_limit(Stack).min(tree::LARGEST_STACK)
 }
 
 /// Lists the inherited limits that may stop a program before it reaches `limits`.
 pub fn caps_below(limits: Limits) -> Vec<ShellLimit> {
+    let stack = limits.memory.min(tree::LARGEST_STACK);
     // Runtimes reserve far more addresses than they use, so no limit on those is high enough.
     let needs = [
-        (
-            Resource::Stack,
-            limits.memory.min(tree::LARGEST_STACK),
-            "ulimit -Hs",
-            "the stack",
-        ),
-        (
-            Resource::Cpu,
-            limits.time.as_secs() + 1,
-            "ulimit -Ht",
-            "CPU time",
-        ),
-        (
-            Resource::Fsize,
-            limits.output,
-            "ulimit -Hf",
-            "the size of files",
-        ),
-        (Resource::As, UNLIMITED, "ulimit -Hv", "virtual memory"),
-        (Resource::Data, UNLIMITED, "ulimit -Hd", "data memory"),
+        (Stack, stack, "ulimit -Hs", "the stack"),
+        (Cpu, limits.time.as_secs() + 1, "ulimit -Ht", "CPU time"),
+        (Fsize, limits.output, "ulimit -Hf", "the size of files"),
+        (As, UNLIMITED, "ulimit -Hv", "virtual memory"),
+        (Data, UNLIMITED, "ulimit -Hd", "data memory"),
     ];
     let mut caps = Vec::new();
     for (kind, needed, command, resource) in needs {

@@ -36,11 +36,6 @@ pub struct Server {
     runs_left: Option<usize>,
 }
 
-pub struct Response {
-    pub exit: io::Result<Exit>,
-    pub has_survivors: bool,
-}
-
 impl Server {
     /// Starts the server that `launch` asks for, or else a launcher.
     pub fn start(launch: &Launch) -> io::Result<Self> {
@@ -103,38 +98,27 @@ impl Server {
         Ok(self)
     }
 
-    pub fn reply(&mut self) -> Response {
+    /// Returns how the program ended, and whether any process may have survived it.
+    pub fn reply(&mut self) -> io::Result<(Exit, bool)> {
         let Ok(reply) = protocol::receive_reply(&self.socket) else {
-            return Response {
-                exit: Ok(Exit {
-                    status: Status::Lost,
-                    cpu: None,
-                    memory: None,
-                }),
-                has_survivors: true,
+            let lost = Exit {
+                status: Status::Lost,
+                cpu: None,
+                memory: None,
             };
+            return Ok((lost, true));
         };
         if reply.status < 0 {
-            return Response {
-                exit: Err(io::Error::from_raw_os_error(-reply.status as i32)),
-                has_survivors: false,
-            };
+            return Err(io::Error::from_raw_os_error(-reply.status as i32));
         }
         let status = ExitStatus::from_raw(reply.status as i32);
-        let status = status
-            .code()
-            .map(Status::Exited)
-            .or(status.signal().map(Status::Signalled))
-            .unwrap_or(Status::Lost);
+        let signalled = status.signal().map_or(Status::Lost, Status::Signalled);
         let exit = Exit {
-            status,
+            status: status.code().map_or(signalled, Status::Exited),
             cpu: Some(Duration::from_micros(reply.cpu_microseconds as u64)),
             memory: Some(reply.peak_memory as u64),
         };
-        Response {
-            exit: Ok(exit),
-            has_survivors: reply.has_survivors,
-        }
+        Ok((exit, reply.has_survivors))
     }
 
     pub fn as_fd(&self) -> BorrowedFd<'_> {
@@ -188,12 +172,9 @@ impl Server {
 
 fn without_open_arguments(launch: &Launch) -> Launch {
     let mut launch = launch.clone();
-    let Invocation {
-        arguments,
-        open_arguments,
-        ..
-    } = &mut launch.invocation;
-    arguments.truncate(arguments.len() - *open_arguments);
+    let own = &mut launch.invocation;
+    own.arguments
+        .truncate(own.arguments.len() - own.open_arguments);
     launch
 }
 

@@ -3,38 +3,18 @@
 use crate::base::cancel;
 use crate::exec::process::execution::Status;
 
+#[rustfmt::skip]
 const SIGNALS: [(i32, &str); 13] = [
-    (
-        libc::SIGSEGV,
-        "SIGSEGV (segmentation fault): a bad pointer or index, or a stack overflow",
-    ),
-    (
-        libc::SIGABRT,
-        "SIGABRT (abort): a failed assertion, an uncaught exception or a damaged heap",
-    ),
-    (
-        libc::SIGFPE,
-        "SIGFPE (arithmetic error): usually a division by zero",
-    ),
-    (
-        libc::SIGILL,
-        "SIGILL (illegal instruction): often a function without its `return`",
-    ),
-    (
-        libc::SIGTRAP,
-        "SIGTRAP (trap): often a function without its `return`",
-    ),
+    (libc::SIGSEGV, "SIGSEGV (segmentation fault): a bad pointer or index, or a stack overflow"),
+    (libc::SIGABRT, "SIGABRT (abort): a failed assertion, an uncaught exception or a damaged heap"),
+    (libc::SIGFPE, "SIGFPE (arithmetic error): usually a division by zero"),
+    (libc::SIGILL, "SIGILL (illegal instruction): often a function without its `return`"),
+    (libc::SIGTRAP, "SIGTRAP (trap): often a function without its `return`"),
     (libc::SIGBUS, "SIGBUS (bus error): a bad pointer"),
-    (
-        libc::SIGKILL,
-        "SIGKILL (killed): the system may have run out of memory",
-    ),
+    (libc::SIGKILL, "SIGKILL (killed): the system may have run out of memory"),
     (libc::SIGTERM, "SIGTERM (terminated)"),
     (libc::SIGINT, "SIGINT (interrupted)"),
-    (
-        libc::SIGPIPE,
-        "SIGPIPE (broken pipe): it wrote where nobody reads",
-    ),
+    (libc::SIGPIPE, "SIGPIPE (broken pipe): it wrote where nobody reads"),
     (libc::SIGALRM, "SIGALRM (alarm clock)"),
     (libc::SIGXCPU, "SIGXCPU (CPU time used up)"),
     (libc::SIGXFSZ, "SIGXFSZ (file too large)"),

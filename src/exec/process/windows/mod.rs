@@ -43,7 +43,7 @@ pub fn can_confine() -> bool {
     false
 }
 
-/// This runs a shell line, which follows as one more argument.
+/// The command that runs a shell line, which follows as one more argument.
 pub const SHELL: [&str; 4] = ["cmd.exe", "/d", "/s", "/c"];
 
 enum Event {
@@ -166,7 +166,7 @@ pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// These keys end what is typed at a terminal.
+/// The keys that end what is typed at a terminal.
 pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
 
 pub fn is_executable(path: &Path) -> bool {

@@ -2,15 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::Result;
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::{bytes, regex};
 
 use super::c_hints;
 use super::probe::{self, CompilerProbe};
-use crate::base::text::patterns;
 use crate::exec::cache::{Cache, Key};
 use crate::exec::toolchain::background::{self, BackgroundTask};
 use crate::exec::toolchain::builder::Builder;
@@ -25,8 +23,9 @@ use crate::model::config::{Allowance, Extra};
 
 /// The lists go to standard output, since in a file each source's would replace the last.
 const LIST_HEADERS: [&str; 5] = ["-MD", "-MF", "-", "-MT", "casecheck-read"];
-static HEADER_LIST: LazyLock<regex::Regex> =
-    LazyLock::new(|| patterns::pattern(r"casecheck-read:(?:.*\\\r?\n)*.*\n?"));
+fn header_list_pattern() -> &'static regex::Regex {
+    regex!(r"casecheck-read:(?:.*\\\r?\n)*.*\n?")
+}
 
 const SANITIZER_FLAGS: [&str; 6] = [
     "-O0",
@@ -71,13 +70,6 @@ impl Dialect {
 }
 
 impl Driver for Dialect {
-    fn package_to_install(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::C => "GCC or Clang (Debian: apt install gcc; Windows: MinGW-w64)",
-            Self::Cpp => "GCC or Clang (Debian: apt install g++; Windows: MinGW-w64)",
-        })
-    }
-
     fn staged_name(&self, _text: &[u8]) -> Option<String> {
         Some(format!("Main.{}", self.extension()))
     }
@@ -87,80 +79,65 @@ impl Driver for Dialect {
     }
 
     fn alternative(&self, source: &SourceFile) -> Option<Alternative> {
-        static ONLY_CPP: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r"^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)",
-            )
-        });
+        let only_cpp = bytes::regex!(
+            r"(?m-u)^\s*(?:#\s*include\s*<(?:[a-z_]+|bits/stdc\+\+\.h)>|using\s+namespace\s+std\s*;)"
+        );
         (*self == Self::C).then(|| Alternative {
             extension: "cpp",
-            is_certain: ONLY_CPP.is_match(&source.text) && !source.text.contains_str("__cplusplus"),
+            is_certain: only_cpp.is_match(&source.text) && !source.text.contains_str("__cplusplus"),
         })
     }
 
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
-        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r#"(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\w*\s*\(\s*(?:["<]([^">\n]+))?|\.incbin\b|__(?:TIME|DATE|TIMESTAMP)__"#,
-            )
-        });
+        let include = bytes::regex!(
+            r#"(?m-u)(?:#|%:)[ \t]*(?:include_next|include|import|embed)\b[ \t]*(?:["<]([^">\n]+))?|__has_include\w*\s*\(\s*(?:["<]([^">\n]+))?|\.incbin\b|__(?:TIME|DATE|TIMESTAMP)__"#
+        );
         // The assembler does not report `.incbin`, and the time of a build is never the same.
-        includes::captured_names(&INCLUDE, text, &["", ".gch"])
+        includes::captured_names(include, text, &["", ".gch"])
     }
 
     fn additions(&self, builder: &mut Builder, request: &BuildRequest) -> Result<Additions> {
-        let mut additions = Additions::default();
         let Some(compiler) = known_compiler(request) else {
-            return Ok(additions);
+            return Ok(Additions::default());
         };
+        let (mut flags, mut search_flags, mut stub) = (Vec::new(), Vec::new(), None);
         let probe = CompilerProbe::of(builder, compiler, self.extension())?;
         let is_usual_command = !request.recipe.has_own_compile;
         if is_usual_command {
-            additions
-                .flags
-                .extend(platform::STACK_FLAG.map(String::from));
-            additions
-                .flags
-                .extend_from_slice(&probe.abilities.lenient_flags);
+            flags.extend(platform::STACK_FLAG.map(String::from));
+            flags.extend_from_slice(&probe.abilities.lenient_flags);
         }
         // On Windows, testlib would insist on CRLF.
         if request.profile == Profile::PlainValidator {
-            additions.flags.push("-DFOR_LINUX".to_owned());
+            flags.push("-DFOR_LINUX".to_owned());
         }
         // The sanitizers work neither in a static program nor behind the stub.
         let arguments = request.recipe.compile_arguments();
         if request.profile == Profile::Sanitized {
-            additions.flags.extend(SANITIZER_FLAGS.map(String::from));
-        } else if !arguments
-            .iter()
-            .any(|argument| argument.starts_with("-fsanitize"))
-        {
+            flags.extend(SANITIZER_FLAGS.map(String::from));
+        } else if !arguments.iter().any(|word| word.starts_with("-fsanitize")) {
             if is_usual_command {
-                additions
-                    .flags
-                    .extend_from_slice(&probe.abilities.linking_flags);
+                flags.extend_from_slice(&probe.abilities.linking_flags);
             }
-            additions.stub = probe.stub("");
+            stub = probe.stub("");
         }
         if probe::is_like_gcc(compiler) {
             for folder in &request.source.header_folders {
-                let flags = ["-iquote", "-I"].map(|flag| driver::flag_with_path(flag, folder));
-                additions.search_flags.extend(flags);
+                search_flags
+                    .extend(["-iquote", "-I"].map(|flag| driver::flag_with_path(flag, folder)));
             }
-            additions.search_flags.extend([
-                driver::flag_with_path("-iquote", request.source.folder()),
-                driver::flag_with_path("-idirafter", &probe.folder),
-            ]);
-            additions
-                .search_flags
-                .extend(LIST_HEADERS.map(OsString::from));
+            search_flags.push(driver::flag_with_path("-iquote", request.source.folder()));
+            search_flags.push(driver::flag_with_path("-idirafter", &probe.folder));
+            search_flags.extend(LIST_HEADERS.map(OsString::from));
             if probe.abilities.lists_linked_files {
-                additions
-                    .search_flags
-                    .push(probe::list_linked_files().into());
+                search_flags.push(probe::list_linked_files().into());
             }
         }
-        Ok(additions)
+        Ok(Additions {
+            flags,
+            search_flags,
+            stub,
+        })
     }
 
     fn hint(&self, builder: &mut Builder, refused: &Refused) -> Result<Option<String>> {
@@ -196,7 +173,7 @@ impl Driver for Dialect {
 
     fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
         let output = String::from_utf8_lossy(&done.printed.output);
-        let lists = HEADER_LIST.find_iter(&output);
+        let lists = header_list_pattern().find_iter(&output);
         let headers: Vec<_> = lists
             .flat_map(|list| depfile::prerequisites(list.as_str()))
             .collect();
@@ -212,7 +189,7 @@ impl Driver for Dialect {
     }
 
     fn messages(&self, printed: String) -> String {
-        HEADER_LIST.replace_all(&printed, "").into_owned()
+        header_list_pattern().replace_all(&printed, "").into_owned()
     }
 
     fn precompiled_header(
@@ -271,8 +248,7 @@ fn known_compiler<'a>(request: &'a BuildRequest) -> Option<&'a Tool> {
 
 /// Whether nothing but comments comes before `#include <bits/stdc++.h>`.
 fn starts_with_standard_header(text: &[u8]) -> bool {
-    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::byte_pattern(r#"\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#)
-    });
-    text.contains_str("stdc++.h") && OPENING.is_match(text)
+    let opening =
+        bytes::regex!(r#"(?m-u)\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#);
+    text.contains_str("stdc++.h") && opening.is_match(text)
 }

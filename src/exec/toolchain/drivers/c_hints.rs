@@ -2,30 +2,26 @@
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::base::files::{paths, read};
-use crate::base::text::{patterns, shell};
+use crate::base::text::shell;
 use crate::exec::toolchain::builder::Builder;
 use crate::exec::toolchain::driver::Refused;
 use crate::exec::toolchain::languages;
 
 pub fn for_linking(refused: &Refused) -> Option<String> {
-    static MISSING: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(
-            r#"undefined reference to [`'](?:\w+::)*(\w+)|"_?(\w+)[^"]*", referenced from"#,
-        )
-    });
+    let missing =
+        regex!(r#"undefined reference to [`'](?:\w+::)*(\w+)|"_?(\w+)[^"]*", referenced from"#);
     if refused.output.contains("cannot find -lasan") {
         return Some(
             "this compiler has no sanitizers, as GCC for MinGW has none: leave them out".to_owned(),
         );
     }
     let source = refused.request.source;
-    let found = MISSING.captures(refused.output)?;
+    let found = missing.captures(refused.output)?;
     let symbol = found.get(1).or(found.get(2))?.as_str();
     let lacks_main = ["main", "WinMain"].contains(&symbol);
     let definition = Regex::new(&format!(r"\b{symbol}\s*\([^;{{}}]*\)[\w\s]*\{{")).ok()?;
@@ -58,11 +54,9 @@ pub fn for_standard(
     refused: &Refused,
     standards: &[&str],
 ) -> Result<Option<String>> {
-    static SLIP: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::pattern(r"^[^\n]*error: (?:expected .[;}].|stray|.*No such file)")
-    });
+    let slip = regex!(r"^[^\n]*error: (?:expected .[;}].|stray|.*No such file)");
     let first_error = refused.output.lines().find(|line| line.contains("error"));
-    if first_error.is_some_and(|line| SLIP.is_match(line)) && !refused.output.contains("-std=") {
+    if first_error.is_some_and(|line| slip.is_match(line)) && !refused.output.contains("-std=") {
         return Ok(None);
     }
     let mut oldest = None;

@@ -2,14 +2,12 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use anyhow::Result;
 use bstr::ByteSlice;
-use regex::Regex;
+use regex::regex;
 
 use crate::base::files::{paths, read};
-use crate::base::text::patterns;
 use crate::exec::toolchain::builder::{self, Builder};
 use crate::exec::toolchain::driver::{Compilation, Driver, Project};
 use crate::exec::toolchain::inputs::Inputs;
@@ -22,10 +20,6 @@ const OTHER_PACKAGES: &str =
 pub struct Go;
 
 impl Driver for Go {
-    fn package_to_install(&self) -> Option<&'static str> {
-        Some("Go (Debian: apt install golang-go)")
-    }
-
     fn staged_name(&self, _text: &[u8]) -> Option<String> {
         Some("Main.go".to_owned())
     }
@@ -35,14 +29,13 @@ impl Driver for Go {
     }
 
     fn project(&self, source: &SourceFile) -> Option<Project> {
-        static MAIN: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"(?m)^func\s+main\s*\("));
+        let main = regex!(r"(?m)^func\s+main\s*\(");
         let mut siblings = paths::children(source.folder());
         siblings.retain(|file| {
             let is_test = file.to_string_lossy().ends_with("_test.go");
             paths::extension(file) == "go" && !is_test && *file != source.path
         });
-        let is_program = |file: &PathBuf| read::text(file).is_ok_and(|text| MAIN.is_match(&text));
+        let is_program = |file: &PathBuf| read::text(file).is_ok_and(|text| main.is_match(&text));
         let (programs, parts): (Vec<_>, Vec<_>) = siblings.into_iter().partition(is_program);
         let module = source
             .path
@@ -55,7 +48,7 @@ impl Driver for Go {
             .map(String::from)
             .to_vec();
         // A folder of several solutions is no package that builds, so there the files are named.
-        if module.is_some() && programs.is_empty() && MAIN.is_match(&source.text.to_str_lossy()) {
+        if module.is_some() && programs.is_empty() && main.is_match(&source.text.to_str_lossy()) {
             compile.push(".".to_owned());
         } else {
             compile.push("{source}".to_owned());

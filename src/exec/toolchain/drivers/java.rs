@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::Regex;
+use regex::regex;
 
 use super::jvm;
-use crate::base::text::patterns;
 use crate::exec::cache::Cache;
 use crate::exec::process;
 use crate::exec::toolchain::builder::{Builder, CompileError};
@@ -23,10 +21,6 @@ use crate::exec::toolchain::{environment, platform};
 pub struct Java;
 
 impl Driver for Java {
-    fn package_to_install(&self) -> Option<&'static str> {
-        Some("a JDK (Debian: apt install default-jdk)")
-    }
-
     fn staged_name(&self, text: &[u8]) -> Option<String> {
         Some(outline(text).file_stem + ".java")
     }
@@ -111,14 +105,13 @@ impl Driver for Java {
 
     /// A class may be named without an import, so everything on the search paths counts.
     fn inputs(&self, builder: &mut Builder, done: &Compilation) -> Result<Option<Inputs>> {
-        static SEARCH_PATH: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"\[search path for \w+ files: (.*)\]"));
+        let search_path = regex!(r"\[search path for \w+ files: (.*)\]");
         let printed = done.printed.text();
-        if !SEARCH_PATH.is_match(&printed) {
+        if !search_path.is_match(&printed) {
             return Ok(None);
         }
         let mut inputs = done.named_libraries();
-        for found in SEARCH_PATH.captures_iter(&printed) {
+        for found in search_path.captures_iter(&printed) {
             inputs
                 .libraries
                 .extend(found[1].split(',').map(PathBuf::from));
@@ -150,12 +143,11 @@ struct Outline {
 impl Outline {
     /// Lists the files, from the source's folder, that would hold the classes which it may name.
     fn other_files(&self, text: &str) -> Vec<String> {
-        static CLASS: LazyLock<Regex> =
-            LazyLock::new(|| patterns::pattern(r"\b((?:[a-z]\w*\.)*)([\p{Lu}\p{Lo}]\w*|\*)"));
+        let class_pattern = regex!(r"\b((?:[a-z]\w*\.)*)([\p{Lu}\p{Lo}]\w*|\*)");
         let mut folders = BTreeSet::from([String::new()]);
         let mut classes = BTreeSet::new();
         let mut files = BTreeSet::new();
-        for found in CLASS.captures_iter(text) {
+        for found in class_pattern.captures_iter(text) {
             let folder = "../".repeat(self.package_depth) + &found[1].replace('.', "/");
             match (&found[1], &found[2]) {
                 ("", "*") => false,
@@ -175,23 +167,22 @@ impl Outline {
 
 /// Finds what a file must be called, and which of its classes has `main`.
 fn outline(source: &[u8]) -> Outline {
-    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"(?x)
+    let parts = regex!(
+        r#"(?x)
             //.* | /\*(?s:.*?)\*/ | """(?s:.*?)""" | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])+'
             | \bpackage\s+(?<package>[^;/]+);
             | (?<public>\bpublic\s+(?:(?:final|abstract|strictfp|sealed)\s+)*)?
               \b(?:class|interface|enum|record)\s+(?<class>[^\s{<(;=/]+)
             | (?<main>\bvoid\s+main\s*\()
-            | [{}]"#;
-        patterns::pattern(pattern)
-    });
+            | [{}]"#
+    );
     let source = String::from_utf8_lossy(source);
     let (mut package, mut public_class, mut declared) = (String::new(), None, None);
     // The class that each open brace belongs to, and the classes that have a `main`.
     let mut open: Vec<Option<&str>> = Vec::new();
     let mut runnable = Vec::new();
     let mut classes = Vec::new();
-    for part in PARTS.captures_iter(&source) {
+    for part in parts.captures_iter(&source) {
         if let Some(name) = part.name("package") {
             package = name.as_str().split_whitespace().collect::<String>() + ".";
         } else if let Some(name) = part.name("class") {

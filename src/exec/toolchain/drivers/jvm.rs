@@ -33,12 +33,7 @@ pub fn refusal(
     done: &Compilation,
     target: Vec<OsString>,
 ) -> Result<Option<CompileError>> {
-    let request = done.request;
-    let Some(java) = request
-        .interpreter
-        .as_ref()
-        .filter(|_| !request.recipe.has_own_run)
-    else {
+    let Some(java) = usual_java(done.request) else {
         return Ok(None);
     };
     let mut command = builder::command(
@@ -58,12 +53,14 @@ pub fn refusal(
     }))
 }
 
+/// Returns the JVM, unless the settings have replaced the command that starts it.
+fn usual_java<'a>(request: &'a BuildRequest) -> Option<&'a Tool> {
+    let is_usual = !request.recipe.has_own_run;
+    request.interpreter.as_ref().filter(|_| is_usual)
+}
+
 pub fn finish(cache: &Cache, request: &BuildRequest, program: &mut Program) {
-    if let Some(java) = request
-        .interpreter
-        .as_ref()
-        .filter(|_| !request.recipe.has_own_run)
-    {
+    if let Some(java) = usual_java(request) {
         program.warm = warm_start(cache, java, &program.run);
         // A hook would run only when the kept JVM ends.
         let has_hook = request.source.text.contains_str("addShutdownHook");

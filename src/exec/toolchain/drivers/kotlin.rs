@@ -15,10 +15,6 @@ use crate::exec::toolchain::request::BuildRequest;
 pub struct Kotlin;
 
 impl Driver for Kotlin {
-    fn package_to_install(&self) -> Option<&'static str> {
-        Some("Kotlin's command-line compiler and a JDK (conda-forge: kotlin)")
-    }
-
     fn staged_name(&self, _text: &[u8]) -> Option<String> {
         Some("Main.kt".to_owned())
     }

@@ -31,8 +31,7 @@ pub fn for_file(path: &Path) -> &'static dyn Driver {
         Some("python") => &python::Python,
         Some("rust") => &rust::Rust,
         Some("csharp") => &plain::CSharp,
-        Some("haskell") => &plain::InPlace("GHC (Debian: apt install ghc)"),
-        Some("pascal") => &plain::InPlace("Free Pascal (Debian: apt install fp-compiler)"),
+        Some("haskell" | "pascal") => &plain::InPlace,
         Some("ruby") => &plain::Ruby,
         _ => &plain::Other,
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::exec::cache::{self, Key};
+use crate::exec::cache::{self, Cache, Key};
 use crate::exec::process;
 use crate::exec::toolchain::builder::{self, Builder};
 use crate::exec::toolchain::driver::{self, Stub};
@@ -66,7 +66,7 @@ pub struct Abilities {
 impl CompilerProbe {
     /// `extension` is that of the language which the compiler is tried on.
     pub fn of(builder: &mut Builder, compiler: &Tool, extension: &str) -> Result<Self> {
-        let key = Key::new("kit")
+        let key = Key::new("probe")
             .with(&compiler.version)
             .with(extension)
             .with_all([STUB, HEADER, THREADED_PROGRAM, OLD_STYLE_PROGRAM])
@@ -74,20 +74,15 @@ impl CompilerProbe {
             .with_all(LENIENT_FLAGS)
             .with(list_linked_files())
             .finish();
-        let folder = match builder.cache.find(&key) {
-            Some(folder) => folder,
-            None => {
-                let draft = builder.cache.draft()?;
-                let mut trial = Trial {
-                    builder,
-                    compiler,
-                    extension,
-                    folder: draft.path(),
-                };
-                trial.fill()?;
-                builder.cache.publish(draft, &key)?
+        let folder = Cache::open()?.find_or_fill(&key, |folder| {
+            Trial {
+                builder,
+                compiler,
+                extension,
+                folder,
             }
-        };
+            .fill()
+        })?;
         let abilities = serde_json::from_slice(&fs::read(folder.join(ABILITIES_FILE))?)?;
         Ok(Self { folder, abilities })
     }
@@ -103,7 +98,7 @@ impl CompilerProbe {
     }
 }
 
-/// Tries a compiler in the draft of its kit.
+/// Tries a compiler in the draft of its cache entry.
 struct Trial<'a, 'b> {
     builder: &'a mut Builder<'b>,
     compiler: &'a Tool,

@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
-use crate::base::text::{decode, patterns};
+use crate::base::text::decode;
 use crate::exec::cache::{Cache, Key};
 use crate::exec::process;
 use crate::exec::toolchain::builder::Builder;
@@ -27,14 +26,9 @@ const LAUNCHER_OF_GRADERS: &str = include_str!("assets/graded.py");
 pub struct Python;
 
 impl Driver for Python {
-    fn package_to_install(&self) -> Option<&'static str> {
-        Some("Python 3 (Debian: apt install python3)")
-    }
-
     fn obstacle(&self, source: &SourceFile) -> Option<&'static str> {
-        static OLD_PRINT: LazyLock<Regex> =
-            LazyLock::new(|| patterns::byte_pattern(r#"^\s*print +["'\w]"#));
-        let is_old = OLD_PRINT.is_match(&source.text) && !source.text.contains_str("print(");
+        let old_print = regex!(r#"(?m-u)^\s*print +["'\w]"#);
+        let is_old = old_print.is_match(&source.text) && !source.text.contains_str("print(");
         (asks_for(source, "python2") || (is_old && !asks_for(source, "3")))
             .then_some("it is Python 2")
     }
@@ -52,12 +46,10 @@ impl Driver for Python {
 
     /// Python obeys a source's own declaration of its encoding, which would be untrue of a copy.
     fn decode(&self, saved: &[u8]) -> Vec<u8> {
-        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r"\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp9|cp1|euc|latin|iso|ms949|gb|big5|koi|shift|sjis|windows)",
-            )
-        });
-        if DECLARATION.is_match(saved) {
+        let declaration = regex!(
+            r"(?m-u)\A(?:.*\n)?[ \t]*#.*coding[:=] ?(?i:cp9|cp1|euc|latin|iso|ms949|gb|big5|koi|shift|sjis|windows)"
+        );
+        if declaration.is_match(saved) {
             saved.to_vec()
         } else {
             decode::text(saved).into_bytes()
@@ -78,12 +70,10 @@ impl Driver for Python {
     }
 
     fn loading(&self, text: &[u8]) -> Loading {
-        static COMPUTED: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r"importlib|__import__|runpy|\bexec\(|sys\.path|subprocess|os\.system|ctypes",
-            )
-        });
-        if COMPUTED.is_match(text) {
+        let computed = regex!(
+            r"(?m-u)importlib|__import__|runpy|\bexec\(|sys\.path|subprocess|os\.system|ctypes"
+        );
+        if computed.is_match(text) {
             Loading::Anything
         } else {
             Loading::Modules
@@ -181,10 +171,9 @@ fn with_graders(source: &SourceFile, mut run: Template) -> Result<Template> {
 
 /// Guesses the folders that a source adds to `sys.path` from the strings on such a line.
 fn added_folders(text: &[u8]) -> Vec<String> {
-    static STRING: LazyLock<Regex> =
-        LazyLock::new(|| patterns::byte_pattern(r#"["']([^"']+)["']"#));
+    let string = regex!(r#"(?m-u)["']([^"']+)["']"#);
     let folder = |line: &[u8]| {
-        let parts = includes::captured_names(&STRING, line, &[""])?;
+        let parts = includes::captured_names(string, line, &[""])?;
         Some(parts.join("/"))
     };
     let lines = text.lines().filter(|line| line.contains_str("sys.path"));
@@ -225,13 +214,11 @@ struct Import {
 }
 
 fn imports(text: &[u8]) -> Vec<Import> {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        patterns::byte_pattern(
-            r"(?:\bfrom[ \t]+([^\s\\]+)(?:[ \t]|\\\r?\n)+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)",
-        )
-    });
+    let import = regex!(
+        r"(?m-u)(?:\bfrom[ \t]+([^\s\\]+)(?:[ \t]|\\\r?\n)+)?\bimport\b[ \t]*(\([^)]*|(?:\\\r?\n|[^\r\n;#])*)"
+    );
     let mut imports = Vec::new();
-    for found in IMPORT.captures_iter(text) {
+    for found in import.captures_iter(text) {
         let package = found.get(1).map(|name| name.as_bytes()).unwrap_or_default();
         for item in found[2].to_str_lossy().split(',') {
             let mut words = item.split(|c: char| c.is_whitespace() || "(\\".contains(c));

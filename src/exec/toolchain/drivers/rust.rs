@@ -2,14 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use anyhow::Result;
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 use super::c::Dialect;
 use super::probe::{self, CompilerProbe};
-use crate::base::text::patterns;
 use crate::exec::toolchain::builder::Builder;
 use crate::exec::toolchain::driver::{Additions, Compilation, Driver};
 use crate::exec::toolchain::inputs::Inputs;
@@ -22,23 +20,16 @@ const DEPENDENCY_FILE: &str = "compiled.d";
 pub struct Rust;
 
 impl Driver for Rust {
-    fn package_to_install(&self) -> Option<&'static str> {
-        Some("Rust (with rustup)")
-    }
-
     fn references(&self, text: &[u8]) -> Option<Vec<String>> {
-        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-            patterns::byte_pattern(
-                r#"\bmod\s+(\w+)\s*[;{]|(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*r?#*"([^"]+)|\binclude\w*!"#,
-            )
-        });
-        static NESTED_MODULE: LazyLock<Regex> =
-            LazyLock::new(|| patterns::byte_pattern(r"\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;"));
+        let reference = regex!(
+            r#"(?m-u)\bmod\s+(\w+)\s*[;{]|(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*r?#*"([^"]+)|\binclude\w*!"#
+        );
+        let nested_module = regex!(r"(?m-u)\bmod\s+\w+\s*\{(?s:.*)\bmod\s+\w+\s*;");
         // The files of modules within an inline module lie in folders that are not followed.
-        if NESTED_MODULE.is_match(text) {
+        if nested_module.is_match(text) {
             return None;
         }
-        includes::captured_names(&REFERENCE, text, &["", ".rs", "/mod.rs"])
+        includes::captured_names(reference, text, &["", ".rs", "/mod.rs"])
     }
 
     fn shim_question(&self, recipe: &Recipe, tool: &Path) -> Option<&'static [&'static str]> {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::catalogue::{BODY_LIMIT, CATALOGUE, Entry, TIME_LIMIT, entry};
 use super::variation::Variation::{self, Crashes, Derails, Limits, Misreads};
-use super::variation::{Phase, Slip};
+use super::variation::{Deviation, Phase};
 use super::workings::winds_out;
 use crate::problem::roles::Mistake;
 use crate::snake::game::Game;
@@ -74,44 +74,47 @@ fn last_leg(game: &Game, course: &Course) -> i64 {
     i64::from(course.seconds) - i64::from(game.last_turn_second())
 }
 
-pub struct Suspect {
+pub struct Candidate {
     entry: &'static Entry,
     phase: Phase,
 }
 
-/// The catalogue comes first, and the plainer of two suspects before the other.
-pub static REPERTOIRE: LazyLock<Vec<Suspect>> = LazyLock::new(|| {
-    let mut suspects = Vec::new();
+/// The catalogue comes first, and the plainer of two candidates before the other.
+pub static CANDIDATES: LazyLock<Vec<Candidate>> = LazyLock::new(|| {
+    let mut candidates = Vec::new();
     for entries in [[CATALOGUE, RELATIVES], [LIMITS, &[]]] {
         let entries = || entries.into_iter().flatten();
-        suspects.extend(entries().map(|entry| Suspect {
+        candidates.extend(entries().map(|entry| Candidate {
             entry,
-            phase: entry.slip.phase,
+            phase: entry.deviation.phase,
         }));
         for phase in [Phase::AfterLastTurn, Phase::BeforeLastTurn] {
-            let divisible = entries().filter(|entry| has_phases(entry.slip));
-            suspects.extend(divisible.map(|entry| Suspect { entry, phase }));
+            let divisible = entries().filter(|entry| has_phases(entry.deviation));
+            candidates.extend(divisible.map(|entry| Candidate { entry, phase }));
         }
     }
-    suspects
+    candidates
 });
 
-fn has_phases(slip: Slip) -> bool {
-    slip.phase == Phase::Always
-        && !matches!(slip.variation, Misreads(_) | Variation::CrashesDuring(_))
+fn has_phases(deviation: Deviation) -> bool {
+    deviation.phase == Phase::Always
+        && !matches!(
+            deviation.variation,
+            Misreads(_) | Variation::CrashesDuring(_)
+        )
 }
 
-impl Suspect {
-    pub fn slip(&self) -> Slip {
-        Slip {
+impl Candidate {
+    pub fn deviation(&self) -> Deviation {
+        Deviation {
             phase: self.phase,
-            ..self.entry.slip
+            ..self.entry.deviation
         }
     }
 
     pub fn describe(&self, room: &str) -> Mistake {
         let (suffix, time) = match self.phase {
-            phase if phase == self.entry.slip.phase => ("", ""),
+            phase if phase == self.entry.deviation.phase => ("", ""),
             Phase::BeforeLastTurn => ("-before-last-turn", ", but only up to the last turn"),
             _ => ("-after-last-turn", ", but only after the last turn"),
         };
