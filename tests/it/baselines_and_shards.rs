@@ -27,7 +27,7 @@ fn a_baseline_fails_only_on_what_is_new() {
     project
         .run("t --baseline old.json --skip known")
         .exits(0)
-        .never_says("t/known");
+        .never_shows("t/known");
     project
         .file("t/spoilt.out", "7")
         .case("t/new", GAME, "7")

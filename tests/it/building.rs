@@ -121,12 +121,12 @@ fn the_log_shows_each_command_and_each_decision_of_the_cache() {
         .exits(0)
         .says("since it is not in the cache")
         .says("-std=gnu99")
-        .never_says("\x1b");
+        .never_shows("\x1b");
     project
         .run_logged("t a\x1b.c")
         .says("reusing the build")
         .says("status=Exited(0)")
-        .never_says("-std=gnu99");
+        .never_shows("-std=gnu99");
     assert_eq!(project.run("t a\x1b.c").stderr, "");
 }
 
@@ -182,7 +182,7 @@ fn a_compile_error_is_shown_once_and_stops_nobody_else() {
         .exits(1)
         .verdicts("CE CE AC AC")
         .says("bad.c:2:")
-        .never_says("Main.c")
+        .never_shows("Main.c")
         .says("slowest case");
     assert_eq!(run.stderr.matches("compiler\n").count(), 1);
 }

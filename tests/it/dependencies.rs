@@ -122,7 +122,7 @@ fn a_class_on_the_source_path_counts() {
     let run = project
         .file("util/K.java", class(1) + "}")
         .run("t Main.java");
-    run.exits(1).says("K.java:1: error").never_says("[parsing");
+    run.exits(1).says("K.java:1: error").never_shows("[parsing");
 }
 
 #[test]

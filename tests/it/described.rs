@@ -30,7 +30,7 @@ fn validate_names_the_place_and_the_bounds_that_no_case_reaches() {
         .exits(0)
         .says("n = 2000")
         .says("a = 1e9")
-        .never_says("n = 1,");
+        .never_shows("n = 1,");
     project.case("test/3", "3\n5 0 5\n", "10");
     let run = project
         .judge(&format!("validate test --allow format {LIST}"))

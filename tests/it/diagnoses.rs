@@ -152,7 +152,7 @@ fn a_solution_that_always_prints_the_same_gets_no_diagnosis_but_a_drawing() {
     Project::snake()
         .file("a.py", "print(1)")
         .run("cases a.py")
-        .never_says("as a solver")
+        .never_says("like a solver")
         .says("it prints 1 in place of the answer")
         .says("It should end in second 3");
 }

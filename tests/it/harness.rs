@@ -6,6 +6,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -22,6 +23,18 @@ pub const GAME: &str = "4\n1\n1 2\n1\n2 D\n";
 
 /// A Python solution that prints its input.
 pub const ECHO: &str = "print(input())\n";
+
+/// The product's code, without comments and with the lines of long strings joined.
+static SOURCE: LazyLock<String> = LazyLock::new(|| {
+    let files = walkdir::WalkDir::new(format!("{ROOT}/src")).into_iter();
+    let texts = files
+        .flatten()
+        .flat_map(|file| fs::read_to_string(file.path()));
+    let left_out = regex::regex!(r"(?m)\\\r?\n *|^ *//.*");
+    left_out
+        .replace_all(&texts.collect::<String>(), "")
+        .into_owned()
+});
 
 /// Ends the test if a tool is missing: visibly on a user's machine, and as a failure in CI.
 macro_rules! require {
@@ -383,13 +396,17 @@ impl Run {
         self
     }
 
+    /// The phrase must be one that casecheck has, so that no check passes by a rewording.
     #[track_caller]
     pub fn never_says(self, phrase: &str) -> Self {
-        assert!(
-            !self.text().contains(phrase),
-            "`{phrase}` in:\n{}",
-            self.text()
-        );
+        assert!(SOURCE.contains(phrase), "`{phrase}` is not in the source");
+        self.never_shows(phrase)
+    }
+
+    /// For text that is not casecheck's own, such as a name or a compiler's message.
+    #[track_caller]
+    pub fn never_shows(self, text: &str) -> Self {
+        assert!(!self.text().contains(text), "`{text}` in:\n{}", self.text());
         self
     }
 
@@ -416,7 +433,11 @@ impl Run {
 
     #[track_caller]
     pub fn never_notes(self, code: &str) -> Self {
-        self.never_says(&format!("[{code}]"))
+        assert!(
+            SOURCE.contains(&format!("\"{code}\"")),
+            "no note has the code {code}"
+        );
+        self.never_shows(&format!("[{code}]"))
     }
 
     pub fn json(&self) -> Value {

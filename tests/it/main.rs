@@ -3,6 +3,7 @@
 #[macro_use]
 mod harness;
 
+mod layers;
 mod limits;
 mod listen;
 mod run;
@@ -76,6 +77,8 @@ mod screen;
 mod searching;
 #[cfg(unix)]
 mod settings;
+#[cfg(target_os = "linux")]
+mod snapshots;
 #[cfg(unix)]
 mod solve;
 #[cfg(unix)]

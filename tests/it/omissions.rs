@@ -21,7 +21,10 @@ fn cases_in_any_folder_beside_the_default_one_are_named() {
         .judge("-s FIXTURE")
         .exits(2)
         .omits("outside-tests:extra outside-tests:problems/B/tests");
-    project.run("tests -s FIXTURE").exits(0).never_says("extra");
+    project
+        .run("tests -s FIXTURE")
+        .exits(0)
+        .never_shows("extra");
 }
 
 #[test]

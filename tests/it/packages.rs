@@ -431,7 +431,7 @@ fn an_unknown_key_is_named_with_the_nearest() {
     ] {
         let run = project.run(line).exits(code);
         let run = run.says("`validator_flags`").says("`memory`");
-        run.says("`output_validator_flags`").never_says("`range`");
+        run.says("`output_validator_flags`").never_shows("`range`");
     }
     project
         .run("validate p --strict --allow unknown-key")

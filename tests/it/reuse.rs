@@ -218,7 +218,7 @@ fn a_failure_in_any_run_cancels_the_pass_of_the_same_program() {
     let run = project
         .run_logged("t a.py --reuse")
         .exits(0)
-        .never_says("1 reused");
+        .never_shows("1 reused");
     assert_eq!(run.stderr.matches("running a.py").count(), 10);
     project.run("t a.py --reuse").says("1 reused");
 }

@@ -10,7 +10,7 @@ fn the_bundled_corpus_passes_and_a_spoilt_answer_does_not() {
         .exits(0)
         .says("builtin: 1")
         .says(" 0 failed")
-        .never_says("cases/samples");
+        .never_shows("cases/samples");
     project.file("cases/samples/2.out", "22\n");
     project
         .run("")
@@ -209,7 +209,7 @@ fn hidden_folders_are_skipped_and_listed() {
         .case("t/.old/1", GAME, "7")
         .run("t")
         .exits(0)
-        .never_says(".old");
+        .never_shows(".old");
     project.judge("t").exits(0).omits("hidden-folder:t/.old");
     project.run("t --strict").exits(2).says("t/.old");
     project.run("t --strict --allow hidden-folder").exits(0);
@@ -268,7 +268,7 @@ fn a_closed_pipe_keeps_the_failure() {
         let (_, closed) = std::io::pipe().unwrap();
         Run::of(project.command(line).stdout(closed))
             .exits(1)
-            .never_says("panicked");
+            .never_shows("panicked");
     }
 }
 
@@ -290,7 +290,7 @@ fn the_trace_folds_and_crops() {
     let run = project
         .run_with_input("solve --trace", "100\n1\n1 50\n1\n99 D\n")
         .exits(0)
-        .never_says("\x1b");
+        .never_shows("\x1b");
     let run = run
         .says("second 49: moves to (1, 50), eats an apple and grows to 2")
         .says("straight on for 49 seconds");

@@ -83,7 +83,7 @@ fn a_kept_jvm_has_fresh_classes_and_minds_exits_threads_and_descriptors() {
     project
         .run_logged("t Main.java -j 1")
         .exits(0)
-        .never_says("kept=true");
+        .never_shows("kept=true");
 }
 
 #[test]

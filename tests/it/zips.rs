@@ -27,7 +27,7 @@ fn a_zip_is_judged_like_a_folder_and_nothing_is_written_beside_it() {
         .judge("tests.zip -s FIXTURE")
         .exits(1)
         .verdicts("AC AC AC WA")
-        .never_says("cache");
+        .never_shows("cache");
     assert_eq!(
         run.column("results", "case"),
         "tests.zip/1 tests.zip/3 tests.zip/4 tests.zip/t/t.in.2a"
