@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-RELEASE = "090d4c0"
+RELEASE = "dcb4ac5"
 ROOT = Path(__file__).resolve().parent.parent
 
 EXAMPLE_COMMANDS = [
