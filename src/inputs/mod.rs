@@ -10,6 +10,7 @@ mod features;
 mod generate;
 pub mod guessing;
 mod model;
+mod multi_test;
 mod notation;
 mod pattern;
 mod random;
@@ -21,7 +22,6 @@ mod scanner;
 mod scope;
 mod shapes;
 mod shrink;
-mod split_tests;
 mod value;
 
 pub use roles::InputFormat;

@@ -10,7 +10,7 @@ use super::bounds::Reached;
 use super::generate::{self, GenerationError, GenerationProfile, InputGenerator};
 use super::model::Format;
 use super::notation::{self, SyntaxError};
-use super::{features, read, shrink, split_tests};
+use super::{features, multi_test, read, shrink};
 use crate::base::content::Content;
 use crate::base::text::phrase;
 use crate::exec::process::Worker;
@@ -131,7 +131,7 @@ impl FeatureExtractor for InputFormat {
     }
 
     fn series(&self, input: &[u8]) -> Option<TestSplit> {
-        split_tests::series(&self.format, input)
+        multi_test::series(&self.format, input)
     }
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::batch::{self, BatchRun};
-use super::passes::MultiPass;
+use super::multi_pass::MultiPass;
 use super::referees::Referees;
 use super::repeats::Repeats;
 use super::ruling::{Feedback, Judgement, Ruling};

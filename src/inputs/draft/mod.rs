@@ -1,7 +1,7 @@
 //! Guesses a description from sample inputs.
 
+mod arrangement;
 mod domains;
-mod shape;
 mod sketch;
 
 use bstr::ByteSlice;
@@ -23,6 +23,6 @@ pub fn draft(samples: &[&[u8]]) -> Option<String> {
     let shape = guides
         .iter()
         .take(MOST_GUIDES)
-        .find_map(|guide| shape::simplest(samples, guide))?;
+        .find_map(|guide| arrangement::simplest(samples, guide))?;
     Some(domains::refine(shape, samples)?.to_string())
 }

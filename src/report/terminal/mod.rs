@@ -8,7 +8,7 @@ mod lists;
 mod live;
 pub mod log;
 pub mod omissions;
-mod passing_on;
+mod raw_output;
 mod stress;
 pub mod style;
 pub mod summary;
@@ -16,5 +16,5 @@ mod tables;
 
 pub use console::{Console, Stream};
 pub use live::Live;
-pub use passing_on::pass_on;
+pub use raw_output::pass_on;
 pub use stress::StressScreen;
