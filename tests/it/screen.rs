@@ -128,5 +128,5 @@ fn blessing_alone_closes_with_what_it_wrote() {
         .run("cases --bless")
         .exits(0)
         .says(" --bless: 1 answer written")
-        .never_says("no solution:");
+        .never_says("no solution");
 }
