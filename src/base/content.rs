@@ -69,6 +69,12 @@ impl Content {
         }
     }
 
+    /// Whether it holds nothing but spacing.
+    pub fn is_blank(&self) -> bool {
+        self.in_memory()
+            .is_some_and(|bytes| bytes.trim_ascii().is_empty())
+    }
+
     pub fn size(&self) -> io::Result<u64> {
         match self {
             Self::Memory(bytes) => Ok(bytes.len() as u64),

@@ -1,6 +1,7 @@
 //! `--bless`: writes answers.
 
 use std::io;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail};
 
@@ -34,10 +35,18 @@ enum Blessing {
 pub fn bless(pool: &Pool, task: &Task, which: Which, record: &mut RunRecord) -> Result<Vec<usize>> {
     let problem = task.problem;
     let authors = pool.with_worker(|worker| authors(task, worker))?;
+    let prints_for_some_case = OnceLock::new();
     let blessings = pool.map(problem.selected.len(), |worker, position| {
         let case = &problem.cases[problem.selected[position]];
         // One case's error must not hide which other files were written.
-        Ok(bless_case(task, &authors, which, case, worker))
+        Ok(bless_case(
+            task,
+            &authors,
+            &prints_for_some_case,
+            which,
+            case,
+            worker,
+        ))
     })?;
     let mut left = Vec::new();
     for (&index, blessing) in problem.selected.iter().zip(blessings) {
@@ -136,6 +145,7 @@ pub fn forget_made_answers(problem: &mut Problem) {
 fn bless_case(
     task: &Task,
     authors: &[Judge],
+    prints_for_some_case: &OnceLock<bool>,
     which: Which,
     case: &Case,
     worker: &mut Worker,
@@ -159,6 +169,10 @@ fn bless_case(
         Ok(output) => output,
         Err(reason) => return Ok(Blessing::Refused(reason)),
     };
+    if output.is_blank() && !prints_for_some_case.get_or_init(|| prints(task, authors, worker)) {
+        let reason = "nothing is printed for any case; mend the program, or write the empty answers yourself";
+        return Ok(Blessing::Refused(reason.to_owned()));
+    }
     let write = |file: &mut dyn io::Write| output.write(file, Form::Raw);
     if trial.answer.is_none() {
         let is_new = atomic::create(&path, write)?;
@@ -181,15 +195,22 @@ fn bless_case(
             "the checker rejects the new one".to_owned(),
         ));
     }
-    if output
-        .in_memory()
-        .is_some_and(|bytes| bytes.trim_ascii().is_empty())
-    {
+    if output.is_blank() {
         let reason = "the new one is empty; if that is right, remove the old one first";
         return Ok(Blessing::Refused(reason.to_owned()));
     }
     atomic::replace(&path, write)?;
     Ok(Blessing::Written)
+}
+
+/// Whether some case gets an answer that is not empty.
+fn prints(task: &Task, authors: &[Judge], worker: &mut Worker) -> bool {
+    task.problem.cases.iter().any(|case| {
+        case.open().is_ok_and(|contents| {
+            let trial = Trial::of(&contents, task.problem.rules.of(case));
+            matches!(first_answer(authors, trial, worker), Ok(Ok(answer)) if !answer.is_blank())
+        })
+    })
 }
 
 /// If no author has an answer, the error is the reason of the last.

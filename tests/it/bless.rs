@@ -119,8 +119,34 @@ fn an_answer_is_not_replaced_by_one_that_is_plainly_bad() {
     project
         .run("t --bless=all -c true")
         .exits(1)
-        .says("the new one is empty");
+        .says("nothing is printed for any case");
     let run = project.run("t --bless=all -c 'echo 7' --checker check --protocol testlib");
     run.exits(1).says("the checker rejects");
     assert_eq!(project.read("t/1.out"), "1");
+}
+
+#[test]
+fn an_empty_answer_is_written_only_by_a_program_that_prints_for_some_case() {
+    let project = Project::new();
+    project
+        .file("t/1.in", "\n")
+        .script("mute", "true")
+        .script("copy", "cat");
+    project
+        .run("t --bless --reference mute")
+        .exits(1)
+        .notes("answer-not-written");
+    assert!(!project.path("t/1.out").exists());
+    project
+        .file("t/2.in", "x\n")
+        .run("t --bless --reference copy")
+        .exits(0);
+    assert_eq!(
+        [project.read("t/1.out"), project.read("t/2.out")],
+        ["\n", "x\n"]
+    );
+    project
+        .case("t/1", "\n", "old\n")
+        .run("t --bless=all --reference copy")
+        .says("the new one is empty");
 }
