@@ -32,6 +32,8 @@ pub enum Edit {
     },
     /// Simplifies every value of a variable.
     ChangeAll { variable: usize, change: Change },
+    /// Subtracts one amount from every integer that is at least `from`, so that they keep their differences.
+    Shift { from: i64, by: i64 },
 }
 
 /// What becomes of the other numbers when a count is cut.

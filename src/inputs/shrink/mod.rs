@@ -7,6 +7,7 @@ mod edit;
 mod parsed;
 mod rewrite;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ use crate::problem::roles::Steps;
 /// Of a large input, only the boldest steps are listed. All are once it has become small.
 const MOST_CUTS: usize = 40_000;
 const MOST_VALUES: usize = 2000;
+const MOST_GAPS: usize = 6;
 
 pub struct Edits {
     parsed: RecordedInput,
@@ -52,9 +54,16 @@ pub fn edits(format: &Arc<Format>, input: &[u8]) -> Option<Edits> {
         found: Vec::new(),
     };
     cuts.add_all();
-    // The sort is stable, so of equal cuts the earlier in the input comes first.
-    cuts.found.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
+    // Cuts from the start come first, since they find in a few steps how much is needed at all. The
+    // sort is stable, so of equal cuts the earlier in the input comes first.
+    cuts.found.sort_by_key(|(size, edit)| {
+        let is_from_start = matches!(edit, Edit::Cut { places, .. } | Edit::Drop { places, .. } if places.start == 0);
+        (*size == 0, !is_from_start, std::cmp::Reverse(*size))
+    });
+    // A cut that removes no value only lowers a bound, which a shift does in fewer steps.
+    let removing = cuts.found.partition_point(|(size, _)| *size > 0);
     let mut edits: Vec<_> = cuts.found.into_iter().map(|(_, edit)| edit).collect();
+    edits.splice(removing..removing, shifts(&parsed));
     edits.extend(changes(&parsed));
     Some(Edits { parsed, edits })
 }
@@ -222,6 +231,27 @@ impl Cuts<'_> {
             }
         }
     }
+}
+
+/// Lists the steps that close the gaps between the integers, the widest first. `5 625 626` becomes `5 6 7`.
+fn shifts(parsed: &RecordedInput) -> Vec<Edit> {
+    let variables = (0..parsed.is_count.len()).filter(|&variable| !parsed.is_count[variable]);
+    let values = variables.flat_map(|variable| parsed.values(variable, 0).take(MOST_VALUES));
+    let positive = values.filter_map(|(_, value)| match value {
+        Value::Int(number @ 1..) => Some(number),
+        _ => None,
+    });
+    let numbers = Vec::from_iter(BTreeSet::from_iter(positive.chain([0])));
+    // The largest number alone is lowered by a change.
+    let pairs = numbers[..numbers.len() - 1].windows(2);
+    let mut gaps: Vec<_> = pairs.map(|pair| (pair[1] - pair[0], pair[1])).collect();
+    gaps.sort_by(|left, right| right.cmp(left));
+    let closings = gaps.into_iter().take(MOST_GAPS).flat_map(|(gap, from)| {
+        let amounts = (0..).map(move |halvings| (gap - 1) >> halvings);
+        let amounts = [gap].into_iter().chain(amounts.take_while(|&by| by > 0));
+        amounts.map(move |by| Edit::Shift { from, by })
+    });
+    closings.collect()
 }
 
 /// Lists the steps that simplify values: first of whole variables, and then one by one.

@@ -313,6 +313,12 @@ impl<'a> Rewriter<'a> {
                 },
                 _,
             ) => self.changed(field, old, change),
+            (&Edit::Shift { from, by }, _) if !self.parsed.is_count[variable] => match *old {
+                Value::Int(number) if number >= from && field.domain.integers().is_some() => {
+                    Some(Value::Int(number - by))
+                }
+                _ => None,
+            },
             (_, Some((replaced, new))) if *replaced == word && !self.parsed.is_count[variable] => {
                 Some(new.clone()).filter(|new| new.as_text().is_some() == old.as_text().is_some())
             }
