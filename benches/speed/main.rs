@@ -22,7 +22,7 @@ fn main() {
         .skip(1)
         .filter(|argument| argument != "--bench")
         .collect();
-    let parts: [(&str, fn()); 13] = [
+    let parts: [(&str, fn()); 14] = [
         ("large", large::measure),
         ("builtin", builtin),
         ("cpp", cpp),
@@ -31,6 +31,7 @@ fn main() {
         ("edit", edit),
         ("stress", stress),
         ("helpers", search::with_python_helpers),
+        ("bounds", search::under_wide_bounds),
         ("jvm", search::in_a_kept_jvm),
         ("reuse", rerun::measure),
         ("describe", describe),

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::detail::Evidence;
 use crate::base::content::Content;
+use crate::base::limits::Limits;
 use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
@@ -24,22 +25,15 @@ pub struct Harness<'a> {
     pub generator: Option<Arc<dyn Generator>>,
     validators: Vec<Arc<dyn Validator>>,
     pub references: Option<References<'a>>,
+    /// Whether an output without an answer goes to the checker, as its own answer.
+    pub checks_alone: bool,
 }
 
-/// The reference, under each of its time limits.
 pub struct References<'a> {
-    pub full: Judge<'a>,
-    /// A brute force would spend a whole search on one large input, so this one is stopped early.
-    pub quick: Judge<'a>,
-    /// If those two keep a JVM, this one does not, and it confirms the answer to each failing input.
+    /// Its time limit is the longest that it ever gets.
+    pub warm: Judge<'a>,
+    /// If that one keeps a JVM, this one does not, and it confirms the answer to each failing input.
     cold: Option<Judge<'a>>,
-}
-
-/// Which of the reference's time limits applies.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Patience {
-    Full,
-    Quick,
 }
 
 pub struct JudgedInput {
@@ -57,7 +51,7 @@ impl JudgedInput {
         self.judgement.steadiness == Steadiness::Steady
     }
 
-    fn has_passed(&self) -> bool {
+    pub fn has_passed(&self) -> bool {
         self.judgement.verdict() == Verdict::Ac && self.is_steady()
     }
 }
@@ -71,6 +65,7 @@ impl<'a> Harness<'a> {
             generator: None,
             validators: Vec::new(),
             references: None,
+            checks_alone: false,
         }
     }
 
@@ -84,17 +79,16 @@ impl<'a> Harness<'a> {
         &mut self,
         worker: &mut Worker,
         options: JudgeOptions,
-        quick_limit: Duration,
+        time_limit: Duration,
     ) -> Result<()> {
         let problem = self.problem();
         // A program could not answer without the interactor to talk to.
         let can_answer =
             |solver: &&Solver| problem.interactor.is_none() || matches!(solver, Solver::Builtin(_));
         if let Some(solver) = problem.roles.reference.iter().find(can_answer) {
-            let full = Judge::for_reference(self.judge.task, solver, options, worker)?;
+            let reference = Judge::for_reference(self.judge.task, solver, options, worker)?;
             self.references = Some(References {
-                quick: full.with_time_limit(quick_limit),
-                full,
+                warm: reference.with_time_limit(time_limit),
                 cold: None,
             });
         }
@@ -103,10 +97,9 @@ impl<'a> Harness<'a> {
 
     /// Lets the solution and the reference each run again and again in one JVM.
     pub fn keep_jvms(&mut self, worker: &mut Worker) -> Result<()> {
-        if let Some(References { full, quick, cold }) = &mut self.references {
-            let unkept = full.with_time_limit(full.limits.time);
-            *cold = full.keep_jvm(worker)?.then_some(unkept);
-            *quick = full.with_time_limit(quick.limits.time);
+        if let Some(References { warm, cold }) = &mut self.references {
+            let unkept = warm.with_time_limit(Limits::HELPER.time);
+            *cold = warm.keep_jvm(worker)?.then_some(unkept);
         }
         self.judge.keep_jvm(worker).map(drop)
     }
@@ -128,22 +121,20 @@ impl<'a> Harness<'a> {
         roles::first_objection(&self.validators, worker, input, self.rules())
     }
 
-    /// Returns `Ok(None)` if there is no reference.
+    /// Returns `Ok(None)` if there is no reference. It gets `time`, or its own limit if that is less.
     pub fn answer(
         &self,
         worker: &mut Worker,
         input: &Content,
-        patience: Patience,
+        time: Duration,
     ) -> Result<Result<Option<Content>, Objection>> {
-        let Some(References { full, quick, .. }) = &self.references else {
+        let Some(References { warm, .. }) = &self.references else {
             return Ok(Ok(None));
         };
-        let reference = if patience == Patience::Full {
-            full
-        } else {
-            quick
-        };
-        Ok(reference.answer(worker, input, self.rules())?.map(Some))
+        let trial = Trial::unanswered(input, self.rules());
+        Ok(warm
+            .answer_within(worker, trial, time.min(warm.limits.time))?
+            .map(Some))
     }
 
     /// Without an answer, any run that ends well is AC.
@@ -152,12 +143,29 @@ impl<'a> Harness<'a> {
             .judge
             .judge(worker, Trial::of(&contents, self.rules()))?;
         if let Feedback::NoAnswer(None) = judgement.ruling.feedback {
-            judgement.ruling = Ruling::ACCEPTED;
+            judgement.ruling = match judgement.output().filter(|_| self.checks_alone) {
+                Some(output) => self.check_alone(worker, &contents.input, output)?,
+                None => Ruling::ACCEPTED,
+            };
         }
         Ok(JudgedInput {
             contents,
             judgement,
         })
+    }
+
+    /// Rules on an output by the checker, which gets it as the answer too.
+    pub fn check_alone(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        output: &Content,
+    ) -> Result<Ruling> {
+        let trial = Trial {
+            answer: Some(output),
+            ..Trial::unanswered(input, self.rules())
+        };
+        self.judge.referees.check(worker, trial, output)
     }
 
     /// Returns the run if the solution fails.
@@ -166,12 +174,17 @@ impl<'a> Harness<'a> {
         worker: &mut Worker,
         contents: Contents,
     ) -> Result<Option<JudgedInput>> {
+        Ok(Some(self.judge_input(worker, contents)?).filter(|run| !run.has_passed()))
+    }
+
+    /// Like `run`, but a failure is one that can be blamed on the solution.
+    pub fn judge_input(&self, worker: &mut Worker, contents: Contents) -> Result<JudgedInput> {
         let mut run = self.run(worker, contents)?;
         let cold = self
             .references
             .as_ref()
             .and_then(|references| references.cold.as_ref());
-        if let Some(cold) = cold.filter(|_| !run.has_passed()) {
+        if let Some(cold) = cold.filter(|_| !run.has_passed() && run.contents.answer.is_some()) {
             let Contents { input, answer } = &mut run.contents;
             let confirmed = cold
                 .answer(worker, input, self.rules())?
@@ -185,13 +198,13 @@ impl<'a> Harness<'a> {
             }
         }
         self.refuse_void(&run)?;
-        Ok(Some(run).filter(|run| !run.has_passed()))
+        Ok(run)
     }
 
     /// Like `find_failure`, for a valid input that has no answer yet.
     pub fn try_input(&self, worker: &mut Worker, input: Content) -> Result<Option<JudgedInput>> {
         let answer = self
-            .answer(worker, &input, Patience::Full)?
+            .answer(worker, &input, Duration::MAX)?
             .map_err(blame_reference)?;
         self.find_failure(worker, Contents { input, answer })
     }
@@ -199,7 +212,13 @@ impl<'a> Harness<'a> {
     /// Fails if the verdict is the fault of the case or of a referee.
     pub fn refuse_void(&self, run: &JudgedInput) -> Result<()> {
         if run.judgement.verdict().is_void() {
-            bail!(self.evidence(run).explain()?.message);
+            let help = match self.checks_alone {
+                true => {
+                    "\nwith no --reference, the checker gets the solution's output as the answer too"
+                }
+                false => "",
+            };
+            bail!("{}{help}", self.evidence(run).explain()?.message);
         }
         Ok(())
     }

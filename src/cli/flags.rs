@@ -105,7 +105,7 @@ pub struct GeneratorFlag {
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ValidatorFlag {
-    /// A program that checks an input
+    /// A program that checks an input, with any arguments
     #[arg(long, help_heading = PROBLEM, value_name = "PATH")]
     pub validator: Option<PathBuf>,
 }

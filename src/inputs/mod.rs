@@ -4,6 +4,7 @@
 //! with a `scope` for the values so far. Whatever the last two write is checked by the first.
 
 mod bounds;
+pub mod comment;
 mod draft;
 mod expression;
 mod features;

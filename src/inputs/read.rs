@@ -40,7 +40,16 @@ pub fn fault(format: &Format, input: &[u8]) -> Option<Fault> {
     Reader::new(format, Box::new(input), None).all().err()
 }
 
+/// Reads only the layout of lines and words: any number and any word will do, and no condition is checked.
+pub fn layout_fault(format: &Format, input: Box<dyn Read + '_>) -> io::Result<Option<Fault>> {
+    let mut reader = Reader::new(format, input, None);
+    reader.checks_values = false;
+    let fault = reader.all().err();
+    reader.scanner.error.map_or(Ok(fault), Err)
+}
+
 struct Reader<'a> {
+    checks_values: bool,
     scanner: Scanner<'a>,
     scope: Bindings<'a>,
     /// There is one for each field.
@@ -64,6 +73,7 @@ type Bounds = Option<(Value, Value)>;
 impl<'a> Reader<'a> {
     fn new(format: &'a Format, input: Box<dyn Read + 'a>, record: Option<InputRecord>) -> Self {
         Self {
+            checks_values: true,
             scanner: Scanner::new(input),
             scope: Bindings::new(format),
             checks: (0..format.field_count).map(|_| Checks::default()).collect(),
@@ -143,12 +153,15 @@ impl<'a> Reader<'a> {
             rounds == least,
             rounds == greatest,
         );
-        spanning().try_for_each(|field| {
-            let fault = |complaint| self.here(|| format!("`{}` {complaint}", self.names(field)));
-            self.checks[field.id]
-                .end()
-                .map_err(|complaint| of_last_line(fault(complaint)))
-        })
+        spanning()
+            .filter(|_| self.checks_values)
+            .try_for_each(|field| {
+                let fault =
+                    |complaint| self.here(|| format!("`{}` {complaint}", self.names(field)));
+                self.checks[field.id]
+                    .end()
+                    .map_err(|complaint| of_last_line(fault(complaint)))
+            })
     }
 
     /// Returns whether a repeat ends after this many rounds, and moves past its closing line.
@@ -420,7 +433,12 @@ impl<'a> Reader<'a> {
             }
             (Domain::Numbers { .. }, None) => None,
         };
-        match value {
+        let any = || match &field.domain {
+            Domain::Numbers { decimals, .. } => Value::number(word, *decimals),
+            _ if declaration.is_text => (!word.is_empty()).then(|| Value::text(word)),
+            _ => Value::number(word, 0),
+        };
+        match value.or_else(|| (!self.checks_values).then(any)?) {
             Some(value) => Ok((place.start, value)),
             None => Err(self.misfit(field, variable, bounds, &place)),
         }
@@ -461,7 +479,7 @@ impl<'a> Reader<'a> {
     }
 
     fn begin_checks(&mut self, field: &Field) -> Checked<()> {
-        if field.has_shape() {
+        if field.has_shape() && self.checks_values {
             let checks = self.scope.checks(field);
             self.checks[field.id] = checks.map_err(|complaint| {
                 self.here(|| format!("`{}` {complaint}", self.names(field)))
@@ -472,6 +490,9 @@ impl<'a> Reader<'a> {
 
     /// The item starts at the first word from the offset `start` on.
     fn check_item(&mut self, field: &Field, item: &[Value], start: usize) -> Checked<()> {
+        if !self.checks_values {
+            return Ok(());
+        }
         self.checks[field.id].add(item).map_err(|complaint| {
             let is_first = self.scanner.column_of(start) == 1;
             self.fault(start + usize::from(!is_first), || {
@@ -482,7 +503,7 @@ impl<'a> Reader<'a> {
     }
 
     fn condition(&mut self, condition: &Condition) -> Checked<()> {
-        if self.scope.holds(&condition.expression) {
+        if !self.checks_values || self.scope.holds(&condition.expression) {
             self.reached.add_limits(&condition.expression, &self.scope);
             return Ok(());
         }
@@ -491,7 +512,12 @@ impl<'a> Reader<'a> {
     }
 
     fn lengths_of(&self, length: &Length, text: &str) -> Checked<(usize, usize)> {
-        let lengths = self.scope.lengths(length);
+        let is_free = !self.checks_values && matches!(length, Length::Between(..));
+        let lengths = if is_free {
+            Some((0, usize::MAX))
+        } else {
+            self.scope.lengths(length)
+        };
         lengths.ok_or_else(|| {
             self.here(|| format!("the count of `{text}` is no whole number from 0 up"))
         })

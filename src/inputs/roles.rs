@@ -16,8 +16,8 @@ use crate::base::text::phrase;
 use crate::exec::process::Worker;
 use crate::model::corpus::CaseRules;
 use crate::problem::roles::{
-    Description, Draw, Effort, Feature, FeatureExtractor, Generator, Objection, Shrinker, Steps,
-    TestSplit, Trust, Validator,
+    Description, Draw, Effort, Fault, Feature, FeatureExtractor, Generator, Objection, Shrinker,
+    Steps, TestSplit, Trust, Validator,
 };
 
 /// The indices of an input of each size, with narrow and with wide numbers.
@@ -138,6 +138,10 @@ impl FeatureExtractor for InputFormat {
 impl Description for InputFormat {
     fn guess(&self) -> Option<&str> {
         self.guess.as_deref()
+    }
+
+    fn layout_fault(&self, input: &Content) -> io::Result<Option<Fault>> {
+        read::layout_fault(&self.format, Box::new(input.decoded()?))
     }
 
     fn check_satisfiable(&self) -> Result<()> {

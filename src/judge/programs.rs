@@ -16,7 +16,7 @@ use crate::base::text::escape;
 use crate::exec::process::{self, Execution, Lane, Worker};
 use crate::exec::toolchain::{Profile, Program};
 use crate::model::corpus::CaseRules;
-use crate::problem::roles::{Draw, Generator, Objection, Trust, Validator};
+use crate::problem::roles::{Objection, Validator};
 use crate::problem::{Problem, Provider};
 
 /// Builds whoever is to give the right answers.
@@ -42,29 +42,10 @@ pub fn validators(problem: &Problem, worker: &mut Worker) -> Result<Vec<Arc<dyn 
     Ok(validators)
 }
 
-pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dyn Generator>>> {
-    Ok(match &problem.roles.generator {
-        Some(Provider::Builtin(generator)) => Some(generator.clone()),
-        Some(Provider::Program(path)) => {
-            let program = helper::build(
-                worker,
-                &problem.toolchain,
-                "generator",
-                path,
-                Profile::Judge,
-            )?;
-            Some(Arc::new(GeneratorProgram {
-                program,
-                arguments: problem.generator_arguments.clone(),
-            }))
-        }
-        None => None,
-    })
-}
-
 pub struct ValidatorProgram {
     program: Program,
     path: PathBuf,
+    arguments: Vec<String>,
     protocol: &'static dyn Protocol,
     form: Form,
     limits: Limits,
@@ -78,7 +59,12 @@ impl Validator for ValidatorProgram {
         rules: &CaseRules,
     ) -> Result<Option<Objection>> {
         let own = &rules.validator_arguments;
-        let arguments = [own.of(&self.path), &rules.solution_arguments].concat();
+        let arguments = [
+            &self.arguments,
+            own.of(&self.path),
+            &rules.solution_arguments,
+        ]
+        .concat();
         self.run(
             worker,
             input,
@@ -103,6 +89,7 @@ impl ValidatorProgram {
         Ok(Self {
             program,
             path: path.to_owned(),
+            arguments: problem.validator_arguments.clone(),
             protocol: protocol::named(protocol.unwrap_or_default()),
             form,
             limits: problem.judging.helper_limits,
@@ -197,46 +184,4 @@ fn last_line(run: &Execution) -> io::Result<String> {
     Ok(said
         .pop()
         .unwrap_or_else(|| process::describe_status(run.status)))
-}
-
-/// It prints one input for the seed that is its last argument, and a series takes consecutive seeds.
-struct GeneratorProgram {
-    program: Program,
-    arguments: Vec<String>,
-}
-
-impl Generator for GeneratorProgram {
-    fn generate(&self, worker: &mut Worker, draw: Draw) -> Result<Option<Content>> {
-        let seed = draw.seed.wrapping_add(draw.index);
-        let folder = worker.clean_folder(Lane::Helper)?;
-        let arguments = [&self.arguments[..], &[seed.to_string()]].concat();
-        let run = helper::run_under(
-            worker,
-            &self.program,
-            &arguments,
-            &folder,
-            process::no_input()?,
-            Limits::HELPER,
-        )?;
-        match helper::breakdown(&run, &[0], Limits::HELPER) {
-            Some(reason) => bail!(
-                "the generator {} failed on seed {seed}: {}",
-                self.program.name,
-                helper::with_last_words(reason, &run)
-            ),
-            None => Ok(Some(run.output)),
-        }
-    }
-
-    fn origin(&self, seed: u64, index: u64) -> String {
-        format!(
-            "the input of {} for seed {}",
-            self.program.name,
-            seed.wrapping_add(index)
-        )
-    }
-
-    fn trust(&self) -> Trust {
-        Trust::Accountable
-    }
 }

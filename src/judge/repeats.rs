@@ -79,7 +79,8 @@ impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> 
             Some(_) => self.warm_if_trusted(worker)?,
             None => self.run_cold(worker)?,
         };
-        if worker.has_neighbours() && precedence::is_near_miss(&judgement) {
+        if worker.has_neighbours() && !self.cold.is_hurried && precedence::is_near_miss(&judgement)
+        {
             return worker.alone(|worker| self.settle_near_miss(worker));
         }
         Ok(judgement)
@@ -138,6 +139,9 @@ impl<Attempt: Fn(&mut Worker, Setup) -> Result<Judgement>> Repeats<'_, Attempt> 
         let Some(warm) = self.run_warm(worker) else {
             return self.run_cold(worker);
         };
+        if self.cold.is_hurried && warm.verdict() == Verdict::Tle {
+            return Ok(warm);
+        }
         let doubt = self
             .policy
             .lock()

@@ -22,6 +22,8 @@ pub struct Setup<'a> {
     pub streams: &'a Streams,
     pub rules: &'a CaseRules,
     pub kept_errors: KeptErrors,
+    /// Whether it gets no more time to wait than to compute, and no second run after a time-out.
+    pub is_hurried: bool,
 }
 
 impl<'a> Setup<'a> {
@@ -67,11 +69,17 @@ impl<'a> Setup<'a> {
                 .program
                 .invocation(self.limits, &self.rules.solution_arguments),
         };
+        let spec = RunSpec::new(&self.program.name, invocation, folder, self.limits, input);
         RunSpec {
             limits_files: self.streams.output_file.is_some(),
             limits_errors: self.streams.limits_errors,
             kept_errors: self.kept_errors,
-            ..RunSpec::new(&self.program.name, invocation, folder, self.limits, input)
+            wall_limit: if self.is_hurried {
+                self.limits.time
+            } else {
+                spec.wall_limit
+            },
+            ..spec
         }
     }
 }

@@ -44,7 +44,7 @@ enum Runnable {
 pub struct Judge<'a> {
     pub task: &'a Task<'a>,
     pub referees: &'a Referees,
-    contestant: Runnable,
+    runnable: Runnable,
     /// The task's limits with this solution's allowance.
     pub limits: Limits,
     pub options: JudgeOptions,
@@ -69,7 +69,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Self> {
         let problem = task.problem;
         let referees = task.referees(worker)?;
-        let contestant = match solver {
+        let runnable = match solver {
             Solver::Builtin(solver) => Runnable::Builtin(solver.clone()),
             Solver::Command { line, folder } => {
                 Runnable::Built(Box::new(Program::shell_line(line, folder)))
@@ -92,14 +92,14 @@ impl<'a> Judge<'a> {
             }
         };
         let mut limits = task.limits;
-        if let Runnable::Built(program) = &contestant {
+        if let Runnable::Built(program) = &runnable {
             limits = problem.allowances.apply(limits, program);
             notes::note_build(task, program);
         }
         Ok(Self {
             task,
             referees,
-            contestant,
+            runnable,
             limits,
             options,
             kept: None,
@@ -115,7 +115,7 @@ impl<'a> Judge<'a> {
         worker: &mut Worker,
     ) -> Result<Self> {
         let mut judge = Self::new(task, solver, options, worker)?;
-        if let (Runnable::Broken(error), Solver::File(path)) = (&judge.contestant, solver) {
+        if let (Runnable::Broken(error), Solver::File(path)) = (&judge.runnable, solver) {
             return Err(helper::does_not_compile("reference", path, error));
         }
         // A reference is often a brute force, so the problem's limits only ever raise its own.
@@ -126,7 +126,7 @@ impl<'a> Judge<'a> {
     /// Returns a judge of the same program, under another time limit.
     pub fn with_time_limit(&self, time: Duration) -> Self {
         Self {
-            contestant: self.contestant.clone(),
+            runnable: self.runnable.clone(),
             limits: Limits {
                 time,
                 ..self.limits
@@ -154,11 +154,11 @@ impl<'a> Judge<'a> {
     }
 
     pub fn compiles(&self) -> bool {
-        !matches!(self.contestant, Runnable::Broken(_))
+        !matches!(self.runnable, Runnable::Broken(_))
     }
 
     pub fn program(&self) -> Option<&Program> {
-        match &self.contestant {
+        match &self.runnable {
             Runnable::Built(program) => Some(program),
             _ => None,
         }
@@ -217,7 +217,7 @@ impl<'a> Judge<'a> {
     pub fn judge(&self, worker: &mut Worker, trial: Trial) -> Result<Judgement> {
         match self.program_of_series() {
             Some(program) => self.run_series(worker, program, trial, true),
-            None => self.run_and_rule(worker, trial, |worker, output| {
+            None => self.run_and_rule(worker, trial, None, |worker, output| {
                 self.referees.check(worker, trial, output)
             }),
         }
@@ -273,9 +273,21 @@ impl<'a> Judge<'a> {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Judgement> {
-        self.run_and_rule(worker, Trial::unanswered(input, rules), |_, _| {
+        self.run_and_rule(worker, Trial::unanswered(input, rules), None, |_, _| {
             Ok(Ruling::ACCEPTED)
         })
+    }
+
+    /// Returns its output as an answer, unless that takes longer than `time`.
+    pub fn answer_within(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        time: Duration,
+    ) -> Result<Result<Content, Objection>> {
+        let judgement =
+            self.run_and_rule(worker, trial, Some(time), |_, _| Ok(Ruling::ACCEPTED))?;
+        Ok(judgement.into_answer())
     }
 
     /// Runs the solution on a whole input. If it ends well, `rule` says what its output is worth.
@@ -283,10 +295,11 @@ impl<'a> Judge<'a> {
         &self,
         worker: &mut Worker,
         trial: Trial,
+        hurry: Option<Duration>,
         rule: impl Fn(&mut Worker, &Content) -> Result<Ruling>,
     ) -> Result<Judgement> {
         let Trial { input, rules, .. } = trial;
-        let program = match &self.contestant {
+        let program = match &self.runnable {
             Runnable::Built(program) => program,
             Runnable::Builtin(solver) => {
                 let started = Instant::now();
@@ -317,7 +330,11 @@ impl<'a> Judge<'a> {
             };
             self.blame_machine(program, Judgement::new(ruling, Some(execution)))
         };
-        self.repeats(program, rules, attempt).settle(worker, input)
+        let mut repeats = self.repeats(program, rules, attempt);
+        if let Some(time) = hurry {
+            (repeats.cold.limits.time, repeats.cold.is_hurried) = (time, true);
+        }
+        repeats.settle(worker, input)
     }
 
     /// Passes a judgement on, unless a full disk may be the cause of its failure.
@@ -349,6 +366,7 @@ impl<'a> Judge<'a> {
                 streams: &self.task.problem.streams,
                 rules,
                 kept_errors: self.options.kept_errors,
+                is_hurried: false,
             },
             warm: program.warm.as_ref().filter(|_| may_be_warm),
             kept: self.kept.as_ref().filter(|_| may_be_warm),

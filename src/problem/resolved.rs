@@ -13,7 +13,7 @@ use crate::base::content::Form;
 use crate::base::limits::Limits;
 use crate::exec::toolchain::{Profile, Program, Toolchain};
 use crate::model::config::{Allowed, ProtocolName, Provenance};
-use crate::model::corpus::{Case, CaseRules};
+use crate::model::corpus::{Case, CaseRules, SeededGeneration};
 use crate::model::omission::Omission;
 use crate::model::scoring::Scheme;
 
@@ -54,6 +54,7 @@ pub struct Problem {
     pub protocol: Option<ProtocolName>,
     pub roles: Roles,
     pub generator_arguments: Vec<String>,
+    pub validator_arguments: Vec<String>,
     pub solutions: Vec<Solution>,
     /// The submissions of a package that must pass.
     pub accepted: Vec<PathBuf>,
@@ -203,6 +204,8 @@ pub struct Roles {
     /// Whether some of the package's validators are not run, since they cannot be or the user named another.
     pub lacks_validators: bool,
     pub generator: Option<Provider<dyn Generator>>,
+    /// A package's own ways to make a test from a new seed.
+    pub seeded_generators: Vec<SeededGeneration>,
     pub description: Option<Arc<dyn Description>>,
     /// The bounds of the statement, where code and no description fills the other roles.
     pub bounds: Option<&'static str>,

@@ -37,10 +37,10 @@ fn validate_names_the_place_and_the_bounds_that_no_case_reaches() {
         .exits(1);
     let fields = ["rule", "path", "line", "column"].map(|field| run.column("findings", field));
     assert_eq!(fields, ["invalid-input", "test/3.in", "2", "3"]);
-    project
-        .run(&format!("stress no7 --reference right {LIST}"))
-        .exits(2)
-        .says("test/3.in:2:3: expected `a 1..1e9`");
+    let search = || project.run(&format!("stress also --reference right {LIST} --runs 40"));
+    search().exits(0);
+    project.case("test/3", "3\n5 0\n", "5");
+    search().exits(2).says("test/3.in:2:4: expected `a 1..1e9`");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_validator_filters_what_the_description_makes() {
             "stress no7 --reference right --validator never {LIST} --runs 20"
         ))
         .exits(2)
-        .says("none of");
+        .says("passed the validator");
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn a_slow_reference_only_ends_the_large_inputs() {
             "stress also --reference brute {LIST} --runs 100 --seed 1"
         ))
         .exits(0)
-        .notes("too-hard-for-reference");
+        .notes("unanswered-inputs");
 }
 
 #[test]
@@ -153,13 +153,13 @@ fn a_corpus_gains_one_case_for_each_solution_that_it_lets_pass() {
 }
 
 #[test]
-fn a_case_whose_answer_the_reference_disputes_accuses_nobody() {
+fn a_case_that_the_reference_fails_too_fails_the_search() {
     let project = summing();
     project.case("test/2", "1\n5\n", "6\n");
     project
         .run(&format!("stress also --reference right {LIST} --runs 5"))
-        .exits(0)
-        .says("the reference does not give its answer");
+        .exits(1)
+        .says("the reference fails it too");
     project
         .run(&format!(
             "stress also --reference right {LIST} --from test/2"
@@ -215,6 +215,7 @@ fn a_generator_takes_arguments_and_one_that_ignores_its_seed_clears_nothing() {
         .exits(1);
     project
         .run("stress no7 --reference right --generator 'gen 8' --runs 50")
+        .exits(2)
         .says("only 1 of the 50 inputs differed")
         .never_says("no counterexample");
 }
@@ -290,7 +291,7 @@ fn a_search_that_finds_nothing_does_not_excuse_a_case_that_the_reference_cannot_
         .script("nine", "echo 9")
         .run("stress a --reference slow --generator nine --runs 5")
         .exits(1)
-        .notes("case-passed-over");
+        .says("the reference cannot answer it");
 }
 
 #[test]

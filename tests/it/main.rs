@@ -33,6 +33,8 @@ mod diagnoses;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]
+mod evidence;
+#[cfg(unix)]
 mod expectations;
 #[cfg(unix)]
 mod graders;

@@ -487,7 +487,7 @@ fn stress_does_not_compare_a_submission_with_itself_unawares() {
     let project = kattis("");
     project.script("gen", "echo 8");
     let run = || project.run("stress p/submissions/accepted/a --generator gen --runs 2");
-    run().exits(0).notes("own-reference");
+    run().exits(2).says("no other accepted submission");
     project.script("p/submissions/accepted/z", "sed s/8/9/");
     run().exits(1).says("those of p/submissions/accepted/z");
 }

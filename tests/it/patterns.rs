@@ -50,7 +50,7 @@ fn assert_has(text: &str, phrase: &str) {
 }
 
 const LENGTHS: [usize; 18] = [
-    1, 1, 1, 2, 3, 4, 5, 8, 20, 50, 400, 1000, 1000, 1500, 1600, 1999, 2000, 2000,
+    1, 1, 1, 1, 3, 4, 5, 8, 20, 50, 400, 1000, 1000, 1500, 1600, 1999, 2000, 2000,
 ];
 
 #[test]
@@ -104,7 +104,7 @@ fn fresh_inputs_tell_the_cause_from_what_only_goes_with_it() {
 fn a_guess_that_fresh_inputs_refute_is_not_shown() {
     require!("python3");
     let project = sums(LENGTHS);
-    let body = "print(sum(a) + (n > 1000 or (n not in (1, 2, 3, 4, 5, 8, 20, 50, 400, 1000) and hash(tuple(a)) % 2)))";
+    let body = "print(sum(a) + (n > 1000 or (n not in (1, 3, 4, 5, 8, 20, 50, 400, 1000) and hash(tuple(a)) % 2)))";
     assert_has(&patterns(&project, body, FORMAT), "only when n > 1,000");
     let tested = patterns(&project, body, &format!("{FORMAT} --reference ok.py"));
     assert!(!tested.contains("n > 1,000"), "{tested}");
@@ -231,4 +231,11 @@ fn a_reference_that_fails_the_cases_refutes_nothing() {
     let flags = format!("{FORMAT} --reference ok.py");
     let found = patterns(&project, "print(sum(a) * (n <= 1000))", &flags);
     assert_has(&found, "WA only when n > 1,000:");
+}
+
+#[test]
+fn two_stored_failures_state_no_condition() {
+    require!("python3");
+    let project = sums((1..=40).map(|length| length * 10));
+    assert_eq!(patterns(&project, "assert n <= 380\nprint(sum(a))", ""), "");
 }

@@ -3,7 +3,7 @@
 use crate::harness::{GAME, Project};
 
 /// What differs from run to run, or from machine to machine.
-const VARYING: [(&str, &str); 7] = [
+const VARYING: [(&str, &str); 8] = [
     (r" *\d[\d,.]* m?s\b", " [time]"),
     (r" *\d[\d,.]* MiB *", " [memory] "),
     (r"(?m) +$", ""),
@@ -11,6 +11,10 @@ const VARYING: [(&str, &str); 7] = [
     (
         r"slowest case +memory +outcome",
         "slowest case  memory  outcome",
+    ),
+    (
+        r"on [\d,]+ of [\d,]+ such inputs, and on none of [\d,]+",
+        "on [n] of [n] such inputs, and on none of [n]",
     ),
     (r"\S+/cache/\S+", "[file in the cache]"),
     (r" note .*\[not-confined\]\n", ""),
@@ -106,6 +110,8 @@ fn a_search() {
         &project,
         "stress wa.py --reference ok.py --input-format 'n 1..3; a[n] 1..9' --seed 1",
     );
+    project.file("right.py", "# input-format: n 1..2; a[n] 1..3\ninput()\nprint(sum(int(a) for a in input().split()))\n").file("right_brute.py", project.read("ok.py"));
+    screen("stress_finds_nothing", &project, "stress right.py --seed 1");
 }
 
 #[test]

@@ -155,14 +155,16 @@ fn a_failing_generator_or_reference_is_not_the_solutions_fault() {
         .run("stress wrong.py --generator junk --reference right.py --validator valid.py")
         .exits(2)
         .says("is invalid");
+
     project
+        .run("stress wrong.py --generator gen.py --runs 40")
+        .exits(0)
+        .says("no output was checked");
+    project
+        .remove("gen.py")
         .run("stress wrong.py --reference right.py")
         .exits(2)
         .says("--generator");
-    project
-        .run("stress wrong.py --generator gen.py")
-        .exits(2)
-        .says("--reference");
 }
 
 #[test]

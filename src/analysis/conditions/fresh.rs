@@ -10,7 +10,7 @@ use super::condition::FailureCondition;
 use super::extraction::{FeatureSet, LARGEST_INPUT};
 use super::output_mismatch::Mismatch;
 use super::table::{Observed, Row, Table, Values};
-use crate::analysis::harness::{Harness, JudgedInput, Patience};
+use crate::analysis::harness::{Harness, JudgedInput};
 use crate::base::content::{Content, Form};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
@@ -23,10 +23,13 @@ use crate::problem::roles::{Draw, Feature, Generator, SizeClass};
 /// No run on a fresh input takes longer than this.
 pub const LONGEST_RUN: Duration = Duration::from_secs(1);
 /// In each round, this many inputs of each size are made, if the generator has sizes.
-const DRAWS: [(SizeClass, usize); 4] = [
-    (SizeClass::Small, 24),
-    (SizeClass::Middling, 3),
-    (SizeClass::Large, 2),
+const DRAWS: [(SizeClass, usize); 7] = [
+    (SizeClass::UpTo6, 14),
+    (SizeClass::UpTo14, 10),
+    (SizeClass::UpTo60, 2),
+    (SizeClass::UpTo300, 1),
+    (SizeClass::UpTo3000, 1),
+    (SizeClass::UpTo30000, 1),
     (SizeClass::Full, 2),
 ];
 /// A generator's indices are searched this far for an input of some size.
@@ -73,7 +76,7 @@ impl<'a> FreshInputs<'a> {
             let mut harness = Harness::new(pool.clone(), hurried);
             harness.build_reference(worker, JudgeOptions::default(), LONGEST_RUN)?;
             if let Some(references) = &harness.references
-                && is_refuted(worker, &references.quick, cases)?
+                && is_refuted(worker, &references.warm, cases)?
             {
                 harness.references = None;
             }
@@ -160,7 +163,7 @@ impl<'a> FreshInputs<'a> {
             let of_size =
                 (0..LAST_INDEX).filter(|&index| self.generator.effort(index).size == size);
             // The first inputs of a series are all tiny, so each round spreads out.
-            let step = if size == SizeClass::Small { 17 } else { 1 };
+            let step = if size.is_small() { 17 } else { 1 };
             indices.extend(of_size.skip(round).step_by(step).take(count));
         }
         let drawn = self.harness.pool.map(indices.len(), |worker, place| {
@@ -184,7 +187,7 @@ impl<'a> FreshInputs<'a> {
         Ok(drawn.into_iter().flatten().map(candidate).collect())
     }
 
-    /// Returns its fate and the features of its answer, unless it is not valid.
+    /// Returns its verdict and the features of its answer, unless it is not valid.
     fn try_input(
         &self,
         worker: &mut Worker,
@@ -199,7 +202,7 @@ impl<'a> FreshInputs<'a> {
         if wants_answer && *size < self.too_large {
             answer = self
                 .harness
-                .answer(worker, input, Patience::Quick)?
+                .answer(worker, input, LONGEST_RUN)?
                 .unwrap_or(None);
         }
         let features = self.terms.of_answer(answer.as_ref());

@@ -3,6 +3,8 @@
 //! Nothing says which part of the answer is whose. But the output for the first few tests is the start
 //! of that for all, so the first test at which it goes wrong can be found by halving.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use bstr::ByteSlice;
 use regex::bytes::regex;
@@ -13,12 +15,14 @@ use crate::base::text::{escape, phrase, tokens};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::inputs::guessing;
-use crate::judge::Judge;
+use crate::judge::{Judge, Trial};
 use crate::model::compare::{Comparison, Mode};
-use crate::model::corpus::{Case, CaseRules};
+use crate::model::corpus::CaseRules;
 use crate::problem::roles::{FeatureExtractor, TestSplit};
 use crate::problem::{Passes, Problem};
 
+/// Trying tests alone is stopped after this long.
+pub const TIME: Duration = Duration::from_millis(1500);
 /// A test of up to this many bytes is quoted.
 const LONGEST_QUOTE: usize = 60;
 
@@ -26,7 +30,8 @@ type Words = Vec<Vec<u8>>;
 
 struct Search<'a> {
     judge: &'a Judge<'a>,
-    case: &'a Case,
+    name: &'a str,
+    rules: &'a CaseRules,
     input: &'a [u8],
     answer: &'a Words,
     series: TestSplit,
@@ -41,17 +46,16 @@ struct Culprit {
     printed: Option<Words>,
 }
 
-/// Completes a sentence about the solution, which fails `case` with WA or RE.
-pub fn isolate(worker: &mut Worker, judge: &Judge, case: &Case) -> Option<String> {
+/// Completes a sentence about the solution, which fails the input of this name with WA or RE.
+pub fn isolate(worker: &mut Worker, judge: &Judge, name: &str, trial: Trial) -> Option<String> {
     let problem = judge.task.problem;
     if !problem.has_one_answer() || problem.judging.passes != Passes::One {
         return None;
     }
-    let contents = case.open().ok()?;
-    let mut input = extraction::whole(&contents.input)?;
+    let mut input = extraction::whole(trial.input)?;
     // Any test may come to stand before another.
     input.extend((!input.ends_with(b"\n")).then_some(b'\n'));
-    let answer = words(&extraction::whole(&contents.answer?)?);
+    let answer = words(&extraction::whole(trial.answer?)?);
     if answer.len() < 2 {
         return None;
     }
@@ -59,7 +63,8 @@ pub fn isolate(worker: &mut Worker, judge: &Judge, case: &Case) -> Option<String
     all.find_map(|series| {
         let search = Search {
             judge,
-            case,
+            name,
+            rules: trial.rules,
             input: &input,
             answer: &answer,
             series,
@@ -104,7 +109,7 @@ impl Search<'_> {
             "fails test {} of {} in {} ({}), {outcome}",
             phrase::grouped(culprit.test + 1),
             phrase::grouped(self.series.len()),
-            self.case.id,
+            self.name,
             self.place(culprit.test)
         )))
     }
@@ -155,17 +160,13 @@ impl Search<'_> {
     /// Returns `None` if it does not end well.
     fn run(&self, worker: &mut Worker, tests: &[usize]) -> Result<Option<Words>> {
         let input = Content::Memory(self.series.only(self.input, tests));
-        let judgement = self.judge.run(worker, &input, self.rules())?;
+        let judgement = self.judge.run(worker, &input, self.rules)?;
         let output = judgement
             .output()
             .filter(|_| judgement.verdict() == Verdict::Ac);
         Ok(output
             .and_then(extraction::whole)
             .map(|output| words(&output)))
-    }
-
-    fn rules(&self) -> &CaseRules {
-        self.judge.task.problem.rules.of(self.case)
     }
 
     /// Whether the answer goes on with these words, after this many of its own.
@@ -175,7 +176,7 @@ impl Search<'_> {
         };
         let comparison = Comparison {
             mode: Mode::Tokens,
-            ..self.rules().comparison
+            ..self.rules.comparison
         };
         let text = |words: &[Vec<u8>]| Content::Memory(words.join(&b' '));
         Ok(!printed.is_empty() && comparison.accepts(&text(expected), &text(printed))?)

@@ -1,5 +1,6 @@
 //! What a solution's wrong outputs have in common, whatever the input.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use bstr::ByteSlice;
@@ -10,6 +11,8 @@ use crate::judge::{Feedback, Judgement};
 
 /// A trait that chance could give must be seen with this many different answers.
 const FEWEST_ANSWERS: usize = 4;
+/// A trait that chance gives half the time must be seen this often.
+const FEWEST_ALIKE: usize = 12;
 const USUAL_MODULI: [i128; 2] = [1_000_000_007, 998_244_353];
 
 /// The first token in which an output and its answer differ. One that is missing is empty.
@@ -32,6 +35,7 @@ impl Mismatch {
         };
         let (expected, actual) = difference.tokens();
         let start = |token: &[u8]| token[..token.len().min(64)].into();
+        let answer = answer.filter(|answer| !answer.is_blank());
         let texts = answer
             .and_then(Content::in_memory)
             .zip(judgement.output()?.in_memory());
@@ -43,7 +47,7 @@ impl Mismatch {
                 && printed.next().is_some()
         });
         Some(Self {
-            starts_right: expected.is_empty() && !actual.is_empty(),
+            starts_right: answer.is_some() && expected.is_empty() && !actual.is_empty(),
             ends_right,
             is_longer: texts.is_none_or(|(answer, output)| {
                 tokens::split(output).count() > tokens::split(answer).count()
@@ -130,15 +134,46 @@ pub fn common_trait(mismatches: &[&Mismatch]) -> Option<String> {
             phrase::grouped(modulus)
         ));
     }
+    // In a longer output, the first wrong word may be any debug text.
+    if mismatches.iter().any(|mismatch| mismatch.is_longer) {
+        return None;
+    }
+    constant_error(mismatches).or_else(|| one_sided_error(mismatches))
+}
+
+/// Finds that every output errs in one direction, as where a solution misses a better choice.
+fn one_sided_error(mismatches: &[&Mismatch]) -> Option<String> {
+    let pairs: HashSet<_> = mismatches
+        .iter()
+        .map(|mismatch| (&*mismatch.expected, &*mismatch.actual))
+        .collect();
+    if let [(expected, actual)] = Vec::from_iter(&pairs)[..]
+        && !expected.is_empty()
+        && !actual.is_empty()
+    {
+        let [expected, actual] = [expected, actual].map(|token| escape::shortened(token, 40));
+        return (mismatches.len() >= FEWEST_ALIKE)
+            .then(|| format!("it prints {actual} where the answer is {expected}"));
+    }
+    let order = |(expected, actual): &(&[u8], &[u8])| {
+        tokens::number(actual)?.partial_cmp(&tokens::number(expected)?)
+    };
+    let orders: HashSet<_> = pairs.iter().map(order).collect();
+    let direction = match Vec::from_iter(orders)[..] {
+        [Some(Ordering::Greater)] => "high",
+        [Some(Ordering::Less)] => "low",
+        _ => return None,
+    };
+    (pairs.len() >= FEWEST_ALIKE).then(|| format!("its first wrong number is too {direction}"))
+}
+
+/// Finds that every output has one wrong word, or is off by one amount.
+fn constant_error(mismatches: &[&Mismatch]) -> Option<String> {
     let answers: HashSet<_> = mismatches
         .iter()
         .map(|mismatch| &mismatch.expected)
         .collect();
     if answers.len() < FEWEST_ANSWERS {
-        return None;
-    }
-    // In a longer output, the first wrong word may be any debug text.
-    if mismatches.iter().any(|mismatch| mismatch.is_longer) {
         return None;
     }
     let first = &mismatches[0].actual;

@@ -1,9 +1,10 @@
 //! Tries a solution on the cases that its problem already has.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::collections::BTreeMap;
+use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
+use parking_lot::Mutex;
 
 use crate::analysis::harness::{self, Harness, JudgedInput};
 use crate::base::content::Content;
@@ -12,50 +13,57 @@ use crate::exec::process::Worker;
 use crate::judge::Trial;
 use crate::judge::runner::SearchEnd;
 use crate::model::corpus::{Case, Contents};
-use crate::model::note::Note;
-use crate::problem::roles::{Description, Objection, Reference};
+use crate::problem::roles::Description;
+
+const MOST_UNCONFIRMED: usize = 3;
 
 pub enum StoredCases<'a> {
     Passed,
-    /// The solution fails a case that cannot be made a counterexample.
-    Failed,
+    /// The smallest case that the solution fails, and why no failing case can be made a counterexample.
+    Failed(&'a Case, &'static str),
     /// The smallest case that it fails, and whose answer the reference confirms.
     Counterexample(&'a Case, Box<JudgedInput>),
 }
 
-pub fn try_cases<'a>(harness: &Harness<'a>) -> Result<StoredCases<'a>> {
+/// The reference gets `time` for each case that the solution fails.
+pub fn try_cases<'a>(harness: &Harness<'a>, time: Duration) -> Result<StoredCases<'a>> {
     let mut cases: Vec<_> = harness.problem().cases.iter().collect();
     cases.sort_by_cached_key(|case| case.input.size());
-    let has_failed = AtomicBool::new(false);
-    let attempt =
-        |worker: &mut Worker, index: usize| try_case(harness, worker, cases[index], &has_failed);
-    Ok(
-        match harness.pool.find_first(0..cases.len(), || false, attempt)? {
-            SearchEnd::Found { index, found } => {
-                StoredCases::Counterexample(cases[index], found.into())
-            }
-            SearchEnd::Nothing if has_failed.into_inner() => StoredCases::Failed,
-            SearchEnd::Nothing => StoredCases::Passed,
-        },
-    )
+    let unconfirmed = Mutex::new(BTreeMap::new());
+    let attempt = |worker: &mut Worker, index: usize| {
+        if !fails(harness, worker, cases[index])? {
+            return Ok(None);
+        }
+        let confirmed = confirm(harness, worker, cases[index], time)?;
+        Ok(confirmed
+            .map_err(|reason| unconfirmed.lock().insert(index, reason))
+            .ok())
+    };
+    // A solution that fails many cases has failed, and the reference need not be asked about them all.
+    let is_over = || unconfirmed.lock().len() >= MOST_UNCONFIRMED;
+    let end = harness.pool.find_first(0..cases.len(), is_over, attempt)?;
+    Ok(match (end, unconfirmed.into_inner().pop_first()) {
+        (SearchEnd::Found { index, found }, _) => {
+            StoredCases::Counterexample(cases[index], found.into())
+        }
+        (_, Some((index, reason))) => StoredCases::Failed(cases[index], reason),
+        _ => StoredCases::Passed,
+    })
 }
 
-/// A description that refuses a real case is wrong, and so would be all that came of it.
+/// A description with another layout than a real case's is wrong, and so would be all that came of it.
+/// Narrower bounds are the user's choice.
 pub fn check_against_cases(harness: &Harness, description: &dyn Description) -> Result<()> {
     let cases = &harness.problem().cases;
-    let check = |worker: &mut Worker, index: usize| {
-        let Ok(contents) = cases[index].open() else {
-            return Ok(None);
-        };
-        description.objection(worker, &contents.input, harness.rules())
+    let check = |_: &mut Worker, index: usize| match cases[index].open() {
+        Ok(contents) => Ok(description.layout_fault(&contents.input)?),
+        Err(_) => Ok(None),
     };
-    if let SearchEnd::Found {
-        index,
-        found: Objection::Fault { fault, .. },
-    } = harness.pool.find_first(0..cases.len(), || false, check)?
+    if let SearchEnd::Found { index, found } =
+        harness.pool.find_first(0..cases.len(), || false, check)?
     {
         bail!(
-            "{}:{fault}\n  the input format must allow the problem's own cases; correct it, or that case",
+            "{}:{found}\n  the input format must have the layout of the problem's own cases; correct it, or that case",
             cases[index].input.name()
         );
     }
@@ -81,73 +89,45 @@ pub fn fails(harness: &Harness, worker: &mut Worker, case: &Case) -> Result<bool
     Ok(verdict != Verdict::Ac && !verdict.is_void())
 }
 
-fn try_case(
+/// Makes a counterexample of a case that the solution fails. The inner error says why it cannot be one.
+fn confirm(
     harness: &Harness,
     worker: &mut Worker,
     case: &Case,
-    has_failed: &AtomicBool,
-) -> Result<Option<JudgedInput>> {
-    let Ok(contents) = case.open() else {
-        return Ok(None);
-    };
-    if !fails(harness, worker, case)? {
-        return Ok(None);
-    }
-    let pass_over = |reason| {
-        let case = case.id.to_string();
-        let message = format!("the solution fails {case}, which is passed over since {reason}");
-        harness
-            .judge
-            .task
-            .notes
-            .add(Note::new("case-passed-over", message));
-        Ok(None)
-    };
-    // A failure that nothing refutes stands, even if it cannot be shrunk.
-    let let_stand = |reason| {
-        has_failed.store(true, Relaxed);
-        pass_over(reason)
-    };
+    time: Duration,
+) -> Result<Result<JudgedInput, &'static str>> {
+    let contents = case.open().map_err(|reason| anyhow!(reason))?;
     let Ok(input) = harness::in_memory(contents.input.copy(harness.problem().streams.form)?) else {
-        return let_stand("it is too large to shrink");
+        return Ok(Err("it is too large to shrink"));
     };
-    if harness.objection(worker, &input)?.is_some() {
-        return pass_over("it is not valid");
+    if let Some(references) = harness
+        .references
+        .as_ref()
+        .filter(|_| contents.answer.is_some())
+    {
+        let trial = Trial::of(&contents, harness.problem().rules.of(case));
+        let Ok(output) = references.warm.answer_within(worker, trial, time)? else {
+            return Ok(Err("the reference cannot answer it"));
+        };
+        if harness
+            .judge
+            .referees
+            .check(worker, trial, &output)?
+            .verdict
+            != Verdict::Ac
+        {
+            return Ok(Err(
+                "the reference fails it too, so both are wrong or its answer is",
+            ));
+        }
     }
-    match reference_agrees(harness, worker, &contents, case)? {
-        Some(true) => {}
-        Some(false) => return pass_over("the reference does not give its answer"),
-        None => return let_stand("the reference cannot answer it"),
+    if harness.objection(worker, &input)?.is_some() {
+        return Ok(Err("it lies outside the inputs that are searched"));
     }
     let answer = contents
         .answer
         .map(|answer| Content::collect(answer.raw()?))
         .transpose()?;
-    match harness.find_failure(worker, Contents { input, answer })? {
-        None => let_stand("it passes without that case's own settings, or only at times"),
-        found => Ok(found),
-    }
-}
-
-/// Returns `None` if the reference fails on the input.
-fn reference_agrees(
-    harness: &Harness,
-    worker: &mut Worker,
-    contents: &Contents,
-    case: &Case,
-) -> Result<Option<bool>> {
-    let Some(references) = harness
-        .references
-        .as_ref()
-        .filter(|_| contents.answer.is_some())
-    else {
-        return Ok(Some(true));
-    };
-    let trial = Trial::of(contents, harness.problem().rules.of(case));
-    let Ok(output) = references.full.answer(worker, trial.input, trial.rules)? else {
-        return Ok(None);
-    };
-    let referees = harness.judge.task.referees(worker)?;
-    let ruling = referees.check(worker, trial, &output)?;
-    Ok(Some(ruling.verdict == Verdict::Ac))
+    let found = harness.find_failure(worker, Contents { input, answer })?;
+    Ok(found.ok_or("it passes without that case's own settings, or only at times"))
 }

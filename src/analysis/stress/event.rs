@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::evidence::Oracle;
 use super::largest::{Measurement, Worst};
-use super::search::SearchTally;
 use crate::base::limits::Limits;
 use crate::base::styled::Picture;
 use crate::model::schema::CaseResult;
@@ -21,7 +21,9 @@ pub enum Event<'a> {
         runs: Option<usize>,
     },
     InputTried,
-    NothingFound(SearchTally, Duration),
+    /// It fails the case of this name, which cannot be shrunk for this reason.
+    FailsStored(&'a str, &'a str),
+    NothingFound(&'a Conclusion),
     /// The smallest failure so far has this many bytes.
     Shrinking(usize),
     Failure(&'a CaseResult),
@@ -39,4 +41,17 @@ pub enum Event<'a> {
     Measured(&'a Measurement),
     Worst(&'a Worst, Limits),
     WorstWritten(&'a str),
+}
+
+/// What a search that found nothing has tried.
+pub struct Conclusion {
+    pub oracle: Oracle,
+    pub elapsed: Duration,
+    /// The number of inputs that the oracle ruled on, and the size of the largest in words.
+    pub judged: (usize, String),
+    pub largest_number: Option<f64>,
+    /// The same for the inputs that had no answer.
+    pub unanswered: (usize, String),
+    /// Whether the solution has failed a stored case all the same.
+    pub has_failed: bool,
 }

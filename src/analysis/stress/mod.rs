@@ -2,8 +2,12 @@
 
 mod confirmation;
 mod corpus;
+mod costs;
 mod event;
+mod evidence;
+mod explanation;
 mod largest;
+mod options;
 mod preparation;
 mod saving;
 mod search;
@@ -11,8 +15,11 @@ mod seed_inputs;
 mod session;
 mod shrink;
 
-pub use event::Event;
+pub use costs::Patience;
+pub use event::{Conclusion, Event};
+pub use evidence::Oracle;
 pub use largest::Worst;
-pub use preparation::{build_harness, fill_roles};
-pub use search::{Budget, SearchTally};
-pub use session::{StressOptions, StressSession};
+pub use options::StressOptions;
+pub use preparation::{build_harness, choose_solutions, fill_roles};
+pub use search::Budget;
+pub use session::StressSession;

@@ -1,18 +1,43 @@
 //! Fills the roles that a search needs and that nothing names.
 
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
+use regex::regex;
 
 use crate::analysis::harness::Harness;
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
+use crate::base::limits::Limits;
+use crate::discover::scan;
+use crate::exec::toolchain::digest;
 use crate::inputs::guessing::{GuessingShrinker, guess_format};
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, JudgeOptions, Task, reference};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
-use crate::problem::{Origin, Problem, ProblemKind, Provider, Solver};
+use crate::model::omission::Omission;
+use crate::problem::{Origin, Problem, ProblemKind, Provider, Solution, Solver};
+
+/// Keeps the solutions that the user names, or else a package's accepted submissions. Returns why
+/// some of those cannot be run.
+pub fn choose_solutions(problem: &mut Problem) -> Vec<Omission> {
+    let is_named =
+        |solution: &Solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings);
+    problem.solutions.retain(is_named);
+    let mut obstacles = Vec::new();
+    if problem.solutions.is_empty() {
+        for path in &problem.accepted {
+            match problem.toolchain.obstacle(path) {
+                Some(obstacle) => obstacles.push(obstacle),
+                None => problem
+                    .solutions
+                    .push(Solution::new(Solver::File(path.clone()), Origin::Package)),
+            }
+        }
+    }
+    obstacles
+}
 
 /// Fills the roles that a search needs and that nothing names, or says what to name.
 pub fn fill_roles(
@@ -21,9 +46,6 @@ pub fn fill_roles(
     is_measuring: bool,
     notes: &Notes,
 ) -> Result<()> {
-    problem
-        .solutions
-        .retain(|solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings));
     if problem.solutions.is_empty() {
         bail!("stress needs a solution, as in `casecheck stress main.cpp`");
     }
@@ -43,41 +65,72 @@ pub fn fill_roles(
         }
         problem.roles.reference = accepted.map(Solver::File);
     }
-    if let Some(Solver::File(reference)) = &problem.roles.reference
-        && !is_measuring
-        && problem
-            .solutions
-            .iter()
-            .any(|solution| solution.solver.is(reference))
-    {
-        let message = format!(
-            "{} is its own reference, so no wrong answer can be found",
-            paths::name(reference)
-        );
-        notes.add(Note::new("own-reference", message).with_help("name another with --reference"));
+    if !is_measuring && problem.interactor.is_none() {
+        leave_out_reference(problem, notes)?;
     }
     guess_description(problem);
     Ok(())
 }
 
-/// `quick_limit` is the reference's time for a large input. Without it, no answers are wanted.
+/// A program always agrees with itself.
+fn leave_out_reference(problem: &mut Problem, notes: &Notes) -> Result<()> {
+    let Some(Solver::File(reference)) = &problem.roles.reference else {
+        return Ok(());
+    };
+    let own = code_of(reference);
+    let is_reference = |solution: &mut Solution| matches!(&solution.solver, Solver::File(path) if code_of(path) == own);
+    let same: Vec<_> = problem.solutions.extract_if(.., is_reference).collect();
+    if let ([first, ..], []) = (&same[..], &problem.solutions[..]) {
+        let cause = match problem.accepted.contains(reference) && first.solver.is(reference) {
+            true => format!(
+                "no other accepted submission can be compared with {}",
+                first.name
+            ),
+            false => format!(
+                "the reference {} is the same program as {}",
+                paths::name(reference),
+                first.name
+            ),
+        };
+        bail!("{cause}, so no wrong answer could be found; name another with --reference");
+    }
+    for solution in same {
+        let message = format!(
+            "{} is not searched, since it gives the answers",
+            solution.name
+        );
+        notes.add(Note::new("own-reference", message));
+    }
+    Ok(())
+}
+
+/// Returns the lines of a source that are neither empty nor comments, or the hash of any other program.
+fn code_of(program: &Path) -> Vec<String> {
+    let is_source = program.is_file() && scan::is_source(program);
+    let Some(text) = is_source.then(|| read::text(program).ok()).flatten() else {
+        return vec![digest::of_tree(program)];
+    };
+    let code = text
+        .lines()
+        .filter(|line| !regex!(r"^\s*(?://|# |$)").is_match(line));
+    code.map(|line| line.trim_end().to_owned()).collect()
+}
+
+/// `wants_answers` is false where runs are only measured.
 pub fn build_harness<'a>(
     pool: &Pool,
     task: &'a Task,
     solver: &Solver,
     options: JudgeOptions,
-    quick_limit: Option<Duration>,
+    wants_answers: bool,
 ) -> Result<Harness<'a>> {
-    let problem = task.problem;
-    if quick_limit.is_some() && problem.interactor.is_none() && problem.roles.reference.is_none() {
-        bail!(
-            "stress needs the right answers: name a solution that is known to be right with --reference"
-        );
-    }
     pool.with_worker(|worker| {
         let mut harness = Harness::new(pool.clone(), Judge::new(task, solver, options, worker)?);
-        if let Some(limit) = quick_limit {
-            harness.build_reference(worker, options, limit)?;
+        if wants_answers {
+            harness.build_reference(worker, options, task.limits.time.max(Limits::HELPER.time))?;
+            harness.checks_alone = harness.references.is_none()
+                && task.problem.checker.is_some()
+                && task.problem.interactor.is_none();
         }
         harness.keep_jvms(worker)?;
         harness.build_input_roles(worker)?;
@@ -92,9 +145,7 @@ fn guess_description(problem: &mut Problem) {
         return;
     }
 
-    let guess = roles
-        .generator
-        .is_none()
+    let guess = (roles.generator.is_none() && roles.seeded_generators.is_empty())
         .then(|| guess_format(&problem.cases))
         .flatten()
         .map(Arc::new);
@@ -103,6 +154,9 @@ fn guess_description(problem: &mut Problem) {
         roles.description = Some(guess.clone());
     }
     if !roles.validators.is_empty() || guess.is_some() {
-        roles.shrinker = Some(Arc::new(GuessingShrinker(guess.into())));
+        roles.shrinker = Some(Arc::new(GuessingShrinker {
+            guess: guess.into(),
+            is_validated: !roles.validators.is_empty(),
+        }));
     }
 }

@@ -4,43 +4,44 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parking_lot::Mutex;
 
 use super::corpus;
+use super::costs::{Costs, Patience};
+use super::evidence::{FEWEST_INPUTS, SearchTally};
 use super::seed_inputs::{LARGEST_MODEL, MOST_ANSWERS, SeedInput, SeedInputs, hash_of};
-use crate::analysis::harness::{self, Harness, JudgedInput, Patience, blame_reference};
+use crate::analysis::harness::{self, Harness, JudgedInput};
+use crate::base::cancel::Cancelled;
 use crate::base::content::Content;
-use crate::base::text::phrase;
+use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::judge::Trial;
-use crate::judge::runner::SearchEnd;
+use crate::judge::runner::{Pool, SearchEnd};
 use crate::model::corpus::Contents;
-use crate::model::note::Note;
 use crate::problem::roles::{Draw, Effort, Generator, SizeClass, Trust};
 
 /// Valid inputs become models only between batches, so that a search is the same at any `--jobs`.
 const LEAST_BATCH: usize = 48;
+/// A generator, a validator or a reference is stopped this long after the search's time is up.
+const LAST_WAIT: Duration = Duration::from_secs(1);
+/// A description is taken to allow no more inputs once this many draws have given no new one.
+const FRUITLESS_DRAWS: usize = 20_000;
 
+#[derive(Clone, Copy)]
 pub struct Budget {
     pub runs: usize,
+    /// Without it, no input is skipped for its cost.
     pub duration: Option<Duration>,
-}
-
-/// What became of the inputs of a search.
-#[derive(Clone, Copy, Default)]
-pub struct SearchTally {
-    /// The solution was judged on these.
-    pub tried: usize,
-    pub different: usize,
-    /// A validator refused these, or the reference could not answer them.
-    pub dropped: usize,
+    pub patience: Patience,
 }
 
 pub struct Search<'a> {
     harness: &'a Harness<'a>,
     generator: &'a dyn Generator,
     seed: u64,
+    budget: Budget,
+    started: Instant,
     models: SeedInputs,
     state: Mutex<State>,
 }
@@ -48,95 +49,135 @@ pub struct Search<'a> {
 #[derive(Default)]
 struct State {
     tally: SearchTally,
+    costs: Costs,
     /// The first index of each input, by its hash.
     seen: HashMap<u64, usize>,
-    /// No input is made that takes as much effort as one of these.
-    too_hard: Vec<Effort>,
-    /// For each of the validators' objections, without its digits, this has a count and an example.
-    refusals: BTreeMap<String, (usize, String)>,
+    /// The hashes of the inputs that have been judged, or found invalid.
+    settled: HashSet<u64>,
     new_models: BTreeMap<usize, SeedInput>,
     has_tried_junk: bool,
+    /// An output that the checker is to reject for another input.
+    last_output: Vec<u8>,
+}
+
+/// An input of the series that the solution has been run on.
+pub struct Tried {
+    pub run: JudgedInput,
+    pub index: usize,
+    /// Whether it was made by small changes to another.
+    pub has_model: bool,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(harness: &'a Harness<'a>, seed: u64) -> Result<Self> {
+    /// `models` are valid inputs to vary, besides the problem's cases.
+    pub fn new(
+        harness: &'a Harness<'a>,
+        seed: u64,
+        budget: Budget,
+        models: &[&[u8]],
+    ) -> Result<Self> {
         let generator = harness.generator.as_deref().context(
             "stress needs inputs, and there are no samples whose shape it can tell: describe them \
-             with --input-format, name a program that prints one for a seed with --generator, or \
+             with --input-format or a comment such as `// input-format: n 1..9` in the source, \
+             name a program that prints one for a seed with --generator, or \
              a case with --from",
         )?;
-        let mut cases = Vec::new();
-        if generator.trust().takes_models() {
-            let effort = Effort {
-                size: SizeClass::Small,
-                is_wide: true,
-            };
-            let inputs = corpus::small_inputs(harness, LARGEST_MODEL).take(MOST_ANSWERS);
-            cases.extend(inputs.map(|input| SeedInput {
-                input,
-                effort,
-                answer: 0,
-            }));
+        let mut inputs: Vec<_> = models.iter().map(|input| input.to_vec()).collect();
+        if inputs.is_empty() && generator.trust().takes_models() {
+            inputs.extend(corpus::small_inputs(harness, LARGEST_MODEL).take(MOST_ANSWERS));
         }
         Ok(Self {
             harness,
             generator,
             seed,
-            models: SeedInputs::new(cases),
+            budget,
+            started: Instant::now(),
+            models: SeedInputs::new(inputs.into_iter().map(SeedInput::given).collect()),
             state: Mutex::default(),
         })
     }
 
-    pub fn tally(&self) -> SearchTally {
-        let state = self.state.lock();
-        SearchTally {
-            different: state.seen.len().min(state.tally.tried),
-            ..state.tally
-        }
-    }
-
-    /// Returns the commonest reasons for which a validator dropped inputs. A crash may be among them.
-    pub fn refusals(&self) -> Vec<String> {
-        let mut refusals: Vec<_> = self.state.lock().refusals.values().cloned().collect();
-        refusals.sort();
-        let commonest = refusals.into_iter().rev().take(3);
-        commonest
-            .map(|(count, words)| format!("{} as `{words}`", phrase::grouped(count)))
-            .collect()
-    }
-
-    /// Finds the first failure, with its index. `on_try` is called for each input that is judged.
+    /// Hands each input that is tried to `keep`, and returns the first that it keeps.
     pub fn run(
         &mut self,
-        budget: &Budget,
-        on_try: impl Fn() + Sync,
-    ) -> Result<Option<(JudgedInput, usize)>> {
-        let pool = &self.harness.pool;
-        let started = Instant::now();
-        let is_over = || {
-            budget
-                .duration
-                .is_some_and(|duration| started.elapsed() > duration)
-        };
+        pool: &Pool,
+        keep: impl Fn(Tried) -> Option<Tried> + Sync,
+    ) -> Result<Option<Tried>> {
         let mut start = 0;
-        while start < budget.runs && !is_over() && !pool.cancel.is_requested() {
+        while start < self.budget.runs && !self.is_over() && !pool.cancel.is_requested() {
             // Cores stand idle at the end of a batch, so batches grow.
             let batch = if self.takes_models() {
                 LEAST_BATCH.max(start / 8)
             } else {
                 usize::MAX
             };
-            let indices = start..start.saturating_add(batch).min(budget.runs);
+            let indices = start..start.saturating_add(batch).min(self.budget.runs);
             start = indices.end;
-            let attempt = |worker: &mut Worker, index| self.try_index(worker, index, &on_try);
-            if let SearchEnd::Found { index, found } = pool.find_first(indices, is_over, attempt)? {
-                return Ok(Some((found, index)));
+            let attempt =
+                |worker: &mut Worker, index| Ok(self.try_index(worker, index)?.and_then(&keep));
+            if let SearchEnd::Found { found, .. } =
+                pool.find_first(indices, || self.is_over(), attempt)?
+            {
+                return Ok(Some(found));
             }
             for model in std::mem::take(&mut self.state.get_mut().new_models).into_values() {
                 self.models.add(model);
             }
         }
         Ok(None)
+    }
+
+    /// However short a search is, the solution must meet one input of full size.
+    pub fn try_full_size(&self) -> Result<Option<Tried>> {
+        let is_full = |index: &usize| self.generator.effort(*index as u64).size == SizeClass::Full;
+        let is_due = self.takes_models() && !self.state.lock().costs.has_tried(SizeClass::Full);
+        match (0..LEAST_BATCH * 2).find(is_full).filter(|_| is_due) {
+            Some(index) => self
+                .harness
+                .pool
+                .with_worker(|worker| self.try_index(worker, index)),
+            None => Ok(None),
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        let state = self.state.lock();
+        self.budget
+            .duration
+            .is_some_and(|duration| self.started.elapsed() > duration)
+            || state.costs.idle_draws > FRUITLESS_DRAWS
+            || state.tally.is_hopeless()
+    }
+
+    /// Returns what a search that found nothing has tried, or why that shows too little.
+    pub fn conclude(mut self) -> Result<SearchTally> {
+        let tally = std::mem::take(&mut self.state.get_mut().tally);
+        let needed = FEWEST_INPUTS.min(self.budget.runs.div_ceil(4));
+        let is_guess = self.generator.trust() == Trust::Guessed;
+        tally.check(self.harness, needed, is_guess, || self.has_no_more())?;
+        tally.add_notes(self.harness.notes());
+        Ok(tally)
+    }
+
+    /// Whether every input that the user's description gives has been judged or found invalid.
+    fn has_no_more(&self) -> Result<bool> {
+        if self.generator.trust() != Trust::Filtered {
+            return Ok(false);
+        }
+        let is_new = |input: &Content| {
+            !self
+                .state
+                .lock()
+                .settled
+                .contains(&hash_of(input.in_memory().unwrap_or_default()))
+        };
+        let attempt =
+            |worker: &mut Worker, index| Ok(self.generate(worker, index, None)?.filter(is_new));
+        let end = self
+            .harness
+            .pool
+            .find_first(0..FRUITLESS_DRAWS, || false, attempt)?;
+        Ok(matches!(end, SearchEnd::Nothing))
     }
 
     /// Returns a small and valid input of the series, if this index has one.
@@ -146,7 +187,7 @@ impl<'a> Search<'a> {
         index: usize,
         is_wanted: impl Fn(&[u8]) -> bool,
     ) -> Result<Option<Content>> {
-        if self.generator.effort(index as u64).size != SizeClass::Small {
+        if !self.generator.effort(index as u64).size.is_small() {
             return Ok(None);
         }
         let input = self.generate(worker, index, None)?;
@@ -164,76 +205,197 @@ impl<'a> Search<'a> {
         self.generator.trust().takes_models()
     }
 
-    /// There may be no case on which the checker could be tested, so the first input with an answer
-    /// serves.
-    fn try_junk(&self, worker: &mut Worker, contents: &Contents) -> Result<()> {
-        if std::mem::replace(&mut self.state.lock().has_tried_junk, true) {
-            return Ok(());
-        }
-        let referees = self.harness.judge.task.referees(worker)?;
-        referees.try_junk(worker, Trial::of(contents, self.harness.rules()))
-    }
-
-    fn try_index(
-        &self,
-        worker: &mut Worker,
-        index: usize,
-        on_try: &impl Fn(),
-    ) -> Result<Option<JudgedInput>> {
+    fn try_index(&self, worker: &mut Worker, index: usize) -> Result<Option<Tried>> {
         let model = self.model_for(index);
-        let effort =
-            model.map_or_else(|| self.generator.effort(index as u64), |model| model.effort);
-        if self
-            .state
-            .lock()
-            .too_hard
-            .iter()
-            .any(|hard| effort.is_at_least(*hard))
-        {
+        let own = self.generator.effort(index as u64);
+        let effort = model.map_or(own, |model| model.effort.join(own));
+        let mut state = self.state.lock();
+        state.costs.idle_draws += 1;
+        if self.budget.duration.is_some() && !state.costs.admits(effort, self.started.elapsed()) {
             return Ok(None);
         }
-        let input = self.generate(worker, index, model.map(|model| &model.input[..]))?;
-        let Some(input) = input else { return Ok(None) };
-        let is_new = self.is_new(&input, index);
-        // A description makes the smallest inputs again and again, and they would crowd out the rest.
-        if !is_new && self.takes_models() {
-            return Ok(None);
-        }
-        let Some(contents) = self.answered(worker, input, index, effort)? else {
-            self.state.lock().tally.dropped += 1;
+        drop(state);
+        let started = Instant::now();
+        let prepared = self.in_time(worker, |worker| self.prepare(worker, index, model, effort))?;
+        let Some(contents) = prepared else {
+            self.state
+                .lock()
+                .costs
+                .add_input(effort, started.elapsed(), false);
             return Ok(None);
         };
         self.try_junk(worker, &contents)?;
-        on_try();
-        let mut state = self.state.lock();
-        state.tally.tried += 1;
-
-        if let Some(model) = self.as_model(&contents, effort) {
-            state.new_models.insert(index, model);
+        let run = self
+            .harness
+            .judge_input(worker, contents)
+            .with_context(|| self.origin(index))?;
+        if self.harness.checks_alone {
+            self.try_other_output(worker, &run)?;
         }
-        drop(state);
-        self.harness
-            .find_failure(worker, contents)
-            .with_context(|| self.origin(index))
+        let answer = run.contents.answer.as_ref();
+        let is_judged = answer.is_some() || self.harness.references.is_none();
+        let State {
+            tally,
+            costs,
+            new_models,
+            seen,
+            settled,
+            ..
+        } = &mut *self.state.lock();
+        costs.add_input(effort, started.elapsed(), is_judged);
+        costs.idle_draws = 0;
+        tally.has_answer_with_text |= answer.is_some_and(|answer| !answer.is_blank());
+        if is_judged {
+            tally.judged.add(&run);
+            tally.different += usize::from(settled.insert(hash_of(run.input())));
+            new_models.extend(self.as_model(&run, effort).map(|model| (index, model)));
+        } else {
+            tally.unanswered.add(&run);
+            // The reference may be asked about it when it comes again.
+            seen.remove(&hash_of(run.input()));
+        }
+        let has_model = model.is_some();
+        Ok(Some(Tried {
+            run,
+            index,
+            has_model,
+        }))
     }
 
-    fn as_model(&self, contents: &Contents, effort: Effort) -> Option<SeedInput> {
-        let input = contents.input.in_memory()?;
-        let answer = contents.answer.as_ref().and_then(Content::in_memory);
-        (self.takes_models() && input.len() <= LARGEST_MODEL).then(|| SeedInput {
-            input: input.to_vec(),
-            effort,
-            answer: hash_of(answer.unwrap_or_default()),
-        })
+    /// Stops `work` soon after the search's time is up. The solution is never stopped so, since one
+    /// that hangs must get its TLE.
+    fn in_time<T>(
+        &self,
+        worker: &mut Worker,
+        work: impl FnOnce(&mut Worker) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let Some(duration) = self.budget.duration else {
+            return work(worker);
+        };
+        let outer = worker.cancel.clone();
+        worker.cancel = outer.until(self.started + duration + LAST_WAIT);
+        let result = work(worker);
+        worker.cancel = outer;
+        match result {
+            Err(error) if error.is::<Cancelled>() => Ok(None),
+            result => result,
+        }
+    }
+
+    /// Returns the input with any answer, unless it is to be dropped.
+    fn prepare(
+        &self,
+        worker: &mut Worker,
+        index: usize,
+        model: Option<&SeedInput>,
+        effort: Effort,
+    ) -> Result<Option<Contents>> {
+        let Some(input) = self.generate(worker, index, model.map(|model| &model.input[..]))? else {
+            return Ok(None);
+        };
+        // A description makes the smallest inputs again and again, and they would crowd out the rest.
+        if (self.takes_models() && !self.is_new(&input, index))
+            || !self.is_valid(worker, &input, index)?
+        {
+            return Ok(None);
+        }
+        let (answer, may_be_invalid) = self.ask_reference(worker, &input, index, effort)?;
+        Ok((!may_be_invalid).then_some(Contents { input, answer }))
+    }
+
+    /// Returns any answer, and whether the lack of one may mean that the statement forbids the input.
+    fn ask_reference(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        index: usize,
+        effort: Effort,
+    ) -> Result<(Option<Content>, bool)> {
+        if self.harness.references.is_none() {
+            return Ok((None, false));
+        }
+        let is_guess = self.generator.trust() == Trust::Guessed;
+        let patience = self.budget.patience;
+        let time = match self.takes_models() {
+            true => self.state.lock().costs.time_for_reference(effort, patience),
+            // Nothing tells how large a program's inputs are.
+            false => Some(patience.long),
+        };
+        let Some(time) = time else {
+            return Ok((None, is_guess));
+        };
+        let started = Instant::now();
+        let answer = self.harness.answer(worker, input, time)?;
+        let State { tally, costs, .. } = &mut *self.state.lock();
+        let is_small = effort.size.is_small() && !effort.width.is_wide();
+        let objection = match answer {
+            Ok(answer) => {
+                costs.add_answer(effort, started.elapsed());
+                tally.small_answers += usize::from(is_small);
+                return Ok((answer, false));
+            }
+            Err(objection) => objection,
+        };
+        tally.add_failure_of_reference(
+            input.in_memory().unwrap_or_default(),
+            &self.origin(index),
+            &objection,
+        );
+        if objection.is_over_limit() {
+            costs.add_time_out(effort);
+            return Ok((None, is_guess));
+        }
+        tally.small_crashes += usize::from(is_small);
+        Ok((None, is_guess || effort.size.is_small()))
+    }
+
+    /// There may be no case on which the checker could be tested, so the first input serves.
+    fn try_junk(&self, worker: &mut Worker, contents: &Contents) -> Result<()> {
+        let lacks_answer = contents.answer.is_none() && self.harness.references.is_some();
+        if lacks_answer || std::mem::replace(&mut self.state.lock().has_tried_junk, true) {
+            return Ok(());
+        }
+        let referees = self.harness.judge.referees;
+        referees.try_junk(worker, Trial::of(contents, self.harness.rules()))
+    }
+
+    /// A checker that only compares with the answer would accept anything that is its own answer.
+    fn try_other_output(&self, worker: &mut Worker, run: &JudgedInput) -> Result<()> {
+        let own = run.judgement.output().and_then(Content::in_memory);
+        let mut state = self.state.lock();
+        let Some(own) =
+            own.filter(|own| !state.tally.checker_reads_input && **own != state.last_output)
+        else {
+            return Ok(());
+        };
+        let other = Content::Memory(std::mem::replace(&mut state.last_output, own.to_vec()));
+        drop(state);
+        if !other.is_blank() {
+            let ruling = self
+                .harness
+                .check_alone(worker, &run.contents.input, &other)?;
+            self.state.lock().tally.checker_reads_input |= ruling.verdict != Verdict::Ac;
+        }
+        Ok(())
+    }
+
+    fn as_model(&self, run: &JudgedInput, effort: Effort) -> Option<SeedInput> {
+        let answer = run.contents.answer.as_ref().or(run.judgement.output());
+        (self.takes_models() && effort.size.is_small() && run.input().len() <= LARGEST_MODEL).then(
+            || SeedInput {
+                input: run.input().to_vec(),
+                effort,
+                answer: hash_of(answer.and_then(Content::in_memory).unwrap_or_default()),
+            },
+        )
     }
 
     /// Where a validator may refuse most fresh inputs, more are made from those that it took.
     fn model_for(&self, index: usize) -> Option<&SeedInput> {
         let is_filtered = self.harness.problem().roles.has_validator_program();
         let interval = if is_filtered { 2 } else { 4 };
-        let is_turn =
-            index % interval == 1 && self.generator.effort(index as u64).size == SizeClass::Small;
-        is_turn.then(|| self.models.choose(self.seed, index))?
+        let is_turn = index % interval == 1 && self.generator.effort(index as u64).size.is_small();
+        (is_turn && self.takes_models()).then(|| self.models.choose(self.seed, index))?
     }
 
     fn is_new(&self, input: &Content, index: usize) -> bool {
@@ -274,50 +436,15 @@ impl<'a> Search<'a> {
                 )
             }
             Some(objection) => {
-                let words = objection.to_string();
-                let kind = words.replace(char::is_numeric, "");
                 let mut state = self.state.lock();
-                state.refusals.entry(kind).or_insert((0, words)).0 += 1;
+                state.tally.add_refusal(&objection);
+                state
+                    .settled
+                    .insert(hash_of(input.in_memory().unwrap_or_default()));
+                state.costs.idle_draws = 0;
                 Ok(false)
             }
             None => Ok(true),
         }
-    }
-
-    /// Returns `None` if the input is to be dropped.
-    fn answered(
-        &self,
-        worker: &mut Worker,
-        input: Content,
-        index: usize,
-        effort: Effort,
-    ) -> Result<Option<Contents>> {
-        if !self.is_valid(worker, &input, index)? {
-            return Ok(None);
-        }
-        let patience = if effort == Effort::LEAST {
-            Patience::Full
-        } else {
-            Patience::Quick
-        };
-        let objection = match self.harness.answer(worker, &input, patience)? {
-            Ok(answer) => return Ok(Some(Contents { input, answer })),
-            Err(objection) => objection,
-        };
-        let is_guess = self.generator.trust() == Trust::Guessed;
-        if effort != Effort::LEAST && (!is_guess || objection.is_over_limit()) {
-            self.state.lock().too_hard.push(effort);
-            let message = format!(
-                "the reference was too slow for {}, or failed on one, so no more were tried",
-                effort.name()
-            );
-            let help = "a longer --duration gives it more time";
-            self.harness
-                .notes()
-                .add(Note::new("too-hard-for-reference", message).with_help(help));
-        } else if !is_guess {
-            return Err(blame_reference(objection).context(self.origin(index)));
-        }
-        Ok(None)
     }
 }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use crate::problem::roles::Effort;
+use crate::problem::roles::{Effort, SizeClass, Width};
 
 pub const LARGEST_MODEL: usize = 1 << 14;
 pub const MOST_ANSWERS: usize = 200;
@@ -21,6 +21,21 @@ pub struct SeedInput {
     pub effort: Effort,
     /// A hash of its answer.
     pub answer: u64,
+}
+
+impl SeedInput {
+    /// Takes an input that was not generated, and whose numbers may be of any size.
+    pub fn given(input: Vec<u8>) -> Self {
+        let effort = Effort {
+            size: SizeClass::UpTo14,
+            width: Width::Full,
+        };
+        Self {
+            input,
+            effort,
+            answer: 0,
+        }
+    }
 }
 
 /// Where nearly every input has the answer "no", bugs are near the few that have another. So each

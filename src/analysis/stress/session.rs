@@ -1,40 +1,29 @@
 //! Takes one solution from the search to the saved counterexample.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
 use super::corpus::{self, StoredCases};
-use super::event::Event;
-use super::search::{Budget, Search};
+use super::event::{Conclusion, Event};
+use super::evidence::Oracle;
+use super::options::StressOptions;
+use super::search::{Search, Tried};
 use super::shrink::Shrinking;
-use super::{confirmation, largest, saving};
+use super::{confirmation, explanation, largest, saving};
 use crate::analysis::harness::{self, Harness, JudgedInput};
 use crate::analysis::known_mistakes::{self, Behaviour, ObservedRun};
 use crate::base::cancel;
 use crate::base::content::Content;
 use crate::base::files::{paths, read};
-use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::discover::{archive, scan};
 use crate::inputs::InputFormat;
 use crate::model::corpus::{Contents, add_case};
 use crate::model::note::Note;
 use crate::problem::roles::Description;
-
-/// What the user asks of a search.
-pub struct StressOptions {
-    pub budget: Budget,
-    pub seed: u64,
-    pub is_seed_given: bool,
-    /// A case to shrink, in place of a search.
-    pub from: Option<PathBuf>,
-    pub save: Option<PathBuf>,
-    pub measures_largest: bool,
-    pub shrinking_time: Duration,
-}
 
 pub struct StressSession<'a> {
     pub harness: Harness<'a>,
@@ -93,7 +82,7 @@ impl StressSession<'_> {
                 Some(found) => (found, None),
                 None => return Ok(true),
             },
-            None => match corpus::try_cases(harness)? {
+            None => match corpus::try_cases(harness, self.options.budget.patience.long)? {
                 StoredCases::Counterexample(case, found) => {
                     (self.tell)(Event::Fails(&case.id, Some(found.input())));
                     // Among several solutions, only those that the corpus lets pass need a new case.
@@ -102,10 +91,16 @@ impl StressSession<'_> {
                     }
                     (*found, None)
                 }
-                stored => match self.search()? {
-                    Some((found, search, index)) => (found, Some((search, index))),
-                    None => return Ok(matches!(stored, StoredCases::Passed)),
-                },
+                stored => {
+                    if let StoredCases::Failed(case, reason) = stored {
+                        (self.tell)(Event::FailsStored(&case.id, reason));
+                    }
+                    let has_failed = !matches!(stored, StoredCases::Passed);
+                    match self.search(has_failed)? {
+                        Some((found, search, index)) => (found, Some((search, index))),
+                        None => return Ok(!has_failed),
+                    }
+                }
             },
         };
         saved.extend(self.report(found, search)?);
@@ -176,37 +171,46 @@ impl StressSession<'_> {
     }
 
     /// Returns the counterexample with its search, and its index in that.
-    fn search(&self) -> Result<Option<(JudgedInput, Search<'_>, usize)>> {
-        let StressOptions { budget, seed, .. } = self.options;
-        let mut search = Search::new(&self.harness, *seed)?;
+    fn search(&self, has_failed: bool) -> Result<Option<(JudgedInput, Search<'_>, usize)>> {
+        let harness = &self.harness;
+        let StressOptions { budget, seed, .. } = *self.options;
+        let mut search = Search::new(harness, seed, budget, &[])?;
         let runs = Some(budget.runs).filter(|runs| *runs < usize::MAX);
-        (self.tell)(Event::Searching { seed: *seed, runs });
+        (self.tell)(Event::Searching { seed, runs });
         let started = Instant::now();
-        if let Some((found, index)) = search.run(budget, || (self.tell)(Event::InputTried))? {
-            (self.tell)(Event::Fails(&search.origin(index), Some(found.input())));
-            return Ok(Some((found, search, index)));
+        let if_failed = |tried: Tried| {
+            (self.tell)(Event::InputTried);
+            (!tried.run.has_passed()).then_some(tried)
+        };
+        let found = match search.run(&harness.pool, if_failed)? {
+            None if !cancel::is_interrupted() => search.try_full_size()?.and_then(if_failed),
+            found => found,
+        };
+        if let Some(Tried { run, index, .. }) = found {
+            (self.tell)(Event::Fails(&search.origin(index), Some(run.input())));
+            return Ok(Some((run, search, index)));
         }
-        let notes = self.harness.notes();
-        let refusals = search.refusals();
-        if !refusals.is_empty() {
-            let message = format!("inputs were dropped: {}", refusals.join("; "));
-            notes.add(Note::new("inputs-dropped", message));
-        }
-        match search.tally() {
-            _ if cancel::is_interrupted() => {}
-            tally if tally.tried > 0 => {}
-            tally if tally.dropped > 0 => bail!(
-                "none of {} was valid and had an answer; make the input format say more of what \
-                 the statement does, or add a valid case",
-                phrase::counted(tally.dropped, "input")
-            ),
-            _ => {
+        let elapsed = started.elapsed();
+        let tally = match search.conclude() {
+            _ if cancel::is_interrupted() => return Ok(None),
+            Ok(tally) => tally,
+            // The stored case has settled the outcome.
+            Err(_) if has_failed => return Ok(None),
+            Err(error) => {
                 self.description()
                     .map_or(Ok(()), Description::check_satisfiable)?;
-                bail!("no input was tried; give a longer --duration")
+                return Err(error.context(format!("nothing is known of {}", self.name)));
             }
-        }
-        (self.tell)(Event::NothingFound(search.tally(), started.elapsed()));
+        };
+        (self.tell)(Event::NothingFound(&Conclusion {
+            oracle: Oracle::of(harness),
+            elapsed,
+            judged: (tally.judged.count, tally.judged.extent(harness)),
+            largest_number: tally.judged.largest_number,
+            unanswered: (tally.unanswered.count, tally.unanswered.extent(harness)),
+            has_failed,
+        }));
+        let notes = harness.notes();
         if self.guess().is_some() {
             let message =
                 "the guess keeps close to the cases, so a bug that needs larger values may remain";
@@ -229,13 +233,15 @@ impl StressSession<'_> {
             ..
         } = self;
         let seed = (search.is_some() && !options.is_seed_given).then_some(options.seed);
+        let patience = options.budget.patience.long;
         let mut is_stable = confirmation::is_stable(harness, &found)?;
         if is_stable {
             found = self.shrink(found, search)?;
             is_stable = cancel::is_interrupted() || confirmation::is_stable(harness, &found)?;
         }
         if !cancel::is_interrupted() {
-            confirmation::check_answer(harness, &found)?;
+            confirmation::add_answer(harness, &mut found, patience)?;
+            confirmation::check_answer(harness, &found, patience)?;
             confirmation::note_doubtful_reference(harness)?;
         }
         let file = self.write(&found.contents);
@@ -244,7 +250,13 @@ impl StressSession<'_> {
         if !is_stable {
             tell(Event::Unstable);
         } else if !cancel::is_interrupted() {
-            self.diagnose(&found)?;
+            if harness.problem().roles.mistakes.is_some() {
+                self.diagnose(&found)?;
+            } else {
+                tell(Event::Hints(&explanation::explain(
+                    harness, self.name, &found, options,
+                )));
+            }
         }
         if self.guess().is_some() {
             let note = Note::new("guessed-input", "the input format is a guess");
@@ -317,7 +329,12 @@ impl StressSession<'_> {
             );
         }
         let on_progress = |size| (self.tell)(Event::Shrinking(size));
-        let shrinking = Shrinking::new(&self.harness, self.options.shrinking_time, &on_progress);
+        let shrinking = Shrinking::new(
+            &self.harness,
+            self.options.shrinking_time,
+            self.options.budget.patience.long,
+            &on_progress,
+        );
         let by_steps = |found| match &roles.shrinker {
             Some(shrinker) => shrinking.by_steps(&**shrinker, found),
             None => Ok(found),

@@ -15,7 +15,8 @@ use crate::base::content::Content;
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
-use crate::judge::runner::SearchEnd;
+use crate::judge::runner::{Pool, SearchEnd};
+use crate::model::corpus::Contents;
 use crate::model::note::Note;
 use crate::problem::roles::Shrinker;
 
@@ -24,8 +25,11 @@ const FURTHER_INPUTS: usize = 300;
 
 pub struct Shrinking<'a> {
     harness: &'a Harness<'a>,
-    /// Every step of a time-out costs a whole time limit, so shrinking is cut off.
+    /// Every step of a time-out costs a whole time limit, so this stops whatever runs at the deadline.
+    pool: Pool,
     deadline: Instant,
+    /// The reference's time for one step.
+    patience: Duration,
     /// Called with the size in bytes of each smaller failure.
     on_progress: &'a (dyn Fn(usize) + Sync),
     /// The hashes of the inputs that are of no use, since many steps give the same.
@@ -36,18 +40,21 @@ impl<'a> Shrinking<'a> {
     pub fn new(
         harness: &'a Harness<'a>,
         time: Duration,
+        patience: Duration,
         on_progress: &'a (dyn Fn(usize) + Sync),
     ) -> Self {
         Self {
             harness,
+            pool: harness.pool.for_at_most(time),
             deadline: Instant::now() + time,
+            patience,
             on_progress,
             useless: Mutex::default(),
         }
     }
 
     fn is_over(&self) -> bool {
-        Instant::now() > self.deadline || self.harness.pool.cancel.is_requested()
+        self.pool.cancel.is_requested()
     }
 
     /// Takes steps until none is left that keeps the failure.
@@ -69,10 +76,9 @@ impl<'a> Shrinking<'a> {
                     .input(index % count)
                     .and_then(|input| self.try_step(worker, input, &smallest)))
             };
-            let end =
-                self.harness
-                    .pool
-                    .find_first(resume..resume + count, || self.is_over(), attempt)?;
+            let end = self
+                .pool
+                .find_first(resume..resume + count, || self.is_over(), attempt)?;
             let SearchEnd::Found { index, found } = end else {
                 break;
             };
@@ -128,10 +134,9 @@ impl<'a> Shrinking<'a> {
                 let input = search.small_input(worker, index, |input| size(input) < known_size)?;
                 Ok(input.and_then(|input| self.replacement(worker, input, known)))
             };
-            let end =
-                self.harness
-                    .pool
-                    .find_first(rest.clone(), || Instant::now() > halfway, attempt)?;
+            let end = self
+                .pool
+                .find_first(rest.clone(), || Instant::now() > halfway, attempt)?;
             let SearchEnd::Found { index, found } = end else {
                 return Ok(smallest);
             };
@@ -149,7 +154,19 @@ impl<'a> Shrinking<'a> {
         known: &JudgedInput,
     ) -> Option<JudgedInput> {
         // The validators may let through an input that the reference cannot take.
-        let smaller = self.harness.try_input(worker, input).ok()??;
+        let answer = match known.contents.answer {
+            Some(_) => self
+                .harness
+                .answer(worker, &input, self.patience)
+                .ok()?
+                .ok()?,
+            // It fails without one, and the reference may be too slow for this input too.
+            None => None,
+        };
+        let smaller = self
+            .harness
+            .find_failure(worker, Contents { input, answer })
+            .ok()??;
         let is_slow = |found: &JudgedInput| found.judgement.verdict() == Verdict::Tle;
         (smaller.is_steady() && (!is_slow(&smaller) || is_slow(known))).then_some(smaller)
     }

@@ -1,5 +1,6 @@
 //! What a package says, whatever its format.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -7,6 +8,7 @@ use anyhow::{Result, anyhow};
 
 use crate::exec::toolchain::{PackageBuildRules, ProgramOverrides};
 use crate::model::config::{FileName, Settings};
+use crate::model::corpus::SeededGeneration;
 use crate::model::corpus::{Case, CaseRules};
 use crate::model::expectation::Expectation;
 use crate::model::note::Note;
@@ -27,6 +29,7 @@ pub struct Package {
     pub package_rules: PackageBuildRules,
     pub validators: Vec<PathBuf>,
     pub answer_validators: Vec<PathBuf>,
+    pub seeded_generators: BTreeSet<SeededGeneration>,
     pub probes: Vec<Probe>,
     pub submissions: Vec<Submission>,
     /// If it states no time limit, this is how one follows from the accepted submissions.
@@ -50,6 +53,7 @@ impl Package {
             package_rules: PackageBuildRules::default(),
             validators: Vec::new(),
             answer_validators: Vec::new(),
+            seeded_generators: BTreeSet::new(),
             probes: Vec::new(),
             submissions: Vec::new(),
             derivation: None,

@@ -15,6 +15,7 @@ use crate::base::verdict::Verdict::{self, Mle, Re, Tle, Wa};
 use crate::exec::cache::{Cache, Key};
 use crate::model::config::{Language, ProtocolName, Settings, Size};
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
+use crate::model::corpus::{SEED, SeededGeneration};
 use crate::model::expectation::Expectation;
 use crate::model::omission::{Concern, Omission, Reason};
 
@@ -118,6 +119,17 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
                 .push(Submission::new(path, expectation(solution)?));
         }
     }
+    let programs = info
+        .tests
+        .iter()
+        .filter(|test| paths::extension(&test.name) != "in");
+    package
+        .seeded_generators
+        .extend(programs.map(|test| SeededGeneration {
+            program: root.join("gen").join(&test.name),
+            arguments: vec![SEED.to_owned()],
+            input_file: None,
+        }));
     add_unused(&mut package, &info);
     Ok(package)
 }

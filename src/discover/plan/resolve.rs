@@ -200,6 +200,7 @@ impl Resolver<'_> {
             protocol: settings.protocol,
             roles: Roles::default(),
             generator_arguments: settings.generator_arguments.clone(),
+            validator_arguments: settings.validator_arguments.clone(),
             solutions: Vec::new(),
             accepted: Vec::new(),
             helpers,

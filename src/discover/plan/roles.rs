@@ -81,6 +81,11 @@ pub fn fill(
         validators: validators.into_iter().map(Provider::Program).collect(),
         answer_validators,
         generator: settings.generator.clone().map(Provider::Program),
+        seeded_generators: layers
+            .package
+            .iter()
+            .flat_map(|package| package.seeded_generators.clone())
+            .collect(),
         ..Roles::default()
     };
     if let Some(text) = &settings.input_format {

@@ -5,6 +5,7 @@ use rand::RngExt;
 
 use crate::inputs::random::{Random, pick};
 use crate::inputs::value::Value;
+use crate::problem::roles::Width;
 
 /// How the values of a field lie in their range.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +36,7 @@ pub enum Spread {
 }
 
 impl Spread {
-    pub fn draw(is_wide: bool, random: &mut Random) -> Self {
+    pub fn draw(width: Width, random: &mut Random) -> Self {
         use Spread::*;
         let narrow = [
             Uniform, Uniform, Uniform, Uniform, Uniform, Small, Small, Bounds, Few, Echoes,
@@ -46,7 +47,7 @@ impl Spread {
             Least, Bounds, Bounds, Apart, Magnitudes, Magnitudes, Magnitudes, Few, Round, Primes,
             Primes, Multiples, Echoes, Halving,
         ];
-        pick(random, if is_wide { &wide } else { &narrow })
+        pick(random, if width.is_wide() { &wide } else { &narrow })
     }
 }
 
@@ -69,11 +70,17 @@ pub struct Setting<'a> {
 }
 
 impl NumberStrategy {
-    pub fn new(spread: Spread, is_wide: bool, random: &mut Random) -> Self {
+    pub fn new(spread: Spread, width: Width, random: &mut Random) -> Self {
+        let narrowings: &[i64] = match width {
+            Width::UpTo10 => &[2, 3, 5, 5, 10, 10],
+            Width::UpTo300 => &[20, 50, 100, 300],
+            Width::UpToMillion => &[1000, 10_000, 100_000, 1_000_000],
+            Width::Full => &[],
+        };
         Self {
             spread,
             width: pick(random, &[1, 2, 3, 5, 10, 30]),
-            narrowing: (!is_wide).then(|| pick(random, &[2, 3, 5, 5, 10, 10, 20, 50, 100, 300])),
+            narrowing: (width != Width::Full).then(|| pick(random, narrowings)),
             favourites: Vec::new(),
         }
     }

@@ -11,7 +11,7 @@ use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Domain, Field, Format};
 use crate::inputs::random::{Random, pick};
 use crate::inputs::shapes::TreeShape;
-use crate::problem::roles::{Effort, SizeClass};
+use crate::problem::roles::{Effort, SizeClass, Width};
 
 /// Whatever is left open here is drawn for each field on its own.
 #[derive(Clone, Copy, Default)]
@@ -20,8 +20,7 @@ pub struct GenerationProfile {
     pub reach: usize,
     /// The whole input has about this many values and letters at most.
     pub room: usize,
-    /// Whether numbers may be as large as their bounds allow.
-    pub is_wide: bool,
+    pub width: Width,
     pub counts: Option<Count>,
     /// For the number of cases, in place of `counts`.
     pub cases: Option<Count>,
@@ -55,46 +54,79 @@ pub enum Order {
     Descending,
 }
 
+/// The first input of full size, which has the greatest counts.
+const FIRST_FULL: u64 = 60;
+
 /// Larger inputs cost more, so they come at ever longer intervals: at the squares of a step.
 pub fn effort(index: u64) -> Effort {
+    use Width::{Full, UpTo10, UpTo300, UpToMillion};
     let is_at_square = |step: u64, offset: u64| {
         let steps = index / step;
         index % step == offset && steps > 0 && steps.isqrt().pow(2) == steps
     };
+    // The choices below must not fall into step with each other, or with the intervals.
+    let choose = |salt: u64, choices: usize| {
+        ((index ^ salt << 32)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .wrapping_mul(2 * index + salt)
+            >> 40) as usize
+            % choices
+    };
     let size = match index {
-        _ if is_at_square(60, 0) => SizeClass::Full,
-        _ if is_at_square(10, 7) && index > 30 => SizeClass::Large,
-        24.. if index % 6 == 4 => SizeClass::Middling,
-        _ => SizeClass::Small,
+        _ if is_at_square(FIRST_FULL, 0) => SizeClass::Full,
+        _ if is_at_square(10, 7) && index > 30 => SizeClass::UpTo30000,
+        _ if is_at_square(4, 3) && index > 30 => SizeClass::UpTo3000,
+        24.. if index % 12 == 4 => SizeClass::UpTo60,
+        24.. if index % 12 == 10 => SizeClass::UpTo300,
+        24.. if choose(1, 5) < 2 => SizeClass::UpTo14,
+        _ => SizeClass::UpTo6,
     };
-    let is_wide = match size {
-        SizeClass::Small => index > 8 && index % 5 < 2,
-        _ => !(index / 6 + index.isqrt()).is_multiple_of(3),
+    let widths: &[Width] = match index {
+        ..=8 => &[UpTo10, UpTo10, UpTo300],
+        _ if size.is_small() => &[
+            UpTo10,
+            UpTo10,
+            UpTo10,
+            UpTo10,
+            UpTo300,
+            UpTo300,
+            UpToMillion,
+            Full,
+            Full,
+            Full,
+        ],
+        47 | FIRST_FULL => &[Full],
+        _ => &[UpTo10, UpTo300, UpToMillion, Full, Full, Full],
     };
-    Effort { size, is_wide }
+    let width = widths[choose(2, widths.len())];
+    Effort { size, width }
 }
 
 impl GenerationProfile {
     pub fn of(index: u64, random: &mut Random) -> Self {
-        let Effort { size, is_wide } = effort(index);
+        let Effort { size, width } = effort(index);
         let mut between =
             |least: f64, most: f64| random.random_range(least.ln()..most.ln()).exp() as usize;
         let (reach, room) = match size {
-            SizeClass::Small => (between(2.0, (3.0 + index as f64 / 4.0).min(14.0)), 300),
-            SizeClass::Middling => (between(12.0, 300.0), 12_000),
-            SizeClass::Large => (between(300.0, 30_000.0), 200_000),
+            SizeClass::UpTo6 => (between(2.0, (3.0 + index as f64 / 4.0).min(7.0)), 300),
+            SizeClass::UpTo14 => (between(6.0, 14.0), 300),
+            SizeClass::UpTo60 => (between(14.0, 60.0), 4000),
+            SizeClass::UpTo300 => (between(60.0, 300.0), 12_000),
+            SizeClass::UpTo3000 => (between(300.0, 3000.0), 50_000),
+            SizeClass::UpTo30000 => (between(3000.0, 30_000.0), 200_000),
             SizeClass::Full => (usize::MAX, 4_000_000),
         };
         // Some bugs need every field to be extreme at once.
         let is_in_unison = random.random_bool(0.3);
-        let is_largest = size == SizeClass::Full && random.random_bool(0.7);
+        let is_largest =
+            size == SizeClass::Full && (random.random_bool(0.7) || index == FIRST_FULL);
         Self {
             reach,
             room,
-            is_wide,
+            width,
             counts: is_largest.then_some(Count::Most),
             cases: is_largest.then(|| pick(random, &[Count::Least, Count::Least, Count::Most])),
-            spread: is_in_unison.then(|| Spread::draw(is_wide, random)),
+            spread: is_in_unison.then(|| Spread::draw(width, random)),
             ..Self::default()
         }
     }
@@ -104,7 +136,7 @@ impl GenerationProfile {
         let plain = Self {
             reach: usize::MAX,
             room: usize::MAX,
-            is_wide: true,
+            width: Width::Full,
             counts: Some(Count::Most),
             cases: Some(if constraints::limits_a_sum(format) {
                 Count::Least
@@ -197,7 +229,7 @@ impl GenerationProfile {
             counts.retain(|&variable| constraints::role(format, variable) == VariableRole::Count);
             later_counts.extend(counts.into_iter().skip(1));
         }
-        let mut briefs = Vec::new();
+        let mut profiles = Vec::new();
         for variable in later_counts {
             let name = &format.variables[variable].name;
             for (shape, earlier) in [
@@ -206,9 +238,9 @@ impl GenerationProfile {
                 (format!("a middling {name}"), Count::Halved(1)),
             ] {
                 let favourite = Some((variable, earlier));
-                briefs.push((shape, Self { favourite, ..self }));
+                profiles.push((shape, Self { favourite, ..self }));
             }
         }
-        briefs
+        profiles
     }
 }

@@ -99,8 +99,8 @@ impl<'a> Sampler<'a> {
             let strategy = &mut self.strategies[*variable];
             if self.random.random_bool(0.2) && self.profile.counts.is_none() {
                 strategy.numbers = NumberStrategy::new(
-                    Spread::draw(self.profile.is_wide, self.random),
-                    self.profile.is_wide,
+                    Spread::draw(self.profile.width, self.random),
+                    self.profile.width,
                     self.random,
                 );
                 strategy.words = WordStrategy::new(None, self.random);
@@ -302,7 +302,7 @@ impl<'a> Sampler<'a> {
         let unit = Value::Int(10_i64.pow(decimals.saturating_sub(1)));
         let rounded = steps.remainder(&unit).map(|rest| &steps - &rest);
         rounded
-            .filter(|rounded| !self.profile.is_wide && rounded >= least)
+            .filter(|rounded| !self.profile.width.is_wide() && rounded >= least)
             .unwrap_or(steps)
     }
 

@@ -12,6 +12,7 @@ use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Domain, Field};
 use crate::inputs::shapes::{Graph, ItemSource, TreeShape, Vertices};
 use crate::inputs::value::Value;
+use crate::problem::roles::Width;
 
 /// After this many repeats in a row, a variable's strategy gives way to an even spread.
 const PATIENCE: usize = 8;
@@ -201,7 +202,11 @@ impl ItemSource for Source<'_, '_> {
             if repeats > 0 {
                 own.numbers = NumberStrategy::new(
                     Spread::Uniform,
-                    profile.is_wide || repeats > PATIENCE,
+                    if repeats > PATIENCE {
+                        Width::Full
+                    } else {
+                        profile.width
+                    },
                     random,
                 );
                 own.words = WordStrategy::new(Some(Texture::Random), random);

@@ -46,7 +46,7 @@ impl VariableStrategy {
         use Order::{AsDrawn, Ascending, Descending};
         let spread = profile
             .spread
-            .unwrap_or_else(|| Spread::draw(profile.is_wide, random));
+            .unwrap_or_else(|| Spread::draw(profile.width, random));
         let count = match (constraints.role, profile.favourite) {
             (VariableRole::CountOfCases, _) => profile.cases,
             (VariableRole::Count, Some((favourite, earlier))) if variable < favourite => {
@@ -61,13 +61,13 @@ impl VariableStrategy {
             is_count: match constraints.role {
                 VariableRole::Plain => false,
                 VariableRole::Bound => {
-                    !profile.is_wide || count.is_some() || random.random_bool(0.4)
+                    !profile.width.is_wide() || count.is_some() || random.random_bool(0.4)
                 }
                 VariableRole::Count | VariableRole::CountOfCases => true,
             },
             count: count
                 .unwrap_or_else(|| pick(random, &[Any, Any, Any, Any, Any, Most, Most, Least])),
-            numbers: NumberStrategy::new(spread, profile.is_wide, random),
+            numbers: NumberStrategy::new(spread, profile.width, random),
             words: WordStrategy::new(profile.texture, random),
             lender: random.random_range(0..256),
             order: profile.order.unwrap_or_else(|| pick(random, &orders)),

@@ -57,6 +57,9 @@ pub struct Settings {
     /// The words that followed the generator's path.
     #[serde(skip)]
     pub generator_arguments: Vec<String>,
+    /// The same for the validator.
+    #[serde(skip)]
+    pub validator_arguments: Vec<String>,
     pub input_format: Option<String>,
 
     #[serde(deserialize_with = "one_or_more::deserialize")]
@@ -110,6 +113,11 @@ impl Settings {
             rel_tolerance: either(self.rel_tolerance, lower.rel_tolerance),
             problem: self.problem.or(lower.problem),
             reference: self.reference.or(lower.reference),
+            validator_arguments: if self.validator.is_some() {
+                self.validator_arguments
+            } else {
+                lower.validator_arguments
+            },
             validator: self.validator.or(lower.validator),
             generator_arguments: if self.generator.is_some() {
                 self.generator_arguments
@@ -218,22 +226,25 @@ impl Settings {
         }
     }
 
-    /// Where no file has the generator's name, all but its first word are arguments.
-    fn split_generator(&mut self, folder: &Path) {
-        let line = self
-            .generator
-            .as_ref()
-            .filter(|path| !paths::from_folder(folder, path).exists());
-        let words = line.and_then(|line| shell::split(line.to_str()?).ok());
-        if let Some([path, arguments @ ..]) = words.as_deref().filter(|words| words.len() > 1) {
-            self.generator = Some(path.into());
-            self.generator_arguments = arguments.to_vec();
+    /// Where no file has the name of the generator or the validator, all but its first word are arguments.
+    fn split_arguments(&mut self, folder: &Path) {
+        for (program, arguments) in [
+            (&mut self.generator, &mut self.generator_arguments),
+            (&mut self.validator, &mut self.validator_arguments),
+        ] {
+            let line = program
+                .as_ref()
+                .filter(|path| !paths::from_folder(folder, path).exists());
+            let words = line.and_then(|line| shell::split(line.to_str()?).ok());
+            if let Some([path, rest @ ..]) = words.as_deref().filter(|words| words.len() > 1) {
+                (*program, *arguments) = (Some(path.into()), rest.to_vec());
+            }
         }
     }
 
     /// Makes every path absolute, taking it as relative to `folder`.
     pub fn anchor(&mut self, folder: &Path) {
-        self.split_generator(folder);
+        self.split_arguments(folder);
         let roles = [
             &mut self.reference,
             &mut self.validator,

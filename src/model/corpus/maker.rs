@@ -19,9 +19,32 @@ pub struct Generation {
     /// If it writes a file of this name, that is the input, and not what it prints.
     pub input_file: Option<String>,
     pub answer_file: Option<String>,
+    /// The arguments that make a further test of its kind, with [`SEED`] for the new seed.
+    pub reseeded: Option<Vec<String>>,
+}
+
+pub const SEED: &str = "{seed}";
+
+/// A generator with arguments in which [`SEED`] stands for the seed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SeededGeneration {
+    pub program: PathBuf,
+    pub arguments: Vec<String>,
+    pub input_file: Option<String>,
 }
 
 impl Maker {
+    pub fn reseeded(&self) -> Option<SeededGeneration> {
+        let Self::Generator(generation) = self else {
+            return None;
+        };
+        Some(SeededGeneration {
+            program: generation.program.clone(),
+            arguments: generation.reseeded.clone()?,
+            input_file: generation.input_file.clone(),
+        })
+    }
+
     /// Returns the program or the file that it takes.
     pub fn file(&self) -> Option<&Path> {
         match self {

@@ -11,7 +11,7 @@ mod select;
 pub use adding::add_case;
 pub use blob::Blob;
 pub use case::{Case, Contents, make_ids_unique};
-pub use maker::{Generation, Maker};
+pub use maker::{Generation, Maker, SEED, SeededGeneration};
 pub use order::{natural, sorted_names};
 pub use rules::{CaseRules, ValidatorArguments};
 pub use select::{Filter, Shard};

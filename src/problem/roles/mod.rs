@@ -3,6 +3,7 @@
 //! Snake fills each role with code, and a user with programs or a description of the input. `plan`
 //! decides who fills which, and everything after it sees only these traits.
 
+mod effort;
 mod features;
 mod mistakes;
 
@@ -11,6 +12,7 @@ use std::{fmt, io};
 
 use anyhow::Result;
 
+pub use effort::{Effort, SizeClass, Width};
 pub use features::{Feature, FeatureExtractor, TestSplit, Topic};
 pub use mistakes::{Effect, Mistake, Mistakes, ParsedInput, Prediction};
 
@@ -90,8 +92,10 @@ pub enum Trust {
     Accountable,
     /// It is dropped, since a description need not say all that the statement does.
     Filtered,
-    /// It is dropped, and so is one that the reference fails on.
+    /// It is dropped, and the solution is blamed only for an input that the reference answers.
     Guessed,
+    /// It is dropped, since a package's generator was tried only on the seeds of its tests.
+    Reseeded,
 }
 
 impl Trust {
@@ -101,53 +105,14 @@ impl Trust {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Effort {
-    pub size: SizeClass,
-    /// Whether its numbers may be large.
-    pub is_wide: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum SizeClass {
-    Small,
-    Middling,
-    Large,
-    Full,
-}
-
-impl Effort {
-    pub const LEAST: Self = Self {
-        size: SizeClass::Small,
-        is_wide: false,
-    };
-
-    pub fn is_at_least(self, other: Self) -> bool {
-        self.size >= other.size && self.is_wide >= other.is_wide
-    }
-
-    pub fn name(self) -> String {
-        let inputs = match self.size {
-            SizeClass::Small => "inputs",
-            SizeClass::Middling => "middling or larger inputs",
-            SizeClass::Large => "large inputs",
-            SizeClass::Full => "full-size inputs",
-        };
-        format!(
-            "{inputs}{}",
-            if self.is_wide {
-                " with large numbers"
-            } else {
-                ""
-            }
-        )
-    }
-}
-
 /// What a description of the input knows, besides its other roles.
 pub trait Description: Validator {
     /// Returns its text, if it is only a guess from samples.
     fn guess(&self) -> Option<&str>;
+
+    /// Returns where an input departs from the lines and words that are described. Bounds and
+    /// conditions do not count.
+    fn layout_fault(&self, input: &Content) -> io::Result<Option<Fault>>;
 
     /// Fails if no input can be made of it.
     fn check_satisfiable(&self) -> Result<()>;

@@ -1,7 +1,6 @@
 //! Shows a search for a counterexample.
 
 use std::path::Path;
-use std::time::Duration;
 
 use bstr::ByteSlice;
 use indicatif::ProgressBar;
@@ -11,7 +10,7 @@ use super::console::Console;
 use super::draw::{self, Naming};
 use super::live;
 use super::style::{BAD, BOLD, GOOD, WARNING, paint};
-use crate::analysis::stress::{Event, SearchTally, Worst};
+use crate::analysis::stress::{Conclusion, Event, Oracle, Worst};
 use crate::base::files::paths;
 use crate::base::limits::Limits;
 use crate::base::text::phrase::{self, counted};
@@ -21,8 +20,6 @@ use crate::report::failure::Frame;
 
 const MOST_LINES: usize = 40;
 const MOST_BYTES: usize = 2000;
-/// A search of fewer different inputs than this has shown very little.
-const FEW_INPUTS: usize = 30;
 
 pub struct StressScreen<'a> {
     pub console: Console,
@@ -54,7 +51,11 @@ impl StressScreen<'_> {
                 *progress = Some(live::progress(console, runs));
             }
             Event::InputTried => progress.iter().for_each(|bar| bar.inc(1)),
-            Event::NothingFound(tally, elapsed) => nothing_found(console, solution, tally, elapsed),
+            Event::FailsStored(case, reason) => {
+                let words = format!("{solution} fails {case}. It is not shrunk, since {reason}");
+                console.print(&console.paragraph(&format!(" {}  ", paint(BAD, "failed")), &words));
+            }
+            Event::NothingFound(conclusion) => nothing_found(console, solution, conclusion),
             Event::Shrinking(bytes) => progress
                 .get_or_insert_with(|| live::shrinking_progress(console))
                 .set_position(bytes as u64),
@@ -143,40 +144,56 @@ fn size(input: &[u8]) -> String {
     }
 }
 
-fn nothing_found(console: Console, name: &str, tally: SearchTally, elapsed: Duration) {
-    let SearchTally {
-        tried,
-        different,
-        dropped,
-    } = tally;
-    let inputs = counted(tried, "input");
-    let totals = if different >= FEW_INPUTS {
-        paint(GOOD, format!("no counterexample in {inputs}"))
-    } else if different < tried {
-        paint(
-            WARNING,
-            format!("inconclusive, since only {different} of the {inputs} differed"),
-        )
-    } else {
-        paint(
-            WARNING,
-            format!("inconclusive, since it was tried on only {inputs}"),
-        )
-    };
-    let dropped = match dropped {
-        0 => String::new(),
-        _ => format!(
-            "; {} more had no answer or were not valid",
-            phrase::grouped(dropped)
+fn nothing_found(console: Console, name: &str, conclusion: &Conclusion) {
+    let Conclusion {
+        oracle,
+        judged: (count, extent),
+        unanswered,
+        ..
+    } = conclusion;
+    let numbers = conclusion.largest_number.map(|number| match number {
+        ..1e15 => format!(
+            ", and numbers up to {}",
+            phrase::grouped(number.ceil() as u64)
         ),
+        _ => format!(", and numbers up to {number:.1e}"),
+    });
+    let verb = if *oracle == Oracle::Nothing {
+        "ran"
+    } else {
+        "compared"
     };
-    let seconds = elapsed.as_secs_f64();
+    console.say(&format!(
+        " {verb} inputs of up to {extent}{}",
+        numbers.unwrap_or_default()
+    ));
+    if let (count @ 1.., extent) = unanswered {
+        console.say(&format!(
+            " looked only for crashes and broken limits in {} more, of up to {extent}, which the reference did not answer",
+            phrase::grouped(*count)
+        ));
+    }
+    let inputs = counted(*count, "input");
+    let outcome = match oracle {
+        _ if conclusion.has_failed => {
+            paint(BAD, format!("fails a stored case, but none of {inputs}"))
+        }
+        Oracle::Answers => paint(GOOD, format!("no counterexample in {inputs}")),
+        Oracle::CheckerAlone => paint(
+            GOOD,
+            format!("no counterexample in {inputs}, by the checker alone"),
+        ),
+        Oracle::Nothing => paint(WARNING, format!("no crash or broken limit in {inputs}")),
+    };
+    let seconds = conclusion.elapsed.as_secs_f64();
     console.print(&format!(
-        " {}: {totals}, in {seconds:.2} s{dropped}\n",
+        " {}: {outcome}, in {seconds:.2} s\n",
         escape::visible(name)
     ));
-    if different < FEW_INPUTS && different < tried {
-        console.say(" a description needs wider bounds, and a generator must use its last argument as its seed");
+    if *oracle == Oracle::Nothing {
+        console.say(
+            " no output was checked; to find wrong answers, name a --reference or a --checker",
+        );
     }
 }
 

@@ -4,9 +4,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::analysis::stress::{Budget, StressOptions};
+use crate::analysis::stress::{Budget, Patience, StressOptions};
+use crate::base::files::paths;
 use crate::cli::commands::common::{Starts, Workers};
 use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
+use crate::discover::package;
 use crate::discover::plan::Request;
 use crate::judge::JudgeOptions;
 use crate::model::config::Time;
@@ -16,7 +18,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// Sources or executables
+    /// Sources or executables, or a package
     #[arg(value_name = "SOLUTION", conflicts_with_all = ["solution", "command"])]
     programs: Vec<PathBuf>,
     /// Stop after this many inputs
@@ -52,6 +54,14 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    /// Returns the manifest of the package that is named in place of a solution.
+    pub(super) fn package(&self) -> Option<PathBuf> {
+        let [only] = &self.programs[..] else {
+            return None;
+        };
+        Some(package::manifest_in(&paths::absolute(only))?.file)
+    }
+
     pub(super) fn request(&self) -> Request {
         let mut flags = self
             .judge
@@ -59,7 +69,7 @@ impl Arguments {
             .added_to(self.run.clone().into_settings());
         flags.generator.clone_from(&self.generator.generator);
         flags.validator.clone_from(&self.validator.validator);
-        if !self.programs.is_empty() {
+        if !self.programs.is_empty() && self.package().is_none() {
             flags.solution = Some(self.programs.clone());
         }
         Request {
@@ -86,6 +96,10 @@ impl Arguments {
             budget: Budget {
                 runs: self.runs.map_or(usize::MAX, usize::from),
                 duration: self.duration.map(|time| time.0).or(unless_counted),
+                patience: Patience {
+                    short: self.scale() / 50,
+                    long: (self.scale() / 10).max(Duration::from_secs(1)),
+                },
             },
             // The seed is small enough for a generator that reads it into an `int`.
             seed: self
@@ -97,12 +111,6 @@ impl Arguments {
             measures_largest: self.largest,
             shrinking_time: 2 * self.scale(),
         }
-    }
-
-    /// The reference gets this long for an input that may be too much for a brute force. There is no
-    /// reference under `--largest`.
-    pub(super) fn quick_limit(&self) -> Option<Duration> {
-        (!self.largest).then(|| (self.scale() / 10).max(Duration::from_secs(1)))
     }
 
     fn scale(&self) -> Duration {

@@ -14,6 +14,7 @@ use crate::base::files::paths;
 use crate::discover::{archive, plan};
 use crate::exec::process;
 use crate::judge::{Task, generated_tests, time_limit};
+use crate::model::note::Notes;
 use crate::model::omission::{self, Concern};
 use crate::report::terminal::{self, Console, StressScreen};
 
@@ -30,13 +31,23 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     {
         bail!("--save takes a folder, and {} is a file", paths::name(file));
     }
-    let request = arguments.request();
-    let mut problem = plan::problem_near(case.as_deref(), save.as_deref(), &request, &notes)?;
+    let mut request = arguments.request();
+    let place = arguments.package().or(case);
+    let find =
+        |request: &_, notes| plan::problem_near(place.as_deref(), save.as_deref(), request, notes);
+    let unshown = Notes::unshown();
+    let stated = find(&request, &unshown)?;
+    let found = plan::add_conventions(&mut request.flags, &stated, &notes)?;
+    if !found.is_empty() {
+        console.aside(&format!("using {}", found.join(", ")));
+    }
+    let mut problem = find(&request, &notes)?;
     common::announce([&problem], console);
     let mut omissions = problem.omissions.clone();
     // A search makes its own inputs, so it needs no stored ones.
     omissions
         .retain(|omission| omission.concerns(&[Concern::Verdicts]) && !omission.is_about_cases());
+    omissions.extend(stress::choose_solutions(&mut problem));
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
     if problem.refusal.is_some() {
@@ -57,9 +68,9 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
             solution: &solution.name,
             progress: None.into(),
         };
-        let (starts, quick_limit) = (arguments.options(), arguments.quick_limit());
+        let (starts, wants_answers) = (arguments.options(), !arguments.largest);
         let session = StressSession {
-            harness: stress::build_harness(&pool, &task, &solution.solver, starts, quick_limit)?,
+            harness: stress::build_harness(&pool, &task, &solution.solver, starts, wants_answers)?,
             name: &solution.name,
             options: &options,
             tell: &|event| screen.show(event),

@@ -12,6 +12,7 @@ use super::files::GROUP_FILES;
 use crate::base::files::paths;
 use crate::discover::package::yaml;
 use crate::exec::toolchain::{Constants, ProgramOverrides};
+use crate::model::corpus::SEED;
 use crate::model::corpus::{Generation, Maker};
 
 /// A map with one of these keys is a case.
@@ -420,10 +421,11 @@ impl Reader<'_> {
         let hash = Sha512::digest(format!("{}{repeat}{}", inherited.salt, line.trim()));
         let seed = u64::from(u32::from_be_bytes(*hash.last_chunk()?));
         let line = line.replace("{name}", CASE_NAME);
-        let attempt = |retry: u64| {
-            let line = seed_pattern.replace_all(&line, ((seed + retry) % (1 << 31)).to_string());
+        let with_seed = |seed: &str| {
+            let line = seed_pattern.replace_all(&line, seed);
             line.split_whitespace().skip(1).map(String::from).collect()
         };
+        let attempt = |retry: u64| with_seed(&((seed + retry) % (1 << 31)).to_string());
         Some(Maker::Generator(Generation {
             program: self
                 .root
@@ -432,6 +434,7 @@ impl Reader<'_> {
             attempts: (0..inherited.retries).map(attempt).collect(),
             input_file: Some(format!("{CASE_NAME}.in")),
             answer_file: Some(format!("{CASE_NAME}.ans")),
+            reseeded: seed_pattern.is_match(&line).then(|| with_seed(SEED)),
         }))
     }
 }

@@ -30,6 +30,7 @@ use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
 use crate::exec::toolchain::{self, Constants, PackageBuildRules};
 use crate::model::config::{Language, ProtocolName, Settings, Size, Time};
+use crate::model::corpus::Maker;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Derivation, NewCases, PackageJudging, Passes};
 
@@ -105,6 +106,20 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
 
     let limits = &manifest.limits.0;
     let mut package = Package::new(path, tests);
+    let makers = generators
+        .rules
+        .iter()
+        .filter(|rule| {
+            !rule
+                .input_path
+                .ancestors()
+                .take_while(|above| *above != root)
+                .any(data::is_of_probes)
+        })
+        .flat_map(|rule| &rule.input);
+    package
+        .seeded_generators
+        .extend(makers.flat_map(Maker::reseeded));
     package.unknown_keys = keys::unknown(path, &written, &folder, &mut omissions);
     package.settings = settings(root, limits)?;
     package.derivation = package

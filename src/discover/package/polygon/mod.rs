@@ -76,6 +76,13 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .iter()
         .filter_map(|asset| source(root, asset))
         .collect();
+    let makers = testset
+        .tests
+        .iter()
+        .flat_map(|test| testset::generation(root, &manifest, test));
+    package
+        .seeded_generators
+        .extend(makers.flat_map(|maker| maker.reseeded()));
     package.probes = probes;
     package.submissions = submissions;
     package.omissions = omissions;

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::xml::{Asset, ProblemXml, Test, Testset};
 use crate::base::files::paths;
 use crate::discover::package::listing::ListedTests;
+use crate::model::corpus::SEED;
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
 use crate::model::scoring::{Award, Group, Member, Points, Scheme, Total};
 use crate::problem::{Demand, Probe};
@@ -75,8 +76,8 @@ fn validator_rules(test: &Test) -> CaseRules {
     rules
 }
 
-/// testlib seeds itself from the arguments, so they are passed exactly.
-fn generation(root: &Path, manifest: &ProblemXml, test: &Test) -> Option<Maker> {
+/// testlib seeds itself from the arguments, so they are passed exactly, and one more gives another test.
+pub fn generation(root: &Path, manifest: &ProblemXml, test: &Test) -> Option<Maker> {
     let command = test.command.as_deref()?;
     let mut words: Vec<_> = command.split_whitespace().map(String::from).collect();
     if command.contains('"') {
@@ -93,6 +94,7 @@ fn generation(root: &Path, manifest: &ProblemXml, test: &Test) -> Option<Maker> 
     let program = Some(root.join(source)).filter(|path| path.is_file())?;
     Some(Maker::Generator(Generation {
         input_file: test.from_file.clone(),
+        reseeded: Some([arguments, &[SEED.to_owned()]].concat()),
         ..Generation::new(program, arguments.to_vec())
     }))
 }

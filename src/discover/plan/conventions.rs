@@ -1,0 +1,164 @@
+//! Finds what a search needs beside a solution: a description in a comment, a brute force, a generator.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::base::files::{paths, read};
+use crate::discover::scan::{self, Name, SourceRole, Sources};
+use crate::inputs::comment;
+use crate::model::config::Settings;
+use crate::model::note::{Note, Notes};
+use crate::problem::{Origin, Problem, ProblemKind, Solver};
+
+const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
+const GENERATORS: [&str; 1] = ["gen"];
+
+/// Adds to `flags` what lies beside the problem's solutions, for the roles that nothing fills.
+/// Returns a phrase for each, such as `A_brute.py as the reference`.
+pub fn add_conventions(
+    flags: &mut Settings,
+    problem: &Problem,
+    notes: &Notes,
+) -> Result<Vec<String>> {
+    let named = problem
+        .solutions
+        .iter()
+        .filter(|solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings));
+    let sources = named.filter_map(|solution| match &solution.solver {
+        Solver::File(path) if path.is_file() => Some(path),
+        _ => None,
+    });
+    let mut found = Found::default();
+    for source in sources {
+        let own = beside(source, problem, notes)?;
+        let agrees = join(&mut found.description, own.description)
+            & join(&mut found.reference, own.reference)
+            & join(&mut found.generator, own.generator);
+        if !agrees {
+            bail!(
+                "{} has a description, a brute force or a generator of its own, so it may be of another problem; search one problem at a time",
+                paths::name(source)
+            );
+        }
+    }
+    let mut phrases = Vec::new();
+    if let Some(text) = found.description {
+        phrases.push(format!("the input-format `{}`", text.replace('\n', "; ")));
+        flags.input_format = Some(text);
+    }
+    for (flag, path, role) in [
+        (&mut flags.reference, found.reference, "reference"),
+        (&mut flags.generator, found.generator, "generator"),
+    ] {
+        if let Some(path) = path {
+            phrases.push(format!("{} as the {role}", paths::name(&path)));
+            *flag = Some(path);
+        }
+    }
+    Ok(phrases)
+}
+
+#[derive(Default)]
+struct Found {
+    description: Option<String>,
+    reference: Option<PathBuf>,
+    generator: Option<PathBuf>,
+}
+
+/// Returns false if both are set, and differ.
+fn join<T: PartialEq>(known: &mut Option<T>, new: Option<T>) -> bool {
+    match (&known, new) {
+        (Some(known), Some(new)) => *known == new,
+        (None, new) => {
+            *known = new;
+            true
+        }
+        _ => true,
+    }
+}
+
+fn beside(source: &Path, problem: &Problem, notes: &Notes) -> Result<Found> {
+    let roles = &problem.roles;
+    let mut found = Found::default();
+    if roles.description.is_none() {
+        let text = read::text(source).unwrap_or_default();
+        found.description = comment::description_in(&text)
+            .with_context(|| format!("the input-format in {}", paths::name(source)))?;
+    }
+    // With no cases, Snake is only assumed for want of anything else.
+    let is_assumed = matches!(problem.kind, ProblemKind::AssumedSnake)
+        && (problem.cases.is_empty() || found.description.is_some());
+    if problem.package_root.is_some() || (problem.kind.is_snake() && !is_assumed) {
+        return Ok(found);
+    }
+    let folder = Folder::of(source, problem);
+    if (is_assumed || roles.reference.is_none()) && problem.interactor.is_none() {
+        found.reference = folder.helper(&REFERENCES, "--reference", notes);
+    }
+    if is_assumed || roles.generator.is_none() {
+        found.generator = folder.helper(&GENERATORS, "--generator", notes);
+    }
+    Ok(found)
+}
+
+/// The sources beside a solution.
+struct Folder<'a> {
+    source: &'a Path,
+    files: Vec<PathBuf>,
+    /// A solution of another name, whose problem may be another.
+    other: Option<PathBuf>,
+}
+
+impl<'a> Folder<'a> {
+    fn of(source: &'a Path, problem: &Problem) -> Self {
+        let folder = source.parent().unwrap_or(source);
+        let mut files = paths::children(folder);
+        files.retain(|file| file.is_file() && scan::is_source(file));
+        let known = Sources {
+            helpers: problem.programs().into_iter().collect(),
+            ..Sources::default()
+        };
+        let sources = known.in_folder(folder, files.clone(), |file| {
+            read::text(file).unwrap_or_default()
+        });
+        let own = Name::of_source(source);
+        let other = sources
+            .into_iter()
+            .find(|other| other.role == SourceRole::Solution && other.name != own);
+        Self {
+            source,
+            files,
+            other: other.map(|other| other.path),
+        }
+    }
+
+    /// Finds `A_word`, or else `word` if the folder has one problem.
+    fn helper(&self, words: &[&str], flag: &str, notes: &Notes) -> Option<PathBuf> {
+        let stem = |file: &Path| {
+            paths::lossless(file.file_stem().unwrap_or_default())
+                .to_lowercase()
+                .replace('-', "_")
+        };
+        let named = |prefix: &str| {
+            let others = || self.files.iter().filter(|file| *file != self.source);
+            words
+                .iter()
+                .find_map(|word| others().find(|file| stem(file) == format!("{prefix}{word}")))
+        };
+        if let Some(own) = named(&format!("{}_", stem(self.source))) {
+            return Some(own.clone());
+        }
+        let shared = named("")?;
+        let Some(other) = &self.other else {
+            return Some(shared.clone());
+        };
+        let message = format!(
+            "{} is not used, since it may be for {}",
+            paths::name(shared),
+            paths::name(other)
+        );
+        notes.add(Note::new("helper-not-used", message).with_help(format!("name it with {flag}")));
+        None
+    }
+}
