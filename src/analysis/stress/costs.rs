@@ -161,6 +161,6 @@ mod tests {
                 .is_some()
         };
         assert!(asks(SizeClass::UpTo14, Width::Full) && asks(SizeClass::UpTo300, Width::UpTo10));
-        assert!(!asks(SizeClass::UpTo60, Width::Full) && !asks(SizeClass::Full, Width::UpTo10));
+        assert!(!asks(SizeClass::UpTo60, Width::Full) && !asks(SizeClass::Full, Width::Full));
     }
 }
