@@ -104,7 +104,7 @@ fn a_kept_jvm_hides_no_failure_and_makes_up_none() {
         ("System.out.println(n); System.exit(n > 9 ? 3 : 0);", " RE "),
         ("System.out.println(n); while (n == 10) sum++;", " TLE "),
     ] {
-        let run = search("Main.java --reference ok.py --runs 60", body)
+        let run = search("Main.java --reference ok.py --runs 2000", body)
             .exits(1)
             .says(verdict);
         assert_eq!(shown_input(&run), "10\n");
