@@ -16,7 +16,7 @@ use crate::judge::{Judge, JudgeOptions, Task, Trial};
 use crate::model::corpus::Case;
 use crate::model::note::Note;
 use crate::problem::roles::Reference;
-use crate::problem::{Origin, Problem, ProblemKind, Solution, Solver};
+use crate::problem::{Problem, ProblemKind, Solver};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Which {
@@ -103,12 +103,10 @@ fn authors<'a>(task: &'a Task, worker: &mut Worker) -> Result<Vec<Judge<'a>>> {
         return Ok(authors);
     }
     // Only a solution that the user has named may answer what no reference does.
-    let is_named =
-        |solution: &&Solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings);
     match problem
         .solutions
         .iter()
-        .filter(is_named)
+        .filter(|solution| solution.is_named())
         .collect::<Vec<_>>()[..]
     {
         [only]

@@ -88,4 +88,9 @@ impl Solution {
             sets_time_limit: false,
         }
     }
+
+    /// Whether the user named it, with a flag or in the settings.
+    pub fn is_named(&self) -> bool {
+        matches!(self.origin, Origin::Flags(_) | Origin::Settings)
+    }
 }

@@ -22,9 +22,7 @@ use crate::problem::{Origin, Problem, ProblemKind, Provider, Solution, Solver};
 /// Keeps the solutions that the user names, or else a package's accepted submissions. Returns why
 /// some of those cannot be run.
 pub fn choose_solutions(problem: &mut Problem) -> Vec<Omission> {
-    let is_named =
-        |solution: &Solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings);
-    problem.solutions.retain(is_named);
+    problem.solutions.retain(Solution::is_named);
     let mut obstacles = Vec::new();
     if problem.solutions.is_empty() {
         for path in &problem.accepted {

@@ -9,7 +9,7 @@ use crate::discover::scan::{self, Name, SourceRole, Sources};
 use crate::inputs::comment;
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
-use crate::problem::{Origin, Problem, ProblemKind, Solver};
+use crate::problem::{Problem, ProblemKind, Solver};
 
 const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
 const GENERATORS: [&str; 1] = ["gen"];
@@ -24,7 +24,7 @@ pub fn add_conventions(
     let named = problem
         .solutions
         .iter()
-        .filter(|solution| matches!(solution.origin, Origin::Flags(_) | Origin::Settings));
+        .filter(|solution| solution.is_named());
     let sources = named.filter_map(|solution| match &solution.solver {
         Solver::File(path) if path.is_file() => Some(path),
         _ => None,
