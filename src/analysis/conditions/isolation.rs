@@ -9,12 +9,14 @@ use anyhow::Result;
 use bstr::ByteSlice;
 use regex::bytes::regex;
 
+use super::guess::Commonality;
 use super::{extraction, plain};
 use crate::base::content::Content;
 use crate::base::text::{escape, phrase, tokens};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
 use crate::inputs::guessing;
+use crate::judge::runner::Pool;
 use crate::judge::{Judge, Trial};
 use crate::model::compare::{Comparison, Mode};
 use crate::model::corpus::CaseRules;
@@ -22,7 +24,7 @@ use crate::problem::roles::{FeatureExtractor, TestSplit};
 use crate::problem::{Passes, Problem};
 
 /// Trying tests alone is stopped after this long.
-pub const TIME: Duration = Duration::from_millis(1500);
+const TIME: Duration = Duration::from_millis(1500);
 /// A test of up to this many bytes is quoted.
 const LONGEST_QUOTE: usize = 60;
 
@@ -46,8 +48,21 @@ struct Culprit {
     printed: Option<Words>,
 }
 
-/// Completes a sentence about the solution, which fails the input of this name with WA or RE.
-pub fn isolate(worker: &mut Worker, judge: &Judge, name: &str, trial: Trial) -> Option<String> {
+/// Whether a test that fails in this way can be found by its output.
+pub fn applies_to(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Wa | Verdict::Re)
+}
+
+/// Says which test fails in the input of this name.
+pub fn finding(pool: &Pool, judge: &Judge, name: &str, trial: Trial) -> Option<Commonality> {
+    let isolate = |worker: &mut _| isolate(worker, judge, name, trial);
+    Some(Commonality {
+        words: pool.for_at_most(TIME).with_worker(isolate)?,
+        is_loose: false,
+    })
+}
+
+fn isolate(worker: &mut Worker, judge: &Judge, name: &str, trial: Trial) -> Option<String> {
     let problem = judge.task.problem;
     if !problem.has_one_answer() || problem.judging.passes != Passes::One {
         return None;

@@ -27,7 +27,6 @@ pub use sample::{Observation, of_counterexample};
 pub use table::Observed;
 use table::Table;
 
-use crate::base::verdict::Verdict;
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, Trial};
 use crate::model::corpus::Case;
@@ -39,11 +38,7 @@ const MOST_ROUNDS: usize = 24;
 
 /// A step that fails only leaves its finding out, since none is needed for a verdict.
 pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Observed)]) -> Vec<Commonality> {
-    let mut findings = Vec::from_iter(failing_test(
-        &pool.for_at_most(isolation::TIME),
-        judge,
-        cases,
-    ));
+    let mut findings = Vec::from_iter(failing_test(pool, judge, cases));
     let best_terms = FeatureSet::choose(judge.task.problem.roles.extractor.as_deref(), cases);
     let reading = pool.for_at_most(TIME_FOR_CASES);
     let in_terms = |terms: FeatureSet<'_>| terms.table(&reading, cases);
@@ -67,18 +62,13 @@ pub fn find(pool: &Pool, judge: &Judge, cases: &[(&Case, Observed)]) -> Vec<Comm
 }
 
 fn failing_test(pool: &Pool, judge: &Judge, cases: &[(&Case, Observed)]) -> Option<Commonality> {
-    let is_quick_failure =
-        |observed: &Observed| matches!(observed.verdict, Some(Verdict::Wa | Verdict::Re));
     let failures = cases
         .iter()
-        .filter(|(_, observed)| is_quick_failure(observed));
+        .filter(|(_, observed)| observed.verdict.is_some_and(isolation::applies_to));
     let (case, _) = failures.min_by_key(|(case, _)| case.input.size())?;
     let contents = case.open().ok()?;
     let trial = Trial::of(&contents, judge.task.problem.rules.of(case));
-    Some(Commonality {
-        words: pool.with_worker(|worker| isolation::isolate(worker, judge, &case.id, trial))?,
-        is_loose: false,
-    })
+    isolation::finding(pool, judge, &case.id, trial)
 }
 
 fn test(fresh: &mut FreshInputs, table: &mut Table, guesses: &mut [Guess]) -> Result<()> {

@@ -59,19 +59,10 @@ pub fn of_counterexample(
 ) -> Vec<Commonality> {
     let failure = found.judgement.verdict();
     let mut findings = Vec::new();
-    if matches!(failure, Verdict::Wa | Verdict::Re) {
+    if isolation::applies_to(failure) {
         let trial = Trial::of(&found.contents, harness.rules());
-        let isolate = |worker: &mut _| {
-            isolation::isolate(worker, &harness.judge, "the counterexample", trial)
-        };
-        let words = harness
-            .pool
-            .for_at_most(isolation::TIME)
-            .with_worker(isolate);
-        findings.extend(words.map(|words| Commonality {
-            words,
-            is_loose: false,
-        }));
+        let Harness { pool, judge, .. } = harness;
+        findings.extend(isolation::finding(pool, judge, "the counterexample", trial));
     }
     let Some(own) = Observation::of(harness, found, false) else {
         return findings;
