@@ -104,33 +104,39 @@ fn beside(source: &Path, problem: &Problem, notes: &Notes) -> Result<Found> {
 
 /// The sources beside a solution.
 struct Folder<'a> {
+    path: &'a Path,
     source: &'a Path,
     files: Vec<PathBuf>,
-    /// A solution of another name, whose problem may be another.
-    other: Option<PathBuf>,
+    problem: &'a Problem,
 }
 
 impl<'a> Folder<'a> {
-    fn of(source: &'a Path, problem: &Problem) -> Self {
-        let folder = source.parent().unwrap_or(source);
-        let mut files = paths::children(folder);
+    fn of(source: &'a Path, problem: &'a Problem) -> Self {
+        let path = source.parent().unwrap_or(source);
+        let mut files = paths::children(path);
         files.retain(|file| file.is_file() && scan::is_source(file));
-        let known = Sources {
-            helpers: problem.programs().into_iter().collect(),
-            ..Sources::default()
-        };
-        let sources = known.in_folder(folder, files.clone(), |file| {
-            read::text(file).unwrap_or_default()
-        });
-        let own = Name::of_source(source);
-        let other = sources
-            .into_iter()
-            .find(|other| other.role == SourceRole::Solution && other.name != own);
         Self {
+            path,
             source,
             files,
-            other: other.map(|other| other.path),
+            problem,
         }
+    }
+
+    /// Finds a solution of another name, whose problem may be another. This reads the sources.
+    fn other_solution(&self) -> Option<PathBuf> {
+        let known = Sources {
+            helpers: self.problem.programs().into_iter().collect(),
+            ..Sources::default()
+        };
+        let sources = known.in_folder(self.path, self.files.clone(), |file| {
+            read::text(file).unwrap_or_default()
+        });
+        let own = Name::of_source(self.source);
+        sources
+            .into_iter()
+            .find(|other| other.role == SourceRole::Solution && other.name != own)
+            .map(|other| other.path)
     }
 
     /// Finds `A_word`, or else `word` if the folder has one problem.
@@ -150,13 +156,13 @@ impl<'a> Folder<'a> {
             return Some(own.clone());
         }
         let shared = named("")?;
-        let Some(other) = &self.other else {
+        let Some(other) = self.other_solution() else {
             return Some(shared.clone());
         };
         let message = format!(
             "{} is not used, since it may be for {}",
             paths::name(shared),
-            paths::name(other)
+            paths::name(&other)
         );
         notes.add(Note::new("helper-not-used", message).with_help(format!("name it with {flag}")));
         None
