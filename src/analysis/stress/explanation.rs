@@ -47,7 +47,7 @@ fn observe(
         observations.lock().extend(observation);
         None
     };
-    Search::new(harness, seed, budget, &[found.input()])?
+    Search::new(harness, seed, budget, Some(found.input()))?
         .run(&harness.pool.for_at_most(TIME), record)?;
     Ok(observations.into_inner())
 }

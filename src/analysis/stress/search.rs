@@ -69,12 +69,12 @@ pub struct Tried {
 }
 
 impl<'a> Search<'a> {
-    /// `models` are valid inputs to vary, besides the problem's cases.
+    /// `model` is a valid input to vary. Without it, the problem's small cases are varied.
     pub fn new(
         harness: &'a Harness<'a>,
         seed: u64,
         budget: Budget,
-        models: &[&[u8]],
+        model: Option<&[u8]>,
     ) -> Result<Self> {
         let generator = harness.generator.as_deref().context(
             "stress needs inputs, and there are no samples whose shape it can tell: describe them \
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
              name a program that prints one for a seed with --generator, or \
              a case with --from",
         )?;
-        let mut inputs: Vec<_> = models.iter().map(|input| input.to_vec()).collect();
+        let mut inputs = Vec::from_iter(model.map(Vec::from));
         if inputs.is_empty() && generator.trust().takes_models() {
             inputs.extend(corpus::small_inputs(harness, LARGEST_MODEL).take(MOST_ANSWERS));
         }

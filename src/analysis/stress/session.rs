@@ -174,7 +174,7 @@ impl StressSession<'_> {
     fn search(&self, has_failed: bool) -> Result<Option<(JudgedInput, Search<'_>, usize)>> {
         let harness = &self.harness;
         let StressOptions { budget, seed, .. } = *self.options;
-        let mut search = Search::new(harness, seed, budget, &[])?;
+        let mut search = Search::new(harness, seed, budget, None)?;
         let runs = Some(budget.runs).filter(|runs| *runs < usize::MAX);
         (self.tell)(Event::Searching { seed, runs });
         let started = Instant::now();
