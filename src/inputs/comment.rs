@@ -10,7 +10,7 @@ const BLOCKS: [(&str, &str); 5] = [
     ("(*", "*)"),
     ("{-", "-}"),
     ("\"\"\"", "\"\"\""),
-    ("\x27\x27\x27", "\x27\x27\x27"),
+    ("'''", "'''"),
 ];
 /// A description goes on for at most this many lines.
 const MOST_LINES: usize = 100;
