@@ -9,7 +9,7 @@ mod conversation;
 pub mod digest;
 mod folder;
 pub mod generated_tests;
-pub mod generators;
+mod generators;
 mod helper;
 mod interactive;
 mod multi_pass;
