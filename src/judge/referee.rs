@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::path::{MAIN_SEPARATOR, Path};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -128,6 +129,33 @@ impl Referee {
             self.limits,
         )?;
         Ok((self.ruling(&run, &files, trial)?, run))
+    }
+
+    /// Runs an interactor against a solution that says `words` and ends.
+    pub(super) fn listen_to(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        words: &Content,
+    ) -> Result<Execution> {
+        let folder = worker.clean_folder(Lane::Helper)?;
+        let files = self.write_files(&folder, trial)?;
+        let said = folder.join("said");
+        words.save(&said, Form::Raw)?;
+        let arguments = self.protocol.interactor_arguments(&files, trial.rules);
+        // One that reads on past the end has not accepted, and is not waited for.
+        let limits = Limits {
+            time: Duration::from_secs(1),
+            ..self.limits
+        };
+        helper::run_under(
+            worker,
+            &self.program,
+            &arguments,
+            &folder,
+            File::open(said)?,
+            limits,
+        )
     }
 
     /// Where a test has no points of its own, an output must earn as many as the answer does.

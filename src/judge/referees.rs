@@ -19,7 +19,7 @@ pub struct Referees {
     /// All of these must accept.
     pub checkers: Vec<Referee>,
     pub interactor: Option<Referee>,
-    /// Whether the checker alone gives the verdict, in a protocol that nobody named.
+    /// Whether the checker or the interactor alone gives the verdict, in a protocol that nobody named.
     needs_junk_test: bool,
 }
 
@@ -39,12 +39,14 @@ impl Referees {
                 .as_ref()
                 .map(|path| build(RefereeRole::Interactor, path))
                 .transpose()?,
-            needs_junk_test: problem.checker.is_some()
-                && problem.interactor.is_none()
+            needs_junk_test: problem.checker.is_some() != problem.interactor.is_some()
                 && problem.protocol.is_none(),
         };
         if referees.needs_junk_test {
-            let mut answered = problem.cases.iter().filter(|case| case.has_answer);
+            let mut answered = problem
+                .cases
+                .iter()
+                .filter(|case| case.has_answer || problem.interactor.is_some());
             if let Some((case, contents)) =
                 answered.find_map(|case| Some((case, case.open().ok()?)))
             {
@@ -54,18 +56,26 @@ impl Referees {
         Ok(referees)
     }
 
-    /// Fails if a checker whose protocol is only assumed accepts junk. A CMS checker would, since
+    /// Fails if a referee whose protocol is only assumed accepts junk. A CMS checker would, since
     /// it always exits with 0.
     pub fn try_junk(&self, worker: &mut Worker, trial: Trial) -> Result<()> {
-        let Some(checker) = self.checkers.first().filter(|_| self.needs_junk_test) else {
-            return Ok(());
+        let junk = Content::Memory(JUNK.into());
+        let (role, referee, run) = match (&self.interactor, self.checkers.first()) {
+            _ if !self.needs_junk_test => return Ok(()),
+            (Some(interactor), _) => (
+                "interactor",
+                interactor,
+                interactor.listen_to(worker, trial, &junk)?,
+            ),
+            (_, Some(checker)) => ("checker", checker, checker.check(worker, trial, &junk)?.1),
+            (None, None) => return Ok(()),
         };
-        let (_, run) = checker.check(worker, trial, &Content::Memory(JUNK.into()))?;
         if run.status == Status::SUCCESS {
             bail!(
-                "the checker {} accepts junk when it is read as testlib's, so it would pass \
-                 everything; name its protocol with --protocol cms, kattis, oj or testlib",
-                checker.program.name
+                "the {role} {} accepts junk when it is read as testlib's, so it would pass \
+                 everything; make it exit with 1 to reject, or name its protocol with --protocol \
+                 cms, kattis, oj or testlib",
+                referee.program.name
             );
         }
         Ok(())

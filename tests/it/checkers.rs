@@ -180,7 +180,7 @@ fn the_output_limit_holds_in_a_conversation() {
         .script("drain", "cat > /dev/null")
         .script("deaf", "exit 0");
     for interactor in ["drain", "deaf"] {
-        project.judge(&format!("t --interactor {interactor} --output-limit 1 -c 'yes | head -c 20000000' -c 'yes | head -c 1000000'")).verdicts("OLE AC");
+        project.judge(&format!("t --interactor {interactor} --protocol testlib --output-limit 1 -c 'yes | head -c 20000000' -c 'yes | head -c 1000000'")).verdicts("OLE AC");
     }
 }
 
@@ -291,7 +291,7 @@ fn a_verdict_that_may_be_more_lenient_than_meant_gets_a_note() {
         .notes("other-tolerance");
     project.script("talk", "cat > $2");
     project
-        .run("t -c 'echo 7' --interactor talk")
+        .run("t -c 'echo 7' --interactor talk --protocol testlib")
         .notes("unread-log");
 }
 
@@ -300,8 +300,14 @@ fn a_referee_that_only_says_no_is_not_taken_to_accept() {
     let project = project();
     project
         .script("worded", "grep -q junk $2 && exit 3; echo WA")
-        .script("talker", "echo 'Wrong answer on query 1' >&2")
-        .script("chatty", "echo 'wrong guess' >&2; echo 'was fine' >&2");
+        .script(
+            "talker",
+            "grep -q junk && exit 1; echo 'Wrong answer on query 1' >&2",
+        )
+        .script(
+            "chatty",
+            "grep -q junk && exit 1; echo 'wrong guess' >&2; echo 'was fine' >&2",
+        );
     for referee in ["--checker worded", "--interactor talker"] {
         project
             .judge(&format!("t -c true {referee}"))
@@ -309,4 +315,17 @@ fn a_referee_that_only_says_no_is_not_taken_to_accept() {
             .says("exit with 1");
     }
     project.run("t -c true --interactor chatty").exits(0);
+}
+
+#[test]
+fn an_interactor_that_accepts_junk_is_refused() {
+    let project = project();
+    project.script("idle", "true");
+    project
+        .run("t -c true --interactor idle")
+        .exits(2)
+        .says("accepts junk");
+    project
+        .run("t -c true --interactor idle --protocol testlib")
+        .exits(0);
 }

@@ -233,7 +233,7 @@ fn a_pass_that_has_a_note_gives_it_again() {
         .file("talk.py", "import sys\nopen(sys.argv[2], 'w').write('log')");
     for _ in 0..2 {
         project
-            .run("t a.py --interactor talk.py --reuse")
+            .run("t a.py --interactor talk.py --protocol testlib --reuse")
             .notes("unread-log");
     }
 }
