@@ -5,4 +5,4 @@ mod listener;
 mod problem;
 
 pub use listener::{Delivery, listen};
-pub use problem::{CPH_FOLDER, SavedProblem, files_in, source_name};
+pub use problem::{CPH_FOLDER, SavedProblem, files_in, has_other_tests, source_name};

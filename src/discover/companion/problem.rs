@@ -1,14 +1,17 @@
 //! A problem as Competitive Companion sends it, and as cph stores it in a `.prob` file.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use bstr::ByteSlice;
 use serde::Deserialize;
 
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::base::text::escape;
 use crate::model::config::{FileName, Size, Time};
+use crate::model::corpus::Case;
 
 /// cph keeps its files in a folder of this name, beside the sources.
 pub const CPH_FOLDER: &str = ".cph";
@@ -77,6 +80,29 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files.retain(|file| source_name(file).is_some());
     files.sort();
     files
+}
+
+/// Whether a file is a problem in JSON with an input that none of the `cases` has.
+pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
+    let may_be_problem =
+        paths::extension(file) == "json" && read::head(file, 4096).contains_str("\"input\"");
+    let problem = may_be_problem.then(|| SavedProblem::read(&read::text(file).ok()?).ok());
+    let Some(SavedProblem { tests, .. }) = problem.flatten() else {
+        return false;
+    };
+    let words = |bytes: &[u8]| bytes.fields().collect::<Vec<_>>().join(&b' ');
+    let longest = tests
+        .iter()
+        .map(|test| test.input.len() as u64)
+        .max()
+        .unwrap_or_default();
+    // No more of a case is read than a test could take up with other line ends.
+    let known: HashSet<_> = cases
+        .map(|case| words(&read::head(&case.input.path(), 2 * longest + 16)))
+        .collect();
+    tests
+        .iter()
+        .any(|test| !known.contains(&words(test.input.as_bytes())))
 }
 
 /// Returns the `A.cpp` of `.A.cpp_<hash>.prob`.

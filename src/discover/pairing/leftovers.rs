@@ -22,6 +22,8 @@ pub enum Leftover {
     Unpaired,
     /// A link to nothing, which may have been a folder.
     BrokenLink,
+    /// Text that may be an input or an answer, though its name does not say so.
+    Data,
     Ordinary,
 }
 
@@ -192,14 +194,14 @@ impl<'a> Leftovers<'a> {
         } else if LAYOUTS.iter().any(is_input)
             || has_likely_answer(path)
             || is_like_answer(path, has_number)
-            || (self.is_for_cases
-                && has_number
-                && attachment.is_none()
-                && is_data(path, has_partner))
         {
             Leftover::Unpaired
-        } else {
+        } else if attachment.is_some() || !is_data(path, has_partner) {
             Leftover::Ordinary
+        } else if self.is_for_cases && has_number {
+            Leftover::Unpaired
+        } else {
+            Leftover::Data
         }
     }
 }
@@ -267,7 +269,7 @@ fn has_likely_answer(path: &Path) -> bool {
     };
     let (before, after) = (&name[..word.start()], &name[word.end()..]);
     [
-        "output", "stdout", "out", "o", "answer", "ans", "a", "sol", "res", "correct",
+        "output", "stdout", "out", "o", "answer", "ans", "a", "sol", "res", "result", "correct",
     ]
     .iter()
     .flat_map(|word| [word.to_string(), word.to_uppercase()])

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Root, Scope};
+use super::twins;
 use crate::base::files::{mounts, paths};
 use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::Scanned;
@@ -45,6 +46,7 @@ pub fn list<'a>(
 ) -> Vec<Item<'a>> {
     let mut items = Vec::new();
     let (mut seen, mut in_default) = (HashSet::new(), HashSet::new());
+    let twins = twins::find(&scope.scan);
     for root in &scope.roots {
         let is_shallow = matches!(root.reach, Reach::FolderAlone | Reach::Inputs(_));
         for (folder, scanned) in
@@ -90,7 +92,7 @@ pub fn list<'a>(
                 }
             }
             if !matches!(root.reach, Reach::Inputs(_)) {
-                for (file, omission) in unused_in(scope, folder, scanned, errors) {
+                for (file, omission) in unused_in(scope, folder, scanned, &twins, errors) {
                     add(file.clone(), ItemKind::Unused(file, omission));
                 }
             }
@@ -103,6 +105,7 @@ fn unused_in(
     scope: &Scope,
     folder: &Path,
     scanned: &Scanned,
+    twins: &HashSet<&PathBuf>,
     errors: &mut Vec<String>,
 ) -> Vec<(PathBuf, Omission)> {
     let mut cannot_list = |path: &Path, reason: &str| {
@@ -150,7 +153,8 @@ fn unused_in(
                 )
                 .concerning(Concern::Orphans),
             ),
-            Leftover::Unpaired => Some(omit(
+            Leftover::Data if !twins.contains(path) => None,
+            Leftover::Unpaired | Leftover::Data => Some(omit(
                 Reason::UnpairedFile,
                 "looks like a part of a case, in no layout that is known",
                 "name an input X.in and its answer X.out",
@@ -159,7 +163,14 @@ fn unused_in(
                 cannot_list(path, "it is a link to nothing");
                 None
             }
-            Leftover::Ordinary => None,
+            Leftover::Ordinary => companion::has_other_tests(path, scope.scan.cases_below(folder))
+                .then(|| {
+                    omit(
+                        Reason::UnpairedFile,
+                        "holds tests that are not among the cases",
+                        "make cases of them with `casecheck import`",
+                    )
+                }),
         };
         unused.extend(omission.map(|omission| (path.clone(), omission)));
     }

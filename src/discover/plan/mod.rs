@@ -17,6 +17,7 @@ mod roles;
 mod scope;
 mod solutions;
 mod survey;
+mod twins;
 mod unjudged;
 mod unused;
 

@@ -1,0 +1,40 @@
+//! Finds inputs and answers in a layout that is not known, by the number that each pair shares.
+//!
+//! `entrada/1.txt` and `saida/1.txt` are twins, and so are the two text files of a folder `case1`.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::discover::pairing::{self, Leftover};
+use crate::discover::scan::Scan;
+
+/// Returns the data files that have the same digits as another in their folder or in one beside it.
+/// Below a folder of cases, they need no digits.
+pub fn find(scan: &Scan) -> HashSet<&PathBuf> {
+    let mut by_place = HashMap::<_, Vec<_>>::new();
+    for (folder, scanned) in scan.all() {
+        // A folder with sources is one problem's, and its neighbours are others'.
+        let top = folder
+            .parent()
+            .filter(|_| scanned.folder.sources.is_empty())
+            .unwrap_or(folder);
+        let is_for_cases = folder.ancestors().take(2).any(pairing::is_folder_of_cases);
+        let leftovers = scanned.folder.leftovers.iter();
+        for (file, _) in leftovers.filter(|(_, kind)| *kind == Leftover::Data) {
+            let digits = digits(file.strip_prefix(top).unwrap_or(file));
+            if is_for_cases || !digits.is_empty() {
+                by_place.entry((top, digits)).or_default().push(file);
+            }
+        }
+    }
+    by_place
+        .into_values()
+        .filter(|files| files.len() > 1)
+        .flatten()
+        .collect()
+}
+
+fn digits(path: &Path) -> Vec<u8> {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    bytes.iter().copied().filter(u8::is_ascii_digit).collect()
+}
