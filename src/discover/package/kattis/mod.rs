@@ -364,6 +364,25 @@ fn omissions(root: &Path) -> Result<Omissions> {
             );
         }
     }
+    for file in paths::children(root)
+        .iter()
+        .filter(|file| toolchain::is_in_builtin_language(file))
+    {
+        let (right, concern) = match &*file.file_stem().unwrap_or_default().to_string_lossy() {
+            "check" | "checker" | "interactor" | "output_validator" => {
+                ("output_validator", Concern::Verdicts)
+            }
+            "validate" | "validator" | "input_validator" => {
+                ("input_validators", Concern::Validation)
+            }
+            _ => continue,
+        };
+        let remedy = format!("move it into {right}");
+        omissions.add(
+            concern,
+            Omission::new(Reason::UnusedSettings, file, "is not used", &remedy),
+        );
+    }
     for key in ["special_compare", "special_compare_args", "special_run"] {
         if domjudge_setting(root, key)?.is_some() {
             let file = root.join("domjudge-problem.ini");
