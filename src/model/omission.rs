@@ -47,6 +47,7 @@ pub enum Reason {
     NoExpectation,
     NoCases,
     HiddenFolder,
+    PassedOver,
 }
 
 /// The work whose result an omission could change.
@@ -75,7 +76,10 @@ impl Omission {
     }
 
     pub fn of_name(reason: Reason, name: String, fault: impl fmt::Display, remedy: &str) -> Self {
-        let unless_strict = matches!(reason, Reason::NoCases | Reason::HiddenFolder);
+        let unless_strict = matches!(
+            reason,
+            Reason::NoCases | Reason::HiddenFolder | Reason::PassedOver
+        );
         Self {
             reason,
             message: format!("{name} {fault}; {remedy}, or accept this with --allow {reason}"),

@@ -279,6 +279,17 @@ fn programs_that_a_package_misplaces_are_named() {
         ("P/solutions/main.py", "run", "unused-settings:P/solutions"),
         ("P.py", "run", "hidden-solution:P.py"),
         ("P/main.py", "run", "hidden-solution:P/main.py"),
+        ("P/checker.py", "run", "unused-settings:P/checker.py"),
+        (
+            "P/validator.py",
+            "validate P",
+            "unused-settings:P/validator.py",
+        ),
+        (
+            "P/solution/main.py",
+            "run",
+            "hidden-solution:P/solution/main.py",
+        ),
         (
             "P/submissions/accepted/b.py.txt",
             "run",
@@ -390,4 +401,65 @@ fn a_true_answer_is_never_passed_over_for_a_saved_output() {
             .exits(2)
             .omits(&format!("unpaired-file:{ignored}"));
     }
+}
+
+#[test]
+fn data_files_that_share_a_number_are_taken_for_a_case() {
+    for pair in [
+        ["entrada/1.txt", "saida/1.txt"],
+        ["more/entrada1.txt", "more/saida1.txt"],
+        ["case7/entrada.txt", "case7/saida.txt"],
+        ["big/entrada.txt", "big/saida.txt"],
+    ] {
+        let project = Project::new();
+        let top = if pair[0].starts_with("big") {
+            "p/tests"
+        } else {
+            "p"
+        };
+        let [input, answer] = pair.map(|name| format!("{top}/{name}"));
+        project
+            .case("p/1", "print 1\n", "1\n")
+            .file("p/a/b/lists/words1000.txt", "")
+            .file(&input, "print 1\n");
+        project.run("p -s FIXTURE").exits(0);
+        project
+            .file(&answer, "2\n")
+            .judge("p -s FIXTURE")
+            .exits(2)
+            .omits(&format!("unpaired-file:{input} unpaired-file:{answer}"));
+    }
+}
+
+#[test]
+fn a_saved_problem_is_named_unless_its_tests_are_cases() {
+    let project = project();
+    let problem =
+        |input: &str| format!(r#"{{"name":"A","tests":[{{"input":"{input}","output":"1"}}]}}"#);
+    project
+        .file("problem.json", problem("print 1"))
+        .run(". -s FIXTURE")
+        .exits(0);
+    project
+        .file("problem.json", problem("print 2"))
+        .judge(". -s FIXTURE")
+        .exits(2)
+        .omits("unpaired-file:problem.json");
+}
+
+#[test]
+fn a_brute_force_beside_the_solution_is_counted() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .case("tests/1", "1\n", "1\n")
+        .file("ok.py", ECHO)
+        .file("wa.py", "print(int(input()) + 1)");
+    project.judge("").exits(0).omits("passed-over:wa.py");
+    project.run("--strict").exits(2);
+    project
+        .file("main.ipynb", "{}")
+        .run("")
+        .exits(2)
+        .says("main.ipynb");
 }

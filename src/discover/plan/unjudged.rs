@@ -66,6 +66,17 @@ pub fn find(
             "name it",
         );
     }
+    for source in problems
+        .iter()
+        .flat_map(|problem| other_tries(survey, problem))
+    {
+        add(
+            source,
+            Reason::PassedOver,
+            "is taken for a brute force or a wrong try, and is not judged",
+            "name it",
+        );
+    }
     for (home, sources) in &survey.homes {
         let files = scope.files_for(home);
         let is_replaced = files.manifest.is_some()
@@ -89,23 +100,36 @@ pub fn find(
     found.into_iter().map(of_solutions).collect()
 }
 
-/// Lists the sources beside a package's manifest that are named like solutions.
+/// Lists the sources beside a package's manifest, or in a folder such as `solution`, that are named like solutions.
 fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<Source> {
-    let Some((root, top)) = problem
-        .package_root
-        .as_ref()
-        .and_then(|root| Some((root, scope.scan.get(root)?)))
-    else {
+    let Some(root) = &problem.package_root else {
         return Vec::new();
     };
-    let mut sources =
-        Sources::default().in_folder(root, top.folder.sources.clone(), |_| String::new());
+    let folders = ["", "sol", "solution"].map(|name| root.join(name));
+    let scanned = folders.iter().flat_map(|folder| scope.scan.get(folder));
+    let files = scanned
+        .flat_map(|scanned| scanned.folder.sources.clone())
+        .collect();
+    let mut sources = Sources::default().in_folder(root, files, |_| String::new());
     sources.retain(|source| {
         scope.reaches(&source.path)
             && source.role == SourceRole::Solution
             && (source.name.is_main_of(root) || source.name.is_label())
     });
     sources
+}
+
+/// Lists the brute forces and wrong tries that lie beside a solution which the rules of ownership found.
+fn other_tries<'a>(survey: &'a Survey, problem: &Problem) -> impl Iterator<Item = &'a Source> {
+    let is_found = problem
+        .solutions
+        .iter()
+        .any(|solution| matches!(solution.origin, Origin::Found(_)));
+    let sources = survey.homes.get(&problem.folder).filter(|_| is_found);
+    sources
+        .into_iter()
+        .flatten()
+        .filter(|source| source.is_other_try())
 }
 
 /// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use regex::{Regex, regex};
+use regex::regex;
 
 use super::name::{MAIN_NAMES, Name};
 use crate::base::files::{paths, read};
@@ -36,6 +36,16 @@ pub struct Source {
     pub name: Name,
     pub role: SourceRole,
     pub reads_input: bool,
+}
+
+impl Source {
+    /// Whether it is no solution only because it is called a brute force or a wrong try.
+    pub fn is_other_try(&self) -> bool {
+        self.role == SourceRole::Doubtful
+            && words(&self.path)
+                .iter()
+                .any(|word| is_word_for_other_try(word))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +94,7 @@ pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
     };
     let is_text = || match &*paths::extension(path) {
         "" | "txt" => read::is_script(path),
+        "ipynb" => true,
         _ => {
             !pairing::is_ordinary(path)
                 && !pairing::may_be_part_of_case(path)
@@ -169,8 +180,9 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
     let helper = regex!("(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
               | check(?:er)?|chk|spj|judge|scorer|interactor|grader|val|validat(?:e|or)|verif(?:y|ier)
               | stress|template|conftest|build|setup|init )$");
-    let solver =
-        regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong|test(?:s|er|ing)?)$");
+    let is_solver = |word: &str| {
+        is_word_for_other_try(word) || ["test", "tests", "tester", "testing"].contains(&word)
+    };
     let filler = regex!(
         r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$"
     );
@@ -179,18 +191,24 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
         return Some(SourceRole::Helper);
     }
     let words = words(file);
-    let has = |kind: &Regex| words.iter().any(|word| kind.is_match(word));
-    let role = if has(helper) {
+    let role = if words.iter().any(|word| helper.is_match(word)) {
         SourceRole::Helper
     } else {
-        has(solver).then_some(SourceRole::Doubtful)?
+        words
+            .iter()
+            .any(|word| is_solver(word))
+            .then_some(SourceRole::Doubtful)?
     };
     let mut rest = words.clone();
-    rest.retain(|word| !helper.is_match(word) && !solver.is_match(word));
+    rest.retain(|word| !helper.is_match(word) && !is_solver(word));
     let is_of_another = [rest.join("_"), rest.concat()]
         .iter()
         .any(|rest| names.contains(&Name::of(rest)));
     (is_of_another || rest.iter().all(|word| filler.is_match(word))).then_some(role)
+}
+
+fn is_word_for_other_try(word: &str) -> bool {
+    regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong)$").is_match(word)
 }
 
 /// Splits `BruteForce2` into `brute`, `force` and `2`.
