@@ -36,6 +36,7 @@ fn a_file_that_is_named_like_an_answer_is_used_or_named() {
         "4_ans.txt",
         "ans4.txt",
         "stdout",
+        "A.py__tests",
         "../4_out.txt",
         "출력4.txt",
     ] {
@@ -43,6 +44,7 @@ fn a_file_that_is_named_like_an_answer_is_used_or_named() {
             .file(&format!("tests/{name}"), "2\n")
             .file("tests/answer.py", "")
             .file("tests/beans.txt", "")
+            .file("tests/scores.txt", "")
             .judge("-s FIXTURE")
             .exits(2)
             .omits(&format!("unpaired-file:tests/{name}").replace("tests/../", ""));
@@ -279,6 +281,7 @@ fn programs_that_a_package_misplaces_are_named() {
         ("P/solutions/main.py", "run", "unused-settings:P/solutions"),
         ("P.py", "run", "hidden-solution:P.py"),
         ("P/main.py", "run", "hidden-solution:P/main.py"),
+        ("P/jury/b.py", "run", "unused-settings:P/jury"),
         ("P/checker.py", "run", "unused-settings:P/checker.py"),
         (
             "P/validator.py",
@@ -462,4 +465,32 @@ fn a_brute_force_beside_the_solution_is_counted() {
         .run("")
         .exits(2)
         .says("main.ipynb");
+}
+
+#[test]
+fn settings_beside_a_solution_that_apply_to_none_of_its_cases_are_named() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A/main.py A/1 big/1")
+        .file("A/casecheck.toml", "time-limit = 3");
+    project
+        .judge("big A/main.py")
+        .exits(2)
+        .omits("unused-settings:A/casecheck.toml");
+    project.run("A big A/main.py").exits(0);
+    project
+        .file("big/casecheck.toml", "time-limit = 3")
+        .run("big A/main.py")
+        .exits(0);
+
+    let project = Project::new();
+    project
+        .tree("main.py tests/1")
+        .file("casecheck.toml", "compare = 'exact'")
+        .file("tests/casecheck.toml", "solution = '../main.py'");
+    project
+        .judge(".")
+        .exits(2)
+        .omits("unused-settings:casecheck.toml");
 }

@@ -82,12 +82,14 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Whether a file is a problem in JSON with an input that none of the `cases` has.
+/// Whether a file is a problem or a list of tests in JSON, with an input that none of the `cases` has.
 pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
-    let may_be_problem =
-        paths::extension(file) == "json" && read::head(file, 4096).contains_str("\"input\"");
-    let problem = may_be_problem.then(|| SavedProblem::read(&read::text(file).ok()?).ok());
-    let Some(SavedProblem { tests, .. }) = problem.flatten() else {
+    if paths::extension(file) != "json" || !read::head(file, 4096).contains_str("\"input\"") {
+        return false;
+    }
+    let text = read::text(file).unwrap_or_default();
+    let of_problem = SavedProblem::read(&text).map(|problem| problem.tests);
+    let Ok(tests) = of_problem.or_else(|_| serde_json::from_str::<Vec<Test>>(&text)) else {
         return false;
     };
     let words = |bytes: &[u8]| bytes.fields().collect::<Vec<_>>().join(&b' ');

@@ -210,8 +210,8 @@ impl<'a> Leftovers<'a> {
 pub fn is_ordinary(path: &Path) -> bool {
     let name_pattern = regex!(
         r"(?xi) ^\. [^.]* $ | ~$ | ^\#.*\#$
-            | ^(?: readme|license|notes?|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
-              (?: [-_.].* )? $
+            | ^(?: readme|license|notes?|docs|todo|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
+              (?: [-_.\d].* )? $
             | ^(?: a|nohup|gmon|coverage )\.out$
             | \.(?: h|hpp|pc|cmake )\.in$
             | \.(?: md|rst|html?|tex|pdf|docx?|typ|png|jpe?g|gif|svg|webp|bmp|json|ya?ml|toml|xml|ini|cfg|lock|mod|sum
@@ -283,8 +283,8 @@ fn has_likely_answer(path: &Path) -> bool {
 /// or `1_out.txt`.
 fn is_like_answer(path: &Path, has_number: bool) -> bool {
     let answer = regex!(
-        r"(?ix) (?:^|[^a-z]) (?:expected|exp|answer|ans|correct|stdout|[:_]tests$|출력|정답|(output|out))
-          (?:[^a-z.][^.]*)? (?:\.txt)?$"
+        r"(?ix) (?:^|[^a-z]) (?:expected|exp|answer|ans|correct|stdout|출력|정답|(output|out))
+          (?:[^a-z.][^.]*)? (?:\.txt)?$ | (?: : | __ )tests$"
     );
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     answer

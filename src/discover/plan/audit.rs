@@ -7,7 +7,7 @@ use super::gather::{Choice, Gathered, ProblemKey};
 use super::layers::Layers;
 use super::scope::{Reach, Root, Scope};
 use super::survey::Survey;
-use super::unjudged;
+use super::{idle_settings, unjudged};
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::base::text::phrase;
@@ -53,6 +53,7 @@ impl Audit<'_> {
         }
         placed.retain(|placed| self.passes_filter(placed, &judged));
         placed.extend(self.unused_settings(&judged));
+        placed.extend(idle_settings::find(self.scope, self.keys, self.problems));
         // A problem that is broken may hold the very cases that a path or a pattern asks for.
         if self.problems.len() == self.keys.len() {
             placed.extend(self.idle_paths());

@@ -6,6 +6,7 @@
 mod audit;
 mod conventions;
 mod gather;
+mod idle_settings;
 mod items;
 mod layers;
 mod locator;

@@ -9,16 +9,20 @@ use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::Scan;
 
 /// Returns the data files that have the same digits as another in their folder or in one beside it.
-/// Below a folder of cases, they need no digits.
+/// In a folder such as `tests/big`, which may be that of one case, they need no digits.
 pub fn find(scan: &Scan) -> HashSet<&PathBuf> {
     let mut by_place = HashMap::<_, Vec<_>>::new();
-    for (folder, scanned) in scan.all() {
+    for (folder, scanned) in scan
+        .all()
+        .filter(|(folder, _)| !pairing::is_ordinary(folder))
+    {
         // A folder with sources is one problem's, and its neighbours are others'.
         let top = folder
             .parent()
             .filter(|_| scanned.folder.sources.is_empty())
             .unwrap_or(folder);
-        let is_for_cases = folder.ancestors().take(2).any(pairing::is_folder_of_cases);
+        let is_for_cases = scanned.folder.cases.is_empty()
+            && folder.parent().is_some_and(pairing::is_folder_of_cases);
         let leftovers = scanned.folder.leftovers.iter();
         for (file, _) in leftovers.filter(|(_, kind)| *kind == Leftover::Data) {
             let digits = digits(file.strip_prefix(top).unwrap_or(file));

@@ -100,12 +100,12 @@ pub fn find(
     found.into_iter().map(of_solutions).collect()
 }
 
-/// Lists the sources beside a package's manifest, or in a folder such as `solution`, that are named like solutions.
+/// Lists the sources beside a package's manifest, or in its folder `solution`, that are named like solutions.
 fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<Source> {
     let Some(root) = &problem.package_root else {
         return Vec::new();
     };
-    let folders = ["", "sol", "solution"].map(|name| root.join(name));
+    let folders = ["", "solution"].map(|name| root.join(name));
     let scanned = folders.iter().flat_map(|folder| scope.scan.get(folder));
     let files = scanned
         .flat_map(|scanned| scanned.folder.sources.clone())

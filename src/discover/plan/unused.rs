@@ -68,29 +68,31 @@ fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
         .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
 }
 
+/// Names a key of `own` that would make judging stricter than it is under `merged`.
+pub fn strict_key(own: &Settings, merged: &Settings) -> Option<&'static str> {
+    let is_open = merged.compare.is_none() && !merged.has_tolerance();
+    let keys = [
+        ("checker", own.checker.is_some()),
+        (
+            "interactor",
+            own.interactor.is_some() || own.interactive == Some(true),
+        ),
+        ("compare", own.compare == Some(Mode::Exact) && is_open),
+        (
+            "output-file",
+            own.output_file.is_some() && merged.output_file.is_none(),
+        ),
+    ];
+    keys.into_iter()
+        .find_map(|(key, is_set)| is_set.then_some(key))
+}
+
 /// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
 /// keys that make judging stricter.
 fn hidden_key(files: &ProblemFiles, merged: &Settings, locator: &Locator) -> Option<Omission> {
-    let strict_key = |own: &Settings| {
-        let is_open = merged.compare.is_none() && !merged.has_tolerance();
-        let keys = [
-            ("checker", own.checker.is_some()),
-            (
-                "interactor",
-                own.interactor.is_some() || own.interactive == Some(true),
-            ),
-            ("compare", own.compare == Some(Mode::Exact) && is_open),
-            (
-                "output-file",
-                own.output_file.is_some() && merged.output_file.is_none(),
-            ),
-        ];
-        keys.into_iter()
-            .find_map(|(key, is_set)| is_set.then_some(key))
-    };
     for path in &files.settings {
         let own = &locator.read(path).ok()?.own;
-        if let Some(key) = strict_key(own) {
+        if let Some(key) = strict_key(own, merged) {
             let fault = format!("has `{key}`, which cases with a nearer settings file do not get");
             return Some(Omission::new(
                 Reason::UnusedSettings,

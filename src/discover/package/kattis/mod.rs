@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use regex::regex;
 use serde_json::Value;
 
 use files::{ProblemYaml, StatedLimits};
@@ -344,15 +345,22 @@ fn omissions(root: &Path) -> Result<Omissions> {
         omissions.unsupported(Concern::Verdicts, root, "static_validator/");
     }
     let slips = [
-        ("submission", "submissions", Concern::Solutions),
-        ("solutions", "submissions", Concern::Solutions),
         ("output_checker", "output_validator", Concern::Verdicts),
         ("validators", "input_validators", Concern::Validation),
         ("input_validator", "input_validators", Concern::Validation),
         ("answer_validator", "answer_validators", Concern::Validation),
     ];
-    for (slip, right, concern) in slips {
-        let folder = root.join(slip);
+    let like_submissions =
+        regex!(r"(?i)^(?:sols?|solutions|submission.*|accepted|wrong_answer|jury|src)$");
+    for folder in paths::children(root) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let (right, concern) = match slips.iter().find(|(slip, ..)| *slip == name) {
+            Some(&(_, right, concern)) => (right, concern),
+            None if name != "submissions" && like_submissions.is_match(&name) => {
+                ("submissions", Concern::Solutions)
+            }
+            None => continue,
+        };
         if toolchain::files_below(&folder)
             .iter()
             .any(|file| toolchain::is_in_builtin_language(file))
