@@ -49,8 +49,8 @@ pub fn spec<'a>(
     }
 }
 
-/// A warm run counts only if it ends with an exit code of the program's own choosing. Any other end
-/// may come of the warm start, so a cold run decides.
+/// A warm run counts only if it ends with an exit code of the program's own choosing, or in a failed
+/// `assert`. Any other end may come of the warm start, so a cold run decides.
 pub fn run_under(
     worker: &mut Worker,
     program: &Program,
@@ -65,7 +65,9 @@ pub fn run_under(
             invocation: program.warm_invocation(start, limits, arguments),
             ..spec(program, arguments, folder, limits, input.try_clone()?)
         };
+        let failed_assert = regex::bytes::regex!(r"(?m-u)^AssertionError");
         let is_orderly = |run: &Execution| match run.status {
+            Status::Exited(1) if failed_assert.is_match(&run.errors) => true,
             Status::Exited(code) => breakdown(run, &[code], limits).is_none(),
             _ => false,
         };
