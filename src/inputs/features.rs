@@ -4,7 +4,7 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use std::collections::{BTreeSet, HashSet};
 
 use super::expression::Variable;
-use super::model::{Domain, Field, Format};
+use super::model::{Domain, Field, Format, Length};
 use super::read;
 use super::record::{InputRecord, Site};
 use crate::base::text::escape;
@@ -70,6 +70,12 @@ impl<'a> Extraction<'a> {
             let is_size = self.format.counts_with(variable);
             self.add_numbers(name, numbers.collect(), is_single, is_size);
         }
+        if let Some(Length::Between(..)) = field.length {
+            self.features.push(Feature::size(
+                format!("the number of values in {name}"),
+                words.len() as f64,
+            ));
+        }
         if !is_single {
             let site = match declaration.is_list {
                 true => Site::Field(field.id as u16),
@@ -106,10 +112,12 @@ impl<'a> Extraction<'a> {
                 format!("no {name} is {what}"),
             )
         };
+        if !is_size {
+            self.features
+                .extend([some("negative", least < 0.0), some("positive", most > 0.0)]);
+        }
         self.features.extend([
-            some("negative", least < 0.0),
             some("0", all().any(|number| number == 0.0)),
-            some("positive", most > 0.0),
             feature(format!("the largest {name}"), most),
             feature(format!("the smallest {name}"), least),
         ]);

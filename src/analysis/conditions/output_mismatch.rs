@@ -138,7 +138,32 @@ pub fn common_trait(mismatches: &[&Mismatch]) -> Option<String> {
     if mismatches.iter().any(|mismatch| mismatch.is_longer) {
         return None;
     }
-    constant_error(mismatches).or_else(|| one_sided_error(mismatches))
+    constant_error(mismatches)
+        .or_else(|| at_one_answer(mismatches))
+        .or_else(|| one_sided_error(mismatches))
+}
+
+/// Finds that every output errs where the answer has one word, as where a special case is forgotten.
+fn at_one_answer(mismatches: &[&Mismatch]) -> Option<String> {
+    let first = mismatches
+        .first()
+        .filter(|first| !first.expected.is_empty())?;
+    if mismatches.len() < FEWEST_ALIKE
+        || mismatches
+            .iter()
+            .any(|other| other.expected != first.expected)
+    {
+        return None;
+    }
+    let printed = match mismatches.iter().all(|other| other.actual == first.actual) {
+        true if first.actual.is_empty() => "nothing".to_owned(),
+        true => escape::shortened(&first.actual, 40),
+        false => "something else".to_owned(),
+    };
+    Some(format!(
+        "it prints {printed} where the answer is {}",
+        escape::shortened(&first.expected, 40)
+    ))
 }
 
 /// Finds that every output errs in one direction, as where a solution misses a better choice.
@@ -147,14 +172,6 @@ fn one_sided_error(mismatches: &[&Mismatch]) -> Option<String> {
         .iter()
         .map(|mismatch| (&*mismatch.expected, &*mismatch.actual))
         .collect();
-    if let [(expected, actual)] = Vec::from_iter(&pairs)[..]
-        && !expected.is_empty()
-        && !actual.is_empty()
-    {
-        let [expected, actual] = [expected, actual].map(|token| escape::shortened(token, 40));
-        return (mismatches.len() >= FEWEST_ALIKE)
-            .then(|| format!("it prints {actual} where the answer is {expected}"));
-    }
     let order = |(expected, actual): &(&[u8], &[u8])| {
         tokens::number(actual)?.partial_cmp(&tokens::number(expected)?)
     };
@@ -213,4 +230,27 @@ fn are_congruent(pairs: &[(i128, i128)], modulus: i128) -> bool {
     let is_congruent =
         |(answer, printed): &(i128, i128)| answer != printed && (answer - printed) % modulus == 0;
     !pairs.is_empty() && pairs.iter().all(is_congruent)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn failures_at_one_answer_are_told_whatever_is_printed() {
+        let mismatch = |printed: usize| Mismatch {
+            expected: b"-1"[..].into(),
+            actual: (printed % 3).to_string().as_bytes().into(),
+            starts_right: false,
+            ends_right: false,
+            is_longer: false,
+        };
+        let all: Vec<_> = (0..FEWEST_ALIKE).map(mismatch).collect();
+        let all = Vec::from_iter(&all);
+        assert_eq!(
+            common_trait(&all).as_deref(),
+            Some("it prints something else where the answer is -1")
+        );
+        assert_eq!(common_trait(&all[1..]), None);
+    }
 }

@@ -1,6 +1,6 @@
 //! Says what sets a counterexample apart, from further inputs that are made for that.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -10,7 +10,10 @@ use super::search::{Budget, Search, Tried};
 use crate::analysis::conditions::{self, Observation};
 use crate::analysis::harness::{Harness, JudgedInput};
 
-const TIME: Duration = Duration::from_secs(2);
+/// Inputs are tried for the least time, and then until there are enough failures.
+const LEAST_TIME: Duration = Duration::from_secs(2);
+const MOST_TIME: Duration = Duration::from_secs(5);
+const ENOUGH_FAILURES: usize = 40;
 const MOST_INPUTS: usize = 4000;
 /// Added to the seed, so that a generator's inputs are others than those of the search.
 const SEED_OFFSET: u64 = 1_000_000;
@@ -37,17 +40,19 @@ fn observe(
 ) -> Result<Vec<Observation>> {
     let budget = Budget {
         runs: MOST_INPUTS,
-        duration: Some(TIME),
+        duration: Some(MOST_TIME),
         ..options.budget
     };
     let seed = options.seed.wrapping_add(SEED_OFFSET);
-    let observations = Mutex::new(Vec::new());
-    let record = |Tried { run, has_model, .. }| {
-        let observation = Observation::of(harness, &run, !has_model);
-        observations.lock().extend(observation);
-        None
+    let (started, seen) = (Instant::now(), Mutex::new((Vec::new(), 0)));
+    let record = |tried: Tried| {
+        let observation = Observation::of(harness, &tried.run, !tried.has_model);
+        let (observations, failures) = &mut *seen.lock();
+        observations.extend(observation);
+        *failures += usize::from(!tried.has_model && !tried.run.has_passed());
+        (*failures >= ENOUGH_FAILURES && started.elapsed() > LEAST_TIME).then_some(tried)
     };
     Search::new(harness, seed, budget, Some(found.input()))?
-        .run(&harness.pool.for_at_most(TIME), record)?;
-    Ok(observations.into_inner())
+        .run(&harness.pool.for_at_most(MOST_TIME), record)?;
+    Ok(seen.into_inner().0)
 }
