@@ -66,7 +66,13 @@ impl Reached {
         };
         for (variable, field) in format.field_of_each_variable().into_iter().enumerate() {
             let name = &format.variables[variable].name;
-            match (&field.domain, field.text.split_once("..")) {
+            match (
+                &field.domain,
+                field
+                    .text
+                    .rsplit('|')
+                    .find_map(|range| range.split_once("..")),
+            ) {
                 (Domain::Numbers { .. }, Some((least, greatest))) => {
                     let bounds =
                         [least, greatest].map(|bound| format!("{name} = {}", bound.trim()));

@@ -11,11 +11,22 @@ pub enum Expression {
     /// The latest value of a variable.
     Current(Variable),
     Column(Column),
+    /// The number of the current row, from 1, of the repeat whose body is this block.
+    Row(usize),
+    /// The place along a list or a word, from 1.
+    Place,
+    /// The running total with this index, over the rows before the current one.
+    Before(usize),
     Binary(Operator, Box<[Expression; 2]>),
+    Magnitude(Box<Expression>),
     /// The length of a word.
     Length(Box<Expression>),
-    /// An element of a list or a letter of a word, counted from 1.
-    Index(Box<[Expression; 2]>),
+    /// An element of a list, counted from 1.
+    Element(Box<[Expression; 2]>),
+    /// A letter of a word, counted from 1.
+    Letter(Box<[Expression; 2]>),
+    /// Several values as one, which can only be told from others.
+    Tuple(Vec<Expression>),
     Aggregate(Aggregate),
 }
 
@@ -109,8 +120,10 @@ impl Expression {
     pub fn children(&self) -> &[Self] {
         match self {
             Self::Constant(_) | Self::Current(_) | Self::Column(_) => &[],
-            Self::Binary(_, sides) | Self::Index(sides) => &sides[..],
-            Self::Length(word) => std::slice::from_ref(word),
+            Self::Row(_) | Self::Place | Self::Before(_) => &[],
+            Self::Binary(_, sides) | Self::Element(sides) | Self::Letter(sides) => &sides[..],
+            Self::Length(inner) | Self::Magnitude(inner) => std::slice::from_ref(inner),
+            Self::Tuple(parts) => parts,
             Self::Aggregate(aggregate) => &aggregate.arguments,
         }
     }
@@ -141,13 +154,50 @@ impl Expression {
         self.any(&mut |part| part.variable() == Some(variable))
     }
 
-    /// Whether it has a value for each element of some list.
+    /// Whether it has a value for each place along some list or word.
     pub fn is_list(&self) -> bool {
         match self {
-            Self::Column(_) => true,
-            Self::Index(_) | Self::Aggregate(_) => false,
+            Self::Column(_) | Self::Place => true,
+            Self::Element(sides) => sides[1].is_list(),
+            Self::Aggregate(_) => false,
             _ => self.children().iter().any(Self::is_list),
         }
+    }
+
+    /// Whether it names a list with no index, as `a + 1` does and `a[i] + 1` does not.
+    pub fn has_bare_list(&self) -> bool {
+        match self {
+            Self::Column(_) => true,
+            Self::Element(_) | Self::Aggregate(_) => false,
+            _ => self.children().iter().any(Self::has_bare_list),
+        }
+    }
+
+    /// Whether it depends on the number of the row, or on the rows before.
+    pub fn varies_by_row(&self) -> bool {
+        self.any(&mut |part| matches!(part, Self::Row(_) | Self::Before(_)))
+    }
+
+    /// Returns the most that one of its indices adds to `i` or `j`: 2 for `a[i] < a[i+2]`.
+    pub fn lookahead(&self) -> usize {
+        let own = match self {
+            Self::Element(sides) | Self::Letter(sides) => match &sides[1] {
+                Self::Binary(Operator::Add, terms)
+                    if sides[1].is_list() || sides[1].varies_by_row() =>
+                {
+                    terms
+                        .iter()
+                        .find_map(|term| term.constant()?.as_count())
+                        .unwrap_or(1)
+                }
+                _ => 0,
+            },
+            _ => 0,
+        };
+        self.children()
+            .iter()
+            .map(Self::lookahead)
+            .fold(own, usize::max)
     }
 
     /// Lists the conditions that `and` joins.

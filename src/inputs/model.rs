@@ -13,9 +13,16 @@ pub struct Format {
     pub variables: Vec<Declaration>,
     /// The columns that some expression reads. No other values are kept.
     pub columns: Vec<Column>,
+    pub running_totals: Vec<RunningTotal>,
     pub field_count: usize,
     pub block_count: usize,
     pub aggregate_count: usize,
+}
+
+/// The sum of a term over the rows so far, which `before` reads.
+pub struct RunningTotal {
+    pub block: usize,
+    pub term: Expression,
 }
 
 pub struct Declaration {
@@ -23,6 +30,8 @@ pub struct Declaration {
     pub block: usize,
     pub is_list: bool,
     pub is_text: bool,
+    /// Whether a bound of its domain is written as a negative number.
+    pub is_signed: bool,
     /// Whether some expression reads it.
     pub is_used: bool,
 }
@@ -80,6 +89,8 @@ pub struct Field {
     /// Whether the shapes hold down the rows, of all its values together, rather than along the
     /// line.
     pub spans_rows: bool,
+    /// Whether its bounds change along its list or down its rows, as in `p[n] 1..i`.
+    pub has_moving_bounds: bool,
     /// Its domain as it was written.
     pub text: String,
 }
@@ -89,6 +100,8 @@ pub enum Domain {
         least: Expression,
         greatest: Expression,
         decimals: u32,
+        /// Further ranges that it holds, as `-1|1..n` does. A range of one value may be a word.
+        others: Vec<[Expression; 2]>,
     },
     Choice(Vec<Value>),
     Pattern(Vec<Piece>),
@@ -124,8 +137,32 @@ impl Domain {
                 least,
                 greatest,
                 decimals: 0,
+                ..
             } => Some([least, greatest]),
             _ => None,
+        }
+    }
+
+    pub fn other_ranges(&self) -> &[[Expression; 2]] {
+        match self {
+            Self::Numbers { others, .. } => others,
+            _ => &[],
+        }
+    }
+
+    /// Whether this holds for one of its bounds, or of the lengths of its pieces.
+    pub fn has_bound(&self, test: impl Fn(&Expression) -> bool) -> bool {
+        match self {
+            Self::Numbers {
+                least,
+                greatest,
+                others,
+                ..
+            } => test(least) || test(greatest) || others.as_flattened().iter().any(test),
+            Self::Pattern(pieces) => pieces
+                .iter()
+                .any(|piece| test(&piece.shortest) || test(&piece.longest)),
+            _ => false,
         }
     }
 }
@@ -146,6 +183,7 @@ impl Field {
             least.constant().is_some() && greatest.constant().is_none()
         };
         self.spans_rows
+            && !self.has_moving_bounds
             && self.variables.len() == 2
             && self.domain.integers().is_some_and(is_counted)
     }

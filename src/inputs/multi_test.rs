@@ -23,10 +23,19 @@ pub fn series(format: &Format, input: &[u8]) -> Option<TestSplit> {
     };
     let record = read::record(format, input).ok()?;
     let line_start = |at: usize| input[..at].rfind_byte(b'\n').map_or(0, |end| end + 1);
+    let blanks = repeat
+        .body
+        .rows()
+        .take_while(|row| row.fields.is_empty())
+        .count();
     let openings =
         (0..record.len()).filter(|&index| record.variable(index) == repeat.body.variables.start);
     let mut bounds: Vec<_> = openings
-        .map(|index| line_start(record.start(index)))
+        .map(|index| {
+            (0..blanks).fold(line_start(record.start(index)), |start, _| {
+                line_start(start.saturating_sub(1))
+            })
+        })
         .collect();
     bounds.dedup();
     let has_all = bounds.len()

@@ -130,9 +130,11 @@ impl<'a> Reader<'a> {
             .as_mut()
             .map(|record| record.open_run(Site::Block(body.id as u16)));
         let mut rounds = 0;
+        self.scope.begin_rows(body);
         while !self.ends(repeat, rounds, greatest)? {
             let start = self.scanner.offset();
             self.block(body)?;
+            self.scope.end_row(body);
             rounds += 1;
             // Lines that may be empty would otherwise be found without end where there are none.
             let is_empty = self.scanner.offset() == start;
@@ -187,10 +189,15 @@ impl<'a> Reader<'a> {
     }
 
     fn line(&mut self, kinds: &'a [Row]) -> Checked<()> {
-        let start = self.scanner.offset();
+        let (start, is_missing) = (self.scanner.offset(), self.scanner.is_at_end());
         match kinds {
             [only] => self.row(only)?,
             _ => self.any_row(kinds)?,
+        }
+        if is_missing && !kinds.iter().all(|row| self.must_be_empty(row)) {
+            return Err(
+                self.here(|| "expected another line, found the end of the input".to_owned())
+            );
         }
         // Many inputs leave out the line of an empty list.
         let has_taken_nothing = self.scanner.offset() == start;
@@ -200,6 +207,17 @@ impl<'a> Reader<'a> {
             return Err(self.extra_word());
         }
         Ok(())
+    }
+
+    fn must_be_empty(&self, row: &Row) -> bool {
+        let is_zero = |count| self.scope.count(count) == Some(0);
+        row.fields
+            .iter()
+            .all(|field| match (&field.length, &field.domain) {
+                (Some(length), _) => is_zero(length.bounds()[1]),
+                (_, Domain::Pattern(pieces)) => pieces.iter().all(|piece| is_zero(&piece.longest)),
+                _ => false,
+            })
     }
 
     fn extra_word(&mut self) -> Fault {
@@ -221,7 +239,7 @@ impl<'a> Reader<'a> {
             .map(|record| (record.len(), record.runs.len()));
         let attempt = |reader: &mut Self, row| {
             reader.scanner.go_back(place);
-            reader.scope.go_back(&columns);
+            reader.scope.take_back(&columns, kinds);
             reader.waiting = Some(Vec::new());
             if let Some((record, (values, runs))) = reader.record.as_mut().zip(recorded) {
                 record.truncate(values, runs);
@@ -322,9 +340,13 @@ impl<'a> Reader<'a> {
         if count == 0 {
             return Ok(());
         }
-        let bounds = self.bounds(field)?;
+        let mut bounds = None;
         self.begin_checks(field)?;
         for taken in 0..count {
+            if taken == 0 || field.has_moving_bounds {
+                self.scope.set_place(taken);
+                bounds = self.bounds(field)?;
+            }
             let start = self.scanner.offset();
             let value = self.value(field, variable, &bounds).map_err(|fault| {
                 let place = format!(" (value {} of {})", grouped(taken + 1), grouped(count));
@@ -396,13 +418,23 @@ impl<'a> Reader<'a> {
         let word = self.scanner.bytes(&place);
         let declaration = &self.scope.format.variables[variable];
         let value = match (&field.domain, bounds) {
-            (Domain::Numbers { decimals, .. }, Some((least, greatest))) => {
+            (
+                Domain::Numbers {
+                    decimals, others, ..
+                },
+                Some((least, greatest)),
+            ) => {
                 let number = Value::number(word, *decimals);
-                number.filter(|number| {
+                let other = || {
+                    Some(number.clone().unwrap_or_else(|| Value::text(word)))
+                        .filter(|value| self.scope.is_in_any(others, value))
+                };
+                let main = number.clone().filter(|number| {
                     let (low, high) = (number.cmp(least), number.cmp(greatest));
                     self.reached.add_value(variable, low.is_eq(), high.is_eq());
                     low.is_ge() && high.is_le()
-                })
+                });
+                main.or_else(other)
             }
             (Domain::Pattern(pieces), _) => {
                 pattern::matches(pieces, &self.lengths, word).then(|| {
@@ -457,7 +489,9 @@ impl<'a> Reader<'a> {
             let name = &self.scope.format.variables[variable].name;
             let wanted = format!("{name} {}", field.text);
             let worked_out = match (bounds, &self.lengths[..], &field.domain) {
-                (Some((least, greatest)), ..) => format!("{least}..{greatest}"),
+                (Some((least, greatest)), ..) if field.domain.other_ranges().is_empty() => {
+                    format!("{least}..{greatest}")
+                }
                 (_, [(shortest, longest)], Domain::Pattern(_)) => {
                     format!(
                         "{shortest} to {longest} letters, and this has {}",

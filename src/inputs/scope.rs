@@ -1,15 +1,17 @@
 //! The values so far in a walk through an input, and what expressions come to with them.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::expression::{Aggregate, Column, Expression, Function, Operator, Variable};
-use super::model::{Block, Field, Format, Length};
+use super::model::{Block, Field, Format, Length, Row};
 use super::pattern::Piece;
 use super::shapes::{Checks, MOST_VERTICES, Vertices};
-use super::value::Value;
+use super::value::{MOST_DECIMALS, Value};
 
 pub struct Bindings<'a> {
     pub format: &'a Format,
@@ -17,9 +19,11 @@ pub struct Bindings<'a> {
     columns: Vec<Values>,
     /// Each aggregate's last result is kept, so that `x 1..max(a)` does not cost a pass for each row.
     results: RefCell<Vec<Option<(u64, Value)>>>,
-    /// Where a single value of a column is asked for, it is the one at this place, or else the
-    /// variable's current one. That is how a value is tested before it joins its column.
-    pub place: usize,
+    /// A list stands for its element at this place, counted from 0.
+    place: Cell<usize>,
+    /// For each block, the number of its rounds that are complete.
+    rows: Vec<usize>,
+    running_totals: Vec<Value>,
 }
 
 #[derive(Default)]
@@ -47,7 +51,9 @@ impl<'a> Bindings<'a> {
             current: vec![None; format.variables.len()],
             columns: format.columns.iter().map(|_| Values::default()).collect(),
             results: vec![None; format.aggregate_count].into(),
-            place: usize::MAX,
+            place: Cell::new(0),
+            rows: vec![0; format.block_count],
+            running_totals: vec![Value::ZERO; format.running_totals.len()],
         }
     }
 
@@ -62,6 +68,41 @@ impl<'a> Bindings<'a> {
         {
             self.columns[column.id].truncate(0);
         }
+    }
+
+    /// Starts a repeat with this body.
+    pub fn begin_rows(&mut self, body: &Block) {
+        self.rows[body.id] = 0;
+        for (total, own) in self
+            .running_totals
+            .iter_mut()
+            .zip(&self.format.running_totals)
+        {
+            if own.block == body.id {
+                *total = Value::ZERO;
+            }
+        }
+    }
+
+    /// Counts the round that has just ended. A term that has no value in it adds nothing.
+    #[inline]
+    pub fn end_row(&mut self, body: &Block) {
+        // A term can read only the totals that are listed before it, so those change last.
+        for (index, own) in self.format.running_totals.iter().enumerate().rev() {
+            if let Some(term) = self.value(&own.term).filter(|_| own.block == body.id) {
+                self.running_totals[index] = &self.running_totals[index] + &term;
+            }
+        }
+        self.rows[body.id] += 1;
+    }
+
+    /// Both of these count from 0.
+    pub fn set_row(&mut self, block: usize, row: usize) {
+        self.rows[block] = row;
+    }
+
+    pub fn set_place(&mut self, place: usize) {
+        self.place.set(place);
     }
 
     pub fn current(&self, variable: Variable) -> Option<&Value> {
@@ -88,6 +129,53 @@ impl<'a> Bindings<'a> {
             self.columns[column.id].changes += 1;
         }
         self.current[variable] = Some(value.clone());
+    }
+
+    /// Takes the last value that was recorded out of a variable's columns.
+    pub fn retract(&mut self, variable: Variable) {
+        for column in self
+            .format
+            .columns
+            .iter()
+            .filter(|column| column.variable == variable)
+        {
+            let values = &mut self.columns[column.id];
+            values.truncate(values.list.len().saturating_sub(1));
+        }
+    }
+
+    /// Asks a question as if a value had been recorded.
+    pub fn with_value<T>(
+        &mut self,
+        variable: Variable,
+        value: &Value,
+        ask: impl FnOnce(&Self) -> T,
+    ) -> T {
+        let current = self.current[variable].take();
+        self.record(variable, value);
+        let answer = ask(self);
+        self.retract(variable);
+        self.current[variable] = current;
+        answer
+    }
+
+    /// Returns the letters of a variable's current word, to change them in place.
+    pub fn word_mut(&mut self, variable: Variable) -> Option<&mut Vec<u8>> {
+        match &mut self.current[variable] {
+            Some(Value::Text(word)) => Some(Arc::make_mut(word)),
+            _ => None,
+        }
+    }
+
+    /// Returns a variable's value in this round, or else in the one before.
+    pub fn latest(&self, variable: Variable) -> Option<&Value> {
+        let mut columns = self
+            .format
+            .columns
+            .iter()
+            .filter(|column| column.variable == variable);
+        self.current(variable)
+            .or_else(|| self.column(*columns.next()?).last())
     }
 
     pub fn column(&self, column: Column) -> &[Value] {
@@ -118,6 +206,17 @@ impl<'a> Bindings<'a> {
         }
     }
 
+    /// Forgets a row of one of these kinds, which was begun when the columns were at `mark`.
+    pub fn take_back(&mut self, mark: &[usize], kinds: &[Row]) {
+        self.go_back(mark);
+        for field in kinds.iter().flat_map(|row| &row.fields) {
+            field
+                .variables
+                .iter()
+                .for_each(|&variable| self.current[variable] = None);
+        }
+    }
+
     /// Returns `None` if a name has no value yet, or the arithmetic is impossible.
     #[inline]
     pub fn value(&self, expression: &Expression) -> Option<Value> {
@@ -131,10 +230,10 @@ impl<'a> Bindings<'a> {
     fn compound(&self, expression: &Expression) -> Option<Value> {
         match expression {
             Expression::Constant(_) | Expression::Current(_) => self.value(expression),
-            Expression::Column(column) => {
-                let element = self.column(*column).get(self.place);
-                element.or(self.current(column.variable)).cloned()
-            }
+            Expression::Column(column) => self.column(*column).get(self.place.get()).cloned(),
+            Expression::Row(block) => Some((self.rows[*block] + 1).into()),
+            Expression::Place => Some((self.place.get() + 1).into()),
+            Expression::Before(index) => Some(self.running_totals[*index].clone()),
             Expression::Binary(operator, sides) => {
                 let left = self.value(&sides[0])?;
                 match (operator, left.is_true()) {
@@ -143,18 +242,51 @@ impl<'a> Bindings<'a> {
                 }
             }
             Expression::Length(word) => Some(self.value(word)?.as_text()?.len().into()),
-            Expression::Index(sides) => {
+            Expression::Magnitude(number) => Some(self.value(number)?.magnitude()),
+            Expression::Element(sides) => self
+                .at(self.count(&sides[1])?.checked_sub(1)?, |scope| {
+                    scope.value(&sides[0])
+                }),
+            Expression::Letter(sides) => {
                 let index = self.count(&sides[1])?.checked_sub(1)?;
-                if sides[0].is_list() {
-                    return self.values(&sides[0])?.get(index).cloned();
-                }
                 Some(Value::text([*self
                     .value(&sides[0])?
                     .as_text()?
                     .get(index)?]))
             }
+            Expression::Tuple(parts) => {
+                let mut bytes = Vec::new();
+                for part in parts {
+                    self.value(part)?.write(MOST_DECIMALS, &mut bytes);
+                    bytes.push(b'\n');
+                }
+                Some(Value::text(bytes))
+            }
             Expression::Aggregate(aggregate) => self.remembered(expression, aggregate),
         }
+    }
+
+    fn at<T>(&self, place: usize, ask: impl FnOnce(&Self) -> T) -> T {
+        let outer = self.place.replace(place);
+        let answer = ask(self);
+        self.place.set(outer);
+        answer
+    }
+
+    /// Returns the value of a term at the last place of a column.
+    pub fn last_term(&self, column: Column, term: &Expression) -> Option<Value> {
+        self.at(self.column(column).len().checked_sub(1)?, |scope| {
+            scope.value(term)
+        })
+    }
+
+    /// Whether a value lies in one of these ranges.
+    pub fn is_in_any(&self, ranges: &[[Expression; 2]], value: &Value) -> bool {
+        ranges.iter().any(|[least, greatest]| {
+            self.value(least)
+                .zip(self.value(greatest))
+                .is_some_and(|(least, greatest)| (&least..=&greatest).contains(&value))
+        })
     }
 
     pub fn count(&self, expression: &Expression) -> Option<usize> {
@@ -197,32 +329,86 @@ impl<'a> Bindings<'a> {
         Some(())
     }
 
-    /// A condition on a list must hold for each element.
+    /// A condition on a list must hold at each place where all its elements exist.
     pub fn holds(&self, condition: &Expression) -> bool {
+        let is_true = |scope: &Self| {
+            scope.value(condition).is_some_and(|value| value.is_true())
+                || scope.lacks_element(condition)
+        };
         match condition {
             Expression::Binary(Operator::And, sides) => sides.iter().all(|side| self.holds(side)),
-            _ if !condition.is_list() => self.value(condition).is_some_and(|value| value.is_true()),
+            _ if !condition.is_list() => is_true(self),
             _ => self
-                .values(condition)
-                .is_some_and(|values| values.iter().all(Value::is_true)),
+                .extent(condition)
+                .is_some_and(|extent| (0..extent).all(|place| self.at(place, is_true))),
+        }
+    }
+
+    /// Whether a condition holds at these places, as far as its values are known.
+    pub fn may_hold(&self, condition: &Expression, mut places: Range<usize>) -> bool {
+        places.all(|place| {
+            self.at(place, |scope| {
+                scope.value(condition).is_none_or(|value| value.is_true())
+                    || scope.lacks_element(condition)
+            })
+        })
+    }
+
+    /// Whether an index that goes with `i` or `j` lies outside its list or word.
+    fn lacks_element(&self, expression: &Expression) -> bool {
+        match expression {
+            Expression::Aggregate(_) => false,
+            Expression::Element(sides) | Expression::Letter(sides)
+                if sides[1].is_list() || sides[1].varies_by_row() =>
+            {
+                self.value(expression).is_none()
+            }
+            _ => expression
+                .children()
+                .iter()
+                .any(|child| self.lacks_element(child)),
+        }
+    }
+
+    /// Returns the number of places of a list: the length of its bare lists, which must agree, or
+    /// else that of the longest which it has an index into.
+    pub fn extent(&self, list: &Expression) -> Option<usize> {
+        let (mut bare, mut indexed) = (Vec::new(), 0);
+        self.measure(list, &mut bare, &mut indexed);
+        bare.dedup();
+        (bare.len() <= 1).then(|| bare.pop().unwrap_or(indexed))
+    }
+
+    fn measure(&self, expression: &Expression, bare: &mut Vec<usize>, indexed: &mut usize) {
+        match expression {
+            Expression::Column(column) => bare.push(self.column(*column).len()),
+            Expression::Element(sides) if sides[1].is_list() => {
+                *indexed = self.extent(&sides[0]).unwrap_or(0).max(*indexed);
+                self.measure(&sides[1], bare, indexed);
+            }
+            Expression::Letter(sides) if sides[1].is_list() && !sides[0].is_list() => {
+                let length = self
+                    .value(&sides[0])
+                    .and_then(|word| Some(word.as_text()?.len()));
+                *indexed = length.unwrap_or(0).max(*indexed);
+            }
+            Expression::Element(_) | Expression::Aggregate(_) => {}
+            _ => expression
+                .children()
+                .iter()
+                .for_each(|child| self.measure(child, bare, indexed)),
         }
     }
 
     fn values(&self, expression: &Expression) -> Option<Cow<'_, [Value]>> {
         let values: Option<Vec<_>> = match expression {
             Expression::Column(column) => return Some(self.column(*column).into()),
-            Expression::Length(words) if words.is_list() => {
-                let length = |word: &Value| Some(word.as_text()?.len().into());
-                self.values(words)?.iter().map(length).collect()
-            }
-            Expression::Binary(operator, sides) if expression.is_list() => {
-                let (left, right) = (self.values(&sides[0])?, self.values(&sides[1])?);
-                if sides.iter().all(Expression::is_list) && left.len() != right.len() {
-                    return None;
-                }
-                let pairs = spread(&sides[0], &left).zip(spread(&sides[1], &right));
-                pairs
-                    .map(|(left, right)| operator.apply(left, right))
+            _ if expression.is_list() => {
+                let at_place = |scope: &Self| {
+                    (!scope.lacks_element(expression)).then(|| scope.value(expression))
+                };
+                (0..self.extent(expression)?)
+                    .filter_map(|place| self.at(place, at_place))
                     .collect()
             }
             _ => Some(vec![self.value(expression)?]),
@@ -236,7 +422,10 @@ impl<'a> Bindings<'a> {
             if let Expression::Column(column) = part {
                 changes += self.columns[column.id].changes;
             }
-            matches!(part, Expression::Current(_))
+            matches!(
+                part,
+                Expression::Current(_) | Expression::Row(_) | Expression::Before(_)
+            )
         });
         if let Some((then, result)) = &self.results.borrow()[aggregate.id]
             && *then == changes
@@ -278,14 +467,4 @@ impl<'a> Bindings<'a> {
             Function::AllDiffer => (varieties() == word.map_or(all().count(), <[u8]>::len)).into(),
         })
     }
-}
-
-/// Returns the elements of a list, or a single value without end.
-fn spread<'v>(expression: &Expression, values: &'v [Value]) -> impl Iterator<Item = &'v Value> {
-    let count = if expression.is_list() {
-        values.len()
-    } else {
-        usize::MAX
-    };
-    values.iter().cycle().take(count)
 }

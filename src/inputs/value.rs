@@ -16,6 +16,8 @@ use crate::base::text::escape;
 pub const MOST_DIGITS: usize = 100_000;
 pub const MOST_BITS: u64 = MOST_DIGITS as u64 * 10 / 3;
 
+pub const MOST_DECIMALS: u32 = 15;
+
 /// Sums of reals carry rounding errors, so reals count as equal within this share of their size.
 const REAL_SLACK: f64 = 1e-13;
 

@@ -1,4 +1,4 @@
-//! Tracks how much of each budget and quota the values so far have used.
+//! Tracks how much of each budget and quota the values so far have used, and which keys they have taken.
 
 use super::constraints::{Constraints, Quota};
 use super::sampler::{Cap, Sampler};
@@ -7,13 +7,21 @@ use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::value::Value;
 
 impl<'a> Sampler<'a> {
-    /// A column that is empty starts its budgets and quotas afresh.
+    /// A column that is empty starts its budgets, quotas and keys afresh.
     pub(super) fn open_budgets(&mut self, variable: Variable) {
         let Constraints {
-            budgets, quotas, ..
+            budgets,
+            quotas,
+            keys,
+            ..
         } = &self.constraints[variable];
         let strategy = &mut self.strategies[variable];
-        let is_fresh = |column| self.scope.column(column).is_empty() && self.pending == 0;
+        let is_fresh = |column| self.scope.column(column).is_empty();
+        for (key, taken) in keys.iter().zip(&mut strategy.keys) {
+            if is_fresh(key.column) {
+                taken.clear();
+            }
+        }
         for (budget, spent) in budgets.iter().zip(&mut strategy.spent) {
             if is_fresh(budget.column) {
                 *spent = Value::ZERO;
@@ -28,12 +36,21 @@ impl<'a> Sampler<'a> {
 
     pub(super) fn charge_budgets(&mut self, variable: Variable, value: &Value) {
         let Constraints {
-            budgets, quotas, ..
+            budgets,
+            quotas,
+            keys,
+            ..
         } = &self.constraints[variable];
         let strategy = &mut self.strategies[variable];
+        let mut term = |column, term| {
+            self.scope
+                .with_value(variable, value, |scope| scope.last_term(column, term))
+        };
         for (budget, spent) in budgets.iter().zip(&mut strategy.spent) {
-            self.scope.suppose(variable, Some(value.clone()));
-            *spent = &*spent + &self.scope.value(&budget.term).unwrap_or(Value::ZERO);
+            *spent = &*spent + &term(budget.column, &budget.term).unwrap_or(Value::ZERO);
+        }
+        for (key, taken) in keys.iter().zip(&mut strategy.keys) {
+            taken.extend(term(key.column, &key.term));
         }
         for (quota, owed) in quotas.iter().zip(&mut strategy.owed) {
             *owed = owed.saturating_sub(value.occurrences(&quota.wanted));
@@ -83,7 +100,7 @@ impl<'a> Sampler<'a> {
             if is_plain {
                 *range = [least.max(range[0].clone()), most.min(range[1].clone())];
             } else {
-                caps.push((&budget.term, most));
+                caps.push((budget, most));
             }
         }
         (range[0] <= range[1]).then_some(caps)

@@ -2,16 +2,21 @@
 //!
 //! A constraint belongs to the last variable that it mentions, since all the others are known by then.
 
+use std::ops::Range;
+
 use super::propagate;
 use crate::inputs::expression::{Aggregate, Column, Expression, Function, Operator, Variable};
-use crate::inputs::model::{Block, Domain, Field, Format, Length};
+use crate::inputs::model::{Block, Domain, Field, Format, Item, Length};
 use crate::inputs::value::Value;
+
+const MOST_LOOKAHEAD: usize = 8;
 
 #[derive(Default)]
 pub struct Constraints {
     pub tests: Vec<ValueTest>,
     pub budgets: Vec<SumBudget>,
     pub quotas: Vec<Quota>,
+    pub keys: Vec<UniqueKey>,
     pub role: VariableRole,
 }
 
@@ -28,10 +33,20 @@ pub enum VariableRole {
 /// A condition that can be tried on each value.
 pub struct ValueTest {
     pub condition: Expression,
-    /// The value is to join this column of the condition.
+    /// The value is to join this column of the condition, which then is tried at that place.
     pub column: Option<Column>,
+    /// It is tried at this many earlier places too, whose conditions read the new one.
+    pub lookahead: usize,
+    /// It is only of the fields with these ids, since other kinds of row may share the variable.
+    pub fields: Range<usize>,
     /// Of an equation, this gives the value that solves it.
     pub solution: Option<Expression>,
+}
+
+/// The condition `distinct(term)`.
+pub struct UniqueKey {
+    pub term: Expression,
+    pub column: Column,
 }
 
 /// The condition `sum(term) <= total`, or that the two are equal.
@@ -65,17 +80,47 @@ pub fn of(format: &Format) -> Vec<Constraints> {
             ..Constraints::default()
         })
         .collect();
-    let stated = format.blocks().flat_map(Block::conditions);
-    let mut conditions: Vec<_> = stated
-        .flat_map(|stated| stated.expression.conjuncts())
-        .flat_map(|stated| propagate::with_consequences(format, stated.clone()))
-        .collect();
-    conditions.extend(implied(format));
-    for condition in conditions {
-        if let Some(variable) = condition.variables().into_iter().max() {
-            all[variable].add(condition, variable);
+    let mut add = |stated: Expression, fields: &Range<usize>| {
+        if let Some(variable) = stated.variables().into_iter().max() {
+            all[variable].add(stated, variable, fields.clone());
+        }
+    };
+    let everywhere = 0..format.field_count;
+    for item in format.blocks().flat_map(|block| &block.items) {
+        let mut stated = Vec::new();
+        match item {
+            Item::Check(condition) => stated.push((condition, everywhere.clone())),
+            Item::Repeat(_) => {}
+            Item::Line(kinds) => {
+                for row in kinds {
+                    let first = row.fields.first().map_or(0, |field| field.id);
+                    let fields = if kinds.len() > 1 {
+                        first..first + row.fields.len()
+                    } else {
+                        everywhere.clone()
+                    };
+                    stated.extend(
+                        row.conditions
+                            .iter()
+                            .map(|condition| (condition, fields.clone())),
+                    );
+                    row.fields
+                        .iter()
+                        .flat_map(|field| ordered_bounds(format, field))
+                        .for_each(|implied| add(implied, &fields));
+                }
+            }
+        }
+        for (condition, fields) in stated {
+            let parts = condition.expression.conjuncts().into_iter();
+            parts
+                .flat_map(|part| propagate::with_consequences(format, part.clone()))
+                .for_each(|part| add(part, &fields));
         }
     }
+    implied(format)
+        .into_iter()
+        .for_each(|implied| add(implied, &everywhere));
     all
 }
 
@@ -130,26 +175,40 @@ fn is_summed(format: &Format, variable: Variable) -> bool {
         .any(|condition| condition.expression.any(is_of_lengths))
 }
 
-/// Lists the conditions that follow from the adjectives and the bounds.
+/// Returns the condition that a field's range is not empty, if that depends on a value of its own round.
+fn ordered_bounds(format: &Format, field: &Field) -> Option<Expression> {
+    let Domain::Numbers {
+        least,
+        greatest,
+        others,
+        ..
+    } = &field.domain
+    else {
+        return None;
+    };
+    let is_ordered = least.clone().join(Operator::AtMost, greatest.clone());
+    let block_of = |variable: Variable| format.variables[variable].block;
+    let is_own = is_ordered.variables().into_iter().max().map(block_of)
+        == Some(block_of(field.variables[0]));
+    (is_own && others.is_empty()).then_some(is_ordered)
+}
+
+/// Lists the conditions on counts that follow from the adjectives, and from `distinct` of whole rows.
 fn implied(format: &Format) -> Vec<Expression> {
     let at_most =
         |left: &Expression, right: &Expression| left.clone().join(Operator::AtMost, right.clone());
     let mut conditions = Vec::new();
-    let mut series = Vec::new();
-    for block in format.blocks() {
-        for field in block.fields() {
-            let is_own = |variable: Variable| format.variables[variable].block == block.id;
-            if let Domain::Numbers {
-                least, greatest, ..
-            } = &field.domain
-            {
-                let is_ordered = at_most(least, greatest);
-                if is_ordered.variables().into_iter().max().is_some_and(is_own) {
-                    conditions.push(is_ordered);
-                }
-            }
-            series.extend(field.length.as_ref().map(|length| (field, length)));
-        }
+    let mut series: Vec<_> = format
+        .fields()
+        .filter_map(|field| Some((field, field.length.as_ref()?)))
+        .collect();
+    for stated in format.blocks().flat_map(Block::conditions) {
+        let limits = stated
+            .expression
+            .conjuncts()
+            .into_iter()
+            .filter_map(|part| most_keys(format, part));
+        conditions.extend(limits.map(|(length, most)| at_most(length.bounds()[0], &most)));
     }
     for repeat in format.root.repeats() {
         conditions.push(at_most(&Expression::integer(0), repeat.count.bounds()[1]));
@@ -173,10 +232,49 @@ fn implied(format: &Format) -> Vec<Expression> {
     conditions
 }
 
-/// Returns the number of values in a domain, where that is known.
-pub fn variety(domain: &Domain) -> Option<Expression> {
+/// For a condition such as `distinct((x,y))`, returns the length of those columns and the number of such pairs.
+fn most_keys<'f>(format: &'f Format, condition: &Expression) -> Option<(&'f Length, Expression)> {
+    let parts = match unique_term(condition)? {
+        Expression::Tuple(parts) => &parts[..],
+        only => std::slice::from_ref(only),
+    };
+    let (fields, first) = (format.field_of_each_variable(), parts[0].variable()?);
+    let block = format.variables[first].block;
+    let mut most = Expression::integer(1);
+    for part in parts {
+        let values = variety(fields[part.variable()?])?;
+        let is_steady = values.variables().iter().all(|&bound| bound < first);
+        most = most.join(Operator::Multiply, is_steady.then_some(values)?);
+    }
+    let repeat = format
+        .root
+        .repeats()
+        .into_iter()
+        .find(|repeat| repeat.body.id == block);
+    let of_rows = repeat
+        .filter(|repeat| repeat.is_of_cases || repeat.body.rows().count() == 1)
+        .map(|repeat| &repeat.count);
+    Some((fields[first].length.as_ref().or(of_rows)?, most))
+}
+
+/// Returns the list of a condition which says that all its values differ.
+fn unique_term(condition: &Expression) -> Option<&Expression> {
+    match condition {
+        Expression::Aggregate(Aggregate {
+            function: Function::AllDiffer,
+            arguments,
+            ..
+        }) if let [term] = &arguments[..] => term.is_list().then_some(term),
+        _ => None,
+    }
+}
+
+/// Returns the number of values in a field's domain, where that is known.
+pub fn variety(field: &Field) -> Option<Expression> {
     use Operator::{Add, Multiply, Power, Subtract};
+    let domain = &field.domain;
     match domain {
+        _ if field.has_moving_bounds => None,
         Domain::Numbers { .. } => {
             let [least, greatest] = domain.integers()?;
             Some(
@@ -208,7 +306,7 @@ pub fn variety(domain: &Domain) -> Option<Expression> {
 
 /// Returns the most items that a list can have, if its shapes set a limit.
 pub fn capacity(field: &Field) -> Option<Expression> {
-    let (values, width) = (variety(&field.domain)?, field.variables.len());
+    let (values, width) = (variety(field)?, field.variables.len());
     field
         .shapes
         .iter()
@@ -217,7 +315,7 @@ pub fn capacity(field: &Field) -> Option<Expression> {
 
 /// Returns the fewest items that a list can have, if its shapes set a limit.
 pub fn least_count(field: &Field) -> Option<Expression> {
-    let values = variety(&field.domain)?;
+    let values = variety(field)?;
     field
         .shapes
         .iter()
@@ -225,7 +323,15 @@ pub fn least_count(field: &Field) -> Option<Expression> {
 }
 
 impl Constraints {
-    fn add(&mut self, condition: Expression, variable: Variable) {
+    /// Whether any value will do, in any order.
+    pub fn is_free(&self) -> bool {
+        self.tests.is_empty()
+            && self.budgets.is_empty()
+            && self.quotas.is_empty()
+            && self.keys.is_empty()
+    }
+
+    fn add(&mut self, condition: Expression, variable: Variable, fields: Range<usize>) {
         match as_limit(&condition, variable) {
             Some((
                 Aggregate {
@@ -266,9 +372,19 @@ impl Constraints {
                     relation,
                 });
             }
+            _ if let Some(term) = unique_term(&condition)
+                && let Some(column) = column_of(term, variable) =>
+            {
+                self.keys.push(UniqueKey {
+                    term: term.clone(),
+                    column,
+                });
+            }
             _ if needs_whole_column(&condition, variable) => {}
             _ => self.tests.push(ValueTest {
                 column: column_of(&condition, variable),
+                lookahead: condition.lookahead().min(MOST_LOOKAHEAD),
+                fields,
                 solution: solution(&condition, variable),
                 condition,
             }),
@@ -323,15 +439,18 @@ fn column_of(expression: &Expression, variable: Variable) -> Option<Column> {
 
 fn needs_whole_column(condition: &Expression, variable: Variable) -> bool {
     condition.any(&mut |part| {
-        matches!(part, Expression::Aggregate(_) | Expression::Index(_))
-            && column_of(part, variable).is_some()
+        matches!(part, Expression::Aggregate(_)) && column_of(part, variable).is_some()
     })
 }
 
 /// Solves an equation in which the variable is added, subtracted or multiplied.
 fn solution(condition: &Expression, variable: Variable) -> Option<Expression> {
-    let Expression::Binary(Operator::Equal, sides) = condition else {
-        return None;
+    let sides = match condition {
+        Expression::Binary(Operator::Equal, sides) => sides,
+        Expression::Binary(Operator::Or, sides) => {
+            return sides.iter().find_map(|side| solution(side, variable));
+        }
+        _ => return None,
     };
     let apart = |sides: &[Expression; 2]| match sides.each_ref().map(|side| side.mentions(variable))
     {
@@ -353,5 +472,6 @@ fn solution(condition: &Expression, variable: Variable) -> Option<Expression> {
         };
         unknown = &sides[own];
     }
-    (unknown.variable() == Some(variable)).then_some(known)
+    (unknown.variable() == Some(variable) || matches!(unknown, Expression::Element(_)))
+        .then_some(known)
 }

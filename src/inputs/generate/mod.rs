@@ -9,6 +9,7 @@ mod sampler;
 mod sequences;
 mod shares;
 mod strategy;
+mod text;
 mod volume;
 mod words;
 mod writer;
@@ -140,8 +141,8 @@ impl InputGenerator {
                 block: &format.root,
                 room: profile.room,
                 change: 0.0,
-                pending: 0,
-                recent: Vec::new(),
+                field: None,
+                recent: Default::default(),
                 is_too_large: false,
                 random,
             },

@@ -1,9 +1,11 @@
 //! Draws single values that meet the constraints on their variables.
 
-use rand::RngExt;
-use rand::seq::index;
+use std::collections::VecDeque;
 
-use super::constraints::{Constraints, QuotaRelation, VariableRole};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::constraints::{Constraints, QuotaRelation, SumBudget, ValueTest, VariableRole};
 use super::numbers::{self, NumberStrategy, Setting, Spread};
 use super::profile::{Count, GenerationProfile};
 use super::shares::Loop;
@@ -12,15 +14,18 @@ use super::volume;
 use super::words::{self, WordStrategy};
 use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Block, Domain, Field, Row};
-use crate::inputs::pattern::{self, Piece};
+use crate::inputs::pattern::{self};
 use crate::inputs::random::{Random, pick};
 use crate::inputs::scope::Bindings;
 use crate::inputs::value::Value;
+use crate::problem::roles::Width;
 
 /// No list, repeat or word is generated that is longer than this.
 pub const LONGEST_RUN: usize = 20_000_000;
 const REDRAWS: usize = 6;
 const ECHOES: usize = 8;
+/// After this many failures of a row, its numbers are drawn from their whole ranges.
+const STUBBORN_ROW: usize = 12;
 
 pub struct Sampler<'a> {
     pub scope: Bindings<'a>,
@@ -34,19 +39,20 @@ pub struct Sampler<'a> {
     pub room: usize,
     /// The chance that a recalled value is changed.
     pub change: f64,
-    /// The number of values of a list that are drawn and not yet in its column.
-    pub pending: usize,
-    pub recent: Vec<Value>,
+    /// The field that is being drawn.
+    pub field: Option<&'a Field>,
+    pub recent: VecDeque<Value>,
     /// Whether something was to be longer than `LONGEST_RUN`.
     pub is_too_large: bool,
 }
 
 /// The most that the term of one of a variable's budgets may be.
-pub type Cap<'a> = (&'a Expression, Value);
+pub type Cap<'a> = (&'a SumBudget, Value);
 
 impl<'a> Sampler<'a> {
     /// Returns `None` if no fitting value was found.
-    pub fn value(&mut self, field: &Field, variable: Variable) -> Option<Value> {
+    pub fn value(&mut self, field: &'a Field, variable: Variable) -> Option<Value> {
+        self.field = Some(field);
         self.open_budgets(variable);
         let value = match self.next_of_seed(field, variable) {
             Some(value) => value,
@@ -56,8 +62,10 @@ impl<'a> Sampler<'a> {
         match &value {
             Value::Text(_) => self.strategies[variable].earlier.push(value.clone()),
             Value::Real(_) => {}
-            _ if self.recent.len() < ECHOES => self.recent.push(value.clone()),
-            _ => self.recent[self.pending.wrapping_add(variable) % ECHOES] = value.clone(),
+            _ => {
+                self.recent.truncate(ECHOES - 1);
+                self.recent.push_front(value.clone());
+            }
         }
         Some(value)
     }
@@ -86,47 +94,80 @@ impl<'a> Sampler<'a> {
                 .all(|strategy| strategy.earlier.is_empty())
     }
 
-    /// Forgets a row of one of these kinds, which was begun when the columns were at `mark`.
-    pub fn take_back(&mut self, mark: &[usize], kinds: &[Row]) {
-        self.scope.go_back(mark);
-        for variable in kinds
-            .iter()
-            .flat_map(|row| &row.fields)
-            .flat_map(|field| &field.variables)
-        {
-            self.scope.suppose(*variable, None);
+    /// Moves to an element or a round of the innermost list or repeat.
+    pub fn set_done(&mut self, done: usize) {
+        let Some(frame) = self.frames.last_mut() else {
+            return;
+        };
+        frame.done = done;
+        match frame.block {
+            Loop::LIST => self.scope.set_place(done),
+            block => self.scope.set_row(block, done),
+        }
+    }
+
+    /// Forgets a row of one of these kinds, which was begun when the columns were at `mark` and has
+    /// failed this often.
+    pub fn take_back(&mut self, mark: &[usize], kinds: &[Row], failures: usize) {
+        self.scope.take_back(mark, kinds);
+        let fields = kinds.iter().flat_map(|row| &row.fields);
+        for variable in fields.flat_map(|field| &field.variables) {
             // A strategy may be what makes the row fail, time after time.
             let strategy = &mut self.strategies[*variable];
-            if self.random.random_bool(0.2) && self.profile.counts.is_none() {
-                strategy.numbers = NumberStrategy::new(
+            let (spread, width) = match failures {
+                STUBBORN_ROW => (Spread::Uniform, Width::Full),
+                _ if self.random.random_bool(0.2) && self.profile.counts.is_none() => (
                     Spread::draw(self.profile.width, self.random),
                     self.profile.width,
-                    self.random,
-                );
-                strategy.words = WordStrategy::new(None, self.random);
-            }
+                ),
+                _ => continue,
+            };
+            strategy.numbers = NumberStrategy::new(spread, width, self.random);
+            strategy.words = WordStrategy::new(None, self.random);
         }
+    }
+
+    /// Lists the tests on a variable in the field that is being drawn.
+    pub(super) fn tests(
+        &self,
+        variable: Variable,
+    ) -> impl Iterator<Item = &'a ValueTest> + Clone + use<'a> {
+        let field = self.field.map_or(0, |field| field.id);
+        self.constraints[variable]
+            .tests
+            .iter()
+            .filter(move |test| test.fields.contains(&field))
     }
 
     /// Whether a value meets the conditions that can be tried on it.
     pub fn passes(&mut self, variable: Variable, value: &Value, caps: &[Cap]) -> bool {
-        let tests = &self.constraints[variable].tests;
-        if tests.is_empty() && caps.is_empty() {
+        let constraints = &self.constraints[variable];
+        if constraints.is_free() {
             return true;
         }
-        self.scope.suppose(variable, Some(value.clone()));
-        let passes_tests = tests.iter().all(|test| {
-            let known = test.column.map(|column| self.scope.column(column).len());
-            self.scope.place = known.map_or(usize::MAX, |known| known + self.pending);
-            self.scope
-                .value(&test.condition)
-                .is_none_or(|result| result.is_true())
-        });
-        self.scope.place = usize::MAX;
-        passes_tests
-            && caps
-                .iter()
-                .all(|(term, cap)| self.scope.value(term).is_none_or(|term| term <= *cap))
+        let (mut tests, taken) = (self.tests(variable), &self.strategies[variable].keys);
+        self.scope.with_value(variable, value, |scope| {
+            let passes = |test: &ValueTest| {
+                let places = match test.column.map(|column| scope.column(column).len()) {
+                    _ if !test.condition.is_list() => 0..1,
+                    Some(length) => length.saturating_sub(test.lookahead + 1)..length,
+                    None => 0..scope.extent(&test.condition).unwrap_or(0),
+                };
+                scope.may_hold(&test.condition, places)
+            };
+            let mut keys = constraints.keys.iter().zip(taken);
+            tests.all(passes)
+                && caps.iter().all(|(budget, cap)| {
+                    scope
+                        .last_term(budget.column, &budget.term)
+                        .is_none_or(|term| term <= *cap)
+                })
+                && keys.all(|(key, taken)| {
+                    scope
+                        .last_term(key.column, &key.term)
+                        .is_none_or(|term| !taken.contains(&term))
+                })
+        })
     }
 
     fn next_of_seed(&mut self, field: &Field, variable: Variable) -> Option<Value> {
@@ -145,6 +186,7 @@ impl<'a> Sampler<'a> {
             };
         }
         let is_in_domain = match &field.domain {
+            Domain::Numbers { others, .. } if self.scope.is_in_any(others, &value) => true,
             Domain::Numbers {
                 least, greatest, ..
             } => self.scope.value(least)? <= value && value <= self.scope.value(greatest)?,
@@ -176,12 +218,40 @@ impl<'a> Sampler<'a> {
                 least,
                 greatest,
                 decimals,
-            } => self.number(variable, [least, greatest], *decimals, attempt > 0),
+                others,
+            } => {
+                let main = |sampler: &mut Self| {
+                    sampler.number(variable, [least, greatest], *decimals, attempt > 0)
+                };
+                let other =
+                    |sampler: &mut Self| sampler.in_other_range(variable, others, *decimals);
+                match !others.is_empty()
+                    && self
+                        .random
+                        .random_bool(self.strategies[variable].other_share)
+                {
+                    true => other(self).or_else(|| main(self)),
+                    false => main(self).or_else(|| other(self)),
+                }
+            }
             _ => self.until_passing(variable, |sampler| {
                 sampler.choice(&field.domain, variable, attempt > 0)
             }),
         });
         draws.find(|drawn| !drawn.as_ref().is_some_and(is_barred))?
+    }
+
+    fn in_other_range(
+        &mut self,
+        variable: Variable,
+        ranges: &[[Expression; 2]],
+        decimals: u32,
+    ) -> Option<Value> {
+        let [least, greatest] = ranges.choose(self.random)?;
+        match least.constant().filter(|word| word.as_text().is_some()) {
+            Some(word) => self.passes(variable, word, &[]).then(|| word.clone()),
+            None => self.number(variable, [least, greatest], decimals, true),
+        }
     }
 
     fn until_passing(
@@ -210,7 +280,10 @@ impl<'a> Sampler<'a> {
             follows_row: false,
             recent: &[],
         };
-        let place = if is_even || !self.constraints[variable].tests.is_empty() {
+        let place = if is_even
+            || !self.constraints[variable].tests.is_empty()
+            || !self.constraints[variable].keys.is_empty()
+        {
             numbers::between(&Value::ZERO, &last, self.random)
         } else {
             self.strategies[variable]
@@ -295,7 +368,7 @@ impl<'a> Sampler<'a> {
         let setting = Setting {
             is_constant: bounds[1].constant().is_some() && decimals == 0,
             follows_row: bounds[0].constant().is_none(),
-            recent: &self.recent,
+            recent: self.recent.make_contiguous(),
         };
         let steps = strategy.numbers.draw(least, greatest, setting, self.random);
         // Short reals tie more often, and are easier to read.
@@ -315,19 +388,29 @@ impl<'a> Sampler<'a> {
         decimals: u32,
         fits: impl Fn(&mut Self, &Value) -> bool,
     ) -> Option<Value> {
-        let solutions = self.constraints[variable]
-            .tests
-            .iter()
-            .filter_map(|test| test.solution.as_ref());
+        let solutions = self
+            .tests(variable)
+            .filter_map(|test| self.scope.value(test.solution.as_ref()?));
         let mut near: Vec<_> = solutions
-            .filter_map(|solution| Some(self.scope.value(solution)?.to_steps(decimals)))
+            .map(|solution| solution.to_steps(decimals))
             .collect();
         let side = pick(self.random, &[-1, 1]);
-        near.extend([1, -1, 2, -2].map(|step| drawn + &Value::Int(side * step)));
+        let around = |middle: &Value| [1, -1, 2, -2].map(|step| middle + &Value::Int(side * step));
+        near.extend(around(drawn));
         if let Some(found) = near.into_iter().find(|steps| fits(self, steps)) {
             return Some(found);
         }
-        for anchor in [least, greatest] {
+        // Under a condition such as `abs(x-y) <= 3`, only what is near another value fits.
+        let mentioned = self
+            .tests(variable)
+            .flat_map(|test| test.condition.variables());
+        let related =
+            mentioned.filter_map(|other| Some(self.scope.latest(other)?.to_steps(decimals)));
+        let mut anchors = vec![least.clone(), greatest.clone()];
+        for value in related {
+            anchors.extend([value.clone()].into_iter().chain(around(&value)));
+        }
+        for anchor in &anchors {
             if fits(self, anchor) {
                 let edge = self.bisect(anchor.clone(), drawn.clone(), &fits);
                 let inside = numbers::between(anchor.min(&edge), anchor.max(&edge), self.random);
@@ -373,111 +456,5 @@ impl<'a> Sampler<'a> {
     fn has_room(&mut self, variable: Variable, count: &Value) -> bool {
         self.scope.suppose(variable, Some(count.clone()));
         volume::least(self.block, &mut self.scope) <= self.room
-    }
-
-    fn piece_lengths(&self, pieces: &[Piece]) -> Option<Vec<(usize, usize)>> {
-        let mut lengths = Vec::new();
-        self.scope.piece_lengths(pieces, &mut lengths)?;
-        Some(lengths)
-    }
-
-    /// The word is to hold the letter of each quota as often as its share says.
-    fn word(&mut self, pieces: &[Piece], variable: Variable, shares: &[usize]) -> Option<Value> {
-        let limits = self.piece_lengths(pieces)?;
-        let owed: usize = shares
-            .iter()
-            .fold(0, |sum, &share| sum.saturating_add(share));
-        let mut lengths = Vec::new();
-        for &(shortest, longest) in &limits {
-            let mut range = [shortest.max(owed.min(longest)).into(), longest.into()];
-            if pieces.len() == 1 {
-                self.apply_budgets(variable, &mut range)?;
-            }
-            let range = (range[0].as_count()?, range[1].as_count()?);
-            let room = self.room
-                / self
-                    .frames
-                    .last()
-                    .filter(|frame| frame.block == Loop::LIST)
-                    .map_or(1, |list| list.rounds);
-            lengths.push(self.length(self.strategies[variable].count, range, room)?);
-        }
-        let mut word = self
-            .borrowed(pieces, &limits, lengths.iter().sum(), variable)
-            .unwrap_or_default();
-        let quotas = &self.constraints[variable].quotas;
-        if word.is_empty() {
-            for (piece, &length) in pieces.iter().zip(&lengths) {
-                let is_barred = |letter: &u8| {
-                    quotas.iter().any(|quota| {
-                        quota.relation != QuotaRelation::AtLeast
-                            && quota.wanted.as_text() == Some(&[*letter])
-                    })
-                };
-                let free: Vec<_> = piece
-                    .letters
-                    .listed
-                    .iter()
-                    .copied()
-                    .filter(|letter| !is_barred(letter))
-                    .collect();
-                let allowed = if free.is_empty() {
-                    &piece.letters.listed
-                } else {
-                    &free
-                };
-                self.strategies[variable].words.add_letters(
-                    &mut word,
-                    allowed,
-                    length,
-                    self.random,
-                );
-            }
-            words::tidy_spaces(&mut word, &pieces[0].letters.listed);
-        }
-        let mut places = index::sample(self.random, word.len(), owed.min(word.len())).into_iter();
-        for (quota, &share) in quotas.iter().zip(shares) {
-            if let Some(&[letter]) = quota.wanted.as_text() {
-                places
-                    .by_ref()
-                    .take(share)
-                    .for_each(|place| word[place] = letter);
-            }
-        }
-        Some(Value::text(word))
-    }
-
-    fn borrowed(
-        &mut self,
-        pieces: &[Piece],
-        limits: &[(usize, usize)],
-        length: usize,
-        variable: Variable,
-    ) -> Option<Vec<u8>> {
-        let Constraints {
-            quotas, budgets, ..
-        } = &self.constraints[variable];
-        let own = &self.strategies[variable];
-        if !quotas.is_empty() || !self.random.random_bool(own.words.borrowed_share) {
-            return None;
-        }
-        // The lender stays the same while it has words, whichever others come to have some.
-        let around = self
-            .strategies
-            .iter()
-            .cycle()
-            .skip(own.lender)
-            .take(self.strategies.len());
-        let earlier = around
-            .map(|strategy| &strategy.earlier)
-            .find(|earlier| !earlier.is_empty())?;
-        (0..3).find_map(|_| {
-            let word = own
-                .words
-                .borrow(earlier, &pieces[0].letters, length, self.random);
-            let is_affordable =
-                word.len() <= length || (budgets.is_empty() && word.len() <= self.room);
-            (is_affordable && pattern::matches(pieces, limits, &word)).then_some(word)
-        })
     }
 }

@@ -1,5 +1,7 @@
 //! Draws the values of a list or a column together, as its shapes need.
 
+use std::collections::VecDeque;
+
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
@@ -16,21 +18,21 @@ use crate::problem::roles::Width;
 
 /// After this many repeats in a row, a variable's strategy gives way to an even spread.
 const PATIENCE: usize = 8;
+/// A shuffle gives up once it has tried each item this often, on average.
+const MOST_PASSES: usize = 10;
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
     /// Plans `count` items of these variables of a field, unless they can be drawn one by one.
     /// Returns `None` if there are no such items.
-    pub fn plan(&mut self, field: &Field, variables: &[Variable], count: usize) -> Option<()> {
+    pub fn plan(&mut self, field: &'a Field, variables: &[Variable], count: usize) -> Option<()> {
         for &variable in variables {
             self.strategies[variable].planned.clear();
         }
         let strategy = &self.strategies[variables[0]];
-        let is_free = variables.iter().all(|&variable| {
-            let constraints = &self.constraints[variable];
-            constraints.tests.is_empty()
-                && constraints.budgets.is_empty()
-                && constraints.quotas.is_empty()
-        });
+        let is_free = !field.has_moving_bounds
+            && variables
+                .iter()
+                .all(|&variable| self.constraints[variable].is_free());
         let is_from_seed = strategy.from_seed.len() >= count;
         let order = if is_free && !is_from_seed && !strategy.is_count {
             strategy.order
@@ -46,12 +48,15 @@ impl Sampler<'_> {
         if count == 0 || is_loose || (is_from_seed && self.random.random_bool(0.9)) {
             return Some(());
         }
+        // The values join their columns while they are drawn, so that conditions see the earlier ones.
+        let columns = self.scope.mark();
+        self.field = Some(field);
         let values = if is_graph {
             self.edges(field, count)
         } else {
             self.items(field, variables, count)
         };
-        self.pending = 0;
+        self.scope.go_back(&columns);
         let Some(values) = values else {
             // Bounds that depend on the row are not known yet, and then each row takes its chance.
             return self.has_open_bounds(field).then_some(());
@@ -99,7 +104,7 @@ impl Sampler<'_> {
         }
     }
 
-    fn edges(&mut self, field: &Field, count: usize) -> Option<Vec<Value>> {
+    fn edges(&mut self, field: &'a Field, count: usize) -> Option<Vec<Value>> {
         let Some(Vertices {
             first,
             count: vertices,
@@ -126,11 +131,12 @@ impl Sampler<'_> {
             .iter()
             .for_each(|shape| shape.add_edges(&mut graph, self.random));
         let mut values = Vec::with_capacity(2 * count);
-        for (one, other) in graph.finish(self.random) {
+        for (done, (one, other)) in graph.finish(self.random).into_iter().enumerate() {
+            self.set_done(done);
             let mut edge = [one, other].map(|vertex| Value::Int(first + vertex as i64));
             // A condition such as `u < v` or `u != v` is met by turning the edge, or by moving it.
             for attempt in 0..PATIENCE {
-                if self.admits(&field.variables, &edge) {
+                if self.take(&field.variables, &edge) {
                     break;
                 }
                 edge.reverse();
@@ -143,18 +149,31 @@ impl Sampler<'_> {
         Some(values)
     }
 
-    fn admits(&mut self, variables: &[Variable], item: &[Value]) -> bool {
-        variables.iter().zip(item).all(|(&variable, value)| {
-            self.scope.suppose(variable, Some(value.clone()));
-            self.passes(variable, value, &[])
-        })
+    /// Records an item, and returns true, if its values pass their tests.
+    fn take(&mut self, variables: &[Variable], item: &[Value]) -> bool {
+        for (place, (&variable, value)) in variables.iter().zip(item).enumerate() {
+            if !self.passes(variable, value, &[]) {
+                variables[..place]
+                    .iter()
+                    .for_each(|&taken| self.scope.retract(taken));
+                return false;
+            }
+            self.scope.record(variable, value);
+        }
+        true
     }
 
-    fn items(&mut self, field: &Field, variables: &[Variable], count: usize) -> Option<Vec<Value>> {
+    fn items(
+        &mut self,
+        field: &'a Field,
+        variables: &[Variable],
+        count: usize,
+    ) -> Option<Vec<Value>> {
         let mut source = Source {
             sampler: self,
             field,
             variables,
+            recorded: 0,
         };
         match field.shapes.iter().find_map(|shape| shape.draws()) {
             Some(draw) => draw(&mut source, count),
@@ -168,19 +187,24 @@ impl Sampler<'_> {
 
 struct Source<'s, 'a> {
     sampler: &'s mut Sampler<'a>,
-    field: &'s Field,
+    field: &'a Field,
     variables: &'s [Variable],
+    /// The number of its items that are in their columns.
+    recorded: usize,
 }
 
 impl ItemSource for Source<'_, '_> {
     fn item(&mut self, done: usize) -> Option<Vec<Value>> {
-        self.sampler.pending = done;
-        if let Some(frame) = self.sampler.frames.last_mut() {
-            frame.done = done;
+        if self.recorded > done {
+            self.variables
+                .iter()
+                .for_each(|&variable| self.sampler.scope.retract(variable));
         }
+        self.recorded = done + 1;
+        self.sampler.set_done(done);
         let draw = |&variable: &Variable| {
             let value = self.sampler.value(self.field, variable)?;
-            self.sampler.scope.suppose(variable, Some(value.clone()));
+            self.sampler.scope.record(variable, &value);
             Some(value)
         };
         self.variables.iter().map(draw).collect()
@@ -226,8 +250,9 @@ impl ItemSource for Source<'_, '_> {
             sampler,
             field,
             variables,
+            ..
         } = self;
-        let variety = sampler.scope.count(&constraints::variety(&field.domain)?)?;
+        let variety = sampler.scope.count(&constraints::variety(field)?)?;
         let capacity = variety
             .checked_pow(variables.len() as u32)
             .filter(|capacity| *capacity <= 3 * count)?;
@@ -241,17 +266,31 @@ impl ItemSource for Source<'_, '_> {
         };
         let mut numbers: Vec<_> = (0..capacity).collect();
         numbers.shuffle(sampler.random);
-        let mut values = Vec::new();
-        for mut number in numbers {
-            let start = values.len();
-            for _ in variables.iter() {
-                values.push(domain[number % variety].clone());
-                number /= variety;
-            }
-            if !sampler.admits(variables, &values[start..]) {
-                values.truncate(start);
+        let item_of = |number: usize| -> Vec<_> {
+            let digits = std::iter::successors(Some(number), |rest| Some(rest / variety));
+            digits
+                .take(variables.len())
+                .map(|rest| domain[rest % variety].clone())
+                .collect()
+        };
+        // An item that does not fit here may fit later, as under `a != i`, so it goes to the back.
+        let mut waiting = VecDeque::from(numbers);
+        let (mut values, mut tries_left) = (Vec::new(), MOST_PASSES * capacity);
+        for done in 0..count {
+            sampler.set_done(done);
+            loop {
+                let Some(number) = waiting.pop_front().filter(|_| tries_left > 0) else {
+                    return Some(None);
+                };
+                tries_left -= 1;
+                let item = item_of(number);
+                if sampler.take(variables, &item) {
+                    values.extend(item);
+                    break;
+                }
+                waiting.push_back(number);
             }
         }
-        Some(values.get(..count * variables.len()).map(<[Value]>::to_vec))
+        Some(Some(values))
     }
 }

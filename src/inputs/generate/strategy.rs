@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use foldhash::HashSet;
 use rand::RngExt;
 
 use super::constraints::{Constraints, VariableRole};
@@ -27,6 +28,10 @@ pub struct VariableStrategy {
     /// What each of its budgets has spent, and what is left of each of its quotas.
     pub spent: Vec<Value>,
     pub owed: Vec<usize>,
+    /// The values so far of each of its unique keys.
+    pub keys: Vec<HashSet<Value>>,
+    /// The share of its values that come from the further ranges of its domain.
+    pub other_share: f64,
     /// Its words so far.
     pub earlier: Vec<Value>,
     /// The values that it had in the input which is being changed.
@@ -75,6 +80,8 @@ impl VariableStrategy {
             is_greedy: profile.counts.is_none() && random.random(),
             spent: vec![Value::ZERO; constraints.budgets.len()],
             owed: vec![0; constraints.quotas.len()],
+            keys: vec![HashSet::default(); constraints.keys.len()],
+            other_share: pick(random, &[0.0, 0.1, 0.3, 0.5, 0.9]),
             earlier: Vec::new(),
             from_seed: VecDeque::new(),
             planned: VecDeque::new(),

@@ -26,6 +26,8 @@ fn of_block(block: &Block, scope: &mut Bindings, supposed: &mut Vec<usize>) -> u
             }
             Item::Repeat(repeat) => {
                 let rounds = count(repeat.count.bounds()[0], scope);
+                // The middle row of a triangle is of the mean length.
+                scope.set_row(repeat.body.id, rounds / 2);
                 let each = of_block(&repeat.body, scope, supposed).max(1);
                 volume = volume.saturating_add(rounds.saturating_mul(each));
             }

@@ -9,7 +9,7 @@ use super::profile::GenerationProfile;
 use super::sampler::Sampler;
 use super::shares::Loop;
 use super::{constraints, volume};
-use crate::inputs::expression::Variable;
+use crate::inputs::expression::{Expression, Variable};
 use crate::inputs::model::{Block, Condition, Field, Item, Length, Repeat, Row};
 use crate::inputs::random::{Random, pick};
 use crate::inputs::record::{Run, Site};
@@ -55,6 +55,7 @@ impl<'a> Writer<'a> {
         let body = &repeat.body;
         let spanning: Vec<_> = body.fields().filter(|field| field.spans_rows).collect();
         self.sampler.scope.begin(body);
+        self.sampler.scope.begin_rows(body);
         let each = volume::least(body, &mut self.sampler.scope).max(1);
         let site = Site::Block(body.id as u16);
         let rounds = self.length(
@@ -89,8 +90,9 @@ impl<'a> Writer<'a> {
                 .ok_or_else(|| self.stuck(&field.text))?;
         }
         for done in 0..rounds {
-            self.set_done(done);
+            self.sampler.set_done(done);
             self.block(body, room)?;
+            self.sampler.scope.end_row(body);
         }
         self.sampler.frames.pop();
         self.sampler.scope.begin(body);
@@ -142,7 +144,7 @@ impl<'a> Writer<'a> {
     fn line(&mut self, kinds: &'a [Row]) -> Result<(), GenerationError> {
         let (start, columns) = (self.output.len(), self.sampler.scope.mark());
         for attempt in 1.. {
-            let kind = self.kind(kinds.len(), attempt > 1);
+            let kind = self.kind(kinds, attempt > 1);
             let Err(failure) = self.row(&kinds[kind]) else {
                 break;
             };
@@ -157,7 +159,7 @@ impl<'a> Writer<'a> {
                 .retries_left
                 .saturating_sub(1 + (self.output.len() - start) / 16);
             self.output.truncate(start);
-            self.sampler.take_back(&columns, kinds);
+            self.sampler.take_back(&columns, kinds, attempt);
         }
         if self.output.len() > start {
             self.output.pop();
@@ -166,8 +168,14 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn kind(&mut self, count: usize, is_even: bool) -> usize {
-        let Sampler { random, change, .. } = &mut self.sampler;
+    fn kind(&mut self, kinds: &[Row], is_even: bool) -> usize {
+        let Sampler {
+            random,
+            change,
+            scope,
+            ..
+        } = &mut self.sampler;
+        let count = kinds.len();
         if count == 1 {
             return 0;
         }
@@ -175,8 +183,15 @@ impl<'a> Writer<'a> {
         if let Some(kind) = from_seed.filter(|kind| *kind < count && !random.random_bool(*change)) {
             return kind;
         }
+        // A condition on the earlier rows alone is decided before any value is drawn.
+        let is_broken = |Condition { expression, .. }: &Condition| {
+            !expression.any(&mut |part| matches!(part, Expression::Column(_)))
+                && !scope.may_hold(expression, 0..1)
+        };
         let weight = |kind: usize| {
-            if is_even {
+            if kinds[kind].conditions.iter().any(is_broken) {
+                0
+            } else if is_even {
                 1
             } else {
                 self.kind_weights[kind % 8]
@@ -199,7 +214,7 @@ impl<'a> Writer<'a> {
             .try_for_each(|condition| self.check(condition))
     }
 
-    fn singles(&mut self, field: &Field) -> Option<()> {
+    fn singles(&mut self, field: &'a Field) -> Option<()> {
         if field.spans_rows || !field.has_shape() {
             return field
                 .variables
@@ -208,7 +223,15 @@ impl<'a> Writer<'a> {
         }
         // Along a line, the names are as the elements of a list of the first.
         let first = field.variables[0];
-        self.sampler.plan(field, &[first], field.variables.len())?;
+        let rounds = field.variables.len();
+        self.sampler.frames.push(Loop {
+            block: Loop::LIST,
+            rounds,
+            done: 0,
+        });
+        let planned = self.sampler.plan(field, &[first], rounds);
+        self.sampler.frames.pop();
+        planned?;
         let planned = std::mem::take(&mut self.sampler.strategies[first].planned);
         for (&variable, value) in field.variables.iter().zip(planned) {
             self.sampler.strategies[variable].planned = [value].into();
@@ -219,7 +242,7 @@ impl<'a> Writer<'a> {
             .try_for_each(|&variable| self.value(field, variable))
     }
 
-    fn list(&mut self, field: &Field, length: &Length) -> Option<()> {
+    fn list(&mut self, field: &'a Field, length: &Length) -> Option<()> {
         let variable = field.variables[0];
         let rounds = self.length(
             length,
@@ -238,7 +261,7 @@ impl<'a> Writer<'a> {
             .plan(field, &[variable], rounds)
             .and_then(|()| {
                 (0..rounds).try_for_each(|done| {
-                    self.set_done(done);
+                    self.sampler.set_done(done);
                     self.value(field, variable)
                 })
             });
@@ -247,7 +270,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes a value and a space.
-    fn value(&mut self, field: &Field, variable: Variable) -> Option<()> {
+    fn value(&mut self, field: &'a Field, variable: Variable) -> Option<()> {
         let value: Value = match self.sampler.strategies[variable].planned.pop_front() {
             Some(planned) => planned,
             None => self.sampler.value(field, variable)?,
@@ -264,12 +287,6 @@ impl<'a> Writer<'a> {
             return Ok(());
         }
         Err(self.stuck(&format!("where {}", condition.text)))
-    }
-
-    fn set_done(&mut self, done: usize) {
-        if let Some(frame) = self.sampler.frames.last_mut() {
-            frame.done = done;
-        }
     }
 
     fn stuck(&self, part: &str) -> GenerationError {

@@ -6,6 +6,7 @@ use regex::regex;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::spelling;
 use crate::base::text::escape;
 use crate::inputs::shapes::{self, Shape};
 
@@ -103,6 +104,16 @@ impl<'a> Cursor<'a> {
         self.is_at_word(word) && self.take(word)
     }
 
+    /// Takes a word, if the line has nothing else.
+    pub fn take_lone_word(&mut self, word: &str) -> bool {
+        let start = self.at;
+        let is_lone = self.take_word(word) && self.is_at_line_end();
+        if !is_lone {
+            self.at = start;
+        }
+        is_lone
+    }
+
     /// Reads a word in quotes, if one comes next.
     pub fn quoted(&mut self) -> Parsed<Option<&'a str>> {
         let Some(quote) = self
@@ -163,8 +174,13 @@ impl<'a> Cursor<'a> {
         let before = before.rsplit('\n').next().unwrap_or_default();
         let cut = before.ceil_char_boundary(before.len().saturating_sub(SHOWN));
         let mark = if cut > 0 { "…" } else { "" };
+        let line = [before.rsplit(';').next(), after.split([';', '\n']).next()]
+            .map(Option::unwrap_or_default)
+            .concat();
+        let mut message = message.into();
+        message.extend(spelling::advice(&line).map(|advice| format!(". {advice}")));
         SyntaxError {
-            message: message.into(),
+            message,
             before: format!("{mark}{}", escape::visible(&before[cut..])),
             after: escape::shortened(after.lines().next().unwrap_or_default(), SHOWN / 2),
         }

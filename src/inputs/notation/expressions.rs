@@ -4,13 +4,13 @@ use regex::regex;
 
 use super::Parser;
 use super::cursor::Parsed;
+use super::references::NO_PLACE;
 use crate::inputs::expression::{Aggregate, Expression, Function, Operator};
 use crate::inputs::model::Condition;
-use crate::inputs::value::{MOST_BITS, Value};
+use crate::inputs::value::{MOST_BITS, MOST_DECIMALS, Value};
 
 const DEEPEST_EXPRESSION: usize = 30;
 const MOST_PARTS: usize = 200;
-const MOST_DECIMALS: u32 = 15;
 
 /// Each has its mark, its operator, and whether its sides change places.
 const COMPARISONS: [(&str, Operator, bool); 10] = [
@@ -30,6 +30,7 @@ impl Parser<'_> {
     pub(super) fn condition(&mut self) -> Parsed<Condition> {
         let start = self.cursor.at;
         let expression = self.disjunction()?;
+        self.check_places(expression.conjuncts(), start)?;
         Ok(Condition {
             expression: self.as_test(expression, start)?,
             text: self.cursor.since(start).to_owned(),
@@ -39,8 +40,18 @@ impl Parser<'_> {
     /// Reads a single number, such as a bound.
     pub(super) fn bound(&mut self) -> Parsed<Expression> {
         let start = self.cursor.at;
+        let bound = self.index()?;
+        match bound.is_list() && !self.is_in_list {
+            true => Err(self.cursor.error_at(start, NO_PLACE)),
+            false => Ok(bound),
+        }
+    }
+
+    /// Reads a number that may depend on the place in a list.
+    pub(super) fn index(&mut self) -> Parsed<Expression> {
+        let start = self.cursor.at;
         let bound = self.sum()?;
-        if bound.is_list() || self.is_text(&bound) {
+        if bound.has_bare_list() || self.is_text(&bound) {
             return Err(self.cursor.error_at(
                 start,
                 "one number is needed here; of a list, take max(a), sum(a) or a[1], and of a word len(s)",
@@ -181,7 +192,7 @@ impl Parser<'_> {
         self.arguments()
     }
 
-    fn arguments(&mut self) -> Parsed<Vec<Expression>> {
+    pub(super) fn arguments(&mut self) -> Parsed<Vec<Expression>> {
         self.cursor.expect("(")?;
         let mut arguments = vec![self.nested(Self::disjunction)?];
         while self.cursor.take(",") {
@@ -191,7 +202,10 @@ impl Parser<'_> {
         Ok(arguments)
     }
 
-    fn nested(&mut self, read: fn(&mut Self) -> Parsed<Expression>) -> Parsed<Expression> {
+    pub(super) fn nested(
+        &mut self,
+        read: fn(&mut Self) -> Parsed<Expression>,
+    ) -> Parsed<Expression> {
         if self.depth >= DEEPEST_EXPRESSION {
             return Err(self.cursor.error("this is nested too deeply; simplify it"));
         }
@@ -275,24 +289,7 @@ impl Parser<'_> {
         Err(self.cursor.error_at(start, message))
     }
 
-    fn indexed(&mut self) -> Parsed<Expression> {
-        let mut whole = self.atom()?;
-        while self.cursor.rest().starts_with('[') {
-            if !whole.is_list() && (!self.is_text(&whole) || whole.constant().is_some()) {
-                return Err(self.cursor.error("only a list or a word has elements"));
-            }
-            if matches!(&whole, Expression::Index(sides) if !sides[0].is_list()) {
-                return Err(self.cursor.error("this is one letter already"));
-            }
-            self.cursor.take("[");
-            let index = self.nested(Self::bound)?;
-            self.cursor.expect("]")?;
-            whole = Expression::Index(Box::new([whole, index]));
-        }
-        Ok(whole)
-    }
-
-    fn atom(&mut self) -> Parsed<Expression> {
+    pub(super) fn atom(&mut self) -> Parsed<Expression> {
         if let Some(word) = self.cursor.quoted()? {
             return Ok(Expression::Constant(Value::text(word)));
         }
@@ -311,22 +308,6 @@ impl Parser<'_> {
             return self.call(name, start);
         }
         self.named(name, start)
-    }
-
-    pub(super) fn named(&mut self, name: &str, start: usize) -> Parsed<Expression> {
-        let name_of = |variable: &usize| self.format.variables[*variable].name.as_str();
-        if let Some(&variable) = self.visible.iter().rfind(|known| name_of(known) == name) {
-            return Ok(self.reference(variable));
-        }
-        let mut known = self.visible.iter().map(name_of);
-        let remedy = match known.find(|known| known.eq_ignore_ascii_case(name)) {
-            Some(known) => format!("is `{known}` meant?"),
-            None => "describe it first, or put it in quotes if it is a word".to_owned(),
-        };
-        Err(self.cursor.error_at(
-            start,
-            format!("no earlier field is named `{name}`; {remedy}"),
-        ))
     }
 
     fn number(&mut self) -> Parsed<Expression> {
@@ -361,45 +342,11 @@ impl Parser<'_> {
         Ok(Expression::Constant(Value::Real(real)))
     }
 
-    fn call(&mut self, name: &str, start: usize) -> Parsed<Expression> {
-        let mut arguments = self.arguments()?;
-        let is_text = self.is_text(&arguments[0]);
-        let are_alike = arguments
-            .iter()
-            .all(|argument| self.is_text(argument) == is_text);
-        let is_list = |variable: usize| self.format.variables[variable].is_list;
-        let function = match (name, &arguments[..]) {
-            ("len", [word]) if is_text && !word.variable().is_some_and(is_list) => {
-                return Ok(Expression::Length(Box::new(arguments.remove(0))));
-            }
-            ("len", [list]) if list.is_list() => Function::Size,
-            ("sum", _) | ("count", [_]) if are_alike && !is_text => Function::Sum,
-            ("count", [_, wanted]) if are_alike && !wanted.is_list() => Function::Count,
-            ("gcd", _) if are_alike && !is_text => Function::Gcd,
-            ("min", _) if are_alike => Function::Least,
-            ("max", _) if are_alike => Function::Greatest,
-            ("distinct", _) => Function::Varieties,
-            _ => {
-                return Err(self.cursor.error_at(
-                    start,
-                    "the functions are len(s), sum(a), count(a,5), count(s,\"x\"), count(a>0), gcd(a), \
-                     min(a), max(a) and distinct(a)",
-                ));
-            }
-        };
-        let id = self.format.aggregate_count;
-        self.format.aggregate_count += 1;
-        Ok(Expression::Aggregate(Aggregate {
-            id,
-            function,
-            arguments,
-        }))
-    }
-
     pub(super) fn is_text(&self, expression: &Expression) -> bool {
         match expression {
             Expression::Constant(value) => value.as_text().is_some(),
-            Expression::Index(sides) => self.is_text(&sides[0]),
+            Expression::Element(sides) => self.is_text(&sides[0]),
+            Expression::Letter(_) => true,
             Expression::Aggregate(Aggregate {
                 function: Function::Least | Function::Greatest,
                 arguments,
@@ -413,7 +360,7 @@ impl Parser<'_> {
 }
 
 /// Whether a text opens with parentheses that hold a comma of their own.
-fn opens_tuple(text: &str) -> bool {
+pub(super) fn opens_tuple(text: &str) -> bool {
     let mut depth = 0;
     let mut is_quoted = false;
     for letter in text.chars() {

@@ -1,12 +1,11 @@
-//! Reads the fields of a row: their names, domains and adjectives.
+//! Reads the fields of a row: their names and adjectives.
 
 use regex::regex;
 
 use super::cursor::Parsed;
 use super::{Parser, Position};
-use crate::inputs::expression::{Expression, Variable};
+use crate::inputs::expression::{Expression, Operator, Variable};
 use crate::inputs::model::{Declaration, Domain, Field, Length, Row};
-use crate::inputs::pattern::{Letters, Piece};
 use crate::inputs::shapes::{self, Shape};
 use crate::inputs::value::Value;
 
@@ -17,7 +16,7 @@ const MOST_VARIABLES: usize = 250;
 const KEYWORDS: &str =
     "in or and not where until lines cases distinct sorted increasing simple connected";
 
-fn is_keyword(word: &str) -> bool {
+pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.split(' ').any(|keyword| keyword == word)
 }
 
@@ -31,7 +30,7 @@ impl<'a> Parser<'a> {
     /// The other kinds of this row have declared the variables from `first_variable` on.
     pub(super) fn row(&mut self, is_repeated: bool, first_variable: Variable) -> Parsed<Row> {
         let mut row = Row::default();
-        if self.cursor.take("\"\"") {
+        if self.cursor.take("\"\"") || self.cursor.take_lone_word("blank") {
             return Ok(row);
         }
         loop {
@@ -114,7 +113,9 @@ impl<'a> Parser<'a> {
 
     fn field(&mut self, mut names: Vec<Name>, is_repeated: bool, first: Variable) -> Parsed<Field> {
         let start = self.cursor.at;
+        self.is_in_list = names[0].length.is_some();
         let domain = self.domain()?;
+        self.is_in_list = false;
         let text = self.cursor.since(start).to_owned();
         let is_text = match &domain {
             Domain::Numbers { .. } => false,
@@ -122,13 +123,21 @@ impl<'a> Parser<'a> {
             Domain::Pattern(_) => true,
             Domain::Among(column) => self.format.variables[column.variable].is_text,
         };
-        let variables = names.iter().map(|name| self.declare(name, is_text, first));
+        let is_signed = is_signed(&domain);
+        let variables = names
+            .iter()
+            .map(|name| self.declare(name, is_text, is_signed, first));
         let variables: Vec<_> = variables.collect::<Parsed<_>>()?;
         let length = names[0].length.take();
         let is_in_cases = variables.len() == 1 && self.open_blocks.len() > 1;
         let adjectives_start = self.cursor.at;
         let field = Field {
             id: self.format.field_count,
+            has_moving_bounds: domain.has_bound(if length.is_some() {
+                Expression::is_list
+            } else {
+                Expression::varies_by_row
+            }),
             spans_rows: length.is_none() && (is_repeated || is_in_cases),
             variables,
             length,
@@ -144,12 +153,29 @@ impl<'a> Parser<'a> {
     }
 
     /// Kinds of one row share the variables that have the same name.
-    fn declare(&mut self, name: &Name, is_text: bool, first: Variable) -> Parsed<Variable> {
+    fn declare(
+        &mut self,
+        name: &Name,
+        is_text: bool,
+        is_signed: bool,
+        first: Variable,
+    ) -> Parsed<Variable> {
+        if let Some(list) = name
+            .text
+            .strip_suffix("_i")
+            .filter(|_| name.length.is_none() && self.rows().is_none())
+        {
+            let complaint = format!(
+                "this would be one value; write n of them as `{list}[n]`, or under `n lines:`"
+            );
+            return Err(self.cursor.error_at(name.start, complaint));
+        }
         let declaration = Declaration {
             name: name.text.to_owned(),
             block: self.current_block(),
             is_list: name.length.is_some(),
             is_text,
+            is_signed,
             is_used: false,
         };
         let variables = &mut self.format.variables;
@@ -176,152 +202,9 @@ impl<'a> Parser<'a> {
         if shared.is_none() {
             variables.push(declaration);
         }
+        variables[variable].is_signed |= is_signed;
         self.visible.push(variable);
         Ok(variable)
-    }
-
-    fn domain(&mut self) -> Parsed<Domain> {
-        let choice_pattern = regex!(r#"\A(?:["']|[^\s|,;"'\[]+[ \t]*\|)"#);
-        let thousands = regex!(r"\A,0[0-9]{2}");
-        // The names are declared afterwards, so that `x 1..x` is refused.
-        let start = self.cursor.at;
-        if self.cursor.take_word("in") {
-            let name = self.cursor.peek_name();
-            self.cursor.take(name);
-            return match self.named(name, start)? {
-                Expression::Column(column) => Ok(Domain::Among(column)),
-                _ => Err(self
-                    .cursor
-                    .error_at(start, "`in` takes an earlier list or column")),
-            };
-        }
-        if self.is_at_pattern() {
-            return self.pattern();
-        }
-        if choice_pattern.is_match(self.cursor.peek()) {
-            return self.choice();
-        }
-        let is_missing = self.cursor.is_at_line_end()
-            || self.cursor.peek().starts_with(',')
-            || is_keyword(self.cursor.peek_name());
-        if is_missing {
-            return Err(self
-                .cursor
-                .error("expected a domain after the names, such as 1..100, L|D or [a-z]{1,10}"));
-        }
-        self.last_decimals = 0;
-        let least = self.bound()?;
-        let greatest = if self.cursor.take("..") {
-            self.bound()?
-        } else {
-            least.clone()
-        };
-        self.check_order(&least, &greatest, start)?;
-        if thousands.is_match(self.cursor.rest()) {
-            return Err(self
-                .cursor
-                .error("a comma separates fields; write a number as 100000, 100_000 or 1e5"));
-        }
-        Ok(Domain::Numbers {
-            least,
-            greatest,
-            decimals: self.last_decimals,
-        })
-    }
-
-    fn choice(&mut self) -> Parsed<Domain> {
-        let mut words = Vec::new();
-        loop {
-            let is_part = |letter: char| !letter.is_whitespace() && !"|,;".contains(letter);
-            let word = match self.cursor.quoted()? {
-                Some(word) => word,
-                None => self.cursor.take_while(is_part),
-            };
-            if word.is_empty() || word.contains(char::is_whitespace) {
-                return Err(self
-                    .cursor
-                    .error("expected one word; give each word a field of its own"));
-            }
-            if !words.contains(&word) {
-                words.push(word);
-            }
-            if !self.cursor.take("|") {
-                break;
-            }
-        }
-        let numbers: Option<_> = words
-            .iter()
-            .map(|word| Value::number(word.as_bytes(), 0))
-            .collect();
-        let texts = || words.iter().map(|&word| Value::text(word)).collect();
-        Ok(Domain::Choice(numbers.unwrap_or_else(texts)))
-    }
-
-    fn is_at_pattern(&mut self) -> bool {
-        regex!(r#"\A(?:"[^"\n]+")?\["#).is_match(self.cursor.peek())
-    }
-
-    fn pattern(&mut self) -> Parsed<Domain> {
-        let once = |letters| Piece {
-            letters: Letters::new(letters),
-            shortest: Expression::integer(1),
-            longest: Expression::integer(1),
-        };
-        let mut pieces = Vec::new();
-        while self.cursor.rest().starts_with(['[', '"']) {
-            if let Some(word) = self.cursor.quoted()? {
-                pieces.extend(word.bytes().map(|letter| once(vec![letter])));
-                continue;
-            }
-            let mut piece = once(self.letters()?);
-            if self.cursor.rest().starts_with('{') {
-                self.cursor.take("{");
-                let start = self.cursor.at;
-                piece.shortest = self.count()?;
-                let has_range = self.cursor.take(",") || self.cursor.take("..");
-                piece.longest = if has_range {
-                    self.count()?
-                } else {
-                    piece.shortest.clone()
-                };
-                self.check_order(&piece.shortest, &piece.longest, start)?;
-                self.cursor.expect("}")?;
-            } else if self.cursor.rest().starts_with(['+', '*']) {
-                return Err(self.cursor.error("give the lengths, as in [a-z]{1,100}"));
-            }
-            pieces.push(piece);
-        }
-        Ok(Domain::Pattern(pieces))
-    }
-
-    /// Reads a class such as `[a-z_]`, in which `\` makes the next letter plain.
-    fn letters(&mut self) -> Parsed<Vec<u8>> {
-        let class_pattern = regex!(r"\A\[((?:\\[ -~]|[ -\[^-~])+)\]");
-        let part_pattern = regex!(r"\\?(.)(?:-\\?(.))?");
-        let complaint =
-            "expected ASCII letters and ranges up to `]`, as in [a-z0-9_]; put a plain `-` last";
-        let class = class_pattern
-            .captures(self.cursor.rest())
-            .ok_or_else(|| self.cursor.error(complaint))?;
-        // Among arrows, `^` is surely a letter. Elsewhere it may be meant as in a regular expression.
-        if class[1].starts_with('^') && !class[1].contains(['v', 'V', '<', '>']) {
-            return Err(self.cursor.error(
-                "a class cannot be negated; list the letters that are allowed, or write \\^ for that letter",
-            ));
-        }
-        let mut letters = Vec::new();
-        for part in part_pattern.captures_iter(&class[1]) {
-            let first = part[1].as_bytes()[0];
-            let last = part
-                .get(2)
-                .map_or(first, |last| last.as_str().as_bytes()[0]);
-            if last < first {
-                return Err(self.cursor.error(complaint));
-            }
-            letters.extend(first..=last);
-        }
-        self.cursor.at += class[0].len();
-        Ok(letters)
     }
 
     fn shapes(&mut self) -> Vec<&'static dyn Shape> {
@@ -352,12 +235,23 @@ impl<'a> Parser<'a> {
                 .any(|bound| bound.variables().iter().any(is_of_row))
         };
         let is_edge = field.spans_rows
+            && !field.has_moving_bounds
+            && field.domain.other_ranges().is_empty()
             && field.variables.len() == 2
             && field.domain.integers().is_some_and(are_steady);
         (field.is_graph() && !is_edge).then_some(
             "this adjective needs rows with a pair of names for integers, as in `n-1 lines: u v 1..n tree`",
         )
     }
+}
+
+fn is_signed(domain: &Domain) -> bool {
+    let is_negative = |bound: &Expression| match bound {
+        Expression::Binary(Operator::Subtract, sides) => sides[0] == Expression::integer(0),
+        _ => bound.constant().is_some_and(|bound| *bound < Value::ZERO),
+    };
+    domain.has_bound(is_negative)
+        || matches!(domain, Domain::Choice(values) if values.iter().any(|value| *value < Value::ZERO))
 }
 
 /// Returns why nothing tells where a field before the last ends, if nothing does. The fields from

@@ -1,9 +1,12 @@
 //! Reads the notation. `docs/input-format.md` teaches it.
 
 mod cursor;
+mod domains;
 mod expressions;
 mod fields;
 mod placing;
+mod references;
+mod spelling;
 
 pub use cursor::SyntaxError;
 use cursor::{Cursor, Parsed};
@@ -21,6 +24,8 @@ pub fn parse(text: &str) -> Result<Format, SyntaxError> {
         format: Format::default(),
         open_blocks: Vec::new(),
         parents: Vec::new(),
+        blocks_of_rows: Vec::new(),
+        is_in_list: false,
         visible: Vec::new(),
         moved: Vec::new(),
         last_decimals: 0,
@@ -48,6 +53,10 @@ struct Parser<'a> {
     open_blocks: Vec<usize>,
     /// The block that each block is in.
     parents: Vec<usize>,
+    /// The blocks that are the bodies of `lines`.
+    blocks_of_rows: Vec<usize>,
+    /// Whether the cursor is in the domain of a list.
+    is_in_list: bool,
     /// A later variable hides an earlier one of its name.
     visible: Vec<Variable>,
     moved: Vec<Moved>,
@@ -76,6 +85,11 @@ enum Position {
 impl Parser<'_> {
     fn current_block(&self) -> usize {
         self.open_blocks.last().copied().unwrap_or(0)
+    }
+
+    /// Returns the current block, if its rounds are rows.
+    fn rows(&self) -> Option<usize> {
+        Some(self.current_block()).filter(|block| self.blocks_of_rows.contains(block))
     }
 
     fn block(&mut self, content: impl FnOnce(&mut Self) -> Parsed<Vec<Item>>) -> Parsed<Block> {
@@ -147,6 +161,7 @@ impl Parser<'_> {
         let body = if is_of_cases {
             self.block(Self::items)?
         } else {
+            self.blocks_of_rows.push(self.format.block_count);
             self.block(|parser| Ok(vec![Item::Line(parser.kinds(true)?)]))?
         };
         if body.variables.is_empty() {
@@ -222,6 +237,11 @@ impl Parser<'_> {
         while !self.open_blocks.contains(&block) {
             block = self.parents[block];
         }
+        self.column(variable, block)
+    }
+
+    /// Returns the values that a variable has had in the current round of a block.
+    fn column(&mut self, variable: Variable, block: usize) -> Expression {
         let columns = &mut self.format.columns;
         let is_same = |known: &Column| (known.variable, known.block) == (variable, block);
         let id = columns.iter().position(is_same).unwrap_or(columns.len());

@@ -6,7 +6,7 @@
 use super::cursor::Parsed;
 use super::{Moved, Parser, Position};
 use crate::inputs::expression::{Aggregate, Expression, Function, Operator};
-use crate::inputs::model::{Condition, Item};
+use crate::inputs::model::{Condition, Format, Item};
 
 impl Parser<'_> {
     /// Reads what follows `where`. Returns `None` if the condition has moved.
@@ -16,11 +16,12 @@ impl Parser<'_> {
         let mut depth = self.open_blocks.len();
         while depth > 1 {
             let inside = self.preview(depth)?;
-            let must_move = self.totals_one_value(&inside);
-            let may_move = is_closing && is_upper_limit(&inside);
+            let reads_on = reads_later_rows(&inside, self.open_blocks[depth - 1], &self.format);
+            let must_move = reads_on || self.totals_one_value(&inside);
+            let may_move = is_closing && self.limits_a_total(&inside);
             let can_move = self
                 .preview(depth - 1)
-                .is_ok_and(|outside| is_of_totals(&outside));
+                .is_ok_and(|outside| reads_on || is_of_totals(&outside));
             if must_move && !can_move {
                 return Err(self.cursor.error_at(
                     start,
@@ -79,7 +80,9 @@ impl Parser<'_> {
     fn and_back<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.cursor.at;
         let (columns, aggregates) = (self.format.columns.len(), self.format.aggregate_count);
+        let running_totals = self.format.running_totals.len();
         let result = read(self);
+        self.format.running_totals.truncate(running_totals);
         self.cursor.at = start;
         self.format.columns.truncate(columns);
         self.format.aggregate_count = aggregates;
@@ -104,18 +107,77 @@ impl Parser<'_> {
             is_alone && !first.is_list() && !is_of_letters
         })
     }
+
+    /// Statements limit a total over all the cases only from above, and only a total that cannot fall.
+    /// `count(s,"S") == 1` and `min(a) < 5` are of each case.
+    fn limits_a_total(&self, condition: &Expression) -> bool {
+        condition.conjuncts().iter().all(|part| {
+            matches!(part, Expression::Binary(Operator::Less | Operator::AtMost, sides)
+                if self.is_total(&sides[0]) && !has_aggregate(&sides[1]))
+        })
+    }
+
+    fn is_total(&self, expression: &Expression) -> bool {
+        let is_plain = |side| !has_aggregate(side);
+        match expression {
+            Expression::Aggregate(Aggregate {
+                function,
+                arguments,
+                ..
+            }) => match function {
+                Function::Sum => !arguments.iter().any(|term| self.is_signed(term)),
+                _ => matches!(function, Function::Count | Function::Size),
+            },
+            Expression::Binary(Operator::Add | Operator::Multiply, sides) => {
+                has_aggregate(expression)
+                    && sides
+                        .iter()
+                        .all(|side| is_plain(side) || self.is_total(side))
+            }
+            Expression::Binary(Operator::Subtract | Operator::Divide, sides) => {
+                self.is_total(&sides[0]) && is_plain(&sides[1])
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a term may be negative, since one of its names may be.
+    fn is_signed(&self, term: &Expression) -> bool {
+        use Operator::{Add, Divide, Multiply, Subtract};
+        match term {
+            Expression::Binary(Add | Subtract | Multiply | Divide, sides) => {
+                sides.iter().any(|side| self.is_signed(side))
+            }
+            Expression::Element(sides) => self.is_signed(&sides[0]),
+            _ => term
+                .variable()
+                .is_some_and(|variable| self.format.variables[variable].is_signed),
+        }
+    }
 }
 
-/// Statements limit a total over all the cases only from above. `count(s,"S") == 1` is of each case.
-fn is_upper_limit(condition: &Expression) -> bool {
-    condition.conjuncts().iter().all(|part| {
-        matches!(part, Expression::Binary(Operator::Less | Operator::AtMost, sides)
-            if sides[0].any(&mut |part| matches!(part, Expression::Aggregate(_))))
+fn has_aggregate(expression: &Expression) -> bool {
+    expression.any(&mut |part| matches!(part, Expression::Aggregate(_)))
+}
+
+/// Whether it has a part such as `x[i+1]`, where x is a single value in the rows of this block.
+fn reads_later_rows(condition: &Expression, block: usize, format: &Format) -> bool {
+    let is_of_row = |variable: usize| {
+        format.variables[variable].block == block && !format.variables[variable].is_list
+    };
+    condition.any(&mut |part| {
+        matches!(part, Expression::Element(sides) if part.lookahead() > 0 && sides[0].variable().is_some_and(is_of_row))
     })
 }
 
 /// Whether it makes sense of all the rounds together, as `sum(n) <= 1e6` does and `sum(a) <= n` does
 /// not.
 fn is_of_totals(condition: &Expression) -> bool {
-    !condition.is_list() && !condition.any(&mut |part| matches!(part, Expression::Index(_)))
+    !condition.is_list()
+        && !condition.any(&mut |part| {
+            matches!(
+                part,
+                Expression::Element(_) | Expression::Letter(_) | Expression::Place
+            )
+        })
 }

@@ -42,6 +42,7 @@ pub fn rewrite(parsed: &RecordedInput, edit: &Edit) -> Option<Vec<u8>> {
         next: Cursors::default(),
         is_skipping: false,
         is_doomed: false,
+        progress: Progress::default(),
     };
     rewriter.block(&format.root)?;
     Some(rewriter.output)
@@ -53,6 +54,34 @@ struct Cursors {
     value: usize,
     run: usize,
     kind: usize,
+}
+
+/// How far a run has been rewritten, by the old places of its elements.
+#[derive(Clone, Default)]
+struct Progress {
+    element: usize,
+    left_out: Range<usize>,
+}
+
+impl Progress {
+    fn advance(&mut self, element: usize, is_left_out: bool) {
+        self.element = element;
+        if is_left_out && self.left_out.is_empty() {
+            self.left_out = element..element;
+        }
+        self.left_out.end += usize::from(is_left_out);
+    }
+
+    /// Renumbers a value that names an earlier element, as a parent in `p[n-1] 1..i` does. `greatest`
+    /// is its new bound, which names the element just before.
+    fn renumbered(&self, value: &Value, greatest: &Value) -> Option<Value> {
+        let steps_back = (&(greatest + &self.left_out.len().into()) - value).as_count()?;
+        let up_to_named = self.element.checked_sub(steps_back)?;
+        let lost = up_to_named
+            .min(self.left_out.end)
+            .saturating_sub(self.left_out.start);
+        Some(value - &lost.into())
+    }
 }
 
 struct Rewriter<'a> {
@@ -75,6 +104,7 @@ struct Rewriter<'a> {
     is_skipping: bool,
     /// Whether the round that is being written has broken a rule.
     is_doomed: bool,
+    progress: Progress,
 }
 
 impl<'a> Rewriter<'a> {
@@ -128,19 +158,23 @@ impl<'a> Rewriter<'a> {
             self.checks[field.id] = self.scope.checks(field).ok()?;
         }
         let (was_skipping, was_doomed) = (self.is_skipping, self.is_doomed);
-        let mut rounds = 0;
+        let (mut rounds, outer) = (0, std::mem::take(&mut self.progress));
+        self.scope.begin_rows(&repeat.body);
         for round in 0..old {
             let (start, columns) = (self.output.len(), self.scope.mark());
             self.is_skipping = was_skipping || rounds == new || !keeps(round);
             self.is_doomed = false;
+            self.progress.advance(round, self.is_skipping);
             self.block(&repeat.body)?;
             if self.is_doomed {
                 self.output.truncate(start);
                 self.scope.go_back(&columns);
             } else if !self.is_skipping {
+                self.scope.end_row(&repeat.body);
                 rounds += 1;
             }
         }
+        self.progress = outer;
         (self.is_skipping, self.is_doomed) = (was_skipping, was_doomed);
         if let Some(words) = repeat.sentinel.as_ref().filter(|_| !was_skipping) {
             self.output.extend(words.join(&b' '));
@@ -217,11 +251,13 @@ impl<'a> Rewriter<'a> {
         // A permutation loses values rather than places, or it would be none afterwards.
         let is_by_value = self.others == Others::Forgotten && self.renumbering(field).is_some();
         let (was_skipping, was_doomed) = (self.is_skipping, self.is_doomed);
-        let mut kept = 0;
+        let (mut kept, outer) = (0, std::mem::take(&mut self.progress));
         for element in 0..old {
             let start = self.output.len();
             self.is_skipping = was_skipping || kept == new || !(is_by_value || keeps(element));
             self.is_doomed = false;
+            self.progress.advance(element, self.is_skipping);
+            self.scope.set_place(kept);
             self.value(field, field.variables[0])?;
             if self.is_doomed {
                 self.output.truncate(start);
@@ -229,6 +265,7 @@ impl<'a> Rewriter<'a> {
                 kept += 1;
             }
         }
+        self.progress = outer;
         (self.is_skipping, self.is_doomed) = (was_skipping, was_doomed);
         match length {
             Length::Exact(Expression::Current(count)) if kept < new => self.recount(*count, kept),
@@ -343,6 +380,7 @@ impl<'a> Rewriter<'a> {
                     least,
                     greatest,
                     decimals,
+                    ..
                 },
                 Change::Lower(halvings),
             ) => {
@@ -379,6 +417,7 @@ impl<'a> Rewriter<'a> {
 
     fn mended(&mut self, field: &Field, variable: Variable, mut value: Value) -> Option<Value> {
         match &field.domain {
+            Domain::Numbers { others, .. } if self.scope.is_in_any(others, &value) => Some(value),
             Domain::Numbers {
                 least, greatest, ..
             } => {
@@ -390,6 +429,8 @@ impl<'a> Rewriter<'a> {
                         self.is_doomed |= self.others == Others::Forgotten && !removal.keeps(place);
                         value = &first + &removal.new_place(place).into();
                     }
+                } else if field.has_moving_bounds && is_free {
+                    value = self.progress.renumbered(&value, &greatest).unwrap_or(value);
                 } else if self.others == Others::Raised && self.active.is_some() && is_free {
                     value = if value < Value::ZERO {
                         least.clone()
