@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::expression::{Column, Expression, Variable};
 use super::pattern::Piece;
-use super::shapes::Shape;
+use super::shapes::{GraphRules, ItemKind, Property, Shape};
 use super::value::Value;
 
 #[derive(Default)]
@@ -86,6 +86,9 @@ pub struct Field {
     pub length: Option<Length>,
     pub domain: Domain,
     pub shapes: Vec<&'static dyn Shape>,
+    /// The shapes of a table, whose items are the whole list or word of each row.
+    pub table_shapes: Vec<&'static dyn Shape>,
+    pub property: Option<Property>,
     /// Whether the shapes hold down the rows, of all its values together, rather than along the
     /// line.
     pub spans_rows: bool,
@@ -172,8 +175,35 @@ impl Field {
         !self.shapes.is_empty()
     }
 
+    /// Whether its rows are the edges of a graph with some shape.
     pub fn is_graph(&self) -> bool {
-        self.shapes.iter().any(|shape| shape.is_graph())
+        self.shapes
+            .iter()
+            .any(|shape| shape.item_kind() == ItemKind::Edge)
+    }
+
+    pub fn is_table(&self) -> bool {
+        !self.table_shapes.is_empty()
+    }
+
+    /// Whether each of its rows lists the neighbours of one vertex.
+    pub fn lists_neighbours(&self) -> bool {
+        self.table_shapes
+            .iter()
+            .any(|shape| shape.item_kind() == ItemKind::Edge)
+    }
+
+    pub fn graph_rules(&self) -> GraphRules {
+        GraphRules::of(if self.is_table() {
+            &self.table_shapes
+        } else {
+            &self.shapes
+        })
+    }
+
+    pub fn has_property(&self, value: &Value) -> bool {
+        self.property
+            .is_none_or(|property| property.holds(value, &self.domain))
     }
 
     /// Whether each of its rows can be taken for an edge between vertices that are numbered up to

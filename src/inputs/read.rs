@@ -54,6 +54,7 @@ struct Reader<'a> {
     scope: Bindings<'a>,
     /// There is one for each field.
     checks: Vec<Checks>,
+    table_checks: Vec<Checks>,
     record: Option<InputRecord>,
     reached: Reached,
     /// While the kinds of a row are tried, no message is worded, since most are never shown.
@@ -77,6 +78,7 @@ impl<'a> Reader<'a> {
             scanner: Scanner::new(input),
             scope: Bindings::new(format),
             checks: (0..format.field_count).map(|_| Checks::default()).collect(),
+            table_checks: (0..format.field_count).map(|_| Checks::default()).collect(),
             record,
             reached: Reached::new(format),
             is_quiet: false,
@@ -125,6 +127,17 @@ impl<'a> Reader<'a> {
         for field in spanning() {
             self.begin_checks(field)?;
         }
+        let checks_values = self.checks_values;
+        let tables = || {
+            body.fields()
+                .filter(move |field| field.is_table() && checks_values)
+        };
+        for field in tables() {
+            self.table_checks[field.id] = self
+                .scope
+                .table_checks(field)
+                .map_err(|complaint| self.misshapen(field, complaint))?;
+        }
         let run = self
             .record
             .as_mut()
@@ -155,15 +168,15 @@ impl<'a> Reader<'a> {
             rounds == least,
             rounds == greatest,
         );
-        spanning()
-            .filter(|_| self.checks_values)
-            .try_for_each(|field| {
-                let fault =
-                    |complaint| self.here(|| format!("`{}` {complaint}", self.names(field)));
-                self.checks[field.id]
-                    .end()
-                    .map_err(|complaint| of_last_line(fault(complaint)))
-            })
+        let ends = spanning()
+            .filter(|_| checks_values)
+            .map(|field| (field, &self.checks));
+        let mut ends = ends.chain(tables().map(|field| (field, &self.table_checks)));
+        ends.try_for_each(|(field, checks)| {
+            checks[field.id]
+                .end()
+                .map_err(|complaint| of_last_line(self.misshapen(field, complaint)))
+        })
     }
 
     /// Returns whether a repeat ends after this many rounds, and moves past its closing line.
@@ -285,7 +298,7 @@ impl<'a> Reader<'a> {
 
     fn singles(&mut self, field: &'a Field) -> Checked<()> {
         let bounds = self.bounds(field)?;
-        if !field.has_shape() {
+        if !field.has_shape() && !field.is_table() {
             for &variable in &field.variables {
                 self.value(field, variable, &bounds)?;
             }
@@ -296,6 +309,9 @@ impl<'a> Reader<'a> {
         item.clear();
         for &variable in &field.variables {
             item.push(self.value(field, variable, &bounds)?);
+        }
+        if field.is_table() {
+            self.check_row(field, &item[0].letters())?;
         }
         if let Some(waiting) = self.waiting.as_mut().filter(|_| field.spans_rows) {
             waiting.push((field, item.clone(), start));
@@ -337,10 +353,7 @@ impl<'a> Reader<'a> {
         }
         self.reached
             .add_count(site, count == least, count == greatest);
-        if count == 0 {
-            return Ok(());
-        }
-        let mut bounds = None;
+        let (mut bounds, mut row) = (None, Vec::new());
         self.begin_checks(field)?;
         for taken in 0..count {
             if taken == 0 || field.has_moving_bounds {
@@ -355,11 +368,12 @@ impl<'a> Reader<'a> {
                     ..fault
                 }
             })?;
+            row.extend(field.is_table().then(|| value.clone()));
             if field.has_shape() {
                 self.check_item(field, &[value], start)?;
             }
         }
-        Ok(())
+        self.check_row(field, &row)
     }
 
     #[inline]
@@ -395,6 +409,18 @@ impl<'a> Reader<'a> {
         } else {
             self.any_value(field, variable, bounds)?
         };
+        if let Some(property) = field
+            .property
+            .filter(|_| self.checks_values && !field.has_property(&value))
+        {
+            return Err(self.fault(start, || {
+                format!(
+                    "`{}` = {value} is not {}",
+                    self.scope.format.variables[variable].name,
+                    property.adjective()
+                )
+            }));
+        }
         self.scope.record(variable, &value);
         if let Some(record) = &mut self.record {
             record.push(variable, start);
@@ -444,7 +470,10 @@ impl<'a> Reader<'a> {
                         });
                     self.reached
                         .add_value(variable, word.len() == shortest, word.len() == longest);
-                    let is_read = declaration.is_used || field.has_shape();
+                    let is_read = declaration.is_used
+                        || field.has_shape()
+                        || field.is_table()
+                        || field.property.is_some();
                     if is_read {
                         Value::text(word)
                     } else {
@@ -515,11 +544,22 @@ impl<'a> Reader<'a> {
     fn begin_checks(&mut self, field: &Field) -> Checked<()> {
         if field.has_shape() && self.checks_values {
             let checks = self.scope.checks(field);
-            self.checks[field.id] = checks.map_err(|complaint| {
-                self.here(|| format!("`{}` {complaint}", self.names(field)))
-            })?;
+            self.checks[field.id] = checks.map_err(|complaint| self.misshapen(field, complaint))?;
         }
         Ok(())
+    }
+
+    /// A field that is no table has no checks, and neither has any while only the layout is read.
+    fn check_row(&mut self, field: &Field, row: &[Value]) -> Checked<()> {
+        let added = self.table_checks[field.id].add(row);
+        added.map_err(|complaint| Fault {
+            column: 1,
+            ..self.misshapen(field, complaint)
+        })
+    }
+
+    fn misshapen(&self, field: &Field, complaint: &str) -> Fault {
+        self.here(|| format!("`{}` {complaint}", self.names(field)))
     }
 
     /// The item starts at the first word from the offset `start` on.

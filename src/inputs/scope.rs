@@ -307,6 +307,11 @@ impl<'a> Bindings<'a> {
         )
     }
 
+    /// Starts to check the rows of a field that is a table.
+    pub fn table_checks(&self, field: &Field) -> Result<Checks, &'static str> {
+        Checks::of_rows(&field.table_shapes, self.vertices(field))
+    }
+
     /// Returns the vertices of a field of edges, unless they are unknown or too many.
     pub fn vertices(&self, field: &Field) -> Option<Vertices> {
         let [least, greatest] = field.domain.integers()?.map(|bound| self.value(bound));

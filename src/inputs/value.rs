@@ -89,6 +89,15 @@ impl Value {
         }
     }
 
+    /// Returns each letter of a word as a number.
+    pub fn letters(&self) -> Vec<Self> {
+        self.as_text()
+            .unwrap_or_default()
+            .iter()
+            .map(|&letter| Self::Int(letter.into()))
+            .collect()
+    }
+
     /// Returns a count. One that is too large for any input becomes the largest there is.
     pub fn as_count(&self) -> Option<usize> {
         match self {

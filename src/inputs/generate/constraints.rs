@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use super::propagate;
 use crate::inputs::expression::{Aggregate, Column, Expression, Function, Operator, Variable};
-use crate::inputs::model::{Block, Domain, Field, Format, Item, Length};
+use crate::inputs::model::{Block, Domain, Field, Format, Item, Length, Repeat};
+use crate::inputs::shapes::{GraphRules, Property};
 use crate::inputs::value::Value;
 
 const MOST_LOOKAHEAD: usize = 8;
@@ -18,6 +19,7 @@ pub struct Constraints {
     pub quotas: Vec<Quota>,
     pub keys: Vec<UniqueKey>,
     pub role: VariableRole,
+    pub graph: Option<GraphPart>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -28,6 +30,20 @@ pub enum VariableRole {
     Bound,
     Count,
     CountOfCases,
+}
+
+/// What a count is to a graph, whose family is in the strategy of its `first_end`.
+pub struct GraphPart {
+    pub first_end: Variable,
+    pub rules: GraphRules,
+    /// The number of values in the row of one edge.
+    pub width: usize,
+    pub counts: Counted,
+}
+
+pub enum Counted {
+    Vertices { most_edges: usize },
+    Edges { vertices: Expression },
 }
 
 /// A condition that can be tried on each value.
@@ -80,6 +96,15 @@ pub fn of(format: &Format) -> Vec<Constraints> {
             ..Constraints::default()
         })
         .collect();
+    for (variable, part) in format
+        .root
+        .repeats()
+        .into_iter()
+        .flat_map(|repeat| graph_parts(format, repeat))
+        .flatten()
+    {
+        all[variable].graph.get_or_insert(part);
+    }
     let mut add = |stated: Expression, fields: &Range<usize>| {
         if let Some(variable) = stated.variables().into_iter().max() {
             all[variable].add(stated, variable, fields.clone());
@@ -122,6 +147,39 @@ pub fn of(format: &Format) -> Vec<Constraints> {
         .into_iter()
         .for_each(|implied| add(implied, &everywhere));
     all
+}
+
+/// Finds the two variables that count the vertices and the edges of a repeat whose rows are edges.
+fn graph_parts(format: &Format, repeat: &Repeat) -> Option<[(Variable, GraphPart); 2]> {
+    let field = repeat
+        .body
+        .fields()
+        .find(|field| field.is_like_edge() && (field.is_graph() || !field.has_shape()))?;
+    let vertices = variety(field)?;
+    let (Length::Exact(Expression::Current(of_edges)), [of_vertices]) =
+        (&repeat.count, &vertices.variables()[..])
+    else {
+        return None;
+    };
+    let [_, most_edges] = format.field_of_each_variable()[*of_edges]
+        .domain
+        .integers()?;
+    let most_edges = most_edges
+        .constant()
+        .and_then(Value::as_count)
+        .unwrap_or(usize::MAX);
+    let part = |counts| GraphPart {
+        first_end: field.variables[0],
+        rules: field.graph_rules(),
+        width: repeat.body.variables.len(),
+        counts,
+    };
+    (of_vertices < of_edges).then(|| {
+        [
+            (*of_vertices, part(Counted::Vertices { most_edges })),
+            (*of_edges, part(Counted::Edges { vertices })),
+        ]
+    })
 }
 
 /// Whether a condition limits a sum over all the cases, so that one case is largest when it is alone.
@@ -202,6 +260,21 @@ fn implied(format: &Format) -> Vec<Expression> {
         .fields()
         .filter_map(|field| Some((field, field.length.as_ref()?)))
         .collect();
+    for field in format.fields().filter(|field| {
+        field
+            .property
+            .is_some_and(|property| property.needs_even_length(&field.domain))
+    }) {
+        if let Domain::Pattern(pieces) = &field.domain
+            && pieces[0].shortest == pieces[0].longest
+        {
+            let parity = pieces[0]
+                .longest
+                .clone()
+                .join(Operator::Remainder, Expression::integer(2));
+            conditions.push(parity.join(Operator::Equal, Expression::integer(0)));
+        }
+    }
     for stated in format.blocks().flat_map(Block::conditions) {
         let limits = stated
             .expression
@@ -306,11 +379,28 @@ pub fn variety(field: &Field) -> Option<Expression> {
 
 /// Returns the most items that a list can have, if its shapes set a limit.
 pub fn capacity(field: &Field) -> Option<Expression> {
-    let (values, width) = (variety(field)?, field.variables.len());
+    let (mut values, width) = (variety(field)?, field.variables.len());
+    if field.property == Some(Property::Prime) {
+        values = Expression::Constant(fewest_primes(field.domain.integers()?)?.into());
+    }
     field
         .shapes
         .iter()
         .find_map(|shape| shape.most_items(values.clone(), width))
+}
+
+/// Counts the primes in a short range. Of a long one, it returns an estimate that is too low.
+fn fewest_primes([least, greatest]: [&Expression; 2]) -> Option<usize> {
+    let (least, greatest) = (
+        least.constant()?.as_count().unwrap_or(0),
+        greatest.constant()?.as_count()?,
+    );
+    Some(match greatest - least {
+        ..=2000 => (least..=greatest)
+            .filter(|&number| primal_check::miller_rabin(number as u64))
+            .count(),
+        span => (0.8 * span as f64 / (greatest as f64).ln()) as usize,
+    })
 }
 
 /// Returns the fewest items that a list can have, if its shapes set a limit.

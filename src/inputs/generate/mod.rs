@@ -2,6 +2,7 @@
 
 mod budgets;
 mod constraints;
+mod graphs;
 mod numbers;
 mod profile;
 mod propagate;
@@ -9,6 +10,7 @@ mod sampler;
 mod sequences;
 mod shares;
 mod strategy;
+mod tables;
 mod text;
 mod volume;
 mod words;

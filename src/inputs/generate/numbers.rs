@@ -4,6 +4,7 @@ use num_bigint::{BigInt, Sign};
 use rand::RngExt;
 
 use crate::inputs::random::{Random, pick};
+use crate::inputs::shapes::prime_at_most;
 use crate::inputs::value::Value;
 use crate::problem::roles::Width;
 
@@ -132,7 +133,12 @@ impl NumberStrategy {
             }
             Spread::Magnitudes => of_any_magnitude(least, greatest, random),
             Spread::Round => round(least, greatest, random),
-            Spread::Primes => prime_below(between(least, greatest, random), least),
+            Spread::Primes => {
+                let any = between(least, greatest, random);
+                prime_at_most(&any)
+                    .filter(|prime| prime >= least)
+                    .unwrap_or(any)
+            }
             Spread::Multiples => {
                 let factor = Value::Int(self.width.max(2));
                 let any = of_any_magnitude(least, greatest, random);
@@ -209,35 +215,4 @@ fn round(least: &Value, greatest: &Value, random: &mut Random) -> Value {
     } else {
         value
     }
-}
-
-/// Returns the number itself if no prime is from `least` up to it.
-fn prime_below(number: Value, least: &Value) -> Value {
-    let Value::Int(start) = number else {
-        return number;
-    };
-    let mut below = (2..=start)
-        .rev()
-        .take_while(|&candidate| Value::Int(candidate) >= *least);
-    below
-        .find(|&candidate| is_likely_prime(candidate as u64))
-        .map_or(number, Value::Int)
-}
-
-/// Fermat's test lets a rare composite through, which does no harm in an input.
-fn is_likely_prime(number: u64) -> bool {
-    if let Some(divisor) = [2, 3, 5, 7, 11, 13, 17, 19]
-        .into_iter()
-        .find(|divisor| number.is_multiple_of(*divisor))
-    {
-        return number == divisor;
-    }
-    let (modulus, mut square, mut power) = (u128::from(number), 2, 1);
-    for bit in 0..=number.ilog2() {
-        if (number - 1) >> bit & 1 == 1 {
-            power = power * square % modulus;
-        }
-        square = square * square % modulus;
-    }
-    power == 1
 }

@@ -10,7 +10,7 @@ use super::words::Texture;
 use crate::inputs::expression::Variable;
 use crate::inputs::model::{Block, Domain, Field, Format};
 use crate::inputs::random::{Random, pick};
-use crate::inputs::shapes::TreeShape;
+use crate::inputs::shapes::{Family, GraphRules, TreeShape};
 use crate::problem::roles::{Effort, SizeClass, Width};
 
 /// Whatever is left open here is drawn for each field on its own.
@@ -30,6 +30,8 @@ pub struct GenerationProfile {
     pub spread: Option<Spread>,
     pub order: Option<Order>,
     pub tree: Option<TreeShape>,
+    /// It counts only if `tree` is set.
+    pub family: Option<Family>,
     pub texture: Option<Texture>,
     /// Of several kinds of row, nearly all are of this one.
     pub kind: Option<usize>,
@@ -147,6 +149,7 @@ impl GenerationProfile {
             order: Some(Order::AsDrawn),
             tree: Some(TreeShape::Random),
             texture: Some(Texture::Random),
+            family: None,
             kind: None,
             favourite: None,
         };
@@ -177,12 +180,28 @@ impl GenerationProfile {
                 ("descending", with_order(Order::Descending)),
             ]);
         }
-        if has(Field::is_like_edge) {
+        if has(|field| field.is_like_edge() || field.lists_neighbours()) {
             all.extend([
                 ("a path", with_tree(TreeShape::Path)),
                 ("a star", with_tree(TreeShape::Star)),
                 ("a deep tree", with_tree(TreeShape::Deep)),
             ]);
+        }
+        if constraints::of(format).iter().any(|own| {
+            own.graph
+                .as_ref()
+                .is_some_and(|graph| graph.rules != GraphRules::default())
+        }) {
+            let families = [
+                ("a complete graph", Family::Complete),
+                ("cliques", Family::Cliques),
+                ("a bipartite graph", Family::Bipartite),
+                ("a grid", Family::Grid),
+                ("a long cycle", Family::Cycle),
+            ];
+            all.extend(
+                families.map(|(name, family)| (name, with(&|own| own.family = Some(family)))),
+            );
         }
         if has(|field| matches!(field.domain, Domain::Pattern(_))) {
             all.extend([

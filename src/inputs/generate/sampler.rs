@@ -142,8 +142,9 @@ impl<'a> Sampler<'a> {
     /// Whether a value meets the conditions that can be tried on it.
     pub fn passes(&mut self, variable: Variable, value: &Value, caps: &[Cap]) -> bool {
         let constraints = &self.constraints[variable];
-        if constraints.is_free() {
-            return true;
+        let has_property = self.field.is_none_or(|field| field.has_property(value));
+        if constraints.is_free() || !has_property {
+            return has_property;
         }
         let (mut tests, taken) = (self.tests(variable), &self.strategies[variable].keys);
         self.scope.with_value(variable, value, |scope| {
@@ -322,6 +323,12 @@ impl<'a> Sampler<'a> {
             true => numbers::between(&least, &top, self.random),
             false => self.by_strategy(variable, bounds, (&least, &top), decimals),
         };
+        if !is_even {
+            steps = self
+                .count_for_graph(variable, [&least, &greatest], &steps)
+                .unwrap_or(steps);
+        }
+        steps = self.with_property(steps);
         if !fits(self, &steps) {
             let within_reach = self.nearest_fit(variable, &steps, (&least, &top), decimals, fits);
             let beyond = || fits(self, &greatest).then(|| self.bisect(greatest.clone(), top, fits));
@@ -335,6 +342,14 @@ impl<'a> Sampler<'a> {
             steps = near.find(|steps| fits(self, steps)).unwrap_or(steps);
         }
         Some(Value::of_steps(steps, decimals))
+    }
+
+    /// Returns the nearest value with the property of the field that is being drawn, if there is one.
+    pub(super) fn with_property(&self, value: Value) -> Value {
+        let nearest = self
+            .field
+            .and_then(|field| field.property?.nearest(&value, &field.domain));
+        nearest.unwrap_or(value)
     }
 
     /// A variable that only bounds others takes no room.

@@ -10,14 +10,14 @@ use super::numbers::{NumberStrategy, Spread};
 use super::profile::{Count, Order};
 use super::sampler::Sampler;
 use super::words::{Texture, WordStrategy};
-use crate::inputs::expression::{Expression, Variable};
+use crate::inputs::expression::Variable;
 use crate::inputs::model::{Domain, Field};
-use crate::inputs::shapes::{Graph, ItemSource, TreeShape, Vertices};
+use crate::inputs::shapes::ItemSource;
 use crate::inputs::value::Value;
 use crate::problem::roles::Width;
 
 /// After this many repeats in a row, a variable's strategy gives way to an even spread.
-const PATIENCE: usize = 8;
+pub const PATIENCE: usize = 8;
 /// A shuffle gives up once it has tried each item this often, on average.
 const MOST_PASSES: usize = 10;
 
@@ -30,6 +30,7 @@ impl<'a> Sampler<'a> {
         }
         let strategy = &self.strategies[variables[0]];
         let is_free = !field.has_moving_bounds
+            && !field.is_table()
             && variables
                 .iter()
                 .all(|&variable| self.constraints[variable].is_free());
@@ -83,12 +84,6 @@ impl<'a> Sampler<'a> {
         Some(())
     }
 
-    /// Pairs that need be no graph are still often edges, so they get a shape now and then.
-    fn prefers_graph(&mut self, variable: Variable) -> bool {
-        self.strategies[variable].tree != TreeShape::Random
-            && (self.profile.tree.is_some() || self.random.random_bool(0.4))
-    }
-
     fn has_open_bounds(&self, field: &Field) -> bool {
         match &field.domain {
             Domain::Numbers {
@@ -104,53 +99,8 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    fn edges(&mut self, field: &'a Field, count: usize) -> Option<Vec<Value>> {
-        let Some(Vertices {
-            first,
-            count: vertices,
-        }) = self.scope.vertices(field)
-        else {
-            return self.items(field, &field.variables, count);
-        };
-        let limit = |limit: Option<Expression>| self.scope.count(&limit?);
-        let most = limit(constraints::capacity(field).filter(|_| field.is_graph()));
-        if vertices == 0
-            || most.is_some_and(|most| count > most)
-            || limit(constraints::least_count(field)) > Some(count)
-        {
-            return None;
-        }
-        let mut graph = Graph::new(
-            vertices,
-            count,
-            self.strategies[field.variables[0]].tree,
-            self.random,
-        );
-        field
-            .shapes
-            .iter()
-            .for_each(|shape| shape.add_edges(&mut graph, self.random));
-        let mut values = Vec::with_capacity(2 * count);
-        for (done, (one, other)) in graph.finish(self.random).into_iter().enumerate() {
-            self.set_done(done);
-            let mut edge = [one, other].map(|vertex| Value::Int(first + vertex as i64));
-            // A condition such as `u < v` or `u != v` is met by turning the edge, or by moving it.
-            for attempt in 0..PATIENCE {
-                if self.take(&field.variables, &edge) {
-                    break;
-                }
-                edge.reverse();
-                if attempt % 2 == 1 && most.is_none() {
-                    edge[0] = Value::Int(first + self.random.random_range(0..vertices) as i64);
-                }
-            }
-            values.extend(edge);
-        }
-        Some(values)
-    }
-
     /// Records an item, and returns true, if its values pass their tests.
-    fn take(&mut self, variables: &[Variable], item: &[Value]) -> bool {
+    pub(super) fn take(&mut self, variables: &[Variable], item: &[Value]) -> bool {
         for (place, (&variable, value)) in variables.iter().zip(item).enumerate() {
             if !self.passes(variable, value, &[]) {
                 variables[..place]
@@ -163,7 +113,7 @@ impl<'a> Sampler<'a> {
         true
     }
 
-    fn items(
+    pub(super) fn items(
         &mut self,
         field: &'a Field,
         variables: &[Variable],

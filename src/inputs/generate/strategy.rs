@@ -11,7 +11,7 @@ use super::profile::{Count, GenerationProfile, Order};
 use super::words::WordStrategy;
 use crate::inputs::expression::Variable;
 use crate::inputs::random::{Random, pick};
-use crate::inputs::shapes::TreeShape;
+use crate::inputs::shapes::{Family, TreeShape};
 use crate::inputs::value::Value;
 
 pub struct VariableStrategy {
@@ -24,6 +24,7 @@ pub struct VariableStrategy {
     pub lender: usize,
     pub order: Order,
     pub tree: TreeShape,
+    pub family: Option<Family>,
     pub is_greedy: bool,
     /// What each of its budgets has spent, and what is left of each of its quotas.
     pub spent: Vec<Value>,
@@ -38,6 +39,8 @@ pub struct VariableStrategy {
     pub from_seed: VecDeque<Value>,
     /// The values that were drawn together for a shape, and are still to be written.
     pub planned: VecDeque<Value>,
+    /// Of lists of neighbours, all the rows. Of a symmetric table, the rows so far.
+    pub table: Vec<Vec<Value>>,
 }
 
 impl VariableStrategy {
@@ -77,6 +80,11 @@ impl VariableStrategy {
             lender: random.random_range(0..256),
             order: profile.order.unwrap_or_else(|| pick(random, &orders)),
             tree: profile.tree.unwrap_or_else(|| TreeShape::draw(random)),
+            family: match profile.tree {
+                Some(_) => profile.family,
+                None => random.random_bool(0.4).then(|| Family::draw(random)),
+            },
+            table: Vec::new(),
             is_greedy: profile.counts.is_none() && random.random(),
             spent: vec![Value::ZERO; constraints.budgets.len()],
             owed: vec![0; constraints.quotas.len()],

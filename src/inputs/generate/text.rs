@@ -86,7 +86,10 @@ impl Sampler<'_> {
                     .for_each(|place| word[place] = letter);
             }
         }
-        self.respelled(word, pieces, variable).map(Value::text)
+        self.mirror_letters(&mut word);
+        let word = self.respelled(word, pieces, variable)?;
+        let word = self.with_property(Value::text(word));
+        pattern::matches(pieces, &limits, word.as_text()?).then_some(word)
     }
 
     /// Changes the letters that break a condition such as `s[i] != s[i-1]`, from the first on.

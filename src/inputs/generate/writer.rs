@@ -89,6 +89,11 @@ impl<'a> Writer<'a> {
                 .plan(field, &field.variables, rounds)
                 .ok_or_else(|| self.stuck(&field.text))?;
         }
+        for field in body.fields().filter(|field| field.is_table()) {
+            self.sampler
+                .begin_table(field, rounds, room.saturating_mul(rounds))
+                .ok_or_else(|| self.stuck(&field.text))?;
+        }
         for done in 0..rounds {
             self.sampler.set_done(done);
             self.block(body, room)?;
@@ -216,10 +221,13 @@ impl<'a> Writer<'a> {
 
     fn singles(&mut self, field: &'a Field) -> Option<()> {
         if field.spans_rows || !field.has_shape() {
-            return field
-                .variables
-                .iter()
-                .try_for_each(|&variable| self.value(field, variable));
+            for &variable in &field.variables {
+                let value = self.value(field, variable)?;
+                if field.is_table() {
+                    self.sampler.add_row(field, value.letters());
+                }
+            }
+            return Some(());
         }
         // Along a line, the names are as the elements of a list of the first.
         let first = field.variables[0];
@@ -239,38 +247,61 @@ impl<'a> Writer<'a> {
         field
             .variables
             .iter()
-            .try_for_each(|&variable| self.value(field, variable))
+            .try_for_each(|&variable| self.value(field, variable).map(drop))
     }
 
     fn list(&mut self, field: &'a Field, length: &Length) -> Option<()> {
         let variable = field.variables[0];
-        let rounds = self.length(
+        let mut rounds = self.length(
             length,
             Site::Field(field.id as u16),
             variable,
             &[field],
             self.sampler.room,
         )?;
+        let fixed = self.sampler.fixed_values(field);
+        if field.lists_neighbours() {
+            rounds = fixed.len();
+        }
         self.sampler.frames.push(Loop {
             block: Loop::LIST,
             rounds,
             done: 0,
         });
-        let written = self
-            .sampler
-            .plan(field, &[variable], rounds)
-            .and_then(|()| {
-                (0..rounds).try_for_each(|done| {
-                    self.sampler.set_done(done);
-                    self.value(field, variable)
-                })
-            });
+        let row = self.elements(field, rounds, fixed);
         self.sampler.frames.pop();
-        written
+        self.sampler.add_row(field, row?);
+        Some(())
+    }
+
+    /// Writes a list that starts with these values. Returns all its values if it is a row of a table.
+    fn elements(
+        &mut self,
+        field: &'a Field,
+        count: usize,
+        fixed: Vec<Value>,
+    ) -> Option<Vec<Value>> {
+        let variable = field.variables[0];
+        if field.is_table() {
+            let strategy = &mut self.sampler.strategies[variable];
+            strategy
+                .from_seed
+                .drain(..fixed.len().min(strategy.from_seed.len()));
+            strategy.planned = fixed.into();
+        } else {
+            self.sampler.plan(field, &[variable], count)?;
+        }
+        let mut row = Vec::new();
+        for done in 0..count {
+            self.sampler.set_done(done);
+            let value = self.value(field, variable)?;
+            row.extend(field.is_table().then_some(value));
+        }
+        Some(row)
     }
 
     /// Writes a value and a space.
-    fn value(&mut self, field: &'a Field, variable: Variable) -> Option<()> {
+    fn value(&mut self, field: &'a Field, variable: Variable) -> Option<Value> {
         let value: Value = match self.sampler.strategies[variable].planned.pop_front() {
             Some(planned) => planned,
             None => self.sampler.value(field, variable)?,
@@ -279,7 +310,7 @@ impl<'a> Writer<'a> {
         value.write(field.domain.decimals(), &mut self.output);
         self.output.push(b' ');
         self.sampler.is_too_large |= self.output.len() > LARGEST_GENERATED;
-        (!self.sampler.is_too_large).then_some(())
+        (!self.sampler.is_too_large).then_some(value)
     }
 
     fn check(&self, condition: &Condition) -> Result<(), GenerationError> {

@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::spelling;
 use crate::base::text::escape;
-use crate::inputs::shapes::{self, Shape};
+use crate::inputs::shapes::{self};
 
 pub type Parsed<T> = Result<T, SyntaxError>;
 
@@ -159,7 +159,7 @@ impl<'a> Cursor<'a> {
         if self.is_at_line_end() {
             return Ok(());
         }
-        let adjectives = shapes::ALL.map(Shape::adjective).join(", ");
+        let adjectives = Vec::from_iter(shapes::adjectives()).join(", ");
         Err(self.error(format!("expected the end of the line; separate fields with `,` and lines with `;`. The adjectives are {adjectives}")))
     }
 

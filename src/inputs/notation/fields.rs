@@ -6,7 +6,7 @@ use super::cursor::Parsed;
 use super::{Parser, Position};
 use crate::inputs::expression::{Expression, Operator, Variable};
 use crate::inputs::model::{Declaration, Domain, Field, Length, Row};
-use crate::inputs::shapes::{self, Shape};
+use crate::inputs::shapes::{self, ItemKind, Property, Shape};
 use crate::inputs::value::Value;
 
 /// A variable's number must fit in a byte, so that the record of a large input is small.
@@ -131,7 +131,28 @@ impl<'a> Parser<'a> {
         let length = names[0].length.take();
         let is_in_cases = variables.len() == 1 && self.open_blocks.len() > 1;
         let adjectives_start = self.cursor.at;
+        let adjectives = self.adjectives();
+        let is_of_table = |shape: &&dyn Shape| match shape.item_kind() {
+            ItemKind::Any => false,
+            ItemKind::Edge => length.is_some(),
+            ItemKind::Row => true,
+        };
+        let named = shapes::ALL
+            .into_iter()
+            .filter(|shape| adjectives.contains(&shape.adjective()));
+        let (table_shapes, shapes) = named.partition(is_of_table);
+        let properties = Property::ALL
+            .into_iter()
+            .filter(|property| adjectives.contains(&property.adjective()));
+        if let Some(complaint) = properties
+            .clone()
+            .find_map(|property| property.misfit(&domain))
+        {
+            return Err(self.cursor.error_at(adjectives_start, complaint));
+        }
         let field = Field {
+            table_shapes,
+            property: properties.last(),
             id: self.format.field_count,
             has_moving_bounds: domain.has_bound(if length.is_some() {
                 Expression::is_list
@@ -142,7 +163,7 @@ impl<'a> Parser<'a> {
             variables,
             length,
             domain,
-            shapes: self.shapes(),
+            shapes,
             text,
         };
         self.format.field_count += 1;
@@ -207,18 +228,11 @@ impl<'a> Parser<'a> {
         Ok(variable)
     }
 
-    fn shapes(&mut self) -> Vec<&'static dyn Shape> {
-        let mut words = Vec::new();
-        while let Some(shape) = shapes::ALL
-            .iter()
-            .find(|shape| self.cursor.take_word(shape.adjective()))
-        {
-            words.push(shape.adjective());
-        }
-        shapes::ALL
-            .into_iter()
-            .filter(|shape| words.contains(&shape.adjective()))
-            .collect()
+    fn adjectives(&mut self) -> Vec<&'static str> {
+        std::iter::from_fn(|| {
+            shapes::adjectives().find(|adjective| self.cursor.take_word(adjective))
+        })
+        .collect()
     }
 
     /// Returns why the field's adjectives cannot apply to it, if they cannot.
@@ -232,15 +246,23 @@ impl<'a> Parser<'a> {
         let are_steady = |bounds: [&Expression; 2]| {
             !bounds
                 .iter()
-                .any(|bound| bound.variables().iter().any(is_of_row))
+                .any(|bound| bound.varies_by_row() || bound.variables().iter().any(is_of_row))
         };
-        let is_edge = field.spans_rows
-            && !field.has_moving_bounds
+        let has_vertices = !field.has_moving_bounds
             && field.domain.other_ranges().is_empty()
-            && field.variables.len() == 2
             && field.domain.integers().is_some_and(are_steady);
-        (field.is_graph() && !is_edge).then_some(
-            "this adjective needs rows with a pair of names for integers, as in `n-1 lines: u v 1..n tree`",
+        let is_in_rows = self.rows().is_some();
+        if (field.is_graph() && !(has_vertices && field.spans_rows && field.variables.len() == 2))
+            || (field.lists_neighbours() && !(has_vertices && is_in_rows))
+        {
+            return Some(
+                "this adjective needs rows with a pair of names for integers, as in `n-1 lines: u v 1..n tree`, \
+                 or with a list of neighbours, as in `n lines: k 1..n-1, a[k] 1..n tree`",
+            );
+        }
+        let is_word = matches!(field.domain, Domain::Pattern(_)) && field.variables.len() == 1;
+        (field.is_table() && !(is_in_rows && (field.length.is_some() || is_word))).then_some(
+            "this adjective needs rows with a list or a word, as in `n lines: d[n] 0..9 symmetric`",
         )
     }
 }

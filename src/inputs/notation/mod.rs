@@ -12,7 +12,7 @@ pub use cursor::SyntaxError;
 use cursor::{Cursor, Parsed};
 
 use super::expression::{Column, Expression, Variable};
-use super::model::{Block, Condition, Format, Item, Length, Repeat, Row};
+use super::model::{Block, Condition, Field, Format, Item, Length, Repeat, Row};
 
 /// This bounds the depth of every expression and block, and so of every walk over them.
 const LONGEST_DESCRIPTION: usize = 4000;
@@ -217,6 +217,16 @@ impl Parser<'_> {
         let mut declared = Vec::new();
         loop {
             kinds.push(self.row(is_repeated, first_variable)?);
+            if kinds.len() > 1
+                && kinds
+                    .iter()
+                    .flat_map(|row: &Row| &row.fields)
+                    .any(Field::is_table)
+            {
+                return Err(self.cursor.error(
+                    "a matrix or a graph as lists has only one kind of row; drop the `or`",
+                ));
+            }
             self.cursor.end_line()?;
             declared.extend(self.visible.drain(visible..));
             if !(self.cursor.start_line() && self.cursor.take_word("or")) {

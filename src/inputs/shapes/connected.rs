@@ -1,9 +1,8 @@
 //! `connected` and `tree`.
 
-use super::graph::{Graph, Vertices};
-use super::shape::{Check, Shape};
+use super::graph::{GraphRules, Vertices};
+use super::shape::{Check, ItemKind, Shape};
 use crate::inputs::expression::{Expression, Operator};
-use crate::inputs::random::Random;
 use crate::inputs::value::Value;
 
 pub struct Connected {
@@ -21,13 +20,12 @@ impl Shape for Connected {
         if self.is_tree { "tree" } else { "connected" }
     }
 
-    fn is_graph(&self) -> bool {
-        true
+    fn item_kind(&self) -> ItemKind {
+        ItemKind::Edge
     }
 
     fn check(&self, vertices: Option<Vertices>) -> Result<Box<dyn Check>, &'static str> {
-        let Vertices { first, count } =
-            vertices.ok_or("is of a graph with over 50,000,000 vertices")?;
+        let Vertices { first, count } = Vertices::known(vertices)?;
         Ok(Box::new(Components {
             first_vertex: first,
             forest: Forest::new(count),
@@ -43,8 +41,8 @@ impl Shape for Connected {
         Some(vertices.join(Operator::Subtract, Expression::integer(1)))
     }
 
-    fn add_edges(&self, graph: &mut Graph, random: &mut Random) {
-        graph.span(random);
+    fn restrict(&self, rules: &mut GraphRules) {
+        rules.is_connected = true;
     }
 }
 

@@ -1,9 +1,12 @@
-//! What the shapes of graphs share: a graph that is being drawn, on vertices that are numbered from zero.
+//! What the shapes of graphs share: drawing a graph, on vertices that are numbered from zero.
 
+use foldhash::HashSet;
 use rand::RngExt;
-use rand::seq::SliceRandom;
+use rand::seq::{SliceRandom, index};
 
-use crate::inputs::random::{Random, pick};
+use super::families::{Family, TreeShape};
+use super::shape::Shape;
+use crate::inputs::random::Random;
 
 pub const MOST_VERTICES: usize = 50_000_000;
 
@@ -14,113 +17,126 @@ pub struct Vertices {
     pub count: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TreeShape {
-    Random,
-    Path,
-    Star,
-    /// Each vertex hangs from one of the last few.
-    Deep,
-    Binary,
-    Caterpillar,
-    Broom,
-}
-
-impl TreeShape {
-    pub fn draw(random: &mut Random) -> Self {
-        use TreeShape::{Binary, Broom, Caterpillar, Deep, Path, Star};
-        let any = Self::Random;
-        pick(
-            random,
-            &[
-                any,
-                any,
-                any,
-                any,
-                Path,
-                Path,
-                Star,
-                Deep,
-                Deep,
-                Binary,
-                Caterpillar,
-                Broom,
-            ],
-        )
-    }
-
-    fn parent(self, vertex: usize, count: usize, random: &mut Random) -> usize {
-        match self {
-            Self::Random => random.random_range(0..vertex),
-            Self::Path => vertex - 1,
-            Self::Star => 0,
-            Self::Deep => random.random_range(vertex.saturating_sub(3)..vertex),
-            Self::Binary => (vertex - 1) / 2,
-            Self::Caterpillar => (vertex - 1) / 2 * 2,
-            Self::Broom => (vertex - 1).min(count / 2),
-        }
+impl Vertices {
+    /// The error completes a sentence about the field.
+    pub fn known(vertices: Option<Self>) -> Result<Self, &'static str> {
+        vertices.ok_or("is of a graph with over 50,000,000 vertices")
     }
 }
 
-/// A graph that is being drawn. Each edge has its lower end first.
+/// What the shapes of a field ask of its graph.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct GraphRules {
+    pub is_connected: bool,
+    pub is_simple: bool,
+    pub is_acyclic: bool,
+}
+
+impl GraphRules {
+    pub fn of(shapes: &[&dyn Shape]) -> Self {
+        let mut rules = Self::default();
+        shapes.iter().for_each(|shape| shape.restrict(&mut rules));
+        rules
+    }
+}
+
+/// A graph to draw. The rules must allow its number of edges.
 pub struct Graph {
     pub vertices: usize,
-    /// The number of edges that it is to have.
     pub edge_count: usize,
-    pub edges: Vec<(usize, usize)>,
-    tree: TreeShape,
+    pub rules: GraphRules,
+    pub family: Option<Family>,
+    /// Without a family, its first edges form such a tree.
+    pub tree: TreeShape,
 }
 
 impl Graph {
-    pub fn new(vertices: usize, edge_count: usize, tree: TreeShape, random: &mut Random) -> Self {
-        let mut graph = Self {
+    pub fn draw(&self, random: &mut Random) -> Vec<(usize, usize)> {
+        let &Self {
             vertices,
             edge_count,
-            edges: Vec::new(),
+            rules,
             tree,
+            ..
+        } = self;
+        let is_tree = rules.is_connected && edge_count < vertices;
+        let mut edges = match self.family.filter(|_| !is_tree) {
+            Some(family) => family.edges(vertices, edge_count, rules.is_connected),
+            None if rules.is_connected || tree != TreeShape::Random => (1..vertices)
+                .map(|vertex| (tree.parent(vertex, vertices, random), vertex))
+                .take(edge_count)
+                .collect(),
+            None => Vec::new(),
         };
-        if tree != TreeShape::Random {
-            graph.span(random);
+        // The edge that closes a cycle follows the direction of the others.
+        if let Some(last) = edges
+            .get_mut(vertices.saturating_sub(1))
+            .filter(|_| self.family == Some(Family::Cycle) && !rules.is_acyclic)
+        {
+            *last = (last.1, last.0);
         }
-        graph
-    }
-
-    /// Makes its first edges a spanning tree, or as much of one as there are edges for.
-    pub fn span(&mut self, random: &mut Random) {
-        for vertex in self.edges.len() + 1..self.vertices.min(self.edge_count + 1) {
-            self.edges
-                .push((self.tree.parent(vertex, self.vertices, random), vertex));
-        }
+        self.fill(&mut edges, random);
+        self.disguise(&mut edges, random);
+        edges
     }
 
     /// Adds random edges until there are enough.
-    pub fn finish(mut self, random: &mut Random) -> Vec<(usize, usize)> {
-        let any_edge = || {
-            [(); 2]
-                .map(|()| random.random_range(0..self.vertices))
-                .into()
+    fn fill(&self, edges: &mut Vec<(usize, usize)>, random: &mut Random) {
+        let &Self {
+            vertices,
+            edge_count,
+            rules,
+            ..
+        } = self;
+        let is_bipartite =
+            self.family == Some(Family::Bipartite) && edge_count <= vertices * vertices / 4;
+        let is_allowed = |&(one, other): &(usize, usize)| {
+            (one < other || !(rules.is_simple || rules.is_acyclic))
+                && (one % 2 != other % 2 || !is_bipartite)
         };
-        self.edges.resize_with(self.edge_count, any_edge);
-        disguise(&mut self.edges, self.vertices, random);
-        self.edges
-    }
-}
-
-/// Shuffles the labels, the edges and their ends, since a solution may rely on their order.
-fn disguise(edges: &mut [(usize, usize)], vertices: usize, random: &mut Random) {
-    if random.random() && vertices <= 4 * edges.len() + 1000 {
-        let mut labels: Vec<_> = (0..vertices).collect();
-        labels.shuffle(random);
-        for (one, other) in edges.iter_mut() {
-            (*one, *other) = (labels[*one], labels[*other]);
+        let undirected = edges
+            .iter()
+            .map(|&(one, other)| (one.min(other), one.max(other)));
+        let mut known: HashSet<_> = undirected.filter(|_| rules.is_simple).collect();
+        // In a dense graph, most pairs that were drawn would be known already.
+        if rules.is_simple && vertices * vertices < 16 * edge_count {
+            let all = (0..vertices).flat_map(|high| (0..high).map(move |low| (low, high)));
+            let mut others: Vec<_> = all
+                .filter(|pair| is_allowed(pair) && !known.contains(pair))
+                .collect();
+            others.shuffle(random);
+            edges.extend(&others[..edge_count - edges.len()]);
+        }
+        while edges.len() < edge_count {
+            let edge = [(); 2].map(|()| random.random_range(0..vertices)).into();
+            if is_allowed(&edge) && (!rules.is_simple || known.insert(edge)) {
+                edges.push(edge);
+            }
         }
     }
-    if random.random() {
-        edges.shuffle(random);
-    }
-    if random.random() {
-        for (one, other) in edges.iter_mut().filter(|_| random.random()) {
-            std::mem::swap(one, other);
+
+    /// Shuffles the labels, the edges and their ends, since a solution may rely on their order. The
+    /// labels of a DAG always are, or they would be a topological order.
+    fn disguise(&self, edges: &mut [(usize, usize)], random: &mut Random) {
+        if self.rules.is_acyclic || random.random() {
+            let mut used: Vec<_> = edges
+                .iter()
+                .flat_map(|&(one, other)| [one, other])
+                .collect();
+            used.sort_unstable();
+            used.dedup();
+            let labels = index::sample(random, self.vertices, used.len());
+            for end in edges.iter_mut().flat_map(|(one, other)| [one, other]) {
+                *end = labels.index(used.partition_point(|vertex| vertex < end));
+            }
+        }
+        if random.random() {
+            edges.shuffle(random);
+        }
+        if !self.rules.is_acyclic && random.random() {
+            for (one, other) in edges.iter_mut().filter(|_| random.random()) {
+                std::mem::swap(one, other);
+            }
         }
     }
 }

@@ -1,19 +1,28 @@
 //! What a shape can do. An item is one element of a list, or the values of one row together.
 
-use super::graph::{Graph, Vertices};
+use super::graph::{GraphRules, Vertices};
+use super::neighbours::NeighbourLists;
 use crate::inputs::expression::Expression;
-use crate::inputs::random::Random;
 use crate::inputs::value::Value;
 
 /// Draws this many items, and returns their values one after another.
 pub type DrawItems = fn(&mut dyn ItemSource, usize) -> Option<Vec<Value>>;
 
+/// What the items of a shape are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ItemKind {
+    Any,
+    /// Rows with two integers, or the entries in lists of neighbours.
+    Edge,
+    /// The whole list, or all the letters, of a row.
+    Row,
+}
+
 pub trait Shape: Sync {
     fn adjective(&self) -> &'static str;
 
-    /// Whether its items are edges, each a row with two integers.
-    fn is_graph(&self) -> bool {
-        false
+    fn item_kind(&self) -> ItemKind {
+        ItemKind::Any
     }
 
     /// Starts to check one list. Validating reports the first item that the check refuses, and
@@ -34,8 +43,8 @@ pub trait Shape: Sync {
         None
     }
 
-    /// Adds the edges that a graph needs in order to have this shape. Any others are random.
-    fn add_edges(&self, _graph: &mut Graph, _random: &mut Random) {}
+    /// Sets what it asks of a graph that is drawn.
+    fn restrict(&self, _rules: &mut GraphRules) {}
 
     /// Puts the items that were drawn in order.
     fn arrange(&self, _items: &mut [&[Value]]) {}
@@ -71,6 +80,29 @@ impl Checks {
     pub fn new(shapes: &[&dyn Shape], vertices: Option<Vertices>) -> Result<Self, &'static str> {
         let checks = shapes.iter().map(|shape| shape.check(vertices));
         checks.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Starts to check the rows of a table, each of which is one item.
+    pub fn of_rows(
+        shapes: &[&dyn Shape],
+        vertices: Option<Vertices>,
+    ) -> Result<Self, &'static str> {
+        let (of_edges, of_rows): (Vec<_>, Vec<_>) = shapes
+            .iter()
+            .partition(|shape| shape.item_kind() == ItemKind::Edge);
+        let mut checks = Self::new(&of_rows, vertices)?;
+        if !of_edges.is_empty() {
+            let (edges, is_directed) = (
+                Self::new(&of_edges, vertices)?,
+                GraphRules::of(&of_edges).is_acyclic,
+            );
+            checks.0.push(Box::new(NeighbourLists::new(
+                Vertices::known(vertices)?,
+                edges,
+                is_directed,
+            )));
+        }
+        Ok(checks)
     }
 
     pub fn add(&mut self, item: &[Value]) -> Result<(), &'static str> {

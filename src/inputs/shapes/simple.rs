@@ -1,15 +1,10 @@
 //! `simple`: a graph with no loop and no repeated edge.
 
-use foldhash::{HashSet, HashSetExt};
-use rand::RngExt;
-use rand::seq::SliceRandom;
-
 use super::distinct::Pairs;
-use super::graph::{Graph, Vertices};
-use super::shape::{Check, Shape};
+use super::graph::{GraphRules, Vertices};
+use super::shape::{Check, ItemKind, Shape};
 use crate::inputs::expression::Expression;
 use crate::inputs::expression::Operator::{Divide, Multiply, Subtract};
-use crate::inputs::random::Random;
 use crate::inputs::value::Value;
 
 pub struct Simple;
@@ -21,8 +16,8 @@ impl Shape for Simple {
         "simple"
     }
 
-    fn is_graph(&self) -> bool {
-        true
+    fn item_kind(&self) -> ItemKind {
+        ItemKind::Edge
     }
 
     fn check(&self, _: Option<Vertices>) -> Result<Box<dyn Check>, &'static str> {
@@ -38,23 +33,8 @@ impl Shape for Simple {
         )
     }
 
-    fn add_edges(&self, graph: &mut Graph, random: &mut Random) {
-        let (vertices, count, edges) = (graph.vertices, graph.edge_count, &mut graph.edges);
-        let mut known = HashSet::with_capacity(count);
-        known.extend(edges.iter().copied());
-        // In a dense graph, most pairs that were drawn would be known already.
-        if vertices * vertices < 8 * count {
-            let all = (0..vertices).flat_map(|high| (0..high).map(move |low| (low, high)));
-            let mut others: Vec<_> = all.filter(|pair| !known.contains(pair)).collect();
-            others.shuffle(random);
-            edges.extend(&others[..count - edges.len()]);
-        }
-        while edges.len() < count {
-            let [one, other] = [(); 2].map(|()| random.random_range(0..vertices));
-            if one < other && known.insert((one, other)) {
-                edges.push((one, other));
-            }
-        }
+    fn restrict(&self, rules: &mut GraphRules) {
+        rules.is_simple = true;
     }
 }
 

@@ -292,7 +292,15 @@ impl<'a> Rewriter<'a> {
             self.active = None;
         }
         let edited = self.edited(field, variable, (index, word), &old);
-        let value = self.mended(field, variable, edited)?;
+        let mut value = self.mended(field, variable, edited)?;
+        // Mending a word that has only been relabelled could undo an earlier step.
+        let is_smaller = value
+            .as_text()
+            .zip(old.as_text())
+            .map_or(value < old, |(new, old)| new.len() < old.len());
+        if let Some(property) = field.property.filter(|_| is_smaller) {
+            value = property.nearest(&value, &field.domain).unwrap_or(value);
+        }
         // A count that its bounds have put back has cut nothing.
         if self.active == Some(variable) && value == old {
             return None;
