@@ -71,7 +71,7 @@ impl<'a> Harness<'a> {
 
     pub fn build_input_roles(&mut self, worker: &mut Worker) -> Result<()> {
         self.generator = judge::generator(self.problem(), worker)?;
-        self.validators = judge::validators(self.problem(), worker)?;
+        self.validators = judge::validators(self.problem(), worker, true)?;
         Ok(())
     }
 

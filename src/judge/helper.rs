@@ -49,15 +49,28 @@ pub fn spec<'a>(
     }
 }
 
-/// A warm run counts only if it ends with an exit code of the program's own choosing, or in a failed
-/// `assert`. Any other end may come of the warm start, so a cold run decides.
+/// A warm run counts only if it ends with an exit code of the program's own choosing. Any other end
+/// may come of the warm start, so a cold run decides.
 pub fn run_under(
+    worker: &mut Worker,
+    program: &Program,
+    arguments: &[String],
+    folder: &Path,
+    input: File,
+    limits: Limits,
+) -> Result<Execution> {
+    run_knowing(worker, program, arguments, folder, input, limits, |_| false)
+}
+
+/// Like `run_under`, but a warm run also counts if it ends in a way that `is_known` of cold ones.
+pub fn run_knowing(
     worker: &mut Worker,
     program: &Program,
     arguments: &[String],
     folder: &Path,
     mut input: File,
     limits: Limits,
+    is_known: impl Fn(&Execution) -> bool,
 ) -> Result<Execution> {
     program.bring_files(folder)?;
     if let Some(start) = program.warm.as_ref().filter(|start| start.takes(arguments)) {
@@ -65,10 +78,8 @@ pub fn run_under(
             invocation: program.warm_invocation(start, limits, arguments),
             ..spec(program, arguments, folder, limits, input.try_clone()?)
         };
-        let failed_assert = regex::bytes::regex!(r"(?m-u)^AssertionError");
         let is_orderly = |run: &Execution| match run.status {
-            Status::Exited(1) if failed_assert.is_match(&run.errors) => true,
-            Status::Exited(code) => breakdown(run, &[code], limits).is_none(),
+            Status::Exited(code) => breakdown(run, &[code], limits).is_none() || is_known(run),
             _ => false,
         };
         if let Some(run) = worker.run(Lane::Helper, warm).ok().filter(is_orderly) {

@@ -1,10 +1,12 @@
 //! The user's own programs in the roles that Snake fills with code.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use parking_lot::Mutex;
 
 use super::protocol::{self, Protocol, Validity};
 use super::solution_judge::{Judge, JudgeOptions};
@@ -31,12 +33,20 @@ pub fn reference<'a>(
         .transpose()
 }
 
-pub fn validators(problem: &Problem, worker: &mut Worker) -> Result<Vec<Arc<dyn Validator>>> {
+/// With `are_filters`, they only choose among generated inputs, so a refusal decides nothing.
+pub fn validators(
+    problem: &Problem,
+    worker: &mut Worker,
+    are_filters: bool,
+) -> Result<Vec<Arc<dyn Validator>>> {
     let mut validators = Vec::new();
     for provider in &problem.roles.validators {
         validators.push(match provider {
             Provider::Builtin(validator) => validator.clone(),
-            Provider::Program(path) => Arc::new(ValidatorProgram::build(problem, path, worker)?),
+            Provider::Program(path) => Arc::new(ValidatorProgram {
+                known_traces: are_filters.then(Mutex::default),
+                ..ValidatorProgram::build(problem, path, worker)?
+            }),
         });
     }
     Ok(validators)
@@ -49,6 +59,8 @@ pub struct ValidatorProgram {
     protocol: &'static dyn Protocol,
     form: Form,
     limits: Limits,
+    /// The ends of the traces of its refusals. A filter whose warm run ends so is not run again cold.
+    known_traces: Option<Mutex<HashSet<Vec<String>>>>,
 }
 
 impl Validator for ValidatorProgram {
@@ -93,6 +105,7 @@ impl ValidatorProgram {
             protocol: protocol::named(protocol.unwrap_or_default()),
             form,
             limits: problem.judging.helper_limits,
+            known_traces: None,
         })
     }
 
@@ -135,14 +148,24 @@ impl ValidatorProgram {
             arguments.clear();
         }
         let input = process::input_file(|file| read.write(file, self.form))?;
-        let run = helper::run_under(
+        let trace = |run: &Execution| escape::last_lines(&run.errors, 3);
+        let is_known = |run: &Execution| {
+            self.known_traces
+                .iter()
+                .any(|known| known.lock().contains(&trace(run)))
+        };
+        let run = helper::run_knowing(
             worker,
             &self.program,
             &arguments,
             &folder,
             input,
             self.limits,
+            is_known,
         )?;
+        if let Some(known) = &self.known_traces {
+            known.lock().insert(trace(&run));
+        }
         let name = &self.program.name;
         // A crash is a usual way to reject, so only going over a limit is the validator's fault.
         if let Some(reason) = run

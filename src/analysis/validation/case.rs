@@ -56,7 +56,7 @@ impl<'a> Inspector<'a> {
             problem,
             referees: task.referees(worker)?,
             reference: judge::reference(task, Default::default(), worker)?,
-            validators: judge::validators(problem, worker)?,
+            validators: judge::validators(problem, worker, false)?,
             answer_validators: problem
                 .roles
                 .answer_validators
