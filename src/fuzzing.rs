@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 use crate::base::content::Content;
 use crate::base::text::decode;
 use crate::inputs::InputFormat;
+use crate::inputs::draft::{Closeness, Draft};
 use crate::model::compare::{Comparison, ComparisonResult, Mode, Tolerance};
 use crate::problem::roles::{Effect, Mistakes, ParsedInput};
 use crate::snake::{self, Snake};
@@ -61,7 +62,15 @@ pub fn format(bytes: &[u8]) {
                 .all(|smaller| format.fits(&smaller))
         );
     }
-    assert!(InputFormat::guess(&[input]).is_none_or(|guess| guess.fits(input)));
+    if let Some(draft) = Draft::of(&[input]) {
+        let closenesses = [Closeness::Near, Closeness::Usual, Closeness::Loose];
+        assert!(
+            closenesses
+                .iter()
+                .filter_map(|&closeness| InputFormat::drafted(&draft, closeness))
+                .all(|guess| guess.fits(input))
+        );
+    }
 }
 
 /// The first byte chooses the comparison, and a `|` parts the answer from the output.

@@ -21,6 +21,20 @@ Examples:
 `casecheck run --help` lists every flag of a run.
 Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 
+pub const NOTATION: &str = "\
+Describing the input, with --input-format or a comment `// input-format: …` in the source:
+  n m 1..2e5; a[n] -1e9..1e9              `;` ends a line of the input, and a[n] is n values
+  x -1|1..n, c L|D, s [a-z]{1,100}        `,` parts the fields of a line: ranges, choices, words
+  p 0..1.000, t [0-2][0-9]:[0-5][0-9]     a real with three decimals, and a word piece by piece
+  a[n] 1..n distinct                      also sorted, increasing, decreasing, prime, balanced
+  n lines: s [.#]{m}                      rows; a table may be symmetric
+  m lines: u v 1..n simple connected      edges; also tree and dag
+  p[n-1] 1..i                             i counts along a list or down the rows
+  l r 1..n where l <= r                   conditions, also a[i] != a[i-1] or distinct((x,y))
+  q lines: t 1, x 1..9; or t 2            kinds of row; before(t == 1) counts the earlier ones
+  T 1..1e4; T cases:; n 1..2e5            all that follows, T times; also `cases until 0 0:`
+  where sum(n) <= 2e5                     a limit on the total over all the cases";
+
 /// The help without a command has only these flags, so that it fits a screen.
 const COMMONEST: [&str; 7] = [
     "solution",

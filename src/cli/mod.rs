@@ -76,6 +76,7 @@ enum Command {
     /// Run a solution on one input, or solve one Snake game
     Solve(Shown<solve::Arguments>),
     /// Search for an input that breaks a solution, and shrink it
+    #[command(after_help = help::NOTATION)]
     Stress(Shown<stress::Arguments>),
     /// Make cases of pasted samples, or of what Competitive Companion sends
     Import(Shown<import::Arguments>),

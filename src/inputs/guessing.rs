@@ -1,20 +1,20 @@
 //! Guesses a description from inputs that nothing describes, and shrinks by it.
 
-use std::sync::Arc;
-
 use parking_lot::Mutex;
-use regex::regex;
 
 use crate::base::content::Form;
 use crate::inputs::InputFormat;
+use crate::inputs::draft::{Closeness, Draft};
 use crate::model::corpus::Case;
-use crate::problem::roles::{Description, Shrinker, Steps};
+use crate::problem::roles::{Shrinker, Steps};
+
+const LOOSE: [Closeness; 2] = [Closeness::Loose, Closeness::Unbounded];
 
 /// A guess is made from the smallest cases, up to this many and this many bytes together.
 const MOST_SAMPLES: usize = 50;
 const MOST_SAMPLE_BYTES: u64 = 1 << 20;
 
-pub fn guess_format(cases: &[Case]) -> Option<InputFormat> {
+pub fn guess_format(cases: &[Case], closeness: Closeness) -> Option<InputFormat> {
     let mut by_size: Vec<_> = cases.iter().map(|case| (case.input.size(), case)).collect();
     by_size.sort_by_key(|(size, _)| *size);
     let mut samples = Vec::new();
@@ -35,40 +35,45 @@ pub fn guess_format(cases: &[Case]) -> Option<InputFormat> {
         };
         samples.extend(plain());
     }
-    InputFormat::guess(&samples.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    let samples: Vec<_> = samples.iter().map(Vec::as_slice).collect();
+    InputFormat::drafted(&Draft::of(&samples)?, closeness)
 }
 
+/// Shrinks inputs of which only a validator knows the rules.
 pub struct GuessingShrinker {
-    /// The last guess is held while it fits, since a larger input shows its shape better than a smaller one.
-    pub guess: Mutex<Option<Arc<InputFormat>>>,
-    /// Whether a validator decides what is valid, so that steps may go beyond the guess.
-    pub is_validated: bool,
+    /// The last guesses are held while they fit, since a larger input shows its shape better than a smaller one.
+    guesses: Mutex<Vec<InputFormat>>,
+}
+
+impl GuessingShrinker {
+    pub fn new(cases: &[Case]) -> Self {
+        let guesses = LOOSE
+            .into_iter()
+            .filter_map(|closeness| guess_format(cases, closeness));
+        Self {
+            guesses: Mutex::new(guesses.collect()),
+        }
+    }
 }
 
 impl Shrinker for GuessingShrinker {
     fn steps(&self, input: &[u8]) -> Box<dyn Steps> {
-        let mut guess = self.guess.lock();
-        let steps = guess
-            .as_ref()
-            .and_then(|guess| guess.smaller(input))
-            .or_else(|| {
-                *guess = InputFormat::guess(&[input]).map(Arc::new);
-                guess.as_ref()?.smaller(input)
-            });
-        let loose = guess
-            .as_deref()
-            .filter(|_| self.is_validated)
-            .and_then(loosened);
-        let further = loose.and_then(|loose| loose.smaller(input));
-        Box::new(Chain(steps.into_iter().chain(further).collect()))
+        let steps_by = |guesses: &[InputFormat]| {
+            Vec::from_iter(guesses.iter().filter_map(|guess| guess.smaller(input)))
+        };
+        let mut guesses = self.guesses.lock();
+        let mut steps = steps_by(&guesses);
+        if steps.is_empty()
+            && let Some(draft) = Draft::of(&[input])
+        {
+            *guesses = LOOSE
+                .into_iter()
+                .filter_map(|closeness| InputFormat::drafted(&draft, closeness))
+                .collect();
+            steps = steps_by(&guesses);
+        }
+        Box::new(Chain(steps))
     }
-}
-
-/// Returns the guess without its bounds by a count, as in `a[n] 0..n`, which may hold only by chance.
-fn loosened(guess: &InputFormat) -> Option<InputFormat> {
-    let text = guess.guess()?;
-    let loose = regex!(r"\.\.[a-z](?:-1)?([;,]|$)").replace_all(text, "..1e18$1");
-    (loose != text).then(|| InputFormat::parse(&loose).ok())?
 }
 
 struct Chain(Vec<Box<dyn Steps>>);

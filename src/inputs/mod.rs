@@ -5,7 +5,7 @@
 
 mod bounds;
 pub mod comment;
-mod draft;
+pub mod draft;
 mod expression;
 mod features;
 mod generate;
@@ -27,5 +27,7 @@ mod value;
 
 pub use roles::InputFormat;
 
+#[cfg(test)]
+mod shape_tests;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use parking_lot::Mutex;
 
 use super::bounds::Reached;
+use super::draft::{Closeness, Draft};
 use super::generate::{self, GenerationError, GenerationProfile, InputGenerator};
 use super::model::Format;
 use super::notation::{self, SyntaxError};
@@ -32,6 +33,8 @@ pub struct InputFormat {
     reached: Mutex<Reached>,
     /// If it was drafted from samples, this is its text.
     guess: Option<String>,
+    /// The part of a draft that is nearest to the samples, whose inputs are the likeliest to be valid.
+    near: Option<Box<Self>>,
 }
 
 impl InputFormat {
@@ -42,13 +45,16 @@ impl InputFormat {
             reached: Reached::new(&format).into(),
             format: Arc::new(format),
             guess: None,
+            near: None,
         })
     }
 
-    pub fn guess(samples: &[&[u8]]) -> Option<Self> {
-        let text = super::draft::draft(samples)?;
+    pub fn drafted(draft: &Draft, closeness: Closeness) -> Option<Self> {
+        let text = draft.description(closeness)?;
+        let near = (closeness == Closeness::Usual).then(|| Self::drafted(draft, Closeness::Near));
         Some(Self {
             guess: Some(text.clone()),
+            near: near.flatten().map(Box::new),
             ..Self::parse(&text).ok()?
         })
     }
@@ -65,7 +71,8 @@ impl InputFormat {
 
     /// Returns `None` if the input does not fit.
     pub fn smaller(&self, input: &[u8]) -> Option<Box<dyn Steps>> {
-        Some(Box::new(shrink::edits(&self.format, input)?))
+        let near = self.near.as_ref().and_then(|near| near.smaller(input));
+        near.or_else(|| Some(Box::new(shrink::edits(&self.format, input)?)))
     }
 
     fn check(&self, input: &Content) -> io::Result<Option<Objection>> {
@@ -97,7 +104,12 @@ impl Validator for InputFormat {
 
 impl Generator for InputFormat {
     fn generate(&self, _: &mut Worker, draw: Draw) -> Result<Option<Content>> {
-        Ok(self
+        let format = self
+            .near
+            .as_deref()
+            .filter(|_| draw.stays_near)
+            .unwrap_or(self);
+        Ok(format
             .input(draw.seed, draw.index, draw.model)
             .map(Content::Memory))
     }

@@ -1,9 +1,9 @@
 use std::collections::HashSet;
 
-use super::{InputFormat, draft, notation, read};
+use super::{InputFormat, notation, read};
 use crate::problem::roles::Description;
 
-const EXAMPLES: [&str; 25] = [
+const EXAMPLES: [&str; 32] = [
     "N 2..100; K 0..100; K lines: r c 1..N distinct where (r,c) != (1,1); L 1..100; L lines: X 1..10000 increasing, C L|D",
     "N 1..1e6; a[N] 1..N distinct",
     "N M 1..12; N lines: s [.#]{M}",
@@ -29,6 +29,13 @@ const EXAMPLES: [&str; 25] = [
     "T 1..10; T cases:; n 1..20, m 0..n*(n-1)/2; m lines: u v 0..n-1 simple where u < v",
     "n 1..26; n lines: c [a-z] distinct, k 0..3, x[k] 1..3 distinct",
     "T 1..100; T cases:; n 1..50; a[n] 0..n; where sum(a) <= n",
+    "q 1..99; q lines: t 0, x 1..99 where x > 50; or t 1, x 1..99 where x < 9",
+    "n 1..40; n lines: s [01]{n} symmetric where s[i] == '0'",
+    "n 2..99; s [()\\[\\]]{n} balanced",
+    "n 2..50; n lines: k 0..n-1, a[k] 1..n simple dag sorted",
+    "n 1..99; a[n] 2..100 distinct prime",
+    "q 1..99; q lines: e on|off, p 1..9 where e == 'on' or p <= before((2*(e == 'on') - 1)*p)",
+    "n 1..99; n lines: x y 1..4; where distinct((x,y))",
 ];
 
 fn format(text: &str) -> InputFormat {
@@ -69,6 +76,13 @@ fn takes_what_a_description_allows() {
             "1 1 5",
         ),
         (EXAMPLES[24], "2/1/1/1/1"),
+        ("n 1..9; i 1..9; a[2] 1..i", "1/7/7 7"),
+        (
+            "n 1..9; a[3] 0|n, b 1|1e9, c \"?\"|1..9",
+            "4/0 4 0 1000000000 ?",
+        ),
+        ("r 1-0|0-1, b 01|10", "1-0 01"),
+        ("blank 1..9", "3"),
         (r"s [^v<>]{2}, t [\^a]", "^v ^"),
     ] {
         assert_eq!(fault(text, input), "", "{text} on {input:?}");
@@ -152,7 +166,7 @@ fn names_the_place_and_the_rule_that_is_broken() {
         (EXAMPLES[19], "2 3 5/Ab-1", "2:1: expected `w"),
         (EXAMPLES[24], "2/1/0/2/2 1", "5:1: `where sum(a) <= n`"),
         (
-            "n 0..1e18; n lines: a[0..1] 1..9",
+            "n 0..1e18; n lines: a[0] 1..9",
             "1000000000000000000",
             "expected more",
         ),
@@ -190,6 +204,15 @@ fn a_condition_is_about_the_rows_or_cases_that_it_makes_sense_of() {
             "2/1/4/1/4",
             true,
         ),
+        ("a[2] 1..9; where min(a) < 5", "2/1 1/6 9", false),
+        ("a[2] 1..9; where gcd(a) <= 1", "2/1 1/6 9", false),
+        ("a[2] -9..9; where sum(a) <= 3", "2/-9 -9/6 9", false),
+        ("a[2] -9..9; where sum(abs(a)) <= 3", "2/-1 -1/1 1", false),
+        (
+            "a[1] 1..9; b[1] 1..9; where sum(a) <= sum(b)",
+            "2/1/9/2/1",
+            false,
+        ),
         ("1 lines: s [.S]; where count(s,'S') == 1", "2/S/S", true),
         ("1 lines: s [.S]; where count(s,'S') == 1", "2/S/.", false),
     ] {
@@ -218,6 +241,21 @@ fn a_mistake_gets_a_caret_and_a_remedy() {
         ("s §[^a]{1,5}", "cannot be negated"),
         ("n 1..100§,000", "100_000"),
         ("x 1..§1/0", "divides by zero"),
+        ("x 1..1§<<30", "2^30"),
+        ("x 0|1§<<30", "2^30"),
+        ("x 1..10§⁵", "2^30"),
+        ("1 §≤ n ≤ 100", "as in `n 1..100`"),
+        ("n 1..9; §a_i 1..9", "`a[n]`"),
+        ("a[3] 1..9 where §a_i > 1", "`a[i]`"),
+        ("n §1-100", "1..100"),
+        ("n 1..9; x §1-n", "1..100"),
+        ("n §[1,100]", "1..100"),
+        ("c a|b|§...|z", "[a-z]"),
+        ("x §y|1..9", "put it in quotes"),
+        ("x 1..§i", "no list here"),
+        ("x 1..9 where §before(x) < 9", "`q lines:`"),
+        ("s [ab]{2} §balanced", "a pair of brackets"),
+        ("d[3] 0..9 §symmetric", "needs rows"),
     ] {
         let (before, _) = marked.split_once('§').unwrap();
         let mistake = notation::parse(&marked.replace('§', ""))
@@ -452,45 +490,6 @@ fn planted_bugs_shrink_to_their_smallest_inputs() {
 }
 
 #[test]
-fn drafts_the_usual_shapes() {
-    for (samples, expected) in [
-        ("3/5 20 7|1/9", "n 1..10; a[n] 1..100"),
-        ("4/1 2/2 3/2 4", "n 1..10; n-1 lines: x y 1..n tree"),
-        ("2 3/.#./##.", "n 1..10, m 1..10; n lines: s [#.]{m}"),
-        (
-            "2/3/7 -2 5/1/40",
-            "n 1..10; n cases:; m 1..10; a[m] -100..100",
-        ),
-        (
-            "4 3/1 3 50/3 2 9/1 2 7",
-            "n 1..10, m 1..10; m lines: x y 1..n simple, z 1..100",
-        ),
-        (
-            "3/1 50/2/1 70",
-            "n 1..10; n lines: \"1\", x 1..100; or \"2\"",
-        ),
-        ("2 5/13 4/0 0", "cases until 0 0:; n 1..100, m 1..10"),
-        ("2/BR/RB|3/BBR/RRB", "n 1..10; s [BR]{n}; t [BR]{n}"),
-        (
-            "5 20/7 30/9 1|2 9/8 40/3 3",
-            "n 1..10, m 1..100; k 1..10, q 1..100; p 1..10, h 1..10",
-        ),
-        (
-            "4 3/0 1/2 1/2 3",
-            "n 1..10, m 1..10; m lines: x y 0..n-1 tree",
-        ),
-        ("hello", "s [a-z]{1,10}"),
-    ] {
-        let samples: Vec<_> = samples
-            .split('|')
-            .map(|sample| sample.replace('/', "\n"))
-            .collect();
-        let samples: Vec<_> = samples.iter().map(String::as_bytes).collect();
-        assert_eq!(draft::draft(&samples).as_deref(), Some(expected));
-    }
-}
-
-#[test]
 fn a_kind_of_row_that_does_not_fit_leaves_no_trace() {
     let text = r#"n 1..9; n lines: x 1..9 distinct, "a"; or y 1..9, "b""#;
     assert_eq!(fault(text, "2/1 b/1 a"), "");
@@ -499,6 +498,17 @@ fn a_kind_of_row_that_does_not_fit_leaves_no_trace() {
 
 #[test]
 fn nested_repeats_of_nothing_come_to_an_end() {
-    let text = "n m 1..1e6; n cases:; m lines: a[0..1] 1..9";
+    let text = "n m 1..1e6; n cases:; m lines: a[0] 1..9";
     assert!(fault(text, "1000000 1000000").contains("expected more of"));
+}
+
+#[test]
+fn a_line_that_may_be_empty_must_be_there() {
+    for text in ["2 lines: s [a-z]{0,5}", "2 lines: a[0..5] [a-z]"] {
+        assert!(
+            !format(text).fits(b"a\n") && format(text).fits(b"a\n\n"),
+            "{text}"
+        );
+    }
+    assert!(format("n 0..9; a[n] 1..9; blank").fits(b"0\n"));
 }

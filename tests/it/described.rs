@@ -88,17 +88,25 @@ fn a_guess_from_the_cases_is_shown_and_searched_with() {
     let run = project
         .run("stress no7 --reference right --seed 1")
         .exits(1)
-        .says("--input-format 'n 1..10; a[n] 1..100'")
-        .notes("guessed-input");
-    assert_eq!(shown_input(&run), "1\n7\n");
+        .says("--input-format 'n 2..10; a[n] 4..100'")
+        .says("this input may be invalid")
+        .never_shows("no7 fails");
+    assert_eq!(shown_input(&run), "2\n4 7\n");
     project.script(
         "picky",
-        &format!("read n; [ $n != 1 ] && (echo $n; cat) | {RIGHT}"),
+        &format!("read n; [ $n != 2 ] && (echo $n; cat) | {RIGHT}"),
     );
     let run = project
         .run("stress no7 --reference picky --seed 1")
         .exits(1);
-    assert!(shown_input(&run).starts_with("2\n"));
+    assert!(shown_input(&run).starts_with("3\n"));
+    // A validator vouches for its inputs, so the guess may go below the cases.
+    project.script("any", "true");
+    let run = project
+        .run("stress no7 --reference right --validator any --seed 1")
+        .exits(1)
+        .never_shows("may be invalid");
+    assert_eq!(shown_input(&run), "1\n7\n");
 }
 
 #[test]

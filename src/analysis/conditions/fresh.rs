@@ -171,6 +171,7 @@ impl<'a> FreshInputs<'a> {
                 seed: 1 + 1000 * round as u64,
                 index: indices[place],
                 model: None,
+                stays_near: false,
             };
             let Some(input) = self.generator.generate(worker, draw)? else {
                 return Ok(None);

@@ -15,6 +15,7 @@ use crate::base::content::Content;
 use crate::base::text::{escape, phrase, tokens};
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
+use crate::inputs::draft::Closeness;
 use crate::inputs::guessing;
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, Trial};
@@ -94,8 +95,8 @@ fn ways_to_split(problem: &Problem, input: &[u8]) -> Vec<TestSplit> {
             Vec::from_iter(extractor.series(input))
         }
         _ => {
-            let guessed =
-                guessing::guess_format(&problem.cases).and_then(|guess| guess.series(input));
+            let guessed = guessing::guess_format(&problem.cases, Closeness::Loose)
+                .and_then(|guess| guess.series(input));
             guessed.into_iter().chain(plain::series(input)).collect()
         }
     }

@@ -9,6 +9,9 @@ const FREE_FACTOR: f64 = 1.5;
 /// Each account may spend this share of the time beyond that, as if the search had begun earlier.
 const SHARE: f64 = 0.02;
 const HEAD_START: Duration = Duration::from_secs(3);
+/// Small inputs that have shown nothing for this long are unlikely to, so later time is shared more freely.
+const EARLY: Duration = Duration::from_secs(5);
+const LATE_SHARE: f64 = 0.25;
 /// A mean is believed after this many inputs.
 const FEWEST_MEASURED: u32 = 10;
 /// After this many draws in a row without a run, times its rank, an effort is tried whatever it costs.
@@ -20,6 +23,8 @@ struct Record {
     spent: Duration,
     compared: u32,
     spent_on_compared: Duration,
+    dropped: u32,
+    spent_on_dropped: Duration,
     answers: u32,
     time_outs: u32,
     slowest_answer: Duration,
@@ -53,12 +58,19 @@ impl Costs {
         let Some(free) = self.cheapest().map(|cheapest| FREE_FACTOR * cheapest) else {
             return true;
         };
-        let extra =
-            |record: &Record| record.spent.as_secs_f64() - free * f64::from(record.compared);
+        // An input that a validator drops is as free as one that is compared, but saves nothing up.
+        let extra = |record: &Record| {
+            let of_dropped = record
+                .spent_on_dropped
+                .as_secs_f64()
+                .min(free * f64::from(record.dropped));
+            record.spent.as_secs_f64() - free * f64::from(record.compared) - of_dropped
+        };
+        let allowance = SHARE * (elapsed + HEAD_START).as_secs_f64()
+            + LATE_SHARE * elapsed.saturating_sub(EARLY).as_secs_f64();
         effort == Effort::LEAST
             || self.idle_draws > IDLE_DRAWS * (size + width)
-            || account.iter().map(extra).sum::<f64>()
-                <= SHARE * (elapsed + HEAD_START).as_secs_f64()
+            || account.iter().map(extra).sum::<f64>() <= allowance
     }
 
     /// Returns the least mean time of an effort, in seconds.
@@ -111,6 +123,13 @@ impl Costs {
         self.record(effort).time_outs += 1;
     }
 
+    pub fn add_dropped(&mut self, effort: Effort, time: Duration) {
+        let record = self.record(effort);
+        record.spent += time;
+        record.spent_on_dropped += time;
+        record.dropped += 1;
+    }
+
     /// `time` is all that went into one input.
     pub fn add_input(&mut self, effort: Effort, time: Duration, was_compared: bool) {
         let record = self.record(effort);
@@ -148,6 +167,14 @@ mod tests {
         assert_eq!([admits(&costs, 1), admits(&costs, 60)], [false, true]);
         costs.idle_draws = 1000;
         assert!(admits(&costs, 1));
+    }
+
+    #[test]
+    fn inputs_that_a_validator_drops_do_not_starve_their_kind() {
+        let (mut costs, wide) = (Costs::default(), effort(SizeClass::UpTo6, Width::Full));
+        (0..20).for_each(|_| costs.add_input(Effort::LEAST, Duration::from_millis(10), true));
+        (0..200).for_each(|_| costs.add_dropped(wide, Duration::from_millis(5)));
+        assert!(costs.admits(wide, Duration::from_secs(1)));
     }
 
     #[test]

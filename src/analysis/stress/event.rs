@@ -16,6 +16,10 @@ pub enum Event<'a> {
     Passes(&'a str),
     /// It fails the input of this name, whose bytes are given if its size is worth telling.
     Fails(&'a str, Option<&'a [u8]>),
+    /// It differs from the reference on a generated input of this name, which only a guess allows.
+    Differs(&'a str, &'a [u8]),
+    /// The input that was shown may be invalid, since it was made by this guess.
+    Doubtful(&'a str),
     Searching {
         seed: u64,
         runs: Option<usize>,

@@ -199,7 +199,7 @@ impl SearchTally {
                 phrase::grouped(refused + self.judged.count)
             );
         }
-        if is_short && self.different < self.judged.count {
+        if is_short && !is_guess && self.different < self.judged.count {
             bail!(
                 "only {} of the {judged} differed, which is too few; a generator must use its last argument as its seed",
                 self.different

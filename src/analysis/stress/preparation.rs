@@ -11,6 +11,7 @@ use crate::base::files::{paths, read};
 use crate::base::limits::Limits;
 use crate::discover::scan;
 use crate::exec::toolchain::digest;
+use crate::inputs::draft::Closeness;
 use crate::inputs::guessing::{GuessingShrinker, guess_format};
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, JudgeOptions, Task, reference};
@@ -143,18 +144,24 @@ fn guess_description(problem: &mut Problem) {
         return;
     }
 
-    let guess = (roles.generator.is_none() && roles.seeded_generators.is_empty())
-        .then(|| guess_format(&problem.cases))
-        .flatten()
-        .map(Arc::new);
-    if let Some(guess) = &guess {
+    let is_validated = !roles.validators.is_empty();
+    let is_generated = roles.generator.is_some() || !roles.seeded_generators.is_empty();
+    let samples = if is_generated {
+        &[]
+    } else {
+        &problem.cases[..]
+    };
+    let closeness = if is_validated {
+        Closeness::Loose
+    } else {
+        Closeness::Usual
+    };
+    if let Some(guess) = guess_format(samples, closeness).map(Arc::new) {
         roles.generator = Some(Provider::Builtin(guess.clone()));
-        roles.description = Some(guess.clone());
+        roles.shrinker = Some(guess.clone());
+        roles.description = Some(guess);
     }
-    if !roles.validators.is_empty() || guess.is_some() {
-        roles.shrinker = Some(Arc::new(GuessingShrinker {
-            guess: guess.into(),
-            is_validated: !roles.validators.is_empty(),
-        }));
+    if is_validated {
+        roles.shrinker = Some(Arc::new(GuessingShrinker::new(samples)));
     }
 }

@@ -1,6 +1,7 @@
 //! Goes through the series of inputs of one seed.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -43,6 +44,8 @@ pub struct Search<'a> {
     budget: Budget,
     started: Instant,
     models: SeedInputs,
+    /// A guessed description keeps close to the samples for this many inputs: half the budget at most.
+    near_inputs: AtomicUsize,
     state: Mutex<State>,
 }
 
@@ -93,6 +96,7 @@ impl<'a> Search<'a> {
             budget,
             started: Instant::now(),
             models: SeedInputs::new(inputs.into_iter().map(SeedInput::given).collect()),
+            near_inputs: (budget.runs / 2).min(FRUITLESS_DRAWS / 2).into(),
             state: Mutex::default(),
         })
     }
@@ -206,6 +210,13 @@ impl<'a> Search<'a> {
     }
 
     fn try_index(&self, worker: &mut Worker, index: usize) -> Result<Option<Tried>> {
+        if self
+            .budget
+            .duration
+            .is_some_and(|duration| self.started.elapsed() > duration / 2)
+        {
+            self.near_inputs.fetch_min(index, Ordering::Relaxed);
+        }
         let model = self.model_for(index);
         let own = self.generator.effort(index as u64);
         let effort = model.map_or(own, |model| model.effort.join(own));
@@ -221,7 +232,7 @@ impl<'a> Search<'a> {
             self.state
                 .lock()
                 .costs
-                .add_input(effort, started.elapsed(), false);
+                .add_dropped(effort, started.elapsed());
             return Ok(None);
         };
         self.try_junk(worker, &contents)?;
@@ -416,6 +427,7 @@ impl<'a> Search<'a> {
             seed: self.seed,
             index: index as u64,
             model,
+            stays_near: index < self.near_inputs.load(Ordering::Relaxed),
         };
         let generated = self.generator.generate(worker, draw)?;
         let held =

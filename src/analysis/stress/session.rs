@@ -47,6 +47,12 @@ impl StressSession<'_> {
         self.description()?.guess()
     }
 
+    /// Returns the guess, unless a validator vouches for its inputs.
+    fn unchecked_guess(&self) -> Option<&str> {
+        self.guess()
+            .filter(|_| self.harness.problem().roles.validators.is_empty())
+    }
+
     pub fn check_description(&self) -> Result<()> {
         let Some(description) = self.description() else {
             return Ok(());
@@ -187,7 +193,11 @@ impl StressSession<'_> {
             found => found,
         };
         if let Some(Tried { run, index, .. }) = found {
-            (self.tell)(Event::Fails(&search.origin(index), Some(run.input())));
+            let origin = search.origin(index);
+            (self.tell)(match self.unchecked_guess() {
+                Some(_) => Event::Differs(&origin, run.input()),
+                None => Event::Fails(&origin, Some(run.input())),
+            });
             return Ok(Some((run, search, index)));
         }
         let elapsed = started.elapsed();
@@ -234,6 +244,10 @@ impl StressSession<'_> {
         } = self;
         let seed = (search.is_some() && !options.is_seed_given).then_some(options.seed);
         let patience = options.budget.patience.long;
+        let (guess, first) = (
+            self.unchecked_guess(),
+            search.is_none().then(|| found.input().to_vec()),
+        );
         let mut is_stable = confirmation::is_stable(harness, &found)?;
         if is_stable {
             found = self.shrink(found, search)?;
@@ -245,7 +259,16 @@ impl StressSession<'_> {
             confirmation::note_doubtful_reference(harness)?;
         }
         let file = self.write(&found.contents);
-        self.show_failure(&found, "counterexample")?;
+        // A stored case is valid, but what was shrunk from it may not be.
+        let guess = guess.filter(|_| first.is_none_or(|first| first != found.input()));
+        self.show_failure(
+            &found,
+            if guess.is_some() {
+                "possible counterexample"
+            } else {
+                "counterexample"
+            },
+        )?;
         tell(Event::Counterexample(found.input()));
         if !is_stable {
             tell(Event::Unstable);
@@ -258,11 +281,8 @@ impl StressSession<'_> {
                 )));
             }
         }
-        if self.guess().is_some() {
-            let note = Note::new("guessed-input", "the input format is a guess");
-            harness
-                .notes()
-                .add(note.with_help("check this input against the statement"));
+        if let Some(guess) = guess {
+            tell(Event::Doubtful(guess));
         }
         let name = file?;
         if options.save.is_none() {

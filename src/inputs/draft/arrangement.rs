@@ -91,6 +91,12 @@ impl Search<'_> {
         let mut repeats = vec![(String::new(), 1, 0)];
         for (count, rows, cost) in counts(state) {
             if (1..=rest.len()).contains(&rows) {
+                // A list has one more than its count far more often than rows have.
+                let cost = if count.ends_with("+1") {
+                    cost + 20
+                } else {
+                    cost
+                };
                 repeats.push((format!("{count} lines:"), rows, cost));
             }
         }
@@ -98,9 +104,18 @@ impl Search<'_> {
             let cost = if self.are_equally_long() { 100 } else { 25 };
             repeats.push((format!("1..{} lines:", rest.len() * 10), rest.len(), cost));
         }
+        // A few last lines that are alike, and have words, mostly are one thing several times.
+        let has_word = |row: &Words| row.iter().any(|word| !word.iter().any(u8::is_ascii_digit));
+        if !state.is_in_cases
+            && (2..=4).contains(&rest.len())
+            && rest.iter().all(has_word)
+            && rest.iter().any(|row| row.len() > 1)
+        {
+            repeats.push((format!("{} lines:", rest.len()), rest.len(), 15));
+        }
         let mut states = Vec::new();
         for (heading, rows, cost) in repeats {
-            for mut next in with_rows(state, &rest[..rows], &heading) {
+            for mut next in with_rows(state, &rest[..rows], rest.get(rows), &heading) {
                 next.done += rows;
                 next.cost += cost;
                 states.push(next);
@@ -183,7 +198,12 @@ fn as_count(word: &[u8]) -> Option<usize> {
 }
 
 /// Returns a state for each way in which these lines may be alike.
-fn with_rows(state: &State, rows: &[Words], heading: &str) -> Vec<State> {
+fn with_rows(
+    state: &State,
+    rows: &[Words],
+    following: Option<&Words>,
+    heading: &str,
+) -> Vec<State> {
     let width = rows[0].len();
     let is_even = rows.iter().all(|row| row.len() == width);
     let with = |singles: usize, length: Option<String>, cost: usize| {
@@ -232,23 +252,75 @@ fn with_rows(state: &State, rows: &[Words], heading: &str) -> Vec<State> {
     {
         // Other agreements of a width with a count are mostly chance, as with three weighted edges.
         let is_matrix = heading.strip_suffix(" lines:").is_none_or(|height| {
-            let is_name = |count: &str| state.counts.iter().any(|(name, _)| name == count);
-            is_name(height) && is_name(&count) && (height != count || state.counts[0].0 == count)
+            let place = |count: &str| state.counts.iter().position(|(name, _)| name == count);
+            place(height)
+                .zip(place(&count))
+                .is_some_and(|(height, width)| height.abs_diff(width) == 1 || height + width == 0)
         });
-        states.push(with(0, Some(count), cost + if is_matrix { 11 } else { 35 }));
+        let is_of_pairs = rows.len() > 1 && width <= 2;
+        states.push(with(
+            0,
+            Some(count),
+            cost + if is_matrix && !is_of_pairs { 11 } else { 40 },
+        ));
     }
     for singles in 1..=3 {
         let counts_rest = |row: &Words| {
             row.len() >= singles && as_count(row[singles - 1]) == Some(row.len() - singles)
         };
         if rows.iter().all(counts_rest) {
-            states.push(with(singles, Some(String::new()), 14));
+            // A first line seldom has a list, unless the next has one too.
+            let is_header = state.done == 0
+                && heading.is_empty()
+                && following.is_some_and(|next| !counts_rest(next));
+            states.push(with(
+                singles,
+                Some(String::new()),
+                if is_header { 45 } else { 14 },
+            ));
         }
     }
     states.extend(with_kinds(state, rows, heading));
-    let longest = rows.iter().map(Vec::len).max().unwrap_or(0);
-    states.push(with(0, Some(format!("1..{}", longest.max(1) * 10)), 65));
+    let longest = rows.iter().map(Vec::len).max().unwrap_or(0).max(1);
+    // Lists of any length, in cases of any number, would fit every input.
+    let is_uncounted = heading.contains("..")
+        || state
+            .sketch
+            .lines
+            .first()
+            .is_some_and(|first| first.heading == "cases:");
+    states.push(with(
+        0,
+        Some(format!("1..{}", longest * 10)),
+        if is_uncounted { 110 } else { 65 },
+    ));
+    if let Some((mark, after)) = separator(rows).filter(|_| !is_even) {
+        let mut next = with(0, Some(format!("0..{}", longest * 10)), 20);
+        let last = &rows[0][width - after..];
+        let mut slots = vec![Slot {
+            domain: format!("\"{}\"", mark.to_str_lossy()),
+            ..Slot::default()
+        }];
+        slots.extend(new_singles(&next.sketch, last, heading));
+        next.sketch
+            .lines
+            .last_mut()
+            .into_iter()
+            .for_each(|line| line.slots.append(&mut slots));
+        states.push(next);
+    }
     states
+}
+
+/// Finds a mark such as `->` that every row has at one distance from its end, with the number of words after it.
+fn separator<'w>(rows: &[Words<'w>]) -> Option<(&'w [u8], usize)> {
+    (0..3).find_map(|after| {
+        let word = |row: &Words<'w>| row.iter().rev().nth(after).copied();
+        let mark = word(&rows[0]).filter(|mark| mark.iter().all(u8::is_ascii_punctuation))?;
+        rows.iter()
+            .all(|row| word(row) == Some(mark))
+            .then_some((mark, after))
+    })
 }
 
 /// Numbers and words are seldom values of one name.
@@ -262,7 +334,7 @@ fn new_singles(sketch: &Sketch, words: &[&[u8]], heading: &str) -> Vec<Slot> {
     for word in words {
         let letters = match (word.iter().any(u8::is_ascii_digit), heading) {
             (false, _) => "stw",
-            (true, "") => "nmkqphij",
+            (true, "") => "nmkqphr",
             (true, _) => "xyzwuvlr",
         };
         let name = sketch.new_name(letters, &slots);
@@ -287,6 +359,8 @@ fn with_kinds(state: &State, rows: &[Words], heading: &str) -> Option<State> {
         return None;
     }
     let mut next = state.clone();
+    // Without a count, a line that is a count would pass for a kind of its own.
+    next.cost += if heading.contains("..") { 80 } else { 0 };
     for (place, (word, row)) in kinds.into_iter().enumerate() {
         let mut slots = vec![Slot {
             domain: format!("\"{}\"", word.to_str_lossy()),

@@ -1,106 +1,22 @@
 //! Gives each name of a sketch a domain.
-//!
-//! Samples never show bounds, so it stays close to their values. A narrow domain finds fewer bugs,
-//! but a wide one makes invalid inputs, on which a right solution fails.
 
 use std::collections::BTreeSet;
 
-use bstr::ByteSlice;
-
-use super::sketch::{Sketch, Slot};
-use crate::inputs::read;
+use super::Closeness;
+use super::refiner::{Place, Refiner};
+use super::seen::Seen;
+use super::sketch::Slot;
+use super::words;
 use crate::inputs::value::Value;
 
-/// Of each name, this many different words are looked at.
-const MOST_WORDS: usize = 100;
-
-/// What the samples show of one name.
-#[derive(Clone, Default)]
-struct Seen<'a> {
-    count: usize,
-    words: BTreeSet<&'a [u8]>,
-    letters: BTreeSet<u8>,
-    lengths: BTreeSet<usize>,
-    /// The least and the greatest, unless some word is no number.
-    range: Option<(Value, Value)>,
-    decimals: usize,
-}
-
-impl<'a> Seen<'a> {
-    fn add(&mut self, word: &'a [u8]) {
-        let decimals = word
-            .find_byte(b'.')
-            .map_or(0, |point| word.len() - point - 1);
-        let number = Value::number(word, decimals as u32).filter(|_| decimals <= 15);
-        self.range = match (self.range.take(), number) {
-            (Some((least, greatest)), Some(number)) => {
-                Some((least.min(number.clone()), greatest.max(number)))
-            }
-            (None, Some(number)) if self.count == 0 => Some((number.clone(), number)),
-            _ => None,
-        };
-        self.decimals = self.decimals.max(decimals);
-        self.count += 1;
-        self.letters.extend(word);
-        self.lengths.insert(word.len());
-        if self.words.len() < MOST_WORDS {
-            self.words.insert(word);
-        }
-    }
-}
-
-struct Refiner<'a> {
-    sketch: Sketch,
-    samples: &'a [&'a [u8]],
-    /// The single integers so far, which later bounds and lengths may go by.
-    earlier: Vec<String>,
-}
-
-pub fn refine(sketch: Sketch, samples: &[&[u8]]) -> Option<Sketch> {
-    let format = sketch.fitted(&[])?;
-    let fields = format.field_of_each_variable();
-    let mut seen = vec![Seen::default(); fields.len()];
-    for sample in samples {
-        let record = read::record(&format, sample).ok()?;
-        for index in 0..record.len() {
-            let variable = record.variable(index);
-            seen[variable].add(record.word(sample, index, fields[variable]));
-        }
-    }
-    let mut refiner = Refiner {
-        sketch,
-        samples,
-        earlier: Vec::new(),
-    };
-    let mut seen = seen.iter();
-    for line in 0..refiner.sketch.lines.len() {
-        for slot in 0..refiner.sketch.lines[line].slots.len() {
-            refiner.refine_slot(line, slot, seen.next()?);
-        }
-        refiner.find_pair(line);
-    }
-    Some(refiner.sketch)
-}
-
 impl Refiner<'_> {
-    /// Keeps a change if the samples still fit.
-    fn attempt(&mut self, change: impl FnOnce(&mut Sketch)) -> bool {
-        let mut changed = self.sketch.clone();
-        change(&mut changed);
-        let fits = changed.fitted(self.samples).is_some();
-        if fits {
-            self.sketch = changed;
-        }
-        fits
-    }
-
-    fn refine_slot(&mut self, line: usize, place: usize, seen: &Seen) {
+    pub fn find_domain(&mut self, at @ (line, place): Place, seen: &Seen) {
         let Slot {
             name,
             length,
             domain,
             ..
-        } = self.sketch.lines[line].slots[place].clone();
+        } = self.slot(at).clone();
         if !domain.is_empty() {
             return;
         }
@@ -108,171 +24,197 @@ impl Refiner<'_> {
         // The second end of an edge goes with the first, even if it never is the least in the samples.
         let before = self.sketch.lines[line].slots[..place].last();
         let alike = before.filter(|before| !is_single && self.is_bounded_by_name(before));
-        let mut domains = self.domains(&name, is_single, seen);
+        let mut domains = self.of_words(self.slot(at), seen);
+        domains.extend(self.by_names(at, is_single, seen));
+        domains.extend(self.of_numbers(&name, seen));
         domains.sort_by_key(|domain| alike.is_none_or(|before| before.domain != *domain));
-        for domain in domains {
-            if self.attempt(|sketch| sketch.lines[line].slots[place].domain = domain) {
-                break;
-            }
+        let _ = domains
+            .into_iter()
+            .any(|domain| self.attempt(|sketch| sketch.lines[line].slots[place].domain = domain));
+        if is_single && seen.integers().is_some() {
+            self.earlier.push(name.clone());
         }
-        if is_single && seen.range.is_some() && seen.decimals == 0 {
-            self.earlier.push(name);
+        if self.closeness >= Closeness::Loose {
+            return;
         }
-        let is_bounded = self.is_bounded_by_name(&self.sketch.lines[line].slots[place]);
-        let adjectives = [
-            ("increasing", 6),
-            ("sorted", 6),
-            ("distinct", if is_bounded { 4 } else { 12 }),
-        ];
-        for (adjective, evidence) in adjectives {
-            if length.is_some()
-                && seen.count >= evidence
-                && seen.words.len() > 2
-                && self.attempt(|sketch| sketch.lines[line].slots[place].adjectives = adjective)
+        if length.as_ref().is_some_and(|length| length.contains("..")) {
+            let lengths = self.lengths(&seen.run_lengths).join("..");
+            self.attempt(|sketch| sketch.lines[line].slots[place].length = Some(lengths));
+        }
+        if seen.range.is_none() {
+            self.try_adjectives(at, &["balanced"]);
+            for condition in words::digit_limits(&name, seen)
+                .into_iter()
+                .filter(|_| length.is_none())
             {
-                break;
+                self.try_conditions(line, [condition]);
             }
+        } else if chance_of_primes(seen)
+            < if self.closeness == Closeness::Near {
+                0.1
+            } else {
+                0.02
+            }
+        {
+            self.try_adjectives(at, &["prime"]);
         }
     }
 
-    fn is_bounded_by_name(&self, slot: &Slot) -> bool {
-        let greatest = slot
-            .domain
-            .split_once("..")
-            .map(|(_, greatest)| greatest.trim_end_matches("-1"));
-        self.earlier
-            .iter()
-            .any(|name| Some(name.as_str()) == greatest)
-    }
-
-    /// Lists the domains that a name may have, with the likeliest first.
-    fn domains(&self, name: &str, is_single: bool, seen: &Seen) -> Vec<String> {
-        let is_count = self.sketch.counts_with(name);
-        let mut domains = Vec::new();
+    /// Each of these lists the domains that a name may have, with the likeliest first.
+    fn of_words(&self, Slot { name, length, .. }: &Slot, seen: &Seen) -> Vec<String> {
         let longest = seen.lengths.last().copied().unwrap_or(1);
-        if !is_count && (seen.range.is_none() || (longest > 2 && seen.letters.len() <= 3)) {
-            domains.extend(
-                self.earlier
-                    .iter()
-                    .rev()
-                    .map(|length| format!("{}{{{length}}}", class(seen))),
-            );
+        let may_be_word = seen.range.is_none() || (longest > 2 && seen.letters.len() <= 3);
+        if self.sketch.counts_with(name) || !may_be_word {
+            return Vec::new();
         }
-        let Some((least, greatest)) = &seen.range else {
-            domains.extend(choice(seen));
+        let class = words::class(seen);
+        let mut domains = Vec::from_iter(
+            words::pattern(seen, length.is_none() && self.closeness < Closeness::Loose)
+                .filter(|_| seen.range.is_none()),
+        );
+        // The rows of a grid have few letters, and real words have more.
+        domains.extend(words::choice(seen).filter(|_| seen.letters.len() > 4));
+        domains.extend(
+            self.earlier
+                .iter()
+                .rev()
+                .map(|length| format!("{class}{{{length}}}")),
+        );
+        if seen.range.is_none() {
+            domains.extend(words::choice(seen));
             let is_fixed = seen.lengths.len() == 1 && seen.count > 2;
             let lengths = if is_fixed {
                 longest.to_string()
             } else {
-                format!("1,{}", round_up(&longest.into()))
+                self.lengths(&seen.lengths).join(",")
             };
-            domains.push(format!("{}{{{lengths}}}", class(seen)));
-            return domains;
-        };
-        let bounds = self
-            .earlier
-            .iter()
-            .filter(|bound| !is_count && (!is_single || self.sketch.counts_with(bound)));
-        for bound in bounds.filter(|_| seen.decimals == 0 && *greatest > Value::ONE) {
-            domains.extend([
-                format!("1..{bound}"),
-                format!("0..{bound}-1"),
-                format!("0..{bound}"),
-            ]);
+            domains.push(format!("{class}{{{lengths}}}"));
         }
-        let is_binary = *least == Value::ZERO && *greatest == Value::ONE && seen.count > 3;
-        let top = if is_binary {
-            "1".to_owned()
-        } else {
-            round_up(&least.magnitude().max(greatest.magnitude()))
-        };
-        let bottom = match least {
-            _ if *least < Value::ZERO => format!("-{top}"),
-            _ if *least < Value::ONE => "0".to_owned(),
-            _ => "1".to_owned(),
-        };
-        domains.push(match seen.decimals {
-            0 => format!("{bottom}..{top}"),
-            decimals => format!("{bottom}..{:.decimals$}", top.parse::<f64>().unwrap_or(1.0)),
-        });
         domains
     }
 
-    /// Two neighbours in a row that go up to the same name are an edge or a range.
-    fn find_pair(&mut self, line: usize) {
-        let own = &self.sketch.lines[line];
-        let is_pair = |pair: &[Slot]| {
-            pair[0].domain == pair[1].domain
-                && self.is_bounded_by_name(&pair[0])
-                && pair.iter().all(|slot| slot.length.is_none())
-        };
-        let Some(first) = own
-            .slots
-            .windows(2)
-            .position(is_pair)
-            .filter(|_| !own.heading.is_empty())
+    fn by_names(&self, at @ (line, _): Place, is_single: bool, seen: &Seen) -> Vec<String> {
+        let Slot { name, length, .. } = self.slot(at);
+        let Some((least, _)) = seen
+            .integers()
+            .filter(|(_, greatest)| *greatest > Value::ONE && !self.sketch.counts_with(name))
         else {
-            return;
+            return Vec::new();
         };
-        let [one, other] = [first, first + 1].map(|place| own.slots[place].name.clone());
-        self.sketch.lines[line].slots[first].is_paired = true;
-        let kind = ["tree", "simple connected", "simple"]
-            .into_iter()
-            .find(|adjectives| {
-                self.attempt(|sketch| sketch.lines[line].slots[first + 1].adjectives = adjectives)
-            });
-        let relations: &[_] = match kind {
-            Some("tree") => &[],
-            Some(_) => &["<"],
-            None => &["<", "<=", "!="],
+        let own = &self.sketch.lines[line];
+        let mut domains = Vec::new();
+        let count = length.as_deref().or(own
+            .heading
+            .strip_suffix(" lines:")
+            .filter(|_| own.slots.len() == 1));
+        if count.is_some_and(|count| count.ends_with("-1")) && seen.count > 3 {
+            domains.extend(["1..i", "0..i-1"].map(String::from));
+        }
+        // In rows, such numbers are mostly vertices or places, of which samples need not show the first.
+        let is_index = self.closeness >= Closeness::Loose
+            || (!is_single && (length.is_none() || *least <= Value::ONE));
+        for bound in self
+            .earlier
+            .iter()
+            .filter(|bound| !is_single || self.sketch.counts_with(bound))
+        {
+            match is_index {
+                true => domains.extend([
+                    format!("1..{bound}"),
+                    format!("0..{bound}-1"),
+                    format!("0..{bound}"),
+                ]),
+                false if *least < Value::ZERO => {}
+                false => {
+                    domains.extend([format!("{least}..{bound}-1"), format!("{least}..{bound}")])
+                }
+            }
+        }
+        domains
+    }
+
+    fn of_numbers(&self, name: &str, seen: &Seen) -> Vec<String> {
+        let Some((least, greatest)) = &seen.range else {
+            return Vec::new();
         };
-        let _ = relations.iter().any(|relation| {
-            self.attempt(|sketch| {
-                sketch.lines[line].condition = format!("where {one} {relation} {other}")
-            })
+        let is_count = self.sketch.counts_with(name);
+        let is_binary = *least == Value::ZERO && *greatest == Value::ONE && seen.count > 3;
+        let top = match least.magnitude().max(greatest.magnitude()) {
+            _ if is_binary || (self.closeness == Closeness::Near && !is_count) => greatest.clone(),
+            // A lone number from 1 to 10 would be too few inputs to search.
+            most if self.sketch.slots().count() == 1 && seen.steps == 0 => {
+                round_up(&(&most * &Value::Int(10)))
+            }
+            most if least == greatest => round_up(&(&most + &Value::ONE)),
+            most => round_up(&most),
+        };
+        let counts_cases = self
+            .sketch
+            .lines
+            .iter()
+            .any(|line| line.heading == format!("{name} cases:"));
+        let bottom = match least {
+            _ if self.closeness < Closeness::Loose && !counts_cases => least.clone(),
+            _ if *least < Value::ZERO => &Value::ZERO - &top,
+            _ => Value::from(*least >= Value::ONE),
+        };
+        let written = |number: &Value| written(number, seen.decimals as u32);
+        // A lone -1 among positive numbers stands for "none".
+        let positive = seen.numbers().filter(|number| *number >= Value::ZERO).min();
+        let marked = positive.filter(|positive| {
+            bottom == Value::Int(-1) && *positive > Value::ZERO && seen.count > 3
         });
+        let bottoms = marked
+            .map(|positive| format!("-1|{}", written(&positive)))
+            .into_iter()
+            .chain([written(&bottom)]);
+        bottoms
+            .map(|bottom| format!("{bottom}..{}", written(&top)))
+            .collect()
+    }
+
+    /// Returns the bounds of a length, of which these were seen.
+    fn lengths(&self, seen: &BTreeSet<usize>) -> [String; 2] {
+        let [least, most] =
+            [seen.first(), seen.last()].map(|length| Value::from(*length.unwrap_or(&1)));
+        let bounds = match self.closeness {
+            Closeness::Near => [least, most],
+            Closeness::Usual => [least, round_up(&most)],
+            _ => [Value::ONE, round_up(&most)],
+        };
+        bounds.map(|bound| written(&bound, 0))
     }
 }
 
 /// Returns the least power of ten from 10 up that is no less.
-fn round_up(number: &Value) -> String {
-    let whole = number.to_big();
-    let below = if Value::from(whole.clone()) < *number {
-        whole
-    } else {
-        whole - 1
-    };
-    match below.to_string().trim_start_matches('-').len() {
-        zeros @ ..=3 => format!("1{}", "0".repeat(zeros)),
-        zeros => format!("1e{zeros}"),
-    }
+fn round_up(number: &Value) -> Value {
+    let ten = Value::Int(10);
+    let digits = Value::from(number.to_big().to_string().len());
+    let above = ten.power(&digits).unwrap_or_else(|| number.clone());
+    let below = above
+        .quotient(&ten)
+        .filter(|below| below >= number && *below >= ten);
+    below.unwrap_or(above)
 }
 
-/// A few words that come again and again are all that there are.
-fn choice(seen: &Seen) -> Option<String> {
-    let is_plain =
-        seen.letters.iter().all(u8::is_ascii_alphabetic) || seen.lengths.last() == Some(&1);
-    let words: Vec<_> = seen
-        .words
-        .iter()
-        .map(|word| format!("\"{}\"", word.to_str_lossy()))
-        .collect();
-    (is_plain && words.len() <= 5 && seen.count > words.len() + 1).then(|| words.join("|"))
-}
-
-/// Several letters of a kind stand for the whole kind.
-fn class(seen: &Seen) -> String {
-    let mut class = String::new();
-    let mut others = seen.letters.clone();
-    for (first, last, evidence) in [(b'a', b'z', 4), (b'A', b'Z', 7), (b'0', b'9', 4)] {
-        if seen.letters.range(first..=last).count() >= evidence {
-            class += &format!("{}-{}", char::from(first), char::from(last));
-            others.retain(|letter| !(first..=last).contains(letter));
+/// Writes a large power of ten as `1e9`.
+fn written(number: &Value, decimals: u32) -> String {
+    let mut bytes = Vec::new();
+    Value::of_steps(number.to_steps(decimals), decimals).write(decimals, &mut bytes);
+    let text = String::from_utf8_lossy(&bytes);
+    match text.trim_end_matches('0') {
+        digit @ ("1" | "-1") if text.len() > digit.len() + 3 => {
+            format!("{digit}e{}", text.len() - digit.len())
         }
+        _ => text.into_owned(),
     }
-    for letter in others {
-        class.extend(b"\\]-^".contains(&letter).then_some('\\'));
-        class.push(letter.into());
-    }
-    format!("[{class}]")
+}
+
+/// Estimates how often as many numbers of these sizes would all be prime.
+fn chance_of_primes(seen: &Seen) -> f64 {
+    let chance = |number: Value| match number {
+        Value::Int(number @ 2..) => (1.0 / (number as f64).ln()).min(0.7),
+        _ => 1.0,
+    };
+    seen.numbers().map(chance).product()
 }

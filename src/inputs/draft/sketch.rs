@@ -15,7 +15,7 @@ pub struct Line {
     /// Empty, `or`, or a heading such as `n lines:`.
     pub heading: String,
     pub slots: Vec<Slot>,
-    pub condition: String,
+    pub conditions: Vec<String>,
 }
 
 /// Each slot is one variable of the description, in the same order.
@@ -25,7 +25,7 @@ pub struct Slot {
     pub length: Option<String>,
     /// While this is empty, any word will do.
     pub domain: String,
-    pub adjectives: &'static str,
+    pub adjectives: Vec<&'static str>,
     /// Whether it shares the domain and the adjectives of the next slot.
     pub is_paired: bool,
 }
@@ -76,9 +76,13 @@ impl Sketch {
             "" => "[!-~]{1,1e9}",
             domain => domain,
         };
-        format!("{}{length} {domain} {}", slot.name, slot.adjectives)
-            .trim()
-            .to_owned()
+        format!(
+            "{}{length} {domain} {}",
+            slot.name,
+            slot.adjectives.join(" ")
+        )
+        .trim()
+        .to_owned()
     }
 }
 
@@ -88,7 +92,7 @@ impl fmt::Display for Sketch {
         for Line {
             heading,
             slots,
-            condition,
+            conditions,
         } in &self.lines
         {
             let mut fields = String::new();
@@ -99,6 +103,17 @@ impl fmt::Display for Sketch {
                     self.field(slot) + ", "
                 };
             }
+            let enclosed = |part: &String| match conditions.len() > 1 && part.contains(" or ") {
+                true => format!("({part})"),
+                false => part.clone(),
+            };
+            let condition = match &conditions[..] {
+                [] => String::new(),
+                _ => format!(
+                    "where {}",
+                    Vec::from_iter(conditions.iter().map(enclosed)).join(" and ")
+                ),
+            };
             let line = format!("{heading} {} {condition}", fields.trim_end_matches(", "));
             lines.push(line.trim().to_owned());
         }

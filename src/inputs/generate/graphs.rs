@@ -34,7 +34,10 @@ impl<'a> Sampler<'a> {
             Counted::Vertices { most_edges } if family == Family::Complete => {
                 let most = (8 * room.min(*most_edges) + 1).isqrt().div_ceil(2);
                 match drawn.as_count()? {
-                    count if count <= most || self.profile.counts.is_some() => count.min(most),
+                    count if self.profile.reach < most.max(14) || self.profile.counts.is_some() => {
+                        count.min(most)
+                    }
+                    _ if self.random.random() => most,
                     _ => self.random.random_range(most * 3 / 4..=most),
                 }
             }

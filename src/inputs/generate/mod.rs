@@ -26,6 +26,7 @@ use strategy::VariableStrategy;
 pub use writer::GenerationError;
 use writer::Writer;
 
+use super::expression::Variable;
 use super::model::Format;
 use super::random::Random;
 use super::scope::Bindings;
@@ -37,11 +38,22 @@ const MOST_WASTE: usize = 8 << 20;
 
 pub struct InputGenerator {
     constraints: Vec<Constraints>,
+    /// Pairs of variables whose fields differ, and have the same domain.
+    alike: Vec<(Variable, Variable)>,
 }
 
 impl InputGenerator {
     pub fn new(format: &Format) -> Self {
+        let fields = format.field_of_each_variable();
+        let first_alike = |later: Variable| {
+            let is_alike = |earlier: &Variable| {
+                fields[*earlier].id != fields[later].id
+                    && fields[*earlier].text == fields[later].text
+            };
+            Some(((0..later).find(is_alike)?, later))
+        };
         Self {
+            alike: (0..fields.len()).filter_map(first_alike).collect(),
             constraints: constraints::of(format),
         }
     }
@@ -125,20 +137,26 @@ impl InputGenerator {
         profile: GenerationProfile,
         random: &'a mut Random,
     ) -> Writer<'a> {
+        let of_variable = |(variable, constraints)| {
+            VariableStrategy::new(&profile, variable, constraints, random)
+        };
+        let mut strategies: Vec<_> = self
+            .constraints
+            .iter()
+            .enumerate()
+            .map(of_variable)
+            .collect();
+        // A query mostly sets or seeks values like those of the list, so the two are often drawn alike.
+        for &(earlier, later) in self.alike.iter().filter(|_| random.random()) {
+            strategies[later].numbers = strategies[earlier].numbers.clone();
+        }
         Writer {
             kind_weights: writer::kind_weights(&profile, random),
             sampler: Sampler {
                 scope: Bindings::new(format),
                 profile,
                 constraints: &self.constraints,
-                strategies: self
-                    .constraints
-                    .iter()
-                    .enumerate()
-                    .map(|(variable, constraints)| {
-                        VariableStrategy::new(&profile, variable, constraints, random)
-                    })
-                    .collect(),
+                strategies,
                 frames: Vec::new(),
                 block: &format.root,
                 room: profile.room,

@@ -41,17 +41,18 @@ impl Spread {
         use Spread::*;
         let narrow = [
             Uniform, Uniform, Uniform, Uniform, Uniform, Small, Small, Bounds, Few, Echoes,
-            NearTop, Primes, Halving,
+            NearTop, NearTop, Primes, Halving,
         ];
         let wide = [
-            Uniform, Uniform, Uniform, Uniform, Small, NearTop, NearTop, NearBottom, Greatest,
-            Least, Bounds, Bounds, Apart, Magnitudes, Magnitudes, Magnitudes, Few, Round, Primes,
-            Primes, Multiples, Echoes, Halving,
+            Uniform, Uniform, Uniform, Uniform, Small, NearTop, NearTop, NearTop, NearBottom,
+            Greatest, Least, Bounds, Bounds, Apart, Magnitudes, Magnitudes, Magnitudes, Few, Round,
+            Primes, Primes, Multiples, Echoes, Halving,
         ];
         pick(random, if width.is_wide() { &wide } else { &narrow })
     }
 }
 
+#[derive(Clone)]
 pub struct NumberStrategy {
     spread: Spread,
     /// Values that are near something are within this of it.
@@ -129,7 +130,8 @@ impl NumberStrategy {
                 )
             }
             Spread::Halving => {
-                least + &Value::Int(random.random::<u32>().trailing_zeros().into()).min(width)
+                let halvings = i64::from(random.random::<u32>().trailing_zeros());
+                least + &Value::Int(halvings.min(if self.width < 5 { 2 } else { self.width }))
             }
             Spread::Magnitudes => of_any_magnitude(least, greatest, random),
             Spread::Round => round(least, greatest, random),

@@ -59,7 +59,8 @@ pub enum Order {
 /// The first input of full size, which has the greatest counts.
 const FIRST_FULL: u64 = 60;
 
-/// Larger inputs cost more, so they come at ever longer intervals: at the squares of a step.
+/// Larger inputs cost more, so they come at ever longer intervals: at the squares of a step. In a long
+/// search, those below the full size also come at a steady rate.
 pub fn effort(index: u64) -> Effort {
     use Width::{Full, UpTo10, UpTo300, UpToMillion};
     let is_at_square = |step: u64, offset: u64| {
@@ -76,6 +77,8 @@ pub fn effort(index: u64) -> Effort {
     };
     let size = match index {
         _ if is_at_square(FIRST_FULL, 0) => SizeClass::Full,
+        1000.. if index % 150 == 7 => SizeClass::UpTo30000,
+        1000.. if index % 50 == 3 => SizeClass::UpTo3000,
         _ if is_at_square(10, 7) && index > 30 => SizeClass::UpTo30000,
         _ if is_at_square(4, 3) && index > 30 => SizeClass::UpTo3000,
         24.. if index % 12 == 4 => SizeClass::UpTo60,

@@ -82,7 +82,7 @@ impl VariableStrategy {
             tree: profile.tree.unwrap_or_else(|| TreeShape::draw(random)),
             family: match profile.tree {
                 Some(_) => profile.family,
-                None => random.random_bool(0.4).then(|| Family::draw(random)),
+                None => random.random_bool(0.5).then(|| Family::draw(random)),
             },
             table: Vec::new(),
             is_greedy: profile.counts.is_none() && random.random(),

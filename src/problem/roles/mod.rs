@@ -81,6 +81,8 @@ pub struct Draw<'a> {
     pub index: u64,
     /// It is to differ only a little from this valid input.
     pub model: Option<&'a [u8]>,
+    /// Whether a guessed description is to keep as close to the samples as it can.
+    pub stays_near: bool,
 }
 
 /// What happens to a generated input that is invalid.

@@ -46,6 +46,18 @@ impl StressScreen<'_> {
                 " {solution} fails {name}, which has {}",
                 size(input)
             )),
+            Event::Differs(name, input) => console.say(&format!(
+                " {solution} goes wrong on {name}, which has {} and may be invalid",
+                size(input)
+            )),
+            Event::Doubtful(guess) => {
+                let words = "this input may be invalid, since its format is a guess from the cases. If the statement \
+                    forbids it, correct this line and search again:";
+                console.print(
+                    &console.paragraph(&format!(" {}  ", paint(WARNING, "unconfirmed")), words),
+                );
+                console.say(&format!("   --input-format {}", shell::quote(guess)));
+            }
             Event::Searching { seed, runs } => {
                 console.say(&format!(" seed {seed}"));
                 *progress = Some(live::progress(console, runs));
