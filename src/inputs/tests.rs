@@ -204,6 +204,17 @@ fn a_condition_is_about_the_rows_or_cases_that_it_makes_sense_of() {
             "2/1/4/1/4",
             true,
         ),
+        (
+            "a[1] 0..9; where sum(a) <= 9 and min(a) < 9",
+            "2/5/5",
+            false,
+        ),
+        (
+            "a[1] 0..9; where sum(a) <= 9 and min(a) < 9",
+            "2/0/9",
+            false,
+        ),
+        ("a[1] 0..9; where sum(a) <= 9 and min(a) < 9", "2/1/8", true),
         ("a[2] 1..9; where min(a) < 5", "2/1 1/6 9", false),
         ("a[2] 1..9; where gcd(a) <= 1", "2/1 1/6 9", false),
         ("a[2] -9..9; where sum(a) <= 3", "2/-9 -9/6 9", false),
@@ -252,6 +263,8 @@ fn a_mistake_gets_a_caret_and_a_remedy() {
         ("n §[1,100]", "1..100"),
         ("c a|b|§...|z", "[a-z]"),
         ("x §y|1..9", "put it in quotes"),
+        ("n 1..5; s §(a|b){n}", "[LR]{n}"),
+        ("s §[L,R]{5}", "nothing between"),
         ("x 1..§i", "no list here"),
         ("x 1..9 where §before(x) < 9", "`q lines:`"),
         ("s [ab]{2} §balanced", "a pair of brackets"),
@@ -511,4 +524,10 @@ fn a_line_that_may_be_empty_must_be_there() {
         );
     }
     assert!(format("n 0..9; a[n] 1..9; blank").fits(b"0\n"));
+}
+
+#[test]
+fn a_large_input_that_chance_cannot_meet_is_given_up() {
+    let involution = format("n 1e5; a[n] 1..n distinct where a[a[i]] == i");
+    assert_eq!(involution.input(1, 60, None), None);
 }

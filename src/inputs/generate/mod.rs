@@ -123,7 +123,9 @@ impl InputGenerator {
                 },
                 Err(failure) => failure,
             };
-            waste += writer.output.len() + 16 * (retries - writer.retries_left);
+            waste += writer.output.len()
+                + 4 * writer.sampler.tested
+                + 16 * (retries - writer.retries_left);
             if attempt == ATTEMPTS || waste > MOST_WASTE {
                 return Err(failure);
             }
@@ -164,6 +166,8 @@ impl InputGenerator {
                 field: None,
                 recent: Default::default(),
                 is_too_large: false,
+                tested: 0,
+                passed: 0,
                 random,
             },
             output: Vec::new(),

@@ -23,6 +23,8 @@ use crate::problem::roles::Width;
 /// No list, repeat or word is generated that is longer than this.
 pub const LONGEST_RUN: usize = 20_000_000;
 const REDRAWS: usize = 6;
+const FREE_TESTS: usize = 100_000;
+const TESTS_FOR_EACH_VALUE: usize = 60;
 const ECHOES: usize = 8;
 /// After this many failures of a row, its numbers are drawn from their whole ranges.
 const STUBBORN_ROW: usize = 12;
@@ -44,6 +46,9 @@ pub struct Sampler<'a> {
     pub recent: VecDeque<Value>,
     /// Whether something was to be longer than `LONGEST_RUN`.
     pub is_too_large: bool,
+    /// The number of values that have been tested, and of those that passed.
+    pub tested: usize,
+    pub passed: usize,
 }
 
 /// The most that the term of one of a variable's budgets may be.
@@ -146,8 +151,12 @@ impl<'a> Sampler<'a> {
         if constraints.is_free() || !has_property {
             return has_property;
         }
+        if self.has_given_up() {
+            return false;
+        }
+        self.tested += 1;
         let (mut tests, taken) = (self.tests(variable), &self.strategies[variable].keys);
-        self.scope.with_value(variable, value, |scope| {
+        let has_passed = self.scope.with_value(variable, value, |scope| {
             let passes = |test: &ValueTest| {
                 let places = match test.column.map(|column| scope.column(column).len()) {
                     _ if !test.condition.is_list() => 0..1,
@@ -168,7 +177,14 @@ impl<'a> Sampler<'a> {
                         .last_term(key.column, &key.term)
                         .is_none_or(|term| !taken.contains(&term))
                 })
-        })
+        });
+        self.passed += usize::from(has_passed);
+        has_passed
+    }
+
+    /// Whether so few values pass their tests that the input would take too long to make.
+    pub fn has_given_up(&self) -> bool {
+        self.tested > FREE_TESTS + TESTS_FOR_EACH_VALUE * self.passed
     }
 
     fn next_of_seed(&mut self, field: &Field, variable: Variable) -> Option<Value> {

@@ -17,6 +17,8 @@ use crate::inputs::value::Value;
 use crate::problem::roles::LARGEST_GENERATED;
 
 const ROW_ATTEMPTS: usize = 30;
+/// A row that fails after this many tests is not drawn again.
+const MOST_TESTS_IN_VAIN: usize = 50_000;
 
 /// Why an attempt was given up.
 pub enum GenerationError {
@@ -149,12 +151,14 @@ impl<'a> Writer<'a> {
     fn line(&mut self, kinds: &'a [Row]) -> Result<(), GenerationError> {
         let (start, columns) = (self.output.len(), self.sampler.scope.mark());
         for attempt in 1.. {
-            let kind = self.kind(kinds, attempt > 1);
+            let (kind, tested) = (self.kind(kinds, attempt > 1), self.sampler.tested);
             let Err(failure) = self.row(&kinds[kind]) else {
                 break;
             };
             if attempt == ROW_ATTEMPTS
                 || self.retries_left == 0
+                || self.sampler.has_given_up()
+                || self.sampler.tested - tested > MOST_TESTS_IN_VAIN
                 || matches!(failure, GenerationError::TooLarge)
             {
                 return Err(failure);

@@ -45,8 +45,9 @@ impl Parser<'_> {
     /// Whether the alternatives that come next are numbers and ranges to work out, and no words.
     fn is_at_union(&self) -> bool {
         let all = regex!(r#"\A(?:(?:"[^"\n]*"|'[^'\n]*'|[^\s|,;]+)[ \t]*\|[ \t]*)*[^\s|,;]*"#);
-        let worked_out =
-            regex!(r#"\A[^"']*[\w)\]]\.\.[-−\w(]|\A-?[\d.*]+(?:[eE]\d+\z|(?:\^|<<|\*\*)\d)"#);
+        let worked_out = regex!(
+            r#"\A[^"']*[\w)\]]\.\.[-−\w(]|\A-?[\d.*]+(?:[eE]\d+(?:\z|[-+*])|(?:\^|<<|\*\*)\d)"#
+        );
         let text = all
             .find(self.cursor.rest())
             .map_or("", |found| found.as_str());
@@ -142,11 +143,14 @@ impl Parser<'_> {
             let follows_letter = words
                 .last()
                 .is_some_and(|last: &&str| last.contains(char::is_alphanumeric));
-            if regex!(r"\A(?:a-z|A-Z|0-9)\z").is_match(self.cursor.since(start))
+            if regex!(r"\A(?:a-z|A-Z|[01]-9)\z|\A\w+\.\.\.\w").is_match(self.cursor.since(start))
                 || (follows_letter
                     && regex!(r"\A(?:\.\.\.?|…)\z").is_match(self.cursor.since(start)))
             {
                 return Err(self.cursor.error_at(start, "this would be a word; write a range as 1..9 or [a-z], or put the word in quotes"));
+            }
+            if regex!(r#"\A[^"']*(?:[(\[{]\w|\w[)\]}])"#).is_match(self.cursor.since(start)) {
+                return Err(self.cursor.error_at(start, "these brackets would be a part of a word; write a choice as L|R and letters as [LR]{n}, or put the word in quotes"));
             }
             if !words.contains(&word) {
                 words.push(word);
@@ -219,8 +223,10 @@ impl Parser<'_> {
                 "a class cannot be negated; list the letters that are allowed, or write \\^ for that letter",
             ));
         }
-        if regex!(r"\w\.\.[-\w]|\A-?\d+(?:, *-?[\w^*]+|-\d\d+|-[a-zA-Z])\z").is_match(&class[1]) {
-            return Err(self.cursor.error("these would be the letters of a word; write numbers as 1..100, and letters as [a-z] or [01]"));
+        if regex!(r"\A\w(?:(?:, ?|\|)\w)+\z|\w\.\.[-\w]|\A-?\d+(?:, *-?[\w^*]+|-\d\d+|-[a-zA-Z])\z")
+            .is_match(&class[1])
+        {
+            return Err(self.cursor.error("these would be the letters of a word; write numbers as 1..100, and letters with nothing between them, as in [LR] or [a-z]"));
         }
         let mut letters = Vec::new();
         for part in part_pattern.captures_iter(&class[1]) {

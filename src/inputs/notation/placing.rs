@@ -9,16 +9,20 @@ use crate::inputs::expression::{Aggregate, Expression, Function, Operator};
 use crate::inputs::model::{Condition, Format, Item};
 
 impl Parser<'_> {
-    /// Reads what follows `where`. Returns `None` if the condition has moved.
+    /// Reads what follows `where`. Returns the part of the condition that has not moved.
     pub(super) fn placed_condition(&mut self, position: Position) -> Parsed<Option<Condition>> {
         let start = self.cursor.at;
         let is_closing = position == Position::OnOwnLine && self.are_only_conditions_left();
         let mut depth = self.open_blocks.len();
+        let mut is_whole = false;
         while depth > 1 {
             let inside = self.preview(depth)?;
             let reads_on = reads_later_rows(&inside, self.open_blocks[depth - 1], &self.format);
             let must_move = reads_on || self.totals_one_value(&inside);
-            let may_move = is_closing && self.limits_a_total(&inside);
+            let parts = inside.conjuncts();
+            let may_move = is_closing
+                && parts.iter().all(|part| upper_limit(part).is_some())
+                && parts.iter().any(|part| self.limits_a_total(part));
             let can_move = self
                 .preview(depth - 1)
                 .is_ok_and(|outside| reads_on || is_of_totals(&outside));
@@ -32,15 +36,41 @@ impl Parser<'_> {
             if !(must_move || may_move && can_move) {
                 break;
             }
+            is_whole |= must_move;
             depth -= 1;
         }
-        let condition = self.condition_at(depth)?;
+        let inside = self.condition()?;
         if depth == self.open_blocks.len() {
-            return Ok(Some(condition));
+            return Ok(Some(inside));
         }
+        self.cursor.at = start;
+        let outside = self.condition_at(depth)?;
+        // Of `sum(a) <= 9 and min(a) < 9`, only the first part moves.
+        let moves: Vec<_> = inside
+            .expression
+            .conjuncts()
+            .iter()
+            .map(|part| is_whole || self.limits_a_total(part))
+            .collect();
+        let parts = |condition: Condition, has_moved: bool| {
+            let parts = condition
+                .expression
+                .conjuncts()
+                .into_iter()
+                .zip(&moves)
+                .filter(|(_, moves)| **moves == has_moved);
+            let expression = parts
+                .map(|(part, _)| part.clone())
+                .reduce(|left, right| left.join(Operator::And, right))?;
+            Some(Condition {
+                expression,
+                ..condition
+            })
+        };
         let block = self.open_blocks[depth - 1];
-        self.moved.push(Moved { block, condition });
-        Ok(None)
+        self.moved
+            .extend(parts(outside, true).map(|condition| Moved { block, condition }));
+        Ok(parts(inside, false))
     }
 
     /// Takes the conditions that have moved to the current block.
@@ -111,10 +141,8 @@ impl Parser<'_> {
     /// Statements limit a total over all the cases only from above, and only a total that cannot fall.
     /// `count(s,"S") == 1` and `min(a) < 5` are of each case.
     fn limits_a_total(&self, condition: &Expression) -> bool {
-        condition.conjuncts().iter().all(|part| {
-            matches!(part, Expression::Binary(Operator::Less | Operator::AtMost, sides)
-                if self.is_total(&sides[0]) && !has_aggregate(&sides[1]))
-        })
+        upper_limit(condition)
+            .is_some_and(|[total, limit]| self.is_total(total) && !has_aggregate(limit))
     }
 
     fn is_total(&self, expression: &Expression) -> bool {
@@ -153,6 +181,18 @@ impl Parser<'_> {
                 .variable()
                 .is_some_and(|variable| self.format.variables[variable].is_signed),
         }
+    }
+}
+
+/// Returns the sides of a condition such as `max(a) <= 9`.
+fn upper_limit(condition: &Expression) -> Option<&[Expression; 2]> {
+    match condition {
+        Expression::Binary(Operator::Less | Operator::AtMost, sides)
+            if has_aggregate(&sides[0]) =>
+        {
+            Some(sides)
+        }
+        _ => None,
     }
 }
 
