@@ -126,7 +126,9 @@ fn build_as(
     let mut built = build.find_or_compile(builder)?;
     // The stub is no part of the source, so it must never be the reason for a failure.
     if let (Err(error), Some(stub)) = (&built, &build.additions.stub)
-        && error.output.contains(stub.file_name)
+        && driver
+            .messages(error.output.clone())
+            .contains(stub.file_name)
     {
         debug!(
             "building {:?} again without the fork stub, so it will start cold",
