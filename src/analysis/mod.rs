@@ -6,5 +6,7 @@ pub mod conditions;
 pub mod detail;
 pub mod harness;
 pub mod known_mistakes;
+mod mutation;
+pub mod strengthen;
 pub mod stress;
 pub mod validation;

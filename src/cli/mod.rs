@@ -18,7 +18,7 @@ use clap::{ArgAction, Args, ColorChoice, CommandFactory, Parser, Subcommand};
 use crate::base::cancel;
 use crate::base::exit::ExitStatus;
 use crate::base::files::paths;
-use crate::cli::commands::{import, init, list, merge, run, solve, stress, validate};
+use crate::cli::commands::{import, init, list, merge, run, solve, strengthen, stress, validate};
 use crate::exec::{process, toolchain};
 use crate::model::note::Note;
 use crate::report::terminal::{Console, Stream, log};
@@ -78,6 +78,9 @@ enum Command {
     /// Search for an input that breaks a solution, and shrink it
     #[command(after_help = help::NOTATION)]
     Stress(Shown<stress::Arguments>),
+    /// Find the mistakes that the cases would let pass, and add cases that catch them
+    #[command(after_help = help::NOTATION)]
+    Strengthen(Shown<strengthen::Arguments>),
     /// Make cases of pasted samples, or of what Competitive Companion sends
     Import(Shown<import::Arguments>),
     /// Write out the bundled Snake corpus
@@ -123,6 +126,7 @@ pub fn main() -> ExitCode {
         Command::Validate(shown) => shown.call(validate::validate),
         Command::Solve(shown) => shown.call(solve::solve),
         Command::Stress(shown) => shown.call(stress::stress),
+        Command::Strengthen(shown) => shown.call(strengthen::strengthen),
         Command::Import(shown) => shown.call(import::import),
         Command::Merge(shown) => shown.call(merge::merge),
         Command::Init { arguments, colour } => Shown {

@@ -178,6 +178,11 @@ impl Description for InputFormat {
         self.reached.lock().missing(&self.format)
     }
 
+    fn bounds_missed_by(&self, input: &Content) -> io::Result<Option<Vec<String>>> {
+        let reached = read::check(&self.format, Box::new(input.decoded()?))?;
+        Ok(reached.ok().map(|reached| reached.missing(&self.format)))
+    }
+
     fn shapes(&self) -> Vec<String> {
         GenerationProfile::extremes(&self.format)
             .into_iter()

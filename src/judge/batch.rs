@@ -34,6 +34,9 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     if let Some(name) = input_file {
         input.save(&folder.join(name), *form)?;
     }
+    if let Some((name, text)) = trial.extra_file {
+        std::fs::write(folder.join(name), text).map_err(temporary::trouble)?;
+    }
     let standard_input = worker.solutions_input(|file| input.write(file, *form))?;
     let spec = RunSpec {
         likely_output: trial.answer,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use super::batch::{self, BatchRun};
@@ -16,6 +16,7 @@ use super::task::Task;
 use super::trial::Trial;
 use super::warm::WarmPolicy;
 use super::{helper, notes};
+use crate::base::cancel::Cancelled;
 use crate::base::content::Content;
 use crate::base::files::{paths, read, temporary};
 use crate::base::limits::Limits;
@@ -68,7 +69,6 @@ impl<'a> Judge<'a> {
         worker: &mut Worker,
     ) -> Result<Self> {
         let problem = task.problem;
-        let referees = task.referees(worker)?;
         let runnable = match solver {
             Solver::Builtin(solver) => Runnable::Builtin(solver.clone()),
             Solver::Command { line, folder } => {
@@ -91,14 +91,34 @@ impl<'a> Judge<'a> {
                 }
             }
         };
+        if let Runnable::Built(program) = &runnable {
+            notes::note_build(task, program);
+        }
+        Self::of_runnable(task, runnable, options, worker)
+    }
+
+    pub fn of_program(
+        task: &'a Task<'a>,
+        program: Program,
+        options: JudgeOptions,
+        worker: &mut Worker,
+    ) -> Result<Self> {
+        Self::of_runnable(task, Runnable::Built(Box::new(program)), options, worker)
+    }
+
+    fn of_runnable(
+        task: &'a Task<'a>,
+        runnable: Runnable,
+        options: JudgeOptions,
+        worker: &mut Worker,
+    ) -> Result<Self> {
         let mut limits = task.limits;
         if let Runnable::Built(program) = &runnable {
-            limits = problem.allowances.apply(limits, program);
-            notes::note_build(task, program);
+            limits = task.problem.allowances.apply(limits, program);
         }
         Ok(Self {
             task,
-            referees,
+            referees: task.referees(worker)?,
             runnable,
             limits,
             options,
@@ -288,6 +308,42 @@ impl<'a> Judge<'a> {
         let judgement =
             self.run_and_rule(worker, trial, Some(time), |_, _| Ok(Ruling::ACCEPTED))?;
         Ok(judgement.into_answer())
+    }
+
+    /// Makes one run, by the quickest start unless `is_cold`, and confirms nothing. That is for trying
+    /// many mutants, whose failures say nothing about warm starts.
+    pub fn judge_once(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+        limits: Limits,
+        is_cold: bool,
+    ) -> Result<Judgement> {
+        let program = self.program().context("it is no program")?;
+        let Repeats {
+            cold, warm, kept, ..
+        } = self.repeats(program, trial.rules, ());
+        let warm = kept.or(warm).filter(|_| !is_cold);
+        let BatchRun { execution, failure } = match batch::run(
+            worker,
+            Setup {
+                warm,
+                limits,
+                is_hurried: true,
+                ..cold
+            },
+            trial,
+        ) {
+            Err(error) if warm.is_some() && !error.is::<Cancelled>() => {
+                return self.judge_once(worker, trial, limits, true);
+            }
+            run => run?,
+        };
+        let ruling = match failure {
+            Some(failure) => failure.into(),
+            None => self.referees.check(worker, trial, &execution.output)?,
+        };
+        Ok(Judgement::new(ruling, Some(execution)))
     }
 
     /// Runs the solution on a whole input. If it ends well, `rule` says what its output is worth.

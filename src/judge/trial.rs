@@ -13,6 +13,8 @@ pub struct Trial<'a> {
     pub rules: &'a CaseRules,
     /// The referee writes its feedback here, where that must last from one pass to the next.
     pub kept_feedback: Option<&'a Path>,
+    /// The name and the text of a file that the solution finds in its working folder.
+    pub extra_file: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Trial<'a> {
@@ -22,6 +24,7 @@ impl<'a> Trial<'a> {
             answer: None,
             rules,
             kept_feedback: None,
+            extra_file: None,
         }
     }
 
@@ -31,6 +34,7 @@ impl<'a> Trial<'a> {
             answer: contents.answer.as_ref(),
             rules,
             kept_feedback: None,
+            extra_file: None,
         }
     }
 

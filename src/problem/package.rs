@@ -18,6 +18,16 @@ pub struct PackageJudging {
     pub validates_raw: bool,
     /// Whether standard error counts towards the output limit.
     pub limits_errors: bool,
+    pub margins: Option<Margins>,
+}
+
+/// How far from the time limit a format wants the submissions, as factors.
+#[derive(Clone, Copy, Debug)]
+pub struct Margins {
+    /// The limit is to be this many times the time of an accepted one.
+    pub accepted: f64,
+    /// One that is too slow is to take this many times the limit.
+    pub too_slow: f64,
 }
 
 impl Default for PackageJudging {
@@ -28,6 +38,7 @@ impl Default for PackageJudging {
             helper_limits: Limits::HELPER,
             validates_raw: false,
             limits_errors: false,
+            margins: None,
         }
     }
 }

@@ -19,6 +19,8 @@ pub enum ReportFormat {
     Findings,
     /// The listing of `list --json`.
     Listing,
+    /// The mutants of `strengthen --json`.
+    Mutants,
     Junit,
     Html,
 }
@@ -26,7 +28,7 @@ pub enum ReportFormat {
 impl ReportFormat {
     fn flag(self) -> &'static str {
         match self {
-            Self::Json | Self::Findings | Self::Listing => "--json",
+            Self::Json | Self::Findings | Self::Listing | Self::Mutants => "--json",
             Self::Junit => "--junit",
             Self::Html => "--html",
         }
@@ -91,6 +93,7 @@ impl Destination {
                 ReportFormat::Json => json::is_report_with(&self.path, "results"),
                 ReportFormat::Findings => json::is_report_with(&self.path, "findings"),
                 ReportFormat::Listing => json::is_report_with(&self.path, "problems"),
+                ReportFormat::Mutants => json::is_report_with(&self.path, "mutants"),
                 ReportFormat::Junit => {
                     head.trim_start().starts_with(b"<") && head.contains_str("<testsuite")
                 }
@@ -129,9 +132,10 @@ impl Destination {
 
     pub fn write_report(&self, report: &Report) -> Result<()> {
         self.write(|writer| match self.format {
-            ReportFormat::Json | ReportFormat::Findings | ReportFormat::Listing => {
-                json::write(writer, report)
-            }
+            ReportFormat::Json
+            | ReportFormat::Findings
+            | ReportFormat::Listing
+            | ReportFormat::Mutants => json::write(writer, report),
             ReportFormat::Junit => junit::write(writer, report),
             ReportFormat::Html => html::write(writer, report),
         })

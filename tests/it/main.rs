@@ -84,6 +84,8 @@ mod snapshots;
 #[cfg(unix)]
 mod solve;
 #[cfg(unix)]
+mod strengthen;
+#[cfg(unix)]
 mod stress;
 #[cfg(unix)]
 mod validate;

@@ -15,11 +15,13 @@ mod seed_inputs;
 mod session;
 mod shrink;
 
+pub use corpus::check_against_cases;
 pub use costs::Patience;
 pub use event::{Conclusion, Event};
 pub use evidence::Oracle;
 pub use largest::Worst;
 pub use options::StressOptions;
-pub use preparation::{build_harness, choose_solutions, fill_roles};
-pub use search::Budget;
+pub use preparation::{build_harness, choose_solutions, fill_roles, guess_description};
+pub use search::{Budget, Search};
+pub use seed_inputs::hash_of;
 pub use session::StressSession;

@@ -138,7 +138,7 @@ pub fn build_harness<'a>(
 }
 
 /// Where nothing describes the input, guesses a description from the cases.
-fn guess_description(problem: &mut Problem) {
+pub fn guess_description(problem: &mut Problem) {
     let roles = &mut problem.roles;
     if roles.description.is_some() || problem.kind.is_snake() {
         return;

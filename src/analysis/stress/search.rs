@@ -35,6 +35,8 @@ pub struct Budget {
     /// Without it, no input is skipped for its cost.
     pub duration: Option<Duration>,
     pub patience: Patience,
+    /// No input of a larger size is made.
+    pub largest: SizeClass,
 }
 
 pub struct Search<'a> {
@@ -220,6 +222,9 @@ impl<'a> Search<'a> {
         let model = self.model_for(index);
         let own = self.generator.effort(index as u64);
         let effort = model.map_or(own, |model| model.effort.join(own));
+        if effort.size > self.budget.largest {
+            return Ok(None);
+        }
         let mut state = self.state.lock();
         state.costs.idle_draws += 1;
         if self.budget.duration.is_some() && !state.costs.admits(effort, self.started.elapsed()) {

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 use std::num::NonZeroU16;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use globset::Glob;
 
 use crate::base::cancel::Cancel;
@@ -63,6 +63,19 @@ pub fn make_plan(request: &Request, pool: &Pool, notes: &Notes, console: Console
     Ok(plan)
 }
 
+/// Returns the absolute path of the folder that `--save` names.
+pub fn folder_to_save(typed: Option<&Path>) -> Result<Option<PathBuf>> {
+    let save = typed.map(paths::absolute);
+    if let Some(file) = save
+        .iter()
+        .flat_map(|folder| folder.ancestors())
+        .find(|path| path.is_file())
+    {
+        bail!("--save takes a folder, and {} is a file", paths::name(file));
+    }
+    Ok(save)
+}
+
 /// A file that names a program gets a line of its own. Many other files share one.
 pub fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Console) {
     const MOST_LINES: usize = 3;
@@ -84,7 +97,7 @@ pub fn announce<'a>(problems: impl IntoIterator<Item = &'a Problem>, console: Co
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Strictness {
-    /// Fail on a source without cases and on a hidden folder of cases; in validate, on warnings
+    /// Fail on what is only counted as left out, such as a source without cases; in validate, on warnings
     #[arg(long, help_heading = help::OMISSIONS)]
     pub strict: bool,
 }

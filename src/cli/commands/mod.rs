@@ -8,5 +8,6 @@ pub mod merge;
 mod publish;
 pub mod run;
 pub mod solve;
+pub mod strengthen;
 pub mod stress;
 pub mod validate;

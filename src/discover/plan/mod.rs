@@ -16,6 +16,7 @@ mod request;
 mod resolve;
 mod roles;
 mod scope;
+mod single;
 mod solutions;
 mod survey;
 mod twins;
@@ -37,6 +38,7 @@ pub use request::Request;
 use resolve::Resolver;
 use scope::Scope;
 pub use scope::is_solution;
+pub use single::single_problem;
 use survey::Survey;
 
 use crate::discover::archive;

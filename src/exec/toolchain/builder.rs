@@ -15,6 +15,7 @@ use crate::base::files::temporary;
 use crate::base::limits::{Limits, MIB};
 use crate::base::text::{escape, phrase};
 use crate::exec::cache::Cache;
+use crate::exec::process::KeptErrors;
 use crate::exec::process::{self, Invocation, Lane, RunSpec, Status, Stop, Worker};
 
 const COMPILER_LIMITS: Limits = Limits {
@@ -44,6 +45,7 @@ pub struct Builder<'a> {
     pub read: Inputs,
     /// A solution's tools are kept from the cases that this knows.
     pub boundary: Option<Arc<Boundary>>,
+    pub kept_errors: KeptErrors,
 }
 
 /// A source that the compiler refused. This is the source's fault, where other errors are the
@@ -88,6 +90,7 @@ impl<'a> Builder<'a> {
             worker,
             read: Inputs::default(),
             boundary: None,
+            kept_errors: KeptErrors::Ends,
         })
     }
 
@@ -139,7 +142,13 @@ impl<'a> Builder<'a> {
             },
             process::no_input()?,
         );
-        let execution = self.worker.run(Lane::Helper, spec);
+        let execution = self.worker.run(
+            Lane::Helper,
+            RunSpec {
+                kept_errors: self.kept_errors,
+                ..spec
+            },
+        );
         let has_succeeded = execution
             .as_ref()
             .is_ok_and(|run| run.status == Status::SUCCESS);
@@ -155,7 +164,9 @@ impl<'a> Builder<'a> {
         });
         let printed = Printed {
             output: execution.output.head(COMPILER_LIMITS.output as usize)?,
-            errors: execution.errors,
+            errors: execution.all_errors.map_or(Ok(execution.errors), |all| {
+                all.head(COMPILER_LIMITS.output as usize)
+            })?,
             temporary_folder,
         };
         if !has_succeeded {

@@ -57,7 +57,7 @@ pub use request::Profile;
 use source::SourceFile;
 
 use crate::base::files::{paths, read};
-use crate::exec::process::{self, Worker};
+use crate::exec::process::{self, KeptErrors, Worker};
 use crate::model::omission::{Omission, Reason};
 
 /// The languages that one problem's programs may be written in.
@@ -109,7 +109,26 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        self.build(Role::Solution, path, profile, worker)
+        self.build(
+            self.preparation(Role::Solution, path),
+            path,
+            profile,
+            worker,
+        )
+    }
+
+    /// Builds a solution as if its main source had this text. An error has all that the compiler said.
+    pub fn build_variant(&self, path: &Path, text: &str, worker: &mut Worker) -> Result<Built> {
+        let languages = self
+            .languages
+            .clone()
+            .with_c_flags(&["-w".to_owned()], path);
+        let preparation = Preparation {
+            variant: Some(text),
+            languages: &languages,
+            ..self.preparation(Role::Solution, path)
+        };
+        self.build(preparation, path, Profile::Judge, worker)
     }
 
     pub fn build_helper(
@@ -118,7 +137,7 @@ impl Toolchain {
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
-        let built = self.build(Role::Helper, path, profile, worker)?;
+        let built = self.build(self.preparation(Role::Helper, path), path, profile, worker)?;
         Ok(built.map(|program| Program {
             warm: program.warm.filter(|_| !self.starts_helpers_cold),
             ..program
@@ -133,17 +152,16 @@ impl Toolchain {
     /// Builds a source or a folder that is one program, or takes an executable as it is.
     fn build(
         &self,
-        role: Role,
+        preparation: Preparation,
         path: &Path,
         profile: Profile,
         worker: &mut Worker,
     ) -> Result<Built> {
         let name = paths::name(path);
-        let preparation = self.preparation(role, path);
         if !path.exists() && preparation.overrides.files.is_empty() {
             bail!("{name} does not exist; check the path");
         }
-        if role == Role::Solution
+        if preparation.is_solution
             && let Some(error) = self.case_among(files_below(path))
         {
             return Ok(Err(error));
@@ -226,6 +244,7 @@ impl Toolchain {
                 &self.helper_languages
             },
             is_solution,
+            variant: None,
         }
     }
 
@@ -264,6 +283,13 @@ impl Toolchain {
             (scripted::build(&mut builder, path), None)
         } else {
             let mut source = staging::read(path, &languages, entry.as_deref())?;
+            if let Some(text) = preparation.variant {
+                source.text = text.into();
+                source
+                    .staged_name
+                    .get_or_insert_with(|| format!("Main.{}", paths::extension(&source.path)));
+                builder.kept_errors = KeptErrors::All;
+            }
             source.prefers_pypy =
                 overrides.prefers_pypy || (is_solution && self.package_rules.prefers_pypy);
             if is_solution {

@@ -24,6 +24,8 @@ pub struct Preparation<'a> {
     pub overrides: &'a ProgramOverrides,
     pub languages: &'a Languages,
     pub is_solution: bool,
+    /// This is built in place of the text of the main source.
+    pub variant: Option<&'a str>,
 }
 
 impl Preparation<'_> {

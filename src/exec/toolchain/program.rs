@@ -150,6 +150,10 @@ impl Program {
         self
     }
 
+    pub fn runs_on_jvm(&self) -> bool {
+        self.jvm.is_some()
+    }
+
     pub fn is_confined(&self) -> bool {
         self.confinement.is_some()
     }

@@ -122,6 +122,9 @@ pub trait Description: Validator {
     /// Names the bounds that no input has reached, of those that it has found valid.
     fn unreached_bounds(&self) -> Vec<String>;
 
+    /// Names the bounds that one input does not reach, if it is valid.
+    fn bounds_missed_by(&self, input: &Content) -> io::Result<Option<Vec<String>>>;
+
     /// Names the ways in which an input can be as large as it may.
     fn shapes(&self) -> Vec<String>;
 

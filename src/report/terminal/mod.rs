@@ -9,6 +9,7 @@ mod live;
 pub mod log;
 pub mod omissions;
 mod raw_output;
+pub mod strength;
 mod stress;
 pub mod style;
 pub mod summary;

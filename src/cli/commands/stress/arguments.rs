@@ -13,6 +13,7 @@ use crate::discover::plan::Request;
 use crate::judge::JudgeOptions;
 use crate::model::config::Time;
 use crate::model::corpus::Filter;
+use crate::problem::roles::SizeClass;
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
@@ -96,6 +97,7 @@ impl Arguments {
             budget: Budget {
                 runs: self.runs.map_or(usize::MAX, usize::from),
                 duration: self.duration.map(|time| time.0).or(unless_counted),
+                largest: SizeClass::Full,
                 patience: Patience {
                     short: self.scale() / 50,
                     long: (self.scale() / 10).max(Duration::from_secs(1)),

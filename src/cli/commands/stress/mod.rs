@@ -2,7 +2,7 @@
 
 mod arguments;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 pub use arguments::Arguments;
 
@@ -10,7 +10,6 @@ use super::common;
 use crate::analysis::stress::{self, StressSession};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
-use crate::base::files::paths;
 use crate::discover::{archive, plan};
 use crate::exec::process;
 use crate::judge::{Task, generated_tests, time_limit};
@@ -23,14 +22,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let pool = arguments.workers.pool(Cancel::default())?;
     let notes = console.notes();
     let case = arguments.from.as_deref().map(archive::open).transpose()?;
-    let save = arguments.save.as_deref().map(paths::absolute);
-    if let Some(file) = save
-        .iter()
-        .flat_map(|folder| folder.ancestors())
-        .find(|path| path.is_file())
-    {
-        bail!("--save takes a folder, and {} is a file", paths::name(file));
-    }
+    let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request();
     let place = arguments.package().or(case);
     let find =

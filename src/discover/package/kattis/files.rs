@@ -39,6 +39,7 @@ pub struct StatedLimits {
     pub memory: Words,
     pub output: Words,
     pub time_multiplier: Words,
+    pub time_safety_margin: Words,
     pub time_multipliers: Section<Multipliers>,
     pub time_resolution: Words,
 }
@@ -47,6 +48,7 @@ pub struct StatedLimits {
 #[serde(default)]
 pub struct Multipliers {
     pub ac_to_time_limit: Words,
+    pub time_limit_to_tle: Words,
 }
 
 pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];

@@ -33,6 +33,7 @@ use crate::exec::toolchain::{self, Constants, PackageBuildRules};
 use crate::model::config::{Language, ProtocolName, Settings, Size, Time};
 use crate::model::corpus::Maker;
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::Margins;
 use crate::problem::{Derivation, NewCases, PackageJudging, Passes};
 
 const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
@@ -128,7 +129,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .time_limit
         .is_none()
         .then(|| derivation(limits, dialect));
-    package.judging = judging(&manifest)?;
+    package.judging = judging(&manifest, margins(limits, dialect))?;
     package.package_rules = PackageBuildRules {
         overrides: generators.overrides,
         ..package_rules(root, constants)
@@ -237,7 +238,7 @@ fn add_referees(
     package.judging.further_checkers = programs;
 }
 
-fn judging(manifest: &ProblemYaml) -> Result<PackageJudging> {
+fn judging(manifest: &ProblemYaml, margins: Margins) -> Result<PackageJudging> {
     let limits = &manifest.limits.0;
     let time: Option<Time> = parsed("limits.validation_time", limits.validation_time.last())?;
     let most = limits
@@ -245,6 +246,7 @@ fn judging(manifest: &ProblemYaml) -> Result<PackageJudging> {
         .last()
         .and_then(|text| text.parse().ok());
     Ok(PackageJudging {
+        margins: Some(margins),
         passes: if declares(manifest, "multi-pass") {
             Passes::UpTo(most.unwrap_or(2))
         } else {
@@ -452,11 +454,23 @@ fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
     Ok(value.filter(|value| !value.is_empty()).map(String::from))
 }
 
-fn derivation(limits: &StatedLimits, dialect: Dialect) -> Derivation {
-    let positive = |words: &Words| {
-        let number: f64 = words.last()?.parse().ok()?;
-        (number.is_finite() && number > 0.0).then_some(number)
+fn positive(words: &Words) -> Option<f64> {
+    let number: f64 = words.last()?.parse().ok()?;
+    (number.is_finite() && number > 0.0).then_some(number)
+}
+
+fn margins(limits: &StatedLimits, dialect: Dialect) -> Margins {
+    let too_slow = match dialect.is_legacy {
+        true => positive(&limits.time_safety_margin).unwrap_or(2.0),
+        false => positive(&limits.time_multipliers.0.time_limit_to_tle).unwrap_or(1.5),
     };
+    Margins {
+        accepted: derivation(limits, dialect).factor,
+        too_slow: too_slow.clamp(1.0, 10.0),
+    }
+}
+
+fn derivation(limits: &StatedLimits, dialect: Dialect) -> Derivation {
     if dialect.is_legacy {
         return Derivation {
             factor: positive(&limits.time_multiplier).unwrap_or(5.0),

@@ -1,0 +1,193 @@
+//! Records which cases and which inputs catch each mutant.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow, bail};
+use parking_lot::Mutex;
+
+use super::inputs::{Candidate, LARGEST_ORDINARY};
+use super::mutants::{Mutants, Outcome};
+use crate::analysis::harness::Harness;
+use crate::exec::process::Worker;
+use crate::judge::Trial;
+use crate::judge::runner::Pool;
+
+/// A mutant is tried no more once this many inputs have caught it, or this many have had to stop it.
+const ENOUGH_CATCHES: usize = 24;
+const ENOUGH_STOPS: usize = 3;
+const LARGEST_BATCH: usize = 64;
+
+#[derive(Clone, Default)]
+pub struct Record {
+    /// Whether a stored case catches it.
+    pub is_caught: bool,
+    /// The candidates on which it fails.
+    pub failures: Vec<(usize, Outcome)>,
+    /// The number of candidates that it has been offered.
+    pub offers: usize,
+}
+
+impl Record {
+    fn is_open(&self) -> bool {
+        let stops = self
+            .failures
+            .iter()
+            .filter(|(_, outcome)| *outcome == Outcome::Stopped);
+        !self.is_caught && self.failures.len() < ENOUGH_CATCHES && stops.count() < ENOUGH_STOPS
+    }
+}
+
+pub struct Table<'a> {
+    harness: &'a Harness<'a>,
+    mutants: &'a Mutants<'a>,
+    /// There is one for each mutant.
+    pub records: Vec<Record>,
+    /// The number of candidates that have been tried.
+    pub tried: usize,
+}
+
+/// Does `work` for each index, until the pool's time is up.
+pub fn for_each(
+    pool: &Pool,
+    indices: Range<usize>,
+    work: impl Fn(&mut Worker, usize) -> Result<()> + Sync,
+) -> Result<()> {
+    pool.find_first(
+        indices,
+        || false,
+        |worker, index| work(worker, index).map(|()| None::<()>),
+    )
+    .map(drop)
+}
+
+impl<'a> Table<'a> {
+    pub fn new(harness: &'a Harness<'a>, mutants: &'a Mutants<'a>) -> Self {
+        Self {
+            harness,
+            mutants,
+            records: vec![Record::default(); mutants.list.len()],
+            tried: 0,
+        }
+    }
+
+    pub fn survivors(&self) -> Vec<usize> {
+        (0..self.records.len())
+            .filter(|&mutant| !self.records[mutant].is_caught)
+            .collect()
+    }
+
+    /// Tries the stored cases, the smallest first. A mutant may be called uncaught only after all of them.
+    pub fn try_cases(&mut self, pool: &Pool, on_case: impl Fn()) -> Result<()> {
+        let (problem, mutants) = (self.harness.problem(), self.mutants);
+        let mut cases: Vec<_> = problem.selected_cases().collect();
+        cases.sort_by_cached_key(|case| case.input.size());
+        for (done, case) in cases.iter().enumerate() {
+            let contents = case.open().map_err(|reason| anyhow!(reason))?;
+            if contents.answer.is_none() {
+                bail!(
+                    "{} has no answer; write {}, or let `casecheck --bless` write it",
+                    case.input.name(),
+                    case.answer.name()
+                );
+            }
+            let trial = Trial::of(&contents, problem.rules.of(case));
+            let survivors = self.survivors();
+            let caught = Mutex::new(Vec::new());
+            let attempt = || {
+                let baseline = pool.with_worker(|worker| mutants.baseline(worker, trial))?.map_err(|verdict| {
+                    anyhow!("the reference gets {verdict} on {}, so it may not be right; mend it or that case, or name the problem's --checker", case.id)
+                })?;
+                for_each(pool, 0..survivors.len(), |worker, place| {
+                    let outcome = mutants.try_on(worker, survivors[place], trial, &baseline)?;
+                    caught.lock().extend(
+                        outcome
+                            .filter(|outcome| *outcome != Outcome::Passes)
+                            .map(|_| survivors[place]),
+                    );
+                    Ok(())
+                })
+            };
+            let result = attempt();
+            if pool.cancel.is_requested() {
+                bail!(
+                    "the time ran out after {done} of the {} cases; give a longer --duration",
+                    cases.len()
+                );
+            }
+            result?;
+            caught
+                .into_inner()
+                .into_iter()
+                .for_each(|mutant| self.records[mutant].is_caught = true);
+            on_case();
+        }
+        Ok(())
+    }
+
+    /// Tries some of the candidates. Who is still tried changes only between batches, so that the table is
+    /// the same at any `--jobs`.
+    pub fn try_candidates(
+        &mut self,
+        pool: &Pool,
+        candidates: &[Candidate],
+        mut rest: Range<usize>,
+        on_input: impl Fn() + Sync,
+    ) -> Result<()> {
+        let mutants = self.mutants;
+        while !rest.is_empty() && !pool.cancel.is_requested() {
+            let is_large = candidates[rest.start].input().len() > LARGEST_ORDINARY;
+            let size = if candidates[rest.start].shape.is_some() {
+                1
+            } else {
+                (rest.start / 4).clamp(4, LARGEST_BATCH)
+            };
+            let batch = rest.start..rest.end.min(rest.start + size);
+            rest.start = batch.end;
+            let is_due = |&mutant: &usize| {
+                let record = &self.records[mutant];
+                record.is_open()
+                    && (!is_large
+                        || (mutants.list[mutant].needs_size && record.failures.is_empty()))
+            };
+            let due: Vec<_> = (0..self.records.len()).filter(is_due).collect();
+            let trial = |index: usize| Trial::of(&candidates[index].contents, self.harness.rules());
+            let baselines: Vec<_> = batch.clone().map(|_| OnceLock::new()).collect();
+            let failures = Mutex::new(Vec::new());
+            for_each(
+                pool,
+                0..if due.is_empty() { 0 } else { batch.len() },
+                |worker, place| {
+                    if let Ok(baseline) = mutants.baseline(worker, trial(batch.start + place))? {
+                        _ = baselines[place].set(baseline);
+                    }
+                    Ok(())
+                },
+            )?;
+            for_each(pool, 0..batch.len() * due.len(), |worker, pair| {
+                let (place, mutant) = (pair / due.len(), due[pair % due.len()]);
+                if let Some(baseline) = baselines[place].get()
+                    && let Some(outcome) =
+                        mutants.try_on(worker, mutant, trial(batch.start + place), baseline)?
+                    && outcome != Outcome::Passes
+                {
+                    failures.lock().push((batch.start + place, mutant, outcome));
+                }
+                Ok(())
+            })?;
+            let mut failures = failures.into_inner();
+            failures.sort_by_key(|&(candidate, ..)| candidate);
+            for (candidate, mutant, outcome) in failures {
+                self.records[mutant].failures.push((candidate, outcome));
+            }
+            due.iter()
+                .for_each(|&mutant| self.records[mutant].offers += batch.len());
+            self.tried += baselines
+                .iter()
+                .filter(|baseline| due.is_empty() || baseline.get().is_some())
+                .count();
+            batch.for_each(|_| on_input());
+        }
+        Ok(())
+    }
+}

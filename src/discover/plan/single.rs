@@ -1,0 +1,101 @@
+//! Resolves the one problem whose cases are to be strengthened, of which there may be none yet.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::Plan;
+use super::gather::{CaseGroup, Choice, ProblemKey};
+use super::request::Request;
+use super::resolve::Resolver;
+use super::scope::Scope;
+use crate::base::files::paths;
+use crate::base::text::phrase;
+use crate::discover::scan;
+use crate::model::corpus::Filter;
+use crate::model::note::Notes;
+use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::Problem;
+
+/// The cases in `save`, to which new ones are to be written, count too. The problem comes with what is
+/// left out of it.
+pub fn single_problem(
+    request: &Request,
+    save: Option<&Path>,
+    notes: &Notes,
+) -> Result<(Problem, Vec<Omission>)> {
+    let mut request = Request {
+        paths: request.paths.clone(),
+        flags: request.flags.clone(),
+        filter: Filter::default(),
+        ..*request
+    };
+    let named = request.paths.first().map(|path| paths::absolute(path));
+    let is_apart = |save: &&Path| named.as_ref().is_some_and(|named| !save.starts_with(named));
+    let saved = save
+        .filter(is_apart)
+        .filter(|save| !scan::cases_below(save).is_empty());
+    let folder = named.clone().unwrap_or(paths::absolute(Path::new(".")));
+    let files = Scope::default().files_for(&folder);
+    let is_bare = |path: &PathBuf| {
+        !path.is_file()
+            && scan::cases_below(path).is_empty()
+            && (path.exists() || save == Some(path))
+    };
+    if is_bare(&folder) && files.manifest.is_none() {
+        request.paths.clear();
+        if saved.is_none() {
+            let mut flags = request.flags.clone();
+            flags.anchor(Path::new(""));
+            let resolver = Resolver {
+                scope: &Scope::default(),
+                flags: &flags,
+                request: &request,
+                notes,
+            };
+            let problem = resolver.resolve(
+                &ProblemKey {
+                    folder,
+                    files,
+                    choice: Choice::Stated,
+                },
+                CaseGroup::default(),
+            )?;
+            let omissions = problem.omissions.iter().filter(|omission| {
+                omission.reason != Reason::NoData && omission.concerns(&[Concern::Verdicts])
+            });
+            let omissions = omissions.cloned().collect();
+            return Ok((problem, omissions));
+        }
+    }
+    if request.paths.is_empty() {
+        request.paths.extend(saved.map(Path::to_owned));
+    }
+    let mut plan = Plan::make(&request, notes)?;
+    let mut omissions = plan.omissions(&[Concern::Verdicts]);
+    omissions.retain(|omission| omission.reason != Reason::NoData);
+    if let Some(error) = plan.errors.pop() {
+        bail!(error);
+    }
+    match <[_; 1]>::try_from(plan.problems) {
+        Ok([mut only]) => {
+            let known: HashSet<_> = only.cases.iter().map(|case| case.input.path()).collect();
+            for case in save
+                .map(scan::cases_below)
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|case| !known.contains(&case.input.path()))
+            {
+                only.selected.push(only.cases.len());
+                only.cases.push(case);
+            }
+            Ok((only, omissions))
+        }
+        Err(several) => bail!(
+            "strengthen works on one problem, and these cases are of {}: {}; name the folder of one",
+            several.len(),
+            phrase::listed(several.iter().map(|problem| &*problem.name))
+        ),
+    }
+}
