@@ -220,3 +220,66 @@ fn files_from_old_systems_are_judged_as_clean_ones_and_mended_at_once() {
         .run("game")
         .exits(0);
 }
+
+#[test]
+fn a_checker_is_tried_on_outputs_that_cannot_be_right() {
+    let project = Project::new();
+    project
+        .case("t/1", "1\n", "1 2\n")
+        .case("t/2", "2\n", "3 4\n");
+    project.script("strict", "cmp -s $2 $3").script(
+        "sloppy",
+        "read a rest < $2; read b rest < $3; [ \"$a\" = \"$b\" ]",
+    );
+    project.script("brittle", "grep -q 40000 $2 && kill -9 $$; cmp -s $2 $3");
+    let rules = |checker| {
+        findings(
+            &project
+                .run(&format!("validate t --checker {checker} --json -"))
+                .exits(0),
+        )
+    };
+    assert_eq!(rules("strict"), [""; 0]);
+    assert_eq!(rules("sloppy"), ["checker-accepts-junk sloppy"; 4]);
+    assert_eq!(rules("brittle"), ["checker-crashes brittle"; 2]);
+}
+
+#[test]
+fn a_package_is_held_against_its_own_submissions() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .file(
+            "P/problem.yaml",
+            "problem_format_version: 2025-09\nlimits: {time_limit: 0.4}",
+        )
+        .file("P/data/secret/1.in", "1\n")
+        .file("P/data/secret/1.ans", "1\n")
+        .file("P/submissions/accepted/a.py", "print(input())")
+        .file("P/submissions/wrong_answer/caught.py", "print(2)")
+        .file("P/submissions/wrong_answer/missed.py", "print(1)")
+        .file(
+            "P/submissions/time_limit_exceeded/narrow.py",
+            "import time\nwhile time.process_time() < 0.45: pass\nprint(1)",
+        );
+    let run = project
+        .run("validate P --json -")
+        .exits(0)
+        .says("allows time limits from")
+        .says("2 of 3 wrong solutions");
+    let expected = [
+        "time-margin P/submissions/time_limit_exceeded/narrow.py",
+        "uncaught-mistake P/submissions/wrong_answer/missed.py",
+    ];
+    assert_eq!(findings(&run), expected);
+    project
+        .file("P/submissions/accepted/b.py", "print(3)")
+        .run("validate P")
+        .exits(1)
+        .says("accepted-fails");
+    project
+        .file("P/data/secret/1.ans", "5\n")
+        .run("validate P")
+        .exits(1)
+        .says("wrong-answer");
+}

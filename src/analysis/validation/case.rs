@@ -1,26 +1,27 @@
 //! What can be learnt from one case alone.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 use super::finding::Finding;
-use super::format;
 use super::relations::{self, InputDigest};
 use super::strength::{Catches, Coverage};
+use super::{format, submissions};
 use crate::analysis::detail::{self, Evidence, Explanation};
 use crate::base::content::{Content, Form};
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::exec::process::Worker;
-use crate::judge::{self, Judge, Referees, Task, Trial, ValidatorProgram};
+use crate::judge::{self, Judge, Referees, Task, Trial, ValidatorProgram, reference};
 use crate::model::compare::Mode;
 use crate::model::config::Warning;
 use crate::model::corpus::{Blob, Case, Contents};
 use crate::model::note::Note;
 use crate::model::schema::Side;
 use crate::problem::roles::{Objection, Validator};
-use crate::problem::{Passes, Problem};
+use crate::problem::{Passes, Problem, Solver};
 
 #[derive(Clone, Copy)]
 pub struct ValidationOptions {
@@ -55,7 +56,18 @@ impl<'a> Inspector<'a> {
         Ok(Self {
             problem,
             referees: task.referees(worker)?,
-            reference: judge::reference(task, Default::default(), worker)?,
+            reference: match (&problem.roles.reference, accepted(problem)) {
+                (None, Some(path)) => {
+                    task.notes.add(reference::implicit_reference(path));
+                    Some(Judge::for_reference(
+                        task,
+                        &Solver::File(path.clone()),
+                        Default::default(),
+                        worker,
+                    )?)
+                }
+                _ => judge::reference(task, Default::default(), worker)?,
+            },
             validators: judge::validators(problem, worker, false)?,
             answer_validators: problem
                 .roles
@@ -284,13 +296,15 @@ impl<'a> Inspector<'a> {
     }
 }
 
+/// Returns the submission against which a package's answers are held.
+fn accepted(problem: &Problem) -> Option<&PathBuf> {
+    problem
+        .accepted_submission(&[])
+        .filter(|_| problem.refusal.is_none())
+}
+
 fn note_missing_checks(task: &Task) {
-    let Problem {
-        name,
-        roles,
-        package_root,
-        ..
-    } = task.problem;
+    let Problem { name, roles, .. } = task.problem;
     let note = |check| {
         let message = format!("not checked in {name}: {check}");
         task.notes.add(Note::new("not-checked", message))
@@ -298,14 +312,12 @@ fn note_missing_checks(task: &Task) {
     if roles.validators.is_empty() {
         note("invalid-input needs --input-format or --validator");
     }
-    if roles.reference.is_none() {
-        note(if package_root.is_some() {
-            "wrong-answer needs --reference; or judge the submissions, with `casecheck run`"
-        } else {
-            "wrong-answer needs --reference"
-        });
+    if roles.reference.is_none() && accepted(task.problem).is_none() {
+        note("wrong-answer needs --reference");
     }
-    if roles.mistakes.is_none() && task.problem.solutions_from_flags().next().is_none() {
-        note("uncaught-mistake needs wrong solutions, with -s");
+    if roles.mistakes.is_none() && submissions::tried(task.problem).is_empty() {
+        note(
+            "uncaught-mistake needs wrong solutions, with -s; `casecheck strengthen` makes its own",
+        );
     }
 }

@@ -1,11 +1,14 @@
 //! Checks a corpus itself: its files, its answers and its strength.
 
 mod case;
+mod checker;
 mod finding;
 mod format;
 mod probes;
 mod relations;
 mod strength;
+mod submissions;
+mod time_range;
 
 use anyhow::Result;
 
@@ -13,6 +16,7 @@ use case::Inspector;
 pub use case::ValidationOptions;
 pub use finding::Finding;
 pub use strength::Strength;
+use time_range::TimeRange;
 
 use crate::base::cancel;
 use crate::base::verdict::Level;
@@ -33,6 +37,7 @@ pub struct Validation {
     /// `--fix` rewrote these files.
     pub fixed: Vec<String>,
     pub strengths: Vec<Strength>,
+    pub time_ranges: Vec<TimeRange>,
 }
 
 impl Validation {
@@ -43,7 +48,7 @@ impl Validation {
             .count()
     }
 
-    /// Of the solutions, only those on the command line are tried, so only then do their omissions count.
+    /// Solutions are tried only if the command line or a package has them, so only then do their omissions count.
     pub fn add_omissions(&mut self, plan: &Plan, has_solutions: bool) {
         let work = [Concern::Validation].into_iter().chain(
             [Concern::Solutions, Concern::Verdicts]
@@ -51,6 +56,15 @@ impl Validation {
                 .filter(|_| has_solutions),
         );
         self.omissions = plan.omissions(&Vec::from_iter(work));
+        let of_packages = plan
+            .selected_problems()
+            .filter(|problem| problem.package_root.is_some())
+            .flat_map(|problem| &problem.omissions);
+        self.omissions.extend(
+            of_packages
+                .filter(|omission| omission.concerns(&[Concern::Solutions, Concern::Verdicts]))
+                .cloned(),
+        );
         let orphans = plan.omissions(&[Concern::Orphans]).into_iter();
         for orphan in
             orphans.filter(|omission| omission.concern == Concern::Orphans && !omission.allowed)
@@ -96,6 +110,7 @@ impl Validation {
 
     fn check(&mut self, pool: &Pool, task: &Task, options: ValidationOptions) -> Result<()> {
         let problem = task.problem;
+        let earlier_errors = self.count(Level::Error);
         let tried = problem.probes.iter().map(|probe| &probe.case);
         generated_tests::make(pool, task, problem.selected_cases().chain(tried))?;
         let inspector = pool.with_worker(|worker| Inspector::new(task, options, worker))?;
@@ -126,10 +141,20 @@ impl Validation {
                 .flat_map(|own| &own.unreached_bounds)
                 .map(ToString::to_string),
         );
-        for strength in of_catalogue
-            .into_iter()
-            .chain(strength::of_wrong_solutions(pool, task)?)
-        {
+        self.add(problem, checker::check(pool, task)?);
+        // A submission may do anything with a case that is broken.
+        let is_sound = self.count(Level::Error) == earlier_errors
+            || problem.solutions_from_flags().next().is_some();
+        let submissions = is_sound
+            .then(|| submissions::check(pool, task, options.is_thorough))
+            .transpose()?
+            .unwrap_or_default();
+        self.add(problem, submissions.findings);
+        if let Some(range) = submissions.time_range {
+            self.add(problem, range.findings());
+            self.time_ranges.push(range);
+        }
+        for strength in of_catalogue.into_iter().chain(submissions.strength) {
             self.add(problem, strength.findings());
             self.strengths.push(strength);
         }

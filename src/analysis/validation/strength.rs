@@ -4,14 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::{Result, bail};
-
 use super::finding::Finding;
-use crate::analysis::detail::Evidence;
 use crate::base::content::Content;
-use crate::base::verdict::Verdict;
-use crate::judge::runner::{Job, Pool, Runner};
-use crate::judge::{Judge, JudgedCase, Task};
 use crate::model::config::Warning;
 use crate::problem::Problem;
 use crate::problem::roles::{Mistake, Mistakes};
@@ -33,7 +27,7 @@ pub struct Target {
 }
 
 impl Target {
-    fn new(name: &str, path: &str, complaint: String) -> Self {
+    pub(super) fn new(name: &str, path: &str, complaint: String) -> Self {
         Self {
             name: name.to_owned(),
             caught_by: Vec::new(),
@@ -142,53 +136,4 @@ pub fn of_catalogue<'a>(
         targets,
         unreached_bounds: unreached.into_iter().flatten().collect(),
     })
-}
-
-/// Tries the solutions on the command line, except for those that are filed as accepted.
-pub fn of_wrong_solutions(pool: &Pool, task: &Task) -> Result<Option<Strength>> {
-    let problem = task.problem;
-    if problem.solutions_from_flags().next().is_none() {
-        return Ok(None);
-    }
-    let mut jobs = Vec::new();
-    let mut targets = Vec::new();
-    for solution in problem.solutions_from_flags() {
-        let expectation = solution.expectation.as_ref();
-        if expectation.is_none_or(|expectation| !expectation.required.is_empty()) {
-            let name = &solution.name;
-            let complaint =
-                format!("no case catches {name}; `casecheck stress` can search for one");
-            targets.push(Target::new(name, name, complaint));
-            jobs.push(Job::new(task, solution, problem.selected.clone()));
-        }
-    }
-
-    let runner = Runner {
-        pool,
-        jobs: &jobs,
-        options: Default::default(),
-    };
-    let catching_case =
-        |job: usize, judge: &Judge, judged: JudgedCase| match judged.judgement.verdict() {
-            Verdict::Ac | Verdict::Bad => Ok(None),
-            verdict @ (Verdict::Ce | Verdict::Je) => {
-                let message = Evidence::of(judge, &judged).explain()?.message;
-                bail!("{} got {verdict}: {message}", jobs[job].solution.name)
-            }
-            _ => Ok(Some(judged.case.id.clone())),
-        };
-    let errors = runner.run(
-        catching_case,
-        |_| false,
-        |job, case| targets[job].caught_by.extend(case),
-    );
-    if let Some(error) = errors.first() {
-        bail!("cannot tell which wrong solutions are caught: {error}");
-    }
-    Ok(Some(Strength {
-        scope: problem.scope.clone(),
-        noun: "wrong solution",
-        targets,
-        unreached_bounds: Vec::new(),
-    }))
 }

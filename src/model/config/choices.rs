@@ -38,6 +38,9 @@ pub enum Warning {
     UncaughtMistake,
     CheckerRejectsAnswer,
     CheckerAcceptsEmpty,
+    CheckerAcceptsJunk,
+    CheckerCrashes,
+    TimeMargin,
     UnknownKey,
 }
 

@@ -39,6 +39,9 @@ pub fn print(console: Console, validation: &Validation) {
     for strength in &validation.strengths {
         print_strength(console, strength);
     }
+    for range in &validation.time_ranges {
+        console.say(&format!(" {}", range.words()));
+    }
 }
 
 pub fn totals(validation: &Validation) -> String {

@@ -1,0 +1,203 @@
+//! Runs the solutions on the command line, or else a package's own submissions.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::finding::Finding;
+use super::strength::{Strength, Target};
+use super::time_range::{TimeRange, Timed, USUAL_OVERRUN};
+use crate::analysis::detail::Evidence;
+use crate::base::verdict::Verdict;
+use crate::judge::runner::{Job, Pool, Runner};
+use crate::judge::{Judge, JudgeOptions, JudgedCase, Task, time_limit};
+use crate::model::expectation::Expectation;
+use crate::problem::{Origin, Problem, Solution};
+
+#[derive(Default)]
+pub struct Submissions {
+    pub strength: Option<Strength>,
+    pub time_range: Option<TimeRange>,
+    pub findings: Vec<Finding>,
+}
+
+/// What one solution did.
+#[derive(Default)]
+struct Results {
+    /// The cases that it fails under the problem's own time limit.
+    failures: Vec<(Arc<str>, Verdict)>,
+    slowest: Duration,
+}
+
+fn must_pass(solution: &Solution) -> bool {
+    solution
+        .expectation
+        .as_ref()
+        .is_some_and(Expectation::must_pass)
+}
+
+fn must_fail(solution: &Solution) -> bool {
+    solution
+        .expectation
+        .as_ref()
+        .is_none_or(|expectation| !expectation.required.is_empty())
+}
+
+fn must_time_out(solution: &Solution) -> bool {
+    solution
+        .expectation
+        .as_ref()
+        .is_some_and(|expectation| expectation.required.iter().eq([&Verdict::Tle]))
+}
+
+/// Lists the solutions that are tried. Of those that the user names, none need pass.
+pub fn tried(problem: &Problem) -> Vec<&Solution> {
+    match problem.solutions_from_flags().next() {
+        Some(_) => problem
+            .solutions_from_flags()
+            .filter(|solution| must_fail(solution))
+            .collect(),
+        None => {
+            let own = problem
+                .solutions
+                .iter()
+                .filter(|solution| solution.origin == Origin::Package);
+            own.filter(|solution| must_pass(solution) || must_fail(solution))
+                .collect()
+        }
+    }
+}
+
+/// With `is_thorough`, every case that catches a wrong solution is found, and not just the first.
+pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions> {
+    let (problem, solutions) = (task.problem, tried(task.problem));
+    let mut task = Task::new(problem, task.notes);
+    if !solutions.is_empty() {
+        time_limit::set_time_limit(pool, &mut task)?;
+    }
+    // A part of the cases says nothing of the limit.
+    let is_timed = solutions.iter().any(|solution| must_pass(solution))
+        && problem.selected.len() == problem.cases.len();
+    let (limit, margins) = (task.limits.time, problem.judging.margins);
+    let overrun = if is_timed {
+        margins.map_or(USUAL_OVERRUN, |margins| margins.too_slow)
+    } else {
+        1.0
+    };
+    task.limits.time = limit.mul_f64(overrun);
+
+    let mut checked = Submissions::default();
+    let (mut targets, mut accepted, mut too_slow) = (Vec::new(), Vec::new(), Vec::new());
+    for solution in solutions {
+        let name = solution.name.to_string();
+        let ends_early = !must_pass(solution) && !is_thorough;
+        let Results { failures, slowest } = run(pool, &task, solution, overrun, ends_early)?;
+        let timed = Timed {
+            name: name.clone(),
+            time: slowest,
+        };
+        if must_pass(solution) {
+            let wrong = failures
+                .iter()
+                .find(|(_, verdict)| *verdict != Verdict::Tle);
+            checked.findings.extend(wrong.map(|(case, verdict)| {
+                Finding::error(
+                    "accepted-fails",
+                    name,
+                    format!("it gets {verdict} on {case}; mend it, or that case"),
+                )
+            }));
+            accepted.push(timed);
+            continue;
+        }
+        too_slow.extend(
+            must_time_out(solution)
+                .then_some(timed)
+                .filter(|_| failures.iter().all(|(_, verdict)| *verdict == Verdict::Tle)),
+        );
+        let complaint = format!("no case catches {name}; `casecheck stress` can search for one");
+        let mut target = Target::new(&name, &name, complaint);
+        target
+            .caught_by
+            .extend(failures.into_iter().map(|(case, _)| case));
+        targets.push(target);
+    }
+    let scope = || problem.scope.clone();
+    checked.strength = (!targets.is_empty()).then(|| Strength {
+        scope: scope(),
+        noun: "wrong solution",
+        targets,
+        unreached_bounds: Vec::new(),
+    });
+    checked.time_range = accepted
+        .into_iter()
+        .filter(|_| is_timed)
+        .max_by_key(|own| own.time)
+        .map(|slowest_accepted| TimeRange {
+            scope: scope(),
+            limit,
+            margins,
+            slowest_accepted,
+            quickest_too_slow: too_slow.into_iter().min_by_key(|own| own.time),
+        });
+    Ok(checked)
+}
+
+/// The task's time limit is `overrun` times the problem's.
+fn run(
+    pool: &Pool,
+    task: &Task,
+    solution: &Solution,
+    overrun: f64,
+    ends_early: bool,
+) -> Result<Results> {
+    let jobs = [Job::new(task, solution, task.problem.selected.clone())];
+    let options = JudgeOptions {
+        is_cold: must_pass(solution),
+        ..JudgeOptions::default()
+    };
+    let record = |_, judge: &Judge, judged: JudgedCase| {
+        let (usage, own) = (judged.judgement.usage(), judged.judgement.verdict());
+        let time = match own {
+            Verdict::Ce | Verdict::Je => bail!(
+                "{} got {own}: {}",
+                solution.name,
+                Evidence::of(judge, &judged).explain()?.message
+            ),
+            Verdict::Tle => judge.limits.time,
+            _ => usage.cpu.unwrap_or(usage.wall),
+        };
+        let verdict = match own {
+            Verdict::Ac if time > judge.limits.time.div_f64(overrun) => Verdict::Tle,
+            Verdict::Bad => Verdict::Ac,
+            own => own,
+        };
+        Ok((
+            judged.case.id.clone(),
+            verdict,
+            time,
+            ends_early && !matches!(own, Verdict::Ac | Verdict::Bad),
+        ))
+    };
+    let mut results = Results::default();
+    let errors = Runner {
+        pool,
+        jobs: &jobs,
+        options,
+    }
+    .run(
+        record,
+        |&(.., is_last)| is_last,
+        |_, (case, verdict, time, _)| {
+            results
+                .failures
+                .extend((verdict != Verdict::Ac).then_some((case, verdict)));
+            results.slowest = results.slowest.max(time);
+        },
+    );
+    match errors.first() {
+        Some(error) => bail!("cannot tell what the cases make of each solution: {error}"),
+        None => Ok(results),
+    }
+}
