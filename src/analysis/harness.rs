@@ -27,6 +27,8 @@ pub struct Harness<'a> {
     pub references: Option<References<'a>>,
     /// Whether an output without an answer goes to the checker, as its own answer.
     pub checks_alone: bool,
+    /// Whether the solution is the reference, so that it need not be run.
+    pub is_own_reference: bool,
 }
 
 pub struct References<'a> {
@@ -66,6 +68,7 @@ impl<'a> Harness<'a> {
             validators: Vec::new(),
             references: None,
             checks_alone: false,
+            is_own_reference: false,
         }
     }
 
@@ -139,6 +142,12 @@ impl<'a> Harness<'a> {
 
     /// Without an answer, any run that ends well is AC.
     pub fn run(&self, worker: &mut Worker, contents: Contents) -> Result<JudgedInput> {
+        if self.is_own_reference {
+            return Ok(JudgedInput {
+                contents,
+                judgement: Judgement::new(Ruling::ACCEPTED, None),
+            });
+        }
         let mut judgement = self
             .judge
             .judge(worker, Trial::of(&contents, self.rules()))?;

@@ -7,14 +7,14 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::analysis::harness::Harness;
-use crate::analysis::stress::{Budget, Patience, Search};
+use crate::analysis::stress::{Budget, Patience, Search, hash_of};
 use crate::base::content::Content;
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
 use crate::model::corpus::Contents;
 use crate::problem::roles::{Description, SizeClass};
 
-/// No ordinary input has more bytes than this, since every mutant may be run on it.
+/// No ordinary input or its answer has more bytes than this, since every mutant may be run on it.
 pub const LARGEST_ORDINARY: usize = 40_000;
 const PATIENCE: Patience = Patience {
     short: Duration::from_millis(500),
@@ -32,6 +32,17 @@ impl Candidate {
     pub fn input(&self) -> &[u8] {
         self.contents.input.in_memory().unwrap_or_default()
     }
+
+    /// An answer that is too long to be in memory is taken to be like no other.
+    pub fn hash_of_answer(&self) -> u64 {
+        hash_of(
+            self.contents
+                .answer
+                .as_ref()
+                .and_then(Content::in_memory)
+                .unwrap_or(self.input()),
+        )
+    }
 }
 
 /// Draws as `stress` does. It fails if too few inputs are valid and answered to show anything.
@@ -46,9 +57,12 @@ pub fn ordinary(harness: &Harness, pool: &Pool, seed: u64, draws: usize) -> Resu
     let found = Mutex::new(BTreeMap::new());
     search.run(pool, |tried| {
         let run = tried.run;
-        if run.has_passed()
-            && run.contents.answer.is_some()
-            && run.input().len() <= LARGEST_ORDINARY
+        if run
+            .contents
+            .answer
+            .as_ref()
+            .and_then(Content::in_memory)
+            .is_some_and(|answer| answer.len().max(run.input().len()) <= LARGEST_ORDINARY)
         {
             found.lock().insert(
                 tried.index,

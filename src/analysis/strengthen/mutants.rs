@@ -52,6 +52,7 @@ pub enum Outcome {
 
 /// What the original does on one input.
 pub struct Baseline {
+    pub time: Duration,
     limits: Limits,
     /// By their numbers in the schema, the mutants whose places it reaches, if that is known.
     reached: Option<Vec<usize>>,
@@ -210,6 +211,7 @@ impl<'a> Mutants<'a> {
     pub fn baseline(&self, worker: &mut Worker, trial: Trial) -> Result<Result<Baseline, Verdict>> {
         let Some(schema) = self.builds.first() else {
             return Ok(Ok(Baseline {
+                time: Duration::ZERO,
                 limits: Limits::HELPER,
                 reached: None,
             }));
@@ -250,7 +252,12 @@ impl<'a> Mutants<'a> {
         let reached = (traced.verdict() == Verdict::Ac)
             .then(|| named_mutants(&traced))
             .transpose()?;
-        Ok(Ok(Baseline { limits, reached }))
+        let usage = original.usage();
+        Ok(Ok(Baseline {
+            time: usage.cpu.unwrap_or(usage.wall),
+            limits,
+            reached,
+        }))
     }
 
     /// Returns `None` if the input does not reach the mutant's change.

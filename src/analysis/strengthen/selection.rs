@@ -22,15 +22,19 @@ pub enum Purpose {
 pub struct Selection {
     /// For each candidate, the mutants that it catches.
     caught: Vec<Vec<usize>>,
+    /// A hash of each candidate's answer.
+    answers: Vec<u64>,
     weights: Vec<f64>,
+    /// For each mutant, whether a stored case catches it.
+    is_caught: Vec<bool>,
     /// For each mutant, the number of chosen candidates that catch it.
     pub catches: Vec<usize>,
     pub chosen: Vec<(usize, Purpose)>,
 }
 
 impl Selection {
-    pub fn new(records: &[Record], candidates: usize) -> Self {
-        let mut caught = vec![Vec::new(); candidates];
+    pub fn new(records: &[Record], answers: Vec<u64>) -> Self {
+        let mut caught = vec![Vec::new(); answers.len()];
         for (mutant, record) in records.iter().enumerate() {
             record
                 .failures
@@ -41,14 +45,33 @@ impl Selection {
             |record: &Record| (record.offers as f64 / record.failures.len().max(1) as f64).sqrt();
         Self {
             caught,
+            answers,
+            is_caught: records.iter().map(|record| record.is_caught).collect(),
             weights: records.iter().map(weight).collect(),
             catches: vec![0; records.len()],
             chosen: Vec::new(),
         }
     }
 
+    fn times_caught(&self, mutant: usize) -> usize {
+        self.catches[mutant] + usize::from(self.is_caught[mutant])
+    }
+
     fn worth(&self, mutant: usize) -> f64 {
-        self.weights[mutant] * 0.5_f64.powi(self.catches[mutant] as i32)
+        self.weights[mutant] * 0.5_f64.powi(self.times_caught(mutant) as i32)
+    }
+
+    /// It is less where chosen cases have the same answer.
+    fn score(&self, candidate: usize) -> f64 {
+        let alike = self
+            .chosen
+            .iter()
+            .filter(|(chosen, _)| self.answers[*chosen] == self.answers[candidate]);
+        self.caught[candidate]
+            .iter()
+            .map(|&mutant| self.worth(mutant))
+            .sum::<f64>()
+            / (1 + alike.count()) as f64
     }
 
     /// Returns the candidate that has the most of something, and then the best score. Of equals it takes the first.
@@ -57,17 +80,11 @@ impl Selection {
         among: impl DoubleEndedIterator<Item = usize>,
         amount: impl Fn(usize) -> usize,
     ) -> Option<usize> {
-        let score = |candidate: usize| {
-            self.caught[candidate]
-                .iter()
-                .map(|&mutant| self.worth(mutant))
-                .sum::<f64>()
-        };
         let open = among
             .rev()
             .filter(|candidate| self.chosen.iter().all(|(chosen, _)| chosen != candidate));
         let rated = open
-            .map(|candidate| (amount(candidate), score(candidate), candidate))
+            .map(|candidate| (amount(candidate), self.score(candidate), candidate))
             .filter(|(amount, ..)| *amount > 0);
         rated
             .max_by(|left, right| left.0.cmp(&right.0).then(left.1.total_cmp(&right.1)))
@@ -123,7 +140,7 @@ impl Selection {
                     self.caught[candidate]
                         .iter()
                         .copied()
-                        .filter(|&mutant| self.catches[mutant] < enough)
+                        .filter(|&mutant| self.times_caught(mutant) < enough)
                 };
                 let Some(best) = self.best(0..self.caught.len(), |candidate| {
                     wanted(candidate).take(1).count()
@@ -153,8 +170,10 @@ mod tests {
                 .collect(),
             offers: 100,
         };
-        let mut selection =
-            Selection::new(&[record(&[0, 1, 2, 3]), record(&[5]), record(&[4, 5])], 7);
+        let mut selection = Selection::new(
+            &[record(&[0, 1, 2, 3]), record(&[5]), record(&[4, 5])],
+            Vec::from_iter(0..7),
+        );
         selection.add_for_mutants(3);
         let expected = [
             (5, Purpose::Mutant(1)),

@@ -27,9 +27,11 @@ use crate::problem::roles::Description;
 
 /// The shares of the duration by whose end each step is over. The rest is for proving and shrinking.
 const FOR_CASES: f64 = 0.7;
-const FOR_DRAWING: f64 = 0.2;
-const FOR_ORDINARY: f64 = 0.6;
+const FOR_DRAWING: f64 = 0.3;
+const FOR_ORDINARY: f64 = 0.7;
 const FOR_FULL_SIZE: f64 = 0.85;
+/// Where fewer cases are stored, new ones are also chosen for the mutants that those catch.
+const FEW_CASES: usize = 8;
 /// Proving gets this long, however late it starts.
 const LEAST_FOR_PROOF: Duration = Duration::from_secs(2);
 /// The number of inputs is chosen so that mutants are run about this often for each second of the
@@ -59,7 +61,8 @@ pub fn strengthen(
     let roles = &task.problem.roles;
     let solver = roles.reference.as_ref().context("there is no reference")?;
     tell(Progress::Step("building the mutants", None));
-    let harness = stress::build_harness(pool, task, solver, JudgeOptions::default(), true)?;
+    let mut harness = stress::build_harness(pool, task, solver, JudgeOptions::default(), true)?;
+    harness.is_own_reference = true;
     let stated = roles
         .description
         .as_deref()
@@ -118,6 +121,7 @@ impl Session<'_> {
         ));
         table.try_cases(&self.until(FOR_CASES, tenth), on_part)?;
 
+        table.keeps_caught = options.save.is_some() && harness.problem().selected.len() < FEW_CASES;
         let survivors = table.survivors().len();
         tell(Progress::Step(
             &format!("making inputs for the {survivors} that pass them all"),
@@ -174,7 +178,10 @@ impl Session<'_> {
             inputs: table.tried,
             ..StrengthReport::default()
         };
-        let mut selection = Selection::new(&table.records, candidates.len());
+        let mut selection = Selection::new(
+            &table.records,
+            Vec::from_iter(candidates.iter().map(Candidate::hash_of_answer)),
+        );
         if let Some(folder) = &options.save {
             self.select(&mut selection, &candidates, ordinary)?;
             report.added = self.save(folder, &selection, &candidates)?;
@@ -190,7 +197,7 @@ impl Session<'_> {
             } else {
                 Status::Undecided
             };
-            report.newly_caught += usize::from(catches > 0);
+            report.newly_caught += usize::from(catches > 0 && !record.is_caught);
             report.mutants.push(MutantReport {
                 status,
                 ..mutant.report.clone()
@@ -210,7 +217,13 @@ impl Session<'_> {
         });
         let runs =
             RUNS_EACH_SECOND[usize::from(!is_compiled)] * self.options.duration.as_secs_f64();
-        (runs as usize / (survivors + 10)).clamp(200, 50_000)
+        // A validator drops most of what a description makes, or none.
+        let offers = if self.harness.problem().roles.has_validator_program() {
+            4
+        } else {
+            1
+        };
+        (offers * runs as usize / (survivors + 10)).clamp(200, 50_000)
     }
 
     fn select(

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use parking_lot::Mutex;
 
 use super::inputs::{Candidate, LARGEST_ORDINARY};
-use super::mutants::{Mutants, Outcome};
+use super::mutants::{Baseline, Mutants, Outcome};
 use crate::analysis::harness::Harness;
 use crate::exec::process::Worker;
 use crate::judge::Trial;
@@ -16,6 +17,8 @@ use crate::judge::runner::Pool;
 /// A mutant is tried no more once this many inputs have caught it, or this many have had to stop it.
 const ENOUGH_CATCHES: usize = 24;
 const ENOUGH_STOPS: usize = 3;
+/// An input is costly if the original takes this much longer than eight times its quickest run.
+const COSTLY: Duration = Duration::from_millis(40);
 const LARGEST_BATCH: usize = 64;
 
 #[derive(Clone, Default)]
@@ -34,7 +37,7 @@ impl Record {
             .failures
             .iter()
             .filter(|(_, outcome)| *outcome == Outcome::Stopped);
-        !self.is_caught && self.failures.len() < ENOUGH_CATCHES && stops.count() < ENOUGH_STOPS
+        self.failures.len() < ENOUGH_CATCHES && stops.count() < ENOUGH_STOPS
     }
 }
 
@@ -45,6 +48,10 @@ pub struct Table<'a> {
     pub records: Vec<Record>,
     /// The number of candidates that have been tried.
     pub tried: usize,
+    /// Whether the mutants that a stored case catches are tried on the candidates too.
+    pub keeps_caught: bool,
+    /// The least time that the original has taken.
+    quickest: Duration,
 }
 
 /// Does `work` for each index, until the pool's time is up.
@@ -68,6 +75,8 @@ impl<'a> Table<'a> {
             mutants,
             records: vec![Record::default(); mutants.list.len()],
             tried: 0,
+            keeps_caught: false,
+            quickest: Duration::MAX,
         }
     }
 
@@ -136,7 +145,6 @@ impl<'a> Table<'a> {
     ) -> Result<()> {
         let mutants = self.mutants;
         while !rest.is_empty() && !pool.cancel.is_requested() {
-            let is_large = candidates[rest.start].input().len() > LARGEST_ORDINARY;
             let size = if candidates[rest.start].shape.is_some() {
                 1
             } else {
@@ -145,10 +153,8 @@ impl<'a> Table<'a> {
             let batch = rest.start..rest.end.min(rest.start + size);
             rest.start = batch.end;
             let is_due = |&mutant: &usize| {
-                let record = &self.records[mutant];
-                record.is_open()
-                    && (!is_large
-                        || (mutants.list[mutant].needs_size && record.failures.is_empty()))
+                self.records[mutant].is_open()
+                    && (self.keeps_caught || !self.records[mutant].is_caught)
             };
             let due: Vec<_> = (0..self.records.len()).filter(is_due).collect();
             let trial = |index: usize| Trial::of(&candidates[index].contents, self.harness.rules());
@@ -164,9 +170,25 @@ impl<'a> Table<'a> {
                     Ok(())
                 },
             )?;
+            let times = baselines
+                .iter()
+                .flat_map(OnceLock::get)
+                .map(|baseline| baseline.time);
+            self.quickest = times.fold(self.quickest, Duration::min);
+            // A costly input is spent only on the mutants that may need it.
+            let is_worth = |place: usize, baseline: &Baseline, mutant: usize| {
+                let is_costly = candidates[batch.start + place].input().len() > LARGEST_ORDINARY
+                    || baseline.time > self.quickest * 8 + COSTLY;
+                let record = &self.records[mutant];
+                !is_costly
+                    || (mutants.list[mutant].needs_size
+                        && record.failures.is_empty()
+                        && !record.is_caught)
+            };
             for_each(pool, 0..batch.len() * due.len(), |worker, pair| {
                 let (place, mutant) = (pair / due.len(), due[pair % due.len()]);
                 if let Some(baseline) = baselines[place].get()
+                    && is_worth(place, baseline, mutant)
                     && let Some(outcome) =
                         mutants.try_on(worker, mutant, trial(batch.start + place), baseline)?
                     && outcome != Outcome::Passes
