@@ -36,13 +36,12 @@ Describing the input, with --input-format or a comment `// input-format: …` in
   where sum(n) <= 2e5                     a limit on the total over all the cases";
 
 /// The help without a command has only these flags, so that it fits a screen.
-const COMMONEST: [&str; 7] = [
+const COMMONEST: [&str; 6] = [
     "solution",
     "command",
     "time-limit",
     "memory-limit",
     "tolerance",
-    "filter",
     "watch",
 ];
 

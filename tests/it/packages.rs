@@ -194,7 +194,7 @@ fn a_packages_programs_are_built_and_given_their_arguments() {
         .file("p/input_validators/grammar.viva", "")
         .file("p/data/testdata.yaml", "input_validator_flags: es");
     let run = project
-        .judge("validate p --allow checker-accepts-empty")
+        .judge("validate p --allow checker-accepts-empty --allow checker-accepts-junk")
         .exits(2)
         .omits("unsupported:p/input_validators/grammar.viva");
     assert_eq!(run.column("findings", "path"), "p/data/secret/group/1.in");

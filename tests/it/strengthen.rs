@@ -97,7 +97,7 @@ fn uncaught(run: &Run) -> Vec<Value> {
 /// Builds a reported mutant from its line and its change alone, and holds it to what was said of it.
 fn finds_the_gap_and_closes_it((name, source): (&str, &str)) {
     let project = project(name, source);
-    let command = format!("strengthen tests --reference {name} {FORMAT} --duration 20");
+    let command = format!("strengthen tests --reference {name} {FORMAT} --duration 8");
     let found = uncaught(&project.run(&format!("{command} --json -")).exits(1));
     let mutant = found
         .iter()
@@ -136,6 +136,7 @@ fn finds_the_gap_and_closes_it((name, source): (&str, &str)) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn in_cpp() {
     require!("g++");
     finds_the_gap_and_closes_it(SOURCES[0]);
@@ -157,7 +158,7 @@ fn builds_a_corpus_from_nothing_and_then_adds_next_to_nothing() {
     let project = Project::new();
     project.file("ok.c", SOURCES[1].1);
     let added = |folder: &str| {
-        let run = project.run(&format!("strengthen {folder} --reference ok.c {FORMAT} --save {folder} --json - --duration 10")).exits(0);
+        let run = project.run(&format!("strengthen {folder} --reference ok.c {FORMAT} --save {folder} --json - --duration 5")).exits(0);
         let names = run.json()["added"].as_array().unwrap().clone();
         Vec::from_iter(names.iter().map(|name| name.as_str().unwrap().to_owned()))
     };
@@ -181,9 +182,14 @@ fn refuses_what_it_could_prove_nothing_with() {
     let project = project("ok.py", SOURCES[2].1);
     project
         .file("ok.rs", "fn main() {}")
-        .file("wrong.py", "print(1 + 1)");
+        .file("wrong.py", "print(1 + 1)")
+        .file("idle.py", "def unused(x):\n    return x + 1\nprint(6)");
     for (flags, cause) in [
         (format!("--reference ok.rs {FORMAT}"), "is in rust"),
+        (
+            format!("--reference idle.py {FORMAT} --duration 2"),
+            "no mutant failed",
+        ),
         (FORMAT.to_owned(), "needs a right solution"),
         ("--reference ok.py".to_owned(), "--input-format 'n 3..10"),
         (

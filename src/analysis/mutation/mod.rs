@@ -65,6 +65,14 @@ impl Mutation {
         source[..self.span.start].matches('\n').count() + 1
     }
 
+    pub fn column(&self, source: &str) -> usize {
+        self.span.start
+            - source[..self.span.start]
+                .rfind('\n')
+                .map_or(0, |end| end + 1)
+            + 1
+    }
+
     pub fn applied_to(&self, source: &str) -> String {
         [
             &source[..self.span.start],

@@ -1,7 +1,7 @@
 //! Makes the valid inputs, with their answers, from which new cases are chosen.
 
 use std::collections::{BTreeMap, HashSet};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use parking_lot::Mutex;
@@ -9,9 +9,11 @@ use parking_lot::Mutex;
 use crate::analysis::harness::Harness;
 use crate::analysis::stress::{Budget, Patience, Search, hash_of};
 use crate::base::content::Content;
+use crate::base::text::tokens;
 use crate::exec::process::Worker;
 use crate::judge::runner::Pool;
 use crate::model::corpus::Contents;
+use crate::problem::Problem;
 use crate::problem::roles::{Description, SizeClass};
 
 /// No ordinary input or its answer has more bytes than this, since every mutant may be run on it.
@@ -20,6 +22,7 @@ const PATIENCE: Patience = Patience {
     short: Duration::from_millis(500),
     long: Duration::from_secs(2),
 };
+const FEW_INPUTS: usize = 60;
 const MOST_SHAPES: usize = 8;
 
 pub struct Candidate {
@@ -45,8 +48,16 @@ impl Candidate {
     }
 }
 
-/// Draws as `stress` does. It fails if too few inputs are valid and answered to show anything.
-pub fn ordinary(harness: &Harness, pool: &Pool, seed: u64, draws: usize) -> Result<Vec<Candidate>> {
+/// Draws as `stress` does. After `time` it stops once it has a few inputs, and at the latest when the
+/// pool does. It fails if too few are valid and answered to show anything.
+pub fn ordinary(
+    harness: &Harness,
+    pool: &Pool,
+    time: Duration,
+    seed: u64,
+    draws: usize,
+) -> Result<Vec<Candidate>> {
+    let started = Instant::now();
     let budget = Budget {
         runs: draws,
         duration: None,
@@ -56,18 +67,23 @@ pub fn ordinary(harness: &Harness, pool: &Pool, seed: u64, draws: usize) -> Resu
     let mut search = Search::new(harness, seed, budget, None)?;
     let found = Mutex::new(BTreeMap::new());
     search.run(pool, |tried| {
-        let run = tried.run;
-        if run
+        let mut found = found.lock();
+        if found.len() >= FEW_INPUTS && started.elapsed() > time {
+            return Some(tried);
+        }
+        let answer = tried
+            .run
             .contents
             .answer
             .as_ref()
-            .and_then(Content::in_memory)
-            .is_some_and(|answer| answer.len().max(run.input().len()) <= LARGEST_ORDINARY)
+            .and_then(Content::in_memory);
+        if answer
+            .is_some_and(|answer| answer.len().max(tried.run.input().len()) <= LARGEST_ORDINARY)
         {
-            found.lock().insert(
+            found.insert(
                 tried.index,
                 Candidate {
-                    contents: run.contents,
+                    contents: tried.run.contents,
                     shape: None,
                 },
             );
@@ -75,12 +91,30 @@ pub fn ordinary(harness: &Harness, pool: &Pool, seed: u64, draws: usize) -> Resu
         None
     })?;
     search.conclude()?;
-    let mut seen = HashSet::new();
-    Ok(found
-        .into_inner()
-        .into_values()
-        .filter(|candidate| seen.insert(candidate.input().to_vec()))
-        .collect())
+    Ok(found.into_inner().into_values().collect())
+}
+
+/// Drops the candidates whose input is that of a stored case, or of an earlier candidate.
+pub fn only_new(
+    mut candidates: Vec<Candidate>,
+    earlier: &[Candidate],
+    problem: &Problem,
+) -> Result<Vec<Candidate>> {
+    let key = |input: &[u8]| hash_of(&Vec::from_iter(tokens::split(input)).join(&b' '));
+    let longest = candidates
+        .iter()
+        .map(|candidate| candidate.input().len())
+        .max()
+        .unwrap_or(0);
+    let mut seen: HashSet<_> = earlier
+        .iter()
+        .map(|candidate| key(candidate.input()))
+        .collect();
+    for contents in problem.selected_cases().flat_map(|case| case.open()) {
+        seen.insert(key(&contents.input.head(2 * longest + 2)?));
+    }
+    candidates.retain(|candidate| seen.insert(key(candidate.input())));
+    Ok(candidates)
 }
 
 /// Makes inputs of several shapes, as far as they are valid and the reference answers them in time.
@@ -113,7 +147,7 @@ pub fn full_size(
                     contents: Contents { input, answer },
                     shape: Some(shape.clone()),
                 };
-                seen.lock().insert(candidate.input().to_vec());
+                seen.lock().insert(hash_of(candidate.input()));
                 found
                     .lock()
                     .insert(shapes.iter().position(|(own, _)| own == index), candidate);
@@ -122,10 +156,5 @@ pub fn full_size(
         };
         pool.find_first(0..batch.len(), || false, make)?;
     }
-    let mut seen = seen.into_inner();
-    Ok(found
-        .into_inner()
-        .into_values()
-        .filter(|candidate| seen.remove(candidate.input()))
-        .collect())
+    Ok(found.into_inner().into_values().collect())
 }

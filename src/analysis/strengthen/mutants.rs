@@ -76,7 +76,7 @@ impl<'a> Mutants<'a> {
                 .flat_map(|known| known.catalogue())
                 .enumerate()
             {
-                mutants.add(0, mistake.name, mistake.behaviour, false, (0, index));
+                mutants.add((0, 0), mistake.name, mistake.behaviour, false, (0, index));
             }
             return Ok(mutants);
         };
@@ -135,7 +135,7 @@ impl<'a> Mutants<'a> {
         all.sort_by_key(|(one, _)| one.span.start);
         for (one, selector) in all {
             mutants.add(
-                one.line(text),
+                (one.line(text), one.column(text)),
                 text[one.span.clone()].to_owned(),
                 one.to,
                 one.needs_size,
@@ -153,7 +153,7 @@ impl<'a> Mutants<'a> {
 
     fn add(
         &mut self,
-        line: usize,
+        (line, column): (usize, usize),
         from: String,
         to: String,
         needs_size: bool,
@@ -161,6 +161,7 @@ impl<'a> Mutants<'a> {
     ) {
         let report = MutantReport {
             line,
+            column,
             from,
             to,
             status: Status::Undecided,

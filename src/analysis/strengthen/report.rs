@@ -21,6 +21,8 @@ pub struct StrengthReport {
 pub struct MutantReport {
     /// A known mistake has the line 0, its name as `from`, and its behaviour as `to`.
     pub line: usize,
+    /// Where `from` starts in its line, in bytes from 1.
+    pub column: usize,
     pub from: String,
     pub to: String,
     pub status: Status,

@@ -18,6 +18,7 @@ use crate::analysis::harness::Harness;
 use crate::analysis::mutation::Language;
 use crate::analysis::stress;
 use crate::base::cancel::{self, Cancelled};
+use crate::base::text::phrase;
 use crate::inputs::InputFormat;
 use crate::judge::runner::Pool;
 use crate::judge::{JudgeOptions, Task};
@@ -26,12 +27,12 @@ use crate::model::note::Note;
 use crate::problem::roles::Description;
 
 /// The shares of the duration by whose end each step is over. The rest is for proving and shrinking.
-const FOR_CASES: f64 = 0.7;
 const FOR_DRAWING: f64 = 0.3;
 const FOR_ORDINARY: f64 = 0.7;
 const FOR_FULL_SIZE: f64 = 0.85;
 /// Where fewer cases are stored, new ones are also chosen for the mutants that those catch.
 const FEW_CASES: usize = 8;
+const FEW_MUTANTS: usize = 8;
 /// Proving gets this long, however late it starts.
 const LEAST_FOR_PROOF: Duration = Duration::from_secs(2);
 /// The number of inputs is chosen so that mutants are run about this often for each second of the
@@ -113,13 +114,13 @@ impl Session<'_> {
             tell,
             ..
         } = *self;
-        let (tenth, on_part) = (options.duration / 10, || tell(Progress::Part));
+        let (least, on_part) = (options.duration / 5, || tell(Progress::Part));
         let mut table = Table::new(harness, mutants);
         tell(Progress::Step(
             &format!("trying {} mutants on the cases", mutants.list.len()),
             Some(harness.problem().selected.len()),
         ));
-        table.try_cases(&self.until(FOR_CASES, tenth), on_part)?;
+        table.try_cases(&harness.pool.for_at_most(options.duration), on_part)?;
 
         table.keeps_caught = options.save.is_some() && harness.problem().selected.len() < FEW_CASES;
         let survivors = table.survivors().len();
@@ -127,39 +128,55 @@ impl Session<'_> {
             &format!("making inputs for the {survivors} that pass them all"),
             None,
         ));
-        let drawing = harness
-            .pool
-            .for_at_most(options.duration.mul_f64(FOR_DRAWING));
-        let mut candidates =
-            inputs::ordinary(harness, &drawing, options.seed, self.draws(survivors))?;
+        let (pool, time) = (
+            harness.pool.for_at_most(options.duration),
+            options.duration.mul_f64(FOR_DRAWING),
+        );
+        let drawn = inputs::ordinary(harness, &pool, time, options.seed, self.draws(survivors))?;
+        let mut candidates = inputs::only_new(drawn, &[], harness.problem())?;
         let ordinary = candidates.len();
         tell(Progress::Step(
             &format!("trying them on {ordinary} inputs"),
             Some(ordinary),
         ));
         table.try_candidates(
-            &self.until(FOR_ORDINARY, tenth),
+            &self.until(FOR_ORDINARY, least),
             &candidates,
             0..ordinary,
             on_part,
         )?;
         if let Some(description) = self.description {
             tell(Progress::Step("trying full-size inputs", None));
-            let pool = self.until(FOR_FULL_SIZE, tenth);
-            candidates.extend(inputs::full_size(
-                harness,
-                &pool,
-                description,
-                options.seed,
-            )?);
+            let pool = self.until(FOR_FULL_SIZE, least);
+            let made = inputs::full_size(harness, &pool, description, options.seed)?;
+            candidates.extend(inputs::only_new(made, &candidates, harness.problem())?);
             table.try_candidates(&pool, &candidates, ordinary..candidates.len(), on_part)?;
         }
         if cancel::is_interrupted() {
             return Err(Cancelled.into());
         }
-        if table.tried == 0 {
+        if table.tried == 0 && ordinary > 0 {
             bail!(
                 "the mutants could be tried on no input, so nothing is known of the cases; give a longer --duration, or a quicker --reference"
+            );
+        }
+        if table
+            .records
+            .iter()
+            .all(|record| !record.is_caught && record.failures.is_empty())
+        {
+            bail!(
+                "no mutant failed on any input, so nothing is known of the cases; name a reference whose work is done outside macros and headers, and check how outputs are compared"
+            );
+        }
+        if mutants.list.len() < FEW_MUTANTS {
+            let message = format!(
+                "there are only {}, so a pass says little",
+                phrase::counted(mutants.list.len(), "mutant")
+            );
+            harness.notes().add(
+                Note::new("few-mutants", message)
+                    .with_help("macros and other files are not changed"),
             );
         }
         if table.tried < ordinary {

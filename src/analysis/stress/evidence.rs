@@ -212,7 +212,7 @@ impl SearchTally {
         }
         if is_short {
             bail!(
-                "the search judged only {judged}, which is too few; give a longer --duration, or more --runs"
+                "the search judged only {judged}, which is too few; give a longer --duration, or to stress more --runs"
             );
         }
         if harness.references.is_some() && !self.has_answer_with_text {

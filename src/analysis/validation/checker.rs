@@ -18,29 +18,32 @@ use crate::problem::Passes;
 const MOST_CASES: usize = 6;
 const LARGEST_ANSWER: usize = 1 << 20;
 
-/// Makes a wrong output of an answer, if it has what that needs.
-type Spoiler = fn(&[u8]) -> Option<Vec<u8>>;
+/// Makes a wrong output of an answer and that of another case, if they have what that needs.
+type Spoiler = fn(&[u8], &[u8]) -> Option<Vec<u8>>;
 
-const SPOILERS: [(&str, Spoiler); 6] = [
-    ("junk", |_| Some(b"casecheck-junk \xff ?\n".to_vec())),
-    ("the answer without its last word", |answer| {
+const SPOILERS: [(&str, Spoiler); 7] = [
+    ("the answer of another case", |answer, other| {
+        (answer != other).then(|| other.to_vec())
+    }),
+    ("junk", |_, _| Some(b"casecheck-junk \xff ?\n".to_vec())),
+    ("the answer without its last word", |answer, _| {
         let end = answer.trim_ascii_end().rfind_byteset(b" \n")?;
         Some([&answer[..end], b"\n"].concat())
     }),
-    ("the answer with more after it", |answer| {
+    ("the answer with more after it", |answer, _| {
         Some([answer.trim_ascii_end(), b"\n1\n"].concat())
     }),
     (
         "the answer with 4000000000000000007 for its first number",
-        |answer| with_number(answer, true, b"4000000000000000007"),
+        |answer, _| with_number(answer, true, b"4000000000000000007"),
     ),
     (
         "the answer with 4000000000000000007 for its last number",
-        |answer| with_number(answer, false, b"4000000000000000007"),
+        |answer, _| with_number(answer, false, b"4000000000000000007"),
     ),
     (
         "the answer with -2000000011 for its last number",
-        |answer| with_number(answer, false, b"-2000000011"),
+        |answer, _| with_number(answer, false, b"-2000000011"),
     ),
 ];
 
@@ -49,7 +52,7 @@ fn with_number(answer: &[u8], is_first: bool, number: &[u8]) -> Option<Vec<u8>> 
         .find_iter(answer)
         .filter(|word| regex!(r"^-?\d{1,15}(?:\.\d+)?$").is_match(word.as_bytes()));
     let word = if is_first {
-        numbers.next()
+        numbers.next().filter(|_| numbers.next().is_some())
     } else {
         numbers.last()
     }?;
@@ -68,26 +71,28 @@ pub fn check(pool: &Pool, task: &Task) -> Result<Vec<Finding>> {
         .filter(|case| case.has_answer && case.answer.size() <= LARGEST_ANSWER as u64)
         .collect();
     cases.sort_by_cached_key(|case| case.answer.size());
-    let cases: Vec<_> = cases
+    let mut opened = Vec::new();
+    for case in cases
         .iter()
         .step_by(cases.len().div_ceil(MOST_CASES).max(1))
-        .collect();
+    {
+        if let Ok(contents) = case.open()
+            && let Some(answer) = &contents.answer
+        {
+            let answer = answer.copy(Form::Plain)?.head(LARGEST_ANSWER)?;
+            opened.push((case, contents, answer));
+        }
+    }
     let findings = pool.map(SPOILERS.len(), |worker, index| {
         let (what, spoil) = SPOILERS[index];
         let (mut passed, mut has_rejected) = (None, false);
-        for case in &cases {
-            let Ok(contents) = case.open() else { continue };
-            let answer = contents
-                .answer
-                .as_ref()
-                .map(|answer| answer.copy(Form::Plain)?.head(LARGEST_ANSWER))
-                .transpose()?;
-            let Some(output) = answer.as_deref().and_then(spoil) else {
+        for (place, (case, contents, answer)) in opened.iter().enumerate() {
+            let Some(output) = spoil(answer, &opened[(place + 1) % opened.len()].2) else {
                 continue;
             };
             let ruling = task.referees(worker)?.check(
                 worker,
-                Trial::of(&contents, problem.rules.of(case)),
+                Trial::of(contents, problem.rules.of(case)),
                 &Content::Memory(output),
             )?;
             match ruling.verdict {

@@ -62,7 +62,7 @@ impl Validation {
             .flat_map(|problem| &problem.omissions);
         self.omissions.extend(
             of_packages
-                .filter(|omission| omission.concerns(&[Concern::Solutions, Concern::Verdicts]))
+                .filter(|omission| omission.concern == Concern::Solutions)
                 .cloned(),
         );
         let orphans = plan.omissions(&[Concern::Orphans]).into_iter();

@@ -62,7 +62,7 @@ pub fn tried(problem: &Problem) -> Vec<&Solution> {
             let own = problem
                 .solutions
                 .iter()
-                .filter(|solution| solution.origin == Origin::Package);
+                .filter(|solution| solution.origin == Origin::Package && problem.refusal.is_none());
             own.filter(|solution| must_pass(solution) || must_fail(solution))
                 .collect()
         }

@@ -44,6 +44,24 @@ impl TimeRange {
             Some(slow) => format!(" and below {} ({})", duration(slow.time), slow.name),
             None => " up".to_owned(),
         };
+        let safe = self.margins.map(|margins| {
+            let least = accepted.time.mul_f64(margins.accepted);
+            match self
+                .quickest_too_slow
+                .as_ref()
+                .filter(|slow| slow.time < overrun)
+                .map(|slow| slow.time.div_f64(margins.too_slow))
+            {
+                Some(most) if most < least => ", and none keeps the format's margins".to_owned(),
+                Some(most) => format!(
+                    ", or with the format's margins from {} to {}",
+                    duration(least),
+                    duration(most)
+                ),
+                None => format!(", or with the format's margins from {}", duration(least)),
+            }
+        });
+        let upper = upper + &safe.unwrap_or_default();
         format!(
             "{scope} allows time limits from {} ({}){upper}; its own is {}",
             duration(accepted.time),

@@ -141,7 +141,7 @@ impl<'a> Parser<'a> {
             .into_iter()
             .filter(|shape| adjectives.contains(&shape.adjective()));
         let (table_shapes, shapes) = named.partition(is_of_table);
-        let properties = Property::ALL
+        let mut properties = Property::ALL
             .into_iter()
             .filter(|property| adjectives.contains(&property.adjective()));
         if let Some(complaint) = properties
@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
         }
         let field = Field {
             table_shapes,
-            property: properties.last(),
+            property: properties.next(),
             id: self.format.field_count,
             has_moving_bounds: domain.has_bound(if length.is_some() {
                 Expression::is_list
