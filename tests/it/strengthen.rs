@@ -183,7 +183,7 @@ fn refuses_what_it_could_prove_nothing_with() {
     project
         .file("ok.rs", "fn main() {}")
         .file("wrong.py", "print(1 + 1)")
-        .file("idle.py", "def unused(x):\n    return x + 1\nprint(6)");
+        .file("idle.py", "def unused(x):\n    return x + 1\nprint('6')");
     for (flags, cause) in [
         (format!("--reference ok.rs {FORMAT}"), "is in rust"),
         (

@@ -22,6 +22,8 @@ const PATIENCE: Patience = Patience {
     short: Duration::from_millis(500),
     long: Duration::from_secs(2),
 };
+/// Many draws are repeats, or are dropped by a validator.
+const DRAWS_FOR_EACH: usize = 8;
 const FEW_INPUTS: usize = 60;
 const MOST_SHAPES: usize = 8;
 
@@ -55,11 +57,11 @@ pub fn ordinary(
     pool: &Pool,
     time: Duration,
     seed: u64,
-    draws: usize,
+    wanted: usize,
 ) -> Result<Vec<Candidate>> {
     let started = Instant::now();
     let budget = Budget {
-        runs: draws,
+        runs: DRAWS_FOR_EACH * wanted,
         duration: None,
         patience: PATIENCE,
         largest: SizeClass::UpTo3000,
@@ -68,9 +70,8 @@ pub fn ordinary(
     let found = Mutex::new(BTreeMap::new());
     search.run(pool, |tried| {
         let mut found = found.lock();
-        if found.len() >= FEW_INPUTS && started.elapsed() > time {
-            return Some(tried);
-        }
+        let is_over =
+            found.len() >= wanted || (found.len() >= FEW_INPUTS && started.elapsed() > time);
         let answer = tried
             .run
             .contents
@@ -80,18 +81,28 @@ pub fn ordinary(
         if answer
             .is_some_and(|answer| answer.len().max(tried.run.input().len()) <= LARGEST_ORDINARY)
         {
+            let copy = |content: &Content| {
+                Content::Memory(content.in_memory().unwrap_or_default().to_vec())
+            };
+            let Contents { input, answer } = &tried.run.contents;
             found.insert(
                 tried.index,
                 Candidate {
-                    contents: tried.run.contents,
+                    contents: Contents {
+                        input: copy(input),
+                        answer: answer.as_ref().map(copy),
+                    },
                     shape: None,
                 },
             );
         }
-        None
+        is_over.then_some(tried)
     })?;
     search.conclude()?;
-    Ok(found.into_inner().into_values().collect())
+    // The first inputs of a series are all tiny, and the time may not reach the last.
+    let mut found: Vec<_> = found.into_inner().into_values().take(wanted).collect();
+    found.sort_by_cached_key(|candidate| hash_of(candidate.input()));
+    Ok(found)
 }
 
 /// Drops the candidates whose input is that of a stored case, or of an earlier candidate.

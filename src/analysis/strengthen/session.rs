@@ -29,9 +29,11 @@ use crate::problem::roles::Description;
 /// The shares of the duration by whose end each step is over. The rest is for proving and shrinking.
 const FOR_DRAWING: f64 = 0.3;
 const FOR_ORDINARY: f64 = 0.7;
+const FOR_CAUGHT: f64 = 0.75;
 const FOR_FULL_SIZE: f64 = 0.85;
 /// Where fewer cases are stored, new ones are also chosen for the mutants that those catch.
 const FEW_CASES: usize = 8;
+const INPUTS_FOR_CAUGHT: usize = 300;
 const FEW_MUTANTS: usize = 8;
 /// Proving gets this long, however late it starts.
 const LEAST_FOR_PROOF: Duration = Duration::from_secs(2);
@@ -122,7 +124,6 @@ impl Session<'_> {
         ));
         table.try_cases(&harness.pool.for_at_most(options.duration), on_part)?;
 
-        table.keeps_caught = options.save.is_some() && harness.problem().selected.len() < FEW_CASES;
         let survivors = table.survivors().len();
         tell(Progress::Step(
             &format!("making inputs for the {survivors} that pass them all"),
@@ -132,7 +133,13 @@ impl Session<'_> {
             harness.pool.for_at_most(options.duration),
             options.duration.mul_f64(FOR_DRAWING),
         );
-        let drawn = inputs::ordinary(harness, &pool, time, options.seed, self.draws(survivors))?;
+        let drawn = inputs::ordinary(
+            harness,
+            &pool,
+            time,
+            options.seed,
+            self.inputs_wanted(survivors),
+        )?;
         let mut candidates = inputs::only_new(drawn, &[], harness.problem())?;
         let ordinary = candidates.len();
         tell(Progress::Step(
@@ -143,14 +150,31 @@ impl Session<'_> {
             &self.until(FOR_ORDINARY, least),
             &candidates,
             0..ordinary,
+            false,
             on_part,
         )?;
+        if options.save.is_some() && harness.problem().selected.len() < FEW_CASES {
+            let some = 0..ordinary.min(INPUTS_FOR_CAUGHT);
+            table.try_candidates(
+                &self.until(FOR_CAUGHT, Duration::ZERO),
+                &candidates,
+                some,
+                true,
+                || (),
+            )?;
+        }
         if let Some(description) = self.description {
             tell(Progress::Step("trying full-size inputs", None));
             let pool = self.until(FOR_FULL_SIZE, least);
             let made = inputs::full_size(harness, &pool, description, options.seed)?;
             candidates.extend(inputs::only_new(made, &candidates, harness.problem())?);
-            table.try_candidates(&pool, &candidates, ordinary..candidates.len(), on_part)?;
+            table.try_candidates(
+                &pool,
+                &candidates,
+                ordinary..candidates.len(),
+                false,
+                on_part,
+            )?;
         }
         if cancel::is_interrupted() {
             return Err(Cancelled.into());
@@ -225,7 +249,7 @@ impl Session<'_> {
     }
 
     /// The number depends on no clock, so that a seed gives the same cases again.
-    fn draws(&self, survivors: usize) -> usize {
+    fn inputs_wanted(&self, survivors: usize) -> usize {
         let is_compiled = self.mutants.source.as_ref().is_none_or(|source| {
             matches!(
                 Language::of(Path::new(source)),
@@ -234,13 +258,7 @@ impl Session<'_> {
         });
         let runs =
             RUNS_EACH_SECOND[usize::from(!is_compiled)] * self.options.duration.as_secs_f64();
-        // A validator drops most of what a description makes, or none.
-        let offers = if self.harness.problem().roles.has_validator_program() {
-            4
-        } else {
-            1
-        };
-        (offers * runs as usize / (survivors + 10)).clamp(200, 50_000)
+        (runs as usize / (survivors + 10)).clamp(150, 50_000)
     }
 
     fn select(

@@ -14,7 +14,8 @@ use crate::exec::process::Worker;
 use crate::judge::Trial;
 use crate::judge::runner::Pool;
 
-/// A mutant is tried no more once this many inputs have caught it, or this many have had to stop it.
+/// A mutant is tried no more once this many inputs have caught it, or a third as many if a stored case
+/// does, or once this many have had to stop it.
 const ENOUGH_CATCHES: usize = 24;
 const ENOUGH_STOPS: usize = 3;
 /// An input is costly if the original takes this much longer than eight times its quickest run.
@@ -37,7 +38,13 @@ impl Record {
             .failures
             .iter()
             .filter(|(_, outcome)| *outcome == Outcome::Stopped);
-        self.failures.len() < ENOUGH_CATCHES && stops.count() < ENOUGH_STOPS
+        self.failures.len()
+            < if self.is_caught {
+                ENOUGH_CATCHES / 3
+            } else {
+                ENOUGH_CATCHES
+            }
+            && stops.count() < ENOUGH_STOPS
     }
 }
 
@@ -48,8 +55,6 @@ pub struct Table<'a> {
     pub records: Vec<Record>,
     /// The number of candidates that have been tried.
     pub tried: usize,
-    /// Whether the mutants that a stored case catches are tried on the candidates too.
-    pub keeps_caught: bool,
     /// The least time that the original has taken.
     quickest: Duration,
 }
@@ -75,7 +80,6 @@ impl<'a> Table<'a> {
             mutants,
             records: vec![Record::default(); mutants.list.len()],
             tried: 0,
-            keeps_caught: false,
             quickest: Duration::MAX,
         }
     }
@@ -134,13 +138,15 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    /// Tries some of the candidates. Who is still tried changes only between batches, so that the table is
+    /// Tries some of the candidates, on the mutants that a stored case catches or on the others.
+    /// Who is still tried changes only between batches, so that the table is
     /// the same at any `--jobs`.
     pub fn try_candidates(
         &mut self,
         pool: &Pool,
         candidates: &[Candidate],
         mut rest: Range<usize>,
+        are_caught: bool,
         on_input: impl Fn() + Sync,
     ) -> Result<()> {
         let mutants = self.mutants;
@@ -153,8 +159,7 @@ impl<'a> Table<'a> {
             let batch = rest.start..rest.end.min(rest.start + size);
             rest.start = batch.end;
             let is_due = |&mutant: &usize| {
-                self.records[mutant].is_open()
-                    && (self.keeps_caught || !self.records[mutant].is_caught)
+                self.records[mutant].is_open() && self.records[mutant].is_caught == are_caught
             };
             let due: Vec<_> = (0..self.records.len()).filter(is_due).collect();
             let trial = |index: usize| Trial::of(&candidates[index].contents, self.harness.rules());
@@ -206,7 +211,7 @@ impl<'a> Table<'a> {
                 .for_each(|&mutant| self.records[mutant].offers += batch.len());
             self.tried += baselines
                 .iter()
-                .filter(|baseline| due.is_empty() || baseline.get().is_some())
+                .filter(|baseline| !are_caught && (due.is_empty() || baseline.get().is_some()))
                 .count();
             batch.for_each(|_| on_input());
         }
