@@ -37,7 +37,9 @@ fn steady(line: &str) -> String {
 /// Reads from a command's shown output how it must end. One that shows nothing must pass.
 fn exit_code_of(shown: &str) -> i32 {
     let matches = |pattern| Regex::new(pattern).unwrap().is_match(shown);
-    let has_failed = matches(r"failed \([^)]*\)( in|$|, [1-9])| fails |WA +counterexample");
+    let has_failed = matches(
+        r"failed \([^)]*\)( in|$|, [1-9])| fails |WA +(possible )?counterexample|no case catches",
+    );
     if matches(r"(?m)^(error: | left out )") {
         2
     } else {

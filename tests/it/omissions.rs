@@ -451,12 +451,13 @@ fn a_saved_problem_is_named_unless_its_tests_are_cases() {
 }
 
 #[test]
-fn a_brute_force_beside_the_solution_is_counted() {
+fn a_wrong_try_beside_the_solution_is_counted_and_a_reference_is_not() {
     require!("python3");
     let project = Project::new();
     project
         .case("tests/1", "1\n", "1\n")
         .file("ok.py", ECHO)
+        .file("brute.py", ECHO)
         .file("wa.py", "print(int(input()) + 1)");
     project.judge("").exits(0).omits("passed-over:wa.py");
     project.run("--strict").exits(2);

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::base::files::{paths, read};
+use crate::discover::scan::REFERENCES;
 use crate::discover::scan::{self, Name, SourceRole, Sources};
 use crate::inputs::comment;
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
 use crate::problem::{Problem, ProblemKind, Solver};
 
-const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
 const GENERATORS: [&str; 1] = ["gen"];
 
 /// Adds to `flags` what lies beside the problem's solutions, for the roles that nothing fills.

@@ -73,7 +73,7 @@ pub fn find(
         add(
             source,
             Reason::PassedOver,
-            "is taken for a brute force or a wrong try, and is not judged",
+            "is taken for a wrong or a slow try, and is not judged",
             "name it",
         );
     }

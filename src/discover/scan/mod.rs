@@ -9,5 +9,7 @@ mod tree;
 
 pub use name::Name;
 pub use ownership::{Owner, Ownership, Relation};
-pub use sources::{SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_source, is_unknown_main};
+pub use sources::{
+    REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_source, is_unknown_main,
+};
 pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in};

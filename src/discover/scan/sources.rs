@@ -26,6 +26,9 @@ const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr
     ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
     php pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
+/// `stress` takes a source with one of these names as the reference.
+pub const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
+
 fn main_pattern() -> &'static regex::Regex {
     regex!(r"(?-u:\b)[mM]ain\s*[(<]")
 }
@@ -39,12 +42,12 @@ pub struct Source {
 }
 
 impl Source {
-    /// Whether it is no solution only because it is called a brute force or a wrong try.
+    /// Whether it is no solution only because it is called a wrong try or the like. One that `stress`
+    /// would take as the reference is a helper.
     pub fn is_other_try(&self) -> bool {
-        self.role == SourceRole::Doubtful
-            && words(&self.path)
-                .iter()
-                .any(|word| is_word_for_other_try(word))
+        let is_other =
+            |word: &String| is_word_for_other_try(word) && !REFERENCES.contains(&&**word);
+        self.role == SourceRole::Doubtful && words(&self.path).iter().any(is_other)
     }
 }
 
