@@ -268,6 +268,41 @@ fn pascal_is_built_in() {
 }
 
 #[test]
+fn php_is_built_in() {
+    require!("php");
+    let source = "<?php require __DIR__ . '/k.php'; echo new_int(fgets(STDIN)) * 2, \"\\n\";";
+    let helper =
+        "<?php function new_int($line) { return ctype_digit(trim($line)) ? $line : exit(1); }";
+    let project = Project::new();
+    project
+        .case("t/1", "2\n", "4\n")
+        .case("t/2", "x\n", "0\n")
+        .file("k.php", helper);
+    project
+        .file("a.php", source)
+        .judge("t a.php")
+        .verdicts("AC RE");
+    project
+        .file("a.php", "<?php )")
+        .judge("t a.php")
+        .verdicts("CE CE");
+}
+
+#[test]
+fn ruby_recurses_delphi_has_its_mode_and_csharp_has_pointers() {
+    require!("ruby", "fpc", "mcs", "mono");
+    let delphi = "function f(n: integer): integer; begin Result := n end; var n: integer; begin readln(n); writeln(f(n)) end.";
+    Project::new()
+        .case("t/1", "100000\n", "100000\n")
+        .file("a.rb", "def f(n) n == 0 ? 0 : 1 + f(n - 1) end\nputs f(gets.to_i)")
+        .file("b.dpr", delphi)
+        .file("c.pas", format!("{{$APPTYPE CONSOLE}} {delphi}"))
+        .file("d.cs", "class P { static unsafe void Main() { int n = 100000; int* p = &n; System.Console.WriteLine(*p); } }")
+        .judge("t a.rb b.dpr c.pas d.cs")
+        .verdicts("AC AC AC AC");
+}
+
+#[test]
 fn haskell_is_built_in() {
     require!("ghc");
     let module = "module K where\ntwo :: Int\ntwo = 2\n";

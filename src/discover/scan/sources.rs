@@ -24,7 +24,7 @@ pub const SOURCE_FOLDERS: [&str; 7] = [
 /// The extensions of languages that are not built in, so that a solution in one is noticed.
 const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr cu dart dpr el elm erl \
     ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
-    php pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
+    pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
 /// `stress` takes a source with one of these names as the reference.
 pub const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
@@ -260,7 +260,7 @@ impl Traits {
             language,
             is_shell: ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file)),
             has_main: !needs_main || main_pattern().is_match(text),
-            may_be_module: ["python", "javascript", "ruby"].contains(&language)
+            may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
                 && !text.contains("__main__"),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             reads_input,

@@ -48,6 +48,7 @@ pub fn installed(names: &str, recipe: &Recipe) -> Result<Vec<PathBuf>> {
         "javascript" => "Node.js (Debian: apt install nodejs)",
         "kotlin" => "Kotlin's command-line compiler and a JDK (conda-forge: kotlin)",
         "pascal" => "Free Pascal (Debian: apt install fp-compiler)",
+        "php" => "PHP (Debian: apt install php-cli)",
         "python" => "Python 3 (Debian: apt install python3)",
         "ruby" => "Ruby (Debian: apt install ruby)",
         "rust" => "Rust (with rustup)",

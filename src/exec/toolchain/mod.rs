@@ -292,6 +292,7 @@ impl Toolchain {
             }
             source.prefers_pypy =
                 overrides.prefers_pypy || (is_solution && self.package_rules.prefers_pypy);
+            source.is_delphi = overrides.is_delphi;
             if is_solution {
                 grading::attach(
                     &mut source,

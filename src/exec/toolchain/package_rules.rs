@@ -28,6 +28,7 @@ pub struct ProgramOverrides {
     pub c_flags: Vec<String>,
     pub graders: Vec<PathBuf>,
     pub prefers_pypy: bool,
+    pub is_delphi: bool,
     /// Why it cannot be run here.
     pub obstacle: Option<&'static str>,
 }

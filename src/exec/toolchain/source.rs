@@ -19,6 +19,8 @@ pub struct SourceFile {
     pub header_folders: Vec<PathBuf>,
     /// Whether its package wants PyPy, if it is Python.
     pub prefers_pypy: bool,
+    /// Whether its package wants Delphi's mode, if it is Pascal.
+    pub is_delphi: bool,
 }
 
 impl SourceFile {

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use regex::regex;
 
 use xml::{Asset, Judging, ProblemXml, Testset};
 
@@ -233,21 +234,20 @@ fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
 
 /// Reads a source's `type`, such as `cpp.g++17` or `python.pypy3-64`.
 fn overrides(kind: &str) -> ProgramOverrides {
-    let standards = [
-        ("++11", "11"),
-        ("++14", "14"),
-        ("++17", "17"),
-        ("++20", "20"),
-        ("++23", "2b"),
-    ];
-    let named = standards
-        .iter()
-        .filter(|(mark, _)| kind.starts_with("cpp.") && kind.contains(mark));
+    let standard = match kind {
+        "cpp.g++" | "cpp.g++0x" | "cpp.ms" => Some("gnu++11".to_owned()),
+        "cpp.ms2017" => Some("gnu++17".to_owned()),
+        "c.gcc11" => Some("gnu11".to_owned()),
+        // Older compilers know C++23 only as 2b.
+        _ => regex!(r"^cpp\..*\+\+(11|14|17|20|23)")
+            .captures(kind)
+            .map(|found| format!("gnu++{}", found[1].replace("23", "2b"))),
+    };
     let is_old_python = kind.starts_with("python.2") || kind.starts_with("python.pypy2");
     ProgramOverrides {
-        c_flags: named
-            .map(|(_, standard)| format!("-std=gnu++{standard}"))
-            .collect(),
+        c_flags: Vec::from_iter(standard.map(|standard| format!("-std={standard}"))),
+        // Polygon gives Free Pascal that mode too.
+        is_delphi: kind.starts_with("pas."),
         prefers_pypy: kind.contains("pypy"),
         obstacle: is_old_python.then_some("it is Python 2"),
         ..ProgramOverrides::default()

@@ -31,7 +31,9 @@ pub fn for_file(path: &Path) -> &'static dyn Driver {
         Some("python") => &python::Python,
         Some("rust") => &rust::Rust,
         Some("csharp") => &plain::CSharp,
-        Some("haskell" | "pascal") => &plain::InPlace,
+        Some("haskell") => &plain::InPlace,
+        Some("pascal") => &plain::Pascal,
+        Some("php") => &plain::Php,
         Some("ruby") => &plain::Ruby,
         _ => &plain::Other,
     }

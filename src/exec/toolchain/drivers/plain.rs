@@ -2,8 +2,11 @@
 
 use regex::bytes::regex;
 
+use crate::base::files::paths;
 use crate::exec::toolchain::driver::Driver;
 use crate::exec::toolchain::includes;
+use crate::exec::toolchain::languages::Recipe;
+use crate::exec::toolchain::source::SourceFile;
 
 /// Any language that the settings add.
 pub struct Other;
@@ -19,6 +22,30 @@ impl Driver for Other {
 pub struct InPlace;
 
 impl Driver for InPlace {}
+
+pub struct Pascal;
+
+impl Driver for Pascal {
+    /// In Delphi's mode, `Integer` has 32 bits and a function has its `Result`.
+    fn adapt(&self, source: &SourceFile, recipe: &mut Recipe) {
+        let is_delphi = source.is_delphi
+            || paths::extension(&source.path) == "dpr"
+            || regex!(r"(?i-u)\{\$apptype\s").is_match(&source.text);
+        if is_delphi && !recipe.has_own_compile {
+            let flags = recipe.language.flags.get_or_insert_default();
+            flags.insert(0, "-Mdelphi".to_owned());
+        }
+    }
+}
+
+pub struct Php;
+
+impl Driver for Php {
+    fn references(&self, text: &[u8]) -> Option<Vec<String>> {
+        let included = regex!(r#"(?m-u)\b(?:require|include)(?:_once)?[^;"'\n]*["']/?([^"'\n]+)"#);
+        includes::captured_names(included, text, &[""])
+    }
+}
 
 pub struct Ruby;
 
