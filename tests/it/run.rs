@@ -343,3 +343,19 @@ fn an_answer_in_another_encoding_is_named_as_the_cause() {
         .exits(1)
         .says("the answer is not UTF-8");
 }
+
+#[test]
+fn a_byte_order_mark_is_forgiven_in_an_answer_and_not_in_an_output() {
+    let project = Project::new();
+    project
+        .case("t/1", "", b"\xff\xfe1\0\n\0")
+        .case("t/2", "", "1\n");
+    project.judge("t -c 'echo 1'").verdicts("AC AC");
+    for marked in [&b"\xef\xbb\xbf1\n"[..], b"\xfe\xff\x001"] {
+        project.file("marked", marked);
+        project
+            .judge("t -c 'cat marked'")
+            .verdicts("WA WA")
+            .says("byte-order mark");
+    }
+}

@@ -14,7 +14,7 @@ pub struct Comparison {
     pub mode: Mode,
     pub ignore_case: bool,
     pub tolerance: Tolerance,
-    /// Whether a byte-order mark is content in every mode, as it is to Kattis.
+    /// Whether an answer's byte-order mark is content in every mode, as it is to Kattis.
     pub keeps_bom: bool,
 }
 
@@ -46,7 +46,7 @@ pub enum ComparisonResult {
 impl Comparison {
     pub fn compare(&self, expected: &Content, actual: &Content) -> io::Result<ComparisonResult> {
         if expected.is_known_to_be(actual)
-            || quick::surely_matches(self.open(expected)?, self.open(actual)?, self.mode)?
+            || quick::surely_matches(self.open_answer(expected)?, actual.raw()?, self.mode)?
         {
             return Ok(ComparisonResult::Matches);
         }
@@ -81,8 +81,8 @@ impl Comparison {
         actual: &Content,
     ) -> io::Result<ComparisonResult> {
         let mut result = ComparisonResult::Matches;
-        let mut expected = TokenReader::new(self.open(expected)?, self.mode);
-        let mut actual = TokenReader::new(self.open(actual)?, self.mode);
+        let mut expected = TokenReader::new(self.open_answer(expected)?, self.mode);
+        let mut actual = TokenReader::new(actual.raw()?, self.mode);
         loop {
             expected.advance(usize::MAX)?;
             actual.advance(expected.gap.spaces.len() + 1)?;
@@ -106,7 +106,8 @@ impl Comparison {
         }
     }
 
-    pub(super) fn open<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {
+    /// An output is never decoded, since no judge does that.
+    pub(super) fn open_answer<'a>(&self, content: &'a Content) -> io::Result<Reader<'a>> {
         if self.decodes() {
             content.decoded()
         } else {
@@ -114,7 +115,7 @@ impl Comparison {
         }
     }
 
-    /// Whether the way in which a file was saved is forgiven.
+    /// Whether the way in which an answer was saved is forgiven.
     fn decodes(&self) -> bool {
         self.mode != Mode::Exact && !self.keeps_bom
     }

@@ -106,7 +106,7 @@ pub fn rows(
     expected: &Content,
     actual: &Content,
 ) -> io::Result<Vec<Row>> {
-    let window = |content, token: &Token| {
+    let window = |reader, token: &Token| {
         let at_gap = token.is_end()
             || (difference.in_spacing && token.offset > 0 && token.gap_start.line == token.line);
         let at_gap =
@@ -116,11 +116,11 @@ pub fn rows(
         } else {
             token.position()
         };
-        Window::read(comparison.open(content)?, comparison.mode, place)
+        Window::read(reader, comparison.mode, place)
     };
     let (expected, actual) = (
-        window(expected, &difference.expected)?,
-        window(actual, &difference.actual)?,
+        window(comparison.open_answer(expected)?, &difference.expected)?,
+        window(actual.raw()?, &difference.actual)?,
     );
     let pairs = align(&expected, &actual);
     let marked: Vec<_> = pairs

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use bstr::ByteSlice;
+use encoding_rs::Encoding;
 
 use super::comparison::{Comparison, Difference};
 use super::mode::Mode;
@@ -43,7 +44,10 @@ impl Comparison {
         if let Some(Looser { cause, flag, .. }) = &looser {
             message = format!("{message}; {cause} ({flag} would accept it)");
         }
-        if let Some(side) = misencoded(difference) {
+        if Encoding::for_bom(&actual.bytes(3)?).is_some() {
+            message +=
+                "; the output starts with a byte-order mark, so print plain UTF-8 without one";
+        } else if let Some(side) = misencoded(difference) {
             message = format!("{message}; {side} is not UTF-8, so save or print it as that");
         }
         Ok(DifferenceReport {
