@@ -1,5 +1,7 @@
 //! A zip as a PATH.
 
+use bstr::ByteSlice;
+
 use crate::harness::{Project, zip};
 
 fn with_one_case(answer: &str) -> Vec<u8> {
@@ -122,4 +124,45 @@ fn a_zip_among_cases_is_named() {
         .judge("-s FIXTURE")
         .exits(2)
         .omits("archive:tests/more.zip");
+}
+
+#[test]
+fn a_cut_zip_is_not_read_as_the_one_inside_it() {
+    let inner = with_one_case("1\n");
+    let outer = zip(&[("samples.zip", "")]);
+    Project::new()
+        .file(
+            "cut.zip",
+            [&outer[..41], &inner, b"the next entry"].concat(),
+        )
+        .run("cut.zip -c cat")
+        .exits(2)
+        .says("no whole zip");
+}
+
+#[test]
+fn names_in_a_legacy_code_page_are_decoded_and_a_kpp_is_a_zip() {
+    let packed = zip(&[("ZZZZZZ1.in", "1\n"), ("ZZZZZZ1.out", "1\n")]);
+    let korean = packed.replace("ZZZZZZ", encoding_rs::EUC_KR.encode("테스트").0);
+    let run = Project::new()
+        .file("a.kpp", korean)
+        .judge("a.kpp -c cat")
+        .exits(0);
+    assert_eq!(run.column("results", "case"), "a.kpp/테스트1");
+}
+
+#[test]
+fn files_of_one_name_in_input_and_output_are_a_case() {
+    Project::new()
+        .file(
+            "t.zip",
+            zip(&[
+                ("input/H_1", "1\n"),
+                ("output/H_1", "2\n"),
+                ("input/input2", "2\n"),
+                ("output/output2", "2\n"),
+            ]),
+        )
+        .judge("t.zip -c cat")
+        .verdicts("WA AC");
 }

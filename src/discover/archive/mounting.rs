@@ -30,7 +30,7 @@ pub fn zip_of(typed: &Path) -> Option<PathBuf> {
 fn unpack(path: &Path) -> Result<PathBuf> {
     let zip = Zip::open(path)?;
     zip.check()?;
-    let key = Key::new("zip").with_stream(File::open(path)?)?;
+    let key = Key::new("unpacked").with_stream(File::open(path)?)?;
     mount(path, key, |folder| zip.unpack(folder))
 }
 

@@ -6,13 +6,14 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 use flate2::CrcReader;
 use flate2::read::GzDecoder;
 use zip::ZipArchive;
 
 use crate::base::files::paths;
 use crate::base::limits::MIB;
-use crate::base::text::{escape, phrase};
+use crate::base::text::{decode, escape, phrase};
 use crate::discover::pairing;
 use crate::exec::process;
 
@@ -25,6 +26,8 @@ const MOST_LINKS_IN_A_ROW: usize = 8;
 
 pub struct Zip {
     archive: ZipArchive<BufReader<File>>,
+    /// The path of each entry, unless it would lie outside the zip.
+    paths: Vec<Option<PathBuf>>,
     /// The bytes that may still be written. The sizes that a zip declares need not be true.
     room: u64,
 }
@@ -36,13 +39,14 @@ struct Link {
     target: PathBuf,
 }
 
+/// Kattis calls a zipped package `.kpp`.
 pub fn is_zip(path: &Path) -> bool {
-    paths::extension(path) == "zip" && path.is_file()
+    ["zip", "kpp"].contains(&&*paths::extension(path)) && path.is_file()
 }
 
 pub fn is_archive(path: &Path) -> bool {
     [
-        "zip", "tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar", "tbz2", "txz",
+        "zip", "kpp", "tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar", "tbz2", "txz",
     ]
     .contains(&&*paths::extension(path))
 }
@@ -53,7 +57,9 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
     let inner = path.with_extension("");
     let file = path.is_file().then(|| File::open(path).ok()).flatten();
     match (&*paths::extension(path), &*paths::extension(&inner), file) {
-        ("zip", _, Some(_)) => Zip::open(path).map_or(true, |mut zip| zip.has_more_than(folders)),
+        ("zip" | "kpp", _, Some(_)) => {
+            Zip::open(path).map_or(true, |mut zip| zip.has_more_than(folders))
+        }
         ("tar", _, Some(file)) => tar_may_hold_cases(file),
         ("tgz", _, Some(file)) | ("gz", "tar", Some(file)) => {
             tar_may_hold_cases(GzDecoder::new(file))
@@ -95,11 +101,43 @@ fn checksum(file: &Path, size: u64) -> Option<u32> {
     Some(reader.crc().sum())
 }
 
+/// A name that is not UTF-8 is in the code page of the machine that made the zip. That is guessed from
+/// all such names together.
+fn entry_paths(archive: &ZipArchive<BufReader<File>>) -> Result<Vec<Option<PathBuf>>> {
+    let mut paths = Vec::new();
+    let (mut places, mut names) = (Vec::new(), Vec::new());
+    for index in 0..archive.len() {
+        let entry = archive.by_index_data(index)?;
+        let path = entry.enclosed_name();
+        if path.is_some() && !entry.name_raw().is_utf8() {
+            places.push(index);
+            names.push(entry.name_raw().to_vec());
+        }
+        paths.push(path);
+    }
+    for (place, name) in places
+        .into_iter()
+        .zip(decode::text(&names.join(&0)).split('\0'))
+    {
+        let steps = name.split(['/', '\\']);
+        let is_plain = steps
+            .clone()
+            .all(|step| step != ".." && !step.contains(':'));
+        paths[place] = is_plain.then(|| steps.collect());
+    }
+    Ok(paths)
+}
+
 impl Zip {
     pub fn open(path: &Path) -> Result<Self> {
         let file = BufReader::new(File::open(path)?);
-        let archive = ZipArchive::new(file).context("it is no whole zip; download it again")?;
+        // Where the end is cut off, the index that is found may be that of a zip within it.
+        let whole = ZipArchive::new(file)
+            .ok()
+            .filter(|archive| archive.offset() == 0);
+        let archive = whole.context("it is no whole zip; download it again")?;
         Ok(Self {
+            paths: entry_paths(&archive)?,
             archive,
             room: LARGEST_UNPACKED,
         })
@@ -111,13 +149,16 @@ impl Zip {
             let Ok(entry) = self.archive.by_index(index) else {
                 return true;
             };
-            let Some(inside) = entry.enclosed_name().filter(|name| may_be_of_case(name)) else {
+            let Some(inside) = self.paths[index]
+                .as_ref()
+                .filter(|name| may_be_of_case(name))
+            else {
                 return false;
             };
             let name = Path::new(inside.file_name().unwrap_or_default());
             let mut copies = folders
                 .iter()
-                .flat_map(|folder| [folder.join(&inside), folder.join(name)]);
+                .flat_map(|folder| [folder.join(inside), folder.join(name)]);
             !copies.any(|copy| checksum(&copy, entry.size()) == Some(entry.crc32()))
         })
     }
@@ -166,7 +207,7 @@ impl Zip {
         }
         let entry = self.archive.by_index(index);
         let entry = entry.context("it is packed in an unusual way; unpack the zip yourself")?;
-        let Some(path) = entry.enclosed_name().map(|inside| folder.join(inside)) else {
+        let Some(path) = self.paths[index].as_ref().map(|inside| folder.join(inside)) else {
             bail!("it would lie outside the zip; get the zip from a source that you trust");
         };
         if entry.is_dir() {

@@ -63,7 +63,8 @@ pub const LAYOUTS: &[Layout] = &[
     apart("in#.txt", &["out#.txt"], Lone::Likely),
     apart("in_#.txt", &["out_#.txt"], Lone::Likely),
     apart("*.txt", &["*.txt"], Lone::Likely),
-    apart("#", &["#"], Lone::Possible),
+    apart("*input#", &["*output#"], Lone::Possible),
+    apart("*#", &["*#"], Lone::Possible),
 ];
 
 /// Returns an example of each layout, for when no case is found.
