@@ -4,6 +4,7 @@
 pub mod archive;
 pub mod companion;
 pub mod import;
+pub mod made_links;
 pub mod package;
 pub mod pairing;
 pub mod plan;

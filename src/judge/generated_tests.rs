@@ -15,7 +15,7 @@ use crate::base::limits::{Limits, MIB};
 use crate::base::text::{phrase, shell};
 use crate::exec::cache::{Cache, Key};
 use crate::exec::process::{self, Lane, Worker};
-use crate::exec::toolchain::{Profile, Program};
+use crate::exec::toolchain::Program;
 use crate::judge::runner::Pool;
 use crate::judge::{self, Judge, JudgeOptions, Task, digest, helper};
 use crate::model::corpus::{Blob, Case, Generation, Maker};
@@ -102,7 +102,7 @@ fn build_each<'p, T: Send>(
 impl<'a> TestBuilder<'a> {
     fn build_generator(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Program>> {
         let toolchain = &self.task.problem.toolchain;
-        let mut program = helper::build(worker, toolchain, "generator", path, Profile::Judge)?;
+        let mut program = helper::build_generator(worker, toolchain, path)?;
         // A second run would find the files of the first, and nothing confirms a test once it is made.
         program.warm = None;
         let key = key_of(digest::of_built([&program]));
@@ -110,6 +110,7 @@ impl<'a> TestBuilder<'a> {
     }
 
     fn build_author(&self, worker: &mut Worker, path: &Path) -> Result<Ready<Judge<'a>>> {
+        helper::check_support(&self.task.problem.toolchain, "solution", path)?;
         let options = JudgeOptions {
             is_cold: true,
             ..JudgeOptions::default()
@@ -143,6 +144,12 @@ impl<'a> TestBuilder<'a> {
                 Some(Maker::Copy(path)) => {
                     bail!("{} is missing; get the whole package", paths::name(path))
                 }
+                Some(maker)
+                    if !maker.is_stated()
+                        && let Some(file) = generated_answer.take() =>
+                {
+                    file
+                }
                 Some(Maker::Text(text)) => {
                     let write = |folder: &Path| Ok(fs::write(folder.join(PRINTED), text)?);
                     self.entry(Key::new("text").with(text), write)?
@@ -154,16 +161,22 @@ impl<'a> TestBuilder<'a> {
                     let written = |name: &Option<String>| {
                         Some(entry.join(FILES).join(name.as_ref()?)).filter(|file| file.is_file())
                     };
+                    if let Some(name) =
+                        written(&generation.settings_file).and(generation.settings_file.as_ref())
+                    {
+                        bail!(
+                            "its generator writes {name}, which is not supported; give the case the key `yaml` instead"
+                        );
+                    }
                     generated_answer = written(&generation.answer_file);
                     match written(&generation.input_file) {
                         Some(file) => file,
                         None => printed_input(&entry, generation)?,
                     }
                 }
-                Some(Maker::Solution(path)) => match generated_answer.take() {
-                    Some(file) => file,
-                    None => self.answer(worker, case, &authors[&**path])?,
-                },
+                Some(Maker::Solution(path)) => {
+                    self.answer(worker, case, path, &authors[&**path])?
+                }
             };
             blob.put_at(file);
         }
@@ -205,7 +218,13 @@ impl<'a> TestBuilder<'a> {
         })
     }
 
-    fn answer(&self, worker: &mut Worker, case: &Case, author: &Ready<Judge>) -> Result<PathBuf> {
+    fn answer(
+        &self,
+        worker: &mut Worker,
+        case: &Case,
+        path: &Path,
+        author: &Ready<Judge>,
+    ) -> Result<PathBuf> {
         let rules = self.task.problem.rules.of(case);
         let input = open(&case.input)?;
         let key = author
@@ -217,7 +236,8 @@ impl<'a> TestBuilder<'a> {
             match author.program.make_answer(worker, &input, rules)? {
                 Ok(answer) => Ok(answer.save(&entry.join(PRINTED), Form::Raw)?),
                 Err(objection) => bail!(
-                    "the solution that gives the answers failed, within {}: {objection}",
+                    "the solution {}, which gives the answers, failed within {}: {objection}",
+                    paths::name(path),
                     phrase::duration(LIMITS.time)
                 ),
             }

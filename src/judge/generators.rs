@@ -9,7 +9,7 @@ use crate::base::content::Content;
 use crate::base::limits::Limits;
 use crate::base::text::shell;
 use crate::exec::process::{self, Lane, Worker};
-use crate::exec::toolchain::{Profile, Program};
+use crate::exec::toolchain::Program;
 use crate::model::corpus::{SEED, SeededGeneration};
 use crate::problem::roles::{Draw, Generator, LARGEST_GENERATED, Trust};
 use crate::problem::{Problem, Provider};
@@ -32,13 +32,7 @@ pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dy
     for generation in generations {
         let program = match programs.last() {
             Some((last, program)) if last.program == generation.program => program.clone(),
-            _ => helper::build(
-                worker,
-                &problem.toolchain,
-                "generator",
-                &generation.program,
-                Profile::Judge,
-            )?,
+            _ => helper::build_generator(worker, &problem.toolchain, &generation.program)?,
         };
         programs.push((generation, program));
     }

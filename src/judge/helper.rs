@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Seek;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::precedence;
 use crate::base::files::paths;
@@ -21,10 +21,36 @@ pub fn build(
     path: &Path,
     profile: Profile,
 ) -> Result<Program> {
+    check_support(toolchain, role, path)?;
     let built = toolchain
         .build_helper(path, profile, worker)
         .with_context(|| format!("the {role}"))?;
     built.map_err(|error| does_not_compile(role, path, &error))
+}
+
+/// BAPCtools' validators can generate too, and know from the path that they are run by which is wanted.
+pub fn build_generator(worker: &mut Worker, toolchain: &Toolchain, path: &Path) -> Result<Program> {
+    let program = build(worker, toolchain, "generator", path, Profile::Judge)?;
+    match path
+        .parent()
+        .filter(|folder| folder.ends_with("generators"))
+    {
+        Some(_) => {
+            program.run_as(&Path::new("generators").join(path.file_name().unwrap_or_default()))
+        }
+        None => Ok(program),
+    }
+}
+
+/// Refuses a program that would be run as something else than it is, such as Python 2 as Python 3.
+pub fn check_support(toolchain: &Toolchain, role: &str, path: &Path) -> Result<()> {
+    if let Some(cause) = toolchain.lack_of_support(path) {
+        bail!(
+            "the {role} {} is not run, since {cause}; port it, or set `run` for its language in casecheck.toml",
+            paths::name(path)
+        );
+    }
+    Ok(())
 }
 
 pub fn does_not_compile(role: &str, path: &Path, error: &CompileError) -> anyhow::Error {

@@ -23,6 +23,7 @@ mod referees;
 pub mod reference;
 mod refusal;
 mod relay;
+pub mod remade_tests;
 mod repeats;
 mod ruling;
 pub mod runner;

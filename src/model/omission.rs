@@ -45,6 +45,7 @@ pub enum Reason {
     UnknownLanguage,
     NotInstalled,
     NoExpectation,
+    UnmadeTest,
     NoCases,
     HiddenFolder,
     PassedOver,

@@ -26,7 +26,7 @@ pub struct Problem {
     /// Which files were used, and which programs they name.
     pub provenance: Vec<Provenance>,
 
-    /// In natural order.
+    /// In natural order, but for those that are added later.
     pub cases: Vec<Case>,
     /// The indices of the cases that are pointed at and pass the filter.
     pub selected: Vec<usize>,
@@ -99,6 +99,22 @@ impl ProblemKind {
 impl Problem {
     pub fn selected_cases(&self) -> impl Iterator<Item = &Case> {
         self.selected.iter().map(|&index| &self.cases[index])
+    }
+
+    /// Adds a selected case that is judged like the one at `index`, and counts towards no score.
+    pub fn add_beside(&mut self, index: usize, case: Case) {
+        let like = &self.cases[index];
+        let rules = self.rules.of(like).clone();
+        self.rules.by_case.insert(case.id.clone(), rules);
+        let solutions = self.solutions.iter_mut().chain(&mut self.timed);
+        let expectations = solutions.flat_map(|solution| &mut solution.expectation);
+        for part in expectations.flat_map(|expectation| &mut expectation.parts) {
+            if part.cases.contains(&like.id) {
+                part.cases.insert(case.id.clone());
+            }
+        }
+        self.selected.push(self.cases.len());
+        self.cases.push(case);
     }
 
     /// Lists the folders of the selected cases.

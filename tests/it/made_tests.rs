@@ -64,7 +64,7 @@ fn a_maker_that_fails_ends_the_run() {
     project
         .run("p -c cat")
         .exits(2)
-        .says("the solution that gives the answers failed");
+        .says("the solution p/submissions/accepted/a, which gives the answers, failed");
     project.script("p/generators/g", "echo 1 > 1.txt");
     project.run("p -c cat").exits(2).says("printed nothing");
     project.script("p/generators/g", "echo 1; echo sorry >&2; exit 3");
@@ -212,4 +212,72 @@ fn an_answer_is_made_again_when_a_file_of_its_case_is_renamed() {
             .verdicts("AC");
         project.remove(&file);
     }
+}
+
+#[test]
+fn a_stored_test_and_the_other_that_its_rule_makes_are_both_judged() {
+    let project = bapctools("{same: g 1, n-9: g 9, own: {in: '3', ans: '4'}}");
+    for (name, text) in [("same", "1\r\n"), ("n-2", "2\n"), ("own", "3\n")] {
+        project.file(&format!("p/data/secret/{name}.in"), text);
+        project.file(&format!("p/data/secret/{name}.ans"), text);
+    }
+    let run = project.judge("p -c 'tr 9 0'").verdicts("AC WA AC WA AC");
+    assert_eq!(
+        run.notes("remade-tests")
+            .column("results", "case")
+            .replace("p/data/secret/", ""),
+        "n-2 n-2 (remade) own own (remade) same"
+    );
+    project.script("p/generators/g", "echo sorry >&2; exit 1");
+    project
+        .judge("p -c cat")
+        .verdicts("AC AC AC")
+        .omits("unmade-test:p")
+        .exits(2)
+        .says("sorry");
+    project.run("p -c cat --allow unmade-test").exits(0);
+}
+
+#[test]
+fn a_failure_names_a_file_that_can_be_opened_and_passed_back() {
+    let project = bapctools("{one: g 1, two: g 2}");
+    let report = project.judge("p -c 'echo 1'").verdicts("AC WA").json();
+    let input = report["results"][1]["detail"]["input"]["title"]
+        .as_str()
+        .unwrap();
+    assert_eq!(project.read(input), "2\n");
+    let again = project.judge(&format!("'{input}' -c 'echo 1'")).exits(1);
+    assert_eq!(again.column("results", "case"), "p/data/secret/two");
+}
+
+#[test]
+fn a_line_is_split_like_a_shells_and_a_cases_settings_travel_with_it() {
+    let project = bapctools("");
+    project
+        .file("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_limit: 5}")
+        .file("p/generators/x.in", "A\n")
+        .file("p/generators/x.yaml", "output_validator_args: [case_sensitive]")
+        .file(
+            "p/generators/generators.yaml",
+            "data:\n  sample: {data: {x: {copy: x}}}\n  secret: {include: [x], data: {y: 'g \"# b\" c'}}",
+        );
+    project.judge("p -c 'echo a'").verdicts("WA WA WA");
+    project.judge("p -c 'echo \"# b\"'").verdicts("WA WA AC");
+}
+
+#[test]
+fn a_generator_keeps_its_name_and_python_2_is_refused() {
+    require!("gcc", "python3");
+    let project = bapctools("{one: v.c}");
+    let source = "#include <stdio.h>\n#include <string.h>\n\
+        int main(int n, char **words) { puts(strstr(words[0], \"/generators/\") ? \"yes\" : \"no\"); }";
+    project
+        .file("p/generators/v.c", source)
+        .judge("p -c 'echo yes'")
+        .verdicts("AC");
+    bapctools("{one: g.py}")
+        .file("p/generators/g.py", "#!/usr/bin/env python2\nprint(7 / 2)")
+        .run("p -c cat")
+        .exits(2)
+        .says("Python 2");
 }

@@ -14,6 +14,7 @@ use crate::base::content::Content;
 use crate::base::files::paths;
 use crate::base::text::escape;
 use crate::base::verdict::Verdict;
+use crate::discover::made_links;
 use crate::exec::process::Stop;
 use crate::exec::toolchain::CompileError;
 use crate::judge::{Feedback, Judge, JudgedCase, Judgement, Ruling, Steadiness};
@@ -85,7 +86,7 @@ impl<'a> Evidence<'a> {
         let has_run = self.judgement.verdict() != Verdict::Ce;
         if let Some((case, contents)) = self.case.zip(self.contents).filter(|_| has_run) {
             explanation.detail.input = Some(Excerpt {
-                title: case.input.name(),
+                title: input_name(case),
                 lines: excerpt::opening(&contents.input)?,
             });
             explanation.detail.replay = self.replay(&contents.input);
@@ -271,6 +272,15 @@ impl<'a> Evidence<'a> {
             .parse(input.in_memory()?)?;
         String::from_utf8(parsed.input()).ok()
     }
+}
+
+/// Returns a path at which the input can be opened.
+fn input_name(case: &Case) -> String {
+    let link = case
+        .input
+        .maker()
+        .and_then(|_| made_links::link_to(case).ok());
+    link.map_or_else(|| case.input.name(), |link| paths::name(&link))
 }
 
 /// Quotes the end of standard error, unless a long stack follows the cause there. Returns the place

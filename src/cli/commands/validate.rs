@@ -14,6 +14,7 @@ use crate::base::verdict::Level;
 use crate::cli::flags::ValidatorFlag;
 use crate::cli::help;
 use crate::exec::process;
+use crate::judge::remade_tests;
 use crate::model::note::Notes;
 use crate::model::omission::{self, Omission};
 use crate::model::schema;
@@ -112,7 +113,10 @@ fn examine(
         .flags
         .validator
         .clone_from(&arguments.inputs.validator);
-    let plan = common::make_plan(&request, &pool, notes, console)?;
+    let mut plan = common::make_plan(&request, &pool, notes, console)?;
+    for problem in plan.problems.iter_mut().filter(|_| !arguments.fix) {
+        remade_tests::add(&pool, problem, notes);
+    }
     validation.add_omissions(&plan, request.flags.names_solutions());
     let options = ValidationOptions {
         fixes: arguments.fix,

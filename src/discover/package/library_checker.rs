@@ -192,7 +192,7 @@ fn case(root: &Path, test: &Test, index: u16, correct: &Path) -> Case {
         root.join("out").join(format!("{name}.out")),
     ];
     let case = Case::listed(&files[0], &files[1], None).with_short_id();
-    case.or_made_by(Some(input), Some(Maker::Solution(correct.to_owned())))
+    case.with_rule(Some(input), Some(Maker::Solution(correct.to_owned())))
 }
 
 /// The repository's tool writes `params.h` into the problem. Here it lies in the cache, where both

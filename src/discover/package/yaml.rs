@@ -117,10 +117,14 @@ pub fn load_as_written<T: DeserializeOwned + Default>(
 ) -> Result<T> {
     let text = read::text_if_there(path)?.unwrap_or_default();
     let text = String::from_utf8_lossy(&constants.fill(text.as_bytes())).into_owned();
-    let root: Option<Spanned<Node>> =
-        serde_saphyr::from_str_with_options(&text, options()).with_context(|| complaint(path))?;
-    from_value(root.map_or(Value::Null, |root| as_written(root, &text)))
+    parse_as_written(&text)
+        .and_then(from_value)
         .with_context(|| complaint(path))
+}
+
+pub fn parse_as_written(text: &str) -> Result<Value> {
+    let root: Option<Spanned<Node>> = serde_saphyr::from_str_with_options(text, options())?;
+    Ok(root.map_or(Value::Null, |root| as_written(root, text)))
 }
 
 pub fn from_value<T: DeserializeOwned + Default>(value: Value) -> Result<T> {

@@ -46,6 +46,7 @@ impl InputFolder {
             answer: blob.clone(),
             input: blob,
             has_answer: false,
+            rule: None,
         }
     }
 }

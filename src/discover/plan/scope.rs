@@ -11,6 +11,7 @@ use super::locator::{self, Locator, ProblemFiles};
 use crate::base::files::{mounts, paths, read};
 use crate::base::text::escape;
 use crate::discover::companion::cph;
+use crate::discover::made_links;
 use crate::discover::scan::{self, Depth, Scan};
 use crate::discover::{archive, package, pairing};
 use crate::exec::process;
@@ -177,6 +178,18 @@ impl Scope {
         for path in opened {
             if path.is_dir() {
                 self.add_root(&path, Reach::AllBelow)?;
+                continue;
+            }
+            // Only a test that its package generates can be named and not be there.
+            if path.symlink_metadata().is_err() {
+                let folder = path
+                    .ancestors()
+                    .find(|above| above.is_dir())
+                    .unwrap_or(&path);
+                named_inputs
+                    .entry(folder.to_owned())
+                    .or_default()
+                    .insert(path.clone());
                 continue;
             }
             let folder = path.parent().unwrap_or(&path);
@@ -373,6 +386,9 @@ impl Scope {
 
 /// Returns the absolute path of a PATH. A manifest or a settings file stands for its folder.
 fn open(typed: &Path) -> Result<PathBuf> {
+    if let Some(original) = made_links::original(typed) {
+        return archive::open(&original);
+    }
     let mut path = archive::open(typed)?;
     let shown = || escape::visible(paths::lossless(typed.as_os_str()));
     path.symlink_metadata()

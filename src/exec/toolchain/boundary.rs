@@ -133,7 +133,11 @@ impl Boundary {
             _ => {}
         }
         let cases = cases.unwrap_or_default();
-        let answer_source = |case: &Case| match case.answer.maker()? {
+        let answer_source = |case: &Case| match case
+            .answer
+            .maker()
+            .or_else(|| case.rule.as_ref()?[1].as_ref())?
+        {
             Maker::Copy(file) => Some(file.clone()),
             Maker::Text(_) => Some(folder.join("generators/generators.yaml")),
             _ => None,
@@ -148,7 +152,9 @@ impl Boundary {
                 .flat_map(|case| [case.input.path(), case.answer.path()])
                 .collect(),
             answer_sources: cases.iter().filter_map(answer_source).collect(),
-            has_made_cases: cases.iter().any(Case::has_made_file),
+            has_made_cases: cases
+                .iter()
+                .any(|case| case.has_made_file() || case.rule.is_some()),
             ..Self::default()
         })
     }

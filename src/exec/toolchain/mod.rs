@@ -169,8 +169,14 @@ impl Toolchain {
         let mut build = || {
             let prepared = preparation.prepare(path, || self.dependencies(path))?;
             let built = self.build_prepared(&preparation, &prepared, profile, worker)?;
-            anyhow::Ok(built.map(|(program, source)| {
-                let own = self.own_files(&preparation, &prepared.path, source.as_ref());
+            anyhow::Ok(built.map(|(mut program, source)| {
+                let mut own = self.own_files(&preparation, &prepared.path, source.as_ref());
+                for file in &preparation.overrides.given_files {
+                    own.paths.insert(file.clone());
+                    program
+                        .files
+                        .extend(file.file_name().map(|name| (file.clone(), name.into())));
+                }
                 Program {
                     name: name.clone(),
                     ..program
@@ -332,6 +338,16 @@ impl Toolchain {
         languages.clone().next().is_some() && !languages.any(|name| Some(name) == own)
     }
 
+    /// Returns why a program is in a dialect that the usual tools would misread.
+    pub fn lack_of_support(&self, path: &Path) -> Option<&'static str> {
+        let (source, recipe) = self.source_and_recipe(path)?;
+        let of_source = || drivers::for_file(&source.path).obstacle(&source);
+        self.overrides(path)
+            .obstacle
+            .or_else(of_source)
+            .filter(|_| !recipe.has_own_run)
+    }
+
     /// Returns why a program cannot be built on this machine, if its language is unknown or not
     /// installed.
     pub fn obstacle(&self, path: &Path) -> Option<Omission> {
@@ -354,8 +370,8 @@ impl Toolchain {
                 remedy,
             )
         };
-        if let Some(obstacle) = self.overrides(path).obstacle {
-            return unsupported(obstacle);
+        if let Some(cause) = self.lack_of_support(path) {
+            return unsupported(cause);
         }
         // One that is missing has no obstacle, so that building it fails.
         if scripted::is_scripted(path) || !path.exists() {
@@ -371,9 +387,6 @@ impl Toolchain {
             return (!can_run).then(|| Omission::new(Reason::UnknownLanguage, path, fault, remedy));
         };
         let driver = drivers::for_file(&source.path);
-        if let Some(obstacle) = driver.obstacle(&source) {
-            return unsupported(obstacle);
-        }
         let has_grader = !self.graders.is_empty() && !self.lacks_grader(&source.path);
         if has_grader && !driver.takes_graders() {
             return unsupported("a grader in its language is not supported");

@@ -27,6 +27,8 @@ pub struct ProgramOverrides {
     pub entry: Option<String>,
     pub c_flags: Vec<String>,
     pub graders: Vec<PathBuf>,
+    /// It finds copies of these in its working folder.
+    pub given_files: Vec<PathBuf>,
     pub prefers_pypy: bool,
     pub is_delphi: bool,
     /// Why it cannot be run here.

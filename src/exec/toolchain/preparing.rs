@@ -111,14 +111,19 @@ impl Preparation<'_> {
     fn entry_among(&self, path: &Path, included: &[PathBuf]) -> Result<String> {
         let own = staging::read(path, self.languages, self.overrides.entry.as_deref())?.path;
         let language = self.language_of(path);
-        let mut files = included
-            .iter()
-            .rev()
-            .flat_map(|folder| paths::children(folder));
-        let driver =
-            files.find(|file| staging::is_named_main(file) && self.language_of(file) == language);
-        Ok(paths::lossless(
-            driver.unwrap_or(own).file_name().unwrap_or_default(),
-        ))
+        let is_driver =
+            |file: &PathBuf| staging::is_named_main(file) && self.language_of(file) == language;
+        let driver = included.iter().rev().find_map(|folder| {
+            let drivers = assembly::files_below(folder).into_iter().filter(is_driver);
+            let nearest = drivers.min_by_key(|file| file.components().count())?;
+            Some(
+                nearest
+                    .strip_prefix(folder)
+                    .ok()?
+                    .to_string_lossy()
+                    .into_owned(),
+            )
+        });
+        Ok(driver.unwrap_or_else(|| paths::lossless(own.file_name().unwrap_or_default())))
     }
 }

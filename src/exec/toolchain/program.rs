@@ -16,7 +16,7 @@ use super::{digest, environment, inputs, installation};
 use crate::base::cancel::Cancelled;
 use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
-use crate::exec::cache::{self, Key};
+use crate::exec::cache::{self, Cache, Key};
 use crate::exec::process::{self, Confinement, Execution, Invocation, Serving, Status};
 use crate::model::config::Allowance;
 
@@ -148,6 +148,25 @@ impl Program {
             self.variables.splice(..0, environment::needed());
         }
         self
+    }
+
+    /// Returns the same program, started by a path that ends with `name`. A script has its own already.
+    pub fn run_as(mut self, name: &Path) -> Result<Self> {
+        let file = PathBuf::from(self.run.fill("{program}"));
+        if !cfg!(unix) || self.entry.is_none() || !file.is_file() {
+            return Ok(self);
+        }
+        let key = Key::new("link")
+            .with_all([&*file, name].map(|path| path.as_os_str().as_encoded_bytes()));
+        let entry = Cache::open()?.find_or_make(&key.finish(), |entry| {
+            fs::create_dir_all(entry.join(name.parent().unwrap_or(name)))?;
+            Ok(process::link(&file, &entry.join(name))?)
+        })?;
+        self.run = self.run.with("program", entry.join(name));
+        if let Some(warm) = &mut self.warm {
+            warm.run = warm.run.clone().with("program", entry.join(name));
+        }
+        Ok(self)
     }
 
     pub fn runs_on_jvm(&self) -> bool {

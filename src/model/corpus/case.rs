@@ -21,6 +21,8 @@ pub struct Case {
     pub has_answer: bool,
     /// Why it cannot be judged.
     pub defect: Option<Box<str>>,
+    /// How its package would make the input and the answer, where it stores one of them too.
+    pub rule: Option<Box<[Option<Maker>; 2]>>,
 }
 
 /// A case that has been opened, or an input that was made on the spot.
@@ -41,10 +43,41 @@ impl Case {
             answer: Blob::at(answer),
             has_answer: answer.is_file(),
             defect: None,
+            rule: None,
         }
     }
 
-    /// Returns how to make whichever of its two files is not stored.
+    /// Like `or_made_by`, for a format whose tools make even the tests that are stored.
+    pub fn with_rule(mut self, input: Option<Maker>, answer: Option<Maker>) -> Self {
+        let is_stated = answer.as_ref().is_some_and(Maker::is_stated);
+        if (input.is_some() && self.input.path().is_file()) || (is_stated && self.has_answer) {
+            self.rule = Some(Box::new([input.clone(), answer.clone()]));
+        }
+        self.or_made_by(input, answer)
+    }
+
+    /// Returns the case as its rule makes it, if a part of it is stored.
+    pub fn remade(&self) -> Option<Self> {
+        let [input, answer] = *self.rule.clone()?;
+        let made = |blob: &Blob, maker: Option<Maker>| match maker {
+            Some(maker) => Blob::at(&blob.path()).made_by(maker),
+            None => blob.clone(),
+        };
+        Some(Self {
+            id: format!("{} (remade)", self.id).into(),
+            input: made(&self.input, input),
+            has_answer: answer.is_some(),
+            answer: made(&self.answer, answer),
+            rule: None,
+            ..self.clone()
+        })
+    }
+
+    pub fn has_stated_answer(&self) -> bool {
+        self.answer.maker().is_some_and(Maker::is_stated)
+    }
+
+    /// Adds how to make whichever of its two files is not stored.
     pub fn or_made_by(mut self, input: Option<Maker>, answer: Option<Maker>) -> Self {
         let is_stored = self.input.path().is_file();
         if let Some(maker) = input.filter(|_| !is_stored) {

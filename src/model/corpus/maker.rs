@@ -19,6 +19,8 @@ pub struct Generation {
     /// If it writes a file of this name, that is the input, and not what it prints.
     pub input_file: Option<String>,
     pub answer_file: Option<String>,
+    /// A file of this name would hold settings for the case, which come too late to be used.
+    pub settings_file: Option<String>,
     /// The arguments that make a further test of its kind, with [`SEED`] for the new seed.
     pub reseeded: Option<Vec<String>>,
 }
@@ -43,6 +45,11 @@ impl Maker {
             arguments: generation.reseeded.clone()?,
             input_file: generation.input_file.clone(),
         })
+    }
+
+    /// Whether the package spells the content out. An empty text only stands in for an answer.
+    pub fn is_stated(&self) -> bool {
+        matches!(self, Self::Copy(_)) || matches!(self, Self::Text(text) if !text.is_empty())
     }
 
     /// Returns the program or the file that it takes.

@@ -15,7 +15,7 @@ use crate::cli::commands::publish::Publisher;
 use crate::discover::plan::Plan;
 use crate::judge::outcome::{self, Baseline, Ending, RunRecord};
 use crate::judge::runner::{self, Job, Pool};
-use crate::judge::{Task, bless, generated_tests, time_limit};
+use crate::judge::{Task, bless, generated_tests, remade_tests, time_limit};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::Concern;
@@ -106,10 +106,11 @@ impl<'a> RunSession<'a> {
             .clone_from(&self.arguments.inputs.generator);
         let mut plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
         note_idle_flags(&request.flags, bless.is_some(), notes);
-        if bless.is_some() {
-            plan.problems
-                .iter_mut()
-                .for_each(bless::forget_made_answers);
+        for problem in &mut plan.problems {
+            match bless {
+                Some(_) => bless::forget_made_answers(problem),
+                None => remade_tests::add(pool, problem, notes),
+            }
         }
         Ok(plan)
     }

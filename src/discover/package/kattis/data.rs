@@ -1,4 +1,4 @@
-//! Sets what `generators.yaml` lists against what `data` stores. A stored case is never made again.
+//! Sets what `generators.yaml` lists against what `data` stores.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::problem::{Demand, Probe};
 
 #[derive(Default)]
 pub struct Data {
-    /// Something of each of these has to be made.
+    /// A rule makes something of each of these.
     pub listed: Vec<Case>,
     pub absent: Vec<PathBuf>,
     /// The inputs of all the cases, stored or not.
@@ -66,7 +66,7 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule]) -> Data {
         let mut output = copy(input.with_extension("out"));
         if let Some((rule, original)) = listing {
             let of_original = |extension| copy(original?.with_extension(extension));
-            case = case.or_made_by(
+            case = case.with_rule(
                 of_original("in").or(rule.input.clone()),
                 of_original("ans").or(rule.answer.clone()),
             );
@@ -81,7 +81,7 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule]) -> Data {
                 .extend(demand(&top, output).map(|demand| Probe::new(case, demand)));
         } else {
             data.inputs.insert(input);
-            if case.has_made_file() {
+            if case.has_made_file() || case.rule.is_some() {
                 data.listed.push(case);
             }
         }

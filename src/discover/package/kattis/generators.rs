@@ -150,6 +150,19 @@ pub fn read(
     Ok(reader.found)
 }
 
+fn command(case: &Value) -> Option<&str> {
+    case.as_str()
+        .or(case["generate"].as_str())
+        .or(case["input"].as_str())
+}
+
+/// Splits a line as Python's `shlex` does, to which `#` starts no comment.
+fn split(line: &str) -> Result<Vec<String>> {
+    let words = shell_words::split(&line.replace('#', "\0"));
+    let words = words.with_context(|| format!("cannot split `{line}` into words"))?;
+    Ok(words.iter().map(|word| word.replace('\0', "#")).collect())
+}
+
 fn texts(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array()
         .into_iter()
@@ -253,7 +266,18 @@ impl Reader<'_> {
                 .by_key
                 .get(key)
                 .with_context(|| format!("`include` names `{key}`, which nothing before it has"))?;
-            rules.extend(included.iter().map(|rule| rule.included_in(path)));
+            for rule in included {
+                let copy = rule.included_in(path);
+                let settings = self
+                    .found
+                    .settings
+                    .get(&rule.input_path.with_extension("yaml"))
+                    .cloned();
+                self.found.settings.extend(
+                    settings.map(|settings| (copy.input_path.with_extension("yaml"), settings)),
+                );
+                rules.push(copy);
+            }
         }
         rules.sort_by(|left, right| left.input_path.cmp(&right.input_path));
         rules.dedup_by(|left, right| left.input_path == right.input_path);
@@ -297,7 +321,7 @@ impl Reader<'_> {
         if let Some(solution) = node.get("solution") {
             let path = solution
                 .as_str()
-                .and_then(|line| line.split_whitespace().next());
+                .and_then(|line| split(line).ok()?.into_iter().next());
             own.answer =
                 path.map(|path| Maker::Solution(self.root.join(path.trim_start_matches('/'))));
         }
@@ -344,12 +368,12 @@ impl Reader<'_> {
             if node.get("count").is_some() {
                 name += &format!("-{count:0width$}");
             }
-            if let Some(settings) = node.get("yaml") {
+            if let Some(settings) = self.own_settings(node)? {
                 self.found
                     .settings
-                    .insert(folder.join(format!("{name}.yaml")), settings.clone());
+                    .insert(folder.join(format!("{name}.yaml")), settings);
             }
-            let rule = self.rule(node, folder.join(format!("{name}.in")), count, &inherited);
+            let rule = self.rule(node, folder.join(format!("{name}.in")), count, &inherited)?;
             if rule.input.is_some() || !has_any(node, &SHOWN_KEYS) {
                 rules.push(rule);
             }
@@ -358,27 +382,38 @@ impl Reader<'_> {
         Ok(rules)
     }
 
+    /// Returns the file with this extension of the case that a rule copies.
+    fn copied(&self, node: &Value, extension: &str) -> Option<PathBuf> {
+        let stem = node["copy"]
+            .as_str()
+            .or_else(|| command(node)?.strip_suffix(".in"))?;
+        Some(
+            self.root
+                .join("generators")
+                .join(format!("{stem}.{extension}")),
+        )
+    }
+
+    /// The key `yaml` holds a map or its text, and outranks a file that is copied.
+    fn own_settings(&self, node: &Value) -> Result<Option<Value>> {
+        let file = self.copied(node, "yaml").filter(|file| file.is_file());
+        match node.get("yaml") {
+            Some(Value::String(text)) => yaml::parse_as_written(text).map(Some),
+            Some(settings) => Ok(Some(settings.clone())),
+            None => file
+                .map(|file| yaml::load_as_written(&file, self.constants))
+                .transpose(),
+        }
+    }
+
     fn rule(
         &self,
         node: &Value,
         input_path: PathBuf,
         count: i64,
         inherited: &Inherited,
-    ) -> GeneratorRule {
-        let line = node
-            .as_str()
-            .or(node["generate"].as_str())
-            .or(node["input"].as_str());
-        let copied = node["copy"]
-            .as_str()
-            .or(line.and_then(|line| line.strip_suffix(".in")));
-        let copy = |extension| {
-            Some(
-                self.root
-                    .join("generators")
-                    .join(format!("{}.{extension}", copied?)),
-            )
-        };
+    ) -> Result<GeneratorRule> {
+        let copy = |extension| self.copied(node, extension);
         let text = |extension| {
             let text = node[extension].as_str()?;
             let end = if text.is_empty() || text.ends_with('\n') {
@@ -395,10 +430,11 @@ impl Reader<'_> {
                     .map(Maker::Copy)
             })
         };
+        let line = command(node).filter(|line| !line.trim().is_empty() && !line.ends_with(".in"));
         let generated = line
-            .filter(|line| !line.ends_with(".in"))
-            .and_then(|line| self.generation(line, count, inherited));
-        GeneratorRule {
+            .map(|line| self.generation(line, count, inherited))
+            .transpose()?;
+        Ok(GeneratorRule {
             input_path,
             input: given("in")
                 .or(generated)
@@ -406,10 +442,10 @@ impl Reader<'_> {
             answer: given("ans").or_else(|| inherited.answer.clone()),
             output: given("out"),
             original: None,
-        }
+        })
     }
 
-    fn generation(&self, line: &str, count: i64, inherited: &Inherited) -> Option<Maker> {
+    fn generation(&self, line: &str, count: i64, inherited: &Inherited) -> Result<Maker> {
         let seed_pattern = regex!(r"\{seed(?::[0-9]+)?\}");
         let line = self.constants.fill(line.as_bytes());
         let line = String::from_utf8_lossy(&line).replace("{count}", &count.to_string());
@@ -419,21 +455,22 @@ impl Reader<'_> {
             format!(":{}", count.saturating_sub(1))
         };
         let hash = Sha512::digest(format!("{}{repeat}{}", inherited.salt, line.trim()));
-        let seed = u64::from(u32::from_be_bytes(*hash.last_chunk()?));
-        let line = line.replace("{name}", CASE_NAME);
+        let seed = hash
+            .last_chunk()
+            .map_or(0, |end| u64::from(u32::from_be_bytes(*end)));
+        let words = split(&line.replace("{name}", CASE_NAME))?;
+        let (program, arguments) = words.split_first().context("a command is empty")?;
         let with_seed = |seed: &str| {
-            let line = seed_pattern.replace_all(&line, seed);
-            line.split_whitespace().skip(1).map(String::from).collect()
+            let filled = |word: &String| seed_pattern.replace_all(word, seed).into_owned();
+            arguments.iter().map(filled).collect()
         };
         let attempt = |retry: u64| with_seed(&((seed + retry) % (1 << 31)).to_string());
-        Some(Maker::Generator(Generation {
-            program: self
-                .root
-                .join("generators")
-                .join(line.split_whitespace().next()?),
+        Ok(Maker::Generator(Generation {
+            program: self.root.join("generators").join(program),
             attempts: (0..inherited.retries).map(attempt).collect(),
             input_file: Some(format!("{CASE_NAME}.in")),
             answer_file: Some(format!("{CASE_NAME}.ans")),
+            settings_file: Some(format!("{CASE_NAME}.yaml")),
             reseeded: seed_pattern.is_match(&line).then(|| with_seed(SEED)),
         }))
     }

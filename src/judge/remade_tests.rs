@@ -1,0 +1,90 @@
+//! Holds a package's stored tests against the rules that make them.
+//!
+//! Where a rule makes another test than the stored one, both are judged.
+
+use std::io;
+
+use anyhow::Result;
+
+use super::generated_tests;
+use super::runner::Pool;
+use super::task::Task;
+use crate::base::cancel::Cancelled;
+use crate::base::content::Form;
+use crate::base::text::phrase;
+use crate::exec::cache::Key;
+use crate::model::config::Allowed;
+use crate::model::corpus::{Blob, Case};
+use crate::model::note::{Note, Notes};
+use crate::model::omission::{Omission, Reason};
+use crate::problem::Problem;
+
+/// Adds the tests that differ to the problem's cases. Those that cannot be made are an omission.
+pub fn add(pool: &Pool, problem: &mut Problem, notes: &Notes) {
+    let differing = match differing(pool, &Task::new(problem, notes)) {
+        Ok(differing) => differing,
+        Err(error) if error.is::<Cancelled>() => return,
+        Err(error) => {
+            let fault =
+                format!("has stored tests that cannot be held against their rules: {error:#}");
+            let mut omission = [Omission::new(
+                Reason::UnmadeTest,
+                &problem.folder,
+                fault,
+                "mend that",
+            )];
+            Allowed::apply(&problem.allowed, &mut omission);
+            return problem.omissions.extend(omission);
+        }
+    };
+    if !differing.is_empty() {
+        let names = differing
+            .iter()
+            .map(|(stored, _)| problem.cases[*stored].id.to_string());
+        let message = format!(
+            "the package's rules make other tests than the stored {}, so both are judged",
+            phrase::listed(names)
+        );
+        notes.add(Note::new("remade-tests", message).with_help("generate the tests again"));
+    }
+    for (stored, remade) in differing {
+        problem.add_beside(stored, remade);
+    }
+}
+
+/// Returns the index of each stored case whose rule makes another, with that other.
+fn differing(pool: &Pool, task: &Task) -> Result<Vec<(usize, Case)>> {
+    let problem = task.problem;
+    let remade = |&index: &usize| Some((index, problem.cases[index].remade()?));
+    let mut pairs: Vec<_> = problem.selected.iter().filter_map(remade).collect();
+    if pairs.is_empty() || problem.refusal.is_some() {
+        return Ok(Vec::new());
+    }
+    // An answer of the main solution is not compared, since that solution is judged on the stored one.
+    let mut stated: Vec<_> = pairs.iter().map(|(_, remade)| remade.clone()).collect();
+    for case in stated.iter_mut().filter(|case| !case.has_stated_answer()) {
+        case.forget_made_answer();
+    }
+    generated_tests::make(pool, task, stated.iter())?;
+    let differences = pool.map(pairs.len(), |_, position| {
+        let (stored, made) = (&problem.cases[pairs[position].0], &stated[position]);
+        let has_answers = stored.answer.maker().is_none() && made.has_stated_answer();
+        Ok(differs(&stored.input, &made.input)?
+            || (has_answers && differs(&stored.answer, &made.answer)?))
+    })?;
+    let mut differences = differences.into_iter();
+    pairs.retain(|_| differences.next() == Some(true));
+    Ok(pairs)
+}
+
+/// The way in which a file was saved makes no difference.
+fn differs(stored: &Blob, made: &Blob) -> io::Result<bool> {
+    if stored.maker().is_some() || made.maker().is_none() {
+        return Ok(false);
+    }
+    let digest = |blob: &Blob| {
+        let plain = blob.open().map_err(io::Error::other)?.copy(Form::Plain)?;
+        io::Result::Ok(Key::default().with_stream(plain.raw()?)?.finish())
+    };
+    Ok(digest(stored)? != digest(made)?)
+}
