@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::precedence::{self, RunFailure};
 use super::setup::Setup;
 use super::trial::Trial;
-use crate::base::content::Collector;
+use crate::base::content::{Collector, Content};
 use crate::base::files::temporary;
 use crate::base::verdict::Verdict;
 use crate::exec::process::{Execution, Lane, RunSpec, Stop, Worker};
@@ -37,7 +37,10 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     if let Some((name, text)) = trial.extra_file {
         std::fs::write(folder.join(name), text).map_err(temporary::trouble)?;
     }
-    let standard_input = worker.solutions_input(|file| input.write(file, *form))?;
+    let nothing = Content::default();
+    let is_withheld = input_file.is_some() && setup.streams.gives_input_once;
+    let piped = if is_withheld { &nothing } else { input };
+    let standard_input = worker.solutions_input(|file| piped.write(file, *form))?;
     let spec = RunSpec {
         likely_output: trial.answer,
         ..setup.spec(&folder, standard_input)

@@ -80,8 +80,12 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
     let interactor_dismissal = turn.cancel.child();
     // An interactor that gives points may have accepted, so the solution's own end must count.
     let protocol = call.referee.protocol;
-    let accepting = [Some(protocol.accepting_exit()), protocol.scoring_exit()];
-    let accepting = accepting.map(|code| code.map(Status::Exited));
+    let mut accepting = protocol.scoring_exits(&[], true);
+    accepting.push(protocol.accepting_exit());
+    let accepting: Vec<_> = accepting
+        .into_iter()
+        .map(|code| Some(Status::Exited(code)))
+        .collect();
     std::thread::scope(|scope| {
         let relays = [
             scope.spawn(|| {

@@ -10,6 +10,7 @@ pub mod digest;
 mod folder;
 pub mod generated_tests;
 mod generators;
+pub mod group_grader;
 mod helper;
 mod interactive;
 mod multi_pass;

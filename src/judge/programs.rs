@@ -17,7 +17,7 @@ use crate::base::limits::Limits;
 use crate::base::text::escape;
 use crate::exec::process::{self, Execution, Lane, Worker};
 use crate::exec::toolchain::{Profile, Program};
-use crate::model::corpus::CaseRules;
+use crate::model::corpus::{CaseRules, INPUT};
 use crate::problem::roles::{Objection, Validator};
 use crate::problem::{Problem, Provider};
 
@@ -55,6 +55,8 @@ pub fn validators(
 pub struct ValidatorProgram {
     program: Program,
     path: PathBuf,
+    /// Whether some case's rules have a call of it.
+    is_of_package: bool,
     arguments: Vec<String>,
     protocol: &'static dyn Protocol,
     form: Form,
@@ -70,20 +72,38 @@ impl Validator for ValidatorProgram {
         input: &Content,
         rules: &CaseRules,
     ) -> Result<Option<Objection>> {
-        let own = &rules.validator_arguments;
-        let arguments = [
-            &self.arguments,
-            own.of(&self.path),
-            &rules.solution_arguments,
-        ]
-        .concat();
-        self.run(
-            worker,
-            input,
-            own.names_input.then_some(input),
-            arguments,
-            rules,
-        )
+        let stated = &rules.validator_arguments;
+        if stated.calls.is_empty() || !self.is_of_package {
+            let arguments = [
+                &self.arguments,
+                stated.of(&self.path),
+                &rules.solution_arguments,
+            ];
+            return self.run(
+                worker,
+                &self.program,
+                [input, input],
+                arguments.concat(),
+                rules,
+            );
+        }
+        for call in stated
+            .calls
+            .iter()
+            .filter(|call| call.validator == self.path)
+        {
+            let program = self.program.with_variables(&call.variables);
+            if let Some(objection) = self.run(
+                worker,
+                &program,
+                [input, input],
+                call.arguments.clone(),
+                rules,
+            )? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -101,6 +121,12 @@ impl ValidatorProgram {
         Ok(Self {
             program,
             path: path.to_owned(),
+            is_of_package: problem
+                .rules
+                .by_case
+                .values()
+                .flat_map(|rules| &rules.validator_arguments.calls)
+                .any(|call| call.validator == path),
             arguments: problem.validator_arguments.clone(),
             protocol: protocol::named(protocol.unwrap_or_default()),
             form,
@@ -117,21 +143,25 @@ impl ValidatorProgram {
         answer: &Content,
         rules: &CaseRules,
     ) -> Result<Option<Objection>> {
+        let arguments = [
+            &[INPUT.to_owned()],
+            rules.answer_validator_arguments.of(&self.path),
+        ];
         self.run(
             worker,
-            answer,
-            Some(input),
-            rules.answer_validator_arguments.of(&self.path).to_vec(),
+            &self.program,
+            [input, answer],
+            arguments.concat(),
             rules,
         )
     }
 
-    /// The path of a copy of `named` comes before the arguments.
+    /// It gets `read` as its standard input, and a copy of `named` where an argument asks for that.
     fn run(
         &self,
         worker: &mut Worker,
-        read: &Content,
-        named: Option<&Content>,
+        program: &Program,
+        [named, read]: [&Content; 2],
         mut arguments: Vec<String>,
         rules: &CaseRules,
     ) -> Result<Option<Objection>> {
@@ -139,10 +169,10 @@ impl ValidatorProgram {
         if let Some(files) = &rules.files {
             folder::copy_tree(files, &folder)?;
         }
-        if let Some(content) = named {
+        for argument in arguments.iter_mut().filter(|argument| *argument == INPUT) {
             let copy = folder.join("case.in");
-            content.save(&copy, self.form)?;
-            arguments.insert(0, copy.to_string_lossy().into_owned());
+            named.save(&copy, self.form)?;
+            *argument = copy.to_string_lossy().into_owned();
         }
         if self.program.is_grammar {
             arguments.clear();
@@ -156,7 +186,7 @@ impl ValidatorProgram {
         };
         let run = helper::run_knowing(
             worker,
-            &self.program,
+            program,
             &arguments,
             &folder,
             input,

@@ -192,7 +192,7 @@ impl Referee {
         let exits = [
             &[self.protocol.accepting_exit()],
             self.protocol.rejecting_exits(),
-            points.and(self.protocol.scoring_exit()).as_slice(),
+            &self.protocol.scoring_exits(&run.errors, points.is_some()),
         ]
         .concat();
         let has_ended_itself = run.stop.is_none() && run.status != Status::Lost;

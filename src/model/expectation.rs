@@ -15,6 +15,9 @@ use crate::base::verdict::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 pub const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
 pub const FAILURE: &[Verdict] = &[Wa, Tle, Mle, Ole, Re];
 
+/// A checker's message starts so where testlib's verdict is a presentation error.
+pub const WRONG_FORMAT: &str = "wrong output format";
+
 /// Reports store it in this form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
@@ -48,6 +51,9 @@ pub struct Part {
     /// Whether `permitted` holds in place of what is permitted for the whole.
     pub replaces: bool,
     pub required: BTreeSet<Verdict>,
+    /// Whether the cases with a required verdict must all earn a part of their points, or one of them nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earns_part: Option<bool>,
     /// The lowest score and the highest.
     pub score: Option<[f64; 2]>,
     /// The referee's message on some case must hold this text.
@@ -102,7 +108,7 @@ impl Expectation {
         }
     }
 
-    /// Finds the cases and the groups that each part is about, and returns the patterns that match
+    /// Finds the cases and the groups of each part that has none yet, and returns the patterns that match
     /// nothing. `cases` holds each case's name and label. A pattern matches a label, or a folder above it.
     pub fn place<'a>(
         &mut self,
@@ -113,7 +119,7 @@ impl Expectation {
         for part in self
             .parts
             .iter_mut()
-            .filter(|part| !part.pattern.is_empty())
+            .filter(|part| !part.pattern.is_empty() && part.cases.is_empty())
         {
             let glob = GlobBuilder::new(&part.pattern.replace(' ', ""))
                 .literal_separator(true)

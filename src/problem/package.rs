@@ -12,12 +12,16 @@ pub struct PackageJudging {
     pub passes: Passes,
     /// The checkers that must also accept an output.
     pub further_checkers: Vec<PathBuf>,
+    /// This program gives a group its mark, where the group asks for that.
+    pub group_grader: Option<PathBuf>,
     /// The limits of checkers, interactors and validators.
     pub helper_limits: Limits,
     /// Whether validators get the bytes as they are on disk.
     pub validates_raw: bool,
     /// Whether standard error counts towards the output limit.
     pub limits_errors: bool,
+    /// Whether a solution that is to read a file gets nothing on standard input.
+    pub gives_input_once: bool,
     pub margins: Option<Margins>,
 }
 
@@ -35,9 +39,11 @@ impl Default for PackageJudging {
         Self {
             passes: Passes::One,
             further_checkers: Vec::new(),
+            group_grader: None,
             helper_limits: Limits::HELPER,
             validates_raw: false,
             limits_errors: false,
+            gives_input_once: false,
             margins: None,
         }
     }

@@ -200,6 +200,8 @@ impl Allowances {
 pub struct Streams {
     pub form: Form,
     pub input_file: Option<String>,
+    /// Whether standard input is empty where there is an input file.
+    pub gives_input_once: bool,
     pub output_file: Option<String>,
     /// Whether standard error counts towards the output limit.
     pub limits_errors: bool,

@@ -137,7 +137,7 @@ fn a_validator_takes_arguments() {
         .script("a", "read n; echo $((n % 50))")
         .script("at-most", "[ $(cat) -le $1 ]");
     let search = |most| {
-        project.run(&format!("stress a --reference right --validator 'at-most {most}' --input-format 'n 1..99' --runs 400"))
+        project.run(&format!("stress a --reference right --validator 'at-most {most}' --input-format 'n 45..55' --runs 400 --seed 1"))
     };
     search(49).exits(0);
     search(50).exits(1);

@@ -21,6 +21,7 @@ mod building;
 #[cfg(unix)]
 mod checkers;
 #[cfg(target_os = "linux")]
+mod cms;
 mod confinement;
 #[cfg(unix)]
 mod defaults;

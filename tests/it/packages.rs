@@ -218,7 +218,7 @@ fn what_is_not_supported_is_said_by_name() {
         .file("p/data/testdata.yaml", "grading: custom")
         .run("p")
         .exits(2)
-        .says("a custom grader, which is not supported");
+        .says("exactly one program into graders/");
     kattis("name: [")
         .run("p")
         .exits(2)
@@ -669,4 +669,16 @@ fn a_submission_is_judged_whatever_its_name_and_whatever_the_settings_add() {
         .file("p/casecheck.toml", "command = 'cat'")
         .script("p/submissions/accepted/a", "echo no");
     project.judge("p").verdicts("WA WA AC WA AC AC");
+}
+
+#[test]
+fn an_included_driver_may_lie_in_a_folder() {
+    require!("python3");
+    Project::new()
+        .file("p/problem.yaml", "limits: {time_limit: 5}")
+        .case("p/data/secret/1", "", "1 driver\n")
+        .file("p/include/python3/inner/main.py", "import os, runpy\nprint(runpy.run_path(os.path.dirname(__file__) + '/../a.py')['n'], 'driver')")
+        .file("p/submissions/accepted/a.py", "n = 1")
+        .judge("p")
+        .verdicts("AC");
 }

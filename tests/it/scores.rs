@@ -206,34 +206,6 @@ fn lazy_stops_a_solution_that_is_settled_and_keeps_its_score() {
 }
 
 #[test]
-fn nothing_that_decides_a_cms_task_is_passed_over_in_silence() {
-    let project = Project::new();
-    project
-        .file("p/task.yaml.orig", "n_input: 1\ninfile: ''\noutfile: ''")
-        .file("p/input/input0.txt", "1\n")
-        .file("p/output/output0.txt", "1\n")
-        .file("p/sol/other.sh", "#!/bin/sh\n# @check-accepted: *\ncat");
-    project
-        .judge("p")
-        .verdicts("AC")
-        .exits(2)
-        .omits("unsupported:p/sol/other.sh no-expectation:p/sol");
-    project
-        .file("p/check/checker", "#!/bin/sh\necho 0")
-        .judge("p -c cat")
-        .verdicts("WA");
-    project
-        .file("p/gen/cases.gen", "")
-        .run("p -c cat")
-        .says("has no scores");
-    project
-        .file("p/check/manager", "")
-        .run("p -c cat")
-        .exits(2)
-        .says("manager");
-}
-
-#[test]
 fn a_score_outside_its_groups_range_is_the_packages_fault() {
     legacy()
         .file(
@@ -324,5 +296,68 @@ fn a_part_of_the_cases_fails_a_solution_that_can_no_longer_get_the_full_score() 
             .run(&format!("{cases} -c 'echo 0.5'"))
             .exits(1)
             .says("full score");
+    }
+}
+
+#[test]
+fn a_custom_grader_gives_the_groups_their_marks() {
+    let project = kattis(
+        "",
+        "testdata.yaml",
+        ["grading: custom\ngrader_flags: '7'", "accept_score: 2"],
+    );
+    project.run("p").exits(2).says("graders/");
+    project.script("p/graders/g", "echo AC $(($1 * $(grep -c AC)))");
+    assert_eq!(
+        project.judge("p").exits(0).column("solutions", "score"),
+        "18.0"
+    );
+    project
+        .judge("p --shard 1/2")
+        .omits("unsupported:p/graders/g");
+    project
+        .script("p/graders/g", "echo WA 0")
+        .run("p")
+        .exits(1)
+        .says("gives the whole WA");
+    project
+        .script("p/graders/g", "echo fine")
+        .run("p")
+        .exits(2)
+        .says("`fine`");
+}
+
+#[test]
+fn no_case_behind_a_failed_requirement_is_accepted() {
+    newer().judge("p -c 'sed s/1/0/'").verdicts("WA AC WA WA");
+}
+
+#[test]
+fn testlibs_partial_codes_are_no_fault_and_points_beyond_a_tests_are() {
+    for (checker, verdict) in [
+        ("echo 'partially correct (50)' >&2; exit 50", "WA"),
+        ("echo 'partially correct (7)' >&2; exit 7", "WA"),
+        ("echo 'points 10' >&2; exit 7", "AC"),
+        ("echo 'points 11' >&2; exit 7", "JE"),
+        ("exit 50", "JE"),
+    ] {
+        polygon_with_one_test("<test points='10'/>", "checker", checker)
+            .judge("p -c cat")
+            .verdicts(verdict);
+    }
+}
+
+#[test]
+fn a_polygon_tag_needs_its_own_verdict() {
+    let project = polygon_with_one_test("<test/>", "checker", "exit $(cat $2)");
+    let manifest = project.read("p/problem.xml");
+    for (tag, solution, code) in [
+        ("presentation-error", "echo 2", 0),
+        ("presentation-error", "echo 1", 1),
+        ("memory-limit-exceeded", "exit 1", 1),
+    ] {
+        let listed = format!("<solution tag='{tag}'><source path='s'/></solution></problem>");
+        project.file("p/problem.xml", manifest.replace("</problem>", &listed));
+        project.script("p/s", solution).run("p").exits(code);
     }
 }

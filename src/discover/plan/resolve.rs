@@ -151,6 +151,7 @@ impl Resolver<'_> {
             judging
                 .further_checkers
                 .iter()
+                .chain(&judging.group_grader)
                 .chain(&toolchain.package_rules.included)
                 .cloned(),
         );
@@ -192,6 +193,7 @@ impl Resolver<'_> {
                 },
                 input_file: file_name(&settings.input_file),
                 output_file: file_name(&settings.output_file),
+                gives_input_once: judging.gives_input_once,
                 limits_errors: judging.limits_errors,
             },
             judging,

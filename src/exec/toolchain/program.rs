@@ -177,6 +177,15 @@ impl Program {
         self.confinement.is_some()
     }
 
+    /// Returns the same program with more variables. A fork server would keep those of its first run.
+    pub fn with_variables(&self, variables: &[(String, String)]) -> Self {
+        Self {
+            variables: [&self.variables, variables].concat(),
+            warm: None,
+            ..self.clone()
+        }
+    }
+
     /// Returns the same program, with the right to write in one more folder.
     pub fn writing_in(&self, folder: &Path) -> Self {
         let mut program = self.clone();

@@ -1,5 +1,7 @@
 //! The one place that decides whether a run has passed.
 
+use std::collections::HashMap;
+
 use super::baseline::Baseline;
 use super::record::{Ending, RunRecord};
 use super::requirements::SolutionResults;
@@ -19,6 +21,7 @@ pub struct Outcome {
 pub fn decide(mut record: RunRecord, baseline: Option<&Baseline>) -> Outcome {
     record.sort();
     omission::settle(&mut record.omissions, record.is_strict);
+    fail_blocked_cases(&mut record);
     mark_expected(&mut record, baseline);
     let groups = schema::group_results(&record.solutions, &record.results);
     let discrepancy = discrepancy(&record, &groups);
@@ -77,6 +80,33 @@ pub fn is_expected(
         None => result.verdict == Verdict::Ac,
     };
     is_permitted || baseline.is_some_and(|baseline| baseline.foresees(result))
+}
+
+/// A judge does not run a group whose `require_pass` has failed, so none of its cases is accepted.
+fn fail_blocked_cases(record: &mut RunRecord) {
+    let groups = schema::group_results(&record.solutions, &record.results);
+    let mut blocked = HashMap::new();
+    for (entry, results) in record.solutions.iter().zip(&groups) {
+        let scheme = record.schemes.get(&entry.problem);
+        if scheme.is_some_and(|scheme| scheme.fails_blocked_cases) {
+            blocked.insert(
+                entry.names(),
+                SolutionResults::new(entry, results, scheme)
+                    .standing
+                    .blocked,
+            );
+        }
+    }
+    let has_passed =
+        |result: &&mut CaseResult| !blocked.is_empty() && result.verdict == Verdict::Ac;
+    for result in record.results.iter_mut().filter(has_passed) {
+        let own = blocked.get(&result.entry_names());
+        if let Some((need, verdict)) = own.and_then(|cases| cases.get(&result.case)) {
+            result.verdict = *verdict;
+            result.score = result.score.and(Some(0.0));
+            result.message = Some(format!("it does not count, since {need} has failed").into());
+        }
+    }
 }
 
 /// Whatever a result says of itself is not believed, and one that was not planned is unexpected.

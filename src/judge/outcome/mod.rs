@@ -15,6 +15,7 @@ pub use budget::DetailBudget;
 pub use decision::{Outcome, decide, is_expected};
 pub use lazy::{Needless, needless};
 pub use record::{Ending, RunRecord};
+pub use requirements::open_question;
 pub use shards::{Joined, Shards};
 
 #[cfg(test)]

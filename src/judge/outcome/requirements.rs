@@ -6,7 +6,7 @@ use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::model::expectation::{self, Expectation, Part};
 use crate::model::schema::{CaseResult, GroupResult, SolutionEntry};
-use crate::model::scoring::{self, Group, Mark, Scheme, Standing};
+use crate::model::scoring::{self, Group, Mark, Question, Scheme, Standing};
 
 /// One solution's results so far.
 pub struct SolutionResults<'a> {
@@ -17,6 +17,17 @@ pub struct SolutionResults<'a> {
     pub standing: Standing,
     /// With only some of the cases, the most that the solution could still score, and the full score.
     ceiling: Option<(f64, f64)>,
+}
+
+/// Returns what the package's grader must be asked next about a solution's results.
+pub fn open_question(
+    entry: &SolutionEntry,
+    results: &[&CaseResult],
+    scheme: &Scheme,
+) -> Option<Question> {
+    SolutionResults::new(entry, results, Some(scheme))
+        .standing
+        .open_question
 }
 
 impl<'a> SolutionResults<'a> {
@@ -163,7 +174,6 @@ impl<'a> SolutionResults<'a> {
     /// A failing case is reported for itself, so this is about the cases that pass in part.
     pub fn lack_of_full_score(&self) -> Option<String> {
         let at_most = self.ceiling.filter(|(most, full)| most < full);
-        let (score, full) = self.score().zip(self.full()).or(at_most)?;
         let is_held_to_it = self.entry.expectation.iter().all(|expectation| {
             expectation.must_pass() && expectation.parts.iter().all(|part| part.score.is_none())
         });
@@ -171,6 +181,16 @@ impl<'a> SolutionResults<'a> {
             .results
             .iter()
             .all(|result| result.verdict == Verdict::Ac);
+        let overall = self
+            .standing
+            .overall
+            .map_or(Verdict::Ac, |mark| mark.verdict);
+        if is_held_to_it && has_passed && overall != Verdict::Ac {
+            return Some(format!(
+                "it passes each case, but the grader gives the whole {overall}"
+            ));
+        }
+        let (score, full) = self.score().zip(self.full()).or(at_most)?;
         (is_held_to_it && has_passed && !scoring::is_same(score, full)).then(|| {
             format!(
                 "it must get the full score of {}, and gets {}{}",
@@ -192,13 +212,18 @@ impl<'a> SolutionResults<'a> {
             pattern => format!("some case of {pattern}"),
         };
         let mut absences = Vec::new();
-        if !part.required.is_empty()
-            && !covered().any(|result| part.required.contains(&result.verdict))
-        {
+        let required = || covered().filter(|result| part.required.contains(&result.verdict));
+        let earn_part = required().all(|result| result.score > Some(0.0));
+        if !part.required.is_empty() && required().next().is_none() {
             absences.push(format!(
                 "{some_case} must get {}, and none does",
                 expectation::either(&part.required)
             ));
+        } else if part.earns_part.is_some_and(|wanted| wanted != earn_part) {
+            absences.push(match earn_part {
+                true => format!("{some_case} must earn nothing, and each earns a part"),
+                false => format!("{some_case} earns nothing, and each must earn a part"),
+            });
         }
         if let Some(message) = &part.message
             && !covered().any(|result| result.messages.contains(message))

@@ -37,9 +37,9 @@ pub trait Protocol: Sync {
     /// A referee that ends with none of these, nor with the accepting one, has failed.
     fn rejecting_exits(&self) -> &'static [i32];
 
-    /// A referee ends so to give points, where the case has any.
-    fn scoring_exit(&self) -> Option<i32> {
-        None
+    /// A referee that has written `errors` may end so to give a score.
+    fn scoring_exits(&self, _errors: &[u8], _has_points: bool) -> Vec<i32> {
+        Vec::new()
     }
 
     /// Whether every other end is a rejection too, unless the referee went over a limit.

@@ -5,6 +5,7 @@ use regex::bytes::regex;
 
 use super::interface::{Decision, Protocol, Reply};
 use crate::exec::process::Status;
+use crate::model::expectation::WRONG_FORMAT;
 use crate::model::scoring::Claim;
 
 const POINTS_EXIT: i32 = 7;
@@ -19,8 +20,14 @@ impl Protocol for Testlib {
         &[1, 2, 8]
     }
 
-    fn scoring_exit(&self) -> Option<i32> {
-        Some(POINTS_EXIT)
+    fn scoring_exits(&self, errors: &[u8], has_points: bool) -> Vec<i32> {
+        match partial_score(errors) {
+            // The code is added to a base, which depends on how testlib was built.
+            Some(score) => [0, 16, 50]
+                .map(|base| (base + i32::from(score)) % 256)
+                .into(),
+            None => Vec::from_iter(has_points.then_some(POINTS_EXIT)),
+        }
     }
 
     fn remark(&self, status: Status) -> Option<&'static str> {
@@ -38,14 +45,22 @@ impl Protocol for Testlib {
 
     fn decide(&self, reply: &Reply) -> Result<Decision, &'static str> {
         let mut decision = Decision::by_exit(reply, self.accepting_exit());
-        if reply.status == Status::Exited(POINTS_EXIT) {
+        // `_pc(0)` exits as a right answer does, and only its words tell them apart.
+        if let Some(percent) = partial_score(reply.errors) {
+            decision.is_accepted = false;
+            decision.claim = Some(Claim::Share(f64::from(percent.min(100)) / 100.0));
+        } else if reply.status == Status::Exited(POINTS_EXIT) {
             decision.is_accepted = true;
             decision.claim = Some(Claim::Points(
                 points(reply).ok_or("it gave points, and no number")?,
             ));
+        } else if matches!(reply.status, Status::Exited(2 | 8))
+            && !decision.message.starts_with(WRONG_FORMAT)
+        {
+            decision.message = format!("{WRONG_FORMAT} {}", decision.message)
+                .trim_end()
+                .to_owned();
         }
-        // `_pc(0)` exits as a right answer does, and only these words tell them apart.
-        decision.is_accepted &= !reply.errors.contains_str("partially correct (");
         let has_low_score = matches!(reply.printed_number(), Some(0.0..1.0));
         if self.is_assumed && decision.is_accepted && has_low_score {
             return Err(
@@ -61,6 +76,12 @@ impl Protocol for Testlib {
         }
         Ok(decision)
     }
+}
+
+/// Reads the argument of `_pc`.
+fn partial_score(errors: &[u8]) -> Option<u16> {
+    let words = regex!(r"(?-u)partially correct \((\d+)\)");
+    words.captures(errors)?[1].to_str().ok()?.parse().ok()
 }
 
 fn points(reply: &Reply) -> Option<f64> {

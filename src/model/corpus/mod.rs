@@ -13,7 +13,7 @@ pub use blob::Blob;
 pub use case::{Case, Contents, make_ids_unique};
 pub use maker::{Generation, Maker, SEED, SeededGeneration};
 pub use order::{natural, sorted_names};
-pub use rules::{CaseRules, ValidatorArguments};
+pub use rules::{CaseRules, INPUT, ValidatorArguments, ValidatorCall};
 pub use select::{Filter, Shard};
 
 #[cfg(test)]

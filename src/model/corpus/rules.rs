@@ -24,8 +24,18 @@ pub struct CaseRules {
 pub struct ValidatorArguments {
     pub for_all: Vec<String>,
     pub by_name: BTreeMap<String, Vec<String>>,
-    /// Whether the path of the input comes before them, as in CMS.
-    pub names_input: bool,
+    /// Where there are any, these are all the runs of the package's validators.
+    pub calls: Vec<ValidatorCall>,
+}
+
+/// Among a validator's arguments, this stands for the path of the input.
+pub const INPUT: &str = "{input}";
+
+#[derive(Clone, Debug, Default)]
+pub struct ValidatorCall {
+    pub validator: PathBuf,
+    pub arguments: Vec<String>,
+    pub variables: Vec<(String, String)>,
 }
 
 impl ValidatorArguments {

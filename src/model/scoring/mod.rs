@@ -5,8 +5,8 @@ mod scheme;
 mod standing;
 
 pub use points::{Award, Claim, Points, is_same};
-pub use scheme::{Group, Member, Scheme, Stop, Total, VerdictRule};
-pub use standing::{Mark, Standing, ceiling};
+pub use scheme::{Group, Mark, Member, Question, Scheme, Stop, Total, VerdictRule};
+pub use standing::{Standing, ceiling};
 
 #[cfg(test)]
 mod tests;

@@ -83,6 +83,17 @@ impl Points {
             (Award::Partial | Award::Percent, Claim::Share(share)) => {
                 (share >= 1.0, share * self.accepted)
             }
+            (Award::Partial, Claim::Points(score))
+                if self.accepted > 0.0 && !reaches(self.accepted, score) =>
+            {
+                return Err(format!(
+                    "it gave {score} points, and the test has only {}",
+                    self.accepted
+                ));
+            }
+            (Award::Percent, Claim::Points(percent)) if !reaches(100.0, percent) => {
+                return Err(format!("it gave {percent} per cent of the test's points"));
+            }
             (Award::Partial, Claim::Points(score)) => (reaches(score, self.accepted), score),
             (Award::Percent, Claim::Points(percent)) => {
                 (reaches(percent, 100.0), percent * self.accepted / 100.0)

@@ -1,11 +1,14 @@
 //! How the results of a problem's cases are put together, whichever format says so.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+use crate::base::verdict::Verdict;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scheme {
     pub root: Group,
     /// Without scores, the groups give only a verdict for the whole.
@@ -15,6 +18,25 @@ pub struct Scheme {
     /// The cases that are not in the job, each with the most that it could earn.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub unjudged: BTreeMap<Arc<str>, f64>,
+    /// Whether the cases of a group whose needs are not met count as failed, whatever they got.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub fails_blocked_cases: bool,
+    /// What the package's grader has answered so far.
+    #[serde(skip)]
+    pub gradings: BTreeMap<Question, Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    pub score: f64,
+}
+
+/// A run of a package's grader. It reads a line such as `WA 0.0` for each member of a group.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Question {
+    pub arguments: Vec<String>,
+    pub lines: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +58,9 @@ pub struct Group {
     pub takes_last: bool,
     /// It earns nothing unless these earlier groups are accepted.
     pub needs: Vec<String>,
+    /// Where the package's grader gives its mark, these are the arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grader: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

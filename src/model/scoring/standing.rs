@@ -3,17 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::scheme::{Group, Member, Scheme, Stop, Total, VerdictRule};
+use super::scheme::{Group, Mark, Member, Question, Scheme, Stop, Total, VerdictRule};
 use crate::base::verdict::Verdict::{self, Ac, Bad, Ce, Je, Mle, Ole, Re, Tle, Wa};
 
 /// Kattis ranks verdicts so, with the worst first.
 const BY_SEVERITY: [Verdict; 8] = [Ce, Je, Bad, Re, Mle, Tle, Ole, Wa];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
-    pub verdict: Verdict,
-    pub score: f64,
-}
 
 #[derive(Default)]
 pub struct Standing {
@@ -22,6 +16,10 @@ pub struct Standing {
     pub groups: HashMap<String, Mark>,
     /// The cases whose results cannot change a mark.
     pub needless: Vec<Arc<str>>,
+    /// The cases of the groups whose needs are not met, each with the need and its verdict.
+    pub blocked: HashMap<Arc<str>, (String, Verdict)>,
+    /// The grader's answer to this is needed next.
+    pub open_question: Option<Question>,
     /// The cases that count in some group. In CMS, a case may be in several.
     counted: HashSet<Arc<str>>,
 }
@@ -29,36 +27,72 @@ pub struct Standing {
 impl Standing {
     pub fn of(scheme: &Scheme, cases: &HashMap<&str, Mark>) -> Self {
         let mut standing = Self::default();
-        standing.overall = standing.grade(&scheme.root, cases);
+        standing.overall = standing.grade(scheme, &scheme.root, cases);
         standing
             .needless
             .retain(|id| !standing.counted.contains(id));
         standing
     }
 
-    fn grade(&mut self, group: &Group, cases: &HashMap<&str, Mark>) -> Option<Mark> {
+    fn grade(
+        &mut self,
+        scheme: &Scheme,
+        group: &Group,
+        cases: &HashMap<&str, Mark>,
+    ) -> Option<Mark> {
         let needed: Vec<_> = group
             .needs
             .iter()
             .map(|name| self.groups.get(name).copied())
             .collect();
-        let failure = needed.iter().flatten().find(|mark| mark.verdict != Ac);
-        let marks = self.members(group, cases, failure.is_some());
+        let failure = needed
+            .iter()
+            .zip(&group.needs)
+            .find_map(|(mark, name)| Some((mark.filter(|mark| mark.verdict != Ac)?, name)));
+        let marks = self.members(scheme, group, cases, failure.is_some());
         let mark = match failure {
             _ if needed.contains(&None) => return None,
-            Some(&failure) => Mark {
-                score: 0.0,
-                ..failure
-            },
-            None => combined(group, &marks?),
+            Some((failure, name)) => {
+                let cases = group.members.iter().flat_map(Member::cases);
+                self.blocked
+                    .extend(cases.map(|id| (id, (name.clone(), failure.verdict))));
+                Mark {
+                    score: 0.0,
+                    ..failure
+                }
+            }
+            None => self.graded(scheme, group, &marks?)?,
         };
         self.groups.insert(group.name.clone(), mark);
         Some(mark)
     }
 
+    /// No grader is asked about an empty group, or one in which a solution got no fair trial.
+    fn graded(&mut self, scheme: &Scheme, group: &Group, marks: &[Mark]) -> Option<Mark> {
+        let usual = combined(group, marks);
+        let is_asked = !marks.is_empty() && ![Ce, Je, Bad].contains(&usual.verdict);
+        let Some(arguments) = group.grader.clone().filter(|_| is_asked) else {
+            return Some(usual);
+        };
+        let line = |mark: &Mark| match mark.verdict {
+            Re | Mle | Ole => format!("RTE {}\n", mark.score),
+            verdict => format!("{verdict} {}\n", mark.score),
+        };
+        let question = Question {
+            arguments,
+            lines: marks.iter().map(line).collect(),
+        };
+        let answer = scheme.gradings.get(&question).copied();
+        if answer.is_none() {
+            self.open_question = Some(question);
+        }
+        answer
+    }
+
     /// Returns the marks of the members that count, if all of them are known.
     fn members(
         &mut self,
+        scheme: &Scheme,
         group: &Group,
         cases: &HashMap<&str, Mark>,
         mut is_over: bool,
@@ -74,7 +108,7 @@ impl Standing {
                     self.counted.insert(id.clone());
                     cases.get(&**id).copied()
                 }
-                Member::Group(inner) => self.grade(inner, cases),
+                Member::Group(inner) => self.grade(scheme, inner, cases),
             };
             is_over = mark.is_some_and(|mark| match group.stop {
                 Stop::Never => false,
@@ -94,7 +128,8 @@ pub fn ceiling(scheme: &Scheme, cases: &HashMap<&str, Mark>) -> Option<f64> {
             Member::Case(id) => of_case(id),
             Member::Group(inner) => best(inner, of_case),
         });
-        let mark = combined(group, &marks.collect::<Option<Vec<_>>>()?);
+        let marks: Option<Vec<_>> = marks.collect();
+        let mark = combined(group, &marks.filter(|_| group.grader.is_none())?);
         let score = mark.score.min(group.most.unwrap_or(f64::MAX));
         Some(Mark { score, ..mark })
     }

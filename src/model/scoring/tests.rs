@@ -20,10 +20,10 @@ fn outcome(change: impl Fn(&mut Group), total: Total, results: &str) -> String {
         .filter_map(|(id, text)| Some((id, mark(text)?)))
         .collect();
     let scheme = Scheme {
-        unjudged: Default::default(),
         root,
         is_scored: true,
         full: None,
+        ..Scheme::default()
     };
     let standing = Standing::of(&scheme, &cases);
     let overall = standing

@@ -15,7 +15,7 @@ use crate::cli::commands::publish::Publisher;
 use crate::discover::plan::Plan;
 use crate::judge::outcome::{self, Baseline, Ending, RunRecord};
 use crate::judge::runner::{self, Job, Pool};
-use crate::judge::{Task, bless, generated_tests, remade_tests, time_limit};
+use crate::judge::{Task, bless, generated_tests, group_grader, remade_tests, time_limit};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::Concern;
@@ -190,7 +190,14 @@ impl<'a> RunSession<'a> {
             is_lazy: self.arguments.lazy,
             console: self.publisher.console,
         };
-        judging.run(record)
+        let closing = judging.run(record);
+        for Prepared { task, .. } in &prepared {
+            match group_grader::grade(pool, task.problem, record) {
+                Err(error) if !error.is::<Cancelled>() => record.errors.push(format!("{error:#}")),
+                _ => {}
+            }
+        }
+        closing
     }
 
     fn prepare<'p>(

@@ -1,33 +1,38 @@
 //! Batch tasks of CMS and task-maker, in the layout of `task.yaml`.
 
-mod generation;
-mod subtasks;
+mod cases_gen;
+mod gen_file;
+mod plan;
+mod scores;
+mod solutions;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use bstr::ByteSlice;
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use generation::{GenFile, InputSource, Line};
-use subtasks::Subtask;
+use gen_file::GenFile;
+use plan::{Plan, Validator};
+use scores::Worth;
 
-use super::description::{Package, Submission, file_name, parsed, refusal};
+use super::description::{Package, file_name, parsed, refusal};
 use super::listing::ListedTests;
 use super::yaml::{self, Words};
 use crate::base::files::{paths, read};
 use crate::exec::toolchain;
 use crate::model::compare::{Comparison, Mode};
-use crate::model::config::{ProtocolName, Settings};
-use crate::model::corpus::{Case, CaseRules, Generation, Maker};
-use crate::model::expectation::{ANY, Expectation};
-use crate::model::note::Note;
+use crate::model::config::{Language, ProtocolName, Settings};
+use crate::model::corpus::{Case, CaseRules, INPUT, Maker};
+use crate::model::expectation::Expectation;
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::model::scoring::{Award, Group, Member, Points, Scheme, Total};
+use crate::model::scoring::{Award, Points, Total};
+use std::sync::Arc;
 
 const MOST_TESTS: usize = 100_000;
+/// task-maker gives generators and validators these files of `gen`.
+const GIVEN_FILES: [&str; 2] = ["limiti.yaml", "constraints.yaml"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,13 +46,17 @@ struct Manifest {
     outfile: Option<String>,
     total_value: Option<f64>,
     output_only: bool,
+    output_only_testcases: Words,
     score_type: Option<String>,
     score_type_parameters: Option<Value>,
+    /// Whether it is `task.yaml.orig`, which only task-maker reads.
+    #[serde(skip)]
+    is_of_task_maker: bool,
 }
 
-/// Other tools have a `task.yaml` too.
+/// Other tools have a `task.yaml` too. task-maker writes it from `task.yaml.orig`, so it may be stale.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    let mut files = ["task.yaml", "task.yaml.orig", "task.yml"]
+    let mut files = ["task.yaml.orig", "task.yaml", "task.yml"]
         .iter()
         .map(|name| folder.join(name));
     let manifest = files.find(|file| file.is_file())?;
@@ -68,61 +77,117 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
-    let manifest: Manifest = yaml::load(path)?;
-    let plan = generation::read(root)?;
-    let is_stored = |index: &usize| input_path(root, *index).is_file();
-    let count = match plan.lines.len() {
-        0 => manifest
-            .n_input
-            .unwrap_or_else(|| (0..MOST_TESTS).take_while(is_stored).count()),
-        count => count,
+    let manifest = Manifest {
+        is_of_task_maker: paths::extension(path) == "orig",
+        ..yaml::load(path)?
     };
-    let count = Some(count)
-        .filter(|count| *count <= MOST_TESTS)
-        .context("it has over 100,000 tests")?;
-    let subtasks = match (&manifest.score_type, &manifest.score_type_parameters) {
-        (Some(name), Some(parameters)) => subtasks::of_score_type(name, parameters, count)?,
-        _ if root.join("gen/cases.gen").exists() && plan.lines.is_empty() => None,
-        _ => Some(subtasks::of_generation(
-            &plan,
-            count,
-            manifest.total_value.unwrap_or(100.0),
-        )?),
+    let (plan, usual_total) = plan(root, &manifest)?;
+    let total = manifest
+        .score_type
+        .as_deref()
+        .map_or(Some(usual_total), scores::total);
+    let subtasks = match (total, &manifest.score_type_parameters) {
+        (None, _) => Vec::new(),
+        (Some(total), Some(parameters)) if manifest.overrides_scores() => {
+            let mut subtasks = scores::of_parameters(parameters, total, plan.inputs.len())
+                .context(
+                    "score_type_parameters do not fit score_type and the cases; correct them",
+                )?;
+            for (subtask, listed) in subtasks.iter_mut().zip(&plan.subtasks) {
+                subtask.name = listed.name.clone().unwrap_or(subtask.name.clone());
+            }
+            subtasks
+        }
+        (Some(total), _) => scores::of_plan(&plan, total)?,
     };
-    let subtasks = subtasks.filter(|_| !plan.has_dependencies);
-    let submissions = submissions(root);
+    let mut submissions = solutions::find(root);
     let main = submissions
         .first()
-        .filter(|first| first.expectation.must_pass());
-    let listing = listing(
-        root,
-        &plan,
-        count,
-        subtasks.as_deref(),
-        main.map(|main| &*main.path),
-    );
+        .filter(|first| first.expectation.must_pass())
+        .map(|main| main.path.clone());
+    let listing = listing(root, &plan, &subtasks, main.as_deref())?;
+    let ids = ids(root, plan.inputs.len());
+    for submission in &mut submissions {
+        submission.expectation.parts = solutions::checks(&submission.path, &subtasks, &ids)?;
+    }
 
-    let mut package = Package::new(
-        path,
-        listing.into_tests(path, "get the whole task, with gen/ or input/"),
-    );
-    if subtasks.is_none() {
-        let message = format!(
-            "{} has no scores here, since its score type, `#STDEP` or gen/cases.gen is not \
-             supported, so each case passes or fails",
-            paths::name(root)
-        );
-        package.notes.push(Note::new("no-scores", message));
-    }
+    let remedy = "get the whole task, with gen/ or input/";
+    let mut package = Package::new(path, listing.into_tests(path, remedy));
+    package.settings = settings(root, &manifest)?;
     package.package_rules.runs_loose_scripts = true;
-    for Submission { path, .. } in &submissions {
-        if read::head(path, 1 << 20).contains_str("@check-") {
-            package
-                .omissions
-                .unsupported(Concern::Solutions, path, "`@check-`");
-        }
+    package.judging.gives_input_once = true;
+    package.validators = plan.validators().into_iter().map(Path::to_owned).collect();
+    let given = GIVEN_FILES.iter().map(|name| root.join("gen").join(name));
+    for program in plan.programs() {
+        package.overrides_of(program).given_files =
+            given.clone().filter(|file| file.is_file()).collect();
     }
-    if main.is_none() && !submissions.is_empty() {
+    package.submissions = submissions;
+    package.refusal =
+        unsupported_kind(root, &manifest).map(|kind| refusal(path, &kind, "use CMS or task-maker"));
+    add_omissions(root, &mut package);
+    Ok(package)
+}
+
+impl Manifest {
+    /// CMS takes its scores from the manifest only where that has all of these keys.
+    fn overrides_scores(&self) -> bool {
+        !self.is_of_task_maker && self.score_type.is_some() && self.n_input.is_some()
+    }
+}
+
+/// Also returns how a subtask is scored where the manifest does not say.
+fn plan(root: &Path, manifest: &Manifest) -> Result<(Plan, Total)> {
+    let generator = program(root, &["gen/generator", "gen/generatore"]);
+    let validator = program(root, &["gen/validator", "gen/valida"]).map(|path| Validator {
+        path,
+        arguments: Vec::new(),
+    });
+    let cases_gen = read::text_if_there(&root.join("gen/cases.gen"))?;
+    let is_of_task_maker = manifest.is_of_task_maker || cases_gen.is_some();
+    let mut plan = match cases_gen {
+        Some(text) => cases_gen::read(root, &text)?,
+        None => GenFile {
+            root,
+            generator: generator.as_deref(),
+            validator: validator.as_ref(),
+            is_of_task_maker,
+        }
+        .read(&read::text_if_there(&root.join("gen/GEN"))?.unwrap_or_default())?,
+    };
+    let is_stored = |index: &usize| input_path(root, *index).is_file();
+    let count = match (plan.inputs.len(), manifest.n_input.unwrap_or(0)) {
+        (0, stated) => stated.max((0..=MOST_TESTS).take_while(is_stored).count()),
+        (listed, stated) if manifest.overrides_scores() => listed.max(stated),
+        (listed, _) => listed,
+    };
+    if count > MOST_TESTS {
+        bail!("it has over 100,000 tests");
+    }
+    let is_summed = plan.subtasks.len() <= usize::from(is_of_task_maker);
+    if plan.subtasks.is_empty() {
+        plan.open_subtask(manifest.total_value.unwrap_or(100.0), validator)
+            .start = 0;
+    }
+    plan.inputs.resize(count, None);
+    Ok((
+        plan,
+        if is_summed {
+            Total::Average
+        } else {
+            Total::Min
+        },
+    ))
+}
+
+fn add_omissions(root: &Path, package: &mut Package) {
+    let demands_nothing =
+        |expectation: &Expectation| !expectation.must_pass() && expectation.parts.is_empty();
+    let mut expectations = package
+        .submissions
+        .iter()
+        .map(|submission| &submission.expectation);
+    if !package.submissions.is_empty() && expectations.all(demands_nothing) {
         let fault = "has no `solution` or `soluzione`, so none of its sources must pass";
         let omission = Omission::new(
             Reason::NoExpectation,
@@ -132,9 +197,6 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         );
         package.omissions.add(Concern::Solutions, omission);
     }
-    package.refusal = unsupported_kind(root, &manifest, count)
-        .map(|kind| refusal(path, kind, "use CMS or task-maker"));
-    package.settings = settings(root, &manifest)?;
     if package.settings.checker.is_none() {
         let is_named_so = |path: &PathBuf| {
             let stem = paths::lossless(path.file_stem().unwrap_or_default());
@@ -152,30 +214,41 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             package.omissions.add(Concern::Verdicts, omission);
         }
     }
-    package
-        .validators
-        .extend(program(root, &["gen/validator", "gen/valida"]));
-    package.submissions = submissions;
-    Ok(package)
 }
 
-fn unsupported_kind(root: &Path, manifest: &Manifest, count: usize) -> Option<&'static str> {
-    if program(root, &["check/manager", "cor/manager"]).is_some() {
-        Some("a communication task, with a manager")
+fn unsupported_kind(root: &Path, manifest: &Manifest) -> Option<String> {
+    let kind = if program(root, &["check/manager", "cor/manager"]).is_some() {
+        "a communication task, with a manager"
     } else if program(root, &["check/controller", "cor/controller"]).is_some() {
-        Some("an interactive task, with a controller")
-    } else if manifest.output_only {
-        Some("an output-only task")
-    } else if count == 0 && root.join("gen/cases.gen").exists() {
-        Some("a task whose tests are only in gen/cases.gen")
+        "an interactive task, with a controller"
+    } else if manifest.output_only || !manifest.output_only_testcases.0.is_empty() {
+        "an output-only task"
     } else {
-        None
-    }
+        let unknown = manifest
+            .score_type
+            .as_ref()
+            .filter(|name| scores::total(name).is_none());
+        return unknown.map(|name| format!("a task of the score type {name}"));
+    };
+    Some(kind.to_owned())
 }
 
 fn settings(root: &Path, manifest: &Manifest) -> Result<Settings> {
-    let file = |key, name: &Option<String>, usual| file_name(key, name.as_deref().unwrap_or(usual));
+    let file = |key, name: &Option<String>, of_cms| {
+        let usual = if manifest.is_of_task_maker {
+            ""
+        } else {
+            of_cms
+        };
+        file_name(key, name.as_deref().unwrap_or(usual))
+    };
     let graders = sources_named(root, "sol/grader");
+    let flags: [(_, &[_]); 4] = [
+        ("c", &["-std=gnu11", "-DEVAL", "-UONLINE_JUDGE"]),
+        ("cpp", &["-std=gnu++20", "-DEVAL", "-UONLINE_JUDGE"]),
+        ("pascal", &["-dEVAL", "-uONLINE_JUDGE"]),
+        ("rust", &["--cfg", "EVAL"]),
+    ];
     Ok(Settings {
         time_limit: parsed("time_limit", manifest.time_limit.last())?,
         memory_limit: parsed("memory_limit", manifest.memory_limit.last())?,
@@ -184,6 +257,10 @@ fn settings(root: &Path, manifest: &Manifest) -> Result<Settings> {
         checker: program(root, &["check/checker", "cor/correttore"]),
         protocol: Some(ProtocolName::Cms),
         grader: (!graders.is_empty()).then_some(graders),
+        language: BTreeMap::from(
+            flags.map(|(name, flags)| (name.to_owned(), Language::with_flags(flags))),
+        )
+        .into(),
         ..Settings::default()
     })
 }
@@ -207,45 +284,22 @@ fn program(root: &Path, stems: &[&str]) -> Option<PathBuf> {
         .or_else(|| others.find(|path| path.is_file()))
 }
 
-/// Only the official solutions must pass. One in C++ comes first, to give the answers.
-fn submissions(root: &Path) -> Vec<Submission> {
-    let mut submissions = Vec::new();
-    for path in paths::children(&root.join("sol")) {
-        let stem = paths::lossless(path.file_stem().unwrap_or_default());
-        let is_header = ["h", "hpp", "md", "txt", ""].contains(&&*paths::extension(&path));
-        if path.is_dir()
-            || is_header
-            || ["grader", "stub"].contains(&&*stem)
-            || stem.starts_with("template")
-        {
-            continue;
-        }
-        let expectation = match &*stem {
-            "solution" | "soluzione" => Expectation::new("the solution", &[], &[]),
-            _ => Expectation::new("any", &[], ANY),
-        };
-        submissions.push(Submission::new(path, expectation));
-    }
-    submissions.sort_by_key(|submission| {
-        (
-            !submission.expectation.must_pass(),
-            toolchain::builtin_name(&submission.path) != Some("cpp"),
-        )
-    });
-    submissions
-}
-
 fn input_path(root: &Path, index: usize) -> PathBuf {
     root.join("input").join(format!("input{index}.txt"))
 }
 
+fn ids(root: &Path, count: usize) -> Vec<Arc<str>> {
+    (0..count)
+        .map(|index| paths::name(&input_path(root, index)).into())
+        .collect()
+}
+
 fn listing(
     root: &Path,
-    plan: &GenFile,
-    count: usize,
-    subtasks: Option<&[Subtask]>,
+    plan: &Plan,
+    subtasks: &[Worth],
     main: Option<&Path>,
-) -> ListedTests {
+) -> Result<ListedTests> {
     let mut general = CaseRules {
         comparison: Comparison {
             mode: Mode::TokensByLine,
@@ -253,83 +307,32 @@ fn listing(
         },
         ..CaseRules::default()
     };
-    general.validator_arguments.names_input = true;
+    general.validator_arguments.for_all = vec![INPUT.to_owned(), "0".to_owned()];
     let mut listing = ListedTests {
         root: root.to_owned(),
         folder: root.join("input"),
         other_uses: &["gen", "att", "statement", "testo"],
         general: general.clone(),
+        scheme: Some(scores::scheme(subtasks, &ids(root, plan.inputs.len()))),
         ..ListedTests::default()
     };
-    let generator = program(root, &["gen/generator", "gen/generatore"]);
-    let maker = |line: &Line| match &line.source {
-        InputSource::Copy(path) => Some(Maker::Copy(path.clone())),
-        InputSource::Arguments(words) => Some(Maker::Generator(Generation::new(
-            generator.clone()?,
-            words.clone(),
-        ))),
-    };
-    let mut ids = Vec::new();
-    for index in 0..count {
-        let line = plan.lines.get(index);
+    // A case may be in several subtasks, so where there are any, it earns a share of one point.
+    let points = scores::points_of_case(subtasks).unwrap_or(1.0);
+    general.points = Some(Points::new(points, Award::Partial));
+    let mut rules = vec![general; plan.inputs.len()];
+    for subtask in 0..plan.subtasks.len() {
+        for case in plan.cases_of(subtask)? {
+            rules[case]
+                .validator_arguments
+                .calls
+                .extend(plan.validation(subtask, case)?);
+        }
+    }
+    for (index, (input, rules)) in plan.inputs.iter().zip(rules).enumerate() {
         let answer = root.join("output").join(format!("output{index}.txt"));
         let case = Case::listed(&input_path(root, index), &answer, None);
-        let case = case.or_made_by(
-            line.and_then(maker),
-            main.map(|main| Maker::Solution(main.to_owned())),
-        );
-        let mut rules = general.clone();
-        rules.validator_arguments.for_all = vec![line.map_or(0, |line| line.subtask).to_string()];
-        // A case may be in several subtasks, so where there are any, it earns a share of one point.
-        let is_summed = |subtask: &&Subtask| subtask.total == Total::Sum;
-        let points = subtasks.map(|all| {
-            all.first()
-                .filter(is_summed)
-                .map_or(1.0, |only| only.points)
-        });
-        rules.points = points.map(|points| Points::new(points, Award::Partial));
-        ids.push(case.id.clone());
-        listing.add(case, rules);
+        let author = main.map(|main| Maker::Solution(main.to_owned()));
+        listing.add(case.with_rule(input.clone(), author), rules);
     }
-    listing.scheme = subtasks.map(|subtasks| scheme(subtasks, &ids));
-    listing
-}
-
-fn scheme(subtasks: &[Subtask], ids: &[Arc<str>]) -> Scheme {
-    let members = |subtask: &Subtask| {
-        subtask
-            .cases
-            .iter()
-            .map(|&index| Member::Case(ids[index].clone()))
-            .collect()
-    };
-    let (members, full) = match subtasks {
-        [only] if only.total == Total::Sum => {
-            (members(only), only.points * only.cases.len() as f64)
-        }
-        _ => {
-            let group = |(subtask, number): (&Subtask, usize)| {
-                Member::Group(Group {
-                    factor: Some(subtask.points),
-                    ..Group::new(number.to_string(), subtask.total, members(subtask))
-                })
-            };
-            let filled = || {
-                subtasks
-                    .iter()
-                    .zip(1..)
-                    .filter(|(subtask, _)| !subtask.cases.is_empty())
-            };
-            (
-                filled().map(group).collect(),
-                filled().map(|(subtask, _)| subtask.points).sum(),
-            )
-        }
-    };
-    Scheme {
-        unjudged: Default::default(),
-        root: Group::new("", Total::Sum, members),
-        is_scored: true,
-        full: Some(full),
-    }
+    Ok(listing)
 }

@@ -12,13 +12,14 @@ mod submissions;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 use regex::regex;
 use serde_json::Value;
 
-use files::{ProblemYaml, StatedLimits};
+use files::{GroupSettings, ProblemYaml, StatedLimits};
 use groups::Groups;
 use scores::Style;
 use submissions::Dialect;
@@ -72,11 +73,22 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         given: generators.settings,
         read: HashMap::new(),
     };
-    let style =
-        style(&manifest, is_legacy, &data.inputs, &mut group_settings).unwrap_or_else(|lack| {
-            omissions.unsupported(Concern::Verdicts, root, lack);
-            Style::None
-        });
+    let all_settings = all_settings(&data.inputs, &mut group_settings);
+    let is_custom = |own: &Arc<GroupSettings>| own.grading.iter().any(|words| words.has("custom"));
+    let group_grader = all_settings
+        .iter()
+        .any(is_custom)
+        .then(|| programs::grader(root))
+        .transpose()?;
+    let style = style(
+        &manifest,
+        is_legacy || group_grader.is_some(),
+        &all_settings,
+    )
+    .unwrap_or_else(|lack| {
+        omissions.unsupported(Concern::Verdicts, root, lack);
+        Style::None
+    });
     let dialect = Dialect {
         is_legacy,
         is_scored: is_scored(&manifest),
@@ -130,6 +142,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .is_none()
         .then(|| derivation(limits, dialect));
     package.judging = judging(&manifest, margins(limits, dialect))?;
+    package.judging.group_grader = group_grader;
     package.package_rules = PackageBuildRules {
         overrides: generators.overrides,
         ..package_rules(root, constants)
@@ -252,13 +265,13 @@ fn judging(manifest: &ProblemYaml, margins: Margins) -> Result<PackageJudging> {
         } else {
             Passes::One
         },
-        further_checkers: Vec::new(),
         helper_limits: Limits {
             time: time.map_or(Duration::from_secs(60), |time| time.0),
             ..Limits::HELPER
         },
         validates_raw: true,
         limits_errors: true,
+        ..PackageJudging::default()
     })
 }
 
@@ -300,30 +313,28 @@ fn is_scored(manifest: &ProblemYaml) -> bool {
     declares(manifest, "scoring") || declares(manifest, "score")
 }
 
-/// The error names what keeps the groups from being graded here. A file that cannot be read is left
-/// to the cases that need it.
+/// Lists the settings of every group. A file that cannot be read is left to the cases that need it.
+fn all_settings(
+    inputs: &BTreeSet<PathBuf>,
+    settings: &mut settings::GroupSettingsReader,
+) -> Vec<Arc<GroupSettings>> {
+    let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.parent()).collect();
+    let readable = folders
+        .into_iter()
+        .flat_map(|folder| settings.inherited_by(folder));
+    readable.flatten().collect()
+}
+
+/// The error names what keeps the groups from being graded here.
 fn style(
     manifest: &ProblemYaml,
     is_legacy: bool,
-    inputs: &BTreeSet<PathBuf>,
-    settings: &mut settings::GroupSettingsReader,
+    all: &[Arc<GroupSettings>],
 ) -> Result<Style, &'static str> {
-    let folders: BTreeSet<_> = inputs.iter().flat_map(|input| input.parent()).collect();
-    let all: Vec<_> = folders
-        .into_iter()
-        .flat_map(|folder| settings.inherited_by(folder))
-        .flatten()
-        .collect();
     let has_legacy_keys = all
         .iter()
         .any(|own| own.accept_score.is_some() || own.grader_flags.is_some());
-    if all.iter().any(|own| {
-        own.grading
-            .as_ref()
-            .is_some_and(|words| words.has("custom"))
-    }) {
-        Err("a custom grader")
-    } else if is_legacy || (has_legacy_keys && is_scored(manifest)) {
+    if is_legacy || (has_legacy_keys && is_scored(manifest)) {
         Ok(Style::Legacy {
             is_scored: is_scored(manifest),
             has_custom_scores: manifest.validation.has("score"),

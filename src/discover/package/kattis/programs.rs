@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
+
 use crate::base::files::paths;
 use crate::discover::package::description::Omissions;
 use crate::exec::toolchain;
@@ -36,6 +38,13 @@ pub fn output_validators(root: &Path) -> Vec<PathBuf> {
         [] => all_in(&root.join("output_validators")),
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single],
+    }
+}
+
+pub fn grader(root: &Path) -> Result<PathBuf> {
+    match &all_in(&root.join("graders"))[..] {
+        [only] => Ok(only.clone()),
+        _ => bail!("a group has `grading: custom`, so put exactly one program into graders/"),
     }
 }
 

@@ -87,10 +87,10 @@ impl Scores<'_> {
                 };
                 let full = best.and_then(tokens::number);
                 Some(Scheme {
-                    unjudged: Default::default(),
                     root: self.legacy_group(&data, &cases)?,
                     is_scored,
                     full,
+                    ..Scheme::default()
                 })
             }
             Style::Newer => Some(self.newer_scheme(&cases)?),
@@ -128,10 +128,15 @@ impl Scores<'_> {
             (group.least, group.most) = (tokens::number(least), tokens::number(most));
         }
         group.verdict = VerdictRule::WorstError;
-        for flag in nearest(&all, |own| &own.grader_flags)
-            .iter()
-            .flat_map(|flags| &flags.0)
-        {
+        let flags = nearest(&all, |own| &own.grader_flags)
+            .cloned()
+            .unwrap_or_default()
+            .0;
+        if nearest(&all, |own| &own.grading).is_some_and(|words| words.has("custom")) {
+            group.grader = Some(flags);
+            return Ok(group);
+        }
+        for flag in flags {
             match flag.as_str() {
                 "sum" => group.total = Total::Sum,
                 "avg" => group.total = Total::Average,
@@ -233,13 +238,14 @@ impl Scores<'_> {
             self.newer_group(&secret, members, &earlier[..1])?,
         ];
         Ok(Scheme {
-            unjudged: Default::default(),
             root: Group {
                 takes_last: true,
                 ..Group::new("", Total::Sum, parts.map(Member::Group).into())
             },
             is_scored: true,
             full: self.worth(&secret)?.most,
+            fails_blocked_cases: true,
+            ..Scheme::default()
         })
     }
 

@@ -13,10 +13,10 @@ use xml::{Asset, Judging, ProblemXml, Testset};
 
 use super::description::{MissingProgram, Omissions, Package, Submission, file_name};
 use crate::base::files::{paths, read};
-use crate::base::verdict::Verdict::{Mle, Re, Tle, Wa};
+use crate::base::verdict::Verdict::{Mle, Tle, Wa};
 use crate::exec::toolchain::{self, ProgramOverrides};
 use crate::model::config::{Language, ProtocolName, Settings, Size};
-use crate::model::expectation::{ANY, Expectation, FAILURE, Part};
+use crate::model::expectation::{ANY, Expectation, FAILURE, Part, WRONG_FORMAT};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Passes;
 
@@ -227,6 +227,7 @@ fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
             permitted: Some(of_part.permitted),
             replaces: true,
             required: of_part.required,
+            message: of_part.parts.into_iter().find_map(|part| part.message),
             ..Part::default()
         });
     }
@@ -259,12 +260,18 @@ fn of_tag(tag: &str) -> Option<Expectation> {
         "main" | "accepted" => (&[], &[]),
         "wrong-answer" | "presentation-error" => (&[Wa], &[]),
         "time-limit-exceeded" => (&[Tle], &[]),
-        // A judge that refuses an allocation sees a crash.
-        "memory-limit-exceeded" => (&[Mle, Re], &[]),
+        "memory-limit-exceeded" => (&[Mle], &[]),
         "time-limit-exceeded-or-memory-limit-exceeded" => (&[Tle, Mle], &[]),
         "time-limit-exceeded-or-accepted" => (&[], &[Tle]),
         "rejected" => (FAILURE, &[]),
         _ => return None,
     };
-    Some(Expectation::new(tag, required, also))
+    let wrong_format = Part {
+        message: Some(WRONG_FORMAT.to_owned()),
+        ..Part::default()
+    };
+    Some(Expectation {
+        parts: Vec::from_iter((tag == "presentation-error").then_some(wrong_format)),
+        ..Expectation::new(tag, required, also)
+    })
 }

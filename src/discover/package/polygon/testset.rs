@@ -154,10 +154,10 @@ fn scheme(testset: &Testset, tests: &[(Arc<str>, &Test)]) -> Result<Option<Schem
         members.push(Member::Group(waiting.remove(place)));
     }
     Ok(Some(Scheme {
-        unjudged: Default::default(),
         root: Group::new("", Total::Sum, members),
         is_scored: true,
         full: Some(full).filter(|full| *full > 0.0),
+        ..Scheme::default()
     }))
 }
 

@@ -1,0 +1,146 @@
+//! Tasks of CMS and task-maker.
+
+use crate::harness::Project;
+
+/// Each input is the arguments of its line, and so is its answer.
+fn task(manifest: &str, plan: (&str, &str)) -> Project {
+    let project = Project::new();
+    project
+        .file("p/task.yaml.orig", format!("time_limit: 5\n{manifest}"))
+        .file(&format!("p/gen/{}", plan.0), plan.1)
+        .script("p/gen/generator", "echo \"$@\"")
+        .script("p/sol/solution.sh", "cat");
+    project
+}
+
+const THREE: (&str, &str) = (
+    "GEN",
+    "#ST: 20 # easy\n#STNAME: small\n1\n2\n# ST: 5\n#ST: 30\n#STNAME: mid\n#STDEP: small\n3\n#ST: 50\n#STNAME: big\n4\n",
+);
+
+fn score(project: &Project, command: &str) -> String {
+    project
+        .judge(&format!("p -c '{command}'"))
+        .column("solutions", "score")
+}
+
+#[test]
+fn subtasks_include_those_that_they_depend_on_under_each_score_type() {
+    assert_eq!(score(&task("", THREE), "tr 1 0"), "50.0");
+    assert_eq!(score(&task("score_type: sum", THREE), "tr 1 0"), "80.0");
+    assert_eq!(
+        score(&task("", ("GEN", "#ST: 100\n1\n'2\n")), "tr 1 0"),
+        "50.0"
+    );
+    task("score_type: GroupThreshold", THREE)
+        .judge("p")
+        .exits(2)
+        .omits("unsupported:p/task.yaml.orig");
+}
+
+#[test]
+fn the_manifest_of_cms_may_give_the_subtasks_in_any_form() {
+    let project = task("", THREE);
+    project.remove("p/task.yaml.orig");
+    for parameters in [
+        "[[40, 1], [60, 3]]",
+        "[[40, '000'], [60, '00[1-3]']]",
+        "[{max_score: 40, testcases: ['000']}, {max_score: 60, testcases: ['001', '003']}]",
+    ] {
+        let keys = "infile: ''\noutfile: ''\nn_input: 4\nscore_type: GroupMin";
+        project.file(
+            "p/task.yaml",
+            format!("{keys}\nscore_type_parameters: {parameters}"),
+        );
+        assert_eq!(score(&project, "tr 1 0"), "60.0", "{parameters}");
+    }
+}
+
+#[test]
+fn a_solution_is_held_to_its_checks() {
+    let project = task("", THREE);
+    project.script(
+        "p/check/checker",
+        "cmp -s $2 $3 && echo 1 || sed s/9/0.5/ $3",
+    );
+    for (digit, checks, code) in [
+        (0, "accepted: big\n# @check-wrong-answer: small mid", 0),
+        (0, "zero: *", 1),
+        (0, "accepted: mid", 1),
+        (0, "partial-score: small", 1),
+        (9, "partial-score: s*", 0),
+        (9, "wrong-answer: small", 1),
+        (0, "accepted: huge", 2),
+        (0, "slow: big", 2),
+    ] {
+        project.script(
+            "p/sol/other.sh",
+            &format!("# @check-{checks}\ntr 1 {digit}"),
+        );
+        assert_eq!(project.run("p").code, Some(code), "{checks}");
+    }
+}
+
+#[test]
+fn cases_gen_names_generators_validators_and_constraints() {
+    let plan = ": GEN default gen/generator N\n: GEN given gen/given\n: VAL default gen/v\n\
+        : VAL named gen/w $ST_NAME $INPUT\n: CONSTRAINT 1 <= $N < 9\n\
+        : SUBTASK 40 one\n1 # the least\n: RUN given 'a b'\n: SUBTASK 60 t wo\n: VAL named\n3\n";
+    let project = task("", ("cases.gen", plan));
+    project
+        .file("p/gen/limiti.yaml", "2\n")
+        .script("p/gen/given", "[ \"$1\" = 'a b' ] && cat limiti.yaml")
+        .script(
+            "p/gen/v",
+            "[ $2$TM_SUBTASK$TM_SUBTASK_NAME = 10one ] && [ $(cat $1) = $((TM_TESTCASE + 1)) ]",
+        )
+        .script("p/gen/w", "[ $1$(cat $2) = two3 ]");
+    assert_eq!(score(&project, "tr 2 0"), "60.0");
+    project.run("validate p").exits(0);
+    project
+        .script("p/gen/w", "exit 1")
+        .run("validate p")
+        .exits(1)
+        .says("input2.txt");
+    project
+        .file("p/gen/cases.gen", format!("{plan}9\n"))
+        .run("p")
+        .exits(2)
+        .says("cases.gen:12");
+}
+
+#[test]
+fn a_source_is_built_with_eval_and_reads_only_its_file() {
+    require!("gcc");
+    let project = task("infile: in.txt", ("GEN", "1\n"));
+    let source = "#include <stdio.h>\nint main() {\n#if defined EVAL && !defined ONLINE_JUDGE\n\
+        freopen(\"in.txt\", \"r\", stdin);\n#endif\nputchar(getchar()); }";
+    project
+        .script("p/sol/solution.sh", "cat in.txt")
+        .file("a.c", source);
+    project.judge("p a.c -c cat").verdicts("AC WA");
+}
+
+#[test]
+fn nothing_that_decides_a_task_is_passed_over_in_silence() {
+    let project = Project::new();
+    project
+        .file("p/task.yaml", "n_input: 1\ninfile: ''\noutfile: ''")
+        .file("p/input/input0.txt", "1\n")
+        .file("p/output/output0.txt", "1\n")
+        .file("p/sol/other.sh", "#!/bin/sh\ncat");
+    project
+        .judge("p")
+        .verdicts("AC")
+        .exits(2)
+        .omits("no-expectation:p/sol");
+    project
+        .file("p/check/checker", "#!/bin/sh\necho 0")
+        .judge("p -c cat")
+        .verdicts("WA");
+    project
+        .file("p/check/manager", "")
+        .run("p -c cat")
+        .exits(2)
+        .says("manager");
+}
