@@ -4,6 +4,7 @@
 pub mod causes;
 pub mod conditions;
 pub mod detail;
+pub mod growth;
 pub mod harness;
 pub mod known_mistakes;
 mod mutation;

@@ -7,6 +7,7 @@ use crate::model::compare::Mode;
 use crate::model::config::{
     Allowed, Bound, FileName, ProblemChoice, ProtocolName, Settings, Size, Time, Words,
 };
+use crate::model::scoring::Objective;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct RunFlags {
@@ -80,6 +81,9 @@ pub struct JudgeFlags {
     /// How a checker or an interactor answers: testlib (the default), kattis, cms or oj
     #[arg(long, help_heading = COMPARING, value_name = "NAME", hide_possible_values = true)]
     protocol: Option<ProtocolName>,
+    /// max or min: the checker scores each output, and cases need no answers
+    #[arg(long, help_heading = COMPARING, value_name = "GOAL", hide_possible_values = true)]
+    score: Option<Objective>,
 
     /// A solution that is known to be right
     #[arg(long, help_heading = PROBLEM, value_name = "PATH")]
@@ -141,6 +145,7 @@ impl JudgeFlags {
             checker: self.checker,
             interactor: self.interactor,
             protocol: self.protocol,
+            score: self.score,
             reference: self.reference,
             input_format: self.input_format,
             problem: self.problem,

@@ -18,6 +18,7 @@ use tempfile::TempDir;
 use tracing::debug;
 use walkdir::WalkDir;
 
+use crate::base::content::{Content, Form};
 use crate::base::files::{atomic, paths};
 use crate::base::limits::MIB;
 use crate::exec::process;
@@ -63,6 +64,11 @@ impl Key {
             let length = bytes.len();
             reader.consume(length);
         }
+    }
+
+    /// Adds content as a judge would send it, so that the way it was saved makes no difference.
+    pub fn with_plain(self, content: &Content) -> io::Result<Self> {
+        self.with_stream(content.copy(Form::Plain)?.raw()?)
     }
 
     pub fn finish(self) -> String {

@@ -12,7 +12,7 @@ use crate::exec::cache::Key;
 use crate::exec::process;
 use crate::exec::toolchain::digest::{of_file, of_tree};
 use crate::exec::toolchain::{Profile, Program};
-use crate::model::corpus::{Case, CaseRules};
+use crate::model::corpus::{Case, CaseRules, Contents};
 use crate::problem::Problem;
 
 const BUILT_EXTENSIONS: [&str; 7] = ["jar", "class", "pyc", "a", "rlib", "gch", "wasm"];
@@ -40,6 +40,7 @@ pub fn of_problem(problem: &Problem) -> String {
     );
     let of_package = (
         judging.passes,
+        problem.objective,
         judging.helper_limits,
         &toolchain.package_rules.constants,
     );
@@ -69,6 +70,20 @@ pub fn of_case(problem: &Problem, case: &Case) -> String {
         .with(content(&case.input.location()))
         .with(content(&case.answer.location()))
         .finish()
+}
+
+/// Hashes a case as a baseline knows it: whatever its name, and however it was saved. Where scores
+/// are compared, an answer is only some earlier output.
+pub fn of_content(problem: &Problem, case: &Case) -> Option<Box<str>> {
+    let Contents { input, answer } = case.open().ok()?;
+    let mut key = Key::default();
+    for content in [input]
+        .into_iter()
+        .chain(answer.filter(|_| problem.objective.is_none()))
+    {
+        key = key.with_plain(&content).ok()?;
+    }
+    Some(key.finish()[..16].into())
 }
 
 pub fn of_rules(rules: &CaseRules) -> String {

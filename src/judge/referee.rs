@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::helper;
-use super::protocol::{self, Decision, Protocol, Reply, TrialFiles};
+use super::protocol::{self, Decision, Protocol, Reply, TrialFiles, score_line};
 use super::ruling::{Feedback, Ruling};
 use super::trial::Trial;
 use crate::base::content::{Content, Form};
@@ -32,6 +32,8 @@ pub struct Referee {
     pub limits: Limits,
     role: RefereeRole,
     form: Form,
+    /// Whether it may give a score in a line of what it prints.
+    prints_score: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +72,7 @@ impl Referee {
             limits: problem.judging.helper_limits,
             role,
             form: problem.streams.form,
+            prints_score: problem.objective.is_some(),
         })
     }
 
@@ -114,20 +117,24 @@ impl Referee {
         let folder = worker.clean_folder(Lane::Helper)?;
         let files = self.write_files(&folder, trial)?;
         output.save(files.output.as_ref(), Form::Raw)?;
-        let input = if self.protocol.pipes_output() {
-            File::open(&files.output)?
-        } else {
-            process::no_input()?
+        let mut run_with = |arguments: &[String]| {
+            let input = match self.protocol.pipes_output() {
+                true => File::open(&files.output)?,
+                false => process::no_input()?,
+            };
+            helper::run_under(
+                worker,
+                &self.program_for(trial),
+                arguments,
+                &folder,
+                input,
+                self.limits,
+            )
         };
-        let arguments = self.protocol.checker_arguments(&files, trial.rules);
-        let run = helper::run_under(
-            worker,
-            &self.program_for(trial),
-            &arguments,
-            &folder,
-            input,
-            self.limits,
-        )?;
+        let mut run = run_with(&self.protocol.checker_arguments(&files, trial.rules))?;
+        if self.prints_score && score_line::is_usage(&all_said(&run)?) {
+            run = run_with(&[files.input.clone(), files.output.clone()])?;
+        }
         Ok((self.ruling(&run, &files, trial)?, run))
     }
 
@@ -230,6 +237,17 @@ impl Referee {
             Ok(_) if asks_for_pass && trial.kept_feedback.is_none() => {
                 self.failure("it asks for another pass; add multi-pass to the problem's `type`")
             }
+            Ok(mut decision)
+                if self.prints_score && decision.is_accepted && decision.claim.is_none() =>
+            {
+                score_line::apply(&mut decision, &all_said(run)?);
+                match decision.is_accepted && decision.claim.is_none() {
+                    true => {
+                        self.failure("it gave no score; make it print a line such as `Score = 123`")
+                    }
+                    false => self.scored(decision, points),
+                }
+            }
             Ok(decision) => self.scored(decision, points),
             Err(reason) => self.failure(reason),
         })
@@ -271,6 +289,10 @@ impl Referee {
             RefereeRole::Interactor => Feedback::Interactor(message),
         }
     }
+}
+
+fn all_said(run: &Execution) -> Result<Vec<u8>> {
+    Ok([&run.output.head(16 << 20)?[..], b"\n", &run.errors].concat())
 }
 
 fn first_words(feedback: &Path, errors: &[u8], printed: &[u8]) -> String {

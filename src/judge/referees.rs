@@ -21,6 +21,7 @@ pub struct Referees {
     pub interactor: Option<Referee>,
     /// Whether the checker or the interactor alone gives the verdict, in a protocol that nobody named.
     needs_junk_test: bool,
+    needs_answers: bool,
 }
 
 impl Referees {
@@ -40,7 +41,9 @@ impl Referees {
                 .map(|path| build(RefereeRole::Interactor, path))
                 .transpose()?,
             needs_junk_test: problem.checker.is_some() != problem.interactor.is_some()
-                && problem.protocol.is_none(),
+                && problem.protocol.is_none()
+                && problem.objective.is_none(),
+            needs_answers: problem.needs_answers(),
         };
         if referees.needs_junk_test {
             let mut answered = problem
@@ -99,7 +102,7 @@ impl Referees {
     /// Rules on an output, by the checkers or else by comparing it with the answer.
     pub fn check(&self, worker: &mut Worker, trial: Trial, output: &Content) -> Result<Ruling> {
         match (&self.checkers[..], trial.answer) {
-            ([_, ..], answer) if answer.is_some() || self.interactor.is_some() => {
+            ([_, ..], answer) if answer.is_some() || !self.needs_answers => {
                 let mut ruling = Ruling::ACCEPTED;
                 for checker in &self.checkers {
                     ruling = checker.check_against_jury(worker, trial, output)?;

@@ -10,7 +10,6 @@ use super::generated_tests;
 use super::runner::Pool;
 use super::task::Task;
 use crate::base::cancel::Cancelled;
-use crate::base::content::Form;
 use crate::base::text::phrase;
 use crate::exec::cache::Key;
 use crate::model::config::Allowed;
@@ -83,8 +82,8 @@ fn differs(stored: &Blob, made: &Blob) -> io::Result<bool> {
         return Ok(false);
     }
     let digest = |blob: &Blob| {
-        let plain = blob.open().map_err(io::Error::other)?.copy(Form::Plain)?;
-        io::Result::Ok(Key::default().with_stream(plain.raw()?)?.finish())
+        let content = blob.open().map_err(io::Error::other)?;
+        Key::default().with_plain(&content).map(Key::finish)
     };
     Ok(digest(stored)? != digest(made)?)
 }

@@ -214,7 +214,7 @@ impl<'a> Judge<'a> {
             Verdict::Tle | Verdict::Mle | Verdict::Ole
         );
         match trial.answer {
-            None if is_excusable && !is_over_limit && self.referees.interactor.is_none() => {
+            None if is_excusable && !is_over_limit && self.task.problem.needs_answers() => {
                 let failure = Some(Box::new(judgement.ruling));
                 judgement.ruling = Ruling::new(Verdict::Bad, Feedback::NoAnswer(failure));
             }

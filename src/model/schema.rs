@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::verdict::Verdict;
 use crate::model::expectation::Expectation;
 use crate::model::omission::Omission;
-use crate::model::scoring::Scheme;
+use crate::model::scoring::{Objective, Scheme};
 
 pub const VERSION: u32 = 1;
 
@@ -62,12 +62,18 @@ pub struct CaseResult {
     pub problem: Arc<str>,
     pub solution: Arc<str>,
     pub case: Arc<str>,
+    /// A hash of the case's input and answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<Box<str>>,
     pub verdict: Verdict,
     pub expected: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<Box<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// Under `--score`, this is the baseline's score on the same case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_score: Option<f64>,
     /// Of the texts that the solution's expectation asks for, the referee said these.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub messages: Box<[String]>,
@@ -116,6 +122,12 @@ pub struct SolutionEntry {
     pub shortfalls: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// In a package, this was its score in the baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline_score: Option<f64>,
+    /// It is set under `--score`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
     /// `--lazy` left out this many of its cases.
@@ -155,6 +167,28 @@ pub struct Changes {
     pub fixed: Vec<Change>,
     /// The cases of the baseline that no longer exist.
     pub vanished: Vec<Arc<str>>,
+    /// The solutions of the baseline that were not judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vanished_solutions: Vec<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grown: Vec<Growth>,
+}
+
+/// A case that a solution passes with far more time or memory than in the baseline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Growth {
+    pub solution: Arc<str>,
+    pub case: Arc<str>,
+    pub resource: Resource,
+    pub before: f64,
+    pub now: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Resource {
+    TimeMs,
+    MemoryKib,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -225,6 +259,13 @@ pub struct EntryNames {
 }
 
 impl SolutionEntry {
+    pub fn has_fallen_short(&self) -> bool {
+        matches!(
+            self.requirement,
+            Some(Requirement::Unmet | Requirement::Foreseen)
+        )
+    }
+
     pub fn cases_to_run(&self) -> usize {
         self.cases.saturating_sub(self.skipped.unwrap_or(0))
     }

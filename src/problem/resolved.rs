@@ -15,7 +15,7 @@ use crate::exec::toolchain::{Profile, Program, Toolchain};
 use crate::model::config::{Allowed, ProtocolName, Provenance};
 use crate::model::corpus::{Case, CaseRules, SeededGeneration};
 use crate::model::omission::Omission;
-use crate::model::scoring::Scheme;
+use crate::model::scoring::{Objective, Scheme};
 
 pub struct Problem {
     pub name: Arc<str>,
@@ -36,6 +36,8 @@ pub struct Problem {
     pub rules: Rules,
     /// How the results are put together, in a package.
     pub scheme: Option<Scheme>,
+    /// Where this is set, outputs are better or worse, and the checker gives each a score.
+    pub objective: Option<Objective>,
 
     pub limits: Limits,
     /// If this is set, the time limit is only a default, and the real one is to be derived.
@@ -152,6 +154,10 @@ impl Problem {
             .iter()
             .filter(|path| self.toolchain.obstacle(path).is_none());
         usable.min_by_key(|path| others.iter().any(|other| other.solver.is(path)))
+    }
+
+    pub fn needs_answers(&self) -> bool {
+        self.interactor.is_none() && self.objective.is_none()
     }
 
     /// Whether an output is right exactly if it matches the answer.

@@ -8,7 +8,8 @@ pub mod json;
 mod junit;
 pub mod listing;
 pub mod overview;
-pub mod scores;
+pub mod ranking;
+mod scores;
 mod tally;
 pub mod terminal;
 

@@ -1,14 +1,19 @@
 //! What every format says about a run as a whole.
 
 use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
 
+use super::ranking;
 use super::tally::Tally;
 use crate::base::text::escape::visible;
 use crate::base::text::phrase::{self, counted, grouped};
 use crate::base::verdict::Verdict;
 use crate::model::expectation;
 use crate::model::omission::Omission;
-use crate::model::schema::{self, CaseResult, Change, Report, Requirement, SolutionEntry};
+use crate::model::schema::{
+    self, CaseResult, Change, Changes, Report, Requirement, Resource, SolutionEntry,
+};
 
 pub const TABLE_HEADINGS: [&str; 6] = [
     "problem",
@@ -34,7 +39,7 @@ pub struct Uncaught<'a> {
 
 /// One kind of difference from the baseline.
 pub struct ChangeList {
-    pub heading: &'static str,
+    pub heading: String,
     pub names: Vec<String>,
 }
 
@@ -235,23 +240,63 @@ impl<'a> Uncaught<'a> {
 }
 
 pub fn changes(report: &Report) -> Vec<ChangeList> {
-    let Some(changes) = &report.baseline else {
-        return Vec::new();
-    };
-    let name = |change: &Change| match report.solutions.len() {
-        1 => visible(&*change.case),
-        _ => visible(format!("{} ({})", change.case, change.solution)),
-    };
-    let vanished = changes.vanished.iter().map(|case| visible(&**case));
-    let lists = [
-        (
-            "newly failing",
-            changes.newly_failing.iter().map(name).collect(),
-        ),
-        ("fixed", changes.fixed.iter().map(name).collect()),
-        ("vanished", vanished.collect()),
-    ];
-    let mut lists = Vec::from(lists.map(|(heading, names)| ChangeList { heading, names }));
+    let mut lists = Vec::from_iter(
+        report
+            .baseline
+            .iter()
+            .flat_map(|changes| of_baseline(report, changes)),
+    );
+    lists.extend(ranking::extremes(report));
     lists.retain(|list| !list.names.is_empty());
     lists
+}
+
+fn of_baseline(report: &Report, changes: &Changes) -> [ChangeList; 6] {
+    let name = |case: &str, solution: &str| match report.solutions.len() {
+        1 => visible(case),
+        _ => visible(format!("{case} ({solution})")),
+    };
+    let of_cases = |cases: &[Change]| {
+        cases
+            .iter()
+            .map(|one| name(&one.case, &one.solution))
+            .collect()
+    };
+    let plain = |names: &[Arc<str>]| names.iter().map(|name| visible(&**name)).collect();
+    let grown = |resource, figure: fn(f64) -> String| {
+        let own = changes
+            .grown
+            .iter()
+            .filter(|growth| growth.resource == resource);
+        own.map(|growth| {
+            format!(
+                "{} ({} to {})",
+                name(&growth.case, &growth.solution),
+                figure(growth.before),
+                figure(growth.now)
+            )
+        })
+        .collect()
+    };
+    let time = |ms| phrase::duration(Duration::from_micros((ms * 1e3) as u64));
+    let lists = [
+        ("newly failing", of_cases(&changes.newly_failing)),
+        ("fixed", of_cases(&changes.fixed)),
+        ("vanished", plain(&changes.vanished)),
+        (
+            "solutions no longer judged",
+            plain(&changes.vanished_solutions),
+        ),
+        ("slower", grown(Resource::TimeMs, time)),
+        (
+            "more memory",
+            grown(Resource::MemoryKib, |kib| {
+                phrase::mebibytes((kib * 1024.0) as u64)
+            }),
+        ),
+    ];
+    lists.map(|(heading, names)| ChangeList {
+        heading: heading.to_owned(),
+        names,
+    })
 }

@@ -1,4 +1,4 @@
-//! The tables of solutions by groups, one for each problem with scores.
+//! The tables of scores, one for each problem that has any. In a package, they are by groups.
 
 use crate::base::text::escape::visible;
 use crate::base::text::phrase;
@@ -10,11 +10,12 @@ pub fn tables(report: &Report) -> Vec<Vec<Vec<String>>> {
     let scored: Vec<_> = report
         .solutions
         .iter()
-        .filter(|entry| entry.score.is_some())
+        .filter(|entry| entry.score.is_some() && entry.objective.is_none())
         .collect();
     scored
         .chunk_by(|left, right| left.problem == right.problem)
         .map(table)
+        .chain(super::ranking::tables(report))
         .collect()
 }
 

@@ -287,3 +287,77 @@ fn shards_of_a_package_that_were_built_with_other_flags_do_not_merge() {
     }
     project.run("merge 1.json 2.json").exits(2);
 }
+
+#[test]
+fn a_baseline_excuses_only_the_same_failure_on_the_same_content() {
+    let project = Project::new();
+    project
+        .case("t/1", "1\n", "1\n")
+        .script("a", "echo 0")
+        .script("b", "cat");
+    project.run("t -s a -s b --json old.json").exits(1);
+    let again = || project.run("t -s a --baseline old.json");
+    again().exits(0).says("solutions no longer judged");
+    project
+        .remove("t/1.in")
+        .remove("t/1.out")
+        .case("t/renamed", "1\r\n", "1\r\n");
+    again().exits(0);
+    project.script("a", "exit 1");
+    again().exits(1);
+    project.script("a", "echo 0").case("t/1", "7\n", "7\n");
+    again().exits(1);
+}
+
+#[test]
+fn a_baseline_excuses_no_compile_error_and_no_lower_score() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .file(
+            "p/problem.yaml",
+            "problem_format_version: 2025-09\ntype: scoring\nlimits: {time_limit: 5}",
+        )
+        .case("p/data/secret/1", "", "")
+        .script(
+            "p/output_validator/run",
+            "cat > $3/score_multiplier.txt; exit 42",
+        );
+    for (before, now, code) in [
+        ("(", "((", 1),
+        ("print(0.9)", "print(0.1)", 1),
+        ("print(0.5)", "print(0.6)", 0),
+        ("print(0.5)", "print(0.5)", 0),
+    ] {
+        project
+            .file("a.py", before)
+            .run("p a.py --json old.json")
+            .exits(1);
+        project
+            .file("a.py", now)
+            .run("p a.py --baseline old.json")
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_case_that_takes_far_more_memory_is_pointed_out_and_passes() {
+    require!("python3");
+    let project = Project::new();
+    project.case("t/1", "1\n", "").case("t/2", "100\n", "");
+    project
+        .file("a.py", "input()")
+        .run("t a.py --json old.json")
+        .exits(0);
+    project.file("a.py", "a = b'x' * (int(input()) << 20)");
+    let report = project
+        .judge("t a.py --baseline old.json")
+        .exits(0)
+        .says("more memory")
+        .json();
+    let grown = report["baseline"]["grown"].as_array().unwrap().iter();
+    let larger: Vec<_> = grown
+        .filter(|growth| growth["resource"] == "memory_kib")
+        .collect();
+    assert!(matches!(larger[..], [only] if only["case"] == "t/2"));
+}

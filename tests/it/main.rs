@@ -40,6 +40,7 @@ mod expectations;
 #[cfg(unix)]
 mod graders;
 #[cfg(unix)]
+mod heuristics;
 mod html;
 mod import;
 #[cfg(unix)]

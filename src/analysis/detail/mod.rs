@@ -59,6 +59,8 @@ impl<'a> Evidence<'a> {
             problem: self.problem().name.clone(),
             solution: solution.clone(),
             case: case.clone(),
+            digest: None,
+            baseline_score: None,
             verdict,
             expected: false,
             message: None,
@@ -96,6 +98,9 @@ impl<'a> Evidence<'a> {
 
     fn score(&self) -> Option<f64> {
         let problem = self.problem();
+        if problem.objective.is_some() {
+            return self.judgement.ruling.score;
+        }
         problem.scheme.as_ref().filter(|scheme| scheme.is_scored)?;
         let points = problem.rules.of(self.case?).points?;
         let ruling = &self.judgement.ruling;

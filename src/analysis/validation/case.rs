@@ -103,7 +103,7 @@ impl<'a> Inspector<'a> {
         // A program may do anything with an invalid input, where built-in code only refuses it.
         let is_safe =
             errors.is_empty() || self.reference.as_ref().and_then(Judge::program).is_none();
-        if trial.answer.is_none() && self.problem.interactor.is_none() {
+        if trial.answer.is_none() && self.problem.needs_answers() {
             let message = format!(
                 "it has no answer; write {}, or let `casecheck --bless` write it",
                 case.answer.name()

@@ -62,7 +62,7 @@ fn with_number(answer: &[u8], is_first: bool, number: &[u8]) -> Option<Vec<u8>> 
 /// One spoilt answer may be right by chance, so a pass is reported only if every case that was tried has it.
 pub fn check(pool: &Pool, task: &Task) -> Result<Vec<Finding>> {
     let problem = task.problem;
-    let is_plain = problem.interactor.is_none() && problem.judging.passes == Passes::One;
+    let is_plain = problem.needs_answers() && problem.judging.passes == Passes::One;
     let Some(checker) = problem.checker.as_ref().filter(|_| is_plain) else {
         return Ok(Vec::new());
     };

@@ -73,6 +73,11 @@ impl Reports {
         Ok(Some(Baseline::of(&report)))
     }
 
+    /// A JSON report may become a baseline.
+    pub fn needs_digests(&self) -> bool {
+        self.json.is_some() || self.baseline.is_some()
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.json, &self.junit, &self.html].into_iter().flatten()
     }

@@ -19,7 +19,7 @@ use crate::model::config::{Allowed, FileName, Settings};
 use crate::model::corpus::{self, Case, CaseRules};
 use crate::model::note::Notes;
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::model::scoring::Scheme;
+use crate::model::scoring::{Award, Points, Scheme};
 use crate::problem::{
     Allowances, NewCases, PackageJudging, Passes, Problem, Roles, Rules, Streams,
 };
@@ -174,7 +174,8 @@ impl Resolver<'_> {
             }),
             new_cases: package.map_or(found, |package| package.tests.new_cases.clone()),
             rules,
-            scheme,
+            scheme: scheme.filter(|_| settings.score.is_none()),
+            objective: settings.score,
             limits: settings.limits(),
             derivation: package
                 .and_then(|package| package.derivation)
@@ -312,6 +313,11 @@ fn rules<'c>(
 ) -> Result<Rules> {
     let with_settings = |rules: CaseRules| CaseRules {
         comparison: layers.merged.comparison(rules.comparison),
+        points: layers
+            .merged
+            .score
+            .map(|_| Points::new(0.0, Award::Demanded))
+            .or(rules.points),
         ..rules
     };
     let mut by_case = HashMap::new();

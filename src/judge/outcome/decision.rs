@@ -10,7 +10,9 @@ use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::model::expectation::Expectation;
 use crate::model::omission;
-use crate::model::schema::{self, CaseResult, Report, Requirement, SolutionEntry, Summary};
+use crate::model::schema::{
+    self, CaseResult, Changes, Report, Requirement, SolutionEntry, Summary,
+};
 use crate::model::scoring::Scheme;
 
 /// A report whose every judgement has been made. Only [`decide`] makes one.
@@ -118,6 +120,14 @@ fn mark_expected(record: &mut RunRecord, baseline: Option<&Baseline>) {
             .map(|&place| &record.solutions[place]);
         for result in run {
             result.expected = entry.is_some_and(|entry| is_expected(result, entry, baseline));
+            // A shard's result keeps the score of the shard's own baseline, unless this one has another.
+            if let Some((objective, baseline)) =
+                entry.and_then(|entry| entry.objective).zip(baseline)
+            {
+                result.baseline_score = baseline
+                    .score_on(result, objective)
+                    .or(result.baseline_score);
+            }
         }
     }
 }
@@ -134,9 +144,23 @@ fn assessed(
     baseline: Option<&Baseline>,
 ) -> SolutionEntry {
     let solution = SolutionResults::new(entry, results, scheme);
-    let mut shortfalls = solution.shortfalls();
     let expectation = entry.expectation.as_ref();
     let is_uncaught = expectation.is_some_and(|expected| !solution.has_required_verdicts(expected));
+    let earlier = baseline.and_then(|baseline| baseline.entry(entry));
+    let mut assessed = SolutionEntry {
+        // That no case catches it says more than what follows from that.
+        shortfalls: if is_uncaught {
+            Vec::new()
+        } else {
+            solution.shortfalls()
+        },
+        score: solution.score(),
+        baseline_score: earlier
+            .and_then(|old| old.score)
+            .filter(|_| entry.objective.is_none()),
+        groups: solution.groups(),
+        ..entry.clone()
+    };
     // Where `--lazy` stopped at an unexpected result, the cases that it left out might have met more.
     let has_failed = results.iter().any(|result| !result.expected);
     let enough = if has_failed {
@@ -144,32 +168,30 @@ fn assessed(
     } else {
         entry.cases_to_run()
     };
-    let requirement = if !is_uncaught && shortfalls.is_empty() {
+    let lack_of_score = solution.lack_of_full_score();
+    assessed.requirement = if let Some(loss) = solution.loss_since(assessed.baseline_score) {
+        assessed.shortfalls = vec![loss];
+        Some(Requirement::Unmet)
+    } else if !is_uncaught && assessed.shortfalls.is_empty() {
         let has_demands = |expected: &Expectation| {
             expected.demands().next().is_some() || !expected.parts.is_empty()
         };
         expectation
             .is_some_and(has_demands)
             .then_some(Requirement::Met)
-    } else if baseline.is_some_and(|baseline| baseline.foresees_uncaught(entry)) {
-        Some(Requirement::Foreseen)
-    } else if (entry.filtered || results.len() < enough) && solution.lack_of_full_score().is_none()
+    } else if (entry.filtered || results.len() < enough) && lack_of_score.is_none() {
+        // A shard hands on what fell short in its baseline, for `merge` to excuse.
+        let unmet = earlier.filter(|old| old.has_fallen_short());
+        assessed.shortfalls = unmet.map_or_else(Vec::new, |old| old.shortfalls.clone());
+        Some(unmet.map_or(Requirement::Unsettled, |_| Requirement::Foreseen))
+    } else if baseline
+        .is_some_and(|baseline| baseline.foresees_shortfalls(&assessed, lack_of_score))
     {
-        Some(Requirement::Unsettled)
+        Some(Requirement::Foreseen)
     } else {
         Some(Requirement::Unmet)
     };
-    // That no case catches it says more than what follows from that.
-    if is_uncaught || requirement == Some(Requirement::Unsettled) {
-        shortfalls.clear();
-    }
-    SolutionEntry {
-        requirement,
-        shortfalls,
-        score: solution.score(),
-        groups: solution.groups(),
-        ..entry.clone()
-    }
+    assessed
 }
 
 /// Returns how the results differ from the plan, unless the record already shows why they must.
@@ -242,7 +264,10 @@ fn report(record: RunRecord, baseline: Option<&Baseline>) -> Report {
             passed,
             failed: total - passed,
         },
-        baseline: baseline.map(|baseline| baseline.changes(&record.results, existing)),
+        baseline: baseline.map(|baseline| Changes {
+            grown: record.grown,
+            ..baseline.changes(&record.solutions, &record.results, existing)
+        }),
         errors: record.errors,
         omissions: record.omissions,
         results: record.results,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::model::corpus::{self, Shard};
 use crate::model::omission::Omission;
-use crate::model::schema::{CaseResult, Diagnosis, Pattern, Share, SolutionEntry};
+use crate::model::schema::{CaseResult, Diagnosis, Growth, Pattern, Share, SolutionEntry};
 use crate::model::scoring::Scheme;
 
 #[derive(Default)]
@@ -24,6 +24,7 @@ pub struct RunRecord {
     pub is_strict: bool,
     /// The ids of all the cases that exist, judged or not, if they are known.
     pub existing_cases: Option<HashSet<Arc<str>>>,
+    pub grown: Vec<Growth>,
     pub blessed: Vec<String>,
     pub diagnoses: Vec<Diagnosis>,
     pub patterns: Vec<Pattern>,

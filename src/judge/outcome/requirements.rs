@@ -6,7 +6,7 @@ use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::model::expectation::{self, Expectation, Part};
 use crate::model::schema::{CaseResult, GroupResult, SolutionEntry};
-use crate::model::scoring::{self, Group, Mark, Question, Scheme, Standing};
+use crate::model::scoring::{self, Group, Mark, Objective, Question, Scheme, Standing};
 
 /// One solution's results so far.
 pub struct SolutionResults<'a> {
@@ -66,8 +66,48 @@ impl<'a> SolutionResults<'a> {
         self.scheme.is_some_and(|scheme| scheme.is_scored)
     }
 
+    /// Under `--score min`, a rejected output would lower the total, so there is none.
     pub fn score(&self) -> Option<f64> {
+        if let Some(objective) = self.entry.objective {
+            let rejected = (objective == Objective::Max).then_some(0.0);
+            let total = self
+                .results
+                .iter()
+                .map(|result| result.score.or(rejected))
+                .sum();
+            return if self.results.len() == self.entry.cases {
+                total
+            } else {
+                None
+            };
+        }
         Some(self.standing.overall.filter(|_| self.is_scored())?.score)
+    }
+
+    /// Says that the score is worse than in the baseline, where it was `before`. Under `--score`, the
+    /// cases that both have scored are compared.
+    pub fn loss_since(&self, before: Option<f64>) -> Option<String> {
+        let is_meant_to_pass = self.entry.expectation.iter().all(Expectation::must_pass);
+        let (objective, (now, before)) = match self.entry.objective {
+            Some(objective) if self.results.len() == self.entry.cases => {
+                let pairs = self
+                    .results
+                    .iter()
+                    .filter_map(|result| result.score.zip(result.baseline_score));
+                (
+                    objective,
+                    pairs.reduce(|sum, pair| (sum.0 + pair.0, sum.1 + pair.1))?,
+                )
+            }
+            _ => (self.scheme?.objective, self.score().zip(before)?),
+        };
+        (is_meant_to_pass && objective.is_worse(now, before)).then(|| {
+            format!(
+                "it scores {}, which is worse than the baseline's {}",
+                phrase::score(now),
+                phrase::score(before)
+            )
+        })
     }
 
     /// Lists the groups that hold cases and have a mark.

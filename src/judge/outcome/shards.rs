@@ -48,6 +48,7 @@ impl Shards {
         if let Some(changes) = &part.baseline {
             let baseline = self.baseline.get_or_insert_default();
             baseline.learn_excuses(&part);
+            self.record.grown.extend_from_slice(&changes.grown);
             if !self.has_own_baseline {
                 baseline.learn_changes(changes);
             }

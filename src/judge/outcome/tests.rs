@@ -10,6 +10,8 @@ fn record(folder: &str, results: &str) -> RunRecord {
     let result = |text: &str| {
         let (case, verdict) = text.split_once(':').unwrap();
         CaseResult {
+            digest: None,
+            baseline_score: None,
             problem: "p".into(),
             solution: "s".into(),
             case: case.into(),

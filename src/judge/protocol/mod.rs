@@ -4,6 +4,7 @@ mod cms;
 mod interface;
 mod kattis;
 mod oj;
+pub mod score_line;
 mod testlib;
 
 pub use interface::{Decision, Protocol, Reply, TrialFiles, Validity};

@@ -52,6 +52,7 @@ impl<'a> Job<'a> {
             solution: self.solution.name.clone(),
             cases: self.cases.len(),
             filtered: self.cases.len() < problem.cases.len(),
+            objective: problem.objective,
             expectation: self.solution.expectation.clone(),
             ..SolutionEntry::default()
         }

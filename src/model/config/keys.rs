@@ -10,7 +10,7 @@ use crate::base::text::{escape, phrase};
 const SHARED: &str = "confine read time-limit memory-limit output-limit raw-input input-file output-file \
     compare ignore-case tolerance abs-tolerance rel-tolerance allow allowances language";
 const OF_ONE_PROBLEM: &str = "solution command grader problem reference validator generator input-format \
-    checker interactor interactive protocol";
+    checker interactor interactive protocol score";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Table {

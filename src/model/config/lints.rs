@@ -17,6 +17,9 @@ pub fn check_agreement(settings: &Settings) -> Result<()> {
     if settings.input_file.is_some() && settings.input_file == settings.output_file {
         bail!("--input-file and --output-file are the same; give each its own name");
     }
+    if settings.score.is_some() && settings.checker.is_none() && settings.interactor.is_none() {
+        bail!("--score needs a program that scores each output; name it with --checker");
+    }
     if settings.interactor.is_none() {
         return Ok(());
     }

@@ -12,6 +12,7 @@ use crate::base::files::paths;
 use crate::base::limits::Limits;
 use crate::base::text::shell;
 use crate::model::compare::{Comparison, Mode, Tolerance};
+use crate::model::scoring::Objective;
 
 /// One layer of settings. An unset key is `None`, so that layers can be laid over each other.
 /// `docs/settings.md` says what each key means.
@@ -49,6 +50,7 @@ pub struct Settings {
     pub interactor: Option<PathBuf>,
     pub interactive: Option<bool>,
     pub protocol: Option<ProtocolName>,
+    pub score: Option<Objective>,
 
     pub problem: Option<ProblemChoice>,
     pub reference: Option<PathBuf>,
@@ -131,6 +133,7 @@ impl Settings {
             interactive: self.interactive.or(lower.interactive),
             grader: self.grader.or(lower.grader),
             protocol: self.protocol.or(lower.protocol),
+            score: self.score.or(lower.score),
             allow: self.allow.or(lower.allow),
             allowances: self.allowances.or(lower.allowances),
             language: self.language.over(lower.language),

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::objective::Objective;
 use crate::base::verdict::Verdict;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,6 +14,8 @@ pub struct Scheme {
     pub root: Group,
     /// Without scores, the groups give only a verdict for the whole.
     pub is_scored: bool,
+    #[serde(default)]
+    pub objective: Objective,
     /// The best score, if there is one.
     pub full: Option<f64>,
     /// The cases that are not in the job, each with the most that it could earn.

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::overview::{self, ChangeList};
+use super::ranking::{self, Rank};
 use crate::base::text::escape::{visible, visible_lines};
 use crate::base::text::phrase;
 use crate::model::corpus::natural;
@@ -82,9 +83,33 @@ fn data(report: &Report) -> Value {
         "headings": overview::TABLE_HEADINGS,
         "table": table,
         "scores": super::scores::tables(report),
+        "score_plot": score_plot(report, &numbers),
         "cases": cases.iter().map(visible).collect::<Vec<_>>(),
         "solutions": solutions,
         "replays": replays,
+    })
+}
+
+/// A solution that has no rival shows its own scores, since it is the best on every case.
+fn score_plot(report: &Report, numbers: &HashMap<&str, usize>) -> Value {
+    let ranks = ranking::of(report);
+    let are_shares = ranks.iter().any(Rank::has_rivals);
+    let series = |rank: &Rank| {
+        let point = |(result, share): (&CaseResult, f64)| {
+            Some((
+                numbers[&*result.case],
+                if are_shares {
+                    100.0 * share
+                } else {
+                    result.score?
+                },
+            ))
+        };
+        json!({"name": visible(&*rank.entry.solution), "points": Vec::from_iter(rank.shares().filter_map(point))})
+    };
+    json!({
+        "title": if are_shares { "Share of the best score, in per cent" } else { "Scores" },
+        "series": Vec::from_iter(ranks.iter().map(series)),
     })
 }
 

@@ -107,6 +107,41 @@ const plot = (canvas) => {
 };
 
 /**
+ * Each solution's score on each case, in a colour of its own.
+ * @type {(section: HTMLElement) => void}
+ */
+const plotScores = (section) => {
+  const { title, series } = data.score_plot;
+  const values = series.flatMap(({ points }) => points.map(([, value]) => value));
+  section.hidden = values.length === 0;
+  if (section.hidden) return;
+  section.querySelector("h2").replaceChildren(title);
+  const canvas = section.querySelector("canvas");
+  const pen = canvas.getContext("2d");
+  const style = getComputedStyle(document.body);
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((one, other) => pick(one, other)));
+  const [left, top, bottom] = [170, 20, canvas.height - 60];
+  const y = (value) => top + ((most - value) / (most - least || 1)) * (bottom - top);
+  pen.clearRect(0, 0, canvas.width, canvas.height);
+  pen.font = "22px system-ui, sans-serif";
+  for (const value of [least, (least + most) / 2, most]) {
+    pen.fillStyle = style.getPropertyValue("--line");
+    pen.fillRect(left, y(value), canvas.width, 2);
+    pen.fillStyle = style.getPropertyValue("--faint");
+    pen.fillText(`${+value.toPrecision(6)}`, 0, y(value) + 8);
+  }
+  let legend = left;
+  series.forEach(({ name, points }, index) => {
+    pen.fillStyle = `hsl(${210 + index * 137} 70% 50%)`;
+    pen.fillText(`■ ${name}`, legend, canvas.height - 8);
+    legend += pen.measureText(`■ ${name}`).width + 30;
+    for (const [number, value] of points) {
+      pen.fillRect(left + ((number + 0.5) / data.cases.length) * (canvas.width - left) - 4 + 2 * index, y(value) - 4, 8, 8);
+    }
+  });
+};
+
+/**
  * The cases with an unexpected result come first.
  * @type {(section: HTMLElement) => void}
  */
@@ -148,7 +183,10 @@ const failures = data.solutions.flatMap((solution) =>
   solution.results.filter((result) => result[1] !== "AC" && (result[1] !== "CE" || result[5])).map((result) => [solution, result]),
 );
 paginate(part("failures"), failures.sort((one, other) => one[1][3] - other[1][3]), 30, (page) => make("div", "", ...page.map(failure)));
-const redraw = () => plot(part("plot").querySelector("canvas"));
+const redraw = () => {
+  plot(part("plot").querySelector("canvas"));
+  plotScores(part("score-plot"));
+};
 matchMedia("(prefers-color-scheme: dark)").onchange = redraw;
 redraw();
 matrix(part("matrix"));

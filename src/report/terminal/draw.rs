@@ -57,6 +57,11 @@ pub fn headline(result: &CaseResult, naming: Naming, columns: usize) -> String {
     let mut figures = Vec::new();
     figures.extend(result.time().map(phrase::duration));
     figures.extend(result.memory().map(phrase::mebibytes));
+    figures.extend(
+        result
+            .score
+            .map(|score| format!("score {}", phrase::score(score))),
+    );
     let gap = FIGURES_COLUMN.saturating_sub(wrap::width(&label)).max(2);
     let figures = format!("{:gap$}{}", "", figures.join("  "));
     let mut line = badge + &paint(BOLD, &label);

@@ -81,7 +81,7 @@ pub fn others(console: Console, report: &Report) -> String {
     let most = console.at_most(MOST_NAMES);
     let mut text = String::new();
     for list in overview::changes(report) {
-        text += &names(console, list.heading, &list.names, most);
+        text += &names(console, &list.heading, &list.names, most);
     }
     let written: Vec<_> = report.blessed.iter().map(visible).collect();
     text += &names(console, "wrote", &written, usize::MAX);

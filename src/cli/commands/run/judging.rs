@@ -6,12 +6,13 @@ use anyhow::Context;
 
 use crate::analysis::causes::{CauseSearch, FailedCase};
 use crate::analysis::detail::Evidence;
+use crate::analysis::growth;
 use crate::base::verdict::Verdict;
 use crate::exec::process::KeptErrors;
 use crate::exec::toolchain::Program;
 use crate::judge::outcome::{self, Baseline, DetailBudget, Ending, RunRecord};
 use crate::judge::runner::{Job, Pool, Runner};
-use crate::judge::{Judge, JudgeOptions, JudgedCase, Judgement};
+use crate::judge::{Judge, JudgeOptions, JudgedCase, Judgement, digest};
 use crate::model::expectation::Expectation;
 use crate::model::schema::{self, CaseResult};
 use crate::report::terminal::draw::{self, Naming};
@@ -24,6 +25,8 @@ pub struct Judging<'a> {
     pub jobs: &'a [Job<'a>],
     pub options: JudgeOptions,
     pub baseline: Option<&'a Baseline>,
+    /// Whether the results are to have the digests of their cases.
+    pub has_digests: bool,
     pub fails_fast: bool,
     pub is_lazy: bool,
     pub console: Console,
@@ -71,6 +74,12 @@ impl Judging<'_> {
                 let is_shown = summary.has_unexpected || self.console.is_verbose;
                 explain(&causes, is_shown, record, &mut closing);
             }
+        }
+        if let Some(baseline) = self.baseline {
+            let results = schema::group_results(&record.solutions, &record.results);
+            // It changes no outcome, so an error here only leaves less to say.
+            record.grown =
+                growth::find(self.pool, self.jobs, &results, baseline).unwrap_or_default();
         }
         closing.margins = self.margins(record);
         closing
@@ -124,6 +133,9 @@ impl Judging<'_> {
                 .filter(|text| said.contains(*text))
                 .cloned()
                 .collect();
+            if self.has_digests {
+                result.digest = digest::of_content(judge.task.problem, judged.case);
+            }
             result.expected = outcome::is_expected(&result, entry, self.baseline);
             let has_failed = result.verdict != Verdict::Ac;
             Ok(Delivered {

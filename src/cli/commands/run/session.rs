@@ -186,6 +186,7 @@ impl<'a> RunSession<'a> {
             jobs: &jobs,
             options: self.arguments.starts.options(),
             baseline: self.baseline.as_ref(),
+            has_digests: self.arguments.reports.needs_digests(),
             fails_fast: self.arguments.fail_fast,
             is_lazy: self.arguments.lazy,
             console: self.publisher.console,

@@ -363,8 +363,9 @@ fn omissions(root: &Path) -> Result<Omissions> {
         ("input_validator", "input_validators", Concern::Validation),
         ("answer_validator", "answer_validators", Concern::Validation),
     ];
-    let like_submissions =
-        regex!(r"(?i)^(?:sols?|solutions|submission.*|accepted|wrong_answer|jury|src)$");
+    let like_submissions = regex!(
+        r"(?i)^(?:sols?|solutions|submissions?[-_]?(?:old|new|\d*)|accepted|wrong_answer|jury|src)$"
+    );
     for folder in paths::children(root) {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let (right, concern) = match slips.iter().find(|(slip, ..)| *slip == name) {

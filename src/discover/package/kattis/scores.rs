@@ -13,7 +13,9 @@ use crate::base::text::tokens;
 use crate::discover::package::description::child_towards;
 use crate::discover::package::yaml::Words;
 use crate::model::corpus::Case;
-use crate::model::scoring::{Award, Group, Member, Points, Scheme, Stop, Total, VerdictRule};
+use crate::model::scoring::{
+    Award, Group, Member, Objective, Points, Scheme, Stop, Total, VerdictRule,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -89,6 +91,11 @@ impl Scores<'_> {
                 Some(Scheme {
                     root: self.legacy_group(&data, &cases)?,
                     is_scored,
+                    objective: if minimises {
+                        Objective::Min
+                    } else {
+                        Objective::Max
+                    },
                     full,
                     ..Scheme::default()
                 })

@@ -1,0 +1,93 @@
+//! `--score`, under which outputs are better or worse.
+
+use crate::harness::Project;
+
+/// The score is the number that is printed. Like AtCoder's, the checker takes two arguments.
+fn contest(objective: &str) -> Project {
+    let project = Project::new();
+    let checker = "[ $# = 2 ] || { echo 'Usage: vis <input> <output>' >&2; exit; }\n\
+        grep -q '^[0-9]' $2 && echo \"Score = $(cat $2)\" || { echo 'no number'; echo 'Score = 0'; }";
+    project
+        .file(
+            "casecheck.toml",
+            format!("score = '{objective}'\nchecker = 'vis'"),
+        )
+        .script("vis", checker);
+    for number in [10, 20, 40] {
+        project.file(&format!("in/{number}.txt"), format!("{number}\n"));
+    }
+    project
+}
+
+#[test]
+fn each_output_gets_a_score_and_a_rejected_one_fails() {
+    let project = contest("min");
+    let run = project.judge("-c cat").exits(0).says("score 70");
+    assert_eq!(run.column("results", "score"), "10.0 20.0 40.0");
+    project
+        .judge("-c 'tr 2 x'")
+        .verdicts("AC WA AC")
+        .exits(1)
+        .says("no number");
+    project.judge("-c 'echo 0'").exits(0);
+    project.run("validate --problem none").exits(0);
+    project
+        .script("vis", "echo fine")
+        .judge("-c cat")
+        .verdicts("JE JE JE");
+    project
+        .script("vis", "echo points 2.5 >&2; exit 7")
+        .run("-c cat")
+        .exits(0)
+        .says("score 7.5");
+    project
+        .remove("casecheck.toml")
+        .run("in -c cat --score max")
+        .exits(2)
+        .says("--checker");
+}
+
+#[test]
+fn solutions_are_ranked_case_by_case() {
+    let run = contest("max")
+        .run("-c cat -c 'echo 20' --html page.html")
+        .exits(0);
+    let text = run.text().split_whitespace().collect::<Vec<_>>().join(" ");
+    for line in [
+        "cat 70 83.33% 2 of 3",
+        "cat gained most in/40.txt (+100.00%)",
+        "cat lost most in/10.txt (-50.00%)",
+    ] {
+        assert!(text.replace(':', "").contains(line), "{line} in {text}");
+    }
+}
+
+#[test]
+fn a_total_that_is_worse_than_the_baselines_fails_in_one_run_and_in_shards() {
+    for (objective, body, code) in [
+        ("max", "tr 4 3", 1),
+        ("min", "tr 4 3", 0),
+        ("max", "tr 14 33", 0),
+        ("min", "tr 4 5", 1),
+    ] {
+        let project = contest(objective);
+        project
+            .script("a", "cat")
+            .run("-s a --json old.json")
+            .exits(0);
+        project
+            .script("a", body)
+            .script("b", body)
+            .file("in/99.txt", "99\n");
+        project.run("-s a --baseline old.json").exits(code);
+        project.run("-s b --baseline old.json").exits(code);
+        for shard in [1, 2] {
+            project
+                .run(&format!(
+                    "-s a --baseline old.json --shard {shard}/2 --json {shard}.json"
+                ))
+                .exits(0);
+        }
+        project.run("merge 1.json 2.json").exits(code);
+    }
+}
