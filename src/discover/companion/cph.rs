@@ -57,7 +57,7 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         |folder| {
             for (test, number) in problem.tests.iter().zip(1..) {
                 fs::write(folder.join(format!("{number}.in")), test.input())?;
-                if let Some(answer) = test.answer() {
+                if let Some(answer) = problem.answer(test) {
                     fs::write(folder.join(format!("{number}.out")), answer)?;
                 }
             }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::base::files::{paths, read};
 use crate::base::text::escape;
@@ -50,18 +51,14 @@ pub struct Batch {
 #[derive(Deserialize)]
 pub struct Test {
     input: String,
-    #[serde(default)]
-    output: String,
+    output: Option<String>,
+    /// Only cph gives a test one.
+    id: Option<IgnoredAny>,
 }
 
 impl Test {
     pub fn input(&self) -> Vec<u8> {
         with_last_line_ended(&self.input)
-    }
-
-    /// cph keeps an empty answer for a test whose answer was never filled in.
-    pub fn answer(&self) -> Option<Vec<u8>> {
-        (!self.output.is_empty()).then(|| with_last_line_ended(&self.output))
     }
 }
 
@@ -138,6 +135,18 @@ impl SavedProblem {
     pub fn read(text: &str) -> Result<Self> {
         serde_json::from_str(text)
             .context("it is not a problem from Competitive Companion or cph; save it again")
+    }
+
+    /// An empty answer is a true one, unless all are empty or cph keeps it for one that was never filled in.
+    pub fn answer(&self, test: &Test) -> Option<Vec<u8>> {
+        let has_text = |test: &Test| test.output.as_ref().is_some_and(|text| !text.is_empty());
+        let may_be_empty =
+            || test.id.is_none() && self.src_path.is_none() && self.tests.iter().any(has_text);
+        let output = test
+            .output
+            .as_ref()
+            .filter(|_| has_text(test) || may_be_empty())?;
+        Some(with_last_line_ended(output))
     }
 
     /// Tells it from other problems, in one line.

@@ -2,6 +2,8 @@
 
 mod destination;
 mod documents;
+mod ending;
+mod labels;
 mod placing;
 mod post;
 mod samples;

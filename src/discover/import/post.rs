@@ -7,10 +7,10 @@ use anyhow::{Result, bail};
 use super::destination::ImportFolder;
 use crate::base::files::paths;
 use crate::base::text::escape;
+use crate::discover::import::labels;
 use crate::discover::import::samples::{self, Sample};
 use crate::discover::plan;
 use crate::model::config::{self, ProblemChoice};
-use crate::model::note::Note;
 use crate::problem::roles::ParsedInput;
 use crate::snake::{self, Posted};
 
@@ -18,7 +18,7 @@ pub fn add(folder: &mut ImportFolder, name: &str, stem: &str, text: &str) -> Res
     if is_of_snake(text, folder.path) {
         return add_games(folder, name, stem, text);
     }
-    if let Some(line) = samples::side_by_side(text) {
+    if let Some(line) = labels::side_by_side(text) {
         bail!(
             "{name}:{line}: the input and the answer stand side by side, and cannot be told apart; \
              paste each below a line `Input` or `Output`"
@@ -42,19 +42,20 @@ pub fn add(folder: &mut ImportFolder, name: &str, stem: &str, text: &str) -> Res
             line,
             input,
             answer,
-            prose,
+            doubt,
+            ..
         },
         test,
     ) in samples.into_iter().zip(1..)
     {
+        if let Some((place, why)) = doubt {
+            folder.refuse(&format!(
+                "{name}:{place}: the sample at line {line} is not written, since {why}"
+            ));
+            continue;
+        }
         if answer.is_none() {
             folder.note_missing_answer(test);
-        }
-        if let Some(line) = prose {
-            let message = format!(
-                "the answer of test {test} ends before line {line}, which reads like an explanation"
-            );
-            folder.log.note(&Note::new("imported-up-to-prose", message));
         }
         folder.add(
             &format!("line {line}"),

@@ -2,24 +2,25 @@
 
 use regex::regex;
 
+use super::ending::{self, Style};
+use super::labels::{self, Label, is_fence};
+
 pub struct Sample {
     /// Its label is on this line.
     pub line: usize,
+    number: Option<u32>,
     pub input: String,
     pub answer: Option<String>,
-    /// The answer was cut off at this line, where an explanation seems to start.
-    pub prose: Option<usize>,
+    /// Why it must not be stored: a line, and what is wrong with it.
+    pub doubt: Option<(usize, &'static str)>,
 }
 
-struct Label<'a> {
-    /// Counted from 0.
-    index: usize,
-    is_input: bool,
-    /// Whether it has a number or a word such as `sample`, as a heading of the statement has not.
-    is_qualified: bool,
-    /// The rest of its line.
-    rest: &'a str,
-}
+const UNCLOSED: &str = "this block is never closed; add a line ``` below it";
+const UNCLEAR_END: &str = "this line may be a part of the answer or of the text after it; \
+    put a line ``` above the answer and another below it";
+const NO_INPUT: &str =
+    "this answer has no input of its own; label each, as in `Input 1` and `Output 1`";
+const DESCRIPTION: &str = "this reads like the description of the input; paste only the samples";
 
 pub fn find(text: &str) -> Vec<Sample> {
     let text = text
@@ -27,129 +28,91 @@ pub fn find(text: &str) -> Vec<Sample> {
         .replace('\r', "\n")
         .replace('\u{a0}', " ");
     let lines: Vec<_> = text.lines().collect();
-    let labels = labels(&lines);
+    let labels = labels::find(&lines);
+    let mut style = Style::of(&text);
     let mut samples: Vec<Sample> = Vec::new();
     for (position, label) in labels.iter().enumerate() {
         let end = labels
             .get(position + 1)
             .map_or(lines.len(), |next| next.index);
-        let block = &lines[label.index + 1..end];
+        style.is_markdown = lines[label.index].starts_with('#');
+        let block = [&[label.rest], &lines[label.index + 1..end]].concat();
+        let content = content(label, &block, style);
+        let doubt = content
+            .as_ref()
+            .err()
+            .map(|&(offset, why)| (label.index + offset + 1, why));
+        let line = label.index + 1;
+        let is_its = |sample: &&mut Sample| {
+            sample.answer.is_none()
+                && sample
+                    .number
+                    .zip(label.number)
+                    .is_none_or(|(own, other)| own == other)
+        };
         if label.is_input {
             samples.push(Sample {
-                line: label.index + 1,
-                input: joined(label.rest, block),
+                line,
+                number: label.number,
+                input: content.unwrap_or_default(),
                 answer: None,
-                prose: None,
+                doubt,
             });
-        } else if let Some(sample) = samples.last_mut().filter(|last| last.answer.is_none()) {
-            let block = &block[..block
-                .iter()
-                .position(|line| is_heading(line))
-                .unwrap_or(block.len())];
-            let prose = start_of_prose(block);
-            let answer = joined(label.rest, &block[..prose.unwrap_or(block.len())]);
-            sample.answer = Some(answer).filter(|answer| !answer.is_empty());
-            sample.prose = prose.map(|offset| label.index + offset + 2);
+        } else if let Some(sample) = samples.iter_mut().rev().find(is_its) {
+            // A paste that ends with the label has no answer, and an empty line is an empty one.
+            let is_cut_off = label.index + 1 == lines.len() && label.rest.is_empty();
+            sample.answer = (!is_cut_off).then(|| content.unwrap_or_default());
+            sample.doubt = sample.doubt.or(doubt);
+        } else if let Some(last) = samples.last_mut() {
+            last.doubt = last.doubt.or(Some((line, NO_INPUT)));
         }
     }
     samples
 }
 
-/// A whole statement also has `Input` and `Output` above its description, and those are left out.
-fn labels<'a>(lines: &[&'a str]) -> Vec<Label<'a>> {
-    let examples = regex!(r"(?i)^\W*(?:examples?|samples?|sample tests?|예제|примеры?)[\W\d]*$");
-    let numbered = lines.iter().enumerate();
-    let mut labels: Vec<_> = numbered
-        .filter_map(|(index, line)| label(index, line))
-        .collect();
-    if labels
+/// `block` starts with the rest of the label's line. The error has the index of a line in it.
+fn content(label: &Label, block: &[&str], style: Style) -> Result<String, (usize, &'static str)> {
+    // A page's button for copying is pasted along with the block.
+    let is_framing = |line: &&str| ["", "Copy", "복사", "复制"].contains(&line.trim());
+    let start = block
         .iter()
-        .any(|label| label.is_input && label.rest.is_empty())
+        .position(|line| !is_framing(line))
+        .unwrap_or(block.len());
+    let mut lines = &block[start..];
+    if let [fence, inside @ ..] = lines
+        && is_fence(fence)
     {
-        labels.retain(|label| label.rest.is_empty());
+        let end = inside
+            .iter()
+            .position(|line| is_fence(line))
+            .ok_or((start, UNCLOSED))?;
+        let indent = &fence[..fence.len() - fence.trim_start().len()];
+        return Ok(inside[..end]
+            .iter()
+            .flat_map(|line| [line.strip_prefix(indent).unwrap_or(line), "\n"])
+            .collect());
     }
-    let is_qualified = |is_input| {
-        let mut of_kind = labels.iter().filter(|label| label.is_input == is_input);
-        of_kind.any(|label| label.is_qualified)
-    };
-    if is_qualified(true) && is_qualified(false) {
-        labels.retain(|label| label.is_qualified);
-    } else if let Some(start) = lines.iter().position(|line| examples.is_match(line)) {
-        labels.retain(|label| label.index > start);
+    // A fence here closes a block that holds the labels too.
+    lines = &lines[..lines
+        .iter()
+        .position(|line| is_fence(line))
+        .unwrap_or(lines.len())];
+    if !label.is_input {
+        lines =
+            &lines[..ending::length(lines, style).map_err(|index| (start + index, UNCLEAR_END))?];
+    } else if !label.is_qualified && lines.first().is_some_and(|line| describes_input(line)) {
+        return Err((start, DESCRIPTION));
     }
-    labels
-}
-
-fn label(index: usize, line: &str) -> Option<Label<'_>> {
-    let label = regex!(
-        r"(?xi)^[\s\#*]*
-              (?<before>(?:sample|example|test|예제|样例)\s*\#?\d*\s*)?(?:expected\s+)?
-              (?:(?<input>input|입력|入力|输入|входные\ данные)|output|출력|出力|输出|выходные\ данные)
-              (?<after>\s*(?:예시|例|样例)?\s*\#?\d+|\s*(?:예시|例|样例))?
-              (?:\s*\([^)]*\))?[\s*]*(?:copy|복사|скопировать)?\s*
-              (?:[:：][\s*]*(?<rest>.*))?$"
-    );
-    let found = label.captures(line)?;
-    Some(Label {
-        index,
-        is_input: found.name("input").is_some(),
-        is_qualified: found.name("before").or(found.name("after")).is_some(),
-        rest: found.name("rest").map_or("", |rest| rest.as_str()),
-    })
-}
-
-fn is_heading(line: &str) -> bool {
-    let heading = regex!(
-        r"(?xi)^[\s\#*]*
-              (?:notes?|explanation|hints?|constraints|scoring|subtasks|problem\ credits
-                |(?:example|sample)(?:\ explanation)?|힌트|노트|출처|알고리즘\ 분류|примечание)
-              [\s\d\#*]*(?:$|:)"
-    );
-    heading.is_match(line)
-}
-
-/// Some judges explain an answer right below it. With no empty line between, it takes a longer
-/// sentence to tell.
-fn start_of_prose(block: &[&str]) -> Option<usize> {
-    let is_sentence = |line: &str, fewest_words| {
-        let words = line
-            .split_whitespace()
-            .filter(|word| word.contains(char::is_alphabetic));
-        let line = line.trim_end();
-        line.contains('。')
-            || line.ends_with("다.")
-            || (words.count() >= fewest_words && line.ends_with(['.', ':']))
-    };
-    let first = block.iter().position(|line| is_sentence(line, 3))?;
-    let follows_answer = block[..first].iter().any(|line| !is_framing(line));
-    let is_apart = || is_framing(block[first - 1]) || is_sentence(block[first], 6);
-    (follows_answer && is_apart()).then_some(first)
-}
-
-/// Finds the line above a table that has inputs and answers side by side. A copy of such a table
-/// does not show where the one ends and the other starts.
-pub fn side_by_side(text: &str) -> Option<usize> {
-    let headings =
-        regex!(r"(?i)^\W*(?:sample|standard) input[\s\d]+(?:sample|standard) output[\s\d]*$");
-    let index = text.lines().position(|line| headings.is_match(line))?;
-    Some(index + 1)
-}
-
-/// Whether a line round a block may be only a part of the page, such as its button for copying.
-fn is_framing(line: &str) -> bool {
-    ["", "Copy", "복사"].contains(&line.trim()) || line.starts_with("```")
-}
-
-fn joined(first: &str, block: &[&str]) -> String {
-    let lines: Vec<_> = std::iter::once(&first).chain(block).collect();
-    let start = lines.iter().position(|line| !is_framing(line));
     let end = lines
         .iter()
-        .rposition(|line| !line.trim().is_empty() && !line.starts_with("```"));
-    let kept = start
-        .zip(end)
-        .map_or(&[][..], |(start, end)| &lines[start..=end]);
-    kept.iter().flat_map(|line| [line, "\n"]).collect()
+        .rposition(|line| !line.trim().is_empty())
+        .map_or(0, |last| last + 1);
+    Ok(lines[..end].iter().flat_map(|line| [line, "\n"]).collect())
+}
+
+fn describes_input(line: &str) -> bool {
+    regex!(r"(?i)\b(?:line|input)\b.*\b(?:contains?|consists?|given|integers?)\b|주어진다")
+        .is_match(line)
 }
 
 #[cfg(test)]
@@ -184,20 +147,55 @@ mod tests {
                 "1|=Output: 2|",
             ),
             (
-                "Input|1|Output|3|Every substring of this length has one cow.",
+                "INPUT FORMAT:|A cow.|SAMPLE INPUT:|1|SAMPLE OUTPUT:|3|Every substring has one cow.",
                 "1|=3|",
             ),
-            ("Input|1|Output|3|It is possible.", "1|=3|It is possible.|"),
+            ("Input|1|Output|3|It is possible.", "!5"),
+            ("Input|1|Output|3||1 + 2 = 3", "!6"),
+            ("Input|1|Output|Book|Note|Pen", "!5"),
+            (
+                "Input|1|Output|```|Book|Note|Input|```|Text.",
+                "1|=Book|Note|Input|",
+            ),
+            ("Input|1|Output|```|Book", "!4"),
+            (
+                "Input|1|Output|Case 1:|It is 3.||Case 2:|It is 7.",
+                "1|=Case 1:|It is 3.||Case 2:|It is 7.|",
+            ),
+            ("Input|1|Output|Case 1: 3||In that case it is clear.", "!6"),
+            ("Input 1|1|Input 2|2|Output 2|4|Output 1||", "1|= 2|=4|"),
+            ("Input 1|1|Output 2|4", "!3"),
+            (
+                "Example 1:|Input: 1|Output: 3||Example 2:|Input:|5|Output:|6|Output: 7",
+                "1|=3| 5|=6|Output: 7|",
+            ),
+            (
+                "Input|1|Output|2|Sample Input 2|3|Output for the Sample Input 2|4",
+                "1|=2| 3|=4|",
+            ),
+            (
+                "**Example 1:**|```|Input: 1|Output: 2|Explanation: so.|```|Text",
+                "1|=2|",
+            ),
+            (
+                "输入输出样例|输入 #1复制||20|输出 #1复制||50|说明/提示|1",
+                "20|=50|",
+            ),
+            (
+                "Input|The first line contains n.|Output|Print it.|Input|1|Output|1",
+                "!2 1|=1|",
+            ),
             ("The input is a number.|3", ""),
         ] {
-            let show = |sample: Sample| {
-                format!("{}={}", sample.input, sample.answer.unwrap_or("?".into()))
+            let show = |sample: Sample| match sample.doubt {
+                Some((line, _)) => format!("!{line}"),
+                None => format!("{}={}", sample.input, sample.answer.unwrap_or("?".into())),
             };
             let found: Vec<_> = find(&text.replace('|', "\r\n"))
                 .into_iter()
                 .map(show)
                 .collect();
-            assert_eq!(found.join(" ").replace('\n', "|"), samples);
+            assert_eq!(found.join(" ").replace('\n', "|"), samples, "{text}");
         }
     }
 }

@@ -28,7 +28,7 @@ pub fn add(folder: &mut ImportFolder, problem: &SavedProblem) -> Result<()> {
     }
     let had_cases = folder.has_cases();
     for (test, number) in problem.tests.iter().zip(1..) {
-        let answer = test.answer();
+        let answer = problem.answer(test);
         if answer.is_none() {
             folder.note_missing_answer(number);
         }
