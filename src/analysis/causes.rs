@@ -5,18 +5,25 @@ use std::sync::Arc;
 
 use crate::analysis::conditions::{self, Mismatch, Observed};
 use crate::analysis::known_mistakes::{self, Behaviour, Conclusion, ObservedRun};
+use crate::base::content::Content;
+use crate::base::text::tokens;
 use crate::base::verdict::Verdict;
 use crate::judge::runner::Pool;
+use crate::judge::{Feedback, Judgement};
 use crate::judge::{Judge, JudgedCase};
 use crate::model::corpus::Case;
 use crate::model::schema::{CaseResult, Pattern};
 use crate::problem::roles::ParsedInput;
+use bstr::ByteSlice;
+use regex::bytes::regex;
 
 /// What is kept of a failure, in order to explain it.
 pub struct FailedCase {
     verdict: Verdict,
     behaviour: Option<Behaviour>,
     mismatch: Option<Mismatch>,
+    /// Where the output has the answer's shape and other values, this is the number of its words.
+    words_in_shape: Option<usize>,
 }
 
 impl FailedCase {
@@ -34,8 +41,30 @@ impl FailedCase {
             verdict: judgement.verdict(),
             behaviour: Behaviour::of(judgement),
             mismatch: Mismatch::of(judgement, answer),
+            words_in_shape: words_in_shape(judgement, answer),
         }
     }
+}
+
+/// Another right answer has as many words on each line, and is not the opposite of a yes or a no.
+fn words_in_shape(judgement: &Judgement, answer: Option<&Content>) -> Option<usize> {
+    let Feedback::Difference(difference) = &judgement.ruling.feedback else {
+        return None;
+    };
+    let shape = |content: &Content| {
+        let lines = content.in_memory()?.trim_ascii_end().lines();
+        Some(Vec::from_iter(
+            lines.map(|line| tokens::split(line).count()),
+        ))
+    };
+    let (wanted, got) = difference.tokens();
+    let is_decision = regex!(r"(?i-u)^(?:yes|no|(?:im)?possible|true|false|-1)$");
+    let is_other_value = !wanted.eq_ignore_ascii_case(got)
+        && !is_decision.is_match(wanted)
+        && !is_decision.is_match(got)
+        && !wanted.contains(&b'.');
+    let own = shape(judgement.output()?)?;
+    (is_other_value && own == shape(answer?)?).then(|| own.iter().sum())
 }
 
 pub struct CauseSearch<'a> {
@@ -48,6 +77,16 @@ pub struct CauseSearch<'a> {
 }
 
 impl CauseSearch<'_> {
+    /// Whether the failures may be right answers. A single value is doubted only if nothing explains it.
+    pub fn may_need_checker(&self, is_explained: bool) -> bool {
+        let problem = self.judge.task.problem;
+        let is_alike =
+            |failure: &FailedCase| failure.words_in_shape > Some(usize::from(is_explained));
+        !problem.kind.is_snake()
+            && problem.package_root.is_none()
+            && self.failures.values().any(is_alike)
+    }
+
     pub fn has_anything_to_explain(&self) -> bool {
         let mut failures = self.failures.values();
         failures.any(|failure| !failure.verdict.is_void())

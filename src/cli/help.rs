@@ -21,6 +21,15 @@ Examples:
 `casecheck run --help` lists every flag of a run.
 Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 
+pub const CHECKER: &str = "\
+Where several answers are right, name a checker. This one takes any two numbers that add up to the input:
+  import sys
+  given, output, answer = (open(path).read().split() for path in sys.argv[1:4])
+  if len(output) != 2 or not all(word.isdigit() for word in output):
+      sys.exit('print two numbers')
+  if sum(map(int, output)) != int(given[0]):
+      sys.exit('the sum is wrong')";
+
 pub const NOTATION: &str = "\
 Describing the input, with --input-format or a comment `// input-format: …` in the source:
   n m 1..2e5; a[n] -1e9..1e9              `;` ends a line of the input, and a[n] is n values

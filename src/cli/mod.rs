@@ -68,6 +68,7 @@ struct Colour {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Judge cases (the default)
+    #[command(after_help = help::CHECKER)]
     Run(Shown<run::Arguments>),
     /// Show what a run would judge and leave out
     List(Shown<list::Arguments>),

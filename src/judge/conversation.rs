@@ -51,9 +51,9 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
     let (from_solution, solution_output) = process::pipe()?;
     let (interactor_input, to_interactor) = process::pipe()?;
     let (from_interactor, interactor_output) = process::pipe()?;
-    // While these copies are open, the other side cannot see that a program has ended.
+    // While this copy is open, the interactor cannot see that the solution has ended.
     let solution_end = solution_output.try_clone()?;
-    let interactor_end = interactor_output.try_clone()?;
+    let (interactor_end, end_of_interactor) = mpsc::channel::<()>();
 
     let mut solution_spec = setup.spec(folder, solution_input);
     solution_spec.output = Some(solution_output);
@@ -91,7 +91,12 @@ pub fn run(turn: Turn, setup: Setup, folder: &Path, call: InteractorCall) -> Res
             scope.spawn(|| {
                 relay.pass_on_solution(from_solution, to_interactor, &solution_dismissal)
             }),
-            scope.spawn(|| relay.pass_on_interactor(from_interactor, to_solution)),
+            // The solution sees the end of its input once the interactor has ended, or has only closed its output.
+            scope.spawn(|| {
+                let ending = end_of_interactor;
+                let _open = relay.pass_on_interactor(from_interactor, to_solution);
+                let _ = ending.recv_timeout(LAST_WORDS);
+            }),
         ];
         let (relay, solution_dismissal, interactor_dismissal) =
             (&relay, &solution_dismissal, &interactor_dismissal);

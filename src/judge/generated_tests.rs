@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use regex::regex;
 
 use crate::base::content::{Content, Form};
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
 use crate::base::text::{phrase, shell};
 use crate::exec::cache::{Cache, Key};
@@ -161,11 +162,12 @@ impl<'a> TestBuilder<'a> {
                     let written = |name: &Option<String>| {
                         Some(entry.join(FILES).join(name.as_ref()?)).filter(|file| file.is_file())
                     };
-                    if let Some(name) =
-                        written(&generation.settings_file).and(generation.settings_file.as_ref())
-                    {
+                    let has_arguments = |file: PathBuf| {
+                        regex!("args|flags").is_match(&read::text(&file).unwrap_or_default())
+                    };
+                    if written(&generation.settings_file).is_some_and(has_arguments) {
                         bail!(
-                            "its generator writes {name}, which is not supported; give the case the key `yaml` instead"
+                            "its generator writes arguments for the case, which is not supported; give them under the key `yaml`"
                         );
                     }
                     generated_answer = written(&generation.answer_file);

@@ -5,6 +5,7 @@
 
 mod batch;
 pub mod bless;
+pub mod by_hand;
 mod conversation;
 pub mod digest;
 mod folder;

@@ -67,7 +67,8 @@ impl Relay {
         });
     }
 
-    pub fn pass_on_interactor(&self, from: File, to: File) {
+    /// Hands `to` back, unless the solution has closed it.
+    pub fn pass_on_interactor(&self, from: File, to: File) -> Option<File> {
         let mut listener = Some(to);
         self.listen(Speaker::Interactor, from, |said| {
             // Replies to a solution that has run far ahead are no conversation.
@@ -76,6 +77,7 @@ impl Relay {
             }
             tell(&mut listener, said);
         });
+        listener
     }
 
     fn listen(&self, speaker: Speaker, mut from: File, mut take: impl FnMut(&[u8])) {

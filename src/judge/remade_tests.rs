@@ -59,17 +59,14 @@ fn differing(pool: &Pool, task: &Task) -> Result<Vec<(usize, Case)>> {
     if pairs.is_empty() || problem.refusal.is_some() {
         return Ok(Vec::new());
     }
-    // An answer of the main solution is not compared, since that solution is judged on the stored one.
-    let mut stated: Vec<_> = pairs.iter().map(|(_, remade)| remade.clone()).collect();
-    for case in stated.iter_mut().filter(|case| !case.has_stated_answer()) {
-        case.forget_made_answer();
-    }
-    generated_tests::make(pool, task, stated.iter())?;
+    generated_tests::make(pool, task, pairs.iter().map(|(_, remade)| remade))?;
     let differences = pool.map(pairs.len(), |_, position| {
-        let (stored, made) = (&problem.cases[pairs[position].0], &stated[position]);
-        let has_answers = stored.answer.maker().is_none() && made.has_stated_answer();
+        let (index, made) = &pairs[position];
+        let stored = &problem.cases[*index];
+        // An interactive problem's answers are made empty, whatever an older tool has stored.
+        let has_answer = made.answer.size() > 0 || problem.needs_answers();
         Ok(differs(&stored.input, &made.input)?
-            || (has_answers && differs(&stored.answer, &made.answer)?))
+            || (has_answer && differs(&stored.answer, &made.answer)?))
     })?;
     let mut differences = differences.into_iter();
     pairs.retain(|_| differences.next() == Some(true));

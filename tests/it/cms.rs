@@ -92,7 +92,7 @@ fn cases_gen_names_generators_validators_and_constraints() {
         .script("p/gen/given", "[ \"$1\" = 'a b' ] && cat limiti.yaml")
         .script(
             "p/gen/v",
-            "[ $2$TM_SUBTASK$TM_SUBTASK_NAME = 10one ] && [ $(cat $1) = $((TM_TESTCASE + 1)) ]",
+            "[ $2$TM_SUBTASK$TM_SUBTASK_NAME = 00one ] && [ $(cat $1) = $((TM_TESTCASE + 1)) ]",
         )
         .script("p/gen/w", "[ $1$(cat $2) = two3 ]");
     assert_eq!(score(&project, "tr 2 0"), "60.0");

@@ -228,6 +228,11 @@ fn a_stored_test_and_the_other_that_its_rule_makes_are_both_judged() {
             .replace("p/data/secret/", ""),
         "n-2 n-2 (remade) own own (remade) same"
     );
+    project.file("p/data/secret/same.ans", "0\n");
+    project
+        .judge("p/data/secret/same.in -c 'echo 0'")
+        .verdicts("AC WA");
+    project.file("p/data/secret/same.ans", "1\n");
     project.script("p/generators/g", "echo sorry >&2; exit 1");
     project
         .judge("p -c cat")

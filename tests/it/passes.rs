@@ -73,3 +73,12 @@ fn polygons_second_run_reads_what_the_checker_or_the_interactor_made_of_the_firs
     );
     judge("<interactor><source path='talk'/></interactor>");
 }
+
+#[test]
+fn an_interactor_may_close_its_output_and_go_on_reading() {
+    Project::new()
+        .case("t/1", "", "")
+        .script("judge", "echo 7; exec >&-; [ \"$(cat)\" = 7 ]")
+        .judge("t --interactor judge -c 'tail -n 1' -t 1")
+        .verdicts("AC");
+}

@@ -261,3 +261,45 @@ fn a_projects_tests_and_build_files_are_no_solutions() {
     project.file("tests/test_parsing.py", "def test_empty(): pass");
     project.judge("--strict").exits(0).verdicts("AC");
 }
+
+#[test]
+fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
+    require!("rustc", "python3");
+    let project = Project::new();
+    let suite = |matching| {
+        format!(
+            "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch: {matching}\n\ncases:\n  - name: sample1\n    in: |\n      3\n    out: |\n      0.333\n\nextend: []\n"
+        )
+    };
+    project.file("c/src/bin/a.rs", "fn main() { println!(\"0.3333\") }");
+    project
+        .file("c/testcases/a.yml", suite("Lines"))
+        .judge("c")
+        .verdicts("WA");
+    project.file(
+        "c/testcases/a.yml",
+        suite("{Checker: {cmd: 'grep -q 333 $ACTUAL_OUTPUT', shell: Bash}}"),
+    );
+    project.judge("c").verdicts("AC");
+    project.file(
+        "c/testcases/a.yml",
+        suite("{Float: {relative_error: ~, absolute_error: 1e-3}}"),
+    );
+    let run = project.judge("c/src/bin/a.rs").exits(0);
+    assert_eq!(run.column("solutions", "time_limit_ms"), "2500.0");
+    project
+        .file("c/testcases/b.yml", suite("Lines"))
+        .judge("c")
+        .omits("no-solution:c/testcases/b.yml");
+
+    let metadata = r#"{"judge": {"judge_type": "decimal", "error_type": "absolute", "diff": 1e-3}, "sample_in_pattern": "in_*.txt", "timeout_ms": 1500}"#;
+    project
+        .file("A/in_1.txt", "3\n")
+        .file("A/out_1.txt", "0.333\n")
+        .file("A/main.py", "print(1 / 3)");
+    let run = project
+        .file("A/metadata.json", metadata)
+        .judge("A/main.py")
+        .exits(0);
+    assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
+}

@@ -125,7 +125,7 @@ fn a_faulty_case_is_bad_and_the_run_goes_on() {
 #[test]
 fn nothing_to_judge_is_exit_2() {
     let project = Project::new();
-    project.run("").exits(2).says("looked for: *.in with *.out");
+    project.run("").exits(2).says("such as 1.in and 1.out");
     project.run("help stress").exits(2).says("COMMAND --help");
     project
         .case("cases/1", GAME, "6")

@@ -43,7 +43,7 @@ fn the_last_screen_has_the_smallest_failure_its_explanation_and_the_totals() {
     assert_eq!(
         listed.matches("  line 1: expected").count()
             - listed.matches("     line 1: expected").count(),
-        49
+        48
     );
 }
 
@@ -129,4 +129,56 @@ fn blessing_alone_closes_with_what_it_wrote() {
         .exits(0)
         .says(" --bless: 1 answer written")
         .never_says("no solution");
+}
+
+#[test]
+fn the_closing_failure_is_shown_once_and_says_only_what_is_so() {
+    let project = Project::new();
+    project
+        .case("t/large", "1 2 3\n", "1 2\n3 4\n")
+        .case("t/small", "1\n", "1 2\n3 4\n");
+    let run = project
+        .run("t -c 'printf \"1\\n2\\n9\\n9\"'")
+        .says("expected 3")
+        .never_says("the spacing differs");
+    assert_eq!(run.text().matches("WA  t/small").count(), 1);
+    run.never_says("if several answers are right");
+    project
+        .run("t -c 'printf \"2 1\\n4 3\"'")
+        .says("if several answers are right");
+    project.case("u/1", "", "1.0\n");
+    project
+        .run("u -c 'echo 1.0001'")
+        .says("the numbers are close");
+    project
+        .run("u -c 'echo 1.0001' --tolerance 1e-6")
+        .never_says("the numbers are close");
+}
+
+#[test]
+fn a_wrong_submission_that_only_crashes_shows_its_crash() {
+    Project::new()
+        .file("p/problem.yaml", "limits: {time_limit: 5}")
+        .case("p/data/secret/1", "1\n", "1\n")
+        .script("p/submissions/wrong_answer/a", "echo broken >&2; exit 3")
+        .run("p")
+        .exits(1)
+        .says("broken");
+}
+
+#[test]
+fn the_checker_in_the_help_works() {
+    require!("python3");
+    let project = Project::new();
+    let help = project.run("run --help").text();
+    let example = help.lines().skip_while(|line| line.trim() != "import sys");
+    project
+        .file(
+            "check.py",
+            Vec::from_iter(example.map(|line| &line[2..])).join("\n"),
+        )
+        .case("t/1", "10\n", "5 5\n");
+    project
+        .judge("t --checker check.py -c 'echo 3 7' -c 'echo 3 8' -c 'echo x'")
+        .verdicts("AC WA WA");
 }

@@ -133,3 +133,26 @@ int main() { setIO("cow"); int n = 0, unused; scanf("%d", &n); printf("%d\n", n)
         .exits(0)
         .never_says("warning");
 }
+
+#[cfg(unix)]
+#[test]
+fn on_a_terminal_a_solution_can_be_talked_to() {
+    require!("python3");
+    let player = "import os, pty, sys\npid, tty = pty.fork()\nif pid == 0: os.execv(sys.argv[1], ['casecheck', 'solve', 'a.py'])\n\
+        def until(text, seen=b''):\n    while text not in seen: seen += os.read(tty, 99)\n\
+        until(b'? 7'); os.write(tty, b'6\\n'); until(b'! 42'); until(b'MiB')\nsys.exit(os.waitpid(pid, 0)[1])";
+    let project = Project::new();
+    project.file(
+        "a.py",
+        "print('? 7', flush=True)\nprint('!', 7 * int(input()))",
+    );
+    let mut command = project.program("timeout");
+    crate::harness::Run::of(command.args([
+        "60",
+        "python3",
+        "-c",
+        player,
+        crate::harness::CASECHECK,
+    ]))
+    .exits(0);
+}

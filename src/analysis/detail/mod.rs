@@ -11,7 +11,7 @@ use hint::Hint;
 use source::SourceFinding;
 
 use crate::base::content::Content;
-use crate::base::files::paths;
+use crate::base::files::{mounts, paths};
 use crate::base::text::escape;
 use crate::base::verdict::Verdict;
 use crate::discover::made_links;
@@ -199,6 +199,9 @@ impl<'a> Evidence<'a> {
             excerpt::quote(&mut explanation.detail, "output", self.judgement.output())?;
         }
         explanation.message = match self.case {
+            Some(case) if mounts::mounted_from(case.answer.folder()).is_some() => {
+                "no answer; fill it in where the test is kept".to_owned()
+            }
             Some(case) => format!(
                 "no answer file; write {}, or let --bless write it",
                 case.answer.name()

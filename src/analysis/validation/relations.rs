@@ -61,7 +61,7 @@ pub fn duplicates(
     for (case, digest) in problem.selected_cases().zip(digests) {
         let Some(digest) = digest else { continue };
         let first = firsts.entry(digest).or_insert(case);
-        if first.id == case.id {
+        if first.input.path() == case.input.path() {
             continue;
         }
         let (input, earlier) = (case.input.name(), first.input.name());
@@ -110,7 +110,7 @@ pub fn name_clashes(problem: &Problem) -> Vec<Finding> {
     for case in problem.selected_cases() {
         let folded = paths::lossless(case.input.path().as_os_str()).to_lowercase();
         let first: &Case = firsts.entry(folded).or_insert(case);
-        if first.id != case.id {
+        if first.input.path() != case.input.path() {
             let message = format!(
                 "its name differs from {} only in letter case, so Windows and macOS keep just \
                  one; rename it",

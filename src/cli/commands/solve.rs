@@ -19,7 +19,7 @@ use crate::discover::archive;
 use crate::discover::plan::{self, Request};
 use crate::exec::process::{self, KeptErrors};
 use crate::judge::runner::Pool;
-use crate::judge::{Judge, JudgeOptions, Task};
+use crate::judge::{Judge, JudgeOptions, Task, by_hand};
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
 use crate::problem::roles::ParsedInput;
@@ -108,9 +108,20 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
             console.aside(&format!("using {file}"));
         }
     }
+    let is_typed = !is_file && io::stdin().is_terminal();
+    if is_typed {
+        console.aside(&format!(
+            "type the input, and end it with {}",
+            process::END_OF_INPUT
+        ));
+    }
+    let is_live = is_typed && !problem.streams.uses_files();
     // The input is read while Ctrl-C still ends the program at once.
-    let input = read_input(path.as_deref(), console)
-        .with_context(|| format!("cannot read {}", paths::argument_name(file)))?;
+    let input = match is_live {
+        true => Content::default(),
+        false => read_input(path.as_deref())
+            .with_context(|| format!("cannot read {}", paths::argument_name(file)))?,
+    };
 
     process::catch_interrupts()?;
     let task = Task::new(&problem, &notes);
@@ -120,8 +131,12 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
     };
     let pool = Pool::new(1, Cancel::default())?;
     let judge = pool.with_worker(|worker| Judge::new(&task, &solution.solver, options, worker))?;
-    let judgement = pool.with_worker(|worker| judge.run(worker, &input, &problem.rules.general))?;
-    if let Some(run) = &judgement.execution {
+    let live = judge.program().filter(|_| is_live);
+    let judgement = pool.with_worker(|worker| match live {
+        Some(program) => by_hand::play(&judge, program, worker),
+        None => judge.run(worker, &input, &problem.rules.general),
+    })?;
+    if let Some(run) = judgement.execution.as_ref().filter(|_| live.is_none()) {
         terminal::pass_on(run)?;
     }
     notes.show_now();
@@ -141,18 +156,12 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
     Ok(ExitStatus::failed_if(result.verdict != Verdict::Ac))
 }
 
-fn read_input(path: Option<&Path>, console: Console) -> Result<Content> {
+fn read_input(path: Option<&Path>) -> Result<Content> {
     let stream: Box<dyn Read> = match path {
         Some(path) if path.is_file() => return Ok(Content::load(path)?),
         Some(path) => Box::new(File::open(path)?),
         None => Box::new(io::stdin()),
     };
-    if path.is_none() && io::stdin().is_terminal() {
-        console.aside(&format!(
-            "type the input, and end it with {}",
-            process::END_OF_INPUT
-        ));
-    }
     let mut bounded = stream.take(LARGEST_INPUT + 1);
     let input = Content::collect(&mut bounded)?;
     if bounded.limit() == 0 {

@@ -1,5 +1,6 @@
-//! The browser extension Competitive Companion, and cph, which stores what that sends.
+//! The tools that fetch a contest's samples: Competitive Companion, cph and cargo-compete.
 
+pub mod cargo_compete;
 pub mod cph;
 mod listener;
 mod problem;

@@ -9,7 +9,7 @@ mod library_checker;
 mod listing;
 mod polygon;
 mod unread;
-mod yaml;
+pub(super) mod yaml;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

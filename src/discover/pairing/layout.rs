@@ -67,25 +67,6 @@ pub const LAYOUTS: &[Layout] = &[
     apart("*#", &["*#"], Lone::Possible),
 ];
 
-/// Returns an example of each layout, for when no case is found.
-pub fn looked_for() -> String {
-    let example = |layout: &Layout| {
-        let (from, to) = layout
-            .folders
-            .first()
-            .map_or_else(Default::default, |(from, to)| {
-                (format!("{from}/"), format!("{to}/"))
-            });
-        format!(
-            "{from}{} with {to}{}",
-            layout.input,
-            layout.answers[layout.answers.len() - 1]
-        )
-        .replace('#', "1")
-    };
-    LAYOUTS.iter().map(example).collect::<Vec<_>>().join(", ")
-}
-
 /// Finds where a layout that keeps them apart has the answers to the inputs in `folder`.
 pub fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
     let name = folder.file_name()?;

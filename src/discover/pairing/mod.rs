@@ -8,9 +8,7 @@ mod listing;
 mod pairs;
 
 pub use folder::Folder;
-pub use layout::{
-    default_folders, is_folder_of_answers, is_folder_of_cases, looked_for, may_be_part_of_case,
-};
+pub use layout::{default_folders, is_folder_of_answers, is_folder_of_cases, may_be_part_of_case};
 pub use leftovers::{Leftover, is_ordinary, is_scratch};
 
 #[cfg(test)]

@@ -11,7 +11,6 @@ use super::{idle_settings, unjudged};
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::base::text::phrase;
-use crate::discover::pairing;
 use crate::discover::scan::SourceRole;
 use crate::model::config::{Allowed, Settings};
 use crate::model::corpus::Filter;
@@ -285,12 +284,10 @@ impl Audit<'_> {
         let seen = self.bystanders(&HashSet::new());
         let seen = phrase::listed(seen.iter().map(|(file, _)| paths::name(file)));
         format!(
-            "no case in {}\n  seen: {}\n  looked for: {}\n  \
-             Name solutions with -s or -c, and cases by their folder. \
-             `casecheck import` makes cases of a statement's samples, and `casecheck init` writes Snake's.",
+            "no case in {}, which holds {}\n  a case is a pair of files such as 1.in and 1.out; name their folder\n  \
+             `casecheck import` makes cases of a statement's samples",
             paths::name(root),
             if seen.is_empty() { "no files" } else { &seen },
-            pairing::looked_for(),
         )
     }
 }

@@ -8,6 +8,7 @@ use super::locator::ProblemFiles;
 use super::scope::{Reach, Root, Scope};
 use super::twins;
 use crate::base::files::{mounts, paths};
+use crate::discover::companion::cargo_compete;
 use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::Scanned;
 use crate::discover::{archive, companion};
@@ -143,6 +144,15 @@ fn unused_in(
                     .any(|root| mounts::original(&root.path).starts_with(path));
                 (!is_named && archive::may_hold_cases(path, &near))
                     .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
+            }
+            _ if cargo_compete::is_suite(path) => {
+                (scope.has_commands || cargo_compete::source_of(path).is_none()).then(|| {
+                    omit(
+                        Reason::NoSolution,
+                        "holds tests that only its own source in src/bin gets",
+                        "judge that source",
+                    )
+                })
             }
             // `validate` makes a finding of it.
             Leftover::Orphan => Some(

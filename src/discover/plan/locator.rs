@@ -12,7 +12,7 @@ use crate::base::files::mounts;
 use crate::discover::package::{self, Manifest};
 use crate::discover::scan::{REPOSITORY_STORES, Scan};
 use crate::exec::process;
-use crate::model::config::{self, SettingsFile};
+use crate::model::config::{self, SettingsFile, atcoder_tools};
 use crate::model::omission::{Omission, Reason};
 
 /// Names that editors and habit give to the files that describe a problem, with the right ones.
@@ -101,6 +101,7 @@ impl Locator {
         let is_of_interest = |name: &OsStr| {
             let mut others = SLIPS.iter().map(|(slip, _)| slip).chain(&REPOSITORY_STORES);
             name == config::FILE_NAME
+                || name == atcoder_tools::FILE_NAME
                 || package::is_marker(name)
                 || others.any(|other| name == *other)
         };
@@ -145,6 +146,15 @@ impl Locator {
                 (files.manifest, files.folder) = (Some(manifest), Some(folder.to_owned()))
             }
             None => {}
+        }
+        let metadata = folder.join(atcoder_tools::FILE_NAME);
+        if let Some(read) = atcoder_tools::read(&metadata).filter(|_| files.package().is_none()) {
+            files.own_settings = read
+                .describes_problem
+                .then(|| metadata.clone())
+                .or(files.own_settings);
+            files.settings.insert(0, metadata);
+            files.folder = Some(folder.to_owned());
         }
         let file = folder.join(config::FILE_NAME);
         if file.symlink_metadata().is_ok() {

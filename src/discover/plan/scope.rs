@@ -10,7 +10,7 @@ use super::layers::Layers;
 use super::locator::{self, Locator, ProblemFiles};
 use crate::base::files::{mounts, paths, read};
 use crate::base::text::escape;
-use crate::discover::companion::cph;
+use crate::discover::companion::{cargo_compete, cph};
 use crate::discover::made_links;
 use crate::discover::scan::{self, Depth, Scan};
 use crate::discover::{archive, package, pairing};
@@ -47,7 +47,7 @@ pub enum Reach {
     FolderAlone,
     /// The cases of the folder that have these inputs.
     Inputs(HashSet<PathBuf>),
-    /// The folder holds the tests that cph has for this source.
+    /// The folder holds the tests that another tool keeps for this source.
     TestsOf(PathBuf),
 }
 
@@ -56,7 +56,7 @@ impl Root {
     pub fn watched(&self) -> Vec<PathBuf> {
         match &self.reach {
             Reach::Inputs(inputs) => inputs.iter().cloned().collect(),
-            Reach::TestsOf(source) => vec![cph::store_of(source)],
+            Reach::TestsOf(source) => vec![cph::store_of(source), mounts::original(&self.path)],
             Reach::AllBelow | Reach::FolderAlone => vec![self.path.clone()],
         }
     }
@@ -113,7 +113,7 @@ impl Scope {
         for index in 0..scope.roots.len() {
             scope.add_surroundings(&scope.roots[index].path.clone())?;
         }
-        scope.add_cph_tests(flags)?;
+        scope.add_saved_tests(flags)?;
         programs
             .iter()
             .try_for_each(|path| scope.check_program(path))?;
@@ -359,8 +359,9 @@ impl Scope {
         Ok(())
     }
 
-    /// Points at cph's tests for each source that is named, or else for each that is pointed at.
-    fn add_cph_tests(&mut self, flags: &Settings) -> Result<()> {
+    /// Points at the tests that cph or cargo-compete keeps for each source that is named, or else for each
+    /// that is pointed at.
+    fn add_saved_tests(&mut self, flags: &Settings) -> Result<()> {
         let stores = self.scan.all().flat_map(|(_, scanned)| scanned.hidden());
         let mut saved: Vec<_> = stores
             .filter(|store| self.reaches(store))
@@ -375,6 +376,18 @@ impl Scope {
         };
         saved.retain(|(source, _)| !flags.names_solutions() || is_named(source));
         self.has_commands = flags.command.is_some();
+        let files = self
+            .scan
+            .all()
+            .flat_map(|(_, scanned)| &scanned.folder.leftovers);
+        let suites: Vec<_> = files
+            .filter(|(file, _)| cargo_compete::is_suite(file) && self.reaches(file))
+            .filter_map(|(file, _)| Some((file.clone(), cargo_compete::source_of(file)?)))
+            .filter(|(_, source)| !flags.names_solutions() || is_named(source))
+            .collect();
+        for (suite, source) in suites {
+            self.add_root(&cargo_compete::mount(&suite)?, Reach::TestsOf(source))?;
+        }
         for (source, files) in saved {
             if let Some(folder) = cph::mount(&source, &files)? {
                 self.add_root(&folder, Reach::TestsOf(source))?;

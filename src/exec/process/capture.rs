@@ -21,6 +21,7 @@ pub struct Capture {
     all_errors: Option<Bounded>,
     errors: Vec<u8>,
     counts_errors: bool,
+    is_shown: bool,
 }
 
 impl Capture {
@@ -40,10 +41,18 @@ impl Capture {
                 .then(|| bounded(Collector::default())),
             errors: Vec::new(),
             counts_errors: spec.limits_errors,
+            is_shown: spec.kept_errors == KeptErrors::Shown,
         }
     }
 
     pub fn add(&mut self, stream: CapturedStream, bytes: &[u8]) -> io::Result<()> {
+        match stream {
+            _ if !self.is_shown => {}
+            CapturedStream::Output => io::stdout()
+                .write_all(bytes)
+                .and_then(|()| io::stdout().flush())?,
+            CapturedStream::Errors => io::stderr().write_all(bytes)?,
+        }
         if stream == CapturedStream::Output {
             return self.output.add(bytes);
         }

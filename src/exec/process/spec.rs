@@ -18,6 +18,8 @@ pub enum KeptErrors {
     Ends,
     /// All of it is kept as well, up to the output limit.
     All,
+    /// It is shown as it comes, and so is standard output.
+    Shown,
 }
 
 pub struct RunSpec<'a> {

@@ -155,7 +155,10 @@ impl Baseline {
     ) -> Changes {
         let mut changes = Changes::default();
         let had_failed = |result: &CaseResult| {
-            self.earlier(result)
+            // A case is also fixed by correcting its answer.
+            let named = self.by_name.get(&change(result));
+            named
+                .map_or_else(|| self.earlier(result), |old| vec![old])
                 .iter()
                 .any(|old| old.verdict != Verdict::Ac)
                 || self.fixed_in_shards.contains(&change(result))

@@ -83,7 +83,9 @@ fn a_run_passes_only_with_every_planned_result_as_expected() {
 #[test]
 fn a_baseline_excuses_only_the_same_failures() {
     for (folder, before, now, status) in [
-        ("", "1:WA 2:AC 3:AC", "1:TLE 2:AC 3:AC", Passed),
+        ("", "1:WA 2:AC 3:AC", "1:WA 2:AC 3:AC", Passed),
+        ("", "1:WA 2:AC 3:AC", "1:TLE 2:AC 3:AC", Failed),
+        ("", "1:CE 2:CE 3:CE", "1:CE 2:CE 3:CE", Failed),
         ("", "1:WA 2:AC 3:AC", "1:WA 2:WA 3:AC", Failed),
         ("", "1:WA 2:WA 3:WA", "1:CE 2:CE 3:CE", Failed),
         ("", "1:BAD 2:AC 3:AC", "1:BAD 2:AC 3:AC", Failed),

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
-use super::comparison::{Comparison, Difference};
+use super::comparison::{Comparison, ComparisonResult, Difference};
 use super::mode::Mode;
 use super::scanner::{Position, Token};
 use super::tolerance::{Tolerance, answer_and_error};
@@ -36,9 +36,19 @@ impl Comparison {
         expected: &Content,
         actual: &Content,
     ) -> io::Result<DifferenceReport> {
-        let mut message = match longer_line(difference, expected, actual)? {
-            Some(message) => message,
-            None => self.message(difference),
+        let by_tokens = Self {
+            mode: Mode::Tokens,
+            ..*self
+        };
+        let is_in_spacing =
+            difference.in_spacing && self.accepts_token(&difference.expected, &difference.actual);
+        let mut message = match is_in_spacing
+            .then(|| by_tokens.scan(expected, actual))
+            .transpose()?
+        {
+            Some(ComparisonResult::Differs(of_values)) => by_tokens.message(&of_values),
+            _ => longer_line(difference, expected, actual)?
+                .unwrap_or_else(|| self.message(difference)),
         };
         let looser = self.looser_match(difference, expected, actual)?;
         if let Some(Looser { cause, flag, .. }) = &looser {
@@ -117,7 +127,8 @@ impl Comparison {
         let has_fraction = [wanted, got]
             .iter()
             .any(|token| token.find_byteset(".eE").is_some());
-        if has_fraction && answer_and_error(wanted, got).is_some() && self.mode != Mode::Exact {
+        let is_open = self.mode != Mode::Exact && !self.tolerance.is_set();
+        if has_fraction && is_open && answer_and_error(wanted, got).is_some() {
             for bound in [1e-9, 1e-6, 1e-4, 1e-2] {
                 let tolerance = Tolerance::both(bound);
                 let flag = format!("--tolerance {bound:e}");

@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
+use super::atcoder_tools;
 use super::keys::Table;
 use super::settings::Settings;
 use crate::base::files::{paths, read};
@@ -32,6 +33,9 @@ pub struct SettingsFile {
 }
 
 pub fn read(path: &Path) -> Result<SettingsFile> {
+    if let Some(file) = atcoder_tools::read(path) {
+        return Ok(file);
+    }
     let source = source_of(path)?;
     let (mut own, key_count) = parse(path, &source, Table::Top)?;
     let defaults = own

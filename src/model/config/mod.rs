@@ -1,5 +1,6 @@
 //! One layer of settings, as it is written in flags or in `casecheck.toml`.
 
+pub mod atcoder_tools;
 mod choices;
 mod file;
 mod keys;

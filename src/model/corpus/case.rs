@@ -50,7 +50,8 @@ impl Case {
     /// Like `or_made_by`, for a format whose tools make even the tests that are stored.
     pub fn with_rule(mut self, input: Option<Maker>, answer: Option<Maker>) -> Self {
         let is_stated = answer.as_ref().is_some_and(Maker::is_stated);
-        if (input.is_some() && self.input.path().is_file()) || (is_stated && self.has_answer) {
+        let is_stored = self.input.path().is_file() || self.has_answer;
+        if (input.is_some() && is_stored) || (is_stated && self.has_answer) {
             self.rule = Some(Box::new([input.clone(), answer.clone()]));
         }
         self.or_made_by(input, answer)
@@ -71,10 +72,6 @@ impl Case {
             rule: None,
             ..self.clone()
         })
-    }
-
-    pub fn has_stated_answer(&self) -> bool {
-        self.answer.maker().is_some_and(Maker::is_stated)
     }
 
     /// Adds how to make whichever of its two files is not stored.

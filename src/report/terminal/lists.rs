@@ -9,7 +9,8 @@ use crate::base::text::escape::{self, visible};
 use crate::base::text::{phrase, wrap};
 use crate::base::verdict::Verdict;
 use crate::model::schema::{CaseResult, Report};
-use crate::report::{failure, overview};
+use crate::report::failure::{self, Frame};
+use crate::report::overview;
 
 /// Up to this many failures get a line each. More are summed, unless `-v` is given.
 const ONE_A_LINE: usize = 10;
@@ -18,15 +19,24 @@ const MOST_NAMES: usize = 300;
 /// A list of names is folded at this width, however wide the terminal is.
 const WIDEST: usize = 100;
 
-/// Lists the unexpected results. One that is alone, and is shown in full below, needs no list.
-pub fn failures(console: Console, report: &Report, shows_one: bool) -> String {
+/// Lists the unexpected results. The one that is `shown` in full below gets no line of its own.
+pub fn failures(console: Console, report: &Report, shown: Option<&CaseResult>) -> String {
     let failures = overview::distinct_failures(report);
     let naming = Naming::among(&report.solutions);
+    let is_shown = |result: &CaseResult| {
+        shown.is_some_and(|shown| {
+            shown.is_of_same_entry(result)
+                && (shown.case == result.case || shown.verdict == Verdict::Ce)
+        })
+    };
     match failures.len() {
-        1 if shows_one => String::new(),
         count if count <= ONE_A_LINE || console.is_verbose => {
             let line = |result| with_reason(console, result, naming);
-            failures.into_iter().map(line).collect()
+            failures
+                .into_iter()
+                .filter(|result| !is_shown(result))
+                .map(line)
+                .collect()
         }
         _ => summed(console, failures, naming),
     }
@@ -88,6 +98,20 @@ pub fn others(console: Console, report: &Report) -> String {
     for uncaught in overview::uncaught(report) {
         let lead = format!(" {}  ", paint(BAD, uncaught.heading()));
         text += &console.paragraph(&lead, &visible(uncaught.sentence()));
+        // A failure that is permitted is shown nowhere else, and it may be why.
+        let is_other_failure = |result: &&CaseResult| {
+            result.verdict != Verdict::Ac
+                && result.expected
+                && result.entry_names() == uncaught.entry.names()
+        };
+        if let Some(result) = report
+            .results
+            .iter()
+            .find(is_other_failure)
+            .filter(|result| result.detail.is_some())
+        {
+            text += &draw::failure(result, Naming::Case, Frame::new(console.columns()));
+        }
     }
     text
 }

@@ -63,18 +63,19 @@ impl Live {
         if self.console.is_quiet {
             return;
         }
-        if self.console.is_verbose {
-            self.show(result);
-        }
-        if !result.expected {
+        // All that a lone case printed is shown next, so its result cannot wait.
+        let is_lone = self.console.is_verbose && self.progress.length() == Some(1);
+        if !result.expected && !is_lone {
             self.failures += 1;
             self.progress
                 .set_message(format!(", {} failed", self.failures));
             self.take_failure(result, size);
+        } else if self.console.is_verbose {
+            self.show(result);
         }
     }
 
-    /// The first failure is held back until there is a second, so that a lone one is not shown twice.
+    /// The smallest failure so far is held back, since the run closes with it.
     fn take_failure(&mut self, result: &CaseResult, size: u64) {
         // Every case of a source that does not compile says the same.
         let repeats = |(_, smallest): &(Rank, CaseResult)| {
@@ -82,12 +83,6 @@ impl Live {
         };
         if self.smallest.as_ref().is_some_and(repeats) {
             return;
-        }
-        if let Some((_, first)) = self.smallest.as_ref().filter(|_| !self.console.is_verbose) {
-            if self.shown.is_empty() {
-                self.show(&first.clone());
-            }
-            self.show(result);
         }
         let rank = match result.verdict {
             Verdict::Ce => Rank::Source,
@@ -98,16 +93,16 @@ impl Live {
             .smallest
             .as_ref()
             .is_none_or(|(least, _)| rank < *least);
-        if is_smallest && result.detail.is_some() {
-            self.smallest = Some((rank, result.clone()));
+        if !is_smallest || result.detail.is_none() {
+            self.show(result);
+        } else if let Some((_, larger)) = self.smallest.replace((rank, result.clone())) {
+            self.show(&larger);
         }
     }
 
-    /// Returns the smallest failure, unless it is the only result and has been shown.
+    /// Returns the smallest failure, which has not been shown.
     pub fn finish(mut self) -> Option<CaseResult> {
-        let is_shown = self.console.is_verbose && self.progress.length() == Some(1);
-        let (_, smallest) = self.smallest.take().filter(|_| !is_shown)?;
-        Some(smallest)
+        self.smallest.take().map(|(_, smallest)| smallest)
     }
 
     fn show(&mut self, result: &CaseResult) {

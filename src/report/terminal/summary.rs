@@ -40,7 +40,7 @@ pub struct Hint {
 }
 
 pub fn print(console: Console, report: &Report, closing: &Closing) {
-    let mut text = lists::failures(console, report, closing.smallest.is_some());
+    let mut text = lists::failures(console, report, closing.smallest.as_ref());
     text += &lists::others(console, report);
     if !text.is_empty() {
         text += "\n";

@@ -19,6 +19,9 @@ use crate::report::terminal::draw::{self, Naming};
 use crate::report::terminal::summary::{Closing, Hint};
 use crate::report::terminal::{Console, Live};
 
+const SEVERAL_ANSWERS: &str =
+    "if several answers are right, give --checker; `casecheck run --help` has one";
+
 pub struct Judging<'a> {
     pub pool: &'a Pool,
     /// There is one for each of the record's solutions.
@@ -218,6 +221,23 @@ fn explain(causes: &CauseSearch, is_shown: bool, record: &mut RunRecord, closing
         .and_then(|result| causes.parsed(result))
     {
         closing.drawing = Some(parsed.ending());
+        let is_diagnosed = |name: &str| {
+            record
+                .diagnoses
+                .iter()
+                .any(|own| own.solution == *solution && own.mistake == name)
+        };
+        if let Some(smallest) = &mut closing.smallest
+            && smallest
+                .case
+                .split_once("counterexamples/")
+                .is_some_and(|(_, name)| !is_diagnosed(name))
+            && let Some(detail) = &mut smallest.detail
+        {
+            detail
+                .hints
+                .push("the case's name says what it was made for, and is no diagnosis".to_owned());
+        }
         let moment = finding
             .as_ref()
             .and_then(|finding| finding.turning_point(&*parsed));
@@ -232,6 +252,9 @@ fn explain(causes: &CauseSearch, is_shown: bool, record: &mut RunRecord, closing
             texts.extend(patterns.iter().map(|pattern| pattern.message.clone()));
         }
         record.patterns.extend(patterns);
+    }
+    if causes.may_need_checker(!texts.is_empty()) {
+        texts.push(SEVERAL_ANSWERS.to_owned());
     }
     closing.hints.extend(texts.into_iter().map(|text| Hint {
         solution: solution.clone(),

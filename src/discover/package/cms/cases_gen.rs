@@ -41,7 +41,10 @@ pub fn read(root: &Path, text: &str) -> Result<Plan> {
             .add(line)
             .with_context(|| format!("gen/cases.gen:{number}"))?;
     }
-    Ok(reader.plan)
+    Ok(Plan {
+        counts_from_zero: true,
+        ..reader.plan
+    })
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -134,7 +137,7 @@ impl Reader {
         let (program, names) = self.generators.named(generator)?;
         let arguments = shell_words::split(arguments)?;
         let value = |operand: &str| match operand.strip_prefix('$') {
-            Some("ST_NUM") => Some(self.plan.subtasks.len() as i64),
+            Some("ST_NUM") => Some(self.plan.subtasks.len() as i64 - 1),
             Some(name) => arguments
                 .get(names.iter().position(|own| own == name)?)?
                 .parse()

@@ -108,7 +108,11 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let listing = listing(root, &plan, &subtasks, main.as_deref())?;
     let ids = ids(root, plan.inputs.len());
     for submission in &mut submissions {
-        submission.expectation.parts = solutions::checks(&submission.path, &subtasks, &ids)?;
+        let expectation = &mut submission.expectation;
+        expectation.parts = solutions::checks(&submission.path, &subtasks, &ids)?;
+        if !expectation.parts.is_empty() && !expectation.must_pass() {
+            "its checks say".clone_into(&mut expectation.name);
+        }
     }
 
     let remedy = "get the whole task, with gen/ or input/";

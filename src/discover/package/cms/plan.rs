@@ -12,6 +12,8 @@ pub struct Plan {
     /// How each input is made. There is no way where a task only counts its stored inputs.
     pub inputs: Vec<Option<Maker>>,
     pub subtasks: Vec<Subtask>,
+    /// A validator's argument counts the subtasks from 0 in `cases.gen`, and from 1 in `GEN`.
+    pub counts_from_zero: bool,
 }
 
 #[derive(Default)]
@@ -88,7 +90,7 @@ impl Plan {
         let value = |variable: &str| {
             let value = match variable.trim_start_matches('$') {
                 "INPUT" => Some(INPUT.to_owned()),
-                "ST_NUM" => Some((subtask + 1).to_string()),
+                "ST_NUM" => Some((subtask + usize::from(!self.counts_from_zero)).to_string()),
                 "ST_NAME" => name.clone(),
                 _ => None,
             };

@@ -69,6 +69,7 @@ pub struct Host {
 impl Host {
     pub fn start(&mut self, launch: &Launch, input: File, output: Option<File>) -> io::Result<()> {
         self.buffer.resize(1 << 16, 0);
+        let first_captured = if output.is_some() { 2 } else { 1 };
         let streams = if launch.invocation.serving == Some(Serving::Within) {
             let [input, output, errors] = named_streams::make(launch.folder.as_ref(), input)?;
             self.pipes
@@ -93,8 +94,8 @@ impl Host {
                 None => Server::start(launch)?.request(launch, &streams)?,
             },
         );
-        // In a conversation the input is a pipe, whose writer must notice when the program has gone.
-        self.held.extend(streams.into_iter().skip(1));
+        // In a conversation, the other end of each pipe must notice when the program closes it.
+        self.held.extend(streams.into_iter().skip(first_captured));
         Ok(())
     }
 
