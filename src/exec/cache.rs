@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
@@ -183,7 +183,9 @@ impl Cache {
                 .or_else(|error| self.find(key).map(drop).ok_or(error))
                 .with_context(|| self.trouble())?;
         }
-        self.trim();
+        if self.is_trim_due() {
+            self.trim();
+        }
         Ok(entry)
     }
 
@@ -225,6 +227,19 @@ impl Cache {
     pub fn claim(&self, key: &str) -> bool {
         let claim = self.root.join(format!("claim-{key}"));
         fs::create_dir(claim).is_ok()
+    }
+
+    /// Trimming looks at every entry, and takes none that is new, so once in a while is enough.
+    fn is_trim_due(&self) -> bool {
+        static LAST: Mutex<BTreeMap<PathBuf, Instant>> = Mutex::new(BTreeMap::new());
+        let mut last = LAST.lock();
+        let is_due = last
+            .get(&self.root)
+            .is_none_or(|moment| moment.elapsed() > IN_USE);
+        if is_due {
+            last.insert(self.root.clone(), Instant::now());
+        }
+        is_due
     }
 
     /// Removes what killed runs left, and the least recently used entries beyond the capacity.
@@ -325,6 +340,7 @@ mod tests {
             add(&cache, "oldest", 4),
             add(&cache, "new", 0),
         ];
+        cache.trim();
         assert_eq!(entries.map(|entry| entry.exists()), [true, false, true]);
     }
 

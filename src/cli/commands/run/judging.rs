@@ -52,6 +52,8 @@ struct JobSummary {
     failures: BTreeMap<usize, FailedCase>,
     passes: Vec<usize>,
     has_unexpected: bool,
+    /// `--lazy` looks for needless cases again at this number of results.
+    next_look: usize,
 }
 
 impl Judging<'_> {
@@ -178,9 +180,11 @@ impl Judging<'_> {
             }
             summary.has_unexpected |= !delivered.result.expected;
             results.push(delivered.result);
-            if self.is_lazy && !summary.failures.is_empty() {
-                let own = &results[results.len() - summary.failures.len() - summary.passes.len()..];
-                self.jobs[job].mark_needless(&solutions[job], own);
+            let count = summary.failures.len() + summary.passes.len();
+            if self.is_lazy && !summary.failures.is_empty() && count >= summary.next_look {
+                // Each look takes in all the results so far, so looks grow rarer in a large problem.
+                summary.next_look = count + count / 32 * usize::from(count > 300);
+                self.jobs[job].mark_needless(&solutions[job], &results[results.len() - count..]);
             }
         });
         for (entry, job) in record.solutions.iter_mut().zip(self.jobs) {

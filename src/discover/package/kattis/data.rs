@@ -21,6 +21,21 @@ pub struct Data {
     pub probes: Vec<Probe>,
 }
 
+impl Data {
+    /// Counts the cases in and below each folder.
+    pub fn counts(&self) -> HashMap<PathBuf, usize> {
+        let mut counts = HashMap::new();
+        for folder in self
+            .inputs
+            .iter()
+            .flat_map(|input| input.ancestors().skip(1))
+        {
+            *counts.entry(folder.to_owned()).or_default() += 1;
+        }
+        counts
+    }
+}
+
 /// Whether a folder of `data` holds tests of the validators.
 pub fn is_of_probes(folder: &Path) -> bool {
     demand(folder, Some(Maker::Text(String::new()))).is_some()

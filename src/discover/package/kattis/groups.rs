@@ -1,6 +1,6 @@
 //! What holds for each case of a Kattis package.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -23,8 +23,8 @@ pub struct Groups {
     pub checker_arguments: Vec<String>,
     pub has_own_checker: bool,
     pub style: Style,
-    /// The inputs of all the cases.
-    pub inputs: BTreeSet<PathBuf>,
+    /// The number of cases in and below each folder.
+    pub counts: HashMap<PathBuf, usize>,
 }
 
 impl Conventions for Groups {
@@ -114,7 +114,7 @@ impl Groups {
         Scores {
             style: self.style,
             settings: &mut self.settings,
-            inputs: &self.inputs,
+            counts: &self.counts,
         }
     }
 

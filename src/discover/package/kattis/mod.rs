@@ -100,7 +100,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         checker_arguments: manifest.validator_flags.0.clone(),
         has_own_checker: referees.is_some(),
         style,
-        inputs: data.inputs,
+        counts: data.counts(),
     };
     let tests = Tests {
         new_cases: NewCases {

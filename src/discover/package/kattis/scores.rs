@@ -1,6 +1,6 @@
 //! What the groups of a Kattis package make of its results, in the legacy way and in the newer one.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,8 +33,8 @@ pub enum Style {
 pub struct Scores<'a> {
     pub style: Style,
     pub settings: &'a mut GroupSettingsReader,
-    /// The inputs of all the package's cases.
-    pub inputs: &'a BTreeSet<PathBuf>,
+    /// The number of cases in and below each folder.
+    pub counts: &'a HashMap<PathBuf, usize>,
 }
 
 /// A group of the newer format.
@@ -208,11 +208,7 @@ impl Scores<'_> {
         let Some(folder) = self.group_of(input)? else {
             return Ok(Points::new(0.0, Award::Ignored));
         };
-        let below = self
-            .inputs
-            .range(folder.clone()..)
-            .take_while(|other| other.starts_with(&folder));
-        let count = below.count().max(1);
+        let count = self.counts.get(&folder).copied().unwrap_or(1);
         let Worth { most, total } = self.worth(&folder)?;
         Ok(match (total, most) {
             (Total::AllOrNothing(_), _) => Points::new(0.0, Award::Nothing),
@@ -233,16 +229,17 @@ impl Scores<'_> {
         }
         let samples = by_group.remove(&None).unwrap_or_default();
         let secret = self.secret();
-        let mut earlier = vec!["sample".to_owned()];
+        let only_samples = HashSet::from(["sample".to_owned()]);
+        let mut earlier = only_samples.clone();
         let mut members = by_group.remove(&Some(secret.clone())).unwrap_or_default();
         for (folder, cases) in by_group {
             let group = self.newer_group(&folder.unwrap_or_default(), cases, &earlier)?;
-            earlier.push(group.name.clone());
+            earlier.insert(group.name.clone());
             members.push(Member::Group(group));
         }
         let parts = [
             Group::new("sample", Total::AllOrNothing(0.0), samples),
-            self.newer_group(&secret, members, &earlier[..1])?,
+            self.newer_group(&secret, members, &only_samples)?,
         ];
         Ok(Scheme {
             root: Group {
@@ -260,11 +257,11 @@ impl Scores<'_> {
         &mut self,
         folder: &Path,
         members: Vec<Member>,
-        earlier: &[String],
+        earlier: &HashSet<String>,
     ) -> Result<Group> {
         let own = self.settings.of_folder(folder)?.unwrap_or_default();
         let needs = own.require_pass.clone().unwrap_or_default().0;
-        if let Some(unknown) = needs.iter().find(|name| !earlier.contains(name)) {
+        if let Some(unknown) = needs.iter().find(|name| !earlier.contains(*name)) {
             bail!(
                 "{} requires `{unknown}`, which is no earlier group; correct require_pass",
                 paths::name(folder)

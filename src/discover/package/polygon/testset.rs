@@ -1,5 +1,6 @@
 //! The tests of a Polygon package: where each comes from, and what it is worth.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -105,53 +106,57 @@ fn scheme(testset: &Testset, tests: &[(Arc<str>, &Test)]) -> Result<Option<Schem
     if !has_points {
         return Ok(None);
     }
-    let of_group = |name: Option<&String>| -> (Vec<Member>, f64) {
-        let own = || tests.iter().filter(|(_, test)| test.group.as_ref() == name);
-        (
-            own().map(|(id, _)| Member::Case(id.clone())).collect(),
-            own().flat_map(|(_, test)| test.points).sum(),
-        )
-    };
-    let mut names: Vec<&String> = Vec::new();
-    for name in tests.iter().flat_map(|(_, test)| &test.group) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
+    // The groups keep the order of their first tests, after the tests that are in none.
+    let mut names = Vec::new();
+    let mut by_group: HashMap<_, (Vec<Member>, f64)> = HashMap::new();
+    for (id, test) in tests {
+        let (cases, points) = by_group.entry(test.group.as_ref()).or_insert_with(|| {
+            names.extend(&test.group);
+            Default::default()
+        });
+        cases.push(Member::Case(id.clone()));
+        *points += test.points.unwrap_or(0.0);
     }
-    let (mut members, mut full) = of_group(None);
+    let declared: HashMap<_, _> = testset
+        .groups
+        .iter()
+        .rev()
+        .map(|group| (&group.name, group))
+        .collect();
+    let (mut members, mut full) = by_group.remove(&None).unwrap_or_default();
     let mut waiting = Vec::new();
-    for &name in &names {
-        let (cases, mut points) = of_group(Some(name));
-        let declared = testset.groups.iter().find(|group| group.name == *name);
+    for name in names {
+        let (cases, mut points) = by_group[&Some(name)].clone();
         let mut total = Total::Sum;
-        if let Some(group) = declared.filter(|group| group.is_all_or_nothing) {
+        if let Some(group) = declared.get(name).filter(|group| group.is_all_or_nothing) {
             points = group.points.filter(|own| *own > 0.0).unwrap_or(points);
             total = Total::AllOrNothing(points);
         }
         full += points;
-        let mut needs = declared
-            .map(|group| group.dependencies.clone())
-            .unwrap_or_default();
-        needs.retain(|needed| names.contains(&needed));
+        let needs = declared
+            .get(name)
+            .into_iter()
+            .flat_map(|group| &group.dependencies);
         waiting.push(Group {
-            needs,
+            needs: needs
+                .filter(|needed| by_group.contains_key(&Some(needed)))
+                .cloned()
+                .collect(),
             ..Group::new(name, total, cases)
         });
     }
     // A group is graded after those that it needs.
-    while let Some(first) = waiting.first() {
-        let is_ready = |group: &Group| {
-            !waiting
-                .iter()
-                .any(|other| group.needs.contains(&other.name))
+    let mut placed = HashSet::new();
+    while let Some(first) = waiting.first().map(|group| group.name.clone()) {
+        let is_ready = |group: &mut Group| {
+            group.needs.iter().all(|need| placed.contains(need))
+                && placed.insert(group.name.clone())
         };
-        let Some(place) = waiting.iter().position(is_ready) else {
-            bail!(
-                "the dependencies of the group `{}` lead in a circle; remove one",
-                first.name
-            );
-        };
-        members.push(Member::Group(waiting.remove(place)));
+        let count = members.len();
+        members.extend(waiting.extract_if(.., is_ready).map(Member::Group));
+        if members.len() == count {
+            bail!("the dependencies of the group `{first}` lead in a circle; remove one");
+        }
     }
     Ok(Some(Scheme {
         root: Group::new("", Total::Sum, members),
