@@ -4,6 +4,7 @@
 
 mod bare;
 mod data;
+mod growth;
 mod large;
 mod peers;
 mod race;
@@ -22,7 +23,7 @@ fn main() {
         .skip(1)
         .filter(|argument| argument != "--bench")
         .collect();
-    let parts: [(&str, fn()); 14] = [
+    let parts: [(&str, fn()); 15] = [
         ("large", large::measure),
         ("builtin", builtin),
         ("cpp", cpp),
@@ -37,6 +38,7 @@ fn main() {
         ("describe", describe),
         ("compare", compare),
         ("merge", merge),
+        ("growth", growth::measure),
     ];
     for (_, part) in parts
         .iter()

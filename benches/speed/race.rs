@@ -80,20 +80,33 @@ pub fn succeed(command: &mut Command) -> String {
     text
 }
 
-pub fn peak_mebibytes(command: &Command) -> u64 {
+pub struct Cost {
+    /// The CPU time of the command, and of the children that it waited for.
+    pub seconds: f64,
+    pub mebibytes: f64,
+}
+
+pub fn cost(command: &Command) -> Cost {
     succeed(
         Command::new("time")
-            .args(["-f", "%M", "-o", "peak"])
+            .args(["-f", "%U %S %M", "-o", "cost"])
             .arg(command.get_program())
             .args(command.get_args())
             .env("PATH", search_path()),
     );
-    std::fs::read_to_string(workplace("peak"))
-        .unwrap()
-        .trim()
-        .parse::<u64>()
-        .unwrap()
-        .div_ceil(1024)
+    let text = std::fs::read_to_string(workplace("cost")).unwrap();
+    let figures: Vec<f64> = text
+        .split_whitespace()
+        .map(|word| word.parse().unwrap())
+        .collect();
+    Cost {
+        seconds: figures[0] + figures[1],
+        mebibytes: figures[2] / 1024.0,
+    }
+}
+
+pub fn peak_mebibytes(command: &Command) -> f64 {
+    cost(command).mebibytes.ceil()
 }
 
 /// Runs them in turn, once to warm up and then `rounds` times. Prints and returns the medians.
