@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
+use super::collector::Collector;
 use crate::base::files::temporary::{self, Temporary};
-use crate::base::text::line_ends::PlainLines;
+use crate::base::text::line_ends::{self, PlainLines};
 
-const LARGEST_IN_MEMORY: usize = 1 << 18;
-const BUFFER: usize = 1 << 16;
+pub(super) const LARGEST_IN_MEMORY: usize = 1 << 18;
+pub(super) const BUFFER: usize = 1 << 16;
 
 pub type Reader<'a> = Box<dyn BufRead + 'a>;
 
@@ -133,6 +134,29 @@ impl Content {
         )
     }
 
+    /// Opens its file, if it has one of its own that is in this form already.
+    pub fn file_in(&self, form: Form) -> io::Result<Option<File>> {
+        let Self::File(path) = self else {
+            return Ok(None);
+        };
+        let mut reader = BufReader::with_capacity(BUFFER, File::open(path)?);
+        if form == Form::Plain && Encoding::for_bom(reader.fill_buf()?).is_some() {
+            return Ok(None);
+        }
+        while form == Form::Plain
+            && let chunk @ [_, ..] = reader.fill_buf()?
+        {
+            if !line_ends::is_plain(chunk) {
+                return Ok(None);
+            }
+            let length = chunk.len();
+            reader.consume(length);
+        }
+        let mut file = reader.into_inner();
+        file.rewind()?;
+        Ok(Some(file))
+    }
+
     pub fn collect(mut reader: impl Read) -> io::Result<Self> {
         let mut collector = Collector::default();
         io::copy(&mut reader, &mut collector)?;
@@ -178,93 +202,6 @@ pub fn without_bom(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Collects a stream into a [`Content`], moving it to a temporary file once it is large.
-#[derive(Default)]
-pub struct Collector {
-    bytes: Vec<u8>,
-    file: Option<Temporary<NamedTempFile>>,
-    /// The file that the stream has matched so far. While it is set, nothing is stored.
-    model: Option<Model>,
-}
-
-struct Model {
-    path: PathBuf,
-    rest: BufReader<File>,
-    matched: u64,
-}
-
-impl Collector {
-    /// Makes one for a stream that is likely to be `model`, as an output is its answer.
-    pub fn expecting(model: &Content) -> Self {
-        let Content::File(path) = model else {
-            return Self::default();
-        };
-        let model = File::open(path).ok().map(|file| Model {
-            path: path.clone(),
-            rest: BufReader::with_capacity(BUFFER, file),
-            matched: 0,
-        });
-        Self {
-            model,
-            ..Self::default()
-        }
-    }
-
-    pub fn finish(mut self) -> io::Result<Content> {
-        if let Some(model) = &mut self.model
-            && model.rest.fill_buf()?.is_empty()
-        {
-            return Ok(Content::File(model.path.clone()));
-        }
-        self.leave_model()?;
-        Ok(match self.file {
-            Some(file) => Content::Temporary(file.map(NamedTempFile::into_temp_path)),
-            None => Content::Memory(self.bytes),
-        })
-    }
-
-    /// Stores what has matched so far.
-    fn leave_model(&mut self) -> io::Result<()> {
-        if let Some(Model {
-            mut rest, matched, ..
-        }) = self.model.take()
-        {
-            rest.rewind()?;
-            io::copy(&mut rest.take(matched), self)?;
-        }
-        Ok(())
-    }
-}
-
-impl Write for Collector {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(model) = &mut self.model {
-            let next = model.rest.fill_buf()?;
-            let length = next.len().min(bytes.len());
-            if length > 0 && next[..length] == bytes[..length] {
-                model.rest.consume(length);
-                model.matched += length as u64;
-                return Ok(length);
-            }
-            self.leave_model()?;
-        }
-        if self.file.is_none() && self.bytes.len() + bytes.len() > LARGEST_IN_MEMORY {
-            let file = self.file.insert(temporary::file()?);
-            file.inner
-                .write_all(&std::mem::take(&mut self.bytes))
-                .map_err(temporary::trouble)?;
-        }
-        match &mut self.file {
-            Some(file) => file.inner.write(bytes).map_err(temporary::trouble),
-            None => self.bytes.write(bytes),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -285,35 +222,6 @@ mod tests {
             plain(&Content::Memory(b"\xfe\xff\x001\0\r\0\n".to_vec())),
             b"1\n"
         );
-    }
-
-    #[test]
-    fn a_stream_is_collected_whole_however_far_it_follows_its_model() {
-        let model: Vec<u8> = (0..3 * LARGEST_IN_MEMORY)
-            .map(|index| (index % 251) as u8)
-            .collect();
-        let file = NamedTempFile::new().unwrap();
-        std::fs::write(&file, &model).unwrap();
-        let stored = Content::load(file.path()).unwrap();
-        for length in [
-            0,
-            5,
-            BUFFER,
-            LARGEST_IN_MEMORY + 1,
-            model.len() - 1,
-            model.len(),
-        ] {
-            for ending in [&b""[..], b"\xff"] {
-                let stream = [&model[..length], ending].concat();
-                let mut collector = Collector::expecting(&stored);
-                for piece in stream.chunks(50_000) {
-                    collector.write_all(piece).unwrap();
-                }
-                let collected = collector.finish().unwrap();
-                assert!(collected.head(usize::MAX).unwrap() == stream, "{length}");
-                assert_eq!(collected.is_known_to_be(&stored), stream == model);
-            }
-        }
     }
 
     #[test]

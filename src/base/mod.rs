@@ -2,6 +2,7 @@
 //! exit codes and cancelling.
 
 pub mod cancel;
+pub mod collector;
 pub mod content;
 pub mod exit;
 pub mod files;

@@ -9,10 +9,12 @@ use anyhow::Result;
 use super::precedence::{self, RunFailure};
 use super::setup::Setup;
 use super::trial::Trial;
-use crate::base::content::{Collector, Content};
+use crate::base::collector::{Collector, Likely};
+use crate::base::content::Content;
 use crate::base::files::temporary;
 use crate::base::verdict::Verdict;
-use crate::exec::process::{Execution, Lane, RunSpec, Stop, Worker};
+use crate::exec::process::{Execution, KeptErrors, Lane, RunSpec, Stop, Worker};
+use crate::model::compare::Mode;
 use crate::problem::Streams;
 
 pub struct BatchRun {
@@ -40,9 +42,21 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     let nothing = Content::default();
     let is_withheld = input_file.is_some() && setup.streams.gives_input_once;
     let piped = if is_withheld { &nothing } else { input };
-    let standard_input = worker.solutions_input(|file| piped.write(file, *form))?;
+    let standard_input = match (piped.in_memory().is_none() && setup.may_share_input())
+        .then(|| piped.file_in(*form))
+        .transpose()?
+    {
+        Some(Some(file)) => file,
+        _ => worker.solutions_input(|file| piped.write(file, *form))?,
+    };
+    let drops_blanks = setup.is_compared
+        && trial.rules.comparison.mode != Mode::Exact
+        && setup.kept_errors == KeptErrors::Ends;
     let spec = RunSpec {
-        likely_output: trial.answer,
+        likely_output: trial.answer.map(|content| Likely {
+            content,
+            drops_blanks,
+        }),
         ..setup.spec(&folder, standard_input)
     };
     let run = worker.run(Lane::Solution, spec);

@@ -25,6 +25,7 @@ pub fn play(judge: &Judge, program: &Program, worker: &mut Worker) -> Result<Jud
         rules: &problem.rules.general,
         kept_errors: KeptErrors::Shown,
         is_hurried: false,
+        is_compared: false,
     };
     let folder = setup.prepare_folder(worker)?;
     let (input, mut typed) = process::pipe()?;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::folder::{self, SymlinkMirror};
 use crate::base::files::paths;
 use crate::base::limits::Limits;
-use crate::exec::process::{KeptErrors, Lane, RunSpec, Worker};
+use crate::exec::process::{KeptErrors, Lane, RunSpec, Serving, Worker};
 use crate::exec::toolchain::{Program, WarmStart};
 use crate::model::corpus::CaseRules;
 use crate::problem::Streams;
@@ -24,9 +24,28 @@ pub struct Setup<'a> {
     pub kept_errors: KeptErrors,
     /// Whether it gets no more time to wait than to compute, and no second run after a time-out.
     pub is_hurried: bool,
+    /// Whether its output is only compared with the answer, and no program reads it.
+    pub is_compared: bool,
 }
 
 impl<'a> Setup<'a> {
+    /// Whether it can read the case's own file in place of a copy. A confined program cannot change
+    /// that file, but cannot open it anew as `/dev/stdin` either. So this is for a warm start, whose
+    /// failure a cold run confirms.
+    pub fn may_share_input(&self) -> bool {
+        let names_device = |text: &str| text.contains("/dev/") || text.contains("/proc/");
+        let is_forked = self
+            .warm
+            .is_some_and(|start| start.serving == Some(Serving::ByForking));
+        is_forked
+            && self.program.is_confined()
+            && self
+                .program
+                .origin
+                .iter()
+                .all(|origin| !names_device(&origin.text))
+    }
+
     /// Returns the folder to run in, with the case's own files in it.
     pub fn prepare_folder(&self, worker: &mut Worker) -> Result<PathBuf> {
         let needs_own_folder = self.streams.uses_files() || self.rules.files.is_some();

@@ -423,6 +423,8 @@ impl<'a> Judge<'a> {
                 rules,
                 kept_errors: self.options.kept_errors,
                 is_hurried: false,
+                is_compared: self.task.problem.has_one_answer()
+                    && self.task.problem.judging.passes == Passes::One,
             },
             warm: program.warm.as_ref().filter(|_| may_be_warm),
             kept: self.kept.as_ref().filter(|_| may_be_warm),

@@ -5,6 +5,11 @@ use std::io::{self, Read, Write};
 /// DOS ends a text file with this.
 pub const END_MARK: u8 = 0x1a;
 
+/// Whether [`PlainLines`] would change nothing in these bytes.
+pub fn is_plain(bytes: &[u8]) -> bool {
+    memchr::memchr2(b'\r', END_MARK, bytes).is_none()
+}
+
 /// Passes bytes on with LF for each line end, and without the end marks at their end.
 ///
 /// A lone CR may be data, so it counts as a line end only at the very end, or where the first line

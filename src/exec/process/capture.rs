@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::execution::{Execution, Status, Stop};
 use super::spec::{KeptErrors, RunSpec};
-use crate::base::content::Collector;
+use crate::base::collector::Collector;
 use crate::base::limits::Usage;
 
 /// Of standard error, this much of the start is kept, and as much again of the end.

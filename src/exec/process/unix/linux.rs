@@ -32,6 +32,11 @@ pub fn nameless_file() -> io::Result<File> {
         .or_else(|_| tempfile::tempfile())
 }
 
+/// Gives a pipe more room, so that its two ends wait for each other less often.
+pub fn widen(pipe: &File) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
 pub fn children(parent: Pid) -> Vec<Pid> {
     static KERNEL_LISTS_THEM: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());

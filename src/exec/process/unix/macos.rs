@@ -76,3 +76,6 @@ fn duration(ticks: u64) -> Duration {
     unsafe { libc::mach_timebase_info(&mut scale) };
     Duration::from_nanos(ticks * u64::from(scale.numer) / u64::from(scale.denom))
 }
+
+/// The system widens a pipe by itself.
+pub fn widen(_pipe: &File) {}

@@ -64,11 +64,14 @@ pub struct Host {
     /// The program's streams are held until it has ended, so that the pipes' closing wakes nobody.
     held: Vec<File>,
     buffer: Vec<u8>,
+    /// Whether this run has filled a pipe, which was then given more room.
+    is_widened: bool,
 }
 
 impl Host {
     pub fn start(&mut self, launch: &Launch, input: File, output: Option<File>) -> io::Result<()> {
         self.buffer.resize(1 << 16, 0);
+        self.is_widened = false;
         let first_captured = if output.is_some() { 2 } else { 1 };
         let streams = if launch.invocation.serving == Some(Serving::Within) {
             let [input, output, errors] = named_streams::make(launch.folder.as_ref(), input)?;
@@ -165,6 +168,9 @@ impl Host {
             .filter(|(_, ready)| **ready)
         {
             let length = pipe.read(&mut self.buffer)?;
+            if length == self.buffer.len() && !std::mem::replace(&mut self.is_widened, true) {
+                tree::widen(pipe);
+            }
             capture.add(*stream, &self.buffer[..length])?;
             has_read |= length > 0;
         }
