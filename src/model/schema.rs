@@ -3,7 +3,7 @@
 //! Users store these reports. `docs/report.schema.json` describes them, and fields may only be
 //! added.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Not;
 use std::sync::Arc;
 use std::time::Duration;
@@ -122,7 +122,7 @@ pub struct SolutionEntry {
     pub shortfalls: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
-    /// In a package, this was its score in the baseline.
+    /// This was its score in the baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline_score: Option<f64>,
     /// It is set under `--score`.
@@ -302,6 +302,19 @@ impl CaseResult {
 
 pub fn milliseconds(duration: Duration) -> f32 {
     duration.as_micros() as f32 / 1e3
+}
+
+/// Adds up the scores and the baseline's on the cases that have both. Copies of a case count once.
+pub fn totals_beside_baseline(results: &[&CaseResult]) -> Option<(f64, f64)> {
+    let mut seen = HashSet::new();
+    let distinct = results.iter().filter(|result| {
+        result
+            .digest
+            .as_ref()
+            .is_none_or(|digest| seen.insert(digest))
+    });
+    let pairs = distinct.filter_map(|result| result.score.zip(result.baseline_score));
+    pairs.reduce(|sum, pair| (sum.0 + pair.0, sum.1 + pair.1))
 }
 
 /// Returns the index of each of `solutions`, by its names.

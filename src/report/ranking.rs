@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::overview::{self, ChangeList};
 use crate::base::text::escape::visible;
 use crate::base::text::phrase;
-use crate::model::schema::{CaseResult, Report, SolutionEntry};
+use crate::model::schema::{self, CaseResult, Report, SolutionEntry};
 use crate::model::scoring::Objective;
 
 /// This many cases are named that gained most, and as many that lost most.
@@ -75,12 +75,7 @@ impl<'a> Rank<'a> {
         let count = self.results.len();
         let total: f64 = self.shares().map(|(_, share)| share).sum();
         let wins = self.shares().filter(|&(_, share)| share >= 1.0).count();
-        let pairs = || {
-            self.results
-                .iter()
-                .filter_map(|result| result.score.zip(result.baseline_score))
-        };
-        let since = pairs().reduce(|sum, pair| (sum.0 + pair.0, sum.1 + pair.1));
+        let since = schema::totals_beside_baseline(&self.results);
         vec![
             visible(&*self.entry.solution),
             self.entry

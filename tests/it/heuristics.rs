@@ -30,6 +30,7 @@ fn each_output_gets_a_score_and_a_rejected_one_fails() {
         .exits(1)
         .says("no number");
     project.judge("-c 'echo 0'").exits(0);
+    project.judge("-c 'printf \"1\\nWA\"'").verdicts("WA WA WA");
     project.run("validate --problem none").exits(0);
     project
         .script("vis", "echo fine")
@@ -90,4 +91,23 @@ fn a_total_that_is_worse_than_the_baselines_fails_in_one_run_and_in_shards() {
         }
         project.run("merge 1.json 2.json").exits(code);
     }
+}
+
+#[test]
+fn neither_copies_of_a_case_nor_new_cases_hide_a_worse_total() {
+    let project = contest("max");
+    project
+        .script("a", "cat")
+        .run("-s a --json old.json")
+        .exits(0);
+    project
+        .script("a", "tr 14 22")
+        .file("in/1.txt", "10\n")
+        .file("in/2.txt", "10\n");
+    project.run("-s a --baseline old.json").exits(1);
+    project
+        .file("other/in/1.txt", "5\n")
+        .run("other -s a --baseline old.json")
+        .exits(1)
+        .says("none of its cases");
 }

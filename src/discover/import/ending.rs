@@ -35,7 +35,9 @@ pub fn length(block: &[&str], style: Style) -> Result<usize, usize> {
         };
         let mut following = std::iter::once(rest).chain(block[index + 1..].iter().copied());
         return match following.find(is_text) {
-            Some(next) if is_prose(next) => before_prose(&block[..index], style),
+            Some(next) if is_prose(next) || next.contains(" = ") => {
+                before_prose(&block[..index], style)
+            }
             _ => Err(index),
         };
     }
@@ -47,7 +49,7 @@ fn is_section(line: &str) -> bool {
     regex!(
         r"(?xi)^[\s\#*【]*
           (?:(?:sample\s+|example\s+)?explanations?\s*(?:\d*\s*\**[:：]|(?:for|of)\s+(?:the\s+)?(?:sample|example|test))
-            |problem\ credits|(?-i:SCORING:)
+            |problem\ credits|(?-i:SCORING:|OUTPUT\ DETAILS)
             |(?:(?:example|sample)\s*\#?\d+|sample\ explanation|힌트|노트|출처|알고리즘\ 분류|примечание
                |说明(?:/提示)?|提示|(?:输入输出)?样例\s*\d*\s*(?:解释|说明)?|数据范围.*)[\s\d\#*:：】]*$)"
     )
@@ -73,7 +75,10 @@ fn before_prose(block: &[&str], style: Style) -> Result<usize, usize> {
     };
     let is_foreign = |line: &str| {
         let has_other_kind = |kind: fn(char) -> bool| line.contains(kind) && !first.contains(kind);
-        is_prose(line) || has_other_kind(|letter| !letter.is_ascii() || "=$".contains(letter))
+        let is_code = regex!(r#"\*/$|^\s*(?:"""|'''|#include)"#).is_match(line.trim_end());
+        is_prose(line)
+            || is_code
+            || has_other_kind(|letter| !letter.is_ascii() || "=$".contains(letter))
     };
     // A line is surely of the answer if it starts as the first does, or stands below a bare `Case 2:`.
     let is_title = |line: &str| {

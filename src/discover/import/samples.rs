@@ -27,8 +27,9 @@ pub fn find(text: &str) -> Vec<Sample> {
         .replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace('\u{a0}', " ");
-    let lines: Vec<_> = text.lines().collect();
+    let mut lines: Vec<_> = text.lines().collect();
     let labels = labels::find(&lines);
+    end_with_comment(&mut lines, &labels);
     let mut style = Style::of(&text);
     let mut samples: Vec<Sample> = Vec::new();
     for (position, label) in labels.iter().enumerate() {
@@ -70,6 +71,22 @@ pub fn find(text: &str) -> Vec<Sample> {
     samples
 }
 
+/// A statement that is kept in a comment of a source ends with that comment.
+fn end_with_comment(lines: &mut Vec<&str>, labels: &[Label]) {
+    let Some((first, last)) = labels.first().zip(labels.last()) else {
+        return;
+    };
+    let is_in_comment = lines[..first.index].iter().any(|line| line.contains("/*"));
+    let closes = |&index: &usize| is_in_comment && lines[index].trim_end().ends_with("*/");
+    if let Some(end) = (last.index + 1..lines.len()).find(closes) {
+        lines.truncate(end + 1);
+        lines[end] = lines[end]
+            .trim_end()
+            .trim_end_matches('/')
+            .trim_end_matches(['*', ' ']);
+    }
+}
+
 /// `block` starts with the rest of the label's line. The error has the index of a line in it.
 fn content(label: &Label, block: &[&str], style: Style) -> Result<String, (usize, &'static str)> {
     // A page's button for copying is pasted along with the block.
@@ -93,9 +110,12 @@ fn content(label: &Label, block: &[&str], style: Style) -> Result<String, (usize
             .collect());
     }
     // A fence here closes a block that holds the labels too.
+    // USACO's older statements describe the output between the two samples.
     lines = &lines[..lines
         .iter()
-        .position(|line| is_fence(line))
+        .position(|line| {
+            is_fence(line) || regex!("^(?:OUTPUT FORMAT|INPUT DETAILS)").is_match(line)
+        })
         .unwrap_or(lines.len())];
     if !label.is_input {
         lines =
@@ -165,6 +185,12 @@ mod tests {
             ("Input|1|Output|Case 1: 3||In that case it is clear.", "!6"),
             ("Input 1|1|Input 2|2|Output 2|4|Output 1||", "1|= 2|=4|"),
             ("Input 1|1|Output 2|4", "!3"),
+            (
+                "SAMPLE INPUT|1|OUTPUT FORMAT|A line.|SAMPLE OUTPUT|3",
+                "1|=3|",
+            ),
+            ("/*|Input|1|Output|3 */|int main() {}", "1|=3|"),
+            ("Input|1|Output|3|*/", "!5"),
             (
                 "Example 1:|Input: 1|Output: 3||Example 2:|Input:|5|Output:|6|Output: 7",
                 "1|=3| 5|=6|Output: 7|",

@@ -155,9 +155,7 @@ fn assessed(
             solution.shortfalls()
         },
         score: solution.score(),
-        baseline_score: earlier
-            .and_then(|old| old.score)
-            .filter(|_| entry.objective.is_none()),
+        baseline_score: earlier.and_then(|old| old.score),
         groups: solution.groups(),
         ..entry.clone()
     };

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::base::text::phrase;
 use crate::base::verdict::Verdict;
 use crate::model::expectation::{self, Expectation, Part};
-use crate::model::schema::{CaseResult, GroupResult, SolutionEntry};
+use crate::model::schema::{self, CaseResult, GroupResult, SolutionEntry};
 use crate::model::scoring::{self, Group, Mark, Objective, Question, Scheme, Standing};
 
 /// One solution's results so far.
@@ -90,14 +90,14 @@ impl<'a> SolutionResults<'a> {
         let is_meant_to_pass = self.entry.expectation.iter().all(Expectation::must_pass);
         let (objective, (now, before)) = match self.entry.objective {
             Some(objective) if self.results.len() == self.entry.cases => {
-                let pairs = self
-                    .results
-                    .iter()
-                    .filter_map(|result| result.score.zip(result.baseline_score));
-                (
-                    objective,
-                    pairs.reduce(|sum, pair| (sum.0 + pair.0, sum.1 + pair.1))?,
-                )
+                let totals = schema::totals_beside_baseline(self.results);
+                if totals.is_none()
+                    && before.is_some()
+                    && self.results.iter().any(|result| result.score.is_some())
+                {
+                    return Some("the baseline has none of its cases; make a new one".to_owned());
+                }
+                (objective, totals?)
             }
             _ => (self.scheme?.objective, self.score().zip(before)?),
         };

@@ -7,7 +7,8 @@ use super::interface::Decision;
 use crate::base::text::tokens;
 use crate::model::scoring::Claim;
 
-/// `said` is all that an accepting referee printed. Those tools reject with their reason and a score of 0.
+/// `said` is all that an accepting referee printed. Those tools reject with their reason and a score of 0,
+/// and others with a score of -1 or a word such as `WA`.
 pub fn apply(decision: &mut Decision, said: &[u8]) {
     let line = regex!(r"(?mi-u)^[ \t]*score[ \t]*=[ \t]*(\S+)[ \t\r]*$");
     let last = line.captures_iter(said).last();
@@ -15,7 +16,9 @@ pub fn apply(decision: &mut Decision, said: &[u8]) {
         return;
     };
     let reason = line.replace_all(said, &b""[..]);
-    if score == 0.0 && !reason.trim_ascii().is_empty() {
+    let rejection = regex!(r"(?mi-u)^\W*(?:wa|wrong answer|incorrect|rejected|invalid|illegal)\b");
+    let has_reason = !reason.trim_ascii().is_empty();
+    if score == -1.0 || (score == 0.0 && has_reason) || rejection.is_match(&reason) {
         decision.is_accepted = false;
         decision.message = reason.trim_ascii().to_str_lossy().into_owned();
     } else {
