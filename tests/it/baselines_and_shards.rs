@@ -29,8 +29,8 @@ fn a_baseline_fails_only_on_what_is_new() {
         .exits(0)
         .never_shows("t/known");
     project
-        .file("t/spoilt.out", "7")
-        .case("t/new", GAME, "7")
+        .file("t/spoilt.out", "8")
+        .case("t/new", GAME, "9")
         .run("t --baseline old.json")
         .exits(1)
         .says("newly failing: t/new  t/spoilt");

@@ -30,7 +30,9 @@ fn each_output_gets_a_score_and_a_rejected_one_fails() {
         .exits(1)
         .says("no number");
     project.judge("-c 'echo 0'").exits(0);
-    project.judge("-c 'printf \"1\\nWA\"'").verdicts("WA WA WA");
+    project
+        .judge("-c 'printf \"1\\nWA on turn 3\\n4 turns\"'")
+        .verdicts("WA WA WA");
     project.run("validate --problem none").exits(0);
     project
         .script("vis", "echo fine")

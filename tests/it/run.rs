@@ -132,11 +132,7 @@ fn nothing_to_judge_is_exit_2() {
         .file("notes.txt", "")
         .file("src/main.cpp", "");
     project.run("notes.txt").exits(2).says("-s").says("-c");
-    project
-        .run("src")
-        .exits(2)
-        .says("seen: src/main.cpp")
-        .says("-s");
+    project.run("src").exits(2).says("which holds src/main.cpp");
     project
         .run("main.cpp")
         .exits(2)
