@@ -22,6 +22,7 @@ mod building;
 mod checkers;
 #[cfg(target_os = "linux")]
 mod cms;
+#[cfg(target_os = "linux")]
 mod confinement;
 #[cfg(unix)]
 mod defaults;
@@ -41,6 +42,7 @@ mod expectations;
 mod graders;
 #[cfg(unix)]
 mod heuristics;
+#[cfg(unix)]
 mod html;
 mod import;
 #[cfg(unix)]
