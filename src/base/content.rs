@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -134,8 +134,8 @@ impl Content {
         )
     }
 
-    /// Opens its file, if it has one of its own that is in this form already.
-    pub fn file_in(&self, form: Form) -> io::Result<Option<File>> {
+    /// Returns its file, if it has one of its own that is in this form already.
+    pub fn path_in(&self, form: Form) -> io::Result<Option<&Path>> {
         let Self::File(path) = self else {
             return Ok(None);
         };
@@ -152,9 +152,7 @@ impl Content {
             let length = chunk.len();
             reader.consume(length);
         }
-        let mut file = reader.into_inner();
-        file.rewind()?;
-        Ok(Some(file))
+        Ok(Some(path))
     }
 
     pub fn collect(mut reader: impl Read) -> io::Result<Self> {

@@ -42,23 +42,28 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
     let nothing = Content::default();
     let is_withheld = input_file.is_some() && setup.streams.gives_input_once;
     let piped = if is_withheld { &nothing } else { input };
-    let standard_input = match (piped.in_memory().is_none() && setup.may_share_input())
-        .then(|| piped.file_in(*form))
-        .transpose()?
-    {
-        Some(Some(file)) => file,
-        _ => worker.solutions_input(|file| piped.write(file, *form))?,
+    let shared = match piped.in_memory().is_none() && setup.may_share_input() {
+        true => piped.path_in(*form)?,
+        false => None,
+    };
+    let standard_input = match shared {
+        Some(path) => File::open(path)?,
+        None => worker.solutions_input(|file| piped.write(file, *form))?,
     };
     let drops_blanks = setup.is_compared
         && trial.rules.comparison.mode != Mode::Exact
         && setup.kept_errors == KeptErrors::Ends;
-    let spec = RunSpec {
+    let mut spec = RunSpec {
         likely_output: trial.answer.map(|content| Likely {
             content,
             drops_blanks,
         }),
         ..setup.spec(&folder, standard_input)
     };
+    if let Some(path) = shared.filter(|_| spec.invocation.serving.is_none()) {
+        // `/dev/stdin` leads to it.
+        spec.invocation.allow_reading(path);
+    }
     let run = worker.run(Lane::Solution, spec);
     let mut execution = setup.program.blame_cache(run)?;
     if output_file.is_some() {

@@ -29,21 +29,23 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
-    /// Whether it can read the case's own file in place of a copy. A confined program cannot change
-    /// that file, but cannot open it anew as `/dev/stdin` either. So this is for a warm start, whose
-    /// failure a cold run confirms.
+    /// Whether it can read the case's own file in place of a copy, which a confined program cannot change.
+    /// A fork cannot be granted that file to open it anew, so a source that may do so gets a copy.
     pub fn may_share_input(&self) -> bool {
-        let names_device = |text: &str| text.contains("/dev/") || text.contains("/proc/");
-        let is_forked = self
-            .warm
-            .is_some_and(|start| start.serving == Some(Serving::ByForking));
-        is_forked
-            && self.program.is_confined()
-            && self
-                .program
-                .origin
-                .iter()
-                .all(|origin| !names_device(&origin.text))
+        let may_reopen = || {
+            let mut texts = self.program.origin.iter().map(|origin| &origin.text);
+            texts.any(|text| {
+                ["/dev/", "/proc/", "freopen"]
+                    .iter()
+                    .any(|word| text.contains(word))
+            })
+        };
+        self.program.is_confined()
+            && match self.warm.and_then(|start| start.serving) {
+                None => true,
+                Some(Serving::ByForking) => !may_reopen(),
+                Some(Serving::Within) => false,
+            }
     }
 
     /// Returns the folder to run in, with the case's own files in it.

@@ -301,3 +301,31 @@ fn a_compiled_program_beside_the_cases_is_no_answer() {
     fs::copy(fixture(), project.path("main.out")).unwrap();
     project.judge("1.in -s main.out").verdicts("AC");
 }
+
+#[test]
+fn a_large_input_can_be_opened_anew_and_cannot_be_spoilt() {
+    require!("gcc");
+    let project = Project::new();
+    let input = "1234567\n".repeat(50_000);
+    (0..12).for_each(|number| _ = project.case(&format!("t/{number}"), &input, "400000"));
+    for (name, start) in [
+        ("plain.c", ""),
+        ("device.c", r#"freopen("/dev/stdin", "r", stdin);"#),
+        ("mode.c", r#"freopen(NULL, "rb", stdin);"#),
+        ("writes.c", r#"write(0, "x", 1);"#),
+    ] {
+        let body = r#"int n = 0; while (getchar() != EOF) n++; printf("%d\n", n);"#;
+        let source =
+            format!("#include <stdio.h>\n#include <unistd.h>\nint main() {{ {start} {body} }}");
+        project
+            .file(name, source)
+            .run(&format!("t {name}"))
+            .exits(0);
+    }
+    let truncates = "#include <unistd.h>\n#include <fcntl.h>\n\
+        int main() { return ftruncate(0, 1) + open(\"/dev/stdin\", O_WRONLY | O_TRUNC) < 0; }";
+    project.file("cuts.c", truncates).run("t cuts.c").exits(1);
+    for number in 0..12 {
+        assert!(project.read(&format!("t/{number}.in")) == input);
+    }
+}

@@ -29,6 +29,14 @@ pub struct Invocation {
     pub confinement: Option<Arc<Confinement>>,
 }
 
+impl Invocation {
+    pub fn allow_reading(&mut self, path: &Path) {
+        if let Some(confinement) = &mut self.confinement {
+            Arc::make_mut(confinement).readable.push(path.into());
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Serving {
     /// Each run is a process of its own.

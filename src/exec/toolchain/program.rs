@@ -293,8 +293,8 @@ impl Program {
         invocation
             .arguments
             .extend(arguments.iter().map(OsString::from));
-        if let Some((confinement, aid)) = invocation.confinement.as_mut().zip(start.aid.as_ref()) {
-            Arc::make_mut(confinement).readable.push(aid.into());
+        if let Some(aid) = &start.aid {
+            invocation.allow_reading(aid);
         }
         Invocation {
             serving: start.serving,
