@@ -1,23 +1,23 @@
 //! Makes cases of the inputs in one folder.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::listing::File;
 use crate::base::files::paths;
-use crate::model::corpus::{Blob, Case};
+use crate::model::corpus::{Blob, Case, Place};
 
 /// A folder that holds inputs, with what the ids of its cases are made from.
 pub struct InputFolder {
-    pub folder: Arc<PathBuf>,
+    pub place: Arc<Place>,
     name: Arc<str>,
 }
 
 impl InputFolder {
     pub fn of(folder: &Path) -> Self {
         Self {
-            folder: Arc::new(folder.to_owned()),
+            place: Place::of(folder),
             name: paths::name(folder).into(),
         }
     }
@@ -38,7 +38,7 @@ impl InputFolder {
             "." => stem.into(),
             folder => [folder.trim_end_matches('/'), "/", stem].concat().into(),
         };
-        let blob = Blob::new(&self.folder, input.name.clone());
+        let blob = Blob::new(&self.place, input.name.clone());
         Case {
             id,
             group: self.name.clone(),

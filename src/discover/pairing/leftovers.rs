@@ -208,8 +208,8 @@ impl<'a> Leftovers<'a> {
 
 /// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
 pub fn is_ordinary(path: &Path) -> bool {
-    let name_pattern = regex!(
-        r"(?xi) ^\. [^.]* $ | ~$ | ^\#.*\#$
+    let name_pattern = regex::bytes::regex!(
+        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$
             | ^(?: readme|license|notes?|docs|todo|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
               (?: [-_.\d].* )? $
             | ^(?: a|nohup|gmon|coverage )\.out$
@@ -218,9 +218,9 @@ pub fn is_ordinary(path: &Path) -> bool {
                   | log|h|hpp|hh|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|iml|ipynb|css|stackdump
                   | bak|orig|swp|tmp|desc|hint|interaction|statement|download|prob )$"
     );
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
-    name_pattern.is_match(&name) || is_of_tex()
+    name_pattern.is_match(name) || is_of_tex()
 }
 
 /// Whether a file has one of the names under which people paste an input for a source, or catch its output.

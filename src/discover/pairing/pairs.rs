@@ -1,14 +1,13 @@
 //! Applies the layouts to the files of a folder.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
 use super::group::{InputFolder, oddity};
 use super::layout::{self, LAYOUTS, Layout, answer_folder};
 use super::listing::{File, FolderEntries};
-use crate::model::corpus::{Blob, Case};
+use crate::model::corpus::{Blob, Case, Place};
 
 pub struct Paired<'a> {
     pub cases: Vec<Case>,
@@ -62,15 +61,15 @@ impl<'a> Pairing<'a> {
 
     /// Returns whether the layout paired anything.
     fn apply(&mut self, layout: &Layout) -> bool {
-        let apart = answer_folder(layout, &self.group.folder)
+        let apart = answer_folder(layout, self.group.place.folder())
             .and_then(|path| FolderEntries::of(&path).ok());
         if apart.is_none() && !layout.folders.is_empty() {
             return false;
         }
         let apart_index = apart.as_ref().map(|folder| Index::of(&folder.files));
         let answers_in = match &apart {
-            Some(folder) => Arc::new(folder.path.clone()),
-            None => self.group.folder.clone(),
+            Some(folder) => Place::of(&folder.path),
+            None => self.group.place.clone(),
         };
         let pattern = layout::NamePattern::new(layout.input);
         let mut is_used = false;

@@ -16,10 +16,28 @@ use crate::base::files::paths;
 /// Whatever reads a case opens it through this, and so need not know that it is a file.
 #[derive(Clone, Debug)]
 pub struct Blob {
-    /// All the blobs of a folder share this.
-    folder: Arc<PathBuf>,
+    place: Arc<Place>,
     file_name: Arc<OsStr>,
-    made: Option<Arc<Made>>,
+}
+
+/// All the stored blobs of a folder share this, which keeps a case small.
+#[derive(Debug)]
+pub struct Place {
+    folder: PathBuf,
+    made: Option<Made>,
+}
+
+impl Place {
+    pub fn of(folder: &Path) -> Arc<Self> {
+        Arc::new(Self {
+            folder: folder.to_owned(),
+            made: None,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
 }
 
 /// A generated blob is named by the path at which its package would store it.
@@ -30,46 +48,46 @@ struct Made {
 }
 
 impl Blob {
-    pub fn new(folder: &Arc<PathBuf>, file_name: Arc<OsStr>) -> Self {
+    pub fn new(place: &Arc<Place>, file_name: Arc<OsStr>) -> Self {
         Self {
-            folder: folder.clone(),
+            place: place.clone(),
             file_name,
-            made: None,
         }
     }
 
     pub fn at(path: &Path) -> Self {
-        let folder = Arc::new(path.parent().unwrap_or(path).to_owned());
-        Self::new(&folder, path.file_name().unwrap_or_default().into())
+        let place = Place::of(path.parent().unwrap_or(path));
+        Self::new(&place, path.file_name().unwrap_or_default().into())
     }
 
     pub fn made_by(self, maker: Maker) -> Self {
-        let file = OnceLock::new();
+        let (folder, file) = (self.folder().to_owned(), OnceLock::new());
+        let made = Some(Made { maker, file });
         Self {
-            made: Some(Arc::new(Made { maker, file })),
+            place: Arc::new(Place { folder, made }),
             ..self
         }
     }
 
     pub fn maker(&self) -> Option<&Maker> {
-        Some(&self.made.as_ref()?.maker)
+        Some(&self.place.made.as_ref()?.maker)
     }
 
     /// Records where it is, once it has been generated.
     pub fn put_at(&self, file: PathBuf) {
-        if let Some(made) = &self.made {
+        if let Some(made) = &self.place.made {
             made.file.get_or_init(|| file);
         }
     }
 
     /// Returns the file that holds its bytes.
     pub fn location(&self) -> PathBuf {
-        let made = self.made.as_ref().and_then(|made| made.file.get());
+        let made = self.place.made.as_ref().and_then(|made| made.file.get());
         made.cloned().unwrap_or_else(|| self.path())
     }
 
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.place.folder
     }
 
     pub fn file_name(&self) -> &OsStr {
@@ -77,7 +95,7 @@ impl Blob {
     }
 
     pub fn path(&self) -> PathBuf {
-        self.folder.join(&*self.file_name)
+        self.folder().join(&*self.file_name)
     }
 
     /// Returns its length in bytes, or zero if that cannot be told.
@@ -101,17 +119,17 @@ impl Blob {
     /// Looking up a whole path costs more than reading a small file, so each thread keeps its last
     /// folder open.
     fn open_file(&self) -> io::Result<File> {
-        if self.made.is_some() {
+        if self.place.made.is_some() {
             return File::open(self.location());
         }
         thread_local! {
-            static LAST: RefCell<Option<(Arc<PathBuf>, Dir)>> = const { RefCell::new(None) };
+            static LAST: RefCell<Option<(Arc<Place>, Dir)>> = const { RefCell::new(None) };
         }
         LAST.with_borrow_mut(|last| {
-            last.take_if(|(folder, _)| !Arc::ptr_eq(folder, &self.folder));
+            last.take_if(|(place, _)| !Arc::ptr_eq(place, &self.place));
             let (_, open) = match last {
                 Some(kept) => kept,
-                None => last.insert((self.folder.clone(), Dir::open(self.folder())?)),
+                None => last.insert((self.place.clone(), Dir::open(self.folder())?)),
             };
             open.open_file(&*self.file_name)
         })

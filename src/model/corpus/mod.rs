@@ -9,7 +9,7 @@ mod rules;
 mod select;
 
 pub use adding::add_case;
-pub use blob::Blob;
+pub use blob::{Blob, Place};
 pub use case::{Case, Contents, make_ids_unique};
 pub use maker::{Generation, Maker, SEED, SeededGeneration};
 pub use order::{natural, sorted_names};

@@ -1,5 +1,6 @@
 //! Takes a run from its arguments to its outcome, once or, under `--watch`, again and again.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
@@ -35,7 +36,7 @@ pub struct RunSession<'a> {
 struct Prepared<'a> {
     task: Task<'a>,
     /// The selected cases, except for those that have just been blessed.
-    cases: Vec<usize>,
+    cases: Cow<'a, [usize]>,
 }
 
 impl<'a> RunSession<'a> {
@@ -164,7 +165,7 @@ impl<'a> RunSession<'a> {
                     .insert(task.problem.name.clone(), scheme.clone());
             }
             for solution in &task.problem.solutions {
-                let mut job = Job::new(task, solution, cases.clone());
+                let mut job = Job::new(task, solution, cases.to_vec());
                 job.reuses = self.arguments.reuse;
                 jobs.push(job);
             }
@@ -214,8 +215,8 @@ impl<'a> RunSession<'a> {
             generated_tests::make(pool, &task, task.problem.cases.iter())?;
         }
         let cases = match self.arguments.bless {
-            Some(which) => bless::bless(pool, &task, which, record)?,
-            None => task.problem.selected.clone(),
+            Some(which) => bless::bless(pool, &task, which, record)?.into(),
+            None => Cow::from(&task.problem.selected),
         };
         time_limit::set_time_limit(pool, &mut task)?;
         Ok(Prepared { task, cases })
