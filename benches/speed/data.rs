@@ -17,7 +17,10 @@ pub fn workplace(name: &str) -> PathBuf {
 
 /// A folder of generated games, past the tiny ones with which a series opens.
 pub fn games(count: u64) -> String {
-    let folder = workplace(&format!("games-{count}"));
+    // They are a repository of their own, so that no source of another part is taken for their solution.
+    fs::create_dir_all(workplace("snake/.git")).unwrap();
+    let name = format!("snake/{count}");
+    let folder = workplace(&name);
     if !folder.join(format!("{count}.out")).exists() {
         fs::create_dir_all(&folder).unwrap();
         let write = |number| {
@@ -28,7 +31,7 @@ pub fn games(count: u64) -> String {
         (1..count).into_par_iter().for_each(write);
         write(count);
     }
-    format!("games-{count}")
+    name
 }
 
 pub fn count_cases(folder: &str) -> usize {

@@ -7,7 +7,7 @@ use crate::race::{casecheck, cost, succeed};
 
 const MOST_GROWTH: f64 = 12.0;
 
-/// Fills a folder for a size, and returns the words of the command.
+/// Fills a folder for a size, and returns the words of the command, which may follow `cd FOLDER`.
 type Job = fn(&str, usize) -> String;
 
 const DIMENSIONS: [(&str, usize, Job); 19] = [
@@ -69,7 +69,7 @@ const DIMENSIONS: [(&str, usize, Job); 19] = [
         at.to_owned()
     }),
     ("sources that are named", 200, |at, size| {
-        sources(at, size).join(" ")
+        format!("cd {at} {}", sources(at, size).join(" "))
     }),
     ("solutions", 200, |at, size| {
         for solution in 0..size {
@@ -144,7 +144,14 @@ pub fn measure() {
 }
 
 fn command(line: &str) -> std::process::Command {
-    casecheck(&line.split_whitespace().collect::<Vec<_>>())
+    let words: Vec<_> = line.split_whitespace().collect();
+    let (folder, arguments) = match &words[..] {
+        ["cd", folder, arguments @ ..] => (*folder, arguments),
+        arguments => ("", arguments),
+    };
+    let mut command = casecheck(arguments);
+    command.current_dir(workplace(folder));
+    command
 }
 
 fn numbers(at: &str, count: usize) -> String {

@@ -62,8 +62,10 @@ fn search_path() -> String {
 
 /// Returns what it printed on standard output.
 pub fn succeed(command: &mut Command) -> String {
+    if command.get_current_dir().is_none() {
+        command.current_dir(workplace(""));
+    }
     command
-        .current_dir(workplace(""))
         .env("CASECHECK_CACHE_DIR", workplace("cache"))
         .stdin(Stdio::null());
     // Cargo sets this for benchmarks, and it slows every dynamic start.
@@ -89,7 +91,9 @@ pub struct Cost {
 pub fn cost(command: &Command) -> Cost {
     succeed(
         Command::new("time")
-            .args(["-f", "%U %S %M", "-o", "cost"])
+            .current_dir(command.get_current_dir().unwrap_or(&workplace("")))
+            .args(["-f", "%U %S %M", "-o"])
+            .arg(workplace("cost"))
             .arg(command.get_program())
             .args(command.get_args())
             .env("PATH", search_path()),

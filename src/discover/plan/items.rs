@@ -29,6 +29,10 @@ impl Item<'_> {
     pub fn is_case(&self) -> bool {
         matches!(self.kind, ItemKind::Cases(_))
     }
+
+    pub fn is_unused(&self) -> bool {
+        matches!(self.kind, ItemKind::Unused(..))
+    }
 }
 
 pub enum ItemKind<'a> {

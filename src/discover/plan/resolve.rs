@@ -91,6 +91,7 @@ impl Resolver<'_> {
             folder,
             is_package,
             has_programs.then_some(&problem.cases[..]),
+            scope.case_folders.clone(),
             notes,
         )?;
         problem.toolchain.boundary = boundary.into();

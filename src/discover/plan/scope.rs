@@ -15,7 +15,7 @@ use crate::discover::made_links;
 use crate::discover::scan::{self, Depth, Scan};
 use crate::discover::{archive, package, pairing};
 use crate::exec::process;
-use crate::exec::toolchain::{self, Languages};
+use crate::exec::toolchain::{self, CaseFolders, Languages};
 use crate::model::config::{self, LanguageTables, Settings};
 use crate::model::corpus::Case;
 
@@ -23,6 +23,7 @@ use crate::model::corpus::Case;
 pub struct Scope {
     pub scan: Scan,
     pub locator: Locator,
+    pub case_folders: CaseFolders,
     /// A case belongs to the first of these that reaches it.
     pub roots: Vec<Root>,
     /// The indices of the roots that have each path.
@@ -305,11 +306,19 @@ impl Scope {
             self.add_root(folder, Reach::AllBelow)?;
         }
         let name = scan::Name::of_source(source);
-        for folder in paths::children(home) {
+        self.scan.add(home, Depth::FolderAlone)?;
+        let subfolders = self
+            .scan
+            .get(home)
+            .map(|scanned| scanned.folder.subfolders.clone());
+        for (folder, _) in subfolders.into_iter().flatten() {
             let is_own = pairing::is_folder_of_cases(&folder)
                 || name.may_own(&scan::Name::of_folder(&folder));
             let is_imported = || folder.join(config::FILE_NAME).exists();
-            if (is_own || is_imported()) && folder.is_dir() {
+            let is_hidden = folder
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+            if !is_hidden && (is_own || is_imported()) {
                 self.add_root(&folder, Reach::AllBelow)?;
             }
         }

@@ -1,5 +1,6 @@
 //! Lists folders once, and says which source each case belongs to.
 
+mod claims;
 mod name;
 mod ownership;
 mod sources;
@@ -7,6 +8,7 @@ mod sources;
 mod tests;
 mod tree;
 
+pub use claims::Claims;
 pub use name::Name;
 pub use ownership::{Owner, Ownership, Relation};
 pub use sources::{

@@ -305,13 +305,7 @@ impl Ownership {
             return Relation::Own(rule);
         }
         let is_above = home.starts_with(&owners_home);
-        let is_sure = || {
-            self.homes
-                .get(&owners_home)
-                .is_some_and(|home| home.has_solutions_name)
-                || Name::of_folder(&owners_home).is_label()
-                || !owners_home.starts_with(home)
-        };
+        let is_sure = || self.is_plain_home(&owners_home) || !owners_home.starts_with(home);
         match rule {
             Rule::Named if is_above && others_name.is_start_of(&name) => Relation::Own(rule),
             Rule::Named if is_above && !(others_name.is_label() && name.is_label()) => {
@@ -321,6 +315,14 @@ impl Ownership {
             _ if !is_above && is_sure() => Relation::Of(other.clone()),
             _ => other_problem.unwrap_or(Relation::Open),
         }
+    }
+
+    /// Whether names show that the sources at home in a folder are solutions.
+    pub(super) fn is_plain_home(&self, folder: &Path) -> bool {
+        self.homes
+            .get(folder)
+            .is_some_and(|home| home.has_solutions_name)
+            || Name::of_folder(folder).is_label()
     }
 
     /// Finds the folder of another problem on the way from `shared`, which holds the source too, to a file.

@@ -1,6 +1,6 @@
 //! Whether a problem's programs are confined, and what is kept from all of them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,9 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, bail};
 use etcetera::BaseStrategy;
 
+use super::hidden::{CaseFolders, Hidden};
 use super::installation;
-use crate::base::files::{mounts, paths, read, temporary};
+use crate::base::files::{mounts, paths, temporary};
 use crate::exec::cache::{self, Cache};
 use crate::exec::process::{self, Confinement, Isolation};
 use crate::model::config::Settings;
@@ -24,9 +25,6 @@ const DEVICES: [&str; 5] = [
     "/dev/random",
     "/dev/urandom",
 ];
-
-/// Beside a problem's cases, a file of such a kind is taken for one that was not asked for.
-const CASE_EXTENSIONS: [&str; 3] = ["in", "out", "ans"];
 
 #[derive(Debug, Default)]
 pub struct Boundary {
@@ -42,6 +40,7 @@ pub struct Boundary {
     answer_sources: Vec<PathBuf>,
     /// Whether some of the cases are made, and so lie in the cache.
     has_made_cases: bool,
+    case_folders: CaseFolders,
     cases: OnceLock<Hidden>,
     shared: OnceLock<Vec<PathBuf>>,
 }
@@ -66,43 +65,6 @@ impl OwnFiles {
     }
 }
 
-/// Real paths that are not to be reached. Landlock can only grant, and a grant holds for all below
-/// it, so a folder that holds one of them is granted entry by entry.
-#[derive(Debug, Default)]
-struct Hidden {
-    paths: HashSet<PathBuf>,
-    /// One of the paths, at some depth.
-    above: HashSet<PathBuf>,
-}
-
-impl Hidden {
-    fn new(paths: HashSet<PathBuf>) -> Self {
-        let folders: HashSet<_> = paths.iter().flat_map(|path| path.parent()).collect();
-        let above = folders
-            .into_iter()
-            .flat_map(Path::ancestors)
-            .map(Path::to_owned)
-            .collect();
-        Self { paths, above }
-    }
-
-    /// Lists the largest parts of a real path that hold nothing hidden. Links within it are left out.
-    fn parts_of(&self, path: PathBuf) -> Vec<PathBuf> {
-        if self.paths.contains(&path) {
-            return Vec::new();
-        }
-        if !self.above.contains(&path) {
-            return vec![path];
-        }
-        let entries = fs::read_dir(path).into_iter().flatten().flatten();
-        let entries =
-            entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
-        entries
-            .flat_map(|entry| self.parts_of(entry.path()))
-            .collect()
-    }
-}
-
 impl Boundary {
     /// `cases` is `None` where no program is run, so that a large corpus costs nothing.
     pub fn new(
@@ -110,6 +72,7 @@ impl Boundary {
         folder: &Path,
         is_package: bool,
         cases: Option<&[Case]>,
+        case_folders: CaseFolders,
         notes: &Notes,
     ) -> Result<Self> {
         const NEEDS: &str = "that needs Linux 6.2 or later, with Landlock";
@@ -147,6 +110,7 @@ impl Boundary {
             read,
             folder: folder.to_owned(),
             is_package,
+            case_folders,
             case_files: cases
                 .iter()
                 .flat_map(|case| [case.input.path(), case.answer.path()])
@@ -161,12 +125,13 @@ impl Boundary {
 
     fn cases(&self) -> &Hidden {
         self.cases.get_or_init(|| {
-            let names: HashSet<_> = self.case_files.iter().map(PathBuf::as_path).collect();
-            let folders: BTreeSet<_> = self
-                .case_files
-                .iter()
-                .flat_map(|file| file.parent())
-                .collect();
+            let mut folders = BTreeMap::<_, HashSet<_>>::new();
+            for file in &self.case_files {
+                folders
+                    .entry(file.parent().unwrap_or(file))
+                    .or_default()
+                    .insert(file.as_path());
+            }
             let mut files: HashSet<_> = self
                 .answer_sources
                 .iter()
@@ -176,41 +141,32 @@ impl Boundary {
                 files
                     .extend(Cache::of_tests().and_then(|cache| Ok(cache.folder().canonicalize()?)));
             }
-            for folder in folders {
+            let mut listed = Vec::new();
+            for (folder, own) in folders {
                 // The cases may be a copy of those in a zip.
                 let original = mounts::mounted_from(folder).unwrap_or_default();
                 let archive = original.ancestors().find(|path| path.is_file());
                 files.extend(archive.and_then(|file| file.canonicalize().ok()));
-                let Ok(real) = folder.canonicalize() else {
-                    continue;
-                };
-                for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                    let path = entry.path();
-                    let is_like_case = || {
-                        CASE_EXTENSIONS.contains(&&*paths::extension(&path))
-                            && path.is_file()
-                            && !read::is_machine_code(&path)
-                    };
-                    if !names.contains(&*path) && !is_like_case() {
-                        continue;
-                    }
-                    match entry.file_type() {
-                        Ok(kind) if kind.is_symlink() => files.extend(path.canonicalize()),
-                        Ok(kind) if kind.is_dir() => {}
-                        _ => drop(files.insert(real.join(entry.file_name()))),
-                    }
-                }
+                let alike = self.case_folders.cases_in(folder, &own);
+                let real = folder.canonicalize().unwrap_or_default();
+                let is_listed =
+                    |file: &Path| alike.contains(&real.join(file.file_name().unwrap_or_default()));
+                let rest = own
+                    .into_iter()
+                    .filter(|file| !is_listed(file) && file.is_file());
+                files.extend(rest.flat_map(Path::canonicalize));
+                listed.push(alike);
             }
-            Hidden::new(files)
+            let mut hidden = Hidden::new(files);
+            listed.into_iter().for_each(|alike| hidden.add(alike));
+            hidden
         })
     }
 
     /// Whether a file is an input or an answer, or a link to one.
     pub fn is_case(&self, file: &Path) -> bool {
-        file.canonicalize().is_ok_and(|real| {
-            real.ancestors()
-                .any(|path| self.cases().paths.contains(path))
-        })
+        file.canonicalize()
+            .is_ok_and(|real| real.ancestors().any(|path| self.cases().contains(path)))
     }
 
     /// Returns what may be read of these files and folders, which is all but the cases.

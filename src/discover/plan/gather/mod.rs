@@ -1,6 +1,8 @@
 //! Sorts what is pointed at into problems, and accounts for what is in none.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+mod named;
+
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,14 +11,11 @@ use super::items::{self, Item, ItemKind};
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Scope};
 use super::survey::Survey;
-use crate::base::cancel;
 use crate::base::files::mounts::original;
-use crate::base::files::paths;
-use crate::base::text::{phrase, shell};
 use crate::discover::pairing;
-use crate::discover::scan::{self, Name, Owner, Relation};
+use crate::discover::scan::{Name, Owner};
 use crate::model::config::Settings;
-use crate::model::corpus::{self, Case};
+use crate::model::corpus::Case;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Rule;
 
@@ -316,43 +315,6 @@ impl Gatherer<'_> {
             .push((source.to_owned(), omission.concerning(Concern::Solutions)));
     }
 
-    /// Each source gets its own cases. Those that have the same ones are judged as one problem.
-    fn add_for_sources(&mut self, items: &[Item], sources: &[&PathBuf]) {
-        let mut sharers: Vec<(Vec<_>, Vec<PathBuf>)> = Vec::new();
-        for &source in sources.iter().take_while(|_| !cancel::is_interrupted()) {
-            let taken = self.choose(items, source);
-            let is_same = |known: &[(usize, _)]| {
-                known
-                    .iter()
-                    .map(|(index, _)| index)
-                    .eq(taken.iter().map(|(index, _)| index))
-            };
-            match sharers.iter_mut().find(|(known, _)| is_same(known)) {
-                Some((_, sharing)) => sharing.push(source.clone()),
-                None => sharers.push((taken, vec![source.clone()])),
-            }
-        }
-        for (taken, sources) in sharers {
-            for (index, rule) in taken {
-                self.gathered.others.remove(&items[index].file);
-                self.add(&items[index], Choice::Among(sources.clone()), rule, None);
-            }
-        }
-    }
-
-    fn relation(&self, item: &Item, source: &Path) -> Relation {
-        match (&item.root.reach, &item.files.manifest) {
-            (Reach::TestsOf(own), _) if own == source => Relation::Own(Rule::Named),
-            (Reach::TestsOf(other), _) => Relation::Of(other.clone()),
-            (_, Some(package)) if source.starts_with(&package.root) => Relation::Own(Rule::Beside),
-            _ if self.is_stated_for(item, source) => Relation::Own(Rule::Beside),
-            _ => self
-                .survey
-                .ownership
-                .relation(source, &original(&item.file)),
-        }
-    }
-
     /// Whether the item's own settings name the source as a solution.
     fn is_stated_for(&self, item: &Item, source: &Path) -> bool {
         let mut read = item
@@ -367,97 +329,6 @@ impl Gatherer<'_> {
                 .flatten()
                 .any(|named| source.starts_with(named))
         })
-    }
-
-    /// Returns the indices of the items that are for a source, each with the rule that says so.
-    fn choose(&mut self, items: &[Item], source: &Path) -> Vec<(usize, Option<Rule>)> {
-        let mut relations: Vec<_> = items
-            .iter()
-            .map(|item| self.relation(item, source))
-            .collect();
-        // A folder that holds one of the source's own cases is no other problem's.
-        let own = items
-            .iter()
-            .zip(&relations)
-            .filter(|(_, relation)| relation.rule().is_some());
-        let own_folders: HashSet<_> = own.flat_map(|(item, _)| item.file.ancestors()).collect();
-        for relation in &mut relations {
-            if relation
-                .other()
-                .is_some_and(|other| own_folders.contains(&**other))
-            {
-                *relation = Relation::Open;
-            }
-        }
-        let of_cases = || {
-            items
-                .iter()
-                .zip(&relations)
-                .filter(|(item, _)| !matches!(item.kind, ItemKind::Unused(..)))
-        };
-        let rules: BTreeSet<_> = of_cases()
-            .flat_map(|(_, relation)| relation.rule())
-            .collect();
-        let owners: BTreeSet<_> = of_cases()
-            .flat_map(|(_, relation)| relation.other())
-            .collect();
-        // With no cases of its own, a source may be for the one problem here that has no source, or be a
-        // new try at the only problem.
-        let has_label =
-            Name::of_source(source).is_label() || Name::of_folder(scan::home(source)).is_label();
-        let is_peer = |owner: &&PathBuf| has_label && Name::of_source(owner).is_label();
-        let unsolved: Vec<_> = owners.iter().filter(|owner| owner.is_dir()).collect();
-        let adopted = match unsolved[..] {
-            [only] => Some(only),
-            _ => owners.first().filter(|_| owners.len() == 1),
-        };
-        let adopted = adopted.filter(|owner| rules.is_empty() && !is_peer(owner));
-        let has_unnamed = of_cases().any(|(_, relation)| {
-            relation.other().is_none() && relation.rule() != Some(Rule::Named)
-        });
-
-        let mut taken = Vec::new();
-        for (index, (item, relation)) in items.iter().zip(&relations).enumerate() {
-            match relation.other().filter(|owner| Some(owner) != adopted) {
-                None if self.is_stray(item) => self.leave_outside(item),
-                None => taken.push((index, relation.rule())),
-                Some(_) if matches!(item.kind, ItemKind::Unused(..)) => {}
-                Some(owner) if has_unnamed && matches!(relation, Relation::NamedAfter(_)) => {
-                    let name = paths::name(source);
-                    let fault = format!(
-                        "is named after {}, but may be a case of {name} too",
-                        paths::name(owner)
-                    );
-                    let remedy = format!(
-                        "name the cases, as in `casecheck . {}`",
-                        shell::quote(&name)
-                    );
-                    let omission = Omission::new(Reason::UnclearOwner, &item.file, fault, &remedy);
-                    self.gathered.omissions.push((item.file.clone(), omission));
-                }
-                Some(owner) => drop(
-                    self.gathered
-                        .others
-                        .insert(item.file.clone(), paths::name(owner)),
-                ),
-            }
-        }
-        if !owners.is_empty()
-            && taken
-                .iter()
-                .all(|(index, _)| matches!(items[*index].kind, ItemKind::Unused(..)))
-        {
-            let stem = paths::lossless(source.file_stem().unwrap_or_default());
-            self.gathered.errors.push(format!(
-                "{} has no cases, since those here belong to {}; put {stem}1.in and {stem}1.out \
-                 beside it, or name a folder of cases",
-                paths::name(source),
-                phrase::listed(corpus::sorted_names(&Vec::from_iter(
-                    owners.into_iter().cloned()
-                )))
-            ));
-        }
-        taken
     }
 
     /// `home` is the folder of the sources that the item belongs to.
