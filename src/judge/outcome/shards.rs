@@ -24,6 +24,10 @@ pub struct Shards {
     job: Option<Share>,
     /// The name of each shard's report, by its index.
     names: BTreeMap<usize, String>,
+    /// The solutions that have failed in some shard so far.
+    failing: HashSet<Arc<str>>,
+    /// How many results there were when their details were last cut to the budget.
+    trimmed: usize,
 }
 
 /// What `decide` needs for the whole job.
@@ -40,6 +44,8 @@ impl Shards {
             baseline,
             job: None,
             names: BTreeMap::new(),
+            failing: HashSet::new(),
+            trimmed: 0,
         }
     }
 
@@ -73,15 +79,24 @@ impl Shards {
         omission::settle(&mut whole.omissions, false);
         add_new(&mut whole.notes, part.notes);
         whole.results.extend(part.results);
-        whole.sort();
-        let mut budget = DetailBudget::default();
-        for result in &mut whole.results {
-            budget.apply(result);
+        // Waiting until the results have doubled keeps the time linear.
+        if whole.results.len() >= 2 * self.trimmed {
+            self.trim_details();
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Joined> {
+    fn trim_details(&mut self) {
+        self.record.sort();
+        let mut budget = DetailBudget::default();
+        for result in &mut self.record.results {
+            budget.apply(result);
+        }
+        self.trimmed = self.record.results.len();
+    }
+
+    pub fn finish(mut self) -> Result<Joined> {
+        self.trim_details();
         let count = self.job.map_or(0, |job| job.count);
         let missing = (1..=count).filter(|index| !self.names.contains_key(index));
         let missing: Vec<_> = missing
@@ -152,14 +167,14 @@ impl Shards {
 
     /// A diagnosis holds only if every shard in which the solution fails has come to it.
     fn join_diagnoses(&mut self, part: &Report) {
-        let failing_before = failing_solutions(&self.record.results);
         let failing_here = failing_solutions(&part.results);
         let diagnoses = &mut self.record.diagnoses;
         diagnoses.retain(|known| {
             !failing_here.contains(&known.solution) || part.diagnoses.contains(known)
         });
-        let is_first_failure = |new: &&Diagnosis| !failing_before.contains(&new.solution);
+        let is_first_failure = |new: &&Diagnosis| !self.failing.contains(&new.solution);
         diagnoses.extend(part.diagnoses.iter().filter(is_first_failure).cloned());
+        self.failing.extend(failing_here.into_iter().cloned());
     }
 }
 
