@@ -51,7 +51,7 @@ impl InputFolder {
     }
 }
 
-pub fn oddity(blob: &Blob, file: &File) -> Option<Box<str>> {
+pub fn oddity(blob: &Blob, file: &File) -> Option<Arc<String>> {
     let oddity = file.oddity?;
     Some(format!("{} is {oddity}; replace or remove it", blob.name()).into())
 }

@@ -1,6 +1,7 @@
 //! Applies the layouts to the files of a folder.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -183,7 +184,7 @@ fn folded(name: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-fn ambiguity(file: &Blob, one: &Blob, other: &Blob) -> Box<str> {
+fn ambiguity(file: &Blob, one: &Blob, other: &Blob) -> Arc<String> {
     let mut rivals = [one.name(), other.name()];
     rivals.sort();
     format!(

@@ -19,8 +19,8 @@ pub struct Case {
     /// Where there is no answer, this is where one belongs.
     pub answer: Blob,
     pub has_answer: bool,
-    /// Why it cannot be judged.
-    pub defect: Option<Box<str>>,
+    /// Why it cannot be judged. A thin pointer keeps a case small.
+    pub defect: Option<Arc<String>>,
     /// How its package would make the input and the answer, where it stores one of them too.
     pub rule: Option<Box<[Option<Maker>; 2]>>,
 }
