@@ -1,28 +1,20 @@
 //! Runs the commands in the manual's `console` blocks, and holds them to the output that is shown.
+//!
+//! A block that is marked `file=NAME` is saved first. In an output, `...` stands for some lines and `…` for
+//! some text.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::harness::{CASECHECK, Project, ROOT, Run};
 
-fn pages() -> Vec<(String, String)> {
-    let docs = Path::new(ROOT)
-        .join("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = docs
-        .chain([Path::new(ROOT).join("README.md")])
-        .filter(|path| path.extension().is_some_and(|end| end == "md"));
-    pages
-        .map(|path| {
-            (
-                path.to_string_lossy().into_owned(),
-                fs::read_to_string(path).unwrap(),
-            )
-        })
+fn pages_in(folder: &str) -> Vec<PathBuf> {
+    let entries = Path::new(ROOT).join(folder).read_dir().unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().is_some_and(|end| end == "md"))
         .collect()
 }
 
@@ -36,29 +28,63 @@ fn steady(line: &str) -> String {
 
 /// Reads from a command's shown output how it must end. One that shows nothing must pass.
 fn exit_code_of(shown: &str) -> i32 {
-    let matches = |pattern| Regex::new(pattern).unwrap().is_match(shown);
-    let has_failed = matches(
-        r"failed \([^)]*\)( in|$|, [1-9])| fails |WA +(possible )?counterexample|no case catches",
+    let failure = regex!(
+        r"failed \([^)]*\)( in|$|, [1-9])| fails |WA +(possible )?counterexample|no case catches|not caught|error\["
     );
-    if matches(r"(?m)^(error: | left out )") {
-        2
-    } else {
-        i32::from(has_failed)
+    match regex!(r"(?m)^(error: | left out )").is_match(shown) {
+        true => 2,
+        false => i32::from(failure.is_match(shown)),
     }
+}
+
+/// Returns how many commands the page has. `CASECHECK_INSTALLED` names another binary to run them with.
+fn follow(page: &Path, project: &Project) -> usize {
+    let binary = std::env::var("CASECHECK_INSTALLED").unwrap_or(CASECHECK.to_owned());
+    let folder = Path::new(&binary).parent().unwrap().display();
+    let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+    let (text, mut count) = (fs::read_to_string(page).unwrap(), 0);
+    for block in regex!(r"(?ms)^```(.*?)(\n.*?)^```").captures_iter(&text) {
+        if let Some((_, name)) = block[1].split_once(" file=") {
+            project.file(name, &block[2][1..]);
+        }
+        for step in block[2]
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| &block[1] == "console")
+        {
+            let (command, shown) = step.trim_end().split_once('\n').unwrap_or((step, ""));
+            let run = Run::of(
+                project
+                    .program("sh")
+                    .args(["-c", command])
+                    .env("PATH", &path),
+            );
+            let context = format!("{}: `{command}`\n{}", page.display(), run.text());
+            assert_eq!(run.code, Some(exit_code_of(shown)), "{context}");
+            let printed: Vec<_> = run.text().lines().map(steady).collect();
+            for line in shown
+                .lines()
+                .map(steady)
+                .filter(|line| !line.is_empty() && line != "...")
+            {
+                let pattern =
+                    Regex::new(&format!("^{}$", regex::escape(&line).replace('…', ".*"))).unwrap();
+                assert!(
+                    printed.iter().any(|own| pattern.is_match(own)),
+                    "no `{line}` in {context}"
+                );
+            }
+            count += 1;
+        }
+    }
+    count
 }
 
 #[test]
 #[ignore = "slow, so CI runs it with --ignored"]
 fn every_command_does_what_the_page_shows() {
     require!("g++", "python3");
-    let path = format!(
-        "{}:{}",
-        Path::new(CASECHECK).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
-    let mut count = 0;
-    for (name, page) in pages() {
-        // Each page starts in a fresh copy of the checkout's cases and examples.
+    let in_checkout = |page: PathBuf| {
         let project = Project::snake();
         Run::of(
             project
@@ -66,52 +92,47 @@ fn every_command_does_what_the_page_shows() {
                 .args(["-R", &format!("{ROOT}/examples"), "."]),
         )
         .exits(0);
-        let blocks = page
-            .split("```console")
-            .skip(1)
-            .map(|rest| rest.split("\n```").next().unwrap());
-        for step in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
-            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let run = Run::of(
-                project
-                    .program("sh")
-                    .args(["-c", command])
-                    .env("PATH", &path),
-            );
-            assert_eq!(
-                run.code,
-                Some(exit_code_of(shown)),
-                "{name}: `{command}`\n{}",
-                run.text()
-            );
-            let printed: Vec<_> = run.text().lines().map(steady).collect();
-            for line in shown
-                .lines()
-                .map(steady)
-                .filter(|line| !line.is_empty() && line != "...")
-            {
-                assert!(
-                    printed.contains(&line),
-                    "{name}: `{command}` does not print `{line}`\n{}",
-                    run.text()
-                );
-            }
-            count += 1;
-        }
+        follow(&page, &project)
+    };
+    assert!(pages_in("docs").into_iter().map(in_checkout).sum::<usize>() > 15);
+}
+
+#[test]
+#[ignore = "slow, so CI runs it with --ignored"]
+fn the_readme_and_each_guide_can_be_followed_in_an_empty_folder() {
+    require!("g++", "python3");
+    for page in pages_in("docs/guides")
+        .into_iter()
+        .chain([Path::new(ROOT).join("README.md")])
+    {
+        assert!(follow(&page, &Project::new()) > 3, "{page:?}");
     }
-    assert!(count > 15);
 }
 
 #[test]
 fn every_link_leads_somewhere() {
-    let link = Regex::new(r"\]\(([^)#:]+)[)#]").unwrap();
-    for (name, page) in pages() {
-        for target in link.captures_iter(&page) {
-            assert!(
-                Path::new(&name).with_file_name(&target[1]).exists(),
-                "{name}: {}",
-                &target[1]
-            );
+    let anchor = |heading: &str| {
+        regex!(r"[^\w -]")
+            .replace_all(heading, "")
+            .to_lowercase()
+            .replace(' ', "-")
+    };
+    for page in ["", "docs", "docs/guides"].into_iter().flat_map(pages_in) {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in regex!(r"\]\(([^)#:]*)(?:#([^)]+))?\)").captures_iter(&text) {
+            let target = match &link[1] {
+                "" => page.clone(),
+                path => page.with_file_name(path),
+            };
+            let is_found = match link.get(2) {
+                None => target.exists(),
+                Some(wanted) => {
+                    let text = fs::read_to_string(&target).unwrap_or_default();
+                    let mut headings = text.lines().filter_map(|line| line.strip_prefix("## "));
+                    headings.any(|heading| anchor(heading) == wanted.as_str())
+                }
+            };
+            assert!(is_found, "{}: {}", page.display(), &link[0]);
         }
     }
 }

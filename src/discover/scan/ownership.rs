@@ -1,7 +1,7 @@
 //! Says which sources a file belongs to, where no settings file does.
 //!
 //! This is pure. It goes by the sources and the described folders alone, so no case can change whose
-//! another is. `docs/contests.md` states the rules for users.
+//! another is. `docs/ownership.md` states the rules for users.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
