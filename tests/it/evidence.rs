@@ -240,3 +240,25 @@ fn every_input_of_a_tiny_description_is_compared() {
             .exits(1);
     }
 }
+
+#[test]
+fn a_folder_is_searched_as_its_own_problem_and_never_as_snake() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .case("p/tests/1", "1\n", "1\n")
+        .file("p/s/ok.py", "print(input())")
+        .file("p/s/wrong.py", "print(int(input()) % 7)")
+        .run("stress p --runs 50")
+        .exits(2)
+        .says("knows nothing of");
+    let settings = "reference = 's/ok.py'\ninput-format = 'n 1..99'\n";
+    for solution in ["solution = 's'", ""] {
+        project
+            .file("p/casecheck.toml", format!("{settings}{solution}"))
+            .run("stress p --runs 50")
+            .exits(1)
+            .says("wrong.py fails input")
+            .says("expected 7, got 0");
+    }
+}

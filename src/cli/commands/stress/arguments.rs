@@ -8,7 +8,6 @@ use crate::analysis::stress::{Budget, Patience, StressOptions};
 use crate::base::files::paths;
 use crate::cli::commands::common::{Starts, Workers};
 use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
-use crate::discover::package;
 use crate::discover::plan::Request;
 use crate::judge::JudgeOptions;
 use crate::model::config::Time;
@@ -19,7 +18,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// Sources or executables, or a package
+    /// Sources or executables, or the folder of a problem
     #[arg(value_name = "SOLUTION", conflicts_with_all = ["solution", "command"])]
     programs: Vec<PathBuf>,
     /// Stop after this many inputs
@@ -55,12 +54,12 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// Returns the manifest of the package that is named in place of a solution.
-    pub(super) fn package(&self) -> Option<PathBuf> {
+    /// Returns the folder that is named in place of a solution.
+    pub(super) fn folder(&self) -> Option<PathBuf> {
         let [only] = &self.programs[..] else {
             return None;
         };
-        Some(package::manifest_in(&paths::absolute(only))?.file)
+        only.is_dir().then(|| paths::absolute(only))
     }
 
     pub(super) fn request(&self) -> Request {
@@ -70,7 +69,7 @@ impl Arguments {
             .added_to(self.run.clone().into_settings());
         flags.generator.clone_from(&self.generator.generator);
         flags.validator.clone_from(&self.validator.validator);
-        if !self.programs.is_empty() && self.package().is_none() {
+        if !self.programs.is_empty() {
             flags.solution = Some(self.programs.clone());
         }
         Request {

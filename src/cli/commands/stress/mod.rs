@@ -2,6 +2,8 @@
 
 mod arguments;
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 pub use arguments::Arguments;
@@ -10,11 +12,12 @@ use super::common;
 use crate::analysis::stress::{self, StressSession};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
-use crate::discover::{archive, plan};
+use crate::discover::{archive, package, plan, scan};
 use crate::exec::process;
 use crate::judge::{Task, generated_tests, time_limit};
 use crate::model::note::Notes;
 use crate::model::omission::{self, Concern};
+use crate::problem::Solution;
 use crate::report::terminal::{self, Console, StressScreen};
 
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
@@ -24,10 +27,23 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let case = arguments.from.as_deref().map(archive::open).transpose()?;
     let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request();
-    let place = arguments.package().or(case);
+    let (own_file, a_case) = arguments
+        .folder()
+        .as_deref()
+        .map(problem_in)
+        .unwrap_or_default();
+    let place = own_file.clone().or(case).or(a_case);
     let find =
         |request: &_, notes| plan::problem_near(place.as_deref(), save.as_deref(), request, notes);
     let unshown = Notes::unshown();
+    if own_file.is_some() {
+        // The folder's own solutions are meant. Where it names none, all its sources are.
+        let folder = request.flags.solution.take();
+        let own = find(&request, &unshown)?;
+        if own.package_root.is_none() && !own.solutions.iter().any(Solution::is_named) {
+            request.flags.solution = folder;
+        }
+    }
     let stated = find(&request, &unshown)?;
     let found = plan::add_conventions(&mut request.flags, &stated, &notes)?;
     if !found.is_empty() {
@@ -78,4 +94,14 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     } else {
         omission::status(&[], &omissions, has_failed)
     })
+}
+
+/// Returns a folder's manifest or settings file, and one of its inputs.
+fn problem_in(folder: &Path) -> (Option<PathBuf>, Option<PathBuf>) {
+    let manifest = package::manifest_in(folder).map(|manifest| manifest.file);
+    let settings = plan::settings_file(folder).filter(|file| file.parent() == Some(folder));
+    let input = scan::cases_below(folder)
+        .first()
+        .map(|case| case.input.path());
+    (manifest.or(settings), input)
 }
