@@ -297,3 +297,37 @@ fn a_source_whose_main_is_in_a_header_is_a_solution() {
         .exits(2)
         .omits("unclear-solution:first.py");
 }
+
+#[test]
+fn a_named_source_whose_only_cases_are_outside_the_default_folder_is_not_dropped() {
+    let project = Project::new();
+    project
+        .file("mine/A.py", "print(input())")
+        .file("B.py", "print(input())")
+        .case("tests/B1", "1", "1")
+        .case("A/1", "1", "1")
+        .run("list mine/A.py B.py --allow outside-tests")
+        .exits(2)
+        .says("mine/A.py has no cases");
+}
+
+#[test]
+fn an_input_alone_is_accounted_for_where_no_answers_are_needed() {
+    for flags in ["--interactor tool.py", "--score max --checker tool.py"] {
+        let project = Project::new();
+        project
+            .file("main.py", "print(input())")
+            .file("tool.py", "")
+            .case("tests/1", "1", "1")
+            .file("2.in", "2");
+        project
+            .run(&format!("list main.py {flags}"))
+            .exits(0)
+            .says("2 cases");
+        project
+            .file("hacks/3.in", "3")
+            .run(&format!("list main.py {flags}"))
+            .exits(2)
+            .says("outside-tests");
+    }
+}

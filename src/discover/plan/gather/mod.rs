@@ -77,6 +77,7 @@ pub struct Gathered {
 struct Gatherer<'a> {
     scope: &'a Scope,
     survey: &'a Survey,
+    flags: &'a Settings,
     gathered: Gathered,
 }
 
@@ -97,6 +98,7 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
     let mut gatherer = Gatherer {
         scope,
         survey,
+        flags,
         gathered: Gathered::default(),
     };
     let splits = |folder: &Path| {
@@ -145,7 +147,19 @@ impl Gatherer<'_> {
         };
         !case.has_answer
             && !matches!(item.root.reach, Reach::Inputs(_))
-            && ((has_sources && pairing::is_scratch(&item.file)) || (is_incidental && !is_named()))
+            && ((has_sources && pairing::is_scratch(&item.file))
+                || (is_incidental && !is_named() && self.needs_answers(item)))
+    }
+
+    /// With an interactor or a score, an input alone is a case.
+    fn needs_answers(&self, item: &Item) -> bool {
+        let needs = |own: &Settings| own.interactor.is_none() && own.score.is_none();
+        let mut files = item
+            .files
+            .own_settings
+            .iter()
+            .flat_map(|file| self.scope.locator.read(file));
+        needs(self.flags) && files.all(|file| needs(&file.own))
     }
 
     /// Whether it lies below the current folder, and outside the default folders such as `tests`.
@@ -182,7 +196,9 @@ impl Gatherer<'_> {
 
     fn leave_outside(&mut self, item: &Item) {
         let is_case = match item.kind {
-            ItemKind::Cases(cases) => cases.iter().any(|case| case.has_answer),
+            ItemKind::Cases(cases) => {
+                cases.iter().any(|case| case.has_answer) || !self.needs_answers(item)
+            }
             ItemKind::Problem => item.files.manifest.is_some(),
             ItemKind::Unused(..) => false,
         };

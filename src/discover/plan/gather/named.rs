@@ -36,6 +36,7 @@ impl Gatherer<'_> {
             let taken = self.choose(
                 &Vec::from_iter(listed.iter().map(|&index| &items[index])),
                 source,
+                sources.len() > 1,
             );
             let (indices, rules) = taken
                 .into_iter()
@@ -95,7 +96,12 @@ impl Gatherer<'_> {
     }
 
     /// Returns the indices of the items that are for a source, each with the rule that says so.
-    fn choose(&mut self, items: &[&Item], source: &Path) -> Vec<(usize, Option<Rule>)> {
+    fn choose(
+        &mut self,
+        items: &[&Item],
+        source: &Path,
+        is_one_of_several: bool,
+    ) -> Vec<(usize, Option<Rule>)> {
         let mut relations: Vec<_> = items
             .iter()
             .map(|item| self.relation(item, source))
@@ -167,15 +173,19 @@ impl Gatherer<'_> {
                 ),
             }
         }
-        if !owners.is_empty() && taken.iter().all(|(index, _)| items[*index].is_unused()) {
-            let stem = paths::lossless(source.file_stem().unwrap_or_default());
+        // Where a lone source has no cases and nor has any other, the plan as a whole says so.
+        if (is_one_of_several || !owners.is_empty())
+            && taken.iter().all(|(index, _)| items[*index].is_unused())
+        {
+            let others = corpus::sorted_names(&Vec::from_iter(owners.into_iter().cloned()));
+            let cause = match others.is_empty() {
+                true => String::new(),
+                false => format!(", since those here belong to {}", phrase::listed(others)),
+            };
             self.gathered.errors.push(format!(
-                "{} has no cases, since those here belong to {}; put {stem}1.in and {stem}1.out \
-                 beside it, or name a folder of cases",
+                "{} has no cases{cause}; put 1.in and 1.out into a folder {} beside it, or name a folder of cases",
                 paths::name(source),
-                phrase::listed(corpus::sorted_names(&Vec::from_iter(
-                    owners.into_iter().cloned()
-                )))
+                paths::lossless(source.file_stem().unwrap_or_default()),
             ));
         }
         taken
