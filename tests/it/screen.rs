@@ -182,3 +182,17 @@ fn the_checker_in_the_help_works() {
         .judge("t --checker check.py -c 'echo 3 7' -c 'echo 3 8' -c 'echo x'")
         .verdicts("AC WA WA");
 }
+
+#[test]
+fn an_extra_or_a_missing_last_line_is_the_only_one_that_is_marked() {
+    let project = Project::new();
+    project.case("t/1", "", "1\n2\n3\n4\n5\n");
+    for (last, row) in [(6, "6 │+6"), (4, "5 │-5")] {
+        let text = project.run(&format!("t -c 'seq {last}'")).exits(1).text();
+        let is_marked = |line: &&str| line.contains("│+") || line.contains("│-");
+        assert_eq!(
+            Vec::from_iter(text.lines().filter(is_marked).map(str::trim)),
+            [row]
+        );
+    }
+}

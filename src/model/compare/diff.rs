@@ -106,21 +106,29 @@ pub fn rows(
     expected: &Content,
     actual: &Content,
 ) -> io::Result<Vec<Row>> {
-    let window = |reader, token: &Token| {
+    let window = |reader, token: &Token, other: &Token| {
         let at_gap = token.is_end()
             || (difference.in_spacing && token.offset > 0 && token.gap_start.line == token.line);
         let at_gap =
             at_gap || (difference.in_spacing && difference.expected.line != difference.actual.line);
-        let place = if at_gap {
+        let mut place = if at_gap {
             token.gap_start
         } else {
             token.position()
         };
+        // The side that has ended starts as far down as the other, so that their lines of context pair up.
+        if token.is_end() && !other.is_end() && !difference.in_spacing {
+            place.line += other.line - other.gap_start.line;
+        }
         Window::read(reader, comparison.mode, place)
     };
     let (expected, actual) = (
-        window(comparison.open_answer(expected)?, &difference.expected)?,
-        window(actual.raw()?, &difference.actual)?,
+        window(
+            comparison.open_answer(expected)?,
+            &difference.expected,
+            &difference.actual,
+        )?,
+        window(actual.raw()?, &difference.actual, &difference.expected)?,
     );
     let pairs = align(&expected, &actual);
     let marked: Vec<_> = pairs
