@@ -30,20 +30,21 @@ pub struct Setup<'a> {
 
 impl<'a> Setup<'a> {
     /// Whether it can read the case's own file in place of a copy, which a confined program cannot change.
-    /// A fork cannot be granted that file to open it anew, so a source that may do so gets a copy.
+    /// A fork cannot open that file anew and no run can map it for writing, so a source that may try gets a copy.
     pub fn may_share_input(&self) -> bool {
-        let may_reopen = || {
-            let mut texts = self.program.origin.iter().map(|origin| &origin.text);
-            texts.any(|text| {
-                ["/dev/", "/proc/", "freopen"]
-                    .iter()
-                    .any(|word| text.contains(word))
-            })
+        let mentions = |word| {
+            self.program
+                .origin
+                .iter()
+                .any(|origin| origin.text.contains(word))
         };
         self.program.is_confined()
+            && !mentions("mmap")
             && match self.warm.and_then(|start| start.serving) {
                 None => true,
-                Some(Serving::ByForking) => !may_reopen(),
+                Some(Serving::ByForking) => {
+                    !["/dev/", "/proc/", "freopen"].into_iter().any(mentions)
+                }
                 Some(Serving::Within) => false,
             }
     }

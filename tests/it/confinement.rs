@@ -312,11 +312,16 @@ fn a_large_input_can_be_opened_anew_and_cannot_be_spoilt() {
         ("plain.c", ""),
         ("device.c", r#"freopen("/dev/stdin", "r", stdin);"#),
         ("mode.c", r#"freopen(NULL, "rb", stdin);"#),
+        (
+            "maps.c",
+            "if (mmap(0, 1, PROT_WRITE, MAP_SHARED, 0, 0) == MAP_FAILED) return 1;",
+        ),
         ("writes.c", r#"write(0, "x", 1);"#),
     ] {
         let body = r#"int n = 0; while (getchar() != EOF) n++; printf("%d\n", n);"#;
-        let source =
-            format!("#include <stdio.h>\n#include <unistd.h>\nint main() {{ {start} {body} }}");
+        let source = format!(
+            "#include <stdio.h>\n#include <unistd.h>\n#include <sys/mman.h>\nint main() {{ {start} {body} }}"
+        );
         project
             .file(name, source)
             .run(&format!("t {name}"))
