@@ -341,6 +341,7 @@ fn an_answer_in_another_encoding_is_named_as_the_cause() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_byte_order_mark_is_forgiven_in_an_answer_and_not_in_an_output() {
     let project = Project::new();
     project

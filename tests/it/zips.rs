@@ -142,11 +142,11 @@ fn a_cut_zip_is_not_read_as_the_one_inside_it() {
 
 #[test]
 fn names_in_a_legacy_code_page_are_decoded_and_a_kpp_is_a_zip() {
-    let packed = zip(&[("ZZZZZZ1.in", "1\n"), ("ZZZZZZ1.out", "1\n")]);
+    let packed = zip(&[("ZZZZZZ1.in", "print 1\n"), ("ZZZZZZ1.out", "1\n")]);
     let korean = packed.replace("ZZZZZZ", encoding_rs::EUC_KR.encode("테스트").0);
     let run = Project::new()
         .file("a.kpp", korean)
-        .judge("a.kpp -c cat")
+        .judge("a.kpp -s FIXTURE")
         .exits(0);
     assert_eq!(run.column("results", "case"), "a.kpp/테스트1");
 }
@@ -157,12 +157,12 @@ fn files_of_one_name_in_input_and_output_are_a_case() {
         .file(
             "t.zip",
             zip(&[
-                ("input/H_1", "1\n"),
+                ("input/H_1", "print 1\n"),
                 ("output/H_1", "2\n"),
-                ("input/input2", "2\n"),
+                ("input/input2", "print 2\n"),
                 ("output/output2", "2\n"),
             ]),
         )
-        .judge("t.zip -c cat")
+        .judge("t.zip -s FIXTURE")
         .verdicts("WA AC");
 }
