@@ -24,7 +24,7 @@ Exit codes: 0 all as expected, 1 a failure, 2 the job could not be done.";
 pub const CHECKER: &str = "\
 Where several answers are right, name a checker. This one takes any two numbers that add up to the input:
   import sys
-  given, output, answer = (open(path).read().split() for path in sys.argv[1:4])
+  given, output, answer = (open(path, 'rb').read().split() for path in sys.argv[1:4])
   if len(output) != 2 or not all(word.isdigit() for word in output):
       sys.exit('print two numbers')
   if sum(map(int, output)) != int(given[0]):

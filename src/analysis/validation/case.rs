@@ -20,6 +20,7 @@ use crate::model::config::Warning;
 use crate::model::corpus::{Blob, Case, Contents};
 use crate::model::note::Note;
 use crate::model::schema::Side;
+use crate::problem::Solution;
 use crate::problem::roles::{Objection, Validator};
 use crate::problem::{Passes, Problem, Solver};
 
@@ -315,7 +316,15 @@ fn note_missing_checks(task: &Task) {
     if roles.reference.is_none() && accepted(task.problem).is_none() {
         note("wrong-answer needs --reference");
     }
-    if roles.mistakes.is_none() && submissions::tried(task.problem).is_empty() {
+    // A run checks the wrong solutions that the settings name.
+    let is_wrong = |solution: &Solution| {
+        solution
+            .expectation
+            .iter()
+            .any(|own| !own.required.is_empty())
+    };
+    let has_wrong = task.problem.solutions.iter().any(is_wrong);
+    if roles.mistakes.is_none() && !has_wrong && submissions::tried(task.problem).is_empty() {
         note(
             "uncaught-mistake needs wrong solutions, with -s; `casecheck strengthen` makes its own",
         );

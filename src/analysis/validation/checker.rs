@@ -25,7 +25,9 @@ const SPOILERS: [(&str, Spoiler); 7] = [
     ("the answer of another case", |answer, other| {
         (answer != other).then(|| other.to_vec())
     }),
-    ("junk", |_, _| Some(b"casecheck-junk \xff ?\n".to_vec())),
+    ("junk that is not UTF-8", |_, _| {
+        Some(b"casecheck-junk \xff ?\n".to_vec())
+    }),
     ("the answer without its last word", |answer, _| {
         let end = answer.trim_ascii_end().rfind_byteset(b" \n")?;
         Some([&answer[..end], b"\n"].concat())

@@ -347,7 +347,7 @@ fn is_bystander(path: &Path) -> bool {
 fn unclear(cases: &[Case], candidates: &[PathBuf]) -> Omission {
     let names = corpus::sorted_names(candidates);
     let fault = format!(
-        "is not judged, since the solution for {} could be any of {}",
+        "is not judged on {}, whose solution could be any of {}",
         phrase::listed(cases.iter().map(|case| &*case.id)),
         phrase::listed(&names),
     );

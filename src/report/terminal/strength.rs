@@ -38,9 +38,9 @@ pub fn complaint(alike: &[&MutantReport]) -> String {
     let MutantReport { line, from, to, .. } = alike[0];
     match (line, alike.len() - 1) {
         (0, _) => format!("no case catches a solver that {to}"),
-        (_, 0) => format!("no case catches `{to}` for `{from}`"),
+        (_, 0) => format!("no case catches changing `{from}` to `{to}`"),
         (_, others) => format!(
-            "no case catches `{to}` for `{from}`, or {} of this line",
+            "no case catches changing `{from}` to `{to}`, or {} of this line",
             counted(others, "other change")
         ),
     }
