@@ -61,7 +61,7 @@ pub fn find(
                 .judgement
                 .usage();
             let again = match resource {
-                Resource::TimeMs => schema::milliseconds(usage.cpu.unwrap_or(usage.wall)).into(),
+                Resource::TimeMs => schema::milliseconds(usage.time()).into(),
                 Resource::MemoryKib => (usage.memory.unwrap_or(0) >> 10) as f64,
             };
             growth.now = growth.now.min(again);

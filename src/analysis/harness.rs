@@ -266,7 +266,7 @@ pub fn blame_reference(objection: Objection) -> anyhow::Error {
         } => {
             last_words.insert(0, reason);
             anyhow!(
-                "the reference got {verdict}, so mend it first, or keep out inputs that the statement \
+                "the reference got {verdict}, so fix it first, or keep out inputs that the statement \
                  forbids: {}",
                 last_words.join("\n")
             )

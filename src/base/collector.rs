@@ -14,7 +14,7 @@ const MOST_BLANKS: usize = 64;
 
 /// What a stream is likely to be, as an output is its answer.
 #[derive(Clone, Copy)]
-pub struct Likely<'a> {
+pub struct ExpectedOutput<'a> {
     pub content: &'a Content,
     /// Whether blanks at the ends of lines mean nothing, so that they need not be kept.
     pub drops_blanks: bool,
@@ -26,10 +26,10 @@ pub struct Collector {
     bytes: Vec<u8>,
     file: Option<Temporary<NamedTempFile>>,
     /// The file that the stream has matched so far. While it is set, nothing is stored.
-    model: Option<Model>,
+    model: Option<AnswerMatcher>,
 }
 
-struct Model {
+struct AnswerMatcher {
     path: PathBuf,
     rest: BufReader<File>,
     matched: u64,
@@ -38,7 +38,7 @@ struct Model {
     blanks: Vec<u8>,
 }
 
-impl Model {
+impl AnswerMatcher {
     /// Returns how many of these bytes follow it. None do once the stream has left it.
     fn follow(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let next = self.rest.fill_buf()?;
@@ -83,11 +83,11 @@ fn common_lines(model: &[u8], stream: &[u8]) -> (usize, usize) {
 }
 
 impl Collector {
-    pub fn expecting(likely: Likely) -> Self {
+    pub fn expecting(likely: ExpectedOutput) -> Self {
         let Content::File(path) = likely.content else {
             return Self::default();
         };
-        let model = File::open(path).ok().map(|file| Model {
+        let model = File::open(path).ok().map(|file| AnswerMatcher {
             path: path.clone(),
             rest: BufReader::with_capacity(BUFFER, file),
             matched: 0,
@@ -115,7 +115,7 @@ impl Collector {
 
     /// Stores what has matched so far.
     fn leave_model(&mut self) -> io::Result<()> {
-        if let Some(Model {
+        if let Some(AnswerMatcher {
             mut rest,
             matched,
             blanks,
@@ -176,7 +176,7 @@ mod tests {
         ] {
             for ending in [&b""[..], b"\xff"] {
                 let stream = [&model[..length], ending].concat();
-                let mut collector = Collector::expecting(Likely {
+                let mut collector = Collector::expecting(ExpectedOutput {
                     content: &stored,
                     drops_blanks: false,
                 });
@@ -203,7 +203,7 @@ mod tests {
             ("1 23456789 \n", " 1\n2\n", " 1\n2\n"),
         ] {
             for size in [1, 7, 50_000] {
-                let mut collector = Collector::expecting(Likely {
+                let mut collector = Collector::expecting(ExpectedOutput {
                     content: &stored,
                     drops_blanks: true,
                 });

@@ -44,3 +44,10 @@ pub struct Usage {
     /// The peak, in resident bytes.
     pub memory: Option<u64>,
 }
+
+impl Usage {
+    /// Returns the CPU time, or the wall time where that is not known.
+    pub fn time(self) -> Duration {
+        self.cpu.unwrap_or(self.wall)
+    }
+}

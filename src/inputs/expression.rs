@@ -25,7 +25,7 @@ pub enum Expression {
     Element(Box<[Expression; 2]>),
     /// A letter of a word, counted from 1.
     Letter(Box<[Expression; 2]>),
-    /// Several values as one, which can only be told from others.
+    /// A tuple such as `(x,y)`, which can only be tested for equality.
     Tuple(Vec<Expression>),
     Aggregate(Aggregate),
 }

@@ -96,7 +96,7 @@ impl<'a> Bindings<'a> {
         self.rows[body.id] += 1;
     }
 
-    /// Both of these count from 0.
+    /// Rows and places count from 0.
     pub fn set_row(&mut self, block: usize, row: usize) {
         self.rows[block] = row;
     }

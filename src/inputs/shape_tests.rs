@@ -309,7 +309,7 @@ fn each_shape_is_generated_shrunk_and_validated_as_its_own_check_says() {
 }
 
 #[test]
-fn so_is_a_mixture_of_shapes() {
+fn mixtures_of_shapes_are_generated_shrunk_and_validated() {
     let random = &mut Random::seed_from_u64(2);
     for _ in 0..60 {
         let shapes = Vec::from_iter((0..random.random_range(1..4)).map(|_| pick(random, &SHAPES)));

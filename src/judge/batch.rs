@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::precedence::{self, RunFailure};
 use super::setup::Setup;
 use super::trial::Trial;
-use crate::base::collector::{Collector, Likely};
+use crate::base::collector::{Collector, ExpectedOutput};
 use crate::base::content::Content;
 use crate::base::files::temporary;
 use crate::base::verdict::Verdict;
@@ -54,7 +54,7 @@ pub fn run(worker: &mut Worker, setup: Setup, trial: Trial) -> Result<BatchRun> 
         && trial.rules.comparison.mode != Mode::Exact
         && setup.kept_errors == KeptErrors::Ends;
     let mut spec = RunSpec {
-        likely_output: trial.answer.map(|content| Likely {
+        likely_output: trial.answer.map(|content| ExpectedOutput {
             content,
             drops_blanks,
         }),

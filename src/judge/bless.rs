@@ -168,7 +168,8 @@ fn bless_case(
         Err(reason) => return Ok(Blessing::Refused(reason)),
     };
     if output.is_blank() && !prints_for_some_case.get_or_init(|| prints(task, authors, worker)) {
-        let reason = "nothing is printed for any case; mend the program, or write the empty answers yourself";
+        let reason =
+            "nothing is printed for any case; fix the program, or write the empty answers yourself";
         return Ok(Blessing::Refused(reason.to_owned()));
     }
     let write = |file: &mut dyn io::Write| output.write(file, Form::Raw);

@@ -269,7 +269,7 @@ fn printed_input(entry: &Path, generation: &Generation) -> Result<PathBuf> {
             .as_ref()
             .map(|name| format!(" and wrote no file `{name}`"));
         bail!(
-            "the generator {} printed nothing{}; mend it, or store the test if it is to be empty",
+            "the generator {} printed nothing{}; fix it, or store the test if it is to be empty",
             paths::name(&generation.program),
             lack.unwrap_or_default()
         );

@@ -85,11 +85,11 @@ pub fn run_under(
     input: File,
     limits: Limits,
 ) -> Result<Execution> {
-    run_knowing(worker, program, arguments, folder, input, limits, |_| false)
+    run_trusting_known_failures(worker, program, arguments, folder, input, limits, |_| false)
 }
 
-/// Like `run_under`, but a warm run also counts if it ends in a way that `is_known` of cold ones.
-pub fn run_knowing(
+/// Like `run_under`, but a warm run is not repeated cold if `is_known` returns true for it.
+pub fn run_trusting_known_failures(
     worker: &mut Worker,
     program: &Program,
     arguments: &[String],

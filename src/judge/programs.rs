@@ -184,7 +184,7 @@ impl ValidatorProgram {
                 .iter()
                 .any(|known| known.lock().contains(&trace(run)))
         };
-        let run = helper::run_knowing(
+        let run = helper::run_trusting_known_failures(
             worker,
             program,
             &arguments,

@@ -24,13 +24,14 @@ pub fn add(pool: &Pool, problem: &mut Problem, notes: &Notes) {
         Ok(differing) => differing,
         Err(error) if error.is::<Cancelled>() => return,
         Err(error) => {
-            let fault =
-                format!("has stored tests that cannot be held against their rules: {error:#}");
+            let fault = format!(
+                "has stored tests that cannot be generated again for comparison: {error:#}"
+            );
             let mut omission = [Omission::new(
                 Reason::UnmadeTest,
                 &problem.folder,
                 fault,
-                "mend that",
+                "fix the generator or its rule",
             )];
             Allowed::apply(&problem.allowed, &mut omission);
             return problem.omissions.extend(omission);
@@ -41,7 +42,7 @@ pub fn add(pool: &Pool, problem: &mut Problem, notes: &Notes) {
             .iter()
             .map(|(stored, _)| problem.cases[*stored].id.to_string());
         let message = format!(
-            "the package's rules make other tests than the stored {}, so both are judged",
+            "the generated tests differ from the stored {}, so both versions are judged",
             phrase::listed(names)
         );
         notes.add(Note::new("remade-tests", message).with_help("generate the tests again"));

@@ -319,7 +319,9 @@ impl<'a> Judge<'a> {
         limits: Limits,
         is_cold: bool,
     ) -> Result<Judgement> {
-        let program = self.program().context("it is no program")?;
+        let program = self
+            .program()
+            .context("the solution has no built program to run")?;
         let Repeats {
             cold, warm, kept, ..
         } = self.repeats(program, trial.rules, ());

@@ -173,7 +173,7 @@ fn a_case_that_the_reference_fails_too_fails_the_search() {
             "stress also --reference right {LIST} --from test/2"
         ))
         .exits(2)
-        .says("mend the reference or that answer");
+        .says("fix the reference or that answer");
 }
 
 #[test]

@@ -217,3 +217,16 @@ fn snakes_known_mistakes_serve_as_its_mutants() {
         .exits(0)
         .says("82 caught");
 }
+
+#[test]
+fn code_before_the_first_include_and_a_huge_count_of_cases_are_fine() {
+    require!("gcc");
+    let source = "/* a */\nint f(int x) { return x + 1; }\n/* b */\n#include <stdio.h>\n\
+        int main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", f(n)); }";
+    Project::new()
+        .case("t/1", "1\n", "2\n")
+        .file("ok.c", source)
+        .run("strengthen t --reference ok.c --input-format 'n 1..100' --duration 5 --save t --cases 99999999999999")
+        .exits(0)
+        .says("0 uncaught");
+}

@@ -93,7 +93,7 @@ fn a_zip_that_is_unsafe_or_damaged_is_refused() {
         (zip(&[("../../../../1.in", "")]), "outside the zip"),
         (zip(&[("1.in", "->../../../../work/kept")]), "no file in"),
         (zip(&[("a", "->b"), ("b", "->a")]), "no file in"),
-        (whole[..whole.len() - 30].to_vec(), "no whole zip"),
+        (whole[..whole.len() - 30].to_vec(), "incomplete or damaged"),
         (changed(24, &[0, 0, 0, 0xf0]), "over 2 GiB"),
         (changed(16, &[0; 4]), "at its entry 1.in"),
         (changed(8, &[1]), "password"),
@@ -137,7 +137,7 @@ fn a_cut_zip_is_not_read_as_the_one_inside_it() {
         )
         .run("cut.zip -c cat")
         .exits(2)
-        .says("no whole zip");
+        .says("incomplete or damaged");
 }
 
 #[test]

@@ -118,7 +118,7 @@ impl<'a> Operators<'a> {
             .then_some(sibling)
     }
 
-    /// A special case is forgotten, or taken for the rule.
+    /// Replaces a condition with `false` and with `true`.
     pub fn of_condition(&self) -> Vec<Change> {
         let truths = match self.language {
             Language::C => ["0", "1"],

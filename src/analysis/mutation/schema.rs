@@ -47,8 +47,10 @@ impl Schema {
             }
             Language::C | Language::Cpp => {
                 // A precompiled header is used only if it comes first.
-                let head = regex!(r"\A(?:\s|//.*|/\*(?s:.*?)\*/|#\s*pragma.*)*#\s*include.*\n")
-                    .find(source);
+                let head = regex!(
+                    r"\A(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#\s*pragma.*\n)*#\s*include.*\n"
+                )
+                .find(source);
                 let start = head.map_or(0, |head| head.end());
                 let selector = C_SELECTOR.replace("COUNT", &mutations.len().to_string());
                 schema.text = format!("{}{selector}", &source[..start]);

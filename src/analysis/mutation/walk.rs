@@ -6,8 +6,9 @@ use super::operators::{Change, Operators};
 use super::tokens::{Kind, Tokens};
 use super::{Language, Mutation};
 
-/// No longer part of a line is changed, and no deeper one.
+/// The longest span that is mutated, in bytes.
 const LONGEST_SITE: usize = 160;
+/// The deepest nesting that is walked.
 const DEEPEST: usize = 60;
 
 const KEYWORDS: &str = "if else for while do switch case default return break continue goto throw try catch \

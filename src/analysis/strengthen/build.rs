@@ -109,7 +109,8 @@ fn build_schema(
                 error.headline()
             );
         }
-        // Where the errors do not tell, half are kept: those that are not statements, and then every other one.
+        // If the errors name no mutant, drop all statement mutants. If there are none, drop every
+        // second mutant.
         let (is_lost, has_statements) = (
             blamed.is_empty() || round > MOST_ROUNDS,
             mutations.iter().any(|one| one.form == Form::Statement),

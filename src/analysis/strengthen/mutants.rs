@@ -43,7 +43,7 @@ pub struct Mutants<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum MutantResult {
     Passes,
     Wrong,
     /// It ran far longer or printed far more than the original, which may still be within the limits.
@@ -51,7 +51,7 @@ pub enum Outcome {
 }
 
 /// What the original does on one input.
-pub struct Baseline {
+pub struct OriginalRun {
     pub time: Duration,
     limits: Limits,
     /// By their numbers in the schema, the mutants whose places it reaches, if that is known.
@@ -209,9 +209,13 @@ impl<'a> Mutants<'a> {
     }
 
     /// The inner error is the verdict of the original, if it does not pass.
-    pub fn baseline(&self, worker: &mut Worker, trial: Trial) -> Result<Result<Baseline, Verdict>> {
+    pub fn run_original(
+        &self,
+        worker: &mut Worker,
+        trial: Trial,
+    ) -> Result<Result<OriginalRun, Verdict>> {
         let Some(schema) = self.builds.first() else {
-            return Ok(Ok(Baseline {
+            return Ok(Ok(OriginalRun {
                 time: Duration::ZERO,
                 limits: Limits::HELPER,
                 reached: None,
@@ -254,8 +258,8 @@ impl<'a> Mutants<'a> {
             .then(|| named_mutants(&traced))
             .transpose()?;
         let usage = original.usage();
-        Ok(Ok(Baseline {
-            time: usage.cpu.unwrap_or(usage.wall),
+        Ok(Ok(OriginalRun {
+            time: usage.time(),
             limits,
             reached,
         }))
@@ -267,8 +271,8 @@ impl<'a> Mutants<'a> {
         worker: &mut Worker,
         mutant: usize,
         trial: Trial,
-        baseline: &Baseline,
-    ) -> Result<Option<Outcome>> {
+        baseline: &OriginalRun,
+    ) -> Result<Option<MutantResult>> {
         let selector @ (build, number) = self.list[mutant].selector;
         if let Some(mistakes) = self.mistakes {
             let parsed = trial
@@ -277,9 +281,9 @@ impl<'a> Mutants<'a> {
                 .and_then(|input| mistakes.parse(input));
             return Ok(parsed.map(|parsed| {
                 if parsed.effect(number).is_sure_failure() {
-                    Outcome::Wrong
+                    MutantResult::Wrong
                 } else {
-                    Outcome::Passes
+                    MutantResult::Passes
                 }
             }));
         }
@@ -310,9 +314,9 @@ impl<'a> Mutants<'a> {
         };
         Ok(Some(
             match self.run(worker, selector, trial, limits, false)?.verdict() {
-                Verdict::Wa | Verdict::Re => Outcome::Wrong,
-                Verdict::Tle | Verdict::Mle | Verdict::Ole => Outcome::Stopped,
-                _ => Outcome::Passes,
+                Verdict::Wa | Verdict::Re => MutantResult::Wrong,
+                Verdict::Tle | Verdict::Mle | Verdict::Ole => MutantResult::Stopped,
+                _ => MutantResult::Passes,
             },
         ))
     }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::inputs::Candidate;
-use super::mutants::{Mutants, Outcome};
-use super::table::Record;
+use super::mutants::{MutantResult, Mutants};
+use super::table::MutantRecord;
 use crate::analysis::harness::Harness;
 use crate::analysis::stress::hash_of;
 use crate::base::content::Content;
@@ -26,16 +26,17 @@ pub struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// Returns the shortest candidate that caught a mutant, if a run as a judge's bears that out.
+    /// Returns the shortest candidate that caught a mutant, if the mutant also fails it in a cold run under the
+    /// problem's limits.
     pub fn confirm(
         &self,
         worker: &mut Worker,
         mutant: usize,
-        record: &Record,
+        record: &MutantRecord,
     ) -> Result<Option<&[u8]>> {
-        let rank = |(candidate, outcome): &&(usize, Outcome)| {
+        let rank = |(candidate, outcome): &&(usize, MutantResult)| {
             (
-                *outcome == Outcome::Stopped,
+                *outcome == MutantResult::Stopped,
                 self.candidates[*candidate].input().len(),
             )
         };
@@ -85,11 +86,11 @@ impl Prover<'_> {
         };
         let contents = Contents { input, answer };
         let trial = Trial::of(&contents, self.harness.rules());
-        let Ok(baseline) = self.mutants.baseline(worker, trial)? else {
+        let Ok(baseline) = self.mutants.run_original(worker, trial)? else {
             return Ok(false);
         };
         Ok(
-            self.mutants.try_on(worker, mutant, trial, &baseline)? == Some(Outcome::Wrong)
+            self.mutants.try_on(worker, mutant, trial, &baseline)? == Some(MutantResult::Wrong)
                 && self.mutants.really_fails(worker, mutant, trial)?,
         )
     }

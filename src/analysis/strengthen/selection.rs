@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::table::Record;
+use super::table::MutantRecord;
 
 /// No mutant is worth catching more often than this.
 const MOST_CATCHES: usize = 8;
@@ -33,7 +33,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(records: &[Record], answers: Vec<u64>) -> Self {
+    pub fn new(records: &[MutantRecord], answers: Vec<u64>) -> Self {
         let mut caught = vec![Vec::new(); answers.len()];
         for (mutant, record) in records.iter().enumerate() {
             record
@@ -41,8 +41,9 @@ impl Selection {
                 .iter()
                 .for_each(|&(candidate, _)| caught[candidate].push(mutant));
         }
-        let weight =
-            |record: &Record| (record.offers as f64 / record.failures.len().max(1) as f64).sqrt();
+        let weight = |record: &MutantRecord| {
+            (record.offers as f64 / record.failures.len().max(1) as f64).sqrt()
+        };
         Self {
             caught,
             answers,
@@ -100,9 +101,10 @@ impl Selection {
 
     pub fn add_full_size(&mut self, among: std::ops::Range<usize>, most: usize) {
         for _ in 0..most {
-            let best = self.best(among.clone(), |_| 1);
-            best.into_iter()
-                .for_each(|best| self.choose(best, Purpose::FullSize));
+            let Some(best) = self.best(among.clone(), |_| 1) else {
+                break;
+            };
+            self.choose(best, Purpose::FullSize);
         }
     }
 
@@ -124,10 +126,12 @@ impl Selection {
                     .iter()
                     .filter(move |bound| !missed[candidate].contains(bound))
             };
-            if let Some(best) = self.best(0..missed.len(), |candidate| reached(candidate).count()) {
-                let bound = reached(best).next().cloned().unwrap_or_default();
-                self.choose(best, Purpose::Bound(bound));
-            }
+            let Some(best) = self.best(0..missed.len(), |candidate| reached(candidate).count())
+            else {
+                break;
+            };
+            let bound = reached(best).next().cloned().unwrap_or_default();
+            self.choose(best, Purpose::Bound(bound));
         }
     }
 
@@ -158,15 +162,15 @@ impl Selection {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::strengthen::mutants::Outcome;
+    use crate::analysis::strengthen::mutants::MutantResult;
 
     #[test]
     fn a_hard_mutant_comes_first_and_each_is_caught_before_any_is_again() {
-        let record = |caught_by: &[usize]| Record {
+        let record = |caught_by: &[usize]| MutantRecord {
             is_caught: false,
             failures: caught_by
                 .iter()
-                .map(|&candidate| (candidate, Outcome::Wrong))
+                .map(|&candidate| (candidate, MutantResult::Wrong))
                 .collect(),
             offers: 100,
         };

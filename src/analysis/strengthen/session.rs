@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use regex::regex;
 
 use super::inputs::{self, Candidate};
-use super::mutants::{Mutants, Outcome};
+use super::mutants::{MutantResult, Mutants};
 use super::proof::Prover;
 use super::report::{MutantReport, Status, StrengthReport};
 use super::selection::{Purpose, Selection};
@@ -26,11 +26,12 @@ use crate::model::corpus::add_case;
 use crate::model::note::Note;
 use crate::problem::roles::Description;
 
-/// The shares of the duration by whose end each step is over. The rest is for proving and shrinking.
+/// The shares of the duration by whose end each step is over. The rest is for proving time-outs.
 const FOR_DRAWING: f64 = 0.3;
 const FOR_ORDINARY: f64 = 0.7;
 const FOR_CAUGHT: f64 = 0.75;
 const FOR_FULL_SIZE: f64 = 0.85;
+const FOR_SHRINKING: f64 = 0.95;
 /// Where fewer cases are stored, new ones are also chosen for the mutants that those catch.
 const FEW_CASES: usize = 8;
 const INPUTS_FOR_CAUGHT: usize = 300;
@@ -81,7 +82,7 @@ pub fn strengthen(
         description: stated.or(of_statement.as_ref().map(|bounds| bounds as _)),
         options,
         // A slow compiler must not leave the search without time.
-        started: started.max(Instant::now() - options.duration / 5),
+        started: started + started.elapsed().saturating_sub(options.duration / 5),
         tell,
     };
     session.run()
@@ -179,40 +180,7 @@ impl Session<'_> {
         if cancel::is_interrupted() {
             return Err(Cancelled.into());
         }
-        if table.tried == 0 && ordinary > 0 {
-            bail!(
-                "the mutants could be tried on no input, so nothing is known of the cases; give a longer --duration, or a quicker --reference"
-            );
-        }
-        if table
-            .records
-            .iter()
-            .all(|record| !record.is_caught && record.failures.is_empty())
-        {
-            bail!(
-                "no mutant failed on any input, so nothing is known of the cases; name a reference whose work is done outside macros and headers, and check how outputs are compared"
-            );
-        }
-        if mutants.list.len() < FEW_MUTANTS {
-            let message = format!(
-                "there are only {}, so a pass says little",
-                phrase::counted(mutants.list.len(), "mutant")
-            );
-            harness.notes().add(
-                Note::new("few-mutants", message)
-                    .with_help("macros and other files are not changed"),
-            );
-        }
-        if table.tried < ordinary {
-            let message = format!(
-                "the mutants were tried on only {} of the {ordinary} inputs",
-                table.tried
-            );
-            harness.notes().add(
-                Note::new("time-cut-in", message)
-                    .with_help("a longer --duration may decide more of them"),
-            );
-        }
+        self.check_evidence(&table, ordinary)?;
 
         let mut report = StrengthReport {
             source: mutants.source.clone(),
@@ -246,6 +214,48 @@ impl Session<'_> {
         }
         self.prove(&mut report, &table, &candidates)?;
         Ok(report)
+    }
+
+    /// Fails if the search showed nothing, and notes where it showed little. `ordinary` inputs were to be tried.
+    fn check_evidence(&self, table: &Table, ordinary: usize) -> Result<()> {
+        let Self {
+            harness, mutants, ..
+        } = self;
+        if table.tried == 0 && ordinary > 0 {
+            bail!(
+                "the mutants could be tried on no input, so nothing is known of the cases; give a longer --duration, or a quicker --reference"
+            );
+        }
+        if table
+            .records
+            .iter()
+            .all(|record| !record.is_caught && record.failures.is_empty())
+        {
+            bail!(
+                "no mutant failed on any input, so nothing is known of the cases; name a reference whose work is done outside macros and headers, and check how outputs are compared"
+            );
+        }
+        if mutants.list.len() < FEW_MUTANTS {
+            let message = format!(
+                "there are only {}, so a pass says little",
+                phrase::counted(mutants.list.len(), "mutant")
+            );
+            harness.notes().add(
+                Note::new("few-mutants", message)
+                    .with_help("macros and other files are not changed"),
+            );
+        }
+        if table.tried < ordinary {
+            let message = format!(
+                "the mutants were tried on only {} of the {ordinary} inputs",
+                table.tried
+            );
+            harness.notes().add(
+                Note::new("inputs-not-all-tried", message)
+                    .with_help("a longer --duration may decide more of them"),
+            );
+        }
+        Ok(())
     }
 
     /// The number depends on no clock, so that a seed gives the same cases again.
@@ -357,7 +367,7 @@ impl Session<'_> {
             table.records[*mutant]
                 .failures
                 .iter()
-                .all(|(_, outcome)| *outcome == Outcome::Stopped)
+                .all(|(_, outcome)| *outcome == MutantResult::Stopped)
         };
         let slow = Vec::from_iter(open.extract_if(.., |mutant| is_slow(mutant)));
         (self.tell)(Progress::Step("shrinking the inputs that show a gap", None));
@@ -381,7 +391,7 @@ impl Session<'_> {
         shortest.sort_unstable();
         shortest.dedup_by(|later, first| later.0 == first.0 && first.0 > 0);
         table::for_each(
-            &self.until(0.95, LEAST_FOR_PROOF),
+            &self.until(FOR_SHRINKING, LEAST_FOR_PROOF),
             0..shortest.len(),
             |worker, place| {
                 let mutant = shortest[place].2;

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use parking_lot::Mutex;
 
 use super::inputs::{Candidate, LARGEST_ORDINARY};
-use super::mutants::{Baseline, Mutants, Outcome};
+use super::mutants::{MutantResult, Mutants, OriginalRun};
 use crate::analysis::harness::Harness;
 use crate::exec::process::Worker;
 use crate::judge::Trial;
@@ -23,21 +23,21 @@ const COSTLY: Duration = Duration::from_millis(40);
 const LARGEST_BATCH: usize = 64;
 
 #[derive(Clone, Default)]
-pub struct Record {
+pub struct MutantRecord {
     /// Whether a stored case catches it.
     pub is_caught: bool,
     /// The candidates on which it fails.
-    pub failures: Vec<(usize, Outcome)>,
+    pub failures: Vec<(usize, MutantResult)>,
     /// The number of candidates that it has been offered.
     pub offers: usize,
 }
 
-impl Record {
+impl MutantRecord {
     fn is_open(&self) -> bool {
         let stops = self
             .failures
             .iter()
-            .filter(|(_, outcome)| *outcome == Outcome::Stopped);
+            .filter(|(_, outcome)| *outcome == MutantResult::Stopped);
         self.failures.len()
             < if self.is_caught {
                 ENOUGH_CATCHES / 3
@@ -52,7 +52,7 @@ pub struct Table<'a> {
     harness: &'a Harness<'a>,
     mutants: &'a Mutants<'a>,
     /// There is one for each mutant.
-    pub records: Vec<Record>,
+    pub records: Vec<MutantRecord>,
     /// The number of candidates that have been tried.
     pub tried: usize,
     /// The least time that the original has taken.
@@ -78,7 +78,7 @@ impl<'a> Table<'a> {
         Self {
             harness,
             mutants,
-            records: vec![Record::default(); mutants.list.len()],
+            records: vec![MutantRecord::default(); mutants.list.len()],
             tried: 0,
             quickest: Duration::MAX,
         }
@@ -108,14 +108,14 @@ impl<'a> Table<'a> {
             let survivors = self.survivors();
             let caught = Mutex::new(Vec::new());
             let attempt = || {
-                let baseline = pool.with_worker(|worker| mutants.baseline(worker, trial))?.map_err(|verdict| {
-                    anyhow!("the reference gets {verdict} on {}, so it may not be right; mend it or that case, or name the problem's --checker", case.id)
+                let baseline = pool.with_worker(|worker| mutants.run_original(worker, trial))?.map_err(|verdict| {
+                    anyhow!("the reference gets {verdict} on {}, so it may not be right; fix it or that case, or name the problem's --checker", case.id)
                 })?;
                 for_each(pool, 0..survivors.len(), |worker, place| {
                     let outcome = mutants.try_on(worker, survivors[place], trial, &baseline)?;
                     caught.lock().extend(
                         outcome
-                            .filter(|outcome| *outcome != Outcome::Passes)
+                            .filter(|outcome| *outcome != MutantResult::Passes)
                             .map(|_| survivors[place]),
                     );
                     Ok(())
@@ -139,7 +139,7 @@ impl<'a> Table<'a> {
     }
 
     /// Tries some of the candidates, on the mutants that a stored case catches or on the others.
-    /// Who is still tried changes only between batches, so that the table is
+    /// The set of mutants to try changes only between batches, so that the table is
     /// the same at any `--jobs`.
     pub fn try_candidates(
         &mut self,
@@ -169,7 +169,9 @@ impl<'a> Table<'a> {
                 pool,
                 0..if due.is_empty() { 0 } else { batch.len() },
                 |worker, place| {
-                    if let Ok(baseline) = mutants.baseline(worker, trial(batch.start + place))? {
+                    if let Ok(baseline) =
+                        mutants.run_original(worker, trial(batch.start + place))?
+                    {
                         _ = baselines[place].set(baseline);
                     }
                     Ok(())
@@ -181,7 +183,7 @@ impl<'a> Table<'a> {
                 .map(|baseline| baseline.time);
             self.quickest = times.fold(self.quickest, Duration::min);
             // A costly input is spent only on the mutants that may need it.
-            let is_worth = |place: usize, baseline: &Baseline, mutant: usize| {
+            let is_worth = |place: usize, baseline: &OriginalRun, mutant: usize| {
                 let is_costly = candidates[batch.start + place].input().len() > LARGEST_ORDINARY
                     || baseline.time > self.quickest * 8 + COSTLY;
                 let record = &self.records[mutant];
@@ -196,7 +198,7 @@ impl<'a> Table<'a> {
                     && is_worth(place, baseline, mutant)
                     && let Some(outcome) =
                         mutants.try_on(worker, mutant, trial(batch.start + place), baseline)?
-                    && outcome != Outcome::Passes
+                    && outcome != MutantResult::Passes
                 {
                     failures.lock().push((batch.start + place, mutant, outcome));
                 }

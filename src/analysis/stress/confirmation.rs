@@ -83,7 +83,7 @@ pub fn check_answer(harness: &Harness, found: &JudgedInput, time: Duration) -> R
         harness.problem().has_one_answer(),
     ) {
         (true, true) => bail!(
-            "the reference gives different answers to one input, so mend it first; if several \
+            "the reference gives different answers to one input, so fix it first; if several \
                  answers are right, name a --checker"
         ),
         // A checker may take an answer in another form than an output.
@@ -122,7 +122,7 @@ pub fn note_doubtful_reference(harness: &Harness) -> Result<()> {
                  be what is wrong"
         );
         harness.notes().add(
-            Note::new("doubtful-reference", message).with_help("mend the reference, or that case"),
+            Note::new("doubtful-reference", message).with_help("fix the reference, or that case"),
         );
     }
     Ok(())

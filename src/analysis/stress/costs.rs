@@ -58,7 +58,7 @@ impl Costs {
         let Some(free) = self.cheapest().map(|cheapest| FREE_FACTOR * cheapest) else {
             return true;
         };
-        // An input that a validator drops is as free as one that is compared, but saves nothing up.
+        // A dropped input gets the same free time as a compared one, but its unused time is not credited.
         let extra = |record: &Record| {
             let of_dropped = record
                 .spent_on_dropped

@@ -188,7 +188,7 @@ impl SearchTally {
             .filter(|_| is_short || mostly_crashes)
         {
             bail!(
-                "the reference {what}, and answered only {judged}; mend it, or keep out inputs that the statement forbids"
+                "the reference {what}, and answered only {judged}; fix it, or keep out inputs that the statement forbids"
             );
         }
         let refused: usize = self.refusals.values().map(|(count, _)| count).sum();
@@ -212,7 +212,7 @@ impl SearchTally {
         }
         if is_short {
             bail!(
-                "the search judged only {judged}, which is too few; give a longer --duration, or to stress more --runs"
+                "the search judged only {judged}, which is too few; give a longer --duration, or, with `casecheck stress`, more --runs"
             );
         }
         if harness.references.is_some() && !self.has_answer_with_text {

@@ -10,7 +10,7 @@ use super::search::{Budget, Search, Tried};
 use crate::analysis::conditions::{self, Observation};
 use crate::analysis::harness::{Harness, JudgedInput};
 
-/// Inputs are tried for the least time, and then until there are enough failures.
+/// Inputs are tried for at least this long, and then until there are enough failures or the time is up.
 const LEAST_TIME: Duration = Duration::from_secs(2);
 const MOST_TIME: Duration = Duration::from_secs(5);
 const ENOUGH_FAILURES: usize = 40;

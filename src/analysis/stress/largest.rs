@@ -37,7 +37,7 @@ pub struct Worst {
 impl Measurement {
     pub fn time(&self) -> Duration {
         let usage = self.run.judgement.usage();
-        usage.cpu.unwrap_or(usage.wall)
+        usage.time()
     }
 }
 

@@ -448,7 +448,7 @@ impl<'a> Search<'a> {
         match self.harness.objection(worker, input)? {
             Some(objection) if trust == Trust::Accountable => {
                 bail!(
-                    "{} is invalid: {objection}; mend the generator",
+                    "{} is invalid: {objection}; fix the generator",
                     self.origin(index)
                 )
             }

@@ -160,7 +160,7 @@ impl StressSession<'_> {
             let own = beside.iter().find(|case| case.input.path() == path);
             match own.filter(|_| found.is_none()) {
                 Some(case) if corpus::fails(&self.harness, worker, case)? => bail!(
-                    "{} fails by {}, but the reference agrees with it; mend the reference or that answer",
+                    "{} fails by {}, but the reference agrees with it; fix the reference or that answer",
                     self.name,
                     case.answer.name()
                 ),

@@ -135,12 +135,12 @@ impl<'a> Inspector<'a> {
             Some(formatter) => formatter.tidy(&contents.input)?,
             None => None,
         };
-        // Where every byte counts, nothing is harmless to mend.
+        // Where every byte counts, nothing is harmless to fix.
         let may_fix = self.fixes
             && self.problem.rules.of(case).comparison.mode != Mode::Exact
             && self.problem.streams.form == Form::Plain;
         let mut check = |blob: &Blob, content: &mut Content, tidy: Option<&[u8]>| -> Result<()> {
-            if may_fix && blob.maker().is_none() && format::mend(&blob.path(), content, tidy)? {
+            if may_fix && blob.maker().is_none() && format::fix(&blob.path(), content, tidy)? {
                 inspection.fixed.push(blob.name());
                 *content = Content::load(&blob.path())?;
             }
@@ -230,7 +230,7 @@ impl<'a> Inspector<'a> {
         let Explanation { message, detail } = evidence.explain()?;
         if verdict != Verdict::Wa {
             bail!(
-                "the reference got {verdict} on {}: {message}; mend it, or raise the limits",
+                "the reference got {verdict} on {}: {message}; fix it, or raise the limits",
                 case.id
             );
         }
@@ -269,7 +269,7 @@ impl<'a> Inspector<'a> {
             .check(worker, trial, &answer.copy(Form::Plain)?)?;
         if own.verdict != Verdict::Ac {
             let message = format!(
-                "the checker does not accept this answer itself ({}); mend one of them",
+                "the checker does not accept this answer itself ({}); fix one of them",
                 detail::referees_headline(&own)
             );
             findings.push(Finding::warning(

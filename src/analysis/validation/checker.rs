@@ -19,9 +19,9 @@ const MOST_CASES: usize = 6;
 const LARGEST_ANSWER: usize = 1 << 20;
 
 /// Makes a wrong output of an answer and that of another case, if they have what that needs.
-type Spoiler = fn(&[u8], &[u8]) -> Option<Vec<u8>>;
+type Corruption = fn(&[u8], &[u8]) -> Option<Vec<u8>>;
 
-const SPOILERS: [(&str, Spoiler); 7] = [
+const CORRUPTIONS: [(&str, Corruption); 7] = [
     ("the answer of another case", |answer, other| {
         (answer != other).then(|| other.to_vec())
     }),
@@ -85,8 +85,8 @@ pub fn check(pool: &Pool, task: &Task) -> Result<Vec<Finding>> {
             opened.push((case, contents, answer));
         }
     }
-    let findings = pool.map(SPOILERS.len(), |worker, index| {
-        let (what, spoil) = SPOILERS[index];
+    let findings = pool.map(CORRUPTIONS.len(), |worker, index| {
+        let (what, spoil) = CORRUPTIONS[index];
         let (mut passed, mut has_rejected) = (None, false);
         for (place, (case, contents, answer)) in opened.iter().enumerate() {
             let Some(output) = spoil(answer, &opened[(place + 1) % opened.len()].2) else {

@@ -68,7 +68,7 @@ pub fn check(blob: &Blob, content: &Content, tidy: Option<&[u8]>) -> io::Result<
     let can_be_mended =
         tidy.is_some() || flaws.iter().all(|found| found.flaw.is_harmless_to_mend());
     let remedy = if can_be_mended {
-        "`casecheck validate --fix` mends it"
+        "`casecheck validate --fix` fixes it"
     } else {
         "edit the file, or give --allow format"
     };
@@ -188,9 +188,9 @@ pub fn lone_token(answer: &Content) -> Option<Vec<u8>> {
     (!token.is_empty() && token.iter().all(u8::is_ascii_graphic)).then(|| [token, b"\n"].concat())
 }
 
-/// Rewrites the file as `tidy`, or else mends only its encoding and its line ends. Says whether it
+/// Rewrites the file as `tidy`, or else fixes only its encoding and its line ends. Says whether it
 /// changed.
-pub fn mend(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool> {
+pub fn fix(path: &Path, content: &Content, tidy: Option<&[u8]>) -> Result<bool> {
     let flaws = find_flaws(content, tidy)?;
     if flaws.is_empty() {
         return Ok(false);

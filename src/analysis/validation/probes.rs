@@ -36,8 +36,7 @@ pub fn check(
             let is_missed =
                 inspector.check_input(worker, case, trial)?.is_empty() && has_all_validators;
             is_missed.then(|| {
-                "this input is meant to be invalid, and no validator rejects it; mend one"
-                    .to_owned()
+                "this input is meant to be invalid, and no validator rejects it; fix one".to_owned()
             })
         }
         Demand::InvalidAnswer => {
@@ -45,8 +44,7 @@ pub fn check(
                 && has_all_validators
                 && !is_rejected_as_output(inspector, worker, trial)?;
             is_missed.then(|| {
-                "its answer is meant to be invalid, and no validator rejects it; mend one"
-                    .to_owned()
+                "its answer is meant to be invalid, and no validator rejects it; fix one".to_owned()
             })
         }
         // What such a solution prints is not what the checker reads.
@@ -60,7 +58,7 @@ pub fn check(
             let said = format!("{} {}", ruling.verdict, detail::referees_headline(&ruling));
             (ruling.verdict != Verdict::Ac).then(|| {
                 format!(
-                    "its output is meant to pass, and gets {}; mend the checker",
+                    "its output is meant to pass, and gets {}; fix the checker",
                     said.trim_end()
                 )
             })
@@ -73,7 +71,7 @@ pub fn check(
                 _ => None,
             };
             outcome.map(|outcome| {
-                format!("its output is meant to fail, and {outcome}; mend the checker")
+                format!("its output is meant to fail, and {outcome}; fix the checker")
             })
         }
     };

@@ -105,7 +105,7 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
                 Finding::error(
                     "accepted-fails",
                     name,
-                    format!("it gets {verdict} on {case}; mend it, or that case"),
+                    format!("it gets {verdict} on {case}; fix it, or that case"),
                 )
             }));
             accepted.push(timed);
@@ -166,7 +166,7 @@ fn run(
                 Evidence::of(judge, &judged).explain()?.message
             ),
             Verdict::Tle => judge.limits.time,
-            _ => usage.cpu.unwrap_or(usage.wall),
+            _ => usage.time(),
         };
         let verdict = match own {
             Verdict::Ac if time > judge.limits.time.div_f64(overrun) => Verdict::Tle,
@@ -197,7 +197,7 @@ fn run(
         },
     );
     match errors.first() {
-        Some(error) => bail!("cannot tell what the cases make of each solution: {error}"),
+        Some(error) => bail!("cannot run the solutions on the cases: {error}"),
         None => Ok(results),
     }
 }

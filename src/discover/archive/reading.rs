@@ -135,7 +135,7 @@ impl Zip {
         let whole = ZipArchive::new(file)
             .ok()
             .filter(|archive| archive.offset() == 0);
-        let archive = whole.context("it is no whole zip; download it again")?;
+        let archive = whole.context("the zip is incomplete or damaged; download it again")?;
         Ok(Self {
             paths: entry_paths(&archive)?,
             archive,

@@ -54,7 +54,7 @@ pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<(Pa
         }
     };
     let omit = |file: PathBuf| {
-        let fault = "lies beside a solution, but says how to judge none of its cases";
+        let fault = "is beside a solution, but applies to none of that solution's cases";
         let remedy = "put its keys into a casecheck.toml beside the cases";
         let omission = Omission::new(Reason::UnusedSettings, &file, fault, remedy);
         (file, omission.concerning(Concern::Verdicts))

@@ -115,7 +115,7 @@ fn unused_in(
 ) -> Vec<(PathBuf, Omission)> {
     let mut cannot_list = |path: &Path, reason: &str| {
         errors.push(format!(
-            "cannot list {}: {reason}; mend or remove it",
+            "cannot list {}: {reason}; fix or remove it",
             paths::name(path)
         ));
     };

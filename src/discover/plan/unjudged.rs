@@ -73,7 +73,7 @@ pub fn find(
         add(
             source,
             Reason::PassedOver,
-            "is taken for a wrong or a slow try, and is not judged",
+            "is named like a wrong or a slow solution, so it is not judged",
             "name it",
         );
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::launch::Invocation;
-use crate::base::collector::Likely;
+use crate::base::collector::ExpectedOutput;
 use crate::base::limits::Limits;
 
 /// How much of standard error is kept.
@@ -40,7 +40,7 @@ pub struct RunSpec<'a> {
     /// Standard output goes here if it is not to be captured.
     pub output: Option<File>,
     /// An output that turns out to be this need not be stored.
-    pub likely_output: Option<Likely<'a>>,
+    pub likely_output: Option<ExpectedOutput<'a>>,
     pub kept_errors: KeptErrors,
 }
 

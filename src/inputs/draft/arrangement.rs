@@ -91,7 +91,7 @@ impl Search<'_> {
         let mut repeats = vec![(String::new(), 1, 0)];
         for (count, rows, cost) in counts(state) {
             if (1..=rest.len()).contains(&rows) {
-                // A list has one more than its count far more often than rows have.
+                // `n+1` is common as a list's length but rare as a number of rows, so it costs more here.
                 let cost = if count.ends_with("+1") {
                     cost + 20
                 } else {

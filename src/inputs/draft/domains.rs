@@ -60,7 +60,7 @@ impl Refiner<'_> {
         }
     }
 
-    /// Each of these lists the domains that a name may have, with the likeliest first.
+    /// Lists the possible domains of a word, with the likeliest first.
     fn of_words(&self, Slot { name, length, .. }: &Slot, seen: &Seen) -> Vec<String> {
         let longest = seen.lengths.last().copied().unwrap_or(1);
         let may_be_word = seen.range.is_none() || (longest > 2 && seen.letters.len() <= 3);

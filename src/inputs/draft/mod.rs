@@ -24,7 +24,7 @@ pub enum Closeness {
     Near,
     /// It keeps their minimums, their orders and the patterns of their words.
     Usual,
-    /// It goes below them, for where a validator decides.
+    /// It allows values below those of the samples. This is used where a validator filters the inputs.
     Loose,
     /// It has no bound such as `a[n] 0..n` either, which may hold only by chance.
     Unbounded,

@@ -1,4 +1,4 @@
-//! Writes an input again with one edit, and mends what depends on it: rows go with their counts,
+//! Writes an input again with one edit, and fixes what depends on it: rows go with their counts,
 //! values stay within their bounds, and rows that come to break a rule are dropped.
 
 use std::ops::Range;

@@ -148,7 +148,7 @@ fn assessed(
     let is_uncaught = expectation.is_some_and(|expected| !solution.has_required_verdicts(expected));
     let earlier = baseline.and_then(|baseline| baseline.entry(entry));
     let mut assessed = SolutionEntry {
-        // That no case catches it says more than what follows from that.
+        // An uncaught solution is reported as uncaught, without the shortfalls that this causes.
         shortfalls: if is_uncaught {
             Vec::new()
         } else {

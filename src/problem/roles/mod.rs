@@ -88,7 +88,7 @@ pub struct Draw<'a> {
 /// What happens to a generated input that is invalid.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
-    /// Nothing is checked, since the user could not mend a built-in generator.
+    /// Nothing is checked, since the user could not fix a built-in generator.
     Unchecked,
     /// It is an error.
     Accountable,

@@ -98,7 +98,8 @@ pub fn others(console: Console, report: &Report) -> String {
     for uncaught in overview::uncaught(report) {
         let lead = format!(" {}  ", paint(BAD, uncaught.heading()));
         text += &console.paragraph(&lead, &visible(uncaught.sentence()));
-        // A failure that is permitted is shown nowhere else, and it may be why.
+        // Permitted failures are shown here, since they appear nowhere else and may explain the
+        // missing verdict.
         let is_other_failure = |result: &&CaseResult| {
             result.verdict != Verdict::Ac
                 && result.expected

@@ -238,9 +238,10 @@ fn explain(causes: &CauseSearch, is_shown: bool, record: &mut RunRecord, closing
                 .is_some_and(|(_, name)| !is_diagnosed(name))
             && let Some(detail) = &mut smallest.detail
         {
-            detail
-                .hints
-                .push("the case's name says what it was made for, and is no diagnosis".to_owned());
+            detail.hints.push(
+                "the case is named after the mistake that it was made to catch; yours may differ"
+                    .to_owned(),
+            );
         }
         let moment = finding
             .as_ref()

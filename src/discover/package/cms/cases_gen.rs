@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use regex::regex;
 
-use super::plan::{Plan, Validator};
+use super::plan::{TestPlan, Validator};
 use crate::base::text::tokens;
 use crate::model::corpus::{Generation, Maker};
 
@@ -21,7 +21,7 @@ struct Programs {
 #[derive(Default)]
 struct Reader {
     root: PathBuf,
-    plan: Plan,
+    plan: TestPlan,
     generators: Programs,
     validators: Programs,
     current_generator: Option<String>,
@@ -30,7 +30,7 @@ struct Reader {
     constraints_of_task: usize,
 }
 
-pub fn read(root: &Path, text: &str) -> Result<Plan> {
+pub fn read(root: &Path, text: &str) -> Result<TestPlan> {
     let mut reader = Reader {
         root: root.to_owned(),
         ..Reader::default()
@@ -41,7 +41,7 @@ pub fn read(root: &Path, text: &str) -> Result<Plan> {
             .add(line)
             .with_context(|| format!("gen/cases.gen:{number}"))?;
     }
-    Ok(Plan {
+    Ok(TestPlan {
         counts_from_zero: true,
         ..reader.plan
     })
@@ -105,7 +105,9 @@ impl Reader {
                     .push(Some(Maker::Copy(self.root.join(rest))));
             }
             ("CONSTRAINT", _) => self.constraints.push(rest.to_owned()),
-            _ => bail!("`{command}` is no command; correct it"),
+            _ => bail!(
+                "unknown command `{command}`; use GEN, VAL, RUN, SUBTASK, STDEP, COPY or CONSTRAINT"
+            ),
         }
         Ok(())
     }

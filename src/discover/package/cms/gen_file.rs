@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use super::plan::{Plan, Validator};
+use super::plan::{TestPlan, Validator};
 use crate::base::text::tokens;
 use crate::model::corpus::{Generation, Maker};
 
@@ -17,8 +17,8 @@ pub struct GenFile<'a> {
 }
 
 impl GenFile<'_> {
-    pub fn read(&self, text: &str) -> Result<Plan> {
-        let mut plan = Plan::default();
+    pub fn read(&self, text: &str) -> Result<TestPlan> {
+        let mut plan = TestPlan::default();
         for (line, number) in text.lines().zip(1..) {
             self.add(line, &mut plan)
                 .with_context(|| format!("gen/GEN:{number}"))?;
@@ -27,7 +27,7 @@ impl GenFile<'_> {
     }
 
     /// Quotes mean nothing in a line, and a second `#` starts a comment after a directive.
-    fn add(&self, line: &str, plan: &mut Plan) -> Result<()> {
+    fn add(&self, line: &str, plan: &mut TestPlan) -> Result<()> {
         let mut parts = line.split('#');
         let words = |text: &str| {
             text.split_whitespace()

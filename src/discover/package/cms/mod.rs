@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use gen_file::GenFile;
-use plan::{Plan, Validator};
-use scores::Worth;
+use plan::{TestPlan, Validator};
+use scores::ScoredSubtask;
 
 use super::description::{Package, file_name, parsed, refusal};
 use super::listing::ListedTests;
@@ -141,7 +141,7 @@ impl Manifest {
 }
 
 /// Also returns how a subtask is scored where the manifest does not say.
-fn plan(root: &Path, manifest: &Manifest) -> Result<(Plan, Total)> {
+fn plan(root: &Path, manifest: &Manifest) -> Result<(TestPlan, Total)> {
     let generator = program(root, &["gen/generator", "gen/generatore"]);
     let validator = program(root, &["gen/validator", "gen/valida"]).map(|path| Validator {
         path,
@@ -300,8 +300,8 @@ fn ids(root: &Path, count: usize) -> Vec<Arc<str>> {
 
 fn listing(
     root: &Path,
-    plan: &Plan,
-    subtasks: &[Worth],
+    plan: &TestPlan,
+    subtasks: &[ScoredSubtask],
     main: Option<&Path>,
 ) -> Result<ListedTests> {
     let mut general = CaseRules {

@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use crate::model::corpus::{INPUT, Maker, ValidatorCall};
 
 #[derive(Default)]
-pub struct Plan {
-    /// How each input is made. There is no way where a task only counts its stored inputs.
+pub struct TestPlan {
+    /// How each input is made. It is `None` for an input that is only stored.
     pub inputs: Vec<Option<Maker>>,
     pub subtasks: Vec<Subtask>,
     /// A validator's argument counts the subtasks from 0 in `cases.gen`, and from 1 in `GEN`.
@@ -30,11 +30,12 @@ pub struct Subtask {
 #[derive(Clone)]
 pub struct Validator {
     pub path: PathBuf,
-    /// These may be the variables `$INPUT`, `$ST_NUM` and `$ST_NAME`. None stand for the first two.
+    /// These may be the variables `$INPUT`, `$ST_NUM` and `$ST_NAME`. An empty list means `$INPUT
+    /// $ST_NUM`.
     pub arguments: Vec<String>,
 }
 
-impl Plan {
+impl TestPlan {
     pub fn open_subtask(&mut self, points: f64, validator: Option<Validator>) -> &mut Subtask {
         self.subtasks.push_mut(Subtask {
             points,

@@ -6,11 +6,11 @@ use anyhow::Result;
 use regex::Regex;
 use serde_json::Value;
 
-use super::plan::Plan;
+use super::plan::TestPlan;
 use crate::model::scoring::{Group, Member, Scheme, Total};
 
 /// A subtask earns its points times what the shares of its cases come to.
-pub struct Worth {
+pub struct ScoredSubtask {
     pub name: String,
     pub points: f64,
     pub total: Total,
@@ -27,10 +27,10 @@ pub fn total(score_type: &str) -> Option<Total> {
     }
 }
 
-pub fn of_plan(plan: &Plan, total: Total) -> Result<Vec<Worth>> {
+pub fn of_plan(plan: &TestPlan, total: Total) -> Result<Vec<ScoredSubtask>> {
     let worth = |index: usize| {
         let subtask = &plan.subtasks[index];
-        Ok(Worth {
+        Ok(ScoredSubtask {
             name: subtask
                 .name
                 .clone()
@@ -44,10 +44,10 @@ pub fn of_plan(plan: &Plan, total: Total) -> Result<Vec<Worth>> {
 }
 
 /// Under a sum, the parameter is the points of one case. Otherwise there is one for each subtask.
-pub fn of_parameters(parameters: &Value, total: Total, count: usize) -> Option<Vec<Worth>> {
+pub fn of_parameters(parameters: &Value, total: Total, count: usize) -> Option<Vec<ScoredSubtask>> {
     if let Some(points) = parameters.as_f64() {
         let cases = (0..count).collect();
-        let whole = Worth {
+        let whole = ScoredSubtask {
             name: "1".to_owned(),
             points: points * count as f64,
             total,
@@ -75,7 +75,7 @@ pub fn of_parameters(parameters: &Value, total: Total, count: usize) -> Option<V
                 .collect::<Option<_>>()?,
         };
         let points = field("max_score", 0)?.as_f64()?;
-        subtasks.push(Worth {
+        subtasks.push(ScoredSubtask {
             name: format!("{number}"),
             points,
             total,
@@ -86,16 +86,16 @@ pub fn of_parameters(parameters: &Value, total: Total, count: usize) -> Option<V
 }
 
 /// Returns the points of each case, where the task is one plain sum of them.
-pub fn points_of_case(subtasks: &[Worth]) -> Option<f64> {
+pub fn points_of_case(subtasks: &[ScoredSubtask]) -> Option<f64> {
     match subtasks {
         [only] if only.total == Total::Average => Some(only.points / only.cases.len() as f64),
         _ => None,
     }
 }
 
-pub fn scheme(subtasks: &[Worth], ids: &[Arc<str>]) -> Scheme {
+pub fn scheme(subtasks: &[ScoredSubtask], ids: &[Arc<str>]) -> Scheme {
     let filled = || subtasks.iter().filter(|subtask| !subtask.cases.is_empty());
-    let group = |subtask: &Worth| {
+    let group = |subtask: &ScoredSubtask| {
         let cases = subtask
             .cases
             .iter()

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use globset::Glob;
 use regex::regex;
 
-use super::scores::Worth;
+use super::scores::ScoredSubtask;
 use crate::base::files::{paths, read};
 use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::discover::package::description::Submission;
@@ -46,7 +46,7 @@ pub fn find(root: &Path) -> Vec<Submission> {
 }
 
 /// Reads lines such as `@check-accepted: small st-*`. `ids` are the names of the cases.
-pub fn checks(source: &Path, subtasks: &[Worth], ids: &[Arc<str>]) -> Result<Vec<Part>> {
+pub fn checks(source: &Path, subtasks: &[ScoredSubtask], ids: &[Arc<str>]) -> Result<Vec<Part>> {
     let text = String::from_utf8_lossy(&read::head(source, 1 << 20)).into_owned();
     let mut parts = Vec::new();
     for (line, number) in text.lines().zip(1..) {
@@ -96,7 +96,7 @@ fn demand(name: &str) -> Result<Part> {
         "runtime-error" => (ANY, &[Re, Mle]),
         "zero" => (ANY, FAILURE),
         _ => bail!(
-            "`@check-{name}` is no check; use accepted, partial-score, wrong-answer, \
+            "unknown check `@check-{name}`; use accepted, partial-score, wrong-answer, \
              time-limit-exceeded, memory-limit-exceeded, runtime-error or zero"
         ),
     };

@@ -477,7 +477,7 @@ fn margins(limits: &StatedLimits, dialect: Dialect) -> Margins {
         false => positive(&limits.time_multipliers.0.time_limit_to_tle).unwrap_or(1.5),
     };
     Margins {
-        accepted: derivation(limits, dialect).factor,
+        accepted: derivation(limits, dialect).factor.clamp(1.0, 100.0),
         too_slow: too_slow.clamp(1.0, 10.0),
     }
 }

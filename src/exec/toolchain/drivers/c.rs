@@ -248,7 +248,8 @@ fn known_compiler<'a>(request: &'a BuildRequest) -> Option<&'a Tool> {
 
 /// Whether nothing but comments comes before `#include <bits/stdc++.h>`.
 fn starts_with_standard_header(text: &[u8]) -> bool {
-    let opening =
-        bytes::regex!(r#"(?m-u)\A(?:\s|//.*|/\*(?s:.*?)\*/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#);
+    let opening = bytes::regex!(
+        r#"(?m-u)\A(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*#\s*include\s*[<"]bits/stdc\+\+\.h"#
+    );
     text.contains_str("stdc++.h") && opening.is_match(text)
 }
