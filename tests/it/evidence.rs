@@ -242,23 +242,31 @@ fn every_input_of_a_tiny_description_is_compared() {
 }
 
 #[test]
-fn a_folder_is_searched_as_its_own_problem_and_never_as_snake() {
+fn a_folder_is_searched_as_the_one_problem_that_a_run_would_judge() {
     require!("python3");
     let project = Project::new();
+    let search = |line: &str| project.run(&format!("stress {line} --runs 50"));
     project
-        .case("p/tests/1", "1\n", "1\n")
-        .file("p/s/ok.py", "print(input())")
-        .file("p/s/wrong.py", "print(int(input()) % 7)")
-        .run("stress p --runs 50")
-        .exits(2)
-        .says("knows nothing of");
-    let settings = "reference = 's/ok.py'\ninput-format = 'n 1..99'\n";
-    for solution in ["solution = 's'", ""] {
-        project
-            .file("p/casecheck.toml", format!("{settings}{solution}"))
-            .run("stress p --runs 50")
-            .exits(1)
-            .says("wrong.py fails input")
-            .says("expected 7, got 0");
-    }
+        .case("r/p/samples/1", "1\n", "1\n")
+        .file("r/p/main.py", "print(int(input()) % 77)");
+    search("r/p").exits(2).says("knows nothing of");
+    project
+        .file("r/p/brute.py", "print(input())")
+        .file("r/p/gen.py", "import sys; print(int(sys.argv[1]) % 70)");
+    search("r/p").exits(0);
+    project.file("r/p/main.ml", "");
+    search("r/p").exits(2).says("unknown-language");
+    project
+        .remove("r/p/main.ml")
+        .case("r/p/tests/1", "77\n", "77\n");
+    search("r/p").exits(1).says("r/p/tests/1");
+    project
+        .file("r/q/casecheck.toml", "command = 'cat'")
+        .case("r/q/1", "1\n", "1\n");
+    search("r").exits(2).says("works on one problem");
+    project.file(
+        "r/q/casecheck.toml",
+        "command = 'echo 1'\nreference = '../p/brute.py'\ninput-format = 'n 1..2'",
+    );
+    search("r/q").exits(1).says("expected 2, got 1");
 }

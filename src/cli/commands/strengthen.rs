@@ -22,7 +22,7 @@ use crate::judge::{Task, generated_tests, time_limit};
 use crate::model::config::Time;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
-use crate::model::omission::{self, Omission};
+use crate::model::omission::{self, Concern, Omission};
 use crate::model::schema;
 use crate::report::github::{self, Annotation};
 use crate::report::terminal::strength::{self, StrengthScreen};
@@ -142,13 +142,19 @@ fn examine(
     let pool = arguments.workers.pool(Cancel::default())?;
     let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request()?;
-    let (stated, _) = plan::single_problem(&request, save.as_deref(), &Notes::unshown())?;
+    let (stated, _) = plan::single_problem(
+        &request,
+        save.as_deref(),
+        &[Concern::Verdicts],
+        &Notes::unshown(),
+    )?;
     let found = plan::add_conventions(&mut request.flags, &stated, notes)?;
     if !found.is_empty() {
         console.aside(&format!("using {}", found.join(", ")));
     }
     let mut problem;
-    (problem, *left_out) = plan::single_problem(&request, save.as_deref(), notes)?;
+    (problem, *left_out) =
+        plan::single_problem(&request, save.as_deref(), &[Concern::Verdicts], notes)?;
     common::announce([&problem], console);
     if problem.refusal.is_some() {
         bail!("{} cannot be judged", problem.name);

@@ -1,4 +1,4 @@
-//! Resolves the one problem whose cases are to be strengthened, of which there may be none yet.
+//! Resolves the one problem in a folder, for a command that works on only one. It may have no cases yet.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -19,10 +19,11 @@ use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
 
 /// The cases in `save`, to which new ones are to be written, count too. The problem comes with what is
-/// left out of it.
+/// left out of it, as far as that concerns `work`.
 pub fn single_problem(
     request: &Request,
     save: Option<&Path>,
+    work: &[Concern],
     notes: &Notes,
 ) -> Result<(Problem, Vec<Omission>)> {
     let mut request = Request {
@@ -62,9 +63,10 @@ pub fn single_problem(
                 },
                 CaseGroup::default(),
             )?;
-            let omissions = problem.omissions.iter().filter(|omission| {
-                omission.reason != Reason::NoData && omission.concerns(&[Concern::Verdicts])
-            });
+            let omissions = problem
+                .omissions
+                .iter()
+                .filter(|omission| omission.reason != Reason::NoData && omission.concerns(work));
             let omissions = omissions.cloned().collect();
             return Ok((problem, omissions));
         }
@@ -73,7 +75,7 @@ pub fn single_problem(
         request.paths.extend(saved.map(Path::to_owned));
     }
     let mut plan = Plan::make(&request, notes)?;
-    let mut omissions = plan.omissions(&[Concern::Verdicts]);
+    let mut omissions = plan.omissions(work);
     omissions.retain(|omission| omission.reason != Reason::NoData);
     if let Some(error) = plan.errors.pop() {
         bail!(error);
@@ -93,7 +95,7 @@ pub fn single_problem(
             Ok((only, omissions))
         }
         Err(several) => bail!(
-            "strengthen works on one problem, and these cases are of {}: {}; name the folder of one",
+            "this command works on one problem, and these cases are of {}: {}; name the folder of one",
             several.len(),
             phrase::listed(several.iter().map(|problem| &*problem.name))
         ),

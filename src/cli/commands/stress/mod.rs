@@ -2,7 +2,7 @@
 
 mod arguments;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -12,12 +12,13 @@ use super::common;
 use crate::analysis::stress::{self, StressSession};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
-use crate::discover::{archive, package, plan, scan};
+use crate::discover::plan::{self, Request};
+use crate::discover::{archive, package, scan};
 use crate::exec::process;
 use crate::judge::{Task, generated_tests, time_limit};
 use crate::model::note::Notes;
-use crate::model::omission::{self, Concern};
-use crate::problem::Solution;
+use crate::model::omission::{self, Concern, Omission};
+use crate::problem::{Origin, Problem};
 use crate::report::terminal::{self, Console, StressScreen};
 
 pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
@@ -27,34 +28,36 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let case = arguments.from.as_deref().map(archive::open).transpose()?;
     let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request();
-    let (own_file, a_case) = arguments
-        .folder()
+    let folder = arguments.folder();
+    let manifest = folder
         .as_deref()
-        .map(problem_in)
-        .unwrap_or_default();
-    let place = own_file.clone().or(case).or(a_case);
-    let find =
-        |request: &_, notes| plan::problem_near(place.as_deref(), save.as_deref(), request, notes);
-    let unshown = Notes::unshown();
-    if own_file.is_some() {
-        // The folder's own solutions are meant. Where it names none, all its sources are.
-        let folder = request.flags.solution.take();
-        let own = find(&request, &unshown)?;
-        if own.package_root.is_none() && !own.solutions.iter().any(Solution::is_named) {
-            request.flags.solution = folder;
-        }
+        .and_then(package::manifest_in)
+        .map(|manifest| manifest.file);
+    let problems_folder = folder.filter(|folder| manifest.is_none() && holds_problem(folder));
+    if manifest.is_some() || problems_folder.is_some() {
+        request.flags.solution = None;
     }
-    let stated = find(&request, &unshown)?;
+    request.paths.extend(problems_folder);
+    let place = manifest.or(case);
+    let find = |request: &Request, notes| -> Result<_> {
+        if !request.paths.is_empty() {
+            return problem_in_folder(request, save.as_deref(), notes);
+        }
+        let problem = plan::problem_near(place.as_deref(), save.as_deref(), request, notes)?;
+        let mut omissions = problem.omissions.clone();
+        omissions.retain(|omission| omission.concerns(&[Concern::Verdicts]));
+        Ok((problem, omissions))
+    };
+    let unshown = Notes::unshown();
+    let (stated, _) = find(&request, &unshown)?;
     let found = plan::add_conventions(&mut request.flags, &stated, &notes)?;
     if !found.is_empty() {
         console.aside(&format!("using {}", found.join(", ")));
     }
-    let mut problem = find(&request, &notes)?;
+    let (mut problem, mut omissions) = find(&request, &notes)?;
     common::announce([&problem], console);
-    let mut omissions = problem.omissions.clone();
     // A search makes its own inputs, so it needs no stored ones.
-    omissions
-        .retain(|omission| omission.concerns(&[Concern::Verdicts]) && !omission.is_about_cases());
+    omissions.retain(|omission| !omission.is_about_cases());
     omissions.extend(stress::choose_solutions(&mut problem));
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
@@ -96,12 +99,23 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     })
 }
 
-/// Returns a folder's manifest or settings file, and one of its inputs.
-fn problem_in(folder: &Path) -> (Option<PathBuf>, Option<PathBuf>) {
-    let manifest = package::manifest_in(folder).map(|manifest| manifest.file);
-    let settings = plan::settings_file(folder).filter(|file| file.parent() == Some(folder));
-    let input = scan::cases_below(folder)
-        .first()
-        .map(|case| case.input.path());
-    (manifest.or(settings), input)
+/// A folder with neither cases nor settings is only a folder of solutions.
+fn holds_problem(folder: &Path) -> bool {
+    plan::settings_file(folder).is_some_and(|file| file.parent() == Some(folder))
+        || !scan::cases_below(folder).is_empty()
+}
+
+/// Returns the problem as a run over the folder would judge it.
+fn problem_in_folder(
+    request: &Request,
+    save: Option<&Path>,
+    notes: &Notes,
+) -> Result<(Problem, Vec<Omission>)> {
+    let (mut problem, omissions) = plan::single_problem(request, save, &Concern::OF_A_RUN, notes)?;
+    for solution in &mut problem.solutions {
+        if let Origin::Found(rule) = solution.origin {
+            solution.origin = Origin::Flags(Some(rule));
+        }
+    }
+    Ok((problem, omissions))
 }
