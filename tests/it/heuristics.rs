@@ -113,3 +113,13 @@ fn neither_copies_of_a_case_nor_new_cases_hide_a_worse_total() {
         .exits(1)
         .says("none of its cases");
 }
+
+#[test]
+fn each_of_several_sets_of_inputs_is_judged() {
+    contest("max")
+        .file("in2/1.txt", "x\n")
+        .file("inB/1.txt", "5\n")
+        .file("inc/1.txt", "x\n")
+        .judge("-c cat --allow unpaired-file")
+        .verdicts("AC AC AC WA AC");
+}

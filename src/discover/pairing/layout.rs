@@ -73,21 +73,34 @@ pub const LAYOUTS: &[Layout] = &[
 
 /// Finds where a layout that keeps them apart has the answers to the inputs in `folder`.
 pub fn answer_folder(layout: &Layout, folder: &Path) -> Option<PathBuf> {
-    let name = folder.file_name()?;
-    let (_, wanted) = layout
+    let (name, mark) = split_mark(folder)?;
+    let (_, answers) = layout
         .folders
         .iter()
         .find(|(inputs, _)| name.eq_ignore_ascii_case(inputs))?;
-    Some(sibling(folder, wanted).unwrap_or_else(|| folder.with_file_name(wanted)))
+    let wanted = format!("{answers}{mark}");
+    Some(sibling(folder, &wanted).unwrap_or_else(|| folder.with_file_name(wanted)))
 }
 
 /// Finds the folder of inputs whose answers `folder` holds, if there is one.
 pub fn input_folder(folder: &Path) -> Option<PathBuf> {
-    let name = folder.file_name()?;
-    let (wanted, _) = APART
+    let (name, mark) = split_mark(folder)?;
+    let (inputs, _) = APART
         .iter()
         .find(|(_, answers)| name.eq_ignore_ascii_case(answers))?;
-    sibling(folder, wanted)
+    sibling(folder, &format!("{inputs}{mark}"))
+}
+
+/// Splits a folder's name such as `in2` or `outB`, which is one of several sets, into its word and its mark.
+fn split_mark(folder: &Path) -> Option<(&str, &str)> {
+    let name = folder.file_name()?.to_str()?;
+    let mark = name
+        .strip_prefix("in")
+        .or(name.strip_prefix("out"))
+        .unwrap_or_default();
+    let is_mark =
+        matches!(mark.as_bytes(), [b'A'..=b'Z']) || mark.bytes().all(|byte| byte.is_ascii_digit());
+    Some(name.split_at(name.len() - if is_mark { mark.len() } else { 0 }))
 }
 
 fn sibling(folder: &Path, wanted: &str) -> Option<PathBuf> {
