@@ -13,7 +13,7 @@ use super::mutants::{MutantResult, Mutants};
 use super::proof::Prover;
 use super::report::{MutantReport, Status, StrengthReport};
 use super::selection::{Purpose, Selection};
-use super::table::{self, Table};
+use super::table::{self, MutantRecord, Table};
 use crate::analysis::harness::Harness;
 use crate::analysis::mutation::Language;
 use crate::analysis::stress;
@@ -32,6 +32,8 @@ const FOR_ORDINARY: f64 = 0.7;
 const FOR_CAUGHT: f64 = 0.75;
 const FOR_FULL_SIZE: f64 = 0.85;
 const FOR_SHRINKING: f64 = 0.95;
+/// A pass needs this many inputs, if there are as many.
+const FEWEST_INPUTS: usize = 30;
 /// Where fewer cases are stored, new ones are also chosen for the mutants that those catch.
 const FEW_CASES: usize = 8;
 const INPUTS_FOR_CAUGHT: usize = 300;
@@ -221,18 +223,22 @@ impl Session<'_> {
         let Self {
             harness, mutants, ..
         } = self;
-        if table.tried == 0 && ordinary > 0 {
-            bail!(
-                "the mutants could be tried on no input, so nothing is known of the cases; give a longer --duration, or a quicker --reference"
-            );
-        }
-        if table
-            .records
-            .iter()
-            .all(|record| !record.is_caught && record.failures.is_empty())
+        if table.tried > 0
+            && table
+                .records
+                .iter()
+                .all(|record| !record.is_caught && record.failures.is_empty())
         {
             bail!(
                 "no mutant failed on any input, so nothing is known of the cases; name a reference whose work is done outside macros and headers, and check how outputs are compared"
+            );
+        }
+        let has_gap = |record: &MutantRecord| !record.is_caught && !record.failures.is_empty();
+        let will_fail = self.options.save.is_none() && table.records.iter().any(has_gap);
+        if table.tried < ordinary.min(FEWEST_INPUTS) && !will_fail {
+            bail!(
+                "the mutants could be tried on only {}, so too little is known of the cases; give a longer --duration, or a quicker --reference",
+                phrase::counted(table.tried, "input")
             );
         }
         if mutants.list.len() < FEW_MUTANTS {
