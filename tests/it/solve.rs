@@ -139,7 +139,7 @@ int main() { setIO("cow"); int n = 0, unused; scanf("%d", &n); printf("%d\n", n)
 fn on_a_terminal_a_solution_can_be_talked_to() {
     require!("python3");
     let player = "import os, pty, sys\npid, tty = pty.fork()\nif pid == 0: os.execv(sys.argv[1], ['casecheck', 'solve', 'a.py'])\n\
-        def until(text, seen=b''):\n    while text not in seen: seen += os.read(tty, 99)\n\
+        def until(text, seen=bytearray()):\n    while text not in seen: seen += os.read(tty, 99)\n\
         until(b'? 7'); os.write(tty, b'6\\n'); until(b'! 42'); until(b'MiB')\nsys.exit(os.waitpid(pid, 0)[1])";
     let project = Project::new();
     project.file(
