@@ -18,6 +18,7 @@ install_and_try() (
     casecheck cases
 )
 
+rm -f target/package/casecheck-*.crate
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xzf target/package/casecheck-*.crate -C "$work"
 install_and_try --path "$work"/casecheck-*
