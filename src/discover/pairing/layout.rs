@@ -11,7 +11,7 @@ pub enum Lone {
     /// It always is.
     Certain,
     /// It is if other files of its folder are paired in this way, or none are in any.
-    ExpectedOutput,
+    Likely,
     /// It is only if other files of its folder are paired in this way.
     Possible,
 }
@@ -52,21 +52,17 @@ pub const LAYOUTS: &[Layout] = &[
     together("*.in#", &["*.ans#", "*.out#"], Lone::Possible),
     together("*.in.#", &["*.out.#"], Lone::Certain),
     together("*.in.txt", &["*.ans.txt", "*.out.txt"], Lone::Certain),
-    together("*input*.txt", &["*output*.txt"], Lone::ExpectedOutput),
-    together("in#.txt", &["ans#.txt", "out#.txt"], Lone::ExpectedOutput),
-    together(
-        "in_#.txt",
-        &["ans_#.txt", "out_#.txt"],
-        Lone::ExpectedOutput,
-    ),
+    together("*input*.txt", &["*output*.txt"], Lone::Likely),
+    together("in#.txt", &["ans#.txt", "out#.txt"], Lone::Likely),
+    together("in_#.txt", &["ans_#.txt", "out_#.txt"], Lone::Likely),
     together("in#", &["ans#", "out#"], Lone::Possible),
-    together("i.#", &["o.#"], Lone::ExpectedOutput),
+    together("i.#", &["o.#"], Lone::Likely),
     together("#", &["#.a"], Lone::Possible),
     apart("*.in", &["*.ans", "*.out"], Lone::Certain),
-    apart("*input*.txt", &["*output*.txt"], Lone::ExpectedOutput),
-    apart("in#.txt", &["out#.txt"], Lone::ExpectedOutput),
-    apart("in_#.txt", &["out_#.txt"], Lone::ExpectedOutput),
-    apart("*.txt", &["*.txt"], Lone::ExpectedOutput),
+    apart("*input*.txt", &["*output*.txt"], Lone::Likely),
+    apart("in#.txt", &["out#.txt"], Lone::Likely),
+    apart("in_#.txt", &["out_#.txt"], Lone::Likely),
+    apart("*.txt", &["*.txt"], Lone::Likely),
     apart("*input#", &["*output#"], Lone::Possible),
     apart("*#", &["*#"], Lone::Possible),
 ];

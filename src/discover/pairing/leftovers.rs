@@ -47,9 +47,7 @@ impl<'a> Leftovers<'a> {
     pub fn new(folder: &'a Path, used_layouts: &[bool], sources: &'a [PathBuf]) -> Self {
         let has_pairs = used_layouts.contains(&true);
         let is_convincing = |&(layout, &is_used): &(&Layout, &bool)| {
-            is_used
-                || layout.lone == Lone::Certain
-                || (layout.lone == Lone::ExpectedOutput && !has_pairs)
+            is_used || layout.lone == Lone::Certain || (layout.lone == Lone::Likely && !has_pairs)
         };
         let mut layouts: Vec<_> = LAYOUTS
             .iter()
@@ -174,7 +172,7 @@ impl<'a> Leftovers<'a> {
                     .any(|pattern| layout::capture(pattern, name).is_some())
         };
         let is_input = |layout: &Layout| {
-            layout.lone == Lone::ExpectedOutput
+            layout.lone == Lone::Likely
                 && layout.folders.is_empty()
                 && layout::capture(layout.input, name).is_some()
         };
