@@ -139,13 +139,14 @@ impl Content {
         let Self::File(path) = self else {
             return Ok(None);
         };
-        let mut reader = BufReader::with_capacity(BUFFER, File::open(path)?);
-        if form == Form::Plain && Encoding::for_bom(reader.fill_buf()?).is_some() {
+        if form == Form::Raw {
+            return Ok(Some(path));
+        }
+        let mut reader = self.raw()?;
+        if Encoding::for_bom(reader.fill_buf()?).is_some() {
             return Ok(None);
         }
-        while form == Form::Plain
-            && let chunk @ [_, ..] = reader.fill_buf()?
-        {
+        while let chunk @ [_, ..] = reader.fill_buf()? {
             if !line_ends::is_plain(chunk) {
                 return Ok(None);
             }

@@ -68,7 +68,10 @@ impl Key {
 
     /// Adds content as a judge would send it, so that the way it was saved makes no difference.
     pub fn with_plain(self, content: &Content) -> io::Result<Self> {
-        self.with_stream(content.copy(Form::Plain)?.raw()?)
+        match content.path_in(Form::Plain)? {
+            Some(_) => self.with_stream(content.raw()?),
+            None => self.with_stream(content.copy(Form::Plain)?.raw()?),
+        }
     }
 
     pub fn finish(self) -> String {
