@@ -36,8 +36,7 @@ pub struct Worst {
 
 impl Measurement {
     pub fn time(&self) -> Duration {
-        let usage = self.run.judgement.usage();
-        usage.time()
+        self.run.judgement.usage().time()
     }
 }
 

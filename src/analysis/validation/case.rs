@@ -20,9 +20,8 @@ use crate::model::config::Warning;
 use crate::model::corpus::{Blob, Case, Contents};
 use crate::model::note::Note;
 use crate::model::schema::Side;
-use crate::problem::Solution;
 use crate::problem::roles::{Objection, Validator};
-use crate::problem::{Passes, Problem, Solver};
+use crate::problem::{Passes, Problem, Solution, Solver};
 
 #[derive(Clone, Copy)]
 pub struct ValidationOptions {
@@ -317,12 +316,8 @@ fn note_missing_checks(task: &Task) {
         note("wrong-answer needs --reference");
     }
     // A run checks the wrong solutions that the settings name.
-    let is_wrong = |solution: &Solution| {
-        solution
-            .expectation
-            .iter()
-            .any(|own| !own.required.is_empty())
-    };
+    let is_wrong =
+        |solution: &Solution| solution.expectation.is_some() && submissions::must_fail(solution);
     let has_wrong = task.problem.solutions.iter().any(is_wrong);
     if roles.mistakes.is_none() && !has_wrong && submissions::tried(task.problem).is_empty() {
         note(

@@ -37,7 +37,7 @@ fn must_pass(solution: &Solution) -> bool {
         .is_some_and(Expectation::must_pass)
 }
 
-fn must_fail(solution: &Solution) -> bool {
+pub fn must_fail(solution: &Solution) -> bool {
     solution
         .expectation
         .as_ref()

@@ -142,19 +142,16 @@ fn examine(
     let pool = arguments.workers.pool(Cancel::default())?;
     let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request()?;
-    let (stated, _) = plan::single_problem(
-        &request,
-        save.as_deref(),
-        &[Concern::Verdicts],
-        &Notes::unshown(),
-    )?;
+    let find = |request: &Request, notes: &Notes| {
+        plan::single_problem(request, save.as_deref(), &[Concern::Verdicts], notes)
+    };
+    let (stated, _) = find(&request, &Notes::unshown())?;
     let found = plan::add_conventions(&mut request.flags, &stated, notes)?;
     if !found.is_empty() {
         console.aside(&format!("using {}", found.join(", ")));
     }
     let mut problem;
-    (problem, *left_out) =
-        plan::single_problem(&request, save.as_deref(), &[Concern::Verdicts], notes)?;
+    (problem, *left_out) = find(&request, notes)?;
     common::announce([&problem], console);
     if problem.refusal.is_some() {
         bail!("{} cannot be judged", problem.name);

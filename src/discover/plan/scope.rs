@@ -315,10 +315,7 @@ impl Scope {
             let is_own = pairing::is_folder_of_cases(&folder)
                 || name.may_own(&scan::Name::of_folder(&folder));
             let is_imported = || folder.join(config::FILE_NAME).exists();
-            let is_hidden = folder
-                .file_name()
-                .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-            if !is_hidden && (is_own || is_imported()) {
+            if !paths::is_hidden(&folder) && (is_own || is_imported()) {
                 self.add_root(&folder, Reach::AllBelow)?;
             }
         }
