@@ -241,10 +241,16 @@ fn code_before_the_first_include_and_a_huge_count_of_cases_are_fine() {
 #[ignore = "slow, so CI runs it with --ignored"]
 fn a_few_inputs_are_no_evidence() {
     require!("python3");
-    let source = "import time\nn = int(input())\nif n > 0:\n    time.sleep(0.2)\nprint(n)";
+    // Many mutants change nothing, and the ones that sleep longer are still within the time limit.
+    let source =
+        "import time\nn = int(input())\ntime.sleep(0.1)\nif n > 1 and n < 0:\n    time.sleep(3)\n"
+            .to_owned()
+            + &"unused = n + 1\n".repeat(6)
+            + "print('x' * (n > 0))";
     Project::new()
-        .case("t/1", "1\n", "1\n")
+        .case("t/1", "1\n", "x\n")
         .file("ok.py", source)
-        .run("strengthen t --reference ok.py --input-format 'n 1..1e6' --duration 12")
-        .exits(2);
+        .run("strengthen t --reference ok.py --input-format 'n 2..1e6' --duration 10 -j 2")
+        .exits(2)
+        .says("give a longer --duration");
 }

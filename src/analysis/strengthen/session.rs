@@ -13,7 +13,7 @@ use super::mutants::{MutantResult, Mutants};
 use super::proof::Prover;
 use super::report::{MutantReport, Status, StrengthReport};
 use super::selection::{Purpose, Selection};
-use super::table::{self, MutantRecord, Table};
+use super::table::{self, Table};
 use crate::analysis::harness::Harness;
 use crate::analysis::mutation::Language;
 use crate::analysis::stress;
@@ -32,8 +32,9 @@ const FOR_ORDINARY: f64 = 0.7;
 const FOR_CAUGHT: f64 = 0.75;
 const FOR_FULL_SIZE: f64 = 0.85;
 const FOR_SHRINKING: f64 = 0.95;
-/// A pass needs this many inputs, if there are as many.
+/// A pass needs this many inputs, if there are as many. They get this many durations of their own.
 const FEWEST_INPUTS: usize = 30;
+const DURATIONS_FOR_FEWEST: u32 = 2;
 /// Where fewer cases are stored, new ones are also chosen for the mutants that those catch.
 const FEW_CASES: usize = 8;
 const INPUTS_FOR_CAUGHT: usize = 300;
@@ -149,13 +150,14 @@ impl Session<'_> {
             &format!("trying them on {ordinary} inputs"),
             Some(ordinary),
         ));
-        table.try_candidates(
-            &self.until(FOR_ORDINARY, least),
-            &candidates,
-            0..ordinary,
-            false,
-            on_part,
-        )?;
+        let fewest = ordinary.min(FEWEST_INPUTS);
+        let patient = harness
+            .pool
+            .for_at_most(options.duration * DURATIONS_FOR_FEWEST);
+        table.try_candidates(&patient, &candidates, 0..fewest, false, on_part)?;
+        let pool = self.until(FOR_ORDINARY, Duration::ZERO);
+        table.try_candidates(&pool, &candidates, fewest..ordinary, false, on_part)?;
+        let tried = table.tried;
         if options.save.is_some() && harness.problem().selected.len() < FEW_CASES {
             let some = 0..ordinary.min(INPUTS_FOR_CAUGHT);
             table.try_candidates(
@@ -179,10 +181,6 @@ impl Session<'_> {
                 on_part,
             )?;
         }
-        if cancel::is_interrupted() {
-            return Err(Cancelled.into());
-        }
-        self.check_evidence(&table, ordinary)?;
 
         let mut report = StrengthReport {
             source: mutants.source.clone(),
@@ -193,15 +191,14 @@ impl Session<'_> {
             &table.records,
             Vec::from_iter(candidates.iter().map(Candidate::hash_of_answer)),
         );
-        if let Some(folder) = &options.save {
+        if options.save.is_some() {
             self.select(&mut selection, &candidates, ordinary)?;
-            report.added = self.save(folder, &selection, &candidates)?;
         }
         for ((mutant, record), catches) in mutants
             .list
             .iter()
             .zip(&table.records)
-            .zip(selection.catches)
+            .zip(selection.catches.iter().copied())
         {
             let status = if record.is_caught || catches > 0 {
                 Status::Caught
@@ -215,11 +212,25 @@ impl Session<'_> {
             });
         }
         self.prove(&mut report, &table, &candidates)?;
+        if cancel::is_interrupted() {
+            return Err(Cancelled.into());
+        }
+        self.check_evidence(&report, &table, tried, ordinary)?;
+        if let Some(folder) = &options.save {
+            report.added = self.save(folder, &selection, &candidates)?;
+        }
         Ok(report)
     }
 
-    /// Fails if the search showed nothing, and notes where it showed little. `ordinary` inputs were to be tried.
-    fn check_evidence(&self, table: &Table, ordinary: usize) -> Result<()> {
+    /// Fails if the search showed nothing, and notes where it showed little. Of the `ordinary` inputs, `tried`
+    /// were tried.
+    fn check_evidence(
+        &self,
+        report: &StrengthReport,
+        table: &Table,
+        tried: usize,
+        ordinary: usize,
+    ) -> Result<()> {
         let Self {
             harness, mutants, ..
         } = self;
@@ -233,12 +244,10 @@ impl Session<'_> {
                 "no mutant failed on any input, so nothing is known of the cases; name a reference whose work is done outside macros and headers, and check how outputs are compared"
             );
         }
-        let has_gap = |record: &MutantRecord| !record.is_caught && !record.failures.is_empty();
-        let will_fail = self.options.save.is_none() && table.records.iter().any(has_gap);
-        if table.tried < ordinary.min(FEWEST_INPUTS) && !will_fail {
+        if tried < ordinary.min(FEWEST_INPUTS) && report.count(Status::Uncaught) == 0 {
             bail!(
                 "the mutants could be tried on only {}, so too little is known of the cases; give a longer --duration, or a quicker --reference",
-                phrase::counted(table.tried, "input")
+                phrase::counted(tried, "input")
             );
         }
         if mutants.list.len() < FEW_MUTANTS {
@@ -251,11 +260,9 @@ impl Session<'_> {
                     .with_help("macros and other files are not changed"),
             );
         }
-        if table.tried < ordinary {
-            let message = format!(
-                "the mutants were tried on only {} of the {ordinary} inputs",
-                table.tried
-            );
+        if tried < ordinary {
+            let message =
+                format!("the mutants were tried on only {tried} of the {ordinary} inputs");
             harness.notes().add(
                 Note::new("inputs-not-all-tried", message)
                     .with_help("a longer --duration may decide more of them"),

@@ -53,7 +53,7 @@ pub struct Table<'a> {
     mutants: &'a Mutants<'a>,
     /// There is one for each mutant.
     pub records: Vec<MutantRecord>,
-    /// The number of candidates that have been tried.
+    /// The number of candidates that have been tried on every mutant that was due.
     pub tried: usize,
     /// The least time that the original has taken.
     quickest: Duration,
@@ -211,10 +211,10 @@ impl<'a> Table<'a> {
             }
             due.iter()
                 .for_each(|&mutant| self.records[mutant].offers += batch.len());
-            self.tried += baselines
-                .iter()
-                .filter(|baseline| !are_caught && (due.is_empty() || baseline.get().is_some()))
-                .count();
+            if !are_caught && !pool.cancel.is_requested() {
+                let is_tried = |baseline: &&OnceLock<_>| due.is_empty() || baseline.get().is_some();
+                self.tried += baselines.iter().filter(is_tried).count();
+            }
             batch.for_each(|_| on_input());
         }
         Ok(())
