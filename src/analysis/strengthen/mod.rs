@@ -6,6 +6,7 @@
 mod build;
 mod inputs;
 mod mutants;
+mod new_cases;
 mod preparation;
 mod proof;
 mod report;

@@ -1,19 +1,17 @@
 //! Takes one problem from its mutants to its new cases, within the time.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use parking_lot::Mutex;
-use regex::regex;
 
 use super::inputs::{self, Candidate};
-use super::mutants::{MutantResult, Mutants};
+use super::mutants::Mutants;
+use super::new_cases::CaseMaker;
 use super::proof::Prover;
 use super::report::{MutantReport, Status, StrengthReport};
-use super::selection::{Purpose, Selection};
-use super::table::{self, Table};
+use super::selection::Selection;
+use super::table::Table;
 use crate::analysis::harness::Harness;
 use crate::analysis::mutation::Language;
 use crate::analysis::stress;
@@ -22,16 +20,14 @@ use crate::base::text::phrase;
 use crate::inputs::InputFormat;
 use crate::judge::runner::Pool;
 use crate::judge::{JudgeOptions, Task};
-use crate::model::corpus::add_case;
 use crate::model::note::Note;
 use crate::problem::roles::Description;
 
-/// The shares of the duration by whose end each step is over. The rest is for proving time-outs.
+/// The shares of the duration by whose end each step is over. The rest is for proving.
 const FOR_DRAWING: f64 = 0.3;
 const FOR_ORDINARY: f64 = 0.7;
 const FOR_CAUGHT: f64 = 0.75;
 const FOR_FULL_SIZE: f64 = 0.85;
-const FOR_SHRINKING: f64 = 0.95;
 /// A pass needs this many inputs, if there are as many. They get this many durations of their own.
 const FEWEST_INPUTS: usize = 30;
 const DURATIONS_FOR_FEWEST: u32 = 2;
@@ -191,8 +187,18 @@ impl Session<'_> {
             &table.records,
             Vec::from_iter(candidates.iter().map(Candidate::hash_of_answer)),
         );
+        let maker = CaseMaker {
+            problem: harness.problem(),
+            mutants,
+            candidates: &candidates,
+        };
         if options.save.is_some() {
-            self.select(&mut selection, &candidates, ordinary)?;
+            maker.select(
+                &mut selection,
+                self.description,
+                ordinary,
+                options.most_cases,
+            )?;
         }
         for ((mutant, record), catches) in mutants
             .list
@@ -211,13 +217,21 @@ impl Session<'_> {
                 ..mutant.report.clone()
             });
         }
-        self.prove(&mut report, &table, &candidates)?;
+        tell(Progress::Step("shrinking the inputs that show a gap", None));
+        let prover = Prover {
+            harness,
+            mutants,
+            candidates: &candidates,
+        };
+        prover.prove(&mut report, &table, |share| {
+            self.until(share, LEAST_FOR_PROOF)
+        })?;
         if cancel::is_interrupted() {
             return Err(Cancelled.into());
         }
         self.check_evidence(&report, &table, tried, ordinary)?;
         if let Some(folder) = &options.save {
-            report.added = self.save(folder, &selection, &candidates)?;
+            report.added = maker.save(folder, &selection)?;
         }
         Ok(report)
     }
@@ -282,145 +296,5 @@ impl Session<'_> {
         let runs =
             RUNS_EACH_SECOND[usize::from(!is_compiled)] * self.options.duration.as_secs_f64();
         (runs as usize / (survivors + 10)).clamp(150, 50_000)
-    }
-
-    fn select(
-        &self,
-        selection: &mut Selection,
-        candidates: &[Candidate],
-        ordinary: usize,
-    ) -> Result<()> {
-        let (most, problem) = (self.options.most_cases, self.harness.problem());
-        if let Some(description) = self.description {
-            let sizes = candidates[ordinary..]
-                .iter()
-                .map(|candidate| candidate.input().len() as u64);
-            let stored = problem
-                .selected_cases()
-                .map(|case| case.input.size())
-                .max()
-                .unwrap_or(0);
-            if sizes.max().is_some_and(|full| stored < full / 3) {
-                selection.add_full_size(ordinary..candidates.len(), most / 5);
-            }
-            let missed = candidates
-                .iter()
-                .map(|candidate| description.bounds_missed_by(&candidate.contents.input));
-            let missed: Vec<_> = missed.collect::<Result<_, _>>()?;
-            let all = BTreeSet::from_iter(missed.iter().flatten().flatten().cloned());
-            let mut wanted = all.clone();
-            for contents in problem.selected_cases().flat_map(|case| case.open()) {
-                if let Some(missed) = description.bounds_missed_by(&contents.input)? {
-                    wanted.retain(|bound| missed.contains(bound));
-                }
-            }
-            let missed = missed
-                .into_iter()
-                .map(|own| own.unwrap_or_else(|| all.iter().cloned().collect()));
-            selection.add_for_bounds(&Vec::from_iter(missed), wanted, most / 6);
-        }
-        selection.add_for_mutants(most);
-        Ok(())
-    }
-
-    fn save(
-        &self,
-        folder: &Path,
-        selection: &Selection,
-        candidates: &[Candidate],
-    ) -> Result<Vec<String>> {
-        let add = |(index, purpose): &(usize, Purpose)| {
-            let candidate = &candidates[*index];
-            let words = match purpose {
-                Purpose::FullSize => format!(
-                    "full size {}",
-                    candidate.shape.as_deref().unwrap_or_default()
-                ),
-                Purpose::Bound(bound) => format!("bound {}", bound.replace("= -", "minus ")),
-                Purpose::Mutant(mutant) => match &self.mutants.list[*mutant].report {
-                    mistake if mistake.line == 0 => format!("catches {}", mistake.from),
-                    mutant => format!("catches line {}", mutant.line),
-                },
-            };
-            let words: Vec<_> = regex!("[A-Za-z0-9]{1,20}")
-                .find_iter(&words)
-                .take(7)
-                .map(|word| word.as_str())
-                .collect();
-            add_case(
-                folder,
-                &words.join("-"),
-                &candidate.contents,
-                self.harness.problem().new_cases.answer_extension,
-            )
-        };
-        selection.chosen.iter().map(add).collect()
-    }
-
-    /// Marks the mutants that really fail on some input, and shrinks the shortest input of each line.
-    fn prove(
-        &self,
-        report: &mut StrengthReport,
-        table: &Table,
-        candidates: &[Candidate],
-    ) -> Result<()> {
-        let prover = Prover {
-            harness: self.harness,
-            mutants: self.mutants,
-            candidates,
-        };
-        let mut open: Vec<_> = (0..table.records.len())
-            .filter(|&mutant| {
-                report.mutants[mutant].status == Status::Undecided
-                    && !table.records[mutant].failures.is_empty()
-            })
-            .collect();
-        // It takes a whole time limit to prove that a mutant is too slow, so those come last.
-        let is_slow = |mutant: &usize| {
-            table.records[*mutant]
-                .failures
-                .iter()
-                .all(|(_, outcome)| *outcome == MutantResult::Stopped)
-        };
-        let slow = Vec::from_iter(open.extract_if(.., |mutant| is_slow(mutant)));
-        (self.tell)(Progress::Step("shrinking the inputs that show a gap", None));
-        let proofs = Mutex::new(BTreeMap::new());
-        let confirm = |pool: &Pool, mutants: &[usize]| {
-            table::for_each(pool, 0..mutants.len(), |worker, place| {
-                let input =
-                    prover.confirm(worker, mutants[place], &table.records[mutants[place]])?;
-                proofs
-                    .lock()
-                    .extend(input.map(|input| (mutants[place], input.to_vec())));
-                Ok(())
-            })
-        };
-        confirm(&self.harness.pool, &open)?;
-        let mut shortest: Vec<_> = proofs
-            .lock()
-            .iter()
-            .map(|(&mutant, input)| (report.mutants[mutant].line, input.len(), mutant))
-            .collect();
-        shortest.sort_unstable();
-        shortest.dedup_by(|later, first| later.0 == first.0 && first.0 > 0);
-        table::for_each(
-            &self.until(FOR_SHRINKING, LEAST_FOR_PROOF),
-            0..shortest.len(),
-            |worker, place| {
-                let mutant = shortest[place].2;
-                let input = proofs.lock()[&mutant].clone();
-                let smaller = prover.shrink(worker, mutant, &input);
-                proofs
-                    .lock()
-                    .extend(smaller.map(|smaller| (mutant, smaller)));
-                Ok(())
-            },
-        )?;
-        confirm(&self.until(1.0, LEAST_FOR_PROOF), &slow)?;
-        for (mutant, input) in proofs.into_inner() {
-            report.mutants[mutant].status = Status::Uncaught;
-            report.mutants[mutant].input = Some(String::from_utf8_lossy(&input).into_owned());
-        }
-        Ok(())
     }
 }
