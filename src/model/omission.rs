@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Not;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,9 @@ pub struct Omission {
     pub unless_strict: bool,
     #[serde(skip)]
     pub concern: Concern,
+    /// Where it was found. The settings of the folder that holds this file may allow it.
+    #[serde(skip)]
+    pub file: PathBuf,
 }
 
 /// The names are stable: users write them after `--allow`, and reports store them.
@@ -73,7 +76,7 @@ impl Concern {
 impl Omission {
     /// `fault` continues a sentence that starts with the name of `path`.
     pub fn new(reason: Reason, path: &Path, fault: impl fmt::Display, remedy: &str) -> Self {
-        Self::of_name(reason, paths::name(path), fault, remedy)
+        Self::of_name(reason, paths::name(path), fault, remedy).at(path.to_owned())
     }
 
     pub fn of_name(reason: Reason, name: String, fault: impl fmt::Display, remedy: &str) -> Self {
@@ -88,7 +91,12 @@ impl Omission {
             allowed: unless_strict,
             unless_strict,
             concern: Concern::Everything,
+            file: PathBuf::new(),
         }
+    }
+
+    pub fn at(self, file: PathBuf) -> Self {
+        Self { file, ..self }
     }
 
     pub fn concerning(self, concern: Concern) -> Self {

@@ -27,9 +27,6 @@ pub struct Audit<'a> {
     pub problems: &'a [Problem],
 }
 
-/// An omission with a file in the folder whose settings may allow it.
-type Placed = (PathBuf, Omission);
-
 impl Audit<'_> {
     /// Returns the omissions that belong to no single problem, and each other file with what it was
     /// taken for.
@@ -40,24 +37,24 @@ impl Audit<'_> {
             .iter()
             .flat_map(Problem::case_folders)
             .collect();
-        let mut placed = gathered.omissions;
-        placed.retain(|(file, _)| !programs.contains(file));
+        let mut omissions = gathered.omissions;
+        omissions.retain(|omission| !programs.contains(&omission.file));
         if !self.flags.names_solutions() {
-            placed.extend(unjudged::find(
+            omissions.extend(unjudged::find(
                 self.scope,
                 self.survey,
                 self.keys,
                 self.problems,
             ));
         }
-        placed.retain(|placed| self.passes_filter(placed, &judged));
-        placed.extend(self.unused_settings(&judged));
-        placed.extend(idle_settings::find(self.scope, self.keys, self.problems));
+        omissions.retain(|omission| self.passes_filter(omission, &judged));
+        omissions.extend(self.unused_settings(&judged));
+        omissions.extend(idle_settings::find(self.scope, self.keys, self.problems));
         // A problem that is broken may hold the very cases that a path or a pattern asks for.
         if self.problems.len() == self.keys.len() {
-            placed.extend(self.idle_paths());
-            placed.extend(self.idle_patterns());
-            placed.extend(self.idle_sources());
+            omissions.extend(self.idle_paths());
+            omissions.extend(self.idle_patterns());
+            omissions.extend(self.idle_sources());
         }
         let manifests = self
             .keys
@@ -69,7 +66,10 @@ impl Audit<'_> {
             .iter()
             .flat_map(|key| &key.files.settings)
             .chain(manifests);
-        let omitted = placed.iter().map(|(file, _)| file).chain(settings);
+        let omitted = omissions
+            .iter()
+            .map(|omission| &omission.file)
+            .chain(settings);
         let mut bystanders = Vec::from_iter(
             gathered
                 .others
@@ -78,11 +78,12 @@ impl Audit<'_> {
         );
         bystanders.extend(gathered.bystanders);
         bystanders.extend(self.bystanders(&programs.iter().chain(omitted).collect()));
-        (self.allow(placed), bystanders)
+        (self.allow(omissions), bystanders)
     }
 
     /// An archive has no names for a pattern to match, so it counts wherever a case beside it is judged.
-    fn passes_filter(&self, (file, omission): &Placed, judged: &BTreeSet<&Path>) -> bool {
+    fn passes_filter(&self, omission: &Omission, judged: &BTreeSet<&Path>) -> bool {
+        let file = &omission.file;
         let folder = file.parent().unwrap_or(file);
         let is_by_judged = || {
             judged
@@ -102,7 +103,7 @@ impl Audit<'_> {
     }
 
     /// A misnamed settings file matters to the cases below it, and wherever every problem is looked for.
-    fn unused_settings(&self, judged: &BTreeSet<&Path>) -> Vec<Placed> {
+    fn unused_settings(&self, judged: &BTreeSet<&Path>) -> Vec<Omission> {
         let scope = self.scope;
         let is_searching = !self.flags.names_solutions() && self.filter.wanted.is_empty();
         let searched = scope
@@ -115,7 +116,7 @@ impl Audit<'_> {
             .iter()
             .map(|root| &root.path)
             .filter(|_| scope.is_named);
-        let mut placed = Vec::new();
+        let mut omissions = Vec::new();
         for folder in searched
             .chain(named)
             .map(PathBuf::as_path)
@@ -123,12 +124,12 @@ impl Audit<'_> {
         {
             let unused = scope.locator.unused_above(folder, &scope.scan).into_iter();
             let unused = unused.filter(|unused| !self.filter.skipped.matches(&unused.path));
-            placed.extend(unused.map(|unused| (folder.join("*"), unused)));
+            omissions.extend(unused.map(|unused| unused.at(folder.join("*"))));
         }
-        placed
+        omissions
     }
 
-    fn idle_paths(&self) -> Vec<Placed> {
+    fn idle_paths(&self) -> Vec<Omission> {
         let scope = self.scope;
         let has_cases = |root: &Root| match scope.files_for(&root.path).package() {
             Some(package) if package.root != root.path => {
@@ -152,22 +153,15 @@ impl Audit<'_> {
             .iter()
             .filter(|root| scope.is_named && !matches!(root.reach, Reach::TestsOf(_)));
         let remedy = "name cases by their folder, and solutions with -s";
+        let fault = "holds no case to judge";
         let idle = |root: &Root| {
-            (
-                root.path.join("*"),
-                Omission::new(
-                    Reason::SelectsNothing,
-                    &root.path,
-                    "holds no case to judge",
-                    remedy,
-                ),
-            )
+            Omission::new(Reason::SelectsNothing, &root.path, fault, remedy).at(root.path.join("*"))
         };
         named.filter(|root| !has_cases(root)).map(idle).collect()
     }
 
     /// Finds the named sources whose cases the filter leaves out, while others are judged.
-    fn idle_sources(&self) -> Vec<Placed> {
+    fn idle_sources(&self) -> Vec<Omission> {
         let solutions = self.problems.iter().flat_map(|problem| &problem.solutions);
         let judged: HashSet<_> = solutions
             .flat_map(|solution| solution.solver.files())
@@ -176,25 +170,16 @@ impl Audit<'_> {
             Choice::Among(sources) => &sources[..],
             _ => &[],
         });
-        let idle = |source: &PathBuf| {
-            let fault = "has no case that --filter and --skip leave";
-            (
-                source.clone(),
-                Omission::new(
-                    Reason::SelectsNothing,
-                    source,
-                    fault,
-                    "drop it, correct the pattern",
-                ),
-            )
-        };
+        let fault = "has no case that --filter and --skip leave";
+        let remedy = "drop it, correct the pattern";
+        let idle = |source: &PathBuf| Omission::new(Reason::SelectsNothing, source, fault, remedy);
         named
             .filter(|source| !judged.is_empty() && !judged.contains(*source))
             .map(idle)
             .collect()
     }
 
-    fn idle_patterns(&self) -> Vec<Placed> {
+    fn idle_patterns(&self) -> Vec<Omission> {
         let Some(example) = self
             .problems
             .iter()
@@ -223,18 +208,17 @@ impl Audit<'_> {
             example.id
         );
         let idle = |flag| {
-            (
-                self.scope.here.join("*"),
-                Omission::of_name(Reason::SelectsNothing, flag, "leaves no case", &remedy),
-            )
+            Omission::of_name(Reason::SelectsNothing, flag, "leaves no case", &remedy)
+                .at(self.scope.here.join("*"))
         };
         flags.into_iter().map(idle).collect()
     }
 
-    fn allow(&self, placed: Vec<Placed>) -> Vec<Omission> {
+    fn allow(&self, omissions: Vec<Omission>) -> Vec<Omission> {
         let mut allowed_by_files = BTreeMap::new();
-        let allow = |(file, mut omission): Placed| {
-            let files = self.scope.files_for(file.parent().unwrap_or(&file));
+        let allow = |mut omission: Omission| {
+            let file = &omission.file;
+            let files = self.scope.files_for(file.parent().unwrap_or(file));
             let allowed = allowed_by_files.entry(files).or_insert_with_key(|files| {
                 let layers = Layers::with_package(None, files, self.flags, &self.scope.locator);
                 layers.map(|layers| layers.allowed).unwrap_or_default()
@@ -242,7 +226,7 @@ impl Audit<'_> {
             Allowed::apply(allowed, [&mut omission]);
             omission
         };
-        placed.into_iter().map(allow).collect()
+        omissions.into_iter().map(allow).collect()
     }
 
     fn bystanders(&self, accounted: &HashSet<&PathBuf>) -> Vec<(PathBuf, String)> {

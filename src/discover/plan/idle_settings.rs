@@ -11,8 +11,7 @@ use crate::model::config::{self, Settings};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
 
-/// Each omission comes with its file.
-pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<(PathBuf, Omission)> {
+pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<Omission> {
     let above_cases: HashSet<_> = keys.iter().flat_map(|key| &key.files.settings).collect();
     let nearest: HashSet<_> = keys
         .iter()
@@ -56,8 +55,7 @@ pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<(Pa
     let omit = |file: PathBuf| {
         let fault = "is beside a solution, but applies to none of that solution's cases";
         let remedy = "put its keys into a casecheck.toml beside the cases";
-        let omission = Omission::new(Reason::UnusedSettings, &file, fault, remedy);
-        (file, omission.concerning(Concern::Verdicts))
+        Omission::new(Reason::UnusedSettings, &file, fault, remedy).concerning(Concern::Verdicts)
     };
     beside_sources
         .into_iter()

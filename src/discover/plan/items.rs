@@ -40,7 +40,7 @@ pub enum ItemKind<'a> {
     /// A package, or the settings of a problem that has no case.
     Problem,
     /// A file that looks like cases, with why it is not judged.
-    Unused(PathBuf, Omission),
+    Unused(Omission),
 }
 
 /// With `splits`, a folder's cases are one item each. `errors` gains what cannot be listed.
@@ -97,8 +97,8 @@ pub fn list<'a>(
                 }
             }
             if !matches!(root.reach, Reach::Inputs(_)) {
-                for (file, omission) in unused_in(scope, folder, scanned, &twins, errors) {
-                    add(file.clone(), ItemKind::Unused(file, omission));
+                for omission in unused_in(scope, folder, scanned, &twins, errors) {
+                    add(omission.file.clone(), ItemKind::Unused(omission));
                 }
             }
         }
@@ -112,7 +112,7 @@ fn unused_in(
     scanned: &Scanned,
     twins: &HashSet<&PathBuf>,
     errors: &mut Vec<String>,
-) -> Vec<(PathBuf, Omission)> {
+) -> Vec<Omission> {
     let mut cannot_list = |path: &Path, reason: &str| {
         errors.push(format!(
             "cannot list {}: {reason}; fix or remove it",
@@ -186,7 +186,7 @@ fn unused_in(
                     )
                 }),
         };
-        unused.extend(omission.map(|omission| (path.clone(), omission)));
+        unused.extend(omission);
     }
     for hidden in scanned.hidden().filter(|hidden| {
         scope.scan.get(hidden).is_none() && may_hold_cases(hidden, scope.has_commands)
@@ -197,7 +197,7 @@ fn unused_in(
             "is hidden, and may hold cases",
             "name it",
         );
-        unused.push((hidden.clone(), omission));
+        unused.push(omission);
     }
     unused
 }

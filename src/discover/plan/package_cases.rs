@@ -1,7 +1,7 @@
 //! Compares what the scan found in a package with what its format lists.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::gather::ProblemKey;
 use super::scope::Scope;
@@ -30,7 +30,7 @@ pub fn find(
     key: &ProblemKey,
     filter: &Filter,
     package: &Package,
-    unused: Vec<(PathBuf, Omission)>,
+    unused: Vec<Omission>,
 ) -> Found {
     let tests = &package.tests;
     let known = tests
@@ -60,12 +60,13 @@ pub fn find(
             found.omissions.extend(tests.conventions.leaves_out(&input));
         }
     }
-    for (file, omission) in unused {
+    for omission in unused {
+        let file = &omission.file;
         // A sample of an interactive problem may have an answer and no input.
-        let has_use = listed.contains(&file) || file.with_extension("interaction").exists();
+        let has_use = listed.contains(file) || file.with_extension("interaction").exists();
         let is_hidden_group =
             omission.reason == Reason::HiddenFolder && file.starts_with(&tests.folder);
-        if (tests.conventions.holds(&file) || is_hidden_group) && !has_use && is_wanted(&file) {
+        if (tests.conventions.holds(file) || is_hidden_group) && !has_use && is_wanted(file) {
             found.omissions.push(omission);
         }
     }

@@ -47,11 +47,7 @@ impl Resolver<'_> {
             }
             None => Found {
                 cases: group.cases,
-                omissions: group
-                    .unused
-                    .into_iter()
-                    .map(|(_, omission)| omission)
-                    .collect(),
+                omissions: group.unused,
                 errors: Vec::new(),
             },
         };

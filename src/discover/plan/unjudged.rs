@@ -14,13 +14,13 @@ use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Rule};
 
-/// `keys` are those of all the problems, broken or not. Each omission comes with its file.
+/// `keys` are those of all the problems, broken or not.
 pub fn find(
     scope: &Scope,
     survey: &Survey,
     keys: &[ProblemKey],
     problems: &[Problem],
-) -> Vec<(PathBuf, Omission)> {
+) -> Vec<Omission> {
     let mut accounted: HashSet<_> = keys
         .iter()
         .flat_map(|key| key.choice.candidates())
@@ -31,10 +31,7 @@ pub fn find(
     let mut found = hidden_solutions(scope, keys);
     let mut add = |source: &Source, reason, fault: &str, remedy| {
         if accounted.insert(source.path.clone()) {
-            found.push((
-                source.path.clone(),
-                Omission::new(reason, &source.path, fault, remedy),
-            ));
+            found.push(Omission::new(reason, &source.path, fault, remedy));
         }
     };
     for problem in problems {
@@ -95,8 +92,7 @@ pub fn find(
             }
         }
     }
-    let of_solutions =
-        |(file, omission): (_, Omission)| (file, omission.concerning(Concern::Solutions));
+    let of_solutions = |omission: Omission| omission.concerning(Concern::Solutions);
     found.into_iter().map(of_solutions).collect()
 }
 
@@ -222,7 +218,7 @@ fn near_misses<'a>(
 }
 
 /// Lists the solutions of settings files for which every case has a nearer one.
-fn hidden_solutions(scope: &Scope, keys: &[ProblemKey]) -> Vec<(PathBuf, Omission)> {
+fn hidden_solutions(scope: &Scope, keys: &[ProblemKey]) -> Vec<Omission> {
     let named_in = |file: &PathBuf| {
         let own = scope
             .locator
@@ -251,10 +247,7 @@ fn hidden_solutions(scope: &Scope, keys: &[ProblemKey]) -> Vec<(PathBuf, Omissio
                 "names `{hidden}`, which is not judged, since every case has a nearer solution"
             );
             let remedy = "name it in the nearer settings too";
-            found.push((
-                file.clone(),
-                Omission::new(Reason::HiddenSolution, file, fault, remedy),
-            ));
+            found.push(Omission::new(Reason::HiddenSolution, file, fault, remedy));
         }
     }
     found

@@ -60,14 +60,13 @@ pub struct CaseGroup {
     /// The strongest rule by which a case is its sources'.
     pub rule: Option<Rule>,
     /// In a package, the files that look like cases. Its format says which matter.
-    pub unused: Vec<(PathBuf, Omission)>,
+    pub unused: Vec<Omission>,
 }
 
 #[derive(Default)]
 pub struct Gathered {
     pub groups: BTreeMap<ProblemKey, CaseGroup>,
-    /// Each with the file that it is about.
-    pub omissions: Vec<(PathBuf, Omission)>,
+    pub omissions: Vec<Omission>,
     /// The cases that are not for the named solutions, each with whose it is.
     pub others: BTreeMap<PathBuf, String>,
     pub bystanders: Vec<(PathBuf, String)>,
@@ -210,7 +209,7 @@ impl Gatherer<'_> {
                 fault,
                 "name the folders to judge",
             );
-            self.gathered.omissions.push((folder.to_owned(), omission));
+            self.gathered.omissions.push(omission);
         }
     }
 
@@ -328,7 +327,7 @@ impl Gatherer<'_> {
         );
         self.gathered
             .omissions
-            .push((source.to_owned(), omission.concerning(Concern::Solutions)));
+            .push(omission.concerning(Concern::Solutions));
     }
 
     /// Whether the item's own settings name the source as a solution.
@@ -350,11 +349,8 @@ impl Gatherer<'_> {
     /// `home` is the folder of the sources that the item belongs to.
     fn add(&mut self, item: &Item, choice: Choice, rule: Option<Rule>, home: Option<&Path>) {
         let is_package = item.files.manifest.is_some();
-        if let (ItemKind::Unused(file, omission), false) = (&item.kind, is_package) {
-            return self
-                .gathered
-                .omissions
-                .push((file.clone(), omission.clone()));
+        if let (ItemKind::Unused(omission), false) = (&item.kind, is_package) {
+            return self.gathered.omissions.push(omission.clone());
         }
         let top = home.map_or_else(|| original(&item.root.path), Path::to_owned);
         let is_deeper = |folder: &PathBuf| {
@@ -376,7 +372,7 @@ impl Gatherer<'_> {
         group.rule = group.rule.into_iter().chain(rule).min();
         match &item.kind {
             ItemKind::Cases(cases) => group.cases.extend_from_slice(cases),
-            ItemKind::Unused(file, omission) => group.unused.push((file.clone(), omission.clone())),
+            ItemKind::Unused(omission) => group.unused.push(omission.clone()),
             ItemKind::Problem => {}
         }
     }

@@ -164,7 +164,7 @@ impl Gatherer<'_> {
                         shell::quote(&name)
                     );
                     let omission = Omission::new(Reason::UnclearOwner, &item.file, fault, &remedy);
-                    self.gathered.omissions.push((item.file.clone(), omission));
+                    self.gathered.omissions.push(omission);
                 }
                 Some(owner) => drop(
                     self.gathered
