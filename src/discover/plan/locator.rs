@@ -12,7 +12,7 @@ use crate::base::files::mounts;
 use crate::discover::package::{self, Manifest};
 use crate::discover::scan::{REPOSITORY_STORES, Scan};
 use crate::exec::process;
-use crate::model::config::{self, SettingsFile, atcoder_tools};
+use crate::model::config::{self, Settings, SettingsFile, atcoder_tools};
 use crate::model::omission::{Omission, Reason};
 
 /// Names that editors and habit give to the files that describe a problem, with the right ones.
@@ -87,6 +87,12 @@ impl Locator {
         let mut known = self.settings.borrow_mut();
         let settings = known.entry(file.to_owned()).or_insert_with(read);
         settings.clone().map_err(|error| anyhow!(error))
+    }
+
+    /// Whether the problem has settings of its own, and they pass the test.
+    pub fn states(&self, files: &ProblemFiles, test: impl Fn(&Settings) -> bool) -> bool {
+        let mut read = files.own_settings.iter().flat_map(|file| self.read(file));
+        read.any(|file| test(&file.own))
     }
 
     pub fn names_solutions(&self, file: &Path) -> bool {

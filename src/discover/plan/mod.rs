@@ -62,8 +62,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
-        let mut flags = request.flags.clone();
-        flags.anchor(Path::new(""));
+        let mut flags = request.anchored_flags();
         let scope = Scope::of(&request.paths, &mut flags, Depth::AllBelow)?;
         let needs_owners =
             !flags.names_solutions() || !gather::sources_with_own_cases(&scope, &flags).is_empty();

@@ -26,8 +26,7 @@ pub fn problem_near(
     request: &Request,
     notes: &Notes,
 ) -> Result<Problem> {
-    let mut flags = request.flags.clone();
-    flags.anchor(Path::new(""));
+    let flags = request.anchored_flags();
     let mut of_first = flags.clone();
     of_first
         .solution
@@ -120,21 +119,15 @@ fn nearest(
     flags: &Settings,
     groups: Vec<(ProblemKey, CaseGroup)>,
 ) -> (ProblemKey, CaseGroup) {
-    let is_snakes = |files: &ProblemFiles| {
-        let mut own = files
-            .own_settings
-            .iter()
-            .flat_map(|file| scope.locator.read(file));
-        own.any(|file| file.own.problem == Some(ProblemChoice::Builtin))
-    };
+    let is_builtin = |own: &Settings| own.problem == Some(ProblemChoice::Builtin);
+    let is_snakes = |files: &ProblemFiles| scope.locator.states(files, is_builtin);
     // The corpus that `init` wrote may lie beside the cases, or the description, of another problem.
     let has_other_cases = groups.iter().any(|(key, group)| {
         !key.files.describe_problem()
             && group.rule.is_some()
             && snake::unless_games(&group.cases).is_some()
     });
-    let is_other = flags.problem != Some(ProblemChoice::Builtin)
-        && (flags.input_format.is_some() || has_other_cases);
+    let is_other = !is_builtin(flags) && (flags.input_format.is_some() || has_other_cases);
     let groups: Vec<_> = groups
         .into_iter()
         .filter(|(key, _)| !(is_other && is_snakes(&key.files)))

@@ -1,6 +1,6 @@
 //! What was asked for on the command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::exec::toolchain::Profile;
 use crate::model::config::Settings;
@@ -13,4 +13,13 @@ pub struct Request {
     pub profile: Profile,
     /// Whether every program starts afresh for each run.
     pub is_cold: bool,
+}
+
+impl Request {
+    /// Returns the flags with their paths made absolute.
+    pub(super) fn anchored_flags(&self) -> Settings {
+        let mut flags = self.flags.clone();
+        flags.anchor(Path::new(""));
+        flags
+    }
 }

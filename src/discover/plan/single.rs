@@ -47,8 +47,7 @@ pub fn single_problem(
     if is_bare(&folder) && files.manifest.is_none() {
         request.paths.clear();
         if saved.is_none() {
-            let mut flags = request.flags.clone();
-            flags.anchor(Path::new(""));
+            let flags = request.anchored_flags();
             let resolver = Resolver {
                 scope: &Scope::default(),
                 flags: &flags,

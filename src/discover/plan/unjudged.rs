@@ -10,6 +10,7 @@ use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::discover::pairing;
 use crate::discover::scan::{Name, Source, SourceRole, Sources};
+use crate::model::config::Settings;
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Rule};
@@ -76,11 +77,8 @@ pub fn find(
     }
     for (home, sources) in &survey.homes {
         let files = scope.files_for(home);
-        let is_replaced = files.manifest.is_some()
-            || files
-                .own_settings
-                .iter()
-                .any(|file| scope.locator.names_solutions(file));
+        let is_replaced =
+            files.manifest.is_some() || scope.locator.states(&files, Settings::names_solutions);
         for source in sources
             .iter()
             .filter(|source| source.role == SourceRole::Solution)

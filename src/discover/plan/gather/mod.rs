@@ -152,13 +152,8 @@ impl Gatherer<'_> {
 
     /// With an interactor or a score, an input alone is a case.
     fn needs_answers(&self, item: &Item) -> bool {
-        let needs = |own: &Settings| own.interactor.is_none() && own.score.is_none();
-        let mut files = item
-            .files
-            .own_settings
-            .iter()
-            .flat_map(|file| self.scope.locator.read(file));
-        needs(self.flags) && files.all(|file| needs(&file.own))
+        let needs_none = |own: &Settings| own.interactor.is_some() || own.score.is_some();
+        !needs_none(self.flags) && !self.scope.locator.states(&item.files, needs_none)
     }
 
     /// Whether it lies below the current folder, and outside the default folders such as `tests`.
@@ -332,18 +327,13 @@ impl Gatherer<'_> {
 
     /// Whether the item's own settings name the source as a solution.
     fn is_stated_for(&self, item: &Item, source: &Path) -> bool {
-        let mut read = item
-            .files
-            .own_settings
-            .iter()
-            .flat_map(|file| self.scope.locator.read(file));
-        read.any(|file| {
-            file.own
-                .solution
+        let names = |own: &Settings| {
+            own.solution
                 .iter()
                 .flatten()
                 .any(|named| source.starts_with(named))
-        })
+        };
+        self.scope.locator.states(&item.files, names)
     }
 
     /// `home` is the folder of the sources that the item belongs to.
