@@ -3,6 +3,7 @@
 
 pub mod archive;
 pub mod companion;
+pub mod conventions;
 pub mod import;
 pub mod made_links;
 pub mod package;

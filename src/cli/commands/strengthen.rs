@@ -14,6 +14,7 @@ use crate::base::exit::ExitStatus;
 use crate::base::verdict::Level;
 use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
 use crate::cli::help;
+use crate::discover::conventions;
 use crate::discover::plan::{self, Request};
 use crate::discover::scan;
 use crate::exec::process;
@@ -146,7 +147,7 @@ fn examine(
         plan::single_problem(request, save.as_deref(), &[Concern::Verdicts], notes)
     };
     let (stated, _) = find(&request, &Notes::unshown())?;
-    let found = plan::add_conventions(&mut request.flags, &stated, notes)?;
+    let found = conventions::add_to(&mut request.flags, &stated, notes)?;
     if !found.is_empty() {
         console.aside(&format!("using {}", found.join(", ")));
     }

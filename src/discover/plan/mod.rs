@@ -4,7 +4,6 @@
 //! The result is the same for every command. What comes after sees only the plain fields of a [`Problem`].
 
 mod audit;
-mod conventions;
 mod gather;
 mod idle_settings;
 mod items;
@@ -31,7 +30,6 @@ use anyhow::{Result, bail};
 
 use crate::problem::{Problem, Solver};
 use audit::Audit;
-pub use conventions::add_conventions;
 use gather::ProblemKey;
 pub use near::{problem_near, settings_file};
 pub use request::Request;

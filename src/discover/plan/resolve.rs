@@ -13,6 +13,7 @@ use super::scope::Scope;
 use super::{roles, solutions, unused};
 use crate::base::content::Form;
 use crate::base::files::paths;
+use crate::discover::conventions;
 use crate::discover::package::Package;
 use crate::exec::toolchain::{Boundary, Languages, Toolchain};
 use crate::model::config::{Allowed, FileName, Settings};
@@ -162,7 +163,7 @@ impl Resolver<'_> {
             package_root: package.map(|package| package.root().to_owned()),
             provenance: layers.provenance.clone(),
             kind: roles::kind(layers, &cases),
-            unnamed_checker: unused::checker(settings, &key.folder, &cases),
+            unnamed_checker: conventions::unnamed_checker(settings, &key.folder, &cases),
             cases,
             selected,
             scope: paths::name(match &scope.roots[..] {

@@ -7,14 +7,10 @@ use super::locator::{Locator, ProblemFiles};
 use crate::exec::toolchain;
 use crate::model::compare::Mode;
 use crate::model::config::{self, Settings};
-use crate::model::corpus::Case;
 use crate::model::expectation::Expectation;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Solution};
-
-const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
-const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
 /// Adds what the package, the flags and the settings ask for and is not checked.
 pub fn account_for(
@@ -168,24 +164,4 @@ pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes)
         problem.rules.general.comparison.tolerance,
         notes,
     );
-}
-
-/// Finds a file beside the cases that is named like a checker, if the problem has none.
-pub fn checker(settings: &Settings, problems_folder: &Path, cases: &[Case]) -> Option<PathBuf> {
-    if settings.checker.is_some() || settings.interactor.is_some() {
-        return None;
-    }
-    let folder = cases.first()?.input.folder();
-    let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
-    let is_solution = |path: &PathBuf| settings.solution.iter().flatten().any(|own| own == path);
-    folders
-        .into_iter()
-        .flat_map(checker_paths)
-        .find(|path| path.is_file() && !is_solution(path))
-}
-
-fn checker_paths(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    CHECKER_NAMES.iter().flat_map(|name| {
-        CHECKER_EXTENSIONS.map(|extension| folder.join(name).with_extension(extension))
-    })
 }

@@ -12,6 +12,7 @@ use super::common;
 use crate::analysis::stress::{self, StressSession};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
+use crate::discover::conventions;
 use crate::discover::plan::{self, Request};
 use crate::discover::{archive, package, scan};
 use crate::exec::process;
@@ -50,7 +51,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     };
     let unshown = Notes::unshown();
     let (stated, _) = find(&request, &unshown)?;
-    let found = plan::add_conventions(&mut request.flags, &stated, &notes)?;
+    let found = conventions::add_to(&mut request.flags, &stated, &notes)?;
     if !found.is_empty() {
         console.aside(&format!("using {}", found.join(", ")));
     }

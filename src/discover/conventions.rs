@@ -1,4 +1,5 @@
-//! Finds what a search needs beside a solution: a description in a comment, a brute force, a generator.
+//! Finds helpers by their names: a brute force, a generator and a checker. Also finds a description
+//! in a comment.
 
 use std::path::{Path, PathBuf};
 
@@ -9,18 +10,17 @@ use crate::discover::scan::REFERENCES;
 use crate::discover::scan::{self, Name, SourceRole, Sources};
 use crate::inputs::comment;
 use crate::model::config::Settings;
+use crate::model::corpus::Case;
 use crate::model::note::{Note, Notes};
 use crate::problem::{Problem, ProblemKind, Solver};
 
 const GENERATORS: [&str; 1] = ["gen"];
+const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
+const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
 /// Adds to `flags` what lies beside the problem's solutions, for the roles that nothing fills.
 /// Returns a phrase for each, such as `A_brute.py as the reference`.
-pub fn add_conventions(
-    flags: &mut Settings,
-    problem: &Problem,
-    notes: &Notes,
-) -> Result<Vec<String>> {
+pub fn add_to(flags: &mut Settings, problem: &Problem, notes: &Notes) -> Result<Vec<String>> {
     let named = problem
         .solutions
         .iter()
@@ -167,4 +167,28 @@ impl<'a> Folder<'a> {
         notes.add(Note::new("helper-not-used", message).with_help(format!("name it with {flag}")));
         None
     }
+}
+
+/// Finds a file beside the cases that is named like a checker, if the problem has none.
+pub fn unnamed_checker(
+    settings: &Settings,
+    problems_folder: &Path,
+    cases: &[Case],
+) -> Option<PathBuf> {
+    if settings.checker.is_some() || settings.interactor.is_some() {
+        return None;
+    }
+    let folder = cases.first()?.input.folder();
+    let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
+    let is_solution = |path: &PathBuf| settings.solution.iter().flatten().any(|own| own == path);
+    folders
+        .into_iter()
+        .flat_map(checker_paths)
+        .find(|path| path.is_file() && !is_solution(path))
+}
+
+fn checker_paths(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    CHECKER_NAMES.iter().flat_map(|name| {
+        CHECKER_EXTENSIONS.map(|extension| folder.join(name).with_extension(extension))
+    })
 }
