@@ -48,6 +48,8 @@ mod import;
 #[cfg(unix)]
 mod languages;
 #[cfg(unix)]
+mod links;
+#[cfg(unix)]
 mod list;
 #[cfg(target_os = "linux")]
 mod machine;

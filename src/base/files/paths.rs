@@ -162,6 +162,14 @@ pub fn stamp(path: &Path) -> String {
     format!("{path:?} {:?} {facts:?}", path.canonicalize().ok())
 }
 
+/// Says why a file that is needed cannot be found.
+pub fn absence(path: &Path) -> String {
+    match path.is_symlink() {
+        true => format!("{} is a link to nothing; fix or remove it", name(path)),
+        false => format!("{} does not exist; check the path", name(path)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

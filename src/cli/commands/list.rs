@@ -54,9 +54,7 @@ pub fn list(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
             listing.omissions = plan.omissions(&Concern::OF_A_RUN);
             let programs = plan.selected_problems().flat_map(Problem::programs);
             let missing = programs.filter(|path| !path.exists());
-            listing.errors = missing
-                .map(|path| format!("{} does not exist; check the path", paths::name(&path)))
-                .collect();
+            listing.errors = missing.map(|path| paths::absence(&path)).collect();
             let has_work = plan
                 .selected_problems()
                 .any(|problem| !problem.solutions.is_empty());

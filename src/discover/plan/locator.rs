@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
-use crate::base::files::mounts;
+use crate::base::files::{mounts, paths};
 use crate::discover::package::{self, Manifest};
 use crate::discover::scan::{REPOSITORY_STORES, Scan};
 use crate::exec::process;
@@ -120,12 +120,56 @@ impl Locator {
         let mut files = above
             .map(|above| self.files_for(&above, scan))
             .unwrap_or_default();
+        if folder.is_symlink() && files.manifest.is_none() {
+            files = Rc::new(self.with_files_of_target(folder, (*files).clone(), scan));
+        }
         if !is_plain {
             files = Rc::new(self.with_files_in(folder, (*files).clone()));
         }
         self.folders
             .borrow_mut()
             .insert(folder.to_owned(), files.clone());
+        files
+    }
+
+    /// The files above the target of a link apply too, after those on the way to the link.
+    fn with_files_of_target(
+        &self,
+        link: &Path,
+        mut files: ProblemFiles,
+        scan: &Scan,
+    ) -> ProblemFiles {
+        let target = link.canonicalize().ok().filter(|real| !is_repository(real));
+        let Some(above) = target.as_deref().and_then(Path::parent) else {
+            return files;
+        };
+        let theirs = (*self.files_for(above, scan)).clone();
+        files
+            .settings
+            .retain(|file| !theirs.settings.contains(file));
+        let nearer = files
+            .own_settings
+            .filter(|file| files.settings.contains(file));
+        if nearer.is_none() && theirs.own_settings.is_some() {
+            files.folder = theirs.folder;
+        }
+        files.own_settings = nearer.or(theirs.own_settings);
+        files.settings.extend(theirs.settings);
+        let mut unused = self.unused_above(above, scan);
+        unused.extend(
+            theirs
+                .manifest
+                .filter(|_| package::manifest_in(link).is_none())
+                .map(|manifest| {
+                    let fault = format!(
+                        "is not used, since {} is only a link into its package",
+                        paths::name(link)
+                    );
+                    let remedy = "name that link and the solution";
+                    Omission::new(Reason::UnusedSettings, &manifest.file, fault, remedy)
+                }),
+        );
+        self.unused.borrow_mut().insert(link.to_owned(), unused);
         files
     }
 
@@ -184,7 +228,8 @@ impl Locator {
                 .then(|| package::unused_manifest_in(folder))
                 .flatten(),
         );
-        self.unused.borrow_mut().insert(folder.to_owned(), unused);
+        let mut all = self.unused.borrow_mut();
+        all.entry(folder.to_owned()).or_default().extend(unused);
         files
     }
 
@@ -203,13 +248,15 @@ impl Locator {
             .collect()
     }
 
-    /// Returns the real path of a folder that is reached through a link, if only there is it part of a
-    /// problem that some file describes. It would otherwise lose its limits and its checker.
-    pub fn described_target(&self, folder: &Path) -> Option<PathBuf> {
-        let is_linked = folder.ancestors().any(Path::is_symlink);
-        let real = folder.canonicalize().ok().filter(|_| is_linked)?;
-        let is_described = |folder| self.files_for(folder, &Scan::default()).describe_problem();
-        (!is_described(folder) && is_described(&real)).then_some(real)
+    /// Returns the real path of a folder if a link leads from it into a package, which lists its cases by
+    /// their real paths. Any other folder stays as it is.
+    pub fn within_package(&self, folder: &Path) -> PathBuf {
+        let has_manifest =
+            |folder: &Path| self.files_for(folder, &Scan::default()).manifest.is_some();
+        let is_linked = folder.ancestors().any(Path::is_symlink) && !has_manifest(folder);
+        let real = is_linked.then(|| folder.canonicalize().ok()).flatten();
+        real.filter(|real| has_manifest(real))
+            .unwrap_or(folder.to_owned())
     }
 }
 

@@ -31,6 +31,8 @@ pub struct Scope {
     pub here: PathBuf,
     /// Whether a PATH names cases.
     pub is_named: bool,
+    /// Whether the command line names neither cases nor a solution.
+    finds_solutions: bool,
     /// Whether a shell line is to be judged. Nothing says which of cph's tests would be for it.
     pub has_commands: bool,
     /// Whether no PATH does, and a folder such as `tests` here holds some.
@@ -100,6 +102,7 @@ impl Scope {
                 .extend(programs.clone());
         }
         scope.is_named = !scope.roots.is_empty();
+        scope.finds_solutions = !scope.is_named && !flags.names_solutions();
         if !scope.is_named {
             scope.add_current_folder(depth)?;
             for source in flags
@@ -194,10 +197,7 @@ impl Scope {
                 continue;
             }
             let folder = path.parent().unwrap_or(&path);
-            let folder = self
-                .locator
-                .described_target(folder)
-                .unwrap_or(folder.to_owned());
+            let folder = self.locator.within_package(folder);
             let of_case = |case: Case| {
                 [
                     (case.input.path(), case.input.path()),
@@ -231,10 +231,11 @@ impl Scope {
     }
 
     pub fn add_root(&mut self, folder: &Path, reach: Reach) -> Result<()> {
-        let path = self
-            .locator
-            .described_target(folder)
-            .unwrap_or(folder.to_owned());
+        // A package's submissions must not take the place of a source that is found beside the link.
+        let path = match self.finds_solutions {
+            true => folder.to_owned(),
+            false => self.locator.within_package(folder),
+        };
         let is_deep = matches!(reach, Reach::AllBelow | Reach::TestsOf(_));
         self.scan.add(
             &path,

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
 use super::gather::{Choice, ProblemKey};
@@ -283,7 +283,10 @@ impl Solutions<'_> {
         let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
         let mut walked = HashSet::new();
         while let Some(entry) = entries.next() {
-            let entry = entry?;
+            let entry = entry.map_err(|error| match error.path() {
+                Some(path) if !path.exists() => anyhow!(paths::absence(path)),
+                _ => error.into(),
+            })?;
             let path = entry.path();
             let submission = self.submissions.iter().find(|own| own.path == path);
             let is_hidden = entry.depth() > 0 && entry.is_hidden();

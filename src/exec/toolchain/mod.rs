@@ -161,7 +161,7 @@ impl Toolchain {
     ) -> Result<Built> {
         let name = paths::name(path);
         if !path.exists() && preparation.overrides.files.is_empty() {
-            bail!("{name} does not exist; check the path");
+            bail!(paths::absence(path));
         }
         if preparation.is_solution
             && let Some(error) = self.case_among(files_below(path))
