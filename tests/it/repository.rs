@@ -303,3 +303,19 @@ fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
         .exits(0);
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
 }
+
+#[test]
+fn an_environment_or_a_build_among_problems_hides_none() {
+    require!("python3");
+    let project = Project::new();
+    project.tree(
+        "r/A/main.py r/A/1 r/bin/activate_this.py r/lib/2 B/src/main.py B/tests/1 build/tests/1",
+    );
+    for mark in "r/pyvenv.cfg B/CMakeLists.txt B/CMakeCache.txt B/CMakeFiles/x build/CMakeCache.txt build/CMakeFiles/x".split(' ') {
+        project.file(mark, "");
+    }
+    assert_eq!(
+        pairs(&project.judge("--strict").exits(0)),
+        "B/src/main.py=B/tests/1 r/A/main.py=r/A/1"
+    );
+}

@@ -17,6 +17,12 @@ use crate::model::corpus::Case;
 
 pub const REPOSITORY_STORES: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
+/// A Python environment is these subfolders of the folder that has the mark. Problems may lie beside them.
+const ENVIRONMENT_MARK: &str = "pyvenv.cfg";
+const ENVIRONMENT_FOLDERS: [&str; 9] = [
+    "bin", "Scripts", "lib", "Lib", "lib64", "include", "Include", "share", "etc",
+];
+
 #[derive(Default)]
 pub struct Scan {
     folders: BTreeMap<PathBuf, Scanned>,
@@ -70,11 +76,15 @@ impl Scan {
                 let mut on_way = path.ancestors().flat_map(|above| self.folders.get(above));
                 real.starts_with(target) || on_way.any(|above| above.real == target)
             };
+            let has_environment = scanned.has(ENVIRONMENT_MARK);
+            let is_of_environment = |child: &Path| {
+                has_environment && ENVIRONMENT_FOLDERS.iter().any(|name| child.ends_with(name))
+            };
             let entered = scanned
                 .folder
                 .subfolders
                 .iter()
-                .filter(|(child, _)| !is_passed_by(child));
+                .filter(|(child, _)| !is_passed_by(child) && !is_of_environment(child));
             for (child, is_link) in entered.filter(|_| depth == Depth::AllBelow) {
                 let name = child.file_name().unwrap_or_default();
                 // Links come last, so that a folder goes by its own name.
@@ -115,7 +125,7 @@ impl Scan {
 impl Place {
     fn within(mut self, path: &Path, scanned: &Scanned) -> Self {
         const MOST_STARTS: usize = 4;
-        let has_settings = scanned.names().any(|name| name == config::FILE_NAME);
+        let has_settings = scanned.has(config::FILE_NAME);
         // A package's groups, and the folders that are named after sources, lie this many steps below.
         let steps = match scanned.folder.sources.len() {
             _ if scanned.names().any(package::is_marker) => 3,
@@ -177,13 +187,15 @@ impl Scanned {
         subfolders.filter(|path| paths::is_hidden(path) && !is_repository_store(path))
     }
 
-    /// Whether a build tool or Python has marked it as its own, and it is no problem's folder as well.
+    /// Whether a build tool has marked it as its own, and it holds none of the user's sources.
     fn is_built(&self) -> bool {
-        let marks = ["CACHEDIR.TAG", "CMakeCache.txt", "pyvenv.cfg"];
-        let is_marked = self
-            .names()
-            .any(|name| marks.iter().any(|mark| name == *mark));
+        let is_marked = self.has("CACHEDIR.TAG") && !self.has(ENVIRONMENT_MARK)
+            || self.has("CMakeCache.txt") && self.has("CMakeFiles") && !self.has("CMakeLists.txt");
         is_marked && self.folder.sources.is_empty()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names().any(|own| own == name)
     }
 }
 
