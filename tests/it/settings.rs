@@ -253,3 +253,25 @@ fn a_key_that_has_slipped_under_a_table_is_sent_above_it() {
         .exits(2)
         .says("move `time-limit` above the first [table]");
 }
+
+#[test]
+fn limits_that_stop_short_of_the_cases_are_left_out() {
+    require!("python3");
+    let limits = "[defaults]\ntime-limit = 2";
+    let project = Project::new();
+    project
+        .tree("A/main.py A/1 B/main.py B/1")
+        .file("casecheck.toml", limits)
+        .file("B/.git", "gitdir: ../.git/modules/B");
+    project
+        .judge("")
+        .exits(2)
+        .omits("unused-settings:casecheck.toml");
+    project.file("B/casecheck.toml", limits).judge("").exits(0);
+    Project::new()
+        .tree("tests/1 all/x/main.py")
+        .file("all/casecheck.toml", limits)
+        .judge("tests -s all")
+        .exits(2)
+        .omits("unused-settings:all/casecheck.toml");
+}

@@ -6,60 +6,122 @@ use std::path::{Path, PathBuf};
 use super::gather::ProblemKey;
 use super::scope::Scope;
 use super::unused;
-use crate::discover::scan;
-use crate::model::config::{self, Settings};
+use crate::base::files::paths;
+use crate::discover::scan::{self, REPOSITORY_STORES};
+use crate::model::config::{Settings, SettingsFile};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
 
 pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<Omission> {
+    let judged: Vec<_> = problems
+        .iter()
+        .filter(|problem| !problem.selected.is_empty())
+        .collect();
+    let mut found = above_sources(scope, keys, &judged);
+    found.extend(above_repositories(scope, &judged));
+    found
+        .into_iter()
+        .map(|omission| omission.concerning(Concern::Verdicts))
+        .collect()
+}
+
+fn above_sources(scope: &Scope, keys: &[ProblemKey], judged: &[&Problem]) -> Vec<Omission> {
     let above_cases: HashSet<_> = keys.iter().flat_map(|key| &key.files.settings).collect();
     let nearest: HashSet<_> = keys
         .iter()
         .flat_map(|key| &key.files.own_settings)
         .collect();
-    let judged: Vec<_> = problems
-        .iter()
-        .filter(|problem| problem.selected_cases().next().is_some())
-        .collect();
-    let sources = judged
-        .iter()
-        .flat_map(|problem| &problem.solutions)
-        .flat_map(|solution| solution.solver.files());
-    let mut beside_sources = BTreeSet::new();
-    for source in sources {
-        let folders = source.parent().into_iter().chain([scan::home(&source)]);
-        beside_sources.extend(folders.map(|folder| folder.join(config::FILE_NAME)));
-    }
-    let is_idle = |file: &Path| {
+    // A problem with settings of its own is another one, which the source is only tried on.
+    let may_be_meant = keys.iter().any(|key| !key.files.describe_problem());
+    let has_no_checker = judged.iter().all(|problem| problem.has_one_answer());
+    let is_idle = |file: &PathBuf, folder: &Path| {
         let Ok(read) = scope.locator.read(file) else {
             return false;
         };
-        let has_limits =
-            |layer: &Settings| layer.time_limit.is_some() || layer.memory_limit.is_some();
-        // A problem with settings of its own is another one, which the source is only tried on.
-        let may_be_meant = keys.iter().any(|key| !key.files.describe_problem());
-        let is_strict = unused::strict_key(&read.own, &Settings::default()).is_some();
-        match above_cases.contains(&file.to_owned()) {
-            true => {
-                is_strict
-                    && !nearest.contains(&file.to_owned())
-                    && scope.reaches(file)
-                    && judged.iter().all(|problem| problem.has_one_answer())
-            }
-            false => {
-                may_be_meant
-                    && (is_strict || has_limits(&read.own) || read.defaults.iter().any(has_limits))
-            }
+        if !above_cases.contains(file) {
+            return may_be_meant && may_fail_more(&read);
         }
+        let is_beside = [folder, scan::home(&folder.join("*"))]
+            .map(Some)
+            .contains(&file.parent());
+        is_beside
+            && has_no_checker
+            && has_strict_key(&read.own)
+            && !nearest.contains(file)
+            && scope.reaches(file)
     };
-    let omit = |file: PathBuf| {
-        let fault = "is beside a solution, but applies to none of that solution's cases";
-        let remedy = "put its keys into a casecheck.toml beside the cases";
-        Omission::new(Reason::UnusedSettings, &file, fault, remedy).concerning(Concern::Verdicts)
-    };
-    beside_sources
-        .into_iter()
-        .filter(|file| file.is_file() && is_idle(file))
-        .map(omit)
+    let solutions = judged.iter().flat_map(|problem| &problem.solutions);
+    let sources = solutions.flat_map(|solution| solution.solver.files());
+    let folders: BTreeSet<_> = sources
+        .flat_map(|source| source.parent().map(Path::to_owned))
+        .collect();
+    let mut idle = BTreeSet::new();
+    for folder in &folders {
+        let files = scope.files_for(folder);
+        idle.extend(
+            files
+                .settings
+                .iter()
+                .filter(|file| is_idle(file, folder))
+                .cloned(),
+        );
+    }
+    let fault = "is beside or above a solution, but applies to none of that solution's cases";
+    let remedy = "put its keys into a casecheck.toml beside the cases";
+    idle.iter()
+        .map(|file| Omission::new(Reason::UnusedSettings, file, fault, remedy))
         .collect()
+}
+
+/// Settings stop at the root of a repository, which the user may take for an ordinary subfolder.
+fn above_repositories(scope: &Scope, judged: &[&Problem]) -> Vec<Omission> {
+    let folders = judged.iter().flat_map(|problem| problem.case_folders());
+    let without_settings = folders.filter(|folder| {
+        let files = scope.files_for(folder);
+        files.settings.is_empty() && files.manifest.is_none()
+    });
+    let is_repository = |folder: &&Path| {
+        let scanned = scope.scan.get(folder);
+        scanned.is_some_and(|own| REPOSITORY_STORES.iter().any(|store| own.has(store)))
+    };
+    let repositories: BTreeSet<_> = without_settings
+        .flat_map(|folder| folder.ancestors().find(is_repository))
+        .collect();
+    let mut found = Vec::new();
+    for repository in repositories {
+        let above = repository.parent().filter(|above| scope.reaches(above));
+        let files = above
+            .map(|above| scope.files_for(above))
+            .unwrap_or_default();
+        let matters = |file: &&PathBuf| {
+            scope
+                .locator
+                .read(file)
+                .is_ok_and(|read| may_fail_more(&read))
+        };
+        found.extend(files.settings.iter().find(matters).map(|file| {
+            let fault = format!(
+                "does not apply in {}, which is a repository of its own",
+                paths::name(repository)
+            );
+            Omission::new(
+                Reason::UnusedSettings,
+                file,
+                fault,
+                "put a casecheck.toml there",
+            )
+        }));
+    }
+    found
+}
+
+fn has_strict_key(layer: &Settings) -> bool {
+    unused::strict_key(layer, &Settings::default()).is_some()
+}
+
+fn may_fail_more(file: &SettingsFile) -> bool {
+    let mut layers = file.defaults.iter().chain([&file.own]);
+    layers.any(|layer| {
+        layer.time_limit.is_some() || layer.memory_limit.is_some() || has_strict_key(layer)
+    })
 }
