@@ -6,6 +6,7 @@ pub mod companion;
 pub mod conventions;
 pub mod import;
 pub mod made_links;
+mod misnamed;
 pub mod package;
 pub mod pairing;
 pub mod plan;

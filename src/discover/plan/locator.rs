@@ -9,27 +9,12 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow};
 
 use crate::base::files::{mounts, paths};
+use crate::discover::misnamed;
 use crate::discover::package::{self, Manifest};
 use crate::discover::scan::{REPOSITORY_STORES, Scan};
 use crate::exec::process;
 use crate::model::config::{self, Settings, SettingsFile, atcoder_tools};
 use crate::model::omission::{Omission, Reason};
-
-/// Names that editors and habit give to the files that describe a problem, with the right ones.
-const SLIPS: [(&str, &str); 12] = [
-    ("casecheck.yaml", "casecheck.toml"),
-    ("casecheck.yml", "casecheck.toml"),
-    ("casecheck.toml.txt", "casecheck.toml"),
-    (".casecheck.toml", "casecheck.toml"),
-    ("Casecheck.toml", "casecheck.toml"),
-    ("problem.yml", "problem.yaml"),
-    ("Problem.yaml", "problem.yaml"),
-    ("problem.yaml.txt", "problem.yaml"),
-    ("Problem.xml", "problem.xml"),
-    ("problem.xml.txt", "problem.xml"),
-    ("testdata.yml", "testdata.yaml"),
-    ("test_group.yml", "test_group.yaml"),
-];
 
 /// The files that apply to a folder.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -105,11 +90,11 @@ impl Locator {
             return known.clone();
         }
         let is_of_interest = |name: &OsStr| {
-            let mut others = SLIPS.iter().map(|(slip, _)| slip).chain(&REPOSITORY_STORES);
             name == config::FILE_NAME
                 || name == atcoder_tools::FILE_NAME
                 || package::is_marker(name)
-                || others.any(|other| name == *other)
+                || REPOSITORY_STORES.iter().any(|store| name == *store)
+                || misnamed::right_name(name).is_some()
         };
         let is_plain = scan
             .get(folder)
@@ -124,7 +109,7 @@ impl Locator {
             files = Rc::new(self.with_files_of_target(folder, (*files).clone(), scan));
         }
         if !is_plain {
-            files = Rc::new(self.with_files_in(folder, (*files).clone()));
+            files = Rc::new(self.with_files_in(folder, (*files).clone(), scan));
         }
         self.folders
             .borrow_mut()
@@ -173,15 +158,27 @@ impl Locator {
         files
     }
 
-    fn with_files_in(&self, folder: &Path, mut files: ProblemFiles) -> ProblemFiles {
+    fn with_files_in(&self, folder: &Path, mut files: ProblemFiles, scan: &Scan) -> ProblemFiles {
         let mut unused = Vec::new();
         let mut leave_out = |file: &Path, fault: &str, remedy: &str| {
             unused.push(Omission::new(Reason::UnusedSettings, file, fault, remedy));
         };
-        for (slip, right) in SLIPS {
-            if folder.join(slip).exists() && !folder.join(right).exists() {
+        let names: Vec<_> = match scan.get(folder) {
+            Some(listed) => listed.names().map(OsStr::to_owned).collect(),
+            None => folder
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.file_name())
+                .collect(),
+        };
+        for name in names {
+            if let Some(right) =
+                misnamed::right_name(&name).filter(|right| !folder.join(right).exists())
+            {
                 leave_out(
-                    &folder.join(slip),
+                    &folder.join(name),
                     "is not used",
                     &format!("name it {right}"),
                 );

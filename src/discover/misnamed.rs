@@ -1,0 +1,60 @@
+//! Knows the names that editors, browsers and slips of the hand give to the files that describe a problem.
+
+use std::ffi::OsStr;
+
+use regex::regex;
+
+/// The files that are read, each with how many letters of its stem may be wrong.
+const RIGHT_NAMES: [(&str, usize); 5] = [
+    ("casecheck.toml", 1),
+    ("problem.yaml", 0),
+    ("problem.xml", 0),
+    ("testdata.yaml", 0),
+    ("test_group.yaml", 0),
+];
+
+/// Returns the name that a file was probably meant to have, if it has another.
+pub fn right_name(name: &OsStr) -> Option<&'static str> {
+    let name = name.to_str()?;
+    let pattern = regex!(
+        r"(?i)^\.?([\w-]+?)(?: \(\d+\)| - copy| copy|\.local)?\.(to?ml|ya?ml|xml)(?:\.txt|\.toml)?$"
+    );
+    let (_, [stem, extension]) = pattern.captures(name)?.extract();
+    let is_xml = extension.eq_ignore_ascii_case("xml");
+    let is_toml = extension.starts_with(['t', 'T']);
+    let is_meant = |(right, slips): &&(&str, usize)| {
+        let (right_stem, right_extension) = right.split_once('.').unwrap_or_default();
+        (right_extension == "xml") == is_xml
+            && (right_extension == "toml" || !is_toml)
+            && strsim::osa_distance(&stem.to_lowercase(), right_stem) <= *slips
+    };
+    RIGHT_NAMES
+        .iter()
+        .find(is_meant)
+        .map(|(right, _)| *right)
+        .filter(|right| *right != name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_told_from_other_files() {
+        let slips = "casecheck (1).toml|casecheck.tml|casechek.toml|.casecheck.toml|Casecheck.toml|case-check.toml|casecheck.yml|casecheck.toml.txt";
+        for name in slips.split('|') {
+            assert_eq!(right_name(name.as_ref()), Some("casecheck.toml"), "{name}");
+        }
+        assert_eq!(right_name("Problem.yml".as_ref()), Some("problem.yaml"));
+        assert_eq!(right_name("problem.xml.txt".as_ref()), Some("problem.xml"));
+        for name in [
+            "casecheck.toml",
+            "casecheck.xml",
+            "problem.toml",
+            "problems.yaml",
+            "Cargo.toml",
+        ] {
+            assert_eq!(right_name(name.as_ref()), None, "{name}");
+        }
+    }
+}
