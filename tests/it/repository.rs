@@ -218,6 +218,10 @@ fn a_source_that_may_have_cases_is_never_passed_over() {
     for (tree, omission) in [
         ("sum.py sum_dp.py sum1", "unclear-solution:sum_dp.py"),
         (
+            "two_sum.py TwoSum.py two_sum/1",
+            "unclear-solution:TwoSum.py",
+        ),
+        (
             "z.py template.py z1 template1",
             "unclear-solution:template.py",
         ),
@@ -318,4 +322,19 @@ fn an_environment_or_a_build_among_problems_hides_none() {
         pairs(&project.judge("--strict").exits(0)),
         "B/src/main.py=B/tests/1 r/A/main.py=r/A/1"
     );
+}
+
+#[test]
+fn what_lies_one_folder_above_its_place_in_a_package_is_counted() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("main.py p/submissions/accepted/a.py")
+        .file("p/problem.yaml", "name: x")
+        .file("p/submissions.yaml", "")
+        .file("p/data/secret/1.in", "x\n")
+        .file("p/data/secret/1.ans", "x\n")
+        .judge("")
+        .exits(2)
+        .omits("unused-settings:p/submissions.yaml no-cases:main.py");
 }

@@ -27,7 +27,7 @@ pub fn find(
         .flat_map(|key| key.choice.candidates())
         .cloned()
         .collect();
-    let is_repository = scope.is_named || !accounted.is_empty();
+    let is_repository = !scope.has_default_folder || !accounted.is_empty();
     accounted.extend(problems.iter().flat_map(Problem::programs));
     let mut found = hidden_solutions(scope, keys);
     let mut add = |source: &Source, reason, fault: &str, remedy| {
@@ -177,7 +177,7 @@ fn near_misses<'a>(
                     .files()
                     .iter()
                     .filter(|_| is_named_after)
-                    .map(|path| Name::of_source(path)),
+                    .map(|path| Name::of_source(path).joined()),
             );
             for input in problem
                 .cases
@@ -196,7 +196,12 @@ fn near_misses<'a>(
             continue;
         };
         for source in sources {
-            let is_variant = || source.name.starts().any(|start| judged.contains(&start));
+            let is_variant = || {
+                source
+                    .name
+                    .starts()
+                    .any(|start| judged.contains(&start.joined()))
+            };
             match source.role {
                 SourceRole::Solution if is_variant() => {
                     found.push((&**home, source, "it is named after a solution"))

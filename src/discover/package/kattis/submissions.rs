@@ -63,6 +63,16 @@ pub fn read(
     let folder = root.join("submissions");
     let file = folder.join("submissions.yaml");
     let rules = read_rules(&file, omissions)?;
+    let misplaced = root.join("submissions.yaml");
+    if misplaced.exists() {
+        let omission = Omission::new(
+            Reason::UnusedSettings,
+            &misplaced,
+            "is not used",
+            "move it into `submissions`",
+        );
+        omissions.add(Concern::Solutions, omission);
+    }
     let mut unmatched: Vec<_> = rules.iter().collect();
     let mut submissions = Vec::new();
     for kind in programs::all_in(&folder) {
