@@ -495,3 +495,12 @@ fn settings_beside_a_solution_that_apply_to_none_of_its_cases_are_named() {
         .exits(2)
         .omits("unused-settings:casecheck.toml");
 }
+
+#[test]
+fn the_mark_of_a_download_under_wsl_is_ordinary() {
+    project()
+        .file("tests/1.in:Zone.Identifier", "[ZoneTransfer]")
+        .file("tests/1.out:Zone.Identifier", "[ZoneTransfer]")
+        .run("-s FIXTURE")
+        .exits(0);
+}

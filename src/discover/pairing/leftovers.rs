@@ -209,7 +209,7 @@ impl<'a> Leftovers<'a> {
 /// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
 pub fn is_ordinary(path: &Path) -> bool {
     let name_pattern = regex::bytes::regex!(
-        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$
+        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$ | Zone\.Identifier$
             | ^(?: readme|license|notes?|docs|todo|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
               (?: [-_.\d].* )? $
             | ^(?: a|nohup|gmon|coverage )\.out$
