@@ -107,15 +107,6 @@ impl Omission {
         self.concern == Concern::Everything || work.contains(&self.concern)
     }
 
-    /// Whether it tells of stored cases that are missing or unused.
-    pub fn is_about_cases(&self) -> bool {
-        use Reason::{Archive, HiddenFolder, NoData, OutsideTests, UnpairedFile};
-        matches!(
-            self.reason,
-            Archive | HiddenFolder | NoData | OutsideTests | UnpairedFile
-        )
-    }
-
     pub fn allow(&mut self) {
         (self.allowed, self.unless_strict) = (true, false);
     }

@@ -270,3 +270,23 @@ fn a_folder_is_searched_as_the_one_problem_that_a_run_would_judge() {
     );
     search("r/q").exits(1).says("expected 2, got 1");
 }
+
+#[test]
+fn a_search_of_a_folder_passes_over_no_source_and_no_stored_case() {
+    require!("python3");
+    let search = "stress p --input-format 'n 1..1000' --runs 200";
+    let project = Project::new();
+    project
+        .tree("p/A.py p/B.py")
+        .case("p/A1", "1\n", "1\n")
+        .file("p/A_brute.py", "print(int(input()))");
+    project.run(search).exits(2).says("p/B.py is not searched");
+    project.run(&format!("{search} --allow no-cases")).exits(0);
+    let cases = crate::harness::zip(&[("2.in", "1\n"), ("2.out", "2\n")]);
+    project
+        .remove("p/B.py")
+        .file("p/tests.zip", cases)
+        .run(search)
+        .exits(2)
+        .says("--allow archive");
+}

@@ -18,7 +18,7 @@ use crate::discover::{archive, package, scan};
 use crate::exec::process;
 use crate::judge::{Task, generated_tests, time_limit};
 use crate::model::note::Notes;
-use crate::model::omission::{self, Concern, Omission};
+use crate::model::omission::{self, Concern, Omission, Reason};
 use crate::problem::{Origin, Problem};
 use crate::report::terminal::{self, Console, StressScreen};
 
@@ -58,7 +58,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let (mut problem, mut omissions) = find(&request, &notes)?;
     common::announce([&problem], console);
     // A search makes its own inputs, so it needs no stored ones.
-    omissions.retain(|omission| !omission.is_about_cases());
+    omissions.retain(|omission| omission.reason != Reason::NoData);
     omissions.extend(stress::choose_solutions(&mut problem));
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
@@ -112,7 +112,25 @@ fn problem_in_folder(
     save: Option<&Path>,
     notes: &Notes,
 ) -> Result<(Problem, Vec<Omission>)> {
-    let (mut problem, omissions) = plan::single_problem(request, save, &Concern::OF_A_RUN, notes)?;
+    let (mut problem, mut omissions) =
+        plan::single_problem(request, save, &Concern::OF_A_RUN, notes)?;
+    // A source needs no cases to be searched.
+    for omission in omissions
+        .iter_mut()
+        .filter(|own| own.reason == Reason::NoCases && own.unless_strict)
+    {
+        let fault = "is not searched, since it has no cases and may be for another problem";
+        *omission = Omission {
+            allowed: false,
+            unless_strict: false,
+            ..Omission::new(
+                Reason::NoCases,
+                &omission.file,
+                fault,
+                "name the source to search",
+            )
+        };
+    }
     for solution in &mut problem.solutions {
         if let Origin::Found(rule) = solution.origin {
             solution.origin = Origin::Flags(Some(rule));
