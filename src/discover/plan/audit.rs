@@ -45,6 +45,7 @@ impl Audit<'_> {
                 self.survey,
                 self.keys,
                 self.problems,
+                &omissions,
             ));
         }
         omissions.retain(|omission| self.passes_filter(omission, &judged));

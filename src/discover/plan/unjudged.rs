@@ -15,12 +15,13 @@ use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Rule};
 
-/// `keys` are those of all the problems, broken or not.
+/// `keys` are those of all the problems, broken or not. A source in `known` is not listed again.
 pub fn find(
     scope: &Scope,
     survey: &Survey,
     keys: &[ProblemKey],
     problems: &[Problem],
+    known: &[Omission],
 ) -> Vec<Omission> {
     let mut accounted: HashSet<_> = keys
         .iter()
@@ -29,6 +30,7 @@ pub fn find(
         .collect();
     let is_repository = !scope.has_default_folder || !accounted.is_empty();
     accounted.extend(problems.iter().flat_map(Problem::programs));
+    accounted.extend(known.iter().map(|omission| omission.file.clone()));
     let mut found = hidden_solutions(scope, keys);
     let mut add = |source: &Source, reason, fault: &str, remedy| {
         if accounted.insert(source.path.clone()) {
