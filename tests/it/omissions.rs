@@ -44,7 +44,6 @@ fn a_file_that_is_named_like_an_answer_is_used_or_named() {
             .file(&format!("tests/{name}"), "2\n")
             .file("tests/answer.py", "")
             .file("tests/beans.txt", "")
-            .file("tests/scores.txt", "")
             .judge("-s FIXTURE")
             .exits(2)
             .omits(&format!("unpaired-file:tests/{name}").replace("tests/../", ""));
@@ -503,4 +502,23 @@ fn the_mark_of_a_download_under_wsl_is_ordinary() {
         .file("tests/1.out:Zone.Identifier", "[ZoneTransfer]")
         .run("-s FIXTURE")
         .exits(0);
+}
+
+#[test]
+fn a_pair_among_the_cases_is_named_whatever_it_is_called() {
+    for (input, answer, omitted) in [
+        ("big.txt", "big_out.txt", "big.txt big_out.txt"),
+        ("q", "r", "q r"),
+        ("input2.json", "output2.json", "input2.json"),
+    ] {
+        let omitted = omitted
+            .split(' ')
+            .map(|name| format!("unpaired-file:tests/{name}"));
+        project()
+            .file(&format!("tests/{input}"), "5\n")
+            .file(&format!("tests/{answer}"), "11\n")
+            .judge("-s FIXTURE")
+            .exits(2)
+            .omits(&Vec::from_iter(omitted).join(" "));
+    }
 }

@@ -181,6 +181,8 @@ impl<'a> Leftovers<'a> {
             && !name.starts_with(b".")
         {
             Leftover::BrokenLink
+        } else if self.is_for_cases && is_structured(path) && has_likely_answer(path) {
+            Leftover::Unpaired
         } else if is_ordinary(path) || read::is_machine_code(path) {
             Leftover::Ordinary
         } else if self.may_be_true_answer(path, attachment) {
@@ -221,6 +223,10 @@ pub fn is_ordinary(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
     name_pattern.is_match(name) || is_of_tex()
+}
+
+fn is_structured(path: &Path) -> bool {
+    ["json", "xml", "yaml", "yml"].contains(&&*paths::extension(path))
 }
 
 /// Whether a file has one of the names under which people paste an input for a source, or catch its output.

@@ -9,7 +9,8 @@ use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::Scan;
 
 /// Returns the data files that have the same digits as another in their folder or in one beside it.
-/// In a folder such as `tests/big`, which may be that of one case, they need no digits.
+/// They need no digits in a folder that holds cases and no source, or in one such as `tests/big`, which may
+/// be that of one case.
 pub fn find(scan: &Scan) -> HashSet<&PathBuf> {
     let mut by_place = HashMap::<_, Vec<_>>::new();
     for (folder, scanned) in scan
@@ -17,15 +18,19 @@ pub fn find(scan: &Scan) -> HashSet<&PathBuf> {
         .filter(|(folder, _)| !pairing::is_ordinary(folder))
     {
         // A folder with sources is one problem's, and its neighbours are others'.
-        let top = folder
-            .parent()
-            .filter(|_| scanned.folder.sources.is_empty())
-            .unwrap_or(folder);
+        let has_sources = !scanned.folder.sources.is_empty();
+        let top = folder.parent().filter(|_| !has_sources).unwrap_or(folder);
         let is_for_cases = scanned.folder.cases.is_empty()
             && folder.parent().is_some_and(pairing::is_folder_of_cases);
         let leftovers = scanned.folder.leftovers.iter();
         for (file, _) in leftovers.filter(|(_, kind)| *kind == Leftover::Data) {
             let digits = digits(file.strip_prefix(top).unwrap_or(file));
+            if !has_sources && !scanned.folder.cases.is_empty() {
+                by_place
+                    .entry((&**folder, Vec::new()))
+                    .or_default()
+                    .push(file);
+            }
             if is_for_cases || !digits.is_empty() {
                 by_place.entry((top, digits)).or_default().push(file);
             }
