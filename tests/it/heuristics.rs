@@ -123,3 +123,18 @@ fn each_of_several_sets_of_inputs_is_judged() {
         .judge("-c cat --allow unpaired-file")
         .verdicts("AC AC AC WA AC");
 }
+
+#[test]
+fn every_input_in_a_set_is_scored_or_named() {
+    let project = Project::new();
+    project
+        .file("in/1.txt", "1\n")
+        .file("in_large/1.txt", "5\n")
+        .file("in/big", "9\n")
+        .script("score", "echo Score = $(cat \"$2\")");
+    project
+        .judge(". -c cat --score max --checker score")
+        .exits(2)
+        .verdicts("AC AC")
+        .omits("unpaired-file:in/big");
+}

@@ -87,15 +87,17 @@ pub fn input_folder(folder: &Path) -> Option<PathBuf> {
     sibling(folder, &format!("{inputs}{mark}"))
 }
 
-/// Splits a folder's name such as `in2` or `outB`, which is one of several sets, into its word and its mark.
+/// Splits a folder's name such as `in2` or `outB`, which is one of several sets, into its word and
+/// its mark. `in_large` is such a name only beside `in`.
 fn split_mark(folder: &Path) -> Option<(&str, &str)> {
     let name = folder.file_name()?.to_str()?;
     let mark = name
         .strip_prefix("in")
         .or(name.strip_prefix("out"))
         .unwrap_or_default();
-    let is_mark =
-        matches!(mark.as_bytes(), [b'A'..=b'Z']) || mark.bytes().all(|byte| byte.is_ascii_digit());
+    let is_mark = matches!(mark.as_bytes(), [b'A'..=b'Z'])
+        || mark.bytes().all(|byte| byte.is_ascii_digit())
+        || mark.starts_with(['_', '-']) && folder.with_file_name("in").is_dir();
     Some(name.split_at(name.len() - if is_mark { mark.len() } else { 0 }))
 }
 

@@ -200,7 +200,11 @@ impl<'a> Leftovers<'a> {
             Leftover::Unpaired
         } else if attachment.is_some() || !is_data(path, has_partner) {
             Leftover::Ordinary
-        } else if self.is_for_cases && has_number {
+        } else if self.is_for_cases && has_number
+            || LAYOUTS
+                .iter()
+                .any(|layout| layout::answer_folder(layout, self.folder).is_some())
+        {
             Leftover::Unpaired
         } else {
             Leftover::Data
