@@ -11,4 +11,5 @@ pub mod package;
 pub mod pairing;
 pub mod plan;
 pub mod scan;
+mod submodule;
 pub mod watcher;

@@ -522,3 +522,21 @@ fn a_pair_among_the_cases_is_named_whatever_it_is_called() {
             .omits(&Vec::from_iter(omitted).join(" "));
     }
 }
+
+#[test]
+fn a_submodule_of_cases_must_be_checked_out() {
+    let project = project();
+    project.file(
+        ".gitmodules",
+        "[submodule \"a\"]\r\n\tpath = tests/secret\r\n[submodule \"b\"]\r\n\tpath = library\r\n",
+    );
+    for empty in ["tests/secret", "tests/found", "library"] {
+        std::fs::create_dir(project.path(empty)).unwrap();
+    }
+    for paths in ["", ".", "tests"] {
+        project
+            .judge(&format!("{paths} -s FIXTURE"))
+            .exits(2)
+            .omits("no-data:tests/secret");
+    }
+}

@@ -11,7 +11,7 @@ use crate::base::files::{mounts, paths};
 use crate::discover::companion::cargo_compete;
 use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::Scanned;
-use crate::discover::{archive, companion};
+use crate::discover::{archive, companion, submodule};
 use crate::model::config;
 use crate::model::corpus::Case;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -123,7 +123,8 @@ fn unused_in(
         .error
         .iter()
         .for_each(|reason| cannot_list(folder, reason));
-    let mut unused = Vec::new();
+    let is_empty = scanned.folder.cases.is_empty() && scanned.names().next().is_none();
+    let mut unused = Vec::from_iter(is_empty.then(|| submodule::missing_cases(folder)).flatten());
     for (path, kind) in &scanned.folder.leftovers {
         let omit = |reason, fault, remedy| Omission::new(reason, path, fault, remedy);
         let omission = match kind {
