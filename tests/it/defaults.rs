@@ -156,3 +156,19 @@ fn a_tilde_is_the_home_folder_in_flags_and_in_settings() {
     Run::of(command.env("HOME", project.path(".home"))).exits(0);
     assert!(project.read(".home/report.json").contains("\"AC\""));
 }
+
+#[test]
+fn nearer_defaults_outrank_the_own_keys_of_a_file_further_up() {
+    let project = Project::new();
+    project
+        .case("r/A/1", "", "1.05")
+        .file("casecheck.toml", "tolerance = 0.1\ncommand = 'echo 1'");
+    project
+        .file("r/casecheck.toml", "[defaults]\ntime-limit = 3")
+        .judge("")
+        .verdicts("AC");
+    project
+        .file("r/casecheck.toml", "[defaults]\ntolerance = 0.001")
+        .judge("")
+        .verdicts("WA");
+}

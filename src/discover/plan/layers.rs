@@ -64,6 +64,20 @@ impl Layers {
         if let Some(package) = &package {
             provenance.push(Provenance::of(&package.manifest, &package.settings));
             own = own.over(package.settings.clone());
+        } else if files.own_settings.is_some() {
+            // The nearest value of a key wins, even if that is only a default.
+            let is_nearer = |path: &&PathBuf| files.own_settings.as_ref() != Some(path);
+            for path in Vec::from_iter(files.settings.iter().take_while(is_nearer))
+                .into_iter()
+                .rev()
+            {
+                own = locator
+                    .read(path)?
+                    .defaults
+                    .clone()
+                    .unwrap_or_default()
+                    .over_defaults(own);
+            }
         }
         let mut inherited = inherited(files, locator, &mut provenance)?;
         // A package has its own way of comparing, its streams and its time, even where it only
