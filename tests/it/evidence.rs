@@ -290,3 +290,15 @@ fn a_search_of_a_folder_passes_over_no_source_and_no_stored_case() {
         .exits(2)
         .says("--allow archive");
 }
+
+#[test]
+fn a_brute_force_may_be_spelt_out() {
+    require!("python3");
+    for name in ["BruteForce.py", "A_brute_force.py"] {
+        Project::new()
+            .file("A.py", NO_SEVEN)
+            .file(name, SUM)
+            .run("stress A.py --input-format 'n 1..9; a[n] 1..9'")
+            .exits(1);
+    }
+}

@@ -27,7 +27,7 @@ const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr
     pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
 /// `stress` takes a source with one of these names as the reference.
-pub const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
+pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brute_force"];
 
 fn main_pattern() -> &'static regex::Regex {
     regex!(r"(?-u:\b)[mM]ain\s*[(<]")
