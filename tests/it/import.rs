@@ -234,3 +234,16 @@ fn no_problem_gets_a_folder_that_every_source_would_take_for_its_own() {
         .exits(0)
         .says("examples-problem");
 }
+
+#[test]
+fn any_line_end_gives_the_same_sample() {
+    for end in ["\n", "\r\n", "\r"] {
+        let project = Project::new();
+        project.file(
+            "a.txt",
+            "Sample Input\n1\nSample Output\n2\n".replace('\n', end),
+        );
+        project.run("import a.txt --into t").exits(0);
+        assert_eq!(project.read("t/a-1.out"), "2\n");
+    }
+}

@@ -127,7 +127,7 @@ impl Document {
             problem: SavedProblem::parse(&text).with_context(|| name.clone())?,
             stem: stem.map_or_else(|| "post".to_owned(), paths::lossless),
             name,
-            text,
+            text: text.replace("\r\n", "\n").replace('\r', "\n"),
         })
     }
 

@@ -23,10 +23,7 @@ const NO_INPUT: &str =
 const DESCRIPTION: &str = "this reads like the description of the input; paste only the samples";
 
 pub fn find(text: &str) -> Vec<Sample> {
-    let text = text
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\u{a0}', " ");
+    let text = text.replace('\u{a0}', " ");
     let mut lines: Vec<_> = text.lines().collect();
     let labels = labels::find(&lines);
     end_with_comment(&mut lines, &labels);
