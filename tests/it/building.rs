@@ -228,6 +228,7 @@ fn settings_add_a_language() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "the header is built only on an idle core, so CI runs this alone with --ignored"]
 fn the_standard_header_is_precompiled_for_later_builds() {
     require!("g++");
     let project = Project::new();
