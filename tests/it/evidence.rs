@@ -302,3 +302,23 @@ fn a_brute_force_may_be_spelt_out() {
             .exits(1);
     }
 }
+
+#[test]
+fn a_search_of_a_source_tries_every_case_that_a_run_would() {
+    require!("python3");
+    for case in ["a/hacks/1", "a/1", "a/old/deep/1"] {
+        let project = Project::new();
+        project
+            .file(
+                "a/main.py",
+                "n = int(input())\nprint(0 if n == 73519 else n)",
+            )
+            .tree("a/brute.py")
+            .case("a/samples/1", "1\n", "1\n")
+            .case(case, "73519\n", "73519\n");
+        let search = "--input-format 'n 1..1e5' --runs 100 --seed 1";
+        project.run(&format!("stress a/main.py {search}")).exits(1);
+        let mut inside = project.command(&format!("stress main.py {search}"));
+        crate::harness::Run::of(inside.current_dir(project.path("a"))).exits(1);
+    }
+}

@@ -41,7 +41,6 @@ use survey::Survey;
 
 use crate::discover::archive;
 use crate::discover::companion::cph;
-use crate::discover::scan::Depth;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::{config, corpus};
@@ -61,7 +60,7 @@ pub struct Plan {
 impl Plan {
     pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
         let mut flags = request.anchored_flags();
-        let scope = Scope::of(&request.paths, &mut flags, Depth::AllBelow)?;
+        let scope = Scope::of(&request.paths, &mut flags)?;
         let needs_owners =
             !flags.names_solutions() || !gather::sources_with_own_cases(&scope, &flags).is_empty();
         let survey = if needs_owners {

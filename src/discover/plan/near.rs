@@ -13,7 +13,7 @@ use super::request::Request;
 use super::resolve::Resolver;
 use super::scope::{Reach, Scope};
 use super::survey::Survey;
-use crate::discover::scan::{self, Depth};
+use crate::discover::scan;
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::note::Notes;
 use crate::problem::{Problem, ProblemKind};
@@ -43,7 +43,7 @@ pub fn problem_near(
         .map(|folder| Scope::default().files_for(folder))
         .filter(|files| files.describe_problem());
     let paths = Vec::from_iter(described.and_then(|files| files.folder.clone()));
-    let mut scope = Scope::of(&paths, &mut of_first, Depth::FolderAlone)?;
+    let mut scope = Scope::of(&paths, &mut of_first)?;
     let survey = Survey::of(&scope, &of_first);
     let gathered = gather::gather(&scope, &survey, &of_first);
     let has_others = !gathered.others.is_empty()

@@ -74,9 +74,9 @@ impl Root {
 }
 
 impl Scope {
-    /// With no PATH of cases, the current folder is pointed at, to the given depth. `flags` gains the
+    /// With no PATH of cases, the current folder is pointed at. `flags` gains the
     /// solutions among the PATHs.
-    pub fn of(typed: &[PathBuf], flags: &mut Settings, depth: Depth) -> Result<Self> {
+    pub fn of(typed: &[PathBuf], flags: &mut Settings) -> Result<Self> {
         let here = std::env::current_dir().context("cannot read the current folder")?;
         let mut scope = Self {
             here,
@@ -104,14 +104,14 @@ impl Scope {
         scope.is_named = !scope.roots.is_empty();
         scope.finds_solutions = !scope.is_named && !flags.names_solutions();
         if !scope.is_named {
-            scope.add_current_folder(depth)?;
+            scope.add_current_folder()?;
             for source in flags
                 .solution
                 .iter()
                 .flatten()
                 .filter(|path| path.is_file())
             {
-                scope.add_folders_of(source, depth)?;
+                scope.add_folders_of(source)?;
             }
         }
         for index in 0..scope.roots.len() {
@@ -253,7 +253,7 @@ impl Scope {
         Ok(())
     }
 
-    fn add_current_folder(&mut self, depth: Depth) -> Result<()> {
+    fn add_current_folder(&mut self) -> Result<()> {
         let here = self.here.clone();
         let files = self.files_for(&here);
         let is_described = files.describe_problem_in(&here);
@@ -266,15 +266,7 @@ impl Scope {
             .roots
             .iter()
             .any(|root| self.has_cases_below(&root.path));
-        let is_deep = depth == Depth::AllBelow || is_described;
-        self.add_root(
-            &here,
-            if is_deep {
-                Reach::AllBelow
-            } else {
-                Reach::FolderAlone
-            },
-        )?;
+        self.add_root(&here, Reach::AllBelow)?;
         // From among a package's submissions, its cases are meant.
         match &files.manifest {
             Some(manifest) if !self.has_cases_below(&here) => {
@@ -285,17 +277,13 @@ impl Scope {
     }
 
     /// Points at the cases beside a source that the current folder does not reach.
-    fn add_folders_of(&mut self, source: &Path, depth: Depth) -> Result<()> {
+    fn add_folders_of(&mut self, source: &Path) -> Result<()> {
         let home = scan::home(source);
         // Run from `A/test`, `casecheck ../main.cpp` uses only the cases of the current folder.
         let is_above_cases = !source.starts_with(&self.here)
             && self.here.starts_with(home)
             && self.has_cases_below(&self.here);
-        if is_above_cases
-            || (depth == Depth::AllBelow
-                && home.starts_with(&self.here)
-                && self.scan.get(home).is_some())
-        {
+        if is_above_cases || (home.starts_with(&self.here) && self.scan.get(home).is_some()) {
             return Ok(());
         }
         let files = self.files_for(home);
