@@ -507,14 +507,22 @@ fn the_mark_of_a_download_under_wsl_is_ordinary() {
 #[test]
 fn a_pair_among_the_cases_is_named_whatever_it_is_called() {
     for (input, answer, omitted) in [
-        ("big.txt", "big_out.txt", "big.txt big_out.txt"),
+        ("big.txt", "big_out.txt", "big_out.txt"),
         ("q", "r", "q r"),
+        (
+            "../sample.txt",
+            "../sample_output.txt",
+            "../sample_output.txt",
+        ),
+        ("../myin.txt", "../myout.txt", "../myout.txt"),
         ("input2.json", "output2.json", "input2.json"),
     ] {
         let omitted = omitted
             .split(' ')
-            .map(|name| format!("unpaired-file:tests/{name}"));
+            .map(|name| format!("unpaired-file:tests/{name}").replace("tests/../", ""));
         project()
+            .file("tests/gen.py", "")
+            .file("main.py", ECHO)
             .file(&format!("tests/{input}"), "5\n")
             .file(&format!("tests/{answer}"), "11\n")
             .judge("-s FIXTURE")

@@ -195,6 +195,7 @@ impl<'a> Leftovers<'a> {
             Leftover::Orphan
         } else if LAYOUTS.iter().any(is_input)
             || has_likely_answer(path)
+            || has_likely_input(path)
             || is_like_answer(path, has_number)
         {
             Leftover::Unpaired
@@ -286,6 +287,21 @@ fn has_likely_answer(path: &Path) -> bool {
     .any(|word| {
         path.with_file_name(format!("{before}{word}{after}"))
             .is_file()
+    })
+}
+
+/// Whether a file is named as the output for another beside it, as `big_out.txt` is for `big.txt`.
+fn has_likely_input(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let output = regex!(r"(?i)^(.*?)([-_ ]?)out(put|p|)(\.txt|)$");
+    output.captures(&name).is_some_and(|found| {
+        let (_, [stem, joint, rest, extension]) = found.extract();
+        [
+            format!("{stem}{extension}"),
+            format!("{stem}{joint}in{rest}{extension}"),
+        ]
+        .iter()
+        .any(|input| path.with_file_name(input).is_file())
     })
 }
 

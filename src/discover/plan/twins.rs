@@ -9,7 +9,7 @@ use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::Scan;
 
 /// Returns the data files that have the same digits as another in their folder or in one beside it.
-/// They need no digits in a folder that holds cases and no source, or in one such as `tests/big`, which may
+/// They need no digits in a folder that is kept for the cases that it holds, or in one such as `tests/big`, which may
 /// be that of one case.
 pub fn find(scan: &Scan) -> HashSet<&PathBuf> {
     let mut by_place = HashMap::<_, Vec<_>>::new();
@@ -25,7 +25,9 @@ pub fn find(scan: &Scan) -> HashSet<&PathBuf> {
         let leftovers = scanned.folder.leftovers.iter();
         for (file, _) in leftovers.filter(|(_, kind)| *kind == Leftover::Data) {
             let digits = digits(file.strip_prefix(top).unwrap_or(file));
-            if !has_sources && !scanned.folder.cases.is_empty() {
+            if (!has_sources || pairing::is_folder_of_cases(folder))
+                && !scanned.folder.cases.is_empty()
+            {
                 by_place
                     .entry((&**folder, Vec::new()))
                     .or_default()
