@@ -548,3 +548,15 @@ fn a_submodule_of_cases_must_be_checked_out() {
             .omits("no-data:tests/secret");
     }
 }
+
+#[test]
+fn a_source_with_a_wrong_extension_among_solutions_is_named() {
+    require!("python3");
+    Project::new()
+        .tree("t/1 s/a.py")
+        .file("s/b.py.txt", "print(0)")
+        .file("s/c", "#!/bin/sh\necho 0")
+        .judge("t -s s")
+        .exits(2)
+        .omits("unknown-language:s/b.py.txt unknown-language:s/c");
+}

@@ -14,7 +14,7 @@ use crate::base::files::{paths, read};
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
 use crate::discover::{pairing, scan};
-use crate::exec::toolchain::Toolchain;
+use crate::exec::toolchain::{self, Toolchain};
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
 use crate::model::expectation::Expectation;
@@ -343,7 +343,11 @@ impl Solutions<'_> {
 fn is_bystander(path: &Path) -> bool {
     let is_data =
         ["", "txt"].contains(&&*paths::extension(path)) || pairing::may_be_part_of_case(path);
-    !scan::is_source(path) && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
+    let is_program = scan::is_source(path)
+        || (is_data && read::is_script(path))
+        || (paths::extension(path) == "txt"
+            && toolchain::is_in_builtin_language(&path.with_extension("")));
+    !is_program && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
 }
 
 /// Returns the omission for cases whose solution could be any of several sources.
