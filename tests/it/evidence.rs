@@ -306,7 +306,7 @@ fn a_brute_force_may_be_spelt_out() {
 #[test]
 fn a_search_of_a_source_tries_every_case_that_a_run_would() {
     require!("python3");
-    for case in ["a/hacks/1", "a/1", "a/old/deep/1"] {
+    for case in ["a/hacks/1", "a/1", "a/old/deep/1", "tests/a/1"] {
         let project = Project::new();
         project
             .file(
@@ -319,6 +319,31 @@ fn a_search_of_a_source_tries_every_case_that_a_run_would() {
         let search = "--input-format 'n 1..1e5' --runs 100 --seed 1";
         project.run(&format!("stress a/main.py {search}")).exits(1);
         let mut inside = project.command(&format!("stress main.py {search}"));
-        crate::harness::Run::of(inside.current_dir(project.path("a"))).exits(1);
+        if case.starts_with("a/") {
+            crate::harness::Run::of(inside.current_dir(project.path("a"))).exits(1);
+        }
+    }
+}
+
+#[test]
+fn a_search_of_a_source_names_the_cases_that_it_does_not_try() {
+    require!("python3");
+    for (first, second, reason) in [
+        ("tests", "old", "outside-tests"),
+        ("x", "y", "unclear-owner"),
+    ] {
+        let project = Project::new();
+        project
+            .tree("main.py")
+            .file("brute.py", "print(int(input()))");
+        for folder in [first, second] {
+            project.case(&format!("{folder}/1"), "1\n", "1\n");
+            if reason == "unclear-owner" {
+                project.file(&format!("{folder}/casecheck.toml"), "time-limit = 2");
+            }
+        }
+        let search = "stress main.py --input-format 'n 1..1000' --runs 200";
+        project.run(search).exits(2).says(reason);
+        project.run(&format!("{search} --allow {reason}")).exits(0);
     }
 }

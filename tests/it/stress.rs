@@ -249,5 +249,7 @@ fn no_game_is_offered_beside_the_cases_of_another_problem() {
     project.case("tree/1", "3\n1 2\n2 3\n", "2");
     refuses(&project, "stress tree/wrong");
     refuses(&project, "stress src/wrong --save tree");
-    project.run("stress src/wrong").exits(1);
+    project
+        .run("stress src/wrong --allow outside-tests")
+        .exits(1);
 }

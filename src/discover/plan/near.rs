@@ -16,6 +16,7 @@ use super::survey::Survey;
 use crate::discover::scan;
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::note::Notes;
+use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind};
 use crate::snake;
 
@@ -53,6 +54,7 @@ pub fn problem_near(
             .any(|root| matches!(root.reach, Reach::TestsOf(_)));
 
     let (key, mut group) = nearest(&scope, &flags, gathered.groups.into_iter().collect());
+    group.unused.extend(gathered.omissions);
     let is_elsewhere = |case: &&Path| {
         !key.files.describe_problem() && !group.cases.iter().any(|own| own.input.path() == *case)
     };
@@ -113,7 +115,7 @@ pub fn problem_near(
 }
 
 /// The solution's own cases come before any others, and then those that have settings. All the groups
-/// under the same settings are joined.
+/// under the same settings are joined, and the others are left out.
 fn nearest(
     scope: &Scope,
     flags: &Settings,
@@ -139,7 +141,7 @@ fn nearest(
             group.rule,
         )
     };
-    let Some((best, of_best)) = groups.iter().min_by_key(rank) else {
+    let Some((best, _)) = groups.iter().min_by_key(rank) else {
         let source = flags.solution.iter().flatten().next();
         let beside = scope.files_for(source.and_then(|path| path.parent()).unwrap_or(&scope.here));
         let mut files = if beside.describe_problem() {
@@ -183,12 +185,25 @@ fn nearest(
             || is_part(&key.files)
             || !key.files.describe_problem() && group.rule.is_some())
             && key.files.manifest == best.files.manifest
-            && group.rule.is_some() == of_best.rule.is_some()
     };
-    let cases = groups
+    let (alike, others): (Vec<_>, Vec<_>) = groups.iter().partition(is_alike);
+    let cases = alike
         .iter()
-        .filter(is_alike)
         .flat_map(|(_, group)| group.cases.clone())
+        .collect();
+    let left_out = |(key, _): &(ProblemKey, CaseGroup)| {
+        let fault = "has other settings, so its cases are not used here, though a run would judge the solution on them";
+        Omission::new(
+            Reason::UnclearOwner,
+            &key.folder,
+            fault,
+            "give the cases the same settings",
+        )
+    };
+    let unused = others
+        .into_iter()
+        .filter(|(_, group)| !group.cases.is_empty())
+        .map(left_out)
         .collect();
     let choice = if flags.names_solutions() {
         Choice::Stated
@@ -202,7 +217,8 @@ fn nearest(
         },
         CaseGroup {
             cases,
-            ..CaseGroup::default()
+            unused,
+            rule: None,
         },
     )
 }
