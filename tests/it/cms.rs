@@ -144,3 +144,12 @@ fn nothing_that_decides_a_task_is_passed_over_in_silence() {
         .exits(2)
         .says("manager");
 }
+
+#[test]
+fn a_solution_in_the_folder_of_another_format_is_named() {
+    task("", THREE)
+        .file("p/solutions/solution.py", "print(input())")
+        .judge("p")
+        .exits(2)
+        .omits("hidden-solution:p/solutions/solution.py");
+}

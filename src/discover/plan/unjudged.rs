@@ -7,7 +7,7 @@ use super::gather::{Choice, ProblemKey};
 use super::scope::Scope;
 use super::survey::Survey;
 use crate::base::files::mounts::original;
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::discover::pairing;
 use crate::discover::scan::{Name, Source, SourceRole, Sources};
 use crate::model::config::Settings;
@@ -30,7 +30,13 @@ pub fn find(
         .collect();
     let is_repository = !scope.has_default_folder || !accounted.is_empty();
     accounted.extend(problems.iter().flat_map(Problem::programs));
-    accounted.extend(known.iter().map(|omission| omission.file.clone()));
+    let of_problems = problems.iter().flat_map(|problem| &problem.omissions);
+    accounted.extend(
+        known
+            .iter()
+            .chain(of_problems)
+            .map(|omission| omission.file.clone()),
+    );
     let mut found = hidden_solutions(scope, keys);
     let mut add = |source: &Source, reason, fault: &str, remedy| {
         if accounted.insert(source.path.clone()) {
@@ -46,17 +52,12 @@ pub fn find(
             add(source, Reason::UnclearSolution, &fault, "name the solution");
         }
     }
-    for source in problems
+    for (source, reason) in problems
         .iter()
         .flat_map(|problem| at_top_of_package(scope, problem))
     {
         let fault = "lies in a package, and is not among its submissions";
-        add(
-            &source,
-            Reason::HiddenSolution,
-            fault,
-            "name it, move it among them",
-        );
+        add(&source, reason, fault, "name it, move it among them");
     }
     for (home, source, cause) in near_misses(survey, problems) {
         add(
@@ -96,23 +97,40 @@ pub fn find(
     found.into_iter().map(of_solutions).collect()
 }
 
-/// Lists the sources beside a package's manifest, or in its folder `solution`, that are named like solutions.
-fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<Source> {
-    let Some(root) = &problem.package_root else {
+/// Lists the programs beside a package's manifest, and in the folders where any format keeps solutions.
+/// One that is not named like a solution may be a script of the setter's, so it is only counted.
+fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<(Source, Reason)> {
+    let Some(root) = problem
+        .package_root
+        .as_ref()
+        .filter(|_| problem.refusal.is_none())
+    else {
         return Vec::new();
     };
-    let folders = ["", "solution"].map(|name| root.join(name));
+    let mut known = Vec::from_iter(problem.programs());
+    known.extend(
+        problem
+            .omissions
+            .iter()
+            .map(|omission| omission.file.clone()),
+    );
+    let mut folders = Vec::from(["sol", "solution", "solutions"].map(|name| root.join(name)));
+    // The format's reader answers for a folder that it knows.
+    folders.retain(|folder| !known.iter().any(|file| file.starts_with(folder)));
+    folders.push(root.clone());
     let scanned = folders.iter().flat_map(|folder| scope.scan.get(folder));
     let files = scanned
         .flat_map(|scanned| scanned.folder.sources.clone())
         .collect();
-    let mut sources = Sources::default().in_folder(root, files, |_| String::new());
-    sources.retain(|source| {
-        scope.reaches(&source.path)
-            && source.role == SourceRole::Solution
-            && (source.name.is_main_of(root) || source.name.is_label())
-    });
-    sources
+    let mut sources =
+        Sources::default().in_folder(root, files, |file| read::text(file).unwrap_or_default());
+    sources.retain(|source| scope.reaches(&source.path) && source.role == SourceRole::Solution);
+    let with_reason = |source: Source| match source.name.is_main_of(root) || source.name.is_label()
+    {
+        true => (source, Reason::HiddenSolution),
+        false => (source, Reason::PassedOver),
+    };
+    sources.into_iter().map(with_reason).collect()
 }
 
 /// Lists the brute forces and wrong tries that lie beside a solution which the rules of ownership found.

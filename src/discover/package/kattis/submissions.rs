@@ -63,13 +63,15 @@ pub fn read(
     let folder = root.join("submissions");
     let file = folder.join("submissions.yaml");
     let rules = read_rules(&file, omissions)?;
-    let misplaced = root.join("submissions.yaml");
-    if misplaced.exists() {
+    let mut misplaced = paths::children(&folder);
+    misplaced.retain(|other| paths::extension(other) == "yaml" && *other != file);
+    misplaced.extend(Some(root.join("submissions.yaml")).filter(|other| other.exists()));
+    for other in misplaced {
         let omission = Omission::new(
             Reason::UnusedSettings,
-            &misplaced,
+            &other,
             "is not used",
-            "move it into `submissions`",
+            "make it submissions/submissions.yaml",
         );
         omissions.add(Concern::Solutions, omission);
     }
