@@ -54,7 +54,7 @@ pub fn problem_near(
             .any(|root| matches!(root.reach, Reach::TestsOf(_)));
 
     let (key, mut group) = nearest(&scope, &flags, gathered.groups.into_iter().collect());
-    group.unused.extend(gathered.omissions);
+    group.omissions.extend(gathered.omissions);
     let is_elsewhere = |case: &&Path| {
         !key.files.describe_problem() && !group.cases.iter().any(|own| own.input.path() == *case)
     };
@@ -200,7 +200,7 @@ fn nearest(
             "give the cases the same settings",
         )
     };
-    let unused = others
+    let omissions = others
         .into_iter()
         .filter(|(_, group)| !group.cases.is_empty())
         .map(left_out)
@@ -217,8 +217,8 @@ fn nearest(
         },
         CaseGroup {
             cases,
-            unused,
-            rule: None,
+            omissions,
+            ..CaseGroup::default()
         },
     )
 }

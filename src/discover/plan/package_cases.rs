@@ -3,20 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::gather::ProblemKey;
+use super::gather::{CaseGroup, ProblemKey};
 use super::scope::Scope;
 use crate::base::files::paths;
 use crate::base::text::phrase;
 use crate::discover::package::Package;
-use crate::model::corpus::{Case, Filter};
+use crate::model::corpus::Filter;
 use crate::model::omission::{Omission, Reason};
-
-#[derive(Default)]
-pub struct Found {
-    pub cases: Vec<Case>,
-    pub omissions: Vec<Omission>,
-    pub errors: Vec<String>,
-}
 
 /// Whether the user points at this file of a package, and it lies in no package within that.
 pub fn is_pointed_at(scope: &Scope, key: &ProblemKey, file: &Path) -> bool {
@@ -31,7 +24,7 @@ pub fn find(
     filter: &Filter,
     package: &Package,
     unused: Vec<Omission>,
-) -> Found {
+) -> CaseGroup {
     let tests = &package.tests;
     let known = tests
         .listed
@@ -41,9 +34,9 @@ pub fn find(
         .flat_map(|case| [case.input.path(), case.answer.path()])
         .collect();
     let is_wanted = |file: &Path| is_pointed_at(scope, key, file) && filter.admits_file(file);
-    let mut found = Found {
+    let mut found = CaseGroup {
         cases: tests.listed.clone(),
-        ..Found::default()
+        ..CaseGroup::default()
     };
     for case in scope.scan.cases_below(package.root()) {
         let input = case.input.path();

@@ -7,7 +7,7 @@ use rayon::slice::ParallelSliceMut;
 
 use super::gather::{CaseGroup, ProblemKey};
 use super::layers::Layers;
-use super::package_cases::{self, Found};
+use super::package_cases;
 use super::request::Request;
 use super::scope::Scope;
 use super::{roles, solutions, unused};
@@ -42,17 +42,14 @@ impl Resolver<'_> {
         } = *self;
         let mut layers =
             Layers::read(&paths::name(&key.folder), &key.files, flags, &scope.locator)?;
-        let found = match &layers.package {
+        let rule = group.rule;
+        let group = match &layers.package {
             Some(package) => {
-                package_cases::find(scope, key, &request.filter, package, group.unused)
+                package_cases::find(scope, key, &request.filter, package, group.omissions)
             }
-            None => Found {
-                cases: group.cases,
-                omissions: group.unused,
-                errors: Vec::new(),
-            },
+            None => group,
         };
-        let mut problem = self.problem(key, &mut layers, found)?;
+        let mut problem = self.problem(key, &mut layers, group)?;
         let is_skipped = request
             .filter
             .skipped
@@ -76,7 +73,7 @@ impl Resolver<'_> {
                 problem.omissions.push(omission);
             }
             roles::fill(&mut problem, &layers, flags, &key.files)?;
-            solutions::fill(&mut problem, key, group.rule, &layers, flags, scope)?;
+            solutions::fill(&mut problem, key, rule, &layers, flags, scope)?;
             unused::account_for(&mut problem, &key.files, &layers, flags, &scope.locator);
             unused::note(&problem, &layers, flags, notes);
         }
@@ -97,22 +94,9 @@ impl Resolver<'_> {
     }
 
     /// Makes a problem that has no roles and no solutions yet.
-    fn problem(
-        &self,
-        key: &ProblemKey,
-        layers: &mut Layers,
-        Found {
-            mut cases,
-            omissions,
-            errors,
-        }: Found,
-    ) -> Result<Problem> {
-        let Self {
-            scope,
-            flags,
-            request,
-            ..
-        } = *self;
+    fn problem(&self, key: &ProblemKey, layers: &mut Layers, group: CaseGroup) -> Result<Problem> {
+        let (scope, flags, request) = (self.scope, self.flags, self.request);
+        let mut cases = group.cases;
         corpus::make_ids_unique(&mut cases);
         cases.par_sort_unstable_by(|left, right| corpus::natural(&left.id, &right.id));
         let is_pointed_at = |case: &Case| {
@@ -210,20 +194,16 @@ impl Resolver<'_> {
             probes,
             unknown_keys: package.map_or_else(Vec::new, |package| package.unknown_keys.clone()),
             refusal: refusal(key, layers),
-            omissions,
-            errors,
+            omissions: group.omissions,
+            errors: group.errors,
             allowed: layers.allowed.clone(),
         })
     }
 }
 
 /// Returns why no solution can be judged on the problem, such as an unread format.
-fn refusal(
-    key: &ProblemKey,
-    Layers {
-        merged, package, ..
-    }: &Layers,
-) -> Option<Omission> {
+fn refusal(key: &ProblemKey, layers: &Layers) -> Option<Omission> {
+    let (merged, package) = (&layers.merged, &layers.package);
     let is_plain = merged.problem.is_some() || merged.checker.is_some();
     let unread = key
         .files

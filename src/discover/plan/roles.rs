@@ -15,12 +15,8 @@ use crate::model::omission::Concern;
 use crate::problem::{Problem, ProblemKind, Provider, Roles, Solver};
 use crate::snake::{self, Snake, SureGames};
 
-pub fn kind(
-    Layers {
-        merged, package, ..
-    }: &Layers,
-    cases: &[Case],
-) -> ProblemKind {
+pub fn kind(layers: &Layers, cases: &[Case]) -> ProblemKind {
+    let (merged, package) = (&layers.merged, &layers.package);
     let is_other = package.is_some()
         || merged.input_format.is_some()
         || merged.helpers().next().is_some()

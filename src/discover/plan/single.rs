@@ -44,50 +44,39 @@ pub fn single_problem(
             && scan::cases_below(path).is_empty()
             && (path.exists() || save == Some(path))
     };
-    if is_bare(&folder) && files.manifest.is_none() {
-        request.paths.clear();
-        if saved.is_none() {
-            let flags = request.anchored_flags();
-            let resolver = Resolver {
-                scope: &Scope::default(),
-                flags: &flags,
-                request: &request,
-                notes,
-            };
-            let problem = resolver.resolve(
-                &ProblemKey {
-                    folder,
-                    files,
-                    choice: Choice::Stated,
-                },
-                CaseGroup::default(),
-            )?;
-            let omissions = problem
-                .omissions
-                .iter()
-                .filter(|omission| omission.reason != Reason::NoData && omission.concerns(work));
-            let omissions = omissions.cloned().collect();
-            return Ok((problem, omissions));
+    let is_empty = is_bare(&folder) && files.manifest.is_none();
+    if is_empty || request.paths.is_empty() {
+        request.paths = Vec::from_iter(saved.map(Path::to_owned));
+    }
+    let (problems, mut omissions) = if is_empty && saved.is_none() {
+        let resolver = Resolver {
+            scope: &Scope::default(),
+            flags: &request.anchored_flags(),
+            request: &request,
+            notes,
+        };
+        let key = ProblemKey {
+            folder,
+            files,
+            choice: Choice::Stated,
+        };
+        let problem = resolver.resolve(&key, CaseGroup::default())?;
+        let omissions = problem.omissions.clone();
+        (vec![problem], omissions)
+    } else {
+        let mut plan = Plan::make(&request, notes)?;
+        if let Some(error) = plan.errors.pop() {
+            bail!(error);
         }
-    }
-    if request.paths.is_empty() {
-        request.paths.extend(saved.map(Path::to_owned));
-    }
-    let mut plan = Plan::make(&request, notes)?;
-    let mut omissions = plan.omissions(work);
-    omissions.retain(|omission| omission.reason != Reason::NoData);
-    if let Some(error) = plan.errors.pop() {
-        bail!(error);
-    }
-    match <[_; 1]>::try_from(plan.problems) {
+        let omissions = plan.omissions(work);
+        (plan.problems, omissions)
+    };
+    omissions.retain(|omission| omission.reason != Reason::NoData && omission.concerns(work));
+    match <[_; 1]>::try_from(problems) {
         Ok([mut only]) => {
             let known: HashSet<_> = only.cases.iter().map(|case| case.input.path()).collect();
-            for case in save
-                .map(scan::cases_below)
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|case| !known.contains(&case.input.path()))
-            {
+            let saved = save.map(scan::cases_below).unwrap_or_default().into_iter();
+            for case in saved.filter(|case| !known.contains(&case.input.path())) {
                 only.selected.push(only.cases.len());
                 only.cases.push(case);
             }

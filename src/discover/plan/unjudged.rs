@@ -1,7 +1,7 @@
 //! Where the command line names no solution, finds those that were met and are not judged.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::gather::{Choice, ProblemKey};
 use super::scope::Scope;
@@ -13,7 +13,7 @@ use crate::discover::scan::{Name, Source, SourceRole, Sources};
 use crate::model::config::Settings;
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::problem::{Origin, Problem, Rule};
+use crate::problem::{Origin, Problem, Rule, Solution};
 
 /// `keys` are those of all the problems, broken or not. A source in `known` is not listed again.
 pub fn find(
@@ -44,39 +44,24 @@ pub fn find(
         }
     };
     for problem in problems {
+        let fault = format!(
+            "may be the solution for {}, and is not judged",
+            problem.name
+        );
         for source in passed_over(survey, problem) {
-            let fault = format!(
-                "may be the solution for {}, and is not judged",
-                problem.name
-            );
             add(source, Reason::UnclearSolution, &fault, "name the solution");
         }
-    }
-    for (source, reason) in problems
-        .iter()
-        .flat_map(|problem| at_top_of_package(scope, problem))
-    {
         let fault = "lies in a package, and is not among its submissions";
-        add(&source, reason, fault, "name it, move it among them");
+        for (source, reason) in at_top_of_package(scope, problem) {
+            add(&source, reason, fault, "name it, move it among them");
+        }
     }
-    for (home, source, cause) in near_misses(survey, problems) {
-        add(
-            source,
-            Reason::UnclearSolution,
-            &format!("is not judged, though {cause} in {}", paths::name(home)),
-            "name it",
-        );
+    for (source, fault) in near_misses(survey, problems) {
+        add(source, Reason::UnclearSolution, &fault, "name it");
     }
-    for source in problems
-        .iter()
-        .flat_map(|problem| other_tries(survey, problem))
-    {
-        add(
-            source,
-            Reason::PassedOver,
-            "is named like a wrong or a slow solution, so it is not judged",
-            "name it",
-        );
+    let fault = "is named like a wrong or a slow solution, so it is not judged";
+    for source in problems.iter().flat_map(|own| other_tries(survey, own)) {
+        add(source, Reason::PassedOver, fault, "name it");
     }
     for (home, sources) in &survey.homes {
         let files = scope.files_for(home);
@@ -148,27 +133,19 @@ fn other_tries<'a>(survey: &'a Survey, problem: &Problem) -> impl Iterator<Item 
 
 /// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.
 fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
-    if !problem
-        .solutions
-        .iter()
-        .any(|solution| solution.origin == Origin::StandIn)
-    {
+    let is_stand_in = |solution: &Solution| solution.origin == Origin::StandIn;
+    if !problem.solutions.iter().any(is_stand_in) {
         return Vec::new();
     }
     let mut homes = BTreeSet::from_iter(problem.folder.parent());
     for folder in problem.case_folders() {
-        homes.extend(
-            folder
-                .ancestors()
-                .take_while(|above| original(above).starts_with(&problem.folder)),
-        );
+        let way = folder.ancestors();
+        homes.extend(way.take_while(|above| original(above).starts_with(&problem.folder)));
     }
     let mut passed_over = Vec::new();
-    for (home, sources) in homes
-        .into_iter()
-        .flat_map(|home| survey.homes.get_key_value(home))
-    {
-        passed_over.extend(sources.iter().filter(|source| match source.role {
+    for home in homes {
+        let sources = survey.homes.get(home).into_iter().flatten();
+        passed_over.extend(sources.filter(|source| match source.role {
             SourceRole::Solution => true,
             SourceRole::Doubtful => source.path.parent() == Some(home),
             SourceRole::Helper => false,
@@ -178,63 +155,37 @@ fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
 }
 
 /// Where sources get their cases by name, lists those whose names say that they may have some too.
-fn near_misses<'a>(
-    survey: &'a Survey,
-    problems: &[Problem],
-) -> Vec<(&'a Path, &'a Source, &'static str)> {
+fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source, String)> {
     let mut by_home = BTreeMap::<_, (HashSet<_>, BTreeSet<_>)>::new();
     for problem in problems {
-        for solution in problem
-            .solutions
-            .iter()
-            .filter(|solution| matches!(solution.origin, Origin::Found(_)))
-        {
-            let (judged, starts) = by_home.entry(&problem.folder).or_default();
-            let is_named_after = solution.origin == Origin::Found(Rule::Named);
-            judged.extend(
-                solution
-                    .solver
-                    .files()
-                    .iter()
-                    .filter(|_| is_named_after)
-                    .map(|path| Name::of_source(path).joined()),
-            );
-            for input in problem
-                .cases
-                .iter()
-                .map(|case| case.input.path())
-                .filter(|_| is_named_after)
-            {
-                let way = input.strip_prefix(&problem.folder).into_iter().flatten();
-                starts.extend(way.flat_map(|step| Vec::from_iter(Name::of(step).starts())));
-            }
+        let is_by_name = |own: &&Solution| own.origin == Origin::Found(Rule::Named);
+        let by_name = problem.solutions.iter().filter(is_by_name);
+        let sources = Vec::from_iter(by_name.flat_map(|solution| solution.solver.files()));
+        let (judged, starts) = by_home.entry(&problem.folder).or_default();
+        judged.extend(sources.iter().map(|path| Name::of_source(path).joined()));
+        for case in problem.cases.iter().filter(|_| !sources.is_empty()) {
+            let input = case.input.path();
+            let way = input.strip_prefix(&problem.folder).into_iter().flatten();
+            starts.extend(way.flat_map(|step| Vec::from_iter(Name::of(step).starts())));
         }
     }
     let mut found = Vec::new();
     for (home, (judged, starts)) in by_home {
-        let Some((home, sources)) = survey.homes.get_key_value(home) else {
-            continue;
-        };
-        for source in sources {
-            let is_variant = || {
-                source
-                    .name
-                    .starts()
-                    .any(|start| judged.contains(&start.joined()))
+        for source in survey.homes.get(home).into_iter().flatten() {
+            let is_variant = source
+                .name
+                .starts()
+                .any(|own| judged.contains(&own.joined()));
+            let has_cases = source.reads_input
+                && starts.contains(&source.name)
+                && !pairing::is_folder_of_cases(&source.path.with_extension(""));
+            let cause = match source.role == SourceRole::Solution {
+                true if is_variant => "it is named after a solution",
+                false if has_cases => "cases are named after it",
+                _ => continue,
             };
-            match source.role {
-                SourceRole::Solution if is_variant() => {
-                    found.push((&**home, source, "it is named after a solution"))
-                }
-                SourceRole::Solution => {}
-                _ if source.reads_input
-                    && starts.contains(&source.name)
-                    && !pairing::is_folder_of_cases(&source.path.with_extension("")) =>
-                {
-                    found.push((&**home, source, "cases are named after it"));
-                }
-                _ => {}
-            }
+            let fault = format!("is not judged, though {cause} in {}", paths::name(home));
+            found.push((source, fault));
         }
     }
     found

@@ -59,8 +59,9 @@ pub struct CaseGroup {
     pub cases: Vec<Case>,
     /// The strongest rule by which a case is its sources'.
     pub rule: Option<Rule>,
-    /// In a package, the files that look like cases. Its format says which matter.
-    pub unused: Vec<Omission>,
+    /// What is left out with them. In a package, its format says which of these matter.
+    pub omissions: Vec<Omission>,
+    pub errors: Vec<String>,
 }
 
 #[derive(Default)]
@@ -362,7 +363,7 @@ impl Gatherer<'_> {
         group.rule = group.rule.into_iter().chain(rule).min();
         match &item.kind {
             ItemKind::Cases(cases) => group.cases.extend_from_slice(cases),
-            ItemKind::Unused(omission) => group.unused.push(omission.clone()),
+            ItemKind::Unused(omission) => group.omissions.push(omission.clone()),
             ItemKind::Problem => {}
         }
     }
