@@ -180,7 +180,7 @@ pub fn unnamed_checker(
     }
     let folder = cases.first()?.input.folder();
     let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
-    let is_solution = |path: &PathBuf| settings.solution.iter().flatten().any(|own| own == path);
+    let is_solution = |path: &PathBuf| settings.solutions().iter().any(|own| own == path);
     folders
         .into_iter()
         .flat_map(checker_paths)

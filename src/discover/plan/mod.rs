@@ -34,8 +34,8 @@ use gather::ProblemKey;
 pub use near::{problem_near, settings_file};
 pub use request::Request;
 use resolve::Resolver;
-use scope::Scope;
 pub use scope::is_solution;
+use scope::{Root, Scope};
 pub use single::single_problem;
 use survey::Survey;
 
@@ -175,21 +175,11 @@ fn watched(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<Path
     let above = scope.roots.iter().flat_map(|root| root.path.ancestors());
     let mut sources: Vec<_> = above.map(|folder| folder.join(config::FILE_NAME)).collect();
     sources.extend(config::users_file());
-    sources.extend(
-        scope
-            .roots
-            .iter()
-            .filter(|root| is_watched(&root.path))
-            .flat_map(|root| root.watched()),
-    );
-    for key in keys {
-        sources.extend_from_slice(&key.files.settings);
-        sources.extend(
-            key.files
-                .manifest
-                .iter()
-                .map(|manifest| manifest.file.clone()),
-        );
+    let roots = scope.roots.iter().filter(|root| is_watched(&root.path));
+    sources.extend(roots.flat_map(Root::watched));
+    for ProblemKey { files, .. } in keys {
+        sources.extend_from_slice(&files.settings);
+        sources.extend(files.manifest.iter().map(|manifest| manifest.file.clone()));
     }
     for problem in problems {
         sources.extend(

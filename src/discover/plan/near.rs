@@ -15,6 +15,7 @@ use super::scope::{Reach, Scope};
 use super::survey::Survey;
 use crate::discover::scan;
 use crate::model::config::{ProblemChoice, Settings};
+use crate::model::corpus::Case;
 use crate::model::note::Notes;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind};
@@ -29,16 +30,8 @@ pub fn problem_near(
 ) -> Result<Problem> {
     let flags = request.anchored_flags();
     let mut of_first = flags.clone();
-    of_first
-        .solution
-        .iter_mut()
-        .for_each(|solutions| solutions.truncate(1));
-    let source = flags
-        .solution
-        .iter()
-        .flatten()
-        .next()
-        .filter(|path| path.is_file());
+    of_first.solution = flags.solutions().first().map(|first| vec![first.clone()]);
+    let source = flags.solutions().first().filter(|path| path.is_file());
     let beside_case = case.and_then(Path::parent);
     let described = beside_case
         .map(|folder| Scope::default().files_for(folder))
@@ -67,16 +60,12 @@ pub fn problem_near(
         .unwrap_or(group.cases);
     let known: HashSet<_> = group.cases.iter().map(|case| case.input.path()).collect();
     let saved = save.map(scan::cases_below).unwrap_or_default();
-    if key.files.manifest.is_none() {
-        group.cases.extend(
-            saved
-                .iter()
-                .filter(|case| !known.contains(&case.input.path()))
-                .cloned(),
-        );
-    }
-    if let Some(package) = &key.files.manifest {
-        scope.add_root(&package.root, Reach::AllBelow)?;
+    match &key.files.manifest {
+        Some(package) => scope.add_root(&package.root, Reach::AllBelow)?,
+        None => {
+            let is_new = |case: &&Case| !known.contains(&case.input.path());
+            group.cases.extend(saved.iter().filter(is_new).cloned());
+        }
     }
 
     let resolver = Resolver {
@@ -142,7 +131,7 @@ fn nearest(
         )
     };
     let Some((best, _)) = groups.iter().min_by_key(rank) else {
-        let source = flags.solution.iter().flatten().next();
+        let source = flags.solutions().first();
         let beside = scope.files_for(source.and_then(|path| path.parent()).unwrap_or(&scope.here));
         let mut files = if beside.describe_problem() {
             beside
@@ -160,14 +149,13 @@ fn nearest(
             .clone()
             .filter(|_| files.describe_problem())
             .unwrap_or(scope.here.clone());
-        return (
-            ProblemKey {
-                folder,
-                files,
-                choice: Choice::Stated,
-            },
-            CaseGroup::default(),
-        );
+        let choice = Choice::Stated;
+        let key = ProblemKey {
+            folder,
+            files,
+            choice,
+        };
+        return (key, CaseGroup::default());
     };
     let is_part = |files: &ProblemFiles| {
         let is_best = |file: &PathBuf| best.files.own_settings.as_ref() == Some(file);
@@ -205,22 +193,16 @@ fn nearest(
         .filter(|(_, group)| !group.cases.is_empty())
         .map(left_out)
         .collect();
-    let choice = if flags.names_solutions() {
-        Choice::Stated
-    } else {
-        best.choice.clone()
+    let mut key = best.clone();
+    if flags.names_solutions() {
+        key.choice = Choice::Stated;
+    }
+    let group = CaseGroup {
+        cases,
+        omissions,
+        ..CaseGroup::default()
     };
-    (
-        ProblemKey {
-            choice,
-            ..best.clone()
-        },
-        CaseGroup {
-            cases,
-            omissions,
-            ..CaseGroup::default()
-        },
-    )
+    (key, group)
 }
 
 /// Finds the settings file that describes the problem in a folder.

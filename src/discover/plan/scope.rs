@@ -96,21 +96,13 @@ impl Scope {
         }
         let programs = scope.add_paths(opened)?;
         if !programs.is_empty() {
-            flags
-                .solution
-                .get_or_insert_default()
-                .extend(programs.clone());
+            flags.solution = Some([flags.solutions(), &programs].concat());
         }
         scope.is_named = !scope.roots.is_empty();
         scope.finds_solutions = !scope.is_named && !flags.names_solutions();
         if !scope.is_named {
             scope.add_current_folder()?;
-            for source in flags
-                .solution
-                .iter()
-                .flatten()
-                .filter(|path| path.is_file())
-            {
+            for source in flags.solutions().iter().filter(|path| path.is_file()) {
                 scope.add_folders_of(source)?;
             }
         }
@@ -362,14 +354,8 @@ impl Scope {
             .filter(|store| self.reaches(store))
             .flat_map(|store| cph::files_by_source(store))
             .collect();
-        let is_named = |source: &Path| {
-            flags
-                .solution
-                .iter()
-                .flatten()
-                .any(|named| source.starts_with(named))
-        };
-        saved.retain(|(source, _)| !flags.names_solutions() || is_named(source));
+        let is_wanted = |source: &Path| !flags.names_solutions() || flags.names(source);
+        saved.retain(|(source, _)| is_wanted(source));
         self.has_commands = flags.command.is_some();
         let files = self
             .scan
@@ -378,7 +364,7 @@ impl Scope {
         let suites: Vec<_> = files
             .filter(|(file, _)| cargo_compete::is_suite(file) && self.reaches(file))
             .filter_map(|(file, _)| Some((file.clone(), cargo_compete::source_of(file)?)))
-            .filter(|(_, source)| !flags.names_solutions() || is_named(source))
+            .filter(|(_, source)| is_wanted(source))
             .collect();
         for (suite, source) in suites {
             self.add_root(&cargo_compete::mount(&suite)?, Reach::TestsOf(source))?;

@@ -238,7 +238,7 @@ impl Solutions<'_> {
     /// Adds the ones that flags or a settings file name. Their shell lines run in `folder`.
     fn add_named(&mut self, settings: &Settings, folder: &Path, origin: Origin) -> Result<()> {
         let before = self.list.len();
-        for path in settings.solution.iter().flatten() {
+        for path in settings.solutions() {
             if path.is_dir() {
                 self.add_below(path, origin)?;
             } else {

@@ -21,7 +21,7 @@ impl Survey {
     pub fn of(scope: &Scope, flags: &Settings) -> Self {
         let mut survey = Self::default();
         let known = Sources {
-            solutions: flags.solution.iter().flatten().cloned().collect(),
+            solutions: flags.solutions().iter().cloned().collect(),
             helpers: survey
                 .add_folders(scope)
                 .chain([flags.clone()])

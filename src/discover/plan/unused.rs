@@ -131,7 +131,7 @@ pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes)
     let is_in_c = |path: &PathBuf| {
         path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
     };
-    let mut built = flags.solution.iter().flatten().chain(&settings.reference);
+    let mut built = flags.solutions().iter().chain(&settings.reference);
     if !flags.flags.is_empty() && flags.names_solutions() && !built.any(is_in_c) {
         notes.add(
             Note::new("idle-flag", "--flags has no effect here")

@@ -18,7 +18,7 @@ pub struct Provenance {
 impl Provenance {
     pub fn of(file: &Path, settings: &Settings) -> Self {
         let mut programs = Vec::new();
-        for path in settings.solution.iter().flatten() {
+        for path in settings.solutions() {
             programs.push(format!("solution {}", paths::name(path)));
         }
         for (key, path) in settings.helpers() {

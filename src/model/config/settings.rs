@@ -72,6 +72,16 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// Lists the files and the folders that are named as solutions.
+    pub fn solutions(&self) -> &[PathBuf] {
+        self.solution.as_deref().unwrap_or_default()
+    }
+
+    /// Whether a source is named as a solution, by itself or by its folder.
+    pub fn names(&self, source: &Path) -> bool {
+        self.solutions().iter().any(|own| source.starts_with(own))
+    }
+
     pub fn names_solutions(&self) -> bool {
         self.solution.is_some() || self.command.is_some()
     }

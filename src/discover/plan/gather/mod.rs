@@ -83,7 +83,7 @@ struct Gatherer<'a> {
 
 /// Returns the sources on the command line if each is to get its own cases, and otherwise none.
 pub fn sources_with_own_cases<'a>(scope: &Scope, flags: &'a Settings) -> Vec<&'a PathBuf> {
-    let solutions = flags.solution.as_deref().unwrap_or_default();
+    let solutions = flags.solutions();
     let is_source =
         |path: &PathBuf| path.is_file() && !path.ends_with("a.out") && !path.ends_with("a.exe");
     let are_sources = !scope.is_named && flags.command.is_none() && solutions.iter().all(is_source);
@@ -328,13 +328,8 @@ impl Gatherer<'_> {
 
     /// Whether the item's own settings name the source as a solution.
     fn is_stated_for(&self, item: &Item, source: &Path) -> bool {
-        let names = |own: &Settings| {
-            own.solution
-                .iter()
-                .flatten()
-                .any(|named| source.starts_with(named))
-        };
-        self.scope.locator.states(&item.files, names)
+        let locator = &self.scope.locator;
+        locator.states(&item.files, |own| own.names(source))
     }
 
     /// `home` is the folder of the sources that the item belongs to.
