@@ -65,6 +65,8 @@ pub enum Concern {
     Solutions,
     /// Reporting an answer that has no input, of which `validate` makes a finding.
     Orphans,
+    /// Any work that uses a reference, a validator or a description.
+    Helpers,
     /// Checking inputs and answers.
     Validation,
 }

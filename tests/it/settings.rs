@@ -275,3 +275,39 @@ fn limits_that_stop_short_of_the_cases_are_left_out() {
         .exits(2)
         .omits("unused-settings:all/casecheck.toml");
 }
+
+#[test]
+fn a_key_that_a_subfolders_limits_would_drop_is_left_out() {
+    let project = |key: &str| {
+        let project = Project::new();
+        project
+            .case("p/t/big/1", "1\n", "1\n")
+            .script("p/ok", "cat")
+            .file(
+                "casecheck.toml",
+                "[defaults]\ntolerance = 0.1\nignore-case = true\ncompare = 'tokens'",
+            )
+            .file("p/casecheck.toml", key)
+            .file("p/t/big/casecheck.toml", "time-limit = 9");
+        project
+    };
+    for key in [
+        "tolerance = 1e-9",
+        "ignore-case = false",
+        "compare = 'lines'",
+        "raw-input = true",
+    ] {
+        project(key)
+            .judge("p -c cat")
+            .exits(2)
+            .omits("unused-settings:p/casecheck.toml");
+    }
+    let helped = project("reference = 'ok'");
+    helped.run("p -c cat").exits(0);
+    for line in ["validate p/t", "stress -c cat --runs 50"] {
+        helped
+            .run(&format!("{line} --input-format 'n 1..99'"))
+            .exits(2)
+            .says("p/casecheck.toml has `reference`");
+    }
+}

@@ -50,7 +50,7 @@ impl Validation {
 
     /// Solutions are tried only if the command line or a package has them, so only then do their omissions count.
     pub fn add_omissions(&mut self, plan: &Plan, has_solutions: bool) {
-        let work = [Concern::Validation].into_iter().chain(
+        let work = [Concern::Validation, Concern::Helpers].into_iter().chain(
             [Concern::Solutions, Concern::Verdicts]
                 .into_iter()
                 .filter(|_| has_solutions),

@@ -144,7 +144,12 @@ fn examine(
     let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request()?;
     let find = |request: &Request, notes: &Notes| {
-        plan::single_problem(request, save.as_deref(), &[Concern::Verdicts], notes)
+        plan::single_problem(
+            request,
+            save.as_deref(),
+            &[Concern::Verdicts, Concern::Helpers],
+            notes,
+        )
     };
     let (stated, _) = find(&request, &Notes::unshown())?;
     let found = conventions::add_to(&mut request.flags, &stated, notes)?;

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::gather::ProblemKey;
 use super::scope::Scope;
-use super::unused;
 use crate::base::files::paths;
 use crate::discover::scan::{self, REPOSITORY_STORES};
 use crate::model::config::{Settings, SettingsFile};
@@ -116,7 +115,8 @@ fn above_repositories(scope: &Scope, judged: &[&Problem]) -> Vec<Omission> {
 }
 
 fn has_strict_key(layer: &Settings) -> bool {
-    unused::strict_key(layer, &Settings::default()).is_some()
+    let none = Settings::default();
+    layer.stricter_key(&none, &none).is_some()
 }
 
 fn may_fail_more(file: &SettingsFile) -> bool {

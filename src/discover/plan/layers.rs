@@ -11,6 +11,8 @@ use crate::model::config::{self, Allowed, Provenance, Settings};
 
 pub struct Layers {
     pub merged: Settings,
+    /// The same without what is inherited.
+    pub stated: Settings,
     /// What the flags allow, and what the settings do.
     pub allowed: Vec<Allowed>,
     pub package: Option<Package>,
@@ -89,16 +91,19 @@ impl Layers {
                 .time_limit
                 .take_if(|_| package.derivation.is_some());
         }
-        let stated = own.allow.as_ref().or(inherited.allow.as_ref());
+        let allowed = own.allow.as_ref().or(inherited.allow.as_ref());
+        let allowed = flags
+            .allow
+            .iter()
+            .chain(allowed)
+            .flatten()
+            .cloned()
+            .collect();
+        let stated = flags.clone().over(own);
         Ok(Self {
-            allowed: flags
-                .allow
-                .iter()
-                .chain(stated)
-                .flatten()
-                .cloned()
-                .collect(),
-            merged: flags.clone().over(own).over_defaults(inherited),
+            allowed,
+            merged: stated.clone().over_defaults(inherited),
+            stated,
             package,
             provenance,
         })

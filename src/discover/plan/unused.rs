@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::layers::Layers;
 use super::locator::{Locator, ProblemFiles};
 use crate::exec::toolchain;
-use crate::model::compare::Mode;
 use crate::model::config::{self, Settings};
 use crate::model::expectation::Expectation;
 use crate::model::note::{Note, Notes};
@@ -34,8 +33,9 @@ pub fn account_for(
             .flat_map(|solution| solution.solver.files());
         omissions
             .extend(sources.flat_map(|source| forbidden_language(&source, &package.languages)));
-    } else if problem.has_one_answer() {
-        omissions.extend(hidden_key(files, &layers.merged, locator));
+    } else {
+        let hidden = hidden_keys(files, layers, problem.has_one_answer(), locator);
+        problem.omissions.extend(hidden);
     }
     if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";
@@ -64,44 +64,35 @@ fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
         .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
 }
 
-/// Names a key of `own` that would make judging stricter than it is under `merged`.
-pub fn strict_key(own: &Settings, merged: &Settings) -> Option<&'static str> {
-    let is_open = merged.compare.is_none() && !merged.has_tolerance();
-    let keys = [
-        ("checker", own.checker.is_some()),
-        (
-            "interactor",
-            own.interactor.is_some() || own.interactive == Some(true),
-        ),
-        ("compare", own.compare == Some(Mode::Exact) && is_open),
-        (
-            "output-file",
-            own.output_file.is_some() && merged.output_file.is_none(),
-        ),
-    ];
-    keys.into_iter()
-        .find_map(|(key, is_set)| is_set.then_some(key))
-}
-
 /// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
-/// keys that make judging stricter.
-fn hidden_key(files: &ProblemFiles, merged: &Settings, locator: &Locator) -> Option<Omission> {
+/// keys that make judging stricter, and no helper.
+fn hidden_keys(
+    files: &ProblemFiles,
+    layers: &Layers,
+    has_one_answer: bool,
+    locator: &Locator,
+) -> Vec<Omission> {
+    let mut found = Vec::new();
     for path in &files.settings {
-        let own = &locator.read(path).ok()?.own;
-        if let Some(key) = strict_key(own, merged) {
-            let fault = format!("has `{key}`, which cases with a nearer settings file do not get");
-            return Some(Omission::new(
-                Reason::UnusedSettings,
-                path,
-                fault,
-                "name it in the nearer file too",
-            ));
+        let Ok(file) = locator.read(path) else { break };
+        let stricter = file
+            .own
+            .stricter_key(&layers.stated, &layers.merged)
+            .filter(|_| has_one_answer);
+        let checking = file.own.checking_key(&layers.merged);
+        for (key, concern) in [(stricter, Concern::Verdicts), (checking, Concern::Helpers)] {
+            found.extend(key.map(|key| {
+                let fault =
+                    format!("has `{key}`, which cases with a nearer settings file do not get");
+                let remedy = "name it in the nearer file too";
+                Omission::new(Reason::UnusedSettings, path, fault, remedy).concerning(concern)
+            }));
         }
-        if !own.is_for_part() {
+        if !file.own.is_for_part() {
             break;
         }
     }
-    None
+    found
 }
 
 /// Tells of the flags and the keys that have less effect, or more, than it seems.

@@ -2,6 +2,7 @@
 
 pub mod atcoder_tools;
 mod choices;
+mod dropped;
 mod file;
 mod keys;
 mod language;

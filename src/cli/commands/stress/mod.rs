@@ -46,7 +46,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         }
         let problem = plan::problem_near(place.as_deref(), save.as_deref(), request, notes)?;
         let mut omissions = problem.omissions.clone();
-        omissions.retain(|omission| omission.concerns(&[Concern::Verdicts]));
+        omissions.retain(|omission| omission.concerns(&[Concern::Verdicts, Concern::Helpers]));
         Ok((problem, omissions))
     };
     let unshown = Notes::unshown();
@@ -112,8 +112,8 @@ fn problem_in_folder(
     save: Option<&Path>,
     notes: &Notes,
 ) -> Result<(Problem, Vec<Omission>)> {
-    let (mut problem, mut omissions) =
-        plan::single_problem(request, save, &Concern::OF_A_RUN, notes)?;
+    let work = [&Concern::OF_A_RUN[..], &[Concern::Helpers]].concat();
+    let (mut problem, mut omissions) = plan::single_problem(request, save, &work, notes)?;
     // A source needs no cases to be searched.
     for omission in omissions
         .iter_mut()
