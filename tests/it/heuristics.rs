@@ -130,11 +130,12 @@ fn every_input_in_a_set_is_scored_or_named() {
     project
         .file("in/1.txt", "1\n")
         .file("in_large/1.txt", "5\n")
+        .file("inputs-x/1.txt", "7\n")
         .file("in/big", "9\n")
         .script("score", "echo Score = $(cat \"$2\")");
     project
         .judge(". -c cat --score max --checker score")
         .exits(2)
-        .verdicts("AC AC")
+        .verdicts("AC AC AC")
         .omits("unpaired-file:in/big");
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use regex::regex;
+
 use crate::base::files::paths;
 
 /// How surely a file with an input's name is a case, when it has no answer.
@@ -87,18 +89,19 @@ pub fn input_folder(folder: &Path) -> Option<PathBuf> {
     sibling(folder, &format!("{inputs}{mark}"))
 }
 
-/// Splits a folder's name such as `in2` or `outB`, which is one of several sets, into its word and
-/// its mark. `in_large` is such a name only beside `in`.
+/// Splits a folder's name such as `in2` or `outB`, which is one of several sets, into its word and its mark.
+/// `in_large` is such a name only beside a plain folder of inputs.
 fn split_mark(folder: &Path) -> Option<(&str, &str)> {
     let name = folder.file_name()?.to_str()?;
-    let mark = name
-        .strip_prefix("in")
-        .or(name.strip_prefix("out"))
-        .unwrap_or_default();
-    let is_mark = matches!(mark.as_bytes(), [b'A'..=b'Z'])
-        || mark.bytes().all(|byte| byte.is_ascii_digit())
-        || mark.starts_with(['_', '-']) && folder.with_file_name("in").is_dir();
-    Some(name.split_at(name.len() - if is_mark { mark.len() } else { 0 }))
+    let is_beside_inputs = || {
+        APART
+            .iter()
+            .any(|(inputs, _)| folder.with_file_name(inputs).is_dir())
+    };
+    let marked = regex!(r"^(?:in|out)(?:([A-Z]|[0-9]+)|(?:puts?)?([-_].+))$").captures(name);
+    let mark =
+        marked.and_then(|found| found.get(1).or(found.get(2).filter(|_| is_beside_inputs())));
+    Some(name.split_at(mark.map_or(name.len(), |mark| mark.start())))
 }
 
 fn sibling(folder: &Path, wanted: &str) -> Option<PathBuf> {
