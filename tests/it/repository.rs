@@ -338,3 +338,12 @@ fn what_lies_one_folder_above_its_place_in_a_package_is_counted() {
         .exits(2)
         .omits("unused-settings:p/submissions.yaml unused-settings:p/submissions/submission.yaml no-cases:main.py passed-over:p/mine.py");
 }
+
+#[test]
+fn a_new_problem_does_not_get_the_cases_of_the_only_other_one() {
+    Project::new()
+        .tree("a/main.py a/test/1 c/main.py")
+        .run("c/main.py")
+        .exits(2)
+        .says("c/main.py has no cases");
+}

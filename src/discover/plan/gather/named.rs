@@ -134,9 +134,14 @@ impl Gatherer<'_> {
             .collect();
         // With no cases of its own, a source may be for the one problem here that has no source, or be a
         // new try at the only problem.
-        let has_label =
-            Name::of_source(source).is_label() || Name::of_folder(scan::home(source)).is_label();
-        let is_peer = |owner: &&PathBuf| has_label && Name::of_source(owner).is_label();
+        let has_label = |source: &Path| {
+            Name::of_source(source).is_label() || Name::of_folder(scan::home(source)).is_label()
+        };
+        let is_peer = |owner: &&PathBuf| {
+            has_label(source)
+                && (Name::of_source(owner).is_label()
+                    || has_label(owner) && scan::home(owner) != scan::home(source))
+        };
         let unsolved: Vec<_> = owners.iter().filter(|owner| owner.is_dir()).collect();
         let adopted = match unsolved[..] {
             [only] => Some(only),
