@@ -347,3 +347,13 @@ fn a_new_problem_does_not_get_the_cases_of_the_only_other_one() {
         .exits(2)
         .says("c/main.py has no cases");
 }
+
+#[test]
+fn the_scratch_file_of_an_editor_is_no_solution() {
+    require!("python3");
+    let run = Project::new()
+        .tree("main.py tempCodeRunnerFile.py 1")
+        .judge("--strict")
+        .exits(0);
+    assert_eq!(pairs(&run), "main.py=1");
+}

@@ -190,7 +190,11 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
         r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$"
     );
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    if stem.ends_with(".gradle") || stem.ends_with(".config") || file.ends_with("mix.exs") {
+    if stem.ends_with(".gradle")
+        || stem.ends_with(".config")
+        || file.ends_with("mix.exs")
+        || stem == "tempCodeRunnerFile"
+    {
         return Some(SourceRole::Helper);
     }
     let words = words(file);
