@@ -81,3 +81,21 @@ fn a_source_that_is_a_link_to_nothing_is_called_that() {
             .says("s/b.py is a link to nothing");
     }
 }
+
+#[test]
+fn a_link_into_or_out_of_the_default_folder_gives_each_source_its_cases() {
+    require!("python3");
+    for (real, name, target) in [
+        ("tests", "v2/tests", "../tests"),
+        ("v2/tests", "tests", "v2/tests"),
+    ] {
+        let project = Project::new();
+        project
+            .tree(&format!("main.py {real}/1"))
+            .file("v2/main.py", "print(0)");
+        link(&project, name, target);
+        link(&project, "latest", real);
+        project.judge("").exits(1).verdicts("AC WA");
+        project.judge("-c cat").exits(0).verdicts("AC");
+    }
+}

@@ -18,6 +18,8 @@ use crate::model::omission::{Concern, Omission, Reason};
 
 pub struct Item<'a> {
     pub root: &'a Root,
+    /// Whether it lies in a default folder, if only by way of a link.
+    pub is_in_default: bool,
     /// The file whose owner decides its problem. In a package that is the manifest, since a package
     /// is never split.
     pub file: PathBuf,
@@ -60,10 +62,9 @@ pub fn list<'a>(
                 .below(&root.path)
                 .take(if is_shallow { 1 } else { usize::MAX })
         {
-            // A link in the default folder may lead to another folder here.
-            let is_known =
-                root.path == scope.here && !scope.is_named && in_default.contains(&scanned.real);
-            if !seen.insert(folder) || is_known {
+            // A link may lead to or from the default folder. Only the rules of ownership need both ways.
+            let is_known = root.path == scope.here && !scope.is_named && !scope.finds_solutions;
+            if !seen.insert(folder) || is_known && in_default.contains(&scanned.real) {
                 continue;
             }
             in_default.extend((root.path != scope.here).then_some(&scanned.real));
@@ -73,6 +74,7 @@ pub fn list<'a>(
                 let file = manifest.map_or(file, |manifest| manifest.file.clone());
                 items.push(Item {
                     root,
+                    is_in_default: in_default.contains(&scanned.real),
                     file,
                     files: files.clone(),
                     kind,

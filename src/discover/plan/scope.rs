@@ -32,7 +32,7 @@ pub struct Scope {
     /// Whether a PATH names cases.
     pub is_named: bool,
     /// Whether the command line names neither cases nor a solution.
-    finds_solutions: bool,
+    pub finds_solutions: bool,
     /// Whether a shell line is to be judged. Nothing says which of cph's tests would be for it.
     pub has_commands: bool,
     /// Whether no PATH does, and a folder such as `tests` here holds some.
@@ -110,9 +110,9 @@ impl Scope {
             scope.add_surroundings(&scope.roots[index].path.clone())?;
         }
         scope.add_saved_tests(flags)?;
-        programs
-            .iter()
-            .try_for_each(|path| scope.check_program(path))?;
+        for path in &programs {
+            scope.check_program(path)?;
+        }
         Ok(scope)
     }
 

@@ -191,6 +191,7 @@ impl Gatherer<'_> {
 
     fn leave_outside(&mut self, item: &Item) {
         let is_case = match item.kind {
+            _ if item.is_in_default => false,
             ItemKind::Cases(cases) => {
                 cases.iter().any(|case| case.has_answer) || !self.needs_answers(item)
             }
