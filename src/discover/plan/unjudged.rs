@@ -72,7 +72,8 @@ pub fn find(
             .filter(|source| source.role == SourceRole::Solution)
         {
             // Cases in a default folder may be those of a larger project, whose own sources solve nothing.
-            let is_near = home.parent() == Some(&scope.here) && source.name.is_main_of(home);
+            let is_near = home.ancestors().take(2).any(|own| own == scope.here)
+                && source.name.is_main_of(home);
             if (is_repository || is_near) && !is_replaced && scope.reaches(&source.path) {
                 add(source, Reason::NoCases, "has no cases", "add some");
             }
