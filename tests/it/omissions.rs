@@ -509,6 +509,13 @@ fn a_pair_among_the_cases_is_named_whatever_it_is_called() {
     for (input, answer, omitted) in [
         ("big.txt", "big_out.txt", "big_out.txt"),
         ("q", "r", "q r"),
+        ("../inA.txt", "../outA.txt", "../outA.txt"),
+        ("../input.in", "../output.out", "../output.out"),
+        (
+            "../input.txt",
+            "../expectedOutput.txt",
+            "../expectedOutput.txt",
+        ),
         (
             "../sample.txt",
             "../sample_output.txt",

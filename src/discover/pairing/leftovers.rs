@@ -195,7 +195,7 @@ impl<'a> Leftovers<'a> {
             Leftover::Orphan
         } else if LAYOUTS.iter().any(is_input)
             || has_likely_answer(path)
-            || has_likely_input(path)
+            || attachment.is_none() && has_likely_input(path)
             || is_like_answer(path, has_number)
         {
             Leftover::Unpaired
@@ -290,26 +290,24 @@ fn has_likely_answer(path: &Path) -> bool {
     })
 }
 
-/// Whether a file is named as the output for another beside it, as `big_out.txt` is for `big.txt`.
+/// Whether a file is named as the output for another beside it: `outA.txt` for `inA.txt`, and
+/// `big_out.txt` for `big.txt`.
 fn has_likely_input(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let output = regex!(r"(?i)^(.*?)([-_ ]?)out(put|p|)(\.txt|)$");
-    output.captures(&name).is_some_and(|found| {
-        let (_, [stem, joint, rest, extension]) = found.extract();
-        [
-            format!("{stem}{extension}"),
-            format!("{stem}{joint}in{rest}{extension}"),
-        ]
+    let inputs = [
+        regex!("out|ans").replace_all(&name, "in"),
+        regex!(r"(?i)[-_ ]?out(?:put)?(\.txt|)$").replace(&name, "$1"),
+    ];
+    inputs
         .iter()
-        .any(|input| path.with_file_name(input).is_file())
-    })
+        .any(|input| *input != name && path.with_file_name(&**input).is_file())
 }
 
 /// Whether a file that fits no layout is named as people name an answer, such as `1.expected`
 /// or `1_out.txt`.
 fn is_like_answer(path: &Path, has_number: bool) -> bool {
     let answer = regex!(
-        r"(?ix) (?:^|[^a-z]) (?:expected|exp|answer|ans|correct|stdout|출력|정답|(output|out))
+        r"(?ix) (?:^|[^a-z]) (?:(?:expected|correct)(?:out|output)?|exp|answer|ans|stdout|출력|정답|(output|out))
           (?:[^a-z.][^.]*)? (?:\.txt)?$ | (?: : | __ )tests$"
     );
     let name = path.file_name().unwrap_or_default().to_string_lossy();
