@@ -368,3 +368,17 @@ fn settings_in_the_default_folder_hide_no_source_from_the_totals() {
         .exits(2)
         .omits("no-cases:main.py");
 }
+
+#[test]
+fn a_randomised_solution_may_read_through_a_module() {
+    require!("python3");
+    Project::new()
+        .tree("A.py A1")
+        .file("quick.py", "def line(): return input()")
+        .file(
+            "A_dp.py",
+            "import random\nfrom quick import line\nprint(line(), random.random())",
+        )
+        .judge("")
+        .exits(1);
+}

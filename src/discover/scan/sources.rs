@@ -132,6 +132,9 @@ impl Sources {
             let mut own = Traits::of(file, &text);
             own.has_main = own.has_main
                 || headers(file, &text).any(|header| main_pattern().is_match(&read(&header)));
+            // It may read its input through a module beside it.
+            own.makes_inputs &= !imported(&text)
+                .any(|module| !MAIN_NAMES.contains(&module) && names.contains(&Name::of(module)));
             if own.has_main && role_by_name(file, &names).is_none() {
                 modules.extend(imported(&text).map(String::from));
                 languages_with_main.insert(own.language);
