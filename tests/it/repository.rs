@@ -331,12 +331,12 @@ fn what_lies_one_folder_above_its_place_in_a_package_is_counted() {
     project
         .tree("main.py p/submissions/accepted/a.py")
         .file("p/problem.yaml", "name: x")
-        .file("p/submissions.yaml", "").file("p/submissions/submission.yaml", "").tree("p/mine.py")
+        .file("p/submissions.yaml", "").file("p/generators/generators.yml", "").file("p/submissions/submission.yaml", "").tree("p/mine.py")
         .file("p/data/secret/1.in", "x\n")
         .file("p/data/secret/1.ans", "x\n")
         .judge("")
         .exits(2)
-        .omits("unused-settings:p/submissions.yaml unused-settings:p/submissions/submission.yaml no-cases:main.py passed-over:p/mine.py");
+        .omits("unused-settings:p/generators/generators.yml unused-settings:p/submissions.yaml unused-settings:p/submissions/submission.yaml no-cases:main.py passed-over:p/mine.py");
 }
 
 #[test]

@@ -386,6 +386,29 @@ fn omissions(root: &Path) -> Result<Omissions> {
             );
         }
     }
+    for (name, concern) in [
+        ("submissions", Concern::Solutions),
+        ("generators", Concern::Everything),
+    ] {
+        let right = format!("{name}/{name}.yaml");
+        let is_like = |file: &PathBuf| {
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            ["yaml", "yml"].contains(&&*paths::extension(file))
+                && strsim::osa_distance(&stem, name) <= 1
+        };
+        let near = [root.to_owned(), root.join(name)].map(|folder| paths::children(&folder));
+        for file in near
+            .concat()
+            .into_iter()
+            .filter(|file| is_like(file) && !file.ends_with(&right))
+        {
+            let remedy = format!("make it {right}");
+            omissions.add(
+                concern,
+                Omission::new(Reason::UnusedSettings, &file, "is not used", &remedy),
+            );
+        }
+    }
     for file in paths::children(root)
         .iter()
         .filter(|file| toolchain::is_in_builtin_language(file))

@@ -63,18 +63,6 @@ pub fn read(
     let folder = root.join("submissions");
     let file = folder.join("submissions.yaml");
     let rules = read_rules(&file, omissions)?;
-    let mut misplaced = paths::children(&folder);
-    misplaced.retain(|other| paths::extension(other) == "yaml" && *other != file);
-    misplaced.extend(Some(root.join("submissions.yaml")).filter(|other| other.exists()));
-    for other in misplaced {
-        let omission = Omission::new(
-            Reason::UnusedSettings,
-            &other,
-            "is not used",
-            "make it submissions/submissions.yaml",
-        );
-        omissions.add(Concern::Solutions, omission);
-    }
     let mut unmatched: Vec<_> = rules.iter().collect();
     let mut submissions = Vec::new();
     for kind in programs::all_in(&folder) {
