@@ -115,7 +115,7 @@ fn nearest(
     // The corpus that `init` wrote may lie beside the cases, or the description, of another problem.
     let has_other_cases = groups.iter().any(|(key, group)| {
         !key.files.describe_problem()
-            && group.rule.is_some()
+            && (group.rule.is_some() || flags.problem.is_some())
             && snake::unless_games(&group.cases).is_some()
     });
     let is_other = !is_builtin(flags) && (flags.input_format.is_some() || has_other_cases);
