@@ -207,7 +207,7 @@ fn a_backslash_in_flags_or_in_a_generators_line_parts_folders() {
         .file("lib/sum.h", SUM_CPP)
         .file("a.cpp", "#include <sum.h>");
     assert_sums(&project, r"a.cpp --flags '-I.\lib'");
-    project
+    Project::new()
         .file("tools/gen.py", "import sys; print(sys.argv[1], 1)")
         .file("a.py", SUM_PYTHON)
         .file("b.py", "print(0)")
