@@ -39,6 +39,7 @@ pub enum Reason {
     UnusedSettings,
     SelectsNothing,
     UnpairedFile,
+    UnknownFile,
     Archive,
     OutsideTests,
     UnclearOwner,

@@ -406,12 +406,14 @@ fn a_true_answer_is_never_passed_over_for_a_saved_output() {
 }
 
 #[test]
-fn data_files_that_share_a_number_are_taken_for_a_case() {
+fn one_unknown_file_is_passed_over_and_two_are_not() {
     for pair in [
         ["entrada/1.txt", "saida/1.txt"],
         ["more/entrada1.txt", "more/saida1.txt"],
         ["case7/entrada.txt", "case7/saida.txt"],
         ["big/entrada.txt", "big/saida.txt"],
+        ["data.txt", "res.txt"],
+        ["frage", "deep/er/antwort.csv"],
     ] {
         let project = Project::new();
         let top = if pair[0].starts_with("big") {
@@ -422,15 +424,92 @@ fn data_files_that_share_a_number_are_taken_for_a_case() {
         let [input, answer] = pair.map(|name| format!("{top}/{name}"));
         project
             .case("p/1", "print 1\n", "1\n")
-            .file("p/a/b/lists/words1000.txt", "")
+            .file("p/docs/words1000.txt", "")
+            .file("p/build/link.txt", "")
+            .file("p/main.vcxproj", "")
+            .file("p/picture.raw", "\0")
             .file(&input, "print 1\n");
         project.run("p -s FIXTURE").exits(0);
         project
             .file(&answer, "2\n")
             .judge("p -s FIXTURE")
             .exits(2)
-            .omits(&format!("unpaired-file:{input} unpaired-file:{answer}"));
+            .says("2 left out (2 unknown-file)")
+            .says(&input)
+            .says(&answer);
     }
+}
+
+#[test]
+fn unknown_files_of_different_problems_are_no_pair() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("r/A.py r/B.py r/A1 r/B1 p/main.py p/1 q/main.py q/1");
+    for name in ["r/A.txt", "r/B.txt", "p/hints.txt", "q/hints.txt"] {
+        project.file(name, "1\n");
+    }
+    project.judge("").exits(0);
+    project.file("r/A.res", "2\n").file("q/input.txt", "1\n");
+    project.judge("").exits(2).omits(
+        "unknown-file:q/hints.txt unknown-file:q/input.txt unknown-file:r/A.res unknown-file:r/A.txt unknown-file:r/B.txt",
+    );
+}
+
+#[test]
+fn a_second_output_of_a_case_must_agree_with_its_answer() {
+    let project = project();
+    project
+        .file("tests/1.want", "1\r\n")
+        .run("tests -s FIXTURE")
+        .exits(0);
+    project
+        .file("tests/1.want", "2\n")
+        .judge("tests -s FIXTURE")
+        .exits(2)
+        .omits("unpaired-file:tests/1.want");
+    project
+        .file("tests/1.ans", "1\n")
+        .run("tests -s FIXTURE")
+        .exits(0);
+}
+
+#[test]
+fn tests_in_a_format_of_the_users_own_are_named() {
+    for (name, text) in [
+        ("more.yaml", "- input: |\n    5\n  output: 6\n"),
+        ("more.toml", "[[case]]\nin = '5'\nexpected = '6'\n"),
+        (
+            "more.xml",
+            "<case><input>5</input><answer>6</answer></case>",
+        ),
+        ("cases.csv", "5,6\n"),
+    ] {
+        project()
+            .file("about.yaml", "input: stdin\noutput: stdout\n")
+            .file(name, text)
+            .judge("-s FIXTURE")
+            .exits(2)
+            .omits(&format!("unpaired-file:{name}"));
+    }
+}
+
+#[test]
+fn a_report_is_no_list_of_tests() {
+    let project = project();
+    project
+        .run("-c 'echo 2' --json r.json --junit r.xml")
+        .exits(1);
+    project.run("list -s FIXTURE --json l.json").exits(0);
+    project.run("-s FIXTURE").exits(0);
+}
+
+#[test]
+fn an_answer_beside_the_default_folder_counts_in_any_subfolder() {
+    project()
+        .file("old/2.out", "")
+        .judge("-s FIXTURE")
+        .exits(2)
+        .omits("unpaired-file:old/2.out");
 }
 
 #[test]
@@ -506,27 +585,16 @@ fn the_mark_of_a_download_under_wsl_is_ordinary() {
 
 #[test]
 fn a_pair_among_the_cases_is_named_whatever_it_is_called() {
-    for (input, answer, omitted) in [
-        ("big.txt", "big_out.txt", "big_out.txt"),
-        ("q", "r", "q r"),
-        ("../inA.txt", "../outA.txt", "../outA.txt"),
-        ("../input.in", "../output.out", "../output.out"),
-        (
-            "../input.txt",
-            "../expectedOutput.txt",
-            "../expectedOutput.txt",
-        ),
-        (
-            "../sample.txt",
-            "../sample_output.txt",
-            "../sample_output.txt",
-        ),
-        ("../myin.txt", "../myout.txt", "../myout.txt"),
-        ("input2.json", "output2.json", "input2.json"),
+    for (input, answer) in [
+        ("big.txt", "big_out.txt"),
+        ("q", "r"),
+        ("../inA.txt", "../outA.txt"),
+        ("../input.in", "../output.out"),
+        ("../input.txt", "../expectedOutput.txt"),
+        ("../sample.txt", "../sample_output.txt"),
+        ("../myin.txt", "../myout.txt"),
+        ("input2.json", "output2.json"),
     ] {
-        let omitted = omitted
-            .split(' ')
-            .map(|name| format!("unpaired-file:tests/{name}").replace("tests/../", ""));
         project()
             .file("tests/gen.py", "")
             .file("main.py", ECHO)
@@ -534,7 +602,11 @@ fn a_pair_among_the_cases_is_named_whatever_it_is_called() {
             .file(&format!("tests/{answer}"), "11\n")
             .judge("-s FIXTURE")
             .exits(2)
-            .omits(&Vec::from_iter(omitted).join(" "));
+            .says(if answer.ends_with("json") {
+                input
+            } else {
+                answer.trim_start_matches("../")
+            });
     }
 }
 

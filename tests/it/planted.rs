@@ -273,7 +273,14 @@ impl Repository {
     /// Adds a case that a solution fails, or a solution that fails a case. Says whether it is a case.
     fn plant(&mut self, source: &str, start: &str) -> bool {
         let kind = self.tree.random.random_range(0..7);
+        let mut made_up = || {
+            let letters = (0..5).map(|_| self.tree.random.random_range('a'..='z'));
+            String::from_iter(letters) + self.tree.pick(&["", ".txt", ".dat", ".xyz"])
+        };
+        let unnamed = [made_up(), made_up()];
         let odd_layout = self.tree.pick(&[
+            (&*unnamed[0], &*unnamed[1]),
+            (&*unnamed[1], &*unnamed[0]),
             ("9.dat", "9.sol"),
             ("9.inn", "9.out"),
             ("q9.txt", "a9.txt"),

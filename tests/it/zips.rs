@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::harness::{Project, zip};
+use crate::harness::{Project, Run, zip};
 
 fn with_one_case(answer: &str) -> Vec<u8> {
     zip(&[("1.in", "print 1\n"), ("1.out", answer)])
@@ -165,4 +165,27 @@ fn files_of_one_name_in_input_and_output_are_a_case() {
         )
         .judge("t.zip -s FIXTURE")
         .verdicts("WA AC");
+}
+
+#[test]
+fn an_archive_is_searched_as_a_folder_is() {
+    require!("tar");
+    let project = Project::new();
+    let backup = zip(&[("main.cpp", ""), ("main", ""), ("docs/a.txt", "")]);
+    project
+        .case("tests/1", "print 1\n", "1\n")
+        .file("backup.zip", backup);
+    Run::of(
+        project
+            .program("tar")
+            .args(["czf", "tests.tar.gz", "tests"]),
+    )
+    .exits(0);
+    project.run("-s FIXTURE").exits(0);
+    project
+        .case("tests/1", "print 2\n", "2\n")
+        .file("more.zip", zip(&[("frage", ""), ("antwort", "")]))
+        .judge("-s FIXTURE")
+        .exits(2)
+        .omits("archive:more.zip archive:tests.tar.gz");
 }

@@ -2,6 +2,8 @@
 
 mod mounting;
 mod reading;
+mod searching;
 
 pub use mounting::{mount, open, zip_of};
-pub use reading::{is_archive, is_zip, may_hold_cases};
+pub use reading::is_zip;
+pub use searching::{is_archive, may_hold_cases};

@@ -1,5 +1,4 @@
-//! Looks into archives for cases, and unpacks a zip, within bounds and without ever leaving the
-//! folder that it is given.
+//! Unpacks a zip, within bounds and without ever leaving the folder that it is given.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -7,19 +6,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
-use flate2::CrcReader;
-use flate2::read::GzDecoder;
 use zip::ZipArchive;
 
 use crate::base::files::paths;
 use crate::base::limits::MIB;
 use crate::base::text::{decode, escape, phrase};
-use crate::discover::pairing;
 use crate::exec::process;
 
 const LARGEST_UNPACKED: u64 = 2048 * MIB;
-/// A tar has no index, so only this much of it is searched for cases.
-const LARGEST_TO_SEARCH: u64 = 64 * MIB;
 const MOST_ENTRIES: usize = 200_000;
 const LONGEST_LINK: u64 = 4096;
 const MOST_LINKS_IN_A_ROW: usize = 8;
@@ -32,6 +26,13 @@ pub struct Zip {
     room: u64,
 }
 
+/// A file in an archive.
+pub struct Entry {
+    pub path: PathBuf,
+    pub size: u64,
+    pub crc32: u32,
+}
+
 /// A symbolic link in the zip. Both paths are absolute.
 struct Link {
     name: String,
@@ -42,63 +43,6 @@ struct Link {
 /// Kattis calls a zipped package `.kpp`.
 pub fn is_zip(path: &Path) -> bool {
     ["zip", "kpp"].contains(&&*paths::extension(path)) && path.is_file()
-}
-
-pub fn is_archive(path: &Path) -> bool {
-    [
-        "zip", "kpp", "tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar", "tbz2", "txz",
-    ]
-    .contains(&&*paths::extension(path))
-}
-
-/// Whether an archive may hold cases that do not lie unpacked in one of `folders`. One that cannot be
-/// looked into may.
-pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
-    let inner = path.with_extension("");
-    let file = path.is_file().then(|| File::open(path).ok()).flatten();
-    match (&*paths::extension(path), &*paths::extension(&inner), file) {
-        ("zip" | "kpp", _, Some(_)) => {
-            Zip::open(path).map_or(true, |mut zip| zip.has_more_than(folders))
-        }
-        ("tar", _, Some(file)) => tar_may_hold_cases(file),
-        ("tgz", _, Some(file)) | ("gz", "tar", Some(file)) => {
-            tar_may_hold_cases(GzDecoder::new(file))
-        }
-        ("gz" | "bz2" | "xz" | "zst", _, _) => !pairing::is_ordinary(&inner),
-        _ => true,
-    }
-}
-
-fn tar_may_hold_cases(stream: impl Read) -> bool {
-    let mut archive = tar::Archive::new(stream.take(LARGEST_TO_SEARCH));
-    let is_ordinary = |entry: io::Result<tar::Entry<_>>| {
-        entry.is_ok_and(|entry| entry.path().is_ok_and(|name| !may_be_of_case(&name)))
-    };
-    let has_only_ordinary = archive
-        .entries()
-        .is_ok_and(|mut entries| entries.all(is_ordinary));
-    !has_only_ordinary || archive.into_inner().limit() == 0
-}
-
-fn may_be_of_case(name: &Path) -> bool {
-    let is_numbered = name
-        .file_stem()
-        .is_some_and(|stem| stem.as_encoded_bytes().iter().any(u8::is_ascii_digit));
-    let is_data = is_numbered && ["txt", "dat", "sol"].contains(&&*paths::extension(name));
-    let is_shadow = name.iter().any(|step| step == "__MACOSX");
-    (pairing::may_be_part_of_case(name) || is_data || is_archive(name))
-        && !pairing::is_ordinary(name)
-        && !is_shadow
-}
-
-/// Returns the CRC-32 of a file, if it has this size.
-fn checksum(file: &Path, size: u64) -> Option<u32> {
-    fs::metadata(file)
-        .ok()
-        .filter(|facts| facts.is_file() && facts.len() == size)?;
-    let mut reader = CrcReader::new(File::open(file).ok()?);
-    io::copy(&mut reader, &mut io::sink()).ok()?;
-    Some(reader.crc().sum())
 }
 
 /// A name that is not UTF-8 is in the code page of the machine that made the zip. That is guessed from
@@ -143,24 +87,19 @@ impl Zip {
         })
     }
 
-    /// Whether it holds a case, or another archive, that is not unpacked in one of these folders.
-    fn has_more_than(&mut self, folders: &[PathBuf]) -> bool {
-        (0..self.archive.len()).any(|index| {
-            let Ok(entry) = self.archive.by_index(index) else {
-                return true;
-            };
-            let Some(inside) = self.paths[index]
-                .as_ref()
-                .filter(|name| may_be_of_case(name))
-            else {
-                return false;
-            };
-            let name = Path::new(inside.file_name().unwrap_or_default());
-            let mut copies = folders
-                .iter()
-                .flat_map(|folder| [folder.join(inside), folder.join(name)]);
-            !copies.any(|copy| checksum(&copy, entry.size()) == Some(entry.crc32()))
-        })
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        let mut files = Vec::new();
+        for (index, path) in self.paths.iter().enumerate() {
+            let entry = self.archive.by_index_data(index)?;
+            if !entry.is_dir() {
+                files.push(Entry {
+                    path: path.clone().context("an entry lies outside the zip")?,
+                    size: entry.size(),
+                    crc32: entry.crc32(),
+                });
+            }
+        }
+        Ok(files)
     }
 
     /// Refuses a zip by what it says of itself, before anything is unpacked.

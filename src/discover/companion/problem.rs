@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
+use regex::regex;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::base::files::{paths, read};
-use crate::base::text::escape;
+use crate::base::text::{decode, escape};
+use crate::discover::pairing;
 use crate::model::config::{FileName, Size, Time};
 use crate::model::corpus::Case;
 
@@ -79,15 +81,29 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Whether a file is a problem or a list of tests in JSON, with an input that none of the `cases` has.
+/// Whether a JSON, YAML, TOML or XML file holds an input and its answer. Tests in a form that is known
+/// count only if one has an input that none of the `cases` has.
 pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
-    if paths::extension(file) != "json" || !read::head(file, 4096).contains_str("\"input\"") {
+    let input = regex!(
+        r#"(?im)(?:(?:^|[\s{,"'])(?:input|in|stdin)["']?\s*[:=]|<(?:input|in|stdin)>)[ "']*([\w./-]*)"#
+    );
+    let answer = regex!(
+        r#"(?im)(?:^|[\s{,"'])(?:output|out|stdout|answer|ans|want|expect\w*)["']?\s*[:=]|<(?:output|out|answer|expected)>"#
+    );
+    if !pairing::is_structured(file) {
+        return false;
+    }
+    let start = decode::text(&read::head(file, 1 << 16));
+    let is_report = regex!(r#"^\{\s*"schema"|<testsuites"#).is_match(&start);
+    let names_file = |value: &str| value == "stdin" || file.with_file_name(value).is_file();
+    let has_input = input.captures_iter(&start).any(|key| !names_file(&key[1]));
+    if is_report || !has_input || !answer.is_match(&start) {
         return false;
     }
     let text = read::text(file).unwrap_or_default();
     let of_problem = SavedProblem::read(&text).map(|problem| problem.tests);
     let Ok(tests) = of_problem.or_else(|_| serde_json::from_str::<Vec<Test>>(&text)) else {
-        return false;
+        return true;
     };
     let words = |bytes: &[u8]| bytes.fields().collect::<Vec<_>>().join(&b' ');
     let longest = tests

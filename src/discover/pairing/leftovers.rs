@@ -1,16 +1,15 @@
-//! Sorts the files that no pair took into those that look like parts of cases, and ordinary ones.
+//! Sorts the files that no pair took. A file is ordinary only where something shows that it is.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use bstr::ByteVec;
+use bstr::{ByteSlice, ByteVec};
 use regex::regex;
 
 use super::group::InputFolder;
-use super::layout::{
-    self, LAYOUTS, Layout, Lone, is_folder_of_answers, is_folder_of_cases, may_be_part_of_case,
-};
+use super::layout::{self, LAYOUTS, Layout, Lone, is_folder_of_answers, is_folder_of_cases};
 use super::listing::{File, Oddity};
+use super::ordinary::{is_ordinary, is_scratch};
 use crate::base::files::{paths, read};
 use crate::model::corpus::{Blob, Case};
 
@@ -22,17 +21,9 @@ pub enum Leftover {
     Unpaired,
     /// A link to nothing, which may have been a folder.
     BrokenLink,
-    /// Text that may be an input or an answer, though its name does not say so.
-    Data,
+    /// Text of which nothing is known.
+    Unknown,
     Ordinary,
-}
-
-/// What a file shares its name with, apart from the extension.
-#[derive(Clone, Copy)]
-enum Attachment {
-    Case,
-    LoneInput,
-    Source,
 }
 
 pub struct Leftovers<'a> {
@@ -41,6 +32,8 @@ pub struct Leftovers<'a> {
     layouts: Vec<&'static Layout>,
     sources: &'a [PathBuf],
     is_for_cases: bool,
+    /// Whether the folder's name says that each of its files is an input or an answer.
+    is_half_of_layout: bool,
 }
 
 impl<'a> Leftovers<'a> {
@@ -62,6 +55,10 @@ impl<'a> Leftovers<'a> {
             is_for_cases: has_pairs
                 || folder.ancestors().take(2).any(is_folder_of_cases)
                 || layout::input_folder(folder).is_some(),
+            is_half_of_layout: is_folder_of_answers(folder)
+                || LAYOUTS
+                    .iter()
+                    .any(|layout| layout::answer_folder(layout, folder).is_some()),
         }
     }
 
@@ -85,37 +82,21 @@ impl<'a> Leftovers<'a> {
                 None => rest.push((path, file)),
             }
         }
-        let of_case = |case: &Case| {
-            (
-                case.input.path(),
-                if case.has_answer {
-                    Attachment::Case
-                } else {
-                    Attachment::LoneInput
-                },
-            )
-        };
-        let sources = self
+        let of_sources: HashSet<_> = self
             .sources
             .iter()
-            .map(|path| (path.clone(), Attachment::Source));
-        let stems: HashMap<_, _> = sources
-            .chain(cases.iter().map(of_case))
-            .map(|(path, kind)| (path.with_extension(""), kind))
+            .map(|path| path.with_extension(""))
             .collect();
-        let attachment = |path: &Path| {
-            let mut own =
-                std::iter::successors(Some(path.to_owned()), |path| Some(path.with_extension("")))
-                    .take(3);
-            own.find_map(|stem| stems.get(&stem).copied())
-        };
-        let mut sharers = HashMap::<_, usize>::new();
-        for (path, _) in rest.iter().filter(|(path, _)| !is_ordinary(path)) {
-            *sharers.entry(path.with_extension("")).or_default() += 1;
-        }
+        let by_stem: HashMap<_, _> = cases
+            .iter()
+            .map(|case| (case.input.path().with_extension(""), case))
+            .filter(|(stem, case)| !case.has_answer || !of_sources.contains(stem))
+            .collect();
         let sorted = |(path, file): (PathBuf, &File)| {
-            let has_partner = sharers.get(&path.with_extension("")) > Some(&1);
-            let kind = self.kind_of(&path, file, attachment(&path), has_partner);
+            let stems =
+                std::iter::successors(Some(path.clone()), |path| Some(path.with_extension("")));
+            let namesake = stems.take(3).find_map(|stem| by_stem.get(&stem).copied());
+            let kind = self.kind_of(&path, file, namesake);
             (path, kind)
         };
         rest.into_iter().map(sorted).collect()
@@ -139,29 +120,8 @@ impl<'a> Leftovers<'a> {
             .filter(|_| !is_ordinary(path))
     }
 
-    /// Whether a file is named or placed as answers are. The `.out` that was paired in its place may be
-    /// only a solution's saved output.
-    fn may_be_true_answer(&self, path: &Path, attachment: Option<Attachment>) -> bool {
-        let of_answers = [
-            "diff", "ok", "sol", "a", "correct", "right", "ref", "golden",
-        ];
-        let has_answers_extension = of_answers.contains(&&*paths::extension(path));
-        let is_text = || is_data(path, false) || may_be_part_of_case(path);
-        match attachment {
-            Some(Attachment::Case) => has_answers_extension,
-            Some(Attachment::LoneInput) => has_answers_extension || is_data(path, false),
-            _ => is_folder_of_answers(self.folder) && is_text(),
-        }
-    }
-
-    /// A file has a partner if another leftover has its name.
-    fn kind_of(
-        &self,
-        path: &Path,
-        file: &File,
-        attachment: Option<Attachment>,
-        has_partner: bool,
-    ) -> Leftover {
+    /// `namesake` is the case whose name the file has, apart from the extension.
+    fn kind_of(&self, path: &Path, file: &File, namesake: Option<&Case>) -> Leftover {
         let name = file.name.as_encoded_bytes();
         let has_number = name.iter().any(u8::is_ascii_digit);
         let is_answer = |layout: &&Layout| {
@@ -181,77 +141,59 @@ impl<'a> Leftovers<'a> {
             && !name.starts_with(b".")
         {
             Leftover::BrokenLink
-        } else if self.is_for_cases && is_structured(path) && has_likely_answer(path) {
+        } else if is_structured(path) && (self.is_half_of_layout || has_word_for_case(path)) {
             Leftover::Unpaired
-        } else if is_ordinary(path) || read::is_machine_code(path) {
+        } else if is_ordinary(path) || has_lost(path) || is_program(path) {
             Leftover::Ordinary
-        } else if self.may_be_true_answer(path, attachment) {
-            Leftover::Unpaired
-        } else if has_lost(path)
-            || (!self.sources.is_empty() && is_scratch(path) && !has_likely_answer(path))
-        {
-            Leftover::Ordinary
+        } else if !self.sources.is_empty() && is_scratch(path) {
+            Leftover::Unknown
         } else if self.layouts.iter().any(is_answer) && (self.is_for_cases || has_number) {
             Leftover::Orphan
-        } else if LAYOUTS.iter().any(is_input)
-            || has_likely_answer(path)
-            || attachment.is_none() && has_likely_input(path)
-            || is_like_answer(path, has_number)
-        {
-            Leftover::Unpaired
-        } else if attachment.is_some() || !is_data(path, has_partner) {
+        } else if namesake.is_some_and(|case| repeats_answer(path, case)) {
             Leftover::Ordinary
-        } else if self.is_for_cases && has_number
-            || LAYOUTS
-                .iter()
-                .any(|layout| layout::answer_folder(layout, self.folder).is_some())
+        } else if LAYOUTS.iter().any(is_input) || is_like_answer(path, has_number) {
+            Leftover::Unpaired
+        } else if let Some(case) = namesake {
+            // An `.out` may be only a solution's saved output, and this file the true answer.
+            match case.has_answer && paths::extension(&case.answer.path()) == "ans" {
+                true => Leftover::Ordinary,
+                false => Leftover::Unpaired,
+            }
+        } else if self.is_half_of_layout
+            || self.is_for_cases && has_number && self.sources.is_empty()
         {
             Leftover::Unpaired
+        } else if paths::is_hidden(path) || !is_text(path) {
+            Leftover::Ordinary
         } else {
-            Leftover::Data
+            Leftover::Unknown
         }
     }
 }
 
-/// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
-pub fn is_ordinary(path: &Path) -> bool {
-    let name_pattern = regex::bytes::regex!(
-        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$ | Zone\.Identifier$
-            | ^(?: readme|license|notes?|docs|todo|statement|editorial|cmakelists|makefile|manifest|configure|requirements|constraints )
-              (?: [-_.\d].* )? $
-            | ^(?: a|nohup|gmon|coverage )\.out$
-            | \.(?: h|hpp|pc|cmake )\.in$
-            | \.(?: md|rst|html?|tex|pdf|docx?|typ|png|jpe?g|gif|svg|webp|bmp|json|ya?ml|toml|xml|ini|cfg|lock|mod|sum
-                  | log|h|hpp|hh|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|iml|ipynb|css|stackdump
-                  | bak|orig|swp|tmp|desc|hint|interaction|statement|download|prob )$"
-    );
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
-    name_pattern.is_match(name) || is_of_tex()
+pub fn is_structured(path: &Path) -> bool {
+    ["json", "xml", "yaml", "yml", "toml"].contains(&&*paths::extension(path))
 }
 
-fn is_structured(path: &Path) -> bool {
-    ["json", "xml", "yaml", "yml"].contains(&&*paths::extension(path))
+fn is_program(path: &Path) -> bool {
+    let start = read::head(path, 8);
+    read::starts_as_machine_code(&start)
+        || start.starts_with(b"#!")
+        || start.starts_with(b"!<arch>")
 }
 
-/// Whether a file has one of the names under which people paste an input for a source, or catch its output.
-pub fn is_scratch(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default();
-    ["input.txt", "output.txt", "in.txt", "out.txt"]
-        .iter()
-        .any(|usual| name.eq_ignore_ascii_case(usual))
-}
-
-/// Whether a file is text that may be an input or an answer.
-fn is_data(path: &Path, has_partner: bool) -> bool {
-    let usual = "txt dat data a i sol res result input output stdin test tst ok ref correct golden";
-    let extension = paths::extension(path);
-    let is_usual = extension.is_empty() || usual.split(' ').any(|usual| usual == extension);
+/// Text in UTF-16 has zero bytes too, and starts with a byte-order mark.
+fn is_text(path: &Path) -> bool {
     let start = read::head(path, 1024);
-    (is_usual || has_partner)
-        && !start.starts_with(b"#!")
-        && !start.starts_with(b"!<arch>")
-        && (is_usual || !start.contains(&0))
+    !start.contains(&0) || start.starts_with(b"\xff\xfe") || start.starts_with(b"\xfe\xff")
+}
+
+/// Whether a file has the words of a case's answer, so that it does not matter which of the two is meant.
+fn repeats_answer(path: &Path, case: &Case) -> bool {
+    match (read::document(path), read::document(&case.answer.path())) {
+        (Ok(own), Ok(answer)) => own.fields().eq(answer.fields()),
+        _ => false,
+    }
 }
 
 /// Whether it is an `.out` beside an `.ans`.
@@ -271,44 +213,20 @@ fn has_lost(path: &Path) -> bool {
     })
 }
 
-/// Whether a file that fits no layout has another beside it that is named like its answer.
-fn has_likely_answer(path: &Path) -> bool {
-    let input_word = regex!(r"(?i)(?:^|[^a-z])(input|inp|stdin|in|i|dat|q)(?:$|[^a-z])");
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let Some(word) = input_word.captures(&name).and_then(|found| found.get(1)) else {
-        return false;
-    };
-    let (before, after) = (&name[..word.start()], &name[word.end()..]);
-    [
-        "output", "stdout", "out", "o", "answer", "ans", "a", "sol", "res", "result", "correct",
-    ]
-    .iter()
-    .flat_map(|word| [word.to_string(), word.to_uppercase()])
-    .any(|word| {
-        path.with_file_name(format!("{before}{word}{after}"))
-            .is_file()
-    })
-}
-
-/// Whether a file is named as the output for another beside it: `outA.txt` for `inA.txt`, and
-/// `big_out.txt` for `big.txt`.
-fn has_likely_input(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let inputs = [
-        regex!("out|ans").replace_all(&name, "in"),
-        regex!(r"(?i)[-_ ]?out(?:put)?(\.txt|)$").replace(&name, "$1"),
-    ];
-    inputs
-        .iter()
-        .any(|input| *input != name && path.with_file_name(&**input).is_file())
+/// Whether a name says that the file is an input or an answer, as `1.input.json` does.
+fn has_word_for_case(path: &Path) -> bool {
+    let word = regex!(r"(?i)(?:^|[^a-z])(?:input|in|stdin|expected|answer|ans)[^a-z]");
+    word.is_match(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Whether a file that fits no layout is named as people name an answer, such as `1.expected`
-/// or `1_out.txt`.
+/// or `1_out.txt`, or a list of tests.
 fn is_like_answer(path: &Path, has_number: bool) -> bool {
     let answer = regex!(
         r"(?ix) (?:^|[^a-z]) (?:(?:expected|correct)(?:out|output)?|exp|answer|ans|stdout|출력|정답|(output|out))
-          (?:[^a-z.][^.]*)? (?:\.txt)?$ | (?: : | __ )tests$"
+                (?:[^a-z.][^.]*)? (?:\.txt)?$
+            | \.(?: ok|sol|a|right|ref|golden )$ | \d\.diff$
+            | (?:^|[^a-z]) (?: tests|(?:test)?cases|samples|examples ) (?:\.txt|\.[ct]sv|\.jsonl)?$"
     );
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     answer

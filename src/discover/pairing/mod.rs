@@ -5,11 +5,13 @@ mod group;
 mod layout;
 mod leftovers;
 mod listing;
+mod ordinary;
 mod pairs;
 
 pub use folder::Folder;
-pub use layout::{default_folders, is_folder_of_answers, is_folder_of_cases, may_be_part_of_case};
-pub use leftovers::{Leftover, is_ordinary, is_scratch};
+pub use layout::{default_folders, is_folder_of_cases, may_be_part_of_case};
+pub use leftovers::{Leftover, is_structured};
+pub use ordinary::{is_ordinary, is_ordinary_folder, is_scratch};
 
 #[cfg(test)]
 mod tests;

@@ -31,7 +31,7 @@ fn paired(files: &str) -> String {
     let mut found: Vec<_> = cases.iter().map(describe).collect();
     for (path, kind) in leftovers
         .iter()
-        .filter(|(_, kind)| ![Leftover::Ordinary, Leftover::Data].contains(kind))
+        .filter(|(_, kind)| ![Leftover::Ordinary, Leftover::Unknown].contains(kind))
     {
         found.push(format!("{kind:?}:{}", short(path)));
     }

@@ -1,16 +1,16 @@
 //! Lists all that is pointed at and that may have to be judged: cases, problems, and what looks like either.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Root, Scope};
-use super::twins;
 use crate::base::files::{mounts, paths};
 use crate::discover::companion::cargo_compete;
 use crate::discover::pairing::{self, Leftover};
-use crate::discover::scan::Scanned;
+use crate::discover::scan::{self, Scanned};
 use crate::discover::{archive, companion, submodule};
 use crate::model::config;
 use crate::model::corpus::Case;
@@ -53,7 +53,24 @@ pub fn list<'a>(
 ) -> Vec<Item<'a>> {
     let mut items = Vec::new();
     let (mut seen, mut in_default) = (HashSet::new(), HashSet::new());
-    let twins = twins::find(&scope.scan);
+    let languages = LazyCell::new(|| scope.added_languages());
+    let is_program = |file: &Path| languages.iter().any(|table| table.knows(file));
+    let mut unknown = scan::unknown_pairs(&scope.scan, is_program);
+    // The folder of a program that lies far from its cases, such as `/tmp`, is no problem's.
+    for root in scope
+        .roots
+        .iter()
+        .filter(|root| root.reach == Reach::FolderAlone)
+    {
+        if !scope.has_cases_below(&root.path) {
+            let leftovers = scope
+                .scan
+                .get(&root.path)
+                .into_iter()
+                .flat_map(|own| &own.folder.leftovers);
+            leftovers.for_each(|(file, _)| _ = unknown.remove(file));
+        }
+    }
     for root in &scope.roots {
         let is_shallow = matches!(root.reach, Reach::FolderAlone | Reach::Inputs(_));
         for (folder, scanned) in
@@ -99,7 +116,7 @@ pub fn list<'a>(
                 }
             }
             if !matches!(root.reach, Reach::Inputs(_)) {
-                for omission in unused_in(scope, folder, scanned, &twins, errors) {
+                for omission in unused_in(scope, folder, scanned, &unknown, errors) {
                     add(omission.file.clone(), ItemKind::Unused(omission));
                 }
             }
@@ -112,7 +129,7 @@ fn unused_in(
     scope: &Scope,
     folder: &Path,
     scanned: &Scanned,
-    twins: &HashSet<&PathBuf>,
+    unknown: &HashSet<&PathBuf>,
     errors: &mut Vec<String>,
 ) -> Vec<Omission> {
     let mut cannot_list = |path: &Path, reason: &str| {
@@ -170,8 +187,14 @@ fn unused_in(
                 )
                 .concerning(Concern::Orphans),
             ),
-            Leftover::Data if !twins.contains(path) => None,
-            Leftover::Unpaired | Leftover::Data => Some(omit(
+            Leftover::Unknown => unknown.contains(path).then(|| {
+                omit(
+                    Reason::UnknownFile,
+                    "is text of no known purpose, and may be a part of a case",
+                    "name an input X.in and its answer X.out, move other text into a folder `notes`",
+                )
+            }),
+            Leftover::Unpaired => Some(omit(
                 Reason::UnpairedFile,
                 "looks like a part of a case, in no layout that is known",
                 "name an input X.in and its answer X.out",
@@ -185,7 +208,7 @@ fn unused_in(
                     omit(
                         Reason::UnpairedFile,
                         "holds tests that are not among the cases",
-                        "make cases of them with `casecheck import`",
+                        "make cases of them (`casecheck import` reads the JSON of Competitive Companion)",
                     )
                 }),
         };

@@ -18,7 +18,6 @@ mod scope;
 mod single;
 mod solutions;
 mod survey;
-mod twins;
 mod unjudged;
 mod unused;
 

@@ -7,6 +7,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod unknown;
 
 pub use claims::Claims;
 pub use name::Name;
@@ -15,3 +16,4 @@ pub use sources::{
     REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_source, is_unknown_main,
 };
 pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in};
+pub use unknown::unknown_pairs;

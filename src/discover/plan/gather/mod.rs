@@ -157,7 +157,7 @@ impl Gatherer<'_> {
         !needs_none(self.flags) && !self.scope.locator.states(&item.files, needs_none)
     }
 
-    /// Whether it lies below the current folder, and outside the default folders such as `tests`.
+    /// Whether it is a case or a problem below the current folder, and outside the default folders such as `tests`.
     fn is_outside_default(&self, item: &Item) -> bool {
         let top = item
             .file
@@ -165,11 +165,9 @@ impl Gatherer<'_> {
             .skip(1)
             .find(|step| step.parent() == Some(&self.scope.here));
         self.scope.has_default_folder
+            && !item.is_unused()
             && item.root.path == self.scope.here
-            && top.is_some_and(|top| {
-                !pairing::is_folder_of_cases(top)
-                    && (item.is_case() || !pairing::is_folder_of_answers(top))
-            })
+            && top.is_some_and(|top| !pairing::is_folder_of_cases(top))
     }
 
     /// Whether it lies outside the default folders, and has no source and no settings of its own.
@@ -195,8 +193,7 @@ impl Gatherer<'_> {
             ItemKind::Cases(cases) => {
                 cases.iter().any(|case| case.has_answer) || !self.needs_answers(item)
             }
-            ItemKind::Problem => item.files.manifest.is_some(),
-            ItemKind::Unused(..) => false,
+            _ => item.files.manifest.is_some(),
         };
         if let Some(folder) = item.file.parent().filter(|_| is_case) {
             let fault = "holds cases outside the default folder, and nothing says whose they are";

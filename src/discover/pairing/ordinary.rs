@@ -1,0 +1,49 @@
+//! The names of files and folders that are known to hold no case. Any other name is accounted for.
+
+use std::path::Path;
+
+use regex::bytes::regex;
+
+use crate::base::files::paths;
+
+/// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
+pub fn is_ordinary(path: &Path) -> bool {
+    let name_pattern = regex!(
+        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$ | Zone\.Identifier$
+            | ^(?: cmakelists|(?:gnu)?makefile|manifest|configure|requirements|constraints|dockerfile|licen[cs]e|readme ) (?: [-_.].* )? $
+            | ^(?: (?: notes?|todo|statement|editorial ) (?: [-_\d][^.]* )?
+                 | authors|changelog|changes|copying|credits|notice|version|description|instructions|problem|ideas|memo|links|urls?
+                 | (?: gem|rake|pip|just|proc ) file|compile_flags|log|debug|err|errors?|stderr ) (?: \.txt )? $
+            | ^(?: a|nohup|gmon|coverage )\.out$
+            | \.(?: h|hpp|pc|cmake )\.in$
+            | \.(?: md|markdown|rst|adoc|org|html?|css|pdf|docx?|rtf|typ|ipynb|url|webloc
+                  | tex|sty|cls|bib|aux|toc|fls|fdb_latexmk|png|jpe?g|gif|svg|webp|bmp|eps|asy|dot|drawio
+                  | json|jsonc|ya?ml|toml|xml|ini|cfg|conf|properties|plist|lock|mod|sum|work|nix|cabal|nimble
+                  | bat|cmd|mk|cmake|ninja|gradle|bazel|sln|\w+proj|filters|user|props|targets|iml|cbp|layout|depend|dev
+                  | editorconfig|code-workspace|code-snippets|snippets?|sublime-\w+|snap|template|tmpl
+                  | h|hpp|hh|hxx|inc|inl|ipp|tcc|tpp|pyi|s|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|gcov|cache|stackdump
+                  | log|err|stderr|time|actual|bak|orig|swp|tmp
+                  | desc|hint|interaction|statement|download|prob )$"
+    );
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
+    name_pattern.is_match(name) || is_of_tex()
+}
+
+/// Whether a folder is one for documents, logs or a build. A case in it is still judged.
+pub fn is_ordinary_folder(path: &Path) -> bool {
+    let name_pattern = regex!(
+        r"(?xi-u) ^(?: docs?|notes|statements?|editorials?|images|img|assets|templates?|snippets|logs?|err
+                     | bin|obj|build|dist|dist-newstyle|target|debug|release|cmake-build-.* )$
+            | \.(?: dSYM|egg-info|xcodeproj )$"
+    );
+    name_pattern.is_match(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
+/// Whether a file has one of the names under which people paste an input for a source, or catch its output.
+pub fn is_scratch(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    ["input.txt", "output.txt", "in.txt", "out.txt"]
+        .iter()
+        .any(|usual| name.eq_ignore_ascii_case(usual))
+}
