@@ -1,4 +1,5 @@
-//! Notices a Git submodule of cases that is not checked out, as after a plain `git clone`.
+//! Notices a Git submodule that is not checked out, as after a plain `git clone`. It may hold cases, unless
+//! it is named like a library.
 
 use std::path::Path;
 
@@ -17,10 +18,14 @@ pub fn missing_cases(empty: &Path) -> Option<Omission> {
     let way = empty.strip_prefix(root).ok()?;
     let mut listed = regex!(r#"(?m)^\s*path\s*=\s*"?(.*?)"?\s*$"#).captures_iter(&text);
     let is_submodule = listed.any(|groups| Path::new(&groups[1]) == way);
-    (is_submodule && way.ancestors().any(pairing::is_folder_of_cases)).then(|| {
+    let library =
+        regex!(r"(?i)lib|acl|kactl|include|third.?party|vendor|extern|deps|template|tools?\b");
+    let is_library = library.is_match(&way.to_string_lossy())
+        && !way.ancestors().any(pairing::is_folder_of_cases);
+    (is_submodule && !is_library).then(|| {
         let fault = "is a submodule that is not checked out";
         Omission::new(
-            Reason::NoData,
+            Reason::Submodule,
             empty,
             fault,
             "run `git submodule update --init`",

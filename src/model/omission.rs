@@ -33,6 +33,7 @@ pub struct Omission {
 pub enum Reason {
     UnreadFormat,
     NoData,
+    Submodule,
     NoInteractor,
     Unsupported,
     UnknownKey,
@@ -74,6 +75,7 @@ pub enum Concern {
 
 impl Concern {
     pub const OF_A_RUN: [Self; 3] = [Self::Verdicts, Self::Solutions, Self::Orphans];
+    pub const OF_A_SEARCH: [Self; 2] = [Self::Verdicts, Self::Helpers];
 }
 
 impl Omission {

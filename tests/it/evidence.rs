@@ -347,3 +347,32 @@ fn a_search_of_a_source_names_the_cases_that_it_does_not_try() {
         project.run(&format!("{search} --allow {reason}")).exits(0);
     }
 }
+
+#[test]
+fn a_search_of_a_source_leaves_out_what_a_run_would() {
+    require!("python3");
+    let search = "stress main.py --reference brute.py --input-format 'n 1..1000' --runs 100";
+    for has_cases in [true, false] {
+        let project = Project::new();
+        project
+            .tree("main.py")
+            .file("brute.py", "print(int(input()))");
+        if has_cases {
+            project.case("tests/1", "1\n", "1\n");
+        }
+        project.run(search).exits(0);
+        project
+            .file("casecheck.toml.txt", "")
+            .run(search)
+            .exits(2)
+            .says("--allow unused-settings");
+        project
+            .remove("casecheck.toml.txt")
+            .file(".gitmodules", "path = private\n");
+        std::fs::create_dir(project.path("private")).unwrap();
+        project.run(search).exits(2).says("--allow submodule");
+        project.remove(".gitmodules");
+        std::os::unix::fs::symlink("nowhere", project.path("secret")).unwrap();
+        project.run(search).exits(2).says("cannot list secret");
+    }
+}

@@ -624,7 +624,7 @@ fn a_submodule_of_cases_must_be_checked_out() {
         project
             .judge(&format!("{paths} -s FIXTURE"))
             .exits(2)
-            .omits("no-data:tests/secret");
+            .omits("submodule:tests/secret");
     }
 }
 

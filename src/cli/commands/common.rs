@@ -12,12 +12,14 @@ use crate::base::files::paths;
 use crate::base::text::phrase;
 use crate::cli::flags::{JudgeFlags, RunFlags};
 use crate::cli::help;
+use crate::discover::conventions;
 use crate::discover::plan::{Plan, Request};
 use crate::exec::toolchain::Profile;
 use crate::judge::JudgeOptions;
 use crate::judge::runner::Pool;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
+use crate::model::omission::Omission;
 use crate::problem::Problem;
 use crate::report::terminal::Console;
 
@@ -160,4 +162,19 @@ impl Starts {
             ..JudgeOptions::default()
         }
     }
+}
+
+/// Finds a problem, adds to the flags the helpers that lie beside its solutions, and finds it with those.
+pub fn with_conventions(
+    request: &mut Request,
+    find: impl Fn(&Request, &Notes) -> Result<(Problem, Vec<Omission>)>,
+    console: Console,
+    notes: &Notes,
+) -> Result<(Problem, Vec<Omission>)> {
+    let (stated, _) = find(request, &Notes::unshown())?;
+    let found = conventions::add_to(&mut request.flags, &stated, notes)?;
+    if !found.is_empty() {
+        console.aside(&format!("using {}", found.join(", ")));
+    }
+    find(request, notes)
 }

@@ -16,7 +16,7 @@ use crate::base::limits::MIB;
 use crate::base::verdict::Verdict;
 use crate::cli::flags::RunFlags;
 use crate::discover::archive;
-use crate::discover::plan::{self, Request};
+use crate::discover::plan::{self, Plan, Request};
 use crate::exec::process::{self, KeptErrors};
 use crate::judge::runner::Pool;
 use crate::judge::{Judge, JudgeOptions, Task, by_hand};
@@ -99,7 +99,10 @@ fn run_solution(request: &Request, file: &Path, console: Console) -> Result<Exit
     let notes = console.notes();
     let is_file = !paths::is_standard_stream(file);
     let path = is_file.then(|| archive::open(file)).transpose()?;
-    let problem = plan::problem_near(path.as_deref(), None, request, &Notes::unshown())?;
+    let mut plan = Plan::near(path.as_deref(), None, request, &Notes::unshown())?;
+    let Some(problem) = plan.problems.pop() else {
+        bail!(plan.errors.join("\n"));
+    };
     let [solution] = &problem.solutions[..] else {
         bail!("solve runs one solution; name only one");
     };

@@ -14,8 +14,7 @@ use crate::base::exit::ExitStatus;
 use crate::base::verdict::Level;
 use crate::cli::flags::{GeneratorFlag, JudgeFlags, RunFlags, ValidatorFlag};
 use crate::cli::help;
-use crate::discover::conventions;
-use crate::discover::plan::{self, Request};
+use crate::discover::plan::{Plan, Request};
 use crate::discover::scan;
 use crate::exec::process;
 use crate::exec::toolchain::Profile;
@@ -144,20 +143,10 @@ fn examine(
     let save = common::folder_to_save(arguments.save.as_deref())?;
     let mut request = arguments.request()?;
     let find = |request: &Request, notes: &Notes| {
-        plan::single_problem(
-            request,
-            save.as_deref(),
-            &[Concern::Verdicts, Concern::Helpers],
-            notes,
-        )
+        Plan::of_folder(request, save.as_deref(), notes)?.into_only(&Concern::OF_A_SEARCH)
     };
-    let (stated, _) = find(&request, &Notes::unshown())?;
-    let found = conventions::add_to(&mut request.flags, &stated, notes)?;
-    if !found.is_empty() {
-        console.aside(&format!("using {}", found.join(", ")));
-    }
     let mut problem;
-    (problem, *left_out) = find(&request, notes)?;
+    (problem, *left_out) = common::with_conventions(&mut request, find, console, notes)?;
     common::announce([&problem], console);
     if problem.refusal.is_some() {
         bail!("{} cannot be judged", problem.name);

@@ -103,7 +103,7 @@ impl Audit<'_> {
                 || (has_no_names && is_by_judged()))
     }
 
-    /// A misnamed settings file matters to the cases below it, and wherever every problem is looked for.
+    /// A misnamed settings file matters to the cases and the solutions below it, and wherever every problem is looked for.
     fn unused_settings(&self, judged: &BTreeSet<&Path>) -> Vec<Omission> {
         let scope = self.scope;
         let is_searching = !self.flags.names_solutions() && self.filter.wanted.is_empty();
@@ -117,9 +117,19 @@ impl Audit<'_> {
             .iter()
             .map(|root| &root.path)
             .filter(|_| scope.is_named);
+        let judged_problems = self
+            .problems
+            .iter()
+            .filter(|own| own.cases.is_empty() || !own.selected.is_empty());
+        let sources = judged_problems
+            .flat_map(|own| &own.solutions)
+            .flat_map(|own| own.solver.files());
+        let of_sources =
+            BTreeSet::from_iter(sources.flat_map(|file| Some(file.parent()?.to_owned())));
         let mut omissions = Vec::new();
         for folder in searched
             .chain(named)
+            .chain(of_sources.iter().filter(|folder| scope.reaches(folder)))
             .map(PathBuf::as_path)
             .chain(judged.iter().copied())
         {

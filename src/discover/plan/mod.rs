@@ -29,20 +29,20 @@ use anyhow::{Result, bail};
 
 use crate::problem::{Problem, Solver};
 use audit::Audit;
-use gather::ProblemKey;
-pub use near::{problem_near, settings_file};
+use gather::{Gathered, ProblemKey};
+pub use near::settings_file;
 pub use request::Request;
 use resolve::Resolver;
 pub use scope::is_solution;
 use scope::{Root, Scope};
-pub use single::single_problem;
 use survey::Survey;
 
 use crate::discover::archive;
 use crate::discover::companion::cph;
+use crate::model::config::{self, Settings};
+use crate::model::corpus;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::model::{config, corpus};
 
 pub struct Plan {
     pub problems: Vec<Problem>,
@@ -56,10 +56,18 @@ pub struct Plan {
     pub sources: Vec<PathBuf>,
 }
 
-impl Plan {
-    pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
-        let mut flags = request.anchored_flags();
-        let scope = Scope::of(&request.paths, &mut flags)?;
+/// What is pointed at, sorted into groups of cases. Every command makes its plan from one of these.
+#[derive(Default)]
+struct Draft {
+    scope: Scope,
+    survey: Survey,
+    flags: Settings,
+    gathered: Gathered,
+}
+
+impl Draft {
+    fn of(paths: &[PathBuf], mut flags: Settings) -> Result<Self> {
+        let scope = Scope::of(paths, &mut flags)?;
         let needs_owners =
             !flags.names_solutions() || !gather::sources_with_own_cases(&scope, &flags).is_empty();
         let survey = if needs_owners {
@@ -67,8 +75,22 @@ impl Plan {
         } else {
             Survey::default()
         };
-        let mut gathered = gather::gather(&scope, &survey, &flags);
+        let gathered = gather::gather(&scope, &survey, &flags);
+        Ok(Self {
+            scope,
+            survey,
+            flags,
+            gathered,
+        })
+    }
 
+    fn finish(self, request: &Request, notes: &Notes) -> Result<Plan> {
+        let Self {
+            scope,
+            survey,
+            flags,
+            mut gathered,
+        } = self;
         let resolver = Resolver {
             scope: &scope,
             flags: &flags,
@@ -77,6 +99,7 @@ impl Plan {
         };
         let (mut keys, mut problems) = (Vec::new(), Vec::new());
         let mut errors = std::mem::take(&mut gathered.errors);
+        errors.append(&mut gathered.sources_without_cases);
         for (key, group) in std::mem::take(&mut gathered.groups) {
             match resolver.resolve(&key, group) {
                 Ok(mut problem) => {
@@ -117,13 +140,19 @@ impl Plan {
         }
         let mut sources = watched(&scope, &keys, &problems);
         sources.extend(request.paths.iter().flat_map(|path| archive::zip_of(path)));
-        Ok(Self {
+        Ok(Plan {
             problems,
             errors,
             omissions,
             bystanders,
             sources,
         })
+    }
+}
+
+impl Plan {
+    pub fn make(request: &Request, notes: &Notes) -> Result<Self> {
+        Draft::of(&request.paths, request.anchored_flags())?.finish(request, notes)
     }
 
     /// Lists the problems that have a case which is pointed at and passes the filter.

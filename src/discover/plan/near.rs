@@ -7,100 +7,97 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::gather::{self, CaseGroup, Choice, ProblemKey};
+use super::gather::{CaseGroup, Choice, ProblemKey};
 use super::locator::ProblemFiles;
 use super::request::Request;
-use super::resolve::Resolver;
 use super::scope::{Reach, Scope};
-use super::survey::Survey;
+use super::{Draft, Plan};
 use crate::discover::scan;
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::corpus::Case;
 use crate::model::note::Notes;
 use crate::model::omission::{Omission, Reason};
-use crate::problem::{Problem, ProblemKind};
+use crate::problem::ProblemKind;
 use crate::snake;
 
-/// `case` is the one to start from, and `save` the folder that a new one is to be written to.
-pub fn problem_near(
-    case: Option<&Path>,
-    save: Option<&Path>,
-    request: &Request,
-    notes: &Notes,
-) -> Result<Problem> {
-    let flags = request.anchored_flags();
-    let mut of_first = flags.clone();
-    of_first.solution = flags.solutions().first().map(|first| vec![first.clone()]);
-    let source = flags.solutions().first().filter(|path| path.is_file());
-    let beside_case = case.and_then(Path::parent);
-    let described = beside_case
-        .map(|folder| Scope::default().files_for(folder))
-        .filter(|files| files.describe_problem());
-    let paths = Vec::from_iter(described.and_then(|files| files.folder.clone()));
-    let mut scope = Scope::of(&paths, &mut of_first)?;
-    let survey = Survey::of(&scope, &of_first);
-    let gathered = gather::gather(&scope, &survey, &of_first);
-    let has_others = !gathered.others.is_empty()
-        || scope
-            .roots
-            .iter()
-            .any(|root| matches!(root.reach, Reach::TestsOf(_)));
-
-    let (key, mut group) = nearest(&scope, &flags, gathered.groups.into_iter().collect());
-    group.omissions.extend(gathered.omissions);
-    let is_elsewhere = |case: &&Path| {
-        !key.files.describe_problem() && !group.cases.iter().any(|own| own.input.path() == *case)
-    };
-    let beside = case
-        .filter(is_elsewhere)
-        .and(beside_case)
-        .map(scan::cases_in);
-    group.cases = beside
-        .filter(|cases| !cases.is_empty())
-        .unwrap_or(group.cases);
-    let known: HashSet<_> = group.cases.iter().map(|case| case.input.path()).collect();
-    let saved = save.map(scan::cases_below).unwrap_or_default();
-    match &key.files.manifest {
-        Some(package) => scope.add_root(&package.root, Reach::AllBelow)?,
-        None => {
-            let is_new = |case: &&Case| !known.contains(&case.input.path());
-            group.cases.extend(saved.iter().filter(is_new).cloned());
+impl Plan {
+    /// `case` is the one to start from, and `save` the folder that a new one is to be written to.
+    pub fn near(
+        case: Option<&Path>,
+        save: Option<&Path>,
+        request: &Request,
+        notes: &Notes,
+    ) -> Result<Self> {
+        let flags = request.anchored_flags();
+        let mut of_first = flags.clone();
+        of_first.solution = flags.solutions().first().map(|first| vec![first.clone()]);
+        let source = flags.solutions().first().filter(|path| path.is_file());
+        let beside_case = case.and_then(Path::parent);
+        let described = beside_case
+            .map(|folder| Scope::default().files_for(folder))
+            .filter(|files| files.describe_problem());
+        let paths = Vec::from_iter(described.and_then(|files| files.folder.clone()));
+        let mut draft = Draft::of(&paths, of_first)?;
+        let own_folder = source.and_then(|source| folder_for_new_cases(&draft, source));
+        let Draft {
+            scope, gathered, ..
+        } = &mut draft;
+        let groups = std::mem::take(&mut gathered.groups).into_iter().collect();
+        let (key, mut group) = nearest(scope, &flags, groups);
+        let is_elsewhere = |case: &&Path| {
+            !key.files.describe_problem()
+                && !group.cases.iter().any(|own| own.input.path() == *case)
+        };
+        let beside = case
+            .filter(is_elsewhere)
+            .and(beside_case)
+            .map(scan::cases_in);
+        group.cases = beside
+            .filter(|cases| !cases.is_empty())
+            .unwrap_or(group.cases);
+        let known: HashSet<_> = group.cases.iter().map(|case| case.input.path()).collect();
+        let saved = save.map(scan::cases_below).unwrap_or_default();
+        match &key.files.manifest {
+            Some(package) => scope.add_root(&package.root, Reach::AllBelow)?,
+            None => {
+                let is_new = |case: &&Case| !known.contains(&case.input.path());
+                group.cases.extend(saved.iter().filter(is_new).cloned());
+            }
         }
-    }
 
-    let resolver = Resolver {
-        scope: &scope,
-        flags: &flags,
-        request,
-        notes,
-    };
-    let mut problem = resolver.resolve(&key, group)?;
-    // Snake must not save a game among the cases of another problem.
-    if let Some(unknown) =
-        snake::unless_games(&saved).filter(|_| problem.kind.is_snake() && flags.problem.is_none())
-    {
-        problem.kind = ProblemKind::Unknown(unknown);
-    }
-    if problem.package_root.is_none() {
-        let own = source.and_then(|source| {
-            let home = scan::home(source);
-            let is_beside = home != scope.here
-                && problem
-                    .cases
-                    .first()
-                    .is_some_and(|case| case.input.folder().starts_with(home));
-            survey
-                .ownership
-                .folder_named_after(source)
-                .or_else(|| Some(home.join(source.file_stem()?)).filter(|_| has_others))
-                .or_else(|| is_beside.then(|| home.to_owned()))
-        });
         // In a bare folder, the next run looks for its cases in `cases`.
         let is_bare = key.folder == scope.here && !key.files.describe_problem_in(&scope.here);
-        let folder = own.unwrap_or_else(|| key.folder.join(if is_bare { "cases" } else { "" }));
-        problem.new_cases.folder = folder.join("found");
+        let usual = key.folder.join(if is_bare { "cases" } else { "" });
+        let home = source.map(|source| scan::home(source)).filter(|home| {
+            let is_beside = |case: &Case| case.input.folder().starts_with(home);
+            *home != scope.here && group.cases.iter().any(is_beside)
+        });
+        let folder = own_folder.or(home.map(Path::to_owned)).unwrap_or(usual);
+        gathered.groups.insert(key, group);
+        gathered.sources_without_cases.clear();
+        draft.flags = flags.clone();
+        let mut plan = draft.finish(request, notes)?;
+        for problem in &mut plan.problems {
+            // Snake must not save a game among the cases of another problem.
+            let is_assumed = problem.kind.is_snake() && flags.problem.is_none();
+            if let Some(unknown) = snake::unless_games(&saved).filter(|_| is_assumed) {
+                problem.kind = ProblemKind::Unknown(unknown);
+            }
+            if problem.package_root.is_none() {
+                problem.new_cases.folder = folder.join("found");
+            }
+        }
+        Ok(plan)
     }
-    Ok(problem)
+}
+
+/// Where other sources have cases too, a source's new cases go into a folder of its name.
+fn folder_for_new_cases(draft: &Draft, source: &Path) -> Option<PathBuf> {
+    let mut roots = draft.scope.roots.iter();
+    let has_others = !draft.gathered.others.is_empty()
+        || roots.any(|root| matches!(root.reach, Reach::TestsOf(_)));
+    let own = draft.survey.ownership.folder_named_after(source);
+    own.or_else(|| Some(scan::home(source).join(source.file_stem()?)).filter(|_| has_others))
 }
 
 /// The solution's own cases come before any others, and then those that have settings. All the groups
@@ -190,8 +187,9 @@ fn nearest(
     };
     let omissions = others
         .into_iter()
-        .filter(|(_, group)| !group.cases.is_empty())
+        .filter(|(key, group)| !group.cases.is_empty() || key.files.manifest.is_some())
         .map(left_out)
+        .chain(alike.iter().flat_map(|(_, group)| group.omissions.clone()))
         .collect();
     let mut key = best.clone();
     if flags.names_solutions() {

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::Plan;
 use super::gather::{CaseGroup, Choice, ProblemKey};
 use super::request::Request;
-use super::resolve::Resolver;
 use super::scope::Scope;
+use super::{Draft, Plan};
 use crate::base::files::paths;
 use crate::base::text::phrase;
 use crate::discover::scan;
@@ -18,74 +17,75 @@ use crate::model::note::Notes;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
 
-/// The cases in `save`, to which new ones are to be written, count too. The problem comes with what is
-/// left out of it, as far as that concerns `work`.
-pub fn single_problem(
-    request: &Request,
-    save: Option<&Path>,
-    work: &[Concern],
-    notes: &Notes,
-) -> Result<(Problem, Vec<Omission>)> {
-    let mut request = Request {
-        paths: request.paths.clone(),
-        flags: request.flags.clone(),
-        filter: Filter::default(),
-        ..*request
-    };
-    let named = request.paths.first().map(|path| paths::absolute(path));
-    let is_apart = |save: &&Path| named.as_ref().is_some_and(|named| !save.starts_with(named));
-    let saved = save
-        .filter(is_apart)
-        .filter(|save| !scan::cases_below(save).is_empty());
-    let folder = named.clone().unwrap_or(paths::absolute(Path::new(".")));
-    let files = Scope::default().files_for(&folder);
-    let is_bare = |path: &PathBuf| {
-        !path.is_file()
-            && scan::cases_below(path).is_empty()
-            && (path.exists() || save == Some(path))
-    };
-    let is_empty = is_bare(&folder) && files.manifest.is_none();
-    if is_empty || request.paths.is_empty() {
-        request.paths = Vec::from_iter(saved.map(Path::to_owned));
-    }
-    let (problems, mut omissions) = if is_empty && saved.is_none() {
-        let resolver = Resolver {
-            scope: &Scope::default(),
-            flags: &request.anchored_flags(),
-            request: &request,
-            notes,
+impl Plan {
+    /// The cases in `save`, to which new ones are to be written, count too.
+    pub fn of_folder(request: &Request, save: Option<&Path>, notes: &Notes) -> Result<Self> {
+        let mut request = Request {
+            paths: request.paths.clone(),
+            flags: request.flags.clone(),
+            filter: Filter::default(),
+            ..*request
         };
-        let key = ProblemKey {
-            folder,
-            files,
-            choice: Choice::Stated,
+        let named = request.paths.first().map(|path| paths::absolute(path));
+        let is_apart = |save: &&Path| named.as_ref().is_some_and(|named| !save.starts_with(named));
+        let saved = save
+            .filter(is_apart)
+            .filter(|save| !scan::cases_below(save).is_empty());
+        let folder = named.clone().unwrap_or(paths::absolute(Path::new(".")));
+        let files = Scope::default().files_for(&folder);
+        let is_bare = |path: &PathBuf| {
+            !path.is_file()
+                && scan::cases_below(path).is_empty()
+                && (path.exists() || save == Some(path))
         };
-        let problem = resolver.resolve(&key, CaseGroup::default())?;
-        let omissions = problem.omissions.clone();
-        (vec![problem], omissions)
-    } else {
-        let mut plan = Plan::make(&request, notes)?;
-        if let Some(error) = plan.errors.pop() {
-            bail!(error);
+        let is_empty = is_bare(&folder) && files.manifest.is_none();
+        if is_empty || request.paths.is_empty() {
+            request.paths = Vec::from_iter(saved.map(Path::to_owned));
         }
-        let omissions = plan.omissions(work);
-        (plan.problems, omissions)
-    };
-    omissions.retain(|omission| omission.reason != Reason::NoData && omission.concerns(work));
-    match <[_; 1]>::try_from(problems) {
-        Ok([mut only]) => {
+        let mut plan = if is_empty && saved.is_none() {
+            let choice = Choice::Stated;
+            let mut draft = Draft {
+                flags: request.anchored_flags(),
+                ..Draft::default()
+            };
+            draft.gathered.groups.insert(
+                ProblemKey {
+                    folder,
+                    files,
+                    choice,
+                },
+                CaseGroup::default(),
+            );
+            draft.finish(&request, notes)?
+        } else {
+            Self::make(&request, notes)?
+        };
+        if let [only] = &mut plan.problems[..] {
             let known: HashSet<_> = only.cases.iter().map(|case| case.input.path()).collect();
             let saved = save.map(scan::cases_below).unwrap_or_default().into_iter();
             for case in saved.filter(|case| !known.contains(&case.input.path())) {
                 only.selected.push(only.cases.len());
                 only.cases.push(case);
             }
-            Ok((only, omissions))
         }
-        Err(several) => bail!(
-            "this command works on one problem, and these cases are of {}: {}; name the folder of one",
-            several.len(),
-            phrase::listed(several.iter().map(|problem| &*problem.name))
-        ),
+        Ok(plan)
+    }
+
+    /// Returns the only problem, and what is left out as far as that concerns `work`. That work makes its
+    /// own inputs, so it needs no stored ones.
+    pub fn into_only(mut self, work: &[Concern]) -> Result<(Problem, Vec<Omission>)> {
+        if let Some(error) = self.errors.pop() {
+            bail!(error);
+        }
+        let mut omissions = self.omissions(work);
+        omissions.retain(|omission| omission.reason != Reason::NoData);
+        match <[_; 1]>::try_from(self.problems) {
+            Ok([only]) => Ok((only, omissions)),
+            Err(several) => bail!(
+                "this command works on one problem, and these cases are of {}: {}; name the folder of one",
+                several.len(),
+                phrase::listed(several.iter().map(|problem| &*problem.name))
+            ),
+        }
     }
 }

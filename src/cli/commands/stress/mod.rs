@@ -12,8 +12,7 @@ use super::common;
 use crate::analysis::stress::{self, StressSession};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
-use crate::discover::conventions;
-use crate::discover::plan::{self, Request};
+use crate::discover::plan::{self, Plan, Request};
 use crate::discover::{archive, package, scan};
 use crate::exec::process;
 use crate::judge::{Task, generated_tests, time_limit};
@@ -40,25 +39,14 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     }
     request.paths.extend(problems_folder);
     let place = manifest.or(case);
-    let find = |request: &Request, notes| -> Result<_> {
-        if !request.paths.is_empty() {
-            return problem_in_folder(request, save.as_deref(), notes);
-        }
-        let problem = plan::problem_near(place.as_deref(), save.as_deref(), request, notes)?;
-        let mut omissions = problem.omissions.clone();
-        omissions.retain(|omission| omission.concerns(&[Concern::Verdicts, Concern::Helpers]));
-        Ok((problem, omissions))
+    let find = |request: &Request, notes: &Notes| match request.paths.is_empty() {
+        true => Plan::near(place.as_deref(), save.as_deref(), request, notes)?
+            .into_only(&Concern::OF_A_SEARCH),
+        false => problem_in_folder(request, save.as_deref(), notes),
     };
-    let unshown = Notes::unshown();
-    let (stated, _) = find(&request, &unshown)?;
-    let found = conventions::add_to(&mut request.flags, &stated, &notes)?;
-    if !found.is_empty() {
-        console.aside(&format!("using {}", found.join(", ")));
-    }
-    let (mut problem, mut omissions) = find(&request, &notes)?;
+    let (mut problem, mut omissions) =
+        common::with_conventions(&mut request, find, console, &notes)?;
     common::announce([&problem], console);
-    // A search makes its own inputs, so it needs no stored ones.
-    omissions.retain(|omission| omission.reason != Reason::NoData);
     omissions.extend(stress::choose_solutions(&mut problem));
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
@@ -113,7 +101,7 @@ fn problem_in_folder(
     notes: &Notes,
 ) -> Result<(Problem, Vec<Omission>)> {
     let work = [&Concern::OF_A_RUN[..], &[Concern::Helpers]].concat();
-    let (mut problem, mut omissions) = plan::single_problem(request, save, &work, notes)?;
+    let (mut problem, mut omissions) = Plan::of_folder(request, save, notes)?.into_only(&work)?;
     // A source needs no cases to be searched.
     for omission in omissions
         .iter_mut()

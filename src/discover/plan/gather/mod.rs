@@ -72,6 +72,8 @@ pub struct Gathered {
     pub others: BTreeMap<PathBuf, String>,
     pub bystanders: Vec<(PathBuf, String)>,
     pub errors: Vec<String>,
+    /// An error for each named source that has none. A search makes its own.
+    pub sources_without_cases: Vec<String>,
 }
 
 struct Gatherer<'a> {

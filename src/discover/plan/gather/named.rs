@@ -187,7 +187,7 @@ impl Gatherer<'_> {
                 true => String::new(),
                 false => format!(", since those here belong to {}", phrase::listed(others)),
             };
-            self.gathered.errors.push(format!(
+            self.gathered.sources_without_cases.push(format!(
                 "{} has no cases{cause}; put 1.in and 1.out into a folder {} beside it, or name a folder of cases",
                 paths::name(source),
                 paths::lossless(source.file_stem().unwrap_or_default()),
