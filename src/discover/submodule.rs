@@ -18,9 +18,7 @@ pub fn missing_cases(empty: &Path) -> Option<Omission> {
     let way = empty.strip_prefix(root).ok()?;
     let mut listed = regex!(r#"(?m)^\s*path\s*=\s*"?(.*?)"?\s*$"#).captures_iter(&text);
     let is_submodule = listed.any(|groups| Path::new(&groups[1]) == way);
-    let library =
-        regex!(r"(?i)lib|acl|kactl|include|third.?party|vendor|extern|deps|template|tools?\b");
-    let is_library = library.is_match(&way.to_string_lossy())
+    let is_library = way.ancestors().any(pairing::is_library)
         && !way.ancestors().any(pairing::is_folder_of_cases);
     (is_submodule && !is_library).then(|| {
         let fault = "is a submodule that is not checked out";

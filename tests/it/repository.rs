@@ -382,3 +382,25 @@ fn a_randomised_solution_may_read_through_a_module() {
         .judge("")
         .exits(1);
 }
+
+#[test]
+fn a_second_solution_in_a_subfolder_of_the_problem_is_named() {
+    require!("python3");
+    for (tree, second) in [
+        ("p/main.py p/tests/1", "p/again/main.py"),
+        ("p/main.py p/tests/1", "p/solutions/ac/dp.py"),
+        ("p/main.py p/tests/1", "p/python/dp.py"),
+        ("A.py B.py A1 B1", "mine/A.py"),
+    ] {
+        let project = Project::new();
+        project.tree(tree).tree(second);
+        let omission = format!("unclear-solution:{second}");
+        project.judge("").exits(2).omits(&omission);
+    }
+    for other in ["B/main.py", "lib/main.py", "graphs/flow.py"] {
+        let project = Project::new();
+        project.tree("main.py tests/1").tree(other);
+        let omission = format!("no-cases:{other}");
+        project.judge("").exits(0).omits(&omission);
+    }
+}

@@ -11,7 +11,7 @@ mod pairs;
 pub use folder::Folder;
 pub use layout::{default_folders, is_folder_of_cases, may_be_part_of_case};
 pub use leftovers::{Leftover, is_structured};
-pub use ordinary::{is_ordinary, is_ordinary_folder, is_scratch};
+pub use ordinary::{is_library, is_ordinary, is_ordinary_folder, is_scratch};
 
 #[cfg(test)]
 mod tests;

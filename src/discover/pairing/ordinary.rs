@@ -40,6 +40,13 @@ pub fn is_ordinary_folder(path: &Path) -> bool {
     name_pattern.is_match(path.file_name().unwrap_or_default().as_encoded_bytes())
 }
 
+/// Whether a folder's name says that it holds code for solutions to use.
+pub fn is_library(path: &Path) -> bool {
+    let name_pattern =
+        regex!(r"(?i-u)lib|acl|kactl|include|third.?party|vendor|extern|deps|template|tools?\b");
+    name_pattern.is_match(path.file_name().unwrap_or_default().as_encoded_bytes())
+}
+
 /// Whether a file has one of the names under which people paste an input for a source, or catch its output.
 pub fn is_scratch(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
