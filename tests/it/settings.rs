@@ -311,3 +311,18 @@ fn a_key_that_a_subfolders_limits_would_drop_is_left_out() {
             .says("p/casecheck.toml has `reference`");
     }
 }
+
+#[test]
+fn a_strict_key_that_no_case_gets_is_left_out() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A/main.py A/1")
+        .file("A/casecheck.toml", "solution = 'main.py'")
+        .file("casecheck.toml", "compare = 'exact'");
+    project
+        .judge("")
+        .exits(2)
+        .omits("unused-settings:casecheck.toml");
+    project.tree("main.py 1").judge("").exits(0);
+}

@@ -74,7 +74,7 @@ impl Resolver<'_> {
             }
             roles::fill(&mut problem, &layers, flags, &key.files)?;
             solutions::fill(&mut problem, key, rule, &layers, flags, scope)?;
-            unused::account_for(&mut problem, &key.files, &layers, flags, &scope.locator);
+            unused::account_for(&mut problem, &key.files, &layers, flags, scope);
             unused::note(&problem, &layers, flags, notes);
         }
         let is_package = problem.package_root.is_some();

@@ -1,5 +1,6 @@
 //! Turns the PATH arguments into the folders that are pointed at, and scans them.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -28,6 +29,8 @@ pub struct Scope {
     pub roots: Vec<Root>,
     /// The indices of the roots that have each path.
     roots_at: HashMap<PathBuf, Vec<usize>>,
+    /// The settings files that are the nearest to some case.
+    used_settings: OnceCell<HashSet<PathBuf>>,
     pub here: PathBuf,
     /// Whether a PATH names cases.
     pub is_named: bool,
@@ -125,6 +128,18 @@ impl Scope {
             .ancestors()
             .flat_map(|folder| self.roots_at.get(folder));
         folders.any(|indices| indices.iter().any(|&index| self.roots[index].reaches(file)))
+    }
+
+    /// Whether a settings file is pointed at, and every case below it has a nearer one.
+    pub fn is_for_no_case(&self, settings: &Path) -> bool {
+        let used = self.used_settings.get_or_init(|| {
+            let folders = self.scan.all();
+            folders
+                .filter(|(_, scanned)| !scanned.folder.cases.is_empty())
+                .flat_map(|(folder, _)| self.files_for(folder).own_settings.clone())
+                .collect()
+        });
+        self.reaches(settings) && !used.contains(settings)
     }
 
     /// Lists the tables of languages under which a file of the scan may be a source.

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::layers::Layers;
-use super::locator::{Locator, ProblemFiles};
+use super::locator::ProblemFiles;
+use super::scope::Scope;
 use crate::exec::toolchain;
 use crate::model::config::{self, Settings};
 use crate::model::expectation::Expectation;
@@ -17,7 +18,7 @@ pub fn account_for(
     files: &ProblemFiles,
     layers: &Layers,
     flags: &Settings,
-    locator: &Locator,
+    scope: &Scope,
 ) {
     let mut omissions = Vec::new();
     if let Some(package) = &layers.package {
@@ -34,7 +35,7 @@ pub fn account_for(
         omissions
             .extend(sources.flat_map(|source| forbidden_language(&source, &package.languages)));
     } else {
-        let hidden = hidden_keys(files, layers, problem.has_one_answer(), locator);
+        let hidden = hidden_keys(files, layers, problem.has_one_answer(), scope);
         problem.omissions.extend(hidden);
     }
     if flags.compare.is_some() && !problem.has_one_answer() {
@@ -65,16 +66,23 @@ fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
 }
 
 /// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
-/// keys that make judging stricter, and no helper.
+/// keys that make judging stricter, and no helper. Nor does any other nearer file, which matters where
+/// those keys then apply to no case at all.
 fn hidden_keys(
     files: &ProblemFiles,
     layers: &Layers,
     has_one_answer: bool,
-    locator: &Locator,
+    scope: &Scope,
 ) -> Vec<Omission> {
     let mut found = Vec::new();
+    let mut is_same_problem = true;
     for path in &files.settings {
-        let Ok(file) = locator.read(path) else { break };
+        let Ok(file) = scope.locator.read(path) else {
+            break;
+        };
+        if !is_same_problem && !scope.is_for_no_case(path) {
+            continue;
+        }
         let stricter = file
             .own
             .stricter_key(&layers.stated, &layers.merged)
@@ -88,9 +96,7 @@ fn hidden_keys(
                 Omission::new(Reason::UnusedSettings, path, fault, remedy).concerning(concern)
             }));
         }
-        if !file.own.is_for_part() {
-            break;
-        }
+        is_same_problem &= file.own.is_for_part();
     }
     found
 }
