@@ -71,6 +71,11 @@ fn a_case_stays_in_wherever_there_is_doubt() {
             "mine/1 official/2",
         ),
         ("A.py B.py A1 B1", ". A.py", "A1 B1"),
+        (
+            "1000.py 1000/1 boj_1000/2 1001/3",
+            "1000.py",
+            "1000/1 boj_1000/2",
+        ),
     ] {
         assert_takes(tree, line, cases);
     }

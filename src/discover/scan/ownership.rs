@@ -361,7 +361,8 @@ impl Ownership {
         let is_alike = (Name::of_folder(&own).is_label() && Name::of_folder(top).is_label())
             || (self.described.contains(&own) && self.described.contains(top))
             || has_like_subfolder;
-        (is_alike && !is_folder_of_cases(top)).then(|| top.to_owned())
+        let is_namesake = Name::of_folder(top).contains(&Name::of_folder(&own));
+        (is_alike && !is_namesake && !is_folder_of_cases(top)).then(|| top.to_owned())
     }
 
     /// Finds the folder beside a source that has its name, or the label that starts it: `A` for `A_slow.py`.
