@@ -34,6 +34,11 @@ fn each_reader_gives_the_limits_and_what_it_cannot_apply() {
     for (files, description) in [
         (kattis("limits: {time_limit: 2, memory: 64}"), "2s 64M"),
         (kattis("|.timelimit=0.5"), "500ms 2048M"),
+        (kattis("limits: {time_limit: 2}|.timelimit=3"), "2s 2048M"),
+        (
+            kattis("limits: {time_limit: 2}|.timelimit=1"),
+            "2s 2048M, !unused-settings",
+        ),
         (kattis("limits: {timelimit: 2}"), "5s 2048M, !unknown-key"),
         (kattis("type: submit-answer"), "5s 2048M, !unsupported"),
         (kattis("|submissions/accepted/a.c"), "5s 2048M, accepted"),

@@ -135,7 +135,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .seeded_generators
         .extend(makers.flat_map(Maker::reseeded));
     package.unknown_keys = keys::unknown(path, &written, &folder, &mut omissions);
-    package.settings = settings(root, limits)?;
+    package.settings = settings(root, limits, &mut omissions)?;
     package.derivation = package
         .settings
         .time_limit
@@ -451,14 +451,10 @@ fn is_legacy(manifest: &ProblemYaml) -> Result<bool> {
     Ok(is_legacy)
 }
 
-fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
-    let time = match limits.time_limit.last() {
-        Some(stated) => Some(stated.to_owned()),
-        None => time_limit_beside(root)?,
-    };
+fn settings(root: &Path, limits: &StatedLimits, omissions: &mut Omissions) -> Result<Settings> {
     let memory = parsed("limits.memory", limits.memory.last())?;
     Ok(Settings {
-        time_limit: parsed("the time limit", time.as_deref().map(str::trim))?,
+        time_limit: time_limit(root, limits, omissions)?,
         memory_limit: memory.or(Some(Size(2048 * MIB))),
         output_limit: parsed("limits.output", limits.output.last())?.or(Some(Size(8 * MIB))),
         protocol: Some(ProtocolName::Kattis),
@@ -472,12 +468,36 @@ fn settings(root: &Path, limits: &StatedLimits) -> Result<Settings> {
     })
 }
 
-/// DOMjudge and BAPCtools keep the time limit in files of their own.
-fn time_limit_beside(root: &Path) -> Result<Option<String>> {
-    match read::text_if_there(&root.join(".timelimit"))? {
-        Some(limit) => Ok(Some(limit)),
-        None => domjudge_setting(root, "timelimit"),
+/// DOMjudge and BAPCtools keep the time limit in files of their own. The first that states one decides.
+fn time_limit(
+    root: &Path,
+    limits: &StatedLimits,
+    omissions: &mut Omissions,
+) -> Result<Option<Time>> {
+    let places = [
+        ("problem.yaml", limits.time_limit.last().map(String::from)),
+        (".timelimit", read::text_if_there(&root.join(".timelimit"))?),
+        ("domjudge-problem.ini", domjudge_setting(root, "timelimit")?),
+    ];
+    let mut stated = places
+        .iter()
+        .filter_map(|(name, text)| Some((name, text.as_ref()?.trim())));
+    let Some((first, text)) = stated.next() else {
+        return Ok(None);
+    };
+    let limit: Option<Time> = parsed("the time limit", Some(text))?;
+    for (name, text) in stated {
+        if text
+            .parse()
+            .is_ok_and(|Time(own)| limit.is_some_and(|Time(limit)| own < limit))
+        {
+            let fault = format!("has a lower time limit than {first}, which decides");
+            let remedy = "give both the same limit";
+            let omission = Omission::new(Reason::UnusedSettings, &root.join(name), fault, remedy);
+            omissions.add(Concern::Verdicts, omission);
+        }
     }
+    Ok(limit)
 }
 
 fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
