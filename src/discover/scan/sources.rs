@@ -173,7 +173,11 @@ impl Sources {
                     SourceRole::Solution
                 }
                 None if traits.makes_inputs => SourceRole::Helper,
-                None if is_module || traits.is_unit_test || !traits.has_main => {
+                None if is_module
+                    || traits.is_library
+                    || traits.is_unit_test
+                    || !traits.has_main =>
+                {
                     SourceRole::Doubtful
                 }
                 None => SourceRole::Solution,
@@ -253,6 +257,8 @@ struct Traits {
     /// Whether it has `main`, or is in a language that needs none.
     has_main: bool,
     may_be_module: bool,
+    /// Whether it reads nothing, and is called `utils` or the like.
+    is_library: bool,
     is_unit_test: bool,
     /// Whether it plainly reads standard input.
     reads_input: bool,
@@ -270,6 +276,8 @@ impl Traits {
         let needs_main = ["c", "cpp", "go", "java", "kotlin", "rust"].contains(&language);
         let reads_input = reading.is_match(text);
         let may_read = regex!(r#"(?i)read|getc|# *include *"[^t]"#);
+        let reads_nothing = !reads_input && !may_read.is_match(text);
+        let library = regex!("^(?:utils?|(?:my)?lib|library|common|helpers?)$");
         let testing = regex!(r#"unittest|pytest|def test_|@Test|"testing""#);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
         Self {
@@ -278,10 +286,10 @@ impl Traits {
             has_main: !needs_main || main_pattern().is_match(text),
             may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
                 && !text.contains("__main__"),
+            is_library: reads_nothing && library.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             reads_input,
-            makes_inputs: !reads_input
-                && !may_read.is_match(text)
+            makes_inputs: reads_nothing
                 && (chance.is_match(text) || is_called(&["gen", "generate", "generator"])),
         }
     }
