@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::gather::ProblemKey;
 use super::scope::Scope;
 use crate::base::files::paths;
-use crate::discover::scan::{self, REPOSITORY_STORES};
+use crate::discover::scan::{self, Scanned};
 use crate::model::config::{Settings, SettingsFile};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
@@ -79,10 +79,7 @@ fn above_repositories(scope: &Scope, judged: &[&Problem]) -> Vec<Omission> {
         let files = scope.files_for(folder);
         files.settings.is_empty() && files.manifest.is_none()
     });
-    let is_repository = |folder: &&Path| {
-        let scanned = scope.scan.get(folder);
-        scanned.is_some_and(|own| REPOSITORY_STORES.iter().any(|store| own.has(store)))
-    };
+    let is_repository = |folder: &&Path| scope.scan.get(folder).is_some_and(Scanned::is_repository);
     let repositories: BTreeSet<_> = without_settings
         .flat_map(|folder| folder.ancestors().find(is_repository))
         .collect();

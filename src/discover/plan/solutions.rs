@@ -345,8 +345,7 @@ fn is_bystander(path: &Path) -> bool {
         ["", "txt"].contains(&&*paths::extension(path)) || pairing::may_be_part_of_case(path);
     let is_program = scan::is_source(path)
         || (is_data && read::is_script(path))
-        || (paths::extension(path) == "txt"
-            && toolchain::is_in_builtin_language(&path.with_extension("")));
+        || toolchain::is_source_saved_as_text(path);
     !is_program && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
 }
 

@@ -28,6 +28,11 @@ pub fn is_in_builtin_language(path: &Path) -> bool {
     builtin_name(path).is_some()
 }
 
+/// Some editors add `.txt` to the name of a source.
+pub fn is_source_saved_as_text(path: &Path) -> bool {
+    paths::extension(path) == "txt" && is_in_builtin_language(&path.with_extension(""))
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Languages {
     /// What the settings say, with their paths made absolute.

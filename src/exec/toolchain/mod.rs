@@ -49,7 +49,7 @@ pub use hidden::CaseFolders;
 use inputs::Inputs;
 pub use inputs::{has_changed, state_of};
 use languages::Recipe;
-pub use languages::{Languages, builtin_name, is_in_builtin_language};
+pub use languages::{Languages, builtin_name, is_in_builtin_language, is_source_saved_as_text};
 use own_files::Finder;
 pub use package_rules::{Constants, PackageBuildRules, ProgramOverrides};
 use preparing::{Preparation, Prepared};

@@ -23,12 +23,7 @@ pub fn all_in(folder: &Path) -> Vec<PathBuf> {
                 .any(|name| path.ends_with(name))
     };
     let mut programs = paths::children(folder);
-    // Some editors add `.txt` to the name of a source.
-    let is_renamed = |path: &Path| {
-        paths::extension(path) == "txt"
-            && toolchain::is_in_builtin_language(&path.with_extension(""))
-    };
-    programs.retain(|path| !is_aside(path) || is_renamed(path));
+    programs.retain(|path| !is_aside(path) || toolchain::is_source_saved_as_text(path));
     programs
 }
 
