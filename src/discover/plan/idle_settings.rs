@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::gather::ProblemKey;
 use super::scope::Scope;
 use crate::base::files::paths;
-use crate::discover::scan::{self, Scanned};
-use crate::model::config::{Settings, SettingsFile};
+use crate::discover::scan::Scanned;
+use crate::model::config::Settings;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
 
@@ -26,29 +26,10 @@ pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<Omi
 
 fn above_sources(scope: &Scope, keys: &[ProblemKey], judged: &[&Problem]) -> Vec<Omission> {
     let above_cases: HashSet<_> = keys.iter().flat_map(|key| &key.files.settings).collect();
-    let nearest: HashSet<_> = keys
-        .iter()
-        .flat_map(|key| &key.files.own_settings)
-        .collect();
     // A problem with settings of its own is another one, which the source is only tried on.
     let may_be_meant = keys.iter().any(|key| !key.files.describe_problem());
-    let has_no_checker = judged.iter().all(|problem| problem.has_one_answer());
-    let is_idle = |file: &PathBuf, folder: &Path| {
-        let Ok(read) = scope.locator.read(file) else {
-            return false;
-        };
-        if !above_cases.contains(file) {
-            return may_be_meant && may_fail_more(&read);
-        }
-        let is_beside = [folder, scan::home(&folder.join("*"))]
-            .map(Some)
-            .contains(&file.parent());
-        is_beside
-            && has_no_checker
-            && has_strict_key(&read.own)
-            && !nearest.contains(file)
-            && scope.reaches(file)
-    };
+    let is_idle =
+        |file: &&PathBuf| may_be_meant && !above_cases.contains(file) && may_fail_more(scope, file);
     let solutions = judged.iter().flat_map(|problem| &problem.solutions);
     let sources = solutions.flat_map(|solution| solution.solver.files());
     let folders: BTreeSet<_> = sources
@@ -57,13 +38,7 @@ fn above_sources(scope: &Scope, keys: &[ProblemKey], judged: &[&Problem]) -> Vec
     let mut idle = BTreeSet::new();
     for folder in &folders {
         let files = scope.files_for(folder);
-        idle.extend(
-            files
-                .settings
-                .iter()
-                .filter(|file| is_idle(file, folder))
-                .cloned(),
-        );
+        idle.extend(files.settings.iter().filter(is_idle).cloned());
     }
     let fault = "is beside or above a solution, but applies to none of that solution's cases";
     let remedy = "put its keys into a casecheck.toml beside the cases";
@@ -89,12 +64,7 @@ fn above_repositories(scope: &Scope, judged: &[&Problem]) -> Vec<Omission> {
         let files = above
             .map(|above| scope.files_for(above))
             .unwrap_or_default();
-        let matters = |file: &&PathBuf| {
-            scope
-                .locator
-                .read(file)
-                .is_ok_and(|read| may_fail_more(&read))
-        };
+        let matters = |file: &&PathBuf| may_fail_more(scope, file);
         found.extend(files.settings.iter().find(matters).map(|file| {
             let fault = format!(
                 "does not apply in {}, which is a repository of its own",
@@ -111,14 +81,13 @@ fn above_repositories(scope: &Scope, judged: &[&Problem]) -> Vec<Omission> {
     found
 }
 
-fn has_strict_key(layer: &Settings) -> bool {
+fn may_fail_more(scope: &Scope, file: &Path) -> bool {
     let none = Settings::default();
-    layer.stricter_key(&none, &none).is_some()
-}
-
-fn may_fail_more(file: &SettingsFile) -> bool {
-    let mut layers = file.defaults.iter().chain([&file.own]);
-    layers.any(|layer| {
-        layer.time_limit.is_some() || layer.memory_limit.is_some() || has_strict_key(layer)
-    })
+    let is_strict = |layer: &Settings| {
+        layer.time_limit.is_some()
+            || layer.memory_limit.is_some()
+            || layer.stricter_key(&none, &none).is_some()
+    };
+    let read = scope.locator.read(file);
+    read.is_ok_and(|file| file.defaults.iter().chain([&file.own]).any(is_strict))
 }
