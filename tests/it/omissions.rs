@@ -639,3 +639,12 @@ fn a_source_with_a_wrong_extension_among_solutions_is_named() {
         .exits(2)
         .omits("unknown-language:s/b.py.txt unknown-language:s/c");
 }
+
+#[test]
+fn a_json_schema_is_no_list_of_tests() {
+    let schema = r#"{"$schema": "https://json-schema.org/draft/2020-12/schema",
+        "properties": {"input": {}, "output": {}}}"#;
+    let project = Project::new();
+    project.tree("1").file("case.schema.json", schema);
+    project.judge(". -c cat").exits(0).omits("");
+}

@@ -94,10 +94,11 @@ pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -
         return false;
     }
     let start = decode::text(&read::head(file, 1 << 16));
-    let is_report = regex!(r#"^\{\s*"schema"|<testsuites"#).is_match(&start);
+    let is_report_or_schema =
+        regex!(r#"^\{\s*"schema"|<testsuites|json-schema\.org"#).is_match(&start);
     let names_file = |value: &str| value == "stdin" || file.with_file_name(value).is_file();
     let has_input = input.captures_iter(&start).any(|key| !names_file(&key[1]));
-    if is_report || !has_input || !answer.is_match(&start) {
+    if is_report_or_schema || !has_input || !answer.is_match(&start) {
         return false;
     }
     let text = read::text(file).unwrap_or_default();
