@@ -336,3 +336,23 @@ fn an_input_alone_is_accounted_for_where_no_answers_are_needed() {
             .says("outside-tests");
     }
 }
+
+#[test]
+fn a_solution_among_further_cases_does_not_hide_them_from_the_source_above() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py secret/solution.py secret/1");
+    project.judge("").exits(2).says("secret holds cases");
+    project.tree("samples/1");
+    for line in ["", "main.py"] {
+        project.judge(line).exits(2).omits("unclear-owner:secret");
+    }
+    for line in [". main.py", "secret", "main.py --skip 'secret/*'"] {
+        project.judge(line).exits(0).omits("");
+    }
+    project.file("secret/casecheck.toml", "");
+    project.tree("B/main.py B/1 sum/sum.py sum/1");
+    for line in ["", "main.py"] {
+        project.judge(line).exits(0).omits("");
+    }
+}

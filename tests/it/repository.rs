@@ -391,6 +391,7 @@ fn a_second_solution_in_a_subfolder_of_the_problem_is_named() {
         ("p/main.py p/tests/1", "p/again/main.py"),
         ("p/main.py p/tests/1", "p/solutions/ac/dp.py"),
         ("p/main.py p/tests/1", "p/python/dp.py"),
+        ("p/main.py p/tests/1", "p/v2/main.py"),
         ("A.py B.py A1 B1", "mine/A.py"),
     ] {
         let project = Project::new();

@@ -11,11 +11,11 @@ use super::{idle_settings, unjudged};
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::base::text::phrase;
-use crate::discover::scan::SourceRole;
+use crate::discover::scan::{self, SourceRole};
 use crate::model::config::{Allowed, Settings};
 use crate::model::corpus::Filter;
 use crate::model::omission::{Omission, Reason};
-use crate::problem::Problem;
+use crate::problem::{Origin, Problem};
 
 pub struct Audit<'a> {
     pub scope: &'a Scope,
@@ -48,6 +48,7 @@ impl Audit<'_> {
                 &omissions,
             ));
         }
+        omissions.extend(self.cases_of_inner_sources(gathered.others.keys()));
         omissions.retain(|omission| self.passes_filter(omission, &judged));
         omissions.extend(self.unused_settings(&judged));
         omissions.extend(idle_settings::find(self.scope, self.keys, self.problems));
@@ -80,6 +81,46 @@ impl Audit<'_> {
         bystanders.extend(gathered.bystanders);
         bystanders.extend(self.bystanders(&programs.iter().chain(omitted).collect()));
         (self.allow(omissions), bystanders)
+    }
+
+    /// Finds the cases in a problem's folder that its solution does not get, since another source is
+    /// nearer to them. `others` are those that no named source gets.
+    fn cases_of_inner_sources<'a>(
+        &self,
+        others: impl Iterator<Item = &'a PathBuf>,
+    ) -> Vec<Omission> {
+        let (mut homes, mut files) = (HashSet::new(), Vec::from_iter(others.cloned()));
+        for problem in self.problems {
+            for solution in &problem.solutions {
+                if let Origin::Found(_) | Origin::Flags(Some(_)) = solution.origin {
+                    homes.extend(
+                        solution
+                            .solver
+                            .files()
+                            .iter()
+                            .map(|own| scan::home(own).to_owned()),
+                    );
+                    files.extend(problem.cases.first().map(|case| case.input.path()));
+                }
+            }
+        }
+        // Above many problems, a source without cases is only a scratch file.
+        let is_only_problem = self.problems.len() == 1 && !self.flags.names_solutions();
+        let left_out = |file: &PathBuf| {
+            let (folder, inner) = self.survey.ownership.enclosing_problem(file)?;
+            let fault = format!(
+                "holds cases that go to {}, but may be for the solution in {} too",
+                paths::name(&inner),
+                paths::name(folder)
+            );
+            let remedy =
+                "name both the cases and the solution, give another problem a casecheck.toml";
+            let omission = Omission::new(Reason::UnclearOwner, scan::home(&inner), fault, remedy);
+            let is_meant =
+                homes.contains(folder) || (is_only_problem && self.scope.reaches(folder));
+            is_meant.then(|| omission.at(file.clone()))
+        };
+        files.iter().filter_map(left_out).collect()
     }
 
     /// An archive has no names for a pattern to match, so it counts wherever a case beside it is judged.

@@ -216,7 +216,7 @@ fn in_subfolders<'a>(survey: &'a Survey, problems: &'a [Problem]) -> Vec<(&'a So
         }
     }
     let is_apart = |step: &Path| {
-        Name::of_folder(step).is_label() && !scan::is_folder_of_solutions(step)
+        (Name::of_folder(step).is_label() && !scan::is_folder_of_solutions(step))
             || pairing::is_ordinary_folder(step)
             || pairing::is_library(step)
     };

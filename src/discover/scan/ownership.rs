@@ -317,6 +317,27 @@ impl Ownership {
         }
     }
 
+    /// Finds the folder of one problem that a file may be a case of, though it has a nearer source: the
+    /// jury's solution may lie with the jury's cases. Returns that folder, and the nearer source.
+    pub fn enclosing_problem<'a>(&self, file: &'a Path) -> Option<(&'a Path, PathBuf)> {
+        let inner = self.owner(file).filter(|owner| owner.rule != Rule::Named)?;
+        let is_named_apart = |source: &PathBuf| {
+            let name = Name::of_source(source);
+            name.is_label() || name.joined() == Name::of_folder(&inner.home).joined()
+        };
+        let steps = || file.ancestors().skip_while(|step| *step != inner.home);
+        let (folder, outer) = steps()
+            .skip(1)
+            .find_map(|step| Some((step, self.homes.get(step)?)))?;
+        let mut way = steps().take_while(|step| *step != folder);
+        let is_apart = inner.candidates.iter().any(is_named_apart)
+            || way.any(|step| Name::of_folder(step).is_label() || self.described.contains(step));
+        let is_rival = outer.is_one_problem(outer.families.keys())
+            && (outer.has_solutions_name || outer.reads_input)
+            && !outer.all.contains(&inner.candidates[0]);
+        (is_rival && !is_apart).then(|| (folder, inner.candidates[0].clone()))
+    }
+
     /// Whether names show that the sources at home in a folder are solutions.
     pub(super) fn is_plain_home(&self, folder: &Path) -> bool {
         self.homes
