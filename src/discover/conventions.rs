@@ -12,6 +12,7 @@ use crate::inputs::comment;
 use crate::model::config::Settings;
 use crate::model::corpus::Case;
 use crate::model::note::{Note, Notes};
+use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind, Solver};
 
 const GENERATORS: [&str; 1] = ["gen"];
@@ -19,8 +20,13 @@ const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
 /// Adds to `flags` what lies beside the problem's solutions, for the roles that nothing fills.
-/// Returns a phrase for each, such as `A_brute.py as the reference`.
-pub fn add_to(flags: &mut Settings, problem: &Problem, notes: &Notes) -> Result<Vec<String>> {
+/// Returns a phrase for each, such as `A_brute.py as the reference`, and an omission if no output
+/// would be checked because a brute force may be another solution's.
+pub fn add_to(
+    flags: &mut Settings,
+    problem: &Problem,
+    notes: &Notes,
+) -> Result<(Vec<String>, Option<Omission>)> {
     let named = problem
         .solutions
         .iter()
@@ -32,6 +38,7 @@ pub fn add_to(flags: &mut Settings, problem: &Problem, notes: &Notes) -> Result<
     let mut found = Found::default();
     for source in sources {
         let own = beside(source, problem, notes)?;
+        found.unclear_reference = found.unclear_reference.or(own.unclear_reference);
         let agrees = join(&mut found.description, own.description)
             & join(&mut found.reference, own.reference)
             & join(&mut found.generator, own.generator);
@@ -42,6 +49,8 @@ pub fn add_to(flags: &mut Settings, problem: &Problem, notes: &Notes) -> Result<
             );
         }
     }
+    let is_unchecked = found.reference.is_none() && problem.has_one_answer();
+    let omission = found.unclear_reference.filter(|_| is_unchecked);
     let mut phrases = Vec::new();
     if let Some(text) = found.description {
         phrases.push(format!("the input-format `{}`", text.replace('\n', "; ")));
@@ -56,7 +65,7 @@ pub fn add_to(flags: &mut Settings, problem: &Problem, notes: &Notes) -> Result<
             *flag = Some(path);
         }
     }
-    Ok(phrases)
+    Ok((phrases, omission))
 }
 
 #[derive(Default)]
@@ -64,6 +73,13 @@ struct Found {
     description: Option<String>,
     reference: Option<PathBuf>,
     generator: Option<PathBuf>,
+    unclear_reference: Option<Omission>,
+}
+
+/// A helper that may be for another solution of its folder.
+struct Unclear {
+    helper: PathBuf,
+    fault: String,
 }
 
 /// Returns false if both are set, and differ.
@@ -94,10 +110,25 @@ fn beside(source: &Path, problem: &Problem, notes: &Notes) -> Result<Found> {
     }
     let folder = Folder::of(source, problem);
     if (is_assumed || roles.reference.is_none()) && problem.interactor.is_none() {
-        found.reference = folder.helper(&REFERENCES, "--reference", notes);
+        match folder.helper(&REFERENCES) {
+            Ok(reference) => found.reference = reference,
+            Err(Unclear { helper, fault }) => {
+                let remedy = "name it with --reference";
+                found.unclear_reference =
+                    Some(Omission::new(Reason::UnclearOwner, &helper, fault, remedy));
+            }
+        }
     }
     if is_assumed || roles.generator.is_none() {
-        found.generator = folder.helper(&GENERATORS, "--generator", notes);
+        match folder.helper(&GENERATORS) {
+            Ok(generator) => found.generator = generator,
+            Err(Unclear { helper, fault }) => {
+                let message = format!("{} {fault}", paths::name(&helper));
+                notes.add(
+                    Note::new("helper-not-used", message).with_help("name it with --generator"),
+                );
+            }
+        }
     }
     Ok(found)
 }
@@ -140,7 +171,7 @@ impl<'a> Folder<'a> {
     }
 
     /// Finds `A_word`, or else `word` if the folder has one problem.
-    fn helper(&self, words: &[&str], flag: &str, notes: &Notes) -> Option<PathBuf> {
+    fn helper(&self, words: &[&str]) -> Result<Option<PathBuf>, Unclear> {
         let stem = |file: &Path| {
             paths::lossless(file.file_stem().unwrap_or_default())
                 .to_lowercase()
@@ -153,19 +184,19 @@ impl<'a> Folder<'a> {
                 .find_map(|word| others().find(|file| stem(file) == format!("{prefix}{word}")))
         };
         if let Some(own) = named(&format!("{}_", stem(self.source))) {
-            return Some(own.clone());
+            return Ok(Some(own.clone()));
         }
-        let shared = named("")?;
-        let Some(other) = self.other_solution() else {
-            return Some(shared.clone());
-        };
-        let message = format!(
-            "{} is not used, since it may be for {}",
-            paths::name(shared),
-            paths::name(&other)
-        );
-        notes.add(Note::new("helper-not-used", message).with_help(format!("name it with {flag}")));
-        None
+        let shared = named("").cloned();
+        match shared
+            .as_ref()
+            .and_then(|helper| Some((helper, self.other_solution()?)))
+        {
+            Some((helper, other)) => Err(Unclear {
+                helper: helper.clone(),
+                fault: format!("is not used, since it may be for {}", paths::name(&other)),
+            }),
+            None => Ok(shared),
+        }
     }
 }
 

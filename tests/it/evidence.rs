@@ -26,8 +26,11 @@ fn the_description_and_the_brute_force_are_found_beside_the_source() {
     project.file("B.py", SUM);
     project
         .run("stress A.cpp --runs 40")
+        .exits(2)
+        .says("brute.py is not used, since it may be for B.py");
+    project
+        .run("stress A.cpp --runs 40 --allow unclear-owner")
         .exits(0)
-        .notes("helper-not-used")
         .says("no output was checked");
     project
         .file("A_slow.py", SUM)

@@ -17,6 +17,7 @@ use crate::discover::plan::{Plan, Request};
 use crate::exec::toolchain::Profile;
 use crate::judge::JudgeOptions;
 use crate::judge::runner::Pool;
+use crate::model::config::Allowed;
 use crate::model::corpus::Filter;
 use crate::model::note::Notes;
 use crate::model::omission::Omission;
@@ -168,13 +169,17 @@ impl Starts {
 pub fn with_conventions(
     request: &mut Request,
     find: impl Fn(&Request, &Notes) -> Result<(Problem, Vec<Omission>)>,
+    wants_answers: bool,
     console: Console,
     notes: &Notes,
 ) -> Result<(Problem, Vec<Omission>)> {
     let (stated, _) = find(request, &Notes::unshown())?;
-    let found = conventions::add_to(&mut request.flags, &stated, notes)?;
+    let (found, unclear) = conventions::add_to(&mut request.flags, &stated, notes)?;
     if !found.is_empty() {
         console.aside(&format!("using {}", found.join(", ")));
     }
-    find(request, notes)
+    let (problem, mut omissions) = find(request, notes)?;
+    omissions.extend(unclear.filter(|_| wants_answers));
+    Allowed::apply(&problem.allowed, &mut omissions);
+    Ok((problem, omissions))
 }

@@ -146,7 +146,7 @@ fn examine(
         Plan::of_folder(request, save.as_deref(), notes)?.into_only(&Concern::OF_A_SEARCH)
     };
     let mut problem;
-    (problem, *left_out) = common::with_conventions(&mut request, find, console, notes)?;
+    (problem, *left_out) = common::with_conventions(&mut request, find, true, console, notes)?;
     common::announce([&problem], console);
     if problem.refusal.is_some() {
         bail!("{} cannot be judged", problem.name);

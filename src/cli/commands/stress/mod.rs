@@ -44,8 +44,9 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
             .into_only(&Concern::OF_A_SEARCH),
         false => problem_in_folder(request, save.as_deref(), notes),
     };
+    let wants_answers = !arguments.largest;
     let (mut problem, mut omissions) =
-        common::with_conventions(&mut request, find, console, &notes)?;
+        common::with_conventions(&mut request, find, wants_answers, console, &notes)?;
     common::announce([&problem], console);
     omissions.extend(stress::choose_solutions(&mut problem));
     omission::settle(&mut omissions, false);
@@ -68,7 +69,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
             solution: &solution.name,
             progress: None.into(),
         };
-        let (starts, wants_answers) = (arguments.options(), !arguments.largest);
+        let starts = arguments.options();
         let session = StressSession {
             harness: stress::build_harness(&pool, &task, &solution.solver, starts, wants_answers)?,
             name: &solution.name,
