@@ -65,6 +65,7 @@ fn a_module_a_part_and_a_maker_of_inputs_are_no_solutions() {
         .file("big.py", "import random\nprint(random.random())\n");
     project.tree("a_test.py test.py").file("run.sh", "");
     project.file("utils.py", "def gcd(a, b): pass\n");
+    project.file("run.py", "import os\nos.system('python3 a.py')\n");
     let run = project.judge("").exits(0).omits("");
     assert_eq!(pairs(&run), "a.py=1");
     project.file("lib.py", "if __name__ == '__main__': print(input())\n");

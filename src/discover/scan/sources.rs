@@ -174,7 +174,7 @@ impl Sources {
                 }
                 None if traits.makes_inputs => SourceRole::Helper,
                 None if is_module
-                    || traits.is_library
+                    || traits.is_utility
                     || traits.is_unit_test
                     || !traits.has_main =>
                 {
@@ -257,8 +257,8 @@ struct Traits {
     /// Whether it has `main`, or is in a language that needs none.
     has_main: bool,
     may_be_module: bool,
-    /// Whether it reads nothing, and is called `utils` or the like.
-    is_library: bool,
+    /// Whether it reads nothing, and is called `utils`, `run` or the like.
+    is_utility: bool,
     is_unit_test: bool,
     /// Whether it plainly reads standard input.
     reads_input: bool,
@@ -277,7 +277,8 @@ impl Traits {
         let reads_input = reading.is_match(text);
         let may_read = regex!(r#"(?i)read|getc|# *include *"[^t]"#);
         let reads_nothing = !reads_input && !may_read.is_match(text);
-        let library = regex!("^(?:utils?|(?:my)?lib|library|common|helpers?)$");
+        let utility =
+            regex!("^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$");
         let testing = regex!(r#"unittest|pytest|def test_|@Test|"testing""#);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
         Self {
@@ -286,7 +287,7 @@ impl Traits {
             has_main: !needs_main || main_pattern().is_match(text),
             may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
                 && !text.contains("__main__"),
-            is_library: reads_nothing && library.is_match(&words(file).concat()),
+            is_utility: reads_nothing && utility.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             reads_input,
             makes_inputs: reads_nothing
