@@ -648,3 +648,15 @@ fn a_json_schema_is_no_list_of_tests() {
     project.tree("1").file("case.schema.json", schema);
     project.judge(". -c cat").exits(0).omits("");
 }
+
+#[test]
+fn one_unknown_file_in_a_folder_of_cases_is_named() {
+    let project = Project::new();
+    project
+        .tree("tests/1")
+        .file("tests/edge.test", "1\n---\n2\n");
+    project
+        .judge("-c cat")
+        .exits(2)
+        .omits("unknown-file:tests/edge.test");
+}

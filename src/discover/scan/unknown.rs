@@ -1,7 +1,7 @@
 //! Finds the text files that may be cases in a layout that is not known.
 //!
 //! A case takes two files. So one unknown file in a problem's folder is passed over, and two are not,
-//! whatever they are called.
+//! whatever they are called. In a folder such as `tests`, one is enough.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -40,6 +40,9 @@ pub fn unknown_pairs(scan: &Scan, is_program: impl Fn(&Path) -> bool) -> HashSet
             }
             unknown.files.push(file);
         }
+        // Among the cases, one file may hold both the input and the answer.
+        unknown.others +=
+            usize::from(pairing::is_folder_of_cases(folder) && scanned.folder.sources.is_empty());
         // An input without an answer may be taken for a scratch file, though its answer is one of these.
         let cases = scanned.folder.cases.iter();
         unknown.others += cases.filter(|case| !case.has_answer).count();
