@@ -7,6 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::tree::Scan;
+use crate::discover::misnamed;
 use crate::discover::pairing::{self, Leftover};
 
 /// The unknown files of one problem's folder.
@@ -20,11 +21,14 @@ struct Unknown<'a> {
 
 /// `is_program` knows the sources in the languages that settings add.
 pub fn unknown_pairs(scan: &Scan, is_program: impl Fn(&Path) -> bool) -> HashSet<&PathBuf> {
+    let is_misnamed = |file: &Path| file.file_name().and_then(misnamed::right_name).is_some();
     let mut by_problem = HashMap::<_, Unknown>::new();
     for (folder, scanned) in scan.all() {
         let leftovers = scanned.folder.leftovers.iter();
         let files: Vec<_> = leftovers
-            .filter(|(file, kind)| *kind == Leftover::Unknown && !is_program(file))
+            .filter(|(file, kind)| {
+                *kind == Leftover::Unknown && !is_program(file) && !is_misnamed(file)
+            })
             .map(|(file, _)| file)
             .collect();
         let Some(problem) = files.first().and_then(|_| problems_folder(scan, folder)) else {
