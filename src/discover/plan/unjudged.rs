@@ -1,7 +1,7 @@
 //! Where the command line names no solution, finds those that were met and are not judged.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
 
 use super::gather::{Choice, ProblemKey};
 use super::scope::Scope;
@@ -9,7 +9,7 @@ use super::survey::Survey;
 use crate::base::files::mounts::original;
 use crate::base::files::{paths, read};
 use crate::discover::pairing;
-use crate::discover::scan::{self, Name, Source, SourceRole, Sources};
+use crate::discover::scan::{Name, Source, SourceRole, Sources};
 use crate::model::config::Settings;
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -59,14 +59,23 @@ pub fn find(
     for (source, fault) in near_misses(survey, problems) {
         add(source, Reason::UnclearSolution, &fault, "name it");
     }
-    let below = in_subfolders(survey, problems).into_iter();
-    for (source, folder) in below.filter(|(source, _)| scope.reaches(&source.path)) {
-        let fault = format!(
-            "may be another solution for {}, and is not judged",
-            paths::name(folder)
-        );
-        let remedy = "move it beside the other, list both as `solution` in casecheck.toml";
-        add(source, Reason::UnclearSolution, &fault, remedy);
+    let is_found = |key: &&ProblemKey| !key.choice.candidates().is_empty();
+    let solved: HashSet<_> = keys
+        .iter()
+        .filter(is_found)
+        .map(|key| &*key.folder)
+        .collect();
+    let sources = survey.homes.values().flatten();
+    for source in sources.filter(|source| scope.reaches(&source.path)) {
+        let mut above = survey.ownership.problems_above(source);
+        if let Some(folder) = above.find(|folder| solved.contains(folder)) {
+            let fault = format!(
+                "may be another solution for {}, and is not judged",
+                paths::name(folder)
+            );
+            let remedy = "move it beside the other, list both as `solution` in casecheck.toml";
+            add(source, Reason::UnclearSolution, &fault, remedy);
+        }
     }
     let fault = "is named like a wrong or a slow solution, so it is not judged";
     for source in problems.iter().flat_map(|own| other_tries(survey, own)) {
@@ -194,46 +203,6 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
         }
     }
     found
-}
-
-/// Lists the sources below a solution's folder that may solve the same problem, as `python/A.py` may
-/// below `A.cpp`, each with that folder.
-fn in_subfolders<'a>(survey: &'a Survey, problems: &'a [Problem]) -> Vec<(&'a Source, &'a Path)> {
-    let mut by_folder = HashMap::<&Path, (HashSet<_>, bool)>::new();
-    for problem in problems {
-        for solution in &problem.solutions {
-            if let Origin::Found(rule) = solution.origin {
-                let (names, is_one_problem) = by_folder.entry(&problem.folder).or_default();
-                names.extend(
-                    solution
-                        .solver
-                        .files()
-                        .iter()
-                        .map(|own| Name::of_source(own)),
-                );
-                *is_one_problem |= rule != Rule::Named;
-            }
-        }
-    }
-    let is_apart = |step: &Path| {
-        (Name::of_folder(step).is_label() && !scan::is_folder_of_solutions(step))
-            || pairing::is_ordinary_folder(step)
-            || pairing::is_library(step)
-    };
-    let folder_above = |source: &'a Source| {
-        let steps = || source.path.ancestors().skip(1);
-        let (&folder, (names, is_one_problem)) =
-            steps().find_map(|step| by_folder.get_key_value(step))?;
-        let way = || steps().take_while(|step| *step != folder);
-        let is_offered = source.name.is_main_of(folder) || way().any(scan::is_folder_of_solutions);
-        let is_alike = names.contains(&source.name) || (*is_one_problem && is_offered);
-        (is_alike && way().next().is_some() && !way().any(is_apart)).then_some((source, folder))
-    };
-    let sources = survey.homes.values().flatten();
-    sources
-        .filter(|source| source.role == SourceRole::Solution)
-        .filter_map(folder_above)
-        .collect()
 }
 
 /// Lists the solutions of settings files for which every case has a nearer one.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::name::Name;
 use super::sources::{self, Source, SourceRole};
-use crate::discover::pairing::is_folder_of_cases;
+use crate::discover::pairing::{self, is_folder_of_cases};
 use crate::problem::Rule;
 
 #[derive(Default)]
@@ -315,6 +315,33 @@ impl Ownership {
             _ if !is_above && is_sure() => Relation::Of(other.clone()),
             _ => other_problem.unwrap_or(Relation::Open),
         }
+    }
+
+    /// Lists the folders above a source whose problem it may solve too, as `python/A.py` may that of `A.cpp`.
+    pub fn problems_above<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Path> {
+        let is_apart = |step: &Path| {
+            (Name::of_folder(step).is_label() && !sources::is_folder_of_solutions(step))
+                || pairing::is_ordinary_folder(step)
+                || pairing::is_library(step)
+        };
+        let steps = || source.path.ancestors().skip(1);
+        let reached = steps()
+            .take_while(move |step| !is_apart(step))
+            .filter_map(Path::parent);
+        let is_alike = move |folder: &Path, home: &Home| {
+            let mut way = steps().take_while(|step| *step != folder);
+            let is_offered =
+                source.name.is_main_of(folder) || way.any(sources::is_folder_of_solutions);
+            home.families.contains_key(&source.name)
+                || (is_offered && home.is_one_problem(home.families.keys()))
+        };
+        reached.filter(move |folder| {
+            source.role == SourceRole::Solution
+                && self
+                    .homes
+                    .get(*folder)
+                    .is_some_and(|home| is_alike(folder, home))
+        })
     }
 
     /// Finds the folder of one problem that a file may be a case of, though it has a nearer source: the
