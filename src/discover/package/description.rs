@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 
-use crate::exec::toolchain::{PackageBuildRules, ProgramOverrides};
+use crate::exec::toolchain::{self, PackageBuildRules, ProgramOverrides};
 use crate::model::config::{FileName, Settings};
 use crate::model::corpus::SeededGeneration;
 use crate::model::corpus::{Case, CaseRules};
@@ -42,6 +42,18 @@ pub struct Package {
 }
 
 impl Package {
+    /// Returns the omission for a source in a language that `languages` does not list.
+    pub fn forbidden_language(&self, source: &Path) -> Option<Omission> {
+        let codes = &self.languages;
+        let name = toolchain::builtin_name(source).filter(|_| !codes.is_empty())?;
+        let is_its_code = |code: &String| {
+            code == name || (["cpp", "python"].contains(&name) && code.starts_with(name))
+        };
+        let fault = format!("is in {name}, which the package's `languages` does not list");
+        (!codes.iter().any(is_its_code))
+            .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
+    }
+
     pub(super) fn new(manifest: &Path, tests: Tests) -> Self {
         Self {
             manifest: manifest.to_owned(),

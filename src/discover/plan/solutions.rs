@@ -10,11 +10,11 @@ use walkdir::WalkDir;
 use super::gather::{Choice, ProblemKey};
 use super::layers::Layers;
 use super::scope::Scope;
-use crate::base::files::{paths, read};
+use crate::base::files::paths;
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
-use crate::discover::{pairing, scan};
-use crate::exec::toolchain::{self, Toolchain};
+use crate::discover::scan;
+use crate::exec::toolchain::Toolchain;
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
 use crate::model::expectation::Expectation;
@@ -311,7 +311,7 @@ impl Solutions<'_> {
             }
             let is_offered = submission.is_some()
                 || self.toolchain.is_solution(path)
-                || (!is_folder && !is_bystander(path));
+                || (!is_folder && !scan::is_ordinary_among_solutions(path));
             if is_hidden
                 || !is_offered
                 || self.toolchain.graders.iter().any(|grader| grader == path)
@@ -337,16 +337,6 @@ impl Solutions<'_> {
         self.list[before.0..].sort_by(|left, right| corpus::natural(&left.name, &right.name));
         Ok(())
     }
-}
-
-/// Whether a file lies among solutions as a matter of course.
-fn is_bystander(path: &Path) -> bool {
-    let is_data =
-        ["", "txt"].contains(&&*paths::extension(path)) || pairing::may_be_part_of_case(path);
-    let is_program = scan::is_source(path)
-        || (is_data && read::is_script(path))
-        || toolchain::is_source_saved_as_text(path);
-    !is_program && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
 }
 
 /// Returns the omission for cases whose solution could be any of several sources.

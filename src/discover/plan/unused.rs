@@ -1,6 +1,6 @@
 //! Finds settings and programs that have less effect than the user may believe.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::layers::Layers;
 use super::locator::ProblemFiles;
@@ -32,8 +32,7 @@ pub fn account_for(
             .solutions
             .iter()
             .flat_map(|solution| solution.solver.files());
-        omissions
-            .extend(sources.flat_map(|source| forbidden_language(&source, &package.languages)));
+        omissions.extend(sources.flat_map(|source| package.forbidden_language(&source)));
     } else {
         let hidden = hidden_keys(files, layers, problem.has_one_answer(), scope);
         problem.omissions.extend(hidden);
@@ -52,17 +51,6 @@ pub fn account_for(
             .into_iter()
             .map(|omission| omission.concerning(Concern::Verdicts)),
     );
-}
-
-/// `codes` are those of the Kattis format, such as `python3`. With none, any language will do.
-fn forbidden_language(source: &Path, codes: &[String]) -> Option<Omission> {
-    let name = toolchain::builtin_name(source).filter(|_| !codes.is_empty())?;
-    let is_its_code = |code: &String| {
-        code == name || (["cpp", "python"].contains(&name) && code.starts_with(name))
-    };
-    let fault = format!("is in {name}, which the package's `languages` does not list");
-    (!codes.iter().any(is_its_code))
-        .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
 }
 
 /// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the

@@ -1,6 +1,7 @@
 //! Lists folders once, and says which source each case belongs to.
 
 mod claims;
+mod hidden;
 mod name;
 mod ownership;
 mod sources;
@@ -10,10 +11,12 @@ mod tree;
 mod unknown;
 
 pub use claims::Claims;
+pub use hidden::may_hold_cases;
 pub use name::Name;
 pub use ownership::{Owner, Ownership, Relation};
 pub use sources::{
-    REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_source, is_unknown_main,
+    REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_ordinary_among_solutions,
+    is_source, is_unknown_main,
 };
 pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in};
 pub use unknown::unknown_pairs;
