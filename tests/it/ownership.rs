@@ -342,10 +342,16 @@ fn a_solution_among_further_cases_does_not_hide_them_from_the_source_above() {
     require!("python3");
     let project = Project::new();
     project.tree("main.py secret/solution.py secret/1");
-    project.judge("").exits(2).says("secret holds cases");
+    project
+        .judge("")
+        .exits(2)
+        .says("secret/solution.py takes cases");
     project.tree("samples/1");
     for line in ["", "main.py"] {
-        project.judge(line).exits(2).omits("unclear-owner:secret");
+        project
+            .judge(line)
+            .exits(2)
+            .omits("unclear-owner:secret/solution.py");
     }
     for line in [". main.py", "secret", "main.py --skip 'secret/*'"] {
         project.judge(line).exits(0).omits("");
@@ -355,4 +361,25 @@ fn a_solution_among_further_cases_does_not_hide_them_from_the_source_above() {
     for line in ["", "main.py"] {
         project.judge(line).exits(0).omits("");
     }
+}
+
+#[test]
+fn a_script_or_a_namesake_does_not_take_cases_from_the_solution() {
+    require!("python3");
+    for (case, other, text) in [
+        ("A/hack/2", "A/hack/hack.py", "print('x')"),
+        ("A/hack/big", "A/hack/big.py", "print('x')"),
+        ("A/jury/2", "A/jury/A.py", "print(input())"),
+    ] {
+        let project = Project::new();
+        project.tree("A/A.py A/A1").tree(case).file(other, text);
+        let omission = format!("unclear-owner:{other}");
+        for line in ["A", "A/A.py"] {
+            project.judge(line).exits(2).omits(&omission);
+        }
+    }
+    let project = Project::new();
+    project.tree("A.py A1 big").file("big.py", "print('x')");
+    project.judge("A.py").exits(2).omits("unclear-owner:big.py");
+    project.case("big", "", "x\n").judge("").exits(0);
 }

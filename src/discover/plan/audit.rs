@@ -9,7 +9,7 @@ use super::scope::{Reach, Root, Scope};
 use super::survey::Survey;
 use super::{idle_settings, unjudged};
 use crate::base::files::mounts::original;
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::base::text::phrase;
 use crate::discover::scan::{self, SourceRole};
 use crate::model::config::{Allowed, Settings};
@@ -48,7 +48,7 @@ impl Audit<'_> {
                 &omissions,
             ));
         }
-        omissions.extend(self.cases_of_inner_sources(gathered.others.keys()));
+        omissions.extend(self.doubtful_cases(gathered.others.keys()));
         omissions.retain(|omission| self.passes_filter(omission, &judged));
         omissions.extend(self.unused_settings(&judged));
         omissions.extend(idle_settings::find(self.scope, self.keys, self.problems));
@@ -83,12 +83,9 @@ impl Audit<'_> {
         (self.allow(omissions), bystanders)
     }
 
-    /// Finds the cases in a problem's folder that its solution does not get, since another source is
-    /// nearer to them. `others` are those that no named source gets.
-    fn cases_of_inner_sources<'a>(
-        &self,
-        others: impl Iterator<Item = &'a PathBuf>,
-    ) -> Vec<Omission> {
+    /// Finds the cases in a problem's folder that its solution does not get, since they belong to
+    /// another source. `others` are those that no named source gets.
+    fn doubtful_cases<'a>(&self, others: impl Iterator<Item = &'a PathBuf>) -> Vec<Omission> {
         let (mut homes, mut files) = (HashSet::new(), Vec::from_iter(others.cloned()));
         for problem in self.problems {
             for solution in &problem.solutions {
@@ -107,15 +104,14 @@ impl Audit<'_> {
         // Above many problems, a source without cases is only a scratch file.
         let is_only_problem = self.problems.len() == 1 && !self.flags.names_solutions();
         let left_out = |file: &PathBuf| {
-            let (folder, inner) = self.survey.ownership.enclosing_problem(file)?;
+            let has_input = || !read::head(file, 16).trim_ascii().is_empty();
+            let (folder, owner) = self.survey.ownership.doubt(file, has_input)?;
             let fault = format!(
-                "holds cases that go to {}, but may be for the solution in {} too",
-                paths::name(&inner),
+                "takes cases that may be for another solution in {}",
                 paths::name(folder)
             );
-            let remedy =
-                "name both the cases and the solution, give another problem a casecheck.toml";
-            let omission = Omission::new(Reason::UnclearOwner, scan::home(&inner), fault, remedy);
+            let remedy = "name both the cases and the solution, give another problem a folder with a casecheck.toml";
+            let omission = Omission::new(Reason::UnclearOwner, &owner, fault, remedy);
             let is_meant =
                 homes.contains(folder) || (is_only_problem && self.scope.reaches(folder));
             is_meant.then(|| omission.at(file.clone()))

@@ -21,6 +21,8 @@ pub struct Ownership {
     whole_problems: HashMap<PathBuf, Vec<String>>,
     /// Each of those names, with the folder that holds the problem.
     titles: HashSet<(PathBuf, String)>,
+    /// The solutions that read no input, and may only have written a case.
+    reading_nothing: HashSet<PathBuf>,
     /// All the folders that are known to exist.
     pub folders: HashSet<PathBuf>,
 }
@@ -140,6 +142,9 @@ impl Ownership {
             .iter()
             .filter(|source| source.role == SourceRole::Solution)
             .collect();
+        let reading_nothing = solutions.iter().filter(|source| source.reads_nothing);
+        self.reading_nothing
+            .extend(reading_nothing.map(|source| source.path.clone()));
         if !solutions.is_empty() {
             self.homes
                 .insert(folder.to_owned(), Home::new(folder, &solutions));
@@ -344,25 +349,47 @@ impl Ownership {
         })
     }
 
-    /// Finds the folder of one problem that a file may be a case of, though it has a nearer source: the
-    /// jury's solution may lie with the jury's cases. Returns that folder, and the nearer source.
-    pub fn enclosing_problem<'a>(&self, file: &'a Path) -> Option<(&'a Path, PathBuf)> {
-        let inner = self.owner(file).filter(|owner| owner.rule != Rule::Named)?;
-        let is_named_apart = |source: &PathBuf| {
-            let name = Name::of_source(source);
-            name.is_label() || name.joined() == Name::of_folder(&inner.home).joined()
-        };
-        let steps = || file.ancestors().skip_while(|step| *step != inner.home);
-        let (folder, outer) = steps()
-            .skip(1)
-            .find_map(|step| Some((step, self.homes.get(step)?)))?;
-        let mut way = steps().take_while(|step| *step != folder);
-        let is_apart = inner.candidates.iter().any(is_named_apart)
-            || way.any(|step| Name::of_folder(step).is_label() || self.described.contains(step));
-        let is_rival = outer.is_one_problem(outer.families.keys())
-            && (outer.has_solutions_name || outer.reads_input)
-            && !outer.all.contains(&inner.candidates[0]);
-        (is_rival && !is_apart).then(|| (folder, inner.candidates[0].clone()))
+    /// Finds the folder of a solution that a case may be for, though it belongs to another source: the
+    /// jury's solution, or the script that wrote it. Returns that folder, and the other source.
+    pub fn doubt<'a>(
+        &self,
+        file: &'a Path,
+        has_input: impl Fn() -> bool,
+    ) -> Option<(&'a Path, PathBuf)> {
+        let Owner {
+            home,
+            candidates,
+            rule,
+            ..
+        } = self.owner(file)?;
+        let (source, name) = (&candidates[0], Name::of_source(&candidates[0]));
+        let is_script = !name.is_label()
+            && candidates
+                .iter()
+                .all(|own| self.reading_nothing.contains(own))
+            && has_input();
+        let is_named = rule == Rule::Named || name.joined() == Name::of_folder(&home).joined();
+        if is_named && !is_script {
+            return None;
+        }
+        let steps = file.ancestors().skip_while(|step| *step != home);
+        for step in steps {
+            let is_rival = |own: &Home| match step == home {
+                true => is_script && rule == Rule::Named && own.reads_input,
+                false => {
+                    own.is_one_problem(own.families.keys())
+                        && (own.has_solutions_name || own.reads_input)
+                        && !own.all.contains(source)
+                }
+            };
+            if self.homes.get(step).is_some_and(is_rival) {
+                return Some((step, source.clone()));
+            }
+            if Name::of_folder(step).is_label() || self.described.contains(step) {
+                break;
+            }
+        }
+        None
     }
 
     /// Whether names show that the sources at home in a folder are solutions.

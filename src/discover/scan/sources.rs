@@ -39,6 +39,8 @@ pub struct Source {
     pub name: Name,
     pub role: SourceRole,
     pub reads_input: bool,
+    /// Whether it plainly reads no input. Where its text leaves that open, neither is set.
+    pub reads_nothing: bool,
 }
 
 impl Source {
@@ -152,8 +154,10 @@ impl Sources {
             own.has_main = own.has_main
                 || headers(file, &text).any(|header| main_pattern().is_match(&read(&header)));
             // It may read its input through a module beside it.
-            own.makes_inputs &= !imported(&text)
+            let has_module = imported(&text)
                 .any(|module| !MAIN_NAMES.contains(&module) && names.contains(&Name::of(module)));
+            own.makes_inputs &= !has_module;
+            own.reads_nothing &= !has_module;
             if own.has_main && role_by_name(file, &names).is_none() {
                 modules.extend(imported(&text).map(String::from));
                 languages_with_main.insert(own.language);
@@ -197,6 +201,7 @@ impl Sources {
                 name,
                 role,
                 reads_input: traits.reads_input,
+                reads_nothing: traits.reads_nothing,
             }
         };
         files.into_iter().zip(traits).map(source).collect()
@@ -272,6 +277,7 @@ struct Traits {
     is_unit_test: bool,
     /// Whether it plainly reads standard input.
     reads_input: bool,
+    reads_nothing: bool,
     /// Whether it reads nothing, and draws random numbers or is called a generator.
     makes_inputs: bool,
 }
@@ -300,6 +306,7 @@ impl Traits {
             is_utility: reads_nothing && utility.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             reads_input,
+            reads_nothing,
             makes_inputs: reads_nothing
                 && (chance.is_match(text) || is_called(&["gen", "generate", "generator"])),
         }
