@@ -20,6 +20,7 @@ fn a_source_takes_the_cases_of_its_name_and_those_beside_it() {
         ("A.py B.py tests/A/1 tests/B/a", "A.py", "tests/A/1"),
         ("s/A.py s/B.py tests/A1 tests/B1", "s/A.py", "tests/A1"),
         ("A.py A/1 B/1", "A.py", "A/1"),
+        ("1.py 2.py 1/1 1/2 2/1", "2.py", "2/1"),
         ("A/A.py A/test/1 B/B.py B/test/1", "A/A.py", "A/test/1"),
         ("x/main.py x/test/1 yy/test/1", "x/main.py", "x/test/1"),
         (

@@ -266,7 +266,18 @@ impl Ownership {
 
     /// Of two imported problems with one letter, each goes to the source that has its title.
     fn namesakes(&self, home: &Home, step: &Path, is_folder: bool) -> BTreeSet<Name> {
-        let mut names = home.namesakes(&Name::of_folder(step), is_folder);
+        let name = Name::of_folder(step);
+        let mut names = home.namesakes(&name, is_folder);
+        // Even a small number is a name where a folder beside the source has just that name.
+        let is_beside = |source: &PathBuf| step.parent() == Some(sources::home(source));
+        let same = home
+            .families
+            .get(&name)
+            .filter(|_| is_folder && home.families.len() > 1);
+        names.extend(
+            same.filter(|sources| sources.iter().any(is_beside))
+                .map(|_| name),
+        );
         if let Some((titles, parent)) = self.whole_problems.get(step).zip(step.parent()) {
             names.retain(|name| {
                 !self.titles.contains(&(parent.to_owned(), name.joined()))
