@@ -660,3 +660,21 @@ fn one_unknown_file_in_a_folder_of_cases_is_named() {
         .exits(2)
         .omits("unknown-file:tests/edge.test");
 }
+
+#[test]
+fn text_of_any_name_among_solutions_is_named() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 subs/alice.py");
+    for name in ["README.md", "notes.txt", "input.txt", "01", "01.a"] {
+        project.file(&format!("subs/{name}"), "x\n");
+    }
+    project.judge("tests subs -s subs").omits("");
+    for name in ["bob/hw1.ipynb", "carl.txt", "dan"] {
+        project.file(&format!("subs/{name}"), "print(0)");
+    }
+    project.remove("subs/01").remove("subs/01.a");
+    project.judge("tests -s subs").exits(2).omits(
+        "unknown-language:subs/bob/hw1.ipynb unknown-language:subs/carl.txt unknown-language:subs/dan",
+    );
+}

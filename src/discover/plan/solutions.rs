@@ -13,7 +13,7 @@ use super::scope::Scope;
 use crate::base::files::paths;
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
-use crate::discover::scan;
+use crate::discover::scan::{self, Scan};
 use crate::exec::toolchain::Toolchain;
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
@@ -23,6 +23,7 @@ use crate::problem::{Origin, Problem, Rule, Solution, Solver};
 use crate::snake::Snake;
 
 struct Solutions<'a> {
+    scan: &'a Scan,
     toolchain: &'a Toolchain,
     submissions: &'a [Submission],
     list: Vec<Solution>,
@@ -43,6 +44,7 @@ pub fn fill(
         .as_ref()
         .map_or(&[][..], |package| &package.submissions);
     let mut solutions = Solutions {
+        scan: &scope.scan,
         toolchain: &problem.toolchain,
         submissions,
         list: Vec::new(),
@@ -311,7 +313,7 @@ impl Solutions<'_> {
             }
             let is_offered = submission.is_some()
                 || self.toolchain.is_solution(path)
-                || (!is_folder && !scan::is_ordinary_among_solutions(path));
+                || (!is_folder && !scan::is_ordinary_among_solutions(path, self.scan));
             if is_hidden
                 || !is_offered
                 || self.toolchain.graders.iter().any(|grader| grader == path)

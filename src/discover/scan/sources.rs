@@ -109,16 +109,6 @@ pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
     is_main && !is_made() && is_text()
 }
 
-/// Whether a file lies among solutions as a matter of course.
-pub fn is_ordinary_among_solutions(path: &Path) -> bool {
-    let is_data =
-        ["", "txt"].contains(&&*paths::extension(path)) || pairing::may_be_part_of_case(path);
-    let is_program = is_source(path)
-        || (is_data && read::is_script(path))
-        || toolchain::is_source_saved_as_text(path);
-    !is_program && (is_data || pairing::is_ordinary(path) || read::is_machine_code(path))
-}
-
 /// Returns the folder that a source's cases would lie in or below.
 pub fn home(source: &Path) -> &Path {
     let folder = source.parent().unwrap_or(source);

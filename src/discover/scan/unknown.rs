@@ -1,4 +1,4 @@
-//! Finds the text files that may be cases in a layout that is not known.
+//! Finds the text files that may be cases in a layout that is not known, or solutions in a language that is not.
 //!
 //! A case takes two files. So one unknown file in a problem's folder is passed over, and two are not,
 //! whatever they are called. In a folder such as `tests`, one is enough.
@@ -6,9 +6,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::sources;
 use super::tree::Scan;
+use crate::base::files::{paths, read};
 use crate::discover::misnamed;
 use crate::discover::pairing::{self, Leftover};
+use crate::exec::toolchain;
 
 /// The unknown files of one problem's folder.
 #[derive(Default)]
@@ -57,6 +60,29 @@ pub fn unknown_pairs(scan: &Scan, is_program: impl Fn(&Path) -> bool) -> HashSet
         .filter(may_pair)
         .flat_map(|own| own.files)
         .collect()
+}
+
+/// Whether a file lies among solutions as a matter of course. Text of any other name may be one.
+pub fn is_ordinary_among_solutions(path: &Path, scan: &Scan) -> bool {
+    let is_program = sources::is_source(path)
+        || paths::extension(path) == "ipynb"
+        || (!pairing::is_ordinary(path) && read::is_script(path))
+        || toolchain::is_source_saved_as_text(path);
+    let folder = path.parent().unwrap_or(path);
+    let is_in_case = || {
+        let name = path.file_name().unwrap_or_default();
+        scan.get(folder)
+            .is_some_and(|scanned| !scanned.names().any(|other| other == name))
+    };
+    let is_data = ["", "txt"].contains(&&*paths::extension(path))
+        && (pairing::is_folder_of_cases(folder)
+            || pairing::is_ordinary_folder(folder)
+            || is_in_case());
+    !is_program
+        && (is_data
+            || pairing::may_be_part_of_case(path)
+            || pairing::is_ordinary(path)
+            || read::is_machine_code(path))
 }
 
 /// Returns the nearest folder that has sources or cases, unless an ordinary folder is on the way there.
