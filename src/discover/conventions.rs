@@ -15,6 +15,8 @@ use crate::model::note::{Note, Notes};
 use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind, Solver};
 
+/// These are not used unless named, but a search that checks no output does not pass beside one.
+const LIKELY_REFERENCES: [&str; 7] = ["bf", "brut", "stupid", "dumb", "good", "_good", "correct"];
 const GENERATORS: [&str; 1] = ["gen"];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
@@ -110,7 +112,7 @@ fn beside(source: &Path, problem: &Problem, notes: &Notes) -> Result<Found> {
     }
     let folder = Folder::of(source, problem);
     if (is_assumed || roles.reference.is_none()) && problem.interactor.is_none() {
-        match folder.helper(&REFERENCES) {
+        match folder.reference() {
             Ok(reference) => found.reference = reference,
             Err(Unclear { helper, fault }) => {
                 let remedy = "name it with --reference";
@@ -145,6 +147,8 @@ impl<'a> Folder<'a> {
     fn of(source: &'a Path, problem: &'a Problem) -> Self {
         let path = source.parent().unwrap_or(source);
         let mut files = paths::children(path);
+        let home = Some(scan::home(source)).filter(|home| *home != path);
+        files.extend(home.into_iter().flat_map(paths::children));
         files.retain(|file| file.is_file() && scan::is_source(file));
         Self {
             path,
@@ -168,6 +172,17 @@ impl<'a> Folder<'a> {
             .into_iter()
             .find(|other| other.role == SourceRole::Solution && other.name != own)
             .map(|other| other.path)
+    }
+
+    fn reference(&self) -> Result<Option<PathBuf>, Unclear> {
+        let usual = self.helper(&REFERENCES)?;
+        match self.helper(&LIKELY_REFERENCES) {
+            Ok(Some(helper)) | Err(Unclear { helper, .. }) if usual.is_none() => Err(Unclear {
+                helper,
+                fault: "is not used, though it may be a brute force".to_owned(),
+            }),
+            _ => Ok(usual),
+        }
     }
 
     /// Finds `A_word`, or else `word` if the folder has one problem.
