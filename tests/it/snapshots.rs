@@ -17,7 +17,7 @@ const VARYING: [(&str, &str); 8] = [
         "on [n] of [n] such inputs, and on none of [n]",
     ),
     (r"\S+/cache/\S+", "[file in the cache]"),
-    (r" note .*\[not-confined\]\n", ""),
+    (r" note .*\[(not-confined|unused-interpreter)\]\n", ""),
 ];
 
 #[track_caller]
