@@ -369,7 +369,6 @@ fn a_script_or_a_namesake_does_not_take_cases_from_the_solution() {
     require!("python3");
     for (case, other, text) in [
         ("A/hack/2", "A/hack/hack.py", "print('x')"),
-        ("A/hack/big", "A/hack/big.py", "print('x')"),
         ("A/jury/2", "A/jury/A.py", "print(input())"),
     ] {
         let project = Project::new();
@@ -379,6 +378,13 @@ fn a_script_or_a_namesake_does_not_take_cases_from_the_solution() {
             project.judge(line).exits(2).omits(&omission);
         }
     }
+    let project = Project::new();
+    project
+        .tree("A/A.py A/A1 A/hack/big")
+        .file("A/hack/big.py", "print('x')");
+    project.judge("A").exits(2).omits("unclear-solution:A/A.py");
+    project.judge("A/A.py").exits(0).says("2 passed");
+
     let project = Project::new();
     project.tree("A.py A1 big").file("big.py", "print('x')");
     project.judge("A.py").exits(2).omits("unclear-owner:big.py");
