@@ -4,6 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use super::package::{Derivation, NewCases, PackageJudging, Probe, UnknownKey};
 use super::roles::{
     Description, FeatureExtractor, Formatter, Generator, Mistakes, Shrinker, Validator,
@@ -14,7 +16,7 @@ use crate::base::limits::Limits;
 use crate::exec::toolchain::{Profile, Program, Toolchain};
 use crate::model::config::{Allowed, ProtocolName, Provenance};
 use crate::model::corpus::{Case, CaseRules, SeededGeneration};
-use crate::model::omission::Omission;
+use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::{Objective, Scheme};
 
 pub struct Problem {
@@ -117,6 +119,44 @@ impl Problem {
         }
         self.selected.push(self.cases.len());
         self.cases.push(case);
+    }
+
+    /// Finds the cases and the groups that each rule is about. A rule that is about none checks nothing.
+    pub fn place_expectations(&mut self) -> Result<()> {
+        let groups = self
+            .scheme
+            .iter()
+            .flat_map(|scheme| scheme.root.with_subgroups())
+            .skip(1);
+        let groups = Vec::from_iter(groups.map(|group| &group.name));
+        let labels = self
+            .cases
+            .iter()
+            .map(|case| (&case.id, &*self.rules.of(case).label));
+        for expectation in self
+            .timed
+            .iter_mut()
+            .flat_map(|solution| &mut solution.expectation)
+        {
+            expectation.place(labels.clone(), &groups)?;
+        }
+        for expectation in self
+            .solutions
+            .iter_mut()
+            .flat_map(|solution| &mut solution.expectation)
+        {
+            for pattern in expectation.place(labels.clone(), &groups)? {
+                let fault = format!("has a rule for `{pattern}`, which matches no case or group");
+                let omission = Omission::new(
+                    Reason::SelectsNothing,
+                    &self.folder,
+                    fault,
+                    "correct the pattern",
+                );
+                self.omissions.push(omission.concerning(Concern::Solutions));
+            }
+        }
+        Ok(())
     }
 
     /// Lists the folders of the selected cases.

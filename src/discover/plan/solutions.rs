@@ -116,47 +116,7 @@ pub fn fill(
             .map(|omission| omission.concerning(Concern::Solutions)),
     );
     add_submissions_roles(problem, submissions);
-    place_expectations(problem)
-}
-
-/// Finds the cases and the groups that each rule is about. A rule that is about none checks nothing.
-fn place_expectations(problem: &mut Problem) -> Result<()> {
-    let groups = problem
-        .scheme
-        .iter()
-        .flat_map(|scheme| scheme.root.with_subgroups())
-        .skip(1);
-    let groups = Vec::from_iter(groups.map(|group| &group.name));
-    let labels = problem
-        .cases
-        .iter()
-        .map(|case| (&case.id, &*problem.rules.of(case).label));
-    for expectation in problem
-        .timed
-        .iter_mut()
-        .flat_map(|solution| &mut solution.expectation)
-    {
-        expectation.place(labels.clone(), &groups)?;
-    }
-    for expectation in problem
-        .solutions
-        .iter_mut()
-        .flat_map(|solution| &mut solution.expectation)
-    {
-        for pattern in expectation.place(labels.clone(), &groups)? {
-            let fault = format!("has a rule for `{pattern}`, which matches no case or group");
-            let omission = Omission::new(
-                Reason::SelectsNothing,
-                &problem.folder,
-                fault,
-                "correct the pattern",
-            );
-            problem
-                .omissions
-                .push(omission.concerning(Concern::Solutions));
-        }
-    }
-    Ok(())
+    problem.place_expectations()
 }
 
 /// Where there is no source at all, the built-in solver or the reference is judged.
