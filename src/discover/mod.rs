@@ -10,6 +10,7 @@ mod misnamed;
 pub mod package;
 pub mod pairing;
 pub mod plan;
+mod saved_tests;
 pub mod scan;
 mod submodule;
 pub mod watcher;

@@ -150,7 +150,7 @@ fn the_tests_that_cph_keeps_are_cases() {
     assert_eq!(run.column("results", "case"), ".cph/A.py/1 .cph/A.py/2");
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
     run.says("using the defaults in .cph/.A.py_0f.prob");
-    project.judge(". -c cat").omits("hidden-folder:.cph");
+    project.judge(". -c cat").verdicts("AC WA AC");
     project.run(". -s .").exits(1);
     project.judge("B.py").verdicts("AC");
     project.judge("").verdicts("AC AC WA");
@@ -165,6 +165,59 @@ fn the_tests_that_cph_keeps_are_cases() {
     project.judge("A.py").verdicts("AC AC");
     project.file(".cph/.A.py_0f.prob", "{");
     project.run("A.py").exits(2).says(".cph/.A.py_0f.prob");
+}
+
+#[test]
+fn saved_tests_are_for_every_try_at_their_problem() {
+    require!("python3");
+    let saved = r#"{"tests": [{"input": "2", "output": "2"}]}"#;
+    let project = Project::new();
+    project
+        .tree("A.py A1 B.py B1")
+        .file(".cph/.A.py_0f.prob", saved)
+        .file("A_slow.py", "print(0)")
+        .file("casecheck.toml", "time-limit = 3");
+    project.judge("").exits(0);
+    project
+        .tree("A_dp.py")
+        .file(".cph/.A.py_0f.prob", saved.replace("2\"}", "3\"}"));
+    for line in ["A_dp.py", ". A_dp.py", ". B.py"] {
+        project.judge(line).exits(1).says(".cph/A.py/1");
+    }
+    project.judge("B.py").exits(0);
+    project.judge("").exits(1).says("2 failed");
+    project.file(".cph/.A_dp.py_0f.prob", saved);
+    project.judge("A_dp.py").exits(0);
+
+    let project = Project::new();
+    project
+        .tree("sum.py sum_dp.py")
+        .file(".cph/.sum.py_0f.prob", saved);
+    project
+        .judge("")
+        .exits(2)
+        .omits("unclear-solution:sum_dp.py");
+}
+
+#[test]
+fn settings_beside_saved_tests_apply_to_them() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A.py")
+        .file(
+            ".cph/.A.py_0f.prob",
+            r#"{"tests": [{"input": "2", "output": "2"}]}"#,
+        )
+        .file("casecheck.toml", "time-limit = 3");
+    for line in ["", "A.py"] {
+        let run = project.judge(line).exits(0);
+        assert_eq!(run.column("solutions", "time_limit_ms"), "3000.0");
+    }
+    project
+        .script("rejects", "exit 1")
+        .file("casecheck.toml", "checker = 'rejects'");
+    project.judge("").exits(1);
 }
 
 #[test]

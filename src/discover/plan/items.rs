@@ -104,7 +104,8 @@ pub fn list<'a>(
             if starts_package
                 || (files.describe_problem_in(folder)
                     && !is_shallow
-                    && (manifest.is_some() || !scope.has_cases_below(folder)))
+                    && (manifest.is_some()
+                        || !(scope.has_cases_below(folder) || scope.has_saved_tests_below(folder))))
             {
                 add(folder.join(config::FILE_NAME), ItemKind::Problem);
             }
@@ -170,7 +171,7 @@ fn unused_in(
                     .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
             }
             _ if cargo_compete::is_suite(path) => {
-                (scope.has_commands || cargo_compete::source_of(path).is_none()).then(|| {
+                cargo_compete::source_of(path).is_none().then(|| {
                     omit(
                         Reason::NoSolution,
                         "holds tests that only its own source in src/bin gets",
@@ -214,9 +215,10 @@ fn unused_in(
         };
         unused.extend(omission);
     }
-    for hidden in scanned.hidden().filter(|hidden| {
-        scope.scan.get(hidden).is_none() && scan::may_hold_cases(hidden, scope.has_commands)
-    }) {
+    for hidden in scanned
+        .hidden()
+        .filter(|hidden| scope.scan.get(hidden).is_none() && scan::may_hold_cases(hidden))
+    {
         let omission = Omission::new(
             Reason::HiddenFolder,
             hidden,

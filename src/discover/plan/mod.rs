@@ -69,7 +69,7 @@ impl Draft {
     fn of(paths: &[PathBuf], mut flags: Settings) -> Result<Self> {
         let scope = Scope::of(paths, &mut flags)?;
         let needs_owners =
-            !flags.names_solutions() || !gather::sources_with_own_cases(&scope, &flags).is_empty();
+            !flags.names_solutions() || !scope.sources_with_own_cases(&flags).is_empty();
         let survey = if needs_owners {
             Survey::of(&scope, &flags)
         } else {

@@ -11,8 +11,8 @@ use super::layers::Layers;
 use super::locator::{self, Locator, ProblemFiles};
 use crate::base::files::{mounts, paths, read};
 use crate::base::text::escape;
-use crate::discover::companion::{cargo_compete, cph};
 use crate::discover::made_links;
+use crate::discover::saved_tests::{self, SavedTests};
 use crate::discover::scan::{self, Depth, Scan};
 use crate::discover::{archive, package, pairing};
 use crate::exec::process;
@@ -31,13 +31,13 @@ pub struct Scope {
     roots_at: HashMap<PathBuf, Vec<usize>>,
     /// The settings files that are the nearest to some case.
     used_settings: OnceCell<HashSet<PathBuf>>,
+    /// The files and the folders in which other tools keep tests.
+    stores: BTreeSet<PathBuf>,
     pub here: PathBuf,
     /// Whether a PATH names cases.
     pub is_named: bool,
     /// Whether the command line names neither cases nor a solution.
     pub finds_solutions: bool,
-    /// Whether a shell line is to be judged. Nothing says which of cph's tests would be for it.
-    pub has_commands: bool,
     /// Whether no PATH does, and a folder such as `tests` here holds some.
     pub has_default_folder: bool,
 }
@@ -53,8 +53,8 @@ pub enum Reach {
     FolderAlone,
     /// The cases of the folder that have these inputs.
     Inputs(HashSet<PathBuf>),
-    /// The folder holds the tests that another tool keeps for this source.
-    TestsOf(PathBuf),
+    /// The folder holds the tests that another tool keeps, for these sources. With none, for every solution.
+    TestsOf(Vec<PathBuf>),
 }
 
 impl Root {
@@ -62,7 +62,7 @@ impl Root {
     pub fn watched(&self) -> Vec<PathBuf> {
         match &self.reach {
             Reach::Inputs(inputs) => inputs.iter().cloned().collect(),
-            Reach::TestsOf(source) => vec![cph::store_of(source), mounts::original(&self.path)],
+            Reach::TestsOf(_) => Vec::from_iter(mounts::ancestors(&self.path).nth(1)),
             Reach::AllBelow | Reach::FolderAlone => vec![self.path.clone()],
         }
     }
@@ -166,6 +166,25 @@ impl Scope {
 
     pub fn has_cases_below(&self, folder: &Path) -> bool {
         self.scan.cases_below(folder).next().is_some()
+    }
+
+    pub fn has_saved_tests_below(&self, folder: &Path) -> bool {
+        let first = self.stores.range(folder.to_owned()..).next();
+        first.is_some_and(|store| store.starts_with(folder))
+    }
+
+    /// Returns the sources on the command line if each is to get its own cases, and otherwise none.
+    pub fn sources_with_own_cases<'a>(&self, flags: &'a Settings) -> Vec<&'a PathBuf> {
+        let solutions = flags.solutions();
+        let is_source =
+            |path: &PathBuf| path.is_file() && !path.ends_with("a.out") && !path.ends_with("a.exe");
+        let are_sources =
+            !self.is_named && flags.command.is_none() && solutions.iter().all(is_source);
+        let mut seen = HashSet::new();
+        solutions
+            .iter()
+            .filter(|path| are_sources && seen.insert(*path))
+            .collect()
     }
 
     /// Fails unless a PATH that is no case can be run.
@@ -361,32 +380,22 @@ impl Scope {
         Ok(())
     }
 
-    /// Points at the tests that cph or cargo-compete keeps for each source that is named, or else for each
-    /// that is pointed at.
+    /// Points at the tests that cph or cargo-compete keeps. If a solution that is named for all the cases
+    /// has none of its own, all of them are for every named solution.
     fn add_saved_tests(&mut self, flags: &Settings) -> Result<()> {
-        let stores = self.scan.all().flat_map(|(_, scanned)| scanned.hidden());
-        let mut saved: Vec<_> = stores
-            .filter(|store| self.reaches(store))
-            .flat_map(|store| cph::files_by_source(store))
-            .collect();
-        let is_wanted = |source: &Path| !flags.names_solutions() || flags.names(source);
-        saved.retain(|(source, _)| is_wanted(source));
-        self.has_commands = flags.command.is_some();
-        let files = self
-            .scan
-            .all()
-            .flat_map(|(_, scanned)| &scanned.folder.leftovers);
-        let suites: Vec<_> = files
-            .filter(|(file, _)| cargo_compete::is_suite(file) && self.reaches(file))
-            .filter_map(|(file, _)| Some((file.clone(), cargo_compete::source_of(file)?)))
-            .filter(|(_, source)| is_wanted(source))
-            .collect();
-        for (suite, source) in suites {
-            self.add_root(&cargo_compete::mount(&suite)?, Reach::TestsOf(source))?;
-        }
-        for (source, files) in saved {
-            if let Some(folder) = cph::mount(&source, &files)? {
-                self.add_root(&folder, Reach::TestsOf(source))?;
+        let saved = SavedTests::find(&self.scan, |place| self.reaches(place));
+        self.stores = saved.iter().map(SavedTests::place).collect();
+        let takers = saved_tests::takers(&saved, &self.scan, flags);
+        let served: HashSet<_> = takers.iter().flatten().collect();
+        let is_for_all = self.sources_with_own_cases(flags).is_empty()
+            && (flags.command.is_some()
+                || flags.solutions().iter().any(|own| !served.contains(own)));
+        for (tests, mut takers) in saved.iter().zip(takers) {
+            takers.retain(|_| !is_for_all);
+            if (is_for_all || !takers.is_empty())
+                && let Some(folder) = tests.mount()?
+            {
+                self.add_root(&folder, Reach::TestsOf(takers))?;
             }
         }
         Ok(())

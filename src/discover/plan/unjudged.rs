@@ -9,7 +9,7 @@ use super::survey::Survey;
 use crate::base::files::mounts::original;
 use crate::base::files::{paths, read};
 use crate::discover::pairing;
-use crate::discover::scan::{Name, Source, SourceRole, Sources};
+use crate::discover::scan::{self, Name, Source, SourceRole, Sources};
 use crate::model::config::Settings;
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -175,17 +175,20 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
         let is_by_name = |own: &&Solution| own.origin == Origin::Found(Rule::Named);
         let by_name = problem.solutions.iter().filter(is_by_name);
         let sources = Vec::from_iter(by_name.flat_map(|solution| solution.solver.files()));
-        let (judged, starts) = by_home.entry(&problem.folder).or_default();
+        let Some(home) = sources.first().map(|source| scan::home(source)) else {
+            continue;
+        };
+        let (judged, starts) = by_home.entry(home.to_owned()).or_default();
         judged.extend(sources.iter().map(|path| Name::of_source(path).joined()));
-        for case in problem.cases.iter().filter(|_| !sources.is_empty()) {
+        for case in &problem.cases {
             let input = case.input.path();
-            let way = input.strip_prefix(&problem.folder).into_iter().flatten();
+            let way = input.strip_prefix(home).into_iter().flatten();
             starts.extend(way.flat_map(|step| Vec::from_iter(Name::of(step).starts())));
         }
     }
     let mut found = Vec::new();
     for (home, (judged, starts)) in by_home {
-        for source in survey.homes.get(home).into_iter().flatten() {
+        for source in survey.homes.get(&home).into_iter().flatten() {
             let is_variant = source
                 .name
                 .starts()
@@ -198,7 +201,7 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
                 false if has_cases => "cases are named after it",
                 _ => continue,
             };
-            let fault = format!("is not judged, though {cause} in {}", paths::name(home));
+            let fault = format!("is not judged, though {cause} in {}", paths::name(&home));
             found.push((source, fault));
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::discover::{companion, pairing};
 
 /// A hidden folder may be a large cache, so only its first files are looked at.
-pub fn may_hold_cases(hidden: &Path, counts_cph: bool) -> bool {
+pub fn may_hold_cases(hidden: &Path) -> bool {
     let has_no_source = |name: &str| !hidden.with_file_name(name).is_file();
     let entries = walkdir::WalkDir::new(hidden)
         .max_depth(4)
@@ -18,6 +18,6 @@ pub fn may_hold_cases(hidden: &Path, counts_cph: bool) -> bool {
             && !pairing::is_ordinary(path);
         is_case
             || companion::source_name(path)
-                .is_some_and(|name| counts_cph || entry.depth() > 1 || has_no_source(name))
+                .is_some_and(|name| entry.depth() > 1 || has_no_source(name))
     })
 }

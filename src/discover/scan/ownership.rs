@@ -166,6 +166,11 @@ impl Ownership {
         }
     }
 
+    pub fn is_solution(&self, source: &Path) -> bool {
+        let home = self.homes.get(sources::home(source));
+        home.is_some_and(|home| home.all.iter().any(|own| own == source))
+    }
+
     pub fn has_sources_above(&self, folder: &Path) -> bool {
         folder
             .ancestors()

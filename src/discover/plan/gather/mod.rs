@@ -83,19 +83,6 @@ struct Gatherer<'a> {
     gathered: Gathered,
 }
 
-/// Returns the sources on the command line if each is to get its own cases, and otherwise none.
-pub fn sources_with_own_cases<'a>(scope: &Scope, flags: &'a Settings) -> Vec<&'a PathBuf> {
-    let solutions = flags.solutions();
-    let is_source =
-        |path: &PathBuf| path.is_file() && !path.ends_with("a.out") && !path.ends_with("a.exe");
-    let are_sources = !scope.is_named && flags.command.is_none() && solutions.iter().all(is_source);
-    let mut seen = HashSet::new();
-    solutions
-        .iter()
-        .filter(|path| are_sources && seen.insert(*path))
-        .collect()
-}
-
 pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
     let mut gatherer = Gatherer {
         scope,
@@ -119,7 +106,7 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
             .bystanders
             .extend(scratch.into_iter().map(lone));
     }
-    match &sources_with_own_cases(scope, flags)[..] {
+    match &scope.sources_with_own_cases(flags)[..] {
         [] if flags.names_solutions() => gatherer.add_for_all(&items),
         [] => gatherer.add_by_owner(&items),
         sources => gatherer.add_for_sources(&items, sources),
@@ -213,8 +200,8 @@ impl Gatherer<'_> {
     fn add_for_all(&mut self, items: &[Item]) {
         for item in items {
             match &item.root.reach {
-                Reach::TestsOf(source) => {
-                    self.add(item, Choice::Among(vec![source.clone()]), None, None)
+                Reach::TestsOf(sources) if !sources.is_empty() => {
+                    self.add(item, Choice::Among(sources.clone()), None, None)
                 }
                 _ if self.is_outside_default(item) => self.leave_outside(item),
                 _ => self.add(item, Choice::Stated, None, None),
@@ -246,9 +233,12 @@ impl Gatherer<'_> {
             .filter(Option::is_some)
             .collect();
         for (item, owner) in items.iter().zip(owners) {
-            if let Reach::TestsOf(source) = &item.root.reach {
+            if let Reach::TestsOf(sources) = &item.root.reach {
+                let (own, others) = sources.split_at(1);
+                let ownership = &self.survey.ownership;
+                let others = others.iter().filter(|other| ownership.is_solution(other));
                 let found = Choice::Found {
-                    candidates: [source.clone()].into(),
+                    candidates: own.iter().chain(others).cloned().collect(),
                     is_settled: true,
                 };
                 self.add(item, found, Some(Rule::Named), None);

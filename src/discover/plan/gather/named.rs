@@ -84,8 +84,10 @@ impl Gatherer<'_> {
 
     fn relation(&self, item: &Item, source: &Path) -> Relation {
         match (&item.root.reach, &item.files.manifest) {
-            (Reach::TestsOf(own), _) if own == source => Relation::Own(Rule::Named),
-            (Reach::TestsOf(other), _) => Relation::Of(other.clone()),
+            (Reach::TestsOf(takers), _) => match takers.iter().any(|own| own == source) {
+                true => Relation::Own(Rule::Named),
+                false => Relation::Of(takers[0].clone()),
+            },
             (_, Some(package)) if source.starts_with(&package.root) => Relation::Own(Rule::Beside),
             _ if self.is_stated_for(item, source) => Relation::Own(Rule::Beside),
             _ => self

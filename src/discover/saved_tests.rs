@@ -1,0 +1,87 @@
+//! Says which solutions get the tests that cph or cargo-compete keeps for a source.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::companion::{cargo_compete, cph};
+use super::scan::{self, Name, Scan};
+use crate::model::config::Settings;
+
+/// The tests of one source.
+pub struct SavedTests {
+    source: PathBuf,
+    store: Store,
+}
+
+enum Store {
+    Suite(PathBuf),
+    Cph(Vec<PathBuf>),
+}
+
+impl SavedTests {
+    pub fn find(scan: &Scan, is_pointed_at: impl Fn(&Path) -> bool) -> Vec<Self> {
+        let files = scan.all().flat_map(|(_, own)| &own.folder.leftovers);
+        let suites = files
+            .map(|(file, _)| file)
+            .filter(|file| cargo_compete::is_suite(file) && is_pointed_at(file))
+            .filter_map(|file| Some((cargo_compete::source_of(file)?, Store::Suite(file.clone()))));
+        let hidden = scan.all().flat_map(|(_, own)| own.hidden());
+        let of_cph = hidden
+            .filter(|store| is_pointed_at(store))
+            .flat_map(|store| cph::files_by_source(store))
+            .map(|(source, files)| (source, Store::Cph(files)));
+        let saved = |(source, store)| Self { source, store };
+        suites.chain(of_cph).map(saved).collect()
+    }
+
+    /// Returns the file or the folder that holds them.
+    pub fn place(&self) -> PathBuf {
+        match &self.store {
+            Store::Suite(file) => file.clone(),
+            Store::Cph(_) => cph::store_of(&self.source),
+        }
+    }
+
+    /// Returns a folder that holds them as cases, unless there are none.
+    pub fn mount(&self) -> Result<Option<PathBuf>> {
+        match &self.store {
+            Store::Suite(file) => cargo_compete::mount(file).map(Some),
+            Store::Cph(files) => cph::mount(&self.source, files),
+        }
+    }
+}
+
+/// Lists, for each of `saved`, the sources that get its tests: first its own source, and then the other
+/// tries at that problem which have no saved tests themselves. If solutions are named, only those count.
+pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<PathBuf>> {
+    let with_tests: HashSet<_> = saved.iter().map(|tests| &tests.source).collect();
+    let scanned = scan.all().flat_map(|(_, own)| &own.folder.sources);
+    let sources: BTreeSet<_> = match flags.names_solutions() {
+        true => flags.solutions().iter().collect(),
+        false => scanned.chain(with_tests.iter().copied()).collect(),
+    };
+    let mut by_home = HashMap::<_, Vec<_>>::new();
+    for &source in sources.iter().filter(|own| !with_tests.contains(*own)) {
+        let named = (Name::of_source(source), source);
+        by_home.entry(scan::home(source)).or_default().push(named);
+    }
+    let of_tests = |SavedTests { source, .. }: &SavedTests| {
+        let (name, home) = (Name::of_source(source), scan::home(source));
+        let is_main = name.is_main_of(home);
+        let tries = by_home
+            .get(home)
+            .into_iter()
+            .flatten()
+            .filter(|(other, _)| {
+                other.is_variant_of(&name)
+                    || name.is_variant_of(other)
+                    || (is_main && other.is_main_of(home))
+            });
+        let first = sources.get(source).into_iter();
+        let all = first.chain(tries.map(|(_, path)| path));
+        all.map(|&path| path.clone()).collect()
+    };
+    saved.iter().map(of_tests).collect()
+}
