@@ -191,8 +191,10 @@ fn saved_tests_are_for_every_try_at_their_problem() {
 
     let project = Project::new();
     project
-        .tree("sum.py sum_dp.py")
+        .tree("sum.py sum_TLE.py")
         .file(".cph/.sum.py_0f.prob", saved);
+    project.judge("").exits(0).omits("passed-over:sum_TLE.py");
+    project.remove("sum_TLE.py").tree("sum_dp.py");
     project
         .judge("")
         .exits(2)

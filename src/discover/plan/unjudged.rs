@@ -139,10 +139,11 @@ fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<(Source, Reason)> 
 
 /// Lists the brute forces and wrong tries that lie beside a solution which the rules of ownership found.
 fn other_tries<'a>(survey: &'a Survey, problem: &Problem) -> impl Iterator<Item = &'a Source> {
-    let is_found = |solution: &Solution| matches!(solution.origin, Origin::Found(_));
-    let is_found = problem.solutions.iter().any(is_found);
-    let sources = survey.homes.get(&problem.folder).into_iter().flatten();
-    sources.filter(move |source| is_found && source.is_other_try())
+    let is_found = |solution: &&Solution| matches!(solution.origin, Origin::Found(_));
+    let found = problem.solutions.iter().filter(is_found);
+    let sources = found.flat_map(|solution| solution.solver.files());
+    let homes = sources.flat_map(|source| survey.homes.get(scan::home(&source)));
+    homes.flatten().filter(|source| source.is_other_try())
 }
 
 /// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.

@@ -243,16 +243,21 @@ fn is_word_for_other_try(word: &str) -> bool {
 fn words(file: &Path) -> Vec<String> {
     let word_pattern = regex!(r"[A-Z]?[a-z]+|[A-Z]|[0-9]+|[^\x00-\x7f]+");
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let is_shouted = !stem.contains(char::is_lowercase);
-    let stem = if is_shouted {
-        stem.to_lowercase().into()
-    } else {
-        stem
-    };
-    word_pattern
-        .find_iter(&stem)
-        .map(|word| word.as_str().to_lowercase())
-        .collect()
+    let mut words = Vec::new();
+    for part in stem.split(['_', '-', '.', ' ']) {
+        let is_shouted = !part.contains(char::is_lowercase);
+        let part = if is_shouted {
+            &part.to_lowercase()
+        } else {
+            part
+        };
+        words.extend(
+            word_pattern
+                .find_iter(part)
+                .map(|word| word.as_str().to_lowercase()),
+        );
+    }
+    words
 }
 
 /// What the text of a source shows.
