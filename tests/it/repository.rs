@@ -294,6 +294,20 @@ fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
     let run = project.judge("c/src/bin/a.rs").exits(0);
     assert_eq!(run.column("solutions", "time_limit_ms"), "2500.0");
     project
+        .file("c/testcases/a/in/big.txt", "3\n")
+        .file("c/testcases/a/out/big.txt", "0.333\n");
+    for line in ["c", "c/src/bin/a.rs", "c/testcases/a c/src/bin/a.rs"] {
+        let run = project.judge(line).exits(0);
+        let limits = run.column("solutions", "time_limit_ms");
+        assert!(limits.split(' ').all(|limit| limit == "2500.0"), "{limits}");
+    }
+    let own_limit = suite("Lines").replace("    out:", "    timelimit: 1ms\n    out:");
+    project
+        .file("c/testcases/a.yml", own_limit)
+        .judge("c/src/bin/a.rs")
+        .omits("unsupported:c/testcases/a.yml");
+    project
+        .remove("c/testcases/a.yml")
         .file("c/testcases/b.yml", suite("Lines"))
         .judge("c")
         .omits("no-solution:c/testcases/b.yml");

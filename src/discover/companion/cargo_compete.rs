@@ -16,6 +16,7 @@ use crate::exec::cache::Key;
 use crate::exec::process;
 use crate::exec::toolchain::Constants;
 use crate::model::config;
+use crate::model::omission::{Omission, Reason};
 
 const CHECKER: &str = "checker.sh";
 
@@ -54,6 +55,27 @@ pub fn source_of(suite: &Path) -> Option<PathBuf> {
         .join("src/bin")
         .join(name.file_name()?);
     source.is_file().then_some(source)
+}
+
+/// Returns why a suite is not used in full, if it is not.
+pub fn omission(suite: &Path) -> Option<Omission> {
+    let inner_key = regex!(r"(?m)^ +(?:- )?(?:timelimit|match):\s*[^~\s]");
+    let (reason, fault, remedy) = if source_of(suite).is_none() {
+        let fault = "holds tests for a source that is not in src/bin";
+        (Reason::NoSolution, fault, "add that source")
+    } else if inner_key.is_match(&read::document(suite).ok()?) {
+        let fault =
+            "gives some cases a `timelimit` or a `match` of their own, which is not applied";
+        (Reason::Unsupported, fault, "state it once at the top")
+    } else {
+        return None;
+    };
+    Some(Omission::new(reason, suite, fault, remedy))
+}
+
+/// Finds the suite that a folder of further cases belongs to: `testcases/a.yml` for `testcases/a`.
+pub fn suite_of(folder: &Path) -> Option<PathBuf> {
+    Some(folder.with_added_extension("yml")).filter(|file| is_suite(file))
 }
 
 /// Returns a folder that holds a suite's tests as cases, with its settings.

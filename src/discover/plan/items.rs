@@ -170,15 +170,7 @@ fn unused_in(
                 (!is_named && archive::may_hold_cases(path, &near))
                     .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
             }
-            _ if cargo_compete::is_suite(path) => {
-                cargo_compete::source_of(path).is_none().then(|| {
-                    omit(
-                        Reason::NoSolution,
-                        "holds tests that only its own source in src/bin gets",
-                        "judge that source",
-                    )
-                })
-            }
+            _ if cargo_compete::is_suite(path) => cargo_compete::omission(path),
             // `validate` makes a finding of it.
             Leftover::Orphan => Some(
                 omit(

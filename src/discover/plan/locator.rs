@@ -9,6 +9,7 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow};
 
 use crate::base::files::{mounts, paths};
+use crate::discover::companion::cargo_compete;
 use crate::discover::misnamed;
 use crate::discover::package::{self, Manifest};
 use crate::discover::scan::{REPOSITORY_STORES, Scan};
@@ -108,6 +109,9 @@ impl Locator {
         if folder.is_symlink() && files.manifest.is_none() {
             files = Rc::new(self.with_files_of_target(folder, (*files).clone(), scan));
         }
+        if let Some(suite) = cargo_compete::suite_of(folder) {
+            files = Rc::new(self.with_suite(&suite, folder, (*files).clone()));
+        }
         if !is_plain {
             files = Rc::new(self.with_files_in(folder, (*files).clone(), scan));
         }
@@ -158,6 +162,23 @@ impl Locator {
         files
     }
 
+    /// A suite that cannot be read stands as the settings file itself, so that it is an error.
+    fn with_suite(&self, suite: &Path, folder: &Path, mut files: ProblemFiles) -> ProblemFiles {
+        let file =
+            cargo_compete::mount(suite).map_or(suite.into(), |own| own.join(config::FILE_NAME));
+        self.add_settings(&mut files, file, folder);
+        files
+    }
+
+    /// A file that cannot be read is taken to describe a problem, so that its fault is shown.
+    fn add_settings(&self, files: &mut ProblemFiles, file: PathBuf, folder: &Path) {
+        if self.read(&file).map_or(true, |read| read.describes_problem) {
+            files.own_settings = Some(file.clone());
+        }
+        files.settings.insert(0, file);
+        files.folder = Some(folder.to_owned());
+    }
+
     fn with_files_in(&self, folder: &Path, mut files: ProblemFiles, scan: &Scan) -> ProblemFiles {
         let mut unused = Vec::new();
         let mut leave_out = |file: &Path, fault: &str, remedy: &str| {
@@ -195,27 +216,18 @@ impl Locator {
             None => {}
         }
         let metadata = folder.join(atcoder_tools::FILE_NAME);
-        if let Some(read) = atcoder_tools::read(&metadata).filter(|_| files.package().is_none()) {
-            files.own_settings = read
-                .describes_problem
-                .then(|| metadata.clone())
-                .or(files.own_settings);
-            files.settings.insert(0, metadata);
-            files.folder = Some(folder.to_owned());
+        if files.package().is_none() && atcoder_tools::read(&metadata).is_some() {
+            self.add_settings(&mut files, metadata, folder);
         }
         let file = folder.join(config::FILE_NAME);
         if file.symlink_metadata().is_ok() {
-            // A file that cannot be read is taken to describe a problem, so that its fault is shown.
-            let describes = || self.read(&file).map_or(true, |read| read.describes_problem);
             if !self.trusts(&file) {
                 leave_out(&file, STRANGERS, "name its folder");
             } else if files.package().is_some_and(|own| own.root != folder) {
                 let fault = "is not used, since a package is judged as a whole";
                 leave_out(&file, fault, "move it up beside the package's manifest");
             } else {
-                files.own_settings = describes().then(|| file.clone()).or(files.own_settings);
-                files.settings.insert(0, file);
-                files.folder = Some(folder.to_owned());
+                self.add_settings(&mut files, file, folder);
             }
         }
         unused.extend(
