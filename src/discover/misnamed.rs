@@ -10,7 +10,7 @@ const RIGHT_NAMES: [(&str, usize); 5] = [
     ("problem.yaml", 0),
     ("problem.xml", 0),
     ("testdata.yaml", 0),
-    ("test_group.yaml", 0),
+    ("test_group.yaml", 1),
 ];
 
 /// Returns the name that a file was probably meant to have, if it has another.
@@ -46,6 +46,10 @@ mod tests {
             assert_eq!(right_name(name.as_ref()), Some("casecheck.toml"), "{name}");
         }
         assert_eq!(right_name("Problem.yml".as_ref()), Some("problem.yaml"));
+        assert_eq!(
+            right_name("testgroup.yaml".as_ref()),
+            Some("test_group.yaml")
+        );
         assert_eq!(right_name("problem.xml.txt".as_ref()), Some("problem.xml"));
         for name in [
             "casecheck.toml",
