@@ -145,6 +145,10 @@ fn a_library_checker_problem_is_made_with_its_parameters() {
         .file("p/sol/correct.cpp", "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }");
     project.judge("p -c 'echo 71'").verdicts("WA WA AC");
     assert!(!project.path("p/params.h").exists());
+    project
+        .tree("p/sol/other.py")
+        .judge("p")
+        .omits("no-expectation:p/sol/other.py");
 }
 
 #[test]

@@ -421,3 +421,31 @@ fn a_second_solution_in_a_subfolder_of_the_problem_is_named() {
         project.judge("").exits(0).omits(&omission);
     }
 }
+
+#[test]
+fn a_source_that_a_package_does_not_take_is_left_out() {
+    require!("python3");
+    Project::new()
+        .tree("sol/solution.py sol/accepted/dp.py")
+        .file("task.yaml", "time_limit: 1\ninfile: ''\noutfile: ''")
+        .file("input/input0.txt", "x\n")
+        .file("output/output0.txt", "x\n")
+        .judge("")
+        .exits(2)
+        .omits("hidden-solution:sol/accepted/dp.py");
+    let project = Project::new();
+    project
+        .file("problem.yaml", "limits: {time_limit: 2, code: 1}")
+        .file("data/secret/1.in", "x\n")
+        .file("data/secret/1.ans", "x\n")
+        .tree("submissions/accepted/a.py");
+    project.judge("").exits(0);
+    project
+        .file(
+            "submissions/accepted/a.py",
+            format!("print('x') {}", "#".repeat(1024)),
+        )
+        .judge("")
+        .exits(2)
+        .omits("unsupported:submissions/accepted/a.py");
+}

@@ -36,14 +36,31 @@ pub struct Package {
     pub derivation: Option<Derivation>,
     /// The codes of the languages that a solution may be in. With none, any will do.
     pub languages: Vec<String>,
+    /// The most KiB that a source may have.
+    pub code_limit: Option<u64>,
     pub omissions: Omissions,
     pub notes: Vec<Note>,
     pub unknown_keys: Vec<UnknownKey>,
 }
 
 impl Package {
-    /// Returns the omission for a source in a language that `languages` does not list.
-    pub fn forbidden_language(&self, source: &Path) -> Option<Omission> {
+    /// Returns the omission for a source that the judge would not accept for submission.
+    pub fn forbids(&self, source: &Path) -> Option<Omission> {
+        let facts = source.metadata().ok().filter(|facts| facts.is_file());
+        let kib = facts.map_or(0, |facts| facts.len().div_ceil(1024));
+        let Some(limit) = self.code_limit.filter(|&limit| kib > limit) else {
+            return self.forbidden_language(source);
+        };
+        let fault = format!("is longer than the {limit} KiB of the package's `limits.code`");
+        Some(Omission::new(
+            Reason::Unsupported,
+            source,
+            fault,
+            "shorten it",
+        ))
+    }
+
+    fn forbidden_language(&self, source: &Path) -> Option<Omission> {
         let codes = &self.languages;
         let name = toolchain::builtin_name(source).filter(|_| !codes.is_empty())?;
         let is_its_code = |code: &String| {
@@ -70,6 +87,7 @@ impl Package {
             submissions: Vec::new(),
             derivation: None,
             languages: Vec::new(),
+            code_limit: None,
             omissions: Omissions::default(),
             notes: Vec::new(),
             unknown_keys: Vec::new(),

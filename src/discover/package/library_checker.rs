@@ -13,6 +13,7 @@ use crate::base::files::{paths, read};
 use crate::base::limits::MIB;
 use crate::base::verdict::Verdict::{self, Mle, Re, Tle, Wa};
 use crate::exec::cache::{Cache, Key};
+use crate::exec::toolchain;
 use crate::model::config::{Language, ProtocolName, Settings, Size};
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
 use crate::model::corpus::{SEED, SeededGeneration};
@@ -147,7 +148,7 @@ fn add_unused(package: &mut Package, info: &Info) {
     }
     for path in paths::children(&root.join("sol")) {
         let is_listed = package.submissions.iter().any(|own| own.path == path);
-        if paths::extension(&path) == "cpp" && !is_listed {
+        if toolchain::is_in_builtin_language(&path) && !is_listed {
             package.omissions.no_expectation(
                 &path,
                 "info.toml does not list it",

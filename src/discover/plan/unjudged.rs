@@ -102,7 +102,7 @@ pub fn find(
 }
 
 /// Lists the programs beside a package's manifest, and in the folders where any format keeps solutions.
-/// One that is not named like a solution may be a script of the setter's, so it is only counted.
+/// Outside `sol`, one that is not named like a solution may be a script of the setter's, so it is only counted.
 fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<(Source, Reason)> {
     let Some(root) = problem
         .package_root
@@ -118,7 +118,9 @@ fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<(Source, Reason)> 
             .iter()
             .map(|omission| omission.file.clone()),
     );
-    let mut folders = Vec::from(["sol", "solution", "solutions"].map(|name| root.join(name)));
+    let sol = root.join("sol");
+    let mut folders = Vec::from(["solution", "solutions"].map(|name| root.join(name)));
+    folders.extend(scope.scan.below(&sol).map(|(folder, _)| folder.clone()));
     // The format's reader answers for a folder that it knows.
     folders.retain(|folder| !known.iter().any(|file| file.starts_with(folder)));
     folders.push(root.clone());
@@ -129,8 +131,10 @@ fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<(Source, Reason)> 
     let mut sources =
         Sources::default().in_folder(root, files, |file| read::text(file).unwrap_or_default());
     sources.retain(|source| scope.reaches(&source.path) && source.role == SourceRole::Solution);
-    let with_reason = |source: Source| match source.name.is_main_of(root) || source.name.is_label()
-    {
+    let is_offered = |Source { name, path, .. }: &Source| {
+        name.is_main_of(root) || name.is_label() || path.starts_with(&sol)
+    };
+    let with_reason = |source: Source| match is_offered(&source) {
         true => (source, Reason::HiddenSolution),
         false => (source, Reason::PassedOver),
     };

@@ -32,7 +32,7 @@ pub fn account_for(
             .solutions
             .iter()
             .flat_map(|solution| solution.solver.files());
-        omissions.extend(sources.flat_map(|source| package.forbidden_language(&source)));
+        omissions.extend(sources.flat_map(|source| package.forbids(&source)));
     } else {
         let hidden = hidden_keys(files, layers, problem.has_one_answer(), scope);
         problem.omissions.extend(hidden);

@@ -38,6 +38,7 @@ pub struct StatedLimits {
     pub time_limit: Words,
     pub memory: Words,
     pub output: Words,
+    pub code: Words,
     pub time_multiplier: Words,
     pub time_safety_margin: Words,
     pub time_multipliers: Section<Multipliers>,

@@ -166,6 +166,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     if !manifest.languages.has("all") {
         package.languages.clone_from(&manifest.languages.0);
     }
+    package.code_limit = limits.code.last().and_then(|size| size.parse().ok());
     package.omissions = omissions;
     Ok(package)
 }
