@@ -12,5 +12,6 @@ pub mod pairing;
 pub mod plan;
 mod saved_tests;
 pub mod scan;
+mod source_settings;
 mod submodule;
 pub mod watcher;

@@ -5,16 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::companion::{cargo_compete, cph};
+use super::companion::{CPH_FOLDER, cargo_compete, cph};
 use super::scan::{self, Name, Scan};
 use crate::model::config::Settings;
 
 /// The tests of one source.
+#[derive(Clone)]
 pub struct SavedTests {
-    source: PathBuf,
+    pub source: PathBuf,
     store: Store,
 }
 
+#[derive(Clone)]
 enum Store {
     Suite(PathBuf),
     Cph(Vec<PathBuf>),
@@ -24,16 +26,40 @@ impl SavedTests {
     pub fn find(scan: &Scan, is_pointed_at: impl Fn(&Path) -> bool) -> Vec<Self> {
         let files = scan.all().flat_map(|(_, own)| &own.folder.leftovers);
         let suites = files
-            .map(|(file, _)| file)
-            .filter(|file| cargo_compete::is_suite(file) && is_pointed_at(file))
-            .filter_map(|file| Some((cargo_compete::source_of(file)?, Store::Suite(file.clone()))));
+            .flat_map(|(file, _)| Self::of_suite(file))
+            .filter(|tests| is_pointed_at(&tests.place()));
         let hidden = scan.all().flat_map(|(_, own)| own.hidden());
         let of_cph = hidden
             .filter(|store| is_pointed_at(store))
-            .flat_map(|store| cph::files_by_source(store))
-            .map(|(source, files)| (source, Store::Cph(files)));
-        let saved = |(source, store)| Self { source, store };
-        suites.chain(of_cph).map(saved).collect()
+            .flat_map(|store| Self::of_cph(store));
+        suites.chain(of_cph).collect()
+    }
+
+    pub fn of_sources_in(folder: &Path) -> Vec<Self> {
+        let suites = cargo_compete::files_for_sources_in(folder);
+        let mut all = Self::of_cph(&folder.join(CPH_FOLDER));
+        all.extend(suites.iter().flat_map(|file| Self::of_suite(file)));
+        all.retain(|tests| tests.source.parent() == Some(folder));
+        all
+    }
+
+    fn of_suite(file: &Path) -> Option<Self> {
+        let suite = cargo_compete::is_suite(file).then_some(file)?;
+        Some(Self {
+            source: cargo_compete::source_of(suite)?,
+            store: Store::Suite(suite.to_owned()),
+        })
+    }
+
+    fn of_cph(store: &Path) -> Vec<Self> {
+        let of_source = |(source, files)| Self {
+            source,
+            store: Store::Cph(files),
+        };
+        cph::files_by_source(store)
+            .into_iter()
+            .map(of_source)
+            .collect()
     }
 
     /// Returns the file or the folder that holds them.

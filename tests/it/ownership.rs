@@ -445,3 +445,55 @@ fn a_script_or_a_namesake_does_not_take_cases_from_the_solution() {
     project.judge("A.py").exits(2).omits("unclear-owner:big.py");
     project.case("big", "", "x\n").judge("").exits(0);
 }
+
+#[test]
+fn the_settings_that_are_kept_for_a_source_hold_for_all_its_cases() {
+    require!("python3");
+    let saved =
+        r#"{"name": "A. Echo", "timeLimit": 1500, "tests": [{"input": "2", "output": "2"}]}"#;
+    let limits = |project: &Project, line: &str| {
+        let limits = project
+            .judge(line)
+            .exits(0)
+            .column("solutions", "time_limit_ms");
+        let mut limits = Vec::from_iter(limits.split(' '));
+        limits.dedup();
+        limits.join(" ")
+    };
+    for (source, import) in [
+        ("A", None),
+        ("A", Some("--into A")),
+        ("echo", Some("--into first")),
+        ("sum", Some("")),
+    ] {
+        let project = Project::new();
+        project.tree(&format!("{source}.py {source}_big tests/{source}/1"));
+        match import {
+            None => _ = project.file(".cph/.A.py_0f.prob", saved),
+            Some(flags) => {
+                _ = project
+                    .run_with_input(&format!("import - {flags}"), saved)
+                    .exits(0)
+            }
+        }
+        for cases in ["", ".", "tests"] {
+            assert_eq!(
+                limits(&project, &format!("{cases} {source}.py")),
+                "1500.0",
+                "{source} {cases}"
+            );
+        }
+        assert_eq!(limits(&project, ""), "1500.0", "{source}");
+        project.file("tests/casecheck.toml", "time-limit = 1");
+        assert_eq!(limits(&project, &format!("tests {source}.py")), "1000.0");
+    }
+
+    let project = Project::new();
+    project
+        .tree("A.py A_dp.py B.py tests/1")
+        .file(".cph/.A.py_0f.prob", saved);
+    assert_eq!(limits(&project, "tests A_dp.py"), "1500.0");
+    assert_eq!(limits(&project, "tests B.py"), "5000.0");
+    project.file(".cph/.A.py_0f.prob", "{");
+    project.run("tests A.py").exits(2).says(".A.py_0f.prob");
+}

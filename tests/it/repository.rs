@@ -295,8 +295,14 @@ fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
     assert_eq!(run.column("solutions", "time_limit_ms"), "2500.0");
     project
         .file("c/testcases/a/in/big.txt", "3\n")
-        .file("c/testcases/a/out/big.txt", "0.333\n");
-    for line in ["c", "c/src/bin/a.rs", "c/testcases/a c/src/bin/a.rs"] {
+        .file("c/testcases/a/out/big.txt", "0.333\n")
+        .case("c/tests/a/1", "3\n", "0.333\n");
+    for line in [
+        "c",
+        "c/src/bin/a.rs",
+        "c/testcases/a c/src/bin/a.rs",
+        "c/tests c/src/bin/a.rs",
+    ] {
         let run = project.judge(line).exits(0);
         let limits = run.column("solutions", "time_limit_ms");
         assert!(limits.split(' ').all(|limit| limit == "2500.0"), "{limits}");

@@ -57,6 +57,18 @@ pub fn source_of(suite: &Path) -> Option<PathBuf> {
     source.is_file().then_some(source)
 }
 
+/// Lists the files that may be the suites of a folder's sources.
+pub fn files_for_sources_in(folder: &Path) -> Vec<PathBuf> {
+    let bin = folder
+        .ancestors()
+        .take(2)
+        .find(|bin| bin.ends_with("src/bin"));
+    let package = bin.and_then(|bin| bin.ancestors().nth(2));
+    package.map_or_else(Vec::new, |package| {
+        paths::children(&package.join("testcases"))
+    })
+}
+
 /// Returns why a suite is not used in full, if it is not.
 pub fn omission(suite: &Path) -> Option<Omission> {
     let inner_key = regex!(r"(?m)^ +(?:- )?(?:timelimit|match):\s*[^~\s]");

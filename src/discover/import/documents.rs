@@ -11,8 +11,7 @@ use crate::base::exit::ExitStatus;
 use crate::base::files::{paths, read};
 use crate::base::text::decode;
 use crate::discover::companion::{self, Delivery, SavedProblem};
-
-const DEFAULT_FOLDER: &str = "cases/imported";
+use crate::discover::pairing::IMPORTED_FOLDER;
 
 /// A file that is to be imported.
 struct Document {
@@ -29,7 +28,7 @@ pub fn import_files(
     log: &dyn ImportLog,
 ) -> Result<ExitStatus> {
     let root = into.unwrap_or(Path::new("."));
-    let shared = into.unwrap_or(Path::new(DEFAULT_FOLDER));
+    let shared = into.unwrap_or(Path::new(IMPORTED_FOLDER));
 
     if let [file] = files
         && !file.is_dir()

@@ -210,6 +210,9 @@ pub fn fill(pattern: &str, name: &[u8], captures: &Captures) -> Vec<u8> {
     filled
 }
 
+/// `import` writes here unless it is given a folder.
+pub const IMPORTED_FOLDER: &str = "cases/imported";
+
 /// Cases are kept in folders of these names, whichever problem they are of.
 const DEFAULT_FOLDERS: [&str; 5] = ["cases", "test", "tests", "testcases", "data"];
 const OTHER_FOLDERS: &str = "testdata sample samples examples in input inputs found";

@@ -34,6 +34,21 @@ impl ProblemFiles {
         self.own_settings.is_some() || self.manifest.is_some()
     }
 
+    /// Adds the settings file of `folder`, to which `theirs` apply.
+    pub fn with_last(&self, theirs: &Self, folder: &Path) -> Self {
+        let mut files = self.clone();
+        let is_new =
+            |file: &&PathBuf| file.parent() == Some(folder) && !self.settings.contains(file);
+        if theirs.manifest.is_none() {
+            files
+                .settings
+                .extend(theirs.settings.iter().filter(is_new).cloned());
+            let own = theirs.own_settings.as_ref().filter(is_new);
+            files.own_settings = files.own_settings.or(own.cloned());
+        }
+        files
+    }
+
     /// Returns its manifest, if that is in a format that is read.
     pub fn package(&self) -> Option<&Manifest> {
         self.manifest

@@ -60,10 +60,8 @@ impl Survey {
                     .own_settings
                     .as_ref()
                     .filter(|file| file.parent() == Some(folder));
-                let title = own.and_then(|file| scope.locator.read(file).ok()?.title.clone());
-                // The problem's address follows its title.
-                let title =
-                    title.map(|title| Name::of(title.split(" http").next().unwrap_or_default()));
+                let read = own.and_then(|file| scope.locator.read(file).ok());
+                let title = read.and_then(|file| file.title.as_deref().map(Name::of_title));
                 let is_package = files
                     .manifest
                     .as_ref()

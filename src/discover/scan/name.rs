@@ -32,6 +32,11 @@ impl Name {
         Self::of(folder.file_name().unwrap_or_default())
     }
 
+    /// The problem's address follows the title that `import` writes.
+    pub fn of_title(title: &str) -> Self {
+        Self::of(title.split(" http").next().unwrap_or_default())
+    }
+
     /// Lists the names that start this one, from the shortest to itself.
     pub fn starts(&self) -> impl DoubleEndedIterator<Item = Self> {
         (1..=self.0.len()).map(|length| Self(self.0[..length].to_vec()))

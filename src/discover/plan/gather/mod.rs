@@ -14,6 +14,7 @@ use super::survey::Survey;
 use crate::base::files::mounts::original;
 use crate::discover::pairing;
 use crate::discover::scan::{Name, Owner};
+use crate::discover::source_settings::SourceSettings;
 use crate::model::config::Settings;
 use crate::model::corpus::Case;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -80,6 +81,7 @@ struct Gatherer<'a> {
     scope: &'a Scope,
     survey: &'a Survey,
     flags: &'a Settings,
+    source_settings: SourceSettings,
     gathered: Gathered,
 }
 
@@ -88,6 +90,7 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
         scope,
         survey,
         flags,
+        source_settings: SourceSettings::default(),
         gathered: Gathered::default(),
     };
     let splits = |folder: &Path| {
@@ -111,7 +114,9 @@ pub fn gather(scope: &Scope, survey: &Survey, flags: &Settings) -> Gathered {
         [] => gatherer.add_by_owner(&items),
         sources => gatherer.add_for_sources(&items, sources),
     }
-    gatherer.gathered
+    let mut gathered = gatherer.gathered;
+    gathered.errors.extend(gatherer.source_settings.errors);
+    gathered
 }
 
 impl Gatherer<'_> {
@@ -322,6 +327,26 @@ impl Gatherer<'_> {
         locator.states(&item.files, |own| own.names(source))
     }
 
+    /// The settings that are kept for a source's problem hold for its other cases too, after their own.
+    fn files_for(&mut self, item: &Item, choice: &Choice) -> Rc<ProblemFiles> {
+        let sources = match choice {
+            _ if item.files.manifest.is_some() || matches!(item.root.reach, Reach::TestsOf(_)) => {
+                &[]
+            }
+            Choice::Stated => self.flags.solutions(),
+            Choice::Among(sources) => sources,
+            _ => choice.candidates(),
+        };
+        let kept = |source: &PathBuf| self.source_settings.folder_for(source, &self.scope.scan);
+        match sources.iter().find_map(kept) {
+            Some(folder) => Rc::new(
+                item.files
+                    .with_last(&self.scope.files_for(&folder), &folder),
+            ),
+            None => item.files.clone(),
+        }
+    }
+
     /// `home` is the folder of the sources that the item belongs to.
     fn add(&mut self, item: &Item, choice: Choice, rule: Option<Rule>, home: Option<&Path>) {
         let is_package = item.files.manifest.is_some();
@@ -341,7 +366,7 @@ impl Gatherer<'_> {
             .unwrap_or(top);
         let key = ProblemKey {
             folder,
-            files: item.files.clone(),
+            files: self.files_for(item, &choice),
             choice,
         };
         let group = self.gathered.groups.entry(key).or_default();

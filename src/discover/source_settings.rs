@@ -1,0 +1,102 @@
+//! Finds the folder in which the settings of a source's problem are kept, where that is not above the source.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::pairing;
+use super::saved_tests::SavedTests;
+use super::scan::{self, Name, Scan};
+use crate::base::files::paths;
+use crate::model::config;
+
+#[derive(Default)]
+pub struct SourceSettings {
+    /// What is kept for the sources of each folder that was asked about.
+    places: HashMap<PathBuf, HashMap<For, Place>>,
+    found: HashMap<PathBuf, Option<PathBuf>>,
+    /// Why some of them cannot be read.
+    pub errors: Vec<String>,
+}
+
+/// The sources that some settings are for.
+#[derive(PartialEq, Eq, Hash)]
+enum For {
+    Source(PathBuf),
+    /// Those with this joined name, and their variants.
+    Name(String),
+    Mains,
+    All,
+}
+
+enum Place {
+    Saved(SavedTests),
+    Folder(PathBuf),
+}
+
+impl SourceSettings {
+    pub fn folder_for(&mut self, source: &Path, scan: &Scan) -> Option<PathBuf> {
+        if !self.found.contains_key(source) {
+            let folder = self.find(source, scan).unwrap_or_else(|error| {
+                self.errors.push(format!("{error:#}"));
+                None
+            });
+            self.found.insert(source.to_owned(), folder);
+        }
+        self.found[source].clone()
+    }
+
+    fn find(&mut self, source: &Path, scan: &Scan) -> Result<Option<PathBuf>> {
+        let (name, home) = (Name::of_source(source), scan::home(source));
+        let places = self
+            .places
+            .entry(source.parent().unwrap_or(source).to_owned())
+            .or_insert_with_key(|folder| places_for(folder, home, scan));
+        let bases = name.starts().rev().filter(|base| name.is_variant_of(base));
+        let mut keys = vec![For::Source(source.to_owned())];
+        keys.extend(bases.map(|base| For::Name(base.joined())));
+        keys.extend(name.is_main_of(home).then_some(For::Mains));
+        keys.push(For::All);
+        match keys.iter().find_map(|key| places.get(key)) {
+            Some(Place::Saved(tests)) => tests.mount(),
+            Some(Place::Folder(folder)) => Ok(Some(folder.clone())),
+            None => Ok(None),
+        }
+    }
+}
+
+fn places_for(folder: &Path, home: &Path, scan: &Scan) -> HashMap<For, Place> {
+    let mut places = HashMap::new();
+    let mut subfolders = match scan.get(home) {
+        Some(scanned) => Vec::from_iter(scanned.folder.subfolders.iter().map(|own| own.0.clone())),
+        None => paths::children(home),
+    };
+    subfolders.push(home.join(pairing::IMPORTED_FOLDER));
+    for inner in subfolders {
+        let file = inner.join(config::FILE_NAME);
+        if !file.is_file() {
+            continue;
+        }
+        let title = config::read(&file).ok().and_then(|file| file.title);
+        let title = title.as_deref().map(Name::of_title);
+        let names = title.iter().flat_map(Name::as_titles);
+        let mut keys = Vec::from_iter(names.map(For::Name));
+        keys.push(For::Name(Name::of_folder(&inner).joined()));
+        let is_usual =
+            pairing::is_folder_of_cases(&inner) || inner.ends_with(pairing::IMPORTED_FOLDER);
+        keys.extend((is_usual && title.is_some()).then_some(For::All));
+        for key in keys {
+            places.entry(key).or_insert(Place::Folder(inner.clone()));
+        }
+    }
+    for tests in SavedTests::of_sources_in(folder) {
+        let name = Name::of_source(&tests.source);
+        let mut keys = vec![For::Source(tests.source.clone()), For::Name(name.joined())];
+        keys.extend(name.is_main_of(home).then_some(For::Mains));
+        for key in keys {
+            places.entry(key).or_insert(Place::Saved(tests.clone()));
+        }
+    }
+    places
+}
