@@ -1,7 +1,7 @@
 //! Lays a problem's sources of settings over each other: the flags, the nearest file, the package,
 //! and what is inherited.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
@@ -69,16 +69,10 @@ impl Layers {
         } else if files.own_settings.is_some() {
             // The nearest value of a key wins, even if that is only a default.
             let is_nearer = |path: &&PathBuf| files.own_settings.as_ref() != Some(path);
-            for path in Vec::from_iter(files.settings.iter().take_while(is_nearer))
-                .into_iter()
-                .rev()
-            {
-                own = locator
-                    .read(path)?
-                    .defaults
-                    .clone()
-                    .unwrap_or_default()
-                    .over_defaults(own);
+            let nearer = Vec::from_iter(files.settings.iter().take_while(is_nearer));
+            for path in nearer.into_iter().rev() {
+                let defaults = locator.read(path)?.defaults.clone();
+                own = defaults.unwrap_or_default().over_defaults(own);
             }
         }
         let mut inherited = inherited(files, locator, &mut provenance)?;
@@ -117,30 +111,22 @@ fn inherited(
     provenance: &mut Vec<Provenance>,
 ) -> Result<Settings> {
     let mut merged = Settings::default();
-    let mut inherit =
-        |settings: Settings, origin: fn(&Path, &Settings) -> Provenance, path: &PathBuf| {
-            provenance.push(origin(path, &settings));
-            merged = std::mem::take(&mut merged).over_defaults(settings);
-        };
     for path in &files.settings {
         let file = locator.read(path)?;
-        if let Some(limits) = file
-            .own
-            .inheritable()
-            .filter(|_| files.own_settings.as_ref() != Some(path))
-        {
-            inherit(limits, Provenance::of, path);
+        let is_own = files.own_settings.as_ref() == Some(path);
+        if let Some(limits) = file.own.inheritable().filter(|_| !is_own) {
+            provenance.push(Provenance::of(path, &limits));
+            merged = merged.over_defaults(limits);
         }
         if let Some(defaults) = &file.defaults {
-            inherit(defaults.clone(), Provenance::of_defaults, path);
+            provenance.push(Provenance::of_defaults(path, defaults));
+            merged = merged.over_defaults(defaults.clone());
         }
     }
     if let Some(path) = config::users_file() {
-        inherit(
-            config::read_users_file(&path)?,
-            Provenance::of_defaults,
-            &path,
-        );
+        let defaults = config::read_users_file(&path)?;
+        provenance.push(Provenance::of_defaults(&path, &defaults));
+        merged = merged.over_defaults(defaults);
     }
     Ok(merged)
 }

@@ -205,6 +205,10 @@ impl Scope {
         let mut programs = Vec::new();
         let mut inputs_by_file = HashMap::new();
         let mut named_inputs = BTreeMap::<_, HashSet<_>>::new();
+        let mut name_input = |folder: &Path, input: &Path| {
+            let inputs = named_inputs.entry(folder.to_owned()).or_default();
+            inputs.insert(input.to_owned());
+        };
         for path in opened {
             if path.is_dir() {
                 self.add_root(&path, Reach::AllBelow)?;
@@ -212,41 +216,25 @@ impl Scope {
             }
             // Only a test that its package generates can be named and not be there.
             if path.symlink_metadata().is_err() {
-                let folder = path
-                    .ancestors()
-                    .find(|above| above.is_dir())
-                    .unwrap_or(&path);
-                named_inputs
-                    .entry(folder.to_owned())
-                    .or_default()
-                    .insert(path.clone());
+                let folder = path.ancestors().find(|above| above.is_dir());
+                name_input(folder.unwrap_or(&path), &path);
                 continue;
             }
-            let folder = path.parent().unwrap_or(&path);
-            let folder = self.locator.within_package(folder);
+            let folder = self.locator.within_package(path.parent().unwrap_or(&path));
             let of_case = |case: Case| {
-                [
-                    (case.input.path(), case.input.path()),
-                    (case.answer.path(), case.input.path()),
-                ]
+                [case.input.path(), case.answer.path()].map(|file| (file, case.input.path()))
             };
             let list = |folder: &PathBuf| {
                 HashMap::<_, _>::from_iter(scan::cases_in(folder).into_iter().flat_map(of_case))
             };
             let file = folder.join(path.file_name().unwrap_or_default());
-            let input = (!is_source(&path)).then(|| {
+            let inputs = (!is_source(&path)).then(|| {
                 inputs_by_file
                     .entry(folder.clone())
                     .or_insert_with_key(list)
-                    .get(&file)
             });
-            match input.flatten() {
-                Some(input) => drop(
-                    named_inputs
-                        .entry(folder)
-                        .or_default()
-                        .insert(input.clone()),
-                ),
+            match inputs.and_then(|inputs| inputs.get(&file)) {
+                Some(input) => name_input(&folder, input),
                 None => programs.push(path),
             }
         }
@@ -262,15 +250,11 @@ impl Scope {
             true => folder.to_owned(),
             false => self.locator.within_package(folder),
         };
-        let is_deep = matches!(reach, Reach::AllBelow | Reach::TestsOf(_));
-        self.scan.add(
-            &path,
-            if is_deep {
-                Depth::AllBelow
-            } else {
-                Depth::FolderAlone
-            },
-        )?;
+        let depth = match reach {
+            Reach::AllBelow | Reach::TestsOf(_) => Depth::AllBelow,
+            Reach::FolderAlone | Reach::Inputs(_) => Depth::FolderAlone,
+        };
+        self.scan.add(&path, depth)?;
         self.roots_at
             .entry(path.clone())
             .or_default()
