@@ -82,6 +82,11 @@ fn an_accepted_solution_has_the_full_score_and_a_partial_one_has_not() {
         .script("p/submissions/partially_accepted/most", "cat")
         .run("p")
         .exits(1)
+        .says("some case must get AC and some WA");
+    newer()
+        .script("p/submissions/partially_accepted/most", "cat")
+        .run("p")
+        .exits(1)
         .says("must not get the full score");
     project
         .script("p/submissions/partially_accepted/most", "echo 0")
@@ -93,6 +98,33 @@ fn an_accepted_solution_has_the_full_score_and_a_partial_one_has_not() {
         .run("p")
         .exits(1)
         .says("full score of 100, and gets 98");
+}
+
+#[test]
+fn a_partial_solution_falls_short_where_no_full_score_is_stated() {
+    let without_range = legacy();
+    without_range.file(
+        "p/data/testdata.yaml",
+        "on_reject: continue\ngrader_flags: always_accept",
+    );
+    for group in ["a", "b"] {
+        without_range.remove(&format!("p/data/secret/{group}/testdata.yaml"));
+    }
+    let pass_fail = Project::new();
+    pass_fail
+        .file("p/problem.yaml", "limits: {time_limit: 5}")
+        .script("p/submissions/accepted/all", "cat");
+    for number in ["1", "4"] {
+        for extension in ["in", "ans"] {
+            pass_fail.file(&format!("p/data/secret/{number}.{extension}"), number);
+        }
+    }
+    for project in [without_range, pass_fail] {
+        for (line, code) in [("sed s/1/0/", 0), ("cat", 1), ("echo 0", 1)] {
+            project.script("p/submissions/partially_accepted/most", line);
+            project.run("p").exits(code);
+        }
+    }
 }
 
 #[test]

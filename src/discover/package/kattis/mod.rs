@@ -89,10 +89,18 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         omissions.unsupported(Concern::Verdicts, root, lack);
         Style::None
     });
+    let scores_by_verdict = matches!(
+        style,
+        Style::Legacy {
+            has_custom_scores: false,
+            ..
+        }
+    );
     let dialect = Dialect {
         is_legacy,
         is_scored: is_scored(&manifest),
         has_overall: is_legacy && style != Style::None,
+        has_partial_cases: is_scored(&manifest) && !scores_by_verdict,
     };
     let referees = referees(root, &manifest, is_legacy, &mut omissions);
     let groups = Groups {

@@ -15,7 +15,7 @@ use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::discover::package::description::{Omissions, Submission};
 use crate::discover::package::yaml::{self, Section, Words};
 use crate::exec::toolchain::{Constants, ProgramOverrides};
-use crate::model::expectation::{ANY, Expectation, Part};
+use crate::model::expectation::{ANY, Expectation, FAILURE, Part};
 use crate::model::omission::{Concern, Omission, Reason};
 
 /// These keys of a rule change no result.
@@ -38,6 +38,8 @@ pub struct Dialect {
     pub is_scored: bool,
     /// Whether the groups give a verdict for the whole.
     pub has_overall: bool,
+    /// Whether a case that passes may still earn less than it could.
+    pub has_partial_cases: bool,
 }
 
 struct Rule {
@@ -272,11 +274,16 @@ fn bounds(words: &Words) -> Result<[f64; 2]> {
 
 fn of_folder(name: &str, dialect: Dialect) -> Option<Expectation> {
     if name == "partially_accepted" {
-        return Some(Expectation {
+        let mut expectation = Expectation {
             is_partial: true,
             overall: BTreeSet::from_iter((dialect.is_scored && dialect.has_overall).then_some(Ac)),
-            ..Expectation::new(name, if dialect.is_scored { &[Ac] } else { &[] }, ANY)
-        });
+            ..Expectation::new(name, &[Ac], ANY)
+        };
+        // This holds even where the package states no full score.
+        if !dialect.has_partial_cases {
+            expectation.require(FAILURE.iter().copied().collect());
+        }
+        return Some(expectation);
     }
     let mut expectation = Expectation::of_folder(name)?;
     // The legacy format holds a folder against the verdict of the whole, which is mostly that of the
