@@ -447,6 +447,31 @@ fn a_script_or_a_namesake_does_not_take_cases_from_the_solution() {
 }
 
 #[test]
+fn the_tests_that_cph_kept_for_a_source_in_other_places_count_too() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("A.py");
+    let here = project.path("A.py").canonicalize().unwrap();
+    let save = |hash: &str, name: &str, place: &std::path::Path, tests: &[[&str; 2]]| {
+        let test =
+            |[input, output]: &[&str; 2]| serde_json::json!({"input": input, "output": output});
+        let tests = Vec::from_iter(tests.iter().map(test));
+        let saved = serde_json::json!({"name": name, "srcPath": place, "tests": tests});
+        project.file(&format!(".cph/.A.py_{hash}.prob"), saved.to_string());
+    };
+    save("1", "Echo", "/old/A.py".as_ref(), &[["1", "1"], ["2", "3"]]);
+    save("2", "Echo", "/new/A.py".as_ref(), &[]);
+    project.judge("").verdicts("AC WA");
+    // The answer that the editor shows here wins.
+    save("0", "Echo", &here, &[["2", "2"]]);
+    project.judge("").verdicts("AC AC");
+    save("2", "Echo", "/new/A.py".as_ref(), &[["4", "5"]]);
+    project.judge("").exits(1);
+    save("2", "Next", "/new/A.py".as_ref(), &[["4", "5"]]);
+    project.judge("").verdicts("AC AC");
+}
+
+#[test]
 fn the_settings_that_are_kept_for_a_source_hold_for_all_its_cases() {
     require!("python3");
     let saved =

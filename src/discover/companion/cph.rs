@@ -1,12 +1,13 @@
 //! Finds the tests that the editor extension cph keeps for a source.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::problem::{self, CPH_FOLDER, SavedProblem};
+use super::problem::{self, CPH_FOLDER, SavedProblem, Test};
 use crate::base::files::{mounts, paths, read};
 use crate::discover::archive;
 use crate::exec::cache::Key;
@@ -39,31 +40,42 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         let problem = SavedProblem::read(&text).with_context(|| paths::name(file))?;
         saved.push((file, text, problem));
     }
-    // A folder that was moved keeps the files of its earlier places.
-    let likeliest = saved.into_iter().max_by_key(|(file, _, problem)| {
+    // cph has a file for each place that the source has been in, on any machine.
+    let is_for_here = |problem: &SavedProblem| problem.src_path.as_deref() == Some(source);
+    saved.sort_by_cached_key(|(file, _, problem)| {
         let age = fs::metadata(file).and_then(|facts| facts.modified()).ok();
-        (problem.src_path.as_deref() == Some(source), age)
+        Reverse((is_for_here(problem), age))
     });
-    let Some((file, text, problem)) = likeliest.filter(|(_, _, problem)| !problem.tests.is_empty())
-    else {
+    let Some((file, _, problem)) = saved.first() else {
         return Ok(None);
     };
+    // A source such as `a.cpp` is used again for another problem.
+    let is_meant = |other: &SavedProblem| !is_for_here(problem) || other.name == problem.name;
+    let (mut key, mut cases, mut known) = (Key::new("cph"), Vec::new(), HashSet::new());
+    for (_, text, own) in saved.iter().filter(|(_, _, own)| is_meant(own)) {
+        let new = own
+            .tests
+            .iter()
+            .filter(|test| !known.contains(&test.input()));
+        cases.extend(new.map(|test| (test.input(), own.answer(test))));
+        known.extend(own.tests.iter().map(Test::input));
+        key = key.with(text);
+    }
+    if cases.is_empty() {
+        return Ok(None);
+    }
     let limits = problem.limits().with_context(|| paths::name(file))?;
     let settings = format!("{}[defaults]\n{limits}", problem.kind());
     let original = store_of(source).join(source.file_name().unwrap_or_default());
-    let folder = archive::mount(
-        &original,
-        Key::new("cph").with(text).with(&settings),
-        |folder| {
-            for (test, number) in problem.tests.iter().zip(1..) {
-                fs::write(folder.join(format!("{number}.in")), test.input())?;
-                if let Some(answer) = problem.answer(test) {
-                    fs::write(folder.join(format!("{number}.out")), answer)?;
-                }
+    let folder = archive::mount(&original, key.with(&settings), |folder| {
+        for ((input, answer), number) in cases.iter().zip(1..) {
+            fs::write(folder.join(format!("{number}.in")), input)?;
+            if let Some(answer) = answer {
+                fs::write(folder.join(format!("{number}.out")), answer)?;
             }
-            Ok(fs::write(folder.join(config::FILE_NAME), &settings)?)
-        },
-    )?;
+        }
+        Ok(fs::write(folder.join(config::FILE_NAME), &settings)?)
+    })?;
     mounts::add(&folder.join(config::FILE_NAME), file);
     Ok(Some(folder))
 }
