@@ -16,7 +16,22 @@ use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind, Solver};
 
 /// These are not used unless named, but a search that checks no output does not pass beside one.
-const LIKELY_REFERENCES: [&str; 7] = ["bf", "brut", "stupid", "dumb", "good", "_good", "correct"];
+const LIKELY_REFERENCES: [&str; 14] = [
+    "bf",
+    "brut",
+    "stupid",
+    "dumb",
+    "good",
+    "_good",
+    "correct",
+    "right",
+    "ac",
+    "std",
+    "ref",
+    "reference",
+    "model",
+    "jury",
+];
 const GENERATORS: [&str; 1] = ["gen"];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
 const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];

@@ -384,8 +384,12 @@ fn a_search_of_a_source_leaves_out_what_a_run_would() {
 fn a_search_that_checks_no_output_does_not_pass_beside_a_brute_force() {
     require!("python3");
     let project = Project::new();
-    project.file("src/main.py", "print(0)").tree("stupid.py");
+    project.file("src/main.py", "print(0)");
     let line = "stress src/main.py --input-format 'n 1..99' --runs 40";
-    project.run(line).exits(2).says("stupid.py is not used");
+    for name in ["std.py", "stupid.py"] {
+        let run = project.tree(name).run(line);
+        run.exits(2).says(&format!("{name} is not used"));
+        project.remove(name);
+    }
     project.tree("brute.py").run(line).exits(1);
 }

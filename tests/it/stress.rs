@@ -157,7 +157,7 @@ fn a_failing_generator_or_reference_is_not_the_solutions_fault() {
         .says("is invalid");
 
     project
-        .run("stress wrong.py --generator gen.py --runs 40")
+        .run("stress wrong.py --generator gen.py --runs 40 --allow unclear-owner")
         .exits(0)
         .says("no output was checked");
     project
