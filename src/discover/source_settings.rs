@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::pairing;
 use super::saved_tests::SavedTests;
-use super::scan::{self, Name, Scan};
-use crate::base::files::paths;
+use super::scan::{self, Name, Scan, SourceRole, Sources};
+use crate::base::files::{paths, read};
 use crate::model::config;
 
 #[derive(Default)]
@@ -27,7 +27,6 @@ enum For {
     /// Those with this joined name, and their variants.
     Name(String),
     Mains,
-    All,
 }
 
 enum Place {
@@ -37,14 +36,14 @@ enum Place {
 
 impl SourceSettings {
     pub fn folder_for(&mut self, source: &Path, scan: &Scan) -> Option<PathBuf> {
-        if !self.found.contains_key(source) {
+        if !self.found.contains_key(source) && source.is_file() {
             let folder = self.find(source, scan).unwrap_or_else(|error| {
                 self.errors.push(format!("{error:#}"));
                 None
             });
             self.found.insert(source.to_owned(), folder);
         }
-        self.found[source].clone()
+        self.found.get(source)?.clone()
     }
 
     fn find(&mut self, source: &Path, scan: &Scan) -> Result<Option<PathBuf>> {
@@ -57,7 +56,6 @@ impl SourceSettings {
         let mut keys = vec![For::Source(source.to_owned())];
         keys.extend(bases.map(|base| For::Name(base.joined())));
         keys.extend(name.is_main_of(home).then_some(For::Mains));
-        keys.push(For::All);
         match keys.iter().find_map(|key| places.get(key)) {
             Some(Place::Saved(tests)) => tests.mount(),
             Some(Place::Folder(folder)) => Ok(Some(folder.clone())),
@@ -85,7 +83,10 @@ fn places_for(folder: &Path, home: &Path, scan: &Scan) -> HashMap<For, Place> {
         keys.push(For::Name(Name::of_folder(&inner).joined()));
         let is_usual =
             pairing::is_folder_of_cases(&inner) || inner.ends_with(pairing::IMPORTED_FOLDER);
-        keys.extend((is_usual && title.is_some()).then_some(For::All));
+        if is_usual && title.is_some() {
+            keys.push(For::Mains);
+            keys.extend(only_problem(folder, home).map(|name| For::Name(name.joined())));
+        }
         for key in keys {
             places.entry(key).or_insert(Place::Folder(inner.clone()));
         }
@@ -99,4 +100,16 @@ fn places_for(folder: &Path, home: &Path, scan: &Scan) -> HashMap<For, Place> {
         }
     }
     places
+}
+
+/// Returns the name that all the solutions in a folder are variants of, if there is one.
+fn only_problem(folder: &Path, home: &Path) -> Option<Name> {
+    let mut files = paths::children(folder);
+    files.retain(|file| file.is_file() && scan::is_source(file));
+    let read = |file: &Path| read::text(file).unwrap_or_default();
+    let mut sources = Sources::default().in_folder(home, files, read);
+    sources.retain(|source| source.role == SourceRole::Solution);
+    let base = sources.iter().map(|source| &source.name).min()?;
+    let is_only = sources.iter().all(|own| own.name.is_variant_of(base));
+    is_only.then(|| base.clone())
 }

@@ -521,4 +521,10 @@ fn the_settings_that_are_kept_for_a_source_hold_for_all_its_cases() {
     assert_eq!(limits(&project, "tests B.py"), "5000.0");
     project.file(".cph/.A.py_0f.prob", "{");
     project.run("tests A.py").exits(2).says(".A.py_0f.prob");
+
+    let project = Project::new();
+    project.tree("sum.py other.py other_big");
+    project.run_with_input("import -", saved).exits(0);
+    // Only the imported case has the imported limit, since either source may be the one for it.
+    assert_eq!(limits(&project, "other.py"), "5000.0 1500.0");
 }
