@@ -317,6 +317,14 @@ fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
         .file("c/testcases/b.yml", suite("Lines"))
         .judge("c")
         .omits("no-solution:c/testcases/b.yml");
+    project.file("c/src/bin/b/main.rs", "fn main() { println!(\"0.333\") }");
+    project.judge("c/src/bin/b/main.rs").verdicts("AC");
+    let empty = Project::new();
+    empty
+        .file("src/bin/a.rs", "fn main() {}")
+        .file("testcases/a.yml", "type: Batch\ncases: []\n");
+    let run = empty.run("").exits(2);
+    run.says("no case in ., which holds src/bin/a.rs, testcases/a.yml\n");
 
     let metadata = r#"{"judge": {"judge_type": "decimal", "error_type": "absolute", "diff": 1e-3}, "sample_in_pattern": "in_*.txt", "timeout_ms": 1500}"#;
     project

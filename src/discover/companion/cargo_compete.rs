@@ -48,13 +48,10 @@ pub fn is_suite(file: &Path) -> bool {
 
 /// Returns the source that a suite is for, if it is there.
 pub fn source_of(suite: &Path) -> Option<PathBuf> {
-    let name = suite.with_extension("rs");
-    let source = suite
-        .ancestors()
-        .nth(2)?
-        .join("src/bin")
-        .join(name.file_name()?);
-    source.is_file().then_some(source)
+    let bin = suite.ancestors().nth(2)?.join("src/bin");
+    let alone = bin.join(suite.with_extension("rs").file_name()?);
+    let in_folder = bin.join(suite.file_stem()?).join("main.rs");
+    [alone, in_folder].into_iter().find(|file| file.is_file())
 }
 
 /// Lists the files that may be the suites of a folder's sources.

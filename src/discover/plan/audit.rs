@@ -308,13 +308,12 @@ impl Audit<'_> {
 
     /// Returns the message for a run that found no case.
     pub fn nothing_found(&self) -> String {
-        let root = self
-            .scope
-            .roots
-            .last()
-            .map_or(&self.scope.here, |root| &root.path);
+        let is_listed = |root: &&Root| !matches!(root.reach, Reach::TestsOf(_));
+        let root = self.scope.roots.iter().rfind(is_listed);
+        let root = root.map_or(&self.scope.here, |root| &root.path);
         let seen = self.bystanders(&HashSet::new());
-        let seen = phrase::listed(seen.iter().map(|(file, _)| paths::name(file)));
+        let seen = BTreeSet::from_iter(seen.iter().map(|(file, _)| paths::name(file)));
+        let seen = phrase::listed(seen);
         format!(
             "no case in {}, which holds {}\n  a case is a pair of files such as 1.in and 1.out; name their folder\n  \
              `casecheck import` makes cases of a statement's samples",
