@@ -307,6 +307,17 @@ fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
         let limits = run.column("solutions", "time_limit_ms");
         assert!(limits.split(' ').all(|limit| limit == "2500.0"), "{limits}");
     }
+    let extended = |more: &str| {
+        project.file(
+            "c/testcases/a.yml",
+            format!("{}extend: [{more}]\n", suite("Lines")),
+        );
+        project.run("list c/src/bin/a.rs")
+    };
+    extended("{type: Text, path: ./a}, {type: Text, path: ./absent}").exits(0);
+    for more in ["{type: Text, path: ../tests}", "{type: SystemTestCases}"] {
+        extended(more).exits(2).says("has an `extend`");
+    }
     let own_limit = suite("Lines").replace("    out:", "    timelimit: 1ms\n    out:");
     project
         .file("c/testcases/a.yml", own_limit)

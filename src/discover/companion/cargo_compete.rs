@@ -29,6 +29,13 @@ struct Suite {
     #[serde(rename = "match")]
     matching: Value,
     cases: Vec<Test>,
+    extend: Vec<Extension>,
+}
+
+/// Further cases: those in a folder, or else those that cargo-compete downloads.
+#[derive(Deserialize)]
+struct Extension {
+    path: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -76,10 +83,29 @@ pub fn omission(suite: &Path) -> Option<Omission> {
         let fault =
             "gives some cases a `timelimit` or a `match` of their own, which is not applied";
         (Reason::Unsupported, fault, "state it once at the top")
+    } else if extends_elsewhere(suite) {
+        let fault = "has an `extend` with cases outside the folder of its own name, which are not judged for it";
+        (
+            Reason::Unsupported,
+            fault,
+            "move them there and drop that `extend`",
+        )
     } else {
         return None;
     };
     Some(Omission::new(reason, suite, fault, remedy))
+}
+
+fn extends_elsewhere(file: &Path) -> bool {
+    let suite: Suite = yaml::load_as_written(file, &Constants::default()).unwrap_or_default();
+    let own = file.with_extension("").canonicalize().ok();
+    suite.extend.iter().any(|extension| match &extension.path {
+        Some(path) => {
+            let folder = file.with_file_name(path).canonicalize().ok();
+            folder.is_some() && folder != own
+        }
+        None => true,
+    })
 }
 
 /// Finds the suite that a folder of further cases belongs to: `testcases/a.yml` for `testcases/a`.
