@@ -5,6 +5,7 @@ mod files;
 mod generators;
 mod groups;
 mod keys;
+mod misplaced;
 mod programs;
 mod scores;
 mod settings;
@@ -16,7 +17,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use regex::regex;
 use serde_json::Value;
 
 use files::{GroupSettings, ProblemYaml, StatedLimits};
@@ -366,77 +366,7 @@ fn omissions(root: &Path) -> Result<Omissions> {
     if root.join("static_validator").exists() {
         omissions.unsupported(Concern::Verdicts, root, "static_validator/");
     }
-    let slips = [
-        ("output_checker", "output_validator", Concern::Verdicts),
-        ("validators", "input_validators", Concern::Validation),
-        ("input_validator", "input_validators", Concern::Validation),
-        ("answer_validator", "answer_validators", Concern::Validation),
-    ];
-    let like_submissions = regex!(
-        r"(?i)^(?:sols?|solutions|submissions?[-_]?(?:old|new|\d*)|accepted|wrong_answer|jury|src)$"
-    );
-    for folder in paths::children(root) {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let (right, concern) = match slips.iter().find(|(slip, ..)| *slip == name) {
-            Some(&(_, right, concern)) => (right, concern),
-            None if name != "submissions" && like_submissions.is_match(&name) => {
-                ("submissions", Concern::Solutions)
-            }
-            None => continue,
-        };
-        if toolchain::files_below(&folder)
-            .iter()
-            .any(|file| toolchain::is_in_builtin_language(file))
-        {
-            let remedy = format!("move its programs to {right}");
-            omissions.add(
-                concern,
-                Omission::new(Reason::UnusedSettings, &folder, "is not used", &remedy),
-            );
-        }
-    }
-    for (name, concern) in [
-        ("submissions", Concern::Solutions),
-        ("generators", Concern::Everything),
-    ] {
-        let right = format!("{name}/{name}.yaml");
-        let is_like = |file: &PathBuf| {
-            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-            ["yaml", "yml"].contains(&&*paths::extension(file))
-                && strsim::osa_distance(&stem, name) <= 1
-        };
-        let near = [root.to_owned(), root.join(name)].map(|folder| paths::children(&folder));
-        for file in near
-            .concat()
-            .into_iter()
-            .filter(|file| is_like(file) && !file.ends_with(&right))
-        {
-            let remedy = format!("make it {right}");
-            omissions.add(
-                concern,
-                Omission::new(Reason::UnusedSettings, &file, "is not used", &remedy),
-            );
-        }
-    }
-    for file in paths::children(root)
-        .iter()
-        .filter(|file| toolchain::is_in_builtin_language(file))
-    {
-        let (right, concern) = match &*file.file_stem().unwrap_or_default().to_string_lossy() {
-            "check" | "checker" | "interactor" | "output_validator" => {
-                ("output_validator", Concern::Verdicts)
-            }
-            "validate" | "validator" | "input_validator" => {
-                ("input_validators", Concern::Validation)
-            }
-            _ => continue,
-        };
-        let remedy = format!("move it into {right}");
-        omissions.add(
-            concern,
-            Omission::new(Reason::UnusedSettings, file, "is not used", &remedy),
-        );
-    }
+    misplaced::find(root, &mut omissions);
     for key in ["special_compare", "special_compare_args", "special_run"] {
         if domjudge_setting(root, key)?.is_some() {
             let file = root.join("domjudge-problem.ini");
