@@ -38,7 +38,15 @@ impl Audit<'_> {
             .flat_map(Problem::case_folders)
             .collect();
         let mut omissions = gathered.omissions;
-        omissions.retain(|omission| !programs.contains(&omission.file));
+        // To be judged on some of its cases does not make up for the others.
+        let found: HashSet<_> = self
+            .keys
+            .iter()
+            .flat_map(|key| key.choice.candidates())
+            .collect();
+        omissions.retain(|Omission { file, reason, .. }| {
+            !programs.contains(file) || (*reason == Reason::HiddenSolution && found.contains(file))
+        });
         if !self.flags.names_solutions() {
             omissions.extend(unjudged::find(
                 self.scope,
