@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::companion::{CPH_FOLDER, cargo_compete, cph};
+use super::companion::{self, CPH_FOLDER, cargo_compete, cph};
 use super::scan::{self, Name, Scan};
+use crate::base::files::paths;
 use crate::model::config::Settings;
+use crate::model::corpus::Case;
+use crate::model::omission::{Omission, Reason};
 
 /// The tests of one source.
 #[derive(Clone)]
@@ -68,6 +71,24 @@ impl SavedTests {
             Store::Suite(file) => file.clone(),
             Store::Cph(_) => cph::store_of(&self.source),
         }
+    }
+
+    /// Returns an omission for each of their files with a test that is none of a package's `cases`.
+    pub fn beyond(&self, cases: &[Case]) -> Vec<Omission> {
+        let files = match &self.store {
+            Store::Suite(file) => std::slice::from_ref(file),
+            Store::Cph(files) => files,
+        };
+        let fault = format!(
+            "holds tests of {} that are not among its package's",
+            paths::name(&self.source)
+        );
+        let remedy = "add them to the package's tests";
+        files
+            .iter()
+            .filter(|file| companion::has_test_beyond(file, cases.iter()))
+            .map(|file| Omission::new(Reason::OutsideTests, file, &fault, remedy))
+            .collect()
     }
 
     /// Returns a folder that holds them as cases, unless there are none.

@@ -281,6 +281,18 @@ fn programs_that_a_package_misplaces_are_named() {
         ("P.py", "run", "hidden-solution:P.py"),
         ("P/main.py", "run", "hidden-solution:P/main.py"),
         ("P/jury/b.py", "run", "unused-settings:P/jury"),
+        ("P/AC/alice.py", "run", "hidden-solution:P/AC/alice.py"),
+        (
+            "P/testers/main.py",
+            "run",
+            "hidden-solution:P/testers/main.py",
+        ),
+        (
+            "P/old/wrong_answer/dp.py",
+            "run",
+            "hidden-solution:P/old/wrong_answer/dp.py",
+        ),
+        ("P/misc/plot.py", "--strict", "passed-over:P/misc/plot.py"),
         ("P/checker.py", "run", "unused-settings:P/checker.py"),
         (
             "P/validator.py",
@@ -677,4 +689,61 @@ fn text_of_any_name_among_solutions_is_named() {
     project.judge("tests -s subs").exits(2).omits(
         "unknown-language:subs/bob/hw1.ipynb unknown-language:subs/carl.txt unknown-language:subs/dan",
     );
+}
+
+#[test]
+fn settings_and_cases_that_a_package_misplaces_are_named() {
+    require!("python3");
+    for (file, reason) in [
+        ("P/testdata.yaml", "unused-settings"),
+        ("P/submissions/test_group.yaml", "unused-settings"),
+        ("P/submissions/accepted/submissions.yaml", "unused-settings"),
+        ("P/more.rar", "archive"),
+        ("P/more/1.ans", "unpaired-file"),
+    ] {
+        let project = package();
+        let run = project.file(file, "{}").judge("").exits(2);
+        run.omits(&format!("{reason}:{file}"));
+    }
+    package()
+        .tree("P/generators/big.py P/problem_statement/main.py P/attachments/main.py")
+        .file("P/generators/testdata.yaml", "{}")
+        .file("P/attachments/tool.rar", "")
+        .tree("P/submissions/accepted/old.disabled/main.py")
+        .file("P/data/testdata.yaml", "on_reject: continue")
+        .file("P/testdata.yaml", "on_reject: continue")
+        .judge("--strict")
+        .exits(0);
+}
+
+#[test]
+fn the_tests_that_cph_keeps_in_a_package_are_left_out_unless_it_has_them() {
+    require!("python3");
+    let project = package();
+    let file = "P/submissions/accepted/.cph/.a.py_0f.prob";
+    let saved = |input: &str| {
+        format!(r#"{{"name": "a", "tests": [{{"input": "{input}", "output": "y"}}]}}"#)
+    };
+    for line in [
+        "",
+        "P",
+        "P/submissions/accepted/a.py",
+        "P P/submissions/accepted/a.py",
+    ] {
+        project
+            .file(file, saved("x"))
+            .judge(line)
+            .exits(0)
+            .verdicts("AC AC");
+        let run = project.file(file, saved("z")).judge(line).exits(2);
+        run.omits(&format!("outside-tests:{file}"));
+    }
+}
+
+#[test]
+fn a_case_beside_a_source_does_not_excuse_the_package_of_its_name() {
+    require!("python3");
+    let project = package();
+    let run = project.tree("P.py P1").judge("").exits(2);
+    run.omits("hidden-solution:P.py");
 }

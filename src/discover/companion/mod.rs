@@ -6,4 +6,6 @@ mod listener;
 mod problem;
 
 pub use listener::{Delivery, listen};
-pub use problem::{CPH_FOLDER, SavedProblem, files_in, has_other_tests, source_name};
+pub use problem::{
+    CPH_FOLDER, SavedProblem, files_in, has_other_tests, has_test_beyond, source_name,
+};

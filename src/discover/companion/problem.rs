@@ -98,9 +98,11 @@ pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -
         regex!(r#"^\{\s*"schema"|<testsuites|json-schema\.org"#).is_match(&start);
     let names_file = |value: &str| value == "stdin" || file.with_file_name(value).is_file();
     let has_input = input.captures_iter(&start).any(|key| !names_file(&key[1]));
-    if is_report_or_schema || !has_input || !answer.is_match(&start) {
-        return false;
-    }
+    !is_report_or_schema && has_input && answer.is_match(&start) && has_test_beyond(file, cases)
+}
+
+/// Whether a file of tests has an input that none of the `cases` has. One in an unknown form may.
+pub fn has_test_beyond<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
     let text = read::text(file).unwrap_or_default();
     let of_problem = SavedProblem::read(&text).map(|problem| problem.tests);
     let Ok(tests) = of_problem.or_else(|_| serde_json::from_str::<Vec<Test>>(&text)) else {

@@ -7,9 +7,9 @@ use super::gather::{CaseGroup, ProblemKey};
 use super::scope::Scope;
 use crate::base::files::paths;
 use crate::base::text::phrase;
-use crate::discover::package::Package;
+use crate::discover::package::{self, Package};
 use crate::model::corpus::Filter;
-use crate::model::omission::{Omission, Reason};
+use crate::model::omission::Omission;
 
 /// Whether the user points at this file of a package, and it lies in no package within that.
 pub fn is_pointed_at(scope: &Scope, key: &ProblemKey, file: &Path) -> bool {
@@ -53,13 +53,18 @@ pub fn find(
             found.omissions.extend(tests.conventions.leaves_out(&input));
         }
     }
+    let saved = scope.saved_in_packages.iter();
+    for saved in saved.filter(|own| is_wanted(&own.place().join("*"))) {
+        found.omissions.extend(saved.beyond(&found.cases));
+    }
     for omission in unused {
         let file = &omission.file;
         // A sample of an interactive problem may have an answer and no input.
         let has_use = listed.contains(file) || file.with_extension("interaction").exists();
-        let is_hidden_group =
-            omission.reason == Reason::HiddenFolder && file.starts_with(&tests.folder);
-        if (tests.conventions.holds(file) || is_hidden_group) && !has_use && is_wanted(file) {
+        let counts = tests.conventions.holds(file)
+            || (tests.conventions.leaves_out(file).is_some()
+                && !package::is_among_programs(package.root(), file));
+        if counts && !has_use && is_wanted(file) {
             found.omissions.push(omission);
         }
     }

@@ -33,6 +33,8 @@ pub struct Scope {
     used_settings: OnceCell<HashSet<PathBuf>>,
     /// The files and the folders in which other tools keep tests.
     stores: BTreeSet<PathBuf>,
+    /// A package is judged on its own tests alone, so these are not pointed at.
+    pub saved_in_packages: Vec<SavedTests>,
     pub here: PathBuf,
     /// Whether a PATH names cases.
     pub is_named: bool,
@@ -367,7 +369,9 @@ impl Scope {
     /// Points at the tests that cph or cargo-compete keeps. If a solution that is named for all the cases
     /// has none of its own, all of them are for every named solution.
     fn add_saved_tests(&mut self, flags: &Settings) -> Result<()> {
-        let saved = SavedTests::find(&self.scan, |place| self.reaches(place));
+        let mut saved = SavedTests::find(&self.scan, |place| self.reaches(place));
+        let is_in_package = |own: &mut SavedTests| self.files_for(&own.place()).package().is_some();
+        self.saved_in_packages = saved.extract_if(.., is_in_package).collect();
         self.stores = saved.iter().map(SavedTests::place).collect();
         let takers = saved_tests::takers(&saved, &self.scan, flags);
         let served: HashSet<_> = takers.iter().flatten().collect();

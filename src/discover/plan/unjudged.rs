@@ -1,15 +1,15 @@
 //! Where the command line names no solution, finds those that were met and are not judged.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::gather::{Choice, ProblemKey};
 use super::scope::Scope;
 use super::survey::Survey;
 use crate::base::files::mounts::original;
-use crate::base::files::{paths, read};
-use crate::discover::pairing;
-use crate::discover::scan::{self, Name, Source, SourceRole, Sources};
+use crate::base::files::paths;
+use crate::discover::scan::{self, Name, Source, SourceRole};
+use crate::discover::{package, pairing};
 use crate::model::config::Settings;
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -52,7 +52,13 @@ pub fn find(
             add(source, Reason::UnclearSolution, &fault, "name the solution");
         }
         let fault = "lies in a package, and is not among its submissions";
-        for (source, reason) in at_top_of_package(scope, problem) {
+        let is_its_own = |folder: &Path| {
+            let files = scope.files_for(folder);
+            files.package().map(|own| &own.root) == problem.package_root.as_ref()
+        };
+        let mut strays = package::stray_sources(problem, &scope.scan, is_its_own);
+        strays.retain(|(source, _)| scope.reaches(&source.path));
+        for (source, reason) in strays {
             add(&source, reason, fault, "name it, move it among them");
         }
     }
@@ -99,46 +105,6 @@ pub fn find(
     }
     let of_solutions = |omission: Omission| omission.concerning(Concern::Solutions);
     found.into_iter().map(of_solutions).collect()
-}
-
-/// Lists the programs beside a package's manifest, and in the folders where any format keeps solutions.
-/// Outside `sol`, one that is not named like a solution may be a script of the setter's, so it is only counted.
-fn at_top_of_package(scope: &Scope, problem: &Problem) -> Vec<(Source, Reason)> {
-    let Some(root) = problem
-        .package_root
-        .as_ref()
-        .filter(|_| problem.refusal.is_none())
-    else {
-        return Vec::new();
-    };
-    let mut known = Vec::from_iter(problem.programs());
-    known.extend(
-        problem
-            .omissions
-            .iter()
-            .map(|omission| omission.file.clone()),
-    );
-    let sol = root.join("sol");
-    let mut folders = Vec::from(["solution", "solutions"].map(|name| root.join(name)));
-    folders.extend(scope.scan.below(&sol).map(|(folder, _)| folder.clone()));
-    // The format's reader answers for a folder that it knows.
-    folders.retain(|folder| !known.iter().any(|file| file.starts_with(folder)));
-    folders.push(root.clone());
-    let scanned = folders.iter().flat_map(|folder| scope.scan.get(folder));
-    let files = scanned
-        .flat_map(|scanned| scanned.folder.sources.clone())
-        .collect();
-    let mut sources =
-        Sources::default().in_folder(root, files, |file| read::text(file).unwrap_or_default());
-    sources.retain(|source| scope.reaches(&source.path) && source.role == SourceRole::Solution);
-    let is_offered = |Source { name, path, .. }: &Source| {
-        name.is_main_of(root) || name.is_label() || path.starts_with(&sol)
-    };
-    let with_reason = |source: Source| match is_offered(&source) {
-        true => (source, Reason::HiddenSolution),
-        false => (source, Reason::PassedOver),
-    };
-    sources.into_iter().map(with_reason).collect()
 }
 
 /// Lists the brute forces and wrong tries that lie beside a solution which the rules of ownership found.

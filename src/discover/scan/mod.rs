@@ -15,7 +15,8 @@ pub use hidden::may_hold_cases;
 pub use name::Name;
 pub use ownership::{Owner, Ownership, Relation};
 pub use sources::{
-    REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_source, is_unknown_main,
+    REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_folder_of_solutions,
+    is_source, is_unknown_main,
 };
 pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in};
 pub use unknown::{is_ordinary_among_solutions, unknown_pairs};

@@ -1,0 +1,81 @@
+//! Tells what lies in a package and has no use in its format from the package's helpers and documents.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use regex::regex;
+
+use crate::base::files::read;
+use crate::discover::pairing;
+use crate::discover::scan::{self, Scan, Source, SourceRole, Sources};
+use crate::model::expectation::Expectation;
+use crate::model::omission::Reason;
+use crate::problem::Problem;
+
+/// Lists the programs that are not used. One that neither its name nor its folder's shows to be a solution may be a script of the setter's, so it is only counted.
+/// `is_its_own` is false for the folders of a package within this one.
+pub fn stray_sources(
+    problem: &Problem,
+    scan: &Scan,
+    is_its_own: impl Fn(&Path) -> bool,
+) -> Vec<(Source, Reason)> {
+    let is_judged = problem.refusal.is_none() && !problem.selected.is_empty();
+    let Some(root) = problem.package_root.as_deref().filter(|_| is_judged) else {
+        return Vec::new();
+    };
+    let mut known = HashSet::<_>::from_iter(problem.programs());
+    known.extend(problem.omissions.iter().map(|own| own.file.clone()));
+    // A program may be a folder.
+    let has_use = |folder: &Path| {
+        steps(root, folder).any(|step| known.contains(step) || is_for_helpers(step))
+    };
+    let files = scan
+        .below(root)
+        .filter(|(folder, _)| !has_use(folder) && is_its_own(folder))
+        .flat_map(|(_, scanned)| scanned.folder.sources.clone());
+    let text = |file: &Path| read::text(file).unwrap_or_default();
+    let mut sources = Sources::default().in_folder(root, files.collect(), text);
+    sources.retain(|source| source.role == SourceRole::Solution || source.is_other_try());
+    let with_reason = |source: Source| match is_offered(root, &source) {
+        true => (source, Reason::HiddenSolution),
+        false => (source, Reason::PassedOver),
+    };
+    sources.into_iter().map(with_reason).collect()
+}
+
+/// Lists a path and the folders above it, without the package's own.
+fn steps<'a>(root: &'a Path, path: &'a Path) -> impl Iterator<Item = &'a Path> {
+    path.ancestors().take_while(move |step| *step != root)
+}
+
+/// Whether a file lies among a package's programs or documents, where text of any name is expected.
+pub fn is_among_programs(root: &Path, file: &Path) -> bool {
+    let is_for_programs = |step: &Path| {
+        let is_for_tests = step.ends_with("data") || step.ends_with("tests");
+        (is_for_helpers(step) && !is_for_tests) || scan::is_folder_of_solutions(step)
+    };
+    steps(root, file).skip(1).any(is_for_programs)
+}
+
+/// Whether some format keeps tests, statements or helpers in a folder of this name, or it is set aside on purpose.
+fn is_for_helpers(folder: &Path) -> bool {
+    let name_pattern = regex!(
+        r"(?x) ^(?: data|tests|files|scripts|stresses|gen|generators|att|attachments|check|cor|graders?|testo )$
+            | statement|validator|visualizer|disabled"
+    );
+    name_pattern.is_match(&folder.file_name().unwrap_or_default().to_string_lossy())
+        || pairing::is_ordinary_folder(folder)
+        || pairing::is_library(folder)
+}
+
+fn is_offered(root: &Path, source: &Source) -> bool {
+    let is_for_solutions = |step: &Path| {
+        let name = step.file_name().unwrap_or_default().to_string_lossy();
+        scan::is_folder_of_solutions(step) || Expectation::of_folder(&name).is_some()
+    };
+    let is_solution = source.role == SourceRole::Solution
+        && (source.name.is_main_of(root) || source.name.is_label());
+    is_solution
+        || source.path.starts_with(root.join("sol"))
+        || (source.reads_input && steps(root, &source.path).any(is_for_solutions))
+}
