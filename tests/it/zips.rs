@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::harness::{Project, Run, zip};
+use crate::harness::{Project, zip};
 
 fn with_one_case(answer: &str) -> Vec<u8> {
     zip(&[("1.in", "print 1\n"), ("1.out", answer)])
@@ -169,18 +169,15 @@ fn files_of_one_name_in_input_and_output_are_a_case() {
 
 #[test]
 fn an_archive_is_searched_as_a_folder_is() {
-    require!("tar");
     let project = Project::new();
     let backup = zip(&[("main.cpp", ""), ("main", ""), ("docs/a.txt", "")]);
     project
         .case("tests/1", "print 1\n", "1\n")
         .file("backup.zip", backup);
-    Run::of(
-        project
-            .program("tar")
-            .args(["czf", "tests.tar.gz", "tests"]),
-    )
-    .exits(0);
+    let packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    let mut tar = tar::Builder::new(packer);
+    tar.append_dir_all("tests", project.path("tests")).unwrap();
+    project.file("tests.tar.gz", tar.into_inner().unwrap().finish().unwrap());
     project.run("-s FIXTURE").exits(0);
     project
         .case("tests/1", "print 2\n", "2\n")
