@@ -286,9 +286,6 @@ fn a_verdict_that_may_be_more_lenient_than_meant_gets_a_note() {
     project
         .case("t/1", "1", "1.05")
         .file("t/casecheck.toml", "tolerance = 0.1");
-    project
-        .run("t -c cat --abs-tolerance 1e-9")
-        .notes("other-tolerance");
     project.script("talk", "cat > $2");
     project
         .run("t -c 'echo 7' --interactor talk --protocol testlib")

@@ -172,3 +172,20 @@ fn nearer_defaults_outrank_the_own_keys_of_a_file_further_up() {
         .judge("")
         .verdicts("WA");
 }
+
+#[test]
+fn a_stated_tolerance_replaces_both_bounds_of_a_lower_one() {
+    let project = Project::new();
+    project
+        .case("t/1", "1000.0001", "1000.0")
+        .file("casecheck.toml", "[defaults]\ntolerance = 1e-6");
+    project.run("t -c cat").exits(0);
+    project.run("t -c cat --abs-tolerance 1e-9").exits(1);
+    project.file("t/casecheck.toml", "abs-tolerance = 1e-9");
+    project.run("t -c cat").exits(1);
+    project
+        .file("p/problem.yaml", "validator_flags: float_tolerance 1e-6")
+        .case("p/data/secret/1", "1000.0001", "1000.0");
+    project.run("p -c cat").exits(0);
+    project.run("p -c cat --abs-tolerance 1e-9").exits(1);
+}

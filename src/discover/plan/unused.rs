@@ -143,10 +143,5 @@ pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes)
         let message = format!("{}: {}", key.file, key.complaint);
         notes.add(Note::new("harmless-key", message));
     }
-    config::note_likely_mistakes(
-        settings,
-        flags,
-        problem.rules.general.comparison.tolerance,
-        notes,
-    );
+    config::note_likely_mistakes(settings, notes);
 }

@@ -6,7 +6,7 @@ use super::choices::ProtocolName;
 use super::language::LanguageTable;
 use super::settings::Settings;
 use super::units::Bound;
-use crate::model::compare::{Mode, Tolerance};
+use crate::model::compare::Mode;
 use crate::model::note::{Note, Notes};
 
 /// Two keys may come from different layers, so only the merged settings can be checked.
@@ -38,13 +38,7 @@ pub fn check_agreement(settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// `effective` is the tolerance that results from all the layers.
-pub fn note_likely_mistakes(
-    settings: &Settings,
-    flags: &Settings,
-    effective: Tolerance,
-    notes: &Notes,
-) {
+pub fn note_likely_mistakes(settings: &Settings, notes: &Notes) {
     let bounds = [settings.abs_tolerance, settings.rel_tolerance];
     for Bound(bound) in bounds.into_iter().flatten().filter(|bound| bound.0 >= 1.0) {
         let message = format!("a tolerance of {bound} lets numbers pass that are far off");
@@ -54,7 +48,6 @@ pub fn note_likely_mistakes(
         );
     }
     note_blind_languages(settings, notes);
-    note_lower_tolerance(flags, effective, notes);
 }
 
 /// A `run` that names no file of the solution gives every source the same verdicts.
@@ -74,16 +67,4 @@ fn note_blind_languages(settings: &Settings, notes: &Notes) {
             notes.add(Note::new("run-without-source", message));
         }
     }
-}
-
-/// A flag for one kind of tolerance leaves the other kind as it was, and either lets a number pass.
-fn note_lower_tolerance(flags: &Settings, effective: Tolerance, notes: &Notes) {
-    let given = match (flags.abs_tolerance, flags.rel_tolerance, flags.tolerance) {
-        (Some(_), None, None) if effective.relative.is_some() => "--abs-tolerance",
-        (None, Some(_), None) if effective.absolute.is_some() => "--rel-tolerance",
-        _ => return,
-    };
-    let message =
-        format!("besides {given}, the other tolerance of the settings or the package still holds");
-    notes.add(Note::new("other-tolerance", message).with_help("-e replaces both"));
 }

@@ -100,8 +100,16 @@ impl Settings {
             true => (self.solution, self.command),
             false => (lower.solution, lower.command),
         };
-        let either =
-            |own: Option<Bound>, below| own.or(self.tolerance).or(below).or(lower.tolerance);
+        // Either bound lets a number pass, so one from below would loosen the one that is stated.
+        let states_tolerance = self
+            .tolerance
+            .or(self.abs_tolerance)
+            .or(self.rel_tolerance)
+            .is_some();
+        let (tolerance, abs_tolerance, rel_tolerance) = match states_tolerance {
+            true => (self.tolerance, self.abs_tolerance, self.rel_tolerance),
+            false => (lower.tolerance, lower.abs_tolerance, lower.rel_tolerance),
+        };
         Self {
             solution,
             command,
@@ -119,10 +127,10 @@ impl Settings {
             output_file: self.output_file.or(lower.output_file),
             compare: self.compare.or(lower.compare),
             ignore_case: self.ignore_case.or(lower.ignore_case),
-            // `tolerance` is short for the other two, so a flag for it replaces a file's.
+            // `tolerance` is short for the other two.
             tolerance: None,
-            abs_tolerance: either(self.abs_tolerance, lower.abs_tolerance),
-            rel_tolerance: either(self.rel_tolerance, lower.rel_tolerance),
+            abs_tolerance: abs_tolerance.or(tolerance),
+            rel_tolerance: rel_tolerance.or(tolerance),
             problem: self.problem.or(lower.problem),
             reference: self.reference.or(lower.reference),
             validator_arguments: if self.validator.is_some() {
@@ -228,13 +236,14 @@ impl Settings {
             lower = Comparison::default();
         }
         let bound = |own: Option<Bound>| own.or(self.tolerance).map(|bound| bound.0);
+        let own = Tolerance {
+            absolute: bound(self.abs_tolerance),
+            relative: bound(self.rel_tolerance),
+        };
         Comparison {
             mode: self.compare.unwrap_or(lower.mode),
             ignore_case: self.ignore_case.unwrap_or(lower.ignore_case),
-            tolerance: Tolerance {
-                absolute: bound(self.abs_tolerance).or(lower.tolerance.absolute),
-                relative: bound(self.rel_tolerance).or(lower.tolerance.relative),
-            },
+            tolerance: if own.is_set() { own } else { lower.tolerance },
             keeps_bom: lower.keeps_bom && self.compare.is_none(),
         }
     }
