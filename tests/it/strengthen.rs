@@ -193,7 +193,7 @@ fn refuses_what_it_could_prove_nothing_with() {
     for (flags, cause) in [
         (format!("--reference ok.rs {FORMAT}"), "is in rust"),
         (
-            format!("--reference idle.py {FORMAT} --duration 2"),
+            format!("--reference idle.py {FORMAT} --duration 8"),
             "no mutant failed",
         ),
         (FORMAT.to_owned(), "needs a right solution"),
