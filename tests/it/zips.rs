@@ -180,9 +180,13 @@ fn an_archive_is_searched_as_a_folder_is() {
     project.file("tests.tar.gz", tar.into_inner().unwrap().finish().unwrap());
     project.run("-s FIXTURE").exits(0);
     project
+        .file(
+            "made.zip",
+            zip(&[("problem.yaml", ""), ("generators/generators.yaml", "")]),
+        )
         .case("tests/1", "print 2\n", "2\n")
         .file("more.zip", zip(&[("frage", ""), ("antwort", "")]))
         .judge("-s FIXTURE")
         .exits(2)
-        .omits("archive:more.zip archive:tests.tar.gz");
+        .omits("archive:made.zip archive:more.zip archive:tests.tar.gz");
 }

@@ -11,7 +11,7 @@ use flate2::read::GzDecoder;
 use super::reading::{Entry, Zip};
 use crate::base::files::paths;
 use crate::base::limits::MIB;
-use crate::discover::{pairing, scan};
+use crate::discover::{package, pairing, scan};
 
 /// A tar has no index, so only this much of it is searched for cases.
 const LARGEST_TO_SEARCH: u64 = 64 * MIB;
@@ -40,7 +40,16 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
     let Some(mut packed) = packed else {
         return true;
     };
-    packed.retain(|entry| !entry.is_ordinary() && !entry.is_unpacked_in(folders));
+    packed.retain(|entry| !entry.is_unpacked_in(folders));
+    // A package may generate all its tests.
+    if packed
+        .iter()
+        .flat_map(|entry| entry.path.file_name())
+        .any(package::is_manifest)
+    {
+        return true;
+    }
+    packed.retain(|entry| !entry.is_ordinary());
     // As in a folder, a single file of an unknown name is no case.
     let is_named =
         |entry: &Entry| pairing::may_be_part_of_case(&entry.path) || is_archive(&entry.path);

@@ -58,8 +58,8 @@ pub struct Manifest {
     pub unread: Option<Omission>,
 }
 
-/// Whether a file or a folder of this name may make the folder that holds it a package.
-pub fn is_marker(name: &OsStr) -> bool {
+/// Whether a file of this name may be the manifest of a format that is read.
+pub fn is_manifest(name: &OsStr) -> bool {
     let read = [
         "problem.yaml",
         "problem.xml",
@@ -68,9 +68,12 @@ pub fn is_marker(name: &OsStr) -> bool {
         "task.yaml.orig",
         "info.toml",
     ];
-    read.into_iter()
-        .chain(unread::markers())
-        .any(|marker| name == marker)
+    read.iter().any(|manifest| name == *manifest)
+}
+
+/// Whether a file or a folder of this name may make the folder that holds it a package.
+pub fn is_marker(name: &OsStr) -> bool {
+    is_manifest(name) || unread::markers().any(|marker| name == marker)
 }
 
 pub fn manifest_in(folder: &Path) -> Option<Manifest> {
