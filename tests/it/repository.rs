@@ -474,3 +474,16 @@ fn a_source_that_a_package_does_not_take_is_left_out() {
         .exits(2)
         .omits("unsupported:submissions/accepted/a.py");
 }
+
+#[test]
+fn a_source_beside_the_solved_folder_of_its_name_is_not_one_without_cases() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("A.py A/model.py A/1");
+    project
+        .judge("")
+        .exits(2)
+        .omits("unclear-solution:A/model.py");
+    project.file("A/casecheck.toml", "solution = 'model.py'");
+    project.judge("").exits(2).omits("hidden-solution:A.py");
+}

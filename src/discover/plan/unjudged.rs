@@ -87,6 +87,7 @@ pub fn find(
     for source in problems.iter().flat_map(|own| other_tries(survey, own)) {
         add(source, Reason::PassedOver, fault, "name it");
     }
+    let with_cases: HashSet<_> = keys.iter().map(|key| &*key.folder).collect();
     for (home, sources) in &survey.homes {
         let files = scope.files_for(home);
         let is_replaced =
@@ -98,7 +99,12 @@ pub fn find(
             // Cases in a default folder may be those of a larger project, whose own sources solve nothing.
             let is_near = home.ancestors().take(2).any(|own| own == scope.here)
                 && source.name.is_main_of(home);
-            if (is_repository || is_near) && !is_replaced && scope.reaches(&source.path) {
+            let is_open = !is_replaced && scope.reaches(&source.path);
+            let namesake = source.path.with_extension("");
+            if is_open && with_cases.contains(&*namesake) {
+                let fault = "is not judged, since the cases in the folder of its name have another solution";
+                add(source, Reason::HiddenSolution, fault, "name it");
+            } else if is_open && (is_repository || is_near) {
                 add(source, Reason::NoCases, "has no cases", "add some");
             }
         }
