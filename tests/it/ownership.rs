@@ -469,6 +469,10 @@ fn the_tests_that_cph_kept_for_a_source_in_other_places_count_too() {
     project.judge("").exits(1);
     save("2", "Next", "/new/A.py".as_ref(), &[["4", "5"]]);
     project.judge("").verdicts("AC AC");
+    // The source is written again in another language.
+    let saved = r#"{"name": "B", "tests": [{"input": "1", "output": "2"}]}"#;
+    project.tree("B.py").file(".cph/.B.cpp_0f.prob", saved);
+    project.judge("B.py").omits("").verdicts("WA");
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Finds the tests that the editor extension cph keeps for a source.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use super::problem::{self, CPH_FOLDER, SavedProblem, Test};
 use crate::base::files::{mounts, paths, read};
 use crate::discover::archive;
 use crate::exec::cache::Key;
+use crate::exec::toolchain;
 use crate::model::config;
 
 pub fn store_of(source: &Path) -> PathBuf {
@@ -23,9 +25,19 @@ pub fn files_by_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     if !store.ends_with(CPH_FOLDER) {
         return files;
     }
+    let by_stem = LazyCell::new(|| {
+        let beside = paths::children(store.parent().unwrap_or(store)).into_iter();
+        let sources = beside.filter(|file| toolchain::is_in_builtin_language(file));
+        HashMap::<_, _>::from_iter(sources.map(|source| (source.with_extension(""), source)))
+    });
+    // A source may have been written again in another language.
+    let today = |source: PathBuf| match source.is_file() {
+        true => Some(source),
+        false => by_stem.get(&source.with_extension("")).cloned(),
+    };
     for file in problem::files_in(store) {
         let source = problem::source_name(&file).map(|name| store.with_file_name(name));
-        if let Some(source) = source.filter(|source| source.is_file()) {
+        if let Some(source) = source.and_then(today) {
             files.entry(source).or_default().push(file);
         }
     }
