@@ -189,3 +189,36 @@ fn a_stated_tolerance_replaces_both_bounds_of_a_lower_one() {
     project.run("p -c cat").exits(0);
     project.run("p -c cat --abs-tolerance 1e-9").exits(1);
 }
+
+#[test]
+fn what_another_tool_keeps_comes_after_the_users_keys_and_before_defaults() {
+    require!("python3", "rustc");
+    let saved = r#"{"name": "A", "timeLimit": 1500, "tests": [{"input": "2", "output": "2"}]}"#;
+    let metadata = r#"{"sample_in_pattern": "in_*.txt", "timeout_ms": 1500}"#;
+    let suite = "type: Batch\ntimelimit: 1s 500ms\ncases: [{in: '1', out: ''}]\n";
+    let checked = format!("{suite}match: {{Checker: {{cmd: 'true'}}}}");
+    let rust = ("c/src/bin/a.rs", "fn main() {}");
+    for (tree, files) in [
+        ("c/A.py c/A1", vec![("c/.cph/.A.py_0f.prob", saved)]),
+        ("c/main.py c/1", vec![("c/metadata.json", metadata)]),
+        ("", vec![rust, ("c/testcases/a.yml", suite)]),
+        ("", vec![rust, ("c/testcases/a.yml", &checked)]),
+    ] {
+        let project = Project::new();
+        project.tree(tree);
+        for (name, text) in files {
+            project.file(name, text);
+        }
+        for (settings, limit) in [
+            ("time-limit = 1", "1000.0"),
+            ("[defaults]\ntime-limit = 9", "1500.0"),
+        ] {
+            let run = project.file("casecheck.toml", settings).judge("c").exits(0);
+            let limits = run.column("solutions", "time_limit_ms");
+            assert!(
+                limits.split(' ').all(|own| own == limit),
+                "{tree} {settings}: {limits}"
+            );
+        }
+    }
+}

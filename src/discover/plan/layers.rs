@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::locator::{Locator, ProblemFiles};
+use crate::base::files::mounts;
 use crate::discover::package::{self, MissingProgram, Package};
 use crate::model::config::{self, Allowed, Provenance, Settings};
 
@@ -66,11 +67,17 @@ impl Layers {
         if let Some(package) = &package {
             provenance.push(Provenance::of(&package.manifest, &package.settings));
             own = own.over(package.settings.clone());
-        } else if files.own_settings.is_some() {
-            // The nearest value of a key wins, even if that is only a default.
-            let is_nearer = |path: &&PathBuf| files.own_settings.as_ref() != Some(path);
-            let nearer = Vec::from_iter(files.settings.iter().take_while(is_nearer));
-            for path in nearer.into_iter().rev() {
+        } else if let Some(nearest) = &files.own_settings {
+            // The user's keys outrank what another tool keeps. Otherwise the nearest value of a key
+            // wins, even if that is only a default.
+            let is_users = |path: &&PathBuf| mounts::original(path).ends_with(config::FILE_NAME);
+            let of_user = files.settings.iter().filter(is_users);
+            let mut above = of_user.flat_map(|path| locator.read(path).ok()?.own.inheritable());
+            if let Some(limits) = above.next().filter(|_| !is_users(&nearest)) {
+                own = own.over(limits);
+            }
+            let nearer = Vec::from_iter(files.settings.iter().take_while(|path| *path != nearest));
+            for path in nearer.into_iter().filter(is_users).rev() {
                 let defaults = locator.read(path)?.defaults.clone();
                 own = defaults.unwrap_or_default().over_defaults(own);
             }

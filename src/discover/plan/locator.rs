@@ -34,15 +34,23 @@ impl ProblemFiles {
         self.own_settings.is_some() || self.manifest.is_some()
     }
 
-    /// Adds the settings file of `folder`, to which `theirs` apply.
-    pub fn with_last(&self, theirs: &Self, folder: &Path) -> Self {
+    /// Adds the settings file of `folder`, to which `theirs` apply. It comes after the own settings, and before
+    /// the files above both.
+    pub fn with_kept(&self, theirs: &Self, folder: &Path) -> Self {
         let mut files = self.clone();
         let is_new =
             |file: &&PathBuf| file.parent() == Some(folder) && !self.settings.contains(file);
         if theirs.manifest.is_none() {
-            files
+            let is_first = |file: &PathBuf| {
+                self.own_settings.as_ref() == Some(file) || !theirs.settings.contains(file)
+            };
+            let place = self
                 .settings
-                .extend(theirs.settings.iter().filter(is_new).cloned());
+                .iter()
+                .rposition(is_first)
+                .map_or(0, |last| last + 1);
+            let new = theirs.settings.iter().filter(is_new).cloned();
+            files.settings.splice(place..place, new);
             let own = theirs.own_settings.as_ref().filter(is_new);
             files.own_settings = files.own_settings.or(own.cloned());
         }

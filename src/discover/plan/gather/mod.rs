@@ -341,7 +341,7 @@ impl Gatherer<'_> {
         match sources.iter().find_map(kept) {
             Some(folder) => Rc::new(
                 item.files
-                    .with_last(&self.scope.files_for(&folder), &folder),
+                    .with_kept(&self.scope.files_for(&folder), &folder),
             ),
             None => item.files.clone(),
         }
