@@ -63,6 +63,7 @@ impl Entry {
         let is_apart = !pairing::may_be_part_of_case(&self.path)
             && folders.clone().any(pairing::is_ordinary_folder);
         pairing::is_ordinary(&self.path)
+            || self.path.ends_with("a.out")
             || scan::is_source(&self.path)
             || is_apart
             || folders.any(is_of_tool)

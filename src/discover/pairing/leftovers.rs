@@ -141,7 +141,9 @@ impl<'a> Leftovers<'a> {
             && !name.starts_with(b".")
         {
             Leftover::BrokenLink
-        } else if is_structured(path) && (self.is_half_of_layout || has_word_for_case(path)) {
+        } else if (is_structured(path) || paths::extension(path) == "rtf")
+            && (self.is_half_of_layout || has_word_for_case(path))
+        {
             Leftover::Unpaired
         } else if is_ordinary(path) || has_lost(path) || is_program(path) {
             Leftover::Ordinary

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use regex::bytes::regex;
 
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 
 /// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
 pub fn is_ordinary(path: &Path) -> bool {
@@ -14,7 +14,7 @@ pub fn is_ordinary(path: &Path) -> bool {
             | ^(?: (?: notes?|todo|statement|editorial ) (?: [-_\d][^.]* )?
                  | authors|changelog|changes|copying|credits|notice|version|description|instructions|problem|ideas|memo|links|urls?
                  | (?: gem|rake|pip|just|proc ) file|compile_flags|log|debug|err|errors?|stderr ) (?: \.txt )? $
-            | ^(?: a|nohup|gmon|coverage )\.out$
+            | ^(?: nohup|gmon|coverage )\.out$
             | \.(?: h|hpp|pc|cmake )\.in$
             | \.(?: md|markdown|rst|adoc|org|html?|css|pdf|docx?|rtf|typ|ipynb|url|webloc
                   | tex|sty|cls|bib|aux|toc|fls|fdb_latexmk|png|jpe?g|gif|svg|webp|bmp|eps|asy|dot|drawio
@@ -27,7 +27,8 @@ pub fn is_ordinary(path: &Path) -> bool {
     );
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
-    name_pattern.is_match(name) || is_of_tex()
+    let is_built = || path.ends_with("a.out") && read::is_machine_code(path);
+    name_pattern.is_match(name) || is_of_tex() || is_built()
 }
 
 /// Whether a folder is one for documents, logs or a build. A case in it is still judged.

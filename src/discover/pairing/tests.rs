@@ -72,7 +72,7 @@ fn pairs_every_layout() {
 fn ignores_what_is_no_case() {
     assert_eq!(
         paired(
-            "1.in 1.out README.md a.out 1.in~ .DS_Store ._1.in 1.in.download 1.png Makefile.in a.py a.py.1 output.txt"
+            "1.in 1.out README.md 1.in~ .DS_Store ._1.in 1.in.download 1.png Makefile.in a.py a.py.1 output.txt"
         ),
         "1.in=1.out"
     );
