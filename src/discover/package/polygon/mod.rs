@@ -181,7 +181,15 @@ fn submissions(
         };
         let tag = &solution.tag;
         let Some(mut expectation) = of_tag(tag) else {
-            if tag != "do-not-run" {
+            if tag == "do-not-run" {
+                let omission = Omission::new(
+                    Reason::PassedOver,
+                    &path,
+                    "is tagged `do-not-run`",
+                    "name it",
+                );
+                omissions.add(Concern::Solutions, omission);
+            } else {
                 let cause = format!("its tag `{tag}` demands no verdict");
                 omissions.no_expectation(&path, &cause, "give it another tag");
             }
