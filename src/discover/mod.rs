@@ -4,10 +4,12 @@
 pub mod archive;
 pub mod companion;
 pub mod conventions;
+mod hidden_folder;
 pub mod import;
 pub mod made_links;
 mod misnamed;
 pub mod package;
+mod package_strays;
 pub mod pairing;
 pub mod plan;
 mod saved_tests;

@@ -69,7 +69,7 @@ impl SavedTests {
     pub fn place(&self) -> PathBuf {
         match &self.store {
             Store::Suite(file) => file.clone(),
-            Store::Cph(_) => cph::store_of(&self.source),
+            Store::Cph(files) => files[0].parent().unwrap_or(&files[0]).to_owned(),
         }
     }
 

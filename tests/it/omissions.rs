@@ -747,3 +747,32 @@ fn a_case_beside_a_source_does_not_excuse_the_package_of_its_name() {
     let run = project.tree("P.py P1").judge("").exits(2);
     run.omits("hidden-solution:P.py");
 }
+
+#[test]
+fn an_answer_is_not_taken_for_a_build_or_a_document_by_its_name() {
+    require!("python3");
+    for file in ["a.out", "tests/2.in.rtf"] {
+        let project = Project::new();
+        project.tree("main.py 1").file(file, "6\n");
+        let run = project.judge(".").exits(2);
+        run.omits(&format!("unpaired-file:{file}"));
+    }
+}
+
+#[test]
+fn a_solution_that_polygon_does_not_run_is_only_counted() {
+    require!("python3");
+    let manifest = "<problem><judging><testset name='tests'><time-limit>5000</time-limit>\
+        <test-count>1</test-count><input-path-pattern>tests/%02d</input-path-pattern>\
+        <answer-path-pattern>tests/%02d.a</answer-path-pattern><tests><test method='manual'/></tests></testset></judging>\
+        <assets><solutions><solution tag='main'><source path='solutions/a.py'/></solution>\
+        <solution tag='do-not-run'><source path='solutions/b.py'/></solution></solutions></assets></problem>";
+    Project::new()
+        .tree("solutions/a.py solutions/b.py")
+        .file("problem.xml", manifest)
+        .file("tests/01", "x\n")
+        .file("tests/01.a", "x\n")
+        .judge("")
+        .exits(0)
+        .omits("passed-over:solutions/b.py");
+}

@@ -532,3 +532,31 @@ fn the_settings_that_are_kept_for_a_source_hold_for_all_its_cases() {
     // Only the imported case has the imported limit, since either source may be the one for it.
     assert_eq!(limits(&project, "other.py"), "5000.0 1500.0");
 }
+
+#[test]
+fn the_tests_of_cph_are_judged_or_left_out_wherever_it_keeps_them() {
+    require!("python3");
+    let saved = |place: &str| {
+        let tests = [serde_json::json!({"input": "1", "output": "2"})];
+        serde_json::json!({"name": "A", "srcPath": place, "tests": tests}).to_string()
+    };
+    for (source, place) in [
+        ("round/A.py", "/work/round/A.py"),
+        ("round/A.py", r"C:\work\round\A.py"),
+        ("src/A.py", "/work/A.py"),
+    ] {
+        let project = Project::new();
+        project
+            .tree(source)
+            .file(".cph/.A.py_0f.prob", saved(place));
+        for line in ["", source] {
+            project.judge(line).omits("").verdicts("WA");
+        }
+    }
+    for file in ["tests/.A.py_0f.prob", "A.py.prob"] {
+        let project = Project::new();
+        project.tree("A.py A1").file(file, saved("/work/A.py"));
+        let run = project.judge("").exits(2);
+        run.omits(&format!("unpaired-file:{file}"));
+    }
+}

@@ -451,7 +451,7 @@ fn a_second_solution_in_a_subfolder_of_the_problem_is_named() {
 fn a_source_that_a_package_does_not_take_is_left_out() {
     require!("python3");
     Project::new()
-        .tree("sol/solution.py sol/accepted/dp.py")
+        .tree("sol/solution.py sol/template_sum.py sol/accepted/dp.py")
         .file("task.yaml", "time_limit: 1\ninfile: ''\noutfile: ''")
         .file("input/input0.txt", "x\n")
         .file("output/output0.txt", "x\n")

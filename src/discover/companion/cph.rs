@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use super::problem::{self, CPH_FOLDER, SavedProblem, Test};
 use crate::base::files::{mounts, paths, read};
-use crate::discover::archive;
+use crate::discover::{archive, scan};
 use crate::exec::cache::Key;
 use crate::exec::toolchain;
 use crate::model::config;
@@ -19,29 +19,45 @@ pub fn store_of(source: &Path) -> PathBuf {
     source.with_file_name(CPH_FOLDER)
 }
 
-/// Lists the files that a hidden folder has for each source beside it, if it is cph's.
+/// Lists the files that a hidden folder has for each source beside or below it, if it is cph's.
 pub fn files_by_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
     if !store.ends_with(CPH_FOLDER) {
         return files;
     }
+    let top = store.parent().unwrap_or(store);
     let by_stem = LazyCell::new(|| {
-        let beside = paths::children(store.parent().unwrap_or(store)).into_iter();
-        let sources = beside.filter(|file| toolchain::is_in_builtin_language(file));
-        HashMap::<_, _>::from_iter(sources.map(|source| (source.with_extension(""), source)))
+        let folders = scan::SOURCE_FOLDERS.iter().map(|inner| top.join(inner));
+        let near = folders
+            .chain([top.to_owned()])
+            .flat_map(|folder| paths::children(&folder));
+        let sources = near.filter(|file| toolchain::is_in_builtin_language(file));
+        HashMap::<_, _>::from_iter(
+            sources.flat_map(|source| Some((source.file_stem()?.to_owned(), source))),
+        )
     });
-    // A source may have been written again in another language.
-    let today = |source: PathBuf| match source.is_file() {
-        true => Some(source),
-        false => by_stem.get(&source.with_extension("")).cloned(),
-    };
     for file in problem::files_in(store) {
-        let source = problem::source_name(&file).map(|name| store.with_file_name(name));
-        if let Some(source) = source.and_then(today) {
+        let name = Path::new(problem::source_name(&file).unwrap_or_default());
+        // A source may have been moved into `src`, or written again in another language.
+        let source = stated_source(&file, top)
+            .or_else(|| Some(top.join(name)).filter(|source| source.is_file()))
+            .or_else(|| by_stem.get(name.file_stem()?).cloned());
+        if let Some(source) = source {
             files.entry(source).or_default().push(file);
         }
     }
     files
+}
+
+/// cph can keep all its files at the top of a workspace. The longest end of the path that a file
+/// states, on any machine, says which source below `top` is meant.
+fn stated_source(file: &Path, top: &Path) -> Option<PathBuf> {
+    let stated = SavedProblem::read(&read::text(file).ok()?).ok()?.src_path?;
+    let mut steps = Vec::from_iter(stated.to_str()?.split(['/', '\\']));
+    steps.retain(|step| !["", ".", ".."].contains(step) && !step.contains(':'));
+    (0..steps.len())
+        .map(|start| top.join(PathBuf::from_iter(&steps[start..])))
+        .find(|source| source.is_file())
 }
 
 /// Returns a folder that holds a source's tests as cases, and its limits as defaults, unless it has no tests.
@@ -62,7 +78,17 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         return Ok(None);
     };
     // A source such as `a.cpp` is used again for another problem.
-    let is_meant = |other: &SavedProblem| !is_for_here(problem) || other.name == problem.name;
+    let is_unnamed = |own: &SavedProblem| {
+        own.name
+            .as_ref()
+            .is_none_or(|name| name.starts_with("Local: "))
+    };
+    let is_meant = |other: &SavedProblem| {
+        !is_for_here(problem)
+            || other.name == problem.name
+            || is_unnamed(problem)
+            || is_unnamed(other)
+    };
     let (mut key, mut cases, mut known) = (Key::new("cph"), Vec::new(), HashSet::new());
     for (_, text, own) in saved.iter().filter(|(_, _, own)| is_meant(own)) {
         let new = own

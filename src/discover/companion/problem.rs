@@ -81,8 +81,8 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Whether a JSON, YAML, TOML or XML file holds an input and its answer. Tests in a form that is known
-/// count only if one has an input that none of the `cases` has.
+/// Whether a JSON, YAML, TOML or XML file, or one of cph's outside its folder, holds an input and its answer.
+/// Tests in a form that is known count only if one has an input that none of the `cases` has.
 pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
     let input = regex!(
         r#"(?im)(?:(?:^|[\s{,"'])(?:input|in|stdin)["']?\s*[:=]|<(?:input|in|stdin)>)[ "']*([\w./-]*)"#
@@ -90,7 +90,11 @@ pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -
     let answer = regex!(
         r#"(?im)(?:^|[\s{,"'])(?:output|out|stdout|answer|ans|want|expect\w*)["']?\s*[:=]|<(?:output|out|answer|expected)>"#
     );
-    if !pairing::is_structured(file) {
+    let is_stray = paths::extension(file) == "prob"
+        && !file
+            .parent()
+            .is_some_and(|store| store.ends_with(CPH_FOLDER));
+    if !pairing::is_structured(file) && !is_stray {
         return false;
     }
     let start = decode::text(&read::head(file, 1 << 16));

@@ -8,7 +8,6 @@ mod kattis;
 mod library_checker;
 mod listing;
 mod polygon;
-mod strays;
 mod unread;
 pub(super) mod yaml;
 
@@ -18,7 +17,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 pub use description::{MissingProgram, Package, Submission};
-pub use strays::{is_among_programs, stray_sources};
 
 use crate::base::files::paths;
 use crate::model::omission::{Omission, Reason};

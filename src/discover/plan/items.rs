@@ -11,7 +11,7 @@ use crate::base::files::{mounts, paths};
 use crate::discover::companion::cargo_compete;
 use crate::discover::pairing::{self, Leftover};
 use crate::discover::scan::{self, Scanned};
-use crate::discover::{archive, companion, submodule};
+use crate::discover::{archive, companion, hidden_folder, submodule};
 use crate::model::config;
 use crate::model::corpus::Case;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -209,7 +209,7 @@ fn unused_in(
     }
     for hidden in scanned
         .hidden()
-        .filter(|hidden| scope.scan.get(hidden).is_none() && scan::may_hold_cases(hidden))
+        .filter(|hidden| scope.scan.get(hidden).is_none() && hidden_folder::may_hold_cases(hidden))
     {
         let omission = Omission::new(
             Reason::HiddenFolder,

@@ -7,7 +7,8 @@ use super::gather::{CaseGroup, ProblemKey};
 use super::scope::Scope;
 use crate::base::files::paths;
 use crate::base::text::phrase;
-use crate::discover::package::{self, Package};
+use crate::discover::package::Package;
+use crate::discover::package_strays;
 use crate::model::corpus::Filter;
 use crate::model::omission::Omission;
 
@@ -63,7 +64,7 @@ pub fn find(
         let has_use = listed.contains(file) || file.with_extension("interaction").exists();
         let counts = tests.conventions.holds(file)
             || (tests.conventions.leaves_out(file).is_some()
-                && !package::is_among_programs(package.root(), file));
+                && !package_strays::is_among_programs(package.root(), file));
         if counts && !has_use && is_wanted(file) {
             found.omissions.push(omission);
         }

@@ -9,7 +9,7 @@ use super::survey::Survey;
 use crate::base::files::mounts::original;
 use crate::base::files::paths;
 use crate::discover::scan::{self, Name, Source, SourceRole};
-use crate::discover::{package, pairing};
+use crate::discover::{package_strays, pairing};
 use crate::model::config::Settings;
 use crate::model::corpus;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -56,7 +56,7 @@ pub fn find(
             let files = scope.files_for(folder);
             files.package().map(|own| &own.root) == problem.package_root.as_ref()
         };
-        let mut strays = package::stray_sources(problem, &scope.scan, is_its_own);
+        let mut strays = package_strays::sources(problem, &scope.scan, is_its_own);
         strays.retain(|(source, _)| scope.reaches(&source.path));
         for (source, reason) in strays {
             add(&source, reason, fault, "name it, move it among them");

@@ -1,7 +1,6 @@
 //! Lists folders once, and says which source each case belongs to.
 
 mod claims;
-mod hidden;
 mod name;
 mod ownership;
 mod sources;
@@ -11,7 +10,6 @@ mod tree;
 mod unknown;
 
 pub use claims::Claims;
-pub use hidden::may_hold_cases;
 pub use name::Name;
 pub use ownership::{Owner, Ownership, Relation};
 pub use sources::{

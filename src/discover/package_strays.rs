@@ -14,7 +14,7 @@ use crate::problem::Problem;
 
 /// Lists the programs that are not used. One that neither its name nor its folder's shows to be a solution may be a script of the setter's, so it is only counted.
 /// `is_its_own` is false for the folders of a package within this one.
-pub fn stray_sources(
+pub fn sources(
     problem: &Problem,
     scan: &Scan,
     is_its_own: impl Fn(&Path) -> bool,
@@ -25,9 +25,13 @@ pub fn stray_sources(
     };
     let mut known = HashSet::<_>::from_iter(problem.programs());
     known.extend(problem.omissions.iter().map(|own| own.file.clone()));
+    // A format that takes its submissions from `sol` knows the stubs and the templates there.
+    let sol = root.join("sol");
+    let reads_sol = known.iter().any(|file| file.parent() == Some(&sol));
     // A program may be a folder.
     let has_use = |folder: &Path| {
-        steps(root, folder).any(|step| known.contains(step) || is_for_helpers(step))
+        (reads_sol && folder == sol)
+            || steps(root, folder).any(|step| known.contains(step) || is_for_helpers(step))
     };
     let files = scan
         .below(root)
