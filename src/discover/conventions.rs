@@ -164,6 +164,7 @@ impl<'a> Folder<'a> {
         let mut files = paths::children(path);
         let home = Some(scan::home(source)).filter(|home| *home != path);
         files.extend(home.into_iter().flat_map(paths::children));
+        files.extend(paths::children(&scan::home(source).join("stress")));
         files.retain(|file| file.is_file() && scan::is_source(file));
         Self {
             path,

@@ -391,5 +391,7 @@ fn a_search_that_checks_no_output_does_not_pass_beside_a_brute_force() {
         run.exits(2).says(&format!("{name} is not used"));
         project.remove(name);
     }
+    project.tree("stress/brute.py").run(line).exits(1);
+    project.remove("stress/brute.py");
     project.tree("brute.py").run(line).exits(1);
 }
