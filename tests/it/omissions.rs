@@ -698,11 +698,14 @@ fn settings_and_cases_that_a_package_misplaces_are_named() {
         ("P/testdata.yaml", "unused-settings"),
         ("P/submissions/test_group.yaml", "unused-settings"),
         ("P/submissions/accepted/submissions.yaml", "unused-settings"),
+        ("P/data/secret/1.yml", "unused-settings"),
+        ("P/data/secret/01.yaml", "unused-settings"),
+        ("P/data/secret.yaml", "unused-settings"),
         ("P/more.rar", "archive"),
         ("P/more/1.ans", "unpaired-file"),
     ] {
         let project = package();
-        let run = project.file(file, "{}").judge("").exits(2);
+        let run = project.file(file, "args: [a]").judge("").exits(2);
         run.omits(&format!("{reason}:{file}"));
     }
     package()

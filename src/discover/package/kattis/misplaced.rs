@@ -1,11 +1,13 @@
 //! Finds the programs and the settings files of a Kattis package that lie where the format does not look.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use regex::regex;
 use walkdir::WalkDir;
 
 use crate::base::files::{paths, read};
+use crate::discover::misnamed;
 use crate::discover::package::description::Omissions;
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -99,6 +101,34 @@ fn settings(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         let sets_checks = || read::text(file).is_ok_and(|text| text.contains("validator"));
         if is_of_group && (!has_namesake() || sets_checks()) {
             leave_out(file, Concern::Everything, "move it into data");
+        }
+    }
+}
+
+/// Finds the settings in `data` that are for no case and no group. `inputs` are those of the cases, stored or not.
+pub fn find_in_data(data: &Path, inputs: &BTreeSet<PathBuf>, omissions: &mut Omissions) {
+    let entries = WalkDir::new(data).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| paths::extension(entry.path()) != "files");
+    for entry in entries.flatten() {
+        let (file, extension) = (entry.path(), paths::extension(entry.path()));
+        if !["yaml", "yml"].contains(&&*extension) || paths::is_hidden(file) {
+            continue;
+        }
+        let input = file.with_extension("in");
+        let is_of_case = extension == "yaml" && (inputs.contains(&input) || input.exists());
+        // A misnamed file of a group has an omission of its own.
+        let is_of_group = file.ends_with("testdata.yaml")
+            || file.ends_with("test_group.yaml")
+            || misnamed::right_name(entry.file_name()).is_some();
+        let has_effect =
+            || read::text(file).is_ok_and(|text| regex!(r"(?:args|_flags) *:").is_match(&text));
+        if !is_of_case && !is_of_group && has_effect() {
+            let fault = "is not used, since it is named after no case";
+            let remedy = "name it X.yaml beside X.in, or test_group.yaml for its folder";
+            omissions.add(
+                Concern::Everything,
+                Omission::new(Reason::UnusedSettings, file, fault, remedy),
+            );
         }
     }
 }

@@ -62,6 +62,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         has_no_answers,
     )?;
     let data = data::gather(&folder, &generators.rules);
+    misplaced::find_in_data(&folder, &data.inputs, &mut omissions);
     let has_secret = data.inputs.iter().any(|input| {
         child_towards(&folder, input)
             .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
