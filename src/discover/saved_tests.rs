@@ -1,6 +1,6 @@
 //! Says which solutions get the tests that cph or cargo-compete keeps for a source.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -26,6 +26,7 @@ enum Store {
 }
 
 impl SavedTests {
+    /// Finds those that are pointed at, and those that lie further up for a source that is.
     pub fn find(scan: &Scan, is_pointed_at: impl Fn(&Path) -> bool) -> Vec<Self> {
         let files = scan.all().flat_map(|(_, own)| &own.folder.leftovers);
         let suites = files
@@ -34,13 +35,26 @@ impl SavedTests {
         let hidden = scan.all().flat_map(|(_, own)| own.hidden());
         let of_cph = hidden
             .filter(|store| is_pointed_at(store))
-            .flat_map(|store| Self::of_cph(store));
-        suites.chain(of_cph).collect()
+            .flat_map(|store| Self::of_cph(cph::files_by_source(store)));
+        let is_top = |folder: &&PathBuf| {
+            is_pointed_at(&folder.join(CPH_FOLDER))
+                && !folder
+                    .parent()
+                    .is_some_and(|above| is_pointed_at(&above.join(CPH_FOLDER)))
+        };
+        let tops = scan.all().map(|(folder, _)| folder).filter(is_top);
+        let stores: BTreeSet<_> = tops.flat_map(|top| cph::stores_above(top)).collect();
+        let from_above = stores
+            .iter()
+            .filter(|store| !is_pointed_at(store))
+            .flat_map(|store| Self::of_store_above(store))
+            .filter(|tests| is_pointed_at(&tests.source));
+        suites.chain(of_cph).chain(from_above).collect()
     }
 
     pub fn of_sources_in(folder: &Path) -> Vec<Self> {
         let suites = cargo_compete::files_for_sources_in(folder);
-        let mut all = Self::of_cph(&folder.join(CPH_FOLDER));
+        let mut all = Self::of_cph(cph::files_by_source(&folder.join(CPH_FOLDER)));
         all.extend(suites.iter().flat_map(|file| Self::of_suite(file)));
         all.retain(|tests| tests.source.parent() == Some(folder));
         all
@@ -54,15 +68,16 @@ impl SavedTests {
         })
     }
 
-    fn of_cph(store: &Path) -> Vec<Self> {
+    pub fn of_store_above(store: &Path) -> Vec<Self> {
+        Self::of_cph(cph::files_by_stated_source(store))
+    }
+
+    fn of_cph(files_by_source: BTreeMap<PathBuf, Vec<PathBuf>>) -> Vec<Self> {
         let of_source = |(source, files)| Self {
             source,
             store: Store::Cph(files),
         };
-        cph::files_by_source(store)
-            .into_iter()
-            .map(of_source)
-            .collect()
+        files_by_source.into_iter().map(of_source).collect()
     }
 
     /// Returns the file or the folder that holds them.

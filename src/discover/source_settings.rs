@@ -1,10 +1,11 @@
 //! Finds the folder in which the settings of a source's problem are kept, where that is not above the source.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::companion::cph;
 use super::pairing;
 use super::saved_tests::SavedTests;
 use super::scan::{self, Name, Scan, SourceRole, Sources};
@@ -13,6 +14,10 @@ use crate::model::config;
 
 #[derive(Default)]
 pub struct SourceSettings {
+    /// The stores of cph above the sources' own folders that have been read.
+    stores: HashSet<PathBuf>,
+    /// What those hold, by source.
+    from_above: HashMap<PathBuf, SavedTests>,
     /// What is kept for the sources of each folder that was asked about.
     places: HashMap<PathBuf, HashMap<For, Place>>,
     found: HashMap<PathBuf, Option<PathBuf>>,
@@ -48,9 +53,15 @@ impl SourceSettings {
 
     fn find(&mut self, source: &Path, scan: &Scan) -> Result<Option<PathBuf>> {
         let (name, home) = (Name::of_source(source), scan::home(source));
+        let folder = source.parent().unwrap_or(source);
+        for store in cph::stores_above(folder).filter(|store| self.stores.insert(store.clone())) {
+            let saved = SavedTests::of_store_above(&store).into_iter();
+            self.from_above
+                .extend(saved.map(|tests| (tests.source.clone(), tests)));
+        }
         let places = self
             .places
-            .entry(source.parent().unwrap_or(source).to_owned())
+            .entry(folder.to_owned())
             .or_insert_with_key(|folder| places_for(folder, home, scan));
         let bases = name.starts().rev().filter(|base| name.is_variant_of(base));
         let mut keys = vec![For::Source(source.to_owned())];
@@ -59,7 +70,10 @@ impl SourceSettings {
         match keys.iter().find_map(|key| places.get(key)) {
             Some(Place::Saved(tests)) => tests.mount(),
             Some(Place::Folder(folder)) => Ok(Some(folder.clone())),
-            None => Ok(None),
+            None => self
+                .from_above
+                .get(source)
+                .map_or(Ok(None), SavedTests::mount),
         }
     }
 }

@@ -544,6 +544,8 @@ fn the_tests_of_cph_are_judged_or_left_out_wherever_it_keeps_them() {
         ("round/A.py", "/work/round/A.py"),
         ("round/A.py", r"C:\work\round\A.py"),
         ("src/A.py", "/work/A.py"),
+        ("done/A.py", "/work/A.py"),
+        ("A_dp.py", "/work/A.py"),
     ] {
         let project = Project::new();
         project
@@ -553,6 +555,14 @@ fn the_tests_of_cph_are_judged_or_left_out_wherever_it_keeps_them() {
             project.judge(line).omits("").verdicts("WA");
         }
     }
+    let project = Project::new();
+    let limited = saved("/work/a/main.py").replace("\"name\"", "\"timeLimit\":1500,\"name\"");
+    project
+        .tree("a/main.py a/tests/1")
+        .file(".cph/.main.py_0f.prob", limited);
+    let run = project.judge("a").exits(1);
+    assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0 1500.0");
+    project.judge("a/tests").exits(0);
     for file in ["tests/.A.py_0f.prob", "A.py.prob"] {
         let project = Project::new();
         project.tree("A.py A1").file(file, saved("/work/A.py"));

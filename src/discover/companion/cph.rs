@@ -2,15 +2,17 @@
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 use super::problem::{self, CPH_FOLDER, SavedProblem, Test};
 use crate::base::files::{mounts, paths, read};
-use crate::discover::{archive, scan};
+use crate::discover::archive;
+use crate::discover::scan::{self, Name};
 use crate::exec::cache::Key;
 use crate::exec::toolchain;
 use crate::model::config;
@@ -19,34 +21,76 @@ pub fn store_of(source: &Path) -> PathBuf {
     source.with_file_name(CPH_FOLDER)
 }
 
+/// Lists the stores in the folders above one, up to the root of its repository.
+pub fn stores_above(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_root = |step: &Path| {
+        scan::REPOSITORY_STORES
+            .iter()
+            .any(|name| step.join(name).exists())
+    };
+    let steps = folder.ancestors().take_while(move |step| !is_root(step));
+    let stores = steps.flat_map(|step| Some(step.parent()?.join(CPH_FOLDER)));
+    stores.filter(|store| store.is_dir())
+}
+
 /// Lists the files that a hidden folder has for each source beside or below it, if it is cph's.
 pub fn files_by_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
-    let mut files = BTreeMap::<_, Vec<_>>::new();
-    if !store.ends_with(CPH_FOLDER) {
-        return files;
-    }
     let top = store.parent().unwrap_or(store);
-    let by_stem = LazyCell::new(|| {
-        let folders = scan::SOURCE_FOLDERS.iter().map(|inner| top.join(inner));
-        let near = folders
-            .chain([top.to_owned()])
-            .flat_map(|folder| paths::children(&folder));
-        let sources = near.filter(|file| toolchain::is_in_builtin_language(file));
-        HashMap::<_, _>::from_iter(
-            sources.flat_map(|source| Some((source.file_stem()?.to_owned(), source))),
-        )
-    });
-    for file in problem::files_in(store) {
-        let name = Path::new(problem::source_name(&file).unwrap_or_default());
-        // A source may have been moved into `src`, or written again in another language.
-        let source = stated_source(&file, top)
-            .or_else(|| Some(top.join(name)).filter(|source| source.is_file()))
-            .or_else(|| by_stem.get(name.file_stem()?).cloned());
-        if let Some(source) = source {
-            files.entry(source).or_default().push(file);
+    let by_name = LazyCell::new(|| sources_by_name(top));
+    // A source may have been moved, given a longer name, or written again in another language.
+    let successor = |old: &Path| {
+        let mut sources = by_name.get(&Name::of_source(old))?.iter();
+        let first = sources.next()?;
+        let is_clear =
+            scan::home(first) == top || sources.all(|own| own.parent() == first.parent());
+        is_clear.then(|| first.clone())
+    };
+    grouped(store, |file| {
+        let old = top.join(problem::source_name(file)?);
+        stated_source(file, top)
+            .or_else(|| old.is_file().then(|| old.clone()))
+            .or_else(|| successor(&old))
+    })
+}
+
+/// Does the same for a folder further up than any that is pointed at, where only a stated path counts.
+pub fn files_by_stated_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
+    grouped(store, |file| stated_source(file, store.parent()?))
+}
+
+fn grouped(
+    store: &Path,
+    source_of: impl Fn(&Path) -> Option<PathBuf>,
+) -> BTreeMap<PathBuf, Vec<PathBuf>> {
+    let mut files = BTreeMap::<_, Vec<_>>::new();
+    if store.ends_with(CPH_FOLDER) {
+        for file in problem::files_in(store) {
+            if let Some(source) = source_of(&file) {
+                files.entry(source).or_default().push(file);
+            }
         }
     }
     files
+}
+
+/// Lists the sources near `top` under their names and those that they are variants of, the nearest first.
+/// A folder with a store of its own is passed over.
+fn sources_by_name(top: &Path) -> BTreeMap<Name, Vec<PathBuf>> {
+    let is_apart = |path: &Path| paths::is_hidden(path) || path.join(CPH_FOLDER).exists();
+    let entries = WalkDir::new(top).min_depth(1).max_depth(4).into_iter();
+    let entries = entries.filter_entry(|entry| !is_apart(entry.path()));
+    let mut sources = Vec::from_iter(entries.flatten().map(DirEntry::into_path));
+    sources.retain(|file| toolchain::is_in_builtin_language(file));
+    sources
+        .sort_by_cached_key(|file| (scan::home(file) != top, Name::of_source(file), file.clone()));
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for source in sources {
+        let name = Name::of_source(&source);
+        for base in name.starts().filter(|base| name.is_variant_of(base)) {
+            by_name.entry(base).or_default().push(source.clone());
+        }
+    }
+    by_name
 }
 
 /// cph can keep all its files at the top of a workspace. The longest end of the path that a file
