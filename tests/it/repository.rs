@@ -487,3 +487,19 @@ fn a_source_beside_the_solved_folder_of_its_name_is_not_one_without_cases() {
     project.file("A/casecheck.toml", "solution = 'model.py'");
     project.judge("").exits(2).omits("hidden-solution:A.py");
 }
+
+#[test]
+fn two_rounds_with_one_letter_keep_their_cases() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A.py A1")
+        .file("round900/A.py", "print(2)")
+        .case("round900/A1", "1\n", "2\n");
+    project.judge("").exits(0).verdicts("AC AC");
+    for line in ["A.py", "round900/A.py", "round900"] {
+        project.judge(line).exits(0).verdicts("AC");
+    }
+    // A jury's folder is no other round.
+    project.tree("secret/A.py secret/A2").judge("").exits(2);
+}

@@ -7,6 +7,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use regex::regex;
+
 use super::name::Name;
 use super::sources::{self, Source, SourceRole};
 use crate::discover::pairing::{self, is_folder_of_cases};
@@ -193,6 +195,11 @@ impl Ownership {
         // A script among the cases may only have written their answers, so it must not hide the
         // source that they are kept for.
         let is_kept_for_outer = match outer.rule {
+            _ if inner.rule == Rule::Named
+                && is_in_other_contest(&inner.candidates[0], &outer.home) =>
+            {
+                false
+            }
             Rule::Below => !outer_home.mains.is_empty() && !inner_home.has_solutions_name,
             _ => outer_home.has_solutions_name || inner_folder.parent() == Some(&outer.home),
         };
@@ -328,6 +335,7 @@ impl Ownership {
         let is_above = home.starts_with(&owners_home);
         let is_sure = || self.is_plain_home(&owners_home) || !owners_home.starts_with(home);
         match rule {
+            Rule::Named if is_in_other_contest(source, &owners_home) => Relation::Of(other.clone()),
             Rule::Named if is_above && others_name.is_start_of(&name) => Relation::Own(rule),
             Rule::Named if is_above && !(others_name.is_label() && name.is_label()) => {
                 Relation::NamedAfter(other.clone())
@@ -470,4 +478,14 @@ impl Ownership {
         let mut folders = spellings.map(|name| sources::home(source).join(name));
         folders.find(|folder| self.folders.contains(folder))
     }
+}
+
+/// Whether a source with a judge's letter lies in a contest's folder below `top`, as `round900/A.py` does.
+fn is_in_other_contest(source: &Path, top: &Path) -> bool {
+    let way = sources::home(source)
+        .strip_prefix(top)
+        .unwrap_or(Path::new(""));
+    let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+    regex!(r"^[A-Za-z]\d?(?:[_. -]|$)").is_match(&stem)
+        && regex!(r"(?i)round|contest|\d{3}").is_match(&way.to_string_lossy())
 }
