@@ -779,3 +779,17 @@ fn a_solution_that_polygon_does_not_run_is_only_counted() {
         .exits(0)
         .omits("passed-over:solutions/b.py");
 }
+
+#[test]
+fn the_limits_of_a_judge_are_not_dropped_for_want_of_a_manifest_that_is_read() {
+    require!("python3");
+    for (file, text, reason) in [
+        ("p/domjudge-problem.ini", "timelimit=1", "unused-settings"),
+        ("p/problem.conf", "n_tests 1\ntime_limit 1", "unread-format"),
+    ] {
+        let project = Project::new();
+        project.tree("a.py p/data/secret/1").file(file, text);
+        let run = project.judge("p a.py").exits(2);
+        run.omits(&format!("{reason}:{file}"));
+    }
+}

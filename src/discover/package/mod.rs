@@ -21,6 +21,8 @@ pub use description::{MissingProgram, Package, Submission};
 use crate::base::files::paths;
 use crate::model::omission::{Omission, Reason};
 
+const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+
 struct Format {
     manifest_in: fn(&Path) -> Option<PathBuf>,
     /// Takes the package's folder and its manifest.
@@ -71,7 +73,7 @@ pub fn is_manifest(name: &OsStr) -> bool {
 
 /// Whether a file or a folder of this name may make the folder that holds it a package.
 pub fn is_marker(name: &OsStr) -> bool {
-    is_manifest(name) || unread::markers().any(|marker| name == marker)
+    is_manifest(name) || name == DOMJUDGE_FILE || unread::markers().any(|marker| name == marker)
 }
 
 pub fn manifest_in(folder: &Path) -> Option<Manifest> {
@@ -109,6 +111,12 @@ pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
             Reason::UnreadFormat,
             "has no <judging>, as Polygon's has, so it is not used",
             "put its limits into casecheck.toml and remove it",
+        ),
+        (
+            DOMJUDGE_FILE,
+            Reason::UnusedSettings,
+            "is not used, since it lies in no package",
+            "put a problem.yaml beside it and the cases into `data/secret`",
         ),
     ];
     kinds.into_iter().find_map(|(name, reason, fault, remedy)| {

@@ -24,8 +24,9 @@ const fn unread(name: &'static str, file: &'static str, marks: &'static [&'stati
     }
 }
 
-const FORMATS: [Unread; 13] = [
+const FORMATS: [Unread; 14] = [
     unread("DMOJ", "init.yml", &["test_cases:", "archive:"]),
+    unread("UOJ", "problem.conf", &["n_tests"]),
     unread("rbx", "problem.rbx.yml", &[""]),
     unread("Rime", "PROBLEM", &["problem("]),
     unread("tcframe", "spec.cpp", &["tcframe", "BaseProblemSpec"]),

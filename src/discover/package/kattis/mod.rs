@@ -24,6 +24,7 @@ use groups::Groups;
 use scores::Style;
 use submissions::Dialect;
 
+use super::DOMJUDGE_FILE;
 use super::description::{
     Absent, MissingProgram, Omissions, Package, Tests, child_towards, parsed, refusal,
 };
@@ -370,7 +371,7 @@ fn omissions(root: &Path) -> Result<Omissions> {
     misplaced::find(root, &mut omissions);
     for key in ["special_compare", "special_compare_args", "special_run"] {
         if domjudge_setting(root, key)?.is_some() {
-            let file = root.join("domjudge-problem.ini");
+            let file = root.join(DOMJUDGE_FILE);
             omissions.unsupported(Concern::Verdicts, &file, &format!("`{key}`"));
         }
     }
@@ -417,7 +418,7 @@ fn time_limit(
     let places = [
         ("problem.yaml", limits.time_limit.last().map(String::from)),
         (".timelimit", read::text_if_there(&root.join(".timelimit"))?),
-        ("domjudge-problem.ini", domjudge_setting(root, "timelimit")?),
+        (DOMJUDGE_FILE, domjudge_setting(root, "timelimit")?),
     ];
     let mut stated = places
         .iter()
@@ -441,7 +442,7 @@ fn time_limit(
 }
 
 fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
-    let text = read::text_if_there(&root.join("domjudge-problem.ini"))?.unwrap_or_default();
+    let text = read::text_if_there(&root.join(DOMJUDGE_FILE))?.unwrap_or_default();
     let mut settings = text.lines().filter_map(|line| line.split_once('='));
     let value = settings
         .find(|(name, _)| name.trim() == key)
