@@ -503,3 +503,17 @@ fn two_rounds_with_one_letter_keep_their_cases() {
     // A jury's folder is no other round.
     project.tree("secret/A.py secret/A2").judge("").exits(2);
 }
+
+#[test]
+fn the_tests_of_cph_do_not_make_a_second_try_another_problem() {
+    require!("python3");
+    let saved = r#"{"name": "Local: main", "tests": [{"input": "0", "output": "0"}]}"#;
+    let project = Project::new();
+    project
+        .tree("main.py python/main.py")
+        .file(".cph/.main.py_0f.prob", saved)
+        .file("python/.cph/.main.py_1f.prob", saved);
+    project.judge("").exits(0);
+    let run = project.tree("tests/1").judge("").exits(2);
+    run.omits("unclear-solution:python/main.py");
+}

@@ -23,12 +23,9 @@ pub fn store_of(source: &Path) -> PathBuf {
 
 /// Lists the stores in the folders above one, up to the root of its repository.
 pub fn stores_above(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_root = |step: &Path| {
-        scan::REPOSITORY_STORES
-            .iter()
-            .any(|name| step.join(name).exists())
-    };
-    let steps = folder.ancestors().take_while(move |step| !is_root(step));
+    let steps = folder
+        .ancestors()
+        .take_while(|step| !scan::is_repository(step));
     let stores = steps.flat_map(|step| Some(step.parent()?.join(CPH_FOLDER)));
     stores.filter(|store| store.is_dir())
 }

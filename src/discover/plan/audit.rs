@@ -39,11 +39,8 @@ impl Audit<'_> {
             .collect();
         let mut omissions = gathered.omissions;
         // To be judged on some of its cases does not make up for the others.
-        let found: HashSet<_> = self
-            .keys
-            .iter()
-            .flat_map(|key| key.choice.candidates())
-            .collect();
+        let found = self.keys.iter().flat_map(|key| key.choice.candidates());
+        let found: HashSet<_> = found.collect();
         omissions.retain(|Omission { file, reason, .. }| {
             !programs.contains(file) || (*reason == Reason::HiddenSolution && found.contains(file))
         });

@@ -12,7 +12,7 @@ use crate::base::files::{mounts, paths};
 use crate::discover::companion::cargo_compete;
 use crate::discover::misnamed;
 use crate::discover::package::{self, Manifest};
-use crate::discover::scan::{REPOSITORY_STORES, Scan};
+use crate::discover::scan::{REPOSITORY_STORES, Scan, is_repository};
 use crate::exec::process;
 use crate::model::config::{self, Settings, SettingsFile, atcoder_tools};
 use crate::model::omission::{Omission, Reason};
@@ -290,10 +290,4 @@ impl Locator {
         real.filter(|real| has_manifest(real))
             .unwrap_or(folder.to_owned())
     }
-}
-
-pub fn is_repository(folder: &Path) -> bool {
-    REPOSITORY_STORES
-        .iter()
-        .any(|name| folder.join(name).exists())
 }

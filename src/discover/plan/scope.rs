@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 
 use super::layers::Layers;
-use super::locator::{self, Locator, ProblemFiles};
+use super::locator::{Locator, ProblemFiles};
 use crate::base::files::{mounts, paths, read};
 use crate::base::text::escape;
 use crate::discover::made_links;
@@ -345,7 +345,7 @@ impl Scope {
                     && self.is_named
                     && !self.here.starts_with(root)
                     && !is_for_all(folder));
-            if !is_near || locator::is_repository(below) {
+            if !is_near || scan::is_repository(below) {
                 break;
             }
             self.add_folder_with_sources(folder)?;

@@ -11,7 +11,7 @@ use crate::base::files::paths;
 use crate::discover::scan::{self, Name, Source, SourceRole};
 use crate::discover::{package_strays, pairing};
 use crate::model::config::Settings;
-use crate::model::corpus;
+use crate::model::corpus::{self, Case};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Rule, Solution};
 
@@ -23,21 +23,20 @@ pub fn find(
     problems: &[Problem],
     known: &[Omission],
 ) -> Vec<Omission> {
-    let mut accounted: HashSet<_> = keys
-        .iter()
-        .flat_map(|key| key.choice.candidates())
-        .cloned()
-        .collect();
+    let candidates = keys.iter().flat_map(|key| key.choice.candidates());
+    let mut accounted: HashSet<_> = candidates.cloned().collect();
     let is_repository = !scope.has_default_folder || !accounted.is_empty();
     accounted.extend(problems.iter().flat_map(Problem::programs));
     let of_problems = problems.iter().flat_map(|problem| &problem.omissions);
-    accounted.extend(
-        known
-            .iter()
-            .chain(of_problems)
-            .map(|omission| omission.file.clone()),
-    );
+    accounted.extend(of_problems.chain(known).map(|own| own.file.clone()));
     let mut found = hidden_solutions(scope, keys);
+    for (source, folder) in second_solutions(survey, keys, problems, &accounted) {
+        let fault = format!("may be another solution for {folder}, and is not judged there");
+        let remedy = "move it beside the other, list both as `solution` in casecheck.toml";
+        let omission = Omission::new(Reason::UnclearSolution, source, fault, remedy);
+        found.extend(scope.reaches(source).then_some(omission));
+        accounted.insert(source.clone());
+    }
     let mut add = |source: &Source, reason, fault: &str, remedy: &str| {
         if accounted.insert(source.path.clone()) {
             found.push(Omission::new(reason, &source.path, fault, remedy));
@@ -64,24 +63,6 @@ pub fn find(
     }
     for (source, fault) in near_misses(survey, problems) {
         add(source, Reason::UnclearSolution, &fault, "name it");
-    }
-    let is_found = |key: &&ProblemKey| !key.choice.candidates().is_empty();
-    let solved: HashSet<_> = keys
-        .iter()
-        .filter(is_found)
-        .map(|key| &*key.folder)
-        .collect();
-    let sources = survey.homes.values().flatten();
-    for source in sources.filter(|source| scope.reaches(&source.path)) {
-        let mut above = survey.ownership.problems_above(source);
-        if let Some(folder) = above.find(|folder| solved.contains(folder)) {
-            let fault = format!(
-                "may be another solution for {}, and is not judged",
-                paths::name(folder)
-            );
-            let remedy = "move it beside the other, list both as `solution` in casecheck.toml";
-            add(source, Reason::UnclearSolution, &fault, remedy);
-        }
     }
     let fault = "is named like a wrong or a slow solution, so it is not judged";
     for source in problems.iter().flat_map(|own| other_tries(survey, own)) {
@@ -111,6 +92,39 @@ pub fn find(
     }
     let of_solutions = |omission: Omission| omission.concerning(Concern::Solutions);
     found.into_iter().map(of_solutions).collect()
+}
+
+/// Lists the sources that may solve the problem of a folder above, each with that folder's name. The tests
+/// that an editor keeps for a source do not make it a problem of its own.
+fn second_solutions<'a>(
+    survey: &'a Survey,
+    keys: &[ProblemKey],
+    problems: &[Problem],
+    accounted: &HashSet<PathBuf>,
+) -> Vec<(&'a PathBuf, String)> {
+    let solved = keys
+        .iter()
+        .filter(|key| !key.choice.candidates().is_empty());
+    let solved = HashSet::<_>::from_iter(solved.map(|key| &*key.folder));
+    let is_stored = |case: &Case| original(&case.input.path()) == case.input.path();
+    let stored = || {
+        problems
+            .iter()
+            .filter(|own| own.cases.iter().all(is_stored))
+    };
+    let with_stored = HashSet::<_>::from_iter(stored().map(|own| &*own.folder));
+    let mut only_saved = HashSet::<_>::from_iter(problems.iter().flat_map(Problem::programs));
+    for program in stored().flat_map(Problem::programs) {
+        only_saved.remove(&program);
+    }
+    let second = |source: &'a Source| {
+        let mut above = survey.ownership.problems_above(source);
+        let folder = above.find(|folder| solved.contains(folder))?;
+        let is_unjudged = !accounted.contains(&source.path)
+            || (only_saved.contains(&source.path) && with_stored.contains(folder));
+        is_unjudged.then(|| (&source.path, paths::name(folder)))
+    };
+    survey.homes.values().flatten().filter_map(second).collect()
 }
 
 /// Lists the brute forces and wrong tries that lie beside a solution which the rules of ownership found.

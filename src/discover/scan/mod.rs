@@ -16,5 +16,5 @@ pub use sources::{
     REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_folder_of_solutions,
     is_source, is_unknown_main,
 };
-pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in};
+pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in, is_repository};
 pub use unknown::{is_ordinary_among_solutions, unknown_pairs};

@@ -366,6 +366,7 @@ impl Ownership {
         };
         reached.filter(move |folder| {
             source.role == SourceRole::Solution
+                && !is_in_other_contest(&source.path, folder)
                 && self
                     .homes
                     .get(*folder)

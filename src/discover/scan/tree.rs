@@ -232,3 +232,9 @@ pub fn cases_in(folder: &Path) -> Vec<Case> {
         .unwrap_or_default()
         .cases
 }
+
+pub fn is_repository(folder: &Path) -> bool {
+    REPOSITORY_STORES
+        .iter()
+        .any(|name| folder.join(name).exists())
+}
