@@ -26,7 +26,10 @@ fn generators_validators_references_and_checkers_start_warm_with_their_arguments
         let line = format!(
             "stress a.py --generator '{generator} 뱀' --validator valid.py --checker check.py --reference ok.py --seed 1 -j 1"
         );
-        let warm = project.run_logged(&line).exits(1).says("47 뱀");
+        let warm = project
+            .run_logged(&format!("{line} --runs 100"))
+            .exits(1)
+            .says("47 뱀");
         for program in [generator, "valid.py", "check.py", "ok.py", "a.py"] {
             assert!(starts(&warm, program, "forked=true") > 30, "{program}");
         }
