@@ -361,3 +361,20 @@ fn a_case_that_takes_far_more_memory_is_pointed_out_and_passes() {
         .collect();
     assert!(matches!(larger[..], [only] if only["case"] == "t/2"));
 }
+
+#[test]
+fn the_baseline_of_merge_replaces_those_of_the_shards() {
+    let project = Project::new();
+    project.tree("t/1 t/2").script("a", "cat");
+    project.run("t a --json good.json").exits(0);
+    project.file("t/2.out", "y\n");
+    project.run("t a --json bad.json").exits(1);
+    for shard in [1, 2] {
+        let line = format!("t a --baseline bad.json --shard {shard}/2 --json {shard}.json");
+        project.run(&line).exits(0);
+    }
+    project.run("merge 1.json 2.json").exits(0);
+    project
+        .run("merge 1.json 2.json --baseline good.json")
+        .exits(1);
+}

@@ -52,10 +52,10 @@ impl Shards {
     pub fn add(&mut self, name: String, part: Report) -> Result<()> {
         self.admit(name, &part)?;
         if let Some(changes) = &part.baseline {
-            let baseline = self.baseline.get_or_insert_default();
-            baseline.learn_excuses(&part);
             self.record.grown.extend_from_slice(&changes.grown);
             if !self.has_own_baseline {
+                let baseline = self.baseline.get_or_insert_default();
+                baseline.learn_excuses(&part);
                 baseline.learn_changes(changes);
             }
         }
