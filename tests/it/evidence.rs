@@ -395,3 +395,19 @@ fn a_search_that_checks_no_output_does_not_pass_beside_a_brute_force() {
     project.remove("stress/brute.py");
     project.tree("brute.py").run(line).exits(1);
 }
+
+#[test]
+fn a_stored_input_without_an_answer_is_judged_by_the_reference() {
+    let project = Project::new();
+    project
+        .file("tests/1.in", "1000\n")
+        .script("wrong", "sed s/1000/1/")
+        .script("ok", "cat");
+    let stress = |bound: usize| {
+        project.run(&format!(
+            "stress -s wrong --reference ok --input-format 'n 1..{bound}' --runs 40 --seed 1"
+        ))
+    };
+    stress(99).exits(1).says("tests/1");
+    stress(1_000_000).exits(1).says("counterexample");
+}

@@ -16,6 +16,7 @@ use crate::model::corpus::{Case, Contents};
 use crate::problem::roles::Description;
 
 const MOST_UNCONFIRMED: usize = 3;
+const OUTSIDE: &str = "it lies outside the inputs that are searched";
 
 pub enum StoredCases<'a> {
     Passed,
@@ -31,10 +32,21 @@ pub fn try_cases<'a>(harness: &Harness<'a>, time: Duration) -> Result<StoredCase
     cases.sort_by_cached_key(|case| case.input.size());
     let unconfirmed = Mutex::new(BTreeMap::new());
     let attempt = |worker: &mut Worker, index: usize| {
-        if !fails(harness, worker, cases[index])? {
+        let case = cases[index];
+        let contents = case.open().map_err(|reason| anyhow!(reason))?;
+        let confirmed = if contents.answer.is_none() && harness.problem().needs_answers() {
+            match try_unanswered(harness, worker, contents.input, time)? {
+                Some(found) if harness.objection(worker, &found.contents.input)?.is_none() => {
+                    Ok(found)
+                }
+                Some(_) => Err(OUTSIDE),
+                None => return Ok(None),
+            }
+        } else if fails(harness, worker, case)? {
+            confirm(harness, worker, case, contents, time)?
+        } else {
             return Ok(None);
-        }
-        let confirmed = confirm(harness, worker, cases[index], time)?;
+        };
         Ok(confirmed
             .map_err(|reason| unconfirmed.lock().insert(index, reason))
             .ok())
@@ -86,7 +98,23 @@ pub fn small_inputs(harness: &Harness<'_>, largest: usize) -> impl Iterator<Item
 /// Whether the solution fails a case by that case's own answer.
 pub fn fails(harness: &Harness, worker: &mut Worker, case: &Case) -> Result<bool> {
     let verdict = harness.judge.judge_case(worker, case)?.judgement.verdict();
+    if verdict == Verdict::Je {
+        let name = case.input.name();
+        bail!("the checker or the interactor breaks on {name}; judge that case to see why");
+    }
     Ok(verdict != Verdict::Ac && !verdict.is_void())
+}
+
+/// Judges a stored input that has no answer as a generated one is judged.
+fn try_unanswered(
+    harness: &Harness,
+    worker: &mut Worker,
+    input: Content,
+    time: Duration,
+) -> Result<Option<JudgedInput>> {
+    let input = harness::in_memory(input.copy(harness.problem().streams.form)?)?;
+    let answer = harness.answer(worker, &input, time)?.unwrap_or(None);
+    harness.find_failure(worker, Contents { input, answer })
 }
 
 /// Makes a counterexample of a case that the solution fails. The inner error says why it cannot be one.
@@ -94,9 +122,9 @@ fn confirm(
     harness: &Harness,
     worker: &mut Worker,
     case: &Case,
+    contents: Contents,
     time: Duration,
 ) -> Result<Result<JudgedInput, &'static str>> {
-    let contents = case.open().map_err(|reason| anyhow!(reason))?;
     let Ok(input) = harness::in_memory(contents.input.copy(harness.problem().streams.form)?) else {
         return Ok(Err("it is too large to shrink"));
     };
@@ -122,7 +150,7 @@ fn confirm(
         }
     }
     if harness.objection(worker, &input)?.is_some() {
-        return Ok(Err("it lies outside the inputs that are searched"));
+        return Ok(Err(OUTSIDE));
     }
     let answer = contents
         .answer
