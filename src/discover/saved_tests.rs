@@ -106,12 +106,18 @@ impl SavedTests {
             .collect()
     }
 
-    /// Returns a folder that holds them as cases, unless there are none.
-    pub fn mount(&self) -> Result<Option<PathBuf>> {
+    /// Returns a folder that holds them as cases, with their settings.
+    pub fn mount(&self) -> Result<PathBuf> {
         match &self.store {
-            Store::Suite(file) => cargo_compete::mount(file).map(Some),
+            Store::Suite(file) => cargo_compete::mount(file),
             Store::Cph(files) => cph::mount(&self.source, files),
         }
+    }
+
+    /// Does the same, unless cph keeps only limits.
+    pub fn mount_cases(&self) -> Result<Option<PathBuf>> {
+        let is_suite = matches!(self.store, Store::Suite(_));
+        Ok(Some(self.mount()?).filter(|folder| is_suite || !scan::cases_in(folder).is_empty()))
     }
 }
 

@@ -68,12 +68,13 @@ impl SourceSettings {
         keys.extend(bases.map(|base| For::Name(base.joined())));
         keys.extend(name.is_main_of(home).then_some(For::Mains));
         match keys.iter().find_map(|key| places.get(key)) {
-            Some(Place::Saved(tests)) => tests.mount(),
+            Some(Place::Saved(tests)) => tests.mount().map(Some),
             Some(Place::Folder(folder)) => Ok(Some(folder.clone())),
             None => self
                 .from_above
                 .get(source)
-                .map_or(Ok(None), SavedTests::mount),
+                .map(SavedTests::mount)
+                .transpose(),
         }
     }
 }

@@ -570,3 +570,14 @@ fn the_tests_of_cph_are_judged_or_left_out_wherever_it_keeps_them() {
         run.omits(&format!("unpaired-file:{file}"));
     }
 }
+
+#[test]
+fn the_limits_that_cph_keeps_hold_where_it_keeps_no_test() {
+    require!("python3");
+    let saved = r#"{"name": "A", "tests": [], "timeLimit": 7000, "memoryLimit": 96}"#;
+    let project = Project::new();
+    project.tree("A.py A1").file(".cph/.A.py_ab.prob", saved);
+    for line in ["list", "list A.py"] {
+        project.run(line).exits(0).says("7 s, 96 MiB");
+    }
+}

@@ -101,8 +101,8 @@ fn stated_source(file: &Path, top: &Path) -> Option<PathBuf> {
         .find(|source| source.is_file())
 }
 
-/// Returns a folder that holds a source's tests as cases, and its limits as defaults, unless it has no tests.
-pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
+/// Returns a folder that holds a source's tests as cases, and its limits as defaults.
+pub fn mount(source: &Path, files: &[PathBuf]) -> Result<PathBuf> {
     let mut saved = Vec::new();
     for file in files {
         let text = read::text(file)?;
@@ -115,9 +115,7 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         let age = fs::metadata(file).and_then(|facts| facts.modified()).ok();
         Reverse((is_for_here(problem), age))
     });
-    let Some((file, _, problem)) = saved.first() else {
-        return Ok(None);
-    };
+    let (file, _, problem) = saved.first().context("cph keeps nothing for it")?;
     // A source such as `a.cpp` is used again for another problem.
     let is_unnamed = |own: &SavedProblem| {
         own.name
@@ -140,9 +138,6 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         known.extend(own.tests.iter().map(Test::input));
         key = key.with(text);
     }
-    if cases.is_empty() {
-        return Ok(None);
-    }
     let limits = problem.limits().with_context(|| paths::name(file))?;
     let settings = format!("{}[defaults]\n{limits}", problem.kind());
     let original = store_of(source).join(source.file_name().unwrap_or_default());
@@ -156,5 +151,5 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<Option<PathBuf>> {
         Ok(fs::write(folder.join(config::FILE_NAME), &settings)?)
     })?;
     mounts::add(&folder.join(config::FILE_NAME), file);
-    Ok(Some(folder))
+    Ok(folder)
 }

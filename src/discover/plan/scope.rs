@@ -381,7 +381,7 @@ impl Scope {
         for (tests, mut takers) in saved.iter().zip(takers) {
             takers.retain(|_| !is_for_all);
             if (is_for_all || !takers.is_empty())
-                && let Some(folder) = tests.mount()?
+                && let Some(folder) = tests.mount_cases()?
             {
                 self.add_root(&folder, Reach::TestsOf(takers))?;
             }
