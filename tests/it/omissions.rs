@@ -559,7 +559,7 @@ fn a_wrong_try_beside_the_solution_is_counted_and_a_reference_is_not() {
 }
 
 #[test]
-fn settings_beside_a_solution_that_apply_to_none_of_its_cases_are_named() {
+fn settings_beside_a_solution_that_miss_some_of_its_cases_are_named() {
     require!("python3");
     let project = Project::new();
     project
@@ -569,7 +569,7 @@ fn settings_beside_a_solution_that_apply_to_none_of_its_cases_are_named() {
         .judge("big A/main.py")
         .exits(2)
         .omits("unused-settings:A/casecheck.toml");
-    project.run("A big A/main.py").exits(0);
+    project.run("A big A/main.py").exits(2);
     project
         .file("big/casecheck.toml", "time-limit = 3")
         .run("big A/main.py")
@@ -791,5 +791,19 @@ fn the_limits_of_a_judge_are_not_dropped_for_want_of_a_manifest_that_is_read() {
         project.tree("a.py p/data/secret/1").file(file, text);
         let run = project.judge("p a.py").exits(2);
         run.omits(&format!("{reason}:{file}"));
+    }
+}
+
+#[test]
+fn limits_above_a_repository_are_named_however_its_cases_are() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("p/main.py p/tests/1")
+        .file("p/.git", "")
+        .file("casecheck.toml", "[defaults]\ntime-limit = 3");
+    for line in ["", "p", "p/tests", "p/main.py", "p/tests/1.in p/main.py"] {
+        let run = project.judge(line).exits(2);
+        run.omits("unused-settings:casecheck.toml");
     }
 }

@@ -7,7 +7,7 @@ use super::gather::{Choice, Gathered, ProblemKey};
 use super::layers::Layers;
 use super::scope::{Reach, Root, Scope};
 use super::survey::Survey;
-use super::{idle_settings, unjudged};
+use super::unjudged;
 use crate::base::files::mounts::original;
 use crate::base::files::{paths, read};
 use crate::base::text::phrase;
@@ -56,7 +56,6 @@ impl Audit<'_> {
         omissions.extend(self.doubtful_cases(gathered.others.keys()));
         omissions.retain(|omission| self.passes_filter(omission, &judged));
         omissions.extend(self.unused_settings(&judged));
-        omissions.extend(idle_settings::find(self.scope, self.keys, self.problems));
         // A problem that is broken may hold the very cases that a path or a pattern asks for.
         if self.problems.len() == self.keys.len() {
             omissions.extend(self.idle_paths());

@@ -1,82 +1,56 @@
-//! Finds the settings files that would judge a solution more strictly, and apply to none of its cases.
+//! Finds the settings files that would judge a solution more strictly, and do not reach its cases.
 
-use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 
-use super::gather::ProblemKey;
+use super::locator::ProblemFiles;
 use super::scope::Scope;
 use crate::base::files::paths;
-use crate::discover::scan::Scanned;
+use crate::discover::scan;
 use crate::model::config::Settings;
-use crate::model::omission::{Concern, Omission, Reason};
+use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
-pub fn find(scope: &Scope, keys: &[ProblemKey], problems: &[Problem]) -> Vec<Omission> {
-    let judged: Vec<_> = problems
-        .iter()
-        .filter(|problem| !problem.selected.is_empty())
-        .collect();
-    let mut found = above_sources(scope, keys, &judged);
-    found.extend(above_repositories(scope, &judged));
-    found
-        .into_iter()
-        .map(|omission| omission.concerning(Concern::Verdicts))
-        .collect()
-}
-
-fn above_sources(scope: &Scope, keys: &[ProblemKey], judged: &[&Problem]) -> Vec<Omission> {
-    let above_cases: HashSet<_> = keys.iter().flat_map(|key| &key.files.settings).collect();
-    // A problem with settings of its own is another one, which the source is only tried on.
-    let may_be_meant = keys.iter().any(|key| !key.files.describe_problem());
-    let is_idle =
-        |file: &&PathBuf| may_be_meant && !above_cases.contains(file) && may_fail_more(scope, file);
-    let solutions = judged.iter().flat_map(|problem| &problem.solutions);
-    let sources = solutions.flat_map(|solution| solution.solver.files());
-    let folders: BTreeSet<_> = sources
-        .flat_map(|source| source.parent().map(Path::to_owned))
-        .collect();
-    let mut idle = BTreeSet::new();
-    for folder in &folders {
-        let files = scope.files_for(folder);
-        idle.extend(files.settings.iter().filter(is_idle).cloned());
-    }
-    let fault = "is beside or above a solution, but applies to none of that solution's cases";
-    let remedy = "put its keys into a casecheck.toml beside the cases";
-    idle.iter()
-        .map(|file| Omission::new(Reason::UnusedSettings, file, fault, remedy))
-        .collect()
-}
-
-/// Settings stop at the root of a repository, which the user may take for an ordinary subfolder.
-fn above_repositories(scope: &Scope, judged: &[&Problem]) -> Vec<Omission> {
-    let folders = judged.iter().flat_map(|problem| problem.case_folders());
-    let without_settings = folders.filter(|folder| {
-        let files = scope.files_for(folder);
-        files.settings.is_empty() && files.manifest.is_none()
-    });
-    let is_repository = |folder: &&Path| scope.scan.get(folder).is_some_and(Scanned::is_repository);
-    let repositories: BTreeSet<_> = without_settings
-        .flat_map(|folder| folder.ancestors().find(is_repository))
-        .collect();
+/// Cases with settings of their own are another problem, which a source is only tried on.
+pub fn find(scope: &Scope, problem: &Problem, files: &ProblemFiles) -> Vec<Omission> {
     let mut found = Vec::new();
-    for repository in repositories {
-        let above = repository.parent().filter(|above| scope.reaches(above));
-        let files = above
-            .map(|above| scope.files_for(above))
-            .unwrap_or_default();
-        let matters = |file: &&PathBuf| may_fail_more(scope, file);
-        found.extend(files.settings.iter().find(matters).map(|file| {
+    let mut add = |folder: &Path, fault: &str, remedy| {
+        for file in &scope.files_for(folder).settings {
+            if !files.settings.contains(file) && may_fail_more(scope, file) {
+                found.push(Omission::new(Reason::UnusedSettings, file, fault, remedy));
+            }
+        }
+    };
+    let solutions = problem
+        .solutions
+        .iter()
+        .filter(|_| !files.describe_problem());
+    let sources = Vec::from_iter(solutions.flat_map(|solution| solution.solver.files()));
+    for folder in BTreeSet::from_iter(sources.iter().flat_map(|source| source.parent())) {
+        let fault = format!(
+            "is beside or above a solution, but does not apply in {}",
+            problem.name
+        );
+        add(folder, &fault, "put its keys into a casecheck.toml there");
+    }
+    // Settings stop at the root of a repository, which the user may take for an ordinary subfolder.
+    let is_met = |above: &&Path| above.starts_with(&scope.here) || scope.reaches(above);
+    let folders = problem
+        .case_folders()
+        .into_iter()
+        .filter(|_| files.folder.is_none());
+    let steps = BTreeSet::from_iter(folders.flat_map(Path::ancestors));
+    for (step, above) in steps
+        .iter()
+        .flat_map(|step| Some((step, step.parent().filter(is_met)?)))
+    {
+        if scan::is_repository(step) {
             let fault = format!(
                 "does not apply in {}, which is a repository of its own",
-                paths::name(repository)
+                paths::name(step)
             );
-            Omission::new(
-                Reason::UnusedSettings,
-                file,
-                fault,
-                "put a casecheck.toml there",
-            )
-        }));
+            add(above, &fault, "put a casecheck.toml there");
+        }
     }
     found
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::idle_settings;
 use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::scope::Scope;
@@ -36,6 +37,7 @@ pub fn account_for(
     } else {
         let hidden = hidden_keys(files, layers, problem.has_one_answer(), scope);
         problem.omissions.extend(hidden);
+        omissions.extend(idle_settings::find(scope, problem, files));
     }
     if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";

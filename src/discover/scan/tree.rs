@@ -164,10 +164,6 @@ impl Scanned {
         }
     }
 
-    pub fn is_repository(&self) -> bool {
-        REPOSITORY_STORES.iter().any(|store| self.has(store))
-    }
-
     /// Lists the names of its subfolders, and of the files that are in no case.
     pub fn names(&self) -> impl Iterator<Item = &OsStr> {
         let Folder {
