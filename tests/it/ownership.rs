@@ -571,6 +571,21 @@ fn the_tests_of_cph_are_judged_or_left_out_wherever_it_keeps_them() {
     }
 }
 
+
+#[test]
+fn a_source_gets_all_the_cases_in_its_folder_from_wherever_it_is_named() {
+    require!("python3");
+    for (here, source) in [("q", "../p/src/main.py"), ("p/src", "main.py")] {
+        let project = Project::new();
+        project
+            .tree("p/src/main.py p/tests/1 q/main.py q/1")
+            .case("p/extra/2", "1\n", "2\n");
+        let mut command = project.command(source);
+        let run = Run::of(command.current_dir(project.path(here)));
+        run.exits(1).says("extra/2");
+    }
+}
+
 #[test]
 fn the_limits_that_cph_keeps_hold_where_it_keeps_no_test() {
     require!("python3");

@@ -320,7 +320,12 @@ impl Scope {
                 self.add_root(&folder, Reach::AllBelow)?;
             }
         }
-        self.add_root(home, Reach::FolderAlone)
+        self.add_root(home, Reach::FolderAlone)?;
+        // A folder such as `Downloads` is no problem's, if the cases lie elsewhere.
+        if !is_shared(home) && (self.has_cases_below(home) || !self.has_cases_below(&self.here)) {
+            self.add_root(home, Reach::AllBelow)?;
+        }
+        Ok(())
     }
 
     /// Scans the package that a root is a part of, and the folders above it in which a source may lie.
@@ -333,9 +338,6 @@ impl Scope {
         {
             self.scan.add(&manifest.root, Depth::AllBelow)?;
         }
-        let is_for_all = |folder: &Path| {
-            folder == std::env::temp_dir() || Some(folder) == std::env::home_dir().as_deref()
-        };
         let steps: Vec<_> = mounts::ancestors(root).collect();
         for [below, folder] in steps.array_windows() {
             let original = mounts::original(below);
@@ -344,7 +346,7 @@ impl Scope {
                 || (below == root
                     && self.is_named
                     && !self.here.starts_with(root)
-                    && !is_for_all(folder));
+                    && !is_shared(folder));
             if !is_near || scan::is_repository(below) {
                 break;
             }
@@ -405,6 +407,12 @@ fn open(typed: &Path) -> Result<PathBuf> {
         path.pop();
     }
     Ok(path)
+}
+
+/// Whether a folder holds files of every kind, and is too large to walk.
+fn is_shared(folder: &Path) -> bool {
+    let home = std::env::home_dir().unwrap_or_default();
+    std::env::temp_dir().starts_with(folder) || home.starts_with(folder)
 }
 
 fn language_tables(files: &ProblemFiles, locator: &Locator) -> Option<LanguageTables> {
