@@ -413,7 +413,7 @@ fn a_solution_among_further_cases_does_not_hide_them_from_the_source_above() {
         project.judge(line).exits(0).omits("");
     }
     project.file("secret/casecheck.toml", "");
-    project.tree("B/main.py B/1 sum/sum.py sum/1");
+    project.tree("B/main.py B/1 C/main.py C/1 sum/sum.py sum/1");
     for line in ["", "main.py"] {
         project.judge(line).exits(0).omits("");
     }
@@ -571,6 +571,36 @@ fn the_tests_of_cph_are_judged_or_left_out_wherever_it_keeps_them() {
     }
 }
 
+#[test]
+fn a_lone_label_does_not_make_a_subfolder_another_problem() {
+    require!("python3");
+    for folder in ["v2", "c", "2024"] {
+        let project = Project::new();
+        project.tree(&format!("main.py 1 {folder}/main.py {folder}/2"));
+        for line in ["", "main.py"] {
+            let run = project.judge(line).exits(2);
+            run.omits(&format!("unclear-owner:{folder}/main.py"));
+        }
+    }
+    for tree in [
+        "main.py 1 A/main.py A/2 B/main.py B/3",
+        "A.py A1 B/main.py B/2",
+    ] {
+        Project::new().tree(tree).judge("").exits(0).omits("");
+    }
+}
+
+#[test]
+fn a_folder_with_a_part_of_a_sources_label_is_no_other_problems() {
+    require!("python3");
+    for (source, other) in [("1900A", "A"), ("abc300_a", "a"), ("1000", "01000")] {
+        Project::new()
+            .tree(&format!("{source}.py {source}/1"))
+            .case(&format!("{other}/2"), "1\n", "2\n")
+            .run(&format!("{source}.py"))
+            .exits(1);
+    }
+}
 
 #[test]
 fn a_source_gets_all_the_cases_in_its_folder_from_wherever_it_is_named() {

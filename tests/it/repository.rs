@@ -432,6 +432,7 @@ fn a_second_solution_in_a_subfolder_of_the_problem_is_named() {
         ("p/main.py p/tests/1", "p/solutions/ac/dp.py"),
         ("p/main.py p/tests/1", "p/python/dp.py"),
         ("p/main.py p/tests/1", "p/v2/main.py"),
+        ("p/main.py p/tests/1", "p/c/main.py"),
         ("A.py B.py A1 B1", "mine/A.py"),
     ] {
         let project = Project::new();
@@ -439,7 +440,7 @@ fn a_second_solution_in_a_subfolder_of_the_problem_is_named() {
         let omission = format!("unclear-solution:{second}");
         project.judge("").exits(2).omits(&omission);
     }
-    for other in ["B/main.py", "lib/main.py", "graphs/flow.py"] {
+    for other in ["lib/main.py", "graphs/flow.py"] {
         let project = Project::new();
         project.tree("main.py tests/1").tree(other);
         let omission = format!("no-cases:{other}");

@@ -90,17 +90,13 @@ impl Audit<'_> {
     /// Finds the cases in a problem's folder that its solution does not get, since they belong to
     /// another source. `others` are those that no named source gets.
     fn doubtful_cases<'a>(&self, others: impl Iterator<Item = &'a PathBuf>) -> Vec<Omission> {
-        let (mut homes, mut files) = (HashSet::new(), Vec::from_iter(others.cloned()));
+        let (mut homes, mut files) = (HashMap::new(), Vec::from_iter(others.cloned()));
         for problem in self.problems {
             for solution in &problem.solutions {
                 if let Origin::Found(_) | Origin::Flags(Some(_)) = solution.origin {
-                    homes.extend(
-                        solution
-                            .solver
-                            .files()
-                            .iter()
-                            .map(|own| scan::home(own).to_owned()),
-                    );
+                    for own in solution.solver.files() {
+                        homes.insert(scan::home(&own).to_owned(), problem);
+                    }
                     files.extend(problem.cases.first().map(|case| case.input.path()));
                 }
             }
@@ -116,11 +112,21 @@ impl Audit<'_> {
             );
             let remedy = "name both the cases and the solution, give another problem a folder with a casecheck.toml";
             let omission = Omission::new(Reason::UnclearOwner, &owner, fault, remedy);
-            let is_meant =
-                homes.contains(folder) || (is_only_problem && self.scope.reaches(folder));
+            let is_meant = match homes.get(folder) {
+                Some(problem) => !self.is_linked_from(problem, file),
+                None => is_only_problem && self.scope.reaches(folder),
+            };
             is_meant.then(|| omission.at(file.clone()))
         };
         files.iter().filter_map(left_out).collect()
+    }
+
+    /// Whether a problem has the folder of this file by another path.
+    fn is_linked_from(&self, problem: &Problem, file: &Path) -> bool {
+        let real = |folder: &Path| self.scope.scan.get(folder).map(|own| &own.real);
+        let folder = file.parent().unwrap_or(file);
+        let mut own = problem.case_folders().into_iter();
+        own.any(|own| own != folder && real(own).is_some() && real(own) == real(folder))
     }
 
     /// An archive has no names for a pattern to match, so it counts wherever a case beside it is judged.

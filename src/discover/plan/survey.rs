@@ -54,7 +54,7 @@ impl Survey {
         for (folder, _) in scope.scan.all() {
             let files = scope.files_for(folder);
             settings_files.extend(files.own_settings.clone());
-            self.ownership.folders.insert(original(folder));
+            self.ownership.add_folder(original(folder));
             if files.describe_problem_in(folder) {
                 let own = files
                     .own_settings

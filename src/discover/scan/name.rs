@@ -78,9 +78,11 @@ impl Name {
         self.is_start_of(folder) || (folder.is_label() && folder.is_start_of(self))
     }
 
-    /// Whether it has all the parts of another in a row, as `boj_1000` has those of `1000`.
+    /// Whether it has all the parts of another in a row, as `boj_01000` has those of `1000`.
     pub fn contains(&self, other: &Self) -> bool {
-        (0..self.0.len()).any(|start| self.0[start..].starts_with(&other.0))
+        let [own, other] = [self, other]
+            .map(|name| Vec::from_iter(name.0.iter().map(|part| part.trim_start_matches('0'))));
+        (0..own.len()).any(|start| own[start..].starts_with(&other))
     }
 
     /// Joins its parts, so that `A_Cube` and `ACube` come out the same.

@@ -26,7 +26,9 @@ pub struct Ownership {
     /// The solutions that read no input, and may only have written a case.
     reading_nothing: HashSet<PathBuf>,
     /// All the folders that are known to exist.
-    pub folders: HashSet<PathBuf>,
+    folders: HashSet<PathBuf>,
+    /// How many subfolders with a judge's label each folder has.
+    labels: HashMap<PathBuf, usize>,
 }
 
 /// The solutions that count as lying in one folder.
@@ -139,6 +141,30 @@ impl Home {
 }
 
 impl Ownership {
+    pub fn add_folder(&mut self, folder: PathBuf) {
+        let parent = folder.parent().filter(|_| has_label(&folder));
+        let parent = parent.map(Path::to_owned);
+        if self.folders.insert(folder)
+            && let Some(parent) = parent
+        {
+            *self.labels.entry(parent).or_default() += 1;
+        }
+    }
+
+    /// Whether a folder is one of several problems that have a judge's labels. Alone, `c` or `2024` may
+    /// hold another try at the problem above it.
+    fn is_one_of_several(&self, folder: &Path) -> bool {
+        let parent = folder.parent().unwrap_or(folder);
+        let name = Name::of_folder(folder);
+        let is_other = |own: &Name| own.is_label() && !own.may_own(&name);
+        let mut sources = self
+            .homes
+            .get(parent)
+            .into_iter()
+            .flat_map(|home| home.families.keys());
+        has_label(folder) && (self.labels.get(parent) > Some(&1) || sources.any(is_other))
+    }
+
     pub fn add_sources(&mut self, folder: &Path, sources: &[Source]) {
         let solutions: Vec<_> = sources
             .iter()
@@ -349,7 +375,7 @@ impl Ownership {
     /// Lists the folders above a source whose problem it may solve too, as `python/A.py` may that of `A.cpp`.
     pub fn problems_above<'a>(&'a self, source: &'a Source) -> impl Iterator<Item = &'a Path> {
         let is_apart = |step: &Path| {
-            (Name::of_folder(step).is_label() && !sources::is_folder_of_solutions(step))
+            self.is_one_of_several(step)
                 || pairing::is_ordinary_folder(step)
                 || pairing::is_library(step)
         };
@@ -410,7 +436,7 @@ impl Ownership {
             if self.homes.get(step).is_some_and(is_rival) {
                 return Some((step, source.clone()));
             }
-            if Name::of_folder(step).is_label() || self.described.contains(step) {
+            if self.is_one_of_several(step) || self.described.contains(step) {
                 break;
             }
         }
@@ -461,7 +487,8 @@ impl Ownership {
         let is_alike = (Name::of_folder(&own).is_label() && Name::of_folder(top).is_label())
             || (self.described.contains(&own) && self.described.contains(top))
             || has_like_subfolder;
-        let is_namesake = Name::of_folder(top).contains(&Name::of_folder(&own));
+        let [own_name, name] = [&own, top].map(|folder| Name::of_folder(folder));
+        let is_namesake = name.contains(&own_name) || own_name.contains(&name);
         (is_alike && !is_namesake && !is_folder_of_cases(top)).then(|| top.to_owned())
     }
 
@@ -479,6 +506,10 @@ impl Ownership {
         let mut folders = spellings.map(|name| sources::home(source).join(name));
         folders.find(|folder| self.folders.contains(folder))
     }
+}
+
+fn has_label(folder: &Path) -> bool {
+    Name::of_folder(folder).is_label() && !sources::is_folder_of_solutions(folder)
 }
 
 /// Whether a source with a judge's letter lies in a contest's folder below `top`, as `round900/A.py` does.
