@@ -518,3 +518,15 @@ fn the_tests_of_cph_do_not_make_a_second_try_another_problem() {
     let run = project.tree("tests/1").judge("").exits(2);
     run.omits("unclear-solution:python/main.py");
 }
+
+#[test]
+fn a_source_called_program_is_a_solution_and_a_bare_header_is_no_case() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("Main.py heap.py sum/Program.py sum/test/1")
+        .file("sum/atcoder/dsu", "#include <atcoder/dsu.hpp>")
+        .file("sum/atcoder/all", "#include <atcoder/dsu>");
+    let run = project.judge("").exits(0);
+    assert_eq!(pairs(&run), "sum/Program.py=sum/test/1");
+}

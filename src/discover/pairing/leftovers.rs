@@ -181,6 +181,7 @@ fn is_program(path: &Path) -> bool {
     let start = read::head(path, 8);
     read::starts_as_machine_code(&start)
         || start.starts_with(b"#!")
+        || start.starts_with(b"#include")
         || start.starts_with(b"!<arch>")
 }
 

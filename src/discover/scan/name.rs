@@ -6,7 +6,7 @@ use std::path::Path;
 use regex::regex;
 
 /// A source of one of these names solves whichever problem it lies with.
-pub const MAIN_NAMES: [&str; 3] = ["main", "sol", "solution"];
+pub const MAIN_NAMES: [&str; 4] = ["main", "program", "sol", "solution"];
 
 /// The words and the numbers of a name, in lower case.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,8 +66,8 @@ impl Name {
         self.0.first().is_some_and(is_letter) || self.0.iter().any(is_long_number)
     }
 
-    /// Whether a source of this name is the solution of whichever problem is in `folder`: `main`,
-    /// `sol`, `solution`, or the folder's own name.
+    /// Whether a source of this name is the solution of whichever problem is in `folder`: one of
+    /// [`MAIN_NAMES`], or the folder's own name.
     pub fn is_main_of(&self, folder: &Path) -> bool {
         let joined = self.joined();
         MAIN_NAMES.contains(&&*joined) || joined == Self::of_folder(folder).joined()
