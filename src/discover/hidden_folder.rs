@@ -19,6 +19,8 @@ pub fn may_hold_cases(hidden: &Path) -> bool {
         let is_case = path.extension().is_some()
             && pairing::may_be_part_of_case(path)
             && !pairing::is_ordinary(path);
-        is_case || (companion::source_name(path).is_some() && !with_source.contains(path))
+        is_case
+            || (companion::source_name(path).is_some() && !with_source.contains(path))
+            || companion::has_other_tests(path, std::iter::empty())
     })
 }

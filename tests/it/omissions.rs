@@ -807,3 +807,16 @@ fn limits_above_a_repository_are_named_however_its_cases_are() {
         run.omits("unused-settings:casecheck.toml");
     }
 }
+
+#[test]
+fn tests_in_json_are_named_in_any_form_and_counted_in_a_hidden_folder() {
+    let lists = r#"{"inputs": ["2"], "outputs": ["3"]}"#;
+    for (file, text, omission) in [
+        ("tests/io.json", lists, "unpaired-file:tests/io.json"),
+        ("tests/2.out.json", "[3]", "unpaired-file:tests/2.out.json"),
+        (".tool/A.json", lists, "hidden-folder:.tool"),
+    ] {
+        let run = project().file(file, text).judge("-s FIXTURE --strict");
+        run.exits(2).omits(omission);
+    }
+}

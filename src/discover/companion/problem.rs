@@ -85,10 +85,10 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 /// Tests in a form that is known count only if one has an input that none of the `cases` has.
 pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
     let input = regex!(
-        r#"(?im)(?:(?:^|[\s{,"'])(?:input|in|stdin)["']?\s*[:=]|<(?:input|in|stdin)>)[ "']*([\w./-]*)"#
+        r#"(?im)(?:(?:^|[\s{,"'])(?:inputs?|in|stdin)["']?\s*[:=]|<(?:input|in|stdin)>)[ "']*([\w./-]*)"#
     );
     let answer = regex!(
-        r#"(?im)(?:^|[\s{,"'])(?:output|out|stdout|answer|ans|want|expect\w*)["']?\s*[:=]|<(?:output|out|answer|expected)>"#
+        r#"(?im)(?:^|[\s{,"'])(?:outputs?|out|stdout|answers?|ans|want|expect\w*)["']?\s*[:=]|<(?:output|out|answer|expected)>"#
     );
     let is_stray = paths::extension(file) == "prob"
         && !file

@@ -218,7 +218,9 @@ fn has_lost(path: &Path) -> bool {
 
 /// Whether a name says that the file is an input or an answer, as `1.input.json` does.
 fn has_word_for_case(path: &Path) -> bool {
-    let word = regex!(r"(?i)(?:^|[^a-z])(?:input|in|stdin|expected|answer|ans)[^a-z]");
+    let word = regex!(
+        r"(?i)(?:^|[^a-z])(?:input|in|stdin|expected|answer|ans)[^a-z]|\d[-_.]out(?:put)?\."
+    );
     word.is_match(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
