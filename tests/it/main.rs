@@ -60,6 +60,7 @@ mod omissions;
 #[cfg(unix)]
 mod ownership;
 #[cfg(unix)]
+mod package_parts;
 mod packages;
 #[cfg(unix)]
 mod passes;

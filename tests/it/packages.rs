@@ -420,6 +420,7 @@ fn a_manifest_that_cannot_be_read_is_an_error_and_an_unused_one_is_named() {
 #[test]
 fn an_unknown_key_is_named_with_the_nearest() {
     let project = kattis("validator_flag: case_sensitive\nlimits: {memroy: 5}");
+    project.remove("p/data/invalid_input/1.in");
     project.file(
         "p/data/secret/testdata.yaml",
         "output_validator_flag: x\nrange: -.inf",
@@ -641,6 +642,7 @@ fn naming_the_folder_of_submissions_derives_the_limit_and_drops_no_source() {
 fn an_invalid_output_must_be_rejected_and_not_break_the_checker() {
     let project = kattis("problem_format_version: 2025-09");
     project
+        .remove("p/data/invalid_input/1.in")
         .file("p/data/invalid_output/1.in", "1\n")
         .file("p/data/invalid_output/1.ans", "1\n")
         .file("p/data/invalid_output/1.out", "odd\n");

@@ -23,8 +23,7 @@ pub fn check(
     let contents = case.open().map_err(|reason| anyhow!(reason))?;
     let trial = Trial::of(&contents, problem.rules.of(case));
     // A validator that was not run may be the one that rejects.
-    let has_all_validators =
-        !problem.roles.lacks_validators && !problem.roles.validators.is_empty();
+    let has_all_validators = !problem.roles.lacks_validators;
     let complaint = match demand {
         Demand::ValidInput => {
             let findings = inspector.check_input(worker, case, trial)?;

@@ -1,5 +1,6 @@
-//! Runs the solutions on the command line, or else a package's own submissions.
+//! Runs the solutions on the command line, and a package's own submissions.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ use crate::base::verdict::Verdict;
 use crate::judge::runner::{Job, Pool, Runner};
 use crate::judge::{Judge, JudgeOptions, JudgedCase, Task, time_limit};
 use crate::model::expectation::Expectation;
-use crate::problem::{Origin, Problem, Solution};
+use crate::problem::{Origin, Problem, Solution, Solver};
 
 #[derive(Default)]
 pub struct Submissions {
@@ -51,22 +52,26 @@ fn must_time_out(solution: &Solution) -> bool {
         .is_some_and(|expectation| expectation.required.iter().eq([&Verdict::Tle]))
 }
 
-/// Lists the solutions that are tried. Of those that the user names, none need pass.
-pub fn tried(problem: &Problem) -> Vec<&Solution> {
-    match problem.solutions_from_flags().next() {
-        Some(_) => problem
-            .solutions_from_flags()
-            .filter(|solution| must_fail(solution))
-            .collect(),
-        None => {
-            let own = problem
-                .solutions
-                .iter()
-                .filter(|solution| solution.origin == Origin::Package && problem.refusal.is_none());
-            own.filter(|solution| must_pass(solution) || must_fail(solution))
-                .collect()
+/// Lists the solutions that are tried. Those that the user names replace only the wrong ones of a package.
+pub fn tried(problem: &Problem) -> Vec<Solution> {
+    let is_offered = |own: &&Solution| match own.origin {
+        Origin::Flags(_) => true,
+        origin => origin == Origin::Package && problem.refusal.is_none(),
+    };
+    let mut tried = Vec::from_iter(problem.solutions.iter().filter(is_offered).cloned());
+    let can_run = |path: &&PathBuf| problem.toolchain.obstacle(path).is_none();
+    for path in problem.accepted.iter().filter(can_run) {
+        let accepted = Solution {
+            expectation: Some(Expectation::new("accepted", &[], &[])),
+            ..Solution::new(Solver::File(path.clone()), Origin::Package)
+        };
+        match tried.iter_mut().find(|own| own.name == accepted.name) {
+            Some(named) => *named = accepted,
+            None => tried.extend(problem.refusal.is_none().then_some(accepted)),
         }
     }
+    tried.retain(|own| must_pass(own) || must_fail(own));
+    tried
 }
 
 /// With `is_thorough`, every case that catches a wrong solution is found, and not just the first.
@@ -77,8 +82,7 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
         time_limit::set_time_limit(pool, &mut task)?;
     }
     // A part of the cases says nothing of the limit.
-    let is_timed = solutions.iter().any(|solution| must_pass(solution))
-        && problem.selected.len() == problem.cases.len();
+    let is_timed = solutions.iter().any(must_pass) && problem.selected.len() == problem.cases.len();
     let (limit, margins) = (task.limits.time, problem.judging.margins);
     let overrun = if is_timed {
         margins.map_or(USUAL_OVERRUN, |margins| margins.too_slow)
@@ -89,7 +93,7 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
 
     let mut checked = Submissions::default();
     let (mut targets, mut accepted, mut too_slow) = (Vec::new(), Vec::new(), Vec::new());
-    for solution in solutions {
+    for solution in &solutions {
         let name = solution.name.to_string();
         let ends_early = !must_pass(solution) && !is_thorough;
         let Results { failures, slowest } = run(pool, &task, solution, overrun, ends_early)?;

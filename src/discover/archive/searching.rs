@@ -40,14 +40,12 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
     let Some(mut packed) = packed else {
         return true;
     };
-    packed.retain(|entry| !entry.is_unpacked_in(folders));
-    // A package may generate all its tests.
-    if packed
-        .iter()
-        .flat_map(|entry| entry.path.file_name())
-        .any(package::is_manifest)
-    {
-        return true;
+    let mut names = packed.iter().flat_map(|entry| entry.path.file_name());
+    let is_package = names.any(package::is_manifest);
+    packed.retain(|entry| !entry.is_of_tool() && !entry.is_unpacked_in(folders));
+    // Any file of a package may change a result.
+    if is_package {
+        return !packed.is_empty();
     }
     packed.retain(|entry| !entry.is_ordinary());
     // As in a folder, a single file of an unknown name is no case.
@@ -57,16 +55,19 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
 }
 
 impl Entry {
+    fn is_of_tool(&self) -> bool {
+        let mut steps = self.path.iter();
+        steps.any(|step| step == "__MACOSX" || step == ".git")
+    }
+
     fn is_ordinary(&self) -> bool {
         let mut folders = self.path.ancestors().skip(1);
-        let is_of_tool = |step: &Path| step.ends_with("__MACOSX") || step.ends_with(".git");
-        let is_apart = !pairing::may_be_part_of_case(&self.path)
-            && folders.clone().any(pairing::is_ordinary_folder);
+        let is_apart =
+            !pairing::may_be_part_of_case(&self.path) && folders.any(pairing::is_ordinary_folder);
         pairing::is_ordinary(&self.path)
             || self.path.ends_with("a.out")
             || scan::is_source(&self.path)
             || is_apart
-            || folders.any(is_of_tool)
     }
 
     fn is_unpacked_in(&self, folders: &[PathBuf]) -> bool {

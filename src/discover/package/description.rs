@@ -63,11 +63,8 @@ impl Package {
     fn forbidden_language(&self, source: &Path) -> Option<Omission> {
         let codes = &self.languages;
         let name = toolchain::builtin_name(source).filter(|_| !codes.is_empty())?;
-        let is_its_code = |code: &String| {
-            code == name || (["cpp", "python"].contains(&name) && code.starts_with(name))
-        };
         let fault = format!("is in {name}, which the package's `languages` does not list");
-        (!codes.iter().any(is_its_code))
+        (!codes.iter().any(|code| is_code_of(code, name)))
             .then(|| Omission::new(Reason::Unsupported, source, fault, "use one that it lists"))
     }
 
@@ -104,6 +101,11 @@ impl Package {
             .entry(program.to_owned())
             .or_default()
     }
+}
+
+/// Whether a package's code for a language, such as `python3`, stands for this built-in one.
+pub fn is_code_of(code: &str, language: &str) -> bool {
+    code == language || (["cpp", "python"].contains(&language) && code.starts_with(language))
 }
 
 /// Says that no solution can be judged on the package of this manifest.

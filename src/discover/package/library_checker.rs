@@ -215,8 +215,8 @@ fn cpp(root: &Path, params: &toml::Table) -> Result<Language> {
         })?;
     let mut commons = root.ancestors().map(|above| above.join("common"));
     let common = commons.find(|common| common.join("testlib.h").is_file());
-    let common =
-        common.context("no folder above it has `common`; keep the problem in its repository")?;
+    let common = common
+        .context("no folder above it has `common/testlib.h`; keep the problem in its repository")?;
     let flags =
         [folder.join("below"), folder, common].map(|folder| format!("-I{}", folder.display()));
     Ok(Language::with_flags(&flags.each_ref().map(String::as_str)))

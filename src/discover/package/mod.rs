@@ -5,6 +5,7 @@
 mod cms;
 mod description;
 mod kattis;
+mod keys;
 mod library_checker;
 mod listing;
 mod polygon;

@@ -9,7 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
     DeserializeOwned, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
 };
-use serde_json::Value;
+use serde_json::{Map, Value};
 use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 use serde_saphyr::{Options, Spanned};
 
@@ -123,8 +123,37 @@ pub fn load_as_written<T: DeserializeOwned + Default>(
 }
 
 pub fn parse_as_written(text: &str) -> Result<Value> {
-    let root: Option<Spanned<Node>> = serde_saphyr::from_str_with_options(text, options())?;
-    Ok(root.map_or(Value::Null, |root| as_written(root, text)))
+    Ok(Document::parse(text)?.value)
+}
+
+/// A file's scalars as they were written, and the keys whose values a later key replaces.
+#[derive(Default)]
+pub struct Document {
+    pub value: Value,
+    /// Each is a path, such as `limits.memory`.
+    pub repeated_keys: Vec<String>,
+}
+
+impl Document {
+    /// A file that cannot be read is taken for empty, and left to whatever uses it.
+    pub fn read(path: &Path) -> Self {
+        let document = read::text(path).and_then(|text| Self::parse(&text));
+        document.unwrap_or_default()
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let mut options = options();
+        options.duplicate_keys = DuplicateKeyPolicy::PassThrough;
+        let root: Option<Spanned<Node>> = serde_saphyr::from_str_with_options(text, options)?;
+        let mut repeated_keys = Vec::new();
+        let value = root.map_or(Value::Null, |root| {
+            as_written(root, text, &mut repeated_keys)
+        });
+        Ok(Self {
+            value,
+            repeated_keys,
+        })
+    }
 }
 
 pub fn from_value<T: DeserializeOwned + Default>(value: Value) -> Result<T> {
@@ -139,11 +168,9 @@ enum Node {
     Map(Vec<(Option<String>, Spanned<Node>)>),
 }
 
-fn as_written(node: Spanned<Node>, source: &str) -> Value {
+fn as_written(node: Spanned<Node>, source: &str, repeated: &mut Vec<String>) -> Value {
     let span = node.defined.span();
     let start = span.byte_offset().unwrap_or(0) as usize;
-    let entry =
-        |(key, item): (Option<String>, _)| (key.unwrap_or_default(), as_written(item, source));
     match node.value {
         Node::Known(value) => value,
         Node::Typed => source
@@ -151,9 +178,22 @@ fn as_written(node: Spanned<Node>, source: &str) -> Value {
             .into(),
         Node::List(items) => items
             .into_iter()
-            .map(|item| as_written(item, source))
+            .map(|item| as_written(item, source, repeated))
             .collect(),
-        Node::Map(entries) => entries.into_iter().map(entry).collect(),
+        Node::Map(entries) => {
+            let mut map = Map::new();
+            for (key, item) in entries {
+                let (key, known) = (key.unwrap_or_default(), repeated.len());
+                let value = as_written(item, source, repeated);
+                for inner in &mut repeated[known..] {
+                    *inner = format!("{key}.{inner}");
+                }
+                let is_lost = |old: &Value| !old.is_null() && *old != value;
+                repeated.extend(map.get(&key).is_some_and(is_lost).then(|| key.clone()));
+                map.insert(key, value);
+            }
+            map.into()
+        }
     }
 }
 
@@ -213,5 +253,12 @@ mod tests {
             load_as_written::<Value>(file.path(), &Constants::default()).unwrap(),
             expected
         );
+    }
+
+    #[test]
+    fn a_key_is_repeated_only_where_a_value_is_lost() {
+        let text = "a: &x {b: 1, b: 2, 3: x, 3: y}\nc: {<<: {b: 1}, b: 3}\nd: 1\nd: 1\ne:\ne: 1\nf: [{'': 1}, {'': 2}]";
+        let document = Document::parse(text).unwrap();
+        assert_eq!(document.repeated_keys, ["a.b", "a.3"]);
     }
 }

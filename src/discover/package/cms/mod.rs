@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use gen_file::GenFile;
 use plan::{TestPlan, Validator};
@@ -19,7 +19,7 @@ use scores::ScoredSubtask;
 
 use super::description::{Package, file_name, parsed, refusal};
 use super::listing::ListedTests;
-use super::yaml::{self, Words};
+use super::yaml::{self, Document, Words};
 use crate::base::files::{paths, read};
 use crate::exec::toolchain;
 use crate::model::compare::{Comparison, Mode};
@@ -33,6 +33,10 @@ use std::sync::Arc;
 const MOST_TESTS: usize = 100_000;
 /// task-maker gives generators and validators these files of `gen`.
 const GIVEN_FILES: [&str; 2] = ["limiti.yaml", "constraints.yaml"];
+/// The keys that are read, and those that resemble them and change no verdict.
+const KEYS: &str = "time_limit timeout memory_limit memlimit n_input infile outfile total_value \
+    output_only output_only_testcases score_type score_type_parameters score_mode score_precision \
+    primary_language allowed_languages token_gen_time name title";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -129,6 +133,11 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package.submissions = submissions;
     package.refusal =
         unsupported_kind(root, &manifest).map(|kind| refusal(path, &kind, "use CMS or task-maker"));
+    let written = Document::read(path).value;
+    let keys = written.as_object().into_iter().flat_map(Map::keys);
+    package
+        .omissions
+        .unknown_keys(path, keys.map(String::as_str), KEYS);
     add_omissions(root, &mut package);
     Ok(package)
 }

@@ -50,11 +50,14 @@ pub fn checks(source: &Path, subtasks: &[ScoredSubtask], ids: &[Arc<str>]) -> Re
     let text = String::from_utf8_lossy(&read::head(source, 1 << 20)).into_owned();
     let mut parts = Vec::new();
     for (line, number) in text.lines().zip(1..) {
-        let Some(check) = regex!(r"@check-([\w-]*):?(.*?)(?:\*/.*)?$").captures(line) else {
+        let Some(check) = regex!(r"(?i)@check[-_]([\w-]*):?(.*?)(?:\*/.*)?$").captures(line) else {
             continue;
         };
         let place = || format!("{}:{number}", paths::name(source));
-        let demand = demand(&check[1]).with_context(place)?;
+        let demand = demand(&check[1].replace('_', "-")).with_context(place)?;
+        if check[2].trim().is_empty() {
+            bail!("{}: the check names no subtask; add one, or `*`", place());
+        }
         for pattern in check[2].split_whitespace() {
             let matcher = Glob::new(pattern).with_context(place)?.compile_matcher();
             let meant = subtasks

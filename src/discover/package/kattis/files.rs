@@ -1,11 +1,16 @@
-//! The YAML files of a package, as far as casecheck reads them.
+//! The settings files of a package, as far as casecheck reads them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
+use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::base::files::read;
+use crate::discover::package::DOMJUDGE_FILE;
 use crate::discover::package::yaml::{Section, Words};
+use crate::model::corpus::ValidatorArguments;
 
 /// `problem.yaml`.
 #[derive(Default, Deserialize)]
@@ -91,6 +96,24 @@ pub enum InputValidatorWords {
     ForAll(Words),
 }
 
+impl InputValidatorWords {
+    pub fn arguments(&self) -> ValidatorArguments {
+        let mut arguments = ValidatorArguments::default();
+        match self {
+            Self::OfOne { name, flags } => {
+                arguments.by_name = [(name.clone(), flags.0.clone())].into()
+            }
+            Self::ForAll(words) => arguments.for_all = words.0.clone(),
+            Self::ByName(named) => {
+                for (name, words) in named {
+                    arguments.by_name.insert(name.clone(), words.0.clone());
+                }
+            }
+        }
+        arguments
+    }
+}
+
 /// A rule of `submissions.yaml`.
 #[derive(Clone, Default, Deserialize)]
 pub struct SubmissionRule {
@@ -104,4 +127,16 @@ pub struct SubmissionRule {
     /// Among these are the rules for some of the cases.
     #[serde(flatten)]
     pub others: BTreeMap<String, Value>,
+}
+
+/// Lists the keys of DOMjudge's file that have a value, each with that.
+pub fn domjudge_settings(root: &Path) -> Result<Vec<(String, String)>> {
+    let text = read::text_if_there(&root.join(DOMJUDGE_FILE))?.unwrap_or_default();
+    let lines = text.lines().filter(|line| !line.starts_with([';', '#']));
+    let bare = |text: &str| text.trim().trim_matches(['\'', '"']).to_owned();
+    let settings = lines.filter_map(|line| line.split_once(['=', ':']));
+    Ok(settings
+        .map(|(key, value)| (bare(key), bare(value)))
+        .filter(|(_, value)| !value.is_empty())
+        .collect())
 }

@@ -171,7 +171,7 @@ fn texts(list: &Value) -> impl Iterator<Item = &str> {
 }
 
 /// A map with unknown keys is taken for a case, so that a slip in a key shows as a missing test.
-fn is_folder(node: &Value) -> bool {
+pub fn is_folder(node: &Value) -> bool {
     let Some(map) = node.as_object().filter(|_| !has_any(node, &CASE_KEYS)) else {
         return false;
     };
@@ -186,7 +186,7 @@ fn has_any(node: &Value, keys: &[&str]) -> bool {
 }
 
 /// A folder's `data` is a map of names, or a list of such maps.
-fn children(folder: &Value) -> impl Iterator<Item = (&String, &Value)> {
+pub fn children(folder: &Value) -> impl Iterator<Item = (&String, &Value)> {
     let maps = match &folder["data"] {
         Value::Array(maps) => maps.as_slice(),
         map => std::slice::from_ref(map),

@@ -13,7 +13,7 @@ use crate::base::files::paths;
 use crate::discover::package::description::{Conventions, child_towards, outside_tests};
 use crate::model::compare::{Comparison, Mode};
 use crate::model::config::Bound;
-use crate::model::corpus::{Case, CaseRules, ValidatorArguments};
+use crate::model::corpus::{Case, CaseRules};
 use crate::model::omission::{Omission, Reason};
 use crate::model::scoring::Scheme;
 
@@ -90,9 +90,11 @@ impl Conventions for Groups {
         Ok(CaseRules {
             comparison,
             checker_arguments,
-            validator_arguments: for_validators.map(validator_arguments).unwrap_or_default(),
+            validator_arguments: for_validators
+                .map(InputValidatorWords::arguments)
+                .unwrap_or_default(),
             answer_validator_arguments: nearest(&all, |own| &own.answer_validator_args)
-                .map(validator_arguments)
+                .map(InputValidatorWords::arguments)
                 .unwrap_or_default(),
             solution_arguments: nearest(&all, |own| &own.args)
                 .cloned()
@@ -144,22 +146,6 @@ pub fn is_named(folder: &Path, name: &str) -> bool {
     folder
         .file_name()
         .is_some_and(|own| own.eq_ignore_ascii_case(name))
-}
-
-fn validator_arguments(words: &InputValidatorWords) -> ValidatorArguments {
-    let mut arguments = ValidatorArguments::default();
-    match words {
-        InputValidatorWords::OfOne { name, flags } => {
-            arguments.by_name = [(name.clone(), flags.0.clone())].into()
-        }
-        InputValidatorWords::ForAll(words) => arguments.for_all = words.0.clone(),
-        InputValidatorWords::ByName(named) => {
-            for (name, words) in named {
-                arguments.by_name.insert(name.clone(), words.0.clone());
-            }
-        }
-    }
-    arguments
 }
 
 /// Returns the comparison that Kattis's default output validator makes with these flags.

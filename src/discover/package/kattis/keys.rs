@@ -1,19 +1,19 @@
-//! Finds the keys that no version of the format has.
+//! Finds the keys that no version of the format has, and those that a file has twice.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use regex::regex;
-use serde_json::{Map, Value};
+use serde_json::Map;
 use walkdir::WalkDir;
 
 use super::files::GROUP_FILES;
+use super::{files, generator_keys, generators, submissions};
 use crate::base::files::paths;
-use crate::base::text::{escape, phrase};
+use crate::base::text::escape;
 use crate::discover::package::description::Omissions;
-use crate::discover::package::yaml;
-use crate::exec::toolchain::Constants;
-use crate::model::omission::{Concern, Omission, Reason};
+use crate::discover::package::yaml::Document;
+use crate::discover::package::{DOMJUDGE_FILE, keys};
+use crate::model::omission::Concern;
 use crate::problem::UnknownKey;
 
 const OF_PROBLEM: &str = "problem_format_version type name uuid version credits author source \
@@ -26,69 +26,79 @@ const OF_TESTS: &str = "args input_validator_args input_validator_flags output_v
     output_validator_flags answer_validator_args static_validator_args input_visualizer_args \
     output_visualizer_args on_reject grading grader_flags accept_score reject_score range scoring \
     max_score score_aggregation static_validation_score require_pass full_feedback hint description";
+const OF_MULTIPLIERS: &str = "ac_to_time_limit time_limit_to_tle";
+const OF_DOMJUDGE: &str = "timelimit special_compare special_compare_args special_run name probid \
+    externalid short-name points color allow_submit allow_judge";
 
 /// Gives each key once, however many files have it. One that may be meant to change a result is an
-/// omission too. A file that cannot be read is left to whatever uses it.
-pub fn unknown(
-    manifest: &Path,
-    written: &Value,
-    data: &Path,
-    omissions: &mut Omissions,
-) -> Vec<UnknownKey> {
+/// omission too, and so is one that is repeated.
+pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<UnknownKey> {
+    let mut read = |file: &Path| {
+        let document = Document::read(file);
+        for key in &document.repeated_keys {
+            if file != manifest || keys::may_have_effect(key, key) {
+                omissions.repeated_key(file, key);
+            }
+        }
+        document.value
+    };
+    let written = read(manifest);
+    let limits = &written["limits"];
     let mut sections = vec![
         (manifest.to_owned(), written.clone(), OF_PROBLEM),
-        (manifest.to_owned(), written["limits"].clone(), OF_LIMITS),
+        (manifest.to_owned(), limits.clone(), OF_LIMITS),
+        (
+            manifest.to_owned(),
+            limits["time_multipliers"].clone(),
+            OF_MULTIPLIERS,
+        ),
     ];
-    let entries = WalkDir::new(data).follow_links(true).sort_by_file_name();
-    for file in entries.into_iter().flatten().map(|entry| entry.into_path()) {
+    let entries = WalkDir::new(root.join("data")).follow_links(true);
+    let entries = entries.sort_by_file_name().into_iter().flatten();
+    for file in entries.map(|entry| entry.into_path()) {
         if describes_tests(&file) {
-            let keys = yaml::load_as_written(&file, &Constants::default()).unwrap_or_default();
-            sections.push((file, keys, OF_TESTS));
+            sections.push((file.clone(), read(&file), OF_TESTS));
         }
     }
+    read(&submissions::file_in(root));
+    let listing = generators::file_in(root);
+    for settings in generator_keys::check(&listing, &read(&listing), omissions) {
+        sections.push((listing.clone(), settings, OF_TESTS));
+    }
+    let of_domjudge = files::domjudge_settings(root).unwrap_or_default();
+    let names = of_domjudge.iter().map(|(key, _)| key.as_str());
+    omissions.unknown_keys(&root.join(DOMJUDGE_FILE), names, OF_DOMJUDGE);
 
     let mut seen = HashSet::new();
     let mut unknown = Vec::new();
     for (file, keys, known) in sections {
         for key in keys.as_object().into_iter().flat_map(Map::keys) {
-            let nearest = phrase::nearest(key, known.split_whitespace()).unwrap_or_default();
-            if nearest != key && seen.insert(key.clone()) {
-                let shown = escape::shortened(key, 100);
-                let concern = concern(key, nearest, known);
-                unknown.push(UnknownKey {
-                    file: paths::name(&file),
-                    complaint: format!("the unknown key `{shown}` has no effect; the nearest known key is `{nearest}`"),
-                    is_harmless: concern.is_none(),
-                });
-                if let Some(concern) = concern {
-                    let fault = format!("has the unknown key `{shown}`, which has no effect");
-                    let remedy = format!("correct it (the nearest known key is `{nearest}`)");
-                    omissions.add(
-                        concern,
-                        Omission::new(Reason::UnknownKey, &file, fault, &remedy),
-                    );
-                }
+            let nearest = keys::nearest_other(key, known).filter(|_| seen.insert(key.clone()));
+            let Some(nearest) = nearest else {
+                continue;
+            };
+            let shown = escape::shortened(key, 100);
+            let is_harmless = known == OF_PROBLEM && !keys::may_have_effect(key, nearest);
+            unknown.push(UnknownKey {
+                file: paths::name(&file),
+                complaint: format!(
+                    "the unknown key `{shown}` has no effect; the nearest known key is `{nearest}`"
+                ),
+                is_harmless,
+            });
+            if !is_harmless {
+                omissions.unknown_key(concern(nearest), &file, key, nearest);
             }
         }
     }
     unknown
 }
 
-/// Returns which results an unknown key may be meant to change. Judges add keys of their own to the
-/// top of `problem.yaml`, such as a difficulty, so there it must resemble one that has an effect.
-fn concern(key: &str, nearest: &str, known: &str) -> Option<Concern> {
-    let has_effect_pattern = regex!(
-        "(?i)time|mem|limit|valid|toler|float|sensitive|check|interact|pass|scor|grad|compar|type|version|const|language"
-    );
-    let is_slip = strsim::osa_distance(&escape::shortened(key, 100), nearest) <= 2;
-    let has_effect =
-        has_effect_pattern.is_match(key) || (is_slip && has_effect_pattern.is_match(nearest));
-    if known == OF_PROBLEM && !has_effect {
-        None
-    } else if nearest.starts_with("input_validator") || nearest.starts_with("answer_validator") {
-        Some(Concern::Everything)
-    } else {
-        Some(Concern::Verdicts)
+/// Returns which results a slip in this key may change.
+fn concern(key: &str) -> Concern {
+    match key.starts_with("input_validator") || key.starts_with("answer_validator") {
+        true => Concern::Everything,
+        false => Concern::Verdicts,
     }
 }
 

@@ -6,67 +6,89 @@ use std::path::{Path, PathBuf};
 use regex::regex;
 use walkdir::WalkDir;
 
+use super::data::is_of_probes;
+use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, output_validators};
 use crate::base::files::{paths, read};
-use crate::discover::misnamed;
 use crate::discover::package::description::Omissions;
+use crate::discover::{misnamed, pairing};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
+use crate::problem::Probe;
 
 pub fn find(root: &Path, omissions: &mut Omissions) {
     let mut leave_out = |path: &Path, concern, remedy: &str| {
         let omission = Omission::new(Reason::UnusedSettings, path, "is not used", remedy);
         omissions.add(concern, omission);
     };
-    folders(root, &mut leave_out);
     programs(root, &mut leave_out);
+    time_limits(root, &mut leave_out);
     settings(root, &mut leave_out);
 }
 
-fn folders(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
-    let slips = [
-        ("output_checker", "output_validator", Concern::Verdicts),
-        ("validators", "input_validators", Concern::Validation),
-        ("input_validator", "input_validators", Concern::Validation),
-        ("answer_validator", "answer_validators", Concern::Validation),
+/// Goes by the names of the folders and the sources at the top of the package.
+fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
+    let kinds = [
+        (
+            regex!(r"(?i)^(?:output[-_ ]?(?:check|valid).*|check(?:ers?)?|interactors?)$"),
+            "output_validator",
+            Concern::Verdicts,
+        ),
+        (
+            regex!(r"(?i)^answer[-_ ]?valid"),
+            "answer_validators",
+            Concern::Validation,
+        ),
+        (
+            regex!(r"(?i)^validate$|validator"),
+            "input_validators",
+            Concern::Validation,
+        ),
+        (
+            regex!(
+                r"(?i)^(?:sols?|solutions|submissions?[-_]?(?:old|new|\d*)|accepted|wrong_answer|jury|src)$"
+            ),
+            "submissions",
+            Concern::Solutions,
+        ),
     ];
-    let like_submissions = regex!(
-        r"(?i)^(?:sols?|solutions|submissions?[-_]?(?:old|new|\d*)|accepted|wrong_answer|jury|src)$"
-    );
-    for folder in paths::children(root) {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let (right, concern) = match slips.iter().find(|(slip, ..)| *slip == name) {
-            Some(&(_, right, concern)) => (right, concern),
-            None if name != "submissions" && like_submissions.is_match(&name) => {
-                ("submissions", Concern::Solutions)
-            }
-            None => continue,
+    let referees = output_validators(root);
+    let is_read = |path: &Path| {
+        let folders = [
+            INPUT_VALIDATORS,
+            ANSWER_VALIDATORS,
+            &["submissions", "static_validator"],
+        ];
+        folders.concat().iter().any(|name| path.ends_with(name))
+            || referees.iter().any(|own| own.starts_with(path))
+    };
+    for path in paths::children(root) {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let Some(&(_, right, concern)) = kinds.iter().find(|kind| kind.0.is_match(&name)) else {
+            continue;
         };
-        if toolchain::files_below(&folder)
-            .iter()
-            .any(|file| toolchain::is_in_builtin_language(file))
+        // The sources that a package does not use are accounted for one by one.
+        let is_candidate = path.is_dir() || concern != Concern::Solutions;
+        let has_program = || {
+            toolchain::files_below(&path).iter().any(|file| {
+                toolchain::is_in_builtin_language(file) || (path.is_dir() && read::is_script(file))
+            })
+        };
+        if is_candidate && paths::extension(&path) != "disabled" && !is_read(&path) && has_program()
         {
-            let remedy = format!("move its programs to {right}");
-            leave_out(&folder, concern, &remedy);
+            leave_out(&path, concern, &format!("move it into {right}"));
         }
     }
 }
 
-fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
-    for file in paths::children(root)
-        .iter()
-        .filter(|file| toolchain::is_in_builtin_language(file))
-    {
-        let (right, concern) = match &*file.file_stem().unwrap_or_default().to_string_lossy() {
-            "check" | "checker" | "interactor" | "output_validator" => {
-                ("output_validator", Concern::Verdicts)
-            }
-            "validate" | "validator" | "input_validator" => {
-                ("input_validators", Concern::Validation)
-            }
-            _ => continue,
-        };
-        let remedy = format!("move it into {right}");
-        leave_out(file, concern, &remedy);
+/// Finds the files beside the manifest that are named like DOMjudge's `.timelimit`.
+fn time_limits(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
+    for entry in root.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let is_alike =
+            regex!(r"(?i)^\.?time[-_]?limit(?:\.txt)?$").is_match(&name.to_string_lossy());
+        if is_alike && name != ".timelimit" {
+            leave_out(&entry.path(), Concern::Verdicts, "name it .timelimit");
+        }
     }
 }
 
@@ -85,18 +107,20 @@ fn settings(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         if !["yaml", "yml"].contains(&&*paths::extension(file)) {
             continue;
         }
+        // A generator may copy such a file into `data`. One that has a namesake there may be left over.
+        let is_of_group = (is_like("testdata") || is_like("test_group"))
+            && !file.starts_with(root.join("generators"));
         for (name, concern) in [
             ("submissions", Concern::Solutions),
             ("generators", Concern::Everything),
         ] {
             let right = format!("{name}/{name}.yaml");
-            if is_like(name) && !file.ends_with(&right) {
+            // No other file beside the submissions is read.
+            let is_beside = name == "submissions" && file.parent() == Some(&root.join(name));
+            if (is_like(name) || is_beside && !is_of_group) && !file.ends_with(&right) {
                 leave_out(file, concern, &format!("make it {right}"));
             }
         }
-        // A generator may copy such a file into `data`. One that has a namesake there may be left over.
-        let is_of_group = (is_like("testdata") || is_like("test_group"))
-            && !file.starts_with(root.join("generators"));
         let has_namesake = || root.join("data").join(entry.file_name()).exists();
         let sets_checks = || read::text(file).is_ok_and(|text| text.contains("validator"));
         if is_of_group && (!has_namesake() || sets_checks()) {
@@ -129,6 +153,21 @@ pub fn find_in_data(data: &Path, inputs: &BTreeSet<PathBuf>, omissions: &mut Omi
                 Concern::Everything,
                 Omission::new(Reason::UnusedSettings, file, fault, remedy),
             );
+        }
+    }
+}
+
+/// Finds the files among the tests of the validators that are a part of none.
+pub fn find_among_probes(data: &Path, probes: &[Probe], omissions: &mut Omissions) {
+    let inputs = BTreeSet::from_iter(probes.iter().map(|probe| probe.case.input.path()));
+    let mut folders = paths::children(data);
+    folders.retain(|folder| is_of_probes(folder));
+    for file in folders.iter().flat_map(|own| toolchain::files_below(own)) {
+        if !inputs.contains(&file.with_extension("in")) && !pairing::is_ordinary(&file) {
+            let fault = "is a part of no complete test, so it is not tried";
+            let remedy = "name an input X.in, and add X.ans and X.out for a test of an output";
+            let omission = Omission::new(Reason::UnpairedFile, &file, fault, remedy);
+            omissions.add(Concern::Validation, omission);
         }
     }
 }

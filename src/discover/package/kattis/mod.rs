@@ -2,6 +2,7 @@
 
 mod data;
 mod files;
+mod generator_keys;
 mod generators;
 mod groups;
 mod keys;
@@ -21,6 +22,7 @@ use serde_json::Value;
 
 use files::{GroupSettings, ProblemYaml, StatedLimits};
 use groups::Groups;
+use programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS};
 use scores::Style;
 use submissions::Dialect;
 
@@ -49,7 +51,7 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let written: Value = yaml::load_as_written(path, &Constants::default())?;
     // Only the parser knows the line of a value that is of the wrong type.
-    let manifest: ProblemYaml = yaml::from_value(written.clone())
+    let manifest: ProblemYaml = yaml::from_value(written)
         .or_else(|error| yaml::load::<ProblemYaml>(path).and(Err(error)))?;
     let is_legacy = is_legacy(&manifest)?;
     let mut omissions = omissions(root)?;
@@ -64,6 +66,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     )?;
     let data = data::gather(&folder, &generators.rules);
     misplaced::find_in_data(&folder, &data.inputs, &mut omissions);
+    misplaced::find_among_probes(&folder, &data.probes, &mut omissions);
     let has_secret = data.inputs.iter().any(|input| {
         child_towards(&folder, input)
             .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
@@ -104,6 +107,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         has_overall: is_legacy && style != Style::None,
         has_partial_cases: is_scored(&manifest) && !scores_by_verdict,
     };
+    programs::check_names(root, &data.inputs, &mut group_settings, &mut omissions);
     let referees = referees(root, &manifest, is_legacy, &mut omissions);
     let groups = Groups {
         settings: group_settings,
@@ -144,7 +148,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package
         .seeded_generators
         .extend(makers.flat_map(Maker::reseeded));
-    package.unknown_keys = keys::unknown(path, &written, &folder, &mut omissions);
+    package.unknown_keys = keys::unknown(root, path, &mut omissions);
     package.settings = settings(root, limits, &mut omissions)?;
     package.derivation = package
         .settings
@@ -160,12 +164,8 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     if let Some(programs) = referees {
         add_referees(&mut package, programs, &manifest, is_legacy);
     }
-    package.validators = programs::validators(
-        root,
-        &["input_validators", "input_format_validators"],
-        &mut omissions,
-    );
-    package.answer_validators = programs::validators(root, &["answer_validators"], &mut omissions);
+    package.validators = programs::validators(root, INPUT_VALIDATORS, &mut omissions);
+    package.answer_validators = programs::validators(root, ANSWER_VALIDATORS, &mut omissions);
     package.probes = data.probes;
     for (submission, overrides) in submissions::read(root, dialect, &mut omissions)? {
         *package.overrides_of(&submission.path) = overrides;
@@ -442,12 +442,8 @@ fn time_limit(
 }
 
 fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
-    let text = read::text_if_there(&root.join(DOMJUDGE_FILE))?.unwrap_or_default();
-    let mut settings = text.lines().filter_map(|line| line.split_once('='));
-    let value = settings
-        .find(|(name, _)| name.trim() == key)
-        .map(|(_, value)| value.trim().trim_matches(['\'', '"']));
-    Ok(value.filter(|value| !value.is_empty()).map(String::from))
+    let mut settings = files::domjudge_settings(root)?.into_iter();
+    Ok(settings.rfind(|own| own.0 == key).map(|(_, value)| value))
 }
 
 fn positive(words: &Words) -> Option<f64> {

@@ -12,9 +12,9 @@ use super::programs;
 use crate::base::files::{paths, read};
 use crate::base::text::tokens;
 use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
-use crate::discover::package::description::{Omissions, Submission};
+use crate::discover::package::description::{Omissions, Submission, is_code_of};
 use crate::discover::package::yaml::{self, Section, Words};
-use crate::exec::toolchain::{Constants, ProgramOverrides};
+use crate::exec::toolchain::{self, Constants, ProgramOverrides};
 use crate::model::expectation::{ANY, Expectation, FAILURE, Part};
 use crate::model::omission::{Concern, Omission, Reason};
 
@@ -56,6 +56,10 @@ impl Rule {
     }
 }
 
+pub fn file_in(root: &Path) -> PathBuf {
+    root.join("submissions").join("submissions.yaml")
+}
+
 /// Returns the submissions, each with the way in which its rules want it built.
 pub fn read(
     root: &Path,
@@ -63,7 +67,7 @@ pub fn read(
     omissions: &mut Omissions,
 ) -> Result<Vec<(Submission, ProgramOverrides)>> {
     let folder = root.join("submissions");
-    let file = folder.join("submissions.yaml");
+    let file = file_in(root);
     let rules = read_rules(&file, omissions)?;
     let mut unmatched: Vec<_> = rules.iter().collect();
     let mut submissions = Vec::new();
@@ -120,12 +124,20 @@ fn submission(
     } else {
         !expectation.permitted.contains(&Tle)
     };
-    let is_old_python = nearest_first().any(|rule| rule.language.as_deref() == Some("python2"));
+    let language = nearest_first().find_map(|rule| rule.language.as_deref());
+    let is_other_language = language
+        .zip(toolchain::builtin_name(&path))
+        .is_some_and(|(code, name)| !is_code_of(code, name));
+    let obstacle = match language {
+        Some("python2") => Some("it is Python 2"),
+        _ => is_other_language
+            .then_some("submissions.yaml states another language than its extension"),
+    };
     let overrides = ProgramOverrides {
         entry: nearest_first()
             .find_map(|rule| rule.entrypoint.clone())
             .filter(|_| path.is_dir()),
-        obstacle: is_old_python.then_some("it is Python 2"),
+        obstacle,
         ..ProgramOverrides::default()
     };
     let submission = Submission {

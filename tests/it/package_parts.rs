@@ -1,0 +1,195 @@
+//! Each key and each file of a package is applied, or named as left out.
+
+use crate::harness::{ECHO, Project, Run};
+
+const MANIFEST: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 5}\n";
+
+fn package() -> Project {
+    let project = Project::new();
+    project
+        .file("P/problem.yaml", MANIFEST)
+        .tree("P/data/secret/1")
+        .script("P/input_validators/v", "exit 42")
+        .script("P/generators/g", "echo $1")
+        .script("P/submissions/accepted/a", "cat");
+    project
+}
+
+/// Holds that a command passes without the file, and that with it the file is left out.
+fn assert_left_out(command: &str, file: &str, text: &str, reason: &str) {
+    let project = package();
+    project.run(command).exits(0);
+    let run = project.file(file, text).judge(command).exits(2);
+    run.omits(&format!("{reason}:{file}"));
+}
+
+#[test]
+fn a_key_whose_first_value_is_lost_is_named() {
+    for (file, text) in [
+        (
+            "P/problem.yaml",
+            "limits: {memory: 8}\nlimits: {time_limit: 5}",
+        ),
+        ("P/data/secret/test_group.yaml", "args: [a]\nargs: [b]"),
+        (
+            "P/submissions/submissions.yaml",
+            "accepted/a: {required: [WA]}\naccepted/a: {authors: A}",
+        ),
+        (
+            "P/generators/generators.yaml",
+            "data: {secret: {data: {1: g 1, 1: g 2}}}",
+        ),
+    ] {
+        assert_left_out("P", file, text, "unused-settings");
+    }
+    let harmless = format!("{MANIFEST}source: A\nsource: B");
+    package().file("P/problem.yaml", harmless).run("P").exits(0);
+}
+
+#[test]
+fn what_generators_yaml_says_and_no_rule_takes_up_is_named() {
+    let file = "P/generators/generators.yaml";
+    for (text, reason) in [
+        ("data: {secret: {data: {a: g 1}, b: g 2}}", "unknown-key"),
+        ("secret: {data: {a: g 1}}", "unknown-key"),
+        (
+            "data: {secret: {data: {a: {generate: g 1, cuont: 2}}}}",
+            "unknown-key",
+        ),
+        (
+            "data: {secret: {test_group.yaml: {arsg: [a]}}}",
+            "unknown-key",
+        ),
+        ("data: {secret: {data: [g 1]}}", "outside-tests"),
+        ("data: {secret: {include: sample}}", "outside-tests"),
+        ("data: {a: g 1}", "outside-tests"),
+    ] {
+        assert_left_out("P", file, text, reason);
+    }
+    let with_match = "data: {secret: {data: {a: {generate: g 1, match: '^9'}}}}";
+    assert_left_out("validate P", file, with_match, "unsupported");
+}
+
+#[test]
+fn a_slip_in_the_key_of_a_limit_is_named_in_any_file() {
+    assert_left_out(
+        "P",
+        "P/domjudge-problem.ini",
+        "time_limit = 1",
+        "unknown-key",
+    );
+    let nested = "limits: {time_limit: 5, time_multipliers: {ac_to_limit: 1}}";
+    assert_left_out("P", "P/problem.yaml", nested, "unknown-key");
+    let task = |manifest: &str| {
+        let project = Project::new();
+        project
+            .file("task.yaml", format!("infile: ''\noutfile: ''\n{manifest}"))
+            .file("input/input0.txt", "1\n")
+            .file("output/output0.txt", "1\n");
+        project.judge("-c cat")
+    };
+    task("score_mode: max\ntoken_mode: disabled").exits(0);
+    task("timelimit: 1").exits(2).omits("unknown-key:task.yaml");
+    let twice = task("time_limit: 1\ntime_limit: 5");
+    twice.exits(2).says("duplicate field");
+}
+
+#[test]
+fn a_check_of_a_cms_solution_is_never_passed_over() {
+    let project = Project::new();
+    project
+        .file("task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
+        .file("gen/GEN", "#ST: 100\n#STNAME: all\n1\n")
+        .script("gen/generator", "echo $1")
+        .script("sol/solution", "cat");
+    for (comment, code) in [("", 0), ("@check_accepted: *", 1), ("@check-accepted:", 2)] {
+        project.script("sol/wrong", &format!("echo 2 # {comment}"));
+        project.run("").exits(code);
+    }
+}
+
+#[test]
+fn a_submission_in_another_language_than_is_stated_is_named() {
+    require!("python3");
+    let project = package();
+    project.file("P/submissions/accepted/b.py", ECHO);
+    let with = |language: &str| {
+        let rule = format!("accepted/b.py: {{language: {language}}}");
+        project
+            .file("P/submissions/submissions.yaml", rule)
+            .judge("P")
+    };
+    with("python3").exits(0);
+    with("cpp")
+        .exits(2)
+        .omits("unsupported:P/submissions/accepted/b.py");
+}
+
+#[test]
+fn arguments_for_a_validator_that_is_not_there_are_named() {
+    let project = package();
+    for (text, code) in [
+        ("input_validator_args: {v: [a]}", 0),
+        ("input_validator_args: {check: [a]}", 2),
+        ("input_validator_flags: {name: check, flags: a}", 2),
+        ("answer_validator_args: {v: [a]}", 2),
+    ] {
+        project.file("P/data/secret/1.yaml", text);
+        project.run("validate P").exits(code);
+        project.run("P").exits(0);
+    }
+}
+
+#[test]
+fn a_misnamed_file_or_folder_is_named() {
+    for file in [
+        "P/timelimit",
+        "P/.time_limit",
+        "P/submissions/expectations.yaml",
+    ] {
+        assert_left_out("P", file, "1", "unused-settings");
+    }
+    for folder in ["P/validator", "P/input-validators", "P/answer_validator"] {
+        let project = package();
+        project.script(&format!("{folder}/x"), "exit 43");
+        let run = project.judge("validate P").exits(2);
+        run.omits(&format!("unused-settings:{folder}"));
+    }
+}
+
+#[test]
+fn every_test_of_the_validators_is_tried_or_named() {
+    for file in ["P/data/invalid_input/1.txt", "P/data/invalid_output/1.in"] {
+        assert_left_out("validate P", file, "1\n", "unpaired-file");
+    }
+    package()
+        .remove("P/input_validators/v")
+        .file("P/data/invalid_input/1.in", "1\n")
+        .run("validate P")
+        .exits(1)
+        .says("failed-self-test");
+}
+
+#[test]
+fn an_archive_of_a_package_is_ordinary_only_if_all_of_it_lies_beside() {
+    require!("tar");
+    let project = package();
+    Run::of(project.program("tar").args(["cf", "P.tar", "P"])).exits(0);
+    project.judge(".").exits(0).omits("");
+    project.file("P/submissions/accepted/b.py", "print(0)");
+    Run::of(project.program("tar").args(["cf", "P.tar", "P"])).exits(0);
+    project.remove("P/submissions/accepted/b.py");
+    project.judge(".").exits(2).omits("archive:P.tar");
+}
+
+#[test]
+fn validate_tries_the_accepted_submissions_whatever_solutions_are_named() {
+    let project = package();
+    project
+        .script("P/submissions/accepted/b", "echo 0")
+        .script("wrong", "echo 0");
+    for named in ["wrong", "P/submissions", "P/submissions/accepted/b"] {
+        let run = project.run(&format!("validate P -s {named}"));
+        run.exits(1).says("accepted-fails");
+    }
+}
