@@ -193,3 +193,36 @@ fn validate_tries_the_accepted_submissions_whatever_solutions_are_named() {
         run.exits(1).says("accepted-fails");
     }
 }
+
+#[test]
+fn all_that_problem_xml_lists_is_used_or_named() {
+    let with = |testsets: &str, assets: &str, command: &str| {
+        let project = Project::new();
+        let manifest = format!(
+            "<problem><judging><testset><test-count>1</test-count>{testsets}</testset></judging>\
+             <solution tag='main'><source path='copy'/></solution>{assets}</problem>"
+        );
+        project
+            .file("problem.xml", manifest)
+            .file("tests/01", "1\n")
+            .file("tests/01.a", "1\n")
+            .script("copy", "cat");
+        project.run(command)
+    };
+    with("", "", "validate").exits(0);
+    with("<test/><test/>", "", "").exits(2).says("tests/02");
+    let second = "</testset><testset><test-count>1</test-count>";
+    with(second, "", "").exits(2).says("outside-tests");
+    let with_tests = "<validator><source path='copy'/><testset><test verdict='invalid'/>\
+        <input-path-pattern>own/%d</input-path-pattern></testset></validator>";
+    let with_tag =
+        "<solution tag='accepted'><source path='other'/><extra-tag tag='acepted'/></solution>";
+    for (assets, cause) in [
+        ("<solution tag='accepted'/>", "<source"),
+        ("<validator/>", "<source"),
+        (with_tests, "no-data"),
+        (with_tag, "`acepted`"),
+    ] {
+        with("", assets, "validate").exits(2).says(cause);
+    }
+}

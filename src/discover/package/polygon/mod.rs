@@ -31,6 +31,12 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let manifest = xml::parse(&read::text(path)?)?;
     let mut omissions = Omissions::default();
     let testset = main_testset(path, &manifest.judging, &mut omissions)?;
+    let mut needed = manifest.solutions.iter().chain(&manifest.validators);
+    if needed.any(|asset| asset.source.is_none()) {
+        bail!(
+            "a <solution> or a <validator> has no <source path=\"…\">; add one, or remove the element"
+        );
+    }
     let submissions = submissions(root, &manifest.solutions, &mut omissions)?;
     // Where the interactor alone gives the verdict, nothing reads an answer.
     let needs_answers = manifest.interactor.is_none() || manifest.checker.is_some();
@@ -40,7 +46,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let mut listing = testset::listing(root, &manifest, testset, main.map(|main| &*main.path))?;
     let mut probes = Vec::new();
     for asset in manifest.checker.iter().chain(&manifest.validators) {
-        probes.extend(testset::probes(root, asset, &mut listing)?);
+        probes.extend(testset::probes(root, asset, &mut listing, &mut omissions)?);
     }
 
     let mut package = Package::new(
@@ -113,10 +119,11 @@ fn main_testset<'a>(
     let mut main = None;
     for testset in &judging.testsets {
         match testset.name.as_deref() {
-            None | Some("tests") => main = main.or(Some(testset)),
-            Some(_) if testset.test_count.unwrap_or(0) == 0 && testset.tests.is_empty() => {}
-            Some(name) => {
-                let fault = format!("has the testset `{name}`, and only `tests` is judged");
+            None | Some("tests") if main.is_none() => main = Some(testset),
+            _ if testset.test_count.unwrap_or(0) == 0 && testset.tests.is_empty() => {}
+            name => {
+                let name = name.unwrap_or("tests");
+                let fault = format!("has the testset `{name}`, and only one, `tests`, is judged");
                 let omission = Omission::new(
                     Reason::OutsideTests,
                     manifest,
@@ -195,7 +202,7 @@ fn submissions(
             }
             continue;
         };
-        add_extra_tags(&mut expectation, solution);
+        add_extra_tags(&mut expectation, solution)?;
         let earlier = submissions.iter().find(|known| known.path == path);
         match earlier.map(|known| &known.expectation) {
             None => submissions.push(Submission::new(path, expectation)),
@@ -223,13 +230,17 @@ fn submissions(
 }
 
 /// An extra tag holds for one group, in place of the solution's own.
-fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
+fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) -> Result<()> {
     for extra in solution
         .extra_tags
         .iter()
         .filter(|extra| extra.testset.as_deref().is_none_or(|name| name == "tests"))
     {
-        let of_part = of_tag(&extra.tag).unwrap_or_else(|| Expectation::new("", &[], ANY));
+        let of_part = match &*extra.tag {
+            "do-not-run" | "failed" => Expectation::new("", &[], ANY),
+            tag => of_tag(tag)
+                .with_context(|| format!("the extra tag `{tag}` is unknown; correct it"))?,
+        };
         expectation.parts.push(Part {
             pattern: globset::escape(extra.group.as_deref().unwrap_or_default()),
             permitted: Some(of_part.permitted),
@@ -239,6 +250,7 @@ fn add_extra_tags(expectation: &mut Expectation, solution: &Asset) {
             ..Part::default()
         });
     }
+    Ok(())
 }
 
 /// Reads a source's `type`, such as `cpp.g++17` or `python.pypy3-64`.

@@ -8,9 +8,11 @@ use anyhow::{Context, Result, bail};
 
 use super::xml::{Asset, ProblemXml, Test, Testset};
 use crate::base::files::paths;
+use crate::discover::package::description::Omissions;
 use crate::discover::package::listing::ListedTests;
 use crate::model::corpus::SEED;
 use crate::model::corpus::{Case, CaseRules, Generation, Maker};
+use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::{Award, Group, Member, Points, Scheme, Total};
 use crate::problem::{Demand, Probe};
 
@@ -41,7 +43,7 @@ pub fn listing(
     // Tests beyond the count are judged too, rather than left out unseen.
     for (index, number) in (1..=MOST_TESTS).enumerate() {
         let input = numbered(root, &testset.input_path_pattern, number)?;
-        if number > count && !input.is_file() {
+        if number > count && index >= testset.tests.len() && !input.is_file() {
             break;
         }
         let test = testset.tests.get(index).unwrap_or(&undescribed);
@@ -166,8 +168,13 @@ fn scheme(testset: &Testset, tests: &[(Arc<str>, &Test)]) -> Result<Option<Schem
     }))
 }
 
-/// Lists the tests that a checker or a validator has of its own, and whose files are here.
-pub fn probes(root: &Path, asset: &Asset, listing: &mut ListedTests) -> Result<Vec<Probe>> {
+/// Lists the tests that a checker or a validator has of its own. One whose input is missing is left out.
+pub fn probes(
+    root: &Path,
+    asset: &Asset,
+    listing: &mut ListedTests,
+    omissions: &mut Omissions,
+) -> Result<Vec<Probe>> {
     let mut probes = Vec::new();
     let Some(testset) = &asset.testset else {
         return Ok(probes);
@@ -191,6 +198,11 @@ pub fn probes(root: &Path, asset: &Asset, listing: &mut ListedTests) -> Result<V
             listing.rules.insert(input.clone(), rules);
             let case = Case::listed(&input, &file(&testset.answer_path_pattern)?, None);
             probes.push(Probe { case, demand });
+        } else {
+            let fault = "lacks tests of a checker or a validator that problem.xml lists";
+            let folder = input.parent().unwrap_or(root);
+            let omission = Omission::new(Reason::NoData, folder, fault, "get the full package");
+            omissions.add(Concern::Validation, omission);
         }
     }
     Ok(probes)
