@@ -347,6 +347,8 @@ fn the_folders_of_cargo_compete_and_atcoder_tools_work_as_they_are() {
         .judge("A/main.py")
         .exits(0);
     assert_eq!(run.column("solutions", "time_limit_ms"), "1500.0");
+    let damaged = project.file("A/metadata.json", format!("{metadata},"));
+    damaged.run("A/main.py").exits(2).says("not valid JSON");
 }
 
 #[test]

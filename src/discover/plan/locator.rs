@@ -239,7 +239,7 @@ impl Locator {
             None => {}
         }
         let metadata = folder.join(atcoder_tools::FILE_NAME);
-        if files.package().is_none() && atcoder_tools::read(&metadata).is_some() {
+        if files.package().is_none() && atcoder_tools::is_own(&metadata) {
             self.add_settings(&mut files, metadata, folder);
         }
         let file = folder.join(config::FILE_NAME);

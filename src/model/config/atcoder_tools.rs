@@ -3,20 +3,30 @@
 use std::path::Path;
 use std::time::Duration;
 
+use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::file::SettingsFile;
 use super::settings::Settings;
 use super::units::{Bound, Time};
-use crate::base::files::read;
+use crate::base::files::{paths, read};
 
 pub const FILE_NAME: &str = "metadata.json";
 
-/// Returns `None` for any other file. Its limit and its tolerance are defaults, so `casecheck.toml` outranks them.
-pub fn read(path: &Path) -> Option<SettingsFile> {
-    let text = path.ends_with(FILE_NAME).then(|| read::text(path).ok())??;
-    let metadata: Value = serde_json::from_str(&text).ok()?;
-    metadata.get("sample_in_pattern")?;
+/// Other tools have a `metadata.json` too. One that is damaged still counts.
+pub fn is_own(path: &Path) -> bool {
+    path.ends_with(FILE_NAME)
+        && read::text(path).is_ok_and(|text| text.contains("sample_in_pattern"))
+}
+
+/// Its limit and its tolerance are defaults, so `casecheck.toml` outranks them.
+pub fn read(path: &Path) -> Result<SettingsFile> {
+    let metadata: Value = serde_json::from_str(&read::text(path)?).map_err(|error| {
+        anyhow!(
+            "{} is not valid JSON: {error}; correct it",
+            paths::name(path)
+        )
+    })?;
     let judge = &metadata["judge"];
     let bound = |kind: &str| {
         let is_meant =
@@ -30,7 +40,7 @@ pub fn read(path: &Path) -> Option<SettingsFile> {
         .as_u64()
         .filter(|limit| (1..1_000_000).contains(limit));
     let interactive = (judge["judge_type"] == "interactive").then_some(true);
-    Some(SettingsFile {
+    Ok(SettingsFile {
         own: Settings {
             interactive,
             ..Settings::default()

@@ -33,8 +33,8 @@ pub struct SettingsFile {
 }
 
 pub fn read(path: &Path) -> Result<SettingsFile> {
-    if let Some(file) = atcoder_tools::read(path) {
-        return Ok(file);
+    if atcoder_tools::is_own(path) {
+        return atcoder_tools::read(path);
     }
     let source = source_of(path)?;
     let (mut own, key_count) = parse(path, &source, Table::Top)?;
