@@ -378,3 +378,15 @@ fn the_baseline_of_merge_replaces_those_of_the_shards() {
         .run("merge 1.json 2.json --baseline good.json")
         .exits(1);
 }
+
+#[test]
+fn a_baseline_does_not_excuse_a_verdict_that_was_permitted_then() {
+    let project = crate::packages::kattis("problem_format_version: 2025-09");
+    project.run("p --json old.json").exits(0);
+    let rule = "wrong_answer/b: {secret: {permitted: [AC]}}";
+    project.file("p/submissions/submissions.yaml", rule);
+    project
+        .run("p --baseline old.json --json new.json")
+        .exits(1);
+    project.run("p --baseline new.json").exits(0);
+}

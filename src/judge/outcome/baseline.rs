@@ -98,10 +98,17 @@ impl Baseline {
         results
     }
 
-    /// Whether the solution failed this case in the same way before, and earned no more for it.
+    /// Whether the solution failed this case in the same way before, and earned no more for it. A verdict
+    /// that was permitted then was no failure.
     pub(super) fn foresees(&self, result: &CaseResult) -> bool {
-        let is_alike =
-            |old: &&CaseResult| old.verdict == result.verdict && result.score >= old.score;
+        let was_permitted = |old: &CaseResult| {
+            let entry = self.entries.get(&old.entry_names());
+            let expectation = entry.and_then(|entry| entry.expectation.as_ref());
+            expectation.is_some_and(|expected| expected.permits(&old.case, old.verdict))
+        };
+        let is_alike = |old: &&CaseResult| {
+            old.verdict == result.verdict && result.score >= old.score && !was_permitted(old)
+        };
         let is_excusable =
             !matches!(result.verdict, Verdict::Ac | Verdict::Ce) && !result.verdict.is_void();
         is_excusable && {
