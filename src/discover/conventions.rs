@@ -192,13 +192,28 @@ impl<'a> Folder<'a> {
 
     fn reference(&self) -> Result<Option<PathBuf>, Unclear> {
         let usual = self.helper(&REFERENCES)?;
-        match self.helper(&LIKELY_REFERENCES) {
-            Ok(Some(helper)) | Err(Unclear { helper, .. }) if usual.is_none() => Err(Unclear {
+        let likely = || match self.helper(&LIKELY_REFERENCES) {
+            Ok(helper) => helper.or_else(|| self.reference_in_subfolder()),
+            Err(unclear) => Some(unclear.helper),
+        };
+        match usual.is_none().then(likely).flatten() {
+            Some(helper) => Err(Unclear {
                 helper,
                 fault: "is not used, though it may be a brute force".to_owned(),
             }),
-            _ => Ok(usual),
+            None => Ok(usual),
         }
+    }
+
+    /// Finds `tools/brute.py` or `brute/main.py`, unless its folder is another problem's.
+    fn reference_in_subfolder(&self) -> Option<PathBuf> {
+        let is_named = |path: &Path| REFERENCES.contains(&&*Name::of_source(path).joined());
+        let mut folders = paths::children(scan::home(self.source));
+        folders.retain(|folder| !Name::of_folder(folder).is_label());
+        let mut files = folders.iter().flat_map(|folder| paths::children(folder));
+        files.find(|file| {
+            file != self.source && scan::is_source(file) && file.ancestors().take(2).any(is_named)
+        })
     }
 
     /// Finds `A_word`, or else `word` if the folder has one problem.
