@@ -1,6 +1,6 @@
 //! What a run finds and does not use decides its exit code.
 
-use crate::harness::{ECHO, Project, Run};
+use crate::harness::{ECHO, Project, Run, zip};
 
 fn project() -> Project {
     let project = Project::new();
@@ -818,5 +818,35 @@ fn tests_in_json_are_named_in_any_form_and_counted_in_a_hidden_folder() {
     ] {
         let run = project().file(file, text).judge("-s FIXTURE --strict");
         run.exits(2).omits(omission);
+    }
+}
+
+#[test]
+fn a_file_is_told_by_its_content_where_its_name_misleads() {
+    require!("python3");
+    let cases = zip(&[("2.in", "1\n"), ("2.out", "2\n")]);
+    let settings = zip(&[("casecheck.toml", "time-limit = 1")]);
+    let one = Vec::from("1\n");
+    for (files, omissions) in [
+        (
+            vec![("2.i", &one), ("2.o", &one)],
+            "unknown-file:2.i unknown-file:2.o",
+        ),
+        (vec![("download", &cases)], "archive:download"),
+        (vec![("A.zip", &settings)], "archive:A.zip"),
+        (
+            vec![("main.xyz", &ECHO.into())],
+            "unknown-language:main.xyz",
+        ),
+        (
+            vec![("main.map", &one), ("문제.txt", &one), ("풀이.txt", &one)],
+            "",
+        ),
+    ] {
+        let project = Project::new();
+        for (name, content) in files {
+            project.file(name, content);
+        }
+        project.tree("main.py 1").judge("").omits(omissions);
     }
 }

@@ -9,18 +9,23 @@ use flate2::CrcReader;
 use flate2::read::GzDecoder;
 
 use super::reading::{Entry, Zip};
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::base::limits::MIB;
 use crate::discover::{package, pairing, scan};
+use crate::model::config;
 
 /// A tar has no index, so only this much of it is searched for cases.
 const LARGEST_TO_SEARCH: u64 = 64 * MIB;
 
 pub fn is_archive(path: &Path) -> bool {
-    [
-        "zip", "kpp", "tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar", "tbz2", "txz",
-    ]
-    .contains(&&*paths::extension(path))
+    let usual = "zip kpp tar tgz gz bz2 xz zst 7z rar tbz2 txz";
+    match &*paths::extension(path) {
+        "" => matches!(
+            read::head(path, 4)[..],
+            [b'P', b'K', 3, 4] | [0x1f, 0x8b, ..]
+        ),
+        extension => usual.split(' ').any(|own| own == extension),
+    }
 }
 
 /// Whether an archive may hold cases that do not lie unpacked in one of `folders`. One that cannot be
@@ -41,10 +46,10 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
         return true;
     };
     let mut names = packed.iter().flat_map(|entry| entry.path.file_name());
-    let is_package = names.any(package::is_manifest);
+    let is_described = names.any(|name| package::is_manifest(name) || name == config::FILE_NAME);
     packed.retain(|entry| !entry.is_of_tool() && !entry.is_unpacked_in(folders));
-    // Any file of a package may change a result.
-    if is_package {
+    // Any file of a package, or of a problem with settings, may change a result.
+    if is_described {
         return !packed.is_empty();
     }
     packed.retain(|entry| !entry.is_ordinary());

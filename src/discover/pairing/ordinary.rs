@@ -11,7 +11,7 @@ pub fn is_ordinary(path: &Path) -> bool {
     let name_pattern = regex!(
         r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$ | Zone\.Identifier$
             | ^(?: cmakelists|(?:gnu)?makefile|manifest|configure|requirements|constraints|dockerfile|licen[cs]e|readme ) (?: [-_.].* )? $
-            | ^(?: (?: notes?|todo|statement|editorial ) (?: [-_\d][^.]* )?
+            | ^(?: (?: notes?|todo|statement|editorial|(?u:문제|풀이|메모) ) (?: [-_\d][^.]* )?
                  | authors|changelog|changes|copying|credits|notice|version|description|instructions|problem|ideas|memo|links|urls?
                  | (?: gem|rake|pip|just|proc ) file|compile_flags|tags|log|debug|err|errors?|stderr ) (?: \.txt )? $
             | ^(?: nohup|gmon|coverage )\.out$
@@ -28,7 +28,8 @@ pub fn is_ordinary(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_of_tex = || paths::extension(path) == "out" && path.with_extension("tex").exists();
     let is_built = || path.ends_with("a.out") && read::is_machine_code(path);
-    name_pattern.is_match(name) || is_of_tex() || is_built()
+    let is_answer = || regex!(r"(?-u)\d\.o$").is_match(name) && !read::is_machine_code(path);
+    (name_pattern.is_match(name) && !is_answer()) || is_of_tex() || is_built()
 }
 
 /// Whether a folder is one for documents, logs or a build. A case in it is still judged.

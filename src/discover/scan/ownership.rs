@@ -487,7 +487,7 @@ impl Ownership {
         let is_alike = (Name::of_folder(&own).is_label() && Name::of_folder(top).is_label())
             || (self.described.contains(&own) && self.described.contains(top))
             || has_like_subfolder;
-        let [own_name, name] = [&own, top].map(|folder| Name::of_folder(folder));
+        let [own_name, name] = [&own, top].map(Name::of_folder);
         let is_namesake = name.contains(&own_name) || own_name.contains(&name);
         (is_alike && !is_namesake && !is_folder_of_cases(top)).then(|| top.to_owned())
     }

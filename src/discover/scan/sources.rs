@@ -24,7 +24,7 @@ pub const SOURCE_FOLDERS: [&str; 7] = [
 /// The extensions of languages that are not built in, so that a solution in one is noticed.
 const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr cu dart dpr el elm erl \
     ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
-    pl pro ps1 purs pyw r raku rkt scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
+    pl pro ps1 purs pyw pyx r raku rkt sage scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
 
 /// `stress` takes a source with one of these names as the reference.
 pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brute_force"];
@@ -83,7 +83,8 @@ pub fn is_source(path: &Path) -> bool {
 }
 
 /// Whether a file of no known extension is a solution by its name, such as the script `main` or
-/// `solution.xyz`. One that a compiler or TeX made from a source beside it is none.
+/// `solution.xyz`. One with the name of a source beside it may have been made from that, and is a solution
+/// only if it reads input.
 pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
     let stem = path.with_extension("");
     let is_main = stem.file_name().is_some_and(|name| {
@@ -91,11 +92,9 @@ pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
             .iter()
             .any(|main| name.eq_ignore_ascii_case(main))
     });
-    let is_made = || {
-        stem.with_extension("tex").exists()
-            || sources
-                .iter()
-                .any(|source| source.with_extension("") == stem)
+    let is_meant = || match sources.iter().any(|own| own.with_extension("") == stem) {
+        true => path != stem && Traits::of(path, &read::text(path).unwrap_or_default()).reads_input,
+        false => !stem.with_extension("tex").exists(),
     };
     let is_text = || match &*paths::extension(path) {
         "" | "txt" => read::is_script(path),
@@ -106,7 +105,7 @@ pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
                 && !read::head(path, 1024).contains(&0)
         }
     };
-    is_main && !is_made() && is_text()
+    is_main && is_text() && is_meant()
 }
 
 /// Returns the folder that a source's cases would lie in or below.
