@@ -16,4 +16,5 @@ mod saved_tests;
 pub mod scan;
 mod source_settings;
 mod submodule;
+mod unused_files;
 pub mod watcher;

@@ -7,14 +7,12 @@ use std::rc::Rc;
 
 use super::locator::ProblemFiles;
 use super::scope::{Reach, Root, Scope};
-use crate::base::files::{mounts, paths};
-use crate::discover::companion::cargo_compete;
-use crate::discover::pairing::{self, Leftover};
-use crate::discover::scan::{self, Scanned};
-use crate::discover::{archive, companion, hidden_folder, submodule};
+use crate::base::files::mounts;
+use crate::discover::scan;
+use crate::discover::unused_files::UnusedFiles;
 use crate::model::config;
 use crate::model::corpus::Case;
-use crate::model::omission::{Concern, Omission, Reason};
+use crate::model::omission::Omission;
 
 pub struct Item<'a> {
     pub root: &'a Root,
@@ -71,6 +69,15 @@ pub fn list<'a>(
             leftovers.for_each(|(file, _)| _ = unknown.remove(file));
         }
     }
+    let unused = UnusedFiles {
+        scan: &scope.scan,
+        unknown,
+        named: scope
+            .roots
+            .iter()
+            .map(|root| mounts::original(&root.path))
+            .collect(),
+    };
     for root in &scope.roots {
         let is_shallow = matches!(root.reach, Reach::FolderAlone | Reach::Inputs(_));
         for (folder, scanned) in
@@ -117,107 +124,11 @@ pub fn list<'a>(
                 }
             }
             if !matches!(root.reach, Reach::Inputs(_)) {
-                for omission in unused_in(scope, folder, scanned, &unknown, errors) {
+                for omission in unused.in_folder(folder, scanned, errors) {
                     add(omission.file.clone(), ItemKind::Unused(omission));
                 }
             }
         }
     }
     items
-}
-
-fn unused_in(
-    scope: &Scope,
-    folder: &Path,
-    scanned: &Scanned,
-    unknown: &HashSet<&PathBuf>,
-    errors: &mut Vec<String>,
-) -> Vec<Omission> {
-    let mut cannot_list = |path: &Path, reason: &str| {
-        errors.push(format!(
-            "cannot list {}: {reason}; fix or remove it",
-            paths::name(path)
-        ));
-    };
-    scanned
-        .error
-        .iter()
-        .for_each(|reason| cannot_list(folder, reason));
-    let is_empty = scanned.folder.cases.is_empty() && scanned.names().next().is_none();
-    let mut unused = Vec::from_iter(is_empty.then(|| submodule::missing_cases(folder)).flatten());
-    for (path, kind) in &scanned.folder.leftovers {
-        let omit = |reason, fault, remedy| Omission::new(reason, path, fault, remedy);
-        let omission = match kind {
-            _ if archive::is_archive(path) => {
-                let mut near = vec![folder.to_owned(), path.with_extension("")];
-                near.extend(
-                    scanned
-                        .folder
-                        .subfolders
-                        .iter()
-                        .map(|(inner, _)| inner.clone())
-                        .filter(|inner| pairing::is_folder_of_cases(inner)),
-                );
-                let remedy = if archive::is_zip(path) {
-                    "name it to judge them"
-                } else {
-                    "unpack it"
-                };
-                let is_named = scope
-                    .roots
-                    .iter()
-                    .any(|root| mounts::original(&root.path).starts_with(path));
-                (!is_named && archive::may_hold_cases(path, &near))
-                    .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
-            }
-            _ if cargo_compete::is_suite(path) => cargo_compete::omission(path),
-            // `validate` makes a finding of it.
-            Leftover::Orphan => Some(
-                omit(
-                    Reason::UnpairedFile,
-                    "is an answer without an input",
-                    "add the input, remove the answer",
-                )
-                .concerning(Concern::Orphans),
-            ),
-            Leftover::Unknown => unknown.contains(path).then(|| {
-                omit(
-                    Reason::UnknownFile,
-                    "is text of no known purpose, and may be a part of a case",
-                    "name an input X.in and its answer X.out, move other text into a folder `notes`",
-                )
-            }),
-            Leftover::Unpaired => Some(omit(
-                Reason::UnpairedFile,
-                "looks like a part of a case, in no layout that is known",
-                "name an input X.in and its answer X.out",
-            )),
-            Leftover::BrokenLink => {
-                cannot_list(path, "it is a link to nothing");
-                None
-            }
-            Leftover::Ordinary => companion::has_other_tests(path, scope.scan.cases_below(folder))
-                .then(|| {
-                    omit(
-                        Reason::UnpairedFile,
-                        "holds tests that are not among the cases",
-                        "make cases of them (`casecheck import` reads the JSON of Competitive Companion)",
-                    )
-                }),
-        };
-        unused.extend(omission);
-    }
-    for hidden in scanned
-        .hidden()
-        .filter(|hidden| scope.scan.get(hidden).is_none() && hidden_folder::may_hold_cases(hidden))
-    {
-        let omission = Omission::new(
-            Reason::HiddenFolder,
-            hidden,
-            "is hidden, and may hold cases",
-            "name it",
-        );
-        unused.push(omission);
-    }
-    unused
 }
