@@ -94,3 +94,13 @@ impl Solution {
         matches!(self.origin, Origin::Flags(_) | Origin::Settings)
     }
 }
+
+impl Origin {
+    /// Whether a solution gets its cases for lying beside or above them, or because their settings name it.
+    pub fn is_by_place(self) -> bool {
+        match self {
+            Self::Found(rule) | Self::Flags(Some(rule)) => rule != Rule::Named,
+            origin => origin == Self::Settings,
+        }
+    }
+}

@@ -850,3 +850,20 @@ fn a_file_is_told_by_its_content_where_its_name_misleads() {
         project.tree("main.py 1").judge("").omits(omissions);
     }
 }
+
+#[test]
+fn nearer_settings_for_the_same_solution_do_not_drop_a_check_in_silence() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("main.py tests/1 tests/big/2")
+        .file("casecheck.toml", "compare = 'exact'")
+        .file("tests/big/casecheck.toml", "reference = '../../brute.py'")
+        .tree("brute.py");
+    for line in ["", "main.py"] {
+        let run = project.judge(line).exits(2);
+        run.omits("unused-settings:casecheck.toml");
+    }
+    project.tree("tests/big/big.py").remove("main.py");
+    project.run("tests/big").exits(0);
+}

@@ -6,6 +6,7 @@ use super::idle_settings;
 use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::scope::Scope;
+use crate::discover::scan;
 use crate::exec::toolchain;
 use crate::model::config::{self, Settings};
 use crate::model::expectation::Expectation;
@@ -35,7 +36,7 @@ pub fn account_for(
             .flat_map(|solution| solution.solver.files());
         omissions.extend(sources.flat_map(|source| package.forbids(&source)));
     } else {
-        let hidden = hidden_keys(files, layers, problem.has_one_answer(), scope);
+        let hidden = hidden_keys(problem, files, layers, scope);
         problem.omissions.extend(hidden);
         omissions.extend(idle_settings::find(scope, problem, files));
     }
@@ -55,28 +56,36 @@ pub fn account_for(
     );
 }
 
-/// A nearer file that only sets limits is meant for a part of the same problem, but inherits none of the
-/// keys that make judging stricter, and no helper. Nor does any other nearer file, which matters where
-/// those keys then apply to no case at all.
+/// A nearer file inherits none of the keys that make judging stricter, and no helper. That matters where it
+/// only sets limits or its solution lies above it, since it is then for a part of the same problem. It also
+/// matters where those keys then apply to no case at all.
 fn hidden_keys(
+    problem: &Problem,
     files: &ProblemFiles,
     layers: &Layers,
-    has_one_answer: bool,
     scope: &Scope,
 ) -> Vec<Omission> {
+    let sources = problem
+        .solutions
+        .iter()
+        .filter(|own| own.origin.is_by_place());
+    let sources = Vec::from_iter(sources.flat_map(|own| own.solver.files()));
     let mut found = Vec::new();
     let mut is_same_problem = true;
     for path in &files.settings {
         let Ok(file) = scope.locator.read(path) else {
             break;
         };
+        is_same_problem |= sources
+            .iter()
+            .any(|own| Some(scan::home(own)) == path.parent());
         if !is_same_problem && !scope.is_for_no_case(path) {
             continue;
         }
         let stricter = file
             .own
             .stricter_key(&layers.stated, &layers.merged)
-            .filter(|_| has_one_answer);
+            .filter(|_| problem.has_one_answer());
         let checking = file.own.checking_key(&layers.merged);
         for (key, concern) in [(stricter, Concern::Verdicts), (checking, Concern::Helpers)] {
             found.extend(key.map(|key| {
