@@ -226,3 +226,26 @@ fn all_that_problem_xml_lists_is_used_or_named() {
         with("", assets, "validate").exits(2).says(cause);
     }
 }
+
+#[test]
+fn a_checker_or_a_validator_that_no_format_would_find_is_named() {
+    require!("python3");
+    for (file, command) in [("checker.py", "run"), ("gen/val.py", "validate")] {
+        let project = Project::new();
+        project
+            .file("task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
+            .file("input/input0.txt", "1\n")
+            .file("output/output0.txt", "1\n")
+            .tree("sol/solution.py att/checker.py");
+        project.run(command).exits(0);
+        let run = project.tree(file).judge(command).exits(2);
+        run.omits(&format!("unused-settings:{file}"));
+        let role = if command == "run" {
+            "checker"
+        } else {
+            "validator"
+        };
+        project.file("casecheck.toml", format!("{role} = '{file}'"));
+        project.judge(command).omits("");
+    }
+}

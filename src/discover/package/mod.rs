@@ -10,6 +10,7 @@ mod library_checker;
 mod listing;
 mod polygon;
 mod unread;
+mod unused_helpers;
 pub(super) mod yaml;
 
 use std::ffi::OsStr;
@@ -135,7 +136,9 @@ pub fn read(manifest: &Path) -> Result<Package> {
     let package = format
         .context("it has changed; run again")
         .and_then(|format| (format.read)(root, manifest));
-    package.with_context(|| format!("in {}", paths::name(manifest)))
+    let mut package = package.with_context(|| format!("in {}", paths::name(manifest)))?;
+    unused_helpers::add_omissions(&mut package);
+    Ok(package)
 }
 
 #[cfg(test)]

@@ -25,7 +25,9 @@ pub fn account_for(
     let mut omissions = Vec::new();
     if let Some(package) = &layers.package {
         let matters = |omission: &&Omission| {
-            omission.concern != Concern::Solutions || !flags.names_solutions()
+            (omission.concern != Concern::Solutions || !flags.names_solutions())
+                && !(omission.reason == Reason::UnusedSettings
+                    && problem.helpers.contains(&omission.file))
         };
         problem
             .omissions

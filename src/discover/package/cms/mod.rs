@@ -210,23 +210,6 @@ fn add_omissions(root: &Path, package: &mut Package) {
         );
         package.omissions.add(Concern::Solutions, omission);
     }
-    if package.settings.checker.is_none() {
-        let is_named_so = |path: &PathBuf| {
-            let stem = paths::lossless(path.file_stem().unwrap_or_default());
-            ["check", "checker", "correttore"].contains(&&*stem)
-        };
-        let files = ["check", "cor"].map(|folder| paths::children(&root.join(folder)));
-        for path in files.concat().into_iter().filter(is_named_so) {
-            let remedy = "name it with --checker";
-            let omission = Omission::new(
-                Reason::UnusedSettings,
-                &path,
-                "is not used as the checker",
-                remedy,
-            );
-            package.omissions.add(Concern::Verdicts, omission);
-        }
-    }
 }
 
 fn unsupported_kind(root: &Path, manifest: &Manifest) -> Option<String> {
