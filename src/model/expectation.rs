@@ -151,8 +151,28 @@ impl Expectation {
         Ok(idle)
     }
 
+    /// Returns what holds of a package's submission that the user names. Each of its failures is shown as
+    /// any solution's is, and one that is meant to fail must still be caught.
+    pub fn when_named(&self) -> Option<Self> {
+        let demands_failure = self.demands().next().is_some()
+            || self.parts.iter().any(|part| !part.required.is_empty());
+        demands_failure.then(|| Self {
+            permitted: [Ac].into(),
+            parts: Vec::from_iter(self.parts.iter().map(|part| Part {
+                permitted: None,
+                replaces: false,
+                ..part.clone()
+            })),
+            ..self.clone()
+        })
+    }
+
     pub fn must_pass(&self) -> bool {
         self.permitted.iter().eq([&Ac]) && !self.parts.iter().any(|part| part.replaces)
+    }
+
+    pub fn demands_anything(&self) -> bool {
+        self.permitted.len() < ANY.len() || !self.required.is_empty() || !self.parts.is_empty()
     }
 
     pub fn permits(&self, case: &str, verdict: Verdict) -> bool {

@@ -105,6 +105,7 @@ fn a_check_of_a_cms_solution_is_never_passed_over() {
     for (comment, code) in [("", 0), ("@check_accepted: *", 1), ("@check-accepted:", 2)] {
         project.script("sol/wrong", &format!("echo 2 # {comment}"));
         project.run("").exits(code);
+        project.run("validate").exits(code);
     }
 }
 
@@ -225,6 +226,19 @@ fn all_that_problem_xml_lists_is_used_or_named() {
     ] {
         with("", assets, "validate").exits(2).says(cause);
     }
+}
+
+#[test]
+fn a_wrong_submission_that_is_named_passes_neither_way() {
+    let project = package();
+    let line = "P P/submissions/accepted/a P/submissions/wrong_answer/w";
+    for (body, finding) in [("cat", "not caught"), ("echo 0", "1 WA")] {
+        project.script("P/submissions/wrong_answer/w", body);
+        project.run(line).exits(1).says(finding);
+    }
+    project
+        .run("validate P P/submissions/wrong_answer/w --strict")
+        .exits(0);
 }
 
 #[test]

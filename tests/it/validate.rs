@@ -283,3 +283,23 @@ fn a_package_is_held_against_its_own_submissions() {
         .exits(1)
         .says("wrong-answer");
 }
+
+#[test]
+fn the_solutions_that_the_settings_expect_something_of_are_tried() {
+    let project = Project::new();
+    project
+        .tree("1")
+        .file(
+            "casecheck.toml",
+            "solution = 's'\nreference = 's/accepted/ok'",
+        )
+        .script("s/accepted/ok", "cat")
+        .script("s/accepted/bad", "echo 0")
+        .script("s/wrong_answer/missed", "cat");
+    let run = project.run("validate --json -").exits(1);
+    let expected = [
+        "accepted-fails s/accepted/bad",
+        "uncaught-mistake s/wrong_answer/missed",
+    ];
+    assert_eq!(findings(&run), expected);
+}

@@ -21,7 +21,7 @@ use crate::model::corpus::{Blob, Case, Contents};
 use crate::model::note::Note;
 use crate::model::schema::Side;
 use crate::problem::roles::{Objection, Validator};
-use crate::problem::{Passes, Problem, Solution, Solver};
+use crate::problem::{Passes, Problem, Solver};
 
 #[derive(Clone, Copy)]
 pub struct ValidationOptions {
@@ -315,11 +315,7 @@ fn note_missing_checks(task: &Task) {
     if roles.reference.is_none() && accepted(task.problem).is_none() {
         note("wrong-answer needs --reference");
     }
-    // A run checks the wrong solutions that the settings name.
-    let is_wrong =
-        |solution: &Solution| solution.expectation.is_some() && submissions::must_fail(solution);
-    let has_wrong = task.problem.solutions.iter().any(is_wrong);
-    if roles.mistakes.is_none() && !has_wrong && submissions::tried(task.problem).is_empty() {
+    if roles.mistakes.is_none() && submissions::tried(task.problem).is_empty() {
         note(
             "uncaught-mistake needs wrong solutions, with -s; `casecheck strengthen` makes its own",
         );

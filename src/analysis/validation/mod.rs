@@ -48,7 +48,7 @@ impl Validation {
             .count()
     }
 
-    /// Solutions are tried only if the command line or a package has them, so only then do their omissions count.
+    /// Solutions are tried only if the command line names them or something is expected of them, so only then do their omissions count.
     pub fn add_omissions(&mut self, plan: &Plan, has_solutions: bool) {
         let work = [Concern::Validation, Concern::Helpers].into_iter().chain(
             [Concern::Solutions, Concern::Verdicts]
@@ -56,12 +56,15 @@ impl Validation {
                 .filter(|_| has_solutions),
         );
         self.omissions = plan.omissions(&Vec::from_iter(work));
-        let of_packages = plan
+        let has_expectations = |problem: &&Problem| {
+            problem.package_root.is_some() || !submissions::tried(problem).is_empty()
+        };
+        let of_problems = plan
             .selected_problems()
-            .filter(|problem| problem.package_root.is_some())
+            .filter(has_expectations)
             .flat_map(|problem| &problem.omissions);
         self.omissions.extend(
-            of_packages
+            of_problems
                 .filter(|omission| omission.concern == Concern::Solutions)
                 .cloned(),
         );

@@ -1,4 +1,4 @@
-//! Runs the solutions on the command line, and a package's own submissions.
+//! Runs the solutions on the command line, and those of which a package or the settings expect something.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ fn must_pass(solution: &Solution) -> bool {
     solution
         .expectation
         .as_ref()
-        .is_some_and(Expectation::must_pass)
+        .is_some_and(|expected| expected.must_pass() && expected.required.is_empty())
 }
 
 pub fn must_fail(solution: &Solution) -> bool {
@@ -52,13 +52,14 @@ fn must_time_out(solution: &Solution) -> bool {
         .is_some_and(|expectation| expectation.required.iter().eq([&Verdict::Tle]))
 }
 
-/// Lists the solutions that are tried. Those that the user names replace only the wrong ones of a package.
+/// Lists the solutions that the user names, and those of which something is expected. The named ones
+/// replace only the wrong ones of a package.
 pub fn tried(problem: &Problem) -> Vec<Solution> {
-    let is_offered = |own: &&Solution| match own.origin {
-        Origin::Flags(_) => true,
-        origin => origin == Origin::Package && problem.refusal.is_none(),
+    let is_tried = |own: &&Solution| match (&own.expectation, own.origin) {
+        (Some(expected), _) => expected.demands_anything() && problem.refusal.is_none(),
+        (None, origin) => matches!(origin, Origin::Flags(_)),
     };
-    let mut tried = Vec::from_iter(problem.solutions.iter().filter(is_offered).cloned());
+    let mut tried = Vec::from_iter(problem.solutions.iter().filter(is_tried).cloned());
     let can_run = |path: &&PathBuf| problem.toolchain.obstacle(path).is_none();
     for path in problem.accepted.iter().filter(can_run) {
         let accepted = Solution {
@@ -70,7 +71,6 @@ pub fn tried(problem: &Problem) -> Vec<Solution> {
             None => tried.extend(problem.refusal.is_none().then_some(accepted)),
         }
     }
-    tried.retain(|own| must_pass(own) || must_fail(own));
     tried
 }
 
@@ -95,16 +95,20 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
     let (mut targets, mut accepted, mut too_slow) = (Vec::new(), Vec::new(), Vec::new());
     for solution in &solutions {
         let name = solution.name.to_string();
-        let ends_early = !must_pass(solution) && !is_thorough;
+        let ends_early = must_fail(solution) && !is_thorough;
         let Results { failures, slowest } = run(pool, &task, solution, overrun, ends_early)?;
         let timed = Timed {
             name: name.clone(),
             time: slowest,
         };
-        if must_pass(solution) {
-            let wrong = failures
-                .iter()
-                .find(|(_, verdict)| *verdict != Verdict::Tle);
+        if let Some(expected) = solution
+            .expectation
+            .as_ref()
+            .filter(|_| !must_fail(solution))
+        {
+            let wrong = failures.iter().find(|(case, verdict)| {
+                *verdict != Verdict::Tle && !expected.permits(case, *verdict)
+            });
             checked.findings.extend(wrong.map(|(case, verdict)| {
                 Finding::error(
                     "accepted-fails",
@@ -112,7 +116,7 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
                     format!("it gets {verdict} on {case}; fix it, or that case"),
                 )
             }));
-            accepted.push(timed);
+            accepted.extend(must_pass(solution).then_some(timed));
             continue;
         }
         too_slow.extend(

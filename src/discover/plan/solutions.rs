@@ -157,6 +157,16 @@ fn add_stand_in(problem: &mut Problem, key: &ProblemKey) {
 
 /// A package's submissions give its answers and its time limit, whichever solutions are judged.
 fn add_submissions_roles(problem: &mut Problem, submissions: &[Submission]) {
+    for solution in problem
+        .solutions
+        .iter_mut()
+        .filter(|own| own.expectation.is_none())
+    {
+        let own = submissions
+            .iter()
+            .find(|own| solution.solver.files() == [&*own.path]);
+        solution.expectation = own.and_then(|own| own.expectation.when_named());
+    }
     let accepted = submissions.iter().filter(|own| own.expectation.must_pass());
     problem.accepted = accepted.map(|own| own.path.clone()).collect();
     let is_timed = |own: &&Submission| {
@@ -281,7 +291,6 @@ impl Solutions<'_> {
                 continue;
             }
             let mut folders = path.ancestors().skip(1).take(entry.depth());
-            // Named alone, a submission is simply a solution.
             let expectation = match submission.filter(|_| path != folder) {
                 Some(submission) => Some(submission.expectation.clone()),
                 None => {
