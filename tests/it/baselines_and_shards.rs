@@ -390,3 +390,21 @@ fn a_baseline_does_not_excuse_a_verdict_that_was_permitted_then() {
         .exits(1);
     project.run("p --baseline new.json").exits(0);
 }
+
+#[test]
+fn a_failure_in_one_problem_excuses_none_in_another() {
+    let project = Project::new();
+    project.tree("easy/1 hard/1").case("easy/2", "7", "8");
+    for folder in ["easy", "hard"] {
+        project.file(&format!("{folder}/casecheck.toml"), "command = 'cat'");
+    }
+    project.run("--json old.json").exits(1);
+    project
+        .case("easy/3", "7", "8")
+        .run("--baseline old.json")
+        .exits(0);
+    project
+        .case("hard/2", "7", "8")
+        .run("--baseline old.json")
+        .exits(1);
+}

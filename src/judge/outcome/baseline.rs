@@ -94,7 +94,11 @@ impl Baseline {
     /// Lists the same solution's results on the same case.
     pub fn earlier(&self, result: &CaseResult) -> Vec<&CaseResult> {
         let mut results = self.on_same_case(result);
-        results.retain(|old| old.solution == result.solution);
+        // A problem may have been renamed, but one that the baseline has is held to its own results.
+        let is_known = self.entries.contains_key(&result.entry_names());
+        results.retain(|old| {
+            old.solution == result.solution && (old.problem == result.problem || !is_known)
+        });
         results
     }
 
