@@ -302,4 +302,6 @@ fn the_solutions_that_the_settings_expect_something_of_are_tried() {
         "uncaught-mistake s/wrong_answer/missed",
     ];
     assert_eq!(findings(&run), expected);
+    let run = project.run("validate . s/accepted/bad --json -").exits(1);
+    assert_eq!(findings(&run), expected[..1]);
 }

@@ -55,11 +55,25 @@ fn must_time_out(solution: &Solution) -> bool {
 /// Lists the solutions that the user names, and those of which something is expected. The named ones
 /// replace only the wrong ones of a package.
 pub fn tried(problem: &Problem) -> Vec<Solution> {
-    let is_tried = |own: &&Solution| match (&own.expectation, own.origin) {
+    let with_folders = |own: &Solution| {
+        let of_folder = || {
+            let file = own.solver.files().pop()?;
+            Expectation::of_folder(file.parent()?.file_name()?.to_str()?)
+        };
+        let is_stated = matches!(own.origin, Origin::Flags(_) | Origin::Settings);
+        Solution {
+            expectation: own
+                .expectation
+                .clone()
+                .or_else(|| of_folder().filter(|_| is_stated)),
+            ..own.clone()
+        }
+    };
+    let is_tried = |own: &Solution| match (&own.expectation, own.origin) {
         (Some(expected), _) => expected.demands_anything() && problem.refusal.is_none(),
         (None, origin) => matches!(origin, Origin::Flags(_)),
     };
-    let mut tried = Vec::from_iter(problem.solutions.iter().filter(is_tried).cloned());
+    let mut tried = Vec::from_iter(problem.solutions.iter().map(with_folders).filter(is_tried));
     let can_run = |path: &&PathBuf| problem.toolchain.obstacle(path).is_none();
     for path in problem.accepted.iter().filter(can_run) {
         let accepted = Solution {
