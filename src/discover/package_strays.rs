@@ -1,15 +1,18 @@
 //! Tells what lies in a package and has no use in its format from the package's helpers and documents.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex::regex;
 
-use crate::base::files::read;
+use crate::base::files::{paths, read};
+use crate::base::text::phrase;
+use crate::discover::package::Package;
 use crate::discover::pairing;
 use crate::discover::scan::{self, Scan, Source, SourceRole, Sources};
+use crate::exec::toolchain;
 use crate::model::expectation::Expectation;
-use crate::model::omission::Reason;
+use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
 
 /// Lists the programs that are not used. One that neither its name nor its folder's shows to be a solution may be a script of the setter's, so it is only counted.
@@ -45,6 +48,31 @@ pub fn sources(
         false => (source, Reason::PassedOver),
     };
     sources.into_iter().map(with_reason).collect()
+}
+
+/// Finds the folders that count as one program and hold several, of which only one would run.
+pub fn crowded_folders(problem: &Problem, package: &Package) -> Vec<Omission> {
+    let solutions = problem.solutions.iter().flat_map(|own| own.solver.files());
+    let referees = problem.checker.iter().chain(&problem.interactor);
+    let validators = package.validators.iter().chain(&package.answer_validators);
+    let programs = solutions
+        .map(|path| (path, Concern::Solutions))
+        .chain(referees.map(|path| (path.clone(), Concern::Verdicts)))
+        .chain(validators.map(|path| (path.clone(), Concern::Validation)));
+    let crowded = |(folder, concern): (PathBuf, Concern)| {
+        let mut files = toolchain::files_below(&folder);
+        files.retain(|file| toolchain::is_in_builtin_language(file));
+        let text = |file: &Path| read::text(file).unwrap_or_default();
+        let mut sources = Sources::default().in_folder(&folder, files, text);
+        sources.retain(|source| source.role == SourceRole::Solution);
+        let names = phrase::listed(sources.iter().map(|source| paths::name(&source.path)));
+        let fault = format!("counts as one program, so only one of {names} is run");
+        let remedy = "move the others out of it";
+        let omission = Omission::new(Reason::UnclearSolution, &folder, fault, remedy);
+        (sources.len() > 1).then(|| omission.concerning(concern))
+    };
+    let is_guessed = |(path, _): &(PathBuf, Concern)| problem.toolchain.guesses_entry(path);
+    programs.filter(is_guessed).filter_map(crowded).collect()
 }
 
 /// Lists a path and the folders above it, without the package's own.

@@ -263,3 +263,26 @@ fn a_checker_or_a_validator_that_no_format_would_find_is_named() {
         project.judge(command).omits("");
     }
 }
+
+#[test]
+fn a_folder_of_several_programs_is_named() {
+    require!("python3");
+    for (folder, command) in [
+        ("P/submissions/accepted/bob", "P"),
+        (
+            "P/submissions/accepted/bob",
+            "P -s P/submissions/accepted/bob",
+        ),
+        ("P/input_validators/more", "validate P"),
+    ] {
+        let project = package();
+        project
+            .file(&format!("{folder}/main.py"), "import part")
+            .file(&format!("{folder}/part.py"), ECHO);
+        project.judge(command).omits("");
+        let run = project
+            .file(&format!("{folder}/dp.py"), ECHO)
+            .judge(command);
+        run.exits(2).omits(&format!("unclear-solution:{folder}"));
+    }
+}

@@ -6,7 +6,7 @@ use super::idle_settings;
 use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::scope::Scope;
-use crate::discover::scan;
+use crate::discover::{package_strays, scan};
 use crate::exec::toolchain;
 use crate::model::config::{self, Settings};
 use crate::model::expectation::Expectation;
@@ -32,6 +32,8 @@ pub fn account_for(
         problem
             .omissions
             .extend(package.omissions.0.iter().filter(matters).cloned());
+        let crowded = package_strays::crowded_folders(problem, package);
+        problem.omissions.extend(crowded);
         let sources = problem
             .solutions
             .iter()

@@ -398,6 +398,11 @@ impl Toolchain {
         missing.map(not_installed)
     }
 
+    /// Whether a program is a folder, and nothing says at which of its files it starts.
+    pub fn guesses_entry(&self, path: &Path) -> bool {
+        path.is_dir() && !scripted::is_scripted(path) && self.overrides(path).entry.is_none()
+    }
+
     /// Lists the local files that a program names. Some of them may not exist yet.
     pub fn dependencies(&self, path: &Path) -> BTreeSet<PathBuf> {
         let mut files = BTreeSet::from([path.to_owned()]);
