@@ -532,3 +532,16 @@ fn a_source_called_program_is_a_solution_and_a_bare_header_is_no_case() {
     let run = project.judge("").exits(0);
     assert_eq!(pairs(&run), "sum/Program.py=sum/test/1");
 }
+
+#[test]
+fn a_source_without_main_is_not_passed_over_where_names_say_that_it_solves() {
+    require!("python3", "g++");
+    for (tree, code, finding) in [
+        ("sum.py 1", 1, "CE"),
+        ("A.py A1 sum1", 2, "unclear-solution"),
+    ] {
+        let project = Project::new();
+        project.tree(tree).file("sum.cpp", "int mian() {}");
+        project.run("").exits(code).says(finding);
+    }
+}

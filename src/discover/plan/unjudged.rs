@@ -184,7 +184,7 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
                 .name
                 .starts()
                 .any(|own| judged.contains(&own.joined()));
-            let has_cases = source.reads_input
+            let has_cases = (source.reads_input || source.role == SourceRole::Doubtful)
                 && starts.contains(&source.name)
                 && !pairing::is_folder_of_cases(&source.path.with_extension(""));
             let cause = match source.role == SourceRole::Solution {

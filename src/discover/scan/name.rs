@@ -53,10 +53,16 @@ impl Name {
     }
 
     /// Whether a source of this name is another try at the problem of `base`: `A_dp` for `A`, and
-    /// `sum2` for `sum`, but not `two_sum` for `two`.
+    /// `sum2` or `sum_v2` for `sum`, but not `two_sum` for `two`.
     pub fn is_variant_of(&self, base: &Self) -> bool {
         let rest = self.0.strip_prefix(&base.0[..]);
-        rest.is_some_and(|rest| base.is_label() || rest.iter().all(|part| is_number(part)))
+        let is_version = |rest: &[String]| {
+            let numbers = rest
+                .strip_prefix(&["v".to_owned()])
+                .filter(|after| !after.is_empty());
+            numbers.unwrap_or(rest).iter().all(|part| is_number(part))
+        };
+        rest.is_some_and(|rest| base.is_label() || is_version(rest))
     }
 
     /// Whether it is how a judge calls a problem, such as `A`, `E2`, `1000` or `abc301_a`.

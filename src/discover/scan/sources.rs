@@ -153,10 +153,18 @@ impl Sources {
             }
             traits.push(own);
         }
+        let reading = files
+            .iter()
+            .zip(&traits)
+            .filter(|(_, own)| own.has_main && own.reads_input);
+        let solving = HashSet::<_>::from_iter(reading.map(|(file, _)| file.with_extension("")));
         let source = |(path, traits): (PathBuf, Traits)| {
             let name = Name::of_source(&path);
             let is_beside = path.parent() == Some(folder);
-            let is_named_to_solve = name.is_main_of(folder) || (name.is_label() && is_beside);
+            // Its `main` may be misspelt, or lie in a header that only the compiler finds.
+            let is_namesake = !traits.has_main && solving.contains(&path.with_extension(""));
+            let is_named_to_solve =
+                name.is_main_of(folder) || (name.is_label() && is_beside) || is_namesake;
             let is_module = traits.may_be_module
                 && modules.contains(&*path.file_stem().unwrap_or_default().to_string_lossy());
             let role = match role_by_name(&path, &names) {
