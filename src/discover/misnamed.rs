@@ -1,8 +1,11 @@
 //! Knows the names that editors, browsers and slips of the hand give to the files that describe a problem.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 use regex::regex;
+
+use crate::base::files::read;
 
 /// The files that are read, each with how many letters of its stem may be wrong.
 const RIGHT_NAMES: [(&str, usize); 5] = [
@@ -20,7 +23,7 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
         return Some(RIGHT_NAMES[0].0);
     }
     let pattern = regex!(
-        r"(?i)^\.?([\w-]+?)(?: \(\d+\)| - copy| copy|\.local)?\.(to?ml|ya?ml|xml)(?:\.txt|\.toml)?$"
+        r"(?i)^\.?([\w-]+?)(?: \(\d+\)| - copy| copy|\.local)?\.(to?ml|ya?ml|xml)(?:\.txt|\.toml|\.polygon)?$"
     );
     let (_, [stem, extension]) = pattern.captures(name)?.extract();
     let is_xml = extension.eq_ignore_ascii_case("xml");
@@ -36,6 +39,16 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
         .find(is_meant)
         .map(|(right, _)| *right)
         .filter(|right| *right != name)
+}
+
+/// Says what to do about a misnamed file. An exact copy of the right one needs nothing.
+pub fn remedy(file: &Path) -> Option<String> {
+    let right = right_name(file.file_name()?)?;
+    match read::document(&file.with_file_name(right)) {
+        Ok(used) if read::document(file).is_ok_and(|own| own == used) => None,
+        Ok(_) => Some(format!("move its keys into {right} and remove it")),
+        Err(_) => Some(format!("name it {right}")),
+    }
 }
 
 #[cfg(test)]

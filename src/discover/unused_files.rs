@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::companion::{self, cargo_compete};
 use super::pairing::{self, Leftover};
 use super::scan::{Scan, Scanned};
-use super::{archive, hidden_folder, submodule};
+use super::{archive, hidden_folder, package, submodule};
 use crate::base::files::paths;
 use crate::model::omission::{Concern, Omission, Reason};
 
@@ -26,89 +26,101 @@ impl UnusedFiles<'_> {
         scanned: &Scanned,
         errors: &mut Vec<String>,
     ) -> Vec<Omission> {
-        let mut cannot_list = |path: &Path, reason: &str| {
+        let leftovers = &scanned.folder.leftovers;
+        let broken = leftovers
+            .iter()
+            .filter(|(_, kind)| *kind == Leftover::BrokenLink);
+        let broken = broken.map(|(path, _)| (&**path, "it is a link to nothing"));
+        for (path, reason) in scanned
+            .error
+            .iter()
+            .map(|reason| (folder, &**reason))
+            .chain(broken)
+        {
             errors.push(format!(
                 "cannot list {}: {reason}; fix or remove it",
                 paths::name(path)
             ));
-        };
-        scanned
-            .error
-            .iter()
-            .for_each(|reason| cannot_list(folder, reason));
+        }
         let is_empty = scanned.folder.cases.is_empty() && scanned.names().next().is_none();
         let mut unused =
             Vec::from_iter(is_empty.then(|| submodule::missing_cases(folder)).flatten());
-        for (path, kind) in &scanned.folder.leftovers {
-            let omit = |reason, fault, remedy| Omission::new(reason, path, fault, remedy);
-            let omission = match kind {
-            _ if archive::is_archive(path) => {
-                let mut near = vec![folder.to_owned(), path.with_extension("")];
-                near.extend(
-                    scanned
-                        .folder
-                        .subfolders
-                        .iter()
-                        .map(|(inner, _)| inner.clone())
-                        .filter(|inner| pairing::is_folder_of_cases(inner)),
-                );
-                let remedy = if archive::is_zip(path) {
-                    "name it to judge them"
-                } else {
-                    "unpack it"
-                };
-                let is_named = self.named.iter().any(|named| named.starts_with(path));
-                (!is_named && archive::may_hold_cases(path, &near))
-                    .then(|| omit(Reason::Archive, "is an archive that may hold cases", remedy))
-            }
-            _ if cargo_compete::is_suite(path) => cargo_compete::omission(path),
-            // `validate` makes a finding of it.
-            Leftover::Orphan => Some(
-                omit(
-                    Reason::UnpairedFile,
-                    "is an answer without an input",
-                    "add the input, remove the answer",
-                )
-                .concerning(Concern::Orphans),
-            ),
-            Leftover::Unknown => self.unknown.contains(path).then(|| {
-                omit(
-                    Reason::UnknownFile,
-                    "is text of no known purpose, and may be a part of a case",
-                    "name an input X.in and its answer X.out, move other text into a folder `notes`",
-                )
-            }),
-            Leftover::Unpaired => Some(omit(
-                Reason::UnpairedFile,
-                "looks like a part of a case, in no layout that is known",
-                "name an input X.in and its answer X.out",
-            )),
-            Leftover::BrokenLink => {
-                cannot_list(path, "it is a link to nothing");
-                None
-            }
-            Leftover::Ordinary => companion::has_other_tests(path, self.scan.cases_below(folder))
-                .then(|| {
-                    omit(
-                        Reason::UnpairedFile,
-                        "holds tests that are not among the cases",
-                        "make cases of them (`casecheck import` reads the JSON of Competitive Companion)",
-                    )
-                }),
-        };
-            unused.extend(omission);
+        if scanned.has("input") || scanned.has("gen") {
+            unused.extend(package::manifest_beside(folder));
         }
-        for hidden in scanned.hidden().filter(|hidden| {
+        for (path, kind) in leftovers {
+            unused.extend(match path {
+                _ if archive::is_archive(path) => self.of_archive(path, folder, scanned),
+                _ if cargo_compete::is_suite(path) => cargo_compete::omission(path),
+                _ => self.of_leftover(path, *kind, folder),
+            });
+        }
+        let is_unused = |hidden: &&PathBuf| {
             self.scan.get(hidden).is_none() && hidden_folder::may_hold_cases(hidden)
-        }) {
-            let omission = Omission::new(
+        };
+        for hidden in scanned.hidden().filter(is_unused) {
+            let fault = "is hidden, and may hold cases";
+            unused.push(Omission::new(
                 Reason::HiddenFolder,
                 hidden,
-                "is hidden, and may hold cases",
+                fault,
                 "name it",
-            );
-            unused.push(omission);
+            ));
         }
         unused
+    }
+
+    fn of_archive(&self, path: &Path, folder: &Path, scanned: &Scanned) -> Option<Omission> {
+        let mut near = vec![folder.to_owned(), path.with_extension("")];
+        let subfolders = scanned.folder.subfolders.iter().map(|(inner, _)| inner);
+        near.extend(
+            subfolders
+                .filter(|inner| pairing::is_folder_of_cases(inner))
+                .cloned(),
+        );
+        let fault = "is an archive that may hold cases";
+        let remedy = match archive::is_zip(path) {
+            true => "name it to judge them",
+            false => "unpack it",
+        };
+        let is_named = self.named.iter().any(|named| named.starts_with(path));
+        (!is_named && archive::may_hold_cases(path, &near))
+            .then(|| Omission::new(Reason::Archive, path, fault, remedy))
+    }
+
+    fn of_leftover(&self, path: &PathBuf, kind: Leftover, folder: &Path) -> Option<Omission> {
+        let (reason, fault, remedy) = match kind {
+            Leftover::Orphan => (
+                Reason::UnpairedFile,
+                "is an answer without an input",
+                "add the input, remove the answer",
+            ),
+            Leftover::Unknown if self.unknown.contains(path) => (
+                Reason::UnknownFile,
+                "is text of no known purpose, and may be a part of a case",
+                "name an input X.in and its answer X.out, move other text into a folder `notes`",
+            ),
+            Leftover::Unpaired => (
+                Reason::UnpairedFile,
+                "looks like a part of a case, in no layout that is known",
+                "name an input X.in and its answer X.out, remove a scratch file",
+            ),
+            Leftover::Ordinary
+                if companion::has_other_tests(path, self.scan.cases_below(folder)) =>
+            {
+                (
+                    Reason::UnpairedFile,
+                    "holds tests that are not among the cases",
+                    "make cases of them (`casecheck import` reads Competitive Companion's JSON)",
+                )
+            }
+            _ => return None,
+        };
+        // `validate` makes a finding of an orphan.
+        let concern = match kind {
+            Leftover::Orphan => Concern::Orphans,
+            _ => Concern::Everything,
+        };
+        Some(Omission::new(reason, path, fault, remedy).concerning(concern))
     }
 }

@@ -867,3 +867,25 @@ fn nearer_settings_for_the_same_solution_do_not_drop_a_check_in_silence() {
     project.tree("tests/big/big.py").remove("main.py");
     project.run("tests/big").exits(0);
 }
+
+#[test]
+fn limits_in_a_file_that_is_not_read_are_named() {
+    let with = |file: &str, text: &str| {
+        let project = Project::new();
+        project
+            .file("casecheck.toml", "time-limit = 5")
+            .file("p/input/input0.txt", "1\n")
+            .file("p/output/output0.txt", "1\n");
+        project.file(file, text).judge("-c cat")
+    };
+    for (file, text, reason) in [
+        ("p.yaml", "time_limit: 1", "unused-settings"),
+        ("p/.timelimit", "1", "unused-settings"),
+        ("p/problem.xml.polygon", "<problem/>", "unused-settings"),
+        ("p/config.yaml", "type: default\ntime: 1s", "unread-format"),
+        ("casecheck.local.toml", "time-limit = 1", "unused-settings"),
+    ] {
+        with(file, text).exits(2).omits(&format!("{reason}:{file}"));
+    }
+    with("casecheck (1).toml", "time-limit = 5").exits(0);
+}

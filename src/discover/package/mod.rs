@@ -24,6 +24,7 @@ use crate::base::files::paths;
 use crate::model::omission::{Omission, Reason};
 
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+const TIME_LIMIT_FILE: &str = ".timelimit";
 
 struct Format {
     manifest_in: fn(&Path) -> Option<PathBuf>,
@@ -75,7 +76,8 @@ pub fn is_manifest(name: &OsStr) -> bool {
 
 /// Whether a file or a folder of this name may make the folder that holds it a package.
 pub fn is_marker(name: &OsStr) -> bool {
-    is_manifest(name) || name == DOMJUDGE_FILE || unread::markers().any(|marker| name == marker)
+    let mut others = unread::markers().chain([DOMJUDGE_FILE, TIME_LIMIT_FILE]);
+    is_manifest(name) || others.any(|marker| name == marker)
 }
 
 pub fn manifest_in(folder: &Path) -> Option<Manifest> {
@@ -99,6 +101,15 @@ pub fn manifest_in(folder: &Path) -> Option<Manifest> {
     })
 }
 
+/// Names the manifest of a CMS task that lies beside the task's folder, where older versions kept it.
+pub fn manifest_beside(folder: &Path) -> Option<Omission> {
+    let file = folder.with_added_extension("yaml");
+    let fault = "is not used, since it lies outside its task";
+    let remedy = "move it into the task's folder as task.yaml";
+    (cms::is_manifest_of(&file, folder) && manifest_in(folder).is_none())
+        .then(|| Omission::new(Reason::UnusedSettings, &file, fault, remedy))
+}
+
 /// Names a file that is called like a manifest, in a folder that is no package.
 pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
     let kinds = [
@@ -119,6 +130,12 @@ pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
             Reason::UnusedSettings,
             "is not used, since it lies in no package",
             "put a problem.yaml beside it and the cases into `data/secret`",
+        ),
+        (
+            TIME_LIMIT_FILE,
+            Reason::UnusedSettings,
+            "is not used, since it lies in no package",
+            "put its limit into casecheck.toml and remove it",
         ),
     ];
     kinds.into_iter().find_map(|(name, reason, fault, remedy)| {

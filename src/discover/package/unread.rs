@@ -24,9 +24,14 @@ const fn unread(name: &'static str, file: &'static str, marks: &'static [&'stati
     }
 }
 
-const FORMATS: [Unread; 14] = [
+const FORMATS: [Unread; 15] = [
     unread("DMOJ", "init.yml", &["test_cases:", "archive:"]),
     unread("UOJ", "problem.conf", &["n_tests"]),
+    unread(
+        "Hydro",
+        "config.yaml",
+        &["subtasks:", "checker_type:", "type: default"],
+    ),
     unread("rbx", "problem.rbx.yml", &[""]),
     unread("Rime", "PROBLEM", &["problem("]),
     unread("tcframe", "spec.cpp", &["tcframe", "BaseProblemSpec"]),

@@ -218,14 +218,9 @@ impl Locator {
                 .collect(),
         };
         for name in names {
-            if let Some(right) =
-                misnamed::right_name(&name).filter(|right| !folder.join(right).exists())
-            {
-                leave_out(
-                    &folder.join(name),
-                    "is not used",
-                    &format!("name it {right}"),
-                );
+            let file = folder.join(name);
+            if let Some(remedy) = misnamed::remedy(&file) {
+                leave_out(&file, "is not used", &remedy);
             }
         }
         const STRANGERS: &str = "is not used, since another user owns it";

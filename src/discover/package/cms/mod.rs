@@ -63,7 +63,12 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     let mut files = ["task.yaml.orig", "task.yaml", "task.yml"]
         .iter()
         .map(|name| folder.join(name));
-    let manifest = files.find(|file| file.is_file())?;
+    files
+        .find(|file| file.is_file())
+        .filter(|file| is_manifest_of(file, folder))
+}
+
+pub fn is_manifest_of(manifest: &Path, folder: &Path) -> bool {
     let has_parts = || {
         ["input", "gen", "sol"]
             .iter()
@@ -77,7 +82,7 @@ pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
         "memlimit",
     ];
     let has_keys = |text: String| keys.iter().any(|key| text.contains(key));
-    (has_parts() && read::text(&manifest).is_ok_and(has_keys)).then_some(manifest)
+    has_parts() && read::text(manifest).is_ok_and(has_keys)
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {

@@ -26,11 +26,11 @@ use programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS};
 use scores::Style;
 use submissions::Dialect;
 
-use super::DOMJUDGE_FILE;
 use super::description::{
     Absent, MissingProgram, Omissions, Package, Tests, child_towards, parsed, refusal,
 };
 use super::yaml::{self, Words};
+use super::{DOMJUDGE_FILE, TIME_LIMIT_FILE};
 use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
 use crate::exec::toolchain::{self, Constants, PackageBuildRules};
@@ -417,7 +417,10 @@ fn time_limit(
 ) -> Result<Option<Time>> {
     let places = [
         ("problem.yaml", limits.time_limit.last().map(String::from)),
-        (".timelimit", read::text_if_there(&root.join(".timelimit"))?),
+        (
+            TIME_LIMIT_FILE,
+            read::text_if_there(&root.join(TIME_LIMIT_FILE))?,
+        ),
         (DOMJUDGE_FILE, domjudge_setting(root, "timelimit")?),
     ];
     let mut stated = places
