@@ -410,4 +410,6 @@ fn a_stored_input_without_an_answer_is_judged_by_the_reference() {
     };
     stress(99).exits(1).says("tests/1");
     stress(1_000_000).exits(1).says("counterexample");
+    project.remove("tests/1.in").file("input.txt", "1000\n");
+    stress(99).exits(0);
 }

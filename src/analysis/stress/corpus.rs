@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use crate::analysis::harness::{self, Harness, JudgedInput};
 use crate::base::content::Content;
 use crate::base::verdict::Verdict;
+use crate::discover::pairing;
 use crate::exec::process::Worker;
 use crate::judge::Trial;
 use crate::judge::runner::SearchEnd;
@@ -29,6 +30,8 @@ pub enum StoredCases<'a> {
 /// The reference gets `time` for each case that the solution fails.
 pub fn try_cases<'a>(harness: &Harness<'a>, time: Duration) -> Result<StoredCases<'a>> {
     let mut cases: Vec<_> = harness.problem().cases.iter().collect();
+    // An `input.txt` may be left from another problem.
+    cases.retain(|case| case.has_answer || !pairing::is_scratch(&case.input.path()));
     cases.sort_by_cached_key(|case| case.input.size());
     let unconfirmed = Mutex::new(BTreeMap::new());
     let attempt = |worker: &mut Worker, index: usize| {
