@@ -48,7 +48,8 @@ impl Validation {
             .count()
     }
 
-    /// Solutions are tried only if the command line names them or something is expected of them, so only then do their omissions count.
+    /// Solutions are tried only if the command line names them or something is expected of them,
+    /// so only then do their omissions count.
     pub fn add_omissions(&mut self, plan: &Plan, has_solutions: bool) {
         let work = [Concern::Validation, Concern::Helpers].into_iter().chain(
             [Concern::Solutions, Concern::Verdicts]

@@ -36,17 +36,17 @@ pub fn add_omissions(package: &mut Package) {
         });
     for file in entries.flatten().map(|entry| entry.into_path()) {
         let stem = paths::lossless(file.file_stem().unwrap_or_default());
-        let kind = kinds.iter().find(|kind| kind.0 && kind.1.is_match(&stem));
-        let is_named = package
-            .omissions
-            .0
+        let Some(&(_, _, role, concern)) =
+            kinds.iter().find(|kind| kind.0 && kind.1.is_match(&stem))
+        else {
+            continue;
+        };
+        let mut known = package.omissions.0.iter().map(|own| &own.file);
+        let is_named = known.any(|own| own != package.root() && file.starts_with(own));
+        let is_of_cms = ["check", "cor"]
             .iter()
-            .any(|own| own.file != package.root() && file.starts_with(&own.file));
-        let is_in_own_folder = file
-            .parent()
-            .is_some_and(|own| own.ends_with("check") || own.ends_with("cor"));
-        let is_program = || toolchain::is_in_builtin_language(&file) || is_in_own_folder;
-        if let Some(&(_, _, role, concern)) = kind.filter(|_| !is_named && is_program()) {
+            .any(|name| file.parent() == Some(&package.root().join(name)));
+        if !is_named && (toolchain::is_in_builtin_language(&file) || is_of_cms) {
             let fault = format!("is not used as the {role}");
             let remedy = format!("name it as `{role}` in casecheck.toml");
             let omission = Omission::new(Reason::UnusedSettings, &file, fault, &remedy);
