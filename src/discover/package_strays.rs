@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use regex::regex;
 
-use crate::base::files::{paths, read};
-use crate::base::text::phrase;
+use crate::base::files::read;
 use crate::discover::package::Package;
 use crate::discover::pairing;
 use crate::discover::scan::{self, Scan, Source, SourceRole, Sources};
-use crate::exec::toolchain;
 use crate::model::expectation::Expectation;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
@@ -54,25 +52,16 @@ pub fn sources(
 pub fn crowded_folders(problem: &Problem, package: &Package) -> Vec<Omission> {
     let solutions = problem.solutions.iter().flat_map(|own| own.solver.files());
     let referees = problem.checker.iter().chain(&problem.interactor);
+    let referees = referees.chain(&problem.judging.further_checkers);
     let validators = package.validators.iter().chain(&package.answer_validators);
     let programs = solutions
         .map(|path| (path, Concern::Solutions))
         .chain(referees.map(|path| (path.clone(), Concern::Verdicts)))
         .chain(validators.map(|path| (path.clone(), Concern::Validation)));
-    let crowded = |(folder, concern): (PathBuf, Concern)| {
-        let mut files = toolchain::files_below(&folder);
-        files.retain(|file| toolchain::is_in_builtin_language(file));
-        let text = |file: &Path| read::text(file).unwrap_or_default();
-        let mut sources = Sources::default().in_folder(&folder, files, text);
-        sources.retain(|source| source.role == SourceRole::Solution);
-        let names = phrase::listed(sources.iter().map(|source| paths::name(&source.path)));
-        let fault = format!("counts as one program, so only one of {names} is run");
-        let remedy = "move the others out of it";
-        let omission = Omission::new(Reason::UnclearSolution, &folder, fault, remedy);
-        (sources.len() > 1).then(|| omission.concerning(concern))
+    let crowded = |(path, concern): (PathBuf, Concern)| {
+        Some(problem.toolchain.unclear_entry(&path)?.concerning(concern))
     };
-    let is_guessed = |(path, _): &(PathBuf, Concern)| problem.toolchain.guesses_entry(path);
-    programs.filter(is_guessed).filter_map(crowded).collect()
+    programs.filter_map(crowded).collect()
 }
 
 /// Lists a path and the folders above it, without the package's own.

@@ -274,10 +274,11 @@ fn a_folder_of_several_programs_is_named() {
             "P -s P/submissions/accepted/bob",
         ),
         ("P/input_validators/more", "validate P"),
+        ("P/output_validator", "P"),
     ] {
         let project = package();
         project
-            .file(&format!("{folder}/main.py"), "import part")
+            .file(&format!("{folder}/validate.py"), "import part")
             .file(&format!("{folder}/part.py"), ECHO);
         project.judge(command).omits("");
         let run = project
@@ -285,4 +286,17 @@ fn a_folder_of_several_programs_is_named() {
             .judge(command);
         run.exits(2).omits(&format!("unclear-solution:{folder}"));
     }
+}
+
+#[test]
+fn a_program_starts_at_the_script_that_no_other_imports() {
+    require!("python3");
+    package()
+        .file("P/input_validators/w/bounds.py", "VALID = 42")
+        .file(
+            "P/input_validators/w/validate.py",
+            "from bounds import VALID\nexit(VALID)",
+        )
+        .run("validate P")
+        .exits(0);
 }

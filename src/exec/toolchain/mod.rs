@@ -59,6 +59,7 @@ pub use request::Profile;
 use source::SourceFile;
 
 use crate::base::files::{paths, read};
+use crate::base::text::phrase;
 use crate::exec::process::{self, KeptErrors, Worker};
 use crate::model::omission::{Omission, Reason};
 
@@ -398,9 +399,17 @@ impl Toolchain {
         missing.map(not_installed)
     }
 
-    /// Whether a program is a folder, and nothing says at which of its files it starts.
-    pub fn guesses_entry(&self, path: &Path) -> bool {
-        path.is_dir() && !scripted::is_scripted(path) && self.overrides(path).entry.is_none()
+    /// Returns an omission if a program is a folder that holds several, and nothing says which is meant.
+    pub fn unclear_entry(&self, path: &Path) -> Option<Omission> {
+        if !path.is_dir() || scripted::is_scripted(path) || self.overrides(path).entry.is_some() {
+            return None;
+        }
+        let sources = staging::sources_below(path, &self.languages).ok()?;
+        let entries = staging::possible_entries(&sources);
+        let names = phrase::listed(entries.iter().map(|entry| paths::name(entry)));
+        let fault = format!("counts as one program, so only one of {names} is run");
+        let remedy = "move the others out of it";
+        (entries.len() > 1).then(|| Omission::new(Reason::UnclearSolution, path, fault, remedy))
     }
 
     /// Lists the local files that a program names. Some of them may not exist yet.

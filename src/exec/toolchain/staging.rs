@@ -1,9 +1,10 @@
 //! Reads a program's files as the user saved them, and prepares them for the compiler.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use regex::bytes::regex;
 
 use super::driver::Driver;
 use super::languages::{self, Languages};
@@ -17,16 +18,13 @@ pub fn read(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<S
     if !path.is_dir() {
         return read_file(path, drivers::for_file(path));
     }
-    let mut sources = Vec::new();
-    for file in assembly::files_below(path) {
-        if languages.knows(&file) {
-            sources.push(read_file(&file, drivers::for_file(&file))?);
-        }
-    }
+    let mut sources = sources_below(path, languages)?;
+    let starts = possible_entries(&sources);
     sources.sort_by_key(|source| {
         (
             source.folder() != path,
             !is_named_main(&source.path),
+            !starts.contains(&source.path),
             !source.has_main(),
         )
     });
@@ -62,6 +60,47 @@ pub fn read(path: &Path, languages: &Languages, entry: Option<&str>) -> Result<S
         .collect();
     main.companions = sources;
     Ok(main)
+}
+
+pub fn sources_below(folder: &Path, languages: &Languages) -> Result<Vec<SourceFile>> {
+    let files = assembly::files_below(folder).into_iter();
+    let known = files.filter(|file| languages.knows(file));
+    known
+        .map(|file| read_file(&file, drivers::for_file(&file)))
+        .collect()
+}
+
+/// Lists the sources at which a program may start: those with `main`, and scripts that no other imports.
+pub fn possible_entries(sources: &[SourceFile]) -> Vec<PathBuf> {
+    let import_pattern = regex!(r"(?m-u)^.*\b(?:import|require\w*|include)\b.*");
+    let mut imported = HashSet::new();
+    for source in sources {
+        let lines = import_pattern.find_iter(&source.text);
+        let words = lines.flat_map(|line| regex!(r"(?-u)[\w-]+").find_iter(line.as_bytes()));
+        let others = words
+            .map(|word| word.as_bytes())
+            .filter(|word| *word != stem(source));
+        imported.extend(others);
+    }
+    let may_start = |source: &&SourceFile| match languages::builtin_name(&source.path) {
+        Some("python" | "javascript" | "php" | "ruby") => {
+            !imported.contains(stem(source)) && stem(source) != b"__init__"
+        }
+        _ => source.has_main(),
+    };
+    sources
+        .iter()
+        .filter(may_start)
+        .map(|source| source.path.clone())
+        .collect()
+}
+
+fn stem(source: &SourceFile) -> &[u8] {
+    source
+        .path
+        .file_stem()
+        .unwrap_or_default()
+        .as_encoded_bytes()
 }
 
 /// Kotlin calls the class of `main.kt` `MainKt`.
