@@ -545,3 +545,24 @@ fn a_source_without_main_is_not_passed_over_where_names_say_that_it_solves() {
         project.run("").exits(code).says(finding);
     }
 }
+
+#[test]
+fn a_source_that_is_called_like_a_solution_is_never_taken_for_a_part_or_a_helper() {
+    require!("python3", "g++");
+    let copy = "#include <cstdio>\nint main() { printf(\"%c\\n\", getchar()); }";
+    for (solution, other, code) in [("aaa.cpp", "main.cpp", 2), ("main.cpp", "main2.cpp", 1)] {
+        let project = Project::new();
+        project.tree("1").file(solution, copy).file(other, "");
+        project.run("list").says(other).never_shows("a part of");
+        project.run("").exits(code);
+    }
+    Project::new()
+        .tree("A.py A1 B1")
+        .file(
+            "B.py",
+            "import random, elsewhere\nprint(random.choice(elsewhere.data))",
+        )
+        .judge("")
+        .exits(2)
+        .omits("unclear-solution:B.py");
+}

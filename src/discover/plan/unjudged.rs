@@ -184,7 +184,9 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
                 .name
                 .starts()
                 .any(|own| judged.contains(&own.joined()));
-            let has_cases = (source.reads_input || source.role == SourceRole::Doubtful)
+            let has_cases = (source.reads_input
+                || source.role == SourceRole::Doubtful
+                || source.name.is_label())
                 && starts.contains(&source.name)
                 && !pairing::is_folder_of_cases(&source.path.with_extension(""));
             let cause = match source.role == SourceRole::Solution {

@@ -93,7 +93,11 @@ pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
             .any(|main| name.eq_ignore_ascii_case(main))
     });
     let is_meant = || match sources.iter().any(|own| own.with_extension("") == stem) {
-        true => path != stem && Traits::of(path, &read::text(path).unwrap_or_default()).reads_input,
+        true => {
+            let text = read::text(path).unwrap_or_default();
+            let is_data = text.starts_with('{') && paths::extension(path) != "ipynb";
+            path != stem && !is_data && Traits::of(path, &text).reads_input
+        }
         false => !stem.with_extension("tex").exists(),
     };
     let is_text = || match &*paths::extension(path) {
@@ -157,12 +161,16 @@ impl Sources {
             .iter()
             .zip(&traits)
             .filter(|(_, own)| own.has_main && own.reads_input);
-        let solving = HashSet::<_>::from_iter(reading.map(|(file, _)| file.with_extension("")));
+        let solving = HashSet::<_>::from_iter(reading.map(|(file, _)| Name::of_source(file)));
         let source = |(path, traits): (PathBuf, Traits)| {
             let name = Name::of_source(&path);
             let is_beside = path.parent() == Some(folder);
             // Its `main` may be misspelt, or lie in a header that only the compiler finds.
-            let is_namesake = !traits.has_main && solving.contains(&path.with_extension(""));
+            let is_namesake = !traits.has_main
+                && is_beside
+                && name
+                    .starts()
+                    .any(|base| solving.contains(&base) && name.is_variant_of(&base));
             let is_named_to_solve =
                 name.is_main_of(folder) || (name.is_label() && is_beside) || is_namesake;
             let is_module = traits.may_be_module
@@ -176,6 +184,7 @@ impl Sources {
                 // `Solution.java` may be called by `Main.java`. Alone, it is a solution that does not compile.
                 None if !traits.has_main
                     && name.is_main_of(folder)
+                    && name.joined() != "main"
                     && languages_with_main.contains(&traits.language) =>
                 {
                     SourceRole::Doubtful
@@ -293,7 +302,7 @@ impl Traits {
         let language = toolchain::builtin_name(file).unwrap_or_default();
         let needs_main = ["c", "cpp", "go", "java", "kotlin", "rust"].contains(&language);
         let reads_input = reading.is_match(text);
-        let may_read = regex!(r#"(?i)read|getc|# *include *"[^t]"#);
+        let may_read = regex!(r#"(?i)read|getc|fileinput|argf|\$<|mmap|# *include *"[^t]"#);
         let reads_nothing = !reads_input && !may_read.is_match(text);
         let utility =
             regex!("^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$");
