@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::base::files::paths;
 use crate::discover::companion::{self, cph};
 use crate::discover::pairing;
 
@@ -20,7 +21,7 @@ pub fn may_hold_cases(hidden: &Path) -> bool {
             && pairing::may_be_part_of_case(path)
             && !pairing::is_ordinary(path);
         is_case
-            || (companion::source_name(path).is_some() && !with_source.contains(path))
+            || (paths::extension(path) == "prob" && !with_source.contains(path))
             || companion::has_other_tests(path, std::iter::empty())
     })
 }

@@ -105,7 +105,7 @@ impl UnusedFiles<'_> {
                 "looks like a part of a case, in no layout that is known",
                 "name an input X.in and its answer X.out, remove a scratch file",
             ),
-            Leftover::Ordinary
+            Leftover::Ordinary | Leftover::Unknown
                 if companion::has_other_tests(path, self.scan.cases_below(folder)) =>
             {
                 (

@@ -94,7 +94,8 @@ pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -
         && !file
             .parent()
             .is_some_and(|store| store.ends_with(CPH_FOLDER));
-    if !pairing::is_structured(file) && !is_stray {
+    let is_json = || !pairing::is_ordinary(file) && read::head(file, 1) == b"{";
+    if !pairing::is_structured(file) && !is_stray && !is_json() {
         return false;
     }
     let start = decode::text(&read::head(file, 1 << 16));
