@@ -24,7 +24,7 @@ pub fn print(console: Console, listing: &Listing) {
         for alike in bystanders.chunk_by(|left, right| left.why == right.why) {
             let paths = names(console, alike.iter().map(|bystander| &bystander.path));
             text += &console.paragraph(
-                &format!(" {}  ", paint(FAINT, "not used")),
+                &format!(" {}  ", paint(FAINT, "also met")),
                 &visible(format!("{paths}: {}", alike[0].why)),
             );
         }
