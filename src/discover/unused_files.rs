@@ -78,9 +78,9 @@ impl UnusedFiles<'_> {
                 .filter(|inner| pairing::is_folder_of_cases(inner))
                 .cloned(),
         );
-        let fault = "is an archive that may hold cases";
+        let fault = "is an archive that may hold cases or solutions";
         let remedy = match archive::is_zip(path) {
-            true => "name it to judge them",
+            true => "name it to judge its cases, unpack it",
             false => "unpack it",
         };
         let is_named = self.named.iter().any(|named| named.starts_with(path));

@@ -1,6 +1,6 @@
 //! Each key and each file of a package is applied, or named as left out.
 
-use crate::harness::{ECHO, Project, Run};
+use crate::harness::{ECHO, Project, Run, zip};
 
 const MANIFEST: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 5}\n";
 
@@ -103,7 +103,7 @@ fn a_check_of_a_cms_solution_is_never_passed_over() {
         .script("gen/generator", "echo $1")
         .script("sol/solution", "cat");
     for (comment, code) in [("", 0), ("@check_accepted: *", 1), ("@check-accepted:", 2)] {
-        project.script("sol/wrong", &format!("echo 2 # {comment}"));
+        project.script("sol/template_dp", &format!("echo 2 # {comment}"));
         project.run("").exits(code);
         project.run("validate").exits(code);
     }
@@ -299,4 +299,30 @@ fn a_program_starts_at_the_script_that_no_other_imports() {
         )
         .run("validate P")
         .exits(0);
+}
+
+#[test]
+fn what_lies_among_a_packages_submissions_and_groups_is_not_taken_for_a_document() {
+    let group = "P/data/secret/large";
+    let project = package();
+    project.file(&format!("{group}/test_group.yaml"), "args: [a]");
+    project
+        .judge("P")
+        .exits(2)
+        .omits(&format!("no-data:{group}"));
+    assert_left_out(
+        "P",
+        "P/submissions/accepted/b.txt",
+        ECHO,
+        "unknown-language",
+    );
+    package()
+        .file("P/submissions.zip", zip(&[("accepted/b.py", ECHO)]))
+        .file("P/submissions/accepted/idea.txt", "Sort them.")
+        .judge("P")
+        .omits("archive:P/submissions.zip");
+    let misspelt = package()
+        .script("P/submissions/runtime_error/c", "exit 1")
+        .run("P");
+    misspelt.exits(2).says("`run_time_error`");
 }

@@ -28,7 +28,7 @@ pub fn is_archive(path: &Path) -> bool {
     }
 }
 
-/// Whether an archive may hold cases that do not lie unpacked in one of `folders`. One that cannot be
+/// Whether an archive may hold cases or solutions that do not lie unpacked in one of `folders`. One that cannot be
 /// looked into may.
 pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
     let inner = path.with_extension("");
@@ -51,6 +51,11 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
     // Any file of a package, or of a problem with settings, may change a result.
     if is_described {
         return !packed.is_empty();
+    }
+    if scan::is_folder_of_solutions(&inner)
+        && packed.iter().any(|entry| scan::is_source(&entry.path))
+    {
+        return true;
     }
     packed.retain(|entry| !entry.is_ordinary());
     // As in a folder, a single file of an unknown name is no case.

@@ -17,7 +17,7 @@ pub fn is_ordinary(path: &Path) -> bool {
             | ^(?: nohup|gmon|coverage )\.out$
             | \.(?: h|hpp|pc|cmake )\.in$
             | \.(?: md|markdown|rst|adoc|org|html?|css|pdf|docx?|rtf|typ|ipynb|url|webloc
-                  | tex|sty|cls|bib|aux|toc|fls|fdb_latexmk|png|jpe?g|gif|svg|webp|bmp|eps|asy|dot|drawio
+                  | tex|sty|cls|bib|aux|toc|fls|fdb_latexmk|png|jpe?g|gif|svg|webp|bmp|eps|asy|dot|gv|drawio
                   | json|jsonc|ya?ml|toml|xml|ini|cfg|conf|properties|plist|lock|mod|sum|work|nix|cabal|nimble
                   | bat|cmd|mk|cmake|ninja|gradle|bazel|sln|\w+proj|filters|user|props|targets|iml|cbp|layout|depend|dev
                   | editorconfig|code-workspace|code-snippets|snippets?|sublime-\w+|snap|template|tmpl

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
+use regex::bytes::regex;
 
 use super::template::Template;
 use super::{anchoring, environment, platform};
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::model::config::{Language, LanguageTable, LanguageTables};
 
 static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
@@ -28,9 +29,14 @@ pub fn is_in_builtin_language(path: &Path) -> bool {
     builtin_name(path).is_some()
 }
 
-/// Some editors add `.txt` to the name of a source.
+/// Some editors add `.txt` to the name of a source, or put it in place of the extension.
 pub fn is_source_saved_as_text(path: &Path) -> bool {
-    paths::extension(path) == "txt" && is_in_builtin_language(&path.with_extension(""))
+    let has_code = || {
+        regex!(r"(?m-u)^(?:#include|import |def )|\bprint\(|\bmain *\(")
+            .is_match(&read::head(path, 4096))
+    };
+    paths::extension(path) == "txt"
+        && (is_in_builtin_language(&path.with_extension("")) || has_code())
 }
 
 #[derive(Clone, Debug, Default)]

@@ -23,11 +23,10 @@ pub fn find(root: &Path) -> Vec<Submission> {
             "" => !read::is_script(&path),
             extension => ["h", "hpp", "md", "txt"].contains(&extension),
         };
-        if path.is_dir()
-            || is_aside
-            || ["grader", "stub"].contains(&&*stem)
-            || stem.starts_with("template")
-        {
+        let is_for_contestants =
+            ["grader", "stub"].contains(&&*stem) || stem.starts_with("template");
+        let has_checks = || read::text(&path).is_ok_and(|text| text.contains("@check"));
+        if path.is_dir() || is_aside || (is_for_contestants && !has_checks()) {
             continue;
         }
         let expectation = match &*stem {

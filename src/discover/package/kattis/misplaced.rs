@@ -1,12 +1,13 @@
 //! Finds the programs and the settings files of a Kattis package that lie where the format does not look.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use regex::regex;
 use walkdir::WalkDir;
 
 use super::data::is_of_probes;
+use super::files::GROUP_FILES;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, output_validators};
 use crate::base::files::{paths, read};
 use crate::discover::package::description::Omissions;
@@ -168,6 +169,22 @@ pub fn find_among_probes(data: &Path, probes: &[Probe], omissions: &mut Omission
             let remedy = "name an input X.in, and add X.ans and X.out for a test of an output";
             let omission = Omission::new(Reason::UnpairedFile, &file, fault, remedy);
             omissions.add(Concern::Validation, omission);
+        }
+    }
+}
+
+/// Finds the groups in `secret` that have settings and no case. `counts` has the folders with cases.
+pub fn find_empty_groups(
+    secret: &Path,
+    counts: &HashMap<PathBuf, usize>,
+    omissions: &mut Omissions,
+) {
+    for group in paths::children(secret) {
+        let has_settings = || GROUP_FILES.iter().any(|name| group.join(name).exists());
+        if !counts.contains_key(&group) && has_settings() {
+            let (fault, remedy) = ("has settings and no case", "add its cases, remove it");
+            let omission = Omission::new(Reason::NoData, &group, fault, remedy);
+            omissions.add(Concern::Everything, omission);
         }
     }
 }

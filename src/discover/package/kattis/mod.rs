@@ -72,6 +72,12 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
     });
 
+    let counts = data.counts();
+    // A group that `generators.yaml` lists may be stored under another number.
+    if has_secret && generators.rules.is_empty() {
+        misplaced::find_empty_groups(&folder.join("secret"), &counts, &mut omissions);
+    }
+
     let mut group_settings = settings::GroupSettingsReader {
         data: folder.clone(),
         constants: constants.clone(),
@@ -114,7 +120,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         checker_arguments: manifest.validator_flags.0.clone(),
         has_own_checker: referees.is_some(),
         style,
-        counts: data.counts(),
+        counts,
     };
     let tests = Tests {
         new_cases: NewCases {

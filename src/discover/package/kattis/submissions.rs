@@ -10,7 +10,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::files::SubmissionRule;
 use super::programs;
 use crate::base::files::{paths, read};
-use crate::base::text::tokens;
+use crate::base::text::{phrase, tokens};
 use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::discover::package::description::{Omissions, Submission, is_code_of};
 use crate::discover::package::yaml::{self, Section, Words};
@@ -28,6 +28,13 @@ const PART_KEYS: [&str; 5] = [
     "use_for_time_limit",
 ];
 
+const FOLDERS: [&str; 5] = [
+    "accepted",
+    "partially_accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+];
 const REMEDY: &str =
     "move it to a folder such as `accepted`, or give it a rule in submissions.yaml";
 
@@ -85,7 +92,11 @@ pub fn read(
                 .collect();
             match expectation(&name, dialect, &own_rules)? {
                 None => {
-                    omissions.no_expectation(&path, &format!("{name}/ demands no verdict"), REMEDY)
+                    let nearest = phrase::nearest(&name, FOLDERS).unwrap_or_default();
+                    let cause = format!(
+                        "{name}/ demands no verdict (the nearest folder that does is `{nearest}`)"
+                    );
+                    omissions.no_expectation(&path, &cause, REMEDY)
                 }
                 Some(expectation) => {
                     submissions.push(submission(path, expectation, dialect, &own_rules))
