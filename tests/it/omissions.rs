@@ -570,6 +570,8 @@ fn settings_beside_a_solution_that_miss_some_of_its_cases_are_named() {
         .exits(2)
         .omits("unused-settings:A/casecheck.toml");
     project.run("A big A/main.py").exits(2);
+    project.file("casecheck.toml", "time-limit = 4");
+    project.run("big A/main.py").exits(2);
     project
         .file("big/casecheck.toml", "time-limit = 3")
         .run("big A/main.py")

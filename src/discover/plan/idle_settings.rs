@@ -11,7 +11,7 @@ use crate::model::config::Settings;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
-/// Cases with settings of their own are another problem, which a source is only tried on.
+/// Cases with settings that the source does not share are another problem, which a source is only tried on.
 pub fn find(scope: &Scope, problem: &Problem, files: &ProblemFiles) -> Vec<Omission> {
     let mut found = Vec::new();
     let mut add = |folder: &Path, fault: &str, remedy| {
@@ -24,14 +24,17 @@ pub fn find(scope: &Scope, problem: &Problem, files: &ProblemFiles) -> Vec<Omiss
     let solutions = problem
         .solutions
         .iter()
-        .filter(|_| !files.describe_problem());
+        .filter(|_| files.manifest.is_none());
     let sources = Vec::from_iter(solutions.flat_map(|solution| solution.solver.files()));
     for folder in BTreeSet::from_iter(sources.iter().flat_map(|source| source.parent())) {
         let fault = format!(
             "is beside or above a solution, but does not apply in {}",
             problem.name
         );
-        add(folder, &fault, "put its keys into a casecheck.toml there");
+        let is_shared = |own| scope.files_for(folder).settings.contains(own);
+        if files.own_settings.iter().all(is_shared) {
+            add(folder, &fault, "put its keys into a casecheck.toml there");
+        }
     }
     // Settings stop at the root of a repository, which the user may take for an ordinary subfolder.
     let is_met = |above: &&Path| above.starts_with(&scope.here) || scope.reaches(above);
