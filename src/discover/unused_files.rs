@@ -100,6 +100,11 @@ impl UnusedFiles<'_> {
                 "is text of no known purpose, and may be a part of a case",
                 "name an input X.in and its answer X.out, move other text into a folder `notes`",
             ),
+            Leftover::LinkAsText => (
+                Reason::UnknownFile,
+                "is a link to a folder that was checked out as text",
+                "clone with `git -c core.symlinks=true`, copy the folder there",
+            ),
             Leftover::Unpaired => (
                 Reason::UnpairedFile,
                 "looks like a part of a case, in no layout that is known",

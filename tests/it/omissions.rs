@@ -423,17 +423,11 @@ fn one_unknown_file_is_passed_over_and_two_are_not() {
         ["entrada/1.txt", "saida/1.txt"],
         ["more/entrada1.txt", "more/saida1.txt"],
         ["case7/entrada.txt", "case7/saida.txt"],
-        ["big/entrada.txt", "big/saida.txt"],
         ["data.txt", "res.txt"],
         ["frage", "deep/er/antwort.csv"],
     ] {
         let project = Project::new();
-        let top = if pair[0].starts_with("big") {
-            "p/tests"
-        } else {
-            "p"
-        };
-        let [input, answer] = pair.map(|name| format!("{top}/{name}"));
+        let [input, answer] = pair.map(|name| format!("p/{name}"));
         project
             .case("p/1", "print 1\n", "1\n")
             .file("p/docs/words1000.txt", "")

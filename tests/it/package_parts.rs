@@ -326,3 +326,17 @@ fn what_lies_among_a_packages_submissions_and_groups_is_not_taken_for_a_document
         .run("P");
     misspelt.exits(2).says("`run_time_error`");
 }
+
+#[test]
+fn a_lone_file_among_the_tests_and_a_link_that_became_text_are_named() {
+    for (file, text, reason) in [
+        ("P/data/secret/large", "../../generators", "unknown-file"),
+        ("P/answer_validators", "input_validators", "unknown-file"),
+        ("P/data/secret/big.dvc", "outs: []", "unknown-file"),
+        ("P/data/secret/more.zip.gpg", "\0", "archive"),
+    ] {
+        assert_left_out("validate P", file, text, reason);
+    }
+    let nested = format!("{MANIFEST}grading: {{validator_flags: case_sensitive}}");
+    assert_left_out("P", "P/problem.yaml", &nested, "unknown-key");
+}

@@ -18,7 +18,7 @@ use crate::model::config;
 const LARGEST_TO_SEARCH: u64 = 64 * MIB;
 
 pub fn is_archive(path: &Path) -> bool {
-    let usual = "zip kpp tar tgz gz bz2 xz zst 7z rar tbz2 txz";
+    let usual = "zip kpp tar tgz gz bz2 xz zst 7z rar tbz2 txz enc gpg age";
     match &*paths::extension(path) {
         "" => matches!(
             read::head(path, 4)[..],

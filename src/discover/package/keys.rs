@@ -10,7 +10,7 @@ use crate::model::omission::{Concern, Omission, Reason};
 
 /// Returns the nearest of the `known` keys, which spaces separate, unless `key` is one of them.
 pub fn nearest_other<'a>(key: &str, known: &'a str) -> Option<&'a str> {
-    phrase::nearest(key, known.split_whitespace()).filter(|nearest| *nearest != key)
+    phrase::nearest(&key.to_lowercase(), known.split_whitespace()).filter(|nearest| *nearest != key)
 }
 
 /// Judges add keys of their own to a manifest, such as a difficulty. So there an unknown key counts only

@@ -21,6 +21,8 @@ pub enum Leftover {
     Unpaired,
     /// A link to nothing, which may have been a folder.
     BrokenLink,
+    /// A link that Git has checked out as a file with its target's path.
+    LinkAsText,
     /// Text of which nothing is known.
     Unknown,
     Ordinary,
@@ -147,6 +149,8 @@ impl<'a> Leftovers<'a> {
             Leftover::Unpaired
         } else if is_ordinary(path) || has_lost(path) || is_program(path) {
             Leftover::Ordinary
+        } else if is_link_as_text(path) {
+            Leftover::LinkAsText
         } else if !self.sources.is_empty() && is_scratch(path) {
             Leftover::Unknown
         } else if self.layouts.iter().any(is_answer) && (self.is_for_cases || has_number) {
@@ -183,6 +187,16 @@ fn is_program(path: &Path) -> bool {
         || start.starts_with(b"#!")
         || start.starts_with(b"#include")
         || start.starts_with(b"!<arch>")
+}
+
+fn is_link_as_text(path: &Path) -> bool {
+    path.extension().is_none() && {
+        let text = read::head(path, 256);
+        let target = text.to_path_lossy();
+        target.file_name().is_some()
+            && target.is_relative()
+            && path.with_file_name(&*target).is_dir()
+    }
 }
 
 /// Text in UTF-16 has zero bytes too, and starts with a byte-order mark.

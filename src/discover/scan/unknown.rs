@@ -48,8 +48,8 @@ pub fn unknown_pairs(scan: &Scan, is_program: impl Fn(&Path) -> bool) -> HashSet
             unknown.files.push(file);
         }
         // Among the cases, one file may hold both the input and the answer.
-        unknown.others +=
-            usize::from(pairing::is_folder_of_cases(folder) && scanned.folder.sources.is_empty());
+        let is_for_cases = folder.ancestors().take(2).any(pairing::is_folder_of_cases);
+        unknown.others += usize::from(is_for_cases && scanned.folder.sources.is_empty());
         // An input without an answer may be taken for a scratch file, though its answer is one of these.
         let cases = scanned.folder.cases.iter();
         unknown.others += cases.filter(|case| !case.has_answer).count();

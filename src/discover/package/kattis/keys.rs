@@ -26,6 +26,7 @@ const OF_TESTS: &str = "args input_validator_args input_validator_flags output_v
     output_validator_flags answer_validator_args static_validator_args input_visualizer_args \
     output_visualizer_args on_reject grading grader_flags accept_score reject_score range scoring \
     max_score score_aggregation static_validation_score require_pass full_feedback hint description";
+const OF_GRADING: &str = "objective show_test_data_groups";
 const OF_MULTIPLIERS: &str = "ac_to_time_limit time_limit_to_tle";
 const OF_DOMJUDGE: &str = "timelimit special_compare special_compare_args special_run name probid \
     externalid short-name points color allow_submit allow_judge";
@@ -65,6 +66,9 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
     for settings in generator_keys::check(&listing, &read(&listing), omissions) {
         sections.push((listing.clone(), settings, OF_TESTS));
     }
+    let of_grading = ["grading", "scoring"].map(|name| written[name].as_object());
+    let names = of_grading.into_iter().flatten().flat_map(Map::keys);
+    omissions.unknown_keys(manifest, names.map(String::as_str), OF_GRADING);
     let of_domjudge = files::domjudge_settings(root).unwrap_or_default();
     let names = of_domjudge.iter().map(|(key, _)| key.as_str());
     omissions.unknown_keys(&root.join(DOMJUDGE_FILE), names, OF_DOMJUDGE);
