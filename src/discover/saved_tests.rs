@@ -99,9 +99,10 @@ impl SavedTests {
             paths::name(&self.source)
         );
         let remedy = "add them to the package's tests";
+        // A package's checker may accept other answers than its own.
         files
             .iter()
-            .filter(|file| companion::has_test_beyond(file, cases.iter()))
+            .filter(|file| companion::has_test_beyond(file, cases.iter(), false))
             .map(|file| Omission::new(Reason::OutsideTests, file, &fault, remedy))
             .collect()
     }

@@ -532,6 +532,13 @@ fn a_saved_problem_is_named_unless_its_tests_are_cases() {
         .judge(". -s FIXTURE")
         .exits(2)
         .omits("unpaired-file:problem.json");
+    for other in [
+        problem("print\\n1"),
+        problem("print 1").replace("\"1\"", "\"2\""),
+    ] {
+        let run = project.file("problem.json", other).judge(". -s FIXTURE");
+        run.exits(2).omits("unpaired-file:problem.json");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A problem as Competitive Companion sends it, and as cph stores it in a `.prob` file.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -82,7 +82,7 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether a JSON, YAML, TOML or XML file, or one of cph's outside its folder, holds an input and its answer.
-/// Tests in a form that is known count only if one has an input that none of the `cases` has.
+/// Tests in a form that is known count only if one is none of the `cases`.
 pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
     let input = regex!(
         r#"(?im)(?:(?:^|[\s{,"'])(?:inputs?|in|stdin)["']?\s*[:=]|<(?:input|in|stdin)>)[ "']*([\w./-]*)"#
@@ -103,29 +103,41 @@ pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -
         regex!(r#"^\{\s*"schema"|<testsuites|json-schema\.org"#).is_match(&start);
     let names_file = |value: &str| value == "stdin" || file.with_file_name(value).is_file();
     let has_input = input.captures_iter(&start).any(|key| !names_file(&key[1]));
-    !is_report_or_schema && has_input && answer.is_match(&start) && has_test_beyond(file, cases)
+    !is_report_or_schema
+        && has_input
+        && answer.is_match(&start)
+        && has_test_beyond(file, cases, true)
 }
 
-/// Whether a file of tests has an input that none of the `cases` has. One in an unknown form may.
-pub fn has_test_beyond<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
+/// Whether a file has a test that is none of the `cases`. One in an unknown form may.
+pub fn has_test_beyond<'a>(
+    file: &Path,
+    cases: impl Iterator<Item = &'a Case>,
+    compares_answers: bool,
+) -> bool {
     let text = read::text(file).unwrap_or_default();
     let of_problem = SavedProblem::read(&text).map(|problem| problem.tests);
     let Ok(tests) = of_problem.or_else(|_| serde_json::from_str::<Vec<Test>>(&text)) else {
         return true;
     };
-    let words = |bytes: &[u8]| bytes.fields().collect::<Vec<_>>().join(&b' ');
-    let longest = tests
-        .iter()
-        .map(|test| test.input.len() as u64)
-        .max()
-        .unwrap_or_default();
-    // No more of a case is read than a test could take up with other line ends.
-    let known: HashSet<_> = cases
-        .map(|case| words(&read::head(&case.input.path(), 2 * longest + 16)))
-        .collect();
-    tests
-        .iter()
-        .any(|test| !known.contains(&words(test.input.as_bytes())))
+    let lines = |bytes: &[u8]| {
+        let words = |line: &[u8]| Vec::from_iter(line.fields()).join(&b' ');
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        Vec::from_iter(bytes.trim().lines().map(words))
+    };
+    // No more of a case is read than the file could take up with other line ends.
+    let start = |path: PathBuf| lines(&read::head(&path, 2 * text.len() as u64 + 16));
+    let mut known = HashMap::<_, Vec<_>>::new();
+    for case in cases {
+        let answers = known.entry(start(case.input.path())).or_default();
+        answers.extend(compares_answers.then(|| start(case.answer.path())));
+    }
+    tests.iter().any(|test| {
+        let answer = lines(test.output.as_deref().unwrap_or_default().as_bytes());
+        let differs =
+            |answers: &Vec<_>| compares_answers && !answer.is_empty() && !answers.contains(&answer);
+        known.get(&lines(test.input.as_bytes())).is_none_or(differs)
+    })
 }
 
 /// Returns the `A.cpp` of `.A.cpp_<hash>.prob`.
