@@ -19,7 +19,9 @@ const RIGHT_NAMES: [(&str, usize); 5] = [
 /// Returns the name that a file was probably meant to have, if it has another.
 pub fn right_name(name: &OsStr) -> Option<&'static str> {
     let name = name.to_str()?;
-    if regex!(r"(?i)^\.?casecheckrc$|.[-_.]casecheck\.toml$").is_match(name) {
+    if regex!(r"(?i)^\.?casecheckrc$|^casecheck\.(?:ini|cfg|conf)$|.[-_.]casecheck\.toml$")
+        .is_match(name)
+    {
         return Some(RIGHT_NAMES[0].0);
     }
     let pattern = regex!(
@@ -57,7 +59,7 @@ mod tests {
 
     #[test]
     fn slips_are_told_from_other_files() {
-        let slips = "casecheck (1).toml|casecheck.tml|casechek.toml|.casecheck.toml|Casecheck.toml|case-check.toml|casecheck.yml|casecheck.toml.txt|A.casecheck.toml|.casecheckrc";
+        let slips = "casecheck (1).toml|casecheck.tml|casechek.toml|.casecheck.toml|Casecheck.toml|case-check.toml|casecheck.yml|casecheck.toml.txt|A.casecheck.toml|.casecheckrc|casecheck.ini";
         for name in slips.split('|') {
             assert_eq!(right_name(name.as_ref()), Some("casecheck.toml"), "{name}");
         }
