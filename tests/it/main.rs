@@ -61,6 +61,7 @@ mod omissions;
 mod ownership;
 #[cfg(unix)]
 mod package_parts;
+#[cfg(unix)]
 mod packages;
 #[cfg(unix)]
 mod passes;
