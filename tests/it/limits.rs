@@ -114,7 +114,7 @@ fn no_child_outlives_any_verdict() {
     for (ending, limit, verdict) in [
         ("print 1", 20, "AC"),
         ("exit 1", 20, "RE"),
-        ("sleep", 2, "TLE"),
+        ("sleep", 5, "TLE"),
     ] {
         let project = Project::new();
         let heartbeat = project.outside("heartbeat");
