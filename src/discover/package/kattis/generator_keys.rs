@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::files::GROUP_FILES;
-use super::generators::{children, is_folder};
+use super::generators::{children, data_maps, is_folder};
 use crate::discover::package::description::Omissions;
 use crate::discover::package::keys;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -41,10 +41,7 @@ impl Checker<'_> {
         self.check_keys(folder, OF_FOLDER);
         let settings = GROUP_FILES.iter().flat_map(|name| folder.get(name));
         self.settings.extend(settings.cloned());
-        let data = &folder["data"];
-        let items = data
-            .as_array()
-            .map_or(std::slice::from_ref(data), |all| all);
+        let items = data_maps(folder);
         if items.iter().any(|item| item.is_string() || item.is_array()) {
             let remedy = "write each as `name: command`";
             self.leave_out("has a case without a name, which is not made", remedy);

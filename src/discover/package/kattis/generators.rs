@@ -186,12 +186,18 @@ fn has_any(node: &Value, keys: &[&str]) -> bool {
 }
 
 /// A folder's `data` is a map of names, or a list of such maps.
-pub fn children(folder: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    let maps = match &folder["data"] {
-        Value::Array(maps) => maps.as_slice(),
+pub fn data_maps(folder: &Value) -> &[Value] {
+    match &folder["data"] {
+        Value::Array(maps) => maps,
         map => std::slice::from_ref(map),
-    };
-    maps.iter().filter_map(Value::as_object).flatten()
+    }
+}
+
+pub fn children(folder: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    data_maps(folder)
+        .iter()
+        .filter_map(Value::as_object)
+        .flatten()
 }
 
 fn numbered_cases(folder: &Value) -> Result<usize> {

@@ -10,6 +10,7 @@ use super::data::is_of_probes;
 use super::files::GROUP_FILES;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, output_validators};
 use crate::base::files::{paths, read};
+use crate::discover::package::TIME_LIMIT_FILE;
 use crate::discover::package::description::Omissions;
 use crate::discover::{misnamed, pairing};
 use crate::exec::toolchain;
@@ -87,8 +88,9 @@ fn time_limits(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         let name = entry.file_name();
         let is_alike =
             regex!(r"(?i)^\.?time[-_]?limit(?:\.txt)?$").is_match(&name.to_string_lossy());
-        if is_alike && name != ".timelimit" {
-            leave_out(&entry.path(), Concern::Verdicts, "name it .timelimit");
+        if is_alike && name != TIME_LIMIT_FILE {
+            let remedy = format!("name it {TIME_LIMIT_FILE}");
+            leave_out(&entry.path(), Concern::Verdicts, &remedy);
         }
     }
 }
