@@ -47,7 +47,7 @@ pub fn find(scope: &Scope, problem: &Problem, files: &ProblemFiles) -> Vec<Omiss
         .iter()
         .flat_map(|step| Some((step, step.parent().filter(is_met)?)))
     {
-        if scan::is_repository(step) {
+        if !scope.files_for(above).settings.is_empty() && scan::is_repository(step) {
             let fault = format!(
                 "does not apply in {}, which is a repository of its own",
                 paths::name(step)

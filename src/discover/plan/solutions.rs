@@ -291,6 +291,7 @@ impl Solutions<'_> {
                 continue;
             }
             let mut folders = path.ancestors().skip(1).take(entry.depth());
+            // A submission that is named alone gets its expectation in `add_submissions_roles`.
             let expectation = match submission.filter(|_| path != folder) {
                 Some(submission) => Some(submission.expectation.clone()),
                 None => {

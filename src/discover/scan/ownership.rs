@@ -154,6 +154,9 @@ impl Ownership {
     /// Whether a folder is one of several problems that have a judge's labels. Alone, `c` or `2024` may
     /// hold another try at the problem above it.
     fn is_one_of_several(&self, folder: &Path) -> bool {
+        if !has_label(folder) {
+            return false;
+        }
         let parent = folder.parent().unwrap_or(folder);
         let name = Name::of_folder(folder);
         let is_other = |own: &Name| own.is_label() && !own.may_own(&name);
@@ -162,7 +165,7 @@ impl Ownership {
             .get(parent)
             .into_iter()
             .flat_map(|home| home.families.keys());
-        has_label(folder) && (self.labels.get(parent) > Some(&1) || sources.any(is_other))
+        self.labels.get(parent) > Some(&1) || sources.any(is_other)
     }
 
     pub fn add_sources(&mut self, folder: &Path, sources: &[Source]) {
