@@ -626,3 +626,17 @@ fn the_limits_that_cph_keeps_hold_where_it_keeps_no_test() {
         project.run(line).exits(0).says("7 s, 96 MiB");
     }
 }
+
+#[test]
+fn a_solution_that_is_called_test_is_judged_alone_and_counted_beside_another() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A/main.py A/1 A/test.py B/1")
+        .file("B/test.py", "print(input() + '!')");
+    let run = project.judge("").exits(1).verdicts("AC WA");
+    run.omits("passed-over:A/test.py");
+    for tester in ["import unittest; input()", "import subprocess; input()"] {
+        project.file("A/test.py", tester).judge("A").omits("");
+    }
+}

@@ -29,6 +29,8 @@ const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr
 /// `stress` takes a source with one of these names as the reference.
 pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brute_force"];
 
+const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "testing"];
+
 fn main_pattern() -> &'static regex::Regex {
     regex!(r"(?-u:\b)[mM]ain\s*[(<]")
 }
@@ -41,15 +43,18 @@ pub struct Source {
     pub reads_input: bool,
     /// Whether it plainly reads no input. Where its text leaves that open, neither is set.
     pub reads_nothing: bool,
+    /// Whether it is called a test, and is written like a solution.
+    is_scratch: bool,
 }
 
 impl Source {
-    /// Whether it is no solution only because it is called a wrong try or the like. One that `stress`
-    /// would take as the reference is a helper.
+    /// Whether it is no solution only because it is called a wrong try, a test or the like. One that
+    /// `stress` would take as the reference is a helper.
     pub fn is_other_try(&self) -> bool {
         let is_other =
             |word: &String| is_word_for_other_try(word) && !REFERENCES.contains(&&**word);
-        self.role == SourceRole::Doubtful && words(&self.path).iter().any(is_other)
+        self.role == SourceRole::Doubtful
+            && (self.is_scratch || words(&self.path).iter().any(is_other))
     }
 }
 
@@ -208,9 +213,16 @@ impl Sources {
                 role,
                 reads_input: traits.reads_input,
                 reads_nothing: traits.reads_nothing,
+                is_scratch: role == SourceRole::Doubtful && traits.is_scratch && !is_module,
             }
         };
-        files.into_iter().zip(traits).map(source).collect()
+        let mut sources = Vec::from_iter(files.into_iter().zip(traits).map(source));
+        if sources.iter().all(|own| own.role != SourceRole::Solution) {
+            for source in sources.iter_mut().filter(|own| own.is_scratch) {
+                source.role = SourceRole::Solution;
+            }
+        }
+        sources
     }
 }
 
@@ -220,9 +232,7 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
     let helper = regex!("(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
               | check(?:er)?|chk|spj|judge|scorer|interactor|grader|val|validat(?:e|or)|verif(?:y|ier)
               | stress|template|conftest|build|setup|init )$");
-    let is_solver = |word: &str| {
-        is_word_for_other_try(word) || ["test", "tests", "tester", "testing"].contains(&word)
-    };
+    let is_solver = |word: &str| is_word_for_other_try(word) || TEST_WORDS.contains(&word);
     let filler = regex!(
         r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$"
     );
@@ -286,6 +296,8 @@ struct Traits {
     /// Whether it reads nothing, and is called `utils`, `run` or the like.
     is_utility: bool,
     is_unit_test: bool,
+    /// Whether it is called a test, but reads input and tests no other program.
+    is_scratch: bool,
     /// Whether it plainly reads standard input.
     reads_input: bool,
     reads_nothing: bool,
@@ -307,15 +319,24 @@ impl Traits {
         let utility =
             regex!("^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$");
         let testing = regex!(r#"unittest|pytest|def test_|@Test|"testing""#);
+        let starting = regex!(
+            r"subprocess|[pP]open|system *\(|child_process|ProcessBuilder|Command::new|exec\.Command"
+        );
+        let has_main = !needs_main || main_pattern().is_match(text);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
         Self {
             language,
             is_shell: ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file)),
-            has_main: !needs_main || main_pattern().is_match(text),
+            has_main,
             may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
                 && !text.contains("__main__"),
             is_utility: reads_nothing && utility.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
+            is_scratch: has_main
+                && reads_input
+                && is_called(&TEST_WORDS)
+                && !testing.is_match(text)
+                && !starting.is_match(text),
             reads_input,
             reads_nothing,
             makes_inputs: reads_nothing
