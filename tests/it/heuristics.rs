@@ -139,3 +139,21 @@ fn every_input_in_a_set_is_scored_or_named() {
         .verdicts("AC AC AC")
         .omits("unpaired-file:in/big");
 }
+
+#[test]
+fn the_baseline_of_merge_replaces_every_score_of_the_shards() {
+    let project = contest("max");
+    project.script("a", "tr 4 1");
+    project.run("-s a --json low.json").exits(0);
+    project.script("a", "tr 2 3");
+    project.run("-s a --filter '*20*' --json high.json").exits(0);
+    project.script("a", "cat");
+    for shard in [1, 2] {
+        let line = format!("-s a --baseline low.json --shard {shard}/2 --json {shard}.json");
+        project.run(&line).exits(0);
+    }
+    project.run("-s a --baseline high.json").exits(1);
+    project
+        .run("merge 1.json 2.json --baseline high.json")
+        .exits(1);
+}

@@ -120,7 +120,7 @@ fn mark_expected(record: &mut RunRecord, baseline: Option<&Baseline>) {
             .map(|&place| &record.solutions[place]);
         for result in run {
             result.expected = entry.is_some_and(|entry| is_expected(result, entry, baseline));
-            // A shard's result keeps the score of the shard's own baseline, unless this one has another.
+            // Where `merge` has no baseline of its own, a result keeps the score of its shard's.
             if let Some((objective, baseline)) =
                 entry.and_then(|entry| entry.objective).zip(baseline)
             {

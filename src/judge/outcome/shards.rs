@@ -49,8 +49,13 @@ impl Shards {
         }
     }
 
-    pub fn add(&mut self, name: String, part: Report) -> Result<()> {
+    pub fn add(&mut self, name: String, mut part: Report) -> Result<()> {
         self.admit(name, &part)?;
+        if self.has_own_baseline {
+            for result in &mut part.results {
+                result.baseline_score = None;
+            }
+        }
         if let Some(changes) = &part.baseline {
             self.record.grown.extend_from_slice(&changes.grown);
             if !self.has_own_baseline {
