@@ -1,11 +1,13 @@
 //! Knows the names that editors, browsers and slips of the hand give to the files that describe a problem.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex::regex;
 
-use crate::base::files::read;
+use super::hidden_folder;
+use crate::base::files::{paths, read};
+use crate::base::text::decode;
 
 /// The files that are read, each with how many letters of its stem may be wrong.
 const RIGHT_NAMES: [(&str, usize); 5] = [
@@ -19,7 +21,7 @@ const RIGHT_NAMES: [(&str, usize); 5] = [
 /// Returns the name that a file was probably meant to have, if it has another.
 pub fn right_name(name: &OsStr) -> Option<&'static str> {
     let name = name.to_str()?;
-    if regex!(r"(?i)^\.?casecheckrc$|^casecheck\.(?:ini|cfg|conf)$|.[-_.]casecheck\.toml$")
+    if regex!(r"(?i)^\.?casecheckrc$|^casecheck\.(?:ini|cfg|conf|json)$|.[-_.]casecheck\.toml$")
         .is_match(name)
     {
         return Some(RIGHT_NAMES[0].0);
@@ -43,9 +45,34 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
         .filter(|right| *right != name)
 }
 
+/// Whether other tools keep their settings in a folder of this name.
+pub fn is_folder_for_settings(name: &OsStr) -> bool {
+    [".casecheck", ".config", ".github", ".vscode"]
+        .iter()
+        .any(|usual| name == *usual)
+}
+
+/// Lists casecheck's settings in such a folder, unless they are for cases there.
+pub fn misplaced_in(folder: &Path) -> Vec<PathBuf> {
+    let mut files = match folder.file_name() {
+        Some(name) if name == ".casecheck" => paths::children(folder),
+        Some(name) if is_folder_for_settings(name) => vec![folder.join(RIGHT_NAMES[0].0)],
+        _ => Vec::new(),
+    };
+    files.retain(|file| {
+        paths::extension(file) == "toml" && file.exists() && !hidden_folder::may_hold_cases(folder)
+    });
+    files
+}
+
 /// Says what to do about a misnamed file. An exact copy of the right one needs nothing.
 pub fn remedy(file: &Path) -> Option<String> {
     let right = right_name(file.file_name()?)?;
+    // `casecheck.json` is more likely a report.
+    let sets_limit = |text: String| regex!(r#"(?i)"(?:time|memory).?limit""#).is_match(&text);
+    if paths::extension(file) == "json" && !sets_limit(decode::text(&read::head(file, 4096))) {
+        return None;
+    }
     match read::document(&file.with_file_name(right)) {
         Ok(used) if read::document(file).is_ok_and(|own| own == used) => None,
         Ok(_) => Some(format!("move its keys into {right} and remove it")),

@@ -889,8 +889,12 @@ fn limits_in_a_file_that_is_not_read_are_named() {
         ("p/problem.xml.polygon", "<problem/>", "unused-settings"),
         ("p/config.yaml", "type: default\ntime: 1s", "unread-format"),
         ("casecheck.local.toml", "time-limit = 1", "unused-settings"),
+        ("casecheck.json", "{\"time-limit\": 1}", "unused-settings"),
+        (".github/casecheck.toml", "", "unused-settings"),
+        (".casecheck/config.toml", "", "unused-settings"),
     ] {
         with(file, text).exits(2).omits(&format!("{reason}:{file}"));
     }
     with("casecheck (1).toml", "time-limit = 5").exits(0);
+    with("casecheck.json", "{\"time_limit_ms\": 5000}").exits(0);
 }
