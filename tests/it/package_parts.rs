@@ -147,6 +147,10 @@ fn a_misnamed_file_or_folder_is_named() {
         "P/timelimit",
         "P/.time_limit",
         "P/submissions/expectations.yaml",
+        "P/expectations.yaml",
+        "P/data/.timelimit",
+        "P/data/generators.yaml",
+        "P/data/domjudge-problem.ini",
     ] {
         assert_left_out("P", file, "1", "unused-settings");
     }

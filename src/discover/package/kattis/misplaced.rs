@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use regex::regex;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::data::is_of_probes;
 use super::files::GROUP_FILES;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, output_validators};
 use crate::base::files::{paths, read};
-use crate::discover::package::TIME_LIMIT_FILE;
 use crate::discover::package::description::Omissions;
+use crate::discover::package::{DOMJUDGE_FILE, TIME_LIMIT_FILE};
 use crate::discover::{misnamed, pairing};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -23,8 +23,8 @@ pub fn find(root: &Path, omissions: &mut Omissions) {
         omissions.add(concern, omission);
     };
     programs(root, &mut leave_out);
-    time_limits(root, &mut leave_out);
-    settings(root, &mut leave_out);
+    namesakes(root, &mut leave_out);
+    group_settings(root, &mut leave_out);
 }
 
 /// Goes by the names of the folders and the sources at the top of the package.
@@ -82,20 +82,63 @@ fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     }
 }
 
-/// Finds the files beside the manifest that are named like DOMjudge's `.timelimit`.
-fn time_limits(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
-    for entry in root.read_dir().into_iter().flatten().flatten() {
-        let name = entry.file_name();
-        let is_alike =
-            regex!(r"(?i)^\.?time[-_]?limit(?:\.txt)?$").is_match(&name.to_string_lossy());
-        if is_alike && name != TIME_LIMIT_FILE {
-            let remedy = format!("name it {TIME_LIMIT_FILE}");
-            leave_out(&entry.path(), Concern::Verdicts, &remedy);
+/// Finds the files that have a name like that of one of the package's own, and are not in its place.
+fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
+    let kinds = [
+        (
+            regex!(r"(?i)^\.?time[-_]?limit(?:\.txt)?$"),
+            TIME_LIMIT_FILE,
+            Concern::Verdicts,
+        ),
+        (
+            regex!(r"(?i)^domjudge[-_]?problem\.ini"),
+            DOMJUDGE_FILE,
+            Concern::Verdicts,
+        ),
+        (
+            regex!(r"(?i)^(?:submi\w+|expectations?)\.ya?ml$"),
+            "submissions/submissions.yaml",
+            Concern::Solutions,
+        ),
+        (
+            regex!(r"(?i)^gener\w+\.ya?ml$"),
+            "generators/generators.yaml",
+            Concern::Everything,
+        ),
+    ];
+    let entries = WalkDir::new(root).max_depth(3).sort_by_file_name();
+    let is_own = |entry: &DirEntry| {
+        let is_apart =
+            || paths::is_hidden(entry.path()) || entry.path().join("problem.yaml").exists();
+        entry.depth() == 0 || !entry.file_type().is_dir() || !is_apart()
+    };
+    for entry in entries.into_iter().filter_entry(is_own).flatten() {
+        let (file, name) = (entry.path(), entry.file_name().to_string_lossy());
+        let extension = paths::extension(file);
+        // No other file beside the submissions is read.
+        let is_beside_submissions = file.parent() == Some(&root.join("submissions"))
+            && ["yaml", "yml"].contains(&&*extension)
+            && !paths::is_hidden(file)
+            && !is_for_group(file);
+        let by_name = kinds.iter().find(|kind| kind.0.is_match(&name));
+        if let Some(&(_, right, concern)) = by_name.or(is_beside_submissions.then_some(&kinds[2]))
+            && file != root.join(right)
+            && file.is_file()
+        {
+            leave_out(file, concern, &format!("make it the package's {right}"));
         }
     }
 }
 
-fn settings(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
+fn is_for_group(file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_like = |name: &str| strsim::osa_distance(&stem, name) <= 1;
+    ["yaml", "yml"].contains(&&*paths::extension(file))
+        && (is_like("testdata") || is_like("test_group"))
+}
+
+/// Finds the settings for a group of tests that lie outside `data`.
+fn group_settings(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     let entries = WalkDir::new(root)
         .min_depth(1)
         .max_depth(3)
@@ -105,25 +148,8 @@ fn settings(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         .filter_entry(|entry| !paths::is_hidden(entry.path()) && entry.file_name() != "data");
     for entry in entries.flatten() {
         let file = entry.path();
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let is_like = |name: &str| strsim::osa_distance(&stem, name) <= 1;
-        if !["yaml", "yml"].contains(&&*paths::extension(file)) {
-            continue;
-        }
         // A generator may copy such a file into `data`. One that has a namesake there may be left over.
-        let is_of_group = (is_like("testdata") || is_like("test_group"))
-            && !file.starts_with(root.join("generators"));
-        for (name, concern) in [
-            ("submissions", Concern::Solutions),
-            ("generators", Concern::Everything),
-        ] {
-            let right = format!("{name}/{name}.yaml");
-            // No other file beside the submissions is read.
-            let is_beside = name == "submissions" && file.parent() == Some(&root.join(name));
-            if (is_like(name) || is_beside && !is_of_group) && !file.ends_with(&right) {
-                leave_out(file, concern, &format!("make it {right}"));
-            }
-        }
+        let is_of_group = is_for_group(file) && !file.starts_with(root.join("generators"));
         let has_namesake = || root.join("data").join(entry.file_name()).exists();
         let sets_checks = || read::text(file).is_ok_and(|text| text.contains("validator"));
         if is_of_group && (!has_namesake() || sets_checks()) {
