@@ -21,7 +21,7 @@ const RIGHT_NAMES: [(&str, usize); 5] = [
 /// Returns the name that a file was probably meant to have, if it has another.
 pub fn right_name(name: &OsStr) -> Option<&'static str> {
     let name = name.to_str()?;
-    if regex!(r"(?i)^\.?casecheckrc$|^casecheck\.(?:ini|cfg|conf|json)$|.[-_.]casecheck\.toml$")
+    if regex!(r"(?i)^\.?casecheckrc$|^\.?casecheck\.(?:ini|cfg|conf|json)$|.[-_.]casecheck\.toml$")
         .is_match(name)
     {
         return Some(RIGHT_NAMES[0].0);
@@ -69,7 +69,7 @@ pub fn misplaced_in(folder: &Path) -> Vec<PathBuf> {
 pub fn remedy(file: &Path) -> Option<String> {
     let right = right_name(file.file_name()?)?;
     // `casecheck.json` is more likely a report.
-    let sets_limit = |text: String| regex!(r#"(?i)"(?:time|memory).?limit""#).is_match(&text);
+    let sets_limit = |text: String| regex!(r"(?i)(?:time|memory).?limit\b").is_match(&text);
     if paths::extension(file) == "json" && !sets_limit(decode::text(&read::head(file, 4096))) {
         return None;
     }

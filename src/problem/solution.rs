@@ -96,11 +96,11 @@ impl Solution {
 }
 
 impl Origin {
-    /// Whether a solution gets its cases for lying beside or above them, or because their settings name it.
-    pub fn is_by_place(self) -> bool {
-        match self {
-            Self::Found(rule) | Self::Flags(Some(rule)) => rule != Rule::Named,
-            origin => origin == Self::Settings,
-        }
+    /// Whether a solution gets its cases because they are named after it.
+    pub fn is_by_name(self) -> bool {
+        matches!(
+            self,
+            Self::Found(Rule::Named) | Self::Flags(Some(Rule::Named))
+        )
     }
 }

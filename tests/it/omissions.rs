@@ -898,3 +898,53 @@ fn limits_in_a_file_that_is_not_read_are_named() {
     with("casecheck (1).toml", "time-limit = 5").exits(0);
     with("casecheck.json", "{\"time_limit_ms\": 5000}").exits(0);
 }
+
+#[test]
+fn a_key_that_does_not_reach_the_cases_is_named_unless_they_have_their_own() {
+    require!("python3");
+    for (file, text, repository, lines) in [
+        (
+            "src/casecheck.toml",
+            "[defaults]\nmemory-limit = 64",
+            "",
+            ["", "tests src/main.py"],
+        ),
+        (
+            "src/casecheck.toml",
+            "[defaults.language.python]\nrun = ['python3', '{source}']",
+            "",
+            ["", "tests -s src"],
+        ),
+        (
+            "casecheck.toml",
+            "memory-limit = 64",
+            "tests/.git/HEAD",
+            ["", ". -c cat"],
+        ),
+        (
+            "casecheck.toml",
+            "compare = 'exact'",
+            "",
+            ["", "tests src/main.py"],
+        ),
+    ] {
+        let project = Project::new();
+        let nearer = "time-limit = 9\nreference = '../src/main.py'";
+        project.tree("src/main.py tests/1").file(file, text);
+        project.file("tests/casecheck.toml", nearer);
+        if !repository.is_empty() {
+            project.file(repository, "");
+        }
+        for line in lines {
+            let run = project.judge(line).exits(2);
+            run.omits(&format!("unused-settings:{file}"));
+        }
+        project.file(
+            "tests/casecheck.toml",
+            format!("{nearer}\n{text}")
+                .replace("[defaults]", "")
+                .replace("defaults.", ""),
+        );
+        project.run("tests src/main.py").exits(0);
+    }
+}

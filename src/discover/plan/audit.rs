@@ -176,7 +176,7 @@ impl Audit<'_> {
         let mut omissions = Vec::new();
         for folder in searched
             .chain(named)
-            .chain(of_sources.iter().filter(|folder| scope.reaches(folder)))
+            .chain(&of_sources)
             .map(PathBuf::as_path)
             .chain(judged.iter().copied())
         {

@@ -1,7 +1,7 @@
 //! Finds the settings files that would judge a solution more strictly, and do not reach its cases.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use super::locator::ProblemFiles;
 use super::scope::Scope;
@@ -11,13 +11,29 @@ use crate::model::config::Settings;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
-/// Cases with settings that the source does not share are another problem, which a source is only tried on.
-pub fn find(scope: &Scope, problem: &Problem, files: &ProblemFiles) -> Vec<Omission> {
-    let mut found = Vec::new();
-    let mut add = |folder: &Path, fault: &str, remedy| {
-        for file in &scope.files_for(folder).settings {
-            if !files.settings.contains(file) && may_fail_more(scope, file) {
-                found.push(Omission::new(Reason::UnusedSettings, file, fault, remedy));
+/// A key is not missed where a flag states it, or a file that is for these cases and not for the solution.
+pub fn find(
+    scope: &Scope,
+    problem: &Problem,
+    files: &ProblemFiles,
+    flags: &Settings,
+) -> Vec<Omission> {
+    let tables_in = |file: &PathBuf| {
+        let read = scope.locator.read(file).into_iter();
+        read.flat_map(|read| [read.own.clone(), read.defaults.clone().unwrap_or_default()])
+    };
+    let mut found = BTreeMap::new();
+    let mut add = |folder: &Path, place: &str, remedy| {
+        let there = &scope.files_for(folder).settings;
+        for file in there.iter().filter(|file| !files.settings.contains(file)) {
+            let of_cases = files.settings.iter().filter(|file| !there.contains(file));
+            let stated = of_cases
+                .flat_map(tables_in)
+                .fold(flags.clone(), Settings::over);
+            if let Some(key) = tables_in(file).find_map(|own| missed_key(&own, &stated, problem)) {
+                let fault = format!("has `{key}`, which does not apply in {place}");
+                let omission = Omission::new(Reason::UnusedSettings, file, fault, remedy);
+                found.insert(file.clone(), omission);
             }
         }
     };
@@ -27,44 +43,41 @@ pub fn find(scope: &Scope, problem: &Problem, files: &ProblemFiles) -> Vec<Omiss
         .filter(|_| files.manifest.is_none());
     let sources = Vec::from_iter(solutions.flat_map(|solution| solution.solver.files()));
     for folder in BTreeSet::from_iter(sources.iter().flat_map(|source| source.parent())) {
-        let fault = format!(
-            "is beside or above a solution, but does not apply in {}",
-            problem.name
+        let place = format!("{}, where a solution from here is judged", problem.name);
+        add(
+            folder,
+            &place,
+            "put it into a casecheck.toml beside the cases",
         );
-        let is_shared = |own| scope.files_for(folder).settings.contains(own);
-        if files.own_settings.iter().all(is_shared) {
-            add(folder, &fault, "put its keys into a casecheck.toml there");
-        }
     }
     // Settings stop at the root of a repository, which the user may take for an ordinary subfolder.
     let is_met = |above: &&Path| above.starts_with(&scope.here) || scope.reaches(above);
-    let folders = problem
-        .case_folders()
-        .into_iter()
-        .filter(|_| files.folder.is_none());
+    let folders = problem.case_folders().into_iter();
+    let folders = folders.filter(|_| files.manifest.is_none());
     let steps = BTreeSet::from_iter(folders.flat_map(Path::ancestors));
     for (step, above) in steps
         .iter()
         .flat_map(|step| Some((step, step.parent().filter(is_met)?)))
     {
         if !scope.files_for(above).settings.is_empty() && scan::is_repository(step) {
-            let fault = format!(
-                "does not apply in {}, which is a repository of its own",
-                paths::name(step)
-            );
-            add(above, &fault, "put a casecheck.toml there");
+            let place = format!("{}, a repository of its own", paths::name(step));
+            add(above, &place, "put it into a casecheck.toml there");
         }
     }
-    found
+    found.into_values().collect()
 }
 
-fn may_fail_more(scope: &Scope, file: &Path) -> bool {
-    let none = Settings::default();
-    let is_strict = |layer: &Settings| {
-        layer.time_limit.is_some()
-            || layer.memory_limit.is_some()
-            || layer.stricter_key(&none, &none).is_some()
-    };
-    let read = scope.locator.read(file);
-    read.is_ok_and(|file| file.defaults.iter().chain([&file.own]).any(is_strict))
+/// Names a key of `table` that could fail a solution which passes under the problem's settings.
+fn missed_key(table: &Settings, stated: &Settings, problem: &Problem) -> Option<&'static str> {
+    let is_stated = |name: &str| stated.language.0.iter().any(|own| own.name == name);
+    if table.time_limit.is_some() && stated.time_limit.is_none() {
+        Some("time-limit")
+    } else if table.memory_limit.is_some() && stated.memory_limit.is_none() {
+        Some("memory-limit")
+    } else if table.language.0.iter().any(|own| !is_stated(&own.name)) {
+        Some("language")
+    } else {
+        let key = table.stricter_key(stated, stated);
+        key.filter(|_| problem.has_one_answer())
+    }
 }

@@ -42,7 +42,7 @@ pub fn account_for(
     } else {
         let hidden = hidden_keys(problem, files, layers, scope);
         problem.omissions.extend(hidden);
-        omissions.extend(idle_settings::find(scope, problem, files));
+        omissions.extend(idle_settings::find(scope, problem, files, flags));
     }
     if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";
@@ -72,7 +72,7 @@ fn hidden_keys(
     let sources = problem
         .solutions
         .iter()
-        .filter(|own| own.origin.is_by_place());
+        .filter(|own| !own.origin.is_by_name());
     let sources = Vec::from_iter(sources.flat_map(|own| own.solver.files()));
     let mut found = Vec::new();
     let mut is_same_problem = true;
