@@ -1,4 +1,4 @@
-//! Notices a Git submodule that is not checked out, as after a plain `git clone`. It may hold cases, unless
+//! Notices a Git submodule that is not checked out, as after a plain `git clone`. It may hold cases or solutions, unless
 //! it is named like a library.
 
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::discover::pairing;
 use crate::model::omission::{Omission, Reason};
 
 /// `empty` is a folder with nothing in it.
-pub fn missing_cases(empty: &Path) -> Option<Omission> {
+pub fn not_checked_out(empty: &Path) -> Option<Omission> {
     let root = empty
         .ancestors()
         .find(|above| above.join(".gitmodules").is_file())?;

@@ -43,8 +43,11 @@ impl UnusedFiles<'_> {
             ));
         }
         let is_empty = scanned.folder.cases.is_empty() && scanned.names().next().is_none();
-        let mut unused =
-            Vec::from_iter(is_empty.then(|| submodule::missing_cases(folder)).flatten());
+        let mut unused = Vec::from_iter(
+            is_empty
+                .then(|| submodule::not_checked_out(folder))
+                .flatten(),
+        );
         if scanned.has("input") || scanned.has("gen") {
             unused.extend(package::manifest_beside(folder));
         }

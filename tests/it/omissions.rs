@@ -948,3 +948,15 @@ fn a_key_that_does_not_reach_the_cases_is_named_unless_they_have_their_own() {
         project.run("tests src/main.py").exits(0);
     }
 }
+
+#[test]
+fn a_submodule_among_the_solutions_that_is_not_checked_out_is_named() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("subs/lee/main.py tests/1")
+        .file(".gitmodules", "[submodule \"kim\"]\npath = subs/kim");
+    std::fs::create_dir(project.path("subs/kim")).unwrap();
+    let run = project.judge("tests -s subs").exits(2);
+    run.omits("submodule:subs/kim");
+}

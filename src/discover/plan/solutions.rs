@@ -14,6 +14,7 @@ use crate::base::files::paths;
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
 use crate::discover::scan::{self, Scan};
+use crate::discover::submodule;
 use crate::exec::toolchain::Toolchain;
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
@@ -280,6 +281,9 @@ impl Solutions<'_> {
                     "name it",
                 );
                 self.omissions.push(omission);
+            }
+            if is_folder && paths::children(path).is_empty() {
+                self.omissions.extend(submodule::not_checked_out(path));
             }
             let is_offered = submission.is_some()
                 || self.toolchain.is_solution(path)
