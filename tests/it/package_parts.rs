@@ -344,3 +344,12 @@ fn a_lone_file_among_the_tests_and_a_link_that_became_text_are_named() {
     let nested = format!("{MANIFEST}grading: {{validator_flags: case_sensitive}}");
     assert_left_out("P", "P/problem.yaml", &nested, "unknown-key");
 }
+
+#[test]
+fn a_package_that_cmake_has_built_in_is_still_judged() {
+    package()
+        .file("P/CMakeCache.txt", "")
+        .file("P/CMakeFiles/log", "")
+        .judge(".")
+        .verdicts("AC");
+}

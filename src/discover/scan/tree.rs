@@ -187,11 +187,12 @@ impl Scanned {
         subfolders.filter(|path| paths::is_hidden(path) && !is_repository_store(path))
     }
 
-    /// Whether a build tool has marked it as its own, and it holds none of the user's sources.
+    /// Whether a build tool has marked it as its own, and it holds none of the user's sources or settings.
     fn is_built(&self) -> bool {
         let is_marked = self.has("CACHEDIR.TAG") && !self.has(ENVIRONMENT_MARK)
             || self.has("CMakeCache.txt") && self.has("CMakeFiles") && !self.has("CMakeLists.txt");
-        is_marked && self.folder.sources.is_empty()
+        let is_problem = || self.has(config::FILE_NAME) || self.names().any(package::is_marker);
+        is_marked && self.folder.sources.is_empty() && !is_problem()
     }
 
     pub fn has(&self, name: &str) -> bool {
