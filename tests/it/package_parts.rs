@@ -345,6 +345,20 @@ fn a_lone_file_among_the_tests_and_a_link_that_became_text_are_named() {
     assert_left_out("P", "P/problem.yaml", &nested, "unknown-key");
 }
 
+
+#[test]
+fn validate_holds_a_wrong_submission_to_the_groups_that_it_must_pass() {
+    let project = package();
+    let rule = "wrong_answer/w: {sample: {permitted: [AC]}}";
+    project
+        .case("P/data/sample/1", "0\n", "0\n")
+        .file("P/submissions/submissions.yaml", rule)
+        .script("P/submissions/wrong_answer/w", "echo 0");
+    project.run("validate P").exits(0);
+    project.script("P/submissions/wrong_answer/w", "echo 1");
+    let run = project.run("validate P").exits(1);
+    run.says("accepted-fails").says("sample/1");
+}
 #[test]
 fn a_package_that_cmake_has_built_in_is_still_judged() {
     package()

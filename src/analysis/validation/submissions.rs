@@ -45,6 +45,13 @@ pub fn must_fail(solution: &Solution) -> bool {
         .is_none_or(|expectation| !expectation.required.is_empty())
 }
 
+/// A wrong solution is held only to the cases that a rule says it must pass. On the others it need only be caught.
+fn is_held_to_expectation(solution: &Solution, case: &str) -> bool {
+    let mut parts = solution.expectation.iter().flat_map(|own| &own.parts);
+    !must_fail(solution)
+        || parts.any(|part| part.covers(case) && part.permitted == Some([Verdict::Ac].into()))
+}
+
 fn must_time_out(solution: &Solution) -> bool {
     solution
         .expectation
@@ -109,27 +116,30 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
     let (mut targets, mut accepted, mut too_slow) = (Vec::new(), Vec::new(), Vec::new());
     for solution in &solutions {
         let name = solution.name.to_string();
-        let ends_early = must_fail(solution) && !is_thorough;
-        let Results { failures, slowest } = run(pool, &task, solution, overrun, ends_early)?;
+        let is_held = |case: &str| is_held_to_expectation(solution, case);
+        let cases = problem.selected.iter();
+        let (held, others) = cases.partition(|&&index| is_held(&problem.cases[index].id));
+        let mut results = Results::default();
+        for (cases, ends_early) in [(held, false), (others, !is_thorough)] {
+            let job = Job::new(&task, solution, cases);
+            run(pool, job, overrun, ends_early, &mut results)?;
+        }
+        let Results { failures, slowest } = results;
         let timed = Timed {
             name: name.clone(),
             time: slowest,
         };
-        if let Some(expected) = solution
-            .expectation
-            .as_ref()
-            .filter(|_| !must_fail(solution))
-        {
-            let wrong = failures.iter().find(|(case, verdict)| {
-                *verdict != Verdict::Tle && !expected.permits(case, *verdict)
-            });
-            checked.findings.extend(wrong.map(|(case, verdict)| {
-                Finding::error(
-                    "accepted-fails",
-                    name,
-                    format!("it gets {verdict} on {case}; fix it, or that case"),
-                )
-            }));
+        let wrong = failures.iter().find(|(case, verdict)| {
+            let mut expected = solution.expectation.iter();
+            *verdict != Verdict::Tle
+                && is_held(case)
+                && expected.any(|expected| !expected.permits(case, *verdict))
+        });
+        checked.findings.extend(wrong.map(|(case, verdict)| {
+            let message = format!("it gets {verdict} on {case}; fix it, or that case");
+            Finding::error("accepted-fails", name.clone(), message)
+        }));
+        if !must_fail(solution) {
             accepted.extend(must_pass(solution).then_some(timed));
             continue;
         }
@@ -167,14 +177,9 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
 }
 
 /// The task's time limit is `overrun` times the problem's.
-fn run(
-    pool: &Pool,
-    task: &Task,
-    solution: &Solution,
-    overrun: f64,
-    ends_early: bool,
-) -> Result<Results> {
-    let jobs = [Job::new(task, solution, task.problem.selected.clone())];
+fn run(pool: &Pool, job: Job, overrun: f64, ends_early: bool, results: &mut Results) -> Result<()> {
+    let solution = job.solution;
+    let jobs = [job];
     let options = JudgeOptions {
         is_cold: must_pass(solution),
         ..JudgeOptions::default()
@@ -202,7 +207,6 @@ fn run(
             ends_early && !matches!(own, Verdict::Ac | Verdict::Bad),
         ))
     };
-    let mut results = Results::default();
     let errors = Runner {
         pool,
         jobs: &jobs,
@@ -220,6 +224,6 @@ fn run(
     );
     match errors.first() {
         Some(error) => bail!("cannot run the solutions on the cases: {error}"),
-        None => Ok(results),
+        None => Ok(()),
     }
 }
