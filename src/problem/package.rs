@@ -73,6 +73,7 @@ pub struct Probe {
 pub enum Demand {
     ValidInput,
     InvalidInput,
+    ValidAnswer,
     InvalidAnswer,
     Accepted(Maker),
     Rejected(Maker),

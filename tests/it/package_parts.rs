@@ -359,6 +359,30 @@ fn validate_holds_a_wrong_submission_to_the_groups_that_it_must_pass() {
     let run = project.run("validate P").exits(1);
     run.says("accepted-fails").says("sample/1");
 }
+
+#[test]
+fn validate_checks_a_samples_output_and_every_file_of_a_checkers_test() {
+    for (file, text) in [
+        ("sample/1.out", "2\n"),
+        ("valid_output/1.in", "bad\n"),
+        ("invalid_output/1.in", "bad\n"),
+        ("invalid_output/1.ans", "bad\n"),
+    ] {
+        let project = package();
+        for folder in ["input_validators", "answer_validators"] {
+            project.script(&format!("P/{folder}/v"), "grep -q bad && exit 43; exit 42");
+        }
+        for (folder, output) in [("sample", 1), ("valid_output", 1), ("invalid_output", 2)] {
+            project
+                .case(&format!("P/data/{folder}/1"), "1\n", format!("{output}\n"))
+                .file(&format!("P/data/{folder}/1.ans"), "1\n");
+        }
+        project.run("validate P").exits(0);
+        project.file(&format!("P/data/{file}"), text);
+        project.run("validate P").exits(1).says("failed-self-test");
+    }
+}
+
 #[test]
 fn a_package_that_cmake_has_built_in_is_still_judged() {
     package()

@@ -643,6 +643,7 @@ fn an_invalid_output_must_be_rejected_and_not_break_the_checker() {
     let project = kattis("problem_format_version: 2025-09");
     project
         .remove("p/data/invalid_input/1.in")
+        .remove("p/data/sample/1.out")
         .file("p/data/invalid_output/1.in", "1\n")
         .file("p/data/invalid_output/1.ans", "1\n")
         .file("p/data/invalid_output/1.out", "odd\n");

@@ -38,6 +38,12 @@ pub fn check(
                 "this input is meant to be invalid, and no validator rejects it; fix one".to_owned()
             })
         }
+        Demand::ValidAnswer => {
+            let findings = inspector.validate_answer(worker, case, trial)?;
+            findings
+                .first()
+                .map(|finding| format!("its answer is meant to be valid, but {}", finding.message))
+        }
         Demand::InvalidAnswer => {
             let is_missed = inspector.validate_answer(worker, case, trial)?.is_empty()
                 && has_all_validators
@@ -57,7 +63,7 @@ pub fn check(
             let said = format!("{} {}", ruling.verdict, detail::referees_headline(&ruling));
             (ruling.verdict != Verdict::Ac).then(|| {
                 format!(
-                    "its output is meant to pass, and gets {}; fix the checker",
+                    "its output is meant to pass, and gets {}; fix that output or the checker",
                     said.trim_end()
                 )
             })

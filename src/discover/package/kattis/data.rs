@@ -38,20 +38,24 @@ impl Data {
 
 /// Whether a folder of `data` holds tests of the validators.
 pub fn is_of_probes(folder: &Path) -> bool {
-    demand(folder, Some(Maker::Text(String::new()))).is_some()
+    !demands(folder, Some(Maker::Text(String::new()))).is_empty()
 }
 
-fn demand(folder: &Path, output: Option<Maker>) -> Option<Demand> {
-    Some(match folder.file_name()?.to_str()?.trim_end_matches('s') {
-        "invalid_input" => Demand::InvalidInput,
-        "invalid_answer" => Demand::InvalidAnswer,
-        "invalid_output" => Demand::Rejected(output?),
-        "valid_output" => Demand::Accepted(output?),
-        _ => return None,
-    })
+/// The files that a test is not about must be valid.
+fn demands(folder: &Path, output: Option<Maker>) -> Vec<Demand> {
+    use Demand::{Accepted, InvalidAnswer, InvalidInput, Rejected, ValidAnswer, ValidInput};
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    match (name.trim_end_matches('s'), output) {
+        ("invalid_input", _) => vec![InvalidInput],
+        ("invalid_answer", _) => vec![ValidInput, InvalidAnswer],
+        ("invalid_output", Some(output)) => vec![ValidInput, ValidAnswer, Rejected(output)],
+        ("valid_output", Some(output)) => vec![ValidInput, ValidAnswer, Accepted(output)],
+        _ => Vec::new(),
+    }
 }
 
-pub fn gather(folder: &Path, rules: &[GeneratorRule]) -> Data {
+/// In the newer format, an `.out` beside a case is an output that must pass.
+pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
     let entries = WalkDir::new(folder)
         .follow_links(true)
         .into_iter()
@@ -92,9 +96,14 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule]) -> Data {
         if !is_there {
             data.absent.push(input);
         } else if is_of_probes(&top) {
+            let demands = demands(&top, output).into_iter();
             data.probes
-                .extend(demand(&top, output).map(|demand| Probe::new(case, demand)));
+                .extend(demands.map(|demand| Probe::new(case.clone(), demand)));
         } else {
+            let has_answer = case.has_answer || case.answer.maker().is_some();
+            let output = output.filter(|_| has_answer && !is_legacy);
+            data.probes
+                .extend(output.map(|output| Probe::new(case.clone(), Demand::Accepted(output))));
             data.inputs.insert(input);
             if case.has_made_file() || case.rule.is_some() {
                 data.listed.push(case);

@@ -64,7 +64,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         main_solution(root).as_deref(),
         has_no_answers,
     )?;
-    let data = data::gather(&folder, &generators.rules);
+    let data = data::gather(&folder, &generators.rules, is_legacy);
     misplaced::find_in_data(&folder, &data.inputs, &mut omissions);
     misplaced::find_among_probes(&folder, &data.probes, &mut omissions);
     let has_secret = data.inputs.iter().any(|input| {
