@@ -391,3 +391,16 @@ fn a_package_that_cmake_has_built_in_is_still_judged() {
         .judge(".")
         .verdicts("AC");
 }
+
+#[test]
+fn polygon_gives_no_standard_input_beside_an_input_file() {
+    let manifest = "<problem><judging input-file='a.in'><testset><test-count>1</test-count></testset></judging></problem>";
+    let project = Project::new();
+    project
+        .file("problem.xml", manifest)
+        .file("tests/01", "1\n")
+        .file("tests/01.a", "1\n")
+        .script("of_file", "cat a.in")
+        .script("of_stream", "cat");
+    project.judge("-s of_file -s of_stream").verdicts("AC WA");
+}

@@ -78,6 +78,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         }
     }
     package.judging.passes = passes(&manifest)?;
+    package.judging.gives_input_once = true;
     package.validators = manifest
         .validators
         .iter()
