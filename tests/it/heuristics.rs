@@ -146,7 +146,9 @@ fn the_baseline_of_merge_replaces_every_score_of_the_shards() {
     project.script("a", "tr 4 1");
     project.run("-s a --json low.json").exits(0);
     project.script("a", "tr 2 3");
-    project.run("-s a --filter '*20*' --json high.json").exits(0);
+    project
+        .run("-s a --filter '*20*' --json high.json")
+        .exits(0);
     project.script("a", "cat");
     for shard in [1, 2] {
         let line = format!("-s a --baseline low.json --shard {shard}/2 --json {shard}.json");

@@ -248,7 +248,12 @@ fn a_wrong_submission_that_is_named_passes_neither_way() {
 #[test]
 fn a_checker_or_a_validator_that_no_format_would_find_is_named() {
     require!("python3");
-    for (file, command) in [("checker.py", "run"), ("gen/val.py", "validate")] {
+    for (file, command) in [
+        ("checker.py", "run"),
+        ("check/compare.py", "run"),
+        ("gen/val.py", "validate"),
+        ("gen/validatore.py", "validate"),
+    ] {
         let project = Project::new();
         project
             .file("task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
@@ -345,6 +350,17 @@ fn a_lone_file_among_the_tests_and_a_link_that_became_text_are_named() {
     assert_left_out("P", "P/problem.yaml", &nested, "unknown-key");
 }
 
+#[test]
+fn a_grader_an_included_source_and_a_second_validator_that_are_not_used_are_named() {
+    for file in ["P/graders/g.py", "P/include/main.py"] {
+        assert_left_out("P", file, ECHO, "unused-settings");
+    }
+    let project = package();
+    project.tree("P/include/python3/a.py P/include/default/b.py P/include/py/c.py");
+    project.judge("P").omits("unused-settings:P/include/py");
+    let strict = "validate P --strict --allow time-margin";
+    assert_left_out(strict, "P/generators/validate.py", ECHO, "passed-over");
+}
 
 #[test]
 fn validate_holds_a_wrong_submission_to_the_groups_that_it_must_pass() {

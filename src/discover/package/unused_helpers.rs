@@ -1,4 +1,4 @@
-//! Finds a checker or a validator in a package that has none by its format's rules.
+//! Finds the checkers and the validators of a package that its format's rules do not.
 
 use regex::regex;
 use walkdir::WalkDir;
@@ -12,20 +12,6 @@ pub fn add_omissions(package: &mut Package) {
     let has_referee = package.settings.checker.is_some()
         || package.settings.interactor.is_some()
         || !package.missing.is_empty();
-    let kinds = [
-        (
-            !has_referee,
-            regex!("(?i)^(?:check|checker|correttore|interactor)$"),
-            "checker",
-            Concern::Verdicts,
-        ),
-        (
-            package.validators.is_empty(),
-            regex!("(?i)^(?:val|valida|validate|validator|verifier)$"),
-            "validator",
-            Concern::Validation,
-        ),
-    ];
     let for_contestants = regex!("^(?:att|attachments|submissions|solutions)$|statement|disabled");
     let entries = WalkDir::new(package.root()).min_depth(1).max_depth(2);
     let entries = entries
@@ -36,20 +22,37 @@ pub fn add_omissions(package: &mut Package) {
         });
     for file in entries.flatten().map(|entry| entry.into_path()) {
         let stem = paths::lossless(file.file_stem().unwrap_or_default());
-        let Some(&(_, _, role, concern)) =
-            kinds.iter().find(|kind| kind.0 && kind.1.is_match(&stem))
-        else {
-            continue;
-        };
-        let mut known = package.omissions.0.iter().map(|own| &own.file);
-        let is_named = known.any(|own| own != package.root() && file.starts_with(own));
         let is_of_cms = ["check", "cor"]
             .iter()
             .any(|name| file.parent() == Some(&package.root().join(name)));
-        if !is_named && (toolchain::is_in_builtin_language(&file) || is_of_cms) {
+        let is_source = toolchain::is_in_builtin_language(&file);
+        let is_checker = regex!("(?i)^(?:check|checker|correttore|interactor)$").is_match(&stem);
+        let (role, concern, reason) =
+            if regex!("(?i)^(?:val|valid[a-z]*|verifier)$").is_match(&stem) {
+                // Beside a validator that is used, it may be an old one.
+                let reason = match package.validators.is_empty() {
+                    true => Reason::UnusedSettings,
+                    false => Reason::PassedOver,
+                };
+                ("validator", Concern::Validation, reason)
+            } else if !has_referee
+                && (is_checker || (is_of_cms && is_source && package.refusal.is_none()))
+            {
+                ("checker", Concern::Verdicts, Reason::UnusedSettings)
+            } else {
+                continue;
+            };
+        let omitted = package.omissions.0.iter().map(|own| &own.file);
+        let mut known = omitted
+            .chain(&package.validators)
+            .chain(&package.answer_validators)
+            .chain(&package.judging.further_checkers)
+            .chain(package.settings.helpers().map(|(_, path)| path));
+        let is_known = known.any(|own| own != package.root() && file.starts_with(own));
+        if !is_known && (is_source || is_of_cms) {
             let fault = format!("is not used as the {role}");
             let remedy = format!("name it as `{role}` in casecheck.toml");
-            let omission = Omission::new(Reason::UnusedSettings, &file, fault, &remedy);
+            let omission = Omission::new(reason, &file, fault, &remedy);
             package.omissions.add(concern, omission);
         }
     }

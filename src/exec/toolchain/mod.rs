@@ -51,7 +51,7 @@ pub use inputs::{has_changed, state_of};
 use languages::Recipe;
 pub use languages::{Languages, builtin_name, is_in_builtin_language, is_source_saved_as_text};
 use own_files::Finder;
-pub use package_rules::{Constants, PackageBuildRules, ProgramOverrides};
+pub use package_rules::{Constants, PackageBuildRules, ProgramOverrides, folder_of_included};
 use preparing::{Preparation, Prepared};
 use program::Built;
 pub use program::{Program, WarmStart};

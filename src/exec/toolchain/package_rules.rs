@@ -50,3 +50,11 @@ impl Constants {
         use_pattern.replace_all(text, value).into_owned()
     }
 }
+
+/// Returns the name of the folder in a package's `include` that is for a language.
+pub fn folder_of_included(language: &str) -> &str {
+    match language {
+        "python" => "python3",
+        other => other,
+    }
+}

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::assembly::{self, Assembly};
 use super::languages::Languages;
-use super::package_rules::{PackageBuildRules, ProgramOverrides};
+use super::package_rules::{PackageBuildRules, ProgramOverrides, folder_of_included};
 use super::{scripted, staging};
 use crate::base::files::paths;
 use crate::exec::cache::Cache;
@@ -90,12 +90,7 @@ impl Preparation<'_> {
         else {
             return Vec::new();
         };
-        let code = if language == "python" {
-            "python3"
-        } else {
-            &language
-        };
-        let folders = ["default", code].map(|name| root.join(name));
+        let folders = ["default", folder_of_included(&language)].map(|name| root.join(name));
         folders
             .into_iter()
             .filter(|folder| folder.is_dir())

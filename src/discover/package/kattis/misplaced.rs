@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::data::is_of_probes;
 use super::files::GROUP_FILES;
-use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, output_validators};
+use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, all_in, output_validators};
 use crate::base::files::{paths, read};
 use crate::discover::package::description::Omissions;
 use crate::discover::package::{DOMJUDGE_FILE, TIME_LIMIT_FILE};
@@ -23,6 +23,7 @@ pub fn find(root: &Path, omissions: &mut Omissions) {
         omissions.add(concern, omission);
     };
     programs(root, &mut leave_out);
+    included(root, &mut leave_out);
     namesakes(root, &mut leave_out);
     group_settings(root, &mut leave_out);
 }
@@ -79,6 +80,33 @@ fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         {
             leave_out(&path, concern, &format!("move it into {right}"));
         }
+    }
+}
+
+/// Finds the sources in `include` that no solution in their language gets.
+fn included(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
+    for path in paths::children(&root.join("include")) {
+        let files = toolchain::files_below(&path);
+        let languages = files.iter().flat_map(|file| toolchain::builtin_name(file));
+        let codes = Vec::from_iter(languages.map(toolchain::folder_of_included));
+        let mut read = codes.iter().chain(&["default", "python2"]);
+        if let Some(code) = codes
+            .first()
+            .filter(|_| !read.any(|own| path.ends_with(own)))
+        {
+            let remedy = format!("move its sources into include/{code}");
+            leave_out(&path, Concern::Verdicts, &remedy);
+        }
+    }
+}
+
+/// Finds the graders of a package in which no group asks for one.
+pub fn find_graders(root: &Path, omissions: &mut Omissions) {
+    for grader in all_in(&root.join("graders")) {
+        let fault = "is not used, since no group says `grading: custom`";
+        let remedy = "add that line to data/testdata.yaml";
+        let omission = Omission::new(Reason::UnusedSettings, &grader, fault, remedy);
+        omissions.add(Concern::Verdicts, omission);
     }
 }
 

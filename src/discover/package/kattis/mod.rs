@@ -91,6 +91,9 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         .any(is_custom)
         .then(|| programs::grader(root))
         .transpose()?;
+    if group_grader.is_none() {
+        misplaced::find_graders(root, &mut omissions);
+    }
     let style = style(
         &manifest,
         is_legacy || group_grader.is_some(),
