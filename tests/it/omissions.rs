@@ -817,6 +817,7 @@ fn tests_in_json_are_named_in_any_form_and_counted_in_a_hidden_folder() {
     for (file, text, omission) in [
         ("tests/io.json", lists, "unpaired-file:tests/io.json"),
         ("tests/2.out.json", "[3]", "unpaired-file:tests/2.out.json"),
+        ("tests/input2.md", "3", "unpaired-file:tests/input2.md"),
         ("main.editor", lists, "unpaired-file:main.editor"),
         (".cph/main.prob", lists, "hidden-folder:.cph"),
         (".tool/A.json", lists, "hidden-folder:.tool"),

@@ -138,14 +138,18 @@ impl<'a> Leftovers<'a> {
                 && layout.folders.is_empty()
                 && layout::capture(layout.input, name).is_some()
         };
+        // An editor may have saved a case as a document.
+        let may_hold_case = match &*paths::extension(path) {
+            "rtf" => true,
+            "md" | "html" | "doc" | "docx" => self.is_for_cases && has_number,
+            _ => is_structured(path),
+        };
         if file.oddity == Some(Oddity::BrokenLink)
             && path.extension().is_none()
             && !name.starts_with(b".")
         {
             Leftover::BrokenLink
-        } else if (is_structured(path) || paths::extension(path) == "rtf")
-            && (self.is_half_of_layout || has_word_for_case(path))
-        {
+        } else if may_hold_case && (self.is_half_of_layout || has_word_for_case(path)) {
             Leftover::Unpaired
         } else if is_ordinary(path) || has_lost(path) || is_program(path) {
             Leftover::Ordinary
