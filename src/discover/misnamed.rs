@@ -1,11 +1,10 @@
 //! Knows the names that editors, browsers and slips of the hand give to the files that describe a problem.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use regex::regex;
 
-use super::hidden_folder;
 use crate::base::files::{paths, read};
 use crate::base::text::decode;
 
@@ -43,26 +42,6 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
         .find(is_meant)
         .map(|(right, _)| *right)
         .filter(|right| *right != name)
-}
-
-/// Whether other tools keep their settings in a folder of this name.
-pub fn is_folder_for_settings(name: &OsStr) -> bool {
-    [".casecheck", ".config", ".github", ".vscode"]
-        .iter()
-        .any(|usual| name == *usual)
-}
-
-/// Lists casecheck's settings in such a folder, unless they are for cases there.
-pub fn misplaced_in(folder: &Path) -> Vec<PathBuf> {
-    let mut files = match folder.file_name() {
-        Some(name) if name == ".casecheck" => paths::children(folder),
-        Some(name) if is_folder_for_settings(name) => vec![folder.join(RIGHT_NAMES[0].0)],
-        _ => Vec::new(),
-    };
-    files.retain(|file| {
-        paths::extension(file) == "toml" && file.exists() && !hidden_folder::may_hold_cases(folder)
-    });
-    files
 }
 
 /// Says what to do about a misnamed file. An exact copy of the right one needs nothing.

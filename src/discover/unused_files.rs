@@ -1,4 +1,4 @@
-//! Says why a file or a hidden folder that may hold cases is not judged.
+//! Says why a file or a hidden folder that may hold cases or settings is not used.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use super::companion::{self, cargo_compete};
 use super::pairing::{self, Leftover};
 use super::scan::{Scan, Scanned};
 use super::{archive, hidden_folder, package, submodule};
-use crate::base::files::paths;
+use crate::base::files::{mounts, paths};
+use crate::model::config;
 use crate::model::omission::{Concern, Omission, Reason};
 
 pub struct UnusedFiles<'a> {
@@ -58,19 +59,47 @@ impl UnusedFiles<'_> {
                 _ => self.of_leftover(path, *kind, folder),
             });
         }
-        let is_unused = |hidden: &&PathBuf| {
-            self.scan.get(hidden).is_none() && hidden_folder::may_hold_cases(hidden)
-        };
-        for hidden in scanned.hidden().filter(is_unused) {
-            let fault = "is hidden, and may hold cases";
-            unused.push(Omission::new(
-                Reason::HiddenFolder,
-                hidden,
-                fault,
-                "name it",
-            ));
+        let mut idle = Vec::from_iter(self.idle_defaults(folder, scanned));
+        for hidden in scanned.hidden().filter(|own| self.scan.get(own).is_none()) {
+            if hidden_folder::may_hold_cases(hidden) {
+                let fault = "is hidden, and may hold cases";
+                unused.push(Omission::new(
+                    Reason::HiddenFolder,
+                    hidden,
+                    fault,
+                    "name it",
+                ));
+            } else {
+                idle.extend(hidden_folder::settings(hidden));
+            }
         }
+        unused.extend(idle.iter().map(|file| {
+            let fault = "is not used, since no case lies below its folder";
+            let remedy = "make it a casecheck.toml beside or above the cases";
+            Omission::new(Reason::UnusedSettings, file, fault, remedy)
+        }));
         unused
+    }
+
+    /// Finds a file of defaults below which there is nothing to judge. Any other settings file is a problem's.
+    fn idle_defaults(&self, folder: &Path, scanned: &Scanned) -> Option<PathBuf> {
+        let is_bare = |(_, own): (_, &Scanned)| {
+            own.folder.cases.is_empty()
+                && own.folder.sources.is_empty()
+                && !own.names().any(package::is_marker)
+                && !own
+                    .folder
+                    .leftovers
+                    .iter()
+                    .any(|(file, _)| archive::is_archive(file))
+        };
+        let file = scanned
+            .has(config::FILE_NAME)
+            .then(|| folder.join(config::FILE_NAME))?;
+        let is_idle = mounts::original(&file) == file
+            && self.scan.below(folder).all(is_bare)
+            && config::read(&file).is_ok_and(|read| !read.describes_problem);
+        is_idle.then_some(file)
     }
 
     fn of_archive(&self, path: &Path, folder: &Path, scanned: &Scanned) -> Option<Omission> {

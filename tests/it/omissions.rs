@@ -893,6 +893,12 @@ fn limits_in_a_file_that_is_not_read_are_named() {
         ("casecheck.json", "{\"time-limit\": 1}", "unused-settings"),
         (".github/casecheck.toml", "", "unused-settings"),
         (".casecheck/config.toml", "", "unused-settings"),
+        (".ci/linux/casecheck.toml", "", "unused-settings"),
+        (
+            "ci/casecheck.toml",
+            "[defaults]\ntime-limit = 1",
+            "unused-settings",
+        ),
     ] {
         with(file, text).exits(2).omits(&format!("{reason}:{file}"));
     }

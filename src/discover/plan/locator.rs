@@ -119,7 +119,6 @@ impl Locator {
                 || package::is_marker(name)
                 || REPOSITORY_STORES.iter().any(|store| name == *store)
                 || misnamed::right_name(name).is_some()
-                || misnamed::is_folder_for_settings(name)
         };
         let is_plain = scan
             .get(folder)
@@ -222,10 +221,6 @@ impl Locator {
             let file = folder.join(name);
             if let Some(remedy) = misnamed::remedy(&file) {
                 leave_out(&file, "is not used", &remedy);
-            }
-            for hidden in misnamed::misplaced_in(&file) {
-                let remedy = "make it the casecheck.toml of the folder above";
-                leave_out(&hidden, "is not used, since its folder is hidden", remedy);
             }
         }
         const STRANGERS: &str = "is not used, since another user owns it";
