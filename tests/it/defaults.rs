@@ -90,14 +90,16 @@ fn a_key_that_is_no_default_is_refused_with_its_place() {
 
 #[test]
 fn the_users_file_is_found_in_the_systems_settings_folder() {
-    let project = Project::new();
-    project
-        .case("1", "", "YES")
-        .file(".settings/casecheck/config.toml", "ignore-case = true");
-    let mut command = project.command("-c 'echo yes'");
-    command.env("XDG_CONFIG_HOME", project.path(".settings"));
-    Run::of(&mut command).exits(1);
-    Run::of(command.env_remove("CASECHECK_CONFIG")).exits(0);
+    for name in ["config.toml", "casecheck.toml"] {
+        let project = Project::new();
+        project
+            .case("1", "", "YES")
+            .file(&format!(".settings/casecheck/{name}"), "ignore-case = true");
+        let mut command = project.command("1.in -c 'echo yes'");
+        command.env("XDG_CONFIG_HOME", project.path(".settings"));
+        Run::of(&mut command).exits(1);
+        Run::of(command.env_remove("CASECHECK_CONFIG")).exits(0);
+    }
 }
 
 #[test]

@@ -59,7 +59,10 @@ pub fn users_file() -> Option<PathBuf> {
         return (!chosen.is_empty()).then(|| paths::from_folder(Path::new(""), chosen.as_ref()));
     }
     let folder = etcetera::choose_base_strategy().ok()?.config_dir();
-    Some(folder.join("casecheck/config.toml")).filter(|file| file.symlink_metadata().is_ok())
+    let files = ["config.toml", FILE_NAME].map(|name| folder.join("casecheck").join(name));
+    files
+        .into_iter()
+        .find(|file| file.symlink_metadata().is_ok())
 }
 
 pub fn read_users_file(path: &Path) -> Result<Settings> {
