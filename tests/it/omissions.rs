@@ -967,3 +967,20 @@ fn a_submodule_among_the_solutions_that_is_not_checked_out_is_named() {
     let run = project.judge("tests -s subs").exits(2);
     run.omits("submodule:subs/kim");
 }
+
+#[test]
+fn inputs_in_an_archive_of_their_own_and_tests_under_longer_keys_are_named() {
+    let run = project()
+        .file("input.zip", zip(&[("2.txt", "1\n")]))
+        .judge("-c cat");
+    run.exits(2).omits("archive:input.zip");
+    for (input, answer) in [
+        ("test_input", "test_output"),
+        ("inputData", "outputData"),
+        ("sampleIn", "sampleOut"),
+    ] {
+        let tests = format!(r#"[{{"{input}": "7", "{answer}": "8"}}]"#);
+        let run = project().file("tests/more.json", tests).judge("-c cat");
+        run.exits(2).omits("unpaired-file:tests/more.json");
+    }
+}

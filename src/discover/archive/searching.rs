@@ -58,10 +58,10 @@ pub fn may_hold_cases(path: &Path, folders: &[PathBuf]) -> bool {
         return true;
     }
     packed.retain(|entry| !entry.is_ordinary());
-    // As in a folder, a single file of an unknown name is no case.
+    // As in a folder, a single file of an unknown name is no case, unless the archive is named for cases.
     let is_named =
         |entry: &Entry| pairing::may_be_part_of_case(&entry.path) || is_archive(&entry.path);
-    packed.len() > 1 || packed.iter().any(is_named)
+    packed.len() > usize::from(!pairing::is_folder_of_cases(&inner)) || packed.iter().any(is_named)
 }
 
 impl Entry {
