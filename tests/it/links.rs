@@ -99,3 +99,22 @@ fn a_link_into_or_out_of_the_default_folder_gives_each_source_its_cases() {
         project.judge("-c cat").exits(0).verdicts("AC");
     }
 }
+
+#[test]
+fn settings_beside_the_target_of_a_linked_file_are_named() {
+    require!("python3");
+    for (kept, linked) in [
+        ("A/main.py B/1", "1.in 1.out"),
+        ("A/1 B/main.py", "main.py"),
+    ] {
+        let project = Project::new();
+        project
+            .tree(kept)
+            .file("B/casecheck.toml", "time-limit = 9");
+        for name in linked.split(' ') {
+            link(&project, &format!("A/{name}"), &format!("../B/{name}"));
+        }
+        let run = project.judge("A").exits(2);
+        run.omits("unused-settings:B/casecheck.toml");
+    }
+}

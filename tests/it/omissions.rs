@@ -969,6 +969,24 @@ fn a_submodule_among_the_solutions_that_is_not_checked_out_is_named() {
 }
 
 #[test]
+fn a_grader_an_input_file_and_an_interpreters_flags_are_not_dropped_in_silence() {
+    require!("python3");
+    for key in [
+        "grader = 'grader.py'",
+        "input-file = 'a.txt'",
+        "language.python.flags = '-W error'",
+    ] {
+        let project = Project::new();
+        project
+            .tree("main.py grader.py tests/1")
+            .file("casecheck.toml", key)
+            .file("tests/casecheck.toml", "time-limit = 9");
+        let run = project.judge("").exits(2);
+        run.omits("unused-settings:casecheck.toml");
+    }
+}
+
+#[test]
 fn inputs_in_an_archive_of_their_own_and_tests_under_longer_keys_are_named() {
     let run = project()
         .file("input.zip", zip(&[("2.txt", "1\n")]))

@@ -17,6 +17,7 @@ pub struct Folder {
     pub leftovers: Vec<(PathBuf, Leftover)>,
     /// Each subfolder, and whether it is a link.
     pub subfolders: Vec<(PathBuf, bool)>,
+    pub has_linked_file: bool,
 }
 
 impl Folder {
@@ -53,6 +54,7 @@ impl Folder {
             sources,
             leftovers,
             subfolders: listing.subfolders,
+            has_linked_file: listing.has_linked_file,
         })
     }
 }

@@ -11,6 +11,8 @@ pub struct FolderEntries {
     pub files: Vec<File>,
     /// Each subfolder, and whether it is a link.
     pub subfolders: Vec<(PathBuf, bool)>,
+    /// Whether one of the files is a link.
+    pub has_linked_file: bool,
 }
 
 pub struct File {
@@ -63,6 +65,7 @@ impl FolderEntries {
                 Some(kind) => (!kind.is_file()).then_some(Oddity::Special),
                 None => Some(Oddity::BrokenLink),
             };
+            listing.has_linked_file |= own.is_symlink();
             let name = name.into();
             listing.files.push(File { name, oddity });
         }

@@ -8,6 +8,7 @@ use super::scope::Scope;
 use crate::base::files::paths;
 use crate::discover::scan;
 use crate::model::config::Settings;
+use crate::model::corpus::Case;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
@@ -31,7 +32,7 @@ pub fn find(
                 .flat_map(tables_in)
                 .fold(flags.clone(), Settings::over);
             if let Some(key) = tables_in(file).find_map(|own| missed_key(&own, &stated, problem)) {
-                let fault = format!("has `{key}`, which does not apply in {place}");
+                let fault = format!("has `{key}`, which does not apply to {place}");
                 let omission = Omission::new(Reason::UnusedSettings, file, fault, remedy);
                 found.insert(file.clone(), omission);
             }
@@ -43,11 +44,32 @@ pub fn find(
         .filter(|_| files.manifest.is_none());
     let sources = Vec::from_iter(solutions.flat_map(|solution| solution.solver.files()));
     for folder in BTreeSet::from_iter(sources.iter().flat_map(|source| source.parent())) {
-        let place = format!("{}, where a solution from here is judged", problem.name);
+        let place = format!(
+            "the cases in `{}`, though a solution below it is judged on them",
+            problem.name
+        );
         add(
             folder,
             &place,
             "put it into a casecheck.toml beside the cases",
+        );
+    }
+    let has_links = |case: &&Case| {
+        let scanned = scope.scan.get(case.input.folder());
+        files.manifest.is_none() && scanned.is_some_and(|own| own.folder.has_linked_file)
+    };
+    let inputs = problem.selected_cases().filter(has_links);
+    let links = inputs.map(|case| case.input.path()).chain(sources);
+    let targets = links
+        .filter(|file| file.is_symlink())
+        .flat_map(|link| link.canonicalize());
+    let targets = Vec::from_iter(targets);
+    for folder in BTreeSet::from_iter(targets.iter().flat_map(|file| file.parent())) {
+        let place = format!("`{}`, which links to files below it", problem.name);
+        add(
+            folder,
+            &place,
+            "put it into a casecheck.toml beside the links",
         );
     }
     // Settings stop at the root of a repository, which the user may take for an ordinary subfolder.
@@ -74,6 +96,8 @@ fn missed_key(table: &Settings, stated: &Settings, problem: &Problem) -> Option<
         Some("time-limit")
     } else if table.memory_limit.is_some() && stated.memory_limit.is_none() {
         Some("memory-limit")
+    } else if table.output_limit.is_some() && stated.output_limit.is_none() {
+        Some("output-limit")
     } else if table.language.0.iter().any(|own| !is_stated(&own.name)) {
         Some("language")
     } else {

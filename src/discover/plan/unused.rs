@@ -44,6 +44,7 @@ pub fn account_for(
         problem.omissions.extend(hidden);
         omissions.extend(idle_settings::find(scope, problem, files, flags));
     }
+    omissions.extend(idle_flags(problem, layers));
     if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";
         omissions.push(Omission::of_name(
@@ -58,6 +59,32 @@ pub fn account_for(
             .into_iter()
             .map(|omission| omission.concerning(Concern::Verdicts)),
     );
+}
+
+/// Finds `flags` for the language of a solution that is run from its source, since only a compiler gets them.
+fn idle_flags(problem: &Problem, layers: &Layers) -> Option<Omission> {
+    let mut tables = layers.merged.language.0.iter();
+    let idle = tables.find(|table| {
+        let mut sources = problem.solutions.iter().flat_map(|own| own.solver.files());
+        let is_interpreted = |source: PathBuf| {
+            let recipe = problem.toolchain.languages.for_file(&source);
+            recipe.is_some_and(|own| {
+                own.name == table.name && own.runs_source() && !own.has_own_compile
+            })
+        };
+        table.language.flags.iter().flatten().next().is_some() && sources.any(is_interpreted)
+    })?;
+    let fault = format!(
+        "has `flags` for {}, which its interpreter does not get",
+        idle.name
+    );
+    let remedy = "put them into `run`";
+    Some(Omission::new(
+        Reason::UnusedSettings,
+        &idle.file,
+        fault,
+        remedy,
+    ))
 }
 
 /// A nearer file inherits none of the keys that make judging stricter, and no helper. That matters where it

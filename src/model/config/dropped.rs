@@ -30,6 +30,11 @@ impl Settings {
                 "raw-input",
                 self.raw_input == Some(true) && merged.raw_input.is_none(),
             ),
+            ("grader", self.grader.is_some() && merged.grader.is_none()),
+            (
+                "input-file",
+                self.input_file.is_some() && merged.input_file.is_none(),
+            ),
             (
                 "output-file",
                 self.output_file.is_some() && merged.output_file.is_none(),
