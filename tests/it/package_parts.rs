@@ -420,3 +420,14 @@ fn polygon_gives_no_standard_input_beside_an_input_file() {
         .script("of_stream", "cat");
     project.judge("-s of_file -s of_stream").verdicts("AC WA");
 }
+
+#[test]
+fn a_stored_test_of_the_validators_does_not_hide_its_rule() {
+    let project = package();
+    let rules = "data: {invalid_input: {data: {big: {in: fine}}}}";
+    project
+        .script("P/input_validators/v", "grep -q bad && exit 43; exit 42")
+        .file("P/data/invalid_input/big.in", "bad\n")
+        .file("P/generators/generators.yaml", rules);
+    project.run("validate P").exits(1).says("failed-self-test");
+}

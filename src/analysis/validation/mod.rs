@@ -10,6 +10,8 @@ mod strength;
 mod submissions;
 mod time_range;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use case::Inspector;
@@ -128,7 +130,10 @@ impl Validation {
         let of_probes = pool.map(problem.probes.len(), |worker, index| {
             probes::check(&inspector, worker, &problem.probes[index])
         })?;
-        self.add(problem, of_probes.into_iter().flatten().collect());
+        let mut seen = HashSet::new();
+        let mut of_probes = Vec::from_iter(of_probes.into_iter().flatten());
+        of_probes.retain(|own| seen.insert((own.path.clone(), own.message.clone())));
+        self.add(problem, of_probes);
         let digests = inspections.iter().map(|inspection| inspection.digest);
         self.add(problem, relations::duplicates(problem, digests)?);
         self.add(problem, relations::name_clashes(problem));

@@ -82,28 +82,35 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
     for (input, listing) in wanted {
         let copy = |file: PathBuf| file.is_file().then_some(Maker::Copy(file));
         let mut case = Case::listed(&input, &input.with_extension("ans"), None).with_short_id();
-        let mut output = copy(input.with_extension("out"));
+        let stored_output = copy(input.with_extension("out"));
+        let stated_output = listing.and_then(|(rule, _)| rule.output.clone());
         if let Some((rule, original)) = listing {
             let of_original = |extension| copy(original?.with_extension(extension));
             case = case.with_rule(
                 of_original("in").or(rule.input.clone()),
                 of_original("ans").or(rule.answer.clone()),
             );
-            output = output.or(rule.output.clone());
         }
+        let versions = versions(&case, stored_output, stated_output);
         let is_there = case.input.maker().is_some() || stored.contains(&input);
         let top = child_towards(folder, &input).unwrap_or_default();
         if !is_there {
             data.absent.push(input);
         } else if is_of_probes(&top) {
-            let demands = demands(&top, output).into_iter();
-            data.probes
-                .extend(demands.map(|demand| Probe::new(case.clone(), demand)));
+            for (case, output) in versions {
+                let demands = demands(&top, output).into_iter();
+                data.probes
+                    .extend(demands.map(|demand| Probe::new(case.clone(), demand)));
+            }
         } else {
-            let has_answer = case.has_answer || case.answer.maker().is_some();
-            let output = output.filter(|_| has_answer && !is_legacy);
-            data.probes
-                .extend(output.map(|output| Probe::new(case.clone(), Demand::Accepted(output))));
+            for (case, output) in versions {
+                let has_answer = case.has_answer || case.answer.maker().is_some();
+                let demand = output
+                    .filter(|_| has_answer && !is_legacy)
+                    .map(Demand::Accepted);
+                data.probes
+                    .extend(demand.map(|demand| Probe::new(case, demand)));
+            }
             data.inputs.insert(input);
             if case.has_made_file() || case.rule.is_some() {
                 data.listed.push(case);
@@ -114,6 +121,19 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
     data.probes
         .sort_by(|left, right| left.case.id.cmp(&right.case.id));
     data
+}
+
+/// Lists a test with its output as they are stored, and as its rule makes them, since what is stored may be stale.
+fn versions(
+    case: &Case,
+    stored: Option<Maker>,
+    stated: Option<Maker>,
+) -> Vec<(Case, Option<Maker>)> {
+    let has_two_outputs = stored.is_some() && stated.is_some();
+    let remade = case.remade().or(has_two_outputs.then(|| case.clone()));
+    let mut versions = vec![(case.clone(), stored.clone().or(stated.clone()))];
+    versions.extend(remade.map(|case| (case, stated.or(stored))));
+    versions
 }
 
 /// Finds where each listed case is stored, if it is. Each version of BAPCtools numbers cases in its
