@@ -218,6 +218,12 @@ fn all_that_problem_xml_lists_is_used_or_named() {
     with("<test/><test/>", "", "").exits(2).says("tests/02");
     let second = "</testset><testset><test-count>1</test-count>";
     with(second, "", "").exits(2).says("outside-tests");
+    with("<timelimit>1</timelimit>", "", "")
+        .exits(2)
+        .says("unknown-key");
+    with("", "<assets><scorer/></assets>", "")
+        .exits(2)
+        .says("unknown-key");
     let with_tests = "<validator><source path='copy'/><testset><test verdict='invalid'/>\
         <input-path-pattern>own/%d</input-path-pattern></testset></validator>";
     let with_tag =

@@ -20,6 +20,9 @@ use crate::model::expectation::{ANY, Expectation, FAILURE, Part, WRONG_FORMAT};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Passes;
 
+const KEYS: &str = "testset time-limit memory-limit test-count input-path-pattern answer-path-pattern \
+    output-path-pattern tests test groups checker interactor validators validator solutions solution";
+
 /// Other tools have a `problem.xml` too. One that is damaged may be Polygon's, so it counts.
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
     let manifest = folder.join("problem.xml");
@@ -31,6 +34,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let manifest = xml::parse(&read::text(path)?)?;
     let mut omissions = Omissions::default();
     let testset = main_testset(path, &manifest.judging, &mut omissions)?;
+    omissions.unknown_keys(path, manifest.keys.iter().map(String::as_str), KEYS);
     let mut needed = manifest.solutions.iter().chain(&manifest.validators);
     if needed.any(|asset| asset.source.is_none()) {
         bail!(

@@ -21,6 +21,8 @@ pub struct ProblemXml {
     /// The resources that are built with each solution.
     pub graders: Vec<PathBuf>,
     pub is_tagged_run_twice: bool,
+    /// The names of the elements directly within `<judging>`, `<testset>` and `<assets>`.
+    pub keys: Vec<String>,
 }
 
 impl ProblemXml {
@@ -121,6 +123,12 @@ pub fn parse(text: &str) -> Result<ProblemXml> {
             .filter_map(|file| file.attribute("path").map(PathBuf::from))
             .collect(),
         is_tagged_run_twice: all("tag").any(|tag| tag.attribute("value") == Some("run-twice")),
+        keys: ["judging", "testset", "assets"]
+            .into_iter()
+            .flat_map(all)
+            .flat_map(|node| node.children().filter(Node::is_element))
+            .map(|node| node.tag_name().name().to_owned())
+            .collect(),
     })
 }
 
