@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use regex::regex;
 
-use crate::base::files::read;
+use crate::base::files::{paths, read};
 use crate::discover::package::Package;
 use crate::discover::pairing;
 use crate::discover::scan::{self, Scan, Source, SourceRole, Sources};
@@ -32,7 +32,9 @@ pub fn sources(
     // A program may be a folder.
     let has_use = |folder: &Path| {
         (reads_sol && folder == sol)
-            || steps(root, folder).any(|step| known.contains(step) || is_for_helpers(step))
+            || steps(root, folder).any(|step| {
+                known.contains(step) || is_for_helpers(step) || paths::extension(step) == "files"
+            })
     };
     let files = scan
         .below(root)
@@ -41,6 +43,10 @@ pub fn sources(
     let text = |file: &Path| read::text(file).unwrap_or_default();
     let mut sources = Sources::default().in_folder(root, files.collect(), text);
     sources.retain(|source| source.role == SourceRole::Solution || source.is_other_try());
+    // Setters keep the scripts that make tests among them.
+    sources.retain(|source| {
+        is_offered(root, source) || !steps(root, &source.path).any(pairing::is_folder_of_cases)
+    });
     let with_reason = |source: Source| match is_offered(root, &source) {
         true => (source, Reason::HiddenSolution),
         false => (source, Reason::PassedOver),
@@ -71,17 +77,14 @@ fn steps<'a>(root: &'a Path, path: &'a Path) -> impl Iterator<Item = &'a Path> {
 
 /// Whether a file lies among a package's programs or documents, where text of any name is expected.
 pub fn is_among_programs(root: &Path, file: &Path) -> bool {
-    let is_for_programs = |step: &Path| {
-        let is_for_tests = step.ends_with("data") || step.ends_with("tests");
-        (is_for_helpers(step) && !is_for_tests) || scan::is_folder_of_solutions(step)
-    };
+    let is_for_programs = |step: &Path| is_for_helpers(step) || scan::is_folder_of_solutions(step);
     steps(root, file).skip(1).any(is_for_programs)
 }
 
-/// Whether some format keeps tests, statements or helpers in a folder of this name, or it is set aside on purpose.
+/// Whether some format keeps statements or helpers in a folder of this name, or it is set aside on purpose.
 fn is_for_helpers(folder: &Path) -> bool {
     let name_pattern = regex!(
-        r"(?x) ^(?: data|tests|files|scripts|stresses|gen|generators|att|attachments|check|cor|graders?|testo )$
+        r"(?x) ^(?: files|scripts|stresses|gen|generators|att|attachments|check|cor|graders?|testo )$
             | statement|validator|visualizer|disabled"
     );
     name_pattern.is_match(&folder.file_name().unwrap_or_default().to_string_lossy())

@@ -437,3 +437,8 @@ fn a_stored_test_of_the_validators_does_not_hide_its_rule() {
         .file("P/generators/generators.yaml", rules);
     project.run("validate P").exits(1).says("failed-self-test");
 }
+
+#[test]
+fn a_solution_among_a_packages_tests_is_named() {
+    assert_left_out("P", "P/data/secret/sol.py", ECHO, "hidden-solution");
+}
