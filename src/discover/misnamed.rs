@@ -46,7 +46,7 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
 
 /// Says what to do about a misnamed file. An exact copy of the right one needs nothing.
 pub fn remedy(file: &Path) -> Option<String> {
-    let right = right_name(file.file_name()?)?;
+    let right = right_name(file.file_name()?).filter(|_| !file.is_dir())?;
     // `casecheck.json` is more likely a report.
     let sets_limit = |text: String| regex!(r"(?i)(?:time|memory).?limit\b").is_match(&text);
     if paths::extension(file) == "json" && !sets_limit(decode::text(&read::head(file, 4096))) {
