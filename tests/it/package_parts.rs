@@ -439,6 +439,35 @@ fn a_stored_test_of_the_validators_does_not_hide_its_rule() {
 }
 
 #[test]
+fn of_two_files_for_one_purpose_the_unused_one_is_named_unless_it_is_a_copy() {
+    require!("python3");
+    let task = || {
+        let project = Project::new();
+        project
+            .file("task.yaml", "time_limit: 5\ninfile: ''\noutfile: ''")
+            .file("gen/cases.gen", ": SUBTASK 100\n: COPY gen/1.txt\n")
+            .file("gen/1.txt", "1\n")
+            .file("check/checker.py", "print(1)")
+            .tree("sol/solution.py");
+        project
+    };
+    for (file, other, harmless) in [
+        ("cor/correttore.py", "print(0)", "print(1)\r\n"),
+        ("gen/GEN", "#ST: 100\n7", "# tm-allow-delete\n7"),
+    ] {
+        let run = task().file(file, other).judge("").exits(2);
+        run.omits(&format!("unused-settings:{file}"));
+        task().file(file, harmless).run("").exits(0);
+    }
+    let project = package();
+    project
+        .file("P/data/test_group.yaml", "input_validator_args: ['9']")
+        .file("P/data/testdata.yaml", "input_validator_flags: '5'");
+    let run = project.judge("validate P").exits(2);
+    run.omits("unused-settings:P/data/testdata.yaml");
+}
+
+#[test]
 fn a_solution_among_a_packages_tests_is_named() {
     assert_left_out("P", "P/data/secret/sol.py", ECHO, "hidden-solution");
 }

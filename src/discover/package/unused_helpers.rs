@@ -1,10 +1,12 @@
 //! Finds the checkers and the validators of a package that its format's rules do not.
 
+use std::path::Path;
+
 use regex::regex;
 use walkdir::WalkDir;
 
 use super::description::Package;
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
 
@@ -27,28 +29,43 @@ pub fn add_omissions(package: &mut Package) {
             .any(|name| file.parent() == Some(&package.root().join(name)));
         let is_source = toolchain::is_in_builtin_language(&file);
         let is_checker = regex!("(?i)^(?:check|checker|correttore|interactor)$").is_match(&stem);
-        let (role, concern, reason) =
-            if regex!("(?i)^(?:val|valid[a-z]*|verifier)$").is_match(&stem) {
-                // Beside a validator that is used, it may be an old one.
-                let reason = match package.validators.is_empty() {
-                    true => Reason::UnusedSettings,
-                    false => Reason::PassedOver,
-                };
-                ("validator", Concern::Validation, reason)
-            } else if !has_referee
-                && (is_checker || (is_of_cms && is_source && package.refusal.is_none()))
-            {
-                ("checker", Concern::Verdicts, Reason::UnusedSettings)
-            } else {
-                continue;
-            };
-        let omitted = package.omissions.0.iter().map(|own| &own.file);
-        let mut known = omitted
-            .chain(&package.validators)
+        // Beside a program that is used, one in a folder of sources may be an old one.
+        let reason = |is_needed| match is_needed {
+            true => Reason::UnusedSettings,
+            false => Reason::PassedOver,
+        };
+        let is_validator = regex!(r"(?i)^(?:val|valid[a-z]*|verifier)\d*$").is_match(&stem);
+        let (role, concern, reason) = if is_validator {
+            (
+                "validator",
+                Concern::Validation,
+                reason(package.validators.is_empty()),
+            )
+        } else if is_checker && (is_source || !has_referee) {
+            let is_rival = is_of_cms || file.parent() == Some(package.root());
+            (
+                "checker",
+                Concern::Verdicts,
+                reason(is_rival || !has_referee),
+            )
+        } else if is_of_cms && is_source && !has_referee && package.refusal.is_none() {
+            ("checker", Concern::Verdicts, Reason::UnusedSettings)
+        } else {
+            continue;
+        };
+        let mut omitted = package.omissions.0.iter().map(|own| &own.file);
+        let mut used = package
+            .validators
+            .iter()
             .chain(&package.answer_validators)
             .chain(&package.judging.further_checkers)
             .chain(package.settings.helpers().map(|(_, path)| path));
-        let is_known = known.any(|own| own != package.root() && file.starts_with(own));
+        let is_copy_of = |own: &Path| {
+            read::text(own)
+                .is_ok_and(|text| read::text(&file).is_ok_and(|copy| copy.lines().eq(text.lines())))
+        };
+        let is_known = omitted.any(|own| own != package.root() && file.starts_with(own))
+            || used.any(|own| file.starts_with(own) || is_copy_of(own));
         if !is_known && (is_source || is_of_cms) {
             let fault = format!("is not used as the {role}");
             let remedy = format!("name it as `{role}` in casecheck.toml");

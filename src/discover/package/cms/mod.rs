@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use regex::regex;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -198,7 +199,31 @@ fn plan(root: &Path, manifest: &Manifest) -> Result<(TestPlan, Total)> {
     ))
 }
 
+/// Lists the files that are named like a list of tests, and are not the one that is read. task-maker marks the
+/// `GEN` that it writes from `cases.gen`.
+fn unused_lists(root: &Path) -> Vec<PathBuf> {
+    let mut lists = paths::children(&root.join("gen"));
+    lists.retain(|file| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        regex!(r"(?i)^(?:gen|cases\.gen)(?:\.txt)?$").is_match(&name)
+            && file.is_file()
+            && !read::is_machine_code(file)
+            && !read::is_script(file)
+    });
+    let used = ["gen/cases.gen", "gen/GEN"].map(|name| root.join(name));
+    let used = used.into_iter().find(|file| file.is_file());
+    let is_written =
+        |file: &Path| read::text(file).is_ok_and(|text| text.contains("tm-allow-delete"));
+    lists.retain(|file| Some(file) != used.as_ref() && !is_written(file));
+    lists
+}
+
 fn add_omissions(root: &Path, package: &mut Package) {
+    for list in unused_lists(root) {
+        let remedy = "keep one list of tests, as gen/cases.gen or gen/GEN";
+        let omission = Omission::new(Reason::UnusedSettings, &list, "is not used", remedy);
+        package.omissions.add(Concern::Everything, omission);
+    }
     let demands_nothing =
         |expectation: &Expectation| !expectation.must_pass() && expectation.parts.is_empty();
     let mut expectations = package

@@ -13,7 +13,7 @@ use crate::base::text::escape;
 use crate::discover::package::description::Omissions;
 use crate::discover::package::yaml::Document;
 use crate::discover::package::{DOMJUDGE_FILE, keys};
-use crate::model::omission::Concern;
+use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::UnknownKey;
 
 const OF_PROBLEM: &str = "problem_format_version type name uuid version credits author source \
@@ -54,17 +54,24 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
             OF_MULTIPLIERS,
         ),
     ];
+    let mut overruled = Vec::new();
     let entries = WalkDir::new(root.join("data")).follow_links(true);
     let entries = entries.sort_by_file_name().into_iter().flatten();
     for file in entries.map(|entry| entry.into_path()) {
         if describes_tests(&file) {
             sections.push((file.clone(), read(&file), OF_TESTS));
+            overruled.extend(overruled_key(&file).map(|key| (file, key)));
         }
     }
     read(&submissions::file_in(root));
     let listing = generators::file_in(root);
     for settings in generator_keys::check(&listing, &read(&listing), omissions) {
         sections.push((listing.clone(), settings, OF_TESTS));
+    }
+    for (file, key) in overruled {
+        let fault = format!("has `{key}`, which {} overrules", GROUP_FILES[0]);
+        let omission = Omission::new(Reason::UnusedSettings, &file, fault, "join the two files");
+        omissions.add(Concern::Everything, omission);
     }
     let of_grading = ["grading", "scoring"].map(|name| written[name].as_object());
     let names = of_grading.into_iter().flatten().flat_map(Map::keys);
@@ -96,6 +103,20 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
         }
     }
     unknown
+}
+
+/// Finds a key of a group's older file that its newer file has with another value, under either of its names.
+fn overruled_key(file: &Path) -> Option<String> {
+    let [newer, older] = GROUP_FILES;
+    let newer =
+        Some(file.with_file_name(newer)).filter(|own| file.ends_with(older) && own.exists())?;
+    let (own, newer) = (Document::read(file).value, Document::read(&newer).value);
+    let (key, _) = own.as_object()?.iter().find(|&(key, value)| {
+        let names = [key.clone(), key.replace("_flags", "_args")];
+        let mut others = names.iter().flat_map(|name| newer.get(name));
+        others.any(|other| other != value)
+    })?;
+    Some(escape::shortened(key, 100))
 }
 
 /// Returns which results a slip in this key may change.
