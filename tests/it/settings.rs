@@ -326,3 +326,13 @@ fn a_strict_key_that_no_case_gets_is_left_out() {
         .omits("unused-settings:casecheck.toml");
     project.tree("main.py 1").judge("").exits(0);
 }
+
+#[test]
+fn comparing_exactly_forgives_no_letter_case_that_the_settings_would() {
+    let project = Project::new();
+    project
+        .case("1", "yes\n", "YES\n")
+        .file("casecheck.toml", "ignore-case = true");
+    project.run("-c cat").exits(0);
+    project.run("-c cat --compare exact").exits(1);
+}

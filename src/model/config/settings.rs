@@ -126,7 +126,9 @@ impl Settings {
             input_file: self.input_file.or(lower.input_file),
             output_file: self.output_file.or(lower.output_file),
             compare: self.compare.or(lower.compare),
-            ignore_case: self.ignore_case.or(lower.ignore_case),
+            ignore_case: self.ignore_case.or(lower
+                .ignore_case
+                .filter(|_| self.compare != Some(Mode::Exact))),
             // `tolerance` is short for the other two.
             tolerance: None,
             abs_tolerance: abs_tolerance.or(tolerance),
