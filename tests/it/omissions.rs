@@ -1002,3 +1002,13 @@ fn inputs_in_an_archive_of_their_own_and_tests_under_longer_keys_are_named() {
         run.exits(2).omits("unpaired-file:tests/more.json");
     }
 }
+
+#[test]
+fn a_pair_of_scratch_files_is_a_case_and_one_of_them_is_ordinary() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py tests/1").file("in.txt", "1\n");
+    project.judge("").exits(0).verdicts("AC");
+    project.file("out.txt", "2\n").judge("").verdicts("WA AC");
+    project.remove("in.txt").judge("").exits(0).verdicts("AC");
+}
