@@ -471,3 +471,16 @@ fn of_two_files_for_one_purpose_the_unused_one_is_named_unless_it_is_a_copy() {
 fn a_solution_among_a_packages_tests_is_named() {
     assert_left_out("P", "P/data/secret/sol.py", ECHO, "hidden-solution");
 }
+
+#[test]
+fn validate_leaves_out_what_a_run_of_the_package_would() {
+    let misspelt = MANIFEST.replace("time_limit: 5", "time_limit: 5, memroy: 8");
+    for (file, text, reason) in [
+        ("P/checker.py", ECHO, "unused-settings"),
+        ("P/graders/g.py", ECHO, "unused-settings"),
+        ("P/AC/dp.py", ECHO, "hidden-solution"),
+        ("P/problem.yaml", &misspelt, "unknown-key"),
+    ] {
+        assert_left_out("validate P", file, text, reason);
+    }
+}

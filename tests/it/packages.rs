@@ -373,17 +373,16 @@ fn what_cannot_be_judged_as_what_it_is_is_refused_by_name() {
     project
         .file("d/init.yml", "test_cases:\n- {in: 1.in, out: 1.out}")
         .case("d/1", "1\n", "1\n");
-    for (package, cause, omission, of_validate) in [
-        ("k", "generator.sh", "no-data:k/data/secret", 2),
-        ("c", "manager", "unsupported:c/task.yaml", 0),
-        ("d", "DMOJ", "unread-format:d/init.yml", 2),
+    for (package, cause, omission) in [
+        ("k", "generator.sh", "no-data:k/data/secret"),
+        ("c", "manager", "unsupported:c/task.yaml"),
+        ("d", "DMOJ", "unread-format:d/init.yml"),
     ] {
         let run = project.judge(&format!("{package} -c cat"));
         run.exits(2).omits(omission).says(cause);
-        project
-            .run(&format!("validate {package}"))
-            .exits(of_validate);
+        project.run(&format!("validate {package}")).exits(2);
     }
+    project.run("validate c --allow unsupported").exits(0);
     project.run("k/data/sample -c cat").exits(0);
     project.run("d -c cat --problem none").exits(0);
 }
@@ -425,12 +424,8 @@ fn an_unknown_key_is_named_with_the_nearest() {
         "p/data/secret/testdata.yaml",
         "output_validator_flag: x\nrange: -.inf",
     );
-    for (line, code) in [
-        ("p -c cat", 2),
-        ("validate p", 0),
-        ("validate p --strict", 1),
-    ] {
-        let run = project.run(line).exits(code);
+    for line in ["p -c cat", "validate p"] {
+        let run = project.run(line).exits(2);
         let run = run.says("`validator_flags`").says("`memory`");
         run.says("`output_validator_flags`").never_shows("`range`");
     }

@@ -51,26 +51,22 @@ impl Validation {
     }
 
     /// Solutions are tried only if the command line names them or something is expected of them,
-    /// so only then do their omissions count.
+    /// so only then do their omissions count. All others count as in a run.
     pub fn add_omissions(&mut self, plan: &Plan, has_solutions: bool) {
-        let work = [Concern::Validation, Concern::Helpers].into_iter().chain(
-            [Concern::Solutions, Concern::Verdicts]
-                .into_iter()
-                .filter(|_| has_solutions),
-        );
-        self.omissions = plan.omissions(&Vec::from_iter(work));
+        let mut work = vec![Concern::Validation, Concern::Helpers, Concern::Verdicts];
+        work.extend(has_solutions.then_some(Concern::Solutions));
+        self.omissions = plan.omissions(&work);
         let has_expectations = |problem: &&Problem| {
             problem.package_root.is_some() || !submissions::tried(problem).is_empty()
         };
-        let of_problems = plan
-            .selected_problems()
-            .filter(has_expectations)
-            .flat_map(|problem| &problem.omissions);
-        self.omissions.extend(
-            of_problems
-                .filter(|omission| omission.concern == Concern::Solutions)
-                .cloned(),
-        );
+        let problems = Vec::from_iter(plan.selected_problems().filter(has_expectations));
+        let roots =
+            HashSet::<_>::from_iter(problems.iter().flat_map(|own| own.package_root.as_deref()));
+        let mut of_solutions = plan.omissions(&[Concern::Solutions]);
+        of_solutions.retain(|own| own.file.ancestors().any(|above| roots.contains(above)));
+        of_solutions.extend(problems.iter().flat_map(|own| own.omissions.clone()));
+        of_solutions.retain(|own| own.concern == Concern::Solutions);
+        self.omissions.append(&mut of_solutions);
         let orphans = plan.omissions(&[Concern::Orphans]).into_iter();
         for orphan in
             orphans.filter(|omission| omission.concern == Concern::Orphans && !omission.allowed)
