@@ -95,6 +95,13 @@ fn a_slip_in_the_key_of_a_limit_is_named_in_any_file() {
 }
 
 #[test]
+fn a_limit_at_the_top_of_the_manifest_is_sent_to_limits() {
+    let project = package();
+    project.file("P/problem.yaml", format!("{MANIFEST}memory_limit: 8"));
+    project.run("P").exits(2).says("`limits`");
+}
+
+#[test]
 fn a_check_of_a_cms_solution_is_never_passed_over() {
     let project = Project::new();
     project

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use regex::regex;
 use serde_json::Map;
 use walkdir::WalkDir;
 
@@ -88,6 +89,8 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
             let Some(nearest) = nearest else {
                 continue;
             };
+            let is_limit = known == OF_PROBLEM && regex!("(?i)^(?:time|mem)").is_match(key);
+            let nearest = if is_limit { "limits" } else { nearest };
             let shown = escape::shortened(key, 100);
             let is_harmless = known == OF_PROBLEM && !keys::may_have_effect(key, nearest);
             unknown.push(UnknownKey {
