@@ -1,4 +1,5 @@
-//! Knows the names that editors, browsers and slips of the hand give to the files that describe a problem.
+//! Knows the names that editors, browsers and slips of the hand give to the files that describe a problem,
+//! and to the folders of verdicts.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -7,6 +8,8 @@ use regex::regex;
 
 use crate::base::files::{paths, read};
 use crate::base::text::decode;
+use crate::model::expectation::Expectation;
+use crate::model::omission::{Omission, Reason};
 
 /// The files that are read, each with how many letters of its stem may be wrong.
 const RIGHT_NAMES: [(&str, usize); 5] = [
@@ -57,6 +60,24 @@ pub fn remedy(file: &Path) -> Option<String> {
         Ok(_) => Some(format!("move its keys into {right} and remove it")),
         Err(_) => Some(format!("name it {right}")),
     }
+}
+
+/// Names the folder of a solution, if that is called almost like a verdict's and so demands no failure.
+pub fn verdict_folder(folder: &Path) -> Option<Omission> {
+    let name = folder.file_name()?.to_str()?;
+    let plain = name.to_lowercase().replace(['-', ' '], "_");
+    let right = match &*plain {
+        "wa" => "wrong_answer",
+        "tle" => "time_limit_exceeded",
+        "rte" | "mle" | "runtime_error" => "run_time_error",
+        // This may be a topic.
+        "brute_force" => return None,
+        other => other,
+    };
+    let expectation = Expectation::of_folder(right).filter(|_| right != name)?;
+    let fault = "is not the folder of a verdict, so its solutions need not be caught";
+    let remedy = format!("name it {right}");
+    (!expectation.must_pass()).then(|| Omission::new(Reason::NoExpectation, folder, fault, &remedy))
 }
 
 #[cfg(test)]

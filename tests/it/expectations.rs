@@ -65,3 +65,14 @@ fn no_folder_excuses_a_compile_error_or_a_bad_case() {
         .exits(1)
         .verdicts("AC WA BAD");
 }
+
+#[test]
+fn a_folder_that_is_almost_a_verdicts_is_named() {
+    for folder in ["wrong-answer", "WA", "Time_Limit_Exceeded"] {
+        let project = Project::new();
+        project.tree("t/1").script(&format!("s/{folder}/a"), "cat");
+        project.script(&format!("s/{folder}/b"), "cat");
+        let run = project.judge("t -s s").exits(2);
+        run.omits(&format!("no-expectation:s/{folder}"));
+    }
+}

@@ -14,7 +14,7 @@ use crate::base::files::paths;
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
 use crate::discover::scan::{self, Scan};
-use crate::discover::submodule;
+use crate::discover::{misnamed, submodule};
 use crate::exec::toolchain::Toolchain;
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
@@ -302,6 +302,11 @@ impl Solutions<'_> {
                     folders.find_map(|name| Expectation::of_folder(name.file_name()?.to_str()?))
                 }
             };
+            let inner = path
+                .parent()
+                .filter(|_| expectation.is_none() && entry.depth() > 1);
+            self.omissions
+                .extend(inner.and_then(misnamed::verdict_folder));
             self.offer(path, origin, expectation);
         }
         if before == (self.list.len(), self.omissions.len()) {
