@@ -51,7 +51,8 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
 pub fn remedy(file: &Path) -> Option<String> {
     let right = right_name(file.file_name()?).filter(|_| !file.is_dir())?;
     // `casecheck.json` is more likely a report.
-    let sets_limit = |text: String| regex!(r"(?i)(?:time|memory).?limit\b").is_match(&text);
+    let sets_limit =
+        |text: String| regex!(r#"(?i)(?:time|memory)[-_]?limit"?\s*[:=]"#).is_match(&text);
     if paths::extension(file) == "json" && !sets_limit(decode::text(&read::head(file, 4096))) {
         return None;
     }

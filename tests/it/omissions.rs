@@ -903,7 +903,11 @@ fn limits_in_a_file_that_is_not_read_are_named() {
         with(file, text).exits(2).omits(&format!("{reason}:{file}"));
     }
     with("casecheck (1).toml", "time-limit = 5").exits(0);
-    with("casecheck.json", "{\"time_limit_ms\": 5000}").exits(0);
+    with(
+        "casecheck.json",
+        r#"{"time_limit_ms": 5, "notes": ["the time limit"]}"#,
+    )
+    .exits(0);
 }
 
 #[test]

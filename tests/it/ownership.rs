@@ -636,7 +636,11 @@ fn a_solution_that_is_called_test_is_judged_alone_and_counted_beside_another() {
         .file("B/test.py", "print(input() + '!')");
     let run = project.judge("").exits(1).verdicts("AC WA");
     run.omits("passed-over:A/test.py");
-    for tester in ["import unittest; input()", "import subprocess; input()"] {
+    for tester in [
+        "import unittest; input()",
+        "import subprocess; input()",
+        "import sys; sys.stdin = open('1.in')",
+    ] {
         project.file("A/test.py", tester).judge("A").omits("");
     }
 }

@@ -161,6 +161,11 @@ fn a_misnamed_file_or_folder_is_named() {
     ] {
         assert_left_out("P", file, "1", "unused-settings");
     }
+    let project = package();
+    project
+        .tree("P/data/secret/gen")
+        .file("P/data/secret/gen.yaml", "hint: a");
+    project.run("P").exits(0);
     for folder in ["P/validator", "P/input-validators", "P/answer_validator"] {
         let project = package();
         project.script(&format!("{folder}/x"), "exit 43");

@@ -320,7 +320,7 @@ impl Traits {
             regex!("^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$");
         let testing = regex!(r#"unittest|pytest|def test_|@Test|"testing""#);
         let starting = regex!(
-            r"subprocess|[pP]open|system *\(|child_process|ProcessBuilder|Command::new|exec\.Command"
+            r"subprocess|[pP]open|system *\(|child_process|ProcessBuilder|Command::new|exec\.Command|stdin *=[^=]|setIn|runpy"
         );
         let has_main = !needs_main || main_pattern().is_match(text);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));

@@ -124,12 +124,12 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
             Concern::Verdicts,
         ),
         (
-            regex!(r"(?i)^(?:submi\w+|expectations?)\.ya?ml$"),
+            regex!(r"(?i)^(?:submis+ions?|expectations?)\.ya?ml$"),
             "submissions/submissions.yaml",
             Concern::Solutions,
         ),
         (
-            regex!(r"(?i)^gener\w+\.ya?ml$"),
+            regex!(r"(?i)^gen(?:e?rat[eo]rs?)?\.ya?ml$"),
             "generators/generators.yaml",
             Concern::Everything,
         ),
@@ -152,6 +152,7 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         if let Some(&(_, right, concern)) = by_name.or(is_beside_submissions.then_some(&kinds[2]))
             && file != root.join(right)
             && file.is_file()
+            && !file.with_extension("in").exists()
         {
             leave_out(file, concern, &format!("make it the package's {right}"));
         }
