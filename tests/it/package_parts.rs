@@ -496,3 +496,19 @@ fn validate_leaves_out_what_a_run_of_the_package_would() {
         assert_left_out("validate P", file, text, reason);
     }
 }
+
+#[test]
+fn the_settings_of_another_format_in_a_package_are_named() {
+    let polygon =
+        "<problem><judging><testset><test-count>1</test-count></testset></judging></problem>";
+    assert_left_out("P", "P/problem.xml", polygon, "unused-settings");
+    for file in ["problem.yaml", ".timelimit", "domjudge-problem.ini"] {
+        let project = Project::new();
+        project
+            .file("problem.xml", polygon)
+            .file("tests/01", "1\n")
+            .file("tests/01.a", "1\n");
+        let run = project.file(file, "").judge("-c cat").exits(2);
+        run.omits(&format!("unused-settings:{file}"));
+    }
+}

@@ -13,6 +13,7 @@ mod unread;
 mod unused_helpers;
 pub(super) mod yaml;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -21,8 +22,9 @@ use anyhow::{Context, Result};
 pub use description::{MissingProgram, Package, Submission};
 
 use crate::base::files::paths;
-use crate::model::omission::{Omission, Reason};
+use crate::model::omission::{Concern, Omission, Reason};
 
+const KATTIS_FILE: &str = "problem.yaml";
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const TIME_LIMIT_FILE: &str = ".timelimit";
 
@@ -64,7 +66,7 @@ pub struct Manifest {
 /// Whether a file of this name may be the manifest of a format that is read.
 pub fn is_manifest(name: &OsStr) -> bool {
     let read = [
-        "problem.yaml",
+        KATTIS_FILE,
         "problem.xml",
         "task.yaml",
         "task.yml",
@@ -114,7 +116,7 @@ pub fn manifest_beside(folder: &Path) -> Option<Omission> {
 pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
     let kinds = [
         (
-            "problem.yaml",
+            KATTIS_FILE,
             Reason::NoData,
             "has no folder `data` beside it, so it is not used",
             "get the whole package",
@@ -154,8 +156,27 @@ pub fn read(manifest: &Path) -> Result<Package> {
         .context("it has changed; run again")
         .and_then(|format| (format.read)(root, manifest));
     let mut package = package.with_context(|| format!("in {}", paths::name(manifest)))?;
+    for file in of_other_formats(root, manifest) {
+        let fault = format!("is not used, since {} is", paths::name(manifest));
+        let remedy = "keep each format in a folder of its own";
+        let omission = Omission::new(Reason::UnusedSettings, &file, fault, remedy);
+        package.omissions.add(Concern::Everything, omission);
+    }
     unused_helpers::add_omissions(&mut package);
     Ok(package)
+}
+
+/// Lists the files beside a manifest in which another format would look for its settings.
+fn of_other_formats(root: &Path, manifest: &Path) -> BTreeSet<PathBuf> {
+    let manifests = FORMATS.iter().flat_map(|format| (format.manifest_in)(root));
+    let of_kattis = [KATTIS_FILE, DOMJUDGE_FILE, TIME_LIMIT_FILE].map(|name| root.join(name));
+    let of_kattis = of_kattis
+        .into_iter()
+        .filter(|file| !manifest.ends_with(KATTIS_FILE) && file.exists());
+    manifests
+        .chain(of_kattis)
+        .filter(|file| file != manifest)
+        .collect()
 }
 
 #[cfg(test)]
