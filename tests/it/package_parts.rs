@@ -512,3 +512,16 @@ fn the_settings_of_another_format_in_a_package_are_named() {
         run.omits(&format!("unused-settings:{file}"));
     }
 }
+
+#[test]
+fn a_groups_settings_in_generators_yaml_outrank_a_stored_file_of_the_other_name() {
+    let rules = "data: {secret: {testdata.yaml: {output_validator_flags: space_change_sensitive}}}";
+    package()
+        .file("P/generators/generators.yaml", rules)
+        .file(
+            "P/data/secret/test_group.yaml",
+            "output_validator_flags: case_sensitive",
+        )
+        .judge("P -c 'echo \" x\"'")
+        .verdicts("WA");
+}

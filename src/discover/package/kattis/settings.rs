@@ -24,8 +24,8 @@ pub struct GroupSettingsReader {
 impl GroupSettingsReader {
     /// Returns `None` if the folder has no settings of its own.
     pub fn of_folder(&mut self, folder: &Path) -> Result<Option<Arc<GroupSettings>>> {
-        let [newer, older] = GROUP_FILES.map(|name| self.of_file(folder.join(name)));
-        Ok(newer?.or(older?))
+        let [first, second] = self.files_of(folder).map(|file| self.of_file(file));
+        Ok(first?.or(second?))
     }
 
     /// Lists all that holds for a folder, with the nearest first.
@@ -36,8 +36,8 @@ impl GroupSettingsReader {
             .ancestors()
             .take_while(|above| above.starts_with(&data))
         {
-            for name in GROUP_FILES {
-                all.extend(self.of_file(above.join(name))?);
+            for file in self.files_of(above) {
+                all.extend(self.of_file(file)?);
             }
         }
         Ok(all)
@@ -48,6 +48,13 @@ impl GroupSettingsReader {
         let mut all = Vec::from_iter(self.of_file(input.with_extension("yaml"))?);
         all.extend(self.inherited_by(input.parent().unwrap_or(input))?);
         Ok(all)
+    }
+
+    /// What `generators.yaml` gives outranks a stored file under either name.
+    fn files_of(&self, folder: &Path) -> [PathBuf; 2] {
+        let mut files = GROUP_FILES.map(|name| folder.join(name));
+        files.sort_by_key(|file| !self.given.contains_key(file));
+        files
     }
 
     fn of_file(&mut self, file: PathBuf) -> Result<Option<Arc<GroupSettings>>> {
