@@ -31,6 +31,7 @@ fn a_key_whose_first_value_is_lost_is_named() {
             "limits: {memory: 8}\nlimits: {time_limit: 5}",
         ),
         ("P/data/secret/test_group.yaml", "args: [a]\nargs: [b]"),
+        ("P/domjudge-problem.ini", "timelimit=1\ntimelimit=5"),
         (
             "P/submissions/submissions.yaml",
             "accepted/a: {required: [WA]}\naccepted/a: {authors: A}",
@@ -524,4 +525,16 @@ fn a_groups_settings_in_generators_yaml_outrank_a_stored_file_of_the_other_name(
         )
         .judge("P -c 'echo \" x\"'")
         .verdicts("WA");
+}
+
+#[test]
+fn domjudges_older_comment_for_expected_verdicts_is_named() {
+    let project = package();
+    project.script(
+        "P/submissions/accepted/a",
+        "cat # @EXPECTED_SCORE@: WRONG-ANSWER",
+    );
+    project
+        .judge("P")
+        .omits("unsupported:P/submissions/accepted/a");
 }

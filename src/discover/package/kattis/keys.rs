@@ -1,6 +1,6 @@
 //! Finds the keys that no version of the format has, and those that a file has twice.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use regex::regex;
@@ -80,6 +80,12 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
     let of_domjudge = files::domjudge_settings(root).unwrap_or_default();
     let names = of_domjudge.iter().map(|(key, _)| key.as_str());
     omissions.unknown_keys(&root.join(DOMJUDGE_FILE), names, OF_DOMJUDGE);
+    let last = HashMap::<_, _>::from_iter(of_domjudge.iter().cloned());
+    for (key, value) in &of_domjudge {
+        if last[key] != *value && keys::may_have_effect(key, key) {
+            omissions.repeated_key(&root.join(DOMJUDGE_FILE), key);
+        }
+    }
 
     let mut seen = HashSet::new();
     let mut unknown = Vec::new();

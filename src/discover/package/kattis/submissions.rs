@@ -118,7 +118,11 @@ pub fn read(
         .iter()
         .filter(|(own, _)| declares_verdicts(&own.path))
     {
-        omissions.unsupported(Concern::Solutions, path, "@EXPECTED_RESULTS@");
+        omissions.unsupported(
+            Concern::Solutions,
+            path,
+            "@EXPECTED_RESULTS@ or @EXPECTED_SCORE@",
+        );
     }
     Ok(submissions)
 }
@@ -169,7 +173,10 @@ fn sets_time_limit(rule: &SubmissionRule) -> Option<bool> {
 
 /// DOMjudge lets a source say in a comment which verdicts it may get.
 fn declares_verdicts(submission: &Path) -> bool {
-    let declares = |file: &Path| read::head(file, 1 << 20).contains_str("@EXPECTED_RESULTS@");
+    let declares = |file: &Path| {
+        let text = read::head(file, 1 << 20);
+        text.contains_str("@EXPECTED_RESULTS@") || text.contains_str("@EXPECTED_SCORE@")
+    };
     declares(submission)
         || paths::children(submission)
             .iter()
