@@ -1016,3 +1016,16 @@ fn a_pair_of_scratch_files_is_a_case_and_one_of_them_is_ordinary() {
     project.file("out.txt", "2\n").judge("").verdicts("WA AC");
     project.remove("in.txt").judge("").exits(0).verdicts("AC");
 }
+
+#[test]
+fn a_built_program_among_the_solutions_is_counted_unless_its_source_is_there() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("s/alice.py tests/1");
+    for name in ["s/alice", "s/bob.exe", "only/bob"] {
+        project.file(name, b"\x7fELF\x02\x01\x01\0");
+    }
+    let run = project.judge("tests -s s").exits(0);
+    run.omits("passed-over:s/bob.exe");
+    project.run("tests -s s -s only").exits(2).says("no source");
+}

@@ -288,6 +288,9 @@ impl Solutions<'_> {
             let is_offered = submission.is_some()
                 || self.toolchain.is_solution(path)
                 || (!is_folder && !scan::is_ordinary_among_solutions(path, self.scan));
+            if !is_hidden && !is_offered {
+                self.omissions.extend(scan::built_program(path));
+            }
             if is_hidden
                 || !is_offered
                 || self.toolchain.graders.iter().any(|grader| grader == path)
@@ -309,7 +312,8 @@ impl Solutions<'_> {
                 .extend(inner.and_then(misnamed::verdict_folder));
             self.offer(path, origin, expectation);
         }
-        if before == (self.list.len(), self.omissions.len()) {
+        let mut left_out = self.omissions[before.1..].iter();
+        if before.0 == self.list.len() && left_out.all(|own| own.unless_strict) {
             bail!(
                 "{} holds no source in a known language; name a solution's file",
                 paths::name(folder)

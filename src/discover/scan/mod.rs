@@ -17,4 +17,4 @@ pub use sources::{
     is_source, is_unknown_main,
 };
 pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in, is_repository};
-pub use unknown::{is_ordinary_among_solutions, unknown_pairs};
+pub use unknown::{built_program, is_ordinary_among_solutions, unknown_pairs};

@@ -12,6 +12,7 @@ use crate::base::files::{paths, read};
 use crate::discover::misnamed;
 use crate::discover::pairing::{self, Leftover};
 use crate::exec::toolchain;
+use crate::model::omission::{Omission, Reason};
 
 /// The unknown files of one problem's folder.
 #[derive(Default)]
@@ -96,4 +97,21 @@ fn problems_folder<'a>(scan: &Scan, folder: &'a Path) -> Option<&'a Path> {
     let mut way = folder.ancestors();
     way.find(|step| is_top(step) || pairing::is_ordinary_folder(step))
         .filter(|step| is_top(step))
+}
+
+/// Counts a built program among solutions, unless it may have been built from a source beside it.
+pub fn built_program(path: &Path) -> Option<Omission> {
+    let has_source = || {
+        let is_usual_name = path.ends_with("a.out") || path.ends_with("a.exe");
+        let files = paths::children(path.parent().unwrap_or(path));
+        let mut sources = files.iter().filter(|file| sources::is_source(file));
+        sources.any(|source| is_usual_name || source.file_stem() == path.file_stem())
+    };
+    let is_program = ["", "exe", "out", "jar"].contains(&&*paths::extension(path))
+        && path.is_file()
+        && (read::is_machine_code(path) || paths::extension(path) == "jar");
+    (is_program && !has_source()).then(|| {
+        let fault = "is a built program, and only sources and scripts are judged in a folder";
+        Omission::new(Reason::PassedOver, path, fault, "name it")
+    })
 }
