@@ -1018,6 +1018,16 @@ fn a_pair_of_scratch_files_is_a_case_and_one_of_them_is_ordinary() {
 }
 
 #[test]
+fn the_files_of_a_ci_system_are_ordinary() {
+    let project = Project::new();
+    project.tree("tests/1");
+    for file in ["Jenkinsfile", "CODEOWNERS", "slurm-12.out"] {
+        project.file(file, "text\n");
+    }
+    project.judge(". -c cat").exits(0).omits("");
+}
+
+#[test]
 fn a_built_program_among_the_solutions_is_counted_unless_its_source_is_there() {
     require!("python3");
     let project = Project::new();

@@ -32,7 +32,7 @@ pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brut
 const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "testing"];
 
 fn main_pattern() -> &'static regex::Regex {
-    regex!(r"(?-u:\b)[mM]ain\s*[(<]")
+    regex!(r"(?-u:\b)[mM]ain\s*(?:/\*.*\*/\s*)?[(<]")
 }
 
 #[derive(Clone, Debug)]
@@ -231,7 +231,7 @@ impl Sources {
 fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
     let helper = regex!("(?x)^(?: gen|generat(?:e|or)|(?:test|case|data|rand)gen|gen(?:test|case|data)s?
               | check(?:er)?|chk|spj|judge|scorer|interactor|grader|val|validat(?:e|or)|verif(?:y|ier)
-              | stress|template|conftest|build|setup|init )$");
+              | stress|template|conftest|noxfile|build|setup|init )$");
     let is_solver = |word: &str| is_word_for_other_try(word) || TEST_WORDS.contains(&word);
     let filler = regex!(
         r"^(?:\d\d?|force|cases?|data|inputs?|output|random|local|run|tool|main|sol|solution)$"
@@ -316,8 +316,9 @@ impl Traits {
         let reads_input = reading.is_match(text);
         let may_read = regex!(r#"(?i)read|getc|fileinput|argf|\$<|mmap|# *include *"[^t]"#);
         let reads_nothing = !reads_input && !may_read.is_match(text);
-        let utility =
-            regex!("^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$");
+        let utility = regex!(
+            "^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$|readme"
+        );
         let testing = regex!(r#"unittest|pytest|def test_|@Test|"testing""#);
         let starting = regex!(
             r"subprocess|[pP]open|system *\(|child_process|ProcessBuilder|Command::new|exec\.Command|stdin *=[^=]|setIn|runpy"

@@ -46,6 +46,8 @@ fn a_name_settles_a_role_only_if_it_is_all_a_helpers() {
         ("A_slow.cpp", READS, Doubtful),
         ("ATest.java", READS, Doubtful),
         ("tree.cpp", "int depth();", Doubtful),
+        ("update_readme.py", "print(1)", Doubtful),
+        ("dp.cpp", "int main /* x */ () {}", Solution),
         ("check_permutation.cpp", READS, Solution),
         ("slow_leak.cpp", READS, Solution),
         ("B_slow.cpp", READS, Solution),
