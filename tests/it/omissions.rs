@@ -15,7 +15,7 @@ fn cases_in_any_folder_beside_the_default_one_are_named() {
         .case("problems/B/tests/1", "print 1\n", "2\n")
         .case("extra/1", "print 1\n", "2\n")
         .case("built/1", "print 1\n", "2\n")
-        .file("built/CACHEDIR.TAG", "")
+        .file("built/CACHEDIR.TAG", "# created by cargo")
         .file("lib/Makefile.in", "");
     project
         .judge("-s FIXTURE")
@@ -1038,4 +1038,12 @@ fn a_built_program_among_the_solutions_is_counted_unless_its_source_is_there() {
     let run = project.judge("tests -s s").exits(0);
     run.omits("passed-over:s/bob.exe");
     project.run("tests -s s -s only").exits(2).says("no source");
+}
+
+#[test]
+fn cases_that_are_tagged_as_a_cache_are_judged() {
+    let project = Project::new();
+    project.tree("tests/1").case("tests/big/2", "1\n", "2\n");
+    project.file("tests/big/CACHEDIR.TAG", "");
+    project.judge("-c cat").verdicts("AC WA");
 }

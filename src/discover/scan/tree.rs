@@ -6,10 +6,11 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use bstr::ByteSlice;
 
 use super::sources;
 use crate::base::cancel::{self, Cancelled};
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::discover::package;
 use crate::discover::pairing::{self, Folder};
 use crate::model::config;
@@ -189,7 +190,9 @@ impl Scanned {
 
     /// Whether a build tool has marked it as its own, and it holds none of the user's sources or settings.
     fn is_built(&self) -> bool {
-        let is_marked = self.has("CACHEDIR.TAG") && !self.has(ENVIRONMENT_MARK)
+        // People also use this tag to keep large tests out of backups.
+        let is_cargos = || read::head(&self.real.join("CACHEDIR.TAG"), 256).contains_str("cargo");
+        let is_marked = self.has("CACHEDIR.TAG") && is_cargos()
             || self.has("CMakeCache.txt") && self.has("CMakeFiles") && !self.has("CMakeLists.txt");
         let is_problem = || self.has(config::FILE_NAME) || self.names().any(package::is_marker);
         is_marked && self.folder.sources.is_empty() && !is_problem()
