@@ -167,7 +167,12 @@ fn a_misnamed_file_or_folder_is_named() {
         .tree("P/data/secret/gen")
         .file("P/data/secret/gen.yaml", "hint: a");
     project.run("P").exits(0);
-    for folder in ["P/validator", "P/input-validators", "P/answer_validator"] {
+    for folder in [
+        "P/validator",
+        "P/data/input_validators",
+        "P/input-validators",
+        "P/answer_validator",
+    ] {
         let project = package();
         project.script(&format!("{folder}/x"), "exit 43");
         let run = project.judge("validate P").exits(2);

@@ -28,7 +28,7 @@ pub fn find(root: &Path, omissions: &mut Omissions) {
     group_settings(root, &mut leave_out);
 }
 
-/// Goes by the names of the folders and the sources at the top of the package.
+/// Goes by the names of the folders and the sources at the top of the package, and of the folders in `data`.
 fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     let kinds = [
         (
@@ -61,10 +61,12 @@ fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
             ANSWER_VALIDATORS,
             &["submissions", "static_validator"],
         ];
-        folders.concat().iter().any(|name| path.ends_with(name))
+        folders.concat().iter().any(|name| path == root.join(name))
             || referees.iter().any(|own| own.starts_with(path))
     };
-    for path in paths::children(root) {
+    let mut in_data = paths::children(&root.join("data"));
+    in_data.retain(|path| path.is_dir());
+    for path in [paths::children(root), in_data].concat() {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let Some(&(_, right, concern)) = kinds.iter().find(|kind| kind.0.is_match(&name)) else {
             continue;
