@@ -551,6 +551,7 @@ fn validate_runs_answer_validators_grammars_and_the_packages_own_tests() {
     require!("pyctd");
     let project = kattis("problem_format_version: 2025-09");
     project
+        .remove("p/data/sample/1.out")
         .file(
             "p/input_validators/v.ctd",
             "REGEX(\"[A-Za-z0-9.]+\") NEWLINE",
