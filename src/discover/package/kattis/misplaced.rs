@@ -11,7 +11,7 @@ use super::files::GROUP_FILES;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, all_in, output_validators};
 use crate::base::files::{paths, read};
 use crate::discover::package::description::Omissions;
-use crate::discover::package::{DOMJUDGE_FILE, TIME_LIMIT_FILE};
+use crate::discover::package::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE};
 use crate::discover::{misnamed, pairing};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -138,8 +138,7 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     ];
     let entries = WalkDir::new(root).max_depth(3).sort_by_file_name();
     let is_own = |entry: &DirEntry| {
-        let is_apart =
-            || paths::is_hidden(entry.path()) || entry.path().join("problem.yaml").exists();
+        let is_apart = || paths::is_hidden(entry.path()) || entry.path().join(KATTIS_FILE).exists();
         entry.depth() == 0 || !entry.file_type().is_dir() || !is_apart()
     };
     for entry in entries.into_iter().filter_entry(is_own).flatten() {

@@ -30,7 +30,7 @@ use super::description::{
     Absent, MissingProgram, Omissions, Package, Tests, child_towards, parsed, refusal,
 };
 use super::yaml::{self, Words};
-use super::{DOMJUDGE_FILE, TIME_LIMIT_FILE};
+use super::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE};
 use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
 use crate::exec::toolchain::{self, Constants, PackageBuildRules};
@@ -43,7 +43,7 @@ use crate::problem::{Derivation, NewCases, PackageJudging, Passes};
 const NEWER_VERSIONS: [&str; 4] = ["2023-07-draft", "2023-07", "2025-09", "draft"];
 
 pub fn manifest_in(folder: &Path) -> Option<PathBuf> {
-    let manifest = folder.join("problem.yaml");
+    let manifest = folder.join(KATTIS_FILE);
     let has_tests = || folder.join("data").is_dir() || generators::file_in(folder).exists();
     (manifest.symlink_metadata().is_ok() && has_tests()).then_some(manifest)
 }
@@ -425,7 +425,7 @@ fn time_limit(
     omissions: &mut Omissions,
 ) -> Result<Option<Time>> {
     let places = [
-        ("problem.yaml", limits.time_limit.last().map(String::from)),
+        (KATTIS_FILE, limits.time_limit.last().map(String::from)),
         (
             TIME_LIMIT_FILE,
             read::text_if_there(&root.join(TIME_LIMIT_FILE))?,
