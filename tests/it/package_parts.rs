@@ -156,6 +156,8 @@ fn a_misnamed_file_or_folder_is_named() {
         "P/.time_limit",
         "P/submissions/expectations.yaml",
         "P/expectations.yaml",
+        "P/subissions.yaml",
+        "P/generators/generatros.yaml",
         "P/data/.timelimit",
         "P/data/generators.yaml",
         "P/data/domjudge-problem.ini",

@@ -143,13 +143,15 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     };
     for entry in entries.into_iter().filter_entry(is_own).flatten() {
         let (file, name) = (entry.path(), entry.file_name().to_string_lossy());
-        let extension = paths::extension(file);
+        let is_yaml = ["yaml", "yml"].contains(&&*paths::extension(file));
         // No other file beside the submissions is read.
-        let is_beside_submissions = file.parent() == Some(&root.join("submissions"))
-            && ["yaml", "yml"].contains(&&*extension)
+        let is_beside_submissions = is_yaml
+            && file.parent() == Some(&root.join("submissions"))
             && !paths::is_hidden(file)
             && !is_for_group(file);
-        let by_name = kinds.iter().find(|kind| kind.0.is_match(&name));
+        let by_name = kinds.iter().find(|(pattern, right, _)| {
+            pattern.is_match(&name) || (is_yaml && is_slip_for(file, right))
+        });
         if let Some(&(_, right, concern)) = by_name.or(is_beside_submissions.then_some(&kinds[2]))
             && file != root.join(right)
             && file.is_file()
@@ -160,11 +162,16 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     }
 }
 
+/// Whether a file that is not hidden has the stem of `right`, with at most one letter wrong.
+fn is_slip_for(file: &Path, right: &str) -> bool {
+    let [own, right] =
+        [file, Path::new(right)].map(|path| path.file_stem().unwrap_or_default().to_string_lossy());
+    !paths::is_hidden(file) && strsim::osa_distance(&own, &right) <= 1
+}
+
 fn is_for_group(file: &Path) -> bool {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let is_like = |name: &str| strsim::osa_distance(&stem, name) <= 1;
     ["yaml", "yml"].contains(&&*paths::extension(file))
-        && (is_like("testdata") || is_like("test_group"))
+        && GROUP_FILES.iter().any(|right| is_slip_for(file, right))
 }
 
 /// Finds the settings for a group of tests that lie outside `data`.
