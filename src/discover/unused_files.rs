@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::companion::{self, cargo_compete};
+use super::hidden_folder::{self, Contents};
 use super::pairing::{self, Leftover};
 use super::scan::{Scan, Scanned};
-use super::{archive, hidden_folder, package, submodule};
+use super::{archive, package, submodule};
 use crate::base::files::{mounts, paths};
 use crate::model::config;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -61,16 +62,12 @@ impl UnusedFiles<'_> {
         }
         let mut idle = Vec::from_iter(self.idle_defaults(folder, scanned));
         for hidden in scanned.hidden().filter(|own| self.scan.get(own).is_none()) {
-            if hidden_folder::may_hold_cases(hidden) {
-                let fault = "is hidden, and may hold cases";
-                unused.push(Omission::new(
-                    Reason::HiddenFolder,
-                    hidden,
-                    fault,
-                    "name it",
-                ));
-            } else {
-                idle.extend(hidden_folder::settings(hidden));
+            match hidden_folder::look_into(hidden) {
+                Contents::MayHoldCases => {
+                    let (fault, remedy) = ("is hidden, and may hold cases", "name it");
+                    unused.push(Omission::new(Reason::HiddenFolder, hidden, fault, remedy));
+                }
+                Contents::Settings(files) => idle.extend(files),
             }
         }
         unused.extend(idle.iter().map(|file| {
