@@ -28,6 +28,9 @@ pub fn add_omissions(package: &mut Package) {
             .iter()
             .any(|name| file.parent() == Some(&package.root().join(name)));
         let is_source = toolchain::is_in_builtin_language(&file);
+        if !is_source && !is_of_cms {
+            continue;
+        }
         let is_checker = regex!("(?i)^(?:check|checker|correttore|interactor)$").is_match(&stem);
         // Beside a program that is used, one in a folder of sources may be an old one.
         let reason = |is_needed| match is_needed {
@@ -66,7 +69,7 @@ pub fn add_omissions(package: &mut Package) {
         };
         let is_known = omitted.any(|own| own != package.root() && file.starts_with(own))
             || used.any(|own| file.starts_with(own) || is_copy_of(own));
-        if !is_known && (is_source || is_of_cms) {
+        if !is_known {
             let fault = format!("is not used as the {role}");
             let remedy = format!("name it as `{role}` in casecheck.toml");
             let omission = Omission::new(reason, &file, fault, &remedy);

@@ -91,25 +91,25 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
                 of_original("ans").or(rule.answer.clone()),
             );
         }
-        let versions = versions(&case, stored_output, stated_output);
+        let has_output = stored_output.is_some() || stated_output.is_some();
         let is_there = case.input.maker().is_some() || stored.contains(&input);
         let top = child_towards(folder, &input).unwrap_or_default();
         if !is_there {
             data.absent.push(input);
         } else if is_of_probes(&top) {
-            for (case, output) in versions {
+            for (case, output) in versions(&case, stored_output, stated_output) {
                 let demands = demands(&top, output).into_iter();
                 data.probes
                     .extend(demands.map(|demand| Probe::new(case.clone(), demand)));
             }
         } else {
-            for (case, output) in versions {
-                let has_answer = case.has_answer || case.answer.maker().is_some();
-                let demand = output
-                    .filter(|_| has_answer && !is_legacy)
-                    .map(Demand::Accepted);
-                data.probes
-                    .extend(demand.map(|demand| Probe::new(case, demand)));
+            if has_output && !is_legacy {
+                for (case, output) in versions(&case, stored_output, stated_output) {
+                    let has_answer = case.has_answer || case.answer.maker().is_some();
+                    let demand = output.filter(|_| has_answer).map(Demand::Accepted);
+                    data.probes
+                        .extend(demand.map(|demand| Probe::new(case, demand)));
+                }
             }
             data.inputs.insert(input);
             if case.has_made_file() || case.rule.is_some() {
