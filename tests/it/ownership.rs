@@ -644,3 +644,11 @@ fn a_solution_that_is_called_test_is_judged_alone_and_counted_beside_another() {
         project.file("A/test.py", tester).judge("A").omits("");
     }
 }
+
+#[test]
+fn an_old_copy_of_the_solution_is_only_counted() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py main_old.py tests/1");
+    project.judge("").exits(0).omits("passed-over:main_old.py");
+}

@@ -262,7 +262,8 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
 }
 
 fn is_word_for_other_try(word: &str) -> bool {
-    regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong)$").is_match(word)
+    regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong|old|bak|backup)$")
+        .is_match(word)
 }
 
 /// Splits `BruteForce2` into `brute`, `force` and `2`.
