@@ -645,6 +645,32 @@ fn a_solution_that_is_called_test_is_judged_alone_and_counted_beside_another() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_that_reads_input_and_starts_no_other_program_may_be_the_solution() {
+    require!("python3");
+    let judge = |name: &str, text: &str| {
+        let project = Project::new();
+        project.tree("main.py tests/1").file(name, text).judge("")
+    };
+    for (name, text) in [
+        ("solve.sh", "read -r a b\necho $((a + b))"),
+        ("solutions/bob.sh", "while read x; do echo $x; done"),
+        ("bob", "#!/usr/bin/env python3\nprint(input())"),
+        ("bob", "#!/bin/bash\nread x; echo $x"),
+    ] {
+        judge(name, text).exits(2).says("unclear-solution");
+    }
+    for (name, text) in [
+        ("new.sh", "read name\nmkdir $name"),
+        ("each.sh", "while read x; do python3 main.py < $x; done"),
+        ("go", "#!/bin/sh\n./a.out < input.txt"),
+        ("go", "#!/usr/bin/python3\nimport os\nos.system(input())"),
+    ] {
+        judge(name, text).exits(0).omits("");
+    }
+}
+
 #[test]
 fn an_old_copy_of_the_solution_is_only_counted() {
     require!("python3");

@@ -90,7 +90,7 @@ fn sources_by_home(scope: &Scope) -> BTreeMap<&Path, BTreeSet<&PathBuf>> {
         }
         let usual = &scanned.folder.sources;
         let is_source = |path: &&PathBuf| {
-            languages.iter().any(|table| table.knows(path)) || scan::is_unknown_main(path, usual)
+            languages.iter().any(|table| table.knows(path)) || scan::is_unknown_source(path, usual)
         };
         let others = scanned
             .folder

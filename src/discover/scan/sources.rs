@@ -87,10 +87,16 @@ pub fn is_source(path: &Path) -> bool {
     !paths::is_hidden(path) && (toolchain::is_in_builtin_language(path) || is_other || is_in_d())
 }
 
-/// Whether a file of no known extension is a solution by its name, such as the script `main` or
-/// `solution.xyz`. One with the name of a source beside it may have been made from that, and is a solution
-/// only if it reads input.
-pub fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
+/// Whether a file of no known extension may be a solution, by its text or by its name.
+pub fn is_unknown_source(path: &Path, sources: &[PathBuf]) -> bool {
+    let is_solver = || Traits::of(path, &read::text(path).unwrap_or_default()).works_alone;
+    let is_script = path.extension().is_none() && !paths::is_hidden(path) && read::is_script(path);
+    (is_script && is_solver()) || is_unknown_main(path, sources)
+}
+
+/// Whether a file is a solution by its name, such as the script `main` or `solution.xyz`. One with the name
+/// of a source beside it may have been made from that, and is a solution only if it reads input.
+fn is_unknown_main(path: &Path, sources: &[PathBuf]) -> bool {
     let stem = path.with_extension("");
     let is_main = stem.file_name().is_some_and(|name| {
         MAIN_NAMES
@@ -185,7 +191,9 @@ impl Sources {
                 _ if self.helpers.contains(&path) => SourceRole::Helper,
                 Some(role) => role,
                 // People keep shell scripts to build and to test.
-                None if traits.is_shell && !is_named_to_solve => SourceRole::Helper,
+                None if traits.is_shell && !traits.works_alone && !is_named_to_solve => {
+                    SourceRole::Helper
+                }
                 // `Solution.java` may be called by `Main.java`. Alone, it is a solution that does not compile.
                 None if !traits.has_main
                     && name.is_main_of(folder)
@@ -297,7 +305,9 @@ struct Traits {
     /// Whether it reads nothing, and is called `utils`, `run` or the like.
     is_utility: bool,
     is_unit_test: bool,
-    /// Whether it is called a test, but reads input and tests no other program.
+    /// Whether it reads input and starts no other program.
+    works_alone: bool,
+    /// Whether it is called a test, but works alone and uses no library for tests.
     is_scratch: bool,
     /// Whether it plainly reads standard input.
     reads_input: bool,
@@ -324,27 +334,42 @@ impl Traits {
         let starting = regex!(
             r"subprocess|[pP]open|system *\(|child_process|ProcessBuilder|Command::new|exec\.Command|stdin *=[^=]|setIn|runpy"
         );
+        let is_shell = ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file))
+            || regex!(r"\A#!.*sh\b").is_match(text);
+        let works_alone = match is_shell {
+            true => shell_works_alone(text),
+            false => reads_input && !starting.is_match(text),
+        };
         let has_main = !needs_main || main_pattern().is_match(text);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
         Self {
             language,
-            is_shell: ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file)),
+            is_shell,
             has_main,
             may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
                 && !text.contains("__main__"),
             is_utility: reads_nothing && utility.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
+            works_alone,
             is_scratch: has_main
-                && reads_input
+                && works_alone
                 && is_called(&TEST_WORDS)
-                && !testing.is_match(text)
-                && !starting.is_match(text),
+                && !testing.is_match(text),
             reads_input,
             reads_nothing,
             makes_inputs: reads_nothing
                 && (chance.is_match(text) || is_called(&["gen", "generate", "generator"])),
         }
     }
+}
+
+/// Whether a shell script reads a line with no prompt, and names no file, argument or tool for building.
+fn shell_works_alone(text: &str) -> bool {
+    let reading = regex!(r"(?m)^[^#\n]*(?-u:\b)read +(?:-[ra]+ +)*\w");
+    let other_work = regex!(
+        r"(?m)^[^#\n]*(?:\./|\w\.[a-z]{1,4}(?-u:\b)|\$\{?[1@]|\+\+ +[-$\x22]|(?-u:\b)(?:cd|cp|mv|rm|mkdir|git|make|cargo|oj|find|ls)\s)"
+    );
+    reading.is_match(text) && !other_work.is_match(text)
 }
 
 /// Lists the names that a script imports.
