@@ -1047,3 +1047,17 @@ fn cases_that_are_tagged_as_a_cache_are_judged() {
     project.file("tests/big/CACHEDIR.TAG", "");
     project.judge("-c cat").verdicts("AC WA");
 }
+
+#[test]
+fn the_files_in_and_out_are_a_case_and_one_of_them_is_ordinary() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py tests/1").file("in", "1\n");
+    project.judge("").exits(0).verdicts("AC");
+    project
+        .file("out", "1\n")
+        .judge("")
+        .exits(0)
+        .verdicts("AC AC");
+    project.remove("in").judge("").exits(0).verdicts("AC");
+}

@@ -56,6 +56,7 @@ pub const LAYOUTS: &[Layout] = &[
     together("*.in.txt", &["*.ans.txt", "*.out.txt"], Lone::Certain),
     together("*input*.txt", &["*output*.txt"], Lone::Likely),
     together("in.txt", &["ans.txt", "out.txt"], Lone::Possible),
+    together("in", &["ans", "out"], Lone::Possible),
     together("in#.txt", &["ans#.txt", "out#.txt"], Lone::Likely),
     together("in_#.txt", &["ans_#.txt", "out_#.txt"], Lone::Likely),
     together("in#", &["ans#", "out#"], Lone::Possible),

@@ -52,7 +52,7 @@ pub fn is_library(path: &Path) -> bool {
 /// Whether a file has one of the names under which people paste an input for a source, or catch its output.
 pub fn is_scratch(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
-    ["input.txt", "output.txt", "in.txt", "out.txt"]
+    ["input.txt", "output.txt", "in.txt", "out.txt", "in", "out"]
         .iter()
         .any(|usual| name.eq_ignore_ascii_case(usual))
 }
