@@ -1061,3 +1061,12 @@ fn the_files_in_and_out_are_a_case_and_one_of_them_is_ordinary() {
         .verdicts("AC AC");
     project.remove("in").judge("").exits(0).verdicts("AC");
 }
+
+#[test]
+fn text_beside_an_output_that_may_have_been_caught_may_be_the_answer() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py").file("gold.txt", "2\n");
+    project.file("input.txt", "1\n").file("output.txt", "1\n");
+    project.judge("").exits(2).omits("unknown-file:gold.txt");
+}

@@ -12,6 +12,7 @@ use crate::base::files::{paths, read};
 use crate::discover::misnamed;
 use crate::discover::pairing::{self, Leftover};
 use crate::exec::toolchain;
+use crate::model::corpus::Case;
 use crate::model::omission::{Omission, Reason};
 
 /// The unknown files of one problem's folder.
@@ -51,9 +52,10 @@ pub fn unknown_pairs(scan: &Scan, is_program: impl Fn(&Path) -> bool) -> HashSet
         // Among the cases, one file may hold both the input and the answer.
         let is_for_cases = folder.ancestors().take(2).any(pairing::is_folder_of_cases);
         unknown.others += usize::from(is_for_cases && scanned.folder.sources.is_empty());
-        // An input without an answer may be taken for a scratch file, though its answer is one of these.
-        let cases = scanned.folder.cases.iter();
-        unknown.others += cases.filter(|case| !case.has_answer).count();
+        // One of these may be the answer of an input that has none, or only an output that was caught.
+        let may_lack_answer =
+            |case: &&Case| !case.has_answer || pairing::is_scratch(&case.answer.path());
+        unknown.others += scanned.folder.cases.iter().filter(may_lack_answer).count();
     }
     let may_pair = |own: &Unknown| own.others + own.of_sources.values().max().unwrap_or(&0) > 1;
     by_problem
