@@ -141,7 +141,10 @@ impl<'a> Leftovers<'a> {
         // An editor may have saved a case as a document.
         let may_hold_case = match &*paths::extension(path) {
             "rtf" => true,
-            "md" | "html" | "doc" | "docx" => self.is_for_cases && has_number,
+            "md" | "html" | "doc" | "docx" if self.is_for_cases => has_number,
+            "md" | "html" | "doc" | "docx" | "log" => {
+                has_number && namesake.is_none() && has_answer_beside(path)
+            }
             _ => is_structured(path),
         };
         if file.oddity == Some(Oddity::BrokenLink)
@@ -219,18 +222,25 @@ fn repeats_answer(path: &Path, case: &Case) -> bool {
 
 /// Whether it is an `.out` beside an `.ans`.
 fn has_lost(path: &Path) -> bool {
+    has_counterpart(path, &["out", "OUT"], &["ans", "ANS"])
+}
+
+/// Whether it is named like an input, and another file like its answer.
+fn has_answer_beside(path: &Path) -> bool {
+    let answers = ["output", "out", "answer", "ans", "expected"];
+    has_counterpart(path, &["input", "in"], &answers)
+}
+
+/// Whether a file lies beside this one whose name has one of `others` in place of one of `words`.
+fn has_counterpart(path: &Path, words: &[&str], others: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let words = [
-        ("out", "ans"),
-        ("out", "ANS"),
-        ("OUT", "ANS"),
-        ("OUT", "ans"),
-    ];
-    words.iter().any(|(out, ans)| {
-        let parts = name.rsplit_once(out);
-        parts.is_some_and(|(before, after)| {
-            path.with_file_name([before, ans, after].concat()).exists()
-        })
+    let mut splits = words.iter().flat_map(|word| name.rsplit_once(word));
+    splits.any(|(before, after)| {
+        let is_there = |other: &&str| {
+            path.with_file_name([before, other, after].concat())
+                .exists()
+        };
+        others.iter().any(is_there)
     })
 }
 
