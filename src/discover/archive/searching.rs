@@ -20,7 +20,7 @@ const LARGEST_TO_SEARCH: u64 = 64 * MIB;
 pub fn is_archive(path: &Path) -> bool {
     let usual = "zip kpp tar tgz gz bz2 xz zst 7z rar tbz2 txz enc gpg age";
     match &*paths::extension(path) {
-        "" => matches!(
+        "" | "bin" | "dat" => matches!(
             read::head(path, 4)[..],
             [b'P', b'K', 3, 4] | [0x1f, 0x8b, ..]
         ),
