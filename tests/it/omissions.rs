@@ -337,6 +337,7 @@ fn what_library_checkers_manifest_does_not_list_is_named() {
     for name in [
         "gen/a_00.in",
         "gen/a_01.in",
+        "gen/big.cpp",
         "checker.cpp",
         "verifier.cpp",
         "sol/correct.cpp",
@@ -347,6 +348,7 @@ fn what_library_checkers_manifest_does_not_list_is_named() {
     let run = project.judge("list L").exits(2);
     run.says("`solution`")
         .says("sol/naive.cpp")
+        .says("gen/big.cpp is not judged")
         .says("gen/a_01.in is not judged");
 }
 

@@ -135,7 +135,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     Ok(package)
 }
 
-/// Names the keys that the format lacks, and the solutions and stored inputs that it does not list.
+/// Names the keys that the format lacks, and the solutions, generators and stored inputs that it does not list.
 fn add_unused(package: &mut Package, info: &Info) {
     let (root, manifest) = (package.root().to_owned(), package.manifest.clone());
     let of_solutions = info.solutions.iter().flat_map(|own| own.others.keys());
@@ -163,7 +163,7 @@ fn add_unused(package: &mut Package, info: &Info) {
         .flat_map(|case| case.input.maker());
     let used: HashSet<_> = makers.flat_map(Maker::file).collect();
     for path in paths::children(&root.join("gen")) {
-        if paths::extension(&path) == "in" && !used.contains(&*path) {
+        if ["in", "cpp"].contains(&&*paths::extension(&path)) && !used.contains(&*path) {
             let fault = "is not judged, since info.toml does not count it";
             let omission = Omission::new(
                 Reason::OutsideTests,
