@@ -545,3 +545,9 @@ fn domjudges_older_comment_for_expected_verdicts_is_named() {
         .judge("P")
         .omits("unsupported:P/submissions/accepted/a");
 }
+
+#[test]
+fn a_checker_in_a_folder_of_validators_is_named() {
+    let file = "P/validators/output/check.py";
+    assert_left_out("P", file, ECHO, "unused-settings");
+}

@@ -15,7 +15,7 @@ pub fn add_omissions(package: &mut Package) {
         || package.settings.interactor.is_some()
         || !package.missing.is_empty();
     let for_contestants = regex!("^(?:att|attachments|submissions|solutions)$|statement|disabled");
-    let entries = WalkDir::new(package.root()).min_depth(1).max_depth(2);
+    let entries = WalkDir::new(package.root()).min_depth(1).max_depth(3);
     let entries = entries
         .sort_by_file_name()
         .into_iter()
@@ -56,7 +56,10 @@ pub fn add_omissions(package: &mut Package) {
         } else {
             continue;
         };
-        let mut omitted = package.omissions.0.iter().map(|own| &own.file);
+        // Only `validate` counts a folder of validators that is not used.
+        let is_counted = |own: &&Omission| is_validator || own.concern != Concern::Validation;
+        let counted = package.omissions.0.iter().filter(is_counted);
+        let mut omitted = counted.map(|own| &own.file);
         let mut used = package
             .validators
             .iter()
