@@ -115,7 +115,7 @@ impl Watcher {
                     }
                     let is_aside = || {
                         (entry.is_hidden() && entry.file_name() != companion::CPH_FOLDER)
-                            || path.join("CACHEDIR.TAG").exists()
+                            || scan::is_built_by_cargo(path)
                             || self.sources.contains(path)
                     };
                     (entry.depth() == 0 || is_whole || !is_aside())

@@ -157,3 +157,16 @@ fn follows_links_new_settings_and_folders_that_are_replaced() {
         eventually("a failure", || watching.log().contains("1 failed"));
     }
 }
+
+#[test]
+fn cases_that_are_tagged_as_a_cache_are_watched() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("A.py tests/big/1")
+        .file("tests/big/CACHEDIR.TAG", "");
+    let watching = Watching::start(&project, "tests A.py --watch");
+    assert!(watching.run(0).contains("0 failed"));
+    project.file("tests/big/1.out", "other\n");
+    eventually("a failure", || watching.log().contains("1 failed"));
+}

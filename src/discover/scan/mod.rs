@@ -16,5 +16,8 @@ pub use sources::{
     REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_folder_of_solutions,
     is_source, is_unknown_source,
 };
-pub use tree::{Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in, is_repository};
+pub use tree::{
+    Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in, is_built_by_cargo,
+    is_repository,
+};
 pub use unknown::{built_program, is_ordinary_among_solutions, unknown_pairs};

@@ -190,9 +190,7 @@ impl Scanned {
 
     /// Whether a build tool has marked it as its own, and it holds none of the user's sources or settings.
     fn is_built(&self) -> bool {
-        // People also use this tag to keep large tests out of backups.
-        let is_cargos = || read::head(&self.real.join("CACHEDIR.TAG"), 256).contains_str("cargo");
-        let is_marked = self.has("CACHEDIR.TAG") && is_cargos()
+        let is_marked = self.has("CACHEDIR.TAG") && is_built_by_cargo(&self.real)
             || self.has("CMakeCache.txt") && self.has("CMakeFiles") && !self.has("CMakeLists.txt");
         let is_problem = || self.has(config::FILE_NAME) || self.names().any(package::is_marker);
         is_marked && self.folder.sources.is_empty() && !is_problem()
@@ -201,6 +199,11 @@ impl Scanned {
     pub fn has(&self, name: &str) -> bool {
         self.names().any(|own| own == name)
     }
+}
+
+/// The tag alone is not enough, since people also use it to keep large tests out of backups.
+pub fn is_built_by_cargo(folder: &Path) -> bool {
+    read::head(&folder.join("CACHEDIR.TAG"), 256).contains_str("cargo")
 }
 
 fn is_repository_store(folder: &Path) -> bool {
