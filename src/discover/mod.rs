@@ -2,6 +2,7 @@
 //! Whatever is found and not used becomes an omission. It builds and runs nothing.
 
 pub mod archive;
+mod bystanders;
 pub mod companion;
 pub mod conventions;
 mod hidden_folder;

@@ -40,3 +40,14 @@ fn it_shows_what_a_run_would_leave_out() {
         .exits(2)
         .omits("no-cases:b/main.py");
 }
+
+#[test]
+fn it_names_the_folders_that_are_skipped_and_calls_no_file_of_a_package_ordinary() {
+    let project = Project::new();
+    project.tree("data/secret/1").file("node_modules/a.js", "");
+    project.file("problem.yaml", "").file(".timelimit", "1");
+    project
+        .run("list -c cat")
+        .says(".timelimit: another file of the package")
+        .says("node_modules: a folder that is not searched");
+}

@@ -11,7 +11,7 @@ use super::unjudged;
 use crate::base::files::mounts::original;
 use crate::base::files::{paths, read};
 use crate::base::text::phrase;
-use crate::discover::scan::{self, SourceRole};
+use crate::discover::{bystanders, scan};
 use crate::model::config::{Allowed, Settings};
 use crate::model::corpus::Filter;
 use crate::model::omission::{Omission, Reason};
@@ -289,31 +289,13 @@ impl Audit<'_> {
 
     fn bystanders(&self, accounted: &HashSet<&PathBuf>) -> Vec<(PathBuf, String)> {
         let sources = self.survey.homes.values().flatten();
-        let roles: HashMap<_, _> = sources.map(|source| (&source.path, source.role)).collect();
-        let mut bystanders = Vec::new();
-        for (_, scanned) in self.scope.scan.all() {
-            let sources = scanned
-                .folder
-                .sources
-                .iter()
-                .map(|file| match roles.get(file) {
-                    Some(SourceRole::Helper) => (file, "a helper"),
-                    Some(SourceRole::Doubtful) => {
-                        (file, "a brute force, a test or a part of another program")
-                    }
-                    _ => (file, "another source"),
-                });
-            let leftovers = scanned
-                .folder
-                .leftovers
-                .iter()
-                .map(|(file, _)| (file, "an ordinary file"));
-            let unused = sources
-                .chain(leftovers)
-                .filter(|(file, _)| !accounted.contains(file) && self.scope.reaches(file));
-            bystanders.extend(unused.map(|(file, kind)| (file.clone(), kind.to_owned())));
-        }
-        bystanders
+        let is_in_package = |folder: &Path| self.scope.files_for(folder).package().is_some();
+        let mut all = bystanders::list(&self.scope.scan, sources, is_in_package);
+        all.retain(|(file, _)| !accounted.contains(file) && self.scope.reaches(file));
+        Vec::from_iter(
+            all.into_iter()
+                .map(|(file, kind)| (file.clone(), kind.to_owned())),
+        )
     }
 
     /// Returns the message for a run that found no case.

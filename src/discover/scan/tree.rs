@@ -117,6 +117,12 @@ impl Scan {
         from_root.take_while(move |(path, _)| path.starts_with(root))
     }
 
+    /// Lists the subfolders of a folder that have not been scanned, except for those of version control.
+    pub fn skipped_in<'a>(&'a self, scanned: &'a Scanned) -> impl Iterator<Item = &'a PathBuf> {
+        let subfolders = scanned.folder.subfolders.iter().map(|(path, _)| path);
+        subfolders.filter(|path| self.get(path).is_none() && !is_repository_store(path))
+    }
+
     pub fn cases_below<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Case> {
         self.below(root)
             .flat_map(|(_, scanned)| &scanned.folder.cases)
