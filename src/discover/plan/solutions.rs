@@ -254,7 +254,7 @@ impl Solutions<'_> {
     fn add_below(&mut self, folder: &Path, origin: Origin) -> Result<()> {
         let before = (self.list.len(), self.omissions.len());
         let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
-        let mut walked = HashSet::new();
+        let (mut walked, mut others) = (HashSet::new(), Vec::new());
         while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| match error.path() {
                 Some(path) if !path.exists() => anyhow!(paths::absence(path)),
@@ -289,7 +289,7 @@ impl Solutions<'_> {
                 || self.toolchain.is_solution(path)
                 || (!is_folder && !scan::is_ordinary_among_solutions(path, self.scan));
             if !is_hidden && !is_offered {
-                self.omissions.extend(scan::built_program(path));
+                others.push(path.to_owned());
             }
             if is_hidden
                 || !is_offered
@@ -312,6 +312,7 @@ impl Solutions<'_> {
                 .extend(inner.and_then(misnamed::verdict_folder));
             self.offer(path, origin, expectation);
         }
+        self.omissions.extend(scan::built_programs(&others));
         let mut left_out = self.omissions[before.1..].iter();
         if before.0 == self.list.len() && left_out.all(|own| own.unless_strict) {
             bail!(

@@ -101,19 +101,28 @@ fn problems_folder<'a>(scan: &Scan, folder: &'a Path) -> Option<&'a Path> {
         .filter(|step| is_top(step))
 }
 
-/// Counts a built program among solutions, unless it may have been built from a source beside it.
-pub fn built_program(path: &Path) -> Option<Omission> {
-    let has_source = || {
-        let is_usual_name = path.ends_with("a.out") || path.ends_with("a.exe");
-        let files = paths::children(path.parent().unwrap_or(path));
-        let mut sources = files.iter().filter(|file| sources::is_source(file));
-        sources.any(|source| is_usual_name || source.file_stem() == path.file_stem())
+/// Counts the built programs among these files, unless they may have been built from a source beside them.
+pub fn built_programs(files: &[PathBuf]) -> Vec<Omission> {
+    let is_program = |path: &&PathBuf| {
+        ["", "exe", "out", "jar"].contains(&&*paths::extension(path))
+            && path.is_file()
+            && (read::is_machine_code(path) || paths::extension(path) == "jar")
     };
-    let is_program = ["", "exe", "out", "jar"].contains(&&*paths::extension(path))
-        && path.is_file()
-        && (read::is_machine_code(path) || paths::extension(path) == "jar");
-    (is_program && !has_source()).then(|| {
-        let fault = "is a built program, and only sources and scripts are judged in a folder";
-        Omission::new(Reason::PassedOver, path, fault, "name it")
-    })
+    let source_stems = |folder: &&Path| {
+        let files = paths::children(folder).into_iter();
+        let sources = files.filter(|file| sources::is_source(file));
+        HashSet::<_>::from_iter(sources.map(|source| source.with_extension("")))
+    };
+    let mut by_folder = HashMap::new();
+    let mut omissions = Vec::new();
+    for path in files.iter().filter(is_program) {
+        let folder = path.parent().unwrap_or(path);
+        let stems = by_folder.entry(folder).or_insert_with_key(source_stems);
+        let is_usual_name = path.ends_with("a.out") || path.ends_with("a.exe");
+        if stems.is_empty() || !(is_usual_name || stems.contains(&path.with_extension(""))) {
+            let fault = "is a built program, and only sources and scripts are judged in a folder";
+            omissions.push(Omission::new(Reason::PassedOver, path, fault, "name it"));
+        }
+    }
+    omissions
 }
