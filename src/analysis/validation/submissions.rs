@@ -120,7 +120,8 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
         let cases = problem.selected.iter();
         let (held, others) = cases.partition(|&&index| is_held(&problem.cases[index].id));
         let mut results = Results::default();
-        for (cases, ends_early) in [(held, false), (others, !is_thorough)] {
+        let parts: [(Vec<_>, _); 2] = [(held, false), (others, !is_thorough)];
+        for (cases, ends_early) in parts.into_iter().filter(|(cases, _)| !cases.is_empty()) {
             let job = Job::new(&task, solution, cases);
             run(pool, job, overrun, ends_early, &mut results)?;
         }
