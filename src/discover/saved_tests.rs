@@ -1,13 +1,13 @@
 //! Says which solutions get the tests that cph or cargo-compete keeps for a source.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::companion::{self, CPH_FOLDER, cargo_compete, cph};
+use super::companion::{self, CPH_FOLDER, SavedProblem, cargo_compete, cph};
 use super::scan::{self, Name, Scan};
-use crate::base::files::paths;
+use crate::base::files::{paths, read};
 use crate::model::config::Settings;
 use crate::model::corpus::Case;
 use crate::model::omission::{Omission, Reason};
@@ -107,6 +107,16 @@ impl SavedTests {
             .collect()
     }
 
+    /// Returns the title of their problem, if cph keeps exactly one.
+    fn title(&self) -> Option<String> {
+        let Store::Cph(files) = &self.store else {
+            return None;
+        };
+        let title = |file: &PathBuf| SavedProblem::read(&read::text(file).ok()?).ok()?.name;
+        let mut titles = BTreeSet::from_iter(files.iter().map(title));
+        titles.pop_first()?.filter(|_| titles.is_empty())
+    }
+
     /// Returns a folder that holds them as cases, with their settings.
     pub fn mount(&self) -> Result<PathBuf> {
         match &self.store {
@@ -123,20 +133,24 @@ impl SavedTests {
 }
 
 /// Lists, for each of `saved`, the sources that get its tests: first its own source, and then the other
-/// tries at that problem which have no saved tests themselves. If solutions are named, only those count.
+/// tries at that problem. One with saved tests of its own is such a try only if they have the same title.
+/// If solutions are named, only those count.
 pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<PathBuf>> {
-    let with_tests: HashSet<_> = saved.iter().map(|tests| &tests.source).collect();
+    let with_tests: HashMap<_, _> = saved.iter().map(|tests| (&tests.source, tests)).collect();
     let scanned = scan.all().flat_map(|(_, own)| &own.folder.sources);
     let sources: BTreeSet<_> = match flags.names_solutions() {
         true => flags.solutions().iter().collect(),
-        false => scanned.chain(with_tests.iter().copied()).collect(),
+        false => scanned.chain(with_tests.keys().copied()).collect(),
     };
     let mut by_home = HashMap::<_, Vec<_>>::new();
-    for &source in sources.iter().filter(|own| !with_tests.contains(*own)) {
+    for &source in &sources {
         let named = (Name::of_source(source), source);
         by_home.entry(scan::home(source)).or_default().push(named);
     }
-    let of_tests = |SavedTests { source, .. }: &SavedTests| {
+    let of_tests = |tests: &SavedTests| {
+        let source = &tests.source;
+        let has_title =
+            |own: &&SavedTests| own.title().is_some_and(|own| Some(own) == tests.title());
         let (name, home) = (Name::of_source(source), scan::home(source));
         let is_main = name.is_main_of(home);
         let tries = by_home
@@ -147,7 +161,8 @@ pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<Pa
                 other.is_variant_of(&name)
                     || name.is_variant_of(other)
                     || (is_main && other.is_main_of(home))
-            });
+            })
+            .filter(|(_, other)| *other != source && with_tests.get(other).is_none_or(has_title));
         let first = sources.get(source).into_iter();
         let all = first.chain(tries.map(|(_, path)| path));
         all.map(|&path| path.clone()).collect()

@@ -678,3 +678,19 @@ fn an_old_copy_of_the_solution_is_only_counted() {
     project.tree("main.py main_old.py tests/1");
     project.judge("").exits(0).omits("passed-over:main_old.py");
 }
+
+#[test]
+fn two_tries_get_each_others_saved_tests_if_those_have_one_title() {
+    require!("python3");
+    let saved = |name: &str, answer: &str| {
+        serde_json::json!({"name": name, "tests": [{"input": "1", "output": answer}]}).to_string()
+    };
+    let project = Project::new();
+    project.tree("A.py A_dp.py");
+    project.file(".cph/.A.py_0f.prob", saved("Echo", "1"));
+    project.file(".cph/.A_dp.py_0f.prob", saved("Other", "2"));
+    project.judge("A.py").verdicts("AC");
+    project.file(".cph/.A_dp.py_0f.prob", saved("Echo", "2"));
+    project.judge("A.py").verdicts("AC WA");
+    project.judge("").verdicts("AC WA AC WA");
+}
