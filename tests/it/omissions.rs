@@ -1085,8 +1085,10 @@ fn a_case_that_is_saved_as_a_pair_of_logs_or_documents_is_named() {
 }
 
 #[test]
-fn a_zip_that_is_named_like_data_is_an_archive() {
+fn a_zip_that_is_named_like_data_or_a_second_download_is_an_archive() {
     let cases = zip(&[("2.in", "1\n"), ("2.out", "2\n")]);
-    let run = project().file("data.bin", cases).judge(". -c cat");
-    run.exits(2).omits("archive:data.bin");
+    for name in ["data.bin", "tests.zip.1"] {
+        let run = project().file(name, &cases).judge(". -c cat");
+        run.exits(2).omits(&format!("archive:{name}"));
+    }
 }

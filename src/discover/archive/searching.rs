@@ -19,13 +19,18 @@ const LARGEST_TO_SEARCH: u64 = 64 * MIB;
 
 pub fn is_archive(path: &Path) -> bool {
     let usual = "zip kpp tar tgz gz bz2 xz zst 7z rar tbz2 txz enc gpg age";
-    match &*paths::extension(path) {
-        "" | "bin" | "dat" => matches!(
+    let is_usual = |extension: &str| usual.split(' ').any(|own| own == extension);
+    let extension = paths::extension(path);
+    // A second download is called `tests.zip.1`.
+    let may_be_one = ["", "bin", "dat"].contains(&&*extension)
+        || is_usual(&paths::extension(&path.with_extension(""))) && !pairing::is_ordinary(path);
+    let starts_as_one = || {
+        matches!(
             read::head(path, 4)[..],
             [b'P', b'K', 3, 4] | [0x1f, 0x8b, ..]
-        ),
-        extension => usual.split(' ').any(|own| own == extension),
-    }
+        )
+    };
+    is_usual(&extension) || may_be_one && starts_as_one()
 }
 
 /// Whether an archive may hold cases or solutions that do not lie unpacked in one of `folders`. One that cannot be
