@@ -193,7 +193,9 @@ impl<'a> Folder<'a> {
     fn reference(&self) -> Result<Option<PathBuf>, Unclear> {
         let usual = self.helper(&REFERENCES)?;
         let likely = || match self.helper(&LIKELY_REFERENCES) {
-            Ok(helper) => helper.or_else(|| self.reference_in_subfolder()),
+            Ok(helper) => helper
+                .or_else(|| self.reference_in_other_spelling())
+                .or_else(|| self.reference_in_subfolder()),
             Err(unclear) => Some(unclear.helper),
         };
         match usual.is_none().then(likely).flatten() {
@@ -203,6 +205,26 @@ impl<'a> Folder<'a> {
             }),
             None => Ok(usual),
         }
+    }
+
+    /// Finds `brute_A.py`, `Abrute.py` or `brute2.py`.
+    fn reference_in_other_spelling(&self) -> Option<PathBuf> {
+        let own = Name::of_source(self.source).joined();
+        let is_named = |file: &&PathBuf| {
+            let name = Name::of_source(file).joined();
+            let without_number = name.trim_end_matches(|last: char| last.is_ascii_digit());
+            let rests = [
+                name.strip_prefix(&own),
+                name.strip_suffix(&own),
+                Some(without_number),
+            ];
+            rests
+                .iter()
+                .flatten()
+                .any(|rest| REFERENCES.contains(rest) || LIKELY_REFERENCES.contains(rest))
+        };
+        let mut others = self.files.iter().filter(|file| *file != self.source);
+        others.find(is_named).cloned()
     }
 
     /// Finds `tools/brute.py` or `brute/main.py`, unless its folder is another problem's.

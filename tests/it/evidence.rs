@@ -386,7 +386,14 @@ fn a_search_that_checks_no_output_does_not_pass_beside_a_brute_force() {
     let project = Project::new();
     project.file("src/main.py", "print(0)");
     let line = "stress src/main.py --input-format 'n 1..99' --runs 40";
-    for name in ["std.py", "stupid.py", "tools/brute.py", "brute/main.py"] {
+    for name in [
+        "std.py",
+        "stupid.py",
+        "brute_main.py",
+        "naive2.py",
+        "tools/brute.py",
+        "brute/main.py",
+    ] {
         let run = project.tree(name).run(line);
         run.exits(2).says(&format!("{name} is not used"));
         project.remove(name);
