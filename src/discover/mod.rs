@@ -13,6 +13,7 @@ pub mod package;
 mod package_strays;
 pub mod pairing;
 pub mod plan;
+mod rival_folders;
 mod saved_tests;
 pub mod scan;
 mod source_settings;

@@ -1092,3 +1092,23 @@ fn a_zip_that_is_named_like_data_or_a_second_download_is_an_archive() {
         run.exits(2).omits(&format!("archive:{name}"));
     }
 }
+
+#[test]
+fn a_pattern_that_the_shell_expands_after_the_flag_for_solutions_drops_none() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 s/a/main.py s/a/1 s/b/main.py s/b/1 s/c/main.py s/c/1 mine.py");
+    let run = project.judge("tests -s s/a s/b").exits(2);
+    run.omits("hidden-solution:s/b/main.py");
+    let run = project.judge("s/b s/c mine.py").exits(2);
+    run.omits("hidden-solution:s/b/main.py hidden-solution:s/c/main.py");
+    for line in [
+        "tests -s s",
+        "s/b mine.py",
+        "tests s/b mine.py",
+        "s/b s/c -c cat",
+        "s/b s/c",
+    ] {
+        project.judge(line).exits(0).omits("");
+    }
+}

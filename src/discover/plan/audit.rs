@@ -11,7 +11,7 @@ use super::unjudged;
 use crate::base::files::mounts::original;
 use crate::base::files::{paths, read};
 use crate::base::text::phrase;
-use crate::discover::{bystanders, scan};
+use crate::discover::{bystanders, rival_folders, scan};
 use crate::model::config::{Allowed, Settings};
 use crate::model::corpus::Filter;
 use crate::model::omission::{Omission, Reason};
@@ -52,6 +52,8 @@ impl Audit<'_> {
                 self.problems,
                 &omissions,
             ));
+        } else {
+            omissions.extend(self.replaced_solutions());
         }
         omissions.extend(self.doubtful_cases(gathered.others.keys()));
         omissions.retain(|omission| self.passes_filter(omission, &judged));
@@ -119,6 +121,17 @@ impl Audit<'_> {
             is_meant.then(|| omission.at(file.clone()))
         };
         files.iter().filter_map(left_out).collect()
+    }
+
+    fn replaced_solutions(&self) -> Vec<Omission> {
+        let (scope, solutions) = (self.scope, self.flags.solutions());
+        let is_named = |root: &&Root| {
+            scope.is_named
+                && root.reach == Reach::AllBelow
+                && scope.files_for(&root.path).manifest.is_none()
+        };
+        let folders = scope.roots.iter().filter(is_named).map(|root| &*root.path);
+        rival_folders::replaced_solutions(&scope.scan, folders, solutions)
     }
 
     /// Whether a problem has the folder of this file by another path.
