@@ -1112,3 +1112,17 @@ fn a_pattern_that_the_shell_expands_after_the_flag_for_solutions_drops_none() {
         project.judge(line).exits(0).omits("");
     }
 }
+
+#[test]
+fn a_folder_among_the_solutions_that_holds_none_is_counted() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 s/alice/main.py s/tests/2");
+    project
+        .file("s/bob/main.pdf", "")
+        .file("s/docs/task.pdf", "");
+    project
+        .judge("tests -s s")
+        .exits(0)
+        .omits("passed-over:s/bob");
+}

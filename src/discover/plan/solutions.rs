@@ -320,6 +320,14 @@ impl Solutions<'_> {
                 paths::name(folder)
             );
         }
+        let found = self.list[before.0..]
+            .iter()
+            .flat_map(|own| own.solver.files());
+        let omitted = self.omissions[before.1..]
+            .iter()
+            .map(|own| own.file.clone());
+        let empty = scan::folders_without_solution(folder, found.chain(omitted));
+        self.omissions.extend(empty);
         self.list[before.0..].sort_by(|left, right| corpus::natural(&left.name, &right.name));
         Ok(())
     }

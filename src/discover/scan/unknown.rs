@@ -7,12 +7,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::sources;
-use super::tree::Scan;
+use super::tree::{self, Scan};
 use crate::base::files::{paths, read};
 use crate::discover::misnamed;
 use crate::discover::pairing::{self, Leftover};
 use crate::exec::toolchain;
 use crate::model::corpus::Case;
+use crate::model::expectation::Expectation;
 use crate::model::omission::{Omission, Reason};
 
 /// The unknown files of one problem's folder.
@@ -125,4 +126,30 @@ pub fn built_programs(files: &[PathBuf]) -> Vec<Omission> {
         }
     }
     omissions
+}
+
+/// Counts the subfolders of a folder of solutions that hold none of the `known` files, where another does.
+pub fn folders_without_solution(
+    folder: &Path,
+    known: impl Iterator<Item = PathBuf>,
+) -> Vec<Omission> {
+    let subfolder =
+        |file: PathBuf| Some(folder.join(file.strip_prefix(folder).ok()?.iter().next()?));
+    let known = HashSet::<_>::from_iter(known.filter_map(subfolder));
+    let has_other_use = |own: &Path| {
+        pairing::is_ordinary_folder(own)
+            || pairing::is_library(own)
+            || pairing::is_folder_of_cases(own)
+            || tree::is_passed_by(own)
+            || Expectation::of_folder(&own.file_name().unwrap_or_default().to_string_lossy())
+                .is_some()
+    };
+    let mut others = paths::children(folder);
+    others.retain(|own| own.is_dir() && !known.contains(own) && !has_other_use(own));
+    if !known.iter().any(|own| own.is_dir()) {
+        others.clear();
+    }
+    let omission =
+        |own: &PathBuf| Omission::new(Reason::PassedOver, own, "holds no solution", "add one");
+    others.iter().map(omission).collect()
 }
