@@ -1126,3 +1126,16 @@ fn a_folder_among_the_solutions_that_holds_none_is_counted() {
         .exits(0)
         .omits("passed-over:s/bob");
 }
+
+#[test]
+fn a_solution_that_is_packed_or_saved_as_text_is_told_its_own_remedy() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("tests/1 s/alice.py")
+        .file("s/bob.py.txt", ECHO);
+    project.file("s/kim.zip", zip(&[("main.py", ECHO)]));
+    let run = project.run("tests -s s").exits(2);
+    run.says("unpack it")
+        .says("give it the extension of its language");
+}

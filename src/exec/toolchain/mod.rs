@@ -386,7 +386,11 @@ impl Toolchain {
         let Some((source, recipe)) = self.source_and_recipe(path) else {
             let can_run = process::is_executable(path) || self.is_loose_script(path);
             let fault = "is not run, since its language is not known";
-            let remedy = "add a [language.NAME] table to casecheck.toml";
+            let remedy = match &*paths::extension(path) {
+                "zip" | "tar" | "gz" | "tgz" | "7z" | "rar" => "unpack it",
+                "txt" => "give it the extension of its language",
+                _ => "add a [language.NAME] table to casecheck.toml",
+            };
             return (!can_run).then(|| Omission::new(Reason::UnknownLanguage, path, fault, remedy));
         };
         let driver = drivers::for_file(&source.path);
