@@ -1139,3 +1139,15 @@ fn a_solution_that_is_packed_or_saved_as_text_is_told_its_own_remedy() {
     run.says("unpack it")
         .says("give it the extension of its language");
 }
+
+#[test]
+fn a_scratch_input_whose_output_file_is_empty_is_no_case_beside_others() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("main.py")
+        .file("input.txt", "5\n")
+        .file("output.txt", "");
+    project.judge("").verdicts("WA");
+    project.tree("tests/1").judge("").exits(0).verdicts("AC");
+}

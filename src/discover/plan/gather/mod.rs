@@ -139,10 +139,20 @@ impl Gatherer<'_> {
                 .owner(&item.file)
                 .is_some_and(|owner| owner.rule == Rule::Named)
         };
-        !case.has_answer
-            && !matches!(item.root.reach, Reach::Inputs(_))
-            && ((has_sources && pairing::is_scratch(&item.file))
-                || (is_incidental && !is_named() && self.needs_answers(item)))
+        let is_pasted = has_sources && pairing::is_scratch(&item.file);
+        let is_lone = || is_incidental && !is_named() && self.needs_answers(item);
+        !matches!(item.root.reach, Reach::Inputs(_))
+            && match case.has_answer {
+                true => {
+                    is_pasted
+                        && case
+                            .answer
+                            .path()
+                            .metadata()
+                            .is_ok_and(|own| own.len() == 0)
+                }
+                false => is_pasted || is_lone(),
+            }
     }
 
     /// With an interactor or a score, an input alone is a case.
