@@ -567,3 +567,12 @@ fn a_source_that_is_called_like_a_solution_is_never_taken_for_a_part_or_a_helper
         .exits(2)
         .omits("unclear-solution:B.py");
 }
+
+#[test]
+fn a_source_with_the_number_of_a_solved_problem_may_be_another_try() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("1000.py 1000/1 boj1000.py boj1001.py");
+    let run = project.judge("").exits(2);
+    run.omits("unclear-solution:boj1000.py no-cases:boj1001.py");
+}

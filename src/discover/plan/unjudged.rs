@@ -31,7 +31,9 @@ pub fn find(
     accounted.extend(of_problems.chain(known).map(|own| own.file.clone()));
     let mut found = hidden_solutions(scope, keys);
     for (source, folder) in second_solutions(survey, keys, problems, &accounted) {
-        let fault = format!("may be another solution for {folder}, and is not judged there");
+        let fault = format!(
+            "may be another solution for the problem in `{folder}`, and is not judged there"
+        );
         let remedy = "move it beside the other, list both as `solution` in casecheck.toml";
         let omission = Omission::new(Reason::UnclearSolution, source, fault, remedy);
         found.extend(scope.reaches(source).then_some(omission));
@@ -180,10 +182,8 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
     let mut found = Vec::new();
     for (home, (judged, starts)) in by_home {
         for source in survey.homes.get(&home).into_iter().flatten() {
-            let is_variant = source
-                .name
-                .starts()
-                .any(|own| judged.contains(&own.joined()));
+            let mut names = source.name.starts().chain(source.name.long_numbers());
+            let is_variant = names.any(|own| judged.contains(&own.joined()));
             let has_cases = (source.reads_input
                 || source.role == SourceRole::Doubtful
                 || source.name.is_label())

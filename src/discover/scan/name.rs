@@ -68,8 +68,16 @@ impl Name {
     /// Whether it is how a judge calls a problem, such as `A`, `E2`, `1000` or `abc301_a`.
     pub fn is_label(&self) -> bool {
         let is_letter = |part: &String| part.len() == 1 && !is_number(part);
-        let is_long_number = |part: &String| part.len() >= 3 && is_number(part);
-        self.0.first().is_some_and(is_letter) || self.0.iter().any(is_long_number)
+        self.0.first().is_some_and(is_letter) || self.long_numbers().next().is_some()
+    }
+
+    /// Lists its parts that may be a judge's number for a problem, such as the `1000` of `boj1000`.
+    pub fn long_numbers(&self) -> impl Iterator<Item = Self> {
+        let numbers = self
+            .0
+            .iter()
+            .filter(|part| part.len() >= 3 && is_number(part));
+        numbers.map(|part| Self(vec![part.clone()]))
     }
 
     /// Whether a source of this name is the solution of whichever problem is in `folder`: one of
