@@ -16,6 +16,7 @@ pub mod plan;
 mod rival_folders;
 mod saved_tests;
 pub mod scan;
+mod solution_folder;
 mod source_settings;
 mod submodule;
 mod unused_files;

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
-use walkdir::WalkDir;
+use anyhow::{Result, bail};
 
 use super::gather::{Choice, ProblemKey};
 use super::layers::Layers;
@@ -13,8 +12,8 @@ use super::scope::Scope;
 use crate::base::files::paths;
 use crate::base::text::{phrase, shell};
 use crate::discover::package::Submission;
-use crate::discover::scan::{self, Scan};
-use crate::discover::{misnamed, submodule};
+use crate::discover::scan::Scan;
+use crate::discover::solution_folder;
 use crate::exec::toolchain::Toolchain;
 use crate::model::config::{Provenance, Settings};
 use crate::model::corpus::{self, Case};
@@ -249,86 +248,14 @@ impl Solutions<'_> {
         }
     }
 
-    /// Each source below `folder` is one solution, and the nearest verdict folder says what it must
-    /// get. A package knows better of its own submissions, which may be folders of several files.
     fn add_below(&mut self, folder: &Path, origin: Origin) -> Result<()> {
-        let before = (self.list.len(), self.omissions.len());
-        let mut entries = WalkDir::new(folder).follow_links(true).into_iter();
-        let (mut walked, mut others) = (HashSet::new(), Vec::new());
-        while let Some(entry) = entries.next() {
-            let entry = entry.map_err(|error| match error.path() {
-                Some(path) if !path.exists() => anyhow!(paths::absence(path)),
-                _ => error.into(),
-            })?;
-            let path = entry.path();
-            let submission = self.submissions.iter().find(|own| own.path == path);
-            let is_hidden = entry.depth() > 0 && entry.is_hidden();
-            let is_folder = entry.file_type().is_dir();
-            if is_folder
-                && (is_hidden || submission.is_some() || !walked.insert(path.canonicalize()?))
-            {
-                entries.skip_current_dir();
-            }
-            if is_hidden
-                && paths::children(path)
-                    .iter()
-                    .any(|file| scan::is_source(file))
-            {
-                let omission = Omission::new(
-                    Reason::HiddenFolder,
-                    path,
-                    "is hidden, and holds sources",
-                    "name it",
-                );
-                self.omissions.push(omission);
-            }
-            if is_folder && paths::children(path).is_empty() {
-                self.omissions.extend(submodule::not_checked_out(path));
-            }
-            let is_offered = submission.is_some()
-                || self.toolchain.is_solution(path)
-                || (!is_folder && !scan::is_ordinary_among_solutions(path, self.scan));
-            if !is_hidden && !is_offered {
-                others.push(path.to_owned());
-            }
-            if is_hidden
-                || !is_offered
-                || self.toolchain.graders.iter().any(|grader| grader == path)
-            {
-                continue;
-            }
-            let mut folders = path.ancestors().skip(1).take(entry.depth());
-            // A submission that is named alone gets its expectation in `add_submissions_roles`.
-            let expectation = match submission.filter(|_| path != folder) {
-                Some(submission) => Some(submission.expectation.clone()),
-                None => {
-                    folders.find_map(|name| Expectation::of_folder(name.file_name()?.to_str()?))
-                }
-            };
-            let inner = path
-                .parent()
-                .filter(|_| expectation.is_none() && entry.depth() > 1);
-            self.omissions
-                .extend(inner.and_then(misnamed::verdict_folder));
-            self.offer(path, origin, expectation);
+        let found = solution_folder::list(folder, self.scan, self.toolchain, self.submissions)?;
+        let before = self.list.len();
+        self.omissions.extend(found.omissions);
+        for (path, expectation) in found.solutions {
+            self.offer(&path, origin, expectation);
         }
-        self.omissions.extend(scan::built_programs(&others));
-        let mut left_out = self.omissions[before.1..].iter();
-        if before.0 == self.list.len() && left_out.all(|own| own.unless_strict) {
-            bail!(
-                "{} holds no source in a known language; name a solution's file",
-                paths::name(folder)
-            );
-        }
-        let found = self.list[before.0..]
-            .iter()
-            .flat_map(|own| own.solver.files());
-        let omitted = self.omissions[before.1..]
-            .iter()
-            .map(|own| own.file.clone());
-        let empty = scan::folders_without_solution(folder, found.chain(omitted));
-        self.omissions.extend(empty);
-        self.list[before.0..].sort_by(|left, right| corpus::natural(&left.name, &right.name));
+        self.list[before..].sort_by(|left, right| corpus::natural(&left.name, &right.name));
         Ok(())
     }
 }

@@ -18,8 +18,6 @@ pub use sources::{
 };
 pub use tree::{
     Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in, is_built_by_cargo,
-    is_repository,
+    is_passed_by, is_repository,
 };
-pub use unknown::{
-    built_programs, folders_without_solution, is_ordinary_among_solutions, unknown_pairs,
-};
+pub use unknown::unknown_pairs;

@@ -216,7 +216,7 @@ fn is_repository_store(folder: &Path) -> bool {
     REPOSITORY_STORES.iter().any(|name| folder.ends_with(name))
 }
 
-pub(super) fn is_passed_by(folder: &Path) -> bool {
+pub fn is_passed_by(folder: &Path) -> bool {
     let of_tools = [
         "node_modules",
         "__pycache__",
