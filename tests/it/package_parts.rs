@@ -551,3 +551,19 @@ fn a_checker_in_a_folder_of_validators_is_named() {
     let file = "P/validators/output/check.py";
     assert_left_out("P", file, ECHO, "unused-settings");
 }
+
+#[test]
+fn a_search_of_a_package_takes_in_the_submission_that_gives_the_answers() {
+    let project = package();
+    project.script("P/submissions/accepted/b", "exec cat");
+    let search = "stress P --input-format 'n 1..99' --runs 200 --seed 1";
+    project
+        .case("P/data/secret/1", "1\n", "1\n")
+        .run(search)
+        .exits(0);
+    project.script(
+        "P/submissions/accepted/a",
+        "read n; [ $n != 99 ] && echo $n",
+    );
+    project.run(search).exits(1).says("accepted/a fails");
+}

@@ -21,7 +21,7 @@ pub use event::{Conclusion, Event};
 pub use evidence::Oracle;
 pub use largest::Worst;
 pub use options::StressOptions;
-pub use preparation::{build_harness, choose_solutions, fill_roles, guess_description};
+pub use preparation::{build_harness, choose_solutions, fill_roles, guess_description, turn_to};
 pub use search::{Budget, Search};
 pub use seed_inputs::hash_of;
 pub use session::StressSession;

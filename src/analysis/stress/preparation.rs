@@ -38,13 +38,14 @@ pub fn choose_solutions(problem: &mut Problem) -> Vec<Omission> {
     obstacles
 }
 
-/// Fills the roles that a search needs and that nothing names, or says what to name.
+/// Fills the roles that a search needs and that nothing names, or says what to name. Returns the package's
+/// submission that gives the answers, which is to be searched last.
 pub fn fill_roles(
     problem: &mut Problem,
     flags: &Settings,
     is_measuring: bool,
     notes: &Notes,
-) -> Result<()> {
+) -> Result<Option<Solution>> {
     if problem.solutions.is_empty() {
         bail!("stress needs a solution, as in `casecheck stress main.cpp`");
     }
@@ -64,17 +65,23 @@ pub fn fill_roles(
         }
         problem.roles.reference = accepted.map(Solver::File);
     }
-    if !is_measuring && problem.interactor.is_none() {
-        leave_out_reference(problem, notes)?;
-    }
     guess_description(problem);
-    Ok(())
+    match is_measuring || problem.interactor.is_some() {
+        true => Ok(None),
+        false => leave_out_reference(problem, notes),
+    }
 }
 
-/// A program always agrees with itself.
-fn leave_out_reference(problem: &mut Problem, notes: &Notes) -> Result<()> {
+/// Makes `last` the only solution, with the first of those that have been searched as its reference.
+pub fn turn_to(problem: &mut Problem, last: Solution) {
+    let searched = std::mem::replace(&mut problem.solutions, vec![last]);
+    problem.roles.reference = searched.into_iter().next().map(|first| first.solver);
+}
+
+/// A program always agrees with itself. Returns it if it is a submission of the package.
+fn leave_out_reference(problem: &mut Problem, notes: &Notes) -> Result<Option<Solution>> {
     let Some(Solver::File(reference)) = &problem.roles.reference else {
-        return Ok(());
+        return Ok(None);
     };
     let own = code_of(reference);
     let is_reference = |solution: &mut Solution| matches!(&solution.solver, Solver::File(path) if code_of(path) == own);
@@ -93,14 +100,18 @@ fn leave_out_reference(problem: &mut Problem, notes: &Notes) -> Result<()> {
         };
         bail!("{cause}, so no wrong answer could be found; name another with --reference");
     }
-    for solution in same {
+    let last = same
+        .first()
+        .filter(|own| own.origin == Origin::Package)
+        .cloned();
+    for solution in &same[usize::from(last.is_some())..] {
         let message = format!(
             "{} is not searched, since it gives the answers",
             solution.name
         );
         notes.add(Note::new("own-reference", message));
     }
-    Ok(())
+    Ok(last)
 }
 
 /// Returns the lines of a source that are neither empty nor comments, or the hash of any other program.

@@ -15,6 +15,7 @@ use crate::base::exit::ExitStatus;
 use crate::discover::plan::{self, Plan, Request};
 use crate::discover::{archive, package, scan};
 use crate::exec::process;
+use crate::judge::runner::Pool;
 use crate::judge::{Task, generated_tests, time_limit};
 use crate::model::note::Notes;
 use crate::model::omission::{self, Concern, Omission, Reason};
@@ -54,11 +55,33 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     if problem.refusal.is_some() {
         return Ok(ExitStatus::Broken);
     }
-    stress::fill_roles(&mut problem, &request.flags, arguments.largest, &notes)?;
+    let last = stress::fill_roles(&mut problem, &request.flags, arguments.largest, &notes)?;
     notes.show_now();
-    let mut task = Task::new(&problem, &notes);
-    generated_tests::make(&pool, &task, problem.cases.iter())?;
-    time_limit::set_time_limit(&pool, &mut task)?;
+    let mut has_failed = search(arguments, console, &pool, &problem, &notes)?;
+    // An input on which the reference crashes has only been dropped so far.
+    if let Some(last) = last.filter(|_| !has_failed && !cancel::is_interrupted()) {
+        stress::turn_to(&mut problem, last);
+        has_failed = search(arguments, console, &pool, &problem, &notes)?;
+    }
+    Ok(if cancel::is_interrupted() {
+        ExitStatus::Interrupted
+    } else {
+        omission::status(&[], &omissions, has_failed)
+    })
+}
+
+/// Searches each solution of the problem. Returns whether any has failed.
+fn search(
+    arguments: &Arguments,
+    console: Console,
+    pool: &Pool,
+    problem: &Problem,
+    notes: &Notes,
+) -> Result<bool> {
+    let wants_answers = !arguments.largest;
+    let mut task = Task::new(problem, notes);
+    generated_tests::make(pool, &task, problem.cases.iter())?;
+    time_limit::set_time_limit(pool, &mut task)?;
     let options = arguments.stress_options();
     let mut saved = Vec::new();
     let mut has_failed = false;
@@ -71,7 +94,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         };
         let starts = arguments.options();
         let session = StressSession {
-            harness: stress::build_harness(&pool, &task, &solution.solver, starts, wants_answers)?,
+            harness: stress::build_harness(pool, &task, &solution.solver, starts, wants_answers)?,
             name: &solution.name,
             options: &options,
             tell: &|event| screen.show(event),
@@ -82,11 +105,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         has_failed |= !session.run(&mut saved)?;
         notes.show_now();
     }
-    Ok(if cancel::is_interrupted() {
-        ExitStatus::Interrupted
-    } else {
-        omission::status(&[], &omissions, has_failed)
-    })
+    Ok(has_failed)
 }
 
 /// A folder with neither cases nor settings is only a folder of solutions.
