@@ -153,3 +153,12 @@ fn a_solution_in_the_folder_of_another_format_is_named() {
         .exits(2)
         .omits("hidden-solution:p/solutions/solution.py");
 }
+
+#[test]
+fn a_solution_whose_checks_accept_every_subtask_is_searched() {
+    let project = task("", THREE);
+    let checked = "# @check-accepted: *\nread n; echo $((n % 50))";
+    project.script("p/sol/b.sh", checked);
+    let run = project.run("stress p --input-format 'n 1..99' --runs 200 --seed 1");
+    run.exits(1).says("b.sh fails");
+}

@@ -22,11 +22,12 @@ use super::description::{Package, file_name, parsed, refusal};
 use super::listing::ListedTests;
 use super::yaml::{self, Document, Words};
 use crate::base::files::{paths, read};
+use crate::base::verdict::Verdict::Ac;
 use crate::exec::toolchain;
 use crate::model::compare::{Comparison, Mode};
 use crate::model::config::{Language, ProtocolName, Settings};
 use crate::model::corpus::{Case, CaseRules, INPUT, Maker};
-use crate::model::expectation::Expectation;
+use crate::model::expectation::{Expectation, FAILURE};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::{Award, Points, Total};
 use std::sync::Arc;
@@ -122,6 +123,12 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         expectation.parts = solutions::checks(&submission.path, &subtasks, &ids)?;
         if !expectation.parts.is_empty() && !expectation.must_pass() {
             "its checks say".clone_into(&mut expectation.name);
+            if ids
+                .iter()
+                .all(|id| !FAILURE.iter().any(|&own| expectation.permits(id, own)))
+            {
+                expectation.permitted = [Ac].into();
+            }
         }
     }
 
