@@ -567,3 +567,19 @@ fn a_search_of_a_package_takes_in_the_submission_that_gives_the_answers() {
     );
     project.run(search).exits(1).says("accepted/a fails");
 }
+
+#[test]
+fn a_rule_that_demands_nothing_gives_a_submission_no_expectation() {
+    let project = package();
+    project.script("P/submissions/acepted/b", "echo 0");
+    let rules = "P/submissions/submissions.yaml";
+    let run = project
+        .file(rules, "'*': {authors: Kim}")
+        .judge("P")
+        .exits(2);
+    run.omits("no-expectation:P/submissions/acepted/b");
+    project
+        .file(rules, "acepted: {permitted: [AC, WA]}")
+        .judge("P")
+        .exits(0);
+}

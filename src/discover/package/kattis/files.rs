@@ -129,6 +129,16 @@ pub struct SubmissionRule {
     pub others: BTreeMap<String, Value>,
 }
 
+impl SubmissionRule {
+    pub fn is_about_results(&self) -> bool {
+        self.permitted.is_some()
+            || self.required.is_some()
+            || self.score.is_some()
+            || self.message.is_some()
+            || self.others.values().any(Value::is_object)
+    }
+}
+
 /// Lists the keys of DOMjudge's file that have a value, each with that.
 pub fn domjudge_settings(root: &Path) -> Result<Vec<(String, String)>> {
     let text = read::text_if_there(&root.join(DOMJUDGE_FILE))?.unwrap_or_default();

@@ -35,8 +35,7 @@ const FOLDERS: [&str; 5] = [
     "time_limit_exceeded",
     "run_time_error",
 ];
-const REMEDY: &str =
-    "move it to a folder such as `accepted`, or give it a rule in submissions.yaml";
+const REMEDY: &str = "move it to a folder such as `accepted`";
 
 /// What decides the meaning of the verdict folders.
 #[derive(Clone, Copy)]
@@ -96,7 +95,8 @@ pub fn read(
                     let cause = format!(
                         "{name}/ demands no verdict (the nearest folder that does is `{nearest}`)"
                     );
-                    omissions.no_expectation(&path, &cause, REMEDY)
+                    let remedy = format!("{REMEDY}, say what is `permitted` in submissions.yaml");
+                    omissions.no_expectation(&path, &cause, &remedy)
                 }
                 Some(expectation) => {
                     submissions.push(submission(path, expectation, dialect, &own_rules))
@@ -224,7 +224,8 @@ fn read_rules(file: &Path, omissions: &mut Omissions) -> Result<Vec<Rule>> {
 /// Only a rule that is named exactly like the folder replaces what the folder means. All the others
 /// must hold as well.
 fn expectation(folder: &str, dialect: Dialect, rules: &[&Rule]) -> Result<Option<Expectation>> {
-    let anything = || (!rules.is_empty()).then(|| Expectation::new(folder, &[], ANY));
+    let has_demands = rules.iter().any(|rule| rule.demands.is_about_results());
+    let anything = || has_demands.then(|| Expectation::new(folder, &[], ANY));
     let Some(mut expectation) = of_folder(&folder.to_ascii_lowercase(), dialect).or_else(anything)
     else {
         return Ok(None);
