@@ -583,3 +583,18 @@ fn a_rule_that_demands_nothing_gives_a_submission_no_expectation() {
         .judge("P")
         .exits(0);
 }
+
+#[test]
+fn a_stored_key_that_the_settings_in_generators_yaml_hide_is_named() {
+    let project = package();
+    let rules = "data: {secret: {test_group.yaml: {input_validator_args: [a]}}}";
+    let stored = "P/data/secret/test_group.yaml";
+    project.file("P/generators/generators.yaml", rules);
+    project
+        .file(stored, "input_validator_args: [old]")
+        .judge("P -c cat")
+        .exits(0);
+    project.file(stored, "output_validator_args: [case_sensitive]");
+    let run = project.judge("P -c cat").exits(2);
+    run.omits(&format!("unused-settings:{stored}"));
+}

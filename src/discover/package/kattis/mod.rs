@@ -84,6 +84,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         given: generators.settings,
         read: HashMap::new(),
     };
+    group_settings.find_lost_keys(&mut omissions);
     let all_settings = all_settings(&data.inputs, &mut group_settings);
     let is_custom = |own: &Arc<GroupSettings>| own.grading.iter().any(|words| words.has("custom"));
     let group_grader = all_settings

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::files::{GROUP_FILES, GroupSettings};
 use crate::base::files::paths;
+use crate::discover::package::description::Omissions;
 use crate::discover::package::yaml;
 use crate::exec::toolchain::Constants;
+use crate::model::omission::{Concern, Omission, Reason};
 
 /// A file is read only when a case needs it, so that its fault stops no run of another group.
 pub struct GroupSettingsReader {
@@ -48,6 +50,27 @@ impl GroupSettingsReader {
         let mut all = Vec::from_iter(self.of_file(input.with_extension("yaml"))?);
         all.extend(self.inherited_by(input.parent().unwrap_or(input))?);
         Ok(all)
+    }
+
+    /// Names the stored files that have a key which the contents that replace them lack.
+    pub fn find_lost_keys(&self, omissions: &mut Omissions) {
+        for (file, given) in self.given.iter().filter(|(file, _)| file.is_file()) {
+            let stored = yaml::Document::read(file).value;
+            let mut keys = stored.as_object().into_iter().flat_map(Map::keys);
+            let is_lost = |key: &&String| {
+                given.get(key).is_none() && !["description", "hint"].contains(&key.as_str())
+            };
+            if let Some(key) = keys.find(is_lost) {
+                let fault = format!(
+                    "has `{key}`, which is not used, since generators.yaml replaces the file"
+                );
+                let remedy = "move the key there, remove the file";
+                omissions.add(
+                    Concern::Everything,
+                    Omission::new(Reason::UnusedSettings, file, fault, remedy),
+                );
+            }
+        }
     }
 
     /// What `generators.yaml` gives outranks a stored file under either name.
