@@ -598,3 +598,14 @@ fn a_stored_key_that_the_settings_in_generators_yaml_hide_is_named() {
     let run = project.judge("P -c cat").exits(2);
     run.omits(&format!("unused-settings:{stored}"));
 }
+
+#[test]
+fn an_input_among_the_generators_that_no_rule_copies_is_counted() {
+    let project = package();
+    project.tree("P/generators/m/1 P/generators/m/2");
+    let rules = "data: {secret: {data: {m: {copy: m/1}}}}";
+    let run = project
+        .file("P/generators/generators.yaml", rules)
+        .judge("P");
+    run.exits(0).omits("passed-over:P/generators/m/2.in");
+}
