@@ -609,3 +609,11 @@ fn an_input_among_the_generators_that_no_rule_copies_is_counted() {
         .judge("P");
     run.exits(0).omits("passed-over:P/generators/m/2.in");
 }
+
+#[test]
+fn generators_without_a_manifest_are_named() {
+    let project = package();
+    project.file("Q/generators/generators.yaml", "data: {}");
+    let run = project.judge(".").exits(2);
+    run.omits("no-data:Q/generators/generators.yaml");
+}

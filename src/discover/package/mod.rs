@@ -78,7 +78,7 @@ pub fn is_manifest(name: &OsStr) -> bool {
 
 /// Whether a file or a folder of this name may make the folder that holds it a package.
 pub fn is_marker(name: &OsStr) -> bool {
-    let mut others = unread::markers().chain([DOMJUDGE_FILE, TIME_LIMIT_FILE]);
+    let mut others = unread::markers().chain([DOMJUDGE_FILE, TIME_LIMIT_FILE, "generators"]);
     is_manifest(name) || others.any(|marker| name == marker)
 }
 
@@ -120,6 +120,12 @@ pub fn unused_manifest_in(folder: &Path) -> Option<Omission> {
             Reason::NoData,
             "has no folder `data` beside it, so it is not used",
             "get the whole package",
+        ),
+        (
+            "generators/generators.yaml",
+            Reason::NoData,
+            "is not used, since it lies in no package",
+            "put a problem.yaml beside its folder",
         ),
         (
             "problem.xml",
