@@ -617,3 +617,11 @@ fn generators_without_a_manifest_are_named() {
     let run = project.judge(".").exits(2);
     run.omits("no-data:Q/generators/generators.yaml");
 }
+
+#[test]
+fn validate_fails_an_accepted_submission_that_has_to_be_stopped() {
+    let project = package();
+    project.script("P/submissions/accepted/b", "while :; do :; done");
+    let run = project.run("validate P -t 0.5").exits(1);
+    run.says("accepted-fails").never_says("allows time limits");
+}

@@ -1,5 +1,6 @@
 //! Runs the solutions on the command line, and those of which a package or the settings expect something.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,6 +30,8 @@ struct Results {
     /// The cases that it fails under the problem's own time limit.
     failures: Vec<(Arc<str>, Verdict)>,
     slowest: Duration,
+    /// The cases on which it ran until it was stopped.
+    stopped: HashSet<Arc<str>>,
 }
 
 fn must_pass(solution: &Solution) -> bool {
@@ -103,7 +106,8 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
         time_limit::set_time_limit(pool, &mut task)?;
     }
     // A part of the cases says nothing of the limit.
-    let is_timed = solutions.iter().any(must_pass) && problem.selected.len() == problem.cases.len();
+    let mut is_timed =
+        solutions.iter().any(must_pass) && problem.selected.len() == problem.cases.len();
     let (limit, margins) = (task.limits.time, problem.judging.margins);
     let overrun = if is_timed {
         margins.map_or(USUAL_OVERRUN, |margins| margins.too_slow)
@@ -125,14 +129,18 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
             let job = Job::new(&task, solution, cases);
             run(pool, job, overrun, ends_early, &mut results)?;
         }
-        let Results { failures, slowest } = results;
+        let Results {
+            failures,
+            slowest,
+            stopped,
+        } = results;
         let timed = Timed {
             name: name.clone(),
             time: slowest,
         };
         let wrong = failures.iter().find(|(case, verdict)| {
             let mut expected = solution.expectation.iter();
-            *verdict != Verdict::Tle
+            (*verdict != Verdict::Tle || stopped.contains(case))
                 && is_held(case)
                 && expected.any(|expected| !expected.permits(case, *verdict))
         });
@@ -141,6 +149,8 @@ pub fn check(pool: &Pool, task: &Task, is_thorough: bool) -> Result<Submissions>
             Finding::error("accepted-fails", name.clone(), message)
         }));
         if !must_fail(solution) {
+            // Its time is not known.
+            is_timed &= stopped.is_empty() || !must_pass(solution);
             accepted.extend(must_pass(solution).then_some(timed));
             continue;
         }
@@ -201,12 +211,7 @@ fn run(pool: &Pool, job: Job, overrun: f64, ends_early: bool, results: &mut Resu
             Verdict::Bad => Verdict::Ac,
             own => own,
         };
-        Ok((
-            judged.case.id.clone(),
-            verdict,
-            time,
-            ends_early && !matches!(own, Verdict::Ac | Verdict::Bad),
-        ))
+        Ok((judged.case.id.clone(), verdict, time, own))
     };
     let errors = Runner {
         pool,
@@ -215,8 +220,11 @@ fn run(pool: &Pool, job: Job, overrun: f64, ends_early: bool, results: &mut Resu
     }
     .run(
         record,
-        |&(.., is_last)| is_last,
-        |_, (case, verdict, time, _)| {
+        |&(.., own)| ends_early && !matches!(own, Verdict::Ac | Verdict::Bad),
+        |_, (case, verdict, time, own)| {
+            results
+                .stopped
+                .extend((own == Verdict::Tle).then(|| case.clone()));
             results
                 .failures
                 .extend((verdict != Verdict::Ac).then_some((case, verdict)));
