@@ -1151,3 +1151,10 @@ fn a_scratch_input_whose_output_file_is_empty_is_no_case_beside_others() {
     project.judge("").verdicts("WA");
     project.tree("tests/1").judge("").exits(0).verdicts("AC");
 }
+
+#[test]
+fn tests_under_longer_tags_of_xml_are_named() {
+    let tests = "<item><test_input>7</test_input><test_output>8</test_output></item>";
+    let run = project().file("fps.xml", tests).judge(". -c cat");
+    run.exits(2).omits("unpaired-file:fps.xml");
+}

@@ -85,10 +85,10 @@ pub fn files_in(folder: &Path) -> Vec<PathBuf> {
 /// Tests in a form that is known count only if one is none of the `cases`.
 pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -> bool {
     let input = regex!(
-        r#"(?im)(?:(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:inputs?|in|stdin)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:input|in|stdin)>)[ "']*([\w./-]*)"#
+        r#"(?im)(?:(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:inputs?|in|stdin)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:(?:test|sample)_)?(?:input|in|stdin)>)[ "']*([\w./-]*)"#
     );
     let answer = regex!(
-        r#"(?im)(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:outputs?|out|stdout|answers?|ans|want|expect\w*)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:output|out|answer|expected)>"#
+        r#"(?im)(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:outputs?|out|stdout|answers?|ans|want|expect\w*)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:(?:test|sample)_)?(?:output|out|answer|expected)>"#
     );
     let is_stray = paths::extension(file) == "prob"
         && !file
