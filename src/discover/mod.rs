@@ -5,6 +5,7 @@ pub mod archive;
 mod bystanders;
 pub mod companion;
 pub mod conventions;
+mod foreign_limits;
 mod hidden_folder;
 pub mod import;
 pub mod made_links;

@@ -1153,6 +1153,22 @@ fn a_scratch_input_whose_output_file_is_empty_is_no_case_beside_others() {
 }
 
 #[test]
+fn a_limit_in_another_judges_settings_is_named_unless_a_time_limit_is_given() {
+    for (file, text) in [
+        ("tests/config.yaml", "time: 200ms\nmemory: 256m"),
+        ("tests/config.yml", "1.in:\n  timeLimit: 200"),
+        ("grade.properties", "time_limit=1"),
+        ("problem.json", r#"{"memoryLimit": "64"}"#),
+    ] {
+        let project = Project::new();
+        project.tree("tests/1").file(file, text);
+        let run = project.judge(". -c cat").exits(2);
+        run.omits(&format!("unused-settings:{file}"));
+        project.judge(". -c cat -t 5").exits(0);
+    }
+}
+
+#[test]
 fn tests_under_longer_tags_of_xml_are_named() {
     let tests = "<item><test_input>7</test_input><test_output>8</test_output></item>";
     let run = project().file("fps.xml", tests).judge(". -c cat");

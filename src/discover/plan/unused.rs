@@ -6,7 +6,7 @@ use super::idle_settings;
 use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::scope::Scope;
-use crate::discover::{package_strays, scan};
+use crate::discover::{foreign_limits, package_strays, scan};
 use crate::exec::toolchain;
 use crate::model::config::{self, Settings};
 use crate::model::expectation::Expectation;
@@ -43,6 +43,9 @@ pub fn account_for(
         let hidden = hidden_keys(problem, files, layers, scope);
         problem.omissions.extend(hidden);
         omissions.extend(idle_settings::find(scope, problem, files, flags));
+        if layers.merged.time_limit.is_none() && files.manifest.is_none() {
+            omissions.extend(foreign_limits::find(&scope.scan, problem));
+        }
     }
     omissions.extend(idle_flags(problem, layers));
     if flags.compare.is_some() && !problem.has_one_answer() {
