@@ -625,3 +625,12 @@ fn validate_fails_an_accepted_submission_that_has_to_be_stopped() {
     let run = project.run("validate P -t 0.5").exits(1);
     run.says("accepted-fails").never_says("allows time limits");
 }
+
+#[test]
+fn any_comment_with_expected_results_is_named_unless_it_repeats_the_folder() {
+    let (project, file) = (package(), "P/submissions/accepted/a");
+    project.script(file, "cat # @EXPECTED_RESULTS@: CORRECT");
+    project.judge("P").exits(0).omits("");
+    project.script(file, "cat # @EXPECTED_GRADES@ WA AC");
+    project.judge("P").omits(&format!("unsupported:{file}"));
+}

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use bstr::ByteSlice;
 use globset::{GlobBuilder, GlobMatcher};
+use regex::regex;
 
 use super::files::SubmissionRule;
 use super::programs;
 use crate::base::files::{paths, read};
-use crate::base::text::{phrase, tokens};
+use crate::base::text::{decode, phrase, tokens};
 use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
 use crate::discover::package::description::{Omissions, Submission, is_code_of};
 use crate::discover::package::yaml::{self, Section, Words};
@@ -114,15 +114,10 @@ pub fn read(
             omissions.add(Concern::Solutions, omission);
         }
     }
-    for (Submission { path, .. }, _) in submissions
-        .iter()
-        .filter(|(own, _)| declares_verdicts(&own.path))
-    {
-        omissions.unsupported(
-            Concern::Solutions,
-            path,
-            "@EXPECTED_RESULTS@ or @EXPECTED_SCORE@",
-        );
+    for (Submission { path, .. }, _) in &submissions {
+        if let Some(tag) = unchecked_tag(path) {
+            omissions.unsupported(Concern::Solutions, path, &tag);
+        }
     }
     Ok(submissions)
 }
@@ -171,16 +166,33 @@ fn sets_time_limit(rule: &SubmissionRule) -> Option<bool> {
     Some(["true", "yes", "lower"].contains(&&*word))
 }
 
-/// DOMjudge lets a source say in a comment which verdicts it may get.
-fn declares_verdicts(submission: &Path) -> bool {
-    let declares = |file: &Path| {
-        let text = read::head(file, 1 << 20);
-        text.contains_str("@EXPECTED_RESULTS@") || text.contains_str("@EXPECTED_SCORE@")
+/// Some judges let a source say in a comment which verdicts it may get, as with `@EXPECTED_RESULTS@`.
+/// One that allows the verdict of its folder demands nothing more.
+fn unchecked_tag(submission: &Path) -> Option<String> {
+    let folder = submission.parent()?.file_name()?;
+    let own: &[_] = match &*folder.to_string_lossy() {
+        "accepted" => &["CORRECT", "ACCEPTED"],
+        "wrong_answer" => &["WRONG-ANSWER", "WRONG_ANSWER"],
+        "time_limit_exceeded" => &["TIMELIMIT", "TIME_LIMIT_EXCEEDED"],
+        "run_time_error" => &["RUN-ERROR", "RUN_TIME_ERROR"],
+        _ => &[],
     };
-    declares(submission)
-        || paths::children(submission)
-            .iter()
-            .any(|file| declares(file))
+    let in_file = |file: &PathBuf| {
+        let text = decode::text(&read::head(file, 1 << 20));
+        let tags = regex!("(@EXPECTED_[A-Z]+@)(.*)").captures_iter(&text);
+        let mut tags = tags.map(|found| found.extract().1);
+        let allows_own = |rest: &str| {
+            rest.split([':', ',', ' ', '\r'])
+                .any(|word| own.contains(&word))
+        };
+        let [tag, _] =
+            tags.find(|[tag, rest]| *tag != "@EXPECTED_RESULTS@" || !allows_own(rest))?;
+        Some(tag.to_owned())
+    };
+    [vec![submission.to_owned()], paths::children(submission)]
+        .concat()
+        .iter()
+        .find_map(in_file)
 }
 
 /// The rules are sorted by pattern, so that of a folder comes before those of its files.
