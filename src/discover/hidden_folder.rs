@@ -1,4 +1,4 @@
-//! Looks into a hidden folder, which is not walked, to see whether it may hold cases or settings.
+//! Looks into a hidden folder, which is not walked, to see whether it may hold cases, settings or solutions.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,8 +7,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::base::files::paths;
 use crate::discover::companion::{self, cph};
-use crate::discover::pairing;
+use crate::discover::{pairing, scan};
 use crate::model::config;
+use crate::model::omission::{Concern, Omission, Reason};
 
 pub enum Contents {
     MayHoldCases,
@@ -42,4 +43,24 @@ fn is_like_settings(file: &Path) -> bool {
     let is_in_own = folder.ends_with("casecheck") || folder.ends_with(".casecheck");
     let is_toml = is_in_own && paths::extension(file) == "toml";
     (file.ends_with(config::FILE_NAME) || is_toml) && config::users_file().as_deref() != Some(file)
+}
+
+/// Counts the hidden subfolders of a folder of solutions that hold sources.
+pub fn with_sources_in(folder: &Path) -> impl Iterator<Item = Omission> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let hidden = entries
+        .map(|entry| entry.path())
+        .filter(|path| paths::is_hidden(path));
+    hidden.filter_map(|path| with_sources(&path))
+}
+
+/// Counts a hidden folder among solutions, if it holds sources.
+pub fn with_sources(hidden: &Path) -> Option<Omission> {
+    let has_sources = paths::children(hidden)
+        .iter()
+        .any(|file| scan::is_source(file));
+    let fault = "is hidden, and holds sources";
+    has_sources.then(|| {
+        Omission::new(Reason::HiddenFolder, hidden, fault, "name it").concerning(Concern::Solutions)
+    })
 }

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use super::package::Submission;
 use super::scan::{self, Scan};
-use super::{misnamed, pairing, submodule};
+use super::{hidden_folder, misnamed, pairing, submodule};
 use crate::base::files::{paths, read};
 use crate::exec::toolchain::{self, Toolchain};
 use crate::model::expectation::Expectation;
@@ -43,13 +43,8 @@ pub fn list(
         {
             entries.skip_current_dir();
         }
-        if is_hidden
-            && paths::children(path)
-                .iter()
-                .any(|file| scan::is_source(file))
-        {
-            let fault = "is hidden, and holds sources";
-            omissions.push(Omission::new(Reason::HiddenFolder, path, fault, "name it"));
+        if is_hidden {
+            omissions.extend(hidden_folder::with_sources(path));
         }
         if is_folder && paths::children(path).is_empty() {
             omissions.extend(submodule::not_checked_out(path));

@@ -634,3 +634,10 @@ fn any_comment_with_expected_results_is_named_unless_it_repeats_the_folder() {
     project.script(file, "cat # @EXPECTED_GRADES@ WA AC");
     project.judge("P").omits(&format!("unsupported:{file}"));
 }
+
+#[test]
+fn a_hidden_folder_of_submissions_is_counted() {
+    let file = "P/submissions/.old/b.py";
+    let run = package().file(file, ECHO).judge("P").exits(0);
+    run.omits("hidden-folder:P/submissions/.old");
+}

@@ -12,6 +12,7 @@ use super::programs;
 use crate::base::files::{paths, read};
 use crate::base::text::{decode, phrase, tokens};
 use crate::base::verdict::Verdict::{self, Ac, Mle, Re, Tle, Wa};
+use crate::discover::hidden_folder;
 use crate::discover::package::description::{Omissions, Submission, is_code_of};
 use crate::discover::package::yaml::{self, Section, Words};
 use crate::exec::toolchain::{self, Constants, ProgramOverrides};
@@ -104,6 +105,7 @@ pub fn read(
             }
         }
     }
+    omissions.0.extend(hidden_folder::with_sources_in(&folder));
     for rule in unmatched {
         // A rule for a usual folder may stand before the folder has anything in it.
         let pattern = rule.pattern.glob().glob();
