@@ -14,8 +14,8 @@ use crate::model::config;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
-/// Looks in the folders from a problem's own down to those of its cases.
-pub fn find(scan: &Scan, problem: &Problem) -> Vec<Omission> {
+/// Looks in the folders from a problem's own down to those of its cases, and at a contest's list of packages.
+pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omission> {
     let steps = problem.case_folders().into_iter().flat_map(Path::ancestors);
     let folders = BTreeSet::from_iter(steps.filter(|step| step.starts_with(&problem.folder)));
     let scanned = folders.into_iter().flat_map(|folder| scan.get(folder));
@@ -24,8 +24,15 @@ pub fn find(scan: &Scan, problem: &Problem) -> Vec<Omission> {
         .map(|(file, _)| file);
     let fault = "states a limit, in a form that is not read";
     let remedy = "give the time limit with -t or in casecheck.toml";
+    let list = problem
+        .package_root
+        .as_ref()
+        .map(|root| root.with_file_name("problems.yaml"));
     files
-        .filter(|file| is_foreign_settings(file) && states_limit(file))
+        .chain(list.iter().filter(|list| list.is_file()))
+        .filter(|file| {
+            Some(file.as_path()) != manifest && is_foreign_settings(file) && states_limit(file)
+        })
         .map(|file| Omission::new(Reason::UnusedSettings, file, fault, remedy))
         .collect()
 }

@@ -641,3 +641,16 @@ fn a_hidden_folder_of_submissions_is_counted() {
     let run = package().file(file, ECHO).judge("P").exits(0);
     run.omits("hidden-folder:P/submissions/.old");
 }
+
+#[test]
+fn a_limit_in_other_settings_is_named_where_a_package_states_none() {
+    for (file, text) in [
+        ("P/limits.json", r#"{"time_limit": 0.2}"#),
+        ("problems.yaml", "- id: P\n  time_limit: 0.2"),
+    ] {
+        let project = package();
+        project.file(file, text).judge("P").exits(0);
+        let run = project.file("P/problem.yaml", "").judge("P").exits(2);
+        run.omits(&format!("unused-settings:{file}"));
+    }
+}

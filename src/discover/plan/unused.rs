@@ -43,9 +43,10 @@ pub fn account_for(
         let hidden = hidden_keys(problem, files, layers, scope);
         problem.omissions.extend(hidden);
         omissions.extend(idle_settings::find(scope, problem, files, flags));
-        if layers.merged.time_limit.is_none() && files.manifest.is_none() {
-            omissions.extend(foreign_limits::find(&scope.scan, problem));
-        }
+    }
+    if layers.merged.time_limit.is_none() {
+        let manifest = files.manifest.as_ref().map(|own| &*own.file);
+        omissions.extend(foreign_limits::find(&scope.scan, problem, manifest));
     }
     omissions.extend(idle_flags(problem, layers));
     if flags.compare.is_some() && !problem.has_one_answer() {
