@@ -654,3 +654,13 @@ fn a_limit_in_other_settings_is_named_where_a_package_states_none() {
         run.omits(&format!("unused-settings:{file}"));
     }
 }
+
+#[test]
+fn a_search_of_a_package_names_a_submission_that_may_be_an_accepted_one() {
+    let project = package();
+    project.case("P/data/secret/1", "1\n", "1\n");
+    project.script("P/submissions/accepted/b", "exec cat");
+    project.script("P/submissions/c", "echo 0");
+    let run = project.run("stress P --input-format 'n 1..99' --runs 60");
+    run.exits(2).says("--allow no-expectation");
+}

@@ -39,16 +39,28 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
         request.flags.solution = None;
     }
     request.paths.extend(problems_folder);
+    let mut work = Concern::OF_A_SEARCH.to_vec();
+    work.extend(manifest.is_some().then_some(Concern::Solutions));
     let place = manifest.or(case);
     let find = |request: &Request, notes: &Notes| match request.paths.is_empty() {
-        true => Plan::near(place.as_deref(), save.as_deref(), request, notes)?
-            .into_only(&Concern::OF_A_SEARCH),
+        true => Plan::near(place.as_deref(), save.as_deref(), request, notes)?.into_only(&work),
         false => problem_in_folder(request, save.as_deref(), notes),
     };
     let wants_answers = !arguments.largest;
     let (mut problem, mut omissions) =
         common::with_conventions(&mut request, find, wants_answers, console, &notes)?;
     common::announce([&problem], console);
+    // Of a package's submissions, only the accepted ones need to run here.
+    let cannot_run = [
+        Reason::NotInstalled,
+        Reason::UnknownLanguage,
+        Reason::Unsupported,
+    ];
+    let is_searched =
+        |own: &Omission| own.concern != Concern::Solutions || !cannot_run.contains(&own.reason);
+    omissions.retain(|own| {
+        problem.package_root.is_none() || !request.paths.is_empty() || is_searched(own)
+    });
     omissions.extend(stress::choose_solutions(&mut problem));
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
