@@ -548,7 +548,7 @@ fn domjudges_older_comment_for_expected_verdicts_is_named() {
 
 #[test]
 fn a_checker_in_a_folder_of_validators_is_named() {
-    let file = "P/validators/output/check.py";
+    let file = "P/validators/out/check.py";
     assert_left_out("P", file, ECHO, "unused-settings");
 }
 
@@ -663,4 +663,16 @@ fn a_search_of_a_package_names_a_submission_that_may_be_an_accepted_one() {
     project.script("P/submissions/c", "echo 0");
     let run = project.run("stress P --input-format 'n 1..99' --runs 60");
     run.exits(2).says("--allow no-expectation");
+}
+
+#[test]
+fn a_misplaced_checker_is_known_by_its_folder() {
+    for (file, folder) in [
+        ("P/validators/output/c.py", "P/validators"),
+        ("P/validators/output_validator.py", "P/validators"),
+        ("P/compare/run.py", "P/compare"),
+    ] {
+        let run = package().file(file, ECHO).judge("P").exits(2);
+        run.omits(&format!("unused-settings:{folder}"));
+    }
 }

@@ -33,7 +33,7 @@ pub fn find(root: &Path, omissions: &mut Omissions) {
 fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     let kinds = [
         (
-            regex!(r"(?i)^(?:output[-_ ]?(?:check|valid).*|check(?:ers?)?|interactors?)$"),
+            regex!(r"(?i)^(?:output[-_ ]?(?:check|valid).*|check(?:ers?)?|compare|interactors?)$"),
             "output_validator",
             Concern::Verdicts,
         ),
@@ -69,9 +69,17 @@ fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
     in_data.retain(|path| path.is_dir());
     for path in [paths::children(root), in_data].concat() {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let Some(&(_, right, concern)) = kinds.iter().find(|kind| kind.0.is_match(&name)) else {
+        let Some(&(_, mut right, mut concern)) = kinds.iter().find(|kind| kind.0.is_match(&name))
+        else {
             continue;
         };
+        // A folder `validators` may hold those of outputs too.
+        let is_for_outputs = |inner: &PathBuf| {
+            paths::lossless(inner.file_name().unwrap_or_default()).starts_with("output")
+        };
+        if concern == Concern::Validation && paths::children(&path).iter().any(is_for_outputs) {
+            (right, concern) = ("input_validators and output_validator", Concern::Everything);
+        }
         // The sources that a package does not use are accounted for one by one.
         let is_candidate = path.is_dir() || concern != Concern::Solutions;
         let has_program = || {
