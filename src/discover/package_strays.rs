@@ -9,6 +9,7 @@ use crate::base::files::{paths, read};
 use crate::discover::package::Package;
 use crate::discover::pairing;
 use crate::discover::scan::{self, Scan, Source, SourceRole, Sources};
+use crate::model::corpus::{Case, Maker};
 use crate::model::expectation::Expectation;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
@@ -102,4 +103,35 @@ fn is_offered(root: &Path, source: &Source) -> bool {
     is_solution
         || source.path.starts_with(root.join("sol"))
         || (source.reads_input && steps(root, &source.path).any(is_for_solutions))
+}
+
+/// Counts the cases among a package's generators that it does not list. A script may read them.
+pub fn unlisted_cases<'a>(
+    package: &Package,
+    cases: impl Iterator<Item = &'a Case>,
+) -> Vec<Omission> {
+    let probes = package.probes.iter().map(|probe| &probe.case);
+    let mut known = HashSet::new();
+    for case in package.tests.listed.iter().chain(probes) {
+        let makers = case
+            .rule
+            .iter()
+            .flat_map(|rule| rule.iter().flatten())
+            .chain(case.input.maker());
+        known.extend(makers.flat_map(Maker::file).map(Path::to_owned));
+        known.insert(case.input.path());
+    }
+    known.extend(package.omissions.0.iter().map(|own| own.file.clone()));
+    let folders = ["generators", "gen", "files", "stresses"].map(|name| package.root().join(name));
+    let is_unlisted = |input: &PathBuf| {
+        folders.iter().any(|own| input.starts_with(own)) && !known.contains(input)
+    };
+    let fault = "is not judged, since its package does not list it";
+    let omission =
+        |input: PathBuf| Omission::new(Reason::PassedOver, &input, fault, "add it to the tests");
+    cases
+        .map(|case| case.input.path())
+        .filter(is_unlisted)
+        .map(omission)
+        .collect()
 }

@@ -636,13 +636,6 @@ fn any_comment_with_expected_results_is_named_unless_it_repeats_the_folder() {
 }
 
 #[test]
-fn a_hidden_folder_of_submissions_is_counted() {
-    let file = "P/submissions/.old/b.py";
-    let run = package().file(file, ECHO).judge("P").exits(0);
-    run.omits("hidden-folder:P/submissions/.old");
-}
-
-#[test]
 fn a_limit_in_other_settings_is_named_where_a_package_states_none() {
     for (file, text) in [
         ("P/limits.json", r#"{"time_limit": 0.2}"#),
@@ -675,4 +668,20 @@ fn a_misplaced_checker_is_known_by_its_folder() {
         let run = package().file(file, ECHO).judge("P").exits(2);
         run.omits(&format!("unused-settings:{folder}"));
     }
+}
+
+#[test]
+fn a_hidden_folder_of_submissions_is_counted() {
+    let file = "P/submissions/.old/b.py";
+    let run = package().file(file, ECHO).judge("P").exits(0);
+    run.omits("hidden-folder:P/submissions/.old");
+}
+
+#[test]
+fn a_case_among_the_generators_is_counted_where_nothing_lists_the_tests() {
+    let project = package();
+    let run = project.tree("P/generators/m/1").judge("P").exits(0);
+    run.omits("passed-over:P/generators/m/1.in");
+    let run = project.run("P/generators/m -c cat").exits(2);
+    run.says("holds none of its package's tests");
 }

@@ -224,8 +224,14 @@ impl Audit<'_> {
             .iter()
             .filter(|root| scope.is_named && !matches!(root.reach, Reach::TestsOf(_)));
         let remedy = "name cases by their folder, and solutions with -s";
-        let fault = "holds no case to judge";
         let idle = |root: &Root| {
+            let (fault, remedy) = match scope.files_for(&root.path).package() {
+                Some(_) if scope.has_cases_below(&root.path) => (
+                    "holds none of its package's tests",
+                    "move its cases among them",
+                ),
+                _ => ("holds no case to judge", remedy),
+            };
             Omission::new(Reason::SelectsNothing, &root.path, fault, remedy).at(root.path.join("*"))
         };
         named.filter(|root| !has_cases(root)).map(idle).collect()

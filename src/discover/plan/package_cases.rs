@@ -53,6 +53,10 @@ pub fn find(
             found.omissions.extend(tests.conventions.leaves_out(&input));
         }
     }
+    let unlisted = package_strays::unlisted_cases(package, scope.scan.cases_below(package.root()));
+    found
+        .omissions
+        .extend(unlisted.into_iter().filter(|own| is_wanted(&own.file)));
     let saved = scope.saved_in_packages.iter();
     for saved in saved.filter(|own| is_wanted(&own.place().join("*"))) {
         found.omissions.extend(saved.beyond(&found.cases));

@@ -8,7 +8,6 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::data::is_of_probes;
 use super::files::GROUP_FILES;
-use super::generators::GeneratorRule;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, all_in, output_validators};
 use crate::base::files::{paths, read};
 use crate::discover::package::description::Omissions;
@@ -243,22 +242,6 @@ pub fn find_among_probes(data: &Path, probes: &[Probe], omissions: &mut Omission
             let remedy = "name an input X.in, and add X.ans and X.out for a test of an output";
             let omission = Omission::new(Reason::UnpairedFile, &file, fault, remedy);
             omissions.add(Concern::Validation, omission);
-        }
-    }
-}
-
-/// Counts the inputs beside `generators.yaml` that none of its rules copies. A generator may read them.
-pub fn find_among_generators(root: &Path, rules: &[GeneratorRule], omissions: &mut Omissions) {
-    if rules.is_empty() {
-        return;
-    }
-    let copied = BTreeSet::from_iter(rules.iter().flat_map(|rule| rule.input.as_ref()?.file()));
-    for file in toolchain::files_below(&root.join("generators")) {
-        if paths::extension(&file) == "in" && !copied.contains(&*file) {
-            let fault = "is not judged, since generators.yaml does not copy it";
-            let omission =
-                Omission::new(Reason::PassedOver, &file, fault, "add a case with `copy`");
-            omissions.add(Concern::Everything, omission);
         }
     }
 }

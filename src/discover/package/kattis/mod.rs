@@ -67,7 +67,6 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let data = data::gather(&folder, &generators.rules, is_legacy);
     misplaced::find_in_data(&folder, &data.inputs, &mut omissions);
     misplaced::find_among_probes(&folder, &data.probes, &mut omissions);
-    misplaced::find_among_generators(root, &generators.rules, &mut omissions);
     let has_secret = data.inputs.iter().any(|input| {
         child_towards(&folder, input)
             .is_some_and(|top| top == *input || groups::is_named(&top, "secret"))
