@@ -162,3 +162,13 @@ fn a_solution_whose_checks_accept_every_subtask_is_searched() {
     let run = project.run("stress p --input-format 'n 1..99' --runs 200 --seed 1");
     run.exits(1).says("b.sh fails");
 }
+
+#[test]
+fn the_answer_beside_a_copied_input_is_used() {
+    let project = task("", ("GEN", "#COPY: gen/7.in\n"));
+    project
+        .case("p/gen/7", "7\n", "7\n")
+        .judge("p")
+        .verdicts("AC");
+    project.file("p/gen/7.out", "8\n").judge("p").verdicts("WA");
+}

@@ -71,7 +71,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     };
     for test in &info.tests {
         for index in 0..test.number {
-            listing.add(case(root, test, index, &correct), CaseRules::default());
+            add_case(&mut listing, test, index, &correct);
         }
     }
     let mut package = Package::new(path, listing.into_tests(path, "get the whole problem"));
@@ -176,7 +176,8 @@ fn add_unused(package: &mut Package, info: &Info) {
     }
 }
 
-fn case(root: &Path, test: &Test, index: u16, correct: &Path) -> Case {
+fn add_case(listing: &mut ListedTests, test: &Test, index: u16, correct: &Path) {
+    let root = listing.root.clone();
     let name = format!(
         "{}_{index:02}",
         paths::lossless(test.name.file_stem().unwrap_or_default())
@@ -193,7 +194,8 @@ fn case(root: &Path, test: &Test, index: u16, correct: &Path) -> Case {
         root.join("out").join(format!("{name}.out")),
     ];
     let case = Case::listed(&files[0], &files[1], None).with_short_id();
-    case.with_rule(Some(input), Some(Maker::Solution(correct.to_owned())))
+    let author = listing.author(Some(&input), Some(correct));
+    listing.add(case.with_rule(Some(input), author), CaseRules::default());
 }
 
 /// The repository's tool writes `params.h` into the problem. Here it lies in the cache, where both

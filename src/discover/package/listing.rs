@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::description::{Absent, Conventions, Tests, child_towards, outside_tests};
-use crate::model::corpus::{Case, CaseRules};
+use crate::discover::pairing::Folder;
+use crate::model::corpus::{Case, CaseRules, Maker};
 use crate::model::omission::Omission;
 use crate::model::scoring::Scheme;
 use crate::problem::NewCases;
@@ -24,9 +25,32 @@ pub struct ListedTests {
     pub rules: HashMap<PathBuf, CaseRules>,
     pub cases: Vec<Case>,
     pub absent: Vec<PathBuf>,
+    /// For each folder from which inputs are copied, the answer that lies beside each.
+    pub answers_beside: HashMap<PathBuf, HashMap<PathBuf, PathBuf>>,
 }
 
 impl ListedTests {
+    /// Returns what gives the answer to an input: a file beside one that is copied, or else the main solution.
+    pub fn author(&mut self, input: Option<&Maker>, main: Option<&Path>) -> Option<Maker> {
+        let answers_in = |folder: &PathBuf| {
+            let cases = Folder::list(folder, |_| false).unwrap_or_default().cases;
+            let pairs = cases.iter().filter(|case| case.has_answer);
+            pairs
+                .map(|case| (case.input.path(), case.answer.path()))
+                .collect()
+        };
+        let mut beside = || {
+            let Maker::Copy(file) = input? else {
+                return None;
+            };
+            let answers = self.answers_beside.entry(file.parent()?.to_owned());
+            answers.or_insert_with_key(answers_in).get(file).cloned()
+        };
+        beside()
+            .map(Maker::Copy)
+            .or(main.map(|main| Maker::Solution(main.to_owned())))
+    }
+
     /// A case whose input is neither stored nor made is counted as absent.
     pub fn add(&mut self, case: Case, rules: CaseRules) {
         let input = case.input.path();

@@ -26,8 +26,8 @@ use crate::base::verdict::Verdict::Ac;
 use crate::exec::toolchain;
 use crate::model::compare::{Comparison, Mode};
 use crate::model::config::{Language, ProtocolName, Settings};
-use crate::model::corpus::{Case, CaseRules, INPUT, Maker};
-use crate::model::expectation::{Expectation, FAILURE};
+use crate::model::corpus::{Case, CaseRules, INPUT};
+use crate::model::expectation::FAILURE;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::model::scoring::{Award, Points, Total};
 use std::sync::Arc;
@@ -364,7 +364,7 @@ fn listing(
     for (index, (input, rules)) in plan.inputs.iter().zip(rules).enumerate() {
         let answer = root.join("output").join(format!("output{index}.txt"));
         let case = Case::listed(&input_path(root, index), &answer, None);
-        let author = main.map(|main| Maker::Solution(main.to_owned()));
+        let author = listing.author(input.as_ref(), main);
         listing.add(case.with_rule(input.clone(), author), rules);
     }
     Ok(listing)
