@@ -51,7 +51,7 @@ impl UnusedFiles<'_> {
                 .flatten(),
         );
         if scanned.has("input") || scanned.has("gen") {
-            unused.extend(package::manifest_beside(folder));
+            unused.extend(package::task_without_manifest(folder));
         }
         for (path, kind) in leftovers {
             unused.extend(match path {

@@ -172,3 +172,23 @@ fn the_answer_beside_a_copied_input_is_used() {
         .verdicts("AC");
     project.file("p/gen/7.out", "8\n").judge("p").verdicts("WA");
 }
+
+#[test]
+fn a_solution_that_may_get_any_verdict_is_counted() {
+    let project = task("", THREE);
+    let run = project.script("p/sol/correct.sh", "echo 0").judge("p");
+    run.exits(0).omits("passed-over:p/sol/correct.sh");
+}
+
+#[test]
+fn a_task_without_its_manifest_is_named() {
+    let project = task("", THREE);
+    let run = project.file("q/gen/GEN", "1\n").judge(".");
+    run.exits(2).omits("unused-settings:q/gen/GEN");
+}
+
+#[test]
+fn a_limit_under_both_of_its_names_is_an_error_that_has_both() {
+    let run = task("timeout: 1", THREE).run("p");
+    run.exits(2).says("both `time_limit` and `timeout`");
+}

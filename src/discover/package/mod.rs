@@ -103,12 +103,24 @@ pub fn manifest_in(folder: &Path) -> Option<Manifest> {
     })
 }
 
-/// Names the manifest of a CMS task that lies beside the task's folder, where older versions kept it.
-pub fn manifest_beside(folder: &Path) -> Option<Omission> {
-    let file = folder.with_added_extension("yaml");
-    let fault = "is not used, since it lies outside its task";
-    let remedy = "move it into the task's folder as task.yaml";
-    (cms::is_manifest_of(&file, folder) && manifest_in(folder).is_none())
+/// Names a part of a CMS task that has no manifest in its folder. Older versions kept that beside the folder.
+pub fn task_without_manifest(folder: &Path) -> Option<Omission> {
+    let beside = folder.with_added_extension("yaml");
+    let (file, fault, remedy) = if cms::is_manifest_of(&beside, folder) {
+        (
+            beside,
+            "is not used, since it lies outside its task",
+            "move it into the task's folder as task.yaml",
+        )
+    } else {
+        (
+            cms::lists_of_tests(folder).pop()?,
+            "is not used, since it lies in no task",
+            "put a task.yaml beside its folder",
+        )
+    };
+    manifest_in(folder)
+        .is_none()
         .then(|| Omission::new(Reason::UnusedSettings, &file, fault, remedy))
 }
 

@@ -13,7 +13,7 @@ pub fn is_ordinary(path: &Path) -> bool {
             | ^(?: cmakelists|(?:gnu)?makefile|manifest|configure|requirements|constraints|dockerfile|licen[cs]e|readme ) (?: [-_.].* )? $
             | ^(?: (?: notes?|todo|statement|editorial|(?u:문제|풀이|메모) ) (?: [-_\d][^.]* )?
                  | authors|changelog|changes|copying|credits|notice|version|description|instructions|problem|ideas|memo|links|urls?
-                 | (?: gem|rake|pip|just|proc|jenkins|vagrant ) file|codeowners|compile_flags|tags|log|debug|err|errors?|stderr ) (?: \.txt )? $
+                 | (?: gem|rake|pip|just|proc|jenkins|vagrant ) file|codeowners|gen|cases\.gen|compile_flags|tags|log|debug|err|errors?|stderr ) (?: \.txt )? $
             | ^(?: nohup|gmon|coverage|slurm-[\d_]+ )\.out$
             | \.(?: h|hpp|pc|cmake )\.in$
             | \.(?: md|markdown|rst|adoc|org|html?|css|pdf|docx?|rtf|typ|ipynb|url|webloc

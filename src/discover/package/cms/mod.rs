@@ -88,6 +88,12 @@ pub fn is_manifest_of(manifest: &Path, folder: &Path) -> bool {
 }
 
 pub fn read(root: &Path, path: &Path) -> Result<Package> {
+    let written = Document::read(path).value;
+    for [key, older] in [["time_limit", "timeout"], ["memory_limit", "memlimit"]] {
+        if written.get(key).and(written.get(older)).is_some() {
+            bail!("it has both `{key}` and `{older}`; keep one");
+        }
+    }
     let manifest = Manifest {
         is_of_task_maker: paths::extension(path) == "orig",
         ..yaml::load(path)?
@@ -146,7 +152,6 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package.submissions = submissions;
     package.refusal =
         unsupported_kind(root, &manifest).map(|kind| refusal(path, &kind, "use CMS or task-maker"));
-    let written = Document::read(path).value;
     let keys = written.as_object().into_iter().flat_map(Map::keys);
     package
         .omissions
@@ -206,9 +211,8 @@ fn plan(root: &Path, manifest: &Manifest) -> Result<(TestPlan, Total)> {
     ))
 }
 
-/// Lists the files that are named like a list of tests, and are not the one that is read. task-maker marks the
-/// `GEN` that it writes from `cases.gen`.
-fn unused_lists(root: &Path) -> Vec<PathBuf> {
+/// Lists the files that are named like a list of tests.
+pub fn lists_of_tests(root: &Path) -> Vec<PathBuf> {
     let mut lists = paths::children(&root.join("gen"));
     lists.retain(|file| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -217,6 +221,12 @@ fn unused_lists(root: &Path) -> Vec<PathBuf> {
             && !read::is_machine_code(file)
             && !read::is_script(file)
     });
+    lists
+}
+
+/// Lists those that are not read. task-maker marks the `GEN` that it writes from `cases.gen`.
+fn unused_lists(root: &Path) -> Vec<PathBuf> {
+    let mut lists = lists_of_tests(root);
     let used = ["gen/cases.gen", "gen/GEN"].map(|name| root.join(name));
     let used = used.into_iter().find(|file| file.is_file());
     let is_written =
@@ -231,13 +241,18 @@ fn add_omissions(root: &Path, package: &mut Package) {
         let omission = Omission::new(Reason::UnusedSettings, &list, "is not used", remedy);
         package.omissions.add(Concern::Everything, omission);
     }
-    let demands_nothing =
-        |expectation: &Expectation| !expectation.must_pass() && expectation.parts.is_empty();
-    let mut expectations = package
-        .submissions
-        .iter()
-        .map(|submission| &submission.expectation);
-    if !package.submissions.is_empty() && expectations.all(demands_nothing) {
+    let mut unchecked = package.submissions.clone();
+    unchecked.retain(|own| !own.expectation.demands_anything());
+    if unchecked.len() < package.submissions.len() {
+        for own in unchecked {
+            let (fault, remedy) = (
+                "may get any verdict",
+                "add a comment such as `@check-accepted: *`",
+            );
+            let omission = Omission::new(Reason::PassedOver, &own.path, fault, remedy);
+            package.omissions.add(Concern::Solutions, omission);
+        }
+    } else if !unchecked.is_empty() {
         let fault = "has no `solution` or `soluzione`, so none of its sources must pass";
         let omission = Omission::new(
             Reason::NoExpectation,
