@@ -107,6 +107,23 @@ impl SavedTests {
             .collect()
     }
 
+    /// Whether the tests of two tries are of one problem. cph titles one that comes from no judge after its
+    /// source, and then only a number tells problems apart, as in `E1` and `E2`.
+    fn shares_problem(&self, other: &Self) -> bool {
+        let Some((own, others)) = self.title().zip(other.title()) else {
+            return false;
+        };
+        let digits = |tests: &Self| {
+            Name::of_source(&tests.source)
+                .joined()
+                .replace(char::is_alphabetic, "")
+        };
+        let is_local = [&own, &others]
+            .iter()
+            .any(|title| title.starts_with(cph::LOCAL_TITLE));
+        own == others || (is_local && digits(self) == digits(other))
+    }
+
     /// Returns the title of their problem, if cph keeps exactly one.
     fn title(&self) -> Option<String> {
         let Store::Cph(files) = &self.store else {
@@ -133,7 +150,7 @@ impl SavedTests {
 }
 
 /// Lists, for each of `saved`, the sources that get its tests: first its own source, and then the other
-/// tries at that problem. One with saved tests of its own is such a try only if they have the same title.
+/// tries at that problem. One with saved tests of its own is such a try only if those are of the same problem.
 /// If solutions are named, only those count.
 pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<PathBuf>> {
     let with_tests: HashMap<_, _> = saved.iter().map(|tests| (&tests.source, tests)).collect();
@@ -149,8 +166,6 @@ pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<Pa
     }
     let of_tests = |tests: &SavedTests| {
         let source = &tests.source;
-        let has_title =
-            |own: &&SavedTests| own.title().is_some_and(|own| Some(own) == tests.title());
         let (name, home) = (Name::of_source(source), scan::home(source));
         let is_main = name.is_main_of(home);
         let tries = by_home
@@ -162,7 +177,12 @@ pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<Pa
                     || name.is_variant_of(other)
                     || (is_main && other.is_main_of(home))
             })
-            .filter(|(_, other)| *other != source && with_tests.get(other).is_none_or(has_title));
+            .filter(|(_, other)| {
+                *other != source
+                    && with_tests
+                        .get(other)
+                        .is_none_or(|own| own.shares_problem(tests))
+            });
         let first = sources.get(source).into_iter();
         let all = first.chain(tries.map(|(_, path)| path));
         all.map(|&path| path.clone()).collect()

@@ -693,4 +693,9 @@ fn two_tries_get_each_others_saved_tests_if_those_have_one_title() {
     project.file(".cph/.A_dp.py_0f.prob", saved("Echo", "2"));
     project.judge("A.py").verdicts("AC WA");
     project.judge("").verdicts("AC WA AC WA");
+    project.file(".cph/.A_dp.py_0f.prob", saved("Local: A_dp", "2"));
+    project
+        .tree("A2.py")
+        .file(".cph/.A2.py_0f.prob", saved("Local: A2", "3"));
+    project.judge("A.py").verdicts("AC WA");
 }

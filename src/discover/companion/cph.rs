@@ -17,6 +17,9 @@ use crate::exec::cache::Key;
 use crate::exec::toolchain;
 use crate::model::config;
 
+/// The title of a problem that comes from no judge starts so.
+pub const LOCAL_TITLE: &str = "Local: ";
+
 pub fn store_of(source: &Path) -> PathBuf {
     source.with_file_name(CPH_FOLDER)
 }
@@ -120,7 +123,7 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<PathBuf> {
     let is_unnamed = |own: &SavedProblem| {
         own.name
             .as_ref()
-            .is_none_or(|name| name.starts_with("Local: "))
+            .is_none_or(|name| name.starts_with(LOCAL_TITLE))
     };
     let is_meant = |other: &SavedProblem| {
         !is_for_here(problem)
