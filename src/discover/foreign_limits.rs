@@ -16,8 +16,12 @@ use crate::problem::Problem;
 
 /// Looks in the folders from a problem's own down to those of its cases, and at a contest's list of packages.
 pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omission> {
+    let top = match problem.folder.parent() {
+        Some(above) if pairing::is_folder_of_cases(&problem.folder) && manifest.is_none() => above,
+        _ => &problem.folder,
+    };
     let steps = problem.case_folders().into_iter().flat_map(Path::ancestors);
-    let folders = BTreeSet::from_iter(steps.filter(|step| step.starts_with(&problem.folder)));
+    let folders = BTreeSet::from_iter(steps.filter(|step| step.starts_with(top)));
     let scanned = folders.into_iter().flat_map(|folder| scan.get(folder));
     let files = scanned
         .flat_map(|own| &own.folder.leftovers)

@@ -1162,8 +1162,10 @@ fn a_limit_in_another_judges_settings_is_named_unless_a_time_limit_is_given() {
     ] {
         let project = Project::new();
         project.tree("tests/1").file(file, text);
-        let run = project.judge(". -c cat").exits(2);
-        run.omits(&format!("unused-settings:{file}"));
+        for line in [". -c cat", "tests -c cat", "-c cat"] {
+            let run = project.judge(line).exits(2);
+            run.omits(&format!("unused-settings:{file}"));
+        }
         project.judge(". -c cat -t 5").exits(0);
     }
 }
