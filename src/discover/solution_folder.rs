@@ -72,6 +72,7 @@ pub fn list(
         solutions.push((path.to_owned(), expectation));
     }
     omissions.extend(built_programs(&others));
+    omissions.extend(others.iter().filter_map(|file| source_in_document(file)));
     if solutions.is_empty() && omissions.iter().all(|own| own.unless_strict) {
         bail!(
             "{} holds no source in a known language; name a solution's file",
@@ -157,4 +158,12 @@ fn folders_without_solution(folder: &Path, known: impl Iterator<Item = PathBuf>)
     let omission =
         |own: &PathBuf| Omission::new(Reason::PassedOver, own, "holds no solution", "add one");
     others.iter().map(omission).collect()
+}
+
+/// Counts a file such as `bob.py.pdf`, unless the source that it is named after lies beside it.
+fn source_in_document(file: &Path) -> Option<Omission> {
+    let source = file.with_extension("");
+    let fault = "is named after a source that is not there";
+    (toolchain::is_in_builtin_language(&source) && file.is_file() && !source.exists())
+        .then(|| Omission::new(Reason::PassedOver, file, fault, "save it as that source"))
 }

@@ -1176,3 +1176,15 @@ fn tests_under_longer_tags_of_xml_are_named() {
     let run = project().file("fps.xml", tests).judge(". -c cat");
     run.exits(2).omits("unpaired-file:fps.xml");
 }
+
+#[test]
+fn a_solution_that_is_handed_in_as_a_document_is_counted() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 s/alice.py");
+    project
+        .file("s/alice.py.bak", ECHO)
+        .file("s/bob.py.rtf", ECHO);
+    let run = project.judge("tests -s s").exits(0);
+    run.omits("passed-over:s/bob.py.rtf");
+}
