@@ -1188,3 +1188,12 @@ fn a_solution_that_is_handed_in_as_a_document_is_counted() {
     let run = project.judge("tests -s s").exits(0);
     run.omits("passed-over:s/bob.py.rtf");
 }
+
+#[test]
+fn the_sources_of_students_below_a_solved_problem_may_be_its_solutions() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 sol.py students/bob/hw1.py subs/kim.py");
+    let run = project.judge("").exits(2);
+    run.omits("unclear-solution:students/bob/hw1.py unclear-solution:subs/kim.py");
+}

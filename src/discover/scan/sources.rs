@@ -134,7 +134,7 @@ pub fn home(source: &Path) -> &Path {
 /// Whether a folder is named for solutions, a version, a verdict or a language.
 pub fn is_folder_of_solutions(folder: &Path) -> bool {
     let name_pattern = regex!(
-        r"(?xi)^(?: src|sols?|solutions?|submissions?|alt|alternatives?|v\d|ac|accepted
+        r"(?xi)^(?: src|sols?|solutions?|submissions?|subs|students|alt|alternatives?|v\d|ac|accepted
                   | c\+\+|cpp|cxx|python\d?|pypy\d?|py|java|kotlin|rust|go|golang|js|javascript|ruby|haskell|c\#|csharp )$"
     );
     name_pattern.is_match(&folder.file_name().unwrap_or_default().to_string_lossy())
