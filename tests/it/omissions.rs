@@ -1002,6 +1002,7 @@ fn inputs_in_an_archive_of_their_own_and_tests_under_longer_keys_are_named() {
         ("test_input", "test_output"),
         ("inputData", "outputData"),
         ("sampleIn", "sampleOut"),
+        ("input", "expected-output"),
     ] {
         let tests = format!(r#"[{{"{input}": "7", "{answer}": "8"}}]"#);
         let run = project().file("tests/more.json", tests).judge("-c cat");

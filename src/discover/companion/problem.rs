@@ -88,7 +88,7 @@ pub fn has_other_tests<'a>(file: &Path, cases: impl Iterator<Item = &'a Case>) -
         r#"(?im)(?:(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:inputs?|in|stdin)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:(?:test|sample)_)?(?:input|in|stdin)>)[ "']*([\w./-]*)"#
     );
     let answer = regex!(
-        r#"(?im)(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:outputs?|out|stdout|answers?|ans|want|expect\w*)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:(?:test|sample)_)?(?:output|out|answer|expected)>"#
+        r#"(?im)(?:^|[\s{,"'])(?:(?:test|sample|example)_?)?(?:outputs?|out|stdout|answers?|ans|want|expect[\w-]*)(?:_?(?:data|text|str))?["']?\s*[:=]|<(?:(?:test|sample)_)?(?:output|out|answer|expected)>"#
     );
     let is_stray = paths::extension(file) == "prob"
         && !file
