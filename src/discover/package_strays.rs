@@ -9,7 +9,7 @@ use crate::base::files::{paths, read};
 use crate::discover::package::Package;
 use crate::discover::pairing;
 use crate::discover::scan::{self, Scan, Source, SourceRole, Sources};
-use crate::model::corpus::{Case, Maker};
+use crate::model::corpus::Case;
 use crate::model::expectation::Expectation;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Problem;
@@ -113,12 +113,7 @@ pub fn unlisted_cases<'a>(
     let probes = package.probes.iter().map(|probe| &probe.case);
     let mut known = HashSet::new();
     for case in package.tests.listed.iter().chain(probes) {
-        let makers = case
-            .rule
-            .iter()
-            .flat_map(|rule| rule.iter().flatten())
-            .chain(case.input.maker());
-        known.extend(makers.flat_map(Maker::file).map(Path::to_owned));
+        known.extend(case.sources().map(Path::to_owned));
         known.insert(case.input.path());
     }
     known.extend(package.omissions.0.iter().map(|own| own.file.clone()));

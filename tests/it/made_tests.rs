@@ -145,6 +145,14 @@ fn a_library_checker_problem_is_made_with_its_parameters() {
         .file("p/sol/correct.cpp", "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }");
     project.judge("p -c 'echo 71'").verdicts("WA WA AC");
     assert!(!project.path("p/params.h").exists());
+    for (name, input) in [
+        ("example_00", "0\n"),
+        ("random_00", "70\n"),
+        ("random_01", "71\n"),
+    ] {
+        project.file(&format!("p/in/{name}.in"), input);
+    }
+    project.judge("p -c cat").exits(0).omits("");
     project
         .tree("p/sol/other.py")
         .judge("p")

@@ -156,14 +156,14 @@ fn add_unused(package: &mut Package, info: &Info) {
             );
         }
     }
-    let makers = package
+    let copied = package.tests.listed.iter().flat_map(Case::sources);
+    let listed = info
         .tests
-        .listed
         .iter()
-        .flat_map(|case| case.input.maker());
-    let used: HashSet<_> = makers.flat_map(Maker::file).collect();
+        .map(|test| root.join("gen").join(&test.name));
+    let used: HashSet<_> = copied.map(Path::to_owned).chain(listed).collect();
     for path in paths::children(&root.join("gen")) {
-        if ["in", "cpp"].contains(&&*paths::extension(&path)) && !used.contains(&*path) {
+        if ["in", "cpp"].contains(&&*paths::extension(&path)) && !used.contains(&path) {
             let fault = "is not judged, since info.toml does not count it";
             let omission = Omission::new(
                 Reason::OutsideTests,

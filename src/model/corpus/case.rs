@@ -57,6 +57,12 @@ impl Case {
         self.or_made_by(input, answer)
     }
 
+    /// Lists the programs and the files that it is made from, even if it is stored.
+    pub fn sources(&self) -> impl Iterator<Item = &Path> {
+        let of_rule = self.rule.iter().flat_map(|rule| rule.iter().flatten());
+        of_rule.chain(self.input.maker()).flat_map(Maker::file)
+    }
+
     /// Returns the case as its rule makes it, if a part of it is stored.
     pub fn remade(&self) -> Option<Self> {
         let [input, answer] = *self.rule.clone()?;
