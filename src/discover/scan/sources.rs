@@ -31,6 +31,9 @@ pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brut
 
 const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "testing"];
 
+/// These mark a copy only beside the source that it is named after.
+const OLD_WORDS: [&str; 3] = ["old", "bak", "backup"];
+
 fn main_pattern() -> &'static regex::Regex {
     regex!(r"(?-u:\b)[mM]ain\s*(?:/\*.*\*/\s*)?[(<]")
 }
@@ -266,12 +269,14 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
     let is_of_another = [rest.join("_"), rest.concat()]
         .iter()
         .any(|rest| names.contains(&Name::of(rest)));
-    (is_of_another || rest.iter().all(|word| filler.is_match(word))).then_some(role)
+    let is_bare = rest.iter().all(|word| filler.is_match(word))
+        && !words.iter().any(|word| OLD_WORDS.contains(&&**word));
+    (is_of_another || is_bare).then_some(role)
 }
 
 fn is_word_for_other_try(word: &str) -> bool {
-    regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong|old|bak|backup)$")
-        .is_match(word)
+    regex!("^(?:brute?|bruteforce|bf|naive|slow|stupid|dumb|wa|tle|wrong)$").is_match(word)
+        || OLD_WORDS.contains(&word)
 }
 
 /// Splits `BruteForce2` into `brute`, `force` and `2`.
