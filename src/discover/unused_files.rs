@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::companion::{self, cargo_compete};
+use super::companion::{self, cargo_compete, cph};
 use super::hidden_folder::{self, Contents};
 use super::pairing::{self, Leftover};
 use super::scan::{Scan, Scanned};
@@ -60,6 +60,13 @@ impl UnusedFiles<'_> {
                 _ => self.of_leftover(path, *kind, folder),
             });
         }
+        unused.extend(cph::files_without_source(folder).iter().map(|file| {
+            let (fault, remedy) = (
+                "holds tests of a source that is not there",
+                "restore the source, remove the file",
+            );
+            Omission::new(Reason::NoSolution, file, fault, remedy)
+        }));
         let mut idle = Vec::from_iter(self.idle_defaults(folder, scanned));
         for hidden in scanned.hidden().filter(|own| self.scan.get(own).is_none()) {
             match hidden_folder::look_into(hidden) {

@@ -701,3 +701,14 @@ fn two_tries_get_each_others_saved_tests_if_those_have_one_title() {
         .file(".cph/.A2.py_0f.prob", saved("Local: A2", "3"));
     project.judge("A.py").verdicts("AC WA");
 }
+
+#[test]
+fn naming_the_folder_of_cph_does_not_hide_the_tests_of_a_source_that_is_gone() {
+    require!("python3");
+    let saved = r#"{"tests": [{"input": "1", "output": "1"}]}"#;
+    let project = Project::new();
+    project.tree("A.py").file(".cph/.A.py_0f.prob", saved);
+    project.judge(".cph").exits(0);
+    let run = project.file(".cph/.B.py_0f.prob", saved).judge(".cph");
+    run.exits(2).omits("no-solution:.cph/.B.py_0f.prob");
+}

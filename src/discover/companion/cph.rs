@@ -53,7 +53,18 @@ pub fn files_by_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     })
 }
 
-/// Does the same for a folder further up than any that is pointed at, where only a stated path counts.
+/// Lists the files of a store that are for no source.
+pub fn files_without_source(store: &Path) -> Vec<PathBuf> {
+    if !store.ends_with(CPH_FOLDER) {
+        return Vec::new();
+    }
+    let with_source = HashSet::<_>::from_iter(files_by_source(store).into_values().flatten());
+    let mut files = problem::files_in(store);
+    files.retain(|file| !with_source.contains(file));
+    files
+}
+
+/// Like `files_by_source`, for a folder further up than any that is pointed at, where only a stated path counts.
 pub fn files_by_stated_source(store: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
     grouped(store, |file| stated_source(file, store.parent()?))
 }
