@@ -712,3 +712,15 @@ fn naming_the_folder_of_cph_does_not_hide_the_tests_of_a_source_that_is_gone() {
     let run = project.file(".cph/.B.py_0f.prob", saved).judge(".cph");
     run.exits(2).omits("no-solution:.cph/.B.py_0f.prob");
 }
+
+#[test]
+fn a_main_source_with_words_added_is_another_try() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("main.py 1")
+        .file("main_fast.py", "print(input(), 0)");
+    project.judge("").verdicts("AC WA");
+    let run = project.remove("main_fast.py").tree("main_B.py").judge("");
+    run.exits(2).says("unclear-solution");
+}

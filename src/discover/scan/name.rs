@@ -65,6 +65,13 @@ impl Name {
         rest.is_some_and(|rest| base.is_label() || is_version(rest))
     }
 
+    /// Whether it is one of [`MAIN_NAMES`] with words added that name no problem, as `main_fast` is.
+    pub fn extends_main(&self, base: &Self) -> bool {
+        let rest = self.0.strip_prefix(&base.0[..]);
+        MAIN_NAMES.contains(&&*base.joined())
+            && rest.is_some_and(|rest| !Self(rest.to_vec()).is_label())
+    }
+
     /// Whether it is how a judge calls a problem, such as `A`, `E2`, `1000` or `abc301_a`.
     pub fn is_label(&self) -> bool {
         let is_letter = |part: &String| part.len() == 1 && !is_number(part);

@@ -89,9 +89,9 @@ impl Home {
         let names: BTreeSet<_> = solutions.iter().map(|source| &source.name).collect();
         let mut families = BTreeMap::<_, Vec<_>>::new();
         for Source { name, path, .. } in solutions {
-            let base = name
-                .starts()
-                .find(|base| names.contains(base) && name.is_variant_of(base));
+            let base = name.starts().find(|base| {
+                names.contains(base) && (name.is_variant_of(base) || name.extends_main(base))
+            });
             families
                 .entry(base.unwrap_or_default())
                 .or_default()
