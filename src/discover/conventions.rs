@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::base::files::{paths, read};
-use crate::discover::scan::REFERENCES;
-use crate::discover::scan::{self, Name, SourceRole, Sources};
+use crate::discover::scan::{self, MAIN_NAMES, Name, REFERENCES, SourceRole, Sources};
 use crate::inputs::comment;
 use crate::model::config::Settings;
 use crate::model::corpus::Case;
@@ -16,7 +15,7 @@ use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind, Solver};
 
 /// These are not used unless named, but a search that checks no output does not pass beside one.
-const LIKELY_REFERENCES: [&str; 14] = [
+const LIKELY_REFERENCES: [&str; 16] = [
     "bf",
     "brut",
     "stupid",
@@ -31,6 +30,8 @@ const LIKELY_REFERENCES: [&str; 14] = [
     "reference",
     "model",
     "jury",
+    "ans",
+    "baoli",
 ];
 const GENERATORS: [&str; 1] = ["gen"];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
@@ -207,21 +208,16 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Finds `brute_A.py`, `Abrute.py` or `brute2.py`.
+    /// Finds `brute_A.py`, `sol_brute.py` or `brute2.py`.
     fn reference_in_other_spelling(&self) -> Option<PathBuf> {
         let own = Name::of_source(self.source).joined();
         let is_named = |file: &&PathBuf| {
             let name = Name::of_source(file).joined();
             let without_number = name.trim_end_matches(|last: char| last.is_ascii_digit());
-            let rests = [
-                name.strip_prefix(&own),
-                name.strip_suffix(&own),
-                Some(without_number),
-            ];
-            rests
-                .iter()
-                .flatten()
-                .any(|rest| REFERENCES.contains(rest) || LIKELY_REFERENCES.contains(rest))
+            let solutions = MAIN_NAMES.into_iter().chain([&*own]);
+            let rests = solutions.flat_map(|own| [name.strip_prefix(own), name.strip_suffix(own)]);
+            let mut rests = rests.flatten().chain([without_number]);
+            rests.any(|rest| REFERENCES.contains(&rest) || LIKELY_REFERENCES.contains(&rest))
         };
         let mut others = self.files.iter().filter(|file| *file != self.source);
         others.find(is_named).cloned()

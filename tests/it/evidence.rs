@@ -391,6 +391,7 @@ fn a_search_that_checks_no_output_does_not_pass_beside_a_brute_force() {
         "stupid.py",
         "brute_main.py",
         "naive2.py",
+        "sol_brute.py",
         "tools/brute.py",
         "brute/main.py",
     ] {

@@ -10,7 +10,7 @@ mod tree;
 mod unknown;
 
 pub use claims::Claims;
-pub use name::Name;
+pub use name::{MAIN_NAMES, Name};
 pub use ownership::{Owner, Ownership, Relation};
 pub use sources::{
     REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_folder_of_solutions,
