@@ -1198,3 +1198,15 @@ fn the_sources_of_students_below_a_solved_problem_may_be_its_solutions() {
     let run = project.judge("").exits(2);
     run.omits("unclear-solution:students/bob/hw1.py unclear-solution:subs/kim.py");
 }
+
+#[test]
+fn an_expected_output_is_the_answer_and_not_the_output_beside_it() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("main.py")
+        .file("input.txt", "1\n")
+        .file("output.txt", "1\n");
+    let run = project.file("expected_output.txt", "2\n").judge("");
+    run.omits("").verdicts("WA");
+}

@@ -54,6 +54,7 @@ pub const LAYOUTS: &[Layout] = &[
     together("*.in#", &["*.ans#", "*.out#"], Lone::Possible),
     together("*.in.#", &["*.out.#"], Lone::Certain),
     together("*.in.txt", &["*.ans.txt", "*.out.txt"], Lone::Certain),
+    together("input*.txt", &["expected_output*.txt"], Lone::Possible),
     together("*input*.txt", &["*output*.txt"], Lone::Likely),
     together("in.txt", &["ans.txt", "out.txt"], Lone::Possible),
     together("in", &["ans", "out"], Lone::Possible),
