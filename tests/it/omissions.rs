@@ -1076,7 +1076,11 @@ fn text_beside_an_output_that_may_have_been_caught_may_be_the_answer() {
 
 #[test]
 fn a_case_that_is_saved_as_a_pair_of_logs_or_documents_is_named() {
-    for (input, answer) in [("input2.log", "output2.log"), ("2.in.md", "2.ans.md")] {
+    for (input, answer) in [
+        ("input2.log", "output2.log"),
+        ("2.in.md", "2.ans.md"),
+        ("tests/input.md", "tests/output.md"),
+    ] {
         let project = Project::new();
         project.tree("tests/1").file(input, "1\n");
         project.judge(". -c cat").exits(0).omits("");

@@ -141,7 +141,9 @@ impl<'a> Leftovers<'a> {
         // An editor may have saved a case as a document.
         let may_hold_case = match &*paths::extension(path) {
             "rtf" => true,
-            "md" | "html" | "doc" | "docx" if self.is_for_cases => has_number,
+            "md" | "html" | "doc" | "docx" if self.is_for_cases => {
+                has_number || has_answer_beside(path)
+            }
             "md" | "html" | "doc" | "docx" | "log" => {
                 has_number && namesake.is_none() && has_answer_beside(path)
             }
