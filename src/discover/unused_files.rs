@@ -114,7 +114,8 @@ impl UnusedFiles<'_> {
                 .filter(|inner| pairing::is_folder_of_cases(inner))
                 .cloned(),
         );
-        let fault = "is an archive that may hold cases or solutions";
+        let fault =
+            "is an archive that may hold cases or solutions which do not lie unpacked beside it";
         let remedy = match archive::is_zip(path) {
             true => "name it to judge its cases, unpack it",
             false => "unpack it",
