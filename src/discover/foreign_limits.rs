@@ -1,7 +1,7 @@
 //! Finds limits that are written in the settings file of some other judge or tool.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex::regex;
 
@@ -13,6 +13,8 @@ use crate::base::text::decode;
 use crate::model::config;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
+
+const CONTEST_FILES: [&str; 3] = ["problems.yaml", "problemset.yaml", "contest.yaml"];
 
 /// Looks in the folders from a problem's own down to those of its cases, and at a contest's list of packages.
 pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omission> {
@@ -28,12 +30,10 @@ pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omis
         .map(|(file, _)| file);
     let fault = "states a limit, in a form that is not read";
     let remedy = "give the time limit with -t or in casecheck.toml";
-    let list = problem
-        .package_root
-        .as_ref()
-        .map(|root| root.with_file_name("problems.yaml"));
+    let beside = |root: &PathBuf| CONTEST_FILES.map(|name| root.with_file_name(name));
+    let of_contest = Vec::from_iter(problem.package_root.iter().flat_map(beside));
     files
-        .chain(list.iter().filter(|list| list.is_file()))
+        .chain(of_contest.iter().filter(|file| file.is_file()))
         .filter(|file| {
             Some(file.as_path()) != manifest && is_foreign_settings(file) && states_limit(file)
         })
