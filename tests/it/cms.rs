@@ -192,3 +192,11 @@ fn a_limit_under_both_of_its_names_is_an_error_that_has_both() {
     let run = task("timeout: 1", THREE).run("p");
     run.exits(2).says("both `time_limit` and `timeout`");
 }
+
+#[test]
+fn a_solution_whose_checks_accept_every_subtask_gives_the_answers_for_want_of_another() {
+    let project = task("", THREE);
+    project.remove("p/sol/solution.sh");
+    project.script("p/sol/full.sh", "# @check-accepted: *\ncat");
+    project.judge("p").exits(0).verdicts("AC AC AC AC");
+}

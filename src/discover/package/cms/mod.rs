@@ -118,11 +118,6 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         (Some(total), _) => scores::of_plan(&plan, total)?,
     };
     let mut submissions = solutions::find(root);
-    let main = submissions
-        .first()
-        .filter(|first| first.expectation.must_pass())
-        .map(|main| main.path.clone());
-    let listing = listing(root, &plan, &subtasks, main.as_deref())?;
     let ids = ids(root, plan.inputs.len());
     for submission in &mut submissions {
         let expectation = &mut submission.expectation;
@@ -137,6 +132,8 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
             }
         }
     }
+    let main = submissions.iter().find(|own| own.expectation.must_pass());
+    let listing = listing(root, &plan, &subtasks, main.map(|main| &*main.path))?;
 
     let remedy = "get the whole task, with gen/ or input/";
     let mut package = Package::new(path, listing.into_tests(path, remedy));
