@@ -133,7 +133,7 @@ fn nothing_that_decides_a_task_is_passed_over_in_silence() {
         .judge("p")
         .verdicts("AC")
         .exits(2)
-        .omits("no-expectation:p/sol");
+        .omits("no-expectation:p passed-over:p/sol/other.sh");
     project
         .file("p/check/checker", "#!/bin/sh\necho 0")
         .judge("p -c cat")
@@ -191,6 +191,12 @@ fn a_task_without_its_manifest_is_named() {
 fn a_limit_under_both_of_its_names_is_an_error_that_has_both() {
     let run = task("timeout: 1", THREE).run("p");
     run.exits(2).says("both `time_limit` and `timeout`");
+}
+
+#[test]
+fn a_subtask_with_points_and_no_test_is_named() {
+    let run = task("", ("GEN", "#ST: 30\n1\n#ST: 70\n#2\n")).judge("p");
+    run.exits(2).omits("no-data:p/task.yaml.orig");
 }
 
 #[test]

@@ -640,6 +640,7 @@ fn a_limit_in_other_settings_is_named_where_a_package_states_none() {
     for (file, text) in [
         ("P/limits.json", r#"{"time_limit": 0.2}"#),
         ("problems.yaml", "- id: P\n  time_limit: 0.2"),
+        ("problemset.yaml", "problems: [{timelimit: 0.2}]"),
     ] {
         let project = package();
         project.file(file, text).judge("P").exits(0);
@@ -684,4 +685,23 @@ fn a_case_among_the_generators_is_counted_where_nothing_lists_the_tests() {
     run.omits("passed-over:P/generators/m/1.in");
     let run = project.run("P/generators/m -c cat").exits(2);
     run.says("holds none of its package's tests");
+}
+
+#[test]
+fn a_package_whose_submissions_are_all_wrong_has_nothing_to_check_its_answers() {
+    let project = package();
+    project.remove("P/submissions/accepted/a");
+    project.script("P/submissions/wrong_answer/w", "echo 0");
+    project.judge("P").exits(2).omits("no-expectation:P");
+    project.judge("P -c cat").exits(0);
+}
+
+#[test]
+fn a_group_of_polygon_with_points_and_no_test_is_named() {
+    let manifest = "<problem><judging><testset><test-count>1</test-count><tests><test group='1'/></tests>\
+        <groups><group name='1' points='30'/><group name='2' points='70'/></groups></testset></judging></problem>";
+    let project = Project::new();
+    project.file("tests/01", "1\n").file("tests/01.a", "1\n");
+    let run = project.file("problem.xml", manifest).judge("-c cat");
+    run.exits(2).omits("no-data:problem.xml");
 }

@@ -292,9 +292,12 @@ fn a_polygon_package_that_was_written_by_hand_is_judged_whole() {
 
     run("p", &listed(&(solution("accepted", "right") + &main))).exits(0);
     run("p", &(listed(&main) + &solution("accepted", "wrong"))).exits(1);
-    run("p/data", &listed(&solution("wrong-answer", "right")))
-        .exits(1)
-        .says("not caught");
+    run(
+        "p/data --allow no-expectation",
+        &listed(&solution("wrong-answer", "right")),
+    )
+    .exits(1)
+    .says("not caught");
     run("p", &listed(&(solution("rejected", "right") + &main)))
         .exits(2)
         .says("keep one");

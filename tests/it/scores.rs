@@ -390,6 +390,9 @@ fn a_polygon_tag_needs_its_own_verdict() {
     ] {
         let listed = format!("<solution tag='{tag}'><source path='s'/></solution></problem>");
         project.file("p/problem.xml", manifest.replace("</problem>", &listed));
-        project.script("p/s", solution).run("p").exits(code);
+        project
+            .script("p/s", solution)
+            .run("p --allow no-expectation")
+            .exits(code);
     }
 }

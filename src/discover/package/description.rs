@@ -217,6 +217,12 @@ impl Omissions {
         );
     }
 
+    pub(super) fn group_without_tests(&mut self, manifest: &Path, group: &str) {
+        let fault = format!("is of a package whose group `{group}` has points and no test");
+        let omission = Omission::new(Reason::NoData, manifest, fault, "add its tests, remove it");
+        self.add(Concern::Everything, omission);
+    }
+
     pub(super) fn no_expectation(&mut self, submission: &Path, cause: &str, remedy: &str) {
         let fault = format!("is not judged, since {cause}");
         let omission = Omission::new(Reason::NoExpectation, submission, fault, remedy);

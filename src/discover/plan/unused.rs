@@ -6,10 +6,10 @@ use super::idle_settings;
 use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::scope::Scope;
+use crate::discover::package::Package;
 use crate::discover::{foreign_limits, package_strays, scan};
 use crate::exec::toolchain;
 use crate::model::config::{self, Settings};
-use crate::model::expectation::Expectation;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, Solution};
@@ -32,6 +32,7 @@ pub fn account_for(
         problem
             .omissions
             .extend(package.omissions.0.iter().filter(matters).cloned());
+        problem.omissions.extend(lack_of_accepted(problem, package));
         let crowded = package_strays::crowded_folders(problem, package);
         problem.omissions.extend(crowded);
         let sources = problem
@@ -63,6 +64,17 @@ pub fn account_for(
             .into_iter()
             .map(|omission| omission.concerning(Concern::Verdicts)),
     );
+}
+
+/// Wrong submissions alone do not show that the answers are right.
+fn lack_of_accepted(problem: &Problem, package: &Package) -> Option<Omission> {
+    let is_of_package = |own: &Solution| own.origin == Origin::Package;
+    let is_lacking = problem.accepted.is_empty() && !problem.solutions.is_empty();
+    let fault = "has no solution that must pass every case, so nothing checks its answers";
+    let remedy = "add one to `submissions/accepted`, as `sol/solution.*` or with the tag `main`";
+    let omission = Omission::new(Reason::NoExpectation, package.root(), fault, remedy);
+    (is_lacking && problem.solutions.iter().all(is_of_package))
+        .then(|| omission.concerning(Concern::Solutions))
 }
 
 /// Finds `flags` for the language of a solution that is run from its source, since only a compiler gets them.
@@ -144,21 +156,6 @@ pub fn note(problem: &Problem, layers: &Layers, flags: &Settings, notes: &Notes)
             .as_ref()
             .map_or(&[], |package| &package.notes),
     );
-    let is_of_package = |solution: &Solution| solution.origin == Origin::Package;
-    let must_pass = |solution: &Solution| {
-        solution
-            .expectation
-            .as_ref()
-            .is_none_or(Expectation::must_pass)
-    };
-    if problem.solutions.iter().any(is_of_package) && !problem.solutions.iter().any(must_pass) {
-        let message = format!(
-            "{}: none of these submissions must pass every case, so nothing shows that the \
-             problem can be solved",
-            problem.name
-        );
-        notes.add(Note::new("none-must-pass", message));
-    }
     let is_in_c = |path: &PathBuf| {
         path.is_dir() || matches!(toolchain::builtin_name(path), Some("c" | "cpp"))
     };

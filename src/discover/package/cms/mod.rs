@@ -153,7 +153,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package
         .omissions
         .unknown_keys(path, keys.map(String::as_str), KEYS);
-    add_omissions(root, &mut package);
+    add_omissions(root, &subtasks, &mut package);
     Ok(package)
 }
 
@@ -232,32 +232,28 @@ fn unused_lists(root: &Path) -> Vec<PathBuf> {
     lists
 }
 
-fn add_omissions(root: &Path, package: &mut Package) {
+fn add_omissions(root: &Path, subtasks: &[ScoredSubtask], package: &mut Package) {
     for list in unused_lists(root) {
         let remedy = "keep one list of tests, as gen/cases.gen or gen/GEN";
         let omission = Omission::new(Reason::UnusedSettings, &list, "is not used", remedy);
         package.omissions.add(Concern::Everything, omission);
     }
-    let mut unchecked = package.submissions.clone();
-    unchecked.retain(|own| !own.expectation.demands_anything());
-    if unchecked.len() < package.submissions.len() {
-        for own in unchecked {
-            let (fault, remedy) = (
-                "may get any verdict",
-                "add a comment such as `@check-accepted: *`",
-            );
-            let omission = Omission::new(Reason::PassedOver, &own.path, fault, remedy);
-            package.omissions.add(Concern::Solutions, omission);
-        }
-    } else if !unchecked.is_empty() {
-        let fault = "has no `solution` or `soluzione`, so none of its sources must pass";
-        let omission = Omission::new(
-            Reason::NoExpectation,
-            &root.join("sol"),
-            fault,
-            "name the right one so",
-        );
+    for own in package
+        .submissions
+        .iter()
+        .filter(|own| !own.expectation.demands_anything())
+    {
+        let remedy = "add a comment such as `@check-accepted: *`";
+        let omission = Omission::new(Reason::PassedOver, &own.path, "may get any verdict", remedy);
         package.omissions.add(Concern::Solutions, omission);
+    }
+    for subtask in subtasks
+        .iter()
+        .filter(|own| own.cases.is_empty() && own.points > 0.0)
+    {
+        package
+            .omissions
+            .group_without_tests(&package.manifest, &subtask.name);
     }
 }
 

@@ -35,6 +35,15 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     let mut omissions = Omissions::default();
     let testset = main_testset(path, &manifest.judging, &mut omissions)?;
     omissions.unknown_keys(path, manifest.keys.iter().map(String::as_str), KEYS);
+    for group in testset.groups.iter().filter(|own| own.points > Some(0.0)) {
+        if testset
+            .tests
+            .iter()
+            .all(|test| test.group.as_ref() != Some(&group.name))
+        {
+            omissions.group_without_tests(path, &group.name);
+        }
+    }
     let mut needed = manifest.solutions.iter().chain(&manifest.validators);
     if needed.any(|asset| asset.source.is_none()) {
         bail!(
