@@ -161,7 +161,7 @@ fn a_wrong_submission_that_only_crashes_shows_its_crash() {
         .file("p/problem.yaml", "limits: {time_limit: 5}")
         .case("p/data/secret/1", "1\n", "1\n")
         .script("p/submissions/wrong_answer/a", "echo broken >&2; exit 3")
-        .run("p")
+        .run("p --allow no-expectation")
         .exits(1)
         .says("broken");
 }
