@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::package::Submission;
+use super::package::{Submission, child_towards};
 use super::scan::{self, Scan};
 use super::{hidden_folder, misnamed, pairing, submodule};
 use crate::base::files::{paths, read};
@@ -139,9 +139,10 @@ fn built_programs(files: &[PathBuf]) -> Vec<Omission> {
 
 /// Counts the subfolders of a folder of solutions that hold none of the `known` files, where another does.
 fn folders_without_solution(folder: &Path, known: impl Iterator<Item = PathBuf>) -> Vec<Omission> {
-    let subfolder =
-        |file: PathBuf| Some(folder.join(file.strip_prefix(folder).ok()?.iter().next()?));
-    let known = HashSet::<_>::from_iter(known.filter_map(subfolder));
+    let known = HashSet::<_>::from_iter(known.filter_map(|file| child_towards(folder, &file)));
+    if !known.iter().any(|own| own.is_dir()) {
+        return Vec::new();
+    }
     let has_other_use = |own: &Path| {
         pairing::is_ordinary_folder(own)
             || pairing::is_library(own)
@@ -152,9 +153,6 @@ fn folders_without_solution(folder: &Path, known: impl Iterator<Item = PathBuf>)
     };
     let mut others = paths::children(folder);
     others.retain(|own| own.is_dir() && !known.contains(own) && !has_other_use(own));
-    if !known.iter().any(|own| own.is_dir()) {
-        others.clear();
-    }
     let omission =
         |own: &PathBuf| Omission::new(Reason::PassedOver, own, "holds no solution", "add one");
     others.iter().map(omission).collect()

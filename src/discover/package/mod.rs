@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-pub use description::{MissingProgram, Package, Submission};
+pub use description::{MissingProgram, Package, Submission, child_towards};
 
 use crate::base::files::paths;
 use crate::model::omission::{Concern, Omission, Reason};
