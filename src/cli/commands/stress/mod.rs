@@ -69,6 +69,10 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     }
     let last = stress::fill_roles(&mut problem, &request.flags, arguments.largest, &notes)?;
     notes.show_now();
+    let mut task = Task::new(&problem, &notes);
+    generated_tests::make(&pool, &task, problem.cases.iter())?;
+    time_limit::set_time_limit(&pool, &mut task)?;
+    problem.limits = task.limits;
     let mut has_failed = search(arguments, console, &pool, &problem, &notes)?;
     // An input on which the reference crashes has only been dropped so far.
     if let Some(last) = last.filter(|_| !has_failed && !cancel::is_interrupted()) {
@@ -91,9 +95,7 @@ fn search(
     notes: &Notes,
 ) -> Result<bool> {
     let wants_answers = !arguments.largest;
-    let mut task = Task::new(problem, notes);
-    generated_tests::make(pool, &task, problem.cases.iter())?;
-    time_limit::set_time_limit(pool, &mut task)?;
+    let task = Task::new(problem, notes);
     let options = arguments.stress_options();
     let mut saved = Vec::new();
     let mut has_failed = false;
