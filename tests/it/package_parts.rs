@@ -554,13 +554,8 @@ fn a_checker_in_a_folder_of_validators_is_named() {
 
 #[test]
 fn a_search_of_a_package_takes_in_the_submission_that_gives_the_answers() {
-    let project = package();
-    project.script("P/submissions/accepted/b", "exec cat");
-    let search = "stress P --input-format 'n 1..99' --runs 200 --seed 1";
-    project
-        .case("P/data/secret/1", "1\n", "1\n")
-        .run(search)
-        .exits(0);
+    let (project, search) = searched_package();
+    project.run(search).exits(0);
     project.script(
         "P/submissions/accepted/a",
         "read n; [ $n != 99 ] && echo $n",
@@ -651,12 +646,9 @@ fn a_limit_in_other_settings_is_named_where_a_package_states_none() {
 
 #[test]
 fn a_search_of_a_package_names_a_submission_that_may_be_an_accepted_one() {
-    let project = package();
-    project.case("P/data/secret/1", "1\n", "1\n");
-    project.script("P/submissions/accepted/b", "exec cat");
+    let (project, search) = searched_package();
     project.script("P/submissions/c", "echo 0");
-    let run = project.run("stress P --input-format 'n 1..99' --runs 60");
-    run.exits(2).says("--allow no-expectation");
+    project.run(search).exits(2).says("--allow no-expectation");
 }
 
 #[test]
@@ -704,4 +696,37 @@ fn a_group_of_polygon_with_points_and_no_test_is_named() {
     project.file("tests/01", "1\n").file("tests/01.a", "1\n");
     let run = project.file("problem.xml", manifest).judge("-c cat");
     run.exits(2).omits("no-data:problem.xml");
+}
+
+/// Returns a package with two accepted submissions, and the line that searches it.
+fn searched_package() -> (Project, &'static str) {
+    let project = package();
+    project.case("P/data/secret/1", "1\n", "1\n");
+    project.script("P/submissions/accepted/b", "exec cat");
+    (
+        project,
+        "stress P --input-format 'n 1..99' --runs 200 --seed 1",
+    )
+}
+
+#[test]
+fn a_search_of_a_package_heeds_the_allowance_for_a_submission_that_cannot_run() {
+    let (project, search) = searched_package();
+    project.file("P/submissions/accepted/c.zig", "");
+    project.run(search).exits(2).says("accepted/c.zig");
+    let allowed = format!("{search} --allow unknown-language");
+    project.run(&allowed).exits(0);
+}
+
+#[test]
+fn a_solution_in_a_packages_settings_does_not_keep_its_submissions_from_being_searched() {
+    let (project, search) = searched_package();
+    project.script("P/mine", "cat -");
+    project.file("P/casecheck.toml", "solution = 'mine'");
+    project.run(search).exits(0);
+    project.script(
+        "P/submissions/accepted/b",
+        "read n; [ $n != 99 ] && echo $n",
+    );
+    project.run(search).exits(1).says("accepted/b fails");
 }

@@ -17,25 +17,31 @@ use crate::judge::runner::Pool;
 use crate::judge::{Judge, JudgeOptions, Task, reference};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
-use crate::model::omission::Omission;
+use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Origin, Problem, ProblemKind, Provider, Solution, Solver};
 
-/// Keeps the solutions that the user names, or else a package's accepted submissions. Returns why
-/// some of those cannot be run.
-pub fn choose_solutions(problem: &mut Problem) -> Vec<Omission> {
+/// Keeps the solutions that the user names. Unless flags name them, a package's accepted submissions
+/// are searched too, and its others need not be able to run.
+pub fn choose_solutions(problem: &mut Problem, omissions: &mut Vec<Omission>) {
     problem.solutions.retain(Solution::is_named);
-    let mut obstacles = Vec::new();
-    if problem.solutions.is_empty() {
-        for path in &problem.accepted {
-            match problem.toolchain.obstacle(path) {
-                Some(obstacle) => obstacles.push(obstacle),
-                None => problem
-                    .solutions
-                    .push(Solution::new(Solver::File(path.clone()), Origin::Package)),
-            }
+    if problem.package_root.is_none() || problem.solutions_from_flags().next().is_some() {
+        return;
+    }
+    let cannot_run = [
+        Reason::NotInstalled,
+        Reason::UnknownLanguage,
+        Reason::Unsupported,
+    ];
+    omissions.retain(|own| own.concern != Concern::Solutions || !cannot_run.contains(&own.reason));
+    for path in &problem.accepted {
+        match problem.toolchain.obstacle(path) {
+            Some(obstacle) => omissions.push(obstacle),
+            None if problem.solutions.iter().any(|own| own.solver.is(path)) => {}
+            None => problem
+                .solutions
+                .push(Solution::new(Solver::File(path.clone()), Origin::Package)),
         }
     }
-    obstacles
 }
 
 /// Fills the roles that a search needs and that nothing names, or says what to name. Returns the package's

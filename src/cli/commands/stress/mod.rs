@@ -17,6 +17,7 @@ use crate::discover::{archive, package, scan};
 use crate::exec::process;
 use crate::judge::runner::Pool;
 use crate::judge::{Task, generated_tests, time_limit};
+use crate::model::config::Allowed;
 use crate::model::note::Notes;
 use crate::model::omission::{self, Concern, Omission, Reason};
 use crate::problem::{Origin, Problem};
@@ -50,18 +51,8 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let (mut problem, mut omissions) =
         common::with_conventions(&mut request, find, wants_answers, console, &notes)?;
     common::announce([&problem], console);
-    // Of a package's submissions, only the accepted ones need to run here.
-    let cannot_run = [
-        Reason::NotInstalled,
-        Reason::UnknownLanguage,
-        Reason::Unsupported,
-    ];
-    let is_searched =
-        |own: &Omission| own.concern != Concern::Solutions || !cannot_run.contains(&own.reason);
-    omissions.retain(|own| {
-        problem.package_root.is_none() || !request.paths.is_empty() || is_searched(own)
-    });
-    omissions.extend(stress::choose_solutions(&mut problem));
+    stress::choose_solutions(&mut problem, &mut omissions);
+    Allowed::apply(&problem.allowed, &mut omissions);
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
     if problem.refusal.is_some() {
