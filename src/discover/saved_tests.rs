@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::companion::{self, CPH_FOLDER, SavedProblem, cargo_compete, cph};
+use super::companion::{self, CPH_FOLDER, LOCAL_TITLE, SavedProblem, cargo_compete, cph};
 use super::scan::{self, Name, Scan};
 use crate::base::files::{paths, read};
 use crate::model::config::Settings;
@@ -120,7 +120,7 @@ impl SavedTests {
         };
         let is_local = [&own, &others]
             .iter()
-            .any(|title| title.starts_with(cph::LOCAL_TITLE));
+            .any(|title| title.starts_with(LOCAL_TITLE));
         own == others || (is_local && digits(self) == digits(other))
     }
 

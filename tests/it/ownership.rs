@@ -724,3 +724,22 @@ fn a_main_source_with_words_added_is_another_try() {
     let run = project.remove("main_fast.py").tree("main_B.py").judge("");
     run.exits(2).says("unclear-solution");
 }
+
+#[test]
+fn the_limit_that_cph_fills_in_for_a_local_problem_does_not_outrank_the_defaults() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("A.py");
+    project.file("casecheck.toml", "[defaults]\ntime-limit = 1");
+    for (name, saved, used) in [
+        ("Local: A", 3000, "1000.0"),
+        ("Local: A", 2000, "2000.0"),
+        ("A. Echo", 3000, "3000.0"),
+    ] {
+        let tests = [serde_json::json!({"input": "1", "output": "1"})];
+        let saved = serde_json::json!({"name": name, "timeLimit": saved, "tests": tests});
+        project.file(".cph/.A.py_0f.prob", saved.to_string());
+        let run = project.judge("list").exits(0);
+        assert_eq!(run.column("problems", "time_limit_ms"), used);
+    }
+}

@@ -17,9 +17,6 @@ use crate::exec::cache::Key;
 use crate::exec::toolchain;
 use crate::model::config;
 
-/// The title of a problem that comes from no judge starts so.
-pub const LOCAL_TITLE: &str = "Local: ";
-
 pub fn store_of(source: &Path) -> PathBuf {
     source.with_file_name(CPH_FOLDER)
 }
@@ -131,11 +128,7 @@ pub fn mount(source: &Path, files: &[PathBuf]) -> Result<PathBuf> {
     });
     let (file, _, problem) = saved.first().context("cph keeps nothing for it")?;
     // A source such as `a.cpp` is used again for another problem.
-    let is_unnamed = |own: &SavedProblem| {
-        own.name
-            .as_ref()
-            .is_none_or(|name| name.starts_with(LOCAL_TITLE))
-    };
+    let is_unnamed = |own: &SavedProblem| own.name.is_none() || own.is_local();
     let is_meant = |other: &SavedProblem| {
         !is_for_here(problem)
             || other.name == problem.name

@@ -7,5 +7,5 @@ mod problem;
 
 pub use listener::{Delivery, listen};
 pub use problem::{
-    CPH_FOLDER, SavedProblem, files_in, has_other_tests, has_test_beyond, source_name,
+    CPH_FOLDER, LOCAL_TITLE, SavedProblem, files_in, has_other_tests, has_test_beyond, source_name,
 };

@@ -19,6 +19,9 @@ use crate::model::corpus::Case;
 /// cph keeps its files in a folder of this name, beside the sources.
 pub const CPH_FOLDER: &str = ".cph";
 
+/// The title of a problem that comes from no judge starts so.
+pub const LOCAL_TITLE: &str = "Local: ";
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SavedProblem {
@@ -185,6 +188,12 @@ impl SavedProblem {
         Some(with_last_line_ended(output))
     }
 
+    pub fn is_local(&self) -> bool {
+        self.name
+            .as_ref()
+            .is_some_and(|name| name.starts_with(LOCAL_TITLE))
+    }
+
     /// Tells it from other problems, in one line.
     pub fn title(&self) -> String {
         let place = self.url.as_ref().or(self.group.as_ref());
@@ -228,9 +237,10 @@ impl SavedProblem {
                 .map_err(|remedy| anyhow!("the problem's {key} is `{value}`; {remedy}"))?;
             Ok(format!("{key} = {}\n", toml::Value::String(value)))
         }
-        let limit = |limit: Option<f64>, unit| {
+        // cph gives every local problem the same limits, which nobody chose.
+        let limit = |limit: Option<f64>, unit, of_local| {
             limit
-                .filter(|limit| *limit > 0.0)
+                .filter(|&limit| limit > 0.0 && !(self.is_local() && limit == of_local))
                 .map(|limit| format!("{limit}{unit}"))
         };
         // Such a problem's input is a download of any name, which a solution reads as a stream.
@@ -243,8 +253,8 @@ impl SavedProblem {
                 .filter(|_| kind != Some("regex"))
         };
         let lines = [
-            line::<Time>("time-limit", limit(self.time_limit, "ms"))?,
-            line::<Size>("memory-limit", limit(self.memory_limit, "M"))?,
+            line::<Time>("time-limit", limit(self.time_limit, "ms", 3000.0))?,
+            line::<Size>("memory-limit", limit(self.memory_limit, "M", 1024.0))?,
             line::<FileName>("input-file", file(&self.input))?,
             line::<FileName>("output-file", file(&self.output))?,
         ];
