@@ -15,13 +15,12 @@ use crate::model::omission::{Omission, Reason};
 use crate::problem::{Problem, ProblemKind, Solver};
 
 /// These are not used unless named, but a search that checks no output does not pass beside one.
-const LIKELY_REFERENCES: [&str; 16] = [
+const LIKELY_REFERENCES: [&str; 15] = [
     "bf",
     "brut",
     "stupid",
     "dumb",
     "good",
-    "_good",
     "correct",
     "right",
     "ac",
@@ -193,11 +192,9 @@ impl<'a> Folder<'a> {
 
     fn reference(&self) -> Result<Option<PathBuf>, Unclear> {
         let usual = self.helper(&REFERENCES)?;
-        let likely = || match self.helper(&LIKELY_REFERENCES) {
-            Ok(helper) => helper
-                .or_else(|| self.reference_in_other_spelling())
-                .or_else(|| self.reference_in_subfolder()),
-            Err(unclear) => Some(unclear.helper),
+        let likely = || {
+            self.likely_reference()
+                .or_else(|| self.reference_in_subfolder())
         };
         match usual.is_none().then(likely).flatten() {
             Some(helper) => Err(Unclear {
@@ -208,8 +205,8 @@ impl<'a> Folder<'a> {
         }
     }
 
-    /// Finds `brute_A.py`, `sol_brute.py` or `brute2.py`.
-    fn reference_in_other_spelling(&self) -> Option<PathBuf> {
+    /// Finds `stupid.py`, `A_bf.py`, `brute_A.py`, `sol_brute.py` or `brute2.py`.
+    fn likely_reference(&self) -> Option<PathBuf> {
         let own = Name::of_source(self.source).joined();
         let is_named = |file: &&PathBuf| {
             let name = Name::of_source(file).joined();
