@@ -196,6 +196,23 @@ impl Problem {
         usable.min_by_key(|path| others.iter().any(|other| other.solver.is(path)))
     }
 
+    /// Names the first case whose rules may refuse an output that those of a generated input accept.
+    pub fn stricter_case(&self) -> Option<Omission> {
+        let general = &self.rules.general;
+        let is_stricter = |own: &CaseRules| match self.has_one_answer() {
+            true => !own.comparison.is_as_lenient_as(&general.comparison),
+            false => own.checker_arguments != general.checker_arguments,
+        };
+        let mut cases = self.cases.iter();
+        let case = cases.find(|case| is_stricter(self.rules.of(case)))?;
+        Some(Omission::new(
+            Reason::UnusedSettings,
+            &case.input.path(),
+            "has arguments for its output validator that generated inputs do not get",
+            "give them to all of data/secret",
+        ))
+    }
+
     pub fn needs_answers(&self) -> bool {
         self.interactor.is_none() && self.objective.is_none()
     }

@@ -730,3 +730,15 @@ fn a_solution_in_a_packages_settings_does_not_keep_its_submissions_from_being_se
     );
     project.run(search).exits(1).says("accepted/b fails");
 }
+
+#[test]
+fn a_search_of_a_package_names_a_group_that_compares_more_strictly() {
+    let (project, search) = searched_package();
+    let tolerance = |bound| format!("output_validator_args: [float_tolerance, '{bound}']");
+    project.case("P/data/secret/g/1", "2\n", "2\n");
+    project.file("P/data/secret/test_group.yaml", tolerance(0.1));
+    project.file("P/data/secret/g/test_group.yaml", tolerance(0.2));
+    project.run(search).exits(0);
+    project.file("P/data/secret/g/test_group.yaml", tolerance(0.01));
+    project.run(search).exits(2).says("--allow unused-settings");
+}

@@ -179,7 +179,10 @@ pub fn with_conventions(
         console.aside(&format!("using {}", found.join(", ")));
     }
     let (problem, mut omissions) = find(request, notes)?;
-    omissions.extend(unclear.filter(|_| wants_answers));
+    if wants_answers {
+        omissions.extend(unclear);
+        omissions.extend(problem.stricter_case());
+    }
     Allowed::apply(&problem.allowed, &mut omissions);
     Ok((problem, omissions))
 }

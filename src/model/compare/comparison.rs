@@ -75,6 +75,14 @@ impl Comparison {
         ))
     }
 
+    /// Whether it accepts every output that `other` does.
+    pub fn is_as_lenient_as(&self, other: &Self) -> bool {
+        (self.mode == other.mode || self.mode == Mode::Tokens || other.mode == Mode::Exact)
+            && self.ignore_case >= other.ignore_case
+            && self.tolerance.absolute >= other.tolerance.absolute
+            && self.tolerance.relative >= other.tolerance.relative
+    }
+
     pub(super) fn scan(
         &self,
         expected: &Content,
