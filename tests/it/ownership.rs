@@ -743,3 +743,14 @@ fn the_limit_that_cph_fills_in_for_a_local_problem_does_not_outrank_the_defaults
         assert_eq!(run.column("problems", "time_limit_ms"), used);
     }
 }
+
+#[test]
+fn a_script_that_reads_input_as_it_is_loaded_is_no_module() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("1 math.py");
+    project.file("sol.py", "import math\nprint(input())");
+    project.judge("").exits(2).says("math.py");
+    project.file("math.py", "def line():\n    return input()");
+    project.judge("").exits(0).omits("");
+}

@@ -35,7 +35,7 @@ const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "testing"];
 const OLD_WORDS: [&str; 3] = ["old", "bak", "backup"];
 
 fn main_pattern() -> &'static regex::Regex {
-    regex!(r"(?-u:\b)[mM]ain\s*(?:/\*.*\*/\s*)?[(<]")
+    regex!(r"(?-u:\b)[mM]ain\s*(?:/\*.*\*/\s*)?[(<]|# *define +\w+ +main(?-u:\b)")
 }
 
 #[derive(Clone, Debug)]
@@ -330,8 +330,9 @@ impl Traits {
         let language = toolchain::builtin_name(file).unwrap_or_default();
         let needs_main = ["c", "cpp", "go", "java", "kotlin", "rust"].contains(&language);
         let reads_input = reading.is_match(text);
-        let may_read = regex!(r#"(?i)read|getc|fileinput|argf|\$<|mmap|# *include *"[^t]"#);
-        let reads_nothing = !reads_input && !may_read.is_match(text);
+        let may_read = regex!(r#"(?i)read|getc|fileinput|argf|\$<|mmap|ifstream|# *include *""#);
+        let reads_nothing = !reads_input && !may_read.is_match(&text.replace("\"testlib.h\"", ""));
+        let runs_when_loaded = regex!(r"(?m)^(?:\w+\(|for |while )").is_match(text);
         let utility = regex!(
             "^(?:utils?|(?:my)?lib|library|common|helpers?|run|runner|compile|submit)$|readme"
         );
@@ -352,7 +353,8 @@ impl Traits {
             is_shell,
             has_main,
             may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
-                && !text.contains("__main__"),
+                && !text.contains("__main__")
+                && !(language == "python" && reads_input && runs_when_loaded),
             is_utility: reads_nothing && utility.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             works_alone,

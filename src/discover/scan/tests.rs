@@ -41,6 +41,18 @@ fn a_name_settles_a_role_only_if_it_is_all_a_helpers() {
         ("gen_tree.py", "print(1)", Helper),
         ("big.py", "import random", Helper),
         ("dice.py", "import os, random; os.read(0, 9)", Solution),
+        ("treap.cpp", "int main() { ifstream f; rand(); }", Solution),
+        (
+            "treap.cpp",
+            "#include \"t.h\"\nmain() { rand(); }",
+            Solution,
+        ),
+        (
+            "big.cpp",
+            "#include \"testlib.h\"\nmain() { rand(); }",
+            Helper,
+        ),
+        ("dp.cpp", "#define START main\nint START() {}", Solution),
         ("run.sh", "", Helper),
         ("BruteForce.cpp", READS, Doubtful),
         ("A_slow.cpp", READS, Doubtful),
