@@ -754,3 +754,14 @@ fn a_script_that_reads_input_as_it_is_loaded_is_no_module() {
     project.file("math.py", "def line():\n    return input()");
     project.judge("").exits(0).omits("");
 }
+
+#[test]
+fn a_generator_is_counted_unless_its_name_says_what_it_is() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("1 sol.py")
+        .file("gen_tree.py", "import random");
+    project.file("treap.py", "import random");
+    project.judge("").exits(0).omits("passed-over:treap.py");
+}

@@ -67,7 +67,7 @@ fn a_module_a_part_and_a_maker_of_inputs_are_no_solutions() {
     project.file("utils.py", "def gcd(a, b): pass\n");
     project.file("run.py", "import os\nos.system('python3 a.py')\n");
     let run = project.judge("").exits(0);
-    let run = run.omits("passed-over:a_test.py passed-over:test.py");
+    let run = run.omits("passed-over:a_test.py passed-over:big.py passed-over:test.py");
     assert_eq!(pairs(&run), "a.py=1");
     project.file("lib.py", "if __name__ == '__main__': print(input())\n");
     project.run("").exits(2).says("any of a.py, lib.py");

@@ -66,7 +66,7 @@ pub fn find(
     for (source, fault) in near_misses(survey, problems) {
         add(source, Reason::UnclearSolution, &fault, "name it");
     }
-    let fault = "is named like a test or an old or wrong solution, so it is not judged";
+    let fault = "seems to be a test, a generator, or an old or wrong solution, so it is not judged";
     for source in problems.iter().flat_map(|own| other_tries(survey, own)) {
         add(source, Reason::PassedOver, fault, "name it");
     }
@@ -129,13 +129,15 @@ fn second_solutions<'a>(
     survey.homes.values().flatten().filter_map(second).collect()
 }
 
-/// Lists the brute forces and wrong tries that lie beside a solution which the rules of ownership found.
+/// Lists the sources that a guess sets aside, beside a solution which the rules of ownership found.
 fn other_tries<'a>(survey: &'a Survey, problem: &Problem) -> impl Iterator<Item = &'a Source> {
     let is_found = |solution: &&Solution| matches!(solution.origin, Origin::Found(_));
     let found = problem.solutions.iter().filter(is_found);
     let sources = found.flat_map(|solution| solution.solver.files());
     let homes = sources.flat_map(|source| survey.homes.get(scan::home(&source)));
-    homes.flatten().filter(|source| source.is_other_try())
+    homes
+        .flatten()
+        .filter(|source| source.is_other_try() || source.is_unnamed_generator)
 }
 
 /// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.

@@ -48,6 +48,8 @@ pub struct Source {
     pub reads_nothing: bool,
     /// Whether it is called a test, and is written like a solution.
     is_scratch: bool,
+    /// Whether only its text shows it to be a generator.
+    pub is_unnamed_generator: bool,
 }
 
 impl Source {
@@ -219,6 +221,10 @@ impl Sources {
                 None => SourceRole::Solution,
             };
             Source {
+                is_unnamed_generator: role == SourceRole::Helper
+                    && traits.makes_inputs
+                    && !words(&path).iter().any(|word| word.contains("gen"))
+                    && role_by_name(&path, &names).is_none(),
                 path,
                 name,
                 role,
