@@ -765,3 +765,17 @@ fn a_generator_is_counted_unless_its_name_says_what_it_is() {
     project.file("treap.py", "import random");
     project.judge("").exits(0).omits("passed-over:treap.py");
 }
+
+#[test]
+fn a_second_try_in_a_subfolder_is_named_where_cph_keeps_the_tests() {
+    require!("python3");
+    let saved = r#"{"tests": [{"input": "1", "output": "1"}]}"#;
+    let project = Project::new();
+    project
+        .tree("A.py upsolve/A.py")
+        .file(".cph/.A.py_0f.prob", saved);
+    project
+        .judge("")
+        .exits(2)
+        .omits("unclear-solution:upsolve/A.py");
+}

@@ -100,14 +100,15 @@ pub fn find(
 /// that an editor keeps for a source do not make it a problem of its own.
 fn second_solutions<'a>(
     survey: &'a Survey,
-    keys: &[ProblemKey],
+    keys: &'a [ProblemKey],
     problems: &[Problem],
     accounted: &HashSet<PathBuf>,
 ) -> Vec<(&'a PathBuf, String)> {
-    let solved = keys
-        .iter()
-        .filter(|key| !key.choice.candidates().is_empty());
-    let solved = HashSet::<_>::from_iter(solved.map(|key| &*key.folder));
+    let folders = |key: &'a ProblemKey| {
+        let sources = key.choice.candidates().iter();
+        sources.flat_map(|source| [&*key.folder, scan::home(source)])
+    };
+    let solved = HashSet::<_>::from_iter(keys.iter().flat_map(folders));
     let is_stored = |case: &Case| original(&case.input.path()) == case.input.path();
     let stored = || {
         problems
