@@ -779,3 +779,17 @@ fn a_second_try_in_a_subfolder_is_named_where_cph_keeps_the_tests() {
         .exits(2)
         .omits("unclear-solution:upsolve/A.py");
 }
+
+#[test]
+fn a_second_source_in_the_folder_of_one_problem_is_named_whatever_the_cases_are_called() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("ride/ride.py ride/ride ride/dp.py");
+    project
+        .judge("")
+        .exits(2)
+        .omits("unclear-solution:ride/dp.py");
+    let others = Project::new();
+    others.tree("all/ride.py all/ride all/gift.py");
+    others.judge("").exits(0).omits("no-cases:all/gift.py");
+}

@@ -184,6 +184,7 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
     }
     let mut found = Vec::new();
     for (home, (judged, starts)) in by_home {
+        let is_one_problem = judged.iter().all(|name| Name::of(name).is_main_of(&home));
         for source in survey.homes.get(&home).into_iter().flatten() {
             let mut names = source.name.starts().chain(source.name.long_numbers());
             let is_variant = names.any(|own| judged.contains(&own.joined()));
@@ -194,6 +195,7 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
                 && !pairing::is_folder_of_cases(&source.path.with_extension(""));
             let cause = match source.role == SourceRole::Solution {
                 true if is_variant => "it is named after a solution",
+                true if is_one_problem && source.reads_input => "there is only one problem",
                 false if has_cases => "cases are named after it",
                 _ => continue,
             };
