@@ -112,6 +112,14 @@ impl Omission {
         self.concern == Concern::Everything || work.contains(&self.concern)
     }
 
+    /// Whether it is of a program or a feature that cannot be used here.
+    pub fn is_obstacle(&self) -> bool {
+        matches!(
+            self.reason,
+            Reason::NotInstalled | Reason::UnknownLanguage | Reason::Unsupported
+        )
+    }
+
     pub fn allow(&mut self) {
         (self.allowed, self.unless_strict) = (true, false);
     }

@@ -282,7 +282,7 @@ pub struct Roles {
     pub reference: Option<Solver>,
     pub validators: Vec<Provider<dyn Validator>>,
     pub answer_validators: Vec<PathBuf>,
-    /// Whether some of the package's validators are not run, since they cannot be or the user named another.
+    /// Whether some of the package's validators cannot be run.
     pub lacks_validators: bool,
     pub generator: Option<Provider<dyn Generator>>,
     /// A package's own ways to make a test from a new seed.

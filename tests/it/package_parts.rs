@@ -742,3 +742,14 @@ fn a_search_of_a_package_names_a_group_that_compares_more_strictly() {
     project.file("P/data/secret/g/test_group.yaml", tolerance(0.01));
     project.run(search).exits(2).says("--allow unused-settings");
 }
+
+#[test]
+fn a_validator_that_is_named_is_held_to_the_packages_invalid_inputs() {
+    let project = package();
+    project.file("P/data/invalid_input/1.in", "bad\n");
+    project.script("lax", "exit 42");
+    project.script("strict", "grep -q bad && exit 43; exit 42");
+    project.run("validate P --validator strict").exits(0);
+    let run = project.run("validate P --validator lax").exits(1);
+    run.says("failed-self-test");
+}

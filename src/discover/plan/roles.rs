@@ -11,7 +11,7 @@ use crate::base::files::paths;
 use crate::inputs::InputFormat;
 use crate::model::config::{ProblemChoice, Settings};
 use crate::model::corpus::Case;
-use crate::model::omission::Concern;
+use crate::model::omission::{Concern, Omission};
 use crate::problem::{Problem, ProblemKind, Provider, Roles, Solver};
 use crate::snake::{self, Snake, SureGames};
 
@@ -65,15 +65,11 @@ pub fn fill(
         .clone()
         .map_or_else(|| runnable(of_inputs), |path| vec![path]);
     let answer_validators = runnable(of_answers);
+    let of_package = layers.package.iter().flat_map(|own| &own.omissions.0);
+    let is_not_run = |own: &Omission| own.concern == Concern::Validation && own.is_obstacle();
     let mut roles = Roles {
         reference: settings.reference.clone().map(Solver::File),
-        lacks_validators: validators != of_inputs
-            || answer_validators != of_answers
-            || layers
-                .package
-                .iter()
-                .flat_map(|package| &package.omissions.0)
-                .any(|omission| omission.concern == Concern::Validation),
+        lacks_validators: of_package.chain(&*omissions).any(is_not_run),
         validators: validators.into_iter().map(Provider::Program).collect(),
         answer_validators,
         generator: settings.generator.clone().map(Provider::Program),
