@@ -55,7 +55,7 @@ pub fn validators(
 pub struct ValidatorProgram {
     program: Program,
     path: PathBuf,
-    /// Whether some case's rules have a call of it.
+    /// Whether some case's rules have a call of it. One that replaces the package's gets all their calls.
     is_of_package: bool,
     arguments: Vec<String>,
     protocol: &'static dyn Protocol,
@@ -73,7 +73,7 @@ impl Validator for ValidatorProgram {
         rules: &CaseRules,
     ) -> Result<Option<Objection>> {
         let stated = &rules.validator_arguments;
-        if stated.calls.is_empty() || !self.is_of_package {
+        if stated.calls.is_empty() || !(self.is_of_package || self.arguments.is_empty()) {
             let arguments = [
                 &self.arguments,
                 stated.of(&self.path),
@@ -90,7 +90,7 @@ impl Validator for ValidatorProgram {
         for call in stated
             .calls
             .iter()
-            .filter(|call| call.validator == self.path)
+            .filter(|call| call.validator == self.path || !self.is_of_package)
         {
             let program = self.program.with_variables(&call.variables);
             if let Some(objection) = self.run(

@@ -206,3 +206,12 @@ fn a_solution_whose_checks_accept_every_subtask_gives_the_answers_for_want_of_an
     project.script("p/sol/full.sh", "# @check-accepted: *\ncat");
     project.judge("p").exits(0).verdicts("AC AC AC AC");
 }
+
+#[test]
+fn a_validator_that_is_named_is_told_each_subtask() {
+    let project = task("", THREE);
+    project.script("p/gen/validator", "exit 0");
+    project.script("v", "[ $2 != 2 ]");
+    project.run("validate p").exits(0);
+    project.run("validate p --validator v").exits(1);
+}
