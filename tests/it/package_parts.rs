@@ -753,3 +753,11 @@ fn a_validator_that_is_named_is_held_to_the_packages_invalid_inputs() {
     let run = project.run("validate P --validator lax").exits(1);
     run.says("failed-self-test");
 }
+
+#[test]
+fn scores_in_a_package_that_is_not_scored_are_named() {
+    let project = package();
+    project.file("P/data/secret/test_group.yaml", "max_score: 60");
+    let run = project.judge("P").exits(2);
+    run.omits("unused-settings:P/problem.yaml");
+}

@@ -84,6 +84,12 @@ pub struct GroupSettings {
     pub scoring: Option<Value>,
 }
 
+impl GroupSettings {
+    pub fn states_score(&self) -> bool {
+        self.max_score.is_some() || self.accept_score.is_some()
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub enum InputValidatorWords {

@@ -95,6 +95,11 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     if group_grader.is_none() {
         misplaced::find_graders(root, &mut omissions);
     }
+    if !is_scored(&manifest) && all_settings.iter().any(|own| own.states_score()) {
+        let fault = "does not say `type: scoring`, so the scores of its groups are not used";
+        let omission = Omission::new(Reason::UnusedSettings, path, fault, "add that line");
+        omissions.add(Concern::Verdicts, omission);
+    }
     let style = style(
         &manifest,
         is_legacy || group_grader.is_some(),
