@@ -761,3 +761,11 @@ fn scores_in_a_package_that_is_not_scored_are_named() {
     let run = project.judge("P").exits(2);
     run.omits("unused-settings:P/problem.yaml");
 }
+
+#[test]
+fn an_unknown_word_for_the_kind_of_a_problem_is_named() {
+    for line in ["type: interactve", "validation: default case_sensitive"] {
+        let manifest = format!("{MANIFEST}{line}");
+        assert_left_out("P", "P/problem.yaml", &manifest, "unknown-key");
+    }
+}

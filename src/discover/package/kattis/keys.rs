@@ -12,7 +12,7 @@ use super::{files, generator_keys, generators, submissions};
 use crate::base::files::paths;
 use crate::base::text::escape;
 use crate::discover::package::description::Omissions;
-use crate::discover::package::yaml::Document;
+use crate::discover::package::yaml::{Document, Words};
 use crate::discover::package::{DOMJUDGE_FILE, keys};
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::UnknownKey;
@@ -27,6 +27,8 @@ const OF_TESTS: &str = "args input_validator_args input_validator_flags output_v
     output_validator_flags answer_validator_args static_validator_args input_visualizer_args \
     output_visualizer_args on_reject grading grader_flags accept_score reject_score range scoring \
     max_score score_aggregation static_validation_score require_pass full_feedback hint description";
+/// The words that may follow `type` or `validation`.
+const KINDS: &str = "pass-fail scoring multi-pass interactive submit-answer default custom score";
 const OF_GRADING: &str = "objective show_test_data_groups";
 const OF_MULTIPLIERS: &str = "ac_to_time_limit time_limit_to_tle";
 const OF_DOMJUDGE: &str = "timelimit special_compare special_compare_args special_run name probid \
@@ -73,6 +75,14 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
         let fault = format!("has `{key}`, which {} overrules", GROUP_FILES[0]);
         let omission = Omission::new(Reason::UnusedSettings, &file, fault, "join the two files");
         omissions.add(Concern::Everything, omission);
+    }
+    for key in ["type", "validation"] {
+        for word in Words::from(written[key].clone()).0 {
+            if let Some(nearest) = keys::nearest_other(&word, KINDS) {
+                let [word, nearest] = [&word, nearest].map(|own| format!("{key}: {own}"));
+                omissions.unknown_key(Concern::Verdicts, manifest, &word, &nearest);
+            }
+        }
     }
     let of_grading = ["grading", "scoring"].map(|name| written[name].as_object());
     let names = of_grading.into_iter().flatten().flat_map(Map::keys);
