@@ -215,3 +215,17 @@ fn a_validator_that_is_named_is_told_each_subtask() {
     project.run("validate p").exits(0);
     project.run("validate p --validator v").exits(1);
 }
+
+#[test]
+fn keys_that_cms_would_not_use_for_its_cases_are_named() {
+    let project = task("", ("GEN", "1\n2\n3\n4\n"));
+    project.remove("p/task.yaml.orig");
+    for (key, omissions) in [
+        ("n_input: 4", ""),
+        ("n_input: 5", "unused-settings:p/task.yaml"),
+        ("score_type_parameters: 25", "unused-settings:p/task.yaml"),
+    ] {
+        project.file("p/task.yaml", format!("infile: ''\noutfile: ''\n{key}"));
+        project.judge("list p").omits(omissions);
+    }
+}

@@ -153,6 +153,10 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package
         .omissions
         .unknown_keys(path, keys.map(String::as_str), KEYS);
+    if let Some((fault, remedy)) = manifest.idle_key(root, plan.inputs.len()) {
+        let omission = Omission::new(Reason::UnusedSettings, path, fault, remedy);
+        package.omissions.add(Concern::Verdicts, omission);
+    }
     add_omissions(root, &subtasks, &mut package);
     Ok(package)
 }
@@ -161,6 +165,21 @@ impl Manifest {
     /// CMS takes its scores from the manifest only where that has all of these keys.
     fn overrides_scores(&self) -> bool {
         !self.is_of_task_maker && self.score_type.is_some() && self.n_input.is_some()
+    }
+
+    /// Returns the fault and the remedy of a key that has no effect on a task that lists `count` cases.
+    fn idle_key(&self, root: &Path, count: usize) -> Option<(&'static str, &'static str)> {
+        if self.is_of_task_maker || self.overrides_scores() {
+            None
+        } else if self.score_type_parameters.is_some() {
+            let fault = "has `score_type_parameters`, which are not used alone";
+            Some((fault, "add `score_type` and `n_input`"))
+        } else {
+            let fault = "has an `n_input` of more cases than the task has";
+            let mut unlisted = count..self.n_input?;
+            let is_short = unlisted.any(|index| !input_path(root, index).is_file());
+            is_short.then_some((fault, "add them, correct it"))
+        }
     }
 }
 
