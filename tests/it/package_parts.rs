@@ -769,3 +769,13 @@ fn an_unknown_word_for_the_kind_of_a_problem_is_named() {
         assert_left_out("P", "P/problem.yaml", &manifest, "unknown-key");
     }
 }
+
+#[test]
+fn a_comment_may_allow_the_verdict_of_its_folder_in_lower_case() {
+    let project = package();
+    project.script(
+        "P/submissions/accepted/b",
+        "cat # @EXPECTED_RESULTS@: correct",
+    );
+    project.judge("P").exits(0);
+}

@@ -185,7 +185,7 @@ fn unchecked_tag(submission: &Path) -> Option<String> {
         let mut tags = tags.map(|found| found.extract().1);
         let allows_own = |rest: &str| {
             rest.split([':', ',', ' ', '\r'])
-                .any(|word| own.contains(&word))
+                .any(|word| own.contains(&&*word.to_uppercase()))
         };
         let [tag, _] =
             tags.find(|[tag, rest]| *tag != "@EXPECTED_RESULTS@" || !allows_own(rest))?;
