@@ -150,7 +150,12 @@ pub trait Conventions: Send + Sync {
 /// Says that the cases in `place` are not among those of the package.
 pub fn outside_tests(place: &Path) -> Omission {
     let fault = "is no part of the package's tests, so it is not judged or checked";
-    Omission::new(Reason::OutsideTests, place, fault, "move it among them")
+    // BAPCtools once kept invalid inputs there.
+    let remedy = match place.ends_with("data/bad") {
+        true => "name it invalid_input if its inputs are meant to be invalid",
+        false => "move it among them",
+    };
+    Omission::new(Reason::OutsideTests, place, fault, remedy)
 }
 
 /// Reads the value of a limit, if there is one.

@@ -238,7 +238,9 @@ fn referees(
     let found = programs::output_validators(root);
     if is_legacy && !is_declared && !found.is_empty() {
         let fault = "is not used, since problem.yaml does not say `validation: custom`";
-        let omission = Omission::new(Reason::UnusedSettings, &found[0], fault, "add that line");
+        // BAPCtools once kept validators of answers there.
+        let remedy = "add that line, move it into answer_validators if it only checks answers";
+        let omission = Omission::new(Reason::UnusedSettings, &found[0], fault, remedy);
         omissions.add(Concern::Verdicts, omission);
         return None;
     }
