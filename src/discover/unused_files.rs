@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::companion::{self, cargo_compete, cph};
 use super::hidden_folder::{self, Contents};
+use super::package::contest;
 use super::pairing::{self, Leftover};
 use super::scan::{Scan, Scanned};
 use super::{archive, package, submodule};
@@ -52,6 +53,9 @@ impl UnusedFiles<'_> {
         );
         if scanned.has("input") || scanned.has("gen") {
             unused.extend(package::task_without_manifest(folder));
+        }
+        if scanned.has(contest::LIST_FILE) {
+            unused.extend(contest::missing_problems(folder));
         }
         for (path, kind) in leftovers {
             unused.extend(match path {

@@ -779,3 +779,11 @@ fn a_comment_may_allow_the_verdict_of_its_folder_in_lower_case() {
     );
     project.judge("P").exits(0);
 }
+
+#[test]
+fn a_problem_that_a_contest_lists_and_lacks_is_named() {
+    assert_left_out(".", "problems.yaml", "- id: P\n- id: Q", "no-data");
+    let project = package();
+    project.file("problems.yaml", "- id: P\n- id: Q");
+    project.judge("P").exits(0);
+}

@@ -3,6 +3,7 @@
 //! Each format has a reader, and all of them give the same description.
 
 mod cms;
+pub mod contest;
 mod description;
 mod kattis;
 mod keys;
