@@ -787,3 +787,15 @@ fn a_problem_that_a_contest_lists_and_lacks_is_named() {
     project.file("problems.yaml", "- id: P\n- id: Q");
     project.judge("P").exits(0);
 }
+
+#[test]
+fn a_strict_validation_fails_a_package_without_a_validator() {
+    let project = package();
+    project.run("validate P --strict").exits(0);
+    project.remove("P/input_validators/v");
+    project.run("validate P").exits(0);
+    project
+        .run("validate P --strict")
+        .exits(1)
+        .says("no-validator");
+}

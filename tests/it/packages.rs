@@ -433,7 +433,7 @@ fn an_unknown_key_is_named_with_the_nearest() {
         run.says("`output_validator_flags`").never_shows("`range`");
     }
     project
-        .run("validate p --strict --allow unknown-key")
+        .run("validate p --strict --allow unknown-key --allow no-validator")
         .exits(0);
     kattis("difficulty: 3\nauther: me")
         .run("p")

@@ -268,6 +268,7 @@ fn a_package_is_held_against_its_own_submissions() {
         .says("allows time limits from")
         .says("2 of 3 wrong solutions");
     let expected = [
+        "no-validator P",
         "time-margin P/submissions/time_limit_exceeded/narrow.py",
         "uncaught-mistake P/submissions/wrong_answer/missed.py",
     ];

@@ -309,7 +309,7 @@ fn note_missing_checks(task: &Task) {
         let message = format!("not checked in {name}: {check}");
         task.notes.add(Note::new("not-checked", message))
     };
-    if roles.validators.is_empty() {
+    if roles.validators.is_empty() && task.problem.package_root.is_none() {
         note("invalid-input needs --input-format or --validator");
     }
     if roles.reference.is_none() && accepted(task.problem).is_none() {

@@ -21,6 +21,7 @@ pub use strength::Strength;
 use time_range::TimeRange;
 
 use crate::base::cancel;
+use crate::base::files::paths;
 use crate::base::verdict::Level;
 use crate::discover::plan::Plan;
 use crate::judge::runner::Pool;
@@ -138,6 +139,8 @@ impl Validation {
             |key: UnknownKey| Finding::warning(Warning::UnknownKey, key.file, key.complaint);
         self.add(problem, unknown_keys.map(finding).collect());
 
+        self.add(problem, Vec::from_iter(lack_of_validator(problem)));
+
         let catches = inspections.iter().map(|inspection| &inspection.catches);
         let of_catalogue = strength::of_catalogue(problem, catches);
         let mut unreached = Vec::from_iter(
@@ -184,4 +187,13 @@ impl Validation {
         findings.retain(|finding| !finding.warning.is_some_and(is_allowed));
         self.findings.append(&mut findings);
     }
+}
+
+/// A validator that cannot be run has an omission instead.
+fn lack_of_validator(problem: &Problem) -> Option<Finding> {
+    let root = problem.package_root.as_ref()?;
+    let message =
+        "nothing checks the inputs of this package; add a validator, or give --input-format";
+    (problem.roles.validators.is_empty() && !problem.roles.lacks_validators)
+        .then(|| Finding::warning(Warning::NoValidator, paths::name(root), message.to_owned()))
 }

@@ -35,6 +35,7 @@ pub enum Warning {
     DuplicateInput,
     Format,
     NameClash,
+    NoValidator,
     UncaughtMistake,
     CheckerRejectsAnswer,
     CheckerAcceptsEmpty,
