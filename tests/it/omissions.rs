@@ -345,7 +345,10 @@ fn what_library_checkers_manifest_does_not_list_is_named() {
     ] {
         project.file(&format!("L/{name}"), "");
     }
+    let harmless = "\n[[solutions]]\nname = 'correct.cpp'\nwrong = false\nnumber = 1";
+    project.file("L/info.toml", format!("{manifest}{harmless}"));
     let run = project.judge("list L").exits(2);
+    let run = run.never_shows("`wrong`").never_shows("`number`");
     run.says("`solution`")
         .says("sol/naive.cpp")
         .says("gen/big.cpp is not judged")

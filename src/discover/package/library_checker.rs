@@ -138,9 +138,10 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
 /// Names the keys that the format lacks, and the solutions, generators and stored inputs that it does not list.
 fn add_unused(package: &mut Package, info: &Info) {
     let (root, manifest) = (package.root().to_owned(), package.manifest.clone());
-    let of_solutions = info.solutions.iter().flat_map(|own| own.others.keys());
-    for key in info.others.keys().chain(of_solutions) {
-        if !["title", "forum", "source"].contains(&key.as_str()) {
+    let of_solutions = info.solutions.iter().flat_map(|own| &own.others);
+    for (key, value) in info.others.iter().chain(of_solutions) {
+        let is_off = value.as_bool() == Some(false);
+        if !is_off && !["title", "forum", "source", "number"].contains(&key.as_str()) {
             let fault = format!("has the unknown key `{key}`");
             let omission = Omission::new(Reason::UnknownKey, &manifest, fault, "correct it");
             package.omissions.add(Concern::Verdicts, omission);
