@@ -24,8 +24,23 @@ pub fn find(root: &Path, omissions: &mut Omissions) {
     };
     programs(root, &mut leave_out);
     included(root, &mut leave_out);
-    namesakes(root, &mut leave_out);
-    group_settings(root, &mut leave_out);
+    let files = files_near_top(root);
+    namesakes(root, &files, &mut leave_out);
+    group_settings(root, &files, &mut leave_out);
+}
+
+/// Lists the files in the first three levels, apart from those of hidden folders and of other packages.
+fn files_near_top(root: &Path) -> Vec<PathBuf> {
+    let is_own = |entry: &DirEntry| {
+        let is_apart = || paths::is_hidden(entry.path()) || entry.path().join(KATTIS_FILE).exists();
+        entry.depth() == 0 || !entry.file_type().is_dir() || !is_apart()
+    };
+    let entries = WalkDir::new(root).max_depth(3).sort_by_file_name();
+    let entries = entries.into_iter().filter_entry(is_own).flatten();
+    entries
+        .map(DirEntry::into_path)
+        .filter(|path| path.is_file())
+        .collect()
 }
 
 /// Goes by the names of the folders and the sources at the top of the package, and of the folders in `data`.
@@ -121,7 +136,7 @@ pub fn find_graders(root: &Path, omissions: &mut Omissions) {
 }
 
 /// Finds the files that have a name like that of one of the package's own, and are not in its place.
-fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
+fn namesakes(root: &Path, files: &[PathBuf], mut leave_out: impl FnMut(&Path, Concern, &str)) {
     let kinds = [
         (
             regex!(r"(?i)^\.?time[-_]?limit(?:\.txt)?$"),
@@ -144,13 +159,8 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
             Concern::Everything,
         ),
     ];
-    let entries = WalkDir::new(root).max_depth(3).sort_by_file_name();
-    let is_own = |entry: &DirEntry| {
-        let is_apart = || paths::is_hidden(entry.path()) || entry.path().join(KATTIS_FILE).exists();
-        entry.depth() == 0 || !entry.file_type().is_dir() || !is_apart()
-    };
-    for entry in entries.into_iter().filter_entry(is_own).flatten() {
-        let (file, name) = (entry.path(), entry.file_name().to_string_lossy());
+    for file in files {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
         let is_yaml = ["yaml", "yml"].contains(&&*paths::extension(file));
         // No other file beside the submissions is read.
         let is_beside_submissions = is_yaml
@@ -161,8 +171,7 @@ fn namesakes(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
             pattern.is_match(&name) || (is_yaml && is_slip_for(file, right))
         });
         if let Some(&(_, right, concern)) = by_name.or(is_beside_submissions.then_some(&kinds[2]))
-            && file != root.join(right)
-            && file.is_file()
+            && *file != root.join(right)
             && !file.with_extension("in").exists()
         {
             leave_out(file, concern, &format!("make it the package's {right}"));
@@ -183,19 +192,13 @@ fn is_for_group(file: &Path) -> bool {
 }
 
 /// Finds the settings for a group of tests that lie outside `data`.
-fn group_settings(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
-    let entries = WalkDir::new(root)
-        .min_depth(1)
-        .max_depth(3)
-        .sort_by_file_name();
-    let entries = entries
-        .into_iter()
-        .filter_entry(|entry| !paths::is_hidden(entry.path()) && entry.file_name() != "data");
-    for entry in entries.flatten() {
-        let file = entry.path();
-        // A generator may copy such a file into `data`. One that has a namesake there may be left over.
-        let is_of_group = is_for_group(file) && !file.starts_with(root.join("generators"));
-        let has_namesake = || root.join("data").join(entry.file_name()).exists();
+fn group_settings(root: &Path, files: &[PathBuf], mut leave_out: impl FnMut(&Path, Concern, &str)) {
+    // A generator may copy such a file into `data`. One that has a namesake there may be left over.
+    let [data, generators] = ["data", "generators"].map(|name| root.join(name));
+    for file in files {
+        let is_of_group =
+            is_for_group(file) && !file.starts_with(&data) && !file.starts_with(&generators);
+        let has_namesake = || data.join(file.file_name().unwrap_or_default()).exists();
         let sets_checks = || read::text(file).is_ok_and(|text| text.contains("validator"));
         if is_of_group && (!has_namesake() || sets_checks()) {
             leave_out(file, Concern::Everything, "move it into data");
