@@ -1,7 +1,7 @@
 //! Finds limits that are written in the settings file of some other judge or tool.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use regex::regex;
 
@@ -14,9 +14,7 @@ use crate::model::config;
 use crate::model::omission::{Omission, Reason};
 use crate::problem::Problem;
 
-const CONTEST_FILES: [&str; 3] = ["problems.yaml", "problemset.yaml", "contest.yaml"];
-
-/// Looks in the folders from a problem's own down to those of its cases, and at a contest's list of packages.
+/// Looks in the folders from a problem's own down to those of its cases, and at the settings of a package's contest.
 pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omission> {
     let top = match problem.folder.parent() {
         Some(above) if pairing::is_folder_of_cases(&problem.folder) && manifest.is_none() => above,
@@ -30,10 +28,12 @@ pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omis
         .map(|(file, _)| file);
     let fault = "states a limit, in a form that is not read";
     let remedy = "give the time limit with -t or in casecheck.toml";
-    let beside = |root: &PathBuf| CONTEST_FILES.map(|name| root.with_file_name(name));
-    let of_contest = Vec::from_iter(problem.package_root.iter().flat_map(beside));
+    let of_contest = problem
+        .package_root
+        .as_ref()
+        .map(|root| root.with_file_name("contest.yaml"));
     files
-        .chain(of_contest.iter().filter(|file| file.is_file()))
+        .chain(&of_contest)
         .filter(|file| {
             Some(file.as_path()) != manifest && is_foreign_settings(file) && states_limit(file)
         })

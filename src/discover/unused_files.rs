@@ -54,8 +54,11 @@ impl UnusedFiles<'_> {
         if scanned.has("input") || scanned.has("gen") {
             unused.extend(package::task_without_manifest(folder));
         }
-        if scanned.has(contest::LIST_FILE) {
-            unused.extend(contest::missing_problems(folder));
+        if contest::LIST_FILES.iter().any(|name| scanned.has(name)) {
+            let is_problem = |own: &Path| {
+                package::manifest_in(own).is_some() || self.scan.cases_below(own).next().is_some()
+            };
+            unused.extend(contest::missing_problems(folder, is_problem));
         }
         for (path, kind) in leftovers {
             unused.extend(match path {

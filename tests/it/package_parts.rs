@@ -634,13 +634,32 @@ fn any_comment_with_expected_results_is_named_unless_it_repeats_the_folder() {
 fn a_limit_in_other_settings_is_named_where_a_package_states_none() {
     for (file, text) in [
         ("P/limits.json", r#"{"time_limit": 0.2}"#),
-        ("problems.yaml", "- id: P\n  time_limit: 0.2"),
-        ("problemset.yaml", "problems: [{timelimit: 0.2}]"),
+        ("contest.yaml", "time_limit: 0.2"),
     ] {
         let project = package();
         project.file(file, text).judge("P").exits(0);
         let run = project.file("P/problem.yaml", "").judge("P").exits(2);
         run.omits(&format!("unused-settings:{file}"));
+    }
+}
+
+#[test]
+fn the_time_limit_in_a_contests_list_comes_after_the_packages_own() {
+    for (file, text) in [
+        (
+            "problems.yaml",
+            "- {id: O, time_limit: 1}\n- {id: P, time_limit: 2}",
+        ),
+        (
+            "problemset.yaml",
+            "problems: [{short-name: P, timelimit: 2}]",
+        ),
+    ] {
+        let project = package();
+        let run = project.file(file, text).judge("P").exits(2);
+        run.omits(&format!("unused-settings:{file}"));
+        let run = project.file("P/problem.yaml", "").judge("list P").exits(0);
+        assert_eq!(run.column("problems", "time_limit_ms"), "2000.0");
     }
 }
 
@@ -783,9 +802,12 @@ fn a_comment_may_allow_the_verdict_of_its_folder_in_lower_case() {
 #[test]
 fn a_problem_that_a_contest_lists_and_lacks_is_named() {
     assert_left_out(".", "problems.yaml", "- id: P\n- id: Q", "no-data");
+    assert_left_out(".", "contest.yaml", "tasks: [P, Q]", "no-data");
     let project = package();
     project.file("problems.yaml", "- id: P\n- id: Q");
     project.judge("P").exits(0);
+    let run = project.file("Q/README.md", "").judge(".").exits(2);
+    run.omits("no-data:problems.yaml");
 }
 
 #[test]

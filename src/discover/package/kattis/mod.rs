@@ -30,7 +30,7 @@ use super::description::{
     Absent, MissingProgram, Omissions, Package, Tests, child_towards, parsed, refusal,
 };
 use super::yaml::{self, Words};
-use super::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE};
+use super::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE, contest};
 use crate::base::files::{paths, read};
 use crate::base::limits::{Limits, MIB};
 use crate::exec::toolchain::{self, Constants, PackageBuildRules};
@@ -440,21 +440,24 @@ fn time_limit(
         ),
         (DOMJUDGE_FILE, domjudge_setting(root, "timelimit")?),
     ];
-    let mut stated = places
-        .iter()
-        .filter_map(|(name, text)| Some((name, text.as_ref()?.trim())));
+    let own = places
+        .into_iter()
+        .filter_map(|(name, text)| Some((root.join(name), text?)));
+    let mut stated = own.chain(contest::time_limits(root));
     let Some((first, text)) = stated.next() else {
         return Ok(None);
     };
-    let limit: Option<Time> = parsed("the time limit", Some(text))?;
-    for (name, text) in stated {
+    let first = paths::name(&first);
+    let limit: Option<Time> = parsed(&format!("the time limit in {first}"), Some(text.trim()))?;
+    for (file, text) in stated {
         if text
+            .trim()
             .parse()
             .is_ok_and(|Time(own)| limit.is_some_and(|Time(limit)| own < limit))
         {
             let fault = format!("has a lower time limit than {first}, which decides");
             let remedy = "give both the same limit";
-            let omission = Omission::new(Reason::UnusedSettings, &root.join(name), fault, remedy);
+            let omission = Omission::new(Reason::UnusedSettings, &file, fault, remedy);
             omissions.add(Concern::Verdicts, omission);
         }
     }
