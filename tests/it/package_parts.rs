@@ -821,3 +821,9 @@ fn a_strict_validation_fails_a_package_without_a_validator() {
         .exits(1)
         .says("no-validator");
 }
+
+#[test]
+fn an_empty_group_is_named() {
+    let run = package().file("P/data/secret/big/.gitkeep", "").judge("P");
+    run.exits(2).omits("no-data:P/data/secret/big");
+}

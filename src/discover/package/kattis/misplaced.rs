@@ -249,7 +249,7 @@ pub fn find_among_probes(data: &Path, probes: &[Probe], omissions: &mut Omission
     }
 }
 
-/// Finds the groups in `secret` that have settings and no case. `counts` has the folders with cases.
+/// Finds the groups in `secret` that have no case, and settings or nothing else. `counts` has the folders with cases.
 pub fn find_empty_groups(
     secret: &Path,
     counts: &HashMap<PathBuf, usize>,
@@ -257,8 +257,9 @@ pub fn find_empty_groups(
 ) {
     for group in paths::children(secret) {
         let has_settings = || GROUP_FILES.iter().any(|name| group.join(name).exists());
-        if !counts.contains_key(&group) && has_settings() {
-            let (fault, remedy) = ("has settings and no case", "add its cases, remove it");
+        let is_empty = || group.is_dir() && paths::children(&group).is_empty();
+        if !counts.contains_key(&group) && (has_settings() || is_empty()) {
+            let (fault, remedy) = ("is a group with no case", "add its cases, remove it");
             let omission = Omission::new(Reason::NoData, &group, fault, remedy);
             omissions.add(Concern::Everything, omission);
         }
