@@ -827,3 +827,8 @@ fn an_empty_group_is_named() {
     let run = package().file("P/data/secret/big/.gitkeep", "").judge("P");
     run.exits(2).omits("no-data:P/data/secret/big");
 }
+
+#[test]
+fn a_secret_dialogue_without_an_input_is_named() {
+    assert_left_out("P", "P/data/secret/2.interaction", ">1", "unpaired-file");
+}

@@ -206,16 +206,24 @@ fn group_settings(root: &Path, files: &[PathBuf], mut leave_out: impl FnMut(&Pat
     }
 }
 
-/// Finds the settings in `data` that are for no case and no group. `inputs` are those of the cases, stored or not.
+/// Finds the settings and the dialogues in `data` that are for no case and no group. `inputs` are those of the cases, stored or not.
 pub fn find_in_data(data: &Path, inputs: &BTreeSet<PathBuf>, omissions: &mut Omissions) {
     let entries = WalkDir::new(data).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|entry| paths::extension(entry.path()) != "files");
     for entry in entries.flatten() {
         let (file, extension) = (entry.path(), paths::extension(entry.path()));
+        let input = file.with_extension("in");
+        // Only a sample may be a dialogue alone.
+        if extension == "interaction"
+            && file.starts_with(data.join("secret"))
+            && !inputs.contains(&input)
+        {
+            let omission = Omission::new(Reason::UnpairedFile, file, "has no input", "add one");
+            omissions.add(Concern::Everything, omission);
+        }
         if !["yaml", "yml"].contains(&&*extension) || paths::is_hidden(file) {
             continue;
         }
-        let input = file.with_extension("in");
         let is_of_case = extension == "yaml" && (inputs.contains(&input) || input.exists());
         // A misnamed file of a group has an omission of its own.
         let is_of_group = file.ends_with("testdata.yaml")
