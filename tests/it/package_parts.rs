@@ -832,3 +832,19 @@ fn an_empty_group_is_named() {
 fn a_secret_dialogue_without_an_input_is_named() {
     assert_left_out("P", "P/data/secret/2.interaction", ">1", "unpaired-file");
 }
+
+#[test]
+fn an_output_that_a_rule_copies_must_pass_in_the_legacy_format_too() {
+    let project = package();
+    project.file("P/problem.yaml", "").file("P/.timelimit", "5");
+    project.file(
+        "P/generators/generators.yaml",
+        "data: {secret: {data: {u: {copy: x}}}}",
+    );
+    project
+        .case("P/generators/x", "7\n", "7\n")
+        .run("validate P")
+        .exits(0);
+    let run = project.file("P/generators/x.out", "9\n").run("validate P");
+    run.exits(1).says("failed-self-test");
+}

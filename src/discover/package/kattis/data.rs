@@ -54,7 +54,7 @@ fn demands(folder: &Path, output: Option<Maker>) -> Vec<Demand> {
     }
 }
 
-/// In the newer format, an `.out` beside a case is an output that must pass.
+/// An output that a rule gives must pass. In the newer format, so must an `.out` beside a case.
 pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
     let entries = WalkDir::new(folder)
         .follow_links(true)
@@ -91,7 +91,7 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
                 of_original("ans").or(rule.answer.clone()),
             );
         }
-        let has_output = stored_output.is_some() || stated_output.is_some();
+        let has_output = (stored_output.is_some() && !is_legacy) || stated_output.is_some();
         let is_there = case.input.maker().is_some() || stored.contains(&input);
         let top = child_towards(folder, &input).unwrap_or_default();
         if !is_there {
@@ -103,7 +103,7 @@ pub fn gather(folder: &Path, rules: &[GeneratorRule], is_legacy: bool) -> Data {
                     .extend(demands.map(|demand| Probe::new(case.clone(), demand)));
             }
         } else {
-            if has_output && !is_legacy {
+            if has_output {
                 for (case, output) in versions(&case, stored_output, stated_output) {
                     let has_answer = case.has_answer || case.answer.maker().is_some();
                     let demand = output.filter(|_| has_answer).map(Demand::Accepted);
