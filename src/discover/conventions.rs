@@ -1,5 +1,5 @@
-//! Finds helpers by their names: a brute force, a generator and a checker. Also finds a description
-//! in a comment.
+//! Finds helpers by their names: a brute force, a generator, a checker and a validator. Also finds a
+//! description in a comment.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::inputs::comment;
 use crate::model::config::Settings;
 use crate::model::corpus::Case;
 use crate::model::note::{Note, Notes};
-use crate::model::omission::{Omission, Reason};
+use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::{Problem, ProblemKind, Solver};
 
 /// These are not used unless named, but a search that checks no output does not pass beside one.
@@ -34,7 +34,8 @@ const LIKELY_REFERENCES: [&str; 15] = [
 ];
 const GENERATORS: [&str; 1] = ["gen"];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
-const CHECKER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
+const VALIDATOR_NAMES: [&str; 3] = ["validator", "input_validator", "val"];
+const HELPER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
 /// Adds to `flags` what lies beside the problem's solutions, for the roles that nothing fills.
 /// Returns a phrase for each, such as `A_brute.py as the reference`, and an omission if no output
@@ -270,17 +271,35 @@ pub fn unnamed_checker(
     if settings.checker.is_some() || settings.interactor.is_some() {
         return None;
     }
-    let folder = cases.first()?.input.folder();
-    let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
-    let is_solution = |path: &PathBuf| settings.solutions().iter().any(|own| own == path);
-    folders
-        .into_iter()
-        .flat_map(checker_paths)
-        .find(|path| path.is_file() && !is_solution(path))
+    find_near(&CHECKER_NAMES, settings, problems_folder, cases)
 }
 
-fn checker_paths(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    CHECKER_NAMES.iter().flat_map(|name| {
-        CHECKER_EXTENSIONS.map(|extension| folder.join(name).with_extension(extension))
-    })
+/// Names a file beside the cases that is called a validator, if the problem has none.
+pub fn unnamed_validator(problem: &Problem, settings: &Settings) -> Option<Omission> {
+    if settings.validator.is_some() {
+        return None;
+    }
+    let file = find_near(&VALIDATOR_NAMES, settings, &problem.folder, &problem.cases)?;
+    let (fault, remedy) = ("is not used as the validator", "name it with --validator");
+    Some(
+        Omission::new(Reason::UnusedSettings, &file, fault, remedy).concerning(Concern::Validation),
+    )
+}
+
+fn find_near(
+    names: &[&str],
+    settings: &Settings,
+    problems_folder: &Path,
+    cases: &[Case],
+) -> Option<PathBuf> {
+    let folder = cases.first()?.input.folder();
+    let folders = [folder, folder.parent().unwrap_or(folder), problems_folder];
+    let stems = folders
+        .into_iter()
+        .flat_map(|folder| names.iter().map(|name| folder.join(name)));
+    let mut files = stems.flat_map(|stem| HELPER_EXTENSIONS.map(|own| stem.with_extension(own)));
+    let has_role = |path: &PathBuf| {
+        settings.solutions().contains(path) || settings.helpers().any(|(_, own)| own == path)
+    };
+    files.find(|path| path.is_file() && !has_role(path))
 }

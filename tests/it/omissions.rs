@@ -1217,3 +1217,14 @@ fn an_expected_output_is_the_answer_and_not_the_output_beside_it() {
     let run = project.file("expected_output.txt", "2\n").judge("");
     run.omits("").verdicts("WA");
 }
+
+#[test]
+fn validate_names_a_validator_that_lies_beside_the_cases_and_is_not_used() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py tests/1").file("validator.py", "");
+    project.judge("").exits(0).omits("");
+    let run = project.judge("validate --reference main.py").exits(2);
+    run.omits("unused-settings:validator.py");
+    project.judge("validate --validator validator.py").exits(0);
+}

@@ -7,7 +7,7 @@ use super::layers::Layers;
 use super::locator::ProblemFiles;
 use super::scope::Scope;
 use crate::discover::package::Package;
-use crate::discover::{foreign_limits, package_strays, scan};
+use crate::discover::{conventions, foreign_limits, package_strays, scan};
 use crate::exec::toolchain;
 use crate::model::config::{self, Settings};
 use crate::model::note::{Note, Notes};
@@ -43,6 +43,8 @@ pub fn account_for(
     } else {
         let hidden = hidden_keys(problem, files, layers, scope);
         problem.omissions.extend(hidden);
+        let validator = conventions::unnamed_validator(problem, &layers.merged);
+        problem.omissions.extend(validator);
         omissions.extend(idle_settings::find(scope, problem, files, flags));
     }
     if layers.merged.time_limit.is_none() {
