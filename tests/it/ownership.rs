@@ -793,3 +793,13 @@ fn a_second_source_in_the_folder_of_one_problem_is_named_whatever_the_cases_are_
     others.tree("all/ride.py all/ride all/gift.py");
     others.judge("").exits(0).omits("no-cases:all/gift.py");
 }
+
+#[test]
+fn a_test_that_reads_a_file_is_counted_beside_a_solution() {
+    require!("python3");
+    let project = Project::new();
+    project
+        .tree("1 main.py")
+        .file("test.py", "print(open('cow.in').read())");
+    project.judge("").exits(0).omits("passed-over:test.py");
+}

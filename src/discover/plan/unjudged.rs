@@ -138,7 +138,7 @@ fn other_tries<'a>(survey: &'a Survey, problem: &Problem) -> impl Iterator<Item 
     let homes = sources.flat_map(|source| survey.homes.get(scan::home(&source)));
     homes
         .flatten()
-        .filter(|source| source.is_other_try() || source.is_unnamed_generator)
+        .filter(|source| source.is_other_try() || source.is_in_doubt)
 }
 
 /// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.

@@ -48,8 +48,8 @@ pub struct Source {
     pub reads_nothing: bool,
     /// Whether it is called a test, and is written like a solution.
     is_scratch: bool,
-    /// Whether only its text shows it to be a generator.
-    pub is_unnamed_generator: bool,
+    /// Whether only a guess from its text sets it aside, as a generator or as a test that reads files.
+    pub is_in_doubt: bool,
 }
 
 impl Source {
@@ -221,16 +221,24 @@ impl Sources {
                 None => SourceRole::Solution,
             };
             Source {
-                is_unnamed_generator: role == SourceRole::Helper
-                    && traits.makes_inputs
-                    && !words(&path).iter().any(|word| word.contains("gen"))
-                    && role_by_name(&path, &names).is_none(),
+                is_in_doubt: match role {
+                    SourceRole::Solution => false,
+                    SourceRole::Helper => {
+                        traits.makes_inputs
+                            && !words(&path).iter().any(|word| word.contains("gen"))
+                            && role_by_name(&path, &names).is_none()
+                    }
+                    SourceRole::Doubtful => traits.may_be_scratch && !is_module,
+                },
                 path,
                 name,
                 role,
                 reads_input: traits.reads_input,
                 reads_nothing: traits.reads_nothing,
-                is_scratch: role == SourceRole::Doubtful && traits.is_scratch && !is_module,
+                is_scratch: role == SourceRole::Doubtful
+                    && traits.may_be_scratch
+                    && traits.works_alone
+                    && !is_module,
             }
         };
         let mut sources = Vec::from_iter(files.into_iter().zip(traits).map(source));
@@ -318,8 +326,8 @@ struct Traits {
     is_unit_test: bool,
     /// Whether it reads input and starts no other program.
     works_alone: bool,
-    /// Whether it is called a test, but works alone and uses no library for tests.
-    is_scratch: bool,
+    /// Whether it is called a test, but may read input, starts no other program and uses no library for tests.
+    may_be_scratch: bool,
     /// Whether it plainly reads standard input.
     reads_input: bool,
     reads_nothing: bool,
@@ -364,8 +372,8 @@ impl Traits {
             is_utility: reads_nothing && utility.is_match(&words(file).concat()),
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             works_alone,
-            is_scratch: has_main
-                && works_alone
+            may_be_scratch: has_main
+                && (works_alone || !(is_shell || reads_nothing || starting.is_match(text)))
                 && is_called(&TEST_WORDS)
                 && !testing.is_match(text),
             reads_input,
