@@ -803,3 +803,12 @@ fn a_test_that_reads_a_file_is_counted_beside_a_solution() {
         .file("test.py", "print(open('cow.in').read())");
     project.judge("").exits(0).omits("passed-over:test.py");
 }
+
+#[test]
+fn a_second_try_is_known_in_camel_case_too() {
+    require!("python3");
+    let run = Project::new().tree("Ride.py ride RideFast.py").judge("");
+    run.exits(2).omits("unclear-solution:RideFast.py");
+    let run = Project::new().tree("B.py B1 BFSTree.py").judge("");
+    run.exits(0).omits("no-cases:BFSTree.py");
+}

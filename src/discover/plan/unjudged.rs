@@ -186,7 +186,14 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
     for (home, (judged, starts)) in by_home {
         let is_one_problem = judged.iter().all(|name| Name::of(name).is_main_of(&home));
         for source in survey.homes.get(&home).into_iter().flatten() {
-            let mut names = source.name.starts().chain(source.name.long_numbers());
+            let in_words = Name::of(scan::words(&source.path).join(" "));
+            // The `B` of `BFSTree` is no label.
+            let in_camel_case = in_words.starts().filter(|start| start.joined().len() > 1);
+            let mut names = source
+                .name
+                .starts()
+                .chain(in_camel_case)
+                .chain(source.name.long_numbers());
             let is_variant = names.any(|own| judged.contains(&own.joined()));
             let has_cases = (source.reads_input
                 || source.role == SourceRole::Doubtful

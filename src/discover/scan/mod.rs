@@ -14,7 +14,7 @@ pub use name::{MAIN_NAMES, Name};
 pub use ownership::{Owner, Ownership, Relation};
 pub use sources::{
     REFERENCES, SOURCE_FOLDERS, Source, SourceRole, Sources, home, is_folder_of_solutions,
-    is_source, is_unknown_source,
+    is_source, is_unknown_source, words,
 };
 pub use tree::{
     Depth, REPOSITORY_STORES, Scan, Scanned, cases_below, cases_in, is_built_by_cargo,

@@ -294,7 +294,7 @@ fn is_word_for_other_try(word: &str) -> bool {
 }
 
 /// Splits `BruteForce2` into `brute`, `force` and `2`.
-fn words(file: &Path) -> Vec<String> {
+pub fn words(file: &Path) -> Vec<String> {
     let word_pattern = regex!(r"[A-Z]?[a-z]+|[A-Z]|[0-9]+|[^\x00-\x7f]+");
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let mut words = Vec::new();
