@@ -677,6 +677,8 @@ fn an_old_copy_of_the_solution_is_only_counted() {
     let project = Project::new();
     project.tree("main.py main_old.py tests/1");
     project.judge("").exits(0).omits("passed-over:main_old.py");
+    let run = project.tree("old.py").judge("").exits(0);
+    run.omits("passed-over:main_old.py passed-over:old.py");
     let alone = Project::new();
     alone.tree("backup.py tests/1").judge("").verdicts("AC");
 }

@@ -31,7 +31,7 @@ pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brut
 
 const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "testing"];
 
-/// These mark a copy only beside the source that it is named after.
+/// These mark a copy only beside `main` or the source that it is named after.
 const OLD_WORDS: [&str; 3] = ["old", "bak", "backup"];
 
 fn main_pattern() -> &'static regex::Regex {
@@ -283,8 +283,11 @@ fn role_by_name(file: &Path, names: &BTreeSet<Name>) -> Option<SourceRole> {
     let is_of_another = [rest.join("_"), rest.concat()]
         .iter()
         .any(|rest| names.contains(&Name::of(rest)));
+    let has_main = MAIN_NAMES
+        .iter()
+        .any(|main| names.contains(&Name::of(main)));
     let is_bare = rest.iter().all(|word| filler.is_match(word))
-        && !words.iter().any(|word| OLD_WORDS.contains(&&**word));
+        && (has_main || !words.iter().any(|word| OLD_WORDS.contains(&&**word)));
     (is_of_another || is_bare).then_some(role)
 }
 
