@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use regex::regex;
 
-use super::name::Name;
+use super::name::{MAIN_NAMES, Name};
 use super::sources::{self, Source, SourceRole};
 use crate::discover::pairing::{self, is_folder_of_cases};
 use crate::problem::Rule;
@@ -98,9 +98,16 @@ impl Home {
                 .push(path.clone());
         }
         let labels = families.keys().filter(|name| name.is_label()).count();
+        // Without a `main`, `sol1` and `sol2` may solve two problems.
+        let has_main = families.keys().any(|name| name.is_main_of(folder));
+        let is_numbered = |name: &Name| {
+            MAIN_NAMES
+                .iter()
+                .any(|main| name.is_variant_of(&Name::of(main)))
+        };
         let mains: BTreeSet<_> = families
             .keys()
-            .filter(|name| name.is_main_of(folder))
+            .filter(|name| name.is_main_of(folder) || (has_main && is_numbered(name)))
             .cloned()
             .collect();
         Self {

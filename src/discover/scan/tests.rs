@@ -84,6 +84,8 @@ fn the_owner_of_a_case_follows_from_the_sources_alone() {
             "tests/1.in",
             "main.py p.py sol2.py sol.py",
         ),
+        ("main.py sol2.py", "1.in", "main.py sol2.py"),
+        ("sol1.py sol2.py", "1.in", "?sol1.py sol2.py"),
         ("sum.py sum_v2.py", "1.in", "sum.py sum_v2.py"),
         ("a.py b.py", "1.in", "?a.py b.py"),
         ("A.py A_dp.py B.py", "A1.in", "A.py A_dp.py"),
