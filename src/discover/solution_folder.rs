@@ -72,7 +72,7 @@ pub fn list(
         solutions.push((path.to_owned(), expectation));
     }
     omissions.extend(built_programs(&others));
-    omissions.extend(others.iter().filter_map(|file| source_in_document(file)));
+    omissions.extend(documents(&others, &solutions));
     if solutions.is_empty() && omissions.iter().all(|own| own.unless_strict) {
         bail!(
             "{} holds no source in a known language; name a solution's file",
@@ -158,10 +158,20 @@ fn folders_without_solution(folder: &Path, known: impl Iterator<Item = PathBuf>)
     others.iter().map(omission).collect()
 }
 
-/// Counts a file such as `bob.py.pdf`, unless the source that it is named after lies beside it.
-fn source_in_document(file: &Path) -> Option<Omission> {
-    let source = file.with_extension("");
-    let fault = "is named after a source that is not there";
-    (toolchain::is_in_builtin_language(&source) && file.is_file() && !source.exists())
-        .then(|| Omission::new(Reason::PassedOver, file, fault, "save it as that source"))
+/// Counts the files such as `bob.pdf` or `bob.py.bak`, unless a solution's name starts as theirs does.
+fn documents(files: &[PathBuf], solutions: &[(PathBuf, Option<Expectation>)]) -> Vec<Omission> {
+    let prefix = |file: &Path| file.with_file_name(file.file_prefix().unwrap_or_default());
+    let solved = HashSet::<_>::from_iter(solutions.iter().map(|(path, _)| prefix(path)));
+    let may_be_solution = |file: &&PathBuf| {
+        let is_document = ["pdf", "doc", "docx", "rtf"].contains(&&*paths::extension(file))
+            && !pairing::is_ordinary(&prefix(file))
+            && !file.parent().is_some_and(pairing::is_ordinary_folder);
+        (is_document || toolchain::is_in_builtin_language(&file.with_extension("")))
+            && !solved.contains(&prefix(file))
+            && file.is_file()
+    };
+    let fault = "may hold a solution, and has no source beside it";
+    let omission =
+        |file: &PathBuf| Omission::new(Reason::PassedOver, file, fault, "save it as a source");
+    files.iter().filter(may_be_solution).map(omission).collect()
 }

@@ -1132,7 +1132,7 @@ fn a_folder_among_the_solutions_that_holds_none_is_counted() {
     project
         .judge("tests -s s")
         .exits(0)
-        .omits("passed-over:s/bob");
+        .omits("passed-over:s/bob/main.pdf");
 }
 
 #[test]
@@ -1195,6 +1195,11 @@ fn a_solution_that_is_handed_in_as_a_document_is_counted() {
         .file("s/bob.py.rtf", ECHO);
     let run = project.judge("tests -s s").exits(0);
     run.omits("passed-over:s/bob.py.rtf");
+    for name in ["s/alice.pdf", "s/statement.pdf", "s/carol.docx"] {
+        project.file(name, "");
+    }
+    let run = project.judge("tests -s s").exits(0);
+    run.omits("passed-over:s/bob.py.rtf passed-over:s/carol.docx");
 }
 
 #[test]
