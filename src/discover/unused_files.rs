@@ -55,10 +55,11 @@ impl UnusedFiles<'_> {
             unused.extend(package::task_without_manifest(folder));
         }
         if contest::LIST_FILES.iter().any(|name| scanned.has(name)) {
-            let is_problem = |own: &Path| {
-                package::manifest_in(own).is_some() || self.scan.cases_below(own).next().is_some()
-            };
-            unused.extend(contest::missing_problems(folder, is_problem));
+            let has_cases = |own: &Path| self.scan.cases_below(own).next().is_some();
+            match contest::missing_problems(folder, has_cases) {
+                Ok(missing) => unused.extend(missing),
+                Err(error) => errors.push(format!("{error:#}")),
+            }
         }
         for (path, kind) in leftovers {
             unused.extend(match path {

@@ -802,7 +802,10 @@ fn a_comment_may_allow_the_verdict_of_its_folder_in_lower_case() {
 #[test]
 fn a_problem_that_a_contest_lists_and_lacks_is_named() {
     assert_left_out(".", "problems.yaml", "- id: P\n- id: Q", "no-data");
-    assert_left_out(".", "contest.yaml", "tasks: [P, Q]", "no-data");
+    assert_left_out(".", "contest.yaml", "tasks: [Q]", "no-data");
+    assert_left_out(".", "problems.json", r#"[{"id": "Q"}]"#, "no-data");
+    let of_polygon = r#"<problem index="q" url="https://example.org/p/Q"/>"#;
+    assert_left_out(".", "contest.xml", of_polygon, "no-data");
     let project = package();
     project.file("problems.yaml", "- id: P\n- id: Q");
     project.judge("P").exits(0);
@@ -847,4 +850,24 @@ fn an_output_that_a_rule_copies_must_pass_in_the_legacy_format_too() {
         .exits(0);
     let run = project.file("P/generators/x.out", "9\n").run("validate P");
     run.exits(1).says("failed-self-test");
+}
+
+#[test]
+fn a_contests_list_gives_its_limits_to_a_folder_of_problems_and_must_be_valid() {
+    let project = Project::new();
+    project
+        .file("problems/P/problem.yaml", "")
+        .tree("problems/P/data/secret/1");
+    project.file(
+        "problems.yaml",
+        "- {id: P, time_limit: 2, memory_limit: 96}",
+    );
+    project.run("list . -c cat").exits(0).says("2 s, 96 MiB");
+    project.file("problems.yaml", "- id: P\n  name: One: two");
+    for line in [". -c cat", "problems/P -c cat"] {
+        project
+            .run(line)
+            .exits(2)
+            .says("problems.yaml is not a valid");
+    }
 }

@@ -1,62 +1,66 @@
-//! A contest's list of its problems, as BAPCtools, DOMjudge and CMS keep it beside the packages.
+//! A contest's lists of its problems, as BAPCtools, DOMjudge, CMS and Polygon keep them.
+//!
+//! The packages lie beside such a list, or in a folder `problems` there.
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
+use regex::regex;
 use serde_json::Value;
 
-use super::yaml::Document;
+use super::yaml;
+use crate::base::files::{paths, read};
 use crate::base::text::escape;
 use crate::model::omission::{Omission, Reason};
 
-pub const LIST_FILES: [&str; 4] = [
+pub const LIST_FILES: [&str; 7] = [
     "problems.yaml",
     "problems.yml",
+    "problems.json",
     "problemset.yaml",
     "contest.yaml",
+    "contest.yml",
+    "contest.xml",
 ];
+const INNER_FOLDER: &str = "problems";
 
-struct Entry {
-    file: PathBuf,
+/// What a list says of one problem.
+pub struct Entry {
+    pub file: PathBuf,
     /// The name of the problem's folder.
     id: String,
-    time_limit: Option<String>,
+    pub time_limit: Option<String>,
+    pub memory_limit: Option<String>,
 }
 
-fn entries(folder: &Path) -> Vec<Entry> {
-    let mut entries = Vec::new();
-    for file in LIST_FILES.map(|name| folder.join(name)) {
-        let written = Document::read(&file).value;
-        let lists = [&written, &written["problems"], &written["tasks"]];
-        for own in lists.into_iter().flat_map(Value::as_array).flatten() {
-            let text =
-                |values: &[&Value]| values.iter().find_map(|own| own.as_str()).map(String::from);
-            entries.extend(
-                text(&[own, &own["id"], &own["short-name"]]).map(|id| Entry {
-                    file: file.clone(),
-                    id,
-                    time_limit: text(&[&own["time_limit"], &own["timelimit"]]),
-                }),
-            );
-        }
+/// Returns what the lists of a package's contest say of it.
+pub fn entries_for(root: &Path) -> Result<Vec<Entry>> {
+    let Some(folder) = root.parent() else {
+        return Ok(Vec::new());
+    };
+    let mut entries = entries_in(folder)?;
+    if let Some(above) = folder.parent().filter(|_| folder.ends_with(INNER_FOLDER)) {
+        entries.extend(entries_in(above)?);
     }
-    entries
+    entries.retain(|entry| root.ends_with(&entry.id));
+    Ok(entries)
 }
 
-/// Returns the time limits that the lists beside a package give it, each with its file.
-pub fn time_limits(root: &Path) -> impl Iterator<Item = (PathBuf, String)> {
-    let entries = root.parent().into_iter().flat_map(entries);
-    let own = entries.filter(|entry| root.ends_with(&entry.id));
-    own.filter_map(|entry| Some((entry.file, entry.time_limit?)))
-}
-
-/// Names the listed problems that are not there. If none is, the contest is kept elsewhere.
-pub fn missing_problems(folder: &Path, is_problem: impl Fn(&Path) -> bool) -> Vec<Omission> {
-    let entries = entries(folder).into_iter();
-    let (there, missing): (Vec<_>, Vec<_>) =
-        entries.partition(|own| is_problem(&folder.join(&own.id)));
+/// Names the listed problems that are not there. A list with no package near it is of something else.
+pub fn missing_problems(folder: &Path, has_cases: impl Fn(&Path) -> bool) -> Result<Vec<Omission>> {
+    let places = [folder.to_owned(), folder.join(INNER_FOLDER)];
+    let is_package = |own: &Path| super::manifest_in(own).is_some();
+    let mut near = places.iter().flat_map(|place| paths::children(place));
+    if !near.any(|own| is_package(&own)) {
+        return Ok(Vec::new());
+    }
+    let is_missing = |entry: &Entry| {
+        let mut folders = places.iter().map(|place| place.join(&entry.id));
+        !folders.any(|own| is_package(&own) || has_cases(&own))
+    };
     let omission = |Entry { file, id, .. }| {
         let fault = format!(
-            "lists `{}`, which is no package beside it",
+            "lists `{}`, which is no package here",
             escape::shortened(&id, 100)
         );
         Omission::new(
@@ -66,6 +70,60 @@ pub fn missing_problems(folder: &Path, is_problem: impl Fn(&Path) -> bool) -> Ve
             "add its package, remove it there",
         )
     };
-    let missing = missing.into_iter().filter(|_| !there.is_empty());
-    missing.map(omission).collect()
+    Ok(entries_in(folder)?
+        .into_iter()
+        .filter(is_missing)
+        .map(omission)
+        .collect())
+}
+
+fn entries_in(folder: &Path) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for file in LIST_FILES.map(|name| folder.join(name)) {
+        for own in listed(&file)? {
+            let text = |keys: &[&str]| {
+                keys.iter()
+                    .find_map(|&key| own[key].as_str())
+                    .map(String::from)
+            };
+            let id = own
+                .as_str()
+                .map(String::from)
+                .or(text(&["id", "short-name"]));
+            entries.extend(id.map(|id| Entry {
+                file: file.clone(),
+                id,
+                time_limit: text(&["time_limit", "timelimit"]),
+                memory_limit: text(&["memory_limit"]),
+            }));
+        }
+    }
+    Ok(entries)
+}
+
+/// Each problem is its name, or a map.
+fn listed(file: &Path) -> Result<Vec<Value>> {
+    let text = read::text_if_there(file)?.unwrap_or_default();
+    if paths::extension(file) == "xml" {
+        let addresses = regex!(r#"<problem\s[^>]*url="[^"]*/([^/"]+)""#).captures_iter(&text);
+        return Ok(addresses.map(|found| found[1].into()).collect());
+    }
+    let written = yaml::parse_as_written(&text).with_context(|| {
+        format!(
+            "{} is not a valid list of a contest's problems",
+            paths::name(file)
+        )
+    })?;
+    let lists = [
+        &written,
+        &written["problems"],
+        &written["tasks"],
+        &written["problemi"],
+    ];
+    Ok(lists
+        .into_iter()
+        .flat_map(Value::as_array)
+        .flatten()
+        .cloned()
+        .collect())
 }

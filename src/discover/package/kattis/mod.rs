@@ -410,9 +410,11 @@ fn is_legacy(manifest: &ProblemYaml) -> Result<bool> {
 }
 
 fn settings(root: &Path, limits: &StatedLimits, omissions: &mut Omissions) -> Result<Settings> {
-    let memory = parsed("limits.memory", limits.memory.last())?;
+    let listed = contest::entries_for(root)?;
+    let of_contest = listed.iter().find_map(|own| own.memory_limit.as_deref());
+    let memory = parsed("limits.memory", limits.memory.last().or(of_contest))?;
     Ok(Settings {
-        time_limit: time_limit(root, limits, omissions)?,
+        time_limit: time_limit(root, limits, listed, omissions)?,
         memory_limit: memory.or(Some(Size(2048 * MIB))),
         output_limit: parsed("limits.output", limits.output.last())?.or(Some(Size(8 * MIB))),
         protocol: Some(ProtocolName::Kattis),
@@ -430,6 +432,7 @@ fn settings(root: &Path, limits: &StatedLimits, omissions: &mut Omissions) -> Re
 fn time_limit(
     root: &Path,
     limits: &StatedLimits,
+    listed: Vec<contest::Entry>,
     omissions: &mut Omissions,
 ) -> Result<Option<Time>> {
     let places = [
@@ -443,7 +446,10 @@ fn time_limit(
     let own = places
         .into_iter()
         .filter_map(|(name, text)| Some((root.join(name), text?)));
-    let mut stated = own.chain(contest::time_limits(root));
+    let of_contest = listed
+        .into_iter()
+        .filter_map(|own| Some((own.file, own.time_limit?)));
+    let mut stated = own.chain(of_contest);
     let Some((first, text)) = stated.next() else {
         return Ok(None);
     };
