@@ -34,7 +34,13 @@ const LIKELY_REFERENCES: [&str; 15] = [
 ];
 const GENERATORS: [&str; 1] = ["gen"];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "judge"];
-const VALIDATOR_NAMES: [&str; 3] = ["validator", "input_validator", "val"];
+const VALIDATOR_NAMES: [&str; 5] = [
+    "validator",
+    "validators",
+    "input_validator",
+    "input_validators",
+    "val",
+];
 const HELPER_EXTENSIONS: [&str; 9] = ["cpp", "cc", "c", "py", "java", "rs", "go", "sh", ""];
 
 /// Adds to `flags` what lies beside the problem's solutions, for the roles that nothing fills.
@@ -297,7 +303,15 @@ fn find_near(
     let stems = folders
         .into_iter()
         .flat_map(|folder| names.iter().map(|name| folder.join(name)));
-    let mut files = stems.flat_map(|stem| HELPER_EXTENSIONS.map(|own| stem.with_extension(own)));
+    let mut files = stems.flat_map(|stem| {
+        let inside = paths::children(&stem)
+            .into_iter()
+            .filter(|file| scan::is_source(file));
+        HELPER_EXTENSIONS
+            .map(|own| stem.with_extension(own))
+            .into_iter()
+            .chain(inside)
+    });
     let has_role = |path: &PathBuf| {
         settings.solutions().contains(path) || settings.helpers().any(|(_, own)| own == path)
     };

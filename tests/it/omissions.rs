@@ -1232,4 +1232,7 @@ fn validate_names_a_validator_that_lies_beside_the_cases_and_is_not_used() {
     let run = project.judge("validate --reference main.py").exits(2);
     run.omits("unused-settings:validator.py");
     project.judge("validate --validator validator.py").exits(0);
+    project.remove("validator.py").file("validators/v.py", "");
+    let run = project.judge("validate --reference main.py").exits(2);
+    run.omits("unused-settings:validators/v.py");
 }
