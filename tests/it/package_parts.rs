@@ -871,3 +871,17 @@ fn a_contests_list_gives_its_limits_to_a_folder_of_problems_and_must_be_valid() 
             .says("problems.yaml is not a valid");
     }
 }
+
+#[test]
+fn a_way_of_comparing_beside_a_package_with_a_checker_is_named() {
+    let project = package();
+    project
+        .file("P/casecheck.toml", "compare = 'exact'")
+        .judge("P")
+        .exits(0);
+    project.script("P/output_validator/v", "exit 42");
+    project
+        .judge("P")
+        .exits(2)
+        .omits("unused-settings:P/casecheck.toml");
+}

@@ -33,6 +33,7 @@ pub fn account_for(
             .omissions
             .extend(package.omissions.0.iter().filter(matters).cloned());
         problem.omissions.extend(lack_of_accepted(problem, package));
+        omissions.extend(idle_comparison(files, package, scope));
         let crowded = package_strays::crowded_folders(problem, package);
         problem.omissions.extend(crowded);
         let sources = problem
@@ -66,6 +67,17 @@ pub fn account_for(
             .into_iter()
             .map(|omission| omission.concerning(Concern::Verdicts)),
     );
+}
+
+/// Finds a `compare` key beside a package whose own checker decides.
+fn idle_comparison(files: &ProblemFiles, package: &Package, scope: &Scope) -> Option<Omission> {
+    let file = files
+        .own_settings
+        .as_ref()
+        .filter(|file| file.parent() == Some(package.root()))?;
+    let fault = "has `compare`, which has no effect, since the package has a checker";
+    (package.settings.checker.is_some() && scope.locator.states(files, |own| own.compare.is_some()))
+        .then(|| Omission::new(Reason::UnusedSettings, file, fault, "drop it"))
 }
 
 /// Wrong submissions alone do not show that the answers are right.
