@@ -229,3 +229,10 @@ fn keys_that_cms_would_not_use_for_its_cases_are_named() {
         project.judge("list p").omits(omissions);
     }
 }
+
+#[test]
+fn a_copy_without_its_colon_is_an_error() {
+    let project = task("", ("GEN", "1\n#COPY gen/edge.txt\n"));
+    project.file("p/gen/edge.txt", "5\n");
+    project.run("p").exits(2).says("gen/GEN:2");
+}

@@ -41,8 +41,12 @@ impl GenFile<'_> {
                 .push(self.generator.map(generation).map(Maker::Generator));
             return Ok(());
         }
-        let Some((directive, value)) = parts.next().and_then(|comment| comment.split_once(':'))
-        else {
+        let comment = parts.next().unwrap_or_default();
+        let Some((directive, value)) = comment.split_once(':') else {
+            let copied = comment.trim().strip_prefix("COPY ");
+            if copied.is_some_and(|file| self.root.join(file.trim()).is_file()) {
+                bail!("without a colon this is a comment, and no test; write `#COPY:`");
+            }
             return Ok(());
         };
         match if self.is_of_task_maker {
