@@ -814,3 +814,13 @@ fn a_second_try_is_known_in_camel_case_too() {
     let run = Project::new().tree("B.py B1 BFSTree.py").judge("");
     run.exits(0).omits("no-cases:BFSTree.py");
 }
+
+#[test]
+fn a_source_that_reads_input_and_may_get_main_from_a_header_is_counted() {
+    let project = Project::new();
+    project
+        .tree("1 main.py")
+        .file("dp.cpp", "#include <t.hpp>\nvoid solve() { cin >> n; }");
+    project.file("tree.cpp", "#include <t.hpp>\nint depth();");
+    project.judge("list").omits("passed-over:dp.cpp");
+}

@@ -48,7 +48,7 @@ pub struct Source {
     pub reads_nothing: bool,
     /// Whether it is called a test, and is written like a solution.
     is_scratch: bool,
-    /// Whether only a guess from its text sets it aside, as a generator or as a test that reads files.
+    /// Whether only a guess from its text sets it aside, as a generator, a test or a part of another program.
     pub is_in_doubt: bool,
 }
 
@@ -228,7 +228,9 @@ impl Sources {
                             && !words(&path).iter().any(|word| word.contains("gen"))
                             && role_by_name(&path, &names).is_none()
                     }
-                    SourceRole::Doubtful => traits.may_be_scratch && !is_module,
+                    SourceRole::Doubtful => {
+                        (traits.may_be_scratch && !is_module) || traits.may_include_main
+                    }
                 },
                 path,
                 name,
@@ -323,6 +325,8 @@ struct Traits {
     is_shell: bool,
     /// Whether it has `main`, or is in a language that needs none.
     has_main: bool,
+    /// Whether it reads input and has no `main`, but includes a header that may bring one.
+    may_include_main: bool,
     may_be_module: bool,
     /// Whether it reads nothing, and is called `utils`, `run` or the like.
     is_utility: bool,
@@ -369,6 +373,7 @@ impl Traits {
             language,
             is_shell,
             has_main,
+            may_include_main: !has_main && reads_input && text.contains("#include"),
             may_be_module: ["python", "javascript", "php", "ruby"].contains(&language)
                 && !text.contains("__main__")
                 && !(language == "python" && reads_input && runs_when_loaded),
