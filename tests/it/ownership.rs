@@ -824,3 +824,12 @@ fn a_source_that_reads_input_and_may_get_main_from_a_header_is_counted() {
     project.file("tree.cpp", "#include <t.hpp>\nint depth();");
     project.judge("list").omits("passed-over:dp.cpp");
 }
+
+#[test]
+fn a_pause_does_not_make_a_source_a_driver_of_tests() {
+    let project = Project::new();
+    project
+        .tree("1 main.py")
+        .file("test.c", r#"main() { scanf(""); system("PAUSE"); }"#);
+    project.judge("list").omits("passed-over:test.c");
+}

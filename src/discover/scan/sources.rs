@@ -361,11 +361,13 @@ impl Traits {
         let starting = regex!(
             r"subprocess|[pP]open|system *\(|child_process|ProcessBuilder|Command::new|exec\.Command|stdin *=[^=]|setIn|runpy"
         );
+        let without_pauses = regex!(r#"(?i)system *\( *["'](?:pause|cls)"#).replace_all(text, "");
+        let starts_program = starting.is_match(&without_pauses);
         let is_shell = ["sh", "bash", "zsh", "ps1"].contains(&&*paths::extension(file))
             || regex!(r"\A#!.*sh\b").is_match(text);
         let works_alone = match is_shell {
             true => shell_works_alone(text),
-            false => reads_input && !starting.is_match(text),
+            false => reads_input && !starts_program,
         };
         let has_main = !needs_main || main_pattern().is_match(text);
         let is_called = |names: &[&str]| words(file).iter().any(|word| names.contains(&&**word));
@@ -381,7 +383,7 @@ impl Traits {
             is_unit_test: is_called(&["test", "tests"]) && testing.is_match(text),
             works_alone,
             may_be_scratch: has_main
-                && (works_alone || !(is_shell || reads_nothing || starting.is_match(text)))
+                && (works_alone || !(is_shell || reads_nothing || starts_program))
                 && is_called(&TEST_WORDS)
                 && !testing.is_match(text),
             reads_input,
