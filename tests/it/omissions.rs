@@ -1027,7 +1027,13 @@ fn a_pair_of_scratch_files_is_a_case_and_one_of_them_is_ordinary() {
 fn the_files_of_a_ci_system_are_ordinary() {
     let project = Project::new();
     project.tree("tests/1");
-    for file in ["Jenkinsfile", "CODEOWNERS", "slurm-12.out"] {
+    for file in [
+        "Jenkinsfile",
+        "CODEOWNERS",
+        "slurm-12.out",
+        "p.dsp",
+        "p.dsw",
+    ] {
         project.file(file, "text\n");
     }
     project.judge(". -c cat").exits(0).omits("");

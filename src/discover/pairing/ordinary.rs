@@ -19,7 +19,7 @@ pub fn is_ordinary(path: &Path) -> bool {
             | \.(?: md|markdown|rst|adoc|org|html?|css|pdf|docx?|rtf|typ|ipynb|url|webloc
                   | tex|sty|cls|bib|aux|toc|fls|fdb_latexmk|png|jpe?g|gif|svg|webp|bmp|eps|asy|dot|gv|drawio
                   | json|jsonc|ya?ml|toml|xml|ini|cfg|conf|properties|plist|lock|mod|sum|work|nix|cabal|nimble
-                  | bat|cmd|mk|cmake|ninja|gradle|bazel|sln|\w+proj|filters|user|props|targets|iml|cbp|layout|depend|dev
+                  | bat|cmd|mk|cmake|ninja|gradle|bazel|sln|\w+proj|filters|user|props|targets|iml|cbp|layout|depend|dev|ds[pw]|plg
                   | editorconfig|code-workspace|code-snippets|snippets?|sublime-\w+|snap|template|tmpl
                   | h|hpp|hh|hxx|inc|inl|ipp|tcc|tpp|pyi|s|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|gcov|cache|stackdump
                   | log|err|stderr|time|actual|bak|orig|swp|tmp
