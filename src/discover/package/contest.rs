@@ -110,7 +110,7 @@ fn listed(file: &Path) -> Result<Vec<Value>> {
     }
     let written = yaml::parse_as_written(&text).with_context(|| {
         format!(
-            "{} is not a valid list of a contest's problems",
+            "{} is not a valid list of a contest's problems; correct or remove it",
             paths::name(file)
         )
     })?;
