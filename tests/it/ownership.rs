@@ -833,3 +833,12 @@ fn a_pause_does_not_make_a_source_a_driver_of_tests() {
         .file("test.c", r#"main() { scanf(""); system("PAUSE"); }"#);
     project.judge("list").omits("passed-over:test.c");
 }
+
+#[test]
+fn a_source_that_is_called_a_validator_is_named_if_cases_have_its_name() {
+    require!("python3");
+    let run = Project::new()
+        .tree("hello.py hello1 validator.py validator1")
+        .judge("");
+    run.exits(2).omits("unclear-solution:validator.py");
+}

@@ -28,6 +28,7 @@ pub fn find(
     let is_repository = !scope.has_default_folder || !accounted.is_empty();
     accounted.extend(problems.iter().flat_map(Problem::programs));
     let of_problems = problems.iter().flat_map(|problem| &problem.omissions);
+    let of_problems = of_problems.filter(|own| own.concerns(&Concern::OF_A_RUN));
     accounted.extend(of_problems.chain(known).map(|own| own.file.clone()));
     let mut found = hidden_solutions(scope, keys);
     for (source, folder) in second_solutions(survey, keys, problems, &accounted) {
