@@ -842,3 +842,17 @@ fn a_source_that_is_called_a_validator_is_named_if_cases_have_its_name() {
         .judge("");
     run.exits(2).omits("unclear-solution:validator.py");
 }
+
+#[test]
+fn the_settings_in_a_folder_of_cases_do_not_hide_the_source_above() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("main.py tests/sol.py tests/1");
+    project.file("tests/casecheck.toml", "solution = 'sol.py'");
+    project.judge("").exits(2).omits("hidden-solution:main.py");
+    project.file(
+        "tests/casecheck.toml",
+        "solution = ['sol.py', '../main.py']",
+    );
+    project.judge("").exits(0).omits("");
+}

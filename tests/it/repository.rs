@@ -406,8 +406,8 @@ fn the_scratch_file_of_an_editor_is_no_solution() {
 fn settings_in_the_default_folder_hide_no_source_from_the_totals() {
     require!("python3");
     Project::new()
-        .tree("main.py other.py tests/1")
-        .file("tests/casecheck.toml", "solution = '../other.py'")
+        .tree("main.py tests/1")
+        .file("tests/casecheck.toml", "command = 'cat'")
         .judge("--strict")
         .exits(2)
         .omits("no-cases:main.py");

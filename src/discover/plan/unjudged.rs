@@ -13,7 +13,7 @@ use crate::discover::{package_strays, pairing};
 use crate::model::config::Settings;
 use crate::model::corpus::{self, Case};
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::problem::{Origin, Problem, Rule, Solution};
+use crate::problem::{Origin, Problem, Rule, Solution, Solver};
 
 /// `keys` are those of all the problems, broken or not. A source in `known` is not listed again.
 pub fn find(
@@ -72,6 +72,14 @@ pub fn find(
         add(source, Reason::PassedOver, fault, "name it");
     }
     let with_cases: HashSet<_> = keys.iter().map(|key| &*key.folder).collect();
+    let names_source = |own: &Solution| {
+        own.origin == Origin::Settings
+            && matches!(&own.solver, Solver::File(path) if scan::is_source(path))
+    };
+    let taken_over = problems.iter().filter(|own| {
+        pairing::is_folder_of_cases(&own.folder) && own.solutions.iter().any(names_source)
+    });
+    let taken_over = HashSet::<_>::from_iter(taken_over.flat_map(|own| own.folder.parent()));
     for (home, sources) in &survey.homes {
         let files = scope.files_for(home);
         let is_replaced =
@@ -85,8 +93,10 @@ pub fn find(
                 && source.name.is_main_of(home);
             let is_open = !is_replaced && scope.reaches(&source.path);
             let namesake = source.path.with_extension("");
-            if is_open && with_cases.contains(&*namesake) {
-                let fault = "is not judged, since the cases in the folder of its name have another solution";
+            let is_hidden = with_cases.contains(&*namesake)
+                || (taken_over.contains(&**home) && source.name.is_main_of(home));
+            if is_open && is_hidden {
+                let fault = "is not judged, since the folder of its cases has another solution";
                 add(source, Reason::HiddenSolution, fault, "name it");
             } else if is_open && (is_repository || is_near) {
                 add(source, Reason::NoCases, "has no cases", "add some");
