@@ -856,3 +856,12 @@ fn the_settings_in_a_folder_of_cases_do_not_hide_the_source_above() {
     );
     project.judge("").exits(0).omits("");
 }
+
+#[test]
+fn a_helper_that_is_also_called_a_solution_is_counted() {
+    require!("python3");
+    let run = Project::new()
+        .tree("1 main.py judge.py JudgeSolution.py")
+        .judge("");
+    run.exits(0).omits("passed-over:JudgeSolution.py");
+}

@@ -67,7 +67,7 @@ pub fn find(
     for (source, fault) in near_misses(survey, problems) {
         add(source, Reason::UnclearSolution, &fault, "name it");
     }
-    let fault = "seems to be a test, a generator, a part of another program, or an old or wrong solution, so it is not judged";
+    let fault = "seems to be a test, a helper, a part of another program, or an old or wrong solution, so it is not judged";
     for source in problems.iter().flat_map(|own| other_tries(survey, own)) {
         add(source, Reason::PassedOver, fault, "name it");
     }

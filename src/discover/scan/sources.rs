@@ -48,7 +48,7 @@ pub struct Source {
     pub reads_nothing: bool,
     /// Whether it is called a test, and is written like a solution.
     is_scratch: bool,
-    /// Whether only a guess from its text sets it aside, as a generator, a test or a part of another program.
+    /// Whether only a guess sets it aside, as a helper, a test or a part of another program.
     pub is_in_doubt: bool,
 }
 
@@ -223,6 +223,10 @@ impl Sources {
             Source {
                 is_in_doubt: match role {
                     SourceRole::Solution => false,
+                    // `JudgeSolution` may be the judge's, or may judge one.
+                    SourceRole::Helper if traits.works_alone => {
+                        words(&path).iter().any(|word| word == "solution")
+                    }
                     SourceRole::Helper => {
                         traits.makes_inputs
                             && !words(&path).iter().any(|word| word.contains("gen"))
