@@ -61,7 +61,7 @@ fn is_foreign_settings(file: &Path) -> bool {
 /// `import` reads the limits in Competitive Companion's JSON.
 fn states_limit(file: &Path) -> bool {
     let limit = regex!(
-        r#"(?im)(?:time|memory)[-_ ]?limits?["']?\s*[:=>]\s*["']?[\d.]|^time: *[\d.]+m?s\b"#
+        r#"(?im)(?:time|memory)[-_ ]?limits?["']?\s*[:=>]\s*["']?[\d.]|^(?:time|memory)_limit +\d|^time: *[\d.]+m?s\b"#
     );
     let text = decode::text(&read::head(file, 1 << 16));
     limit.is_match(&text) && SavedProblem::read(&text).is_err()

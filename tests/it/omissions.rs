@@ -1170,6 +1170,7 @@ fn a_scratch_input_whose_output_file_is_empty_is_no_case_beside_others() {
 fn a_limit_in_another_judges_settings_is_named_unless_a_time_limit_is_given() {
     for (file, text) in [
         ("tests/config.yaml", "time: 200ms\nmemory: 256m"),
+        ("problem.conf", "time_limit 1"),
         ("tests/config.yml", "1.in:\n  timeLimit: 200"),
         ("grade.properties", "time_limit=1"),
         ("problem.json", r#"{"memoryLimit": "64"}"#),
