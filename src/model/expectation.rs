@@ -154,9 +154,7 @@ impl Expectation {
     /// Returns what holds of a package's submission that the user names. Each of its failures is shown as
     /// any solution's is, and one that is meant to fail must still be caught.
     pub fn when_named(&self) -> Option<Self> {
-        let demands_failure = self.demands().next().is_some()
-            || self.parts.iter().any(|part| !part.required.is_empty());
-        demands_failure.then(|| Self {
+        self.demands_failure().then(|| Self {
             permitted: [Ac].into(),
             parts: Vec::from_iter(self.parts.iter().map(|part| Part {
                 permitted: None,
@@ -165,6 +163,14 @@ impl Expectation {
             })),
             ..self.clone()
         })
+    }
+
+    /// Whether some case, of the whole or of a part, must get another verdict than AC.
+    pub fn demands_failure(&self) -> bool {
+        let mut all = self
+            .demands()
+            .chain(self.parts.iter().map(|part| &part.required));
+        all.any(|verdicts| !verdicts.is_empty() && !verdicts.contains(&Ac))
     }
 
     pub fn must_pass(&self) -> bool {

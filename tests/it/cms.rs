@@ -236,3 +236,16 @@ fn a_copy_without_its_colon_is_an_error() {
     project.file("p/gen/edge.txt", "5\n");
     project.run("p").exits(2).says("gen/GEN:2");
 }
+
+#[test]
+fn validate_says_that_no_case_catches_a_solution_whose_checks_demand_a_failure() {
+    let project = task("", THREE);
+    project.script("p/gen/validator", "exit 0");
+    project.script("p/sol/wa.sh", "# @check-wrong-answer: big\ntr 4 0");
+    project.run("validate p --strict").exits(0);
+    project.script("p/sol/wa.sh", "# @check-wrong-answer: big\ncat");
+    project
+        .run("validate p --strict")
+        .exits(1)
+        .says("uncaught-mistake");
+}

@@ -45,13 +45,17 @@ pub fn must_fail(solution: &Solution) -> bool {
     solution
         .expectation
         .as_ref()
-        .is_none_or(|expectation| !expectation.required.is_empty())
+        .is_none_or(Expectation::demands_failure)
 }
 
-/// A wrong solution is held only to the cases that a rule says it must pass. On the others it need only be caught.
+/// A solution that is wrong as a whole is held only to the cases that a rule says it must pass. On the others it
+/// need only be caught.
 fn is_held_to_expectation(solution: &Solution, case: &str) -> bool {
     let mut parts = solution.expectation.iter().flat_map(|own| &own.parts);
-    !must_fail(solution)
+    solution
+        .expectation
+        .as_ref()
+        .is_some_and(|own| own.required.is_empty())
         || parts.any(|part| part.covers(case) && part.permitted == Some([Verdict::Ac].into()))
 }
 
