@@ -6,6 +6,7 @@ use std::path::Path;
 use regex::regex;
 
 use super::companion::{SavedProblem, cargo_compete};
+use super::package::contest;
 use super::scan::Scan;
 use super::{misnamed, package, pairing};
 use crate::base::files::{paths, read};
@@ -28,10 +29,11 @@ pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omis
         .map(|(file, _)| file);
     let fault = "states a limit, in a form that is not read";
     let remedy = "give the time limit with -t or in casecheck.toml";
-    let of_contest = problem
-        .package_root
-        .as_ref()
-        .map(|root| root.with_file_name("contest.yaml"));
+    let beside = problem.package_root.iter().flat_map(|root| root.parent());
+    let of_contest = beside
+        .flat_map(contest::folders_of_lists)
+        .map(|own| own.join("contest.yaml"));
+    let of_contest = Vec::from_iter(of_contest);
     files
         .chain(&of_contest)
         .filter(|file| {

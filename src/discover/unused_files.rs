@@ -54,7 +54,12 @@ impl UnusedFiles<'_> {
         if scanned.has("input") || scanned.has("gen") {
             unused.extend(package::task_without_manifest(folder));
         }
-        if contest::LIST_FILES.iter().any(|name| scanned.has(name)) {
+        // The list above a folder `problems` counts even if only that is named.
+        let has_list = contest::LIST_FILES.iter().any(|name| scanned.has(name));
+        let has_own_turn =
+            |own: &Path| own != folder && self.named.iter().any(|named| own.starts_with(named));
+        let places = contest::folders_of_lists(folder).skip(usize::from(!has_list));
+        for folder in places.filter(|own| !has_own_turn(own)) {
             let has_cases = |own: &Path| self.scan.cases_below(own).next().is_some();
             match contest::missing_problems(folder, has_cases) {
                 Ok(missing) => unused.extend(missing),

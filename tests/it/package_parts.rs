@@ -863,6 +863,14 @@ fn a_contests_list_gives_its_limits_to_a_folder_of_problems_and_must_be_valid() 
         "- {id: P, time_limit: 2, memory_limit: 96}",
     );
     project.run("list . -c cat").exits(0).says("2 s, 96 MiB");
+    project.file("problems.yaml", "- id: P\n- id: Q");
+    for line in [". -c cat", "problems -c cat"] {
+        project.judge(line).exits(2).omits("no-data:problems.yaml");
+    }
+    project.file("contest.yaml", "time_limit: 1");
+    project
+        .judge("problems/P -c cat")
+        .omits("unused-settings:contest.yaml");
     project.file("problems.yaml", "- id: P\n  name: One: two");
     for line in [". -c cat", "problems/P -c cat"] {
         project

@@ -33,14 +33,17 @@ pub struct Entry {
     pub memory_limit: Option<String>,
 }
 
+/// Returns the folders in which the lists for the packages in `folder` may lie.
+pub fn folders_of_lists(folder: &Path) -> impl Iterator<Item = &Path> {
+    let steps = 1 + usize::from(folder.ends_with(INNER_FOLDER));
+    folder.ancestors().take(steps)
+}
+
 /// Returns what the lists of a package's contest say of it.
 pub fn entries_for(root: &Path) -> Result<Vec<Entry>> {
-    let Some(folder) = root.parent() else {
-        return Ok(Vec::new());
-    };
-    let mut entries = entries_in(folder)?;
-    if let Some(above) = folder.parent().filter(|_| folder.ends_with(INNER_FOLDER)) {
-        entries.extend(entries_in(above)?);
+    let mut entries = Vec::new();
+    for folder in root.parent().into_iter().flat_map(folders_of_lists) {
+        entries.extend(entries_in(folder)?);
     }
     entries.retain(|entry| root.ends_with(&entry.id));
     Ok(entries)
@@ -93,8 +96,8 @@ fn entries_in(folder: &Path) -> Result<Vec<Entry>> {
             entries.extend(id.map(|id| Entry {
                 file: file.clone(),
                 id,
-                time_limit: text(&["time_limit", "timelimit"]),
-                memory_limit: text(&["memory_limit"]),
+                time_limit: text(&["time_limit", "timelimit", "time-limit"]),
+                memory_limit: text(&["memory_limit", "memory-limit"]),
             }));
         }
     }
