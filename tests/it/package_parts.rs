@@ -826,9 +826,13 @@ fn a_strict_validation_fails_a_package_without_a_validator() {
 }
 
 #[test]
-fn an_empty_group_is_named() {
-    let run = package().file("P/data/secret/big/.gitkeep", "").judge("P");
-    run.exits(2).omits("no-data:P/data/secret/big");
+fn a_group_without_cases_is_named() {
+    for name in [".gitkeep", "gen.py", "README.md"] {
+        let run = package()
+            .file(&format!("P/data/secret/big/{name}"), "")
+            .judge("P");
+        run.exits(2).omits("no-data:P/data/secret/big");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, all_in, output_valida
 use crate::base::files::{paths, read};
 use crate::discover::package::description::Omissions;
 use crate::discover::package::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE};
-use crate::discover::{misnamed, pairing};
+use crate::discover::{misnamed, pairing, scan};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
 use crate::problem::Probe;
@@ -257,16 +257,16 @@ pub fn find_among_probes(data: &Path, probes: &[Probe], omissions: &mut Omission
     }
 }
 
-/// Finds the groups in `secret` that have no case, and settings or nothing else. `counts` has the folders with cases.
+/// Finds the groups in `secret` that have no case. `counts` has the folders with cases.
 pub fn find_empty_groups(
     secret: &Path,
     counts: &HashMap<PathBuf, usize>,
     omissions: &mut Omissions,
 ) {
     for group in paths::children(secret) {
-        let has_settings = || GROUP_FILES.iter().any(|name| group.join(name).exists());
-        let is_empty = || group.is_dir() && paths::children(&group).is_empty();
-        if !counts.contains_key(&group) && (has_settings() || is_empty()) {
+        let is_group =
+            || group.is_dir() && paths::extension(&group) != "files" && !scan::is_passed_by(&group);
+        if !counts.contains_key(&group) && is_group() {
             let (fault, remedy) = ("is a group with no case", "add its cases, remove it");
             let omission = Omission::new(Reason::NoData, &group, fault, remedy);
             omissions.add(Concern::Everything, omission);
