@@ -897,3 +897,18 @@ fn a_way_of_comparing_beside_a_package_with_a_checker_is_named() {
         .exits(2)
         .omits("unused-settings:P/casecheck.toml");
 }
+
+#[test]
+fn a_test_of_a_validator_that_polygon_does_not_list_is_named() {
+    let manifest =
+        "<problem><judging><testset><test-count>1</test-count></testset></judging></problem>";
+    let project = Project::new();
+    project
+        .file("tests/01", "1\n")
+        .file("tests/01.a", "1\n")
+        .file("problem.xml", manifest);
+    project.file("files/tests/validator-tests/01", "0\n");
+    project.judge("-c cat").exits(0);
+    let run = project.judge("validate -c cat").exits(2);
+    run.omits("outside-tests:files/tests/validator-tests/01");
+}

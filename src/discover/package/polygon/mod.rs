@@ -61,6 +61,13 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     for asset in manifest.checker.iter().chain(&manifest.validators) {
         probes.extend(testset::probes(root, asset, &mut listing, &mut omissions)?);
     }
+    for file in paths::children(&root.join("files/tests/validator-tests")) {
+        if !listing.rules.contains_key(&file) {
+            let fault = "is not tried, since problem.xml gives it no verdict";
+            let omission = Omission::new(Reason::OutsideTests, &file, fault, "list it there");
+            omissions.add(Concern::Validation, omission);
+        }
+    }
 
     let mut package = Package::new(
         path,
