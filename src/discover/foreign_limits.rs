@@ -17,9 +17,9 @@ use crate::problem::Problem;
 
 /// Looks in the folders from a problem's own down to those of its cases, and at the settings of a package's contest.
 pub fn find(scan: &Scan, problem: &Problem, manifest: Option<&Path>) -> Vec<Omission> {
-    let top = match problem.folder.parent() {
-        Some(above) if pairing::is_folder_of_cases(&problem.folder) && manifest.is_none() => above,
-        _ => &problem.folder,
+    let top = match manifest {
+        Some(_) => &problem.folder,
+        None => pairing::folder_of_problem(&problem.folder),
     };
     let steps = problem.case_folders().into_iter().flat_map(Path::ancestors);
     let folders = BTreeSet::from_iter(steps.filter(|step| step.starts_with(top)));

@@ -179,6 +179,12 @@ impl Problem {
         solutions.chain(self.helpers.iter().cloned()).collect()
     }
 
+    /// Whether its reference is judged, for want of a solution.
+    pub fn judges_reference(&self) -> bool {
+        let is_reference = |own: &Solution| matches!(own.solver, Solver::File(_));
+        matches!(&self.solutions[..], [only] if only.origin == Origin::StandIn && is_reference(only))
+    }
+
     /// Lists the solutions that the command line names.
     pub fn solutions_from_flags(&self) -> impl Iterator<Item = &Solution> {
         self.solutions

@@ -865,3 +865,16 @@ fn a_helper_that_is_also_called_a_solution_is_counted() {
         .judge("");
     run.exits(0).omits("passed-over:JudgeSolution.py");
 }
+
+#[test]
+fn the_reference_does_not_stand_in_for_a_solution_in_a_subfolder() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("ref.py alice/main.py tests/1");
+    let run = project.judge("--reference ref.py").exits(2);
+    run.omits("unclear-solution:alice/main.py");
+    let run = project
+        .file("casecheck.toml", "reference = 'ref.py'")
+        .judge("");
+    run.exits(2).omits("unclear-solution:alice/main.py");
+}

@@ -232,6 +232,12 @@ pub fn is_folder_of_cases(path: &Path) -> bool {
         .any(is_named)
 }
 
+/// Returns the folder above a folder of cases, and any other as it is.
+pub fn folder_of_problem(folder: &Path) -> &Path {
+    let above = folder.parent().filter(|_| is_folder_of_cases(folder));
+    above.unwrap_or(folder)
+}
+
 /// Whether a folder has a name for the right answers that no layout reads.
 pub fn is_folder_of_answers(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();

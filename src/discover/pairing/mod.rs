@@ -9,7 +9,9 @@ mod ordinary;
 mod pairs;
 
 pub use folder::Folder;
-pub use layout::{IMPORTED_FOLDER, default_folders, is_folder_of_cases, may_be_part_of_case};
+pub use layout::{
+    IMPORTED_FOLDER, default_folders, folder_of_problem, is_folder_of_cases, may_be_part_of_case,
+};
 pub use leftovers::{Leftover, is_structured};
 pub use ordinary::{is_library, is_ordinary, is_ordinary_folder, is_scratch};
 

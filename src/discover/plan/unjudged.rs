@@ -152,7 +152,7 @@ fn other_tries<'a>(survey: &'a Survey, problem: &Problem) -> impl Iterator<Item 
         .filter(|source| source.is_other_try() || source.is_in_doubt)
 }
 
-/// Lists the sources among and beside a problem's cases, if the built-in solver or the reference is judged there.
+/// Lists the sources near a problem's cases, if the built-in solver or the reference is judged there.
 fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
     let is_stand_in = |solution: &Solution| solution.origin == Origin::StandIn;
     if !problem.solutions.iter().any(is_stand_in) {
@@ -171,6 +171,15 @@ fn passed_over<'a>(survey: &'a Survey, problem: &Problem) -> Vec<&'a Source> {
             SourceRole::Doubtful => source.path.parent() == Some(home),
             SourceRole::Helper => false,
         }));
+    }
+    // The reference is the user's, so the folder is about this problem and is no larger project.
+    if problem.judges_reference() {
+        let top = pairing::folder_of_problem(&problem.folder);
+        let homes = survey.homes.range(top.to_owned()..);
+        let below = homes.take_while(|(home, _)| home.starts_with(top));
+        let sources = below.flat_map(|(_, sources)| sources);
+        passed_over
+            .extend(sources.filter(|own| own.role == SourceRole::Solution && own.reads_input));
     }
     passed_over
 }

@@ -20,7 +20,7 @@ use crate::judge::{Task, bless, generated_tests, group_grader, remade_tests, tim
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
 use crate::model::omission::Concern;
-use crate::problem::{Origin, Problem, Solution, Solver};
+use crate::problem::Problem;
 use crate::report::terminal::Console;
 use crate::report::terminal::summary::Closing;
 
@@ -135,14 +135,7 @@ impl<'a> RunSession<'a> {
                 && (!problem.solutions.is_empty() || self.arguments.bless.is_some())
         };
         for problem in plan.selected_problems().filter(has_work) {
-            if let [
-                Solution {
-                    origin: Origin::StandIn,
-                    solver: Solver::File(_),
-                    ..
-                },
-            ] = problem.solutions[..]
-            {
+            if problem.judges_reference() {
                 let message = format!(
                     "{} has no solution of its own, so its reference is judged",
                     problem.name
