@@ -878,3 +878,10 @@ fn the_reference_does_not_stand_in_for_a_solution_in_a_subfolder() {
         .judge("");
     run.exits(2).omits("unclear-solution:alice/main.py");
 }
+
+#[test]
+fn a_source_that_is_called_test_is_named_if_a_case_has_just_its_name() {
+    require!("python3");
+    let run = Project::new().tree("ride.py ride test.py test").judge("");
+    run.exits(2).omits("unclear-solution:test.py");
+}

@@ -219,7 +219,8 @@ fn near_misses<'a>(survey: &'a Survey, problems: &[Problem]) -> Vec<(&'a Source,
                 || source.role == SourceRole::Doubtful
                 || source.name.is_label())
                 && starts.contains(&source.name)
-                && !pairing::is_folder_of_cases(&source.path.with_extension(""));
+                && (!pairing::is_folder_of_cases(&source.path.with_extension(""))
+                    || source.path.with_extension("in").exists());
             let cause = match source.role == SourceRole::Solution {
                 true if is_variant => "it is named after a solution",
                 true if is_one_problem && source.reads_input => "there is only one problem",
