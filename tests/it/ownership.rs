@@ -885,3 +885,12 @@ fn a_source_that_is_called_test_is_named_if_a_case_has_just_its_name() {
     let run = Project::new().tree("ride.py ride test.py test").judge("");
     run.exits(2).omits("unclear-solution:test.py");
 }
+
+#[test]
+fn a_reference_that_is_judged_is_not_called_idle() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("ref.py tests/1");
+    let run = project.run("--reference ref.py").exits(0);
+    run.notes("reference-judged").never_notes("idle-flag");
+}

@@ -106,7 +106,8 @@ impl<'a> RunSession<'a> {
             .generator
             .clone_from(&self.arguments.inputs.generator);
         let mut plan = common::make_plan(&request, pool, notes, self.publisher.console)?;
-        note_idle_flags(&request.flags, bless.is_some(), notes);
+        let uses_reference = bless.is_some() || plan.problems.iter().any(Problem::judges_reference);
+        note_idle_flags(&request.flags, uses_reference, notes);
         for problem in &mut plan.problems {
             match bless {
                 Some(_) => bless::forget_made_answers(problem),
@@ -217,7 +218,7 @@ impl<'a> RunSession<'a> {
 }
 
 /// A settings file serves every command, but a flag was typed for this one.
-fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
+fn note_idle_flags(flags: &Settings, uses_reference: bool, notes: &Notes) {
     let of_inputs = [
         ("--generator", flags.generator.is_some()),
         ("--input-format", flags.input_format.is_some()),
@@ -228,7 +229,10 @@ fn note_idle_flags(flags: &Settings, blesses: bool, notes: &Notes) {
             Note::new("only-explains", message).with_help("`casecheck stress` searches with it"),
         );
     }
-    if flags.reference.is_some() && !blesses && of_inputs.iter().all(|(_, is_given)| !is_given) {
+    if flags.reference.is_some()
+        && !uses_reference
+        && of_inputs.iter().all(|(_, is_given)| !is_given)
+    {
         let help =
             "it is judged only where there is no source; --bless, `validate` and `stress` use it";
         notes.add(Note::new("idle-flag", "--reference has no effect here").with_help(help));
