@@ -912,3 +912,17 @@ fn a_test_of_a_validator_that_polygon_does_not_list_is_named() {
     let run = project.judge("validate -c cat").exits(2);
     run.omits("outside-tests:files/tests/validator-tests/01");
 }
+
+#[test]
+fn a_misplaced_validator_is_named_in_any_language() {
+    for (file, named) in [
+        ("P/input_validator/n.ctd", "P/input_validator"),
+        ("P/input_validator/n.scala", "P/input_validator"),
+        ("P/validate.ctd", "P/validate.ctd"),
+    ] {
+        let run = package().file(file, "EOF").judge("validate P").exits(2);
+        run.omits(&format!("unused-settings:{named}"));
+    }
+    let strict = "validate P --strict";
+    assert_left_out(strict, "P/generators/n.ctd", "EOF", "passed-over");
+}

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 
+use crate::base::files::paths;
 use crate::exec::toolchain::{self, PackageBuildRules, ProgramOverrides};
 use crate::model::config::{FileName, Settings};
 use crate::model::corpus::SeededGeneration;
@@ -233,4 +234,9 @@ impl Omissions {
         let omission = Omission::new(Reason::NoExpectation, submission, fault, remedy);
         self.add(Concern::Solutions, omission);
     }
+}
+
+/// Whether a file describes valid inputs for checktestdata or VIVA.
+pub fn is_grammar(file: &Path) -> bool {
+    ["ctd", "viva"].contains(&&*paths::extension(file))
 }

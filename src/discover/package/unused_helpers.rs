@@ -5,7 +5,7 @@ use std::path::Path;
 use regex::regex;
 use walkdir::WalkDir;
 
-use super::description::Package;
+use super::description::{Package, is_grammar};
 use crate::base::files::{paths, read};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
@@ -28,7 +28,7 @@ pub fn add_omissions(package: &mut Package) {
             .iter()
             .any(|name| file.parent() == Some(&package.root().join(name)));
         let is_source = toolchain::is_in_builtin_language(&file);
-        if !is_source && !is_of_cms {
+        if !is_source && !is_of_cms && !is_grammar(&file) {
             continue;
         }
         let is_checker = regex!("(?i)^(?:check|checker|correttore|interactor)$").is_match(&stem);
@@ -37,7 +37,8 @@ pub fn add_omissions(package: &mut Package) {
             true => Reason::UnusedSettings,
             false => Reason::PassedOver,
         };
-        let is_validator = regex!(r"(?i)^(?:val|valid[a-z]*|verifier)\d*$").is_match(&stem);
+        let is_validator =
+            is_grammar(&file) || regex!(r"(?i)^(?:val|valid[a-z]*|verifier)\d*$").is_match(&stem);
         let (role, concern, reason) = if is_validator {
             (
                 "validator",

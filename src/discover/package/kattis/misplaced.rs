@@ -10,7 +10,7 @@ use super::data::is_of_probes;
 use super::files::GROUP_FILES;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, all_in, output_validators};
 use crate::base::files::{paths, read};
-use crate::discover::package::description::Omissions;
+use crate::discover::package::description::{Omissions, is_grammar};
 use crate::discover::package::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE};
 use crate::discover::{misnamed, pairing, scan};
 use crate::exec::toolchain;
@@ -98,7 +98,9 @@ fn programs(root: &Path, mut leave_out: impl FnMut(&Path, Concern, &str)) {
         let is_candidate = path.is_dir() || concern != Concern::Solutions;
         let has_program = || {
             toolchain::files_below(&path).iter().any(|file| {
-                toolchain::is_in_builtin_language(file) || (path.is_dir() && read::is_script(file))
+                toolchain::is_in_builtin_language(file)
+                    || is_grammar(file)
+                    || (path.is_dir() && (scan::is_source(file) || read::is_script(file)))
             })
         };
         if is_candidate && paths::extension(&path) != "disabled" && !is_read(&path) && has_program()

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::settings::GroupSettingsReader;
 use crate::base::files::paths;
-use crate::discover::package::description::Omissions;
+use crate::discover::package::description::{Omissions, is_grammar};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
 
@@ -52,11 +52,9 @@ pub fn grader(root: &Path) -> Result<PathBuf> {
 pub fn validators(root: &Path, folders: &[&str], omissions: &mut Omissions) -> Vec<PathBuf> {
     let mut validators = Vec::new();
     for path in folders.iter().flat_map(|folder| all_in(&root.join(folder))) {
-        let is_grammar =
-            |file: &PathBuf| ["ctd", "viva"].contains(&paths::extension(file).as_str());
         let path = paths::children(&path)
             .into_iter()
-            .find(is_grammar)
+            .find(|file| is_grammar(file))
             .unwrap_or(path);
         if paths::extension(&path) == "viva" {
             omissions.unsupported(Concern::Validation, &path, "a grammar for VIVA");
