@@ -926,3 +926,11 @@ fn a_misplaced_validator_is_named_in_any_language() {
     let strict = "validate P --strict";
     assert_left_out(strict, "P/generators/n.ctd", "EOF", "passed-over");
 }
+
+#[test]
+fn a_program_that_may_be_a_checker_is_counted() {
+    assert_left_out("P", "P/spj.py", ECHO, "unused-settings");
+    for file in ["P/judge.py", "P/verify.py"] {
+        assert_left_out("P --strict", file, ECHO, "passed-over");
+    }
+}

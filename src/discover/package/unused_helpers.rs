@@ -31,7 +31,8 @@ pub fn add_omissions(package: &mut Package) {
         if !is_source && !is_of_cms && !is_grammar(&file) {
             continue;
         }
-        let is_checker = regex!("(?i)^(?:check|checker|correttore|interactor)$").is_match(&stem);
+        let is_checker =
+            regex!("(?i)^(?:check|checker|chk|spj|correttore|interactor)$").is_match(&stem);
         // Beside a program that is used, one in a folder of sources may be an old one.
         let reason = |is_needed| match is_needed {
             true => Reason::UnusedSettings,
@@ -54,6 +55,9 @@ pub fn add_omissions(package: &mut Package) {
             )
         } else if is_of_cms && is_source && !has_referee && package.refusal.is_none() {
             ("checker", Concern::Verdicts, Reason::UnusedSettings)
+        } else if is_source && regex!("(?i)^(?:judge|scorer|verify)$").is_match(&stem) {
+            // Setters give these names to their own scripts too.
+            ("checker", Concern::Verdicts, Reason::PassedOver)
         } else {
             continue;
         };
