@@ -934,3 +934,21 @@ fn a_program_that_may_be_a_checker_is_counted() {
         assert_left_out("P --strict", file, ECHO, "passed-over");
     }
 }
+
+#[test]
+fn a_second_program_in_a_submissions_folder_is_named_in_any_language() {
+    require!("python3");
+    for (file, text) in [
+        ("b.hs", "main = interact id"),
+        ("b.pas", "begin end."),
+        ("b.cs", "class B { static void Main() {} }"),
+        ("b.scala", "@main def b = ()"),
+    ] {
+        let folder = "P/submissions/accepted/bob";
+        let project = package();
+        project.file(&format!("{folder}/main.py"), ECHO);
+        project.file(&format!("{folder}/{file}"), text);
+        let run = project.judge("P").exits(2);
+        run.omits(&format!("unclear-solution:{folder}"));
+    }
+}

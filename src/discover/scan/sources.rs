@@ -21,11 +21,6 @@ pub const SOURCE_FOLDERS: [&str; 7] = [
     "sol",
 ];
 
-/// The extensions of languages that are not built in, so that a solution in one is noticed.
-const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr cu dart dpr el elm erl \
-    ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
-    pl pro ps1 purs pyw pyx r raku rkt sage scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
-
 /// `stress` takes a source with one of these names as the reference.
 pub const REFERENCES: [&str; 5] = ["brute", "naive", "slow", "bruteforce", "brute_force"];
 
@@ -84,9 +79,7 @@ pub struct Sources {
 /// Whether a file is a source in any language, built in or not.
 pub fn is_source(path: &Path) -> bool {
     let extension = paths::extension(path);
-    let is_other = OTHER_LANGUAGES
-        .split_whitespace()
-        .any(|other| other == extension);
+    let is_other = toolchain::is_in_other_language(path);
     // A compiler writes a `.d` file beside an object file.
     let is_in_d = || extension == "d" && !path.with_extension("o").exists();
     !paths::is_hidden(path) && (toolchain::is_in_builtin_language(path) || is_other || is_in_d())

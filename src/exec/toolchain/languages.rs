@@ -16,6 +16,11 @@ static BUILTIN: LazyLock<BTreeMap<String, Language>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("the built-in table is valid")
 });
 
+/// The extensions of languages that are not built in, so that a solution in one is noticed.
+const OTHER_LANGUAGES: &str = "ada adb apl asm awk bas bash bf clj cob coffee cr cu dart dpr el elm erl \
+    ex exs f f90 f95 factor fs fsx gleam golf groovy hx idr jl kts lean lisp lsp lua m ml mm mojo nim odin \
+    pl pro ps1 purs pyw pyx r raku rkt sage scala scm sed sh sml sql st swift tcl ts v vb vim wat ws zig zsh";
+
 /// Names the built-in language that a file's extension belongs to, whatever the settings say.
 pub fn builtin_name(path: &Path) -> Option<&'static str> {
     let extension = paths::extension(path);
@@ -27,6 +32,13 @@ pub fn builtin_name(path: &Path) -> Option<&'static str> {
 
 pub fn is_in_builtin_language(path: &Path) -> bool {
     builtin_name(path).is_some()
+}
+
+pub fn is_in_other_language(path: &Path) -> bool {
+    let extension = paths::extension(path);
+    OTHER_LANGUAGES
+        .split_whitespace()
+        .any(|other| other == extension)
 }
 
 /// Some editors add `.txt` to the name of a source, or put it in place of the extension.

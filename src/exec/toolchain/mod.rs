@@ -49,7 +49,9 @@ pub use hidden::CaseFolders;
 use inputs::Inputs;
 pub use inputs::{has_changed, state_of};
 use languages::Recipe;
-pub use languages::{Languages, builtin_name, is_in_builtin_language, is_source_saved_as_text};
+pub use languages::{
+    Languages, builtin_name, is_in_builtin_language, is_in_other_language, is_source_saved_as_text,
+};
 use own_files::Finder;
 pub use package_rules::{Constants, PackageBuildRules, ProgramOverrides, folder_of_included};
 use preparing::{Preparation, Prepared};
@@ -409,7 +411,13 @@ impl Toolchain {
             return None;
         }
         let sources = staging::sources_below(path, &self.languages).ok()?;
-        let entries = staging::possible_entries(&sources);
+        let mut entries = staging::possible_entries(&sources);
+        // A shell script there builds or starts the program.
+        entries.extend(files_below(path).into_iter().filter(|file| {
+            is_in_other_language(file)
+                && !self.languages.knows(file)
+                && paths::extension(file) != "sh"
+        }));
         let names = phrase::listed(entries.iter().map(|entry| paths::name(entry)));
         let fault = format!("counts as one program, so only one of {names} is run");
         let remedy = "move the others out of it";

@@ -86,6 +86,9 @@ pub fn possible_entries(sources: &[SourceFile]) -> Vec<PathBuf> {
         Some("python" | "javascript" | "php" | "ruby") => {
             !imported.contains(stem(source)) && stem(source) != b"__init__"
         }
+        Some("haskell") => regex!(r"(?m-u)^main\b").is_match(&source.text),
+        Some("pascal") => !regex!(r"(?mi-u)^\s*unit\s").is_match(&source.text),
+        Some("csharp") => regex!(r"(?m-u)\bMain\s*\(|^\S.*\bConsole\.").is_match(&source.text),
         _ => source.has_main(),
     };
     sources
