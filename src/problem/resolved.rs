@@ -60,7 +60,9 @@ pub struct Problem {
     pub generator_arguments: Vec<String>,
     pub validator_arguments: Vec<String>,
     pub solutions: Vec<Solution>,
-    /// The submissions of a package that must pass.
+    /// All the submissions of a package, judged or not.
+    pub submissions: Vec<PathBuf>,
+    /// Those of them that must pass.
     pub accepted: Vec<PathBuf>,
     /// All the programs that the settings name beside the solutions.
     pub helpers: Vec<PathBuf>,

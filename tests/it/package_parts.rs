@@ -952,3 +952,14 @@ fn a_second_program_in_a_submissions_folder_is_named_in_any_language() {
         run.omits(&format!("unclear-solution:{folder}"));
     }
 }
+
+#[test]
+fn a_search_of_a_package_names_a_solution_of_its_settings_that_cannot_run() {
+    let (project, search) = searched_package();
+    project.script("P/mine/a", "cat -");
+    project.file("P/casecheck.toml", "solution = 'mine'");
+    project.file("P/submissions/wrong_answer/c.zig", "");
+    project.run(search).exits(0);
+    project.file("P/mine/b.zig", "");
+    project.run(search).exits(2).says("mine/b.zig");
+}

@@ -17,7 +17,7 @@ use crate::judge::runner::Pool;
 use crate::judge::{Judge, JudgeOptions, Task, reference};
 use crate::model::config::Settings;
 use crate::model::note::{Note, Notes};
-use crate::model::omission::{Concern, Omission};
+use crate::model::omission::Omission;
 use crate::problem::{Origin, Problem, ProblemKind, Provider, Solution, Solver};
 
 /// Keeps the solutions that the user names. Unless flags name them, a package's accepted submissions
@@ -27,7 +27,7 @@ pub fn choose_solutions(problem: &mut Problem, omissions: &mut Vec<Omission>) {
     if problem.package_root.is_none() || problem.solutions_from_flags().next().is_some() {
         return;
     }
-    omissions.retain(|own| own.concern != Concern::Solutions || !own.is_obstacle());
+    omissions.retain(|own| !own.is_obstacle() || !problem.submissions.contains(&own.file));
     for path in &problem.accepted {
         match problem.toolchain.obstacle(path) {
             Some(obstacle) => omissions.push(obstacle),

@@ -187,6 +187,7 @@ impl Resolver<'_> {
             generator_arguments: settings.generator_arguments.clone(),
             validator_arguments: settings.validator_arguments.clone(),
             solutions: Vec::new(),
+            submissions: Vec::new(),
             accepted: Vec::new(),
             helpers,
             toolchain,

@@ -167,6 +167,7 @@ fn add_submissions_roles(problem: &mut Problem, submissions: &[Submission]) {
             .find(|own| solution.solver.files() == [&*own.path]);
         solution.expectation = own.and_then(|own| own.expectation.when_named());
     }
+    problem.submissions = submissions.iter().map(|own| own.path.clone()).collect();
     let accepted = submissions.iter().filter(|own| own.expectation.must_pass());
     problem.accepted = accepted.map(|own| own.path.clone()).collect();
     let is_timed = |own: &&Submission| {
