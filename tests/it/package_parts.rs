@@ -963,3 +963,9 @@ fn a_search_of_a_package_names_a_solution_of_its_settings_that_cannot_run() {
     project.file("P/mine/b.zig", "");
     project.run(search).exits(2).says("mine/b.zig");
 }
+
+#[test]
+fn a_flag_that_the_default_grader_lacks_is_named() {
+    let file = "P/data/secret/testdata.yaml";
+    assert_left_out("P", file, "grader_flags: first_error mni", "unknown-key");
+}

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use regex::regex;
-use serde_json::Map;
+use serde_json::{Map, Value};
 use walkdir::WalkDir;
 
 use super::files::GROUP_FILES;
@@ -29,6 +29,9 @@ const OF_TESTS: &str = "args input_validator_args input_validator_flags output_v
     max_score score_aggregation static_validation_score require_pass full_feedback hint description";
 /// The words that may follow `type` or `validation`.
 const KINDS: &str = "pass-fail scoring multi-pass interactive submit-answer default custom score";
+/// The words that the default grader takes.
+const GRADER_FLAGS: &str = "sum avg min max worst_error no_errors first_error always_accept \
+    accept_if_any_accepted ignore_sample";
 const OF_GRADING: &str = "objective show_test_data_groups";
 const OF_MULTIPLIERS: &str = "ac_to_time_limit time_limit_to_tle";
 const OF_DOMJUDGE: &str = "timelimit special_compare special_compare_args special_run name probid \
@@ -76,12 +79,22 @@ pub fn unknown(root: &Path, manifest: &Path, omissions: &mut Omissions) -> Vec<U
         let omission = Omission::new(Reason::UnusedSettings, &file, fault, "join the two files");
         omissions.add(Concern::Everything, omission);
     }
-    for key in ["type", "validation"] {
-        for word in Words::from(written[key].clone()).0 {
-            if let Some(nearest) = keys::nearest_other(&word, KINDS) {
+    let mut check_words = |file: &Path, section: &Value, key: &str, known| {
+        for word in Words::from(section[key].clone()).0 {
+            if let Some(nearest) = keys::nearest_other(&word, known) {
                 let [word, nearest] = [&word, nearest].map(|own| format!("{key}: {own}"));
-                omissions.unknown_key(Concern::Verdicts, manifest, &word, &nearest);
+                omissions.unknown_key(Concern::Verdicts, file, &word, &nearest);
             }
+        }
+    };
+    check_words(manifest, &written, "type", KINDS);
+    check_words(manifest, &written, "validation", KINDS);
+    if !sections
+        .iter()
+        .any(|(_, own, _)| own["grading"] == "custom")
+    {
+        for (file, section, _) in &sections {
+            check_words(file, section, "grader_flags", GRADER_FLAGS);
         }
     }
     let of_grading = ["grading", "scoring"].map(|name| written[name].as_object());
