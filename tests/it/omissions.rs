@@ -1167,7 +1167,7 @@ fn a_scratch_input_whose_output_file_is_empty_is_no_case_beside_others() {
 }
 
 #[test]
-fn a_limit_in_another_judges_settings_is_named_unless_a_time_limit_is_given() {
+fn a_limit_in_another_judges_settings_is_named_unless_one_of_its_kind_is_given() {
     for (file, text) in [
         ("tests/config.yaml", "time: 200ms\nmemory: 256m"),
         ("problem.conf", "time_limit 1"),
@@ -1181,7 +1181,11 @@ fn a_limit_in_another_judges_settings_is_named_unless_a_time_limit_is_given() {
             let run = project.judge(line).exits(2);
             run.omits(&format!("unused-settings:{file}"));
         }
-        project.judge(". -c cat -t 5").exits(0);
+        project.judge(". -c cat -t 5 -m 256").exits(0);
+        let limits_memory = text.contains("memory");
+        project
+            .judge(". -c cat -t 5")
+            .exits(if limits_memory { 2 } else { 0 });
     }
 }
 

@@ -48,10 +48,9 @@ pub fn account_for(
         problem.omissions.extend(validator);
         omissions.extend(idle_settings::find(scope, problem, files, flags));
     }
-    if layers.merged.time_limit.is_none() {
-        let manifest = files.manifest.as_ref().map(|own| &*own.file);
-        omissions.extend(foreign_limits::find(&scope.scan, problem, manifest));
-    }
+    let manifest = files.manifest.as_ref().map(|own| &*own.file);
+    let foreign = foreign_limits::find(&scope.scan, problem, manifest, &layers.merged);
+    omissions.extend(foreign);
     omissions.extend(idle_flags(problem, layers));
     if flags.compare.is_some() && !problem.has_one_answer() {
         let fault = "has no effect where a checker or an interactor decides";
