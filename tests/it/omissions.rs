@@ -1247,3 +1247,24 @@ fn validate_names_a_validator_that_lies_beside_the_cases_and_is_not_used() {
     let run = project.judge("validate --reference main.py").exits(2);
     run.omits("unused-settings:validators/v.py");
 }
+
+#[test]
+fn a_search_of_a_folder_of_solutions_names_those_that_it_cannot_run() {
+    let project = Project::new();
+    project.script("subs/a", "cat").script("right", "exec cat");
+    let search = "--reference ./right --input-format 'n 1..99' --runs 60";
+    project.run(&format!("stress -s subs {search}")).exits(0);
+    project.file("subs/b.zig", "");
+    for solutions in ["-s subs", "subs"] {
+        let line = format!("stress {solutions} {search}");
+        project.run(&line).exits(2).says("subs/b.zig");
+        project
+            .run(&format!("{line} --allow unknown-language"))
+            .exits(0);
+    }
+    project.file("casecheck.toml", "solution = 'subs'");
+    project
+        .run(&format!("stress {search}"))
+        .exits(2)
+        .says("subs/b.zig");
+}

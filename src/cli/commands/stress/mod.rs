@@ -51,6 +51,13 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     let (mut problem, mut omissions) =
         common::with_conventions(&mut request, find, wants_answers, console, &notes)?;
     common::announce([&problem], console);
+    // Other problems' solutions do not count, but all that are offered for this one do.
+    let of_solutions = problem.omissions.iter();
+    omissions.extend(
+        of_solutions
+            .filter(|own| own.concern == Concern::Solutions)
+            .cloned(),
+    );
     stress::choose_solutions(&mut problem, &mut omissions);
     Allowed::apply(&problem.allowed, &mut omissions);
     omission::settle(&mut omissions, false);
