@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::scan::{self, Scan, SourceRole, Sources};
 use crate::base::files::mounts::original;
-use crate::base::files::read;
+use crate::base::files::{paths, read};
 use crate::model::omission::{Concern, Omission, Reason};
 
-/// A named solution may replace that of one folder of cases. Where several named folders lie side by side, each
-/// with cases and a solution of its own, this lists the solutions that it would replace.
+/// A named solution may replace that of a folder of cases. This lists the solutions that it would replace in
+/// folders that a pattern may have matched: several side by side, or one beside a named solution. The only
+/// folder, if it lies in the current one, is meant as cases.
 pub fn replaced_solutions<'a>(
     scan: &Scan,
     folders_of_cases: impl Iterator<Item = &'a Path>,
@@ -21,10 +22,14 @@ pub fn replaced_solutions<'a>(
         let parent = original(folder).parent().map(Path::to_owned);
         by_parent.entry(parent).or_default().push(folder);
     }
+    let here = paths::absolute(Path::new("."));
+    let is_only_one = by_parent.values().flatten().count() == 1;
     let mut replaced = Vec::new();
     for (parent, folders) in by_parent {
+        let is_meant = is_only_one && parent.as_ref() == Some(&here);
         let is_alike = |own: &PathBuf| {
-            own.parent() == parent.as_deref() && own.is_dir() && !scan::cases_below(own).is_empty()
+            own.parent() == parent.as_deref()
+                && (!is_meant || (own.is_dir() && !scan::cases_below(own).is_empty()))
         };
         let has_named = solutions.iter().any(is_alike);
         if has_named || (folders.len() > 1 && !solutions.is_empty()) {

@@ -1268,3 +1268,16 @@ fn a_search_of_a_folder_of_solutions_names_those_that_it_cannot_run() {
         .exits(2)
         .says("subs/b.zig");
 }
+
+#[test]
+fn one_folder_with_cases_among_named_solutions_is_not_taken_for_cases_alone() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 subs/alice.py subs/bob/main.py subs/bob/1");
+    for line in ["tests -s subs/alice.py subs/bob", "subs/alice.py subs/bob"] {
+        let run = project.judge(line).exits(2);
+        run.omits("hidden-solution:subs/bob/main.py");
+    }
+    project.tree("mine.py sum/main.py sum/1");
+    project.judge("sum mine.py").exits(0);
+}
