@@ -137,17 +137,17 @@ fn built_programs(files: &[PathBuf]) -> Vec<Omission> {
     omissions
 }
 
-/// Counts the subfolders of a folder of solutions that hold none of the `known` files, where another does.
+/// Counts the subfolders of a folder of solutions that hold none of the `known` files. Where all solutions
+/// lie at the top, one with cases does not count.
 fn folders_without_solution(folder: &Path, known: impl Iterator<Item = PathBuf>) -> Vec<Omission> {
     let known = HashSet::<_>::from_iter(known.filter_map(|file| child_towards(folder, &file)));
-    if !known.iter().any(|own| own.is_dir()) {
-        return Vec::new();
-    }
+    let is_flat = !known.iter().any(|own| own.is_dir());
     let has_other_use = |own: &Path| {
         pairing::is_ordinary_folder(own)
             || pairing::is_library(own)
             || pairing::is_folder_of_cases(own)
             || scan::is_passed_by(own)
+            || (is_flat && !scan::cases_below(own).is_empty())
             || Expectation::of_folder(&own.file_name().unwrap_or_default().to_string_lossy())
                 .is_some()
     };
@@ -166,9 +166,11 @@ fn documents(files: &[PathBuf], solutions: &[(PathBuf, Option<Expectation>)]) ->
         let is_document = ["pdf", "doc", "docx", "rtf"].contains(&&*paths::extension(file))
             && !pairing::is_ordinary(&prefix(file))
             && !file.parent().is_some_and(pairing::is_ordinary_folder);
-        (is_document || toolchain::is_in_builtin_language(&file.with_extension("")))
-            && !solved.contains(&prefix(file))
-            && file.is_file()
+        let original = file.with_extension(paths::extension(file).trim_end_matches('~'));
+        let is_copy = [file.with_extension(""), original]
+            .iter()
+            .any(|own| own != *file && toolchain::is_in_builtin_language(own));
+        (is_document || is_copy) && !solved.contains(&prefix(file)) && file.is_file()
     };
     let fault = "may hold a solution, and has no source beside it";
     let omission =

@@ -1281,3 +1281,14 @@ fn one_folder_with_cases_among_named_solutions_is_not_taken_for_cases_alone() {
     project.tree("mine.py sum/main.py sum/1");
     project.judge("sum mine.py").exits(0);
 }
+
+#[test]
+fn a_folder_without_a_solution_and_an_editors_copy_are_counted_among_single_files() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 s/alice.py");
+    project.file("s/alice.py~", ECHO).file("s/bob.py~", ECHO);
+    let run = project.file("s/carl/text.html", ECHO).judge("tests -s s");
+    run.exits(0)
+        .omits("passed-over:s/bob.py~ passed-over:s/carl");
+}
