@@ -124,14 +124,26 @@ impl SavedTests {
         own == others || (is_local && digits(self) == digits(other))
     }
 
-    /// Returns the title of their problem, if cph keeps exactly one.
     fn title(&self) -> Option<String> {
+        self.of_problem(|problem| problem.name)
+    }
+
+    /// Returns the title and the address of their problem, if a judge gave it both.
+    fn identity(&self) -> Option<String> {
+        let is_of_judge = |own: &SavedProblem| {
+            own.name.is_some() && own.url.as_ref().is_some_and(|url| url.starts_with("http"))
+        };
+        self.of_problem(|problem| is_of_judge(&problem).then(|| problem.title()))
+    }
+
+    /// Returns what `read` says of their problem, if it says the same of each file that cph keeps.
+    fn of_problem(&self, read: impl Fn(SavedProblem) -> Option<String>) -> Option<String> {
         let Store::Cph(files) = &self.store else {
             return None;
         };
-        let title = |file: &PathBuf| SavedProblem::read(&read::text(file).ok()?).ok()?.name;
-        let mut titles = BTreeSet::from_iter(files.iter().map(title));
-        titles.pop_first()?.filter(|_| titles.is_empty())
+        let of_file = |file: &PathBuf| read(SavedProblem::read(&read::text(file).ok()?).ok()?);
+        let mut said = BTreeSet::from_iter(files.iter().map(of_file));
+        said.pop_first()?.filter(|_| said.is_empty())
     }
 
     /// Returns a folder that holds them as cases, with their settings.
@@ -164,6 +176,10 @@ pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<Pa
         let named = (Name::of_source(source), source);
         by_home.entry(scan::home(source)).or_default().push(named);
     }
+    let identities = saved
+        .iter()
+        .filter_map(|own| Some((&own.source, own.identity()?)));
+    let identities = HashMap::<_, _>::from_iter(identities);
     let of_tests = |tests: &SavedTests| {
         let source = &tests.source;
         let (name, home) = (Name::of_source(source), scan::home(source));
@@ -172,8 +188,11 @@ pub fn takers(saved: &[SavedTests], scan: &Scan, flags: &Settings) -> Vec<Vec<Pa
             .get(home)
             .into_iter()
             .flatten()
-            .filter(|(other, _)| {
-                other.is_variant_of(&name)
+            .filter(|(other, path)| {
+                identities
+                    .get(source)
+                    .is_some_and(|own| identities.get(path) == Some(own))
+                    || other.is_variant_of(&name)
                     || name.is_variant_of(other)
                     || (is_main && other.is_main_of(home))
             })

@@ -894,3 +894,19 @@ fn a_reference_that_is_judged_is_not_called_idle() {
     let run = project.run("--reference ref.py").exits(0);
     run.notes("reference-judged").never_notes("idle-flag");
 }
+
+#[test]
+fn sources_of_any_names_share_the_saved_tests_of_one_judges_problem() {
+    require!("python3");
+    let saved = |url: &str, answer: &str| {
+        let tests = serde_json::json!([{"input": "1", "output": answer}]);
+        serde_json::json!({"name": "Echo", "url": url, "tests": tests}).to_string()
+    };
+    let project = Project::new();
+    project.tree("dp.py greedy.py");
+    project.file(".cph/.dp.py_0f.prob", saved("https://a.example/1", "1"));
+    project.file(".cph/.greedy.py_0f.prob", saved("https://a.example/2", "2"));
+    project.judge("dp.py").verdicts("AC");
+    project.file(".cph/.greedy.py_0f.prob", saved("https://a.example/1", "2"));
+    project.judge("dp.py").verdicts("AC WA");
+}
