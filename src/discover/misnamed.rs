@@ -50,10 +50,9 @@ pub fn right_name(name: &OsStr) -> Option<&'static str> {
 /// Says what to do about a misnamed file. An exact copy of the right one needs nothing.
 pub fn remedy(file: &Path) -> Option<String> {
     let right = right_name(file.file_name()?).filter(|_| !file.is_dir())?;
-    // `casecheck.json` is more likely a report.
-    let sets_limit =
-        |text: String| regex!(r#"(?i)(?:time|memory)[-_]?limit"?\s*[:=]"#).is_match(&text);
-    if paths::extension(file) == "json" && !sets_limit(decode::text(&read::head(file, 4096))) {
+    // The shell leaves an empty file for a report that is still to be written.
+    let is_report = |text: String| text.trim().is_empty() || text.contains("\"schema\"");
+    if paths::extension(file) == "json" && is_report(decode::text(&read::head(file, 4096))) {
         return None;
     }
     match read::document(&file.with_file_name(right)) {

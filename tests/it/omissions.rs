@@ -895,7 +895,11 @@ fn limits_in_a_file_that_is_not_read_are_named() {
         ("p/problem.xml.polygon", "<problem/>", "unused-settings"),
         ("p/config.yaml", "type: default\ntime: 1s", "unread-format"),
         ("casecheck.local.toml", "time-limit = 1", "unused-settings"),
-        ("casecheck.json", "{\"time-limit\": 1}", "unused-settings"),
+        (
+            "casecheck.json",
+            r#"{"compare": "exact"}"#,
+            "unused-settings",
+        ),
         (".github/casecheck.toml", "", "unused-settings"),
         (".casecheck/config.toml", "", "unused-settings"),
         (".ci/linux/casecheck.toml", "", "unused-settings"),
@@ -908,11 +912,7 @@ fn limits_in_a_file_that_is_not_read_are_named() {
         with(file, text).exits(2).omits(&format!("{reason}:{file}"));
     }
     with("casecheck (1).toml", "time-limit = 5").exits(0);
-    with(
-        "casecheck.json",
-        r#"{"time_limit_ms": 5, "notes": ["the time limit"]}"#,
-    )
-    .exits(0);
+    with("casecheck.json", r#"{"schema": 1, "time_limit_ms": 5}"#).exits(0);
 }
 
 #[test]
