@@ -152,9 +152,10 @@ impl Expectation {
     }
 
     /// Returns what holds of a package's submission that the user names. Each of its failures is shown as
-    /// any solution's is, and one that is meant to fail must still be caught.
+    /// any solution's is, and a demand for a failure, a score or a message still holds.
     pub fn when_named(&self) -> Option<Self> {
-        self.demands_failure().then(|| Self {
+        let has_demand = |part: &Part| part.score.is_some() || part.message.is_some();
+        (self.demands_failure() || self.parts.iter().any(has_demand)).then(|| Self {
             permitted: [Ac].into(),
             parts: Vec::from_iter(self.parts.iter().map(|part| Part {
                 permitted: None,

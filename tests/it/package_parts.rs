@@ -969,3 +969,13 @@ fn a_flag_that_the_default_grader_lacks_is_named() {
     let file = "P/data/secret/testdata.yaml";
     assert_left_out("P", file, "grader_flags: first_error mni", "unknown-key");
 }
+
+#[test]
+fn a_rule_for_a_message_holds_for_a_submission_that_is_named() {
+    let project = package();
+    let line = "P P/submissions/accepted/a";
+    project.run(line).exits(0);
+    let rules = "accepted/a: {message: hello}";
+    project.file("P/submissions/submissions.yaml", rules);
+    project.run(line).exits(1).says("hello");
+}
