@@ -105,7 +105,8 @@ fn is_offered(root: &Path, source: &Source) -> bool {
         || (source.reads_input && steps(root, &source.path).any(is_for_solutions))
 }
 
-/// Counts the cases among a package's generators that it does not list. A script may read them.
+/// Counts the cases among a package's generators that it does not list, and the inputs without answers
+/// outside its tests and its programs. A script may read them.
 pub fn unlisted_cases<'a>(
     package: &Package,
     cases: impl Iterator<Item = &'a Case>,
@@ -118,15 +119,20 @@ pub fn unlisted_cases<'a>(
     }
     known.extend(package.omissions.0.iter().map(|own| own.file.clone()));
     let folders = ["generators", "gen", "files", "stresses"].map(|name| package.root().join(name));
-    let is_unlisted = |input: &PathBuf| {
-        folders.iter().any(|own| input.starts_with(own)) && !known.contains(input)
+    let is_unlisted = |case: &&Case| {
+        let input = case.input.path();
+        let is_stray = !case.has_answer
+            && !input.starts_with(&package.tests.folder)
+            && !package.tests.conventions.holds(&input)
+            && !is_among_programs(package.root(), &input);
+        (is_stray || folders.iter().any(|own| input.starts_with(own))) && !known.contains(&input)
     };
     let fault = "is not judged, since its package does not list it";
     let omission =
         |input: PathBuf| Omission::new(Reason::PassedOver, &input, fault, "add it to the tests");
     cases
-        .map(|case| case.input.path())
         .filter(is_unlisted)
+        .map(|case| case.input.path())
         .map(omission)
         .collect()
 }

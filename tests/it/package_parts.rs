@@ -979,3 +979,13 @@ fn a_rule_for_a_message_holds_for_a_submission_that_is_named() {
     project.file("P/submissions/submissions.yaml", rules);
     project.run(line).exits(1).says("hello");
 }
+
+#[test]
+fn an_input_without_an_answer_outside_a_packages_tests_is_counted() {
+    for file in ["P/manual/1.in", "P/big.in"] {
+        assert_left_out("P --strict", file, "7\n", "passed-over");
+    }
+    let project = package();
+    project.file("P/attachments/1.in", "7\n");
+    project.judge("P --strict").exits(0);
+}
