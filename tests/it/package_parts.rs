@@ -989,3 +989,17 @@ fn an_input_without_an_answer_outside_a_packages_tests_is_counted() {
     project.file("P/attachments/1.in", "7\n");
     project.judge("P --strict").exits(0);
 }
+
+#[test]
+fn tests_of_outputs_that_cannot_be_tried_are_named() {
+    for kind in ["multi-pass", "interactive"] {
+        let project = package();
+        project.file("P/problem.yaml", format!("{MANIFEST}type: {kind}"));
+        project.script("P/output_validator/v", "exit 42");
+        for extension in ["in", "ans", "out"] {
+            project.file(&format!("P/data/invalid_output/1.{extension}"), "7\n");
+        }
+        let run = project.judge("validate P").exits(2);
+        run.omits("outside-tests:P/data/invalid_output");
+    }
+}

@@ -10,12 +10,12 @@ use super::data::is_of_probes;
 use super::files::GROUP_FILES;
 use super::programs::{ANSWER_VALIDATORS, INPUT_VALIDATORS, all_in, output_validators};
 use crate::base::files::{paths, read};
-use crate::discover::package::description::{Omissions, is_grammar};
+use crate::discover::package::description::{Omissions, Package, child_towards, is_grammar};
 use crate::discover::package::{DOMJUDGE_FILE, KATTIS_FILE, TIME_LIMIT_FILE};
 use crate::discover::{misnamed, pairing, scan};
 use crate::exec::toolchain;
 use crate::model::omission::{Concern, Omission, Reason};
-use crate::problem::Probe;
+use crate::problem::{Demand, Passes, Probe};
 
 pub fn find(root: &Path, omissions: &mut Omissions) {
     let mut leave_out = |path: &Path, concern, remedy: &str| {
@@ -256,6 +256,25 @@ pub fn find_among_probes(data: &Path, probes: &[Probe], omissions: &mut Omission
             let omission = Omission::new(Reason::UnpairedFile, &file, fault, remedy);
             omissions.add(Concern::Validation, omission);
         }
+    }
+}
+
+/// Finds the tests of an output validator that reads no single output.
+pub fn find_idle_probes(data: &Path, package: &Package, omissions: &mut Omissions) {
+    let is_interactive =
+        package.settings.interactor.is_some() && package.settings.checker.is_none();
+    if !is_interactive && package.judging.passes == Passes::One {
+        return;
+    }
+    let of_outputs = package
+        .probes
+        .iter()
+        .filter(|own| matches!(own.demand, Demand::Accepted(_) | Demand::Rejected(_)));
+    let folders = of_outputs.filter_map(|own| child_towards(data, &own.case.input.path()));
+    for folder in BTreeSet::from_iter(folders.filter(|own| is_of_probes(own))) {
+        let fault = "is not tried, since the problem is interactive or has several passes";
+        let omission = Omission::new(Reason::OutsideTests, &folder, fault, "remove it");
+        omissions.add(Concern::Validation, omission);
     }
 }
 

@@ -182,6 +182,7 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package.validators = programs::validators(root, INPUT_VALIDATORS, &mut omissions);
     package.answer_validators = programs::validators(root, ANSWER_VALIDATORS, &mut omissions);
     package.probes = data.probes;
+    misplaced::find_idle_probes(&folder, &package, &mut omissions);
     for (submission, overrides) in submissions::read(root, dialect, &mut omissions)? {
         *package.overrides_of(&submission.path) = overrides;
         package.submissions.push(submission);
