@@ -107,6 +107,8 @@ fn cases_gen_names_generators_validators_and_constraints() {
         .run("p")
         .exits(2)
         .says("cases.gen:12");
+    let late = project.file("p/gen/cases.gen", format!("{plan}: VAL default\n"));
+    late.run("list p").exits(2).says("above its cases");
 }
 
 #[test]

@@ -89,6 +89,11 @@ impl Reader {
             ("GEN", (name, "")) => self.current_generator = Some(name.to_owned()),
             ("GEN", (name, definition)) => self.generators.define(&self.root, name, definition)?,
             ("VAL", (name, "")) => {
+                if self.plan.last_subtask()?.start < self.plan.inputs.len() {
+                    bail!(
+                        "a validator is chosen for a whole subtask; move this line above its cases"
+                    );
+                }
                 self.plan.last_subtask()?.validator = Some(self.validator(name)?)
             }
             ("VAL", (name, definition)) => self.validators.define(&self.root, name, definition)?,
