@@ -11,6 +11,7 @@ use crate::base::text::shell;
 use crate::exec::process::{self, Lane, Worker};
 use crate::exec::toolchain::Program;
 use crate::model::corpus::{SEED, SeededGeneration};
+use crate::model::omission::{Omission, Reason};
 use crate::problem::roles::{Draw, Generator, LARGEST_GENERATED, Trust};
 use crate::problem::{Problem, Provider};
 
@@ -28,15 +29,51 @@ pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dy
         None if problem.roles.seeded_generators.is_empty() => return Ok(None),
         None => (problem.roles.seeded_generators.clone(), Trust::Reseeded),
     };
-    let mut programs: Vec<(SeededGeneration, Program)> = Vec::new();
-    for generation in generations {
-        let program = match programs.last() {
-            Some((last, program)) if last.program == generation.program => program.clone(),
-            _ => helper::build_generator(worker, &problem.toolchain, &generation.program)?,
-        };
-        programs.push((generation, program));
+    let programs = GeneratorPrograms::build(problem, worker, &generations, trust)?;
+    Ok(Some(Arc::new(programs)))
+}
+
+/// Drops each generator of a package that makes no input in its first tries, and returns an omission for it.
+pub fn drop_idle_generators(
+    problem: &mut Problem,
+    worker: &mut Worker,
+    seed: u64,
+) -> Result<Vec<Omission>> {
+    const TRIES: u64 = 5;
+    let mut omissions = Vec::new();
+    let all = &problem.roles.seeded_generators;
+    let used = all.chunk_by(|left, right| left.program == right.program);
+    for generations in used.filter(|_| problem.roles.generator.is_none()) {
+        let generator = GeneratorPrograms::build(problem, worker, generations, Trust::Reseeded)?;
+        let mut made = (0..TRIES).map(|index| {
+            generator.generate(
+                worker,
+                Draw {
+                    seed,
+                    index,
+                    model: None,
+                    stays_near: false,
+                },
+            )
+        });
+        if made.find_map(Result::transpose).transpose()?.is_none() {
+            let fault = format!(
+                "gave nothing as {}, nor for {} more seeds, so it is not used",
+                generator.origin(seed, 0),
+                TRIES - 1
+            );
+            let remedy = "let it take a seed, give --generator";
+            omissions.push(Omission::new(
+                Reason::UnmadeTest,
+                &generations[0].program,
+                fault,
+                remedy,
+            ));
+        }
     }
-    Ok(Some(Arc::new(GeneratorPrograms { programs, trust })))
+    let is_idle = |own: &SeededGeneration| omissions.iter().any(|idle| idle.file == own.program);
+    problem.roles.seeded_generators.retain(|own| !is_idle(own));
+    Ok(omissions)
 }
 
 /// A series takes consecutive seeds, and the programs in turn.
@@ -46,6 +83,20 @@ struct GeneratorPrograms {
 }
 
 impl GeneratorPrograms {
+    fn build(
+        problem: &Problem,
+        worker: &mut Worker,
+        generations: &[SeededGeneration],
+        trust: Trust,
+    ) -> Result<Self> {
+        let mut programs = Vec::new();
+        for own in generations.chunk_by(|left, right| left.program == right.program) {
+            let program = helper::build_generator(worker, &problem.toolchain, &own[0].program)?;
+            programs.extend(own.iter().map(|own| (own.clone(), program.clone())));
+        }
+        Ok(Self { programs, trust })
+    }
+
     fn call(&self, seed: u64, index: u64) -> (&SeededGeneration, &Program, Vec<String>) {
         let (generation, program) = &self.programs[index as usize % self.programs.len()];
         let seed = seed.wrapping_add(index).to_string();

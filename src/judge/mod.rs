@@ -37,7 +37,7 @@ mod trial;
 mod warm;
 
 pub use folder::copy_tree;
-pub use generators::generator;
+pub use generators::{drop_idle_generators, generator};
 pub use programs::{ValidatorProgram, reference, validators};
 pub use referees::Referees;
 pub use ruling::{Feedback, Judgement, Ruling, Steadiness};

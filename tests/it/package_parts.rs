@@ -1003,3 +1003,22 @@ fn tests_of_outputs_that_cannot_be_tried_are_named() {
         run.omits("outside-tests:P/data/invalid_output");
     }
 }
+
+#[test]
+fn a_search_of_a_package_names_a_generator_that_makes_nothing() {
+    let (project, _) = searched_package();
+    let rules = "data: {secret: {data: {a: 'g {seed}', b: 'h {seed}'}}}";
+    project.file("P/generators/generators.yaml", rules);
+    project.tree("P/data/secret/a P/data/secret/b");
+    project.script("P/generators/h", "echo 1$1");
+    let search = "stress P --runs 60 --seed 1";
+    project.run(search).exits(0);
+    project.script("P/generators/h", "exit 1");
+    project
+        .run(search)
+        .exits(2)
+        .says("generators/h gave nothing");
+    project
+        .run(&format!("{search} --allow unmade-test"))
+        .exits(0);
+}

@@ -9,14 +9,14 @@ use anyhow::Result;
 pub use arguments::Arguments;
 
 use super::common;
-use crate::analysis::stress::{self, StressSession};
+use crate::analysis::stress::{self, StressOptions, StressSession};
 use crate::base::cancel::{self, Cancel};
 use crate::base::exit::ExitStatus;
 use crate::discover::plan::{self, Plan, Request};
 use crate::discover::{archive, package, scan};
 use crate::exec::process;
 use crate::judge::runner::Pool;
-use crate::judge::{Task, generated_tests, time_limit};
+use crate::judge::{Task, drop_idle_generators, generated_tests, time_limit};
 use crate::model::config::Allowed;
 use crate::model::note::Notes;
 use crate::model::omission::{self, Concern, Omission, Reason};
@@ -59,6 +59,11 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
             .cloned(),
     );
     stress::choose_solutions(&mut problem, &mut omissions);
+    let options = arguments.stress_options();
+    if problem.refusal.is_none() {
+        let drop_idle = |worker: &mut _| drop_idle_generators(&mut problem, worker, options.seed);
+        omissions.extend(pool.with_worker(drop_idle)?);
+    }
     Allowed::apply(&problem.allowed, &mut omissions);
     omission::settle(&mut omissions, false);
     console.print(&terminal::omissions::draw(console, &omissions));
@@ -71,11 +76,11 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
     generated_tests::make(&pool, &task, problem.cases.iter())?;
     time_limit::set_time_limit(&pool, &mut task)?;
     problem.limits = task.limits;
-    let mut has_failed = search(arguments, console, &pool, &problem, &notes)?;
+    let mut has_failed = search(arguments, &options, console, &pool, &problem, &notes)?;
     // An input on which the reference crashes has only been dropped so far.
     if let Some(last) = last.filter(|_| !has_failed && !cancel::is_interrupted()) {
         stress::turn_to(&mut problem, last);
-        has_failed = search(arguments, console, &pool, &problem, &notes)?;
+        has_failed = search(arguments, &options, console, &pool, &problem, &notes)?;
     }
     Ok(if cancel::is_interrupted() {
         ExitStatus::Interrupted
@@ -87,6 +92,7 @@ pub fn stress(arguments: &Arguments, console: Console) -> Result<ExitStatus> {
 /// Searches each solution of the problem. Returns whether any has failed.
 fn search(
     arguments: &Arguments,
+    options: &StressOptions,
     console: Console,
     pool: &Pool,
     problem: &Problem,
@@ -94,7 +100,6 @@ fn search(
 ) -> Result<bool> {
     let wants_answers = !arguments.largest;
     let task = Task::new(problem, notes);
-    let options = arguments.stress_options();
     let mut saved = Vec::new();
     let mut has_failed = false;
     let solutions = problem.solutions.iter().enumerate();
@@ -108,7 +113,7 @@ fn search(
         let session = StressSession {
             harness: stress::build_harness(pool, &task, &solution.solver, starts, wants_answers)?,
             name: &solution.name,
-            options: &options,
+            options,
             tell: &|event| screen.show(event),
         };
         if place == 0 {
