@@ -1022,3 +1022,18 @@ fn a_search_of_a_package_names_a_generator_that_makes_nothing() {
         .run(&format!("{search} --allow unmade-test"))
         .exits(0);
 }
+
+#[test]
+fn a_missing_generator_of_polygon_is_named_where_helpers_count() {
+    let manifest = "<problem><judging><testset><test-count>1</test-count>\
+        <tests><test method='generated' cmd='big 3'/></tests></testset></judging>\
+        <files><executables><executable><source path='files/big.py'/></executable></executables></files></problem>";
+    let project = Project::new();
+    project
+        .file("problem.xml", manifest)
+        .file("tests/01", "1\n")
+        .file("tests/01.a", "1\n");
+    project.judge("-c cat").exits(0);
+    let run = project.judge("validate -c cat").exits(2);
+    run.omits("unmade-test:files/big.py");
+}

@@ -111,6 +111,23 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
     package
         .seeded_generators
         .extend(makers.flat_map(|maker| maker.reseeded()));
+    let executables = manifest
+        .executables
+        .iter()
+        .flat_map(|own| source(root, own));
+    for path in executables.filter(|path| !path.exists()) {
+        let stem = path.file_stem().and_then(|stem| stem.to_str());
+        let mut commands = testset.tests.iter().flat_map(|test| &test.command);
+        if commands.any(|command| command.split_whitespace().next() == stem) {
+            let omission = Omission::new(
+                Reason::UnmadeTest,
+                &path,
+                "is a generator that is missing",
+                "get the whole package",
+            );
+            omissions.add(Concern::Helpers, omission);
+        }
+    }
     package.probes = probes;
     package.submissions = submissions;
     package.omissions = omissions;
