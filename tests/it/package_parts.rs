@@ -1037,3 +1037,15 @@ fn a_missing_generator_of_polygon_is_named_where_helpers_count() {
     let run = project.judge("validate -c cat").exits(2);
     run.omits("unmade-test:files/big.py");
 }
+
+#[test]
+fn an_output_beside_a_case_outside_the_tests_does_not_hide_it() {
+    let project = package();
+    for extension in ["in", "ans", "out"] {
+        project.file(&format!("P/data/extra/1.{extension}"), "7\n");
+    }
+    for command in ["P", "validate P"] {
+        let run = project.judge(command).exits(2);
+        run.omits("outside-tests:P/data/extra");
+    }
+}

@@ -27,10 +27,9 @@ pub fn find(
     unused: Vec<Omission>,
 ) -> CaseGroup {
     let tests = &package.tests;
-    let of_probes = package.probes.iter().map(|probe| &probe.case);
-    let of_probes = of_probes.filter(|case| !tests.conventions.holds(&case.input.path()));
-    let known = tests.listed.iter().chain(of_probes);
-    let listed: HashSet<_> = known
+    let listed: HashSet<_> = tests
+        .listed
+        .iter()
         .flat_map(|case| [case.input.path(), case.answer.path()])
         .collect();
     let is_wanted = |file: &Path| is_pointed_at(scope, key, file) && filter.admits_file(file);
