@@ -33,7 +33,8 @@ pub fn generator(problem: &Problem, worker: &mut Worker) -> Result<Option<Arc<dy
     Ok(Some(Arc::new(programs)))
 }
 
-/// Drops each generator of a package that makes no input in its first tries, and returns an omission for it.
+/// Drops each generator command of a package that makes no input in its first tries, and returns an omission
+/// for it.
 pub fn drop_idle_generators(
     problem: &mut Problem,
     worker: &mut Worker,
@@ -41,38 +42,38 @@ pub fn drop_idle_generators(
 ) -> Result<Vec<Omission>> {
     const TRIES: u64 = 5;
     let mut omissions = Vec::new();
-    let all = &problem.roles.seeded_generators;
-    let used = all.chunk_by(|left, right| left.program == right.program);
-    for generations in used.filter(|_| problem.roles.generator.is_none()) {
-        let generator = GeneratorPrograms::build(problem, worker, generations, Trust::Reseeded)?;
-        let mut made = (0..TRIES).map(|index| {
-            generator.generate(
-                worker,
-                Draw {
-                    seed,
-                    index,
-                    model: None,
-                    stays_near: false,
-                },
-            )
-        });
-        if made.find_map(Result::transpose).transpose()?.is_none() {
-            let fault = format!(
-                "gave nothing as {}, nor for {} more seeds, so it is not used",
-                generator.origin(seed, 0),
-                TRIES - 1
-            );
-            let remedy = "let it take a seed, give --generator";
-            omissions.push(Omission::new(
-                Reason::UnmadeTest,
-                &generations[0].program,
-                fault,
-                remedy,
-            ));
-        }
+    if problem.roles.generator.is_some() {
+        return Ok(omissions);
     }
-    let is_idle = |own: &SeededGeneration| omissions.iter().any(|idle| idle.file == own.program);
-    problem.roles.seeded_generators.retain(|own| !is_idle(own));
+    let generations = std::mem::take(&mut problem.roles.seeded_generators);
+    let generator = GeneratorPrograms::build(problem, worker, &generations, Trust::Reseeded)?;
+    for (generation, index) in generations.into_iter().zip(0..) {
+        let mut made = (0..TRIES).map(|step| {
+            let draw = Draw {
+                seed: seed.wrapping_add(step),
+                index,
+                model: None,
+                stays_near: false,
+            };
+            generator.generate(worker, draw)
+        });
+        if made.find_map(Result::transpose).transpose()?.is_some() {
+            problem.roles.seeded_generators.push(generation);
+            continue;
+        }
+        let fault = format!(
+            "gave nothing as {}, nor for {} more seeds, so that command is not used",
+            generator.origin(seed, index),
+            TRIES - 1
+        );
+        let remedy = "let it take a seed, give --generator";
+        omissions.push(Omission::new(
+            Reason::UnmadeTest,
+            &generation.program,
+            fault,
+            remedy,
+        ));
+    }
     Ok(omissions)
 }
 

@@ -1049,3 +1049,15 @@ fn an_output_beside_a_case_outside_the_tests_does_not_hide_it() {
         run.omits("outside-tests:P/data/extra");
     }
 }
+
+#[test]
+fn a_search_of_a_package_names_one_command_of_a_generator_that_makes_nothing() {
+    let (project, _) = searched_package();
+    let rules = "data: {secret: {data: {a: 'g {seed}', b: 'g {seed} big'}}}";
+    project.file("P/generators/generators.yaml", rules);
+    project.tree("P/data/secret/a P/data/secret/b");
+    let search = "stress P --runs 60 --seed 1";
+    project.run(search).exits(0);
+    project.script("P/generators/g", "[ $2 ] || echo $1");
+    project.run(search).exits(2).says(" big`");
+}
