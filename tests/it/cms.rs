@@ -251,3 +251,19 @@ fn validate_says_that_no_case_catches_a_solution_whose_checks_demand_a_failure()
         .exits(1)
         .says("uncaught-mistake");
 }
+
+#[test]
+fn a_validator_that_no_subtask_gets_is_named() {
+    let plan = ":GEN default gen/generator\n:VAL default gen/v\n:SUBTASK 100\n:VAL small gen/w\n";
+    let project = task("", ("cases.gen", &format!("{plan}1\n")));
+    project.script("p/gen/v", "exit 0");
+    project.script("p/gen/w", "exit 1");
+    let run = project.judge("validate p").exits(2);
+    run.omits("unused-settings:p/gen/w");
+    project.run("p").exits(0);
+    project.file(
+        "p/gen/cases.gen",
+        format!("{plan}:VAL small\n1\n:SUBTASK 0\n2\n"),
+    );
+    project.judge("validate p").exits(1).omits("");
+}

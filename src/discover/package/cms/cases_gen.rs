@@ -96,7 +96,11 @@ impl Reader {
                 }
                 self.plan.last_subtask()?.validator = Some(self.validator(name)?)
             }
-            ("VAL", (name, definition)) => self.validators.define(&self.root, name, definition)?,
+            ("VAL", (name, definition)) => {
+                self.validators.define(&self.root, name, definition)?;
+                let defined = self.validator(name)?.path;
+                self.plan.defined_validators.insert(defined);
+            }
             ("RUN", (name, arguments)) => self.add_case(name, arguments)?,
             ("SUBTASK", (points, name)) => self.open_subtask(points, name)?,
             ("STDEP", _) => {

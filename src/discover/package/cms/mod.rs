@@ -157,6 +157,16 @@ pub fn read(root: &Path, path: &Path) -> Result<Package> {
         let omission = Omission::new(Reason::UnusedSettings, path, fault, remedy);
         package.omissions.add(Concern::Verdicts, omission);
     }
+    for idle in plan
+        .defined_validators
+        .iter()
+        .filter(|own| !package.validators.contains(own))
+    {
+        let fault = "is a validator that no subtask of gen/cases.gen gets";
+        let remedy = "choose it with `:VAL NAME` in a subtask, remove its definition";
+        let omission = Omission::new(Reason::UnusedSettings, idle, fault, remedy);
+        package.omissions.add(Concern::Validation, omission);
+    }
     add_omissions(root, &subtasks, &mut package);
     Ok(package)
 }

@@ -12,6 +12,8 @@ pub struct TestPlan {
     /// How each input is made. It is `None` for an input that is only stored.
     pub inputs: Vec<Option<Maker>>,
     pub subtasks: Vec<Subtask>,
+    /// Those that `cases.gen` defines, whether or not a subtask gets them.
+    pub defined_validators: BTreeSet<PathBuf>,
     /// A validator's argument counts the subtasks from 0 in `cases.gen`, and from 1 in `GEN`.
     pub counts_from_zero: bool,
 }
