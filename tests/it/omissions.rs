@@ -1292,3 +1292,15 @@ fn a_folder_without_a_solution_and_an_editors_copy_are_counted_among_single_file
     run.exits(0)
         .omits("passed-over:s/bob.py~ passed-over:s/carl");
 }
+
+#[test]
+fn what_nano_and_windows_leave_among_solutions_is_ordinary() {
+    require!("python3");
+    let project = Project::new();
+    project.tree("tests/1 s/alice.py");
+    project.file("s/alice.py.save", ECHO);
+    project.file("s/Thumbs.db", b"\xd0\xcf\x11\xe0\0");
+    project.judge("tests -s s --strict").exits(0);
+    let run = project.file("s/bob.py.save", ECHO).judge("tests -s s");
+    run.omits("passed-over:s/bob.py.save");
+}

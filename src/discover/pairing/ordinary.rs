@@ -9,7 +9,7 @@ use crate::base::files::{paths, read};
 /// Whether a file is a document, an image, a settings file, or what an editor or a build leaves.
 pub fn is_ordinary(path: &Path) -> bool {
     let name_pattern = regex!(
-        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$ | Zone\.Identifier$
+        r"(?xi-u) ^\. [^.]* $ | ~$ | ^\#.*\#$ | Zone\.Identifier$ | ^thumbs\.db$
             | ^(?: cmakelists|(?:gnu)?makefile|manifest|configure|requirements|constraints|dockerfile|licen[cs]e|readme ) (?: [-_.].* )? $
             | ^(?: (?: notes?|todo|statement|editorial|(?u:문제|풀이|메모) ) (?: [-_\d][^.]* )?
                  | authors|changelog|changes|copying|credits|notice|version|description|instructions|problem|ideas|memo|links|urls?
@@ -22,7 +22,7 @@ pub fn is_ordinary(path: &Path) -> bool {
                   | bat|cmd|mk|cmake|ninja|gradle|bazel|sln|\w+proj|filters|user|props|targets|iml|cbp|layout|depend|dev|ds[pw]|plg
                   | editorconfig|code-workspace|code-snippets|snippets?|sublime-\w+|snap|template|tmpl
                   | h|hpp|hh|hxx|inc|inl|ipp|tcc|tpp|pyi|s|o|obj|d|hi|ppu|so|dll|exe|pdb|ilk|class|jar|pyc|gch|gcov|cache|stackdump
-                  | log|err|stderr|time|actual|bak|orig|swp|tmp
+                  | log|err|stderr|time|actual|bak|orig|save|swp|tmp
                   | desc|hint|interaction|statement|download|prob )$"
     );
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
