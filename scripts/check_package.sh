@@ -1,16 +1,15 @@
 #!/bin/bash
-# Installs casecheck from what `cargo package` holds and from a git URL, and follows the README and the
-# guides with each.
+# Installs casecheck from a git URL and from what `cargo package` holds. The package has fewer files, so
+# the README and the guides are followed with that.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 install_and_try() (
-    root=$(mktemp -d -p "$work")
+    root=$work/$1
     # Only what is installed is in question, and optimising would take minutes.
-    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --quiet --locked --debug "$@" --root "$root" --target-dir target/package-build
-    CASECHECK_INSTALLED=$root/bin/casecheck cargo test --quiet --locked --test it -- --ignored the_readme_and_each_guide
+    CARGO_PROFILE_DEV_OPT_LEVEL=0 cargo install --quiet --locked --debug "${@:2}" --root "$root" --target-dir target/package-build
     mkdir "$root/empty"
     cd "$root/empty"
     export PATH=$root/bin:$PATH
@@ -21,5 +20,6 @@ install_and_try() (
 rm -f target/package/casecheck-*.crate
 cargo package --quiet --locked --no-verify --allow-dirty
 tar -xzf target/package/casecheck-*.crate -C "$work"
-install_and_try --path "$work"/casecheck-*
-install_and_try --git "file://$PWD"
+install_and_try git --git "file://$PWD"
+install_and_try package --path "$work"/casecheck-*
+CASECHECK_INSTALLED=$work/package/bin/casecheck cargo test --quiet --locked --test it -- --ignored the_readme_and_each_guide
